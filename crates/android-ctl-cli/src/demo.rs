@@ -1,0 +1,100 @@
+//! A first look: real calls through the real gate, on a virtual phone that lives only as long as the demo.
+
+use android_ctl_core::{
+    Code, Error, Options, Outcome, Policy, Result, Safety, Session,
+    catalog::{CallOptions, Catalog, Envelope, Report},
+};
+use android_ctl_virtual::VirtualPhone;
+use serde_json::Value;
+
+use crate::output;
+
+#[derive(Debug, PartialEq)]
+enum Verdict {
+    Verified,
+    Unverified,
+    Refused,
+    Failed,
+}
+
+/// What to say, the command as it would be typed, and how it should end.
+const STEPS: [(&str, &[&str], Verdict); 7] = [
+    ("An action reports what it changed.", &["launch-app", "com.example.shop"], Verdict::Verified),
+    ("Typed text is read back.", &["fill", "id=email", "a@example.com"], Verdict::Verified),
+    (
+        "A password cannot be read back, so it is not called verified.",
+        &["fill", "id=password", "opensesame"],
+        Verdict::Unverified,
+    ),
+    (
+        "The keyboard covers this button, so it is hidden first.",
+        &["tap", "Sign in", "--expect", "Welcome"],
+        Verdict::Verified,
+    ),
+    (
+        "This button is dead. The tap is delivered, and the result does not pretend.",
+        &["tap", "Rate us"],
+        Verdict::Unverified,
+    ),
+    ("Opening Settings is harmless.", &["launch-app", "com.android.settings"], Verdict::Verified),
+    (
+        "Changing a setting is not, and this demo runs with --safety strict.",
+        &["tap", "Aeroplane mode"],
+        Verdict::Refused,
+    ),
+];
+
+const OPENING: &str = "This runs on a simulated phone. No device and no adb are involved.";
+const CLOSING: &str = "\nTry it yourself:  android-ctl --device virtual screen\nWith a phone:     android-ctl doctor";
+
+/// The envelope of each step.
+#[derive(serde::Serialize, schemars::JsonSchema)]
+struct Transcript {
+    steps: Vec<Value>,
+}
+
+impl Report for Transcript {
+    fn text(&self) -> String {
+        CLOSING.to_owned()
+    }
+}
+
+pub(crate) async fn run(catalog: &Catalog, json: bool) -> Result<u8> {
+    let session =
+        Session::new(VirtualPhone::default(), Options::default().policy(Policy::person().safety(Safety::Strict)));
+    let say = |text: &str| if json { 0 } else { output::print(text) };
+    let mut steps = Vec::new();
+    say(OPENING);
+    for (remark, words, expected) in STEPS {
+        let typed: Vec<_> = words
+            .iter()
+            .map(|word| if word.contains(' ') { format!("\"{word}\"") } else { (*word).to_owned() })
+            .collect();
+        let envelope = call(catalog, &session, words).await?;
+        say(&format!("\n# {remark}\n$ android-ctl {}\n{}", typed.join(" "), envelope.text()));
+        let verdict = match envelope.result() {
+            Ok(outcome) if outcome.verified => Verdict::Verified,
+            Ok(_) => Verdict::Unverified,
+            Err(error) if error.code() == Code::Denied => Verdict::Refused,
+            Err(_) => Verdict::Failed,
+        };
+        if verdict != expected {
+            return Err(Error::new(
+                Code::ExpectationFailed,
+                format!("a step of the demo ended as {verdict:?}, and not as {expected:?}"),
+            ));
+        }
+        steps.push(serde_json::to_value(envelope).unwrap_or_default());
+    }
+    Ok(output::report(&Outcome::observed(Transcript { steps }).into(), json))
+}
+
+async fn call(catalog: &Catalog, session: &Session, words: &[&str]) -> Result<Envelope> {
+    let matches = crate::grammar::command(catalog).no_binary_name(true).try_get_matches_from(words).ok();
+    let (name, given) = matches
+        .as_ref()
+        .and_then(|matches| matches.subcommand())
+        .ok_or_else(|| Error::new(Code::InvalidInput, "a step of the demo is not a command"))?;
+    let arguments = crate::grammar::arguments_of(catalog.entry(name)?, given);
+    Ok(catalog.call(session, name, arguments.into(), CallOptions::default()).await)
+}

@@ -1,0 +1,45 @@
+//! The `android-ctl` command line, as a function, so that other packages can ship the same command.
+
+mod commands;
+mod demo;
+mod grammar;
+mod output;
+mod prompt;
+mod settings;
+
+use std::ffi::OsString;
+
+use android_ctl_core::{Code, Error, catalog::Catalog};
+
+/// Runs the command with these arguments, the first being the program's name, and returns its exit code.
+///
+/// It uses this process's standard streams and handles Ctrl-C. Call it outside any async runtime.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let (arguments, catalog): (Vec<OsString>, _) =
+        (arguments.into_iter().map(Into::into).collect(), Catalog::default());
+    let matches = match grammar::command(&catalog).try_get_matches_from(&arguments) {
+        Ok(matches) => matches,
+        Err(error) => return output::usage(&error, &arguments),
+    };
+    let settings = settings::Settings::from_matches(&matches);
+    if settings.verbose {
+        _ = env_logger::Builder::new().filter_module("android_ctl", log::LevelFilter::Debug).try_init();
+    }
+    let runtime = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+        Ok(runtime) => runtime,
+        Err(cause) => {
+            return output::report(&Error::new(Code::Io, format!("cannot start: {cause}")).into(), settings.json);
+        }
+    };
+    let finished = runtime.block_on(async {
+        tokio::select! {
+            finished = commands::dispatch(catalog, &matches, &settings) => finished,
+            Ok(()) = tokio::signal::ctrl_c() => {
+                Err(Error::new(Code::Cancelled, "interrupted; any input that was already sent has had its effect"))
+            }
+        }
+    });
+    // A blocked read of stdin would otherwise keep the process alive.
+    runtime.shutdown_background();
+    finished.unwrap_or_else(|error| output::report(&error.into(), settings.json))
+}

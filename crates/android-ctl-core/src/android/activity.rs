@@ -1,0 +1,162 @@
+//! `am start`, `cmd package`'s activity queries and `dumpsys activity activities`.
+
+use std::fmt;
+
+use super::{failure, value_after};
+use crate::{
+    Code, Error, Result,
+    backend::{Command, Output},
+    text::excerpt,
+};
+
+pub(crate) const LAUNCHER: &str = "android.intent.category.LAUNCHER";
+pub(crate) const TV_LAUNCHER: &str = "android.intent.category.LEANBACK_LAUNCHER";
+const MAIN: &str = "android.intent.action.MAIN";
+/// NEW_TASK and RESET_TASK_IF_NEEDED, as a launcher sends: a running app comes back as it was left.
+const LAUNCH_FLAGS: &str = "0x10200000";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Component {
+    pub(crate) package: String,
+    /// In full, never starting with a dot.
+    pub(crate) class: String,
+}
+
+impl Component {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (package, class) = text.split_once('/')?;
+        if !is_package_name(package) || class.is_empty() || class.contains(char::is_whitespace) {
+            return None;
+        }
+        let class = if class.starts_with('.') { format!("{package}{class}") } else { class.to_owned() };
+        Some(Self { package: package.to_owned(), class })
+    }
+
+    /// From text that holds `ActivityRecord{HASH u0 PACKAGE/CLASS t12}`. API 33 closes the brace twice.
+    pub(super) fn from_record(text: &str) -> Option<Self> {
+        Self::parse(text.split_once("ActivityRecord{")?.1.split_whitespace().nth(2)?.trim_end_matches('}'))
+    }
+}
+
+impl fmt::Display for Component {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let short = self.class.strip_prefix(&self.package).filter(|rest| rest.starts_with('.'));
+        write!(f, "{}/{}", self.package, short.unwrap_or(&self.class))
+    }
+}
+
+fn is_package_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c))
+}
+
+/// Among other things, this keeps a name from being taken for an option.
+pub(crate) fn check_package(package: &str) -> Result<()> {
+    if is_package_name(package) && package.len() <= 255 {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{} is not a package name", excerpt(package)))
+        .with_hint("one looks like com.android.settings"))
+}
+
+pub(crate) fn resolve(package: &str, category: &str) -> Command {
+    Command::new("cmd").args(["package", "resolve-activity", "--brief", "-a", MAIN, "-c", category, package])
+}
+
+pub(crate) fn resolved(output: &Output) -> Result<Option<Component>> {
+    let text = output.text();
+    match text.lines().rev().find_map(|line| Component::parse(line.trim())) {
+        Some(component) => Ok(Some(component)),
+        None if text.contains("No activity found") => Ok(None),
+        None => Err(failure("cmd package resolve-activity", output)),
+    }
+}
+
+pub(crate) fn list(package: &str, category: &str) -> Command {
+    Command::new("cmd").args(["package", "query-activities", "--brief", "-a", MAIN, "-c", category, package])
+}
+
+/// The first of the activities from [`list`], other than LeakCanary's own screen.
+pub(crate) fn first_own(output: &Output, package: &str) -> Result<Component> {
+    let text = output.text();
+    let listed = text.lines().filter_map(|line| Component::parse(line.trim())).filter(|found| found.package == package);
+    listed
+        .min_by_key(|found| found.class.contains("leakcanary"))
+        .ok_or_else(|| failure("cmd package query-activities", output))
+}
+
+pub(crate) fn launch(component: &Component, category: &str) -> Command {
+    Command::new("am").args([
+        "start",
+        "-W",
+        "-a",
+        MAIN,
+        "-c",
+        category,
+        "-f",
+        LAUNCH_FLAGS,
+        "-n",
+        &component.to_string(),
+    ])
+}
+
+pub(crate) fn view(url: &str, package: Option<&str>) -> Command {
+    let command = Command::new("am").args(["start", "-W", "-a", "android.intent.action.VIEW", "-d", url]);
+    command.args(package.into_iter().flat_map(|package| ["-p", package]))
+}
+
+/// The activity that `am start -W` says it started. Up to API 34 it exits with 0 after an error.
+pub(crate) fn started(output: &Output) -> Result<Option<Component>> {
+    let said = output.both_streams();
+    match said.lines().find(|line| line.starts_with("Error: ")) {
+        Some(error) if error.contains("unable to resolve Intent") => {
+            Err(Error::new(Code::NotFound, "no app on the device handles that"))
+        }
+        None if output.exit_code == 0 && !said.contains("\nException occurred") => {
+            Ok(value_after(&said, "\nActivity: ").and_then(Component::parse))
+        }
+        _ => Err(failure("am start", output)),
+    }
+}
+
+pub(crate) fn activities() -> Command {
+    Command::new("dumpsys").args(["activity", "activities"])
+}
+
+/// The activity in front. The line for the whole device is preferred to those for single tasks.
+pub(crate) fn resumed(dump: &str) -> Option<Component> {
+    ["ResumedActivity:", "topResumedActivity=", "mResumedActivity:"]
+        .iter()
+        .find_map(|key| dump.lines().find_map(|line| Component::from_record(line.trim_start().strip_prefix(key)?)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_of_the_resumed_activity_is_read() {
+        for line in [
+            "  ResumedActivity: ActivityRecord{a1 u0 com.shop/.Main t12}",
+            "  ResumedActivity:ActivityRecord{a1 u0 com.shop/.Main} t12}",
+            "    mResumedActivity: ActivityRecord{7 u0 com.tv/.Other t3}\r\n  ResumedActivity: ActivityRecord{7 u10 com.shop/com.shop.Main t3}",
+        ] {
+            assert_eq!(resumed(line).unwrap().class, "com.shop.Main", "{line}");
+        }
+        assert_eq!(resumed("  ResumedActivity: null"), None);
+    }
+
+    #[test]
+    fn a_warning_is_success_and_an_error_with_exit_code_zero_is_not() {
+        let start = |text: &str| started(&Output::new(format!("Starting: Intent {{ dat=x:Error: }}\n{text}"), "", 0));
+        let again = start("Warning: Activity not started, intent has been delivered\nStatus: ok\nActivity: a.b/.C\n");
+        assert_eq!(again.unwrap().unwrap().to_string(), "a.b/.C");
+        assert_eq!(
+            start("Error: Activity not started, unable to resolve Intent { }").unwrap_err().code(),
+            Code::NotFound
+        );
+        assert!(
+            start("Error type 3\nError: Activity class {a/b} does not exist.").unwrap_err().message().contains("{a/b}")
+        );
+    }
+}

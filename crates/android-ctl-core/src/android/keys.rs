@@ -1,0 +1,110 @@
+//! Key names. `input` sends key code 0 for a name that it does not know, and says nothing, so they are checked here.
+
+use crate::{
+    Error, Result, Risk,
+    text::{closest, excerpt},
+};
+
+/// Android's names, without `KEYCODE_`, for keys that act inside an app.
+const ORDINARY: &str = "0 1 2 3 4 5 6 7 8 9 A B C D E F G H I J K L M N O P Q R S T U V W X Y Z \
+    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 HOME BACK APP_SWITCH MENU SEARCH ENTER TAB SPACE ESCAPE DEL FORWARD_DEL \
+    INSERT MOVE_HOME MOVE_END PAGE_UP PAGE_DOWN DPAD_UP DPAD_DOWN DPAD_LEFT DPAD_RIGHT DPAD_CENTER COMMA PERIOD MINUS \
+    EQUALS PLUS STAR POUND AT SLASH BACKSLASH SEMICOLON APOSTROPHE GRAVE LEFT_BRACKET RIGHT_BRACKET CUT COPY PASTE \
+    CTRL_LEFT SHIFT_LEFT ALT_LEFT CAPS_LOCK NUMPAD_ENTER WAKEUP FORWARD ZOOM_IN ZOOM_OUT VOLUME_UP VOLUME_DOWN \
+    VOLUME_MUTE MEDIA_PLAY MEDIA_PAUSE MEDIA_PLAY_PAUSE MEDIA_STOP MEDIA_NEXT MEDIA_PREVIOUS MEDIA_REWIND \
+    MEDIA_FAST_FORWARD CHANNEL_UP CHANNEL_DOWN GUIDE INFO CAPTIONS PROG_RED PROG_GREEN PROG_YELLOW PROG_BLUE BUTTON_A \
+    BUTTON_B BUTTON_X BUTTON_Y BUTTON_L1 BUTTON_R1 BUTTON_L2 BUTTON_R2 BUTTON_START BUTTON_SELECT";
+
+/// Keys that act on the device as a whole.
+const SYSTEM: &str = "POWER SLEEP CALL ENDCALL CAMERA SYSRQ SETTINGS NOTIFICATION ASSIST MUTE META_LEFT TV_INPUT \
+    BRIGHTNESS_UP BRIGHTNESS_DOWN";
+
+/// The names on real keyboards and remotes. Android's own DEL is the backspace key.
+const ALIASES: [(&str, &str); 18] = [
+    ("BACKSPACE", "DEL"),
+    ("DELETE", "FORWARD_DEL"),
+    ("ESC", "ESCAPE"),
+    ("RETURN", "ENTER"),
+    ("RECENTS", "APP_SWITCH"),
+    ("WAKE", "WAKEUP"),
+    ("END", "MOVE_END"),
+    ("UP", "DPAD_UP"),
+    ("DOWN", "DPAD_DOWN"),
+    ("LEFT", "DPAD_LEFT"),
+    ("RIGHT", "DPAD_RIGHT"),
+    ("CENTER", "DPAD_CENTER"),
+    ("OK", "DPAD_CENTER"),
+    ("SELECT", "DPAD_CENTER"),
+    ("CTRL", "CTRL_LEFT"),
+    ("SHIFT", "SHIFT_LEFT"),
+    ("ALT", "ALT_LEFT"),
+    ("META", "META_LEFT"),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Key(&'static str);
+
+impl Key {
+    pub(crate) const BACK: Self = Self("BACK");
+    pub(crate) const BACKSPACE: Self = Self("DEL");
+    pub(crate) const DELETE: Self = Self("FORWARD_DEL");
+    pub(crate) const END: Self = Self("MOVE_END");
+    pub(crate) const UP: Self = Self("DPAD_UP");
+    pub(crate) const DOWN: Self = Self("DPAD_DOWN");
+    pub(crate) const LEFT: Self = Self("DPAD_LEFT");
+    pub(crate) const RIGHT: Self = Self("DPAD_RIGHT");
+    pub(crate) const CENTER: Self = Self("DPAD_CENTER");
+
+    pub(crate) fn parse(given: &str) -> Result<Self> {
+        let upper = given.trim().to_uppercase().replace(['-', ' '], "_");
+        let name = upper.strip_prefix("KEYCODE_").unwrap_or(&upper);
+        let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, real)| real);
+        let known = || ORDINARY.split(' ').chain(SYSTEM.split(' '));
+        known().find(|key| *key == name).map(Self).ok_or_else(|| {
+            let hint = match closest(name, known().chain(ALIASES.map(|(alias, _)| alias))) {
+                Some(likely) => format!("did you mean {}?", likely.to_lowercase()),
+                None => "use a name such as back, home, enter, tab, backspace, up or volume_up".to_owned(),
+            };
+            Error::invalid(format!("{} is not a known key", excerpt(given))).with_hint(hint)
+        })
+    }
+
+    pub(crate) fn name(self) -> String {
+        self.0.to_lowercase()
+    }
+
+    /// With the prefix, `input` cannot take the key `1` for key code 1.
+    pub(super) fn argument(&self) -> String {
+        format!("KEYCODE_{}", self.0)
+    }
+
+    /// The risk of pressing this in an app whose input has `app_risk`.
+    pub(crate) fn risk(self, app_risk: Risk) -> Risk {
+        match self.0 {
+            // Leaving is always allowed, or an agent that strayed into Settings would be trapped there.
+            "BACK" | "HOME" | "APP_SWITCH" | "WAKEUP" => Risk::Interact,
+            name if SYSTEM.split(' ').any(|key| key == name) => app_risk.max(Risk::Modify),
+            _ => app_risk,
+        }
+    }
+
+    /// Whether its effect is the screen going on or off.
+    pub(crate) fn is_power(self) -> bool {
+        matches!(self.0, "POWER" | "SLEEP" | "WAKEUP")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_forgiving_but_never_guessed() {
+        for (given, sent) in [("Volume-Up", "VOLUME_UP"), ("KEYCODE_BACK", "BACK"), ("backspace", "DEL"), ("1", "1")] {
+            assert_eq!(Key::parse(given).unwrap().argument(), format!("KEYCODE_{sent}"));
+        }
+        assert_eq!(Key::parse("entr").unwrap_err().hint(), Some("did you mean enter?"));
+        assert!(["", "66", "back home"].iter().all(|name| Key::parse(name).is_err()));
+        assert!(ALIASES.iter().all(|(alias, _)| Key::parse(alias).is_ok()));
+    }
+}

@@ -1,0 +1,59 @@
+//! `uiautomator dump`.
+
+use crate::{
+    Code, Error, Result,
+    backend::{Command, Output},
+    random_token,
+};
+
+const KILLED: i32 = 137;
+const NEVER_IDLE: &str = "the screen never stopped changing, and `uiautomator` reads only a still one";
+const NO_WINDOW: &str = "no window is ready to be read";
+
+/// Dump, print, remove. The name is new each time because a failed dump exits with 0 and leaves an old file in place.
+pub(crate) fn commands() -> Result<[Command; 3]> {
+    let file = format!("/data/local/tmp/android-ctl-{}.xml", random_token(6)?);
+    Ok([
+        Command::new("uiautomator").args(["dump", &file]),
+        Command::new("cat").arg(&file),
+        Command::new("rm").args(["-f", &file]),
+    ])
+}
+
+/// The XML, from the outputs of the first two [`commands`].
+pub(crate) fn xml(dump: &Output, file: Output) -> Result<Vec<u8>> {
+    let said = dump.both_streams();
+    if said.contains("could not get idle state") {
+        Err(Error::new(Code::UnreadableScreen, NEVER_IDLE)
+            .with_hint("pause the animation or video; screenshots, keys and taps on a point still work"))
+    } else if said.contains("null root node") {
+        Err(Error::new(Code::UnreadableScreen, NO_WINDOW).with_hint("try again in a moment"))
+    } else if dump.exit_code == KILLED
+        || said.contains("already registered")
+        || said.lines().any(|l| l.trim() == "Killed")
+    {
+        // Android allows one client, and the second kills itself.
+        Err(Error::new(
+            Code::Busy,
+            "`uiautomator` was killed, which means that another UiAutomation client holds the device",
+        )
+        .with_hint("stop Appium, uiautomator2, Maestro or the instrumentation test that is running"))
+    } else if file.exit_code == 0 {
+        Ok(file.stdout)
+    } else if said.contains("dumped to") {
+        Err(Error::new(Code::UnreadableScreen, "`uiautomator` reported success but wrote no file")
+            .with_hint("check that the device has free storage"))
+    } else {
+        Err(super::failure("uiautomator", dump))
+    }
+}
+
+/// Whether the dump fell between two windows, so that the next one is likely to work.
+pub(crate) fn is_between_windows(error: &Error) -> bool {
+    error.message().starts_with(NO_WINDOW)
+}
+
+/// Whether the screen is there but moving, as opposed to the tool having failed.
+pub(crate) fn is_never_idle(error: &Error) -> bool {
+    error.message().starts_with(NEVER_IDLE)
+}

@@ -1,0 +1,119 @@
+//! `dumpsys window` and `wm size`: what is on the display besides the one window that a dump shows.
+//!
+//! The text varies by level and vendor, so whatever is not recognised is `None`, never a guess.
+
+mod window;
+
+pub(crate) use self::window::Window;
+use super::{activity::Component, value_after};
+use crate::{Rect, Size, backend::Command};
+
+/// The sections are asked for by name, because the whole dump can open with a stale copy from the last ANR.
+pub(crate) fn commands() -> [Command; 3] {
+    ["windows", "displays", "policy"].map(|section| Command::new("dumpsys").args(["window", section]))
+}
+
+pub(crate) fn size_command() -> Command {
+    Command::new("wm").arg("size")
+}
+
+/// The size of the display when it is not rotated.
+pub(crate) fn natural_size(output: &str) -> Option<Size> {
+    ["Override size: ", "Physical size: "].iter().find_map(|key| Size::parse(value_after(output, key)?))
+}
+
+/// The state of the default display.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct WindowState {
+    /// As it is rotated now.
+    pub(crate) display: Option<Size>,
+    pub(crate) focus: Option<Window>,
+    pub(crate) focused_app: Option<Component>,
+    /// From the top down.
+    pub(crate) visible: Vec<Window>,
+    /// The keyboard's area; empty when it is known to be hidden.
+    pub(crate) keyboard: Option<Vec<Rect>>,
+    pub(crate) locked: Option<bool>,
+    pub(crate) awake: Option<bool>,
+    pub(crate) television: bool,
+}
+
+/// Another window that takes touches meant for the focused one.
+pub(crate) struct Cover<'a> {
+    /// `None` for the keyboard.
+    pub(crate) window: Option<&'a Window>,
+    pub(crate) area: &'a [Rect],
+}
+
+pub(crate) fn parse(windows: &str, displays: &str, policy: &str) -> WindowState {
+    let display = default_display(displays);
+    let listed = window::parse_all(windows);
+    // The focus moved from one section to the other in API 29.
+    let in_either = |key: &'static str| [display, windows].into_iter().flat_map(move |text| lines_after(text, key));
+    let focus = in_either("mCurrentFocus=").find_map(Window::named_by);
+    let focus = focus.map(|named| listed.iter().find(|window| window.id == named.id).cloned().unwrap_or(named));
+    let keyguard = policy.split_once("KeyguardServiceDelegate").map_or("", |(_, rest)| rest);
+    let keyguard_says = |key| lines_after(keyguard, key).next().map(str::trim);
+    WindowState {
+        display: value_after(display, " cur=").and_then(Size::parse),
+        focus,
+        focused_app: in_either("mFocusedApp=").find_map(Component::from_record),
+        keyboard: keyboard(display, &listed),
+        visible: listed.into_iter().filter(|window| window.visible).collect(),
+        locked: keyguard_says("showing=")
+            .map(|showing| showing == "true" && keyguard_says("occluded=") != Some("true")),
+        // API 26 and 27 print the number, in which 2 is on.
+        awake: keyguard_says("screenState=").map(|state| state.ends_with("_ON") || state == "2"),
+        television: lines_after(windows, "mGlobalConfiguration=").any(|line| line.contains(" television ")),
+    }
+}
+
+fn lines_after<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
+    text.lines().filter_map(move |line| line.trim_start().strip_prefix(key))
+}
+
+/// Display 0 is not always listed first.
+fn default_display(displays: &str) -> &str {
+    let mut sections = displays.split("Display: mDisplayId=").skip(1);
+    sections.find(|section| section.split_whitespace().next() == Some("0")).unwrap_or(displays)
+}
+
+fn keyboard(display: &str, listed: &[Window]) -> Option<Vec<Rect>> {
+    let inset = lines_after(display, "InsetsSource ")
+        .find(|line| line.contains("type=ime ") || line.contains("type=ITYPE_IME "));
+    let window = listed.iter().find(|window| window.is_keyboard());
+    // A floating keyboard lies outside the inset, so its window's own area counts too.
+    let window_area = window.filter(|window| window.visible).map(|window| window.touchable.clone()).unwrap_or_default();
+    match inset {
+        Some(line) if value_after(line, " visible=") == Some("true") => {
+            let frame = value_after(line, " frame=").and_then(Rect::parse).filter(|frame| !frame.is_empty());
+            Some(frame.into_iter().chain(window_area).collect())
+        }
+        Some(_) => Some(Vec::new()),
+        None => (!listed.is_empty()).then_some(window_area),
+    }
+}
+
+impl WindowState {
+    pub(crate) fn keyboard_is_shown(&self) -> bool {
+        self.keyboard.as_ref().is_some_and(|area| !area.is_empty())
+    }
+
+    /// The app that keys go to.
+    pub(crate) fn focused_package(&self) -> Option<&str> {
+        self.focus.as_ref()?.package.as_deref()
+    }
+
+    pub(crate) fn covers(&self) -> Vec<Cover<'_>> {
+        let depth = self.focus.as_ref().and_then(|focus| self.visible.iter().position(|window| window.id == focus.id));
+        let (above, below) = self.visible.split_at(depth.unwrap_or(0));
+        let keyboard_is_below = depth.is_some() && below.iter().any(Window::is_keyboard);
+        let keyboard = self.keyboard.as_deref().filter(|_| !keyboard_is_below).map(|area| Cover { window: None, area });
+        let others = above.iter().filter(|window| !window.is_keyboard());
+        let others = others.map(|window| Cover { window: Some(window), area: &window.touchable });
+        keyboard.into_iter().chain(others).filter(|cover| !cover.area.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,55 @@
+//! Which app is in front.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    Code, Context, Error, Outcome, Result, Risk,
+    android::{activity, windows},
+    catalog::{Category, Info, Operation, Report, operation},
+    text::word,
+    ui::{Notice, engine::followed_by},
+};
+
+operation! {
+    /// Say which app and activity are in front.
+    ///
+    /// It does not read the screen, so it is quick and works while that is moving.
+    ForegroundApp as foreground_app {}
+}
+
+/// The activity in front.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Foreground {
+    /// Its app.
+    pub package: String,
+    /// Its class, in full.
+    pub activity: String,
+    /// What hides it, such as the lock screen or a crash dialog.
+    pub notices: Vec<Notice>,
+}
+
+impl Operation for ForegroundApp {
+    type Output = Foreground;
+    const INFO: Info = Info::new("foreground_app", Category::Apps, Risk::Read);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Foreground>> {
+        let [listed, displays, policy] = windows::commands();
+        let [activities, listed, displays, policy] =
+            cx.query([activity::activities(), listed, displays, policy]).await?;
+        let windows = windows::parse(&listed.text(), &displays.text(), &policy.text());
+        let notices = Notice::all(None, &windows);
+        let Some(found) = activity::resumed(&activities.text()).or(windows.focused_app) else {
+            let unknown = || Error::new(Code::CommandFailed, "`dumpsys` names no activity as being in front");
+            return Err(notices.iter().find_map(Notice::as_obstacle).unwrap_or_else(unknown));
+        };
+        Ok(Outcome::observed(Foreground { package: found.package, activity: found.class, notices }))
+    }
+}
+
+impl Report for Foreground {
+    fn text(&self) -> String {
+        followed_by(&format!("{} {}", word(&self.package), word(&self.activity)), &self.notices)
+    }
+}

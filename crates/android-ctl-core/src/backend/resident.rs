@@ -1,0 +1,174 @@
+//! Long-lived shells on the device, so that a command costs one round trip and no new connection.
+//!
+//! A request is one line of script. Its reply is the command's stdout, then `MARK code stderr MARK`, all on the
+//! shell's stdout. The mark is random and is known only to the shell, so no output can imitate it.
+
+use std::sync::Mutex;
+
+use memchr::memmem;
+
+use super::{
+    Command, Output, Process, ProcessEvent,
+    process::{LARGEST_OUTPUT, too_much_output},
+};
+use crate::{Code, Error, Result, locked, random_token};
+
+/// The script that a backend starts, as the leader of a process group.
+///
+/// - The first `cat` ends when the link does, however that happens, and the whole group is then killed. A hang-up
+///   alone would reach only the outermost shell.
+/// - `: |` leaves an empty pipe on descriptor 3 for commands to have as stdin, and the last `cat` makes stdout a pipe:
+///   SELinux lets `cmd` hand only pipes to the system server.
+pub(crate) const LAUNCHER: &str =
+    "{ cat; kill -KILL -- -$$; } | { : | { sh 3<&0 0<&4 4<&- 2>/dev/null; kill -KILL -- -$$; }; } 4<&0 | cat";
+
+const MOST_IDLE_SHELLS: usize = 4;
+
+/// One shell. It is dropped, which ends whatever it runs, unless a request completes.
+pub(crate) struct Shell {
+    process: Process,
+    replies: Replies,
+    /// Script that has yet to be sent. The set-up travels with the first request.
+    unsent: Vec<u8>,
+}
+
+impl Shell {
+    /// Takes over a process that runs [`LAUNCHER`].
+    pub(crate) fn new(process: Process) -> Result<Self> {
+        let mark = random_token(12)?;
+        let setup = format!(
+            "exec 5>&1; r() {{ e=$(exec \"$@\" 2>&1 >&5 <&3 3<&- 5>&-); print -rn -- \"{mark}$? $e{mark}\"; }}\n"
+        );
+        Ok(Self { process, replies: Replies::new(mark), unsent: setup.into_bytes() })
+    }
+
+    pub(crate) async fn run_all(&mut self, commands: &[Command]) -> Result<Vec<Output>> {
+        let mut script = std::mem::take(&mut self.unsent);
+        for command in commands {
+            script.extend([b"r ", command.shell_line()?.as_slice(), b"\n"].concat());
+        }
+        self.process.input.write(&script).await?;
+        let mut outputs = Vec::with_capacity(commands.len());
+        while outputs.len() < commands.len() {
+            match self.process.output.next().await? {
+                ProcessEvent::Stdout(bytes) => self.replies.push(&bytes)?,
+                ProcessEvent::Stderr(_) => continue,
+                ProcessEvent::Exit(code) => {
+                    return Err(Error::new(
+                        Code::Disconnected,
+                        format!("the shell on the device ended with code {code}"),
+                    ));
+                }
+            }
+            outputs.extend(std::iter::from_fn(|| self.replies.pop()));
+            if outputs.len() < commands.len() {
+                // The adb server holds the rest of a reply until the first part is acknowledged, and TCP delays a
+                // bare acknowledgement by 40 ms. An empty line carries it at once.
+                self.process.input.write(b"\n").await?;
+            }
+        }
+        Ok(outputs)
+    }
+
+    /// An idle shell says nothing, so any event means that it or its link has ended.
+    async fn is_alive(&mut self) -> bool {
+        tokio::select! {
+            biased;
+            _ = self.process.output.next() => false,
+            () = tokio::task::yield_now() => true,
+        }
+    }
+}
+
+/// The shells that are not in use.
+#[derive(Default)]
+pub(crate) struct Pool(Mutex<Vec<Shell>>);
+
+impl Pool {
+    pub(crate) async fn take(&self) -> Option<Shell> {
+        loop {
+            let mut shell = locked(&self.0).pop()?;
+            if shell.is_alive().await {
+                return Some(shell);
+            }
+        }
+    }
+
+    pub(crate) fn give_back(&self, shell: Shell) {
+        let mut idle = locked(&self.0);
+        if idle.len() < MOST_IDLE_SHELLS {
+            idle.push(shell);
+        }
+    }
+
+    pub(crate) fn clear(&self) {
+        locked(&self.0).clear();
+    }
+}
+
+/// Cuts a shell's output into replies.
+struct Replies {
+    mark: String,
+    buffer: Vec<u8>,
+    /// No mark starts before this offset, so a large output is searched once.
+    searched: usize,
+}
+
+impl Replies {
+    fn new(mark: String) -> Self {
+        Self { mark, buffer: Vec::new(), searched: 0 }
+    }
+
+    fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() > LARGEST_OUTPUT { Err(too_much_output()) } else { Ok(()) }
+    }
+
+    fn pop(&mut self) -> Option<Output> {
+        let mark = self.mark.as_bytes();
+        let Some(offset) = memmem::find(&self.buffer[self.searched..], mark) else {
+            self.searched = self.buffer.len().saturating_sub(mark.len());
+            return None;
+        };
+        self.searched += offset;
+        let start = self.searched + mark.len();
+        let end = start + memmem::find(&self.buffer[start..], mark)?;
+        let trailer = String::from_utf8_lossy(&self.buffer[start..end]).into_owned();
+        let (code, stderr) = trailer.split_once(' ').unwrap_or_default();
+        let rest = self.buffer.split_off(end + mark.len());
+        let mut stdout = std::mem::replace(&mut self.buffer, rest);
+        stdout.truncate(std::mem::take(&mut self.searched));
+        Some(Output::new(stdout, stderr, code.parse().unwrap_or(-1)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const MARK: &str = "0123456789abcdef01234567";
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn replies_survive_any_packet_size(
+            sent in prop::collection::vec((any::<Vec<u8>>(), "\\PC*", 0..256), 1..4),
+            packet_size in 1..80usize,
+        ) {
+            let sent: Vec<_> = sent.into_iter().map(|(out, err, code)| Output::new(out, err, code)).collect();
+            let wire = sent.iter().flat_map(|reply| {
+                [reply.stdout.clone(), format!("{MARK}{} {}{MARK}", reply.exit_code, reply.stderr).into_bytes()].concat()
+            });
+            let (mut replies, mut received) = (Replies::new(MARK.into()), Vec::new());
+            for packet in wire.collect::<Vec<_>>().chunks(packet_size) {
+                replies.push(packet).unwrap();
+                received.extend(std::iter::from_fn(|| replies.pop()));
+            }
+            prop_assert_eq!(received, sent);
+            prop_assert!(replies.buffer.is_empty());
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! One call of an operation, from its options to its outcome.
+
+use std::{pin::Pin, time::Duration};
+
+use super::{
+    Context, Device, Plan,
+    gate::{Settings, Stop},
+};
+use crate::{Answer, Code, Error, Outcome, Result, Verification, catalog::Operation};
+
+/// A screen that differs each time it is approved would otherwise ask for ever.
+const MOST_QUESTIONS: usize = 3;
+
+/// An operation that runs when it is awaited.
+#[must_use = "a call does nothing until it is awaited"]
+pub struct Call<O> {
+    device: Device,
+    pub(crate) operation: O,
+    settings: Settings,
+}
+
+impl<O: Operation> Call<O> {
+    pub(super) fn new(device: Device, operation: O) -> Self {
+        let settings = Settings { timeout: device.0.options.timeout, reason: None, dry_run: false };
+        Self { device, operation, settings }
+    }
+
+    /// Sets the longest wait for any one thing: the target, the expectation or a device command.
+    ///
+    /// The default is 5 s for an element and 15 s for a command. A command always gets at least 3 s, because a
+    /// phone takes about 2 s to report its screen.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.settings.timeout = Some(timeout);
+        self
+    }
+
+    /// Says why, to the person who may be asked to approve.
+    pub fn reason(mut self, reason: impl Into<String>) -> Self {
+        self.settings.reason = Some(reason.into());
+        self
+    }
+
+    /// Finds the risk, the policy's decision and the exact commands. It reads the device, changes nothing and asks
+    /// nobody.
+    pub async fn dry_run(mut self) -> Result<Outcome<Plan>> {
+        self.settings.dry_run = true;
+        let cx = Context::new(self.device, O::INFO, self.settings);
+        let result = self.operation.run(&cx).await;
+        let plan = match cx.take_stop() {
+            Some(Stop::Planned(plan)) => Ok(plan),
+            _ => result.map(|_| cx.plan_of_reading()),
+        };
+        cx.conclude(plan.map(|plan| Outcome::new(Verification::DryRun, plan)))
+    }
+
+    async fn run(self) -> Result<Outcome<O::Output>> {
+        let shared = &self.device.0;
+        let mut questions = 0;
+        loop {
+            let cx = Context::new(self.device.clone(), O::INFO, self.settings.clone());
+            let result = match cx.admit() {
+                Ok(()) => self.operation.clone().run(&cx).await,
+                Err(refusal) => Err(refusal),
+            };
+            let stop = cx.take_stop();
+            // This ends the turn, so that the device can be read while a person thinks.
+            let result = cx.conclude(result);
+            let (Some(Stop::Asked(request)), Some(approver), Err(waiting)) = (stop, &shared.options.approver, &result)
+            else {
+                return result;
+            };
+            questions += 1;
+            if questions > MOST_QUESTIONS {
+                _ = shared.approvals.answer(&request.id, false);
+                return Err(waiting.clone().noting("the screen changed after each approval"));
+            }
+            match shared.approvals.put(&request, approver.as_ref()).await? {
+                // Starting over reads the screen again, and the approval holds only if the change is the same.
+                Answer::Approve => {}
+                Answer::Defer => return result,
+                Answer::Decline => {
+                    let mut declined = Error::new(Code::Denied, format!("a person declined to {}", request.action));
+                    (declined.0.risk, declined.0.evidence) = (waiting.0.risk, waiting.0.evidence.clone());
+                    return Err(declined);
+                }
+            }
+        }
+    }
+}
+
+impl<O: Operation> IntoFuture for Call<O> {
+    type Output = Result<Outcome<O::Output>>;
+    type IntoFuture = Pin<Box<dyn Future<Output = Self::Output> + Send>>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(self.run())
+    }
+}

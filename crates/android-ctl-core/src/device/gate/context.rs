@@ -1,0 +1,152 @@
+//! What an operation has while it runs: queries, its deadlines, and its turn at the device.
+
+use std::{sync::Mutex, time::Duration};
+
+use tokio::{sync::OnceCell, time::Instant};
+
+use super::{Change, Plan};
+use crate::{
+    ApprovalRequest, Code, Device, Evidence, Outcome, Policy, Result, Risk,
+    backend::{Command, Output},
+    catalog::Info,
+    device::{limits, turn::Turn},
+    locked,
+    state::Store,
+};
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) reason: Option<String>,
+    pub(crate) dry_run: bool,
+}
+
+/// Why the gate ended an operation that had not failed.
+pub(crate) enum Stop {
+    Planned(Plan),
+    Asked(ApprovalRequest),
+}
+
+pub(super) struct Progress {
+    pub(super) risk: Risk,
+    pub(super) evidence: Evidence,
+    /// Changing commands that may have reached the device.
+    pub(super) sent: usize,
+    pub(super) approved: Option<Change>,
+    pub(super) stop: Option<Stop>,
+    queries: Vec<String>,
+}
+
+/// An operation's access to its device, for one call.
+pub struct Context {
+    pub(super) device: Device,
+    pub(super) info: Info,
+    pub(super) settings: Settings,
+    pub(super) progress: Mutex<Progress>,
+    turn: OnceCell<Turn>,
+    started: Instant,
+}
+
+impl Context {
+    pub(crate) fn new(device: Device, info: Info, settings: Settings) -> Self {
+        let evidence = Evidence::default();
+        let progress = Progress { risk: info.risk, evidence, sent: 0, approved: None, stop: None, queries: Vec::new() };
+        Self { device, info, settings, progress: Mutex::new(progress), turn: OnceCell::new(), started: Instant::now() }
+    }
+
+    /// Runs commands that change nothing, in one round trip. Anything else needs [`authorize`](Self::authorize).
+    pub async fn query<const N: usize>(&self, commands: [Command; N]) -> Result<[Output; N]> {
+        let mut outputs = self.query_all(&commands).await?.into_iter();
+        Ok(std::array::from_fn(|_| outputs.next().unwrap_or_default()))
+    }
+
+    pub(crate) async fn query_all(&self, commands: &[Command]) -> Result<Vec<Output>> {
+        if self.settings.dry_run {
+            locked(&self.progress).queries.extend(commands.iter().map(Command::to_string));
+        }
+        self.device.0.backend.run(commands, self.command_limit()).await
+    }
+
+    /// How long the caller will wait for something to come true.
+    pub fn patience(&self) -> Duration {
+        limits::patience(self.settings.timeout)
+    }
+
+    /// Whether this is a dry run, in which an operation must not write files on this computer either.
+    pub fn is_dry_run(&self) -> bool {
+        self.settings.dry_run
+    }
+
+    pub(crate) fn explicit_timeout(&self) -> Option<Duration> {
+        self.settings.timeout
+    }
+
+    pub(super) fn command_limit(&self) -> Duration {
+        limits::for_command(self.settings.timeout)
+    }
+
+    pub(crate) fn policy(&self) -> &Policy {
+        &self.device.0.options.policy
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.device.0.store
+    }
+
+    /// Keeps every other caller away from the screen until this call ends.
+    pub(crate) async fn hold_turn(&self) -> Result<()> {
+        self.turn.get_or_try_init(|| self.device.0.queue.wait(limits::for_turn(self.settings.timeout))).await.map(drop)
+    }
+
+    /// Does `work` in this call's turn, or in a short one of its own.
+    pub(crate) async fn in_turn<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let _turn = match self.turn.get() {
+            Some(_) => None,
+            None => Some(self.device.0.queue.wait(limits::for_turn(self.settings.timeout)).await?),
+        };
+        work.await
+    }
+
+    pub(crate) fn note(&self, add_to: impl FnOnce(&mut Evidence)) {
+        add_to(&mut locked(&self.progress).evidence);
+    }
+
+    pub(crate) fn take_stop(&self) -> Option<Stop> {
+        locked(&self.progress).stop.take()
+    }
+
+    /// The plan of a dry run that found nothing to change.
+    pub(crate) fn plan_of_reading(&self) -> Plan {
+        let commands = std::mem::take(&mut locked(&self.progress).queries);
+        let decision = self.policy().decide(self.info.risk);
+        Plan { action: format!("{}: only read the device", self.info.name), risk: self.info.risk, decision, commands }
+    }
+
+    /// Adds what only the gate knows to an operation's result.
+    pub(crate) fn conclude<T>(self, result: Result<Outcome<T>>) -> Result<Outcome<T>> {
+        let (identity, progress) = (self.device.identity(), locked(&self.progress));
+        let evidence = Evidence {
+            backend: Some(identity.backend),
+            device: Some(identity.device),
+            elapsed_ms: self.started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+            ..progress.evidence.clone()
+        };
+        match result {
+            Ok(outcome) => Ok(Outcome { risk: progress.risk, evidence, ..outcome }),
+            Err(mut error) => {
+                let unobserved =
+                    matches!(error.code(), Code::Disconnected | Code::NoDevice | Code::AdbUnavailable | Code::Timeout);
+                if progress.sent > 0 && unobserved {
+                    error = error
+                        .noting("the action may have been carried out, and its effect is unknown")
+                        .with_hint("read the screen before you repeat it");
+                }
+                if self.info.risk > Risk::Read {
+                    error = error.with_detail("sent", progress.sent > 0);
+                }
+                (error.0.risk, error.0.evidence) = (Some(progress.risk), evidence);
+                Err(error)
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The only way to a device's backend.
+//!
+//! [`Guarded`] keeps the backend private to this module. An operation gets a [`Context`], which runs queries and
+//! exchanges a [`Change`] for a [`Permit`]; a permit runs the commands that were judged, and no others.
+
+mod change;
+mod context;
+mod judge;
+mod permit;
+
+use std::{sync::Arc, time::Duration};
+
+pub(super) use self::context::{Settings, Stop};
+pub use self::{
+    change::{Change, Plan},
+    context::Context,
+    permit::Permit,
+};
+use crate::{
+    Code, Error, Result,
+    backend::{Command, DeviceBackend, Identity, Output},
+};
+
+pub(super) struct Guarded(Arc<dyn DeviceBackend>);
+
+impl Guarded {
+    pub(super) fn new(backend: Arc<dyn DeviceBackend>) -> Self {
+        Self(backend)
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        self.0.identity()
+    }
+
+    /// Returns exactly one output for each command.
+    async fn run(&self, commands: &[Command], limit: Duration) -> Result<Vec<Output>> {
+        commands.iter().for_each(|command| log::debug!("run {command}"));
+        let limit = commands.iter().fold(limit, |limit, command| limit.saturating_add(command.duration));
+        let Ok(outputs) = tokio::time::timeout(limit, self.0.run_all(commands)).await else {
+            let names: Vec<_> = commands.iter().map(Command::name).collect();
+            let message = format!("the device did not finish `{}` within {limit:.0?}", names.join("; "));
+            return Err(Error::new(Code::Timeout, message).with_hint("it was stopped; try again, or allow more time"));
+        };
+        let mut outputs = outputs?;
+        if outputs.len() != commands.len() {
+            return Err(Error::new(Code::CommandFailed, "the backend did not answer every command"));
+        }
+        commands.iter().zip(&mut outputs).for_each(|(command, output)| command.hide_secrets_in(output));
+        Ok(outputs)
+    }
+}

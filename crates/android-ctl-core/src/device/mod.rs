@@ -1,0 +1,142 @@
+//! The typed API: a device, calls on it, and the gate that they pass.
+
+mod call;
+mod gate;
+mod limits;
+mod turn;
+
+use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
+
+pub use self::{
+    call::Call,
+    gate::{Change, Context, Permit, Plan},
+};
+use self::{gate::Guarded, turn::Queue};
+use crate::{
+    ApprovalRequest, Approver, Code, Connector, Error, Policy, Result,
+    adb::AdbConnector,
+    backend::{DeviceBackend, Identity},
+    catalog::Operation,
+    policy::Approvals,
+    state::{Store, default_state_folder},
+};
+
+/// How a [`Device`] behaves.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub(crate) policy: Policy,
+    approver: Option<Arc<dyn Approver>>,
+    timeout: Option<Duration>,
+    pub(crate) state_folder: Option<PathBuf>,
+}
+
+impl Options {
+    /// Sets what the caller may do. The default is permissive.
+    #[must_use]
+    pub fn policy(self, policy: Policy) -> Self {
+        Self { policy, ..self }
+    }
+
+    /// Sets the way to reach a person when the policy asks for one.
+    #[must_use]
+    pub fn approver(self, approver: impl Approver) -> Self {
+        Self { approver: Some(Arc::new(approver)), ..self }
+    }
+
+    /// Sets [`Call::timeout`] for every call.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Shares refs, and takes turns, with every process that uses this folder. By default they stay in memory.
+    #[must_use]
+    pub fn state_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { state_folder: Some(folder.into()), ..self }
+    }
+
+    /// Reaches a device within the time for one command, and a margin for starting the adb server.
+    pub(crate) async fn connect(&self, connector: &dyn Connector) -> Result<Device> {
+        let limit = limits::for_command(self.timeout).saturating_add(Duration::from_secs(3));
+        let backend = tokio::time::timeout(limit, connector.connect()).await.map_err(|_| {
+            Error::new(Code::Timeout, format!("the device did not answer within {limit:.0?}"))
+                .with_hint("check the cable or the network")
+        })??;
+        Ok(Device::from_shared(backend, self.clone()))
+    }
+}
+
+/// One Android device. Clones are cheap and share its connection.
+///
+/// Each operation is a method that returns a [`Call`] to await. Input is sent in the order in which calls arrive,
+/// and never twice. Dropping a call cancels it.
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
+
+struct Shared {
+    backend: Guarded,
+    options: Options,
+    approvals: Approvals,
+    store: Store,
+    queue: Queue,
+}
+
+impl Device {
+    /// Connects through adb to the device in `ANDROID_SERIAL`, or else to the only one that is ready.
+    pub async fn connect() -> Result<Self> {
+        Self::connect_with(None, Options::default()).await
+    }
+
+    /// Connects through adb to the device with this serial, or as [`connect`](Self::connect) does.
+    ///
+    /// Unless `options` names a state folder, the user's is used.
+    pub async fn connect_with(serial: Option<&str>, mut options: Options) -> Result<Self> {
+        if options.state_folder.is_none() {
+            options.state_folder = Some(default_state_folder()?);
+        }
+        options.connect(&AdbConnector::new(serial)).await
+    }
+
+    /// Puts any backend behind the gate.
+    pub fn new(backend: impl DeviceBackend, options: Options) -> Self {
+        Self::from_shared(Arc::new(backend), options)
+    }
+
+    fn from_shared(backend: Arc<dyn DeviceBackend>, options: Options) -> Self {
+        let store = Store::new(options.state_folder.as_deref(), &backend.identity().device);
+        let queue = Queue::new(store.folder().map(|folder| folder.join("queue")));
+        Self(Arc::new(Shared {
+            backend: Guarded::new(backend),
+            options,
+            approvals: Approvals::default(),
+            store,
+            queue,
+        }))
+    }
+
+    /// Which device this is, and through which backend.
+    pub fn identity(&self) -> Identity {
+        self.0.backend.identity()
+    }
+
+    /// Calls any operation, including one that another crate defines.
+    pub fn call<O: Operation>(&self, operation: O) -> Call<O> {
+        Call::new(self.clone(), operation)
+    }
+
+    /// The requests that wait for a person. While there is one, an agent's input is refused.
+    pub fn pending_approvals(&self) -> Vec<ApprovalRequest> {
+        self.0.approvals.pending()
+    }
+
+    /// Records a person's answer to a pending request. No operation reaches this, so an agent cannot.
+    pub fn answer_approval(&self, id: &str, approve: bool) -> Result<()> {
+        self.0.approvals.answer(id, approve)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(&self.identity()).finish()
+    }
+}

@@ -1,0 +1,160 @@
+//! The one error type, with its stable codes.
+
+use std::{fmt, io, path::Path};
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{Evidence, Risk, text::quoted};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What kind of thing went wrong. Codes are stable; messages are not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Code {
+    /// The `adb` program is missing, or its server cannot be reached.
+    AdbUnavailable,
+    /// No device is attached, or the chosen one is absent or not ready.
+    NoDevice,
+    /// Several devices are attached and none was chosen.
+    AmbiguousDevice,
+    /// The link broke during the call. The next call reconnects.
+    Disconnected,
+    /// No such element, app or operation.
+    NotFound,
+    /// Several elements match.
+    Ambiguous,
+    /// The element that a ref named is gone, or cannot be told from a twin.
+    StaleRef,
+    /// Something is drawn over the target.
+    Covered,
+    /// The target does not accept input.
+    Disabled,
+    /// The target is outside the visible area.
+    OffScreen,
+    /// The device is locked or its screen is off.
+    Locked,
+    /// The window in front forbids screenshots.
+    SecureWindow,
+    /// The device refuses injected input.
+    InputBlocked,
+    /// Another program holds the device or its UiAutomation connection.
+    Busy,
+    /// Android gave no usable screen or picture.
+    UnreadableScreen,
+    /// The input was sent, but what was expected did not appear.
+    ExpectationFailed,
+    /// The text was typed, but the field holds something else.
+    TextMismatch,
+    /// A wait or a device command ran out of time.
+    Timeout,
+    /// The caller stopped the call.
+    Cancelled,
+    /// The policy or a person refused.
+    Denied,
+    /// A person has to approve, and has not.
+    ApprovalRequired,
+    /// This backend, route or Android version cannot do that.
+    Unsupported,
+    /// An argument, setting or file is malformed or too large.
+    InvalidInput,
+    /// A device command failed, or answered in a way that is not understood.
+    CommandFailed,
+    /// A file on this computer could not be read or written.
+    Io,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&crate::text::wire_name(self))
+    }
+}
+
+/// A failure: a [`Code`] to branch on, a message that names the cause, and often the next step.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct Error(pub(crate) Box<Problem>);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Problem {
+    code: Code,
+    message: String,
+    hint: Option<String>,
+    details: Map<String, Value>,
+    /// The details again, as lines for a reader.
+    pub(crate) view: Option<String>,
+    pub(crate) risk: Option<Risk>,
+    pub(crate) evidence: Evidence,
+}
+
+impl Error {
+    /// An error whose message names the cause.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self(Box::new(Problem {
+            code,
+            message: message.into(),
+            hint: None,
+            details: Map::new(),
+            view: None,
+            risk: None,
+            evidence: Evidence::default(),
+        }))
+    }
+
+    /// A failure to `verb` a file on this computer.
+    pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
+        Self::new(Code::Io, format!("cannot {verb} {}: {cause}", quoted(&path.to_string_lossy())))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(Code::InvalidInput, message)
+    }
+
+    /// Adds the next step to take.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Adds a fact that programs can read.
+    #[must_use]
+    pub fn with_detail(mut self, name: &str, value: impl Serialize) -> Self {
+        self.0.details.insert(name.to_owned(), serde_json::to_value(value).unwrap_or_default());
+        self
+    }
+
+    pub(crate) fn with_view(mut self, view: impl Into<String>) -> Self {
+        self.0.view = Some(view.into()).filter(|view| !view.is_empty());
+        self
+    }
+
+    /// Extends the message with a circumstance.
+    pub(crate) fn noting(mut self, circumstance: impl fmt::Display) -> Self {
+        self.0.message = format!("{}; {circumstance}", self.0.message);
+        self
+    }
+
+    /// The kind of failure.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// The cause, in one line.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The next step to take, when there is one.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// Facts about the failure, such as `candidates` for [`Code::Ambiguous`].
+    pub fn details(&self) -> &Map<String, Value> {
+        &self.0.details
+    }
+}

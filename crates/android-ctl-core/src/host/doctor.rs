@@ -1,0 +1,141 @@
+//! Checking each link in the chain from this computer to a screen.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Code, Context, Error, Outcome, Result, Risk, Session,
+    android::properties,
+    catalog::{Category, Info, Operation, Report, SessionOperation},
+    text::{quoted, word},
+};
+
+const OLDEST_API_LEVEL: u32 = 26;
+
+/// One thing that `doctor` looked at.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Check {
+    /// What was looked at.
+    pub name: String,
+    /// Whether it works.
+    pub ok: bool,
+    /// What was found.
+    pub finding: String,
+    /// What to do when it does not work.
+    pub remedy: Option<String>,
+    #[serde(skip)]
+    code: Option<Code>,
+}
+
+impl Check {
+    /// A check that found something, or failed.
+    pub fn new(name: impl Into<String>, result: Result<String>) -> Self {
+        let name = name.into();
+        match result {
+            Ok(finding) => Self { name, ok: true, finding, remedy: None, code: None },
+            Err(error) => {
+                let remedy = error.hint().map(str::to_owned);
+                Self { name, ok: false, finding: error.to_string(), remedy, code: Some(error.code()) }
+            }
+        }
+    }
+}
+
+/// Check the set-up, from adb to reading the screen, and say how to mend it.
+///
+/// It sends no input, so it cannot tell whether the device accepts any.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Doctor {}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Checkup {
+    checks: Vec<Check>,
+}
+
+impl SessionOperation for Doctor {
+    type Output = Checkup;
+    const INFO: Info = Info::new("doctor", Category::Devices, Risk::Read);
+
+    async fn run(self, session: &Session) -> Result<Outcome<Checkup>> {
+        let mut checks = Vec::from_iter(session.options.state_folder.as_deref().map(check_state_folder));
+        checks.extend(session.connector.checks().await);
+        if checks.iter().all(|check| check.ok) {
+            checks.extend(check_device(session).await);
+        }
+        let checkup = Checkup { checks };
+        match checkup.checks.iter().find_map(|check| Some((check.code?, &check.name))) {
+            Some((code, name)) => Err(Error::new(code, format!("the {name} check failed"))
+                .with_detail("checks", &checkup.checks)
+                .with_view(checkup.text())),
+            None => Ok(Outcome::observed(checkup)),
+        }
+    }
+}
+
+fn check_state_folder(folder: &Path) -> Check {
+    let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    let failure = |cause| Error::io("write in", folder, &cause).with_hint("set ANDROID_CTL_HOME to a writable folder");
+    Check::new("state", writable.map(|_| quoted(&folder.to_string_lossy())).map_err(failure))
+}
+
+async fn check_device(session: &Session) -> Vec<Check> {
+    let device = match session.device().await {
+        Ok(device) => device,
+        Err(error) => return vec![Check::new("device", Err(error))],
+    };
+    let identity = device.identity();
+    let android = device.call(AndroidVersion {}).await.map(|outcome| outcome.data.0);
+    let screen = device.screen().await.and_then(|outcome| {
+        let screen = outcome.data;
+        match screen.notices.iter().find_map(|notice| notice.as_obstacle()) {
+            Some(obstacle) => Err(obstacle),
+            None => Ok(format!("{} elements of {}", screen.elements.len(), word(&screen.package))),
+        }
+    });
+    vec![
+        Check::new("device", Ok(format!("{} through the {} backend", word(&identity.device), identity.backend))),
+        Check::new("android", android),
+        Check::new("screen", screen),
+    ]
+}
+
+impl Report for Checkup {
+    fn text(&self) -> String {
+        let lines = self.checks.iter().map(|check| {
+            let remedy =
+                check.remedy.as_ref().map(|remedy| format!("\n{:14}to mend it: {remedy}", "")).unwrap_or_default();
+            format!("{:5} {:8}{}{remedy}", if check.ok { "ok" } else { "FAIL" }, check.name, check.finding)
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct AndroidVersion {}
+
+#[derive(Serialize, JsonSchema)]
+struct Finding(String);
+
+impl Report for Finding {
+    fn text(&self) -> String {
+        self.0.clone()
+    }
+}
+
+impl Operation for AndroidVersion {
+    type Output = Finding;
+    const INFO: Info = Doctor::INFO;
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Finding>> {
+        let [level, model] = cx.query([properties::API_LEVEL, "ro.product.model"].map(properties::get)).await?;
+        let level = properties::api_level(&level)?;
+        if level < OLDEST_API_LEVEL {
+            return Err(Error::new(Code::Unsupported, format!("API level {level} is older than {OLDEST_API_LEVEL}"))
+                .with_hint("use a device with Android 8 or later"));
+        }
+        Ok(Outcome::observed(Finding(format!("{}, API level {level}", quoted(model.text().trim())))))
+    }
+}

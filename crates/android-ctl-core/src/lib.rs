@@ -1,0 +1,61 @@
+//! See, act and verify on an Android device.
+//!
+//! A [`Device`] has a method for each operation. Awaiting one gives an [`Outcome`], which says whether the effect was
+//! observed, or an [`Error`] with a stable [`Code`].
+//!
+//! ```no_run
+//! # async fn sign_in() -> android_ctl_core::Result<()> {
+//! let device = android_ctl_core::Device::connect().await?;
+//! device.launch_app("com.example.shop").await?;
+//! device.fill("id=email", "a@example.com").await?;
+//! let outcome = device.tap("Sign in").expect("Welcome").await?;
+//! assert!(outcome.verified);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Every call passes one gate, which applies the device's [`Policy`]. Below it, a [`backend::DeviceBackend`] runs
+//! programs; above it, the [`catalog`] offers each operation by name to adapters.
+
+pub mod adb;
+mod android;
+pub mod apps;
+pub mod backend;
+pub mod catalog;
+mod device;
+mod error;
+mod geometry;
+mod host;
+mod outcome;
+mod policy;
+mod screen;
+mod state;
+#[cfg(test)]
+mod testing;
+mod text;
+pub mod ui;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use self::{
+    device::{Call, Change, Context, Device, Options, Permit, Plan},
+    error::{Code, Error, Result},
+    geometry::{Point, Rect, Size},
+    host::{Check, Connector, DeviceEntry, Session},
+    outcome::{Evidence, Outcome, Verification},
+    policy::{Answer, ApprovalRequest, Approver, Decision, Policy, Risk, Safety},
+    screen::{Element, Role, Screen},
+    state::default_state_folder,
+    text::quoted,
+};
+
+/// No lock here guards data that a panic could leave half changed.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn random_token(bytes: usize) -> Result<String> {
+    let mut token = vec![0; bytes];
+    getrandom::fill(&mut token).map_err(|cause| Error::new(Code::Io, format!("no random numbers: {cause}")))?;
+    Ok(token.iter().map(|byte| format!("{byte:02x}")).collect())
+}

@@ -1,0 +1,185 @@
+//! What a caller may do. These are the rules; `device::gate` applies them.
+
+mod approval;
+pub(crate) mod host_files;
+pub(crate) mod input_risk;
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub(crate) use self::approval::Approvals;
+pub use self::approval::{Answer, ApprovalRequest, Approver};
+use crate::{
+    Error,
+    text::{quoted, wire_name},
+};
+
+/// How much harm an operation can do, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Risk {
+    /// Changes nothing on the device.
+    Read,
+    /// What a person does in an ordinary app: tap, type, launch, open a web link.
+    Interact,
+    /// Changes the device's set-up: input to Settings, installers and permission dialogs; other URL schemes.
+    Modify,
+    /// Can lose data or run anything: input to terminals and root managers.
+    Destructive,
+    /// A caller's own command, run as uid 0.
+    Root,
+}
+
+/// Which risks run, ask or are refused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Safety {
+    /// Only [`Risk::Read`] runs.
+    ReadOnly,
+    /// [`Risk::Interact`] runs too. The rest is refused.
+    Strict,
+    /// [`Risk::Interact`] runs, and the rest asks a person.
+    Confirm,
+    /// Everything runs, except that [`Risk::Root`] asks.
+    Permissive,
+}
+
+impl Safety {
+    /// Every mode, from the tightest.
+    pub const ALL: &[Self] = &[Self::ReadOnly, Self::Strict, Self::Confirm, Self::Permissive];
+}
+
+impl FromStr for Safety {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let mode = Self::ALL.iter().find(|mode| mode.to_string().eq_ignore_ascii_case(name.trim()));
+        mode.copied().ok_or_else(|| {
+            Error::invalid(format!(
+                "{} is not a safety mode: use read-only, strict, confirm or permissive",
+                quoted(name)
+            ))
+        })
+    }
+}
+
+/// What a policy says about a risk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decision {
+    /// It runs.
+    Run,
+    /// It runs once a person has approved.
+    Ask,
+    /// It never runs.
+    Refuse,
+}
+
+macro_rules! display_as_in_json {
+    ($($name:ty),*) => {$(
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&wire_name(self))
+            }
+        }
+    )*};
+}
+display_as_in_json!(Risk, Safety, Decision);
+
+/// Who is calling, and what they may do. It is fixed when a [`Device`](crate::Device) is made.
+#[derive(Debug, Clone)]
+pub struct Policy {
+    safety: Safety,
+    /// Questions up to this risk are answered yes in advance, because the person who would be asked gave the order.
+    preapproved: Risk,
+    agent_output: Option<PathBuf>,
+}
+
+impl Default for Policy {
+    /// For a program's own calls: [`Safety::Permissive`].
+    fn default() -> Self {
+        Self { safety: Safety::Permissive, preapproved: Risk::Read, agent_output: None }
+    }
+}
+
+impl Policy {
+    /// For a person typing commands: [`Risk::Modify`] runs, and anything riskier asks.
+    pub fn person() -> Self {
+        Self { safety: Safety::Confirm, preapproved: Risk::Modify, agent_output: None }
+    }
+
+    /// For an AI agent: [`Safety::Confirm`], and the only files it writes are new ones in `output_folder`.
+    pub fn agent(output_folder: impl Into<PathBuf>) -> Self {
+        Self { safety: Safety::Confirm, preapproved: Risk::Read, agent_output: Some(output_folder.into()) }
+    }
+
+    /// Decides by this mode alone.
+    #[must_use]
+    pub fn safety(self, safety: Safety) -> Self {
+        Self { safety, preapproved: Risk::Read, ..self }
+    }
+
+    /// Runs [`Risk::Destructive`] and below where the mode would ask. What the mode refuses stays refused.
+    #[must_use]
+    pub fn allow_destructive(self) -> Self {
+        Self { preapproved: Risk::Destructive, ..self }
+    }
+
+    /// What happens to an operation of this risk.
+    pub fn decide(&self, risk: Risk) -> Decision {
+        let (runs_up_to, otherwise) = match self.safety {
+            Safety::ReadOnly => (Risk::Read, Decision::Refuse),
+            Safety::Strict => (Risk::Interact, Decision::Refuse),
+            Safety::Confirm => (Risk::Interact.max(self.preapproved), Decision::Ask),
+            Safety::Permissive => (Risk::Destructive, Decision::Ask),
+        };
+        if risk <= runs_up_to { Decision::Run } else { otherwise }
+    }
+
+    pub(crate) fn mode(&self) -> Safety {
+        self.safety
+    }
+
+    pub(crate) fn is_agent(&self) -> bool {
+        self.agent_output.is_some()
+    }
+
+    fn agent_output(&self) -> Option<&Path> {
+        self.agent_output.as_deref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(policy: Policy) -> String {
+        let risks = [Risk::Read, Risk::Interact, Risk::Modify, Risk::Destructive, Risk::Root];
+        risks.map(|risk| policy.decide(risk).to_string()).join(" ")
+    }
+
+    #[test]
+    fn the_risk_table() {
+        assert_eq!(row(Policy::person().safety(Safety::ReadOnly)), "run refuse refuse refuse refuse");
+        assert_eq!(row(Policy::person().safety(Safety::Strict)), "run run refuse refuse refuse");
+        assert_eq!(row(Policy::person().safety(Safety::Confirm)), "run run ask ask ask");
+        assert_eq!(row(Policy::agent("out")), "run run ask ask ask");
+        assert_eq!(row(Policy::person()), "run run run ask ask");
+        assert_eq!(row(Policy::default()), "run run run run ask");
+    }
+
+    #[test]
+    fn allowing_destructive_lifts_neither_a_refusal_nor_root() {
+        assert_eq!(row(Policy::person().allow_destructive()), "run run run run ask");
+        assert_eq!(row(Policy::person().safety(Safety::Strict).allow_destructive()), "run run refuse refuse refuse");
+    }
+}

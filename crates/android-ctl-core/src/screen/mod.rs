@@ -1,0 +1,134 @@
+//! A screen as data: parsed, grouped into elements, outlined, searched and compared. Nothing here touches a device.
+
+mod diff;
+mod element;
+mod grouping;
+mod outline;
+mod reach;
+mod refs;
+mod role;
+mod selector;
+mod tree;
+mod xml;
+
+pub(crate) use self::{
+    diff::Diff,
+    reach::Blocked,
+    refs::Ledger,
+    selector::{Match, Selector},
+    tree::Node,
+};
+pub use self::{element::Element, role::Role};
+use crate::{Rect, Result, Size};
+
+/// One dump of a screen: what `uiautomator dump`, uiautomator2 or Appium wrote.
+#[derive(Debug, Clone)]
+pub struct Screen {
+    /// In document order, so a node's descendants follow it.
+    pub(crate) nodes: Vec<Node>,
+    elements: Vec<Element>,
+    /// For each node, the element whose line shows it.
+    owners: Vec<Option<usize>>,
+    size: Size,
+    rotated: bool,
+    /// Which of the ledger's pages this is.
+    page: u64,
+    damaged_text: bool,
+}
+
+impl Screen {
+    /// The size of the largest dump that is read: 32 MiB.
+    pub const LARGEST_DUMP: usize = 32 << 20;
+
+    /// Reads a dump of at most 100,000 nodes, nested at most 500 deep. Its refs count from `e1`, and mean nothing to
+    /// a device.
+    pub fn parse(dump: &[u8]) -> Result<Self> {
+        Ok(Self::from_tree(xml::parse(dump)?))
+    }
+
+    /// As [`parse`](Self::parse), with any text that holds `secret` masked as a password is.
+    pub(crate) fn parse_hiding(dump: &[u8], secret: Option<&str>) -> Result<Self> {
+        let mut tree = xml::parse(dump)?;
+        secret.into_iter().for_each(|secret| tree.nodes.iter_mut().for_each(|node| node.hide(secret)));
+        Ok(Self::from_tree(tree))
+    }
+
+    fn from_tree(mut tree: tree::Tree) -> Self {
+        let size = tree.clip();
+        let (elements, owners) = grouping::group(&tree.nodes);
+        Self {
+            nodes: tree.nodes,
+            elements,
+            owners,
+            size,
+            rotated: tree.rotated,
+            page: 0,
+            damaged_text: tree.damaged_text,
+        }
+    }
+
+    /// The app whose window this is.
+    pub fn package(&self) -> &str {
+        self.nodes.first().map_or("", |root| &root.package)
+    }
+
+    /// The size of the display. For a file, that is as far as its windows reach.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Everything that a person could read or operate, in the outline's order.
+    pub fn elements(&self) -> &[Element] {
+        &self.elements
+    }
+
+    /// The elements on screen that a selector or a ref matches.
+    pub fn find(&self, selector: &str) -> Result<Vec<Element>> {
+        Ok(self.visible(&Selector::parse(selector)?)?.iter().map(|found| self.describe(*found)).collect())
+    }
+
+    /// Whether some bytes were not UTF-8, and stand as U+FFFD in the text.
+    pub(crate) fn has_damaged_text(&self) -> bool {
+        self.damaged_text
+    }
+
+    pub(crate) fn is_rotated(&self) -> bool {
+        self.rotated
+    }
+
+    /// A window cannot exceed its display, so a size that it exceeds is not the display's.
+    pub(crate) fn set_display(&mut self, reported: Size) {
+        if reported.rect().encloses(self.size.rect()) {
+            self.size = reported;
+        }
+    }
+
+    pub(crate) fn window(&self) -> Rect {
+        self.nodes.first().map(|root| root.bounds).unwrap_or_default()
+    }
+
+    /// `node`, then the nodes that contain it.
+    pub(crate) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |at| self.nodes[*at].parent)
+    }
+
+    pub(crate) fn owner(&self, node: usize) -> Option<&Element> {
+        self.owners[node].map(|at| &self.elements[at])
+    }
+
+    /// The node that stands for everything on the same line as `node`.
+    fn head(&self, node: usize) -> usize {
+        self.owner(node).map_or(node, |element| element.node)
+    }
+
+    /// What matched. A layout, or a node that is off the screen, has no ref.
+    pub(crate) fn describe(&self, found: Match) -> Element {
+        self.owner(found.head).cloned().unwrap_or_else(|| {
+            let node = &self.nodes[found.head];
+            Element::new(found.head, node, Role::of(node).unwrap_or(Role::Group))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

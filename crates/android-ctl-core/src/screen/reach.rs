@@ -1,0 +1,63 @@
+//! Where a finger can reach an element without landing on another view of the same window.
+
+use super::{Element, Match, Screen};
+use crate::Rect;
+
+/// Why no part of an element can be touched.
+pub(crate) enum Blocked<'a> {
+    By(&'a Element),
+    /// By what the caller said lies over the window.
+    FromOutside,
+}
+
+impl Screen {
+    /// The best part of `found` to touch, clear of other controls and of the `outside` areas.
+    pub(crate) fn free_area(&self, found: Match, outside: &[Rect]) -> Result<Rect, Blocked<'_>> {
+        let whole = self.nodes[found.head].bounds;
+        let others = self.controls_over(found.head);
+        let above: Vec<_> = others.iter().copied().filter(|other| self.is_above(other.node, found.head)).collect();
+        // The view that matched comes first: the middle of a large card can be far from the text that was asked for.
+        let areas = [self.nodes[found.node].bounds.intersection(whole), whole];
+        let free = |covers: &[&Element], outside: &[Rect]| {
+            let covers = || covers.iter().map(|cover| cover.bounds).chain(outside.iter().copied());
+            areas.iter().find_map(|area| area.largest_part_outside(covers()))
+        };
+        // A dump without drawing order may list a control that is on top before the target, so all are avoided first.
+        free(&others, outside).or_else(|| free(&above, outside)).ok_or_else(|| {
+            let largest = above.iter().max_by_key(|cover| cover.bounds.intersection(whole).area());
+            largest.filter(|_| free(&above, &[]).is_none()).map_or(Blocked::FromOutside, |cover| Blocked::By(cover))
+        })
+    }
+
+    /// The controls that share some of a node's area, and would do something else than it does.
+    fn controls_over(&self, head: usize) -> Vec<&Element> {
+        let target = &self.nodes[head];
+        let is_inert = !self.owner(head).is_some_and(|element| element.role.is_control());
+        let competes = |other: &&Element| {
+            let node = &self.nodes[other.node];
+            let is_inside = (head..target.end).contains(&other.node);
+            // A control that fills the target, or a blank one laid over a caption, is how the target takes touches.
+            let acts_for_it = node.bounds.encloses(target.bounds) && is_inside
+                || is_inert && other.labels.is_empty() && node.bounds.area() < self.window().area() / 4;
+            other.role.is_control()
+                && node.takes_touches()
+                && node.root == target.root
+                && node.bounds.overlaps(target.bounds)
+                && !(other.node..node.end).contains(&head)
+                && !acts_for_it
+        };
+        self.elements.iter().filter(competes).collect()
+    }
+
+    fn is_above(&self, node: usize, target: usize) -> bool {
+        // The two children of the innermost common ancestor that lead to each.
+        let branch = |from: usize, other: usize| {
+            self.lineage(from).take_while(|at| !(*at..self.nodes[*at].end).contains(&other)).last()
+        };
+        let (Some(branch), Some(targets)) = (branch(node, target), branch(target, node)) else { return true };
+        match (self.nodes[branch].drawing_order, self.nodes[targets].drawing_order) {
+            (order, other) if order != other && order.min(other) > 0 => order > other,
+            _ => branch > targets,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The evidence by which an element, and the page that it is on, are recognised later.
+
+use std::{
+    collections::{HashMap, HashSet},
+    hash::Hasher,
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Element, Role, Screen,
+    screen::{Node, diff::without_numbers},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Fingerprint {
+    /// Its role, id and first label.
+    pub(super) own: u64,
+    /// The text that says which one it is: "Invoice 3", for the "Delete" in that row.
+    pub(super) context: u64,
+    /// All of its texts, and all of those around it.
+    texts: u64,
+    pub(super) corner: (i32, i32),
+    pub(super) in_list: bool,
+    /// It has twins, or is in a row, whose twins may be out of sight.
+    pub(super) needs_context: bool,
+    /// Not even its context tells it from a twin.
+    pub(super) identical: bool,
+}
+
+impl Fingerprint {
+    pub(super) fn whole(&self) -> (u64, u64, u64) {
+        (self.own, self.context, self.texts)
+    }
+
+    /// Where it is. The row of a list must also be the same one, but other text may be a clock.
+    pub(super) fn placed(&self) -> (Option<u64>, i32) {
+        (self.in_list.then_some(self.own), self.corner.1)
+    }
+}
+
+/// FNV, because the standard hasher may change between releases, and these are stored.
+fn hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    for part in parts {
+        hasher.write(part.as_bytes());
+        hasher.write_u8(0);
+    }
+    hasher.finish()
+}
+
+/// The screen's texts in order, arranged so that any subtree's can be summed up at once.
+struct Texts {
+    hashes: Vec<u64>,
+    running_sums: Vec<u64>,
+    /// For each node, and for the end, how many texts come before it.
+    counts: Vec<usize>,
+}
+
+impl Texts {
+    fn of(nodes: &[Node]) -> Self {
+        let (mut texts, mut sum) = (Self { hashes: Vec::new(), running_sums: vec![0], counts: vec![0] }, 0u64);
+        for node in nodes {
+            if node.is_visible() && node.labels().next().is_some() {
+                let text = hash(node.labels());
+                sum = sum.wrapping_add(text);
+                texts.hashes.push(text);
+                texts.running_sums.push(sum);
+            }
+            texts.counts.push(texts.hashes.len());
+        }
+        texts
+    }
+
+    fn inside(&self, nodes: &[Node], node: usize) -> (usize, usize) {
+        (self.counts[node], self.counts[nodes[node].end])
+    }
+
+    fn sum(&self, (start, end): (usize, usize)) -> u64 {
+        self.running_sums[end].wrapping_sub(self.running_sums[start])
+    }
+
+    fn at(&self, position: Option<usize>) -> u64 {
+        position.and_then(|at| self.hashes.get(at)).copied().unwrap_or(0)
+    }
+}
+
+pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
+    let (nodes, texts) = (&screen.nodes, Texts::of(&screen.nodes));
+    // A scroll view holds one long page, and not rows.
+    let has_rows = |node: &Node| node.holds_rows() || node.scrollable && !node.class.ends_with("ScrollView");
+    let (mut in_row, mut in_list) = (vec![false; nodes.len()], vec![false; nodes.len()]);
+    for (at, parent) in nodes.iter().enumerate().filter_map(|(at, node)| Some((at, node.parent?))) {
+        in_row[at] = in_row[parent] || has_rows(&nodes[parent]);
+        in_list[at] = in_list[parent] || in_row[at] || nodes[parent].scrollable;
+    }
+    let surrounding = |element: &Element| {
+        let own = texts.inside(nodes, element.node);
+        let mut outer = screen.lineage(element.node).skip(1).take_while(|at| !has_rows(&nodes[*at]));
+        outer.find(|at| texts.inside(nodes, *at) != own)
+    };
+    let placed: Vec<_> = screen.elements.iter().map(|element| (own_hash(element), surrounding(element))).collect();
+    let (twins, twins_side_by_side) = (count(placed.iter().map(|(own, _)| *own)), count(placed.iter().copied()));
+
+    let print = |(element, &(own, around)): (&Element, &(u64, Option<usize>))| {
+        let (start, end) = texts.inside(nodes, element.node);
+        let span = around.map(|at| texts.inside(nodes, at));
+        let is_whole_row = around.is_none() && element.labels.len() > 1;
+        let (context, others) = if twins_side_by_side[&(own, around)] > 1 && !is_whole_row {
+            // With no row around each, a caption could be on either side.
+            (texts.at(start.checked_sub(1)).rotate_left(1) ^ texts.at(Some(end)), 0)
+        } else {
+            (texts.at(span.map(|(first, _)| if first < start { first } else { end })), span.map_or(0, |s| texts.sum(s)))
+        };
+        Fingerprint {
+            own,
+            context,
+            texts: hash(element.labels.iter().map(String::as_str)).wrapping_add(others),
+            corner: (element.bounds.left, element.bounds.top),
+            in_list: in_list[element.node],
+            needs_context: twins[&own] > 1 || in_row[element.node] && element.role != Role::List,
+            identical: false,
+        }
+    };
+    let mut prints: Vec<_> = screen.elements.iter().zip(&placed).map(print).collect();
+    let wholes = count(prints.iter().map(Fingerprint::whole));
+    prints.iter_mut().for_each(|print| print.identical = wholes[&print.whole()] > 1);
+    prints
+}
+
+fn own_hash(element: &Element) -> u64 {
+    // A field's label floats away or changes as it is filled in, so its id is the better name.
+    let label = element.labels.first().filter(|_| element.role != Role::Field || element.id.is_none());
+    hash([element.role.name(), element.id.as_deref().unwrap_or_default(), label.map_or("", String::as_str)])
+}
+
+fn count<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, usize> {
+    let mut counts = HashMap::new();
+    keys.for_each(|key| *counts.entry(key).or_default() += 1);
+    counts
+}
+
+/// What stays on a page while its lists scroll and its numbers tick.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Landmarks {
+    window: u64,
+    title: Option<u64>,
+    is_dialog: bool,
+    fixed: Vec<u64>,
+}
+
+impl Landmarks {
+    pub(super) fn of(screen: &Screen, prints: &[Fingerprint], window: Option<&str>) -> Self {
+        let is_dialog = screen.window().top > 0;
+        let mark = |element: &Element| {
+            let label = element.labels.first().map_or("", String::as_str);
+            // "Delete photo 1?" and "Delete photo 2?" are different questions.
+            let label = if is_dialog { label.to_owned() } else { without_numbers(label) };
+            hash([element.role.name(), element.id.as_deref().unwrap_or_default(), &label])
+        };
+        let elements = screen.elements.iter().zip(prints);
+        let fixed = elements.filter(|(element, print)| !print.in_list && screen.nodes[element.node].root == 0);
+        let fixed: Vec<_> = fixed.map(|(element, _)| element).collect();
+        Self {
+            window: hash([screen.package(), window.unwrap_or_default()]),
+            title: fixed.iter().copied().find(|element| element.role == Role::Text).map(mark),
+            is_dialog,
+            fixed: fixed.into_iter().map(mark).collect(),
+        }
+    }
+
+    /// Whether `now` is this page again. One that was left in between has to show more than its title.
+    pub(super) fn match_up(&self, now: &Self, was_last_seen: bool) -> bool {
+        let present: HashSet<_> = now.fixed.iter().collect();
+        let keeps_title = self.title.map(|title| present.contains(&title));
+        let keeps_most = self.fixed.iter().filter(|mark| present.contains(mark)).count() * 2 > self.fixed.len()
+            || self.fixed.is_empty();
+        self.window == now.window
+            && match keeps_title {
+                Some(true) => was_last_seen || keeps_most,
+                Some(false) => was_last_seen && keeps_most && !self.is_dialog,
+                None => keeps_most,
+            }
+    }
+}

@@ -1,0 +1,132 @@
+//! Giving each element a ref that follows it from read to read, and is never given to another.
+//!
+//! Android has no lasting identity for a view, so one is inferred. When the evidence is not conclusive the element
+//! gets a new ref: a stale ref costs one more read, and a wrong one taps the wrong thing.
+
+mod fingerprint;
+
+use std::{
+    collections::{HashMap, HashSet},
+    hash::Hash,
+};
+
+use serde::{Deserialize, Serialize};
+
+use self::fingerprint::{Fingerprint, Landmarks};
+use super::Screen;
+
+const MOST_PAGES: usize = 8;
+const MOST_SCROLLED_AWAY: usize = 500;
+
+/// The refs handed out for one device. It holds hashes, and no text from the screen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    last_ref: u64,
+    last_page: u64,
+    /// The most recent first.
+    pages: Vec<Page>,
+}
+
+/// One place in an app. An "OK" on one page is not the "OK" on another.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Page {
+    number: u64,
+    landmarks: Landmarks,
+    shown: Vec<Entry>,
+    scrolled_away: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    number: u64,
+    print: Fingerprint,
+}
+
+impl Ledger {
+    /// Replaces the refs of `screen`, whose window has the id `window`, and remembers it.
+    pub(crate) fn assign(&mut self, screen: &mut Screen, window: Option<&str>) {
+        let prints = fingerprint::of_elements(screen);
+        let landmarks = Landmarks::of(screen, &prints, window);
+        let known = self.pages.iter().enumerate().position(|(age, page)| page.landmarks.match_up(&landmarks, age == 0));
+        let page = known.map(|at| self.pages.remove(at)).unwrap_or_else(|| {
+            self.last_page = self.last_page.wrapping_add(1);
+            Page { number: self.last_page, landmarks: landmarks.clone(), shown: Vec::new(), scrolled_away: Vec::new() }
+        });
+
+        let mut shown = Vec::with_capacity(prints.len());
+        for ((number, print), element) in page.recognise(&prints).into_iter().zip(prints).zip(&mut screen.elements) {
+            let number = number.unwrap_or_else(|| {
+                self.last_ref = self.last_ref.wrapping_add(1);
+                self.last_ref
+            });
+            element.reference = Some(format!("e{number}"));
+            shown.push(Entry { number, print });
+        }
+        screen.page = page.number;
+
+        let here: HashSet<_> = shown.iter().map(|entry| entry.number).collect();
+        let could_return =
+            |entry: &Entry| entry.print.in_list && !entry.print.identical && !here.contains(&entry.number);
+        let scrolled_away =
+            page.shown.into_iter().chain(page.scrolled_away).filter(could_return).take(MOST_SCROLLED_AWAY);
+        self.pages.insert(0, Page { number: page.number, landmarks, scrolled_away: scrolled_away.collect(), shown });
+        self.pages.truncate(MOST_PAGES);
+    }
+}
+
+impl Page {
+    /// The ref that each element had, from the strongest evidence to the weakest.
+    fn recognise(&self, prints: &[Fingerprint]) -> Vec<Option<u64>> {
+        let mut pairing = Pairing { prints, numbers: vec![None; prints.len()], taken: HashSet::new() };
+        pairing.by(&self.shown, Fingerprint::whole, |_, _| true);
+        pairing.by(&self.scrolled_away, Fingerprint::whole, |_, _| true);
+        // A row whose other texts differ is the same row only if it has stayed put.
+        pairing.by(&self.shown, |p| (p.own, p.context), |old, new| !old.in_list || old.corner == new.corner);
+        pairing.by(&self.shown, |p| p.own, |old, new| !old.needs_context && !new.needs_context);
+        // Identical twins have only their places, which prove something only while nothing else has moved.
+        if self.shown.iter().map(|entry| entry.print.placed()).eq(prints.iter().map(Fingerprint::placed)) {
+            pairing.by(&self.shown, |p| (p.whole(), p.corner), |_, _| true);
+        }
+        if self.shown.iter().map(|entry| &entry.print).eq(prints) {
+            return self.shown.iter().map(|entry| Some(entry.number)).collect();
+        }
+        pairing.numbers
+    }
+}
+
+struct Pairing<'a> {
+    prints: &'a [Fingerprint],
+    numbers: Vec<Option<u64>>,
+    taken: HashSet<u64>,
+}
+
+impl Pairing<'_> {
+    /// Pairs an old and a new element when each is the only one on its screen with that key.
+    fn by<K: Hash + Eq>(
+        &mut self,
+        old: &[Entry],
+        key: impl Fn(&Fingerprint) -> K,
+        accept: impl Fn(&Fingerprint, &Fingerprint) -> bool,
+    ) {
+        let sole_old = sole(old.iter().map(|entry| key(&entry.print)));
+        for (key, at) in sole(self.prints.iter().map(&key)) {
+            let (Some(at), Some(Some(was))) = (at, sole_old.get(&key)) else { continue };
+            let entry = &old[*was];
+            if self.numbers[at].is_none() && accept(&entry.print, &self.prints[at]) && self.taken.insert(entry.number) {
+                self.numbers[at] = Some(entry.number);
+            }
+        }
+    }
+}
+
+/// Each key's position, or `None` if it occurs more than once.
+fn sole<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, Option<usize>> {
+    let mut positions = HashMap::new();
+    for (at, key) in keys.enumerate() {
+        positions.entry(key).and_modify(|position| *position = None).or_insert(Some(at));
+    }
+    positions
+}
+
+#[cfg(test)]
+mod tests;

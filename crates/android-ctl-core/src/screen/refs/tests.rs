@@ -1,0 +1,113 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::screen;
+
+#[derive(Default)]
+struct Reader(Ledger);
+
+impl Reader {
+    fn read(&mut self, sketch: &str) -> Screen {
+        let mut screen = screen(sketch);
+        self.0.assign(&mut screen, None);
+        screen
+    }
+
+    fn ref_of(&mut self, sketch: &str, selector: &str) -> String {
+        let found = self.read(sketch).find(selector).unwrap();
+        assert_eq!(found.len(), 1, "{selector}");
+        found[0].reference.clone().unwrap()
+    }
+}
+
+fn inbox(senders: &[&str]) -> String {
+    let row = |(at, sender): (usize, &&str)| {
+        let (top, bottom) = (100 + at * 100, 200 + at * 100);
+        format!(
+            " LinearLayout 0,{top},1080,{bottom}\n  TextView 0,{top},800,{bottom} text={sender}\n  Button 800,{top},1080,{bottom} clickable text=Delete\n"
+        )
+    };
+    let rows: String = senders.iter().enumerate().map(row).collect();
+    format!("TextView 0,0,1080,100 text=Inbox\nRecyclerView 0,100,1080,2400 scrollable\n{rows}")
+}
+
+#[test]
+fn a_ref_follows_its_row_when_others_come_and_go() {
+    let mut reader = Reader::default();
+    let bobs = reader.ref_of(&inbox(&["Ann", "Bob"]), "\"Delete\" right_of=Bob");
+    for senders in [&["Cy", "Ann", "Bob"][..], &["Bob"]] {
+        assert_eq!(reader.ref_of(&inbox(senders), "\"Delete\" right_of=Bob"), bobs);
+    }
+    assert_eq!(reader.read(&inbox(&["Dee"])).find(&bobs).unwrap(), []);
+    assert_eq!(reader.ref_of(&inbox(&["Dee", "Bob"]), "\"Delete\" right_of=Bob"), bobs, "it has scrolled back");
+}
+
+#[test]
+fn identical_twins_keep_their_refs_only_while_nothing_moves() {
+    let mut reader = Reader::default();
+    let second = reader.ref_of(&inbox(&["Ann", "Ann"]), "\"Delete\" index=1");
+    assert_eq!(reader.ref_of(&inbox(&["Ann", "Ann"]), "\"Delete\" index=1"), second);
+    for senders in [&["Ann", "Ann", "Ann"][..], &["Ann"]] {
+        assert_eq!(reader.read(&inbox(senders)).find(&second).unwrap(), []);
+    }
+}
+
+#[test]
+fn a_ref_survives_typing_a_clock_and_a_change_of_state() {
+    let form = |time: &str, typed: &str, wifi: &str| {
+        format!(
+            "TextView 0,0,9,9 text={time}\nEditText 0,9,9,19 text={typed}\nView 0,29,9,39 clickable text=Wi-Fi desc={wifi}"
+        )
+    };
+    let mut reader = Reader::default();
+    let refs =
+        |screen: Screen| screen.elements.into_iter().skip(1).map(|element| element.reference).collect::<Vec<_>>();
+    assert_eq!(refs(reader.read(&form("9:59", "Name", "Off"))), refs(reader.read(&form("10:00", "Ann", "On"))));
+}
+
+#[test]
+fn the_same_button_under_another_question_is_another_button() {
+    let dialog = |question: &str| {
+        format!("TextView 0,0,9,9 text={question}\nButton 0,9,9,19 text=OK\nButton 0,19,9,29 text=Cancel")
+    };
+    let read = |ledger: &mut Ledger, question: &str, window: &str| {
+        let mut screen = screen(&dialog(question));
+        screen.nodes[0].bounds.top = 1;
+        ledger.assign(&mut screen, Some(window));
+        screen.elements[1].reference.clone().unwrap()
+    };
+    let mut ledger = Ledger::default();
+    let seen = [("Save_1?", "a"), ("Save_2?", "a"), ("Erase?", "a"), ("Erase?", "b"), ("Save_1?", "a")];
+    assert_eq!(seen.map(|(question, window)| read(&mut ledger, question, window)), ["e2", "e5", "e8", "e11", "e2"]);
+}
+
+#[test]
+fn the_ledger_holds_no_text_from_the_screen() {
+    let mut reader = Reader::default();
+    reader.read(&inbox(&["Confidential"]));
+    assert!(!serde_json::to_string(&reader.0).unwrap().contains("Confidential"));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn a_ref_never_passes_to_another_row(reads in prop::collection::vec(prop::collection::vec(prop::sample::select(&["A", "B", "C", "D"][..]), 0..5), 2..8)) {
+        let (mut reader, mut named) = (Reader::default(), HashMap::new());
+        for senders in reads {
+            let screen = reader.read(&inbox(&senders));
+            for (button, sender) in screen.find("Delete").unwrap().into_iter().zip(senders) {
+                prop_assert_eq!(*named.entry(button.reference).or_insert(sender), sender);
+            }
+        }
+    }
+
+    #[test]
+    fn refs_are_distinct_and_an_unchanged_screen_keeps_them(first in crate::screen::tests::any_sketch(), second in crate::screen::tests::any_sketch()) {
+        let mut reader = Reader::default();
+        reader.read(&first);
+        let (once, again) = (reader.read(&second).elements, reader.read(&second).elements);
+        prop_assert_eq!(once.iter().map(|element| &element.reference).collect::<HashSet<_>>().len(), once.len());
+        prop_assert_eq!(once, again);
+    }
+}

@@ -1,0 +1,186 @@
+//! Finding what a selector matches on a screen.
+
+use std::collections::HashSet;
+
+use super::{
+    Match, Pattern, Property, Selector, State, Term,
+    label::{Likeness, loose},
+    xpath,
+};
+use crate::{
+    Result, Role, Screen,
+    screen::Node,
+    text::{closest, word},
+};
+
+type NodeTest<'a> = Box<dyn Fn(usize, &Node) -> bool + 'a>;
+
+impl Screen {
+    /// The matches that are on the screen, in the outline's order.
+    pub(crate) fn visible(&self, selector: &Selector) -> Result<Vec<Match>> {
+        let mut found = self.candidates(selector, true)?;
+        for (relation, anchor) in &selector.relations {
+            found = relation.keep_related(self, found, &self.visible(anchor)?)?;
+        }
+        let is_preferred = |found: &Match| self.owner(found.head).is_some_and(|e| Some(e.role) == selector.preferred);
+        if selector.index.is_none() && found.iter().any(is_preferred) {
+            found.retain(is_preferred);
+        }
+        self.keep_best(&mut found);
+        let Some(index) = selector.index else {
+            return match selector.relations.iter().find(|(relation, _)| relation.is_direction()) {
+                Some((relation, anchor)) => Ok(relation.keep_nearest(self, found, &self.visible(anchor)?)),
+                None => Ok(found),
+            };
+        };
+        let at = if index < 0 { index.saturating_add(found.len() as i64) } else { index };
+        Ok(Vec::from_iter(usize::try_from(at).ok().and_then(|at| found.get(at)).copied()))
+    }
+
+    /// Whether something matches that the app has laid out beyond the visible area.
+    pub(crate) fn has_off_screen(&self, selector: &Selector) -> bool {
+        selector.relations.is_empty()
+            && selector.index.is_none()
+            && self.candidates(selector, false).is_ok_and(|found| !found.is_empty())
+    }
+
+    /// A selector that matches only the one at `position` among the matches of `selector`.
+    pub(crate) fn single_out(&self, selector: &Selector, position: usize, found: Match) -> String {
+        let element = self.describe(found);
+        let id = self.nodes[found.head].short_id();
+        let options =
+            [format!("id={}", word(id)), format!("role={}", element.role)].map(|term| selector.narrowed(&term));
+        let is_alone = |option: &String| {
+            let matches = Selector::parse(option).and_then(|narrower| self.visible(&narrower));
+            matches.is_ok_and(|matches| matches.iter().map(|other| other.head).eq([found.head]))
+        };
+        let nth = || selector.narrowed(&format!("index={position}"));
+        options.into_iter().skip(usize::from(id.is_empty())).find(is_alone).unwrap_or_else(nth)
+    }
+
+    /// A label on the screen that the caller may have meant.
+    pub(crate) fn near_miss(&self, selector: &Selector) -> Option<&str> {
+        let wording = selector.wording()?;
+        let labels =
+            || self.elements.iter().flat_map(|element| &element.labels).map(String::as_str).filter(|l| l.len() < 200);
+        let part = loose(wording);
+        labels()
+            .find(|label| loose(label).contains(&part))
+            .or_else(|| closest(wording, labels()))
+            .filter(|l| *l != wording)
+    }
+
+    fn candidates(&self, selector: &Selector, visible: bool) -> Result<Vec<Match>> {
+        let has_label = selector.terms.iter().any(|term| matches!(term, Term::Label(_)));
+        // Layouts are matched only when asked for by name; otherwise they would crowd out every element.
+        let names_a_node = selector.terms.iter().any(|term| match term {
+            Term::Text(property, _) => *property != Property::Package,
+            other => matches!(other, Term::Label(_) | Term::XPath(_)),
+        });
+        let eligible = |head: &usize| match self.owner(*head) {
+            Some(element) => visible && element.node == *head,
+            None => names_a_node && self.nodes[*head].is_visible() == visible,
+        };
+        for likeness in Likeness::ALL.into_iter().take(if has_label { Likeness::ALL.len() } else { 1 }) {
+            let mut found: Vec<_> = (0..self.nodes.len()).filter(eligible).map(Match::whole).collect();
+            for term in &selector.terms {
+                let hits = self.hits(term, likeness)?;
+                found.retain_mut(|found| hits[found.head].inspect(|node| found.node = found.node.max(*node)).is_some());
+            }
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// For each head, the first node on its line of which `term` holds.
+    fn hits(&self, term: &Term, likeness: Likeness) -> Result<Vec<Option<usize>>> {
+        let holds: NodeTest = match term {
+            Term::Ref(name) => {
+                Box::new(move |at, _| self.owner(at).is_some_and(|e| e.reference.as_ref() == Some(name)))
+            }
+            Term::Label(label) => {
+                let (is_like, id) =
+                    (likeness.to(label), label.strip_prefix('#').filter(|_| likeness == Likeness::Loose));
+                Box::new(move |_, node| {
+                    readable(node).any(&is_like) || id.is_some_and(|id| !id.is_empty() && id == node.short_id())
+                })
+            }
+            Term::Text(property, pattern) => Box::new(move |_, node| property.holds(node, pattern)),
+            Term::Role(role) => Box::new(move |at, node| {
+                self.owner(at).map(|element| element.role).or_else(|| Role::of(node)).unwrap_or(Role::Group) == *role
+            }),
+            Term::State(state, wanted) => {
+                Box::new(move |at, _| self.head(at) == at && self.state(at, *state) == Some(*wanted))
+            }
+            Term::XPath(path) => {
+                let selected: HashSet<usize> = xpath::select(&self.nodes, path)?;
+                Box::new(move |at, _| selected.contains(&at))
+            }
+        };
+        let mut hits = vec![None; self.nodes.len()];
+        for (at, _) in self.nodes.iter().enumerate().filter(|(at, node)| holds(*at, node)) {
+            hits[self.head(at)].get_or_insert(at);
+        }
+        Ok(hits)
+    }
+
+    /// `None` for what cannot be checked, so that `checked=false` finds only switches that are off.
+    fn state(&self, head: usize, state: State) -> Option<bool> {
+        let (node, element) = (&self.nodes[head], self.owner(head));
+        Some(match state {
+            State::Checked => element.map_or(node.checkable.then_some(node.checked), |element| element.checked)?,
+            State::Focused => element.map_or(node.focused, |element| element.focused),
+            State::Selected => element.map_or(node.selected, |element| element.selected),
+            State::Enabled => !node.disabled,
+            State::Clickable => node.clickable,
+            State::Scrollable => node.scrollable,
+            State::Password => node.password,
+        })
+    }
+
+    /// A control beats inert text, and a wrapper that repeats the label of what it contains gives way to that.
+    fn keep_best(&self, found: &mut Vec<Match>) {
+        let is_control = |found: &Match| self.owner(found.head).is_some_and(|element| element.role.is_control());
+        if found.iter().any(is_control) {
+            found.retain(is_control);
+        }
+        let wraps = |outer: &Match, inner: &Match| {
+            let (around, within) = (&self.nodes[outer.head], &self.nodes[inner.head]);
+            let label = |found: &Match| self.owner(found.head).and_then(|element| element.labels.first());
+            inner.head < around.end
+                && (around.bounds == within.bounds || label(outer).is_some() && label(outer) == label(inner))
+        };
+        let followers = found.iter().skip(1).map(Some).chain([None]);
+        let kept = found.iter().zip(followers).filter(|(outer, next)| !next.is_some_and(|inner| wraps(outer, inner)));
+        *found = kept.map(|(found, _)| *found).collect();
+    }
+}
+
+/// A node's labels, and its text when that may be the hint of an empty field.
+fn readable(node: &Node) -> impl Iterator<Item = &str> {
+    node.labels().chain((node.is_field() && node.hint.is_none()).then_some(node.text.as_str()))
+}
+
+impl Property {
+    fn holds(self, node: &Node, pattern: &Pattern) -> bool {
+        let matches = |text: &str| match pattern {
+            Pattern::Exact(wanted) => text == wanted,
+            Pattern::Contains(part) => loose(text).contains(part),
+            Pattern::Regex(regex) => regex.is_match(text),
+        };
+        // The outline trims its texts.
+        let matches_shown = |text: &str| matches(text) || text.trim() != text && matches(text.trim());
+        let is_exact = matches!(pattern, Pattern::Exact(_));
+        match self {
+            Self::Label => readable(node).any(matches),
+            Self::Text => matches_shown(&node.text),
+            Self::Description => matches_shown(&node.description),
+            Self::Hint => node.hint.as_deref().is_some_and(matches_shown),
+            Self::Id => matches(node.short_id()) || is_exact && matches(&node.id),
+            Self::Class => matches(node.short_class()) || matches(&node.class),
+            Self::Package => matches(&node.package),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Selectors: which elements a caller means.
+
+mod label;
+mod matching;
+mod relation;
+mod syntax;
+mod xpath;
+
+use std::fmt;
+
+use regex_lite::Regex;
+
+use self::relation::Relation;
+use super::Role;
+use crate::text::quoted;
+
+/// All of its terms must hold.
+#[derive(Debug, Clone)]
+pub(crate) struct Selector {
+    /// As the caller wrote it.
+    source: String,
+    terms: Vec<Term>,
+    relations: Vec<(Relation, Selector)>,
+    index: Option<i64>,
+    preferred: Option<Role>,
+}
+
+#[derive(Debug, Clone)]
+enum Term {
+    Ref(String),
+    /// Any text that a person would read, matched ever more loosely until something is found.
+    Label(String),
+    Text(Property, Pattern),
+    Role(Role),
+    State(State, bool),
+    XPath(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Property {
+    Label,
+    Text,
+    Description,
+    Hint,
+    Id,
+    Class,
+    Package,
+}
+
+#[derive(Debug, Clone)]
+enum Pattern {
+    Exact(String),
+    /// Holds the text in its loose form.
+    Contains(String),
+    Regex(Regex),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum State {
+    Enabled,
+    Checked,
+    Focused,
+    Selected,
+    Clickable,
+    Scrollable,
+    Password,
+}
+
+/// A node that a selector matched.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Match {
+    /// The node of the element that it belongs to, or itself.
+    pub(crate) head: usize,
+    pub(crate) node: usize,
+}
+
+impl Match {
+    pub(crate) fn whole(node: usize) -> Self {
+        Self { head: node, node }
+    }
+}
+
+impl Selector {
+    pub(crate) fn reference(&self) -> Option<&str> {
+        self.terms.iter().find_map(|term| if let Term::Ref(name) = term { Some(name.as_str()) } else { None })
+    }
+
+    /// Where several match, those of this role beat the rest.
+    pub(crate) fn preferring(self, role: Role) -> Self {
+        Self { preferred: Some(role), ..self }
+    }
+
+    /// The text that it asks for, by which to suggest a near miss.
+    pub(crate) fn wording(&self) -> Option<&str> {
+        self.terms.iter().find_map(|term| match term {
+            Term::Label(text) | Term::Text(Property::Text | Property::Description, Pattern::Exact(text)) => {
+                Some(&**text)
+            }
+            _ => None,
+        })
+    }
+
+    /// Its source with one more term.
+    fn narrowed(&self, term: &str) -> String {
+        match self.terms.as_slice() {
+            [Term::Label(label)] if *label == self.source => format!("{} {term}", quoted(label)),
+            // An XPath takes the rest of the line.
+            [.., Term::XPath(_)] => format!("{term} {}", self.source),
+            _ => format!("{} {term}", self.source),
+        }
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reference().map_or_else(|| crate::text::excerpt(&self.source), str::to_owned))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,66 @@
+//! Selecting by position, relative to what another selector matches.
+
+use super::Match;
+use crate::{Error, Rect, Result, Screen};
+
+/// Every candidate is compared with every anchor.
+const MOST_ANCHORS: usize = 500;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relation {
+    Below,
+    Above,
+    LeftOf,
+    RightOf,
+    Inside,
+    Has,
+}
+
+impl Relation {
+    pub(super) fn is_direction(self) -> bool {
+        !matches!(self, Self::Inside | Self::Has)
+    }
+
+    pub(super) fn keep_related(self, screen: &Screen, mut found: Vec<Match>, anchors: &[Match]) -> Result<Vec<Match>> {
+        if anchors.len() > MOST_ANCHORS {
+            return Err(Error::invalid(format!(
+                "a position is relative to more than the limit of {MOST_ANCHORS} elements"
+            )));
+        }
+        let contains = |outer: usize, inner: usize| (outer + 1..screen.nodes[outer].end).contains(&inner);
+        found.retain(|found| {
+            anchors.iter().any(|anchor| match self {
+                Self::Inside => {
+                    contains(anchor.node, found.node) || found.head != anchor.head && contains(anchor.head, found.head)
+                }
+                Self::Has => contains(found.head, anchor.node),
+                _ => self.gap(screen, *anchor, *found).is_some(),
+            })
+        });
+        Ok(found)
+    }
+
+    /// For each anchor, the closest in this direction. Ties are all kept, and so are reported as ambiguous.
+    pub(super) fn keep_nearest(self, screen: &Screen, mut found: Vec<Match>, anchors: &[Match]) -> Vec<Match> {
+        let least = |anchor: &Match| found.iter().filter_map(|found| self.gap(screen, *anchor, *found)).min();
+        let least: Vec<_> = anchors.iter().filter_map(|anchor| Some((*anchor, least(anchor)?))).collect();
+        found.retain(|found| least.iter().any(|(anchor, gap)| self.gap(screen, *anchor, *found) == Some(*gap)));
+        found
+    }
+
+    /// How far `found` is from `anchor`, if it lies in this direction. Left and right mean on the same row.
+    fn gap(self, screen: &Screen, anchor: Match, found: Match) -> Option<i32> {
+        let (from, to) = (screen.nodes[anchor.node].bounds, screen.nodes[found.head].bounds);
+        let across = |a: Rect, b: Rect| (a.left - b.right).max(b.left - a.right).max(0);
+        let down = |a: Rect, b: Rect| (a.top - b.bottom).max(b.top - a.bottom).max(0);
+        let row = screen.nodes[anchor.head].bounds;
+        let same_row = to.top < row.bottom && row.top < to.bottom;
+        let lies_there = match self {
+            Self::Below => to.top >= from.center().y,
+            Self::Above => to.bottom <= from.center().y,
+            Self::LeftOf => same_row && to.right <= from.center().x,
+            _ => same_row && to.left >= from.center().x,
+        };
+        (lies_there && found.head != anchor.head).then(|| across(from, to) + down(from, to))
+    }
+}

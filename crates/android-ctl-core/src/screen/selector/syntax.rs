@@ -1,0 +1,201 @@
+//! Reading a selector. Text that does not start like a term is a label, so no label needs escaping.
+
+use regex_lite::RegexBuilder;
+
+use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, xpath};
+use crate::{Error, Result, text::excerpt};
+
+const LONGEST: usize = 4096;
+const DEEPEST: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Key {
+    Property(Property),
+    State(State),
+    Relation(Relation),
+    Role,
+    Index,
+    XPath,
+}
+
+const KEYS: [(&str, Key); 23] = [
+    ("label", Key::Property(Property::Label)),
+    ("text", Key::Property(Property::Text)),
+    ("desc", Key::Property(Property::Description)),
+    ("hint", Key::Property(Property::Hint)),
+    ("id", Key::Property(Property::Id)),
+    ("class", Key::Property(Property::Class)),
+    ("package", Key::Property(Property::Package)),
+    ("enabled", Key::State(State::Enabled)),
+    ("checked", Key::State(State::Checked)),
+    ("focused", Key::State(State::Focused)),
+    ("selected", Key::State(State::Selected)),
+    ("clickable", Key::State(State::Clickable)),
+    ("scrollable", Key::State(State::Scrollable)),
+    ("password", Key::State(State::Password)),
+    ("below", Key::Relation(Relation::Below)),
+    ("above", Key::Relation(Relation::Above)),
+    ("left_of", Key::Relation(Relation::LeftOf)),
+    ("right_of", Key::Relation(Relation::RightOf)),
+    ("inside", Key::Relation(Relation::Inside)),
+    ("has", Key::Relation(Relation::Has)),
+    ("role", Key::Role),
+    ("index", Key::Index),
+    ("xpath", Key::XPath),
+];
+
+/// The start of a term: `text=`, `text*=` or `text~=`.
+struct Opening<'a> {
+    name: &'static str,
+    key: Key,
+    operator: &'static str,
+    rest: &'a str,
+}
+
+fn opening(text: &str) -> Option<Opening<'_>> {
+    KEYS.iter().find_map(|&(name, key)| {
+        let (start, after) = text.split_at_checked(name.len())?;
+        let operator = ["=", "*=", "~="].into_iter().find(|operator| after.starts_with(operator))?;
+        start.replace('-', "_").eq_ignore_ascii_case(name).then(|| Opening {
+            name,
+            key,
+            operator,
+            rest: &after[operator.len()..],
+        })
+    })
+}
+
+impl Selector {
+    pub(crate) fn parse(source: &str) -> Result<Self> {
+        if source.len() > LONGEST {
+            return Err(Error::invalid(format!("a selector is over the limit of {LONGEST} bytes")));
+        }
+        Self::parse_nested(source, 0)
+    }
+
+    fn of(source: &str, terms: Vec<Term>) -> Self {
+        Self { source: source.to_owned(), terms, relations: Vec::new(), index: None, preferred: None }
+    }
+
+    fn parse_nested(source: &str, depth: usize) -> Result<Self> {
+        let source = source.trim();
+        if source.is_empty() {
+            return Err(
+                Error::invalid("a selector cannot be empty").with_hint("give a label, a ref, or terms such as id=ok")
+            );
+        }
+        if depth > DEEPEST {
+            return Err(Error::invalid(format!("a selector is nested deeper than the limit of {DEEPEST}")));
+        }
+        let (first, mut rest) = match unquote(source) {
+            _ if opening(source).is_some() => (None, source),
+            Some((label, rest)) if rest.is_empty() || opening(rest).is_some() => (Some(Term::Label(label)), rest),
+            _ if is_ref(source) => (Some(Term::Ref(source.to_owned())), ""),
+            _ => (Some(Term::Label(source.to_owned())), ""),
+        };
+        let mut selector = Self::of(source, Vec::from_iter(first));
+        while !rest.is_empty() {
+            let term = opening(rest).ok_or_else(|| {
+                Error::invalid(format!("{} is not a selector term", excerpt(rest))).with_hint(format!(
+                    "a term is KEY=VALUE, and the keys are {}",
+                    KEYS.map(|(name, _)| name).join(", ")
+                ))
+            })?;
+            rest = selector.add(&term, depth)?.trim_start();
+        }
+        Ok(selector)
+    }
+
+    /// Adds one term, and returns the text after it.
+    fn add<'a>(&mut self, term: &Opening<'a>, depth: usize) -> Result<&'a str> {
+        let wrong = |why: &str| Error::invalid(format!("the selector term `{}{}` {why}", term.name, term.operator));
+        if term.operator != "=" && !matches!(term.key, Key::Property(_)) {
+            return Err(wrong("takes only `=`"));
+        }
+        let is_quoted = term.rest.starts_with(['"', '\'']);
+        let (value, rest) = match term.key {
+            _ if is_quoted => unquote(term.rest).ok_or_else(|| wrong("has no closing quote"))?,
+            Key::Relation(_) if term.rest.starts_with('(') => {
+                unbracket(term.rest).ok_or_else(|| wrong("has no closing bracket"))?
+            }
+            Key::XPath => (term.rest.to_owned(), ""),
+            _ => up_to_next_term(term.rest),
+        };
+        if value.is_empty() && !is_quoted {
+            return Err(wrong("has no value").with_hint("write \"\" for empty text"));
+        }
+        match term.key {
+            Key::Property(Property::Label) if term.operator == "=" => self.terms.push(Term::Label(value)),
+            Key::Property(property) => self.terms.push(Term::Text(property, pattern(term.operator, value)?)),
+            Key::State(state) => {
+                let wanted = value.to_lowercase().parse().map_err(|_| wrong("takes true or false"))?;
+                self.terms.push(Term::State(state, wanted));
+            }
+            Key::Relation(relation) if is_quoted => {
+                self.relations.push((relation, Self::of(&value, vec![Term::Label(value.clone())])));
+            }
+            Key::Relation(relation) => self.relations.push((relation, Self::parse_nested(&value, depth + 1)?)),
+            Key::Role => self.terms.push(Term::Role(value.parse()?)),
+            Key::Index => self.index = Some(value.parse().map_err(|_| wrong("takes a whole number, from 0"))?),
+            Key::XPath => self.terms.push(Term::XPath(xpath::checked(value)?)),
+        }
+        Ok(rest)
+    }
+}
+
+fn is_ref(text: &str) -> bool {
+    text.strip_prefix('e').is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()))
+}
+
+fn pattern(operator: &str, value: String) -> Result<Pattern> {
+    Ok(match operator {
+        "=" => Pattern::Exact(value),
+        "*=" => Pattern::Contains(loose(&value)),
+        _ => Pattern::Regex(
+            RegexBuilder::new(&value)
+                .size_limit(1 << 20)
+                .build()
+                .map_err(|cause| Error::invalid(format!("{} is not a regular expression: {cause}", excerpt(&value))))?,
+        ),
+    })
+}
+
+/// A quoted string and what follows it. Double quotes take the outline's escapes; single quotes take none.
+fn unquote(text: &str) -> Option<(String, &str)> {
+    if let Some(inner) = text.strip_prefix('\'') {
+        return inner.split_once('\'').map(|(value, rest)| (value.to_owned(), rest.trim_start()));
+    }
+    let (inner, mut escaped) = (text.strip_prefix('"')?, false);
+    let end = inner.find(|c| {
+        let closes = c == '"' && !escaped;
+        escaped = c == '\\' && !escaped;
+        closes
+    })?;
+    // What is not JSON, such as a regular expression's `\d`, is meant as it stands.
+    let value = serde_json::from_str(&text[..end + 2]).unwrap_or_else(|_| inner[..end].to_owned());
+    Some((value, inner[end + 1..].trim_start()))
+}
+
+fn unbracket(text: &str) -> Option<(String, &str)> {
+    let (mut rest, mut depth) = (text, 0usize);
+    loop {
+        let mut chars = rest.chars();
+        match chars.next()? {
+            '"' => {
+                rest = unquote(rest)?.1;
+                continue;
+            }
+            '(' => depth += 1,
+            ')' if depth == 1 => return Some((text[1..text.len() - rest.len()].to_owned(), chars.as_str())),
+            ')' => depth -= 1,
+            _ => {}
+        }
+        rest = chars.as_str();
+    }
+}
+
+fn up_to_next_term(text: &str) -> (String, &str) {
+    let next = text.match_indices(' ').map(|(at, _)| at).find(|at| opening(&text[at + 1..]).is_some());
+    let (value, rest) = text.split_at(next.unwrap_or(text.len()));
+    (value.trim().to_owned(), rest)
+}

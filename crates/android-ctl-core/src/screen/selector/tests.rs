@@ -1,0 +1,157 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::{Code, Screen, testing::screen};
+
+fn settings() -> Screen {
+    screen(
+        "
+         LinearLayout 0,0,1080,100 id=toolbar
+          TextView 0,0,800,100 text=Save
+          Button 800,0,1080,100 clickable text=Save id=save
+         LinearLayout 0,100,1080,200 clickable
+          TextView 0,100,800,200 text=Wi‑Fi&#160;calls
+          Switch 800,100,1080,200 checkable checked
+         TextView 0,200,400,300 text=Name
+         EditText 400,200,1080,300 text=Save hint=Yours
+         TextView 0,300,400,400 text=Town
+         EditText 400,300,1080,400 hint=Nearest enabled=false
+         View 0,400,1080,500 clickable desc=Files&#10;Tab_1_of_3
+         Button 0,500,500,600 text=ok id=first
+         Button 500,500,1080,600 text=OK
+         TextView 0,600,1080,700 text=a.c_(1=2)
+         Button 0,0,0,0 text=Later",
+    )
+}
+
+fn refs(selector: &str) -> String {
+    let found = settings().find(selector).unwrap();
+    found.iter().map(|element| element.reference.as_deref().unwrap_or("-")).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_label_matches_exactly_first_and_a_control_beats_text() {
+    for (selector, expected) in [
+        ("Save", "e2"),
+        ("OK", "e10"),
+        ("Ok", "e9 e10"),
+        ("wi-fi  CALLS", "e3"),
+        ("files", "e8"),
+        ("a.c (1=2)", "e11"),
+        ("#save", "e2"),
+        ("e4", "e4"),
+        ("\"e4\"", ""),
+        ("Sav", ""),
+        ("Later", ""),
+    ] {
+        assert_eq!(refs(selector), expected, "{selector}");
+    }
+    assert!(settings().has_off_screen(&Selector::parse("Later").unwrap()));
+}
+
+#[test]
+fn terms_hold_across_the_views_of_one_line() {
+    for (selector, expected) in [
+        ("role=switch text*=wi-fi checked=true", "e3"),
+        ("checked=false", ""),
+        ("text=Save", "e2 e5"),
+        ("text=save", ""),
+        ("text=a.c (1=2) role=text", "e11"),
+        ("text=a.c", ""),
+        ("text~=\"^a.c \\(\\d\"", "e11"),
+        ("desc=\"Files\\nTab 1 of 3\"", "e8"),
+        ("ID=app:id/save", "e2"),
+        ("id=toolbar", "-"),
+        ("class=EditText enabled=false", "e7"),
+        ("hint='Yours' package=app", "e5"),
+        ("role=field index=-1", "e7"),
+        ("role=field index=2", ""),
+        ("xpath=//android.widget.Switch[@checked='true']", "e3"),
+        ("role=button xpath=//node[@text = 'ok' or @text='a:b']", "e9"),
+    ] {
+        assert_eq!(refs(selector), expected, "{selector}");
+    }
+}
+
+#[test]
+fn a_direction_picks_the_nearest() {
+    for (selector, expected) in [
+        ("role=field right_of=Town", "e7"),
+        ("role=field below=\"Wi-Fi calls\"", "e5"),
+        ("role=field below=(role=switch) index=1", "e7"),
+        ("role=text left-of=(role=field above=(hint=\"Nearest\"))", "e4"),
+        ("role=button inside=#toolbar", "e2"),
+        ("class=LinearLayout has=e2", "-"),
+        ("right_of=Nothing", ""),
+    ] {
+        assert_eq!(refs(selector), expected, "{selector}");
+    }
+}
+
+#[test]
+fn each_of_several_matches_gets_a_selector_of_its_own() {
+    let screen = settings();
+    for source in ["Ok", "text=Save", "xpath=//android.widget.EditText"] {
+        let selector = Selector::parse(source).unwrap();
+        let several = screen.visible(&selector).unwrap();
+        assert_eq!(several.len(), 2);
+        for (position, found) in several.into_iter().enumerate() {
+            assert_eq!(screen.find(&screen.single_out(&selector, position, found)).unwrap(), [screen.describe(found)]);
+        }
+    }
+}
+
+#[test]
+fn a_bad_selector_names_its_fault() {
+    let deep = format!("{}a{}", "has=(".repeat(9), ")".repeat(9));
+    for (selector, fault) in [
+        (" ", "empty"),
+        ("text=\"open", "closing quote"),
+        ("text=\"a\" txet=b", "not a selector term"),
+        ("below=(a", "closing bracket"),
+        ("id=", "no value"),
+        ("role=knob", "not a role"),
+        ("role*=b", "only `=`"),
+        ("checked=1", "true or false"),
+        ("index=first", "whole number"),
+        ("text~=(", "regular expression"),
+        ("xpath=//[", "XPath"),
+        ("xpath=//a:b", "namespaces"),
+        ("xpath=count(//*)", "not elements"),
+        (&deep, "limit of 8"),
+        (&"x".repeat(5000), "limit of 4096"),
+    ] {
+        let error = settings().find(selector).unwrap_err();
+        assert!(error.code() == Code::InvalidInput && error.message().contains(fault), "{selector}: {error}");
+    }
+}
+
+fn jumble(parts: &'static str) -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(parts.split('¦').collect::<Vec<_>>()), 0..12)
+        .prop_map(|parts| parts.concat())
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn any_selector_matches_or_is_refused_in_one_line(
+        terms in jumble("text=¦id~=¦desc*=¦below=¦has=¦index=¦-¦1¦(¦)¦\"¦'¦\\¦ ¦é¦\n¦OK¦e2"),
+        path in jumble("//¦/¦*¦node¦[¦]¦(¦)¦@text¦=¦'é'¦1¦-¦ div 0¦|¦..¦::¦:¦$¦substring(¦,¦ancestor¦last()¦text()"),
+    ) {
+        for selector in [terms, format!("xpath={path}")] {
+            match settings().find(&selector) {
+                Ok(found) => prop_assert!(found.iter().all(|element| !element.bounds.is_empty())),
+                Err(error) => prop_assert!(error.code() == Code::InvalidInput && !error.message().contains('\n')),
+            }
+        }
+    }
+
+    #[test]
+    fn a_label_copied_from_the_outline_selects_its_element(label in "[a-z=e1(é\"\\\\']\\PC{0,9}[a-z]") {
+        let escaped: String = label.chars().map(|c| format!("&#{};", u32::from(c))).collect();
+        let screen = screen(&format!("Button 0,0,9,9 text={escaped}"));
+        let outline = screen.outline();
+        prop_assert_eq!(screen.find(outline.split_once("e1 button ").unwrap().1).unwrap().len(), 1);
+    }
+}

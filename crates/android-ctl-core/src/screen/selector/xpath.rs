@@ -1,0 +1,107 @@
+//! XPath 1.0 over the raw nodes, for selectors brought from other tools.
+
+use std::collections::HashSet;
+
+use sxd_document::Package;
+use sxd_xpath::{Context, Factory, Value, XPath};
+
+use crate::{Error, Result, screen::Node, text::excerpt};
+
+/// The parser and the evaluator recurse on brackets and on chains of operators.
+const LONGEST: usize = 1000;
+const DEEPEST: usize = 16;
+const POSITION: &str = "android-ctl-node";
+
+/// Refuses what would otherwise fail, or panic, only once a screen has been read.
+pub(super) fn checked(path: String) -> Result<String> {
+    let (mut depth, mut deepest) = (0usize, 0);
+    let syntax = outside_quotes(&path);
+    for c in syntax.chars() {
+        depth = if "([".contains(c) { depth + 1 } else { depth.saturating_sub(usize::from(")]".contains(c))) };
+        deepest = deepest.max(depth);
+    }
+    if path.len() > LONGEST || deepest > DEEPEST || syntax.contains("---") {
+        return Err(Error::invalid(format!("an XPath has at most {LONGEST} bytes, nested at most {DEEPEST} deep")));
+    }
+    if syntax.replace("::", "").contains([':', '$']) {
+        return Err(invalid(&path, "namespaces and variables are not supported"));
+    }
+    compile(&path)?;
+    Ok(path)
+}
+
+fn outside_quotes(path: &str) -> String {
+    let mut quote = None;
+    let is_outside = |c: &char| {
+        match quote {
+            Some(open) if open == *c => quote = None,
+            None if "'\"".contains(*c) => quote = Some(*c),
+            _ => return quote.is_none() && !c.is_whitespace(),
+        }
+        false
+    };
+    path.chars().filter(is_outside).collect()
+}
+
+fn invalid(path: &str, why: &str) -> Error {
+    Error::invalid(format!("the XPath {} cannot be used: {}", excerpt(path), excerpt(why)))
+}
+
+fn compile(path: &str) -> Result<XPath> {
+    let compiled = Factory::new().build(path).map_err(|cause| invalid(path, &cause.to_string()))?;
+    compiled.ok_or_else(|| invalid(path, "it is empty"))
+}
+
+pub(super) fn select(nodes: &[Node], path: &str) -> Result<HashSet<usize>> {
+    // A path is written either for Appium's and uiautomator2's tags, which are class names, or for the dump's own.
+    let syntax = outside_quotes(path).replace("node()", "");
+    let uses_plain_tags = syntax.split(|c: char| !c.is_alphanumeric() && c != '.').any(|name| name == "node");
+
+    let package = Package::new();
+    let document = package.as_document();
+    let hierarchy = document.create_element("hierarchy");
+    document.root().append_child(hierarchy);
+    let mut copies: Vec<sxd_document::dom::Element> = Vec::with_capacity(nodes.len());
+    let mut children = vec![0usize; nodes.len() + 1];
+    for (at, node) in nodes.iter().enumerate() {
+        let copy = document.create_element(if uses_plain_tags || node.class.is_empty() { "node" } else { &node.class });
+        let index = &mut children[node.parent.unwrap_or(nodes.len())];
+        copy.set_attribute_value(POSITION, &at.to_string());
+        copy.set_attribute_value("index", &index.to_string());
+        *index += 1;
+        attributes(node, |name, value| _ = copy.set_attribute_value(name, value));
+        node.parent.map_or(hierarchy, |parent| copies[parent]).append_child(copy);
+        copies.push(copy);
+    }
+    match compile(path)?.evaluate(&Context::new(), document.root()) {
+        Ok(Value::Nodeset(found)) => {
+            Ok(found.iter().filter_map(|node| node.element()?.attribute_value(POSITION)?.parse().ok()).collect())
+        }
+        Ok(_) => Err(invalid(path, "it gives a value, and not elements")),
+        Err(cause) => Err(invalid(path, &cause.to_string())),
+    }
+}
+
+fn attributes(node: &Node, mut set: impl FnMut(&str, &str)) {
+    set("text", &node.text);
+    set("content-desc", &node.description);
+    set("hint", node.hint.as_deref().unwrap_or_default());
+    set("resource-id", &node.id);
+    set("class", &node.class);
+    set("package", &node.package);
+    set("bounds", &node.bounds.to_string());
+    for (name, holds) in [
+        ("checkable", node.checkable),
+        ("checked", node.checked),
+        ("clickable", node.clickable),
+        ("long-clickable", node.long_clickable),
+        ("enabled", !node.disabled),
+        ("focusable", node.focusable),
+        ("focused", node.focused),
+        ("scrollable", node.scrollable),
+        ("selected", node.selected),
+        ("password", node.password),
+    ] {
+        set(name, if holds { "true" } else { "false" });
+    }
+}

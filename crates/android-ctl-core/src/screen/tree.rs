@@ -1,0 +1,138 @@
+//! The nodes of a dump, whatever its dialect.
+
+use crate::{Rect, Size};
+
+const MASK: char = '•';
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Node {
+    pub(crate) parent: Option<usize>,
+    /// One past its last descendant.
+    pub(crate) end: usize,
+    /// The root of its window.
+    pub(crate) root: usize,
+    pub(crate) class: String,
+    pub(crate) package: String,
+    pub(crate) id: String,
+    pub(crate) text: String,
+    pub(crate) description: String,
+    /// `None` when the dump does not say, as older ones do not. An empty field's text is then its hint.
+    pub(crate) hint: Option<String>,
+    /// Empty when it is not on the screen.
+    pub(crate) bounds: Rect,
+    /// Among its siblings, counting from 1. Older dumps leave it 0.
+    pub(crate) drawing_order: u32,
+    pub(crate) checkable: bool,
+    pub(crate) checked: bool,
+    pub(crate) clickable: bool,
+    pub(crate) long_clickable: bool,
+    pub(crate) disabled: bool,
+    pub(crate) focusable: bool,
+    pub(crate) focused: bool,
+    pub(crate) scrollable: bool,
+    pub(crate) selected: bool,
+    pub(crate) password: bool,
+}
+
+impl Node {
+    pub(crate) fn is_visible(&self) -> bool {
+        !self.bounds.is_empty()
+    }
+
+    pub(crate) fn takes_touches(&self) -> bool {
+        self.clickable || self.long_clickable
+    }
+
+    pub(crate) fn short_class(&self) -> &str {
+        self.class.rsplit('.').next().unwrap_or_default()
+    }
+
+    pub(crate) fn short_id(&self) -> &str {
+        short_id(&self.id)
+    }
+
+    pub(crate) fn is_field(&self) -> bool {
+        self.password || self.class.ends_with("EditText") || self.class.ends_with("AutoCompleteTextView")
+    }
+
+    /// Whether its children are rows, which come and go and look alike.
+    pub(super) fn holds_rows(&self) -> bool {
+        ["RecyclerView", "ListView", "GridView"].iter().any(|name| self.class.ends_with(name))
+    }
+
+    pub(super) fn is_slider(&self) -> bool {
+        ["SeekBar", "RatingBar", "Slider"].iter().any(|name| self.class.ends_with(name))
+    }
+
+    /// What a field or a slider holds.
+    pub(crate) fn value(&self) -> &str {
+        if self.hint.as_ref() == Some(&self.text) { "" } else { &self.text }
+    }
+
+    /// The texts that say what it is, which leaves out what was typed into it.
+    pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
+        let text = if self.is_field() || self.is_slider() { "" } else { &self.text };
+        let texts = [text, &self.description, self.hint.as_deref().unwrap_or_default()];
+        let distinct = texts.into_iter().enumerate().filter(move |(at, text)| !texts[..*at].contains(text));
+        distinct.map(|(_, text)| text.trim()).filter(|text| !text.is_empty())
+    }
+
+    /// Android masks a password, except for the character typed last; some toolkits mask nothing.
+    pub(super) fn mask_password(&mut self) {
+        let is_prompt = match &self.hint {
+            Some(hint) => *hint == self.text,
+            None => {
+                self.text.chars().count() > 1
+                    && !self.text.starts_with(|c: char| c.is_lowercase())
+                    && self.text.chars().all(|c| c.is_alphabetic() || c == ' ')
+            }
+        };
+        if self.password && !is_prompt {
+            self.text = masked(&self.text);
+        }
+    }
+
+    pub(super) fn hide(&mut self, secret: &str) {
+        // A short secret would be found in every other label.
+        if !secret.is_empty() && (self.is_field() || secret.len() >= 4) && self.hint.as_ref() != Some(&self.text) {
+            for text in [&mut self.text, &mut self.description] {
+                *text = text.replace(secret, &masked(secret));
+            }
+        }
+    }
+}
+
+fn masked(text: &str) -> String {
+    text.chars().map(|_| MASK).collect()
+}
+
+pub(super) fn short_id(id: &str) -> &str {
+    id.split_once(":id/").map_or(id, |(_, name)| name)
+}
+
+#[derive(Default)]
+pub(super) struct Tree {
+    pub(super) nodes: Vec<Node>,
+    /// Appium's own figure for the display.
+    pub(super) size: Option<Size>,
+    pub(super) rotated: bool,
+    pub(super) damaged_text: bool,
+}
+
+impl Tree {
+    /// Cuts every node to the area that the windows reach, and returns that.
+    pub(super) fn clip(&mut self) -> Size {
+        let reach = |nodes: &mut dyn Iterator<Item = &Node>| {
+            let corners = nodes.filter(|node| node.is_visible()).map(|node| (node.bounds.right, node.bounds.bottom));
+            let all = corners.chain(self.size.map(|size| (size.width, size.height)));
+            all.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))).and_then(|(width, height)| Size::checked(width, height))
+        };
+        let size = reach(&mut self.nodes.iter().filter(|node| node.parent.is_none()))
+            .or_else(|| reach(&mut self.nodes.iter()))
+            .unwrap_or(Size { width: 1, height: 1 });
+        for node in &mut self.nodes {
+            node.bounds = Some(node.bounds.intersection(size.rect())).filter(|r| !r.is_empty()).unwrap_or_default();
+        }
+        size
+    }
+}

@@ -1,0 +1,96 @@
+//! Showing text from a device or a user so that it stays text.
+
+use std::{borrow::Cow, fmt::Write};
+
+use serde::Serialize;
+
+/// Whether a character could move the cursor, start a line or reorder the text around it.
+fn is_disruptive(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub(crate) fn push_quoted(out: &mut String, text: &str) {
+    out.push('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => out.extend(['\\', c]),
+            '\n' => out.push_str("\\n"),
+            '\t' => out.push_str("\\t"),
+            c if is_disruptive(c) => _ = write!(out, "\\u{:04x}", u32::from(c)),
+            c => out.push(c),
+        }
+    }
+    out.push('"');
+}
+
+/// `text` as a JSON string on one line, with control and direction characters made visible.
+pub fn quoted(text: &str) -> String {
+    let mut out = String::with_capacity(text.len() + 2);
+    push_quoted(&mut out, text);
+    out
+}
+
+/// `text` on one line, with no quotes added, for text that is meant to be copied as it stands.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(is_disruptive) { quoted(text).into() } else { text.into() }
+}
+
+/// A name such as a package, id or serial: bare when it is one plain word, and otherwise quoted.
+pub(crate) fn word(text: &str) -> Cow<'_, str> {
+    let plain = !text.is_empty() && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-:/$".contains(&b));
+    if plain { text.into() } else { quoted(text).into() }
+}
+
+/// The start of `text`, quoted, for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let text = text.trim();
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => quoted(&format!("{}…", &text[..cut])),
+        None => quoted(text),
+    }
+}
+
+/// The name that a unit enum variant has in JSON.
+pub(crate) fn wire_name(variant: &impl Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(name)) => name,
+        _ => String::new(),
+    }
+}
+
+/// The candidate that `given` is most likely a misspelling of.
+pub(crate) fn closest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let given: String = given.chars().take(100).flat_map(char::to_lowercase).collect();
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&given, &candidate.to_lowercase()), candidate))
+        .filter(|(likeness, _)| *likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn escapes_and_direction_overrides_become_visible() {
+        assert_eq!(quoted("a\"\n\u{1b}[2J\u{202e}é"), r#""a\"\n\u001b[2J\u202eé""#);
+        assert_eq!(word("com.example/.Main"), "com.example/.Main");
+        assert_eq!(word("x\ne9 button"), r#""x\ne9 button""#);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn quoted_text_is_one_line_of_json(text in any::<Vec<char>>().prop_map(String::from_iter)) {
+            let shown = quoted(&text);
+            prop_assert!(!shown.chars().any(is_disruptive));
+            prop_assert_eq!(serde_json::from_str::<String>(&shown).unwrap(), text);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Pressing keys.
+
+use crate::{
+    Code, Context, Error, Outcome, Result, Risk, Verification,
+    android::keys::Key,
+    catalog::{Category, Info, Operation, operation},
+    ui::{
+        Effect,
+        engine::{Done, Expectation, Ui},
+        route::Input,
+    },
+};
+
+const MOST_KEYS_TOGETHER: usize = 4;
+
+operation! {
+    /// Press a key.
+    ///
+    /// Android's names work too, with or without KEYCODE_. Combinations such as ctrl+a need Android 13.
+    PressKey as press_key {
+        /// back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
+        key: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+        /// Hold it.
+        long: bool,
+    }
+}
+
+impl Operation for PressKey {
+    type Output = Effect;
+    const INFO: Info = Info::new("press_key", Category::Input, Risk::Interact).positional(1).featured();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let keys = self.key.splitn(MOST_KEYS_TOGETHER, '+').map(Key::parse).collect::<Result<Vec<_>>>()?;
+        let expected = Expectation::parse(self.expect.as_deref())?;
+        let (verb, input) = match (keys.as_slice(), self.long == Some(true)) {
+            ([key], true) => ("hold", Input::LongKey(*key)),
+            ([_], false) => ("press", Input::Keys(keys.clone())),
+            (_, false) => ("press", Input::Combination(keys.clone())),
+            (_, true) => return Err(Error::invalid("only a single key can be held")),
+        };
+        let ui = Ui::acting(cx).await?;
+        let before = ui.look().await?;
+        let mut receiver = before.key_receiver();
+        receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
+        let action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
+        ui.send(&action, &receiver, &[input]).await?;
+
+        let done = Done::on(before, action);
+        let after = ui.observe(&done, &expected).await?;
+        let switched = done.before.windows.awake.zip(after.windows.awake).is_some_and(|(was, is)| was != is);
+        let verdict = if switched && keys.iter().any(|key| key.is_power()) {
+            Verification::StateReadBack
+        } else {
+            done.verdict(&after)
+        };
+        ui.weigh(done, &after, &expected, verdict)
+    }
+}
+
+operation! {
+    /// Hide the keyboard, if it is showing.
+    ///
+    /// It presses Back only when Android says that the keyboard is up, so it does not leave the screen.
+    HideKeyboard as hide_keyboard {}
+}
+
+impl Operation for HideKeyboard {
+    type Output = Effect;
+    const INFO: Info = Info::new("hide_keyboard", Category::Input, Risk::Interact);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let ui = Ui::acting(cx).await?;
+        let before = ui.look().await?;
+        if !before.windows.keyboard_is_shown() {
+            let (verification, action) = match before.windows.keyboard {
+                Some(_) => (Verification::StateReadBack, "sent nothing, since the keyboard is not showing"),
+                None => (
+                    Verification::StateUnreadable,
+                    "sent nothing, since Android does not say whether the keyboard is showing",
+                ),
+            };
+            return Ok(Outcome {
+                hint: None,
+                ..Done::on(before.clone(), action.to_owned()).conclude(&before, verification)
+            });
+        }
+        let done = Done::on(before, "hide the keyboard".to_owned());
+        let mut receiver = done.before.key_receiver();
+        receiver.risk = Key::BACK.risk(receiver.risk);
+        ui.send(&done.action, &receiver, &[Input::Keys(vec![Key::BACK])]).await?;
+        let after = ui.look().await?;
+        match &after.windows.keyboard {
+            Some(area) if area.is_empty() => Ok(done.conclude(&after, Verification::StateReadBack)),
+            Some(_) => Err(done.fail(
+                &after,
+                Error::new(Code::ExpectationFailed, "Back was pressed, and the keyboard is still showing"),
+            )),
+            None => Ok(done.conclude(&after, Verification::StateUnreadable)),
+        }
+    }
+}

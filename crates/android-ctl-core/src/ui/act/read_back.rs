@@ -1,0 +1,103 @@
+//! Whether a field holds what was typed into it.
+
+use crate::{Element, Verification};
+
+#[derive(Clone, Copy)]
+pub(super) struct Edit<'a> {
+    pub(super) text: &'a str,
+    /// Whether the old text was deleted first.
+    pub(super) replaces: bool,
+}
+
+/// `None` when the field holds something else. A `secret` has been masked in `after`, where it is whole.
+pub(super) fn compare(edit: Edit, before: &Element, after: &Element, secret: bool) -> Option<Verification> {
+    let [old, new] = [before, after].map(|field| field.value.as_deref().unwrap_or_default());
+    let masked = "•".repeat(edit.text.chars().count());
+    let text = if secret { &masked } else { edit.text };
+    let kept = if edit.replaces { "" } else { old };
+    let holds = |plain: &dyn Fn(&str) -> String| {
+        let (new, text) = (plain(new), plain(text));
+        // What was there may have been a hint, or selected and so typed over.
+        is_insertion(&plain(kept), &text, &new) || new == text && new != plain(old)
+    };
+    if after.password {
+        // Some toolkits report no length at all, and an old dump shows the hint of an empty field.
+        return match (text.is_empty(), new.contains('•')) {
+            (true, false) if old.contains('•') => Some(Verification::TextReadBack),
+            (_, false) if text.is_empty() || !after.value_may_be_hint => Some(Verification::TextMasked),
+            _ => holds(&str::to_owned).then_some(Verification::TextMasked),
+        };
+    }
+    if holds(&str::to_owned) {
+        let could_be_hint = after.value_may_be_hint && new == old;
+        return Some(if could_be_hint { Verification::StateUnreadable } else { Verification::TextReadBack });
+    }
+    if text.is_empty() {
+        return after.value_may_be_hint.then_some(Verification::StateUnreadable);
+    }
+    let bare = |text: &str| text.chars().filter(|c| !is_separator(*c)).collect::<String>();
+    let mut shown = new.chars();
+    let only_added = text.chars().all(|typed| shown.any(|c| c == typed));
+    (only_added && !bare(text).is_empty() && holds(&bare)).then_some(Verification::TextReformatted)
+}
+
+/// Not points or commas: an app that adds one to a number may have changed its value.
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || "-()/".contains(c)
+}
+
+/// Whether `result` is `old` with `text` put in at one place.
+fn is_insertion(old: &str, text: &str, result: &str) -> bool {
+    let common = old.bytes().zip(result.bytes()).take_while(|(a, b)| a == b).count();
+    let (old, text, result) = (old.as_bytes(), text.as_bytes(), result.as_bytes());
+    result.len() == old.len() + text.len()
+        && (0..=common).any(|at| result[at..].starts_with(text) && result[at + text.len()..] == old[at..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Verification::*, *};
+    use crate::testing::screen;
+
+    fn check(replaces: bool, text: &str, flags: &str, old: &str, new: &str) -> Option<Verification> {
+        let field = |value: &str| screen(&format!("EditText 0,0,9,9 {flags} text={value}")).elements()[0].clone();
+        compare(Edit { text, replaces }, &field(old), &field(new), flags.contains("password"))
+    }
+
+    #[test]
+    fn added_separators_are_accepted_and_anything_lost_or_moved_is_not() {
+        let fill = |text, shown| check(true, text, "hint=Phone", "Phone", shown);
+        assert_eq!(fill("5550100", "5550100"), Some(TextReadBack));
+        assert_eq!(fill("5550100", "(555)_01-00"), Some(TextReformatted));
+        assert_eq!(fill("", "Phone"), Some(TextReadBack));
+        for (text, shown) in
+            [("5550100", "555-01"), ("-5", "5"), ("1000", "10.00"), ("a b", "ab"), ("Phone", "Phone"), ("", "1")]
+        {
+            assert_eq!(fill(text, shown), None, "{text} as {shown}");
+        }
+    }
+
+    #[test]
+    fn typing_must_add_the_text_and_keep_the_rest() {
+        let typed = |old, new| check(false, "ab", "hint=x", old, new);
+        assert_eq!([typed("aé", "aabé"), typed("selected", "ab")], [Some(TextReadBack); 2]);
+        assert_eq!([typed("ab", "ab"), typed("xyz", "xyab"), typed("a-b", "a-b")], [None; 3]);
+    }
+
+    #[test]
+    fn what_could_be_a_hint_proves_nothing() {
+        assert_eq!(check(true, "3000", "", "3000", "3000"), Some(StateUnreadable));
+        assert_eq!(check(true, "", "", "8080", "Port"), Some(StateUnreadable));
+        assert_eq!(check(true, "", "", "8080", ""), Some(TextReadBack));
+        assert_eq!(check(false, "80", "", "Port", "80"), Some(TextReadBack));
+    }
+
+    #[test]
+    fn a_password_is_compared_by_length_and_never_verified() {
+        assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "•••"), Some(TextMasked));
+        assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "••"), None);
+        assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "PIN"), Some(TextMasked));
+        assert_eq!(check(true, "abc", "password", "Code", "Code"), None);
+        assert_eq!(check(true, "", "password", "•••", "Code"), Some(TextReadBack));
+    }
+}

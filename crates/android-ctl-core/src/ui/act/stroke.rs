@@ -1,0 +1,204 @@
+//! Moving a finger across the screen.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::gesture_time;
+use crate::{
+    Code, Context, Error, Outcome, Point, Rect, Result, Risk, Verification,
+    catalog::{Category, Info, Operation, operation},
+    ui::{
+        Effect,
+        engine::{Done, Expectation, Reached, Sight, Target, Ui, mention},
+        route::Input,
+    },
+};
+
+/// A smaller shift is a layout settling, and not content following a finger.
+const LEAST_MOVE: i32 = 8;
+
+/// A direction on the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// Towards the top edge.
+    Up,
+    /// Towards the bottom edge.
+    Down,
+    /// Towards the left edge.
+    Left,
+    /// Towards the right edge.
+    Right,
+}
+
+impl Direction {
+    pub(super) fn is_vertical(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
+    pub(super) fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    /// `from`, moved this way.
+    pub(super) fn step(self, from: Point, distance: i32) -> Point {
+        let distance = if matches!(self, Self::Up | Self::Left) { -distance } else { distance };
+        if self.is_vertical() { Point { y: from.y + distance, ..from } } else { Point { x: from.x + distance, ..from } }
+    }
+
+    /// How far `shift` goes this way.
+    fn component(self, shift: Point) -> i32 {
+        let unit = self.step(Point { x: 0, y: 0 }, 1);
+        unit.x * shift.x + unit.y * shift.y
+    }
+
+    pub(super) fn extent(self, area: Rect) -> i32 {
+        if self.is_vertical() { area.height() } else { area.width() }
+    }
+
+    /// The ends of a stroke through the middle of `area`.
+    pub(super) fn across(self, area: Rect, length: i32) -> (Point, Point) {
+        let from = self.step(area.center(), -length / 2);
+        (from, self.step(from, length))
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&crate::text::wire_name(self))
+    }
+}
+
+impl Done {
+    /// How far content has followed a finger that went `direction`.
+    pub(super) fn travel(&self, after: &Sight, direction: Direction) -> Option<i32> {
+        let mut moves: Vec<_> = self.diff(after)?.moves.iter().map(|shift| direction.component(*shift)).collect();
+        moves.retain(|distance| *distance >= LEAST_MOVE);
+        moves.sort_unstable();
+        moves.get(moves.len() / 2).copied()
+    }
+}
+
+impl Sight {
+    /// The part of the window in front that a stroke can use.
+    pub(super) fn open_area(&self) -> Result<Rect> {
+        self.check_awake()?;
+        let window = self.screen.as_ref().ok().map(|screen| screen.window()).filter(|window| !window.is_empty());
+        let Some(whole) = window.or(self.display.map(|size| size.rect())) else {
+            return self.screen().map(|s| s.size().rect());
+        };
+        let covers = self.windows.covers();
+        let free = whole.largest_part_outside(covers.iter().flat_map(|cover| cover.area).copied());
+        free.ok_or_else(|| Error::new(Code::Covered, "other windows cover the whole of the one in front"))
+    }
+}
+
+impl Ui<'_> {
+    /// Content that moved with the finger verifies a stroke, even when no text changed.
+    async fn judge_stroke(&self, done: Done, direction: Direction, expected: &Expectation) -> Result<Outcome<Effect>> {
+        let after = self.observe(&done, expected).await?;
+        let verdict = done.travel(&after, direction).map_or_else(|| done.verdict(&after), |_| Verification::UiChanged);
+        self.weigh(done, &after, expected, verdict)
+    }
+}
+
+operation! {
+    /// Flick a finger across the screen or an element.
+    ///
+    /// Use it to turn a page or dismiss something. It makes a list fling, so use scroll for those.
+    Swipe as swipe {
+        /// The way that the finger moves.
+        direction: Direction,
+    }
+    optional {
+        /// An element to cross, or x,y to start at.
+        target: String,
+        /// What should appear as a result.
+        expect: String,
+        /// Default 200.
+        duration_ms: u32,
+    }
+}
+
+impl Operation for Swipe {
+    type Output = Effect;
+    const INFO: Info = Info::new("swipe", Category::Input, Risk::Interact).positional(2).featured();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let (target, expected) =
+            (self.target.as_deref().map(Target::parse).transpose()?, Expectation::parse(self.expect.as_deref())?);
+        let (direction, duration) = (self.direction, gesture_time(self.duration_ms, 200)?);
+        let ui = Ui::acting(cx).await?;
+        let reached = match &target {
+            Some(target) => ui.reach(target).await?,
+            None => {
+                let sight = ui.look().await?;
+                Reached { area: sight.open_area()?, sight, element: None }
+            }
+        };
+        let window = reached.sight.display.map_or_else(|| reached.sight.open_area(), |size| Ok(size.rect()))?;
+        // Starting a fifth of the way in keeps clear of the edges, where Android has gestures of its own.
+        let (from, to) = direction.across(reached.area, direction.extent(reached.area) * 3 / 5);
+        // A small element only says where to start.
+        let is_short = from.distance(to) < f64::from(direction.extent(window) / 4);
+        let to = if is_short { window.clamp(direction.step(from, direction.extent(window) / 2)) } else { to };
+        if from == to {
+            return Err(Error::new(Code::OffScreen, format!("there is no room to swipe {direction} from {from}")));
+        }
+        let place =
+            reached.element.as_ref().map_or(format!("from {from}"), |element| format!("on {}", mention(element)));
+        let action = format!("swipe {direction} {place}");
+        ui.send(&action, &reached.sight.touch_receiver(from), &[Input::Stroke(from, to, duration)]).await?;
+        ui.judge_stroke(Done { point: Some(from), ..Done::at(reached, action) }, direction, &expected).await
+    }
+}
+
+operation! {
+    /// Drag from one element or point to another.
+    ///
+    /// It holds first, to pick the element up. With hold set to false it is a plain stroke between two points, as for
+    /// a slider or a map.
+    Drag as drag {
+        /// Where to start: a ref, label, selector or x,y.
+        target: String,
+        /// Where to let go: a ref, label, selector or x,y.
+        to: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+        /// Whether to long-press before moving. Default true.
+        hold: bool,
+        /// Default 1500. It must be longer than a long press.
+        duration_ms: u32,
+    }
+}
+
+impl Operation for Drag {
+    type Output = Effect;
+    const INFO: Info = Info::new("drag", Category::Input, Risk::Interact).positional(2);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let (start, end) = (Target::parse(&self.target)?, Target::parse(&self.to)?);
+        let (expected, duration) = (Expectation::parse(self.expect.as_deref())?, gesture_time(self.duration_ms, 1500)?);
+        let ui = Ui::acting(cx).await?;
+        let reached = ui.reach(&start).await?;
+        let goal = ui.aim(reached.sight.clone(), &end)?;
+        let (from, to) = (reached.point(), goal.point());
+        let input =
+            if self.hold == Some(false) { Input::Stroke(from, to, duration) } else { Input::Drag(from, to, duration) };
+        let action = format!("drag {} to {}", reached.name(), goal.name());
+        ui.send(&action, &reached.receiver(), &[input]).await?;
+        let shift = Point { x: to.x - from.x, y: to.y - from.y };
+        let ways = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+        let direction = ways.into_iter().max_by_key(|way| way.component(shift)).unwrap_or(Direction::Down);
+        ui.judge_stroke(Done::at(reached, action), direction, &expected).await
+    }
+}

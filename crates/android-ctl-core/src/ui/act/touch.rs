@@ -1,0 +1,151 @@
+//! Touching one spot.
+
+use std::time::Duration;
+
+use super::gesture_time;
+use crate::{
+    Context, Error, Outcome, Point, Result, Risk,
+    android::keys::Key,
+    catalog::{Category, Info, Operation, operation},
+    ui::{
+        Effect,
+        engine::{Done, Expectation, Sight, Target, Ui, mention},
+        route::Input,
+    },
+};
+
+/// Android takes two taps as one gesture when they are 40 to 300 ms apart.
+const DOUBLE_TAP_GAP: Duration = Duration::from_millis(120);
+
+operation! {
+    /// Tap an element or a point.
+    ///
+    /// It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a
+    /// TV it moves the focus there and presses the centre key.
+    Tap as tap {
+        /// A ref, label, selector or x,y.
+        #[serde(default)]
+        target: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+        /// With y, instead of target.
+        x: f64,
+        /// Screen pixels.
+        y: f64,
+        /// Use the D-pad. Default: on a TV.
+        dpad: bool,
+    }
+}
+
+impl Operation for Tap {
+    type Output = Effect;
+    const INFO: Info = Info::new("tap", Category::Input, Risk::Interact).positional(1).featured();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let target = match (self.target.trim().is_empty(), self.x, self.y) {
+            (false, None, None) => Target::parse(&self.target)?,
+            (true, Some(x), Some(y)) if x.is_finite() && y.is_finite() => Target::Point(Point::nearest(x, y)),
+            _ => return Err(Error::invalid("tap needs either `target`, or both `x` and `y`")),
+        };
+        let press = Press { verb: "tap", touch: &Input::Tap, key: Input::Keys(vec![Key::CENTER]), dpad: self.dpad };
+        press.on(cx, &target, self.expect.as_deref()).await
+    }
+}
+
+operation! {
+    /// Press and hold an element or a point.
+    LongPress as long_press {
+        /// A ref, label, selector or x,y.
+        target: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+        /// Default 1000.
+        duration_ms: u32,
+    }
+}
+
+impl Operation for LongPress {
+    type Output = Effect;
+    const INFO: Info = Info::new("long_press", Category::Input, Risk::Interact).positional(1).featured();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let duration = gesture_time(self.duration_ms, 1000)?;
+        let touch = move |at| Input::Stroke(at, at, duration);
+        let press = Press { verb: "long-press", touch: &touch, key: Input::LongKey(Key::CENTER), dpad: None };
+        press.on(cx, &Target::parse(&self.target)?, self.expect.as_deref()).await
+    }
+}
+
+/// A gesture that a finger and a remote control can both make.
+struct Press<'a> {
+    verb: &'a str,
+    touch: &'a (dyn Fn(Point) -> Input + Sync),
+    key: Input,
+    dpad: Option<bool>,
+}
+
+impl Press<'_> {
+    async fn on(self, cx: &Context, target: &Target, expect: Option<&str>) -> Result<Outcome<Effect>> {
+        let expected = Expectation::parse(expect)?;
+        if self.dpad == Some(true) && !matches!(target, Target::Element(_)) {
+            return Err(Error::invalid("the D-pad can reach an element, but not a point"));
+        }
+        let ui = Ui::acting(cx).await?;
+        let reached = match target {
+            Target::Element(selector) => {
+                let by_keys = |sight: &Sight| self.dpad.unwrap_or(sight.windows.television);
+                let ready = |sight: &_| match by_keys(sight) {
+                    true => sight.locate_enabled(selector).map(Some),
+                    false => ui.is_ready_or_under_keyboard(sight, target).map(|()| None),
+                };
+                match ui.look_until(ready).await? {
+                    (sight, Some(found)) => {
+                        let (focused, element) = ui.move_focus(sight, found, self.verb).await?;
+                        let action = format!("{} {} by D-pad", self.verb, mention(&element));
+                        ui.send(&action, &focused.key_receiver(), &[self.key]).await?;
+                        return ui.judge(Done { element: Some(element), ..Done::on(focused, action) }, &expected).await;
+                    }
+                    (sight, None) => ui.uncover(sight, target).await?,
+                }
+            }
+            _ => ui.reach(target).await?,
+        };
+        let action = format!("{} {}", self.verb, reached.name());
+        ui.send(&action, &reached.receiver(), &[(self.touch)(reached.point())]).await?;
+        ui.judge(Done::at(reached, action), &expected).await
+    }
+}
+
+operation! {
+    /// Tap an element or a point twice in quick succession.
+    ///
+    /// The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+    DoubleTap as double_tap {
+        /// A ref, label, selector or x,y.
+        target: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+    }
+}
+
+impl Operation for DoubleTap {
+    type Output = Effect;
+    const INFO: Info = Info::new("double_tap", Category::Input, Risk::Interact).positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let (target, expected) = (Target::parse(&self.target)?, Expectation::parse(self.expect.as_deref())?);
+        let ui = Ui::acting(cx).await?;
+        let reached = ui.reach(&target).await?;
+        let (action, tap) = (format!("double-tap {}", reached.name()), Input::Tap(reached.point()));
+        let mut permit = ui.permit(&action, &reached.receiver(), &[tap.clone(), tap]).await?;
+        // One after the other they would be too far apart: up to API 30 each starts a VM.
+        permit.run_pair(DOUBLE_TAP_GAP).await?.iter().try_for_each(|output| ui.route.check_sent(output))?;
+        ui.judge(Done::at(reached, action), &expected).await
+    }
+}

@@ -1,0 +1,254 @@
+//! Putting text into a field.
+
+use super::read_back::{Edit, compare};
+use crate::{
+    Code, Context, Element, Error, Outcome, Point, Result, Risk, Role, Screen, Verification,
+    android::{keys::Key, uiautomator},
+    catalog::{Category, Info, Operation, operation},
+    screen::Selector,
+    text::{excerpt, quoted, word},
+    ui::{
+        Effect,
+        engine::{Done, Expectation, Sight, Target, Ui, mention},
+        route::Input,
+    },
+};
+
+/// Longer text may wrap, and the End key goes only to the end of a line.
+const SURELY_ONE_LINE: usize = 12;
+const MOST_DELETED: usize = 10_000;
+
+operation! {
+    /// Type at the cursor, or at the end of a field, and read it back.
+    ///
+    /// Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
+    /// on the screen, as in a game, the keys go to the window.
+    TypeText as type_text {
+        /// ASCII only.
+        text: String,
+    }
+    optional {
+        /// The field, if not the focused one.
+        target: String,
+        /// Keep the text out of results, as for password fields.
+        secret: bool,
+    }
+}
+
+impl Operation for TypeText {
+    type Output = Effect;
+    const INFO: Info = Info::new("type_text", Category::Input, Risk::Interact).positional(2).featured();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        if self.text.is_empty() {
+            return Err(Error::invalid("there is no text to type").with_hint("use clear to empty a field"));
+        }
+        edit(cx, self.target.as_deref(), Edit { text: &self.text, replaces: false }, self.secret).await
+    }
+}
+
+operation! {
+    /// Replace a field's text, and read it back.
+    ///
+    /// Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
+    /// both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is not verified.
+    Fill as fill {
+        /// A ref, label or selector.
+        target: String,
+        /// ASCII only.
+        text: String,
+    }
+    optional {
+        /// Keep the text out of results, as for password fields.
+        secret: bool,
+    }
+}
+
+impl Operation for Fill {
+    type Output = Effect;
+    const INFO: Info = Info::new("fill", Category::Input, Risk::Interact).positional(2).featured();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        edit(cx, Some(&self.target), Edit { text: &self.text, replaces: true }, self.secret).await
+    }
+}
+
+operation! {
+    /// Delete all the text in a field, and read it back.
+    Clear as clear {}
+    optional {
+        /// The field, if not the focused one: a ref, label or selector.
+        target: String,
+    }
+}
+
+impl Operation for Clear {
+    type Output = Effect;
+    const INFO: Info = Info::new("clear", Category::Input, Risk::Interact).positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        edit(cx, self.target.as_deref(), Edit { text: "", replaces: true }, None).await
+    }
+}
+
+async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option<bool>) -> Result<Outcome<Effect>> {
+    let selector = target.map(Selector::parse).transpose()?;
+    let mut ui = Ui::acting(cx).await?;
+    ui.route.check_text(edit.text)?;
+    let (before, field, touch) = match selector {
+        Some(selector) => ui.reach_field(selector).await?,
+        None => {
+            let (before, field) = ui.look_until(|sight| focused_field_if_any(sight, edit.replaces)).await?;
+            (before, field, None)
+        }
+    };
+    let secret = secret == Some(true) || field.as_ref().is_some_and(|field| field.password);
+    ui.secret = secret.then(|| edit.text.to_owned());
+    let (action, receiver) = (describe(edit, field.as_ref(), secret), before.key_receiver());
+
+    let mut inputs = Vec::from_iter(touch.map(Input::Tap));
+    match &field {
+        Some(field) if edit.replaces => inputs.push(Input::Keys(deleting(field)?)),
+        Some(_) if target.is_some() => inputs.push(Input::Keys(vec![Key::END])),
+        _ => {}
+    }
+    inputs.push(Input::Text { text: edit.text.to_owned(), secret });
+    let mut permit = ui.permit(&action, &receiver, &inputs).await?;
+    let done = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
+    if touch.is_some() {
+        ui.send_next(&mut permit).await?;
+        // A field can be a button in disguise, and keys meant for it must not go to whatever that opens.
+        let (was, is) = (done.before.windows.focus.clone(), ui.route.windows(cx).await?.focus);
+        if was.as_ref().map(|window| &window.id) != is.as_ref().map(|window| &window.id) {
+            let owner =
+                is.and_then(|window| window.package).map(|name| format!(" of {}", word(&name))).unwrap_or_default();
+            let error = Error::new(
+                Code::NotFound,
+                format!("nothing was typed: touching the field opened another window{owner}"),
+            );
+            return Err(done.fail(&ui.look().await?, error.with_hint("type into a field of that window")));
+        }
+    }
+    while ui.send_next(&mut permit).await? {}
+    match field {
+        Some(field) => read_back(done, &ui.look().await?, &field, edit, secret),
+        None => ui.judge(done, &Expectation::NONE).await,
+    }
+}
+
+fn describe(edit: Edit, field: Option<&Element>, secret: bool) -> String {
+    let text = if secret { "a secret".to_owned() } else { excerpt(edit.text) };
+    let field = field.map_or("the window".to_owned(), mention);
+    match edit {
+        Edit { replaces: false, .. } => format!("type {text} into {field}"),
+        Edit { text: "", .. } => format!("clear {field}"),
+        Edit { .. } => format!("fill {field} with {text}"),
+    }
+}
+
+fn deleting(field: &Element) -> Result<Vec<Key>> {
+    let held = field.value.as_deref().unwrap_or_default();
+    let length = held.chars().count();
+    if length > MOST_DELETED {
+        return Err(Error::new(
+            Code::Unsupported,
+            format!("the field holds more than the limit of {MOST_DELETED} characters"),
+        ));
+    }
+    // A masked field may not report its length, and an empty one loses nothing by this.
+    let length = if field.password && length == 0 { 64 } else { length };
+    let ahead = if length > SURELY_ONE_LINE && !field.password || held.contains('\n') { length } else { 0 };
+    let end = usize::from(length > 0);
+    Ok([vec![Key::END; end], vec![Key::BACKSPACE; length], vec![Key::DELETE; ahead]].concat())
+}
+
+fn focused_field(screen: &Screen) -> Option<&Element> {
+    screen.elements().iter().find(|element| element.role == Role::Field && element.focused)
+}
+
+/// Keys without a field are allowed only where the screen shows none that could have been meant.
+fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element>> {
+    sight.check_awake()?;
+    if !needs_one && sight.screen.as_ref().is_err_and(uiautomator::is_never_idle) {
+        return Ok(None);
+    }
+    let screen = sight.screen()?;
+    let has_fields = screen.elements().iter().any(|element| element.role == Role::Field);
+    match focused_field(screen) {
+        None if needs_one || has_fields || sight.obstacle().is_some() => Err(sight
+            .obstacle()
+            .unwrap_or_else(|| Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))),
+        field => Ok(field.cloned()),
+    }
+}
+
+impl Ui<'_> {
+    /// The screen, the field, and where to touch it if it does not have the focus yet.
+    async fn reach_field(&self, selector: Selector) -> Result<(Sight, Option<Element>, Option<Point>)> {
+        let selector = &selector.preferring(Role::Field);
+        let target = Target::Element(selector.clone());
+        let ready = |sight: &Sight| {
+            let found = sight.locate_enabled(selector)?;
+            let element = sight.screen()?.describe(found);
+            if element.role != Role::Field {
+                return Err(Error::invalid(format!("{} is not a text field", mention(&element))).with_hint(format!(
+                    "for the field under a caption, use role=field below={}",
+                    quoted(element.labels.first().map_or("CAPTION", String::as_str))
+                )));
+            }
+            if !element.focused && !sight.windows.television {
+                self.is_ready_or_under_keyboard(sight, &target)?;
+            }
+            sight.check_awake().map(|()| (found, element))
+        };
+        let (sight, (found, field)) = self.look_until(ready).await?;
+        if field.focused {
+            Ok((sight, Some(field), None))
+        } else if sight.windows.television {
+            self.move_focus(sight, found, "type into").await.map(|(sight, field)| (sight, Some(field), None))
+        } else {
+            let reached = self.uncover(sight, &target).await?;
+            let point = reached.point();
+            Ok((reached.sight, reached.element, Some(point)))
+        }
+    }
+}
+
+fn read_back(mut done: Done, after: &Sight, field: &Element, edit: Edit, secret: bool) -> Result<Outcome<Effect>> {
+    let Ok(screen) = &after.screen else { return Ok(done.conclude(after, Verification::StateUnreadable)) };
+    // A field with no id can lose its ref as the form shifts around it.
+    let is_same =
+        |other: &&Element| other.id == field.id && other.password == field.password && other.package == field.package;
+    let by_ref = screen.elements().iter().find(|element| element.reference == field.reference);
+    let stayed = done.diff(after).is_some_and(|diff| !diff.navigated);
+    let Some(now) = by_ref.or_else(|| focused_field(screen).filter(is_same).filter(|_| stayed || field.id.is_some()))
+    else {
+        let outcome = done.conclude(after, Verification::StateUnreadable);
+        return Ok(outcome.with_hint("the field went away while it was typed into"));
+    };
+    done.element = Some(now.clone());
+    match compare(edit, field, now, secret) {
+        Some(Verification::StateUnreadable) => Ok(done
+            .conclude(after, Verification::StateUnreadable)
+            .with_hint("this Android reports an empty field's hint as its text, so the two cannot be told apart")),
+        Some(verification) => Ok(done.conclude(after, verification)),
+        None => {
+            let held = now.value.as_deref().unwrap_or_default();
+            let mut error = if secret {
+                // What is there may be most of the secret, so neither it nor the screen is shown.
+                Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)))
+            } else {
+                let message =
+                    format!("{} holds {}, after {} was typed", mention(field), excerpt(held), excerpt(edit.text));
+                done.fail(
+                    after,
+                    Error::new(Code::TextMismatch, message).with_detail("typed", edit.text).with_detail("actual", held),
+                )
+            };
+            if let Some(other) = focused_field(screen).filter(|_| !now.focused) {
+                error = error.noting(format!("the focus is in {}", mention(other)));
+            }
+            Err(error.with_hint("the app may limit, filter or complete what is typed"))
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Deciding what an action achieved. When in doubt, it is not verified.
+
+use super::{Changes, Effect, Notice, Reached, Sight, Ui, Wait, new_crashes};
+use crate::{
+    Code, Element, Error, Outcome, Point, Result, Verification,
+    screen::{Diff, Selector},
+};
+
+/// What the caller says should appear, if anything.
+pub(crate) struct Expectation(Option<Selector>);
+
+impl Expectation {
+    pub(crate) const NONE: Self = Self(None);
+
+    pub(crate) fn parse(selector: Option<&str>) -> Result<Self> {
+        selector.map(Selector::parse).transpose().map(Self)
+    }
+
+    /// `None` when that cannot be told.
+    fn holds(&self, sight: &Sight) -> Result<Option<bool>> {
+        let Some((selector, screen)) = self.0.as_ref().zip(sight.screen.as_ref().ok()) else { return Ok(None) };
+        Ok(Some(!screen.visible(selector)?.is_empty()))
+    }
+}
+
+/// An action that has been sent.
+pub(crate) struct Done {
+    pub(crate) before: Sight,
+    pub(crate) action: String,
+    pub(crate) element: Option<Element>,
+    pub(crate) point: Option<Point>,
+}
+
+impl Done {
+    pub(crate) fn on(before: Sight, action: String) -> Self {
+        Self { before, action, element: None, point: None }
+    }
+
+    pub(crate) fn at(reached: Reached, action: String) -> Self {
+        Self { point: Some(reached.point()), before: reached.sight, action, element: reached.element }
+    }
+
+    pub(crate) fn diff<'a>(&'a self, after: &'a Sight) -> Option<Diff<'a>> {
+        Some(Diff::between(self.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?))
+    }
+
+    /// The crashes of the apps involved, and any crash dialog that has come up.
+    fn failures(&self, after: &Sight) -> Vec<Notice> {
+        let involved =
+            [self.before.package(), after.package(), self.before.windows.focused_app.as_ref().map(|app| &*app.package)];
+        let logged = new_crashes(&self.before.crashes, &after.crashes).into_iter();
+        let mut failures: Vec<_> = logged
+            .filter(|crash| involved.iter().flatten().any(|app| crash.is_of(app)))
+            .map(Notice::of_crash)
+            .collect();
+        if failures.is_empty() {
+            let earlier = self.before.notices();
+            failures
+                .extend(after.notices().into_iter().filter(|notice| notice.is_failure() && !earlier.contains(notice)));
+        }
+        failures
+    }
+
+    /// The verdict that the screens alone support.
+    pub(crate) fn verdict(&self, after: &Sight) -> Verification {
+        let (before, now) = (&self.before.windows, &after.windows);
+        let keyboard_changed = before.keyboard.is_some()
+            && now.keyboard.is_some()
+            && before.keyboard_is_shown() != now.keyboard_is_shown();
+        let window_changed = before.focus.as_ref().zip(now.focus.as_ref()).is_some_and(|(old, new)| old.id != new.id);
+        match self.diff(after) {
+            _ if keyboard_changed || window_changed => Verification::UiChanged,
+            None => Verification::StateUnreadable,
+            Some(diff) if diff.significant => Verification::UiChanged,
+            Some(diff) if diff.len() + diff.moves.len() > 0 => Verification::IncidentalChange,
+            Some(_) => Verification::UiUnchanged,
+        }
+    }
+
+    /// The outcome, with `verification` unless the app failed.
+    pub(crate) fn conclude(self, after: &Sight, verification: Verification) -> Outcome<Effect> {
+        let mut notices = self.failures(after);
+        let verification = if notices.is_empty() { verification } else { Verification::AppFailed };
+        // The keyboard and the like are news only once.
+        let earlier = self.before.notices();
+        let is_news = |notice: &Notice| notice.as_obstacle().is_some() || !earlier.contains(notice);
+        let others = after
+            .notices()
+            .into_iter()
+            .filter(|n| is_news(n) && !(n.is_failure() && verification == Verification::AppFailed));
+        notices.extend(others);
+        let changes = after.screen.as_ref().ok().map(|screen| Changes::of(self.diff(after).as_ref(), screen));
+        let unreadable = after
+            .screen
+            .as_ref()
+            .err()
+            .or(self.before.screen.as_ref().err())
+            .map(|why| format!("it was sent, but {why}"));
+        let effect = Effect { action: self.action, element: self.element, point: self.point, changes, notices };
+        let hint = match verification {
+            Verification::UiUnchanged => {
+                Some("it was sent, and may have had an effect that the screen does not show".into())
+            }
+            Verification::IncidentalChange => {
+                Some("that may have changed by itself; `expect` can say what should follow".into())
+            }
+            Verification::ExpectationAlreadyHeld => {
+                Some("expect something that is not on the screen beforehand".into())
+            }
+            Verification::StateUnreadable => unreadable,
+            _ => None,
+        };
+        Outcome { hint, ..Outcome::new(verification, effect) }
+    }
+
+    /// An error that still says what the action did.
+    pub(crate) fn fail(self, after: &Sight, error: Error) -> Error {
+        let effect = self.conclude(after, Verification::UiUnchanged).data;
+        error.with_view(effect.consequences().trim_start()).with_detail("effect", effect)
+    }
+}
+
+impl Ui<'_> {
+    /// Looks at what followed an action, waiting if something is expected.
+    pub(crate) async fn observe(&self, done: &Done, expected: &Expectation) -> Result<Sight> {
+        let wait = Wait::up_to(self.cx.patience());
+        loop {
+            let after = self.look().await?;
+            let is_awaited =
+                expected.0.is_some() && expected.holds(&after)? != Some(true) && done.failures(&after).is_empty();
+            if !is_awaited || !wait.again().await {
+                return Ok(after);
+            }
+        }
+    }
+
+    pub(crate) async fn judge(&self, done: Done, expected: &Expectation) -> Result<Outcome<Effect>> {
+        let after = self.observe(&done, expected).await?;
+        let verdict = done.verdict(&after);
+        self.weigh(done, &after, expected, verdict)
+    }
+
+    /// An expectation, when there is one, overrules `verdict`.
+    pub(crate) fn weigh(
+        &self,
+        done: Done,
+        after: &Sight,
+        expected: &Expectation,
+        verdict: Verification,
+    ) -> Result<Outcome<Effect>> {
+        let Some(selector) = &expected.0 else { return Ok(done.conclude(after, verdict)) };
+        let verification = match (expected.holds(&done.before)?, expected.holds(after)?) {
+            (Some(false), Some(true)) => Verification::ExpectationMet,
+            (Some(true), Some(true)) => Verification::ExpectationAlreadyHeld,
+            // The screen before is unknown, which matters unless the action is verified in another way.
+            (None, Some(true)) if verdict.is_verified() => verdict,
+            (None, Some(true)) => Verification::StateUnreadable,
+            _ => {
+                let why = match (done.failures(after).first(), &after.screen) {
+                    (Some(failure), _) => format!("did not appear: {}", failure.message),
+                    (None, Err(unreadable)) => format!("could not be seen: {unreadable}"),
+                    (None, Ok(_)) => format!("did not appear within {:.1?}", self.cx.patience()),
+                };
+                let error = Error::new(Code::ExpectationFailed, format!("after {}, {selector} {why}", done.action))
+                    .with_hint("the action was carried out once; look at the screen before you repeat it");
+                return Err(done.fail(after, error));
+            }
+        };
+        Ok(done.conclude(after, verification))
+    }
+}

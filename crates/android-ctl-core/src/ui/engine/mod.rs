@@ -1,0 +1,159 @@
+//! The steps that every operation on the screen shares: look, reach the target, send input, judge the effect.
+
+mod effect;
+mod judge;
+mod notice;
+mod sight;
+mod target;
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+pub use self::{
+    effect::{Changes, Effect},
+    notice::{Notice, NoticeKind},
+};
+pub(crate) use self::{
+    judge::{Done, Expectation},
+    notice::followed_by,
+    sight::{Sight, mention},
+    target::{Reached, Target},
+};
+use super::route::{self, Input, Route};
+use crate::{
+    Change, Code, Context, Error, Permit, Result, Risk, Screen,
+    android::{crashes::Crash, uiautomator},
+    policy::input_risk,
+    screen::Ledger,
+};
+
+const LEDGER_FILE: &str = "refs.json";
+const PAUSE_BETWEEN_READS: Duration = Duration::from_millis(100);
+const MOST_READS_BETWEEN_WINDOWS: usize = 3;
+
+/// One operation's use of the screen.
+pub(crate) struct Ui<'a> {
+    pub(crate) cx: &'a Context,
+    pub(super) route: &'static dyn Route,
+    /// Text that is being typed, and must not come back in a result.
+    pub(super) secret: Option<String>,
+    watches_crashes: bool,
+}
+
+impl<'a> Ui<'a> {
+    /// For an operation that only looks, and lets others act between its reads.
+    pub(super) fn reading(cx: &'a Context) -> Self {
+        Self { cx, route: route::choose(cx), secret: None, watches_crashes: false }
+    }
+
+    /// For an operation that needs the screen to itself, from its first read to its last.
+    pub(crate) async fn acting(cx: &'a Context) -> Result<Self> {
+        cx.hold_turn().await?;
+        Ok(Self { watches_crashes: true, ..Self::reading(cx) })
+    }
+
+    pub(crate) async fn look(&self) -> Result<Sight> {
+        for _ in 1..MOST_READS_BETWEEN_WINDOWS {
+            let sight = self.look_once().await?;
+            if !sight.screen.as_ref().is_err_and(uiautomator::is_between_windows) || sight.windows.awake == Some(false)
+            {
+                return Ok(sight);
+            }
+            tokio::time::sleep(PAUSE_BETWEEN_READS).await;
+        }
+        self.look_once().await
+    }
+
+    async fn look_once(&self) -> Result<Sight> {
+        self.cx.note(|evidence| evidence.screen_reads += 1);
+        // Two dumps at once would kill each other, so even reading takes a turn.
+        self.cx
+            .in_turn(async {
+                let reading = self.route.read(self.cx, self.watches_crashes).await?;
+                let screen = reading.dump.and_then(|dump| {
+                    Screen::parse_hiding(&dump, self.secret.as_deref())
+                        .map_err(|error| Error::new(Code::UnreadableScreen, error.message()).with_hint("try again"))
+                });
+                let mut sight = Sight::new(screen, reading.windows, reading.natural_size, reading.crashes);
+                if let Ok(screen) = &mut sight.screen {
+                    let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
+                    let mut ledger = stored.clone();
+                    ledger.assign(screen, sight.windows.focus.as_ref().map(|window| window.id.as_str()));
+                    if ledger != stored {
+                        self.cx.store().save(LEDGER_FILE, &ledger)?;
+                    }
+                }
+                Ok(sight)
+            })
+            .await
+    }
+
+    /// Puts `inputs` to the gate.
+    pub(super) async fn permit(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<Permit<'a>> {
+        let mut commands = Vec::new();
+        for input in inputs {
+            commands.extend(self.route.commands(self.cx, input).await?);
+        }
+        self.cx.authorize(Change::new(receiver.risk, action, commands).in_package(receiver.package.as_deref()))
+    }
+
+    /// Sends the next command of a permit, and says whether there was one.
+    pub(super) async fn send_next(&self, permit: &mut Permit<'_>) -> Result<bool> {
+        let output = permit.run_next().await?;
+        output.iter().try_for_each(|output| self.route.check_sent(output))?;
+        Ok(output.is_some())
+    }
+
+    pub(super) async fn send(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
+        let mut permit = self.permit(action, receiver, inputs).await?;
+        while self.send_next(&mut permit).await? {}
+        Ok(())
+    }
+}
+
+/// The app that input would go to, and the risk of that.
+#[derive(Clone)]
+pub(crate) struct Receiver {
+    package: Option<String>,
+    pub(super) risk: Risk,
+}
+
+impl Receiver {
+    /// When the sources disagree, because the screen changed between them, the riskiest counts.
+    fn riskiest<'p>(packages: impl IntoIterator<Item = &'p str>) -> Self {
+        let package =
+            packages.into_iter().filter(|name| !name.is_empty()).max_by_key(|name| input_risk::of_package(Some(name)));
+        Self { package: package.map(str::to_owned), risk: input_risk::of_package(package) }
+    }
+}
+
+/// The time left for something to come true.
+pub(crate) struct Wait {
+    started: Instant,
+    pub(crate) limit: Duration,
+}
+
+impl Wait {
+    pub(crate) fn up_to(limit: Duration) -> Self {
+        Self { started: Instant::now(), limit }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.started.elapsed() >= self.limit
+    }
+
+    /// Pauses before another look, or says that there is no time for one.
+    pub(crate) async fn again(&self) -> bool {
+        let more = !self.is_over();
+        if more {
+            tokio::time::sleep(PAUSE_BETWEEN_READS).await;
+        }
+        more
+    }
+}
+
+/// The crashes in `now` that were not in `earlier`.
+pub(crate) fn new_crashes<'c>(earlier: &[Crash], now: &'c [Crash]) -> Vec<&'c Crash> {
+    now.iter().filter(|crash| !earlier.contains(crash)).collect()
+}

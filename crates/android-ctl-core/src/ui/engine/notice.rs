@@ -1,0 +1,143 @@
+//! What is on the display, or has happened, besides the elements of the outline.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    Code, Error, Screen,
+    android::{crashes::Crash, windows::WindowState},
+    text::word,
+};
+
+/// The subject of a [`Notice`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// The display is off.
+    ScreenOff,
+    /// The lock screen is showing.
+    Locked,
+    /// An app crashed, or its crash dialog is showing.
+    Crash,
+    /// An app is not responding.
+    NotResponding,
+    /// Android is asking whether to grant a permission.
+    PermissionDialog,
+    /// The keyboard is showing.
+    Keyboard,
+    /// A toast is showing.
+    Toast,
+    /// Another app's window lies over this one.
+    Overlay,
+    /// The window forbids screenshots.
+    SecureWindow,
+    /// Some text could not be decoded.
+    DamagedText,
+}
+
+/// Something that a caller should know about the screen.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Notice {
+    /// What it is about.
+    pub kind: NoticeKind,
+    /// The app or process concerned.
+    pub package: Option<String>,
+    /// The same in words.
+    pub message: String,
+}
+
+impl Notice {
+    fn new(kind: NoticeKind, package: Option<&str>) -> Self {
+        let app = package.map_or("an app".into(), word);
+        let message = match kind {
+            NoticeKind::ScreenOff => "the screen is off".to_owned(),
+            NoticeKind::Locked => "the device is locked".to_owned(),
+            NoticeKind::Crash => format!("{app} has crashed"),
+            NoticeKind::NotResponding => format!("{app} is not responding"),
+            NoticeKind::PermissionDialog => "a permission dialog is showing".to_owned(),
+            NoticeKind::Keyboard => "the keyboard is showing".to_owned(),
+            NoticeKind::Toast => "a toast is showing; only a screenshot has its text".to_owned(),
+            NoticeKind::Overlay => format!("a window of {app} lies over this one"),
+            NoticeKind::SecureWindow => "this window forbids screenshots".to_owned(),
+            NoticeKind::DamagedText => "some text was not valid UTF-8, and is shown as \u{fffd}".to_owned(),
+        };
+        Self { kind, package: package.map(str::to_owned), message }
+    }
+
+    pub(super) fn of_crash(crash: &Crash) -> Self {
+        let kind = if crash.not_responding { NoticeKind::NotResponding } else { NoticeKind::Crash };
+        let mut notice = Self::new(kind, Some(&crash.process));
+        notice.message.extend(crash.exception.iter().map(|exception| format!(" with {}", word(exception))));
+        notice
+    }
+
+    pub(crate) fn all(screen: Option<&Screen>, windows: &WindowState) -> Vec<Self> {
+        let focus = windows.focus.as_ref();
+        let has_id =
+            |prefix: &str| screen.is_some_and(|screen| screen.nodes.iter().any(|node| node.id.starts_with(prefix)));
+        let (crashed, hung) = (focus.and_then(|w| w.crashed_process()), focus.and_then(|w| w.hung_process()));
+        let is_hung = hung.is_some() || has_id("android:id/aerr_wait");
+        let mut overlays =
+            windows.covers().into_iter().filter_map(|cover| cover.window).filter(|window| !window.is_toast());
+        let is_foreign = |name: &&str| Some(*name) != windows.focused_package() && !is_system_bar_owner(name);
+        let overlay = overlays.find_map(|window| window.package.as_deref().filter(is_foreign));
+        let facts = [
+            (windows.awake == Some(false), NoticeKind::ScreenOff, None),
+            (windows.locked == Some(true), NoticeKind::Locked, None),
+            (crashed.is_some() || !is_hung && has_id("android:id/aerr_"), NoticeKind::Crash, crashed),
+            (is_hung, NoticeKind::NotResponding, hung),
+            (screen.is_some_and(is_permission_dialog), NoticeKind::PermissionDialog, None),
+            (windows.keyboard_is_shown(), NoticeKind::Keyboard, None),
+            (windows.visible.iter().any(|window| window.is_toast()), NoticeKind::Toast, None),
+            (overlay.is_some(), NoticeKind::Overlay, overlay),
+            (focus.is_some_and(|window| window.secure), NoticeKind::SecureWindow, windows.focused_package()),
+            (screen.is_some_and(Screen::has_damaged_text), NoticeKind::DamagedText, None),
+        ];
+        facts.into_iter().filter(|(holds, ..)| *holds).map(|(_, kind, package)| Self::new(kind, package)).collect()
+    }
+
+    pub(crate) fn is_failure(&self) -> bool {
+        matches!(self.kind, NoticeKind::Crash | NoticeKind::NotResponding)
+    }
+
+    /// The error for when this keeps a caller from the app.
+    pub(crate) fn as_obstacle(&self) -> Option<Error> {
+        let (code, hint) = match self.kind {
+            NoticeKind::ScreenOff => (Code::Locked, "press the key `wakeup`"),
+            NoticeKind::Locked => (Code::Locked, "unlock the device; with no PIN set, a swipe up does"),
+            NoticeKind::Crash | NoticeKind::NotResponding => {
+                (Code::Covered, "read the screen, and answer Android's dialog")
+            }
+            NoticeKind::PermissionDialog => (Code::Covered, "answer it with answer_permission"),
+            _ => return None,
+        };
+        Some(Error::new(code, &self.message).with_hint(hint).with_detail("obstacle", self))
+    }
+}
+
+/// The taskbar of a large screen, and on recent phones the navigation bar, belongs to the launcher.
+fn is_system_bar_owner(package: &str) -> bool {
+    matches!(package, "android" | "com.android.systemui") || package.contains("launcher")
+}
+
+/// Up to API 28 the package installer asks. Both apps have other screens, which fill the display.
+fn is_permission_dialog(screen: &Screen) -> bool {
+    screen.nodes.iter().any(|node| node.short_id() == "permission_message")
+        && crate::policy::input_risk::of_package(Some(screen.package())) > crate::Risk::Interact
+        || screen.package().ends_with(".permissioncontroller") && screen.window().top > 0
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "note: {}", self.message)
+    }
+}
+
+/// `text`, then a line for each notice.
+pub(crate) fn followed_by(text: &str, notices: &[Notice]) -> String {
+    notices.iter().fold(text.to_owned(), |text, notice| format!("{text}\n{notice}"))
+}

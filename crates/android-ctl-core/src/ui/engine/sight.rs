@@ -1,0 +1,183 @@
+//! One look at the display, and what can be concluded from it.
+
+use super::{Notice, Receiver};
+use crate::{
+    Code, Element, Error, Point, Rect, Result, Screen, Size,
+    android::{activity::Component, crashes::Crash, windows::WindowState},
+    screen::{Blocked, Match, Selector},
+    text::{excerpt, word},
+};
+
+const MOST_CANDIDATES_SHOWN: usize = 10;
+
+#[derive(Clone)]
+pub(crate) struct Sight {
+    pub(crate) screen: Result<Screen>,
+    pub(crate) windows: WindowState,
+    pub(crate) crashes: Vec<Crash>,
+    /// Known only if Android reported it: a dialog's dump says little about the display.
+    pub(crate) display: Option<Size>,
+}
+
+impl Sight {
+    pub(crate) fn new(
+        mut screen: Result<Screen>,
+        windows: WindowState,
+        natural: Option<Size>,
+        crashes: Vec<Crash>,
+    ) -> Self {
+        let rotated = screen.as_ref().is_ok_and(Screen::is_rotated);
+        let turned = natural.map(|size| if rotated { Size { width: size.height, height: size.width } } else { size });
+        let mut display = windows.display.or(turned);
+        if let (Ok(screen), Some(size)) = (&mut screen, &mut display) {
+            screen.set_display(*size);
+            *size = screen.size();
+        }
+        Self { screen, windows, crashes, display }
+    }
+
+    /// Stands for a screen that was not read, before an action on `package`.
+    pub(crate) fn unseen(package: &str, crashes: Vec<Crash>) -> Self {
+        let focused_app = Some(Component { package: package.to_owned(), class: String::new() });
+        let screen = Err(Error::new(Code::UnreadableScreen, "the screen was not read beforehand"));
+        Self { screen, windows: WindowState { focused_app, ..WindowState::default() }, crashes, display: None }
+    }
+
+    pub(crate) fn notices(&self) -> Vec<Notice> {
+        Notice::all(self.screen.as_ref().ok(), &self.windows)
+    }
+
+    pub(crate) fn obstacle(&self) -> Option<Error> {
+        self.notices().iter().find_map(Notice::as_obstacle)
+    }
+
+    pub(crate) fn screen(&self) -> Result<&Screen> {
+        self.screen.as_ref().map_err(|unreadable| match self.obstacle() {
+            Some(obstacle) => obstacle.noting(unreadable),
+            None => unreadable.clone(),
+        })
+    }
+
+    /// The app whose window is in front.
+    pub(crate) fn package(&self) -> Option<&str> {
+        self.screen.as_ref().ok().map(Screen::package).or_else(|| self.windows.focused_package())
+    }
+
+    pub(crate) fn key_receiver(&self) -> Receiver {
+        Receiver::riskiest(self.windows.focused_package().into_iter().chain(self.package()))
+    }
+
+    pub(crate) fn touch_receiver(&self, at: Point) -> Receiver {
+        let covers = self.windows.covers();
+        let over = covers.iter().filter(|cover| cover.area.iter().any(|area| area.contains(at)));
+        let over = over.filter_map(|cover| cover.window?.package.as_deref());
+        // In split screen, and around a dialog that lets touches through, a touch goes to a window further down.
+        let is_outside = self.screen.as_ref().map_or(true, |screen| !screen.window().contains(at));
+        let top = self.windows.visible.iter().find(|window| window.touchable.iter().any(|area| area.contains(at)));
+        let beside = top.filter(|_| is_outside).and_then(|window| window.package.as_deref());
+        Receiver::riskiest(over.chain(beside).chain(self.windows.focused_package()).chain(self.package()))
+    }
+
+    /// The one element that `selector` means.
+    pub(crate) fn locate(&self, selector: &Selector) -> Result<Match> {
+        let screen = self.screen()?;
+        match screen.visible(selector)?.as_slice() {
+            [only] => Ok(*only),
+            [] => Err(self.absence(screen, selector)),
+            several => Err(ambiguity(screen, selector, several)),
+        }
+    }
+
+    fn absence(&self, screen: &Screen, selector: &Selector) -> Error {
+        let missing = format!("nothing on the screen of {} matches {selector}", word(screen.package()));
+        if let Some(obstacle) = self.obstacle() {
+            obstacle.noting(missing)
+        } else if let Some(name) = selector.reference() {
+            Error::new(Code::StaleRef, format!("{name} is no longer on the screen, or cannot be told from a twin"))
+                .with_hint("read the screen again for current refs")
+        } else if screen.has_off_screen(selector) {
+            Error::new(Code::OffScreen, format!("{selector} is outside the visible area"))
+                .with_hint("scroll until it shows")
+        } else {
+            let hint = match screen.near_miss(selector) {
+                Some(likely) => format!("did you mean {}?", excerpt(likely)),
+                None if screen.nodes.iter().any(|node| node.scrollable) => {
+                    "read the screen, or scroll until it shows".into()
+                }
+                None => "read the screen to see what is there".to_owned(),
+            };
+            Error::new(Code::NotFound, missing).with_hint(hint)
+        }
+    }
+
+    /// The part of an element that a finger can reach.
+    pub(crate) fn free_area(&self, found: Match) -> Result<Rect> {
+        let (screen, covers) = (self.screen()?, self.windows.covers());
+        // A uiautomator2 dump holds other windows too, and none of them covers its own content.
+        let package = Some(screen.nodes[found.head].package.as_str()).filter(|_| screen.nodes[found.head].root != 0);
+        let covers: Vec<_> = covers
+            .iter()
+            .filter(|c| package.is_none() || c.window.and_then(|w| w.package.as_deref()) != package)
+            .collect();
+        let areas: Vec<_> = covers.iter().flat_map(|cover| cover.area).copied().collect();
+        screen.free_area(found, &areas).map_err(|blocked| {
+            let target = screen.describe(found);
+            let cover = covers.iter().find(|cover| cover.area.iter().any(|area| area.overlaps(target.bounds)));
+            match (blocked, cover.and_then(|cover| cover.window)) {
+                (Blocked::By(other), _) => covered(&target, &mention(other)).with_detail("cover", other),
+                (Blocked::FromOutside, Some(window)) => {
+                    let owner = window.package.as_deref().map_or("another app".into(), word);
+                    covered(&target, &format!("the window {} of {owner}", excerpt(&window.title)))
+                }
+                (Blocked::FromOutside, None) => covered(&target, "the keyboard").with_detail("keyboard", true),
+            }
+        })
+    }
+
+    /// Refuses a point where a touch would not reach the app.
+    pub(crate) fn check_point(&self, at: Point) -> Result<()> {
+        if at.x < 0 || at.y < 0 || self.display.is_some_and(|size| !size.rect().contains(at)) {
+            let size = self.display.map(|size| format!(", which is {size}")).unwrap_or_default();
+            return Err(Error::new(Code::OffScreen, format!("{at} is outside the display{size}")));
+        }
+        if self
+            .windows
+            .covers()
+            .iter()
+            .any(|cover| cover.window.is_none() && cover.area.iter().any(|area| area.contains(at)))
+        {
+            return Err(Error::new(Code::Covered, format!("the keyboard is at {at}"))
+                .with_hint("use hide_keyboard first, or type_text and press_key for its keys"));
+        }
+        Ok(())
+    }
+
+    /// Touches are dropped while the display is off.
+    pub(crate) fn check_awake(&self) -> Result<()> {
+        self.obstacle().filter(|_| self.windows.awake == Some(false)).map_or(Ok(()), Err)
+    }
+}
+
+/// An element as a message names it: `e3 button "OK"`.
+pub(crate) fn mention(element: &Element) -> String {
+    element.reference.iter().fold(element.name(), |name, reference| format!("{reference} {name}"))
+}
+
+fn covered(target: &Element, cover: &str) -> Error {
+    Error::new(Code::Covered, format!("{} is covered by {cover}", mention(target))).with_hint("dismiss that, or scroll")
+}
+
+fn ambiguity(screen: &Screen, selector: &Selector, several: &[Match]) -> Error {
+    let shown = several.iter().enumerate().take(MOST_CANDIDATES_SHOWN);
+    let shown: Vec<_> =
+        shown.map(|(at, found)| (screen.describe(*found), screen.single_out(selector, at, *found))).collect();
+    let lines = shown.iter().map(|(element, selector)| {
+        format!("{} at {}  selector: {}", mention(element), element.bounds.center(), crate::text::printable(selector))
+    });
+    let candidates =
+        shown.iter().map(|(element, selector)| serde_json::json!({"selector": selector, "element": element}));
+    Error::new(Code::Ambiguous, format!("{} elements match {selector}", several.len()))
+        .with_hint("use the ref or the selector of the one that you mean")
+        .with_view(lines.collect::<Vec<_>>().join("\n"))
+        .with_detail("candidates", candidates.collect::<Vec<_>>())
+}

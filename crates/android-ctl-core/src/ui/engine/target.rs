@@ -1,0 +1,150 @@
+//! From what the caller named to a point that can be touched.
+
+use super::{Receiver, Sight, Ui, Wait, mention};
+use crate::{
+    Code, Element, Error, Point, Rect, Result,
+    android::keys::Key,
+    screen::{Match, Selector},
+    ui::{picture::Mapping, route::Input},
+};
+
+#[derive(Clone)]
+pub(crate) enum Target {
+    Element(Selector),
+    Point(Point),
+    /// In the pixels of the last screenshot.
+    ImagePoint(f64, f64),
+}
+
+impl Target {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let pair = |text: &str| {
+            let (x, y) = text.split_once(',')?;
+            // "1,000" is a label, and "inf,nan" is no point.
+            let number = |text: &str| {
+                let digits = text.trim().trim_start_matches('-').as_bytes();
+                let is_plain = digits.iter().all(|b| b.is_ascii_digit() || *b == b'.')
+                    && !matches!(digits, [b'0', b'0'..=b'9', ..]);
+                text.trim().parse::<f64>().ok().filter(|_| is_plain)
+            };
+            number(x).zip(number(y))
+        };
+        let text = text.trim();
+        Ok(match (text.strip_prefix("image:").and_then(pair), pair(text)) {
+            (Some((x, y)), _) => Self::ImagePoint(x, y),
+            (_, Some((x, y))) => Self::Point(Point::nearest(x, y)),
+            _ => Self::Element(Selector::parse(text)?),
+        })
+    }
+}
+
+/// A target that is ready for input.
+pub(crate) struct Reached {
+    pub(crate) sight: Sight,
+    pub(crate) element: Option<Element>,
+    /// For a point, that one pixel.
+    pub(crate) area: Rect,
+}
+
+impl Reached {
+    pub(crate) fn point(&self) -> Point {
+        self.area.center()
+    }
+
+    pub(crate) fn receiver(&self) -> Receiver {
+        self.sight.touch_receiver(self.point())
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.element.as_ref().map_or_else(|| self.point().to_string(), mention)
+    }
+}
+
+/// Whether an error may go away by itself, as a screen loads or an animation ends.
+fn may_pass(error: &Error) -> bool {
+    matches!(error.code(), Code::NotFound | Code::Covered | Code::Disabled | Code::OffScreen)
+        && !error.details().contains_key("obstacle")
+}
+
+impl Ui<'_> {
+    /// Looks until `conclude` succeeds, or fails in a way that waiting will not mend.
+    pub(crate) async fn look_until<T>(&self, conclude: impl Fn(&Sight) -> Result<T>) -> Result<(Sight, T)> {
+        let wait = Wait::up_to(self.cx.patience());
+        loop {
+            let sight = self.look().await?;
+            match conclude(&sight) {
+                Ok(found) => return Ok((sight, found)),
+                Err(error) if may_pass(&error) && wait.again().await => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Waits until the target is present, enabled and uncovered. A keyboard that covers it is hidden.
+    pub(crate) async fn reach(&self, target: &Target) -> Result<Reached> {
+        let Target::Element(_) = target else { return self.aim(self.look().await?, target) };
+        let (sight, ()) = self.look_until(|sight| self.is_ready_or_under_keyboard(sight, target)).await?;
+        self.uncover(sight, target).await
+    }
+
+    pub(crate) fn is_ready_or_under_keyboard(&self, sight: &Sight, target: &Target) -> Result<()> {
+        match self.spot(sight, target) {
+            Err(error) if !error.details().contains_key("keyboard") => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) async fn uncover(&self, sight: Sight, target: &Target) -> Result<Reached> {
+        let Err(covered) = self.spot(&sight, target) else { return self.aim(sight, target) };
+        // Judged as input to the app, so that nothing is sent for an action that will be refused.
+        let action = format!("hide the keyboard, since {covered}");
+        self.send(&action, &sight.key_receiver(), &[Input::Keys(vec![Key::BACK])]).await?;
+        let (sight, _) = self.look_until(|sight| self.spot(sight, target)).await?;
+        self.aim(sight, target)
+    }
+
+    pub(crate) fn aim(&self, sight: Sight, target: &Target) -> Result<Reached> {
+        let (found, area) = self.spot(&sight, target)?;
+        let element = found.zip(sight.screen.as_ref().ok()).map(|(found, screen)| screen.describe(found));
+        Ok(Reached { sight, element, area })
+    }
+
+    pub(crate) fn spot(&self, sight: &Sight, target: &Target) -> Result<(Option<Match>, Rect)> {
+        sight.check_awake()?;
+        let at = match target {
+            Target::Element(selector) => {
+                let found = sight.locate_enabled(selector)?;
+                return Ok((Some(found), sight.free_area(found)?));
+            }
+            Target::Point(at) => *at,
+            Target::ImagePoint(x, y) => Mapping::recall(self.cx)?.to_screen(*x, *y, sight.display)?,
+        };
+        sight.check_point(at)?;
+        Ok((None, Rect { left: at.x, top: at.y, right: at.x + 1, bottom: at.y + 1 }))
+    }
+}
+
+impl Sight {
+    pub(crate) fn locate_enabled(&self, selector: &Selector) -> Result<Match> {
+        let found = self.locate(selector)?;
+        let element = self.screen()?.describe(found);
+        if element.enabled {
+            Ok(found)
+        } else {
+            Err(Error::new(Code::Disabled, format!("{} is disabled", mention(&element))))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_two_plain_numbers_are_a_point() {
+        let point = |text| if let Target::Point(at) = Target::parse(text).unwrap() { Some((at.x, at.y)) } else { None };
+        assert_eq!(point(" 300, 784.5"), Some((300, 785)));
+        assert_eq!(point("0,0"), Some((0, 0)));
+        assert_eq!(["1,000", "inf,nan", "1e3,2", "1,2,3", "\"1,2\""].map(point), [None; 5]);
+    }
+}

@@ -1,0 +1,226 @@
+//! Screenshots.
+
+mod mapping;
+mod marks;
+mod render;
+
+use std::{fmt, path::PathBuf, sync::Arc};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::mapping::Mapping;
+use self::render::Order;
+use super::engine::Ui;
+use crate::{
+    Code, Context, Error, Outcome, Rect, Result, Risk, Size,
+    android::windows::WindowState,
+    catalog::{Category, Info, Operation, Report, operation},
+    policy::host_files::Destination,
+    screen::Selector,
+    text::{quoted, word},
+};
+
+/// Legible, and about a thousand tokens for a model.
+const AGENT_SIZE: u32 = 1280;
+/// Model APIs refuse a side of 2000 px in a conversation with many images.
+const AGENT_LARGEST_SIZE: u32 = 1999;
+/// In Base64, this is still under the 1 MiB that some clients allow a reply.
+const AGENT_LARGEST_FILE: usize = 750_000;
+const SMALLEST_SIZE: u32 = 16;
+
+/// How a picture is encoded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ImageFormat {
+    /// Exact.
+    Png,
+    /// Small.
+    #[serde(alias = "jpg")]
+    Jpeg,
+}
+
+impl ImageFormat {
+    /// Its media type, such as `image/png`.
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+        }
+    }
+}
+
+/// An encoded picture. Its bytes are not part of the JSON envelope.
+#[derive(Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Image {
+    /// How it is encoded.
+    pub format: ImageFormat,
+    /// Its size in pixels.
+    pub size: Size,
+    #[serde(skip)]
+    bytes: Arc<[u8]>,
+}
+
+impl Image {
+    /// The content of its file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({} {}, {} bytes)", self.size, self.format.media_type(), self.bytes.len())
+    }
+}
+
+/// A screenshot.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The picture itself.
+    pub image: Image,
+    /// The part of the screen that it shows, in screen pixels.
+    pub area: Rect,
+    /// Where it was saved.
+    #[serde(serialize_with = "lossy_path")]
+    #[schemars(with = "Option<String>")]
+    pub path: Option<PathBuf>,
+    /// The lines of the outline for the refs that are marked on it.
+    pub outline: Option<String>,
+}
+
+fn lossy_path<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
+}
+
+impl Report for Picture {
+    fn text(&self) -> String {
+        let mut text = format!("{} picture", self.image.size);
+        text.extend(self.path.iter().map(|path| format!(", saved as {}", quoted(&path.to_string_lossy()))));
+        if self.area != self.image.size.rect() {
+            text += &format!("\nit shows {} of the screen; as a target, a point of it is image:X,Y", self.area);
+        }
+        self.outline.iter().fold(text, |text, outline| format!("{text}\n{outline}"))
+    }
+
+    fn image(&self) -> Option<&Image> {
+        Some(&self.image)
+    }
+}
+
+operation! {
+    /// Take a picture of the screen.
+    ///
+    /// A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
+    /// default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+    Screenshot as screenshot {}
+    optional {
+        /// A new file to save it in.
+        out: PathBuf,
+        /// Crop to this element.
+        target: String,
+        /// Draw each control's ref on it.
+        marks: bool,
+        /// Longest side, in pixels.
+        max_size: u32,
+        /// Default: as the file's name says.
+        format: ImageFormat,
+        /// Replace an existing file.
+        force: bool,
+    }
+}
+
+impl Screenshot {
+    fn format(&self, for_agent: bool) -> Result<ImageFormat> {
+        let extension =
+            self.out.as_deref().map(|path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+        let named = match extension.as_deref() {
+            None => None,
+            Some("png") => Some(ImageFormat::Png),
+            Some("jpg" | "jpeg") => Some(ImageFormat::Jpeg),
+            Some(_) => return Err(Error::invalid("the name in `out` must end in .png, .jpg or .jpeg")),
+        };
+        if named.zip(self.format).is_some_and(|(named, asked)| named != asked) {
+            return Err(Error::invalid("`format` and the name in `out` disagree"));
+        }
+        Ok(named.or(self.format).unwrap_or(if for_agent { ImageFormat::Jpeg } else { ImageFormat::Png }))
+    }
+
+    fn order(&self, for_agent: bool) -> Result<Order> {
+        if self.max_size.is_some_and(|size| size < SMALLEST_SIZE) {
+            return Err(Error::invalid(format!("`max_size` must be at least {SMALLEST_SIZE}")));
+        }
+        let (longest_side, largest_file) = match for_agent {
+            true => (self.max_size.unwrap_or(AGENT_SIZE).min(AGENT_LARGEST_SIZE), AGENT_LARGEST_FILE),
+            false => (self.max_size.unwrap_or(u32::MAX), usize::MAX),
+        };
+        Ok(Order {
+            format: self.format(for_agent)?,
+            longest_side,
+            largest_file,
+            display: None,
+            crop: None,
+            marks: Vec::new(),
+        })
+    }
+}
+
+impl Operation for Screenshot {
+    type Output = Picture;
+    const INFO: Info = Info::new("screenshot", Category::Screen, Risk::Read).positional(1).featured();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Picture>> {
+        let mut order = self.order(cx.policy().is_agent())?;
+        let selector = self.target.as_deref().map(Selector::parse).transpose()?;
+        let destination = self
+            .out
+            .as_deref()
+            .map(|out| Destination::check(cx.policy(), out, self.force == Some(true)))
+            .transpose()?;
+        let (ui, marks, mut outline) = (Ui::reading(cx), self.marks == Some(true), None);
+        let windows = if marks || selector.is_some() {
+            let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
+            let screen = sight.screen()?;
+            order.crop = within.map(|found| screen.describe(found).bounds);
+            if marks {
+                let controls = screen.part(within, true);
+                order.marks = controls
+                    .iter()
+                    .filter(|e| e.role.is_control())
+                    .filter_map(|e| Some((e.reference.clone()?, e.bounds)))
+                    .collect();
+                outline = Some(screen.outline_of(&controls));
+            }
+            sight.windows
+        } else {
+            ui.route.windows(cx).await?
+        };
+        check_capturable(&windows)?;
+        order.display = windows.display;
+        let png = ui.route.picture(cx).await?;
+        let rendered = tokio::task::spawn_blocking(move || render::render(png, &order)).await;
+        let (image, mapping) =
+            rendered.map_err(|cause| Error::new(Code::Cancelled, format!("the picture was not made: {cause}")))??;
+
+        let mut path = None;
+        if !cx.is_dry_run() {
+            path = destination.map(|destination| destination.write(image.bytes())).transpose()?;
+            cx.in_turn(async { mapping.remember(cx) }).await?;
+        }
+        Ok(Outcome::observed(Picture { image, area: mapping.area, path, outline }))
+    }
+}
+
+/// Android would give a black picture, and no word of why.
+fn check_capturable(windows: &WindowState) -> Result<()> {
+    if windows.awake == Some(false) {
+        return Err(Error::new(Code::Locked, "the screen is off").with_hint("press the key `wakeup`"));
+    }
+    let Some(secure) = windows.focus.as_ref().filter(|window| window.secure) else { return Ok(()) };
+    let owner = secure.package.as_deref().map_or("the app".into(), word);
+    Err(Error::new(Code::SecureWindow, format!("capture is blocked: {owner} has marked its window as secure"))
+        .with_hint("the outline from `screen` still works"))
+}

@@ -1,0 +1,94 @@
+//! From the device's PNG to the picture that was asked for.
+
+use std::io::Cursor;
+
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
+use image::{
+    DynamicImage, ImageReader, RgbaImage,
+    codecs::{jpeg::JpegEncoder, png::PngEncoder},
+};
+
+use super::{Image, ImageFormat, Mapping, SMALLEST_SIZE, mapping::stretch, marks};
+use crate::{Code, Error, Point, Rect, Result, Size};
+
+const JPEG_QUALITY: u8 = 80;
+
+pub(super) struct Order {
+    pub(super) format: ImageFormat,
+    pub(super) longest_side: u32,
+    pub(super) largest_file: usize,
+    /// The size in which touches and bounds are given, which the capture need not have.
+    pub(super) display: Option<Size>,
+    pub(super) crop: Option<Rect>,
+    pub(super) marks: Vec<(String, Rect)>,
+}
+
+fn unusable(cause: impl std::fmt::Display) -> Error {
+    Error::new(Code::UnreadableScreen, format!("the device's picture cannot be used: {cause}")).with_hint("try again")
+}
+
+pub(super) fn render(png: Vec<u8>, order: &Order) -> Result<(Image, Mapping)> {
+    // Decoded even when it is passed on unchanged: a picture that was cut short must not be reported as taken.
+    let whole =
+        ImageReader::with_format(Cursor::new(&png), image::ImageFormat::Png).decode().map_err(unusable)?.into_rgba8();
+    let captured =
+        Size::checked(whole.width() as i32, whole.height() as i32).ok_or_else(|| unusable("it has no size"))?;
+    let display = order
+        .display
+        .filter(|size| (size.width > size.height) == (captured.width > captured.height))
+        .unwrap_or(captured);
+    let area = order.crop.map_or(display.rect(), |crop| crop.intersection(display.rect()));
+    let source = Some(area).filter(|area| !area.is_empty()).map(|area| stretch(area, display.rect(), captured));
+    let source = source
+        .filter(|source| !source.is_empty())
+        .ok_or_else(|| Error::new(Code::OffScreen, "the element is outside the picture"))?;
+
+    let mut longest = source.width().max(source.height()).unsigned_abs().min(order.longest_side);
+    loop {
+        let size = fit(source, longest);
+        let is_original = size == captured && order.marks.is_empty() && order.format == ImageFormat::Png;
+        let bytes = if is_original {
+            png.clone()
+        } else {
+            let mut picture = resize(&whole, source, size)?;
+            marks::draw(
+                &mut picture,
+                order.marks.iter().map(|(name, bounds)| (name.as_str(), stretch(*bounds, area, size))),
+            );
+            encode(picture, order.format)?
+        };
+        if bytes.len() <= order.largest_file || longest <= SMALLEST_SIZE {
+            return Ok((
+                Image { format: order.format, size, bytes: bytes.into() },
+                Mapping { image: size, area, display },
+            ));
+        }
+        longest = longest * 3 / 4;
+    }
+}
+
+fn fit(source: Rect, longest: u32) -> Size {
+    let scale = f64::from(longest) / f64::from(source.width().max(source.height()));
+    let corner = Point::nearest(f64::from(source.width()) * scale, f64::from(source.height()) * scale);
+    Size { width: corner.x.max(1), height: corner.y.max(1) }
+}
+
+fn resize(whole: &RgbaImage, source: Rect, size: Size) -> Result<RgbaImage> {
+    let from =
+        images::ImageRef::new(whole.width(), whole.height(), whole.as_raw(), PixelType::U8x4).map_err(unusable)?;
+    let mut to = images::Image::new(size.width.unsigned_abs(), size.height.unsigned_abs(), PixelType::U8x4);
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom)).use_alpha(false);
+    let options = options.crop(source.left.into(), source.top.into(), source.width().into(), source.height().into());
+    Resizer::new().resize(&from, &mut to, &options).map_err(unusable)?;
+    RgbaImage::from_raw(to.width(), to.height(), to.into_vec()).ok_or_else(|| unusable("it could not be scaled"))
+}
+
+fn encode(picture: RgbaImage, format: ImageFormat) -> Result<Vec<u8>> {
+    let (opaque, mut bytes) = (DynamicImage::from(picture).into_rgb8(), Vec::new());
+    match format {
+        ImageFormat::Png => opaque.write_with_encoder(PngEncoder::new(&mut bytes)),
+        ImageFormat::Jpeg => opaque.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)),
+    }
+    .map_err(unusable)?;
+    Ok(bytes)
+}

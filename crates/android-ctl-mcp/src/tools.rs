@@ -1,0 +1,118 @@
+//! Which tools a client sees, and how they are described.
+
+use std::str::FromStr;
+
+use android_ctl_core::{
+    Code, Decision, Error, Policy, Result, Risk,
+    catalog::{Catalog, Entry},
+    quoted,
+};
+use rmcp::model::{JsonObject, Tool, ToolAnnotations};
+use serde_json::{Value, json};
+
+pub(crate) const SEARCH: &str = "search_tools";
+pub(crate) const CALL: &str = "call_tool";
+
+/// Which operations are listed as tools. The others are still reached through `search_tools` and `call_tool`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tools {
+    /// The few that most tasks need.
+    #[default]
+    Featured,
+    /// Every operation.
+    All,
+    /// Those in these categories.
+    Categories(Vec<String>),
+}
+
+impl FromStr for Tools {
+    type Err = std::convert::Infallible;
+
+    /// Reads `all`, or names of categories with commas between.
+    fn from_str(list: &str) -> Result<Self, Self::Err> {
+        let names: Vec<_> = list.split(',').map(|name| name.trim().to_lowercase()).collect();
+        Ok(if names.iter().any(|name| name == "all") { Self::All } else { Self::Categories(names) })
+    }
+}
+
+impl Tools {
+    pub(crate) fn list(&self, catalog: &Catalog, policy: &Policy) -> Result<Vec<Tool>> {
+        self.check(catalog)?;
+        let (listed, unlisted): (Vec<_>, Vec<_>) = usable(catalog.entries(), policy).partition(|entry| match self {
+            Self::Featured => entry.info.featured,
+            Self::All => true,
+            Self::Categories(names) => names.contains(&entry.info.category.to_string()),
+        });
+        let direct =
+            listed.iter().map(|entry| tool(entry.info.name, &entry.summary, entry.input_schema(), entry.info.risk));
+        // `call_tool` runs the listed ones too.
+        let riskiest = listed.iter().chain(&unlisted).map(|entry| entry.info.risk).max().unwrap_or(Risk::Read);
+        Ok(direct.chain(indirect(&unlisted, riskiest)).collect())
+    }
+
+    fn check(&self, catalog: &Catalog) -> Result<()> {
+        let Self::Categories(names) = self else { return Ok(()) };
+        let mut known: Vec<_> = catalog.entries().iter().map(|entry| entry.info.category.to_string()).collect();
+        known.sort();
+        known.dedup();
+        names.iter().find(|name| !known.contains(name)).map_or(Ok(()), |name| {
+            Err(Error::new(Code::InvalidInput, format!("{} is not a category of tools", quoted(name)))
+                .with_hint(format!("use all, or some of {}", known.join(", "))))
+        })
+    }
+}
+
+/// An operation that the policy always refuses would only cost tokens.
+pub(crate) fn usable<'a>(
+    entries: impl IntoIterator<Item = &'a Entry>,
+    policy: &Policy,
+) -> impl Iterator<Item = &'a Entry> {
+    entries.into_iter().filter(|entry| policy.decide(entry.info.risk) != Decision::Refuse)
+}
+
+fn tool(name: &'static str, summary: &str, schema: JsonObject, risk: Risk) -> Tool {
+    let annotations = ToolAnnotations::new().read_only(risk == Risk::Read);
+    // A tap can delete a message, and the default for a tool that is not read-only already says so.
+    Tool::new(name, summary.to_owned(), schema).with_annotations(annotations)
+}
+
+fn indirect(unlisted: &[&Entry], riskiest: Risk) -> [Tool; 2] {
+    let schema = |schema: Value| serde_json::from_value(schema).unwrap_or_default();
+    let some: Vec<_> = unlisted.iter().take(12).map(|entry| entry.info.name).collect();
+    let examples = if some.is_empty() { String::new() } else { format!(", such as {}", some.join(", ")) };
+    let search = json!({"type": "object", "properties": {"query": {"type": "string", "description": "Keywords, or a tool's name."}}});
+    let call = json!({
+        "type": "object",
+        "properties": {
+            "name": {"type": "string"},
+            // Several model APIs refuse an object that has no declared properties.
+            "arguments": {"type": "string", "description": "A JSON object."},
+            "dry_run": {"type": "boolean", "description": "Only say what it would do."},
+        },
+        "required": ["name"],
+    });
+    [
+        tool(SEARCH, &format!("Get full help, and find more tools{examples}."), schema(search), Risk::Read),
+        tool(CALL, "Call any tool by name.", schema(call), riskiest),
+    ]
+}
+
+/// An operation with its parameters, for an agent that has searched for it.
+pub(crate) fn describe(entry: &Entry, in_full: bool) -> String {
+    let mut text = format!("{} ({}): ", entry.info.name, entry.info.risk);
+    if !in_full {
+        return text + &entry.summary;
+    }
+    text += &entry.help.replace("\n\n", " ");
+    for parameter in &entry.parameters {
+        let kind = if parameter.choices.is_empty() {
+            parameter.kind.json_type().to_owned()
+        } else {
+            parameter.choices.join("|")
+        };
+        let optional = if parameter.required { "" } else { "?" };
+        text += &format!("\n  {}{optional}: {kind}. {}", parameter.name, parameter.description);
+    }
+    text
+}

@@ -1,0 +1,79 @@
+//! The shop: an ordinary app, with a sign-in form, switches, a long list and the usual bugs.
+
+use super::{App, Dialog, Page};
+use crate::{
+    keyboard::{Filter, WRONG_PASSWORD},
+    phone::Phone,
+    view::{Area, Column, Gesture, Kind, MARGIN, ROW, View},
+};
+
+pub(super) const CAMERA: &str = "camera permission";
+const REFUSED: &str = "sign-in refused";
+
+pub(super) fn sign_in(page: &mut Column) {
+    page.title("Shop");
+    page.field("email", "Email", Filter::Plain);
+    page.field("password", "Password", Filter::Password).on(Gesture::Submit, submit);
+    page.button("forgot", "Forgot password", |_| {});
+    if page.phone.number(REFUSED) == 1 {
+        page.text("error", "Wrong email or password");
+    }
+    // At the bottom, where the keyboard covers it.
+    page.free.top = page.free.bottom - ROW - MARGIN;
+    page.button("sign_in", "Sign in", submit);
+}
+
+fn submit(phone: &mut Phone) {
+    let is_accepted = phone.text("email").contains('@') && !["", WRONG_PASSWORD].contains(&phone.text("password"));
+    phone.set(REFUSED, (!is_accepted).into());
+    if is_accepted {
+        phone.fields.remove("password");
+        phone.restart_at(Page::Account);
+    }
+}
+
+pub(super) fn account(page: &mut Column) {
+    let phone = page.phone;
+    page.title("Welcome");
+    page.text("account", phone.text("email"));
+    page.switch("offers", "Offers", true);
+    page.switch("dark_mode", "Dark mode", false);
+    page.button("products", "Products", |phone| phone.open(Page::Products));
+    page.button("save", "Save", |phone| phone.show_toast("Saved"));
+    page.button("scan", "Scan a code", |phone| {
+        if phone.number(CAMERA) != 1 {
+            phone.show_dialog(Dialog::Permission);
+        }
+    });
+    page.button("rate", "Rate us", |_| {});
+    page.button("check_out", "Check out", |phone| phone.crash(App::Shop));
+    page.button("sign_out", "Sign out", |phone| phone.show_dialog(Dialog::SignOut));
+    match phone.number(CAMERA) {
+        0 => {}
+        answer => _ = page.text("camera", if answer == 1 { "Camera allowed" } else { "Camera denied" }),
+    }
+}
+
+fn price(number: i32) -> String {
+    format!("${}.{:02}", 3 + number * 7 % 40, number * 37 % 100)
+}
+
+pub(super) fn products(page: &mut Column) {
+    page.title("Products");
+    page.list("list", 100, |at, area| {
+        let (number, inner) = (at + 1, area.inset(MARGIN, 30));
+        let mut row = View { key: format!("item {number}"), ..View::new(Kind::Layout, "row", "", area) };
+        row.children = vec![
+            View::new(Kind::Text, "name", &format!("Item {number}"), Area { right: 700, ..inner }),
+            View::new(Kind::Text, "price", &price(number), Area { left: 840, ..inner }),
+        ];
+        row.on(Gesture::Tap, move |phone| phone.open(Page::Product(number)));
+        row
+    });
+}
+
+pub(super) fn product(page: &mut Column, number: i32) {
+    page.title(&format!("Item {number}"));
+    page.text("price", &price(number));
+    page.button("add", "Add to basket", |phone| phone.show_toast("Added"));
+}

@@ -1,0 +1,138 @@
+//! `dumpsys window` and `dumpsys activity`.
+
+use std::fmt::Write;
+
+use android_ctl_core::backend::Output;
+
+use super::{complaint, printed};
+use crate::{
+    phone::Phone,
+    view::Area,
+    windows::{KEYBOARD, Layer, Window},
+};
+
+pub(super) fn run(phone: &Phone, words: &[&str]) -> Output {
+    match words {
+        ["window", "windows"] => printed(windows(phone)),
+        ["window", "displays"] => printed(displays(phone)),
+        ["window", "policy"] => printed(policy(phone)),
+        ["activity", "activities"] => printed(activities(phone)),
+        _ => complaint(format!("Can't find service: {}", words.first().unwrap_or(&"")), 0),
+    }
+}
+
+fn name(window: &Window) -> String {
+    format!("Window{{{:x} u0 {}}}", window.hash(), window.title)
+}
+
+fn activity_record(phone: &Phone) -> String {
+    let activity = phone.activity();
+    let hash = if phone.api() >= 36 {
+        format!("{}", 90_000 + activity.window)
+    } else {
+        format!("{:x}", 90_000 + activity.window)
+    };
+    let stray_brace = if phone.api() == 33 { "}" } else { "" };
+    format!("ActivityRecord{{{hash} u0 {}{stray_brace} t7}}", activity.page.short_name())
+}
+
+fn focus(phone: &Phone) -> String {
+    let window = phone.focused_window().filter(|_| !phone.asleep).map_or("null".to_owned(), |window| name(&window));
+    let app = match phone.api() {
+        ..30 => format!("AppWindowToken{{5cd8eb9 token=Token{{a45c880 {}}}}}", activity_record(phone)),
+        _ => activity_record(phone),
+    };
+    format!("  mCurrentFocus={window}\n  mFocusedApp={app}\n")
+}
+
+fn windows(phone: &Phone) -> String {
+    let mut dump = "WINDOW MANAGER WINDOWS (dumpsys window windows)\n".to_owned();
+    for (at, window) in phone.windows().iter().enumerate() {
+        _ = write!(dump, "  Window #{at} {}:\n{}", name(window), details(phone, window));
+    }
+    let kind = if phone.model.television { "land television -touch" } else { "port finger" };
+    _ = writeln!(dump, "\n  mGlobalConfiguration={{1.0 [en_US] ldltr 420dpi nrml long {kind} -keyb/v/h}}");
+    if phone.api() < 29 { dump + &focus(phone) } else { dump }
+}
+
+fn details(phone: &Phone, window: &Window) -> String {
+    let flags = [
+        ("LAYOUT_IN_SCREEN", 0x100, true),
+        ("NOT_TOUCHABLE", 0x10, window.layer == Layer::Toast),
+        ("SECURE", 0x2000, window.secure),
+    ];
+    let flags = flags.into_iter().filter(|(.., is_set)| *is_set);
+    let attributes = match phone.api() {
+        ..28 => format!(
+            "WM.LayoutParams{{(0,0)(fillxfill) ty=1 fl=#{:x} pfl=0x20000}}",
+            flags.map(|(_, bit, _)| bit).sum::<u32>()
+        ),
+        _ => format!(
+            "{{(0,0)(fillxfill)\n      fl={}\n      pfl=USE_BLAST}}",
+            flags.map(|(name, ..)| name).collect::<Vec<_>>().join(" ")
+        ),
+    };
+    // The keyboard's window is far larger than its keys.
+    let frame =
+        if window.layer == Layer::Keyboard { Area { top: phone.app_area().top, ..KEYBOARD } } else { window.root.area };
+    let mut text = format!(
+        "    mDisplayId=0 mSession=Session{{b0e8302 6424:1000}}\n    mOwnerUid=1000 package={} appop=NONE\n    mAttrs={attributes}\n    \
+         mGivenContentInsets=[0,{}][0,0] mGivenVisibleInsets=[0,0][0,0]\n    mHasSurface=true isReadyForDisplay()={}\n",
+        window.package,
+        window.root.area.top - frame.top,
+        !phone.asleep,
+    );
+    _ = match phone.api() {
+        ..33 => writeln!(text, "    mFrame={frame} last={frame}"),
+        _ => writeln!(text, "    Frames: parent={0} display={0} frame={frame} last={frame}", phone.display()),
+    };
+    if phone.api() >= 28 {
+        _ = writeln!(text, "    isVisible={}", !phone.asleep);
+    }
+    text
+}
+
+fn displays(phone: &Phone) -> String {
+    let size = format!("{}x{}", phone.display().right, phone.display().bottom);
+    let mut dump = format!(
+        "WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)\n  Display: mDisplayId=0\n    init={size} 420dpi cur={size} app={size}\n"
+    );
+    if phone.api() >= 29 {
+        dump += &focus(phone);
+    }
+    if phone.api() >= 30 {
+        let kind = if phone.api() < 34 { "type=ITYPE_IME" } else { "id=3 type=ime" };
+        // The frame outlives the keyboard.
+        _ = writeln!(
+            dump,
+            "    InsetsState\n      InsetsSource {kind} frame={KEYBOARD} visibleFrame={KEYBOARD} visible={}",
+            phone.keyboard
+        );
+    }
+    dump
+}
+
+fn policy(phone: &Phone) -> String {
+    let state = match (phone.api(), phone.asleep) {
+        (..28, true) => "0",
+        (..28, false) => "2",
+        (_, true) => "SCREEN_STATE_OFF",
+        (_, false) => "SCREEN_STATE_ON",
+    };
+    format!(
+        "WINDOW MANAGER POLICY STATE (dumpsys window policy)\n    KeyguardServiceDelegate\n      showing={0}\n      \
+         showingAndNotOccluded={0}\n      occluded=false\n      secure=false\n      screenState={state}\n",
+        phone.locked
+    )
+}
+
+fn activities(phone: &Phone) -> String {
+    let heading = "ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)\n";
+    let (record, in_task) =
+        (activity_record(phone), if phone.api() < 32 { "mResumedActivity: " } else { "topResumedActivity=" });
+    if phone.locked || phone.asleep {
+        heading.to_owned()
+    } else {
+        format!("{heading}    {in_task}{record}\n\n  ResumedActivity: {record}\n")
+    }
+}

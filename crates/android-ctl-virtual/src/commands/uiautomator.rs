@@ -1,0 +1,102 @@
+//! `uiautomator dump`.
+
+use std::fmt::Write;
+
+use android_ctl_core::backend::Output;
+use quick_xml::escape::escape;
+
+use super::{complaint, printed};
+use crate::{
+    Fault,
+    keyboard::Filter,
+    phone::Phone,
+    view::{Area, Gesture, Kind, View},
+    windows::Layer,
+};
+
+const QUIET_MS: u64 = 1000;
+const PATIENCE_MS: u64 = 10_000;
+const HINTS_SINCE: u32 = 35;
+
+pub(super) fn dump(phone: &mut Phone, arguments: &[&str]) -> Output {
+    if phone.has(&Fault::AutomationBusy) {
+        return complaint("Killed", 137);
+    }
+    phone.uptime_ms += QUIET_MS;
+    let Some(window) = phone.focused_window().filter(|_| !phone.asleep) else {
+        return complaint("ERROR: null root node returned by UiTestAutomationBridge.", 0);
+    };
+    if window.layer == Layer::Activity && phone.activity().page.is_animating(phone) {
+        phone.uptime_ms += PATIENCE_MS;
+        return complaint("ERROR: could not get idle state.", 0);
+    }
+    let clip = if phone.api() <= 33 { Area { top: 0, ..phone.app_area() } } else { phone.display() };
+    let mut writer = Writer { phone, package: window.package, xml: String::new() };
+    writer.node(&window.root, 0, clip);
+    let xml = format!(
+        "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation=\"0\">{}</hierarchy>",
+        writer.xml
+    );
+    let replaced =
+        phone.faults.iter().find_map(|fault| if let Fault::Dump(text) = fault { Some(text.clone()) } else { None });
+    let path = arguments.iter().find(|word| !word.starts_with('-')).unwrap_or(&"/sdcard/window_dump.xml");
+    phone.files.insert((*path).to_owned(), replaced.unwrap_or(xml));
+    printed(format!("UI hierchary dumped to: {path}\n"))
+}
+
+struct Writer<'a> {
+    phone: &'a Phone,
+    package: &'a str,
+    xml: String,
+}
+
+impl Writer<'_> {
+    fn attribute(&mut self, name: &str, value: impl ToString) {
+        _ = write!(self.xml, " {name}=\"{}\"", escape(value.to_string()).replace('\n', "&#10;"));
+    }
+
+    fn node(&mut self, view: &View, index: usize, clip: Area) {
+        let Some(shown) = view.area.within(clip) else { return };
+        let class = match view.kind {
+            Kind::Layout => "android.widget.LinearLayout",
+            Kind::Title | Kind::Text => "android.widget.TextView",
+            Kind::Button => "android.widget.Button",
+            Kind::Field(_) => "android.widget.EditText",
+            Kind::Switch(_) => "android.widget.Switch",
+            Kind::List(_) => "androidx.recyclerview.widget.RecyclerView",
+        };
+        let is_whole = view.id.is_empty() || view.id.contains(':');
+        self.xml += "<node";
+        self.attribute("index", index);
+        self.attribute("text", self.phone.shown_text(view));
+        self.attribute(
+            "resource-id",
+            if is_whole { view.id.clone() } else { format!("{}:id/{}", self.package, view.id) },
+        );
+        self.attribute("class", class);
+        self.attribute("package", self.package);
+        self.attribute("content-desc", "");
+        for (name, holds) in [
+            ("checkable", matches!(view.kind, Kind::Switch(_))),
+            ("checked", matches!(view.kind, Kind::Switch(true))),
+            ("clickable", view.is_clickable()),
+            ("enabled", !view.disabled),
+            ("focusable", view.is_clickable()),
+            ("focused", self.phone.focus.as_ref() == Some(&view.key)),
+            ("scrollable", matches!(view.kind, Kind::List(1..))),
+            ("long-clickable", view.is_field() || view.reaction(Gesture::LongPress).is_some()),
+            ("password", matches!(view.kind, Kind::Field(Filter::Password))),
+            ("selected", false),
+        ] {
+            self.attribute(name, holds);
+        }
+        self.attribute("bounds", shown);
+        if self.phone.api() >= HINTS_SINCE {
+            self.attribute("drawing-order", index + 1);
+            self.attribute("hint", if view.is_field() { view.text.as_str() } else { "" });
+        }
+        self.xml += ">";
+        view.children.iter().enumerate().for_each(|(index, child)| self.node(child, index, shown));
+        self.xml += "</node>";
+    }
+}

@@ -1,0 +1,147 @@
+//! Drawing the display.
+
+use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+use crate::{
+    phone::Phone,
+    view::{Area, Kind, MARGIN, View},
+    windows::{Layer, Window},
+};
+
+type Colour = [u8; 3];
+
+const PAPER: Colour = [250, 250, 252];
+const INK: Colour = [28, 28, 34];
+const FAINT: Colour = [140, 142, 152];
+const PANEL: Colour = [222, 225, 232];
+const ACCENT: Colour = [26, 96, 208];
+const HIGHLIGHT: Colour = [255, 170, 0];
+const BLACK: Colour = [0, 0, 0];
+const HEIGHT: RasterHeight = RasterHeight::Size32;
+
+struct Canvas {
+    whole: Area,
+    pixels: Vec<u8>,
+}
+
+pub(crate) fn png(phone: &Phone) -> Vec<u8> {
+    let whole = phone.display();
+    let mut canvas = Canvas { whole, pixels: vec![0; (whole.right * whole.bottom * 3) as usize] };
+    phone.windows().iter().rev().filter(|_| !phone.asleep).for_each(|window| canvas.window(phone, window));
+    let mut png = Vec::new();
+    // Writing to memory, with a buffer of the right size, cannot fail.
+    _ = PngEncoder::new(&mut png).write_image(
+        &canvas.pixels,
+        whole.right as u32,
+        whole.bottom as u32,
+        ExtendedColorType::Rgb8,
+    );
+    png
+}
+
+impl Canvas {
+    fn window(&mut self, phone: &Phone, window: &Window) {
+        let area = window.root.area;
+        match window.layer {
+            _ if window.secure => return self.fill(area, BLACK),
+            Layer::Activity | Layer::LockScreen => self.fill(area, PAPER),
+            Layer::Dialog => {
+                self.fill(area.inset(-6, -6), INK);
+                self.fill(area, PAPER);
+            }
+            _ => self.fill(area, PANEL),
+        }
+        if window.layer == Layer::Keyboard {
+            self.keys(area);
+        }
+        for (view, shown) in window.views() {
+            self.view(phone, view, shown, if window.takes_focus() { 0 } else { MARGIN });
+        }
+    }
+
+    fn keys(&mut self, area: Area) {
+        for (row, top) in ["qwertyuiop", "asdfghjkl", "zxcvbnm"].into_iter().zip((area.top + 60..).step_by(200)) {
+            for (letter, left) in row.chars().zip(((area.right - row.len() as i32 * 104) / 2..).step_by(104)) {
+                let key = Area::new(left, top, left + 104, top + 200).inset(8, 16);
+                self.fill(key, PAPER);
+                self.text(&letter.to_string(), key.inset(30, 0), key, INK, 3);
+            }
+        }
+    }
+
+    fn view(&mut self, phone: &Phone, view: &View, shown: Area, padding: i32) {
+        let area = view.area;
+        let mut fill = |part: Area, colour| part.within(shown).into_iter().for_each(|part| self.fill(part, colour));
+        let is_focused = phone.focus.as_ref() == Some(&view.key);
+        match view.kind {
+            Kind::Title => self.text(&view.text, area, shown, INK, 4),
+            Kind::Text => self.text(&view.text, area.inset(padding, 0), shown, INK, 3),
+            Kind::Button => {
+                fill(area, HIGHLIGHT);
+                fill(if is_focused { area.inset(10, 10) } else { area }, if view.disabled { FAINT } else { ACCENT });
+                let spare = area.right - area.left - view.text.chars().count() as i32 * glyph_width(3);
+                self.text(&view.text, area.inset(spare.max(0) / 2, 0), shown, PAPER, 3);
+            }
+            Kind::Field(_) => {
+                fill(area, if is_focused { ACCENT } else { FAINT });
+                fill(area.inset(4, 4), PAPER);
+                let colour = if phone.text(&view.key).is_empty() { FAINT } else { INK };
+                self.text(&phone.shown_text(view), area.inset(24, 0), shown, colour, 3);
+            }
+            Kind::Switch(is_on) => {
+                let track = area.inset(6, 32);
+                fill(track, if is_on { ACCENT } else { FAINT });
+                let left = if is_on { track.right - 62 } else { track.left };
+                fill(Area { left, right: left + 62, ..track }.inset(8, 8), PAPER);
+            }
+            Kind::Layout if view.is_clickable() => {
+                fill(Area { top: area.bottom - 3, ..area }, if is_focused { HIGHLIGHT } else { PANEL })
+            }
+            Kind::Layout | Kind::List(_) => {}
+        }
+    }
+
+    fn offset(&self, x: i32, y: i32) -> usize {
+        ((y * self.whole.right + x) * 3) as usize
+    }
+
+    fn fill(&mut self, area: Area, colour: Colour) {
+        let Some(area) = area.within(self.whole) else { return };
+        let row = colour.repeat((area.right - area.left) as usize);
+        for y in area.top..area.bottom {
+            let start = self.offset(area.left, y);
+            self.pixels[start..start + row.len()].copy_from_slice(&row);
+        }
+    }
+
+    /// One line, at `halves` halves of the font's size.
+    fn text(&mut self, text: &str, area: Area, clip: Area, colour: Colour, halves: i32) {
+        let (width, height) = (glyph_width(halves), HEIGHT.val() as i32 * halves / 2);
+        let top = area.middle().1 - height / 2;
+        for (character, left) in text.chars().zip((area.left..clip.right).step_by(width as usize)) {
+            let raster = |character| get_raster(character, FontWeight::Regular, HEIGHT);
+            let cell =
+                Area::new(left, top, left + width, top + height).within(clip).and_then(|cell| cell.within(self.whole));
+            let (Some(glyph), Some(cell)) = (raster(character).or_else(|| raster('*')), cell) else { continue };
+            for (x, y) in (cell.top..cell.bottom).flat_map(|y| (cell.left..cell.right).map(move |x| (x, y))) {
+                let sample = |dx, dy| {
+                    glyph.pixel((((x - left) * 2 + dx) / halves) as usize, (((y - top) * 2 + dy) / halves) as usize)
+                };
+                let ink = [sample(0, 0), sample(1, 0), sample(0, 1), sample(1, 1)]
+                    .map(|ink| i32::from(ink.unwrap_or(0)))
+                    .iter()
+                    .sum::<i32>()
+                    / 4;
+                let start = self.offset(x, y);
+                for (pixel, channel) in self.pixels[start..start + 3].iter_mut().zip(colour) {
+                    *pixel = (i32::from(*pixel) + (i32::from(channel) - i32::from(*pixel)) * ink / 255) as u8;
+                }
+            }
+        }
+    }
+}
+
+fn glyph_width(halves: i32) -> i32 {
+    get_raster_width(FontWeight::Regular, HEIGHT) as i32 * halves / 2
+}
