@@ -15,11 +15,11 @@ use tokio::{
 
 use super::{AdbServer, devices, shell, sync, wire::Wire};
 use crate::{
-    Code, Error, Result,
+    Code, DeviceEntry, Error, Result,
     android::properties,
     backend::{
         Command, DeviceBackend, Identity, Output, Privilege, Process,
-        resident::{LAUNCHER, Pool, Shell},
+        resident::{EXEC, LAUNCHER, Pool, Shell},
     },
     locked,
     text::word,
@@ -96,14 +96,17 @@ impl AdbBackend {
             if redial {
                 // adb dials a lost device again only every ten seconds, and never after its own restart.
                 _ = self.server.ask(&format!("host:disconnect:{}", self.serial)).await;
-                let answer = self.server.ask(&format!("host:connect:{}", self.serial)).await?;
-                if !answer.contains("connected to") {
-                    return Ok(());
-                }
             }
             let mut tracker = self.server.track().await?;
-            while !tracker.next().await?.iter().any(|entry| entry.serial == self.serial && entry.is_ready()) {}
-            Ok::<(), Error>(())
+            loop {
+                let listed = tracker.next().await?;
+                let is_ready = listed.iter().find(|entry| entry.serial == self.serial).map(DeviceEntry::is_ready);
+                // The old connection lingers for a moment, and dialling before it has gone does nothing.
+                let dial = async || self.server.ask(&format!("host:connect:{}", self.serial)).await;
+                if is_ready == Some(true) || is_ready.is_none() && redial && !dial().await?.contains("connected to") {
+                    return Ok::<(), Error>(());
+                }
+            }
         };
         if redial || on_its_way {
             // However the wait ends, the list says best what the matter is.
@@ -149,7 +152,7 @@ impl DeviceBackend for AdbBackend {
     }
 
     async fn spawn(&self, command: &Command) -> Result<Process> {
-        let script = [b"exec ", command.shell_line()?.as_slice()].concat();
+        let script = [EXEC.as_bytes(), b"_exec ", command.shell_line()?.as_slice()].concat();
         shell::start(self.channel().await?, &script).await
     }
 

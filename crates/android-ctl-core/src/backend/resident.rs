@@ -15,12 +15,15 @@ use crate::{Code, Error, Result, locked, random_token};
 
 /// The script that a backend starts, as the leader of a process group.
 ///
-/// - The first `cat` ends when the link does, however that happens, and the whole group is then killed. A hang-up
-///   alone would reach only the outermost shell.
+/// - The first `cat` ends when the link does, however that happens, and the whole group is then killed. adbd's
+///   own hang-up reaches only the outermost shells, and must not end the one that does the killing.
 /// - `: |` leaves an empty pipe on descriptor 3 for commands to have as stdin, and the last `cat` makes stdout a pipe:
 ///   SELinux lets `cmd` hand only pipes to the system server.
-pub(crate) const LAUNCHER: &str =
-    "{ cat; kill -KILL -- -$$; } | { : | { sh 3<&0 0<&4 4<&- 2>/dev/null; kill -KILL -- -$$; }; } 4<&0 | cat";
+pub(crate) const LAUNCHER: &str = "{ trap '' HUP; cat; kill -KILL -- -$$; } | { : | { sh 3<&0 0<&4 4<&- 2>/dev/null; kill -KILL -- -$$; }; } 4<&0 | cat";
+
+/// Defines `_exec`, which replaces the shell with a program. mksh's own `exec` would prefer a builtin of that name,
+/// and builtins such as `test` evaluate their arguments.
+pub(crate) const EXEC: &str = r#"_exec() { _p=$1; shift; IFS=:; for _d in $PATH; do [[ $_p != */* && -x $_d/$_p ]] && _p=$_d/$_p; done; [[ $_p = */* ]] || _p=/system/bin/$_p; exec "$_p" "$@"; }; "#;
 
 const MOST_IDLE_SHELLS: usize = 4;
 
@@ -37,7 +40,7 @@ impl Shell {
     pub(crate) fn new(process: Process) -> Result<Self> {
         let mark = random_token(12)?;
         let setup = format!(
-            "exec 5>&1; r() {{ e=$(exec \"$@\" 2>&1 >&5 <&3 3<&- 5>&-); print -rn -- \"{mark}$? $e{mark}\"; }}\n"
+            "{EXEC}exec 5>&1; _run() {{ e=$(_exec \"$@\" 2>&1 >&5 <&3 3<&- 5>&-); print -rn -- \"{mark}$? ${{e}}{mark}\"; }}\n"
         );
         Ok(Self { process, replies: Replies::new(mark), unsent: setup.into_bytes() })
     }
@@ -45,7 +48,7 @@ impl Shell {
     pub(crate) async fn run_all(&mut self, commands: &[Command]) -> Result<Vec<Output>> {
         let mut script = std::mem::take(&mut self.unsent);
         for command in commands {
-            script.extend([b"r ", command.shell_line()?.as_slice(), b"\n"].concat());
+            script.extend([b"_run ", command.shell_line()?.as_slice(), b"\n"].concat());
         }
         self.process.input.write(&script).await?;
         let mut outputs = Vec::with_capacity(commands.len());

@@ -30,7 +30,7 @@ pub struct Screen {
     /// For each node, the element whose line shows it.
     owners: Vec<Option<usize>>,
     size: Size,
-    rotated: bool,
+
     /// Which of the ledger's pages this is.
     page: u64,
     damaged_text: bool,
@@ -43,28 +43,25 @@ impl Screen {
     /// Reads a dump of at most 100,000 nodes, nested at most 500 deep. Its refs count from `e1`, and mean nothing to
     /// a device.
     pub fn parse(dump: &[u8]) -> Result<Self> {
-        Ok(Self::from_tree(xml::parse(dump)?))
+        Ok(Self::from_tree(xml::parse(dump)?, None))
     }
 
-    /// As [`parse`](Self::parse), with any text that holds `secret` masked as a password is.
-    pub(crate) fn parse_hiding(dump: &[u8], secret: Option<&str>) -> Result<Self> {
+    /// A dump from a device whose display is `display(is_rotated)`. Text that holds `secret` is masked.
+    pub(crate) fn parse_live(
+        dump: &[u8],
+        display: impl Fn(bool) -> Option<Size>,
+        secret: Option<&str>,
+    ) -> Result<Self> {
         let mut tree = xml::parse(dump)?;
         secret.into_iter().for_each(|secret| tree.nodes.iter_mut().for_each(|node| node.hide(secret)));
-        Ok(Self::from_tree(tree))
+        let reported = display(tree.rotated);
+        Ok(Self::from_tree(tree, reported))
     }
 
-    fn from_tree(mut tree: tree::Tree) -> Self {
-        let size = tree.clip();
+    fn from_tree(mut tree: tree::Tree, reported: Option<Size>) -> Self {
+        let size = tree.clip(reported);
         let (elements, owners) = grouping::group(&tree.nodes);
-        Self {
-            nodes: tree.nodes,
-            elements,
-            owners,
-            size,
-            rotated: tree.rotated,
-            page: 0,
-            damaged_text: tree.damaged_text,
-        }
+        Self { nodes: tree.nodes, elements, owners, size, page: 0, damaged_text: tree.damaged_text }
     }
 
     /// The app whose window this is.
@@ -72,7 +69,7 @@ impl Screen {
         self.nodes.first().map_or("", |root| &root.package)
     }
 
-    /// The size of the display. For a file, that is as far as its windows reach.
+    /// The size of the display. For a file, that is as far as its nodes reach.
     pub fn size(&self) -> Size {
         self.size
     }
@@ -90,17 +87,6 @@ impl Screen {
     /// Whether some bytes were not UTF-8, and stand as U+FFFD in the text.
     pub(crate) fn has_damaged_text(&self) -> bool {
         self.damaged_text
-    }
-
-    pub(crate) fn is_rotated(&self) -> bool {
-        self.rotated
-    }
-
-    /// A window cannot exceed its display, so a size that it exceeds is not the display's.
-    pub(crate) fn set_display(&mut self, reported: Size) {
-        if reported.rect().encloses(self.size.rect()) {
-            self.size = reported;
-        }
     }
 
     pub(crate) fn window(&self) -> Rect {

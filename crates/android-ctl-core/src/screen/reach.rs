@@ -38,7 +38,7 @@ impl Screen {
             let is_inside = (head..target.end).contains(&other.node);
             // A control that fills the target, or a blank one laid over a caption, is how the target takes touches.
             let acts_for_it = node.bounds.encloses(target.bounds) && is_inside
-                || is_inert && other.labels.is_empty() && node.bounds.area() < self.window().area() / 4;
+                || is_inert && other.labels.is_empty() && self.is_small(node.bounds);
             other.role.is_control()
                 && node.takes_touches()
                 && node.root == target.root
@@ -49,6 +49,18 @@ impl Screen {
         self.elements.iter().filter(competes).collect()
     }
 
+    fn is_backdrop(&self, node: usize) -> bool {
+        let node = &self.nodes[node];
+        node.class.ends_with("ImageView")
+            && node.labels().next().is_none()
+            && node.bounds.width() == self.window().width()
+            && self.is_small(node.bounds)
+    }
+
+    fn is_small(&self, area: Rect) -> bool {
+        area.area() < self.window().area() / 4
+    }
+
     fn is_above(&self, node: usize, target: usize) -> bool {
         // The two children of the innermost common ancestor that lead to each.
         let branch = |from: usize, other: usize| {
@@ -57,7 +69,8 @@ impl Screen {
         let (Some(branch), Some(targets)) = (branch(node, target), branch(target, node)) else { return true };
         match (self.nodes[branch].drawing_order, self.nodes[targets].drawing_order) {
             (order, other) if order != other && order.min(other) > 0 => order > other,
-            _ => branch > targets,
+            // The order in a dump is mostly the order of drawing, but launchers list a dock's backdrop after its icons.
+            _ => branch > targets && !(self.is_backdrop(node) && branch == node),
         }
     }
 }

@@ -120,16 +120,21 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    /// Cuts every node to the area that the windows reach, and returns that.
-    pub(super) fn clip(&mut self) -> Size {
-        let reach = |nodes: &mut dyn Iterator<Item = &Node>| {
-            let corners = nodes.filter(|node| node.is_visible()).map(|node| (node.bounds.right, node.bounds.bottom));
-            let all = corners.chain(self.size.map(|size| (size.width, size.height)));
-            all.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))).and_then(|(width, height)| Size::checked(width, height))
+    /// Cuts every node to the display, and returns its size. A window cannot exceed its display, so a `reported` size
+    /// that one exceeds is not believed.
+    pub(super) fn clip(&mut self, reported: Option<Size>) -> Size {
+        let shown = || self.nodes.iter().filter(|node| node.is_visible());
+        let fits = |size: &Size| {
+            let mut windows = shown().filter(|node| node.parent.is_none());
+            windows.all(|window| window.bounds.right <= size.width && window.bounds.bottom <= size.height)
         };
-        let size = reach(&mut self.nodes.iter().filter(|node| node.parent.is_none()))
-            .or_else(|| reach(&mut self.nodes.iter()))
-            .unwrap_or(Size { width: 1, height: 1 });
+        // Up to API 33 a window's bounds stop above the bottom of the display, and its last nodes can lie below them.
+        let size = reported.filter(fits).unwrap_or_else(|| {
+            shown().fold(self.size.unwrap_or(Size { width: 1, height: 1 }), |size, node| Size {
+                width: size.width.max(node.bounds.right),
+                height: size.height.max(node.bounds.bottom),
+            })
+        });
         for node in &mut self.nodes {
             node.bounds = Some(node.bounds.intersection(size.rect())).filter(|r| !r.is_empty()).unwrap_or_default();
         }

@@ -5,7 +5,7 @@ use regex_lite::RegexBuilder;
 use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, xpath};
 use crate::{Error, Result, text::excerpt};
 
-const LONGEST: usize = 4096;
+const LONGEST: usize = 65_536;
 const DEEPEST: usize = 8;
 
 #[derive(Clone, Copy)]

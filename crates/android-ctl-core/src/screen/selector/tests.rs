@@ -119,7 +119,7 @@ fn a_bad_selector_names_its_fault() {
         ("xpath=//a:b", "namespaces"),
         ("xpath=count(//*)", "not elements"),
         (&deep, "limit of 8"),
-        (&"x".repeat(5000), "limit of 4096"),
+        (&"x".repeat(70_000), "limit of 65536"),
     ] {
         let error = settings().find(selector).unwrap_err();
         assert!(error.code() == Code::InvalidInput && error.message().contains(fault), "{selector}: {error}");

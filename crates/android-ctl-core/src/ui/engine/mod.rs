@@ -22,7 +22,7 @@ pub(crate) use self::{
 };
 use super::route::{self, Input, Route};
 use crate::{
-    Change, Code, Context, Error, Permit, Result, Risk, Screen,
+    Change, Context, Permit, Result, Risk,
     android::{crashes::Crash, uiautomator},
     policy::input_risk,
     screen::Ledger,
@@ -70,12 +70,8 @@ impl<'a> Ui<'a> {
         // Two dumps at once would kill each other, so even reading takes a turn.
         self.cx
             .in_turn(async {
-                let reading = self.route.read(self.cx, self.watches_crashes).await?;
-                let screen = reading.dump.and_then(|dump| {
-                    Screen::parse_hiding(&dump, self.secret.as_deref())
-                        .map_err(|error| Error::new(Code::UnreadableScreen, error.message()).with_hint("try again"))
-                });
-                let mut sight = Sight::new(screen, reading.windows, reading.natural_size, reading.crashes);
+                let mut sight =
+                    Sight::of(self.route.read(self.cx, self.watches_crashes).await?, self.secret.as_deref());
                 if let Ok(screen) = &mut sight.screen {
                     let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
                     let mut ledger = stored.clone();

@@ -6,6 +6,7 @@ use crate::{
     android::{activity::Component, crashes::Crash, windows::WindowState},
     screen::{Blocked, Match, Selector},
     text::{excerpt, word},
+    ui::route::Reading,
 };
 
 const MOST_CANDIDATES_SHOWN: usize = 10;
@@ -20,20 +21,20 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    pub(crate) fn new(
-        mut screen: Result<Screen>,
-        windows: WindowState,
-        natural: Option<Size>,
-        crashes: Vec<Crash>,
-    ) -> Self {
-        let rotated = screen.as_ref().is_ok_and(Screen::is_rotated);
-        let turned = natural.map(|size| if rotated { Size { width: size.height, height: size.width } } else { size });
-        let mut display = windows.display.or(turned);
-        if let (Ok(screen), Some(size)) = (&mut screen, &mut display) {
-            screen.set_display(*size);
-            *size = screen.size();
-        }
+    pub(super) fn of(reading: Reading, secret: Option<&str>) -> Self {
+        let Reading { dump, windows, natural_size, crashes } = reading;
+        let reported = |is_rotated: bool| {
+            let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
+            windows.display.or(natural_size.map(turned))
+        };
+        let unreadable = |error: Error| Error::new(Code::UnreadableScreen, error.message()).with_hint("try again");
+        let screen = dump.and_then(|dump| Screen::parse_live(&dump, reported, secret).map_err(unreadable));
+        let display = screen.as_ref().map_or(windows.display, |screen| reported(false).map(|_| screen.size()));
         Self { screen, windows, crashes, display }
+    }
+
+    pub(crate) fn of_dump(screen: Screen) -> Self {
+        Self { screen: Ok(screen), windows: WindowState::default(), crashes: Vec::new(), display: None }
     }
 
     /// Stands for a screen that was not read, before an action on `package`.

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::{
     Context, Element, Outcome, Result, Risk, Screen, Size,
-    android::windows::WindowState,
     catalog::{Category, Info, Operation, Report, operation},
     screen::{Match, Selector},
     ui::{
@@ -47,7 +46,7 @@ pub struct Snapshot {
 impl Snapshot {
     /// What `screen` would give, with the same arguments, for a dump that was saved.
     pub fn of_dump(screen: Screen, target: Option<&str>, controls_only: bool) -> Result<Self> {
-        let sight = Sight::new(Ok(screen), WindowState::default(), None, Vec::new());
+        let sight = Sight::of_dump(screen);
         let within = target.map(|target| sight.locate(&Selector::parse(target)?)).transpose()?;
         Self::of(&sight, within, controls_only)
     }
