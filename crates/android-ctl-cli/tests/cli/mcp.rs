@@ -1,0 +1,187 @@
+//! The server's wire, byte by byte. `tests/mcp-client` drives it with the official client.
+
+use std::{
+    io::{BufRead, BufReader, Lines, Write},
+    process::{Child, ChildStdout, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::Sandbox;
+
+struct Client {
+    server: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+    instructions: String,
+    last_id: u32,
+}
+
+impl Client {
+    fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        let mut command = sandbox.command(&[&["mcp"], flags].concat());
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let replies = BufReader::new(server.stdout.take().unwrap()).lines();
+        let mut client = Self { server, replies, instructions: String::new(), last_id: 0 };
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        client.instructions = client.request("initialize", hello)["instructions"].as_str().unwrap().to_owned();
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) {
+        self.last_id += 1;
+        self.send(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
+    }
+
+    /// Any line that is not JSON-RPC fails the test.
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.ask(method, params);
+        let mut replies = self.replies.by_ref().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        replies.find(|reply| reply["id"] == self.last_id).unwrap()["result"].take()
+    }
+
+    fn tools(&mut self) -> Vec<Value> {
+        self.request("tools/list", json!({}))["tools"].as_array().unwrap().clone()
+    }
+
+    fn tool_names(&mut self) -> String {
+        self.tools().iter().map(|tool| tool["name"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn call(&mut self, name: &str, arguments: Value) -> String {
+        let result = self.request("tools/call", json!({"name": name, "arguments": arguments}));
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        assert_eq!(result["isError"] == true, text.starts_with("error ("), "{result}");
+        text
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}
+
+#[test]
+fn the_default_list_is_small_and_needs_no_device() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox, &[]);
+    let tools = client.tools();
+    let cost = android_ctl_tests::tokens(&format!("{}{}", json!(tools), client.instructions));
+    println!("{} tools and the instructions: {cost} tokens", tools.len());
+    assert!(tools.len() <= 16 && cost <= 2000);
+    assert!(client.call("screen", json!({})).starts_with("error (adb_unavailable)"));
+}
+
+#[test]
+fn every_schema_is_flat_and_every_annotation_follows_the_risk() {
+    let sandbox = Sandbox::new();
+    let reading = Client::start(&sandbox, &["--tools", "all", "--safety", "read-only"]).tool_names();
+    assert_eq!(
+        reading,
+        "devices doctor screen screenshot find read_element wait_for foreground_app search_tools call_tool"
+    );
+    for tool in Client::start(&sandbox, &["--tools", "all"]).tools() {
+        let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
+        assert_eq!(schema["type"], "object");
+        assert!(
+            schema.as_object().unwrap().keys().all(|key| ["type", "properties", "required"].contains(&key.as_str()))
+        );
+        for property in schema["properties"].as_object().unwrap().values() {
+            assert!(["string", "integer", "number", "boolean"].contains(&property["type"].as_str().unwrap()), "{name}");
+            assert!(
+                property.as_object().unwrap().keys().all(|key| ["type", "description", "enum"].contains(&key.as_str()))
+            );
+        }
+        let only_reads = name != "call_tool" && reading.split(' ').any(|other| other == name);
+        assert_eq!(tool["annotations"]["readOnlyHint"], only_reads, "{name}");
+    }
+    assert_eq!(
+        Client::start(&sandbox, &["--tools", "Apps"]).tool_names(),
+        "launch_app open_url foreground_app search_tools call_tool"
+    );
+}
+
+#[test]
+fn arguments_are_taken_as_models_send_them() {
+    let sandbox = Sandbox::with_virtual_phone();
+    let mut client = Client::start(&sandbox, &[]);
+    assert_eq!(client.request("tools/call", json!({"name": "devices"}))["isError"], false);
+    assert!(client.call("devices", json!({})).starts_with("virtual  device"));
+    assert!(client.call("tap", json!({"x": "300", "y": 784.5, "expect": null})).contains("tap 300,785"));
+    assert!(client.call("tap", json!({"x": "abc", "y": 1})).contains("`x` must be a number"));
+    assert!(client.call("tap", json!({"targett": "Shop"})).contains("did you mean `target`?"));
+}
+
+#[test]
+fn unlisted_tools_are_found_and_called_through_the_same_gate() {
+    let sandbox = Sandbox::with_virtual_phone();
+    let mut client = Client::start(&sandbox, &[]);
+    assert!(
+        client.call("search_tools", json!({"query": "grant a permission"})).starts_with("answer_permission (modify)")
+    );
+    assert!(client.call("search_tools", json!({"query": "drag"})).contains("\n  hold?: boolean."));
+    for arguments in [json!({"selector": "Shop"}), json!(r#"{"selector": "Shop"}"#)] {
+        assert_eq!(client.call("call_tool", json!({"name": "find", "arguments": arguments})), "e2 button \"Shop\"");
+    }
+    let call = json!({"name": "open_url", "arguments": {"url": "tel:5550100"}});
+    assert!(client.call("call_tool", call).starts_with("error (approval_required)"));
+    let plan = client.call("call_tool", json!({"name": "tap", "arguments": {"target": "Shop"}, "dry_run": true}));
+    assert!(plan.contains("$ input tap "), "{plan}");
+    assert!(client.call("tap", json!({"target": "Shop", "dry_run": true})).contains("has no parameter"));
+
+    let mut read_only = Client::start(&sandbox, &["--safety", "read-only"]);
+    assert!(!read_only.call("search_tools", json!({"query": "tap"})).contains("tap (interact)"));
+    assert!(read_only.call("tap", json!({"target": "Shop"})).starts_with("error (denied)"));
+    assert!(
+        read_only
+            .call("call_tool", json!({"name": "tap", "arguments": {"target": "Shop"}}))
+            .starts_with("error (denied)")
+    );
+    assert_eq!(sandbox.phone().take_inputs().unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_cancelled_call_gives_the_device_back() {
+    let sandbox = Sandbox::with_virtual_phone();
+    let mut client = Client::start(&sandbox, &["--timeout", "1h"]);
+    client.ask("tools/call", json!({"name": "tap", "arguments": {"target": "Never there"}}));
+    while sandbox.phone().take_commands().unwrap().is_empty() {
+        std::thread::yield_now();
+    }
+    client
+        .send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": client.last_id}}));
+    assert!(client.call("tap", json!({"target": "Shop"})).starts_with("verified"));
+}
+
+#[test]
+fn it_exits_when_its_client_goes_during_a_long_wait() {
+    let sandbox = Sandbox::with_virtual_phone();
+    let mut client = Client::start(&sandbox, &[]);
+    client.ask(
+        "tools/call",
+        json!({"name": "wait_for", "arguments": {"selector": "Never there", "timeout_ms": 600_000}}),
+    );
+    client.server.stdin = None;
+    assert!(client.server.wait().unwrap().success());
+    assert!(client.replies.by_ref().all(|line| !line.unwrap().contains("(timeout)")));
+}
+
+#[cfg(unix)]
+#[test]
+fn neither_logging_nor_adbs_banner_reaches_stdout() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::new();
+    let stub = sandbox.folder.path().join("adb");
+    std::fs::write(&stub, "#!/bin/sh\necho '* daemon started successfully'\necho \"$@\" > started\n").unwrap();
+    std::fs::set_permissions(&stub, PermissionsExt::from_mode(0o755)).unwrap();
+    let sandbox = sandbox.with("ADB_PATH", stub.display());
+    assert!(Client::start(&sandbox, &["--verbose"]).call("devices", json!({})).contains("cannot be reached"));
+    assert!(std::fs::read_to_string(sandbox.folder.path().join("started")).unwrap().ends_with("start-server\n"));
+}

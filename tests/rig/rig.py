@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Run a command beside a real adb server that can be lent devices, with no phone.
+
+A device is AOSP's adbd with mksh and toybox in a sandbox; a virtual phone answers its
+framework commands. Each connection to ANDROID_CTL_RIG_PORT gets a device of its own for
+as long as it stays open. That adbd takes any key, so all of it runs in private namespaces.
+"""
+
+import argparse
+import itertools
+import os
+import shutil
+import socketserver
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from device import ADBD, Device, adb
+
+INSIDE = "ANDROID_CTL_RIG_INSIDE"
+PORTS = itertools.count(6001)
+
+
+class Desk(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+
+    def __init__(self, home: Path, phone_command: Path) -> None:
+        super().__init__(("127.0.0.1", 0), Loan)
+        self.home = home
+        self.phone_command = phone_command
+
+    def new_device(self) -> Device:
+        port = next(PORTS)
+        return Device(self.home / str(port), port, self.phone_command)
+
+
+class Loan(socketserver.StreamRequestHandler):
+    server: Desk
+
+    def handle(self) -> None:
+        with self.server.new_device() as device:
+            for line in self.rfile:
+                request = line.decode().strip()
+                if request == "unplug":
+                    device.unplug()
+                elif request == "plug":
+                    device.plug_in()
+                answer = device.root if request == "root" else device.serial
+                self.wfile.write(f"{answer}\n".encode())
+
+
+def missing_parts() -> list[str]:
+    programs = ["adb", "bwrap", "ip", "mksh", "toybox", "unshare"]
+    missing = [name for name in programs if not shutil.which(name)]
+    return missing if ADBD.exists() else [*missing, "adbd"]
+
+
+def enter_namespaces() -> None:
+    isolation = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
+    if os.geteuid() != 0:
+        isolation.append("--map-root-user")
+    os.execvpe("unshare", ["unshare", *isolation, sys.executable, *sys.argv], {**os.environ, INSIDE: "1"})
+
+
+def serve(command: list[str], phone_command: Path, with_device: bool) -> int:
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    for name in [name for name in os.environ if name.startswith(("ADB_", "ANDROID_ADB_", "ANDROID_SERIAL"))]:
+        del os.environ[name]
+    # Without these the server would claim the USB devices of this computer.
+    os.environ.update(ADB_USB="0", ADB_MDNS="0", ADB_EMU="0")
+    with tempfile.TemporaryDirectory(prefix="android-ctl-rig-", ignore_cleanup_errors=True) as home:
+        adb("start-server")
+        desk = Desk(Path(home), phone_command)
+        threading.Thread(target=desk.serve_forever, daemon=True).start()
+        os.environ.update(ANDROID_CTL_RIG_PORT=str(desk.server_address[1]), ANDROID_CTL_HOME=f"{home}/state")
+        if not with_device:
+            return subprocess.call(command)
+        with desk.new_device():
+            return subprocess.call(command)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="only say whether the rig can run here")
+    parser.add_argument("--with-device", action="store_true", help="start with one device attached")
+    parser.add_argument("--phone-command", type=Path, default=Path("target/debug/phone-command"))
+    parser.add_argument("command", nargs=argparse.REMAINDER)
+    options = parser.parse_args()
+    if missing := missing_parts():
+        sys.exit(f"the rig lacks {', '.join(missing)}; on Debian 12, run tests/rig/install as root")
+    if options.check:
+        return 0
+    if not options.command or not options.phone_command.is_file():
+        parser.error(f"give a command, and build {options.phone_command} first: cargo build --workspace")
+    if INSIDE not in os.environ:
+        enter_namespaces()
+    return serve(options.command, options.phone_command.resolve(), options.with_device)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,78 @@
+//! An adb server that only lists devices, for the cases that real adb cannot be made to show.
+
+use std::{
+    io::{self, Read, Write},
+    net::{Ipv4Addr, TcpListener, TcpStream},
+    sync::{Arc, Mutex},
+    thread,
+};
+
+pub struct FakeAdb {
+    pub port: u16,
+    requests: Arc<Mutex<Vec<String>>>,
+}
+
+impl FakeAdb {
+    /// Its devices have a shell in which every command prints `34` and succeeds.
+    pub fn listing(devices: &str) -> Self {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let server = Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() };
+        let (devices, requests) = (devices.to_owned(), server.requests.clone());
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let (devices, requests) = (devices.clone(), requests.clone());
+                thread::spawn(move || serve(stream, &devices, &requests));
+            }
+        });
+        server
+    }
+
+    /// The serials that a client has asked to be put through to.
+    pub fn contacted(&self) -> Vec<String> {
+        let requests = self.requests.lock().unwrap();
+        requests.iter().filter_map(|request| request.strip_prefix("host:transport:")).map(str::to_owned).collect()
+    }
+}
+
+fn read_text(stream: &mut TcpStream, length: usize) -> io::Result<String> {
+    let mut bytes = vec![0; length];
+    stream.read_exact(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn serve(mut stream: TcpStream, devices: &str, requests: &Mutex<Vec<String>>) -> io::Result<()> {
+    loop {
+        let length = usize::from_str_radix(&read_text(&mut stream, 4)?, 16).unwrap();
+        let request = read_text(&mut stream, length)?;
+        requests.lock().unwrap().push(request.clone());
+        let is_ready = |serial| {
+            devices
+                .lines()
+                .any(|line| line.strip_prefix(serial).is_some_and(|rest| rest.trim_start().starts_with("device")))
+        };
+        let refusal = "device offline";
+        match request.as_str() {
+            "host:devices-l" | "host:track-devices-l" => return write!(stream, "OKAY{:04x}{devices}", devices.len()),
+            _ if request.strip_prefix("host:transport:").is_some_and(is_ready) => stream.write_all(b"OKAY")?,
+            _ if request.starts_with("shell,v2,raw:") => return stream.write_all(b"OKAY").and_then(|()| shell(stream)),
+            _ => return write!(stream, "FAIL{:04x}{refusal}", refusal.len()),
+        }
+    }
+}
+
+fn shell(mut stream: TcpStream) -> io::Result<()> {
+    let mut mark = String::new();
+    loop {
+        let mut header = [0; 5];
+        stream.read_exact(&mut header)?;
+        let script = read_text(&mut stream, u32::from_le_bytes(header[1..].try_into().unwrap()) as usize)?;
+        if let Some((before, _)) = script.split_once("$? ") {
+            mark = before.rsplit('"').next().unwrap().to_owned();
+        }
+        let reply =
+            format!("34\n{mark}0 {mark}").repeat(script.lines().filter(|line| line.starts_with("_run ")).count());
+        if !reply.is_empty() {
+            stream.write_all(&[&[1][..], &(reply.len() as u32).to_le_bytes(), reply.as_bytes()].concat())?;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! A backend that answers with captured output, and with silence where it has none.
+
+use std::sync::{Arc, Mutex};
+
+use android_ctl_core::{
+    Device, Options, Point, Result,
+    backend::{Command, DeviceBackend, Identity, Output},
+};
+
+#[derive(Clone, Default)]
+pub struct Replay {
+    /// By the start of the command.
+    answers: Vec<(String, Vec<u8>)>,
+    last_input: Arc<Mutex<Option<String>>>,
+}
+
+impl Replay {
+    pub fn showing(dump: impl Into<Vec<u8>>) -> Self {
+        Self::default().answering("cat ", dump)
+    }
+
+    pub fn answering(mut self, command: &str, output: impl Into<Vec<u8>>) -> Self {
+        self.answers.push((command.to_owned(), output.into()));
+        self
+    }
+
+    pub fn device(&self) -> Device {
+        Device::new(self.clone(), Options::default())
+    }
+
+    /// Where the last `input tap` went.
+    pub fn tapped(&self) -> Option<Point> {
+        let command = self.last_input.lock().unwrap().take()?;
+        let (x, y) = command.strip_prefix("input tap ")?.split_once(' ')?;
+        Some(Point { x: x.parse().ok()?, y: y.parse().ok()? })
+    }
+}
+
+#[async_trait::async_trait]
+impl DeviceBackend for Replay {
+    fn identity(&self) -> Identity {
+        Identity::new("replay", "replay")
+    }
+
+    async fn run(&self, command: &Command) -> Result<Output> {
+        let line = command.to_string();
+        let answer = self.answers.iter().find(|(start, _)| line.starts_with(start)).map(|(_, output)| output.clone());
+        if line.starts_with("input ") {
+            *self.last_input.lock().unwrap() = Some(line);
+        }
+        Ok(Output::new(answer.unwrap_or_default(), "", 0))
+    }
+}

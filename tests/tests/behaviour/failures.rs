@@ -1,0 +1,78 @@
+use android_ctl_core::{Code, Verification::*, ui::Direction};
+use android_ctl_virtual::Fault;
+
+use crate::*;
+
+scenarios! {
+    async fn an_unusable_dump_is_an_error_and_the_next_call_works(stage) {
+        for (dump, cause) in [
+            (String::new(), "is empty"),
+            ("<hierarchy><node text=\"a".to_owned(), "cut off"),
+            (format!("<hierarchy>{}", "<node>".repeat(600)), "nested deeper"),
+            (format!("<hierarchy>{}", "<n/>".repeat(100_001)), "100000 nodes"),
+        ] {
+            stage.phone.inject(Fault::Dump(dump)).unwrap();
+            failed(stage.device.tap("Shop").await, Code::UnreadableScreen, cause);
+            stage.phone.heal().unwrap();
+            assert!(judged(stage.device.screen().await, Observed).contains("Shop"));
+        }
+        stage.assert_untouched();
+    }
+
+    async fn a_hung_command_is_stopped_and_the_next_call_works(stage) {
+        stage.phone.inject(Fault::Hang("uiautomator".into())).unwrap();
+        failed(stage.device.screen().timeout(BRIEFLY).await, Code::Timeout, "uiautomator dump");
+        stage.phone.heal().unwrap();
+        stage.phone.inject(Fault::Hang("input".into())).unwrap();
+        failed(stage.device.tap("Shop").timeout(BRIEFLY).await, Code::Timeout, "effect is unknown");
+        stage.phone.heal().unwrap();
+        judged(stage.device.tap("Shop").await, UiChanged);
+        assert_eq!(stage.inputs(), ["tap shop"]);
+    }
+
+    async fn a_vendors_input_block_is_named_and_reading_still_works(stage) {
+        stage.phone.inject(Fault::InputBlocked).unwrap();
+        let error = failed(stage.device.press_key("enter").await, Code::InputBlocked, "INJECT_EVENTS");
+        assert!(error.hint().unwrap().contains("USB debugging (Security settings)"));
+        judged(stage.device.screen().await, Observed);
+    }
+
+    async fn another_automation_client_is_named(stage) {
+        stage.phone.inject(Fault::AutomationBusy).unwrap();
+        failed(stage.device.tap("Shop").await, Code::Busy, "another UiAutomation client");
+        assert_eq!(stage.device.foreground_app().await.unwrap().data.package, "com.android.launcher3");
+    }
+
+    async fn a_screen_that_never_settles_is_an_error_but_points_still_work(stage) {
+        let device = stage.go("com.example.clock", &["Stopwatch"]).await;
+        failed(device.tap("Pause").await, Code::UnreadableScreen, "never stopped changing");
+        failed(device.wait_for("Pause").gone(true).timeout_ms(0).await, Code::Timeout, "never stopped changing");
+        assert!(judged(device.tap("540,450").await, StateUnreadable).contains("\"Paused\""));
+        assert_eq!(stage.inputs(), ["tap pause"]);
+    }
+
+    async fn a_dark_or_locked_screen_is_named_and_can_be_opened(stage) {
+        let device = stage.go(SHOP, &[]).await;
+        judged(device.press_key("sleep").await, StateReadBack);
+        failed(device.tap("Sign in").await, Code::Locked, "screen is off");
+        failed(device.tap("5,500").await, Code::Locked, "screen is off");
+        failed(device.screenshot().await, Code::Locked, "screen is off");
+        judged(device.press_key("wakeup").await, StateReadBack);
+        failed(device.tap("Sign in").await, Code::Locked, "locked");
+        assert!(judged(device.launch_app(SHOP).await, OtherAppInFront).contains("locked"));
+        judged(device.swipe(Direction::Up).expect("Sign in").await, ExpectationMet);
+        assert_eq!(stage.inputs(), ["key SLEEP", "key WAKEUP"]);
+    }
+}
+
+#[tokio::test]
+async fn input_in_flight_when_the_link_breaks_is_not_sent_again() {
+    let stage = Stage::new(36, None).await;
+    stage.phone.inject(Fault::UnplugDuringInput).unwrap();
+    failed(stage.device.tap("Shop").await, Code::Disconnected, "effect is unknown");
+    let unsent = failed(stage.device.tap("Shop").await, Code::NoDevice, "unplugged");
+    assert_eq!(unsent.details()["sent"], false);
+    stage.phone.heal().unwrap();
+    assert_eq!(stage.device.screen().await.unwrap().data.package, SHOP);
+    assert_eq!(stage.inputs(), ["tap shop"]);
+}

@@ -1,0 +1,130 @@
+//! One suite of what a device must do, run in memory at every API level and on the rig behind real adb.
+//!
+//! Each scenario checks the phone's own record of what was touched, and not only what android-ctl says.
+
+mod apps;
+mod failures;
+mod gestures;
+mod pictures;
+mod policy;
+mod portable;
+mod reading;
+mod remote;
+mod tapping;
+mod typing;
+
+use std::{fmt::Debug, time::Duration};
+
+use android_ctl_core::{Code, Device, Error, Options, Outcome, Result, Verification, catalog::Report};
+use android_ctl_tests::rig::RigDevice;
+use android_ctl_virtual::{Model, VirtualPhone};
+
+const SHOP: &str = "com.example.shop";
+const LAB: &str = "com.example.lab";
+const SETTINGS: &str = "com.android.settings";
+const RIG_API_LEVEL: u32 = 34;
+/// For calls that are meant to give up.
+const BRIEFLY: Duration = Duration::from_millis(200);
+
+struct Stage {
+    api: u32,
+    phone: VirtualPhone,
+    device: Device,
+    rig: Option<RigDevice>,
+}
+
+impl Stage {
+    async fn new(api: u32, rig: Option<RigDevice>) -> Self {
+        let phone = rig.as_ref().map_or_else(VirtualPhone::default, RigDevice::phone);
+        phone.reset(Model::default().api_level(api)).unwrap();
+        let mut stage = Self { api, device: Device::new(phone.clone(), Options::default()), phone, rig };
+        stage.device = stage.device_with(Options::default()).await;
+        stage
+    }
+
+    /// Another caller of the same phone.
+    async fn device_with(&self, options: Options) -> Device {
+        match &self.rig {
+            Some(rig) => Device::new(rig.backend().await, options),
+            None => Device::new(self.phone.clone(), options),
+        }
+    }
+
+    /// Opens an app, taps its buttons in turn, and forgets those inputs.
+    async fn go(&self, package: &str, buttons: &[&str]) -> &Device {
+        self.device.launch_app(package).await.unwrap();
+        for button in buttons {
+            self.device.tap(*button).await.unwrap();
+        }
+        self.inputs();
+        &self.device
+    }
+
+    async fn signed_in(&self, buttons: &[&str]) -> &Device {
+        self.device.launch_app(SHOP).await.unwrap();
+        self.device.fill("id=email", "a@b").await.unwrap();
+        self.device.fill("id=password", "x").await.unwrap();
+        self.device.press_key("enter").await.unwrap();
+        self.go(SHOP, buttons).await
+    }
+
+    fn inputs(&self) -> Vec<String> {
+        self.phone.take_inputs().unwrap()
+    }
+
+    #[track_caller]
+    fn assert_untouched(&self) {
+        assert_eq!(self.inputs(), [""; 0]);
+    }
+
+    fn field(&self, id: &str) -> String {
+        self.phone.field_text(id).unwrap()
+    }
+
+    async fn ref_of(&self, selector: &str) -> String {
+        self.device.read_element(selector).await.unwrap().data.reference.unwrap()
+    }
+}
+
+/// The outcome's text, once its verdict has been checked.
+#[track_caller]
+fn judged<T: Report>(result: Result<Outcome<T>>, verification: Verification) -> String {
+    let outcome = result.unwrap();
+    assert_eq!(outcome.verification, verification, "{}", outcome.data.text());
+    assert_eq!(outcome.verified, verification.is_verified());
+    outcome.data.text()
+}
+
+#[track_caller]
+fn failed<T: Debug>(result: Result<T>, code: Code, saying: &str) -> Error {
+    let error = result.unwrap_err();
+    assert!(error.code() == code && error.message().contains(saying), "{}: {error}", error.code());
+    error
+}
+
+/// Makes each scenario a test in memory and a test on the rig.
+macro_rules! scenarios {
+    ($(async fn $name:ident($stage:ident) $body:block)+) => {$(
+        mod $name {
+            #[allow(unused_imports, reason = "some scenarios use nothing of their own file")]
+use super::*;
+
+            async fn scenario($stage: $crate::Stage) $body
+
+            #[tokio::test(start_paused = true)]
+            async fn in_memory() {
+                for api in 26..=36 {
+                    println!("API level {api}");
+                    scenario($crate::Stage::new(api, None).await).await;
+                }
+            }
+
+            #[tokio::test]
+            #[ignore = "needs the rig"]
+            async fn on_the_rig() {
+                scenario($crate::Stage::new($crate::RIG_API_LEVEL, Some($crate::RigDevice::lease())).await).await;
+            }
+        }
+    )+};
+}
+use scenarios;

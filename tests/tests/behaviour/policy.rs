@@ -1,0 +1,128 @@
+use std::sync::{Arc, Mutex};
+
+use android_ctl_core::{Answer, ApprovalRequest, Approver, Code, Decision, Policy, Risk, Safety, Verification::*};
+
+use crate::*;
+
+#[derive(Clone)]
+struct Person {
+    answer: Answer,
+    asked: Arc<Mutex<Vec<ApprovalRequest>>>,
+}
+
+#[async_trait::async_trait]
+impl Approver for Person {
+    async fn ask(&self, request: &ApprovalRequest) -> Answer {
+        self.asked.lock().unwrap().push(request.clone());
+        self.answer
+    }
+}
+
+fn agent() -> Options {
+    Options::default().policy(Policy::agent("unused"))
+}
+
+async fn agent_of_one_who_says(stage: &Stage, answer: Answer) -> (Device, Arc<Mutex<Vec<ApprovalRequest>>>) {
+    let person = Person { answer, asked: Arc::default() };
+    (stage.device_with(agent().approver(person.clone())).await, person.asked)
+}
+
+scenarios! {
+    async fn read_only_refuses_before_the_device_is_touched(stage) {
+        let device = stage.device_with(Options::default().policy(Policy::default().safety(Safety::ReadOnly))).await;
+        stage.phone.take_commands().unwrap();
+        failed(device.tap("Shop").await, Code::Denied, "read-only");
+        failed(device.launch_app(SHOP).await, Code::Denied, "read-only");
+        assert_eq!(stage.phone.take_commands().unwrap(), [""; 0]);
+        judged(device.screen().await, Observed);
+    }
+
+    async fn input_is_as_risky_as_the_app_that_gets_it(stage) {
+        let strict = stage.device_with(Options::default().policy(Policy::default().safety(Safety::Strict))).await;
+        stage.go(SETTINGS, &[]).await;
+        failed(strict.tap("Wi-Fi").await, Code::Denied, "in com.android.settings (risk: modify)");
+        failed(strict.tap("540,350").await, Code::Denied, "risk: modify");
+        failed(strict.press_key("enter").await, Code::Denied, "risk: modify");
+        stage.go("com.termux", &[]).await;
+        failed(strict.type_text("rm -r *").await, Code::Denied, "risk: destructive");
+        judged(strict.press_key("back").await, UiChanged);
+        assert_eq!(stage.inputs(), ["key BACK"]);
+    }
+
+    async fn an_agent_with_nobody_to_ask_is_refused(stage) {
+        let device = stage.device_with(agent()).await;
+        for url in ["tel:5550100", "SMS:5550100", "content://x", " intent:#Intent;end"] {
+            failed(device.open_url(url).await, Code::ApprovalRequired, "nobody can be asked");
+        }
+        assert!(!stage.phone.take_commands().unwrap().iter().any(|command| command.starts_with("am ")));
+        assert_eq!(device.pending_approvals(), []);
+    }
+
+    async fn a_dry_run_gives_the_exact_commands_and_asks_nobody(stage) {
+        stage.go(SETTINGS, &[]).await;
+        let (device, asked) = agent_of_one_who_says(&stage, Answer::Approve).await;
+        let outcome = device.tap("Wi-Fi").dry_run().await.unwrap();
+        assert_eq!((outcome.verified, outcome.risk, outcome.data.decision), (false, Risk::Modify, Decision::Ask));
+        assert!(asked.lock().unwrap().is_empty());
+        stage.assert_untouched();
+
+        judged(device.tap("Wi-Fi").reason("to go offline").await, UiChanged);
+        let sent: Vec<_> = stage.phone.take_commands().unwrap().into_iter().filter(|command| command.starts_with("input")).collect();
+        let asked = asked.lock().unwrap();
+        assert_eq!((&sent, &sent, asked.len()), (&outcome.data.commands, &asked[0].commands, 1));
+        assert!(asked[0].to_string().ends_with("the caller's reason: \"to go offline\""));
+    }
+
+    async fn what_a_person_declines_is_not_done(stage) {
+        stage.go(SETTINGS, &[]).await;
+        let (device, _) = agent_of_one_who_says(&stage, Answer::Decline).await;
+        failed(device.tap("Wi-Fi").await, Code::Denied, "declined");
+        stage.assert_untouched();
+    }
+
+    async fn a_pending_approval_holds_input_and_is_good_for_one_action_once(stage) {
+        stage.go(SETTINGS, &[]).await;
+        let (device, _) = agent_of_one_who_says(&stage, Answer::Defer).await;
+        failed(device.tap("Wi-Fi").await, Code::ApprovalRequired, "must approve");
+        failed(device.press_key("back").await, Code::ApprovalRequired, "is being asked");
+        judged(device.screen().await, Observed);
+        let answer = |approve| device.answer_approval(&device.pending_approvals()[0].id, approve).unwrap();
+        answer(true);
+
+        failed(device.tap("Aeroplane mode").await, Code::ApprovalRequired, "must approve");
+        answer(false);
+        judged(device.tap("Wi-Fi").await, UiChanged);
+        failed(device.tap("Wi-Fi").await, Code::ApprovalRequired, "must approve");
+        assert_eq!(stage.inputs(), ["tap wifi"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_approval_expires() {
+    let stage = Stage::new(36, None).await;
+    let (device, _) = agent_of_one_who_says(&stage, Answer::Defer).await;
+    let call = async || failed(device.open_url("tel:1").await, Code::ApprovalRequired, "must approve");
+    call().await;
+    device.answer_approval(&device.pending_approvals()[0].id, true).unwrap();
+    tokio::time::advance(Duration::from_secs(121)).await;
+    call().await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn an_agent_writes_only_new_files_in_its_output_folder() {
+    let (stage, home) = (Stage::new(36, None).await, tempfile::tempdir().unwrap());
+    let output = home.path().join("output");
+    let device = stage.device_with(Options::default().policy(Policy::agent(&output))).await;
+    let save = |name: &str| device.screenshot().max_size(32).out(name);
+    assert_eq!(save("a.png").await.unwrap().data.path.unwrap(), output.join("a.png"));
+    std::os::unix::fs::symlink(home.path(), output.join("link")).unwrap();
+    std::os::unix::fs::symlink(home.path().join("x.png"), output.join("dangling.png")).unwrap();
+
+    failed(save("../x.png").await, Code::Denied, "outside");
+    failed(save(home.path().join("x.png").to_str().unwrap()).await, Code::Denied, "outside");
+    failed(save("link/x.png").await, Code::Denied, "symbolic link");
+    failed(save("dangling.png").await, Code::Denied, "symbolic link");
+    failed(save("a.png").force(true).await, Code::Denied, "cannot replace");
+    assert_eq!(std::fs::read_dir(home.path()).unwrap().count(), 1);
+}
