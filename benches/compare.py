@@ -28,15 +28,16 @@ def adbutils_ms() -> float:
 def start_to_tool_list(command: list[str]) -> tuple[float, float]:
     """Milliseconds from starting a server to its tool list, and its peak memory by then in MB."""
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+    rounds: list[list[dict[str, object]]] = [
+        [{"id": 1, "method": "initialize", "params": hello}],
+        [{"method": "notifications/initialized"}, {"id": 2, "method": "tools/list"}],
+    ]
     environment = {**os.environ, "MOBILEMCP_DISABLE_TELEMETRY": "1"}
     start = time.perf_counter()
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment) as server:
         assert server.stdin and server.stdout
-        for messages in [
-            [{"id": 1, "method": "initialize", "params": hello}],
-            [{"method": "notifications/initialized"}, {"id": 2, "method": "tools/list"}],
-        ]:
+        for messages in rounds:
             server.stdin.writelines(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n" for message in messages)
             server.stdin.flush()
             reply = server.stdout.readline()

@@ -81,11 +81,14 @@ pub struct Rect {
 impl Rect {
     /// Reads the first four integers of `[l,t][r,b]` or `(l,t,r,b)`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text
-            .split(['[', ']', '(', ')', ','])
-            .filter(|part| !part.is_empty())
-            .map(|part| part.parse::<i64>().ok().map(|n| n.clamp((-FARTHEST).into(), FARTHEST.into()) as i32));
-        let mut next = || numbers.next().flatten();
+        let mut rest = text;
+        let mut next = || {
+            rest = &rest[rest.bytes().position(|byte| !b"[](),".contains(&byte))?..];
+            let digits;
+            (digits, rest) =
+                rest.split_at(rest.bytes().position(|byte| b"[](),".contains(&byte)).unwrap_or(rest.len()));
+            Some(digits.parse::<i64>().ok()?.clamp((-FARTHEST).into(), FARTHEST.into()) as i32)
+        };
         Some(Self { left: next()?, top: next()?, right: next()?, bottom: next()? })
     }
 

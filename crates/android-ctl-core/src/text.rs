@@ -11,7 +11,9 @@ fn is_disruptive(c: char) -> bool {
 
 pub(crate) fn push_quoted(out: &mut String, text: &str) {
     out.push('"');
-    for c in text.chars() {
+    let plain = text.bytes().take_while(|byte| matches!(byte, b' '..=b'~') && !b"\"\\".contains(byte)).count();
+    out.push_str(&text[..plain]);
+    for c in text[plain..].chars() {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             '\n' => out.push_str("\\n"),

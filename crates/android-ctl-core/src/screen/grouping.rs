@@ -20,7 +20,7 @@ struct Contents {
 pub(super) fn group(nodes: &[Node]) -> (Vec<Element>, Vec<Option<usize>>) {
     let roles: Vec<_> = nodes.iter().map(|node| Role::of(node).filter(|_| node.is_visible())).collect();
     let contents = survey(nodes, &roles);
-    let mut elements: Vec<Element> = Vec::new();
+    let mut elements: Vec<Element> = Vec::with_capacity(roles.iter().flatten().count());
     let mut owners = vec![None; nodes.len()];
     // For each node: the innermost element around it, and whether that one merges what it contains.
     let mut around: Vec<Option<(usize, bool)>> = Vec::with_capacity(nodes.len());

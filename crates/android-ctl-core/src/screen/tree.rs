@@ -1,5 +1,7 @@
 //! The nodes of a dump, whatever its dialect.
 
+use std::sync::Arc;
+
 use crate::{Rect, Size};
 
 const MASK: char = '•';
@@ -11,9 +13,10 @@ pub(crate) struct Node {
     pub(crate) end: usize,
     /// The root of its window.
     pub(crate) root: usize,
-    pub(crate) class: String,
-    pub(crate) package: String,
-    pub(crate) id: String,
+    /// These three repeat from node to node, and so are shared.
+    pub(crate) class: Arc<str>,
+    pub(crate) package: Arc<str>,
+    pub(crate) id: Arc<str>,
     pub(crate) text: String,
     pub(crate) description: String,
     /// `None` when the dump does not say, as older ones do not. An empty field's text is then its hint.
@@ -44,7 +47,8 @@ impl Node {
     }
 
     pub(crate) fn short_class(&self) -> &str {
-        self.class.rsplit('.').next().unwrap_or_default()
+        let start = self.class.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1);
+        &self.class[start..]
     }
 
     pub(crate) fn short_id(&self) -> &str {

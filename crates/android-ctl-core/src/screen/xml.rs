@@ -1,6 +1,6 @@
 //! Reading a dump's XML. Stock and uiautomator2 dumps call every element `node`; Appium names each by its class.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use quick_xml::{
     Reader,
@@ -15,6 +15,13 @@ use crate::{Error, Rect, Result, Size, text::excerpt};
 
 const MOST_NODES: usize = 100_000;
 const DEEPEST: usize = 500;
+/// No dialect writes a node in fewer bytes, so the list of nodes never has to grow.
+const SMALLEST_USUAL_NODE: usize = 300;
+
+/// Looking back this far finds most repeats, and costs less than hashing.
+const NAMES_COMPARED: usize = 24;
+
+type Names = Vec<Arc<str>>;
 
 pub(super) fn parse(dump: &[u8]) -> Result<Tree> {
     if dump.len() > Screen::LARGEST_DUMP {
@@ -40,7 +47,8 @@ fn refusal(why: &str) -> Error {
 
 fn read(xml: &str) -> Result<Tree> {
     let mut reader = Reader::from_str(xml);
-    let mut tree = Tree::default();
+    let mut tree = Tree { nodes: Vec::with_capacity(xml.len() / SMALLEST_USUAL_NODE), ..Tree::default() };
+    let mut names = Names::new();
     // One entry for each open tag: the innermost node at that point, and whether the tag is that node's.
     let mut open: Vec<(Option<usize>, bool)> = Vec::new();
     loop {
@@ -53,7 +61,7 @@ fn read(xml: &str) -> Result<Tree> {
                 return Err(refusal(&format!("is nested deeper than the limit of {DEEPEST}")));
             }
             let parent = open.last().and_then(|(node, _)| *node);
-            let node = add(&mut tree, tag, parent)?;
+            let node = add(&mut tree, &mut names, tag, parent)?;
             open.push((node.or(parent), node.is_some()));
         }
         match event {
@@ -76,7 +84,7 @@ fn malformed(cause: &dyn std::error::Error) -> Error {
 }
 
 /// Returns the node's index, if the tag is one.
-fn add(tree: &mut Tree, tag: &BytesStart, parent: Option<usize>) -> Result<Option<usize>> {
+fn add(tree: &mut Tree, names: &mut Names, tag: &BytesStart, parent: Option<usize>) -> Result<Option<usize>> {
     match tag.name().0 {
         "displays" | "display" | "window" if parent.is_none() => return Ok(None),
         "hierarchy" => {
@@ -92,11 +100,11 @@ fn add(tree: &mut Tree, tag: &BytesStart, parent: Option<usize>) -> Result<Optio
         return Err(refusal(&format!("has more than the limit of {MOST_NODES} nodes")));
     }
     let root = parent.map_or(index, |parent| tree.nodes[parent].root);
-    tree.nodes.push(Node { parent, root, ..node(tag)? });
+    tree.nodes.push(Node { parent, root, ..node(names, tag)? });
     Ok(Some(index))
 }
 
-fn node(tag: &BytesStart) -> Result<Node> {
+fn node(names: &mut Names, tag: &BytesStart) -> Result<Node> {
     let mut node = Node::default();
     let (mut hidden, mut showing_hint) = (false, None);
     for attribute in tag.attributes().with_checks(false) {
@@ -104,12 +112,12 @@ fn node(tag: &BytesStart) -> Result<Node> {
         let value = attribute.value;
         let yes = value == "true";
         match attribute.key.0 {
-            "text" => node.text = unescaped(&value),
-            "content-desc" => node.description = unescaped(&value),
-            "hint" => node.hint = Some(unescaped(&value)),
-            "resource-id" => node.id = unescaped(&value),
-            "class" => node.class = unescaped(&value),
-            "package" => node.package = unescaped(&value),
+            "text" => node.text = unescaped(&value).into_owned(),
+            "content-desc" => node.description = unescaped(&value).into_owned(),
+            "hint" => node.hint = Some(unescaped(&value).into_owned()),
+            "resource-id" => node.id = shared(names, &value),
+            "class" => node.class = shared(names, &value),
+            "package" => node.package = shared(names, &value),
             "bounds" => node.bounds = Rect::parse(&value).unwrap_or_default(),
             "drawing-order" => node.drawing_order = value.parse().unwrap_or(0),
             "checkable" => node.checkable = yes,
@@ -140,6 +148,16 @@ fn node(tag: &BytesStart) -> Result<Node> {
 }
 
 /// Android writes references that XML forbids, such as half of an emoji. One label must not cost the whole screen.
-fn unescaped(value: &str) -> String {
-    quick_xml::escape::unescape(value).unwrap_or(Cow::Borrowed(value)).into_owned()
+fn unescaped(value: &str) -> Cow<'_, str> {
+    quick_xml::escape::unescape(value).unwrap_or(Cow::Borrowed(value))
+}
+
+fn shared(recent: &mut Names, value: &str) -> Arc<str> {
+    recent
+        .iter()
+        .rev()
+        .take(NAMES_COMPARED)
+        .find(|name| ***name == *value)
+        .cloned()
+        .unwrap_or_else(|| recent.push_mut(unescaped(value).into()).clone())
 }

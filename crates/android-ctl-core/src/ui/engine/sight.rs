@@ -115,7 +115,7 @@ impl Sight {
     pub(crate) fn free_area(&self, found: Match) -> Result<Rect> {
         let (screen, covers) = (self.screen()?, self.windows.covers());
         // A uiautomator2 dump holds other windows too, and none of them covers its own content.
-        let package = Some(screen.nodes[found.head].package.as_str()).filter(|_| screen.nodes[found.head].root != 0);
+        let package = Some(screen.nodes[found.head].package.as_ref()).filter(|_| screen.nodes[found.head].root != 0);
         let covers: Vec<_> = covers
             .iter()
             .filter(|c| package.is_none() || c.window.and_then(|w| w.package.as_deref()) != package)
