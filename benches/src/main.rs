@@ -9,6 +9,7 @@ use android_ctl_core::{
 };
 
 const WARM_UP: usize = 10;
+const BATCHES: usize = 7;
 
 async fn median_ms(runs: usize, mut work: impl AsyncFnMut() -> Result<()>) -> Result<f64> {
     let mut times = Vec::new();
@@ -21,7 +22,7 @@ async fn median_ms(runs: usize, mut work: impl AsyncFnMut() -> Result<()>) -> Re
     Ok(times[WARM_UP + runs / 2])
 }
 
-/// A list of `nodes` nodes with every attribute that Android 16 writes. Three in four have a line or a text.
+/// A list of `nodes` nodes with every attribute that Android 16 writes.  Each row is four nodes and two elements.
 fn long_list(nodes: usize) -> String {
     let open = |xml: &mut String, class: &str, id: &str, text: &str, clickable: bool, (top, bottom): (usize, usize)| {
         _ = write!(
@@ -55,8 +56,14 @@ fn long_list(nodes: usize) -> String {
 async fn outline_ms(nodes: usize) -> Result<f64> {
     let dump = long_list(nodes);
     assert_eq!(Screen::parse(dump.as_bytes())?.elements().len(), nodes / 2 + 1);
-    median_ms(101, async || Screen::parse(black_box(dump.as_bytes())).map(|screen| drop(black_box(screen.outline()))))
-        .await
+    // On a shared machine the speed of pure computation halves for seconds at a time.
+    let mut lowest = f64::MAX;
+    for _ in 0..BATCHES {
+        let outline =
+            async || Screen::parse(black_box(dump.as_bytes())).map(|screen| drop(black_box(screen.outline())));
+        lowest = lowest.min(median_ms(400_000 / nodes + 1, outline).await?);
+    }
+    Ok(lowest)
 }
 
 #[tokio::main(flavor = "current_thread")]

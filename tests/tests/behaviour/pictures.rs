@@ -49,6 +49,9 @@ async fn marks_frame_each_control_and_come_with_their_lines() {
         let corner = (element.bounds.right as u32 - 1, element.bounds.top as u32 + 10);
         assert_eq!(plain[corner] != marked[corner], element.role.is_control(), "{element}");
     }
+    device.tap("Email").await.unwrap();
+    let with_keyboard = device.screenshot().marks(true).max_size(200).await.unwrap().data.outline.unwrap();
+    assert!(with_keyboard.contains("Email") && !with_keyboard.contains("Sign in"));
 }
 
 #[tokio::test]

@@ -82,6 +82,12 @@ scenarios! {
         }
     }
 
+    async fn masking_does_not_point_a_password_out_in_other_text(stage) {
+        let device = stage.go(SHOP, &[]).await;
+        device.fill("id=email", "admin@example.com").await.unwrap();
+        assert!(judged(device.fill("id=password", "admin").await, TextMasked).contains("admin@example.com"));
+    }
+
     async fn back_is_pressed_only_for_a_keyboard_that_is_there(stage) {
         stage.phone.inject(Fault::NoKeyboard).unwrap();
         let device = stage.go(SHOP, &["id=email"]).await;

@@ -7,6 +7,7 @@ mod outline;
 mod reach;
 mod refs;
 mod role;
+mod secret;
 mod selector;
 mod tree;
 mod xml;
@@ -15,6 +16,7 @@ pub(crate) use self::{
     diff::Diff,
     reach::Blocked,
     refs::Ledger,
+    secret::Secret,
     selector::{Match, Selector},
     tree::Node,
 };
@@ -50,10 +52,10 @@ impl Screen {
     pub(crate) fn parse_live(
         dump: &[u8],
         display: impl Fn(bool) -> Option<Size>,
-        secret: Option<&str>,
+        secret: Option<&Secret>,
     ) -> Result<Self> {
         let mut tree = xml::parse(dump)?;
-        secret.into_iter().for_each(|secret| tree.nodes.iter_mut().for_each(|node| node.hide(secret)));
+        secret.into_iter().for_each(|secret| tree.nodes.iter_mut().for_each(|node| secret.hide_in(node)));
         let reported = display(tree.rotated);
         Ok(Self::from_tree(tree, reported))
     }

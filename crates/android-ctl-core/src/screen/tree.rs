@@ -95,18 +95,9 @@ impl Node {
             self.text = masked(&self.text);
         }
     }
-
-    pub(super) fn hide(&mut self, secret: &str) {
-        // A short secret would be found in every other label.
-        if !secret.is_empty() && (self.is_field() || secret.len() >= 4) && self.hint.as_ref() != Some(&self.text) {
-            for text in [&mut self.text, &mut self.description] {
-                *text = text.replace(secret, &masked(secret));
-            }
-        }
-    }
 }
 
-fn masked(text: &str) -> String {
+pub(super) fn masked(text: &str) -> String {
     text.chars().map(|_| MASK).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Whether a field holds what was typed into it.
 
-use crate::{Element, Verification};
+use crate::{Element, Verification, screen::Secret};
 
 #[derive(Clone, Copy)]
 pub(super) struct Edit<'a> {
@@ -10,10 +10,10 @@ pub(super) struct Edit<'a> {
 }
 
 /// `None` when the field holds something else. A `secret` has been masked in `after`, where it is whole.
-pub(super) fn compare(edit: Edit, before: &Element, after: &Element, secret: bool) -> Option<Verification> {
+pub(super) fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret>) -> Option<Verification> {
     let [old, new] = [before, after].map(|field| field.value.as_deref().unwrap_or_default());
-    let masked = "•".repeat(edit.text.chars().count());
-    let text = if secret { &masked } else { edit.text };
+    let [old, text] = [old, edit.text].map(|text| secret.map_or(text.to_owned(), |secret| secret.hidden_in(text)));
+    let (old, text) = (old.as_str(), text.as_str());
     let kept = if edit.replaces { "" } else { old };
     let holds = |plain: &dyn Fn(&str) -> String| {
         let (new, text) = (plain(new), plain(text));
@@ -61,7 +61,12 @@ mod tests {
 
     fn check(replaces: bool, text: &str, flags: &str, old: &str, new: &str) -> Option<Verification> {
         let field = |value: &str| screen(&format!("EditText 0,0,9,9 {flags} text={value}")).elements()[0].clone();
-        compare(Edit { text, replaces }, &field(old), &field(new), flags.contains("password"))
+        compare(
+            Edit { text, replaces },
+            &field(old),
+            &field(new),
+            flags.contains("password").then(|| Secret::new(text, None, None)).as_ref(),
+        )
     }
 
     #[test]

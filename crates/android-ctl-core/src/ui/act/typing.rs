@@ -5,7 +5,7 @@ use crate::{
     Code, Context, Element, Error, Outcome, Point, Result, Risk, Role, Screen, Verification,
     android::{keys::Key, uiautomator},
     catalog::{Category, Info, Operation, operation},
-    screen::Selector,
+    screen::{Secret, Selector},
     text::{excerpt, quoted, word},
     ui::{
         Effect,
@@ -103,7 +103,7 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         }
     };
     let secret = secret == Some(true) || field.as_ref().is_some_and(|field| field.password);
-    ui.secret = secret.then(|| edit.text.to_owned());
+    ui.secret = secret.then(|| Secret::new(edit.text, before.screen.as_ref().ok(), field.as_ref()));
     let (action, receiver) = (describe(edit, field.as_ref(), secret), before.key_receiver());
 
     let mut inputs = Vec::from_iter(touch.map(Input::Tap));
@@ -131,7 +131,7 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     }
     while ui.send_next(&mut permit).await? {}
     match field {
-        Some(field) => read_back(done, &ui.look().await?, &field, edit, secret),
+        Some(field) => read_back(done, &ui.look().await?, &field, edit, ui.secret.as_ref()),
         None => ui.judge(done, &Expectation::NONE).await,
     }
 }
@@ -214,7 +214,13 @@ impl Ui<'_> {
     }
 }
 
-fn read_back(mut done: Done, after: &Sight, field: &Element, edit: Edit, secret: bool) -> Result<Outcome<Effect>> {
+fn read_back(
+    mut done: Done,
+    after: &Sight,
+    field: &Element,
+    edit: Edit,
+    secret: Option<&Secret>,
+) -> Result<Outcome<Effect>> {
     let Ok(screen) = &after.screen else { return Ok(done.conclude(after, Verification::StateUnreadable)) };
     // A field with no id can lose its ref as the form shifts around it.
     let is_same =
@@ -234,7 +240,7 @@ fn read_back(mut done: Done, after: &Sight, field: &Element, edit: Edit, secret:
         Some(verification) => Ok(done.conclude(after, verification)),
         None => {
             let held = now.value.as_deref().unwrap_or_default();
-            let mut error = if secret {
+            let mut error = if secret.is_some() {
                 // What is there may be most of the secret, so neither it nor the screen is shown.
                 Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)))
             } else {

@@ -25,7 +25,7 @@ use crate::{
     Change, Context, Permit, Result, Risk,
     android::{crashes::Crash, uiautomator},
     policy::input_risk,
-    screen::Ledger,
+    screen::{Ledger, Secret},
 };
 
 const LEDGER_FILE: &str = "refs.json";
@@ -37,7 +37,7 @@ pub(crate) struct Ui<'a> {
     pub(crate) cx: &'a Context,
     pub(super) route: &'static dyn Route,
     /// Text that is being typed, and must not come back in a result.
-    pub(super) secret: Option<String>,
+    pub(super) secret: Option<Secret>,
     watches_crashes: bool,
 }
 
@@ -70,8 +70,7 @@ impl<'a> Ui<'a> {
         // Two dumps at once would kill each other, so even reading takes a turn.
         self.cx
             .in_turn(async {
-                let mut sight =
-                    Sight::of(self.route.read(self.cx, self.watches_crashes).await?, self.secret.as_deref());
+                let mut sight = Sight::of(self.route.read(self.cx, self.watches_crashes).await?, self.secret.as_ref());
                 if let Ok(screen) = &mut sight.screen {
                     let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
                     let mut ledger = stored.clone();

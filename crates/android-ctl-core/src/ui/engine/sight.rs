@@ -4,7 +4,7 @@ use super::{Notice, Receiver};
 use crate::{
     Code, Element, Error, Point, Rect, Result, Screen, Size,
     android::{activity::Component, crashes::Crash, windows::WindowState},
-    screen::{Blocked, Match, Selector},
+    screen::{Blocked, Match, Secret, Selector},
     text::{excerpt, word},
     ui::route::Reading,
 };
@@ -21,7 +21,7 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    pub(super) fn of(reading: Reading, secret: Option<&str>) -> Self {
+    pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
         let Reading { dump, windows, natural_size, crashes } = reading;
         let reported = |is_rotated: bool| {
             let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
@@ -133,6 +133,10 @@ impl Sight {
                 (Blocked::FromOutside, None) => covered(&target, "the keyboard").with_detail("keyboard", true),
             }
         })
+    }
+
+    pub(crate) fn is_under_another_window(&self, area: Rect) -> bool {
+        area.largest_part_outside(self.windows.covers().iter().flat_map(|cover| cover.area).copied()).is_none()
     }
 
     /// Refuses a point where a touch would not reach the app.

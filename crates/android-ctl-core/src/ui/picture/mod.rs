@@ -186,7 +186,9 @@ impl Operation for Screenshot {
             let screen = sight.screen()?;
             order.crop = within.map(|found| screen.describe(found).bounds);
             if marks {
-                let controls = screen.part(within, true);
+                let mut controls = screen.part(within, true);
+                // A frame drawn on the keyboard would invite a tap there.
+                controls.retain(|control| !sight.is_under_another_window(control.bounds));
                 order.marks = controls
                     .iter()
                     .filter(|e| e.role.is_control())
