@@ -15,8 +15,7 @@ pub fn folder(name: &str) -> Option<PathBuf> {
     }
     assert!(env::var_os("CI").is_none(), "there is no corpus at {}", folder.display());
     // Not `eprintln!`, whose output a passing test hides.
-    writeln!(stderr(), "SKIPPED {}: no corpus at {}", std::thread::current().name().unwrap(), folder.display())
-        .unwrap();
+    _ = writeln!(stderr(), "SKIPPED {}: no corpus at {}", std::thread::current().name().unwrap(), folder.display());
     None
 }
 

@@ -22,12 +22,13 @@ scenarios! {
     async fn a_hung_command_is_stopped_and_the_next_call_works(stage) {
         stage.phone.inject(Fault::Hang("uiautomator".into())).unwrap();
         failed(stage.device.screen().timeout(BRIEFLY).await, Code::Timeout, "uiautomator dump");
+        judged(stage.device.press_key("tab").timeout(BRIEFLY).await, StateUnreadable);
         stage.phone.heal().unwrap();
         stage.phone.inject(Fault::Hang("input".into())).unwrap();
         failed(stage.device.tap("Shop").timeout(BRIEFLY).await, Code::Timeout, "effect is unknown");
         stage.phone.heal().unwrap();
         judged(stage.device.tap("Shop").await, UiChanged);
-        assert_eq!(stage.inputs(), ["tap shop"]);
+        assert_eq!(stage.inputs(), ["key TAB", "tap shop"]);
     }
 
     async fn a_vendors_input_block_is_named_and_reading_still_works(stage) {

@@ -73,6 +73,15 @@ scenarios! {
         assert!(asked[0].to_string().ends_with("the caller's reason: \"to go offline\""));
     }
 
+    async fn approving_a_first_step_shows_what_it_leads_to(stage) {
+        stage.phone.reset(Model::default().api_level(stage.api).television()).unwrap();
+        stage.go(SETTINGS, &[]).await;
+        let (device, asked) = agent_of_one_who_says(&stage, Answer::Approve).await;
+        judged(device.tap("Aeroplane mode").await, UiChanged);
+        let asked = asked.lock().unwrap();
+        assert!(asked.len() == 1 && asked[0].action.ends_with("with arrow keys, then tap \"Aeroplane mode\""), "{asked:?}");
+    }
+
     async fn what_a_person_declines_is_not_done(stage) {
         stage.go(SETTINGS, &[]).await;
         let (device, _) = agent_of_one_who_says(&stage, Answer::Decline).await;

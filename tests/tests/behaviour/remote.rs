@@ -13,5 +13,10 @@ scenarios! {
         assert!(judged(device.tap("Bees").expect("Now playing").await, ExpectationMet).ends_with("\"Bees\""));
         let keys = ["DOWN", "DOWN", "DOWN", "RIGHT", "RIGHT", "UP", "UP", "LEFT", "CENTER"];
         assert_eq!(stage.inputs(), keys.map(|key| format!("key DPAD_{key}")));
+
+        if stage.api < 33 {
+            failed(stage.go(SETTINGS, &[]).await.long_press("Wi-Fi").await, Code::Unsupported, "API level 33");
+            stage.assert_untouched();
+        }
     }
 }

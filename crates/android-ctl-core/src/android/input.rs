@@ -15,6 +15,9 @@ const TIME_PER_KEY: Duration = Duration::from_millis(30);
 /// The first API level with `input keycombination` that also sets the modifier state.
 pub(crate) const COMBINATIONS_SINCE: u32 = 33;
 
+/// Before this, `--longpress` only sets a flag and lets go at once, which a view takes for a click.
+pub(crate) const REAL_HOLD_SINCE: u32 = 33;
+
 fn input(verb: &str) -> Command {
     Command::new("input").arg(verb)
 }

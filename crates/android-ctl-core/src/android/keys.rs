@@ -88,6 +88,11 @@ impl Key {
         }
     }
 
+    /// Whether it activates the view that has the focus.
+    pub(crate) fn clicks(self) -> bool {
+        matches!(self.0, "DPAD_CENTER" | "ENTER" | "NUMPAD_ENTER" | "SPACE")
+    }
+
     /// Whether its effect is the screen going on or off.
     pub(crate) fn is_power(self) -> bool {
         matches!(self.0, "POWER" | "SLEEP" | "WAKEUP")

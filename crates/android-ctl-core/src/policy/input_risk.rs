@@ -21,8 +21,12 @@ const DESTRUCTIVE: [&str; 12] = [
 /// Every vendor renames these, but keeps one part of the name: `com.amazon.tv.settings.v2`.
 const SYSTEM_NAME_PARTS: [&str; 3] = ["settings", "packageinstaller", "permissioncontroller"];
 
-/// Stores, and vendors' own permission managers.
-const MODIFYING: [&str; 8] = [
+/// It has the quick settings, the power menu, and the consent to USB debugging and screen capture.
+pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
+
+/// Besides that: stores, and vendors' own permission managers.
+const MODIFYING: [&str; 9] = [
+    SYSTEM_UI,
     "com.android.vending",
     "com.android.certinstaller",
     "com.android.vpndialogs",

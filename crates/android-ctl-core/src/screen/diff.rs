@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Element, Role, Screen};
-use crate::Point;
+use crate::{Point, policy::input_risk::SYSTEM_UI};
 
 pub(crate) struct Diff<'a> {
     pub(crate) added: Vec<&'a Element>,
@@ -40,7 +40,7 @@ impl<'a> Diff<'a> {
         }
         let removed: Vec<_> = before.elements.iter().filter(|old| earlier.contains_key(&old.reference)).collect();
         let navigated = before.page != after.page;
-        let significant = navigated || state_changed || gists(before, &removed) != gists(after, &added);
+        let significant = state_changed || gists(before, &removed) != gists(after, &added);
         Self { added, removed, changed, moves, navigated, significant }
     }
 
@@ -62,7 +62,7 @@ fn states(element: &Element) -> States {
 }
 
 fn is_steady(screen: &Screen, element: &Element) -> bool {
-    element.role != Role::Progress && (element.package != "com.android.systemui" || screen.package() == element.package)
+    element.role != Role::Progress && (element.package != SYSTEM_UI || screen.package() == element.package)
 }
 
 /// An element without its numbers. A field's are kept, as only typing changes them; a slider may be following a song.

@@ -91,6 +91,10 @@ impl Screen {
         self.damaged_text
     }
 
+    pub(crate) fn focused_field(&self) -> Option<&Element> {
+        self.elements.iter().find(|element| element.role == Role::Field && element.focused)
+    }
+
     pub(crate) fn window(&self) -> Rect {
         self.nodes.first().map(|root| root.bounds).unwrap_or_default()
     }

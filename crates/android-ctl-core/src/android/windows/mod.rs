@@ -62,8 +62,11 @@ pub(crate) fn parse(windows: &str, displays: &str, policy: &str) -> WindowState 
         visible: listed.into_iter().filter(|window| window.visible).collect(),
         locked: keyguard_says("showing=")
             .map(|showing| showing == "true" && keyguard_says("occluded=") != Some("true")),
-        // API 26 and 27 print the number, in which 2 is on.
-        awake: keyguard_says("screenState=").map(|state| state.ends_with("_ON") || state == "2"),
+        // API 26 and 27 print the number, in which 2 is on. An always-on display is on while the device sleeps.
+        awake: keyguard_says("screenState=").map(|state| {
+            (state.ends_with("_ON") || state == "2")
+                && !keyguard_says("interactiveState=").is_some_and(|state| state.ends_with("_SLEEP"))
+        }),
         television: lines_after(windows, "mGlobalConfiguration=").any(|line| line.contains(" television ")),
     }
 }
@@ -102,6 +105,14 @@ impl WindowState {
     /// The app that keys go to.
     pub(crate) fn focused_package(&self) -> Option<&str> {
         self.focus.as_ref()?.package.as_deref()
+    }
+
+    /// A menu or dialog can have the focus while the secure window is under it.
+    pub(crate) fn is_secure(&self) -> bool {
+        self.focus
+            .iter()
+            .chain(&self.visible)
+            .any(|window| window.secure && window.package.as_deref() == self.focused_package())
     }
 
     pub(crate) fn covers(&self) -> Vec<Cover<'_>> {

@@ -69,3 +69,28 @@ fn an_app_shown_over_the_lock_screen_is_not_locked_away() {
     assert_eq!(locked("   showing=true\n   occluded=true"), Some(false));
     assert_eq!(locked(""), None);
 }
+
+#[test]
+fn an_always_on_display_is_not_awake() {
+    let awake = |state: &str| {
+        parse(
+            "",
+            "",
+            &format!(
+                "KeyguardServiceDelegate\n screenState=SCREEN_STATE_ON\n interactiveState=INTERACTIVE_STATE_{state}"
+            ),
+        )
+        .awake
+    };
+    assert_eq!(["SLEEP", "GOING_TO_SLEEP", "AWAKE"].map(awake), [Some(false), Some(false), Some(true)]);
+}
+
+#[test]
+fn a_secure_window_counts_under_its_own_menu_and_not_under_another_app() {
+    let secure = |menus_owner: &str| {
+        let windows = block("menu", "Pop-Up", SHOWN).replace("com.menu", menus_owner)
+            + &block("bank", "Bank", &format!("  fl=SECURE\n    {SHOWN}"));
+        parse(&windows, "mCurrentFocus=Window{menu u0 Pop-Up}", "").is_secure()
+    };
+    assert_eq!(["com.bank", "com.other"].map(secure), [true, false]);
+}

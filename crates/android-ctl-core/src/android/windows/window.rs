@@ -32,6 +32,13 @@ impl Window {
         self.title == "InputMethod"
     }
 
+    /// The bars and gesture areas at the display's edges. Some belong to the launcher, as Xiaomi's gesture stubs do.
+    pub(crate) fn is_system_bar(&self) -> bool {
+        ["StatusBar", "NavigationBar", "Taskbar", "GestureStub", "ScreenDecor"]
+            .iter()
+            .any(|name| self.title.starts_with(name))
+    }
+
     pub(crate) fn is_toast(&self) -> bool {
         self.title == "Toast"
     }

@@ -154,8 +154,8 @@ impl Landmarks {
         let is_dialog = screen.window().top > 0;
         let mark = |element: &Element| {
             let label = element.labels.first().map_or("", String::as_str);
-            // "Delete photo 1?" and "Delete photo 2?" are different questions.
-            let label = if is_dialog { label.to_owned() } else { without_numbers(label) };
+            // Without its window's id, only the number tells "Delete photo 1?" from "Delete photo 2?".
+            let label = if is_dialog && window.is_none() { label.to_owned() } else { without_numbers(label) };
             hash([element.role.name(), element.id.as_deref().unwrap_or_default(), &label])
         };
         let elements = screen.elements.iter().zip(prints);

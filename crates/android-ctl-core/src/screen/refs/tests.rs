@@ -70,15 +70,20 @@ fn the_same_button_under_another_question_is_another_button() {
     let dialog = |question: &str| {
         format!("TextView 0,0,9,9 text={question}\nButton 0,9,9,19 text=OK\nButton 0,19,9,29 text=Cancel")
     };
-    let read = |ledger: &mut Ledger, question: &str, window: &str| {
-        let mut screen = screen(&dialog(question));
-        screen.nodes[0].bounds.top = 1;
-        ledger.assign(&mut screen, Some(window));
-        screen.elements[1].reference.clone().unwrap()
+    let refs = |seen: &[(&str, Option<&str>)]| {
+        let mut ledger = Ledger::default();
+        let mut read = |question: &str, window| {
+            let mut screen = screen(&dialog(question));
+            screen.nodes[0].bounds.top = 1;
+            ledger.assign(&mut screen, window);
+            screen.elements[1].reference.clone().unwrap()
+        };
+        seen.iter().map(|(question, window)| read(question, *window)).collect::<Vec<_>>()
     };
-    let mut ledger = Ledger::default();
-    let seen = [("Save_1?", "a"), ("Save_2?", "a"), ("Erase?", "a"), ("Erase?", "b"), ("Save_1?", "a")];
-    assert_eq!(seen.map(|(question, window)| read(&mut ledger, question, window)), ["e2", "e5", "e8", "e11", "e2"]);
+    let (a, b) = (Some("a"), Some("b"));
+    assert_eq!(refs(&[("Save?", a), ("Erase?", a), ("Erase?", b), ("Save?", a)]), ["e2", "e5", "e8", "e2"]);
+    assert_eq!(refs(&[("Erase_1?", None), ("Erase_2?", None)]), ["e2", "e5"]);
+    assert_eq!(refs(&[("Loading_12%", a), ("Loading_13%", a)]), ["e2", "e2"]);
 }
 
 #[test]

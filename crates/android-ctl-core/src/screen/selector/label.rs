@@ -27,8 +27,8 @@ impl Likeness {
 
 /// In lower case, with one kind of space, hyphen and apostrophe, and nothing invisible.
 pub(super) fn loose(text: &str) -> String {
-    let plain = text.nfc().filter_map(|c| match c {
-        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => Some('-'),
+    let plain = text.nfkc().filter_map(|c| match c {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
         '\u{2018}' | '\u{2019}' => Some('\''),
         '\u{ad}'
         | '\u{200b}'
@@ -40,6 +40,6 @@ pub(super) fn loose(text: &str) -> String {
         c => Some(c),
     });
     // Going through upper case makes "ß" equal "SS", as on a button in capitals.
-    let plain = plain.collect::<String>().replace('…', "...").to_uppercase().to_lowercase();
+    let plain = plain.collect::<String>().to_uppercase().to_lowercase();
     plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }

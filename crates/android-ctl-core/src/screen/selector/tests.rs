@@ -37,6 +37,7 @@ fn a_label_matches_exactly_first_and_a_control_beats_text() {
         ("Ok", "e9 e10"),
         ("wi-fi  CALLS", "e3"),
         ("files", "e8"),
+        ("ｆｉｌｅｓ", "e8"),
         ("a.c (1=2)", "e11"),
         ("#save", "e2"),
         ("e4", "e4"),
@@ -118,6 +119,7 @@ fn a_bad_selector_names_its_fault() {
         ("xpath=//[", "XPath"),
         ("xpath=//a:b", "namespaces"),
         ("xpath=count(//*)", "not elements"),
+        ("xpath=//*[//*[//*[//*[//*[//*]]]]]", "too slow"),
         (&deep, "limit of 8"),
         (&"x".repeat(70_000), "limit of 65536"),
     ] {

@@ -10,6 +10,7 @@ use crate::{Error, Result, screen::Node, text::excerpt};
 /// The parser and the evaluator recurse on brackets and on chains of operators.
 const LONGEST: usize = 1000;
 const DEEPEST: usize = 16;
+const MOST_STEPS: usize = 4_000_000;
 const POSITION: &str = "android-ctl-node";
 
 /// Refuses what would otherwise fail, or panic, only once a screen has been read.
@@ -52,7 +53,27 @@ fn compile(path: &str) -> Result<XPath> {
     compiled.ok_or_else(|| invalid(path, "it is empty"))
 }
 
+/// The power of the number of nodes that evaluating can cost: a search within a predicate is made for every node.
+fn degree(syntax: &str) -> u32 {
+    let (mut depth, mut searches, mut degree) = (0u32, 0, 1);
+    for (at, c) in syntax.char_indices() {
+        depth = if c == '[' { depth + 1 } else { depth.saturating_sub((c == ']').into()) };
+        if ["//", "descendant", "following", "preceding"].iter().any(|step| syntax[at..].starts_with(step)) {
+            searches += 1;
+            degree = degree.max(depth + 1).max(searches.min(2));
+        }
+    }
+    degree
+}
+
 pub(super) fn select(nodes: &[Node], path: &str) -> Result<HashSet<usize>> {
+    // Once begun, an evaluation cannot be stopped.
+    if nodes.len().saturating_pow(degree(&outside_quotes(path))) > MOST_STEPS {
+        return Err(invalid(
+            path,
+            &format!("it searches within searches, which is too slow for {} nodes", nodes.len()),
+        ));
+    }
     // A path is written either for Appium's and uiautomator2's tags, which are class names, or for the dump's own.
     let syntax = outside_quotes(path).replace("node()", "");
     let uses_plain_tags = syntax.split(|c: char| !c.is_alphanumeric() && c != '.').any(|name| name == "node");

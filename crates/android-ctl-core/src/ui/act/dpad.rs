@@ -34,7 +34,7 @@ impl Operation for Focus {
         let selector = Selector::parse(&self.target)?;
         let ui = Ui::acting(cx).await?;
         let (before, found) = ui.look_until(|sight| sight.locate_enabled(&selector)).await?;
-        let (after, element) = ui.move_focus(before.clone(), found, "focus").await?;
+        let (after, element) = ui.move_focus(before.clone(), found, "stop there").await?;
         let action = format!("focus {}", mention(&element));
         Ok(Done { element: Some(element), ..Done::on(before, action) }.conclude(&after, Verification::StateReadBack))
     }
@@ -42,7 +42,13 @@ impl Operation for Focus {
 
 impl Ui<'_> {
     /// Presses arrow keys until the target has the focus, and returns the screen and the target at that point.
-    pub(super) async fn move_focus(&self, mut sight: Sight, mut found: Match, verb: &str) -> Result<(Sight, Element)> {
+    /// `purpose` is the whole action, since a person who approves the first key approves that.
+    pub(super) async fn move_focus(
+        &self,
+        mut sight: Sight,
+        mut found: Match,
+        purpose: &str,
+    ) -> Result<(Sight, Element)> {
         sight.check_awake()?;
         let target = sight.screen()?.describe(found);
         let unreachable = |why: &str| {
@@ -65,7 +71,7 @@ impl Ui<'_> {
             let key = keys_towards(from, place.1).into_iter().find(|key| tried.insert((place, *key)));
             let key =
                 key.filter(|_| tried.len() <= MOST_PRESSES).ok_or_else(|| unreachable("no way there was found"))?;
-            let action = format!("move the focus with arrow keys, to {verb} {}", mention(&target));
+            let action = format!("move the focus to {} with arrow keys, then {purpose}", mention(&target));
             self.send(&action, &sight.key_receiver(), &[Input::Keys(vec![key])]).await?;
             sight = self.look().await?;
             found = sight.locate(&by_ref).map_err(|error| error.noting("the focus was being moved to it"))?;

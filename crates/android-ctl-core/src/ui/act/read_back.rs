@@ -1,6 +1,14 @@
 //! Whether a field holds what was typed into it.
 
-use crate::{Element, Verification, screen::Secret};
+use crate::{
+    Code, Element, Error, Outcome, Result, Verification,
+    screen::Secret,
+    text::excerpt,
+    ui::{
+        Effect,
+        engine::{Done, Sight, mention},
+    },
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Edit<'a> {
@@ -9,8 +17,55 @@ pub(super) struct Edit<'a> {
     pub(super) replaces: bool,
 }
 
+pub(super) fn read_back(
+    mut done: Done,
+    after: &Sight,
+    field: &Element,
+    edit: Edit,
+    secret: Option<&Secret>,
+) -> Result<Outcome<Effect>> {
+    let Ok(screen) = &after.screen else { return Ok(done.conclude(after, Verification::StateUnreadable)) };
+    // A field with no id can lose its ref as the form shifts around it.
+    let is_same =
+        |other: &&Element| other.id == field.id && other.password == field.password && other.package == field.package;
+    let by_ref = screen.elements().iter().find(|element| element.reference == field.reference);
+    let stayed = done.diff(after).is_some_and(|diff| !diff.navigated);
+    let Some(now) = by_ref.or_else(|| screen.focused_field().filter(is_same).filter(|_| stayed || field.id.is_some()))
+    else {
+        let outcome = done.conclude(after, Verification::StateUnreadable);
+        return Ok(outcome.with_hint("the field went away while it was typed into"));
+    };
+    done.element = Some(now.clone());
+    let rival = screen.focused_field().filter(|_| !now.focused);
+    let went_elsewhere = rival.is_some() && now.value == field.value;
+    match compare(edit, field, now, secret).filter(|_| !went_elsewhere) {
+        Some(Verification::StateUnreadable) => Ok(done
+            .conclude(after, Verification::StateUnreadable)
+            .with_hint("this Android reports an empty field's hint as its text, so the two cannot be told apart")),
+        Some(verification) => Ok(done.conclude(after, verification)),
+        None => {
+            let held = now.value.as_deref().unwrap_or_default();
+            let mut error = if secret.is_some() {
+                // What is there may be most of the secret, so neither it nor the screen is shown.
+                Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)))
+            } else {
+                let message =
+                    format!("{} holds {}, after {} was typed", mention(field), excerpt(held), excerpt(edit.text));
+                done.fail(
+                    after,
+                    Error::new(Code::TextMismatch, message).with_detail("typed", edit.text).with_detail("actual", held),
+                )
+            };
+            if let Some(other) = rival {
+                error = error.noting(format!("the focus is in {}, which may have got the keys", mention(other)));
+            }
+            Err(error.with_hint("the app may limit, filter or complete what is typed"))
+        }
+    }
+}
+
 /// `None` when the field holds something else. A `secret` has been masked in `after`, where it is whole.
-pub(super) fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret>) -> Option<Verification> {
+fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret>) -> Option<Verification> {
     let [old, new] = [before, after].map(|field| field.value.as_deref().unwrap_or_default());
     let [old, text] = [old, edit.text].map(|text| secret.map_or(text.to_owned(), |secret| secret.hidden_in(text)));
     let (old, text) = (old.as_str(), text.as_str());

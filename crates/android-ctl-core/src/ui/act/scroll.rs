@@ -56,7 +56,10 @@ impl Operation for Scroll {
             .as_ref()
             .ok()
             .and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));
-        let scroller = Scroller { ui, direction, list, pixels: self.pixels.map(|pixels| pixels as i32) };
+        let place = list.as_ref().map(|list| format!(" in {}", mention(list))).unwrap_or_default();
+        let goal = until.as_ref().map(|goal| format!(" until {goal} shows")).unwrap_or_default();
+        let action = format!("scroll {direction}{place}{goal}");
+        let scroller = Scroller { ui, action, direction, list, pixels: self.pixels.map(|pixels| pixels as i32) };
         match until {
             Some(goal) => scroller.until(sight, &goal).await,
             None => {
@@ -94,22 +97,18 @@ fn choose_list(screen: &Screen, within: Option<Match>, direction: Direction) -> 
 
 struct Scroller<'a> {
     ui: Ui<'a>,
+    action: String,
     direction: Direction,
     list: Option<Element>,
     pixels: Option<i32>,
 }
 
 impl Scroller<'_> {
-    fn action(&self) -> String {
-        let place = self.list.as_ref().map(|list| format!(" in {}", mention(list))).unwrap_or_default();
-        format!("scroll {}{place}", self.direction)
-    }
-
     fn area(&self, sight: &Sight) -> Result<Rect> {
         let open = sight.open_area()?;
         let area = self.list.as_ref().map_or(open, |list| list.bounds.intersection(open));
         if area.is_empty() || self.direction.extent(area) < 2 * SHORTEST_STROKE {
-            return Err(Error::new(Code::Covered, format!("too little is uncovered to {}", self.action()))
+            return Err(Error::new(Code::Covered, format!("too little is uncovered to {}", self.action))
                 .with_hint("hide the keyboard, or name another list"));
         }
         Ok(area)
@@ -124,8 +123,8 @@ impl Scroller<'_> {
         let strokes = (distance + longest - 1) / longest;
         let (from, to) = finger.across(area, (distance / strokes).max(SHORTEST_STROKE));
         let stroke = Input::Stroke(from, to, Duration::from_secs_f64(from.distance(to) / PIXELS_PER_SECOND));
-        self.ui.send(&self.action(), &sight.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
-        let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action()) };
+        self.ui.send(&self.action, &sight.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
+        let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action.clone()) };
         let after = self.ui.look().await?;
         let moved = done.travel(&after, finger);
         Ok((done, after, moved))
@@ -148,7 +147,7 @@ impl Scroller<'_> {
 
     async fn until(&self, first: Sight, goal: &Selector) -> Result<Outcome<Effect>> {
         let wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
-        let mut whole = Done::on(first.clone(), format!("{} until {goal} shows", self.action()));
+        let mut whole = Done::on(first.clone(), self.action.clone());
         let (mut sight, mut strokes, mut at_end) = (first, 0, false);
         loop {
             let is_last = at_end || strokes == MOST_STROKES || strokes > 0 && wait.is_over();

@@ -9,6 +9,7 @@ use super::gesture_time;
 use crate::{
     Code, Context, Error, Outcome, Point, Rect, Result, Risk, Verification,
     catalog::{Category, Info, Operation, operation},
+    text::excerpt,
     ui::{
         Effect,
         engine::{Done, Expectation, Reached, Sight, Target, Ui, mention},
@@ -137,7 +138,7 @@ impl Operation for Swipe {
         let (direction, duration) = (self.direction, gesture_time(self.duration_ms, 200)?);
         let ui = Ui::acting(cx).await?;
         let reached = match &target {
-            Some(target) => ui.reach(target).await?,
+            Some(target) => ui.reach(target, &format!("swipe {direction} on")).await?,
             None => {
                 let sight = ui.look().await?;
                 Reached { area: sight.open_area()?, sight, element: None }
@@ -155,7 +156,12 @@ impl Operation for Swipe {
         let place =
             reached.element.as_ref().map_or(format!("from {from}"), |element| format!("on {}", mention(element)));
         let action = format!("swipe {direction} {place}");
-        ui.send(&action, &reached.sight.touch_receiver(from), &[Input::Stroke(from, to, duration)]).await?;
+        let mut receiver = reached.sight.touch_receiver(from);
+        if direction == Direction::Up && reached.sight.windows.locked == Some(true) {
+            // This only dismisses the lock screen, or brings up its PIN pad.
+            receiver.risk = Risk::Interact;
+        }
+        ui.send(&action, &receiver, &[Input::Stroke(from, to, duration)]).await?;
         ui.judge_stroke(Done { point: Some(from), ..Done::at(reached, action) }, direction, &expected).await
     }
 }
@@ -189,7 +195,7 @@ impl Operation for Drag {
         let (start, end) = (Target::parse(&self.target)?, Target::parse(&self.to)?);
         let (expected, duration) = (Expectation::parse(self.expect.as_deref())?, gesture_time(self.duration_ms, 1500)?);
         let ui = Ui::acting(cx).await?;
-        let reached = ui.reach(&start).await?;
+        let reached = ui.reach(&start, &format!("drag to {} from", excerpt(&self.to))).await?;
         let goal = ui.aim(reached.sight.clone(), &end)?;
         let (from, to) = (reached.point(), goal.point());
         let input =

@@ -104,15 +104,18 @@ impl Press<'_> {
                 };
                 match ui.look_until(ready).await? {
                     (sight, Some(found)) => {
-                        let (focused, element) = ui.move_focus(sight, found, self.verb).await?;
+                        // Before the focus is moved for nothing.
+                        ui.route.commands(cx, &self.key).await?;
+                        let (focused, element) =
+                            ui.move_focus(sight, found, &format!("{} {selector}", self.verb)).await?;
                         let action = format!("{} {} by D-pad", self.verb, mention(&element));
                         ui.send(&action, &focused.key_receiver(), &[self.key]).await?;
                         return ui.judge(Done { element: Some(element), ..Done::on(focused, action) }, &expected).await;
                     }
-                    (sight, None) => ui.uncover(sight, target).await?,
+                    (sight, None) => ui.uncover(sight, target, &format!("{} {selector}", self.verb)).await?,
                 }
             }
-            _ => ui.reach(target).await?,
+            _ => ui.reach(target, self.verb).await?,
         };
         let action = format!("{} {}", self.verb, reached.name());
         ui.send(&action, &reached.receiver(), &[(self.touch)(reached.point())]).await?;
@@ -141,7 +144,7 @@ impl Operation for DoubleTap {
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let (target, expected) = (Target::parse(&self.target)?, Expectation::parse(self.expect.as_deref())?);
         let ui = Ui::acting(cx).await?;
-        let reached = ui.reach(&target).await?;
+        let reached = ui.reach(&target, "double-tap").await?;
         let (action, tap) = (format!("double-tap {}", reached.name()), Input::Tap(reached.point()));
         let mut permit = ui.permit(&action, &reached.receiver(), &[tap.clone(), tap]).await?;
         // One after the other they would be too far apart: up to API 30 each starts a VM.

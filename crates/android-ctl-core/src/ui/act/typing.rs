@@ -1,8 +1,8 @@
 //! Putting text into a field.
 
-use super::read_back::{Edit, compare};
+use super::read_back::{Edit, read_back};
 use crate::{
-    Code, Context, Element, Error, Outcome, Point, Result, Risk, Role, Screen, Verification,
+    Code, Context, Element, Error, Outcome, Point, Result, Risk, Role,
     android::{keys::Key, uiautomator},
     catalog::{Category, Info, Operation, operation},
     screen::{Secret, Selector},
@@ -96,7 +96,7 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     let mut ui = Ui::acting(cx).await?;
     ui.route.check_text(edit.text)?;
     let (before, field, touch) = match selector {
-        Some(selector) => ui.reach_field(selector).await?,
+        Some(selector) => ui.reach_field(selector, edit, secret == Some(true)).await?,
         None => {
             let (before, field) = ui.look_until(|sight| focused_field_if_any(sight, edit.replaces)).await?;
             (before, field, None)
@@ -104,7 +104,8 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     };
     let secret = secret == Some(true) || field.as_ref().is_some_and(|field| field.password);
     ui.secret = secret.then(|| Secret::new(edit.text, before.screen.as_ref().ok(), field.as_ref()));
-    let (action, receiver) = (describe(edit, field.as_ref(), secret), before.key_receiver());
+    let (action, receiver) =
+        (describe(edit, field.as_ref(), if secret { hidden } else { excerpt }), before.key_receiver());
 
     let mut inputs = Vec::from_iter(touch.map(Input::Tap));
     match &field {
@@ -136,8 +137,12 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     }
 }
 
-fn describe(edit: Edit, field: Option<&Element>, secret: bool) -> String {
-    let text = if secret { "a secret".to_owned() } else { excerpt(edit.text) };
+fn hidden(_: &str) -> String {
+    "a secret".to_owned()
+}
+
+fn describe(edit: Edit, field: Option<&Element>, show: fn(&str) -> String) -> String {
+    let text = show(edit.text);
     let field = field.map_or("the window".to_owned(), mention);
     match edit {
         Edit { replaces: false, .. } => format!("type {text} into {field}"),
@@ -162,10 +167,6 @@ fn deleting(field: &Element) -> Result<Vec<Key>> {
     Ok([vec![Key::END; end], vec![Key::BACKSPACE; length], vec![Key::DELETE; ahead]].concat())
 }
 
-fn focused_field(screen: &Screen) -> Option<&Element> {
-    screen.elements().iter().find(|element| element.role == Role::Field && element.focused)
-}
-
 /// Keys without a field are allowed only where the screen shows none that could have been meant.
 fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element>> {
     sight.check_awake()?;
@@ -174,7 +175,7 @@ fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element
     }
     let screen = sight.screen()?;
     let has_fields = screen.elements().iter().any(|element| element.role == Role::Field);
-    match focused_field(screen) {
+    match screen.focused_field() {
         None if needs_one || has_fields || sight.obstacle().is_some() => Err(sight
             .obstacle()
             .unwrap_or_else(|| Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))),
@@ -184,7 +185,12 @@ fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element
 
 impl Ui<'_> {
     /// The screen, the field, and where to touch it if it does not have the focus yet.
-    async fn reach_field(&self, selector: Selector) -> Result<(Sight, Option<Element>, Option<Point>)> {
+    async fn reach_field(
+        &self,
+        selector: Selector,
+        edit: Edit<'_>,
+        secret: bool,
+    ) -> Result<(Sight, Option<Element>, Option<Point>)> {
         let selector = &selector.preferring(Role::Field);
         let target = Target::Element(selector.clone());
         let ready = |sight: &Sight| {
@@ -202,59 +208,15 @@ impl Ui<'_> {
             sight.check_awake().map(|()| (found, element))
         };
         let (sight, (found, field)) = self.look_until(ready).await?;
+        let purpose = describe(edit, Some(&field), if secret || field.password { hidden } else { quoted });
         if field.focused {
             Ok((sight, Some(field), None))
         } else if sight.windows.television {
-            self.move_focus(sight, found, "type into").await.map(|(sight, field)| (sight, Some(field), None))
+            self.move_focus(sight, found, &purpose).await.map(|(sight, field)| (sight, Some(field), None))
         } else {
-            let reached = self.uncover(sight, &target).await?;
+            let reached = self.uncover(sight, &target, &purpose).await?;
             let point = reached.point();
             Ok((reached.sight, reached.element, Some(point)))
-        }
-    }
-}
-
-fn read_back(
-    mut done: Done,
-    after: &Sight,
-    field: &Element,
-    edit: Edit,
-    secret: Option<&Secret>,
-) -> Result<Outcome<Effect>> {
-    let Ok(screen) = &after.screen else { return Ok(done.conclude(after, Verification::StateUnreadable)) };
-    // A field with no id can lose its ref as the form shifts around it.
-    let is_same =
-        |other: &&Element| other.id == field.id && other.password == field.password && other.package == field.package;
-    let by_ref = screen.elements().iter().find(|element| element.reference == field.reference);
-    let stayed = done.diff(after).is_some_and(|diff| !diff.navigated);
-    let Some(now) = by_ref.or_else(|| focused_field(screen).filter(is_same).filter(|_| stayed || field.id.is_some()))
-    else {
-        let outcome = done.conclude(after, Verification::StateUnreadable);
-        return Ok(outcome.with_hint("the field went away while it was typed into"));
-    };
-    done.element = Some(now.clone());
-    match compare(edit, field, now, secret) {
-        Some(Verification::StateUnreadable) => Ok(done
-            .conclude(after, Verification::StateUnreadable)
-            .with_hint("this Android reports an empty field's hint as its text, so the two cannot be told apart")),
-        Some(verification) => Ok(done.conclude(after, verification)),
-        None => {
-            let held = now.value.as_deref().unwrap_or_default();
-            let mut error = if secret.is_some() {
-                // What is there may be most of the secret, so neither it nor the screen is shown.
-                Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)))
-            } else {
-                let message =
-                    format!("{} holds {}, after {} was typed", mention(field), excerpt(held), excerpt(edit.text));
-                done.fail(
-                    after,
-                    Error::new(Code::TextMismatch, message).with_detail("typed", edit.text).with_detail("actual", held),
-                )
-            };
-            if let Some(other) = focused_field(screen).filter(|_| !now.focused) {
-                error = error.noting(format!("the focus is in {}", mention(other)));
-            }
-            Err(error.with_hint("the app may limit, filter or complete what is typed"))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Deciding what an action achieved. When in doubt, it is not verified.
 
-use super::{Changes, Effect, Notice, Reached, Sight, Ui, Wait, new_crashes};
+use super::{Changes, Effect, Notice, Reached, Sight, Ui, Wait};
 use crate::{
     Code, Element, Error, Outcome, Point, Result, Verification,
     screen::{Diff, Selector},
@@ -48,7 +48,11 @@ impl Done {
     fn failures(&self, after: &Sight) -> Vec<Notice> {
         let involved =
             [self.before.package(), after.package(), self.before.windows.focused_app.as_ref().map(|app| &*app.package)];
-        let logged = new_crashes(&self.before.crashes, &after.crashes).into_iter();
+        let logged = after
+            .crashes
+            .iter()
+            .flatten()
+            .filter(|crash| self.before.crashes.as_ref().is_some_and(|earlier| !earlier.contains(crash)));
         let mut failures: Vec<_> = logged
             .filter(|crash| involved.iter().flatten().any(|app| crash.is_of(app)))
             .map(Notice::of_crash)

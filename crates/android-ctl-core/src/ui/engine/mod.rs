@@ -3,6 +3,7 @@
 mod effect;
 mod judge;
 mod notice;
+mod receiver;
 mod sight;
 mod target;
 
@@ -17,14 +18,14 @@ pub use self::{
 pub(crate) use self::{
     judge::{Done, Expectation},
     notice::followed_by,
+    receiver::Receiver,
     sight::{Sight, mention},
     target::{Reached, Target},
 };
 use super::route::{self, Input, Route};
 use crate::{
-    Change, Context, Permit, Result, Risk,
-    android::{crashes::Crash, uiautomator},
-    policy::input_risk,
+    Change, Context, Permit, Result,
+    android::uiautomator,
     screen::{Ledger, Secret},
 };
 
@@ -107,22 +108,6 @@ impl<'a> Ui<'a> {
     }
 }
 
-/// The app that input would go to, and the risk of that.
-#[derive(Clone)]
-pub(crate) struct Receiver {
-    package: Option<String>,
-    pub(super) risk: Risk,
-}
-
-impl Receiver {
-    /// When the sources disagree, because the screen changed between them, the riskiest counts.
-    fn riskiest<'p>(packages: impl IntoIterator<Item = &'p str>) -> Self {
-        let package =
-            packages.into_iter().filter(|name| !name.is_empty()).max_by_key(|name| input_risk::of_package(Some(name)));
-        Self { package: package.map(str::to_owned), risk: input_risk::of_package(package) }
-    }
-}
-
 /// The time left for something to come true.
 pub(crate) struct Wait {
     started: Instant,
@@ -146,9 +131,4 @@ impl Wait {
         }
         more
     }
-}
-
-/// The crashes in `now` that were not in `earlier`.
-pub(crate) fn new_crashes<'c>(earlier: &[Crash], now: &'c [Crash]) -> Vec<&'c Crash> {
-    now.iter().filter(|crash| !earlier.contains(crash)).collect()
 }

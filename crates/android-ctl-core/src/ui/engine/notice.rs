@@ -6,8 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Code, Error, Screen,
-    android::{crashes::Crash, windows::WindowState},
+    Code, Error, Rect, Risk, Screen,
+    android::{
+        crashes::Crash,
+        windows::{Window, WindowState},
+    },
+    policy::input_risk::{self, SYSTEM_UI},
     text::word,
 };
 
@@ -81,10 +85,19 @@ impl Notice {
             |prefix: &str| screen.is_some_and(|screen| screen.nodes.iter().any(|node| node.id.starts_with(prefix)));
         let (crashed, hung) = (focus.and_then(|w| w.crashed_process()), focus.and_then(|w| w.hung_process()));
         let is_hung = hung.is_some() || has_id("android:id/aerr_wait");
-        let mut overlays =
-            windows.covers().into_iter().filter_map(|cover| cover.window).filter(|window| !window.is_toast());
-        let is_foreign = |name: &&str| Some(*name) != windows.focused_package() && !is_system_bar_owner(name);
-        let overlay = overlays.find_map(|window| window.package.as_deref().filter(is_foreign));
+        let is_overlay = |window: &&Window| {
+            let lies_over = |area: &Rect| screen.is_none_or(|screen| screen.window().overlaps(*area));
+            let is_foreign = window.package.as_deref().is_some_and(|name| {
+                ![windows.focused_package(), Some("android"), Some(SYSTEM_UI)].contains(&Some(name))
+            });
+            is_foreign && !window.is_toast() && !window.is_system_bar() && window.touchable.iter().any(lies_over)
+        };
+        let overlay = windows
+            .covers()
+            .into_iter()
+            .filter_map(|cover| cover.window)
+            .find(is_overlay)
+            .and_then(|window| window.package.as_deref());
         let facts = [
             (windows.awake == Some(false), NoticeKind::ScreenOff, None),
             (windows.locked == Some(true), NoticeKind::Locked, None),
@@ -94,7 +107,7 @@ impl Notice {
             (windows.keyboard_is_shown(), NoticeKind::Keyboard, None),
             (windows.visible.iter().any(|window| window.is_toast()), NoticeKind::Toast, None),
             (overlay.is_some(), NoticeKind::Overlay, overlay),
-            (focus.is_some_and(|window| window.secure), NoticeKind::SecureWindow, windows.focused_package()),
+            (windows.is_secure(), NoticeKind::SecureWindow, windows.focused_package()),
             (screen.is_some_and(Screen::has_damaged_text), NoticeKind::DamagedText, None),
         ];
         facts.into_iter().filter(|(holds, ..)| *holds).map(|(_, kind, package)| Self::new(kind, package)).collect()
@@ -119,15 +132,10 @@ impl Notice {
     }
 }
 
-/// The taskbar of a large screen, and on recent phones the navigation bar, belongs to the launcher.
-fn is_system_bar_owner(package: &str) -> bool {
-    matches!(package, "android" | "com.android.systemui") || package.contains("launcher")
-}
-
 /// Up to API 28 the package installer asks. Both apps have other screens, which fill the display.
 fn is_permission_dialog(screen: &Screen) -> bool {
     screen.nodes.iter().any(|node| node.short_id() == "permission_message")
-        && crate::policy::input_risk::of_package(Some(screen.package())) > crate::Risk::Interact
+        && input_risk::of_package(Some(screen.package())) > Risk::Interact
         || screen.package().ends_with(".permissioncontroller") && screen.window().top > 0
 }
 

@@ -1,6 +1,6 @@
 //! One look at the display, and what can be concluded from it.
 
-use super::{Notice, Receiver};
+use super::Notice;
 use crate::{
     Code, Element, Error, Point, Rect, Result, Screen, Size,
     android::{activity::Component, crashes::Crash, windows::WindowState},
@@ -15,7 +15,8 @@ const MOST_CANDIDATES_SHOWN: usize = 10;
 pub(crate) struct Sight {
     pub(crate) screen: Result<Screen>,
     pub(crate) windows: WindowState,
-    pub(crate) crashes: Vec<Crash>,
+    /// `None` when the log was not read.
+    pub(crate) crashes: Option<Vec<Crash>>,
     /// Known only if Android reported it: a dialog's dump says little about the display.
     pub(crate) display: Option<Size>,
 }
@@ -34,14 +35,19 @@ impl Sight {
     }
 
     pub(crate) fn of_dump(screen: Screen) -> Self {
-        Self { screen: Ok(screen), windows: WindowState::default(), crashes: Vec::new(), display: None }
+        Self { screen: Ok(screen), windows: WindowState::default(), crashes: None, display: None }
     }
 
     /// Stands for a screen that was not read, before an action on `package`.
     pub(crate) fn unseen(package: &str, crashes: Vec<Crash>) -> Self {
         let focused_app = Some(Component { package: package.to_owned(), class: String::new() });
         let screen = Err(Error::new(Code::UnreadableScreen, "the screen was not read beforehand"));
-        Self { screen, windows: WindowState { focused_app, ..WindowState::default() }, crashes, display: None }
+        Self {
+            screen,
+            windows: WindowState { focused_app, ..WindowState::default() },
+            crashes: Some(crashes),
+            display: None,
+        }
     }
 
     pub(crate) fn notices(&self) -> Vec<Notice> {
@@ -62,21 +68,6 @@ impl Sight {
     /// The app whose window is in front.
     pub(crate) fn package(&self) -> Option<&str> {
         self.screen.as_ref().ok().map(Screen::package).or_else(|| self.windows.focused_package())
-    }
-
-    pub(crate) fn key_receiver(&self) -> Receiver {
-        Receiver::riskiest(self.windows.focused_package().into_iter().chain(self.package()))
-    }
-
-    pub(crate) fn touch_receiver(&self, at: Point) -> Receiver {
-        let covers = self.windows.covers();
-        let over = covers.iter().filter(|cover| cover.area.iter().any(|area| area.contains(at)));
-        let over = over.filter_map(|cover| cover.window?.package.as_deref());
-        // In split screen, and around a dialog that lets touches through, a touch goes to a window further down.
-        let is_outside = self.screen.as_ref().map_or(true, |screen| !screen.window().contains(at));
-        let top = self.windows.visible.iter().find(|window| window.touchable.iter().any(|area| area.contains(at)));
-        let beside = top.filter(|_| is_outside).and_then(|window| window.package.as_deref());
-        Receiver::riskiest(over.chain(beside).chain(self.windows.focused_package()).chain(self.package()))
     }
 
     /// The one element that `selector` means.

@@ -81,10 +81,10 @@ impl Ui<'_> {
     }
 
     /// Waits until the target is present, enabled and uncovered. A keyboard that covers it is hidden.
-    pub(crate) async fn reach(&self, target: &Target) -> Result<Reached> {
-        let Target::Element(_) = target else { return self.aim(self.look().await?, target) };
+    pub(crate) async fn reach(&self, target: &Target, verb: &str) -> Result<Reached> {
+        let Target::Element(selector) = target else { return self.aim(self.look().await?, target) };
         let (sight, ()) = self.look_until(|sight| self.is_ready_or_under_keyboard(sight, target)).await?;
-        self.uncover(sight, target).await
+        self.uncover(sight, target, &format!("{verb} {selector}")).await
     }
 
     pub(crate) fn is_ready_or_under_keyboard(&self, sight: &Sight, target: &Target) -> Result<()> {
@@ -94,10 +94,11 @@ impl Ui<'_> {
         }
     }
 
-    pub(crate) async fn uncover(&self, sight: Sight, target: &Target) -> Result<Reached> {
+    /// `purpose` is the whole action, since a person who approves this first step approves that.
+    pub(crate) async fn uncover(&self, sight: Sight, target: &Target, purpose: &str) -> Result<Reached> {
         let Err(covered) = self.spot(&sight, target) else { return self.aim(sight, target) };
         // Judged as input to the app, so that nothing is sent for an action that will be refused.
-        let action = format!("hide the keyboard, since {covered}");
+        let action = format!("hide the keyboard ({covered}), then {purpose}");
         self.send(&action, &sight.key_receiver(), &[Input::Keys(vec![Key::BACK])]).await?;
         let (sight, _) = self.look_until(|sight| self.spot(sight, target)).await?;
         self.aim(sight, target)

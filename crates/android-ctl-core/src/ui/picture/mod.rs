@@ -221,8 +221,10 @@ fn check_capturable(windows: &WindowState) -> Result<()> {
     if windows.awake == Some(false) {
         return Err(Error::new(Code::Locked, "the screen is off").with_hint("press the key `wakeup`"));
     }
-    let Some(secure) = windows.focus.as_ref().filter(|window| window.secure) else { return Ok(()) };
-    let owner = secure.package.as_deref().map_or("the app".into(), word);
+    if !windows.is_secure() {
+        return Ok(());
+    }
+    let owner = windows.focused_package().map_or("the app".into(), word);
     Err(Error::new(Code::SecureWindow, format!("capture is blocked: {owner} has marked its window as secure"))
         .with_hint("the outline from `screen` still works"))
 }

@@ -35,7 +35,7 @@ pub(crate) struct Reading {
     pub(crate) windows: WindowState,
     /// The display's size when it is not rotated.
     pub(crate) natural_size: Option<Size>,
-    pub(crate) crashes: Vec<Crash>,
+    pub(crate) crashes: Option<Vec<Crash>>,
 }
 
 #[async_trait]

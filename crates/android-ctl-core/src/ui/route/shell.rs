@@ -24,7 +24,15 @@ impl Route for Shell {
         // The dump takes seconds, so it goes first and the rest is fresh.
         let mut commands = [uiautomator::commands()?, windows::commands()].concat();
         commands.extend(with_crashes.then(crashes::command));
-        let mut outputs = cx.query_all(&commands).await?.into_iter();
+        let mut outputs = match cx.query_all(&commands).await {
+            // A short timeout ends the dump before it gives up on a moving screen. Keys and points must still work.
+            Err(slow) if slow.code() == Code::Timeout => {
+                let dump =
+                    Err(slow.with_hint("it was stopped; allow more time, or pause whatever is moving on the screen"));
+                return Ok(Reading { dump, windows: self.windows(cx).await?, natural_size: None, crashes: None });
+            }
+            outputs => outputs?.into_iter(),
+        };
         let [dump, file, _, listed, displays, policy, log] =
             std::array::from_fn(|_| outputs.next().unwrap_or_default());
         let windows = windows::parse(&listed.text(), &displays.text(), &policy.text());
@@ -32,7 +40,12 @@ impl Route for Shell {
             Some(_) => None,
             None => windows::natural_size(&cx.query([windows::size_command()]).await?[0].text()),
         };
-        Ok(Reading { dump: uiautomator::xml(&dump, file), windows, natural_size, crashes: crashes::parse(&log.text()) })
+        Ok(Reading {
+            dump: uiautomator::xml(&dump, file),
+            windows,
+            natural_size,
+            crashes: with_crashes.then(|| crashes::parse(&log.text())),
+        })
     }
 
     async fn windows(&self, cx: &Context) -> Result<WindowState> {
@@ -55,15 +68,15 @@ impl Route for Shell {
             Input::Stroke(from, to, duration) => vec![input::swipe(*from, *to, *duration)],
             Input::Drag(from, to, duration) => vec![input::drag(*from, *to, *duration)],
             Input::Keys(keys) => input::keys(keys),
-            Input::LongKey(key) => vec![input::long_key(*key)],
+            Input::LongKey(key) => {
+                if key.clicks() {
+                    require_level(cx, input::REAL_HOLD_SINCE, "holding that key", "long-press a point instead").await?;
+                }
+                vec![input::long_key(*key)]
+            }
             Input::Text { text, secret } => input::text(text, *secret),
             Input::Combination(keys) => {
-                let [level] = cx.query([properties::get(properties::API_LEVEL)]).await?;
-                let (level, needed) = (properties::api_level(&level)?, input::COMBINATIONS_SINCE);
-                if level < needed {
-                    let message = format!("key combinations need API level {needed}, and this device has {level}");
-                    return Err(Error::new(Code::Unsupported, message).with_hint("press one key at a time"));
-                }
+                require_level(cx, input::COMBINATIONS_SINCE, "a key combination", "press one key at a time").await?;
                 vec![input::combination(keys)]
             }
         })
@@ -71,5 +84,16 @@ impl Route for Shell {
 
     fn check_sent(&self, output: &Output) -> Result<()> {
         input::check(output)
+    }
+}
+
+async fn require_level(cx: &Context, needed: u32, what: &str, otherwise: &str) -> Result<()> {
+    let [level] = cx.query([properties::get(properties::API_LEVEL)]).await?;
+    match properties::api_level(&level)? {
+        level if level >= needed => Ok(()),
+        level => {
+            Err(Error::new(Code::Unsupported, format!("{what} needs API level {needed}, and this device has {level}"))
+                .with_hint(otherwise))
+        }
     }
 }

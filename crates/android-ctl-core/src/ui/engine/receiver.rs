@@ -1,0 +1,43 @@
+//! Which app input would go to, and so how risky it is.
+
+use super::Sight;
+use crate::{
+    Point, Risk,
+    policy::input_risk::{self, SYSTEM_UI},
+};
+
+#[derive(Clone)]
+pub(crate) struct Receiver {
+    pub(super) package: Option<String>,
+    pub(crate) risk: Risk,
+}
+
+impl Sight {
+    /// When the sources disagree, because the screen changed between them, the riskiest counts.
+    fn riskiest<'a>(&'a self, others: impl IntoIterator<Item = &'a str>) -> Receiver {
+        // While no window has the focus, Android keeps input for the app that is about to get it.
+        let awaited = self.windows.focused_app.as_ref().filter(|_| self.windows.focus.is_none());
+        let in_front = [awaited.map(|app| app.package.as_str()), self.windows.focused_package(), self.package()];
+        let packages = others.into_iter().chain(in_front.into_iter().flatten()).filter(|name| !name.is_empty());
+        let package = packages.max_by_key(|name| input_risk::of_package(Some(name)));
+        Receiver { package: package.map(str::to_owned), risk: input_risk::of_package(package) }
+    }
+
+    pub(crate) fn key_receiver(&self) -> Receiver {
+        self.riskiest(None)
+    }
+
+    pub(crate) fn touch_receiver(&self, at: Point) -> Receiver {
+        // The window under the finger need not be the one in front: there are overlays, and split screen.
+        let touched = self.windows.visible.iter().find(|window| window.touchable.iter().any(|area| area.contains(at)));
+        let mut receiver = self
+            .riskiest(touched.filter(|window| !window.is_system_bar()).and_then(|window| window.package.as_deref()));
+        let nodes = self.screen.iter().flat_map(|screen| &screen.nodes);
+        let mut notifications = nodes
+            .filter(|node| ["expandableNotificationRow", "status_bar_latest_event_content"].contains(&node.short_id()));
+        if receiver.package.as_deref() == Some(SYSTEM_UI) && notifications.any(|node| node.bounds.contains(at)) {
+            receiver.risk = Risk::Interact;
+        }
+        receiver
+    }
+}
