@@ -11,12 +11,18 @@ use android_ctl_core::{
 pub struct Replay {
     /// By the start of the command.
     answers: Vec<(String, Vec<u8>)>,
+    after_input: Option<Vec<u8>>,
     last_input: Arc<Mutex<Option<String>>>,
 }
 
 impl Replay {
     pub fn showing(dump: impl Into<Vec<u8>>) -> Self {
         Self::default().answering("cat ", dump)
+    }
+
+    /// Shows another screen once there has been input.
+    pub fn then(self, dump: impl Into<Vec<u8>>) -> Self {
+        Self { after_input: Some(dump.into()), ..self }
     }
 
     pub fn answering(mut self, command: &str, output: impl Into<Vec<u8>>) -> Self {
@@ -45,6 +51,8 @@ impl DeviceBackend for Replay {
     async fn run(&self, command: &Command) -> Result<Output> {
         let line = command.to_string();
         let answer = self.answers.iter().find(|(start, _)| line.starts_with(start)).map(|(_, output)| output.clone());
+        let has_had_input = self.last_input.lock().unwrap().is_some();
+        let answer = self.after_input.clone().filter(|_| has_had_input && line.starts_with("cat ")).or(answer);
         if line.starts_with("input ") {
             *self.last_input.lock().unwrap() = Some(line);
         }

@@ -1,12 +1,14 @@
-//! Screens that the virtual phone does not have, written out and held still.
+//! Screens that the virtual phone does not have, written out.
 
-use android_ctl_core::{Code, Risk, ui::Direction};
+use android_ctl_core::{Code, Risk, Verification, ui::Direction};
 use android_ctl_tests::replay::Replay;
 
+fn screen(package: &str, nodes: &str) -> String {
+    format!(r#"<hierarchy><node package="{package}" bounds="[0,0][1080,2400]">{nodes}</node></hierarchy>"#)
+}
+
 fn showing(package: &str, nodes: &str) -> Replay {
-    Replay::showing(format!(
-        r#"<hierarchy><node package="{package}" bounds="[0,0][1080,2400]">{nodes}</node></hierarchy>"#
-    ))
+    Replay::showing(screen(package, nodes))
 }
 
 const FORM: &str = r#"
@@ -69,4 +71,36 @@ async fn a_launchers_gesture_area_is_no_overlay() {
             .len()
     };
     assert_eq!([notices("GestureStubLeft").await, notices("Bubble").await], [0, 1]);
+}
+
+#[tokio::test]
+async fn of_androids_own_dialogs_only_a_crash_is_ordinary() {
+    let dialog = r#"<node clickable="true" text="Allow" resource-id="android:id/button1" bounds="[0,0][1080,100]"/>
+        <node clickable="true" text="Close" resource-id="android:id/aerr_close" bounds="[0,100][1080,200]"/>"#;
+    let risk = async |label| showing("android", dialog).device().tap(label).dry_run().await.unwrap().risk;
+    assert_eq!([risk("Allow").await, risk("Close").await], [Risk::Modify, Risk::Interact]);
+}
+
+#[tokio::test]
+async fn a_switch_that_only_gains_the_focus_is_not_verified() {
+    let switch = r#"<node checkable="true" clickable="true" text="Sync" focused="false" bounds="[0,0][1080,100]"/>"#;
+    let device = showing("a.b", switch).then(screen("a.b", &switch.replace("false", "true"))).device();
+    assert_eq!(device.tap("Sync").await.unwrap().verification, Verification::IncidentalChange);
+}
+
+#[tokio::test]
+async fn a_scroll_is_verified_by_its_own_list() {
+    let list = |first: i32, banner: &str| {
+        let row = |at: i32| {
+            format!(r#"<node text="Order {}" bounds="[0,{}][1080,{}]"/>"#, first + at, at * 200, at * 200 + 200)
+        };
+        let rows: String = (0..9).map(row).collect();
+        format!(
+            r#"<node scrollable="true" bounds="[0,0][1080,1800]">{rows}</node><node text="{banner}" bounds="[0,1800][1080,2000]"/>"#
+        )
+    };
+    let scrolled = async |to: String| {
+        showing("a.b", &list(0, "")).then(screen("a.b", &to)).device().scroll().await.unwrap().verified
+    };
+    assert_eq!([scrolled(list(9, "")).await, scrolled(list(0, "Advert")).await], [true, false]);
 }

@@ -78,6 +78,8 @@ fn for_parameter(parameter: &Parameter, is_positional: bool) -> Vec<Arg> {
             Kind::Flag => {
                 argument.num_args(0..=1).require_equals(true).default_missing_value("true").value_name("true|false")
             }
+            // Otherwise "-hunter2" would be read as a request for help.
+            _ if parameter.name == "text" => argument.allow_hyphen_values(true),
             _ if parameter.choices.is_empty() => argument.allow_negative_numbers(true),
             _ => argument.value_parser(PossibleValuesParser::new(parameter.choices.clone())).ignore_case(true),
         }

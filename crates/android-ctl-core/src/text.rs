@@ -53,6 +53,11 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
+/// What apps add to a phone or card number. Not points or commas, which may change a number's value.
+pub(crate) fn is_separator(c: char) -> bool {
+    c.is_whitespace() || "-()/".contains(c)
+}
+
 /// The name that a unit enum variant has in JSON.
 pub(crate) fn wire_name(variant: &impl Serialize) -> String {
     match serde_json::to_value(variant) {

@@ -54,6 +54,7 @@ scenarios! {
         assert!(judged(device.fill("Phone", "5550100").await, TextReformatted).contains("555-0100"));
         assert_eq!(stage.inputs().iter().filter(|input| *input == "text").count(), 1);
         failed(device.fill("Short number", "5550100").await, Code::TextMismatch, "\"555-01\"");
+        assert!(judged(device.fill("id=phone", "5550199").secret(true).await, TextReformatted).contains("\"•••-••••\""));
     }
 
     async fn nothing_is_typed_into_a_window_that_the_field_opened(stage) {

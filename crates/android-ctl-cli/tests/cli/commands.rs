@@ -105,6 +105,15 @@ fn a_password_reaches_no_stream_and_no_file() {
 }
 
 #[test]
+fn text_may_start_with_a_hyphen_and_flags_still_count() {
+    let sandbox = Sandbox::with_virtual_phone();
+    sandbox.ok(&["launch", "com.example.shop"]);
+    sandbox.ok(&["fill", "Email", "-hunter2"]);
+    sandbox.ok(&["fill", "Email", "--dry-run", "other"]);
+    assert_eq!(sandbox.phone().field_text("email").unwrap(), "-hunter2");
+}
+
+#[test]
 fn processes_that_start_together_take_turns() {
     let sandbox = Sandbox::with_virtual_phone();
     sandbox.ok(&["launch", "com.android.settings"]);

@@ -62,8 +62,8 @@ impl Key {
         let known = || ORDINARY.split(' ').chain(SYSTEM.split(' '));
         known().find(|key| *key == name).map(Self).ok_or_else(|| {
             let hint = match closest(name, known().chain(ALIASES.map(|(alias, _)| alias))) {
-                Some(likely) => format!("did you mean {}?", likely.to_lowercase()),
-                None => "use a name such as back, home, enter, tab, backspace, up or volume_up".to_owned(),
+                Some(likely) if name.parse::<u32>().is_err() => format!("did you mean {}?", likely.to_lowercase()),
+                _ => "use a name such as back, home, enter, tab, backspace, up or volume_up".to_owned(),
             };
             Error::invalid(format!("{} is not a known key", excerpt(given))).with_hint(hint)
         })

@@ -24,9 +24,10 @@ const SYSTEM_NAME_PARTS: [&str; 3] = ["settings", "packageinstaller", "permissio
 /// It has the quick settings, the power menu, and the consent to USB debugging and screen capture.
 pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
 
-/// Besides that: stores, and vendors' own permission managers.
-const MODIFYING: [&str; 9] = [
+/// Besides that: Android's own dialogs, stores, and vendors' own permission managers.
+const MODIFYING: [&str; 10] = [
     SYSTEM_UI,
+    "android",
     "com.android.vending",
     "com.android.certinstaller",
     "com.android.vpndialogs",

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Element, Role, Screen};
+use super::{Element, Role, Screen, live_text::steady_part};
 use crate::{Point, policy::input_risk::SYSTEM_UI};
 
 pub(crate) struct Diff<'a> {
@@ -16,19 +16,37 @@ pub(crate) struct Diff<'a> {
     pub(crate) navigated: bool,
     /// Whether anything changed besides numbers, progress bars and the status bar, which change by themselves.
     pub(crate) significant: bool,
+    /// The element that has gained the focus.
+    pub(crate) focused: Option<&'a Element>,
+    /// How many elements are on both screens.
+    pub(crate) kept: usize,
 }
 
 impl<'a> Diff<'a> {
     pub(crate) fn between(before: &'a Screen, after: &'a Screen) -> Self {
-        let mut earlier: HashMap<_, _> = before.elements.iter().map(|element| (&element.reference, element)).collect();
+        Self::among(before, after, |_| true)
+    }
+
+    /// Of the elements that `count` only.
+    pub(crate) fn among(before: &'a Screen, after: &'a Screen, count: impl Fn(&Element) -> bool) -> Self {
+        let mut earlier: HashMap<_, _> = before
+            .elements
+            .iter()
+            .filter(|element| count(element))
+            .map(|element| (&element.reference, element))
+            .collect();
         let (mut added, mut changed, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-        let mut state_changed = false;
-        for element in &after.elements {
+        let (mut state_changed, mut focused, mut kept) = (false, None, 0);
+        for element in after.elements.iter().filter(|element| count(element)) {
             let Some(old) = earlier.remove(&element.reference) else {
                 added.push(element);
                 continue;
             };
-            if (&old.labels, &old.value, states(old)) != (&element.labels, &element.value, states(element)) {
+            kept += 1;
+            focused = focused.or((element.focused && !old.focused).then_some(element));
+            if (&old.labels, &old.value, states(old), old.focused)
+                != (&element.labels, &element.value, states(element), element.focused)
+            {
                 changed.push(element);
                 state_changed |= is_steady(after, element) && gist(old) != gist(element);
             }
@@ -41,7 +59,7 @@ impl<'a> Diff<'a> {
         let removed: Vec<_> = before.elements.iter().filter(|old| earlier.contains_key(&old.reference)).collect();
         let navigated = before.page != after.page;
         let significant = state_changed || gists(before, &removed) != gists(after, &added);
-        Self { added, removed, changed, moves, navigated, significant }
+        Self { added, removed, changed, moves, navigated, significant, focused, kept }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -55,10 +73,10 @@ fn shift(old: (i32, i32), new: (i32, i32)) -> i32 {
     if start.signum() != end.signum() { 0 } else { std::cmp::max_by_key(start, end, |distance| distance.abs()) }
 }
 
-type States = (Role, bool, Option<bool>, bool, bool);
+type States = (Role, bool, Option<bool>, bool);
 
 fn states(element: &Element) -> States {
-    (element.role, element.enabled, element.checked, element.focused, element.selected)
+    (element.role, element.enabled, element.checked, element.selected)
 }
 
 fn is_steady(screen: &Screen, element: &Element) -> bool {
@@ -68,7 +86,7 @@ fn is_steady(screen: &Screen, element: &Element) -> bool {
 /// An element without its numbers. A field's are kept, as only typing changes them; a slider may be following a song.
 fn gist(element: &Element) -> (Vec<String>, States) {
     let value = element.value.iter().filter(|_| element.role == Role::Field).cloned();
-    (element.labels.iter().map(|label| without_numbers(label)).chain(value).collect(), states(element))
+    (element.labels.iter().map(|label| steady_part(label)).chain(value).collect(), states(element))
 }
 
 fn gists(screen: &Screen, elements: &[&Element]) -> HashMap<(Vec<String>, States), usize> {
@@ -77,15 +95,4 @@ fn gists(screen: &Screen, elements: &[&Element]) -> HashMap<(Vec<String>, States
         *counts.entry(gist(element)).or_default() += 1;
     }
     counts
-}
-
-/// `text` with each number, such as `9:59` or `1,024.5`, replaced by one `0`.
-pub(super) fn without_numbers(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
-        if !(plain.ends_with('0') && (c.is_numeric() || ".,:".contains(c))) {
-            plain.push(if c.is_numeric() { '0' } else { c });
-        }
-    }
-    plain
 }

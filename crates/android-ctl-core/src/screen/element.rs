@@ -50,6 +50,9 @@ pub struct Element {
     pub more_above: bool,
     /// Whether a list's last row is cut off by its bottom edge.
     pub more_below: bool,
+    /// Whether it is known to be empty, as opposed to not saying what it holds.
+    #[serde(skip)]
+    pub(crate) shows_hint: bool,
     #[serde(skip)]
     pub(crate) node: usize,
     /// The element that contains it.
@@ -78,6 +81,7 @@ impl Element {
             password: node.password,
             more_above: false,
             more_below: false,
+            shows_hint: node.value() != node.text,
             node: index,
             parent: None,
         }

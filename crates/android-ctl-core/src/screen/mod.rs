@@ -3,6 +3,7 @@
 mod diff;
 mod element;
 mod grouping;
+mod live_text;
 mod outline;
 mod reach;
 mod refs;
@@ -15,7 +16,7 @@ mod xml;
 pub(crate) use self::{
     diff::Diff,
     reach::Blocked,
-    refs::Ledger,
+    refs::{Fate, Ledger},
     secret::Secret,
     selector::{Match, Selector},
     tree::Node,
@@ -35,6 +36,8 @@ pub struct Screen {
 
     /// Which of the ledger's pages this is.
     page: u64,
+    last_ref: u64,
+    uncertain_refs: Vec<u64>,
     damaged_text: bool,
 }
 
@@ -62,8 +65,19 @@ impl Screen {
 
     fn from_tree(mut tree: tree::Tree, reported: Option<Size>) -> Self {
         let size = tree.clip(reported);
+        tree.mark_menu_items();
         let (elements, owners) = grouping::group(&tree.nodes);
-        Self { nodes: tree.nodes, elements, owners, size, page: 0, damaged_text: tree.damaged_text }
+        let last_ref = elements.len() as u64;
+        Self {
+            nodes: tree.nodes,
+            last_ref,
+            uncertain_refs: Vec::new(),
+            elements,
+            owners,
+            size,
+            page: 0,
+            damaged_text: tree.damaged_text,
+        }
     }
 
     /// The app whose window this is.

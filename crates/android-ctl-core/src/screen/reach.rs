@@ -33,11 +33,14 @@ impl Screen {
     fn controls_over(&self, head: usize) -> Vec<&Element> {
         let target = &self.nodes[head];
         let is_inert = !self.owner(head).is_some_and(|element| element.role.is_control());
+        let own_labels = self.owner(head).map_or(&[][..], |element| &element.labels);
+        let says_the_same =
+            |other: &Element| own_labels.is_empty() || other.labels.iter().all(|label| own_labels.contains(label));
         let competes = |other: &&Element| {
             let node = &self.nodes[other.node];
             let is_inside = (head..target.end).contains(&other.node);
             // A control that fills the target, or a blank one laid over a caption, is how the target takes touches.
-            let acts_for_it = node.bounds.encloses(target.bounds) && is_inside
+            let acts_for_it = is_inside && node.bounds.encloses(target.bounds) && (is_inert || says_the_same(other))
                 || is_inert && other.labels.is_empty() && self.is_small(node.bounds);
             other.role.is_control()
                 && node.takes_touches()

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Element, Node, Screen, tree::masked};
+use super::{Element, Node, Screen, tree::MASK};
+use crate::text::is_separator;
 
 pub(crate) struct Secret {
     text: String,
@@ -19,8 +20,27 @@ impl Secret {
         Self { text: text.to_owned(), known }
     }
 
+    /// `text` with the secret masked, also where an app has put separators into it.
     pub(crate) fn hidden_in(&self, text: &str) -> String {
-        text.replace(&self.text, &masked(&self.text))
+        let (mut hidden, mut rest) = (String::new(), text);
+        while let Some(first) = rest.chars().next() {
+            let (shown, length) = self.masked_start(rest).unwrap_or_else(|| (first.into(), first.len_utf8()));
+            hidden += &shown;
+            rest = &rest[length..];
+        }
+        hidden
+    }
+
+    /// If `text` starts with the secret: that part masked, and its length in bytes.
+    fn masked_start(&self, text: &str) -> Option<(String, usize)> {
+        let (mut wanted, mut masked) = (self.text.chars().peekable(), String::new());
+        for (at, c) in text.char_indices() {
+            masked.push(wanted.next_if_eq(&c).map(|_| MASK).or((at > 0 && is_separator(c)).then_some(c))?);
+            if wanted.peek().is_none() {
+                return Some((masked, at + c.len_utf8()));
+            }
+        }
+        None
     }
 
     pub(super) fn hide_in(&self, node: &mut Node) {

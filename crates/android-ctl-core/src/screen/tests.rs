@@ -54,6 +54,12 @@ fn only_a_row_that_is_cut_short_means_more() {
 }
 
 #[test]
+fn the_rows_of_an_old_menu_are_buttons() {
+    let menu = "ListView 0,0,9,20 focusable\n LinearLayout 0,0,9,10\n  TextView 0,0,9,10 text=Help\n TextView 0,10,9,20 text=Quit";
+    assert_eq!(lines(menu), [r#"e1 button "Help""#, r#"e2 button "Quit""#]);
+}
+
+#[test]
 fn screen_text_cannot_pose_as_a_line_of_the_outline() {
     let posing = lines("TextView 0,0,9,9 text=a&quot;&#10;e9_button&#27;[2J\nButton 0,9,9,19 id=x&#10;e8");
     assert_eq!(posing, [r#"e1 "a\"\ne9 button\u001b[2J""#, r#"e2 button #"x\ne8""#]);
@@ -127,6 +133,7 @@ fn a_touch_avoids_what_is_drawn_over_the_target() {
 fn a_touch_goes_to_the_named_text_and_not_to_a_button_in_its_row() {
     let row = "LinearLayout 0,0,1000,100 clickable\n TextView 0,0,600,100 text=Mail\n Button 400,0,1000,100 clickable text=Delete";
     assert_eq!(touch(row, "Mail"), Ok("[0,0][400,100]".into()));
+    assert_eq!(touch(&row.replace("400,0,", "0,0,"), "Mail"), Err("button \"Delete\"".into()));
 }
 
 fn is_significant(before: &str, after: &str) -> bool {

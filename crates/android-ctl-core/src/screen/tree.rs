@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{Rect, Size};
 
-const MASK: char = '•';
+pub(super) const MASK: char = '•';
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Node {
@@ -92,13 +92,9 @@ impl Node {
             }
         };
         if self.password && !is_prompt {
-            self.text = masked(&self.text);
+            self.text = self.text.chars().map(|_| MASK).collect();
         }
     }
-}
-
-pub(super) fn masked(text: &str) -> String {
-    text.chars().map(|_| MASK).collect()
 }
 
 pub(super) fn short_id(id: &str) -> &str {
@@ -115,6 +111,20 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    /// A `ListView` takes the taps for its rows, and older menus mark none of them as clickable.
+    pub(super) fn mark_menu_items(&mut self) {
+        for list in 0..self.nodes.len() {
+            let Node { class, end, focusable, clickable, .. } = &self.nodes[list];
+            if (*focusable || *clickable) && (class.ends_with("ListView") || class.ends_with("GridView")) {
+                let next = |row: &usize| self.nodes.get(*row).map(|node| node.end);
+                let rows: Vec<_> = std::iter::successors(Some(list + 1), next).take_while(|row| row < end).collect();
+                if !self.nodes[list + 1..*end].iter().any(Node::takes_touches) {
+                    rows.into_iter().for_each(|row| self.nodes[row].clickable = true);
+                }
+            }
+        }
+    }
+
     /// Cuts every node to the display, and returns its size. A window cannot exceed its display, so a `reported` size
     /// that one exceeds is not believed.
     pub(super) fn clip(&mut self, reported: Option<Size>) -> Size {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Element, Role, Screen,
-    screen::{Node, diff::without_numbers},
+    screen::{Node, live_text::steady_part},
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,12 @@ pub(super) struct Fingerprint {
     pub(super) context: u64,
     /// All of its texts, and all of those around it.
     texts: u64,
+    /// As `own`, without the label's numbers.
+    pub(super) kind: u64,
+    /// For a button, the caption just before it on its row.
+    pub(super) caption: u64,
+    /// Using it changes its texts, so that other texts need not mean another element.
+    pub(super) is_stateful: bool,
     pub(super) corner: (i32, i32),
     pub(super) in_list: bool,
     /// It has twins, or is in a row, whose twins may be out of sight.
@@ -102,7 +108,12 @@ pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
     let placed: Vec<_> = screen.elements.iter().map(|element| (own_hash(element), surrounding(element))).collect();
     let (twins, twins_side_by_side) = (count(placed.iter().map(|(own, _)| *own)), count(placed.iter().copied()));
 
-    let print = |(element, &(own, around)): (&Element, &(u64, Option<usize>))| {
+    let print = |(at, &(own, around)): (usize, &(u64, Option<usize>))| {
+        let element = &screen.elements[at];
+        let is_caption = |other: &&Element| {
+            let same_row = other.bounds.top < element.bounds.bottom && element.bounds.top < other.bounds.bottom;
+            element.role == Role::Button && other.role == Role::Text && same_row
+        };
         let (start, end) = texts.inside(nodes, element.node);
         let span = around.map(|at| texts.inside(nodes, at));
         let is_whole_row = around.is_none() && element.labels.len() > 1;
@@ -116,13 +127,16 @@ pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
             own,
             context,
             texts: hash(element.labels.iter().map(String::as_str)).wrapping_add(others),
+            kind: kind_hash(element),
+            caption: screen.elements[..at].last().filter(is_caption).map_or(0, kind_hash),
+            is_stateful: !matches!(element.role, Role::Button | Role::Text | Role::Image),
             corner: (element.bounds.left, element.bounds.top),
             in_list: in_list[element.node],
             needs_context: twins[&own] > 1 || in_row[element.node] && element.role != Role::List,
             identical: false,
         }
     };
-    let mut prints: Vec<_> = screen.elements.iter().zip(&placed).map(print).collect();
+    let mut prints: Vec<_> = placed.iter().enumerate().map(print).collect();
     let wholes = count(prints.iter().map(Fingerprint::whole));
     prints.iter_mut().for_each(|print| print.identical = wholes[&print.whole()] > 1);
     prints
@@ -132,6 +146,11 @@ fn own_hash(element: &Element) -> u64 {
     // A field's label floats away or changes as it is filled in, so its id is the better name.
     let label = element.labels.first().filter(|_| element.role != Role::Field || element.id.is_none());
     hash([element.role.name(), element.id.as_deref().unwrap_or_default(), label.map_or("", String::as_str)])
+}
+
+fn kind_hash(element: &Element) -> u64 {
+    let label = element.labels.first().map(|label| steady_part(label)).unwrap_or_default();
+    hash([element.role.name(), element.id.as_deref().unwrap_or_default(), &label])
 }
 
 fn count<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, usize> {
@@ -145,28 +164,34 @@ fn count<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, u
 pub(super) struct Landmarks {
     window: u64,
     title: Option<u64>,
-    is_dialog: bool,
+    /// The texts of a dialog, all of which say what its buttons will do.
+    question: Vec<u64>,
     fixed: Vec<u64>,
 }
 
 impl Landmarks {
     pub(super) fn of(screen: &Screen, prints: &[Fingerprint], window: Option<&str>) -> Self {
         let is_dialog = screen.window().top > 0;
-        let mark = |element: &Element| {
-            let label = element.labels.first().map_or("", String::as_str);
-            // Without its window's id, only the number tells "Delete photo 1?" from "Delete photo 2?".
-            let label = if is_dialog && window.is_none() { label.to_owned() } else { without_numbers(label) };
-            hash([element.role.name(), element.id.as_deref().unwrap_or_default(), &label])
-        };
+        // Without its window's id, only the number tells "Delete photo 1?" from "Delete photo 2?".
+        let mark = if is_dialog && window.is_none() { own_hash } else { kind_hash };
         let elements = screen.elements.iter().zip(prints);
         let fixed = elements.filter(|(element, print)| !print.in_list && screen.nodes[element.node].root == 0);
         let fixed: Vec<_> = fixed.map(|(element, _)| element).collect();
         Self {
             window: hash([screen.package(), window.unwrap_or_default()]),
             title: fixed.iter().copied().find(|element| element.role == Role::Text).map(mark),
-            is_dialog,
+            question: fixed
+                .iter()
+                .copied()
+                .filter(|element| is_dialog && element.role == Role::Text)
+                .map(mark)
+                .collect(),
             fixed: fixed.into_iter().map(mark).collect(),
         }
+    }
+
+    pub(super) fn is_in_window_of(&self, other: &Self) -> bool {
+        self.window == other.window
     }
 
     /// Whether `now` is this page again. One that was left in between has to show more than its title.
@@ -175,10 +200,11 @@ impl Landmarks {
         let keeps_title = self.title.map(|title| present.contains(&title));
         let keeps_most = self.fixed.iter().filter(|mark| present.contains(mark)).count() * 2 > self.fixed.len()
             || self.fixed.is_empty();
-        self.window == now.window
+        self.is_in_window_of(now)
+            && self.question.iter().all(|text| present.contains(text))
             && match keeps_title {
                 Some(true) => was_last_seen || keeps_most,
-                Some(false) => was_last_seen && keeps_most && !self.is_dialog,
+                Some(false) => was_last_seen && keeps_most,
                 None => keeps_most,
             }
     }

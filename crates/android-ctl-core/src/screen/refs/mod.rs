@@ -17,12 +17,15 @@ use super::Screen;
 
 const MOST_PAGES: usize = 8;
 const MOST_SCROLLED_AWAY: usize = 500;
+const MOST_UNCERTAIN: usize = 500;
 
 /// The refs handed out for one device. It holds hashes, and no text from the screen.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ledger {
     last_ref: u64,
     last_page: u64,
+    /// Refs that went stale while something very like their element stayed. The most recent first.
+    uncertain: Vec<u64>,
     /// The most recent first.
     pages: Vec<Page>,
 }
@@ -42,11 +45,34 @@ struct Entry {
     print: Fingerprint,
 }
 
+/// What is known of a ref that is not on the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fate {
+    NeverGiven,
+    /// Its element may still be there, under another ref.
+    Uncertain,
+    Gone,
+}
+
+impl Screen {
+    pub(crate) fn fate_of(&self, reference: &str) -> Fate {
+        match reference.trim_start_matches('e').parse() {
+            Ok(number) if self.uncertain_refs.contains(&number) => Fate::Uncertain,
+            Ok(number) if (1..=self.last_ref).contains(&number) => Fate::Gone,
+            _ => Fate::NeverGiven,
+        }
+    }
+}
+
 impl Ledger {
     /// Replaces the refs of `screen`, whose window has the id `window`, and remembers it.
     pub(crate) fn assign(&mut self, screen: &mut Screen, window: Option<&str>) {
         let prints = fingerprint::of_elements(screen);
         let landmarks = Landmarks::of(screen, &prints, window);
+        let last_seen = self.pages.first().filter(|page| page.landmarks.is_in_window_of(&landmarks));
+        let last_seen: Vec<_> =
+            last_seen.iter().flat_map(|page| &page.shown).map(|entry| (entry.number, entry.print.kind)).collect();
+        let earlier_refs = self.last_ref;
         let known = self.pages.iter().enumerate().position(|(age, page)| page.landmarks.match_up(&landmarks, age == 0));
         let page = known.map(|at| self.pages.remove(at)).unwrap_or_else(|| {
             self.last_page = self.last_page.wrapping_add(1);
@@ -62,9 +88,18 @@ impl Ledger {
             element.reference = Some(format!("e{number}"));
             shown.push(Entry { number, print });
         }
-        screen.page = page.number;
 
         let here: HashSet<_> = shown.iter().map(|entry| entry.number).collect();
+        let newcomers: HashSet<_> =
+            shown.iter().filter(|entry| entry.number > earlier_refs).map(|entry| entry.print.kind).collect();
+        let doubts = last_seen.into_iter().filter(|(_, kind)| newcomers.contains(kind)).map(|(number, _)| number);
+        self.uncertain = doubts
+            .chain(self.uncertain.iter().copied())
+            .filter(|number| !here.contains(number))
+            .take(MOST_UNCERTAIN)
+            .collect();
+        (screen.page, screen.last_ref, screen.uncertain_refs) = (page.number, self.last_ref, self.uncertain.clone());
+
         let could_return =
             |entry: &Entry| entry.print.in_list && !entry.print.identical && !here.contains(&entry.number);
         let scrolled_away =
@@ -80,9 +115,10 @@ impl Page {
         let mut pairing = Pairing { prints, numbers: vec![None; prints.len()], taken: HashSet::new() };
         pairing.by(&self.shown, Fingerprint::whole, |_, _| true);
         pairing.by(&self.scrolled_away, Fingerprint::whole, |_, _| true);
-        // A row whose other texts differ is the same row only if it has stayed put.
-        pairing.by(&self.shown, |p| (p.own, p.context), |old, new| !old.in_list || old.corner == new.corner);
-        pairing.by(&self.shown, |p| p.own, |old, new| !old.needs_context && !new.needs_context);
+        let by_context =
+            |old: &Fingerprint, new: &Fingerprint| !old.in_list || old.is_stateful && old.corner == new.corner;
+        pairing.by(&self.shown, |p| (p.own, p.context, p.caption), by_context);
+        pairing.by(&self.shown, |p| (p.own, p.caption), |old, new| !old.needs_context && !new.needs_context);
         // Identical twins have only their places, which prove something only while nothing else has moved.
         if self.shown.iter().map(|entry| entry.print.placed()).eq(prints.iter().map(Fingerprint::placed)) {
             pairing.by(&self.shown, |p| (p.whole(), p.corner), |_, _| true);

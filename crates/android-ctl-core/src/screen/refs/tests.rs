@@ -81,6 +81,8 @@ fn the_same_button_under_another_question_is_another_button() {
         seen.iter().map(|(question, window)| read(question, *window)).collect::<Vec<_>>()
     };
     let (a, b) = (Some("a"), Some("b"));
+    let erase = |file: &str| format!("Erase?\nButton 0,0,1,1\nTextView 0,1,9,9 text={file}");
+    assert_ne!(refs(&[(&erase("a"), a), (&erase("b"), a)]), ["e2", "e2"]);
     assert_eq!(refs(&[("Save?", a), ("Erase?", a), ("Erase?", b), ("Save?", a)]), ["e2", "e5", "e8", "e2"]);
     assert_eq!(refs(&[("Erase_1?", None), ("Erase_2?", None)]), ["e2", "e5"]);
     assert_eq!(refs(&[("Loading_12%", a), ("Loading_13%", a)]), ["e2", "e2"]);
@@ -115,4 +117,31 @@ proptest! {
         prop_assert_eq!(once.iter().map(|element| &element.reference).collect::<HashSet<_>>().len(), once.len());
         prop_assert_eq!(once, again);
     }
+}
+
+#[test]
+fn a_button_does_not_outlive_the_texts_that_say_what_it_does() {
+    let row = |subject: &str| inbox(&["Ann"]).replace("text=Ann", &format!("text=Ann desc={subject}"));
+    let flat = |name: &str| {
+        format!("TextView 0,0,9,9 text=People\nTextView 0,9,5,19 text={name}\nButton 5,9,9,19 text=Delete")
+    };
+    for [before, after] in [["Invoice", "Photos"].map(row), ["Ann", "Bob"].map(flat)] {
+        let mut reader = Reader::default();
+        assert_ne!(reader.ref_of(&before, "Delete"), reader.ref_of(&after, "Delete"), "{before}");
+    }
+}
+
+#[test]
+fn a_ref_is_called_gone_only_when_nothing_like_it_has_taken_its_place() {
+    let fate = |after: &str| {
+        let (mut reader, title) = (Reader::default(), "TextView 0,0,9,9 text=Files");
+        let upload = reader.ref_of(&format!("{title}\nButton 0,9,9,19 text=Uploading_10%"), "role=button");
+        let screen = reader.read(&format!("{title}\n{after}"));
+        assert_eq!(screen.fate_of("e77"), Fate::NeverGiven);
+        screen.fate_of(&upload)
+    };
+    assert_eq!(
+        ["Button 0,9,9,19 text=Uploading_20%", "Button 0,9,9,19 text=Done"].map(fate),
+        [Fate::Uncertain, Fate::Gone]
+    );
 }

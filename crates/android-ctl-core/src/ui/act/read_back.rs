@@ -3,12 +3,14 @@
 use crate::{
     Code, Element, Error, Outcome, Result, Verification,
     screen::Secret,
-    text::excerpt,
+    text::{excerpt, is_separator},
     ui::{
         Effect,
         engine::{Done, Sight, mention},
     },
 };
+
+const SHORTEST_FORMATTED: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Edit<'a> {
@@ -30,8 +32,12 @@ pub(super) fn read_back(
         |other: &&Element| other.id == field.id && other.password == field.password && other.package == field.package;
     let by_ref = screen.elements().iter().find(|element| element.reference == field.reference);
     let stayed = done.diff(after).is_some_and(|diff| !diff.navigated);
-    let Some(now) = by_ref.or_else(|| screen.focused_field().filter(is_same).filter(|_| stayed || field.id.is_some()))
-    else {
+    let Some(now) = by_ref.or_else(|| {
+        screen
+            .focused_field()
+            .filter(is_same)
+            .filter(|other| stayed || field.id.is_some() || other.bounds == field.bounds)
+    }) else {
         let outcome = done.conclude(after, Verification::StateUnreadable);
         return Ok(outcome.with_hint("the field went away while it was typed into"));
     };
@@ -79,7 +85,9 @@ fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret
         // Some toolkits report no length at all, and an old dump shows the hint of an empty field.
         return match (text.is_empty(), new.contains('•')) {
             (true, false) if old.contains('•') => Some(Verification::TextReadBack),
-            (_, false) if text.is_empty() || !after.value_may_be_hint => Some(Verification::TextMasked),
+            (_, false) if text.is_empty() || !(after.value_may_be_hint || after.shows_hint) => {
+                Some(Verification::TextMasked)
+            }
             _ => holds(&str::to_owned).then_some(Verification::TextMasked),
         };
     }
@@ -93,12 +101,9 @@ fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret
     let bare = |text: &str| text.chars().filter(|c| !is_separator(*c)).collect::<String>();
     let mut shown = new.chars();
     let only_added = text.chars().all(|typed| shown.any(|c| c == typed));
-    (only_added && !bare(text).is_empty() && holds(&bare)).then_some(Verification::TextReformatted)
-}
-
-/// Not points or commas: an app that adds one to a number may have changed its value.
-fn is_separator(c: char) -> bool {
-    c.is_whitespace() || "-()/".contains(c)
+    // "12" as "1/2", and "5000" as "-5000", are other values.
+    let is_layout = bare(text).chars().count() >= SHORTEST_FORMATTED && new.starts_with('-') == text.starts_with('-');
+    (only_added && is_layout && holds(&bare)).then_some(Verification::TextReformatted)
 }
 
 /// Whether `result` is `old` with `text` put in at one place.
@@ -130,9 +135,16 @@ mod tests {
         assert_eq!(fill("5550100", "5550100"), Some(TextReadBack));
         assert_eq!(fill("5550100", "(555)_01-00"), Some(TextReformatted));
         assert_eq!(fill("", "Phone"), Some(TextReadBack));
-        for (text, shown) in
-            [("5550100", "555-01"), ("-5", "5"), ("1000", "10.00"), ("a b", "ab"), ("Phone", "Phone"), ("", "1")]
-        {
+        for (text, shown) in [
+            ("5550100", "555-01"),
+            ("-5", "5"),
+            ("5000", "-5000"),
+            ("12", "1/2"),
+            ("1000", "10.00"),
+            ("a b", "ab"),
+            ("Phone", "Phone"),
+            ("", "1"),
+        ] {
             assert_eq!(fill(text, shown), None, "{text} as {shown}");
         }
     }
@@ -156,7 +168,8 @@ mod tests {
     fn a_password_is_compared_by_length_and_never_verified() {
         assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "•••"), Some(TextMasked));
         assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "••"), None);
-        assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "PIN"), Some(TextMasked));
+        assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "PIN"), None);
+        assert_eq!(check(true, "abc", "password", "", ""), Some(TextMasked));
         assert_eq!(check(true, "abc", "password", "Code", "Code"), None);
         assert_eq!(check(true, "", "password", "•••", "Code"), Some(TextReadBack));
     }

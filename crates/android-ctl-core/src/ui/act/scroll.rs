@@ -6,7 +6,7 @@ use super::Direction;
 use crate::{
     Code, Context, Element, Error, Outcome, Rect, Result, Risk, Screen, Verification,
     catalog::{Category, Info, Operation, operation},
-    screen::{Match, Selector},
+    screen::{Diff, Match, Selector},
     ui::{
         Effect,
         engine::{Done, Sight, Ui, Wait, mention},
@@ -63,11 +63,17 @@ impl Operation for Scroll {
         match until {
             Some(goal) => scroller.until(sight, &goal).await,
             None => {
-                let (mut done, after, moved) = scroller.once(sight).await?;
-                let verdict = if moved.is_some() { Verification::UiChanged } else { done.verdict(&after) };
-                done.action.extend(moved.map(|pixels| format!(", which moved {pixels} px")));
+                let (mut done, after, progress) = scroller.once(sight).await?;
+                let verdict = match (progress, done.verdict(&after)) {
+                    (Progress::None, Verification::UiChanged) => Verification::IncidentalChange,
+                    (Progress::None, unverified) => unverified,
+                    _ => Verification::UiChanged,
+                };
+                if let Progress::Moved(pixels) = progress {
+                    done.action += &format!(", which moved {pixels} px");
+                }
                 let outcome = done.conclude(&after, verdict);
-                let at_end = outcome.verification == Verification::UiUnchanged;
+                let at_end = matches!(outcome.verification, Verification::UiUnchanged | Verification::IncidentalChange);
                 Ok(if at_end {
                     outcome.with_hint(format!("there seems to be nothing further {direction}"))
                 } else {
@@ -95,6 +101,14 @@ fn choose_list(screen: &Screen, within: Option<Match>, direction: Direction) -> 
     list.map(Match::whole)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    None,
+    Moved(i32),
+    /// Nothing is left by which to measure, as when a page has turned.
+    Replaced,
+}
+
 struct Scroller<'a> {
     ui: Ui<'a>,
     action: String,
@@ -114,8 +128,8 @@ impl Scroller<'_> {
         Ok(area)
     }
 
-    /// One step, the screen after it, and how far the content went if that could be measured.
-    async fn once(&self, sight: Sight) -> Result<(Done, Sight, Option<i32>)> {
+    /// One step, and the screen after it.
+    async fn once(&self, sight: Sight) -> Result<(Done, Sight, Progress)> {
         let (area, finger) = (self.area(&sight)?, self.direction.opposite());
         // Part of each page stays in view, so that no row is skipped.
         let longest = finger.extent(area) * 3 / 5;
@@ -126,8 +140,15 @@ impl Scroller<'_> {
         self.ui.send(&self.action, &sight.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
         let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action.clone()) };
         let after = self.ui.look().await?;
-        let moved = done.travel(&after, finger);
-        Ok((done, after, moved))
+        let is_content = |element: &Element| area.contains(element.bounds.center()) && !element.bounds.encloses(area);
+        let screens = done.before.screen.as_ref().ok().zip(after.screen.as_ref().ok());
+        let content = screens.map(|(before, after)| Diff::among(before, after, is_content));
+        // Rows that differ only in their numbers are new rows, if none of the old ones is left.
+        let is_replaced = content
+            .is_some_and(|diff| diff.significant && !diff.added.is_empty() || diff.kept == 0 && diff.added.len() > 2);
+        let unmeasured = if is_replaced { Progress::Replaced } else { Progress::None };
+        let progress = done.travel(&after, finger).map_or(unmeasured, Progress::Moved);
+        Ok((done, after, progress))
     }
 
     /// The goal, once enough of it shows to be used. `at_end` accepts one that touches the list's edge.
@@ -169,10 +190,8 @@ impl Scroller<'_> {
                 None if is_last => Error::new(Code::NotFound, format!("{goal} has not shown after {strokes} strokes"))
                     .with_hint("call again to go on from here"),
                 None => {
-                    let (done, after, moved) = self.once(sight).await?;
-                    // Rows that differ only in their numbers are still new rows.
-                    let has_new_rows = done.diff(&after).is_some_and(|diff| diff.significant || diff.added.len() > 2);
-                    (sight, strokes, at_end) = (after, strokes + 1, moved.is_none() && !has_new_rows);
+                    let (_, after, progress) = self.once(sight).await?;
+                    (sight, strokes, at_end) = (after, strokes + 1, progress == Progress::None);
                     continue;
                 }
             };

@@ -2,7 +2,7 @@
 
 use super::{Changes, Effect, Notice, Reached, Sight, Ui, Wait};
 use crate::{
-    Code, Element, Error, Outcome, Point, Result, Verification,
+    Code, Element, Error, Outcome, Point, Result, Role, Verification,
     screen::{Diff, Selector},
 };
 
@@ -75,7 +75,13 @@ impl Done {
         match self.diff(after) {
             _ if keyboard_changed || window_changed => Verification::UiChanged,
             None => Verification::StateUnreadable,
-            Some(diff) if diff.significant => Verification::UiChanged,
+            // A touch can focus a switch without switching it. For a field, and for a key, the focus is the effect.
+            Some(diff)
+                if diff.significant
+                    || diff.focused.is_some_and(|now| self.point.is_none() || now.role == Role::Field) =>
+            {
+                Verification::UiChanged
+            }
             Some(diff) if diff.len() + diff.moves.len() > 0 => Verification::IncidentalChange,
             Some(_) => Verification::UiUnchanged,
         }

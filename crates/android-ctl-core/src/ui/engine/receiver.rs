@@ -6,6 +6,10 @@ use crate::{
     policy::input_risk::{self, SYSTEM_UI},
 };
 
+/// How the ids of notifications, of a crash dialog's buttons and of the app chooser's list begin.
+const EVERYDAY_SYSTEM_VIEWS: [&str; 4] =
+    ["expandableNotificationRow", "status_bar_latest_event_content", "aerr_", "resolver_list"];
+
 #[derive(Clone)]
 pub(crate) struct Receiver {
     pub(super) package: Option<String>,
@@ -33,9 +37,10 @@ impl Sight {
         let mut receiver = self
             .riskiest(touched.filter(|window| !window.is_system_bar()).and_then(|window| window.package.as_deref()));
         let nodes = self.screen.iter().flat_map(|screen| &screen.nodes);
-        let mut notifications = nodes
-            .filter(|node| ["expandableNotificationRow", "status_bar_latest_event_content"].contains(&node.short_id()));
-        if receiver.package.as_deref() == Some(SYSTEM_UI) && notifications.any(|node| node.bounds.contains(at)) {
+        let mut everyday = nodes.filter(|node| EVERYDAY_SYSTEM_VIEWS.iter().any(|id| node.short_id().starts_with(id)));
+        if matches!(receiver.package.as_deref(), Some(SYSTEM_UI | "android"))
+            && everyday.any(|node| node.bounds.contains(at))
+        {
             receiver.risk = Risk::Interact;
         }
         receiver

@@ -4,7 +4,7 @@ use super::Notice;
 use crate::{
     Code, Element, Error, Point, Rect, Result, Screen, Size,
     android::{activity::Component, crashes::Crash, windows::WindowState},
-    screen::{Blocked, Match, Secret, Selector},
+    screen::{Blocked, Fate, Match, Secret, Selector},
     text::{excerpt, word},
     ui::route::Reading,
 };
@@ -85,8 +85,12 @@ impl Sight {
         if let Some(obstacle) = self.obstacle() {
             obstacle.noting(missing)
         } else if let Some(name) = selector.reference() {
-            Error::new(Code::StaleRef, format!("{name} is no longer on the screen, or cannot be told from a twin"))
-                .with_hint("read the screen again for current refs")
+            let why = match screen.fate_of(name) {
+                Fate::NeverGiven => "is not a ref that was given out for this device",
+                Fate::Uncertain => "has changed, or cannot be told from a twin",
+                Fate::Gone => "is no longer on the screen",
+            };
+            Error::new(Code::StaleRef, format!("{name} {why}")).with_hint("read the screen again for current refs")
         } else if screen.has_off_screen(selector) {
             Error::new(Code::OffScreen, format!("{selector} is outside the visible area"))
                 .with_hint("scroll until it shows")

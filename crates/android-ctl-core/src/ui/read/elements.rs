@@ -9,7 +9,7 @@ use crate::{
     Code, Context, Element, Error, Outcome, Result, Risk,
     android::uiautomator,
     catalog::{Category, Info, Operation, Report, operation},
-    screen::Selector,
+    screen::{Fate, Selector},
     text::word,
     ui::{
         Notice,
@@ -124,6 +124,10 @@ impl Operation for WaitFor {
                 Ok(found) if !gone && !found.elements.is_empty() => return Ok(Outcome::observed(found)),
                 // Behind a crash dialog or the lock screen, it is only out of sight.
                 Ok(found) if gone && found.elements.is_empty() && obstacle.is_none() => {
+                    let screen = sight.screen()?;
+                    if selector.reference().is_some_and(|name| screen.fate_of(name) != Fate::Gone) {
+                        sight.locate(&selector)?;
+                    }
                     return Ok(Outcome::observed(found));
                 }
                 Ok(_) if gone => obstacle,

@@ -1,0 +1,53 @@
+//! Comparing texts apart from the parts that change by themselves.
+
+/// Longer than this, a word with a digit in it is a sentence in a script that has no spaces.
+const LONGEST_QUANTITY: usize = 10;
+
+/// `text` with each time or quantity, such as `9:59 PM` or `1,024.5 KB/s`, replaced by `0`, and no trailing dots.
+pub(super) fn steady_part(text: &str) -> String {
+    let text = text.trim_end_matches(['.', '…']);
+    if ["now", "just now"].iter().any(|moment| text.eq_ignore_ascii_case(moment)) {
+        return "0".to_owned();
+    }
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        let follows_number = words.last().is_some_and(|last| last == "0");
+        let is_quantity = word.contains(char::is_numeric) && word.chars().count() <= LONGEST_QUANTITY;
+        if !(follows_number && (is_quantity || is_unit(word))) {
+            words.push(if is_quantity { "0".to_owned() } else { without_digits(word) });
+        }
+    }
+    words.join(" ")
+}
+
+fn is_unit(word: &str) -> bool {
+    word.chars().count() <= 4 || ["second", "minute", "hour"].iter().any(|unit| word.starts_with(unit))
+}
+
+fn without_digits(word: &str) -> String {
+    word.replace(|c: char| c.is_numeric() || ".,:".contains(c), "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_and_quantities_are_alike_and_other_words_are_not() {
+        for pair in [
+            ["11:59\u{202f}AM", "12:00 PM"],
+            ["Sent 1 minute ago", "Sent 2 minutes ago"],
+            ["Just now", "1 min ago"],
+            ["980 KB/s", "1.2 MB/s"],
+            ["Loading.", "Loading…"],
+            ["正在下载更新，已完成9%", "正在下载更新，已完成10%"],
+        ] {
+            assert_eq!(steady_part(pair[0]), steady_part(pair[1]));
+        }
+        for pair in
+            [["Order 5 shipped", "Order 5 cancelled"], ["Off", "On"], ["订单12345已经发货了", "订单12345已经取消了"]]
+        {
+            assert_ne!(steady_part(pair[0]), steady_part(pair[1]));
+        }
+    }
+}
