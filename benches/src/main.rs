@@ -59,8 +59,10 @@ async fn outline_ms(nodes: usize) -> Result<f64> {
     // On a shared machine the speed of pure computation halves for seconds at a time.
     let mut lowest = f64::MAX;
     for _ in 0..BATCHES {
+        // Freed after the batch. Freed at once, the small one's memory stays mapped and the large one's does not.
+        let mut kept = Vec::new();
         let outline =
-            async || Screen::parse(black_box(dump.as_bytes())).map(|screen| drop(black_box(screen.outline())));
+            async || Screen::parse(black_box(dump.as_bytes())).map(|screen| kept.push((screen.outline(), screen)));
         lowest = lowest.min(median_ms(400_000 / nodes + 1, outline).await?);
     }
     Ok(lowest)

@@ -175,7 +175,17 @@ mod on_the_rig {
     #[ignore = "needs the rig"]
     async fn no_dump_is_left_on_the_device() {
         let rig = RigDevice::lease();
-        Device::new(rig.backend().await, Options::default()).tap("Shop").await.unwrap();
+        let device = Device::new(rig.backend().await, Options::default());
+        device.tap("Shop").await.unwrap();
+        fs::remove_file(rig.root.join("system/bin/cat")).unwrap();
+        fs::write(
+            rig.root.join("system/bin/cat"),
+            "#!/system/bin/sh\ncase $1 in *.xml) exec yes ;; esac; exec toybox cat\n",
+        )
+        .unwrap();
+        fs::set_permissions(rig.root.join("system/bin/cat"), fs::metadata(&rig.root).unwrap().permissions()).unwrap();
+        let endless = device.screen().timeout(Duration::from_secs(60)).await.unwrap_err();
+        assert!(endless.message().contains("64 MiB"), "{endless}");
         assert_eq!(fs::read_dir(rig.root.join("data/local/tmp")).unwrap().count(), 0);
     }
 }

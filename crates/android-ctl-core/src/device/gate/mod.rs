@@ -37,8 +37,9 @@ impl Guarded {
         commands.iter().for_each(|command| log::debug!("run {command}"));
         let limit = commands.iter().fold(limit, |limit, command| limit.saturating_add(command.duration));
         let Ok(outputs) = tokio::time::timeout(limit, self.0.run_all(commands)).await else {
-            let names: Vec<_> = commands.iter().map(Command::name).collect();
-            let message = format!("the device did not finish `{}` within {limit:.0?}", names.join("; "));
+            let first = commands.first().map(Command::name).unwrap_or_default();
+            let others = if commands.len() > 1 { " and the commands after it" } else { "" };
+            let message = format!("the device did not finish `{first}`{others} within {limit:.0?}");
             return Err(Error::new(Code::Timeout, message).with_hint("it was stopped; try again, or allow more time"));
         };
         let mut outputs = outputs?;

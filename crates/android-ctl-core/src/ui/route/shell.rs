@@ -22,14 +22,14 @@ impl Route for Shell {
 
     async fn read(&self, cx: &Context, with_crashes: bool) -> Result<Reading> {
         // The dump takes seconds, so it goes first and the rest is fresh.
-        let mut commands = [uiautomator::commands()?, windows::commands()].concat();
+        let [dump, print, remove] = uiautomator::commands()?;
+        let mut commands = [[dump, print, remove.clone()], windows::commands()].concat();
         commands.extend(with_crashes.then(crashes::command));
         let mut outputs = match cx.query_all(&commands).await {
             // A short timeout ends the dump before it gives up on a moving screen. Keys and points must still work.
-            Err(slow) if slow.code() == Code::Timeout => {
-                let dump =
-                    Err(slow.with_hint("it was stopped; allow more time, or pause whatever is moving on the screen"));
-                return Ok(Reading { dump, windows: self.windows(cx).await?, natural_size: None, crashes: None });
+            Err(stopped) if matches!(stopped.code(), Code::Timeout | Code::CommandFailed) => {
+                let (_, windows) = tokio::try_join!(cx.query([remove]), self.windows(cx))?;
+                return Ok(Reading { dump: Err(stopped), windows, natural_size: None, crashes: None });
             }
             outputs => outputs?.into_iter(),
         };
