@@ -180,7 +180,7 @@ mod on_the_rig {
         fs::remove_file(rig.root.join("system/bin/cat")).unwrap();
         fs::write(
             rig.root.join("system/bin/cat"),
-            "#!/system/bin/sh\ncase $1 in *.xml) exec yes ;; esac; exec toybox cat\n",
+            "#!/system/bin/sh\ncase $1 in *.xml) exec toybox cat /dev/zero ;; esac; exec toybox cat\n",
         )
         .unwrap();
         fs::set_permissions(rig.root.join("system/bin/cat"), fs::metadata(&rig.root).unwrap().permissions()).unwrap();
