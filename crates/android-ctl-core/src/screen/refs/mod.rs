@@ -112,9 +112,13 @@ impl Ledger {
 impl Page {
     /// The ref that each element had, from the strongest evidence to the weakest.
     fn recognise(&self, prints: &[Fingerprint]) -> Vec<Option<u64>> {
+        if self.shown.iter().map(|entry| &entry.print).eq(prints) {
+            return self.shown.iter().map(|entry| Some(entry.number)).collect();
+        }
         let mut pairing = Pairing { prints, numbers: vec![None; prints.len()], taken: HashSet::new() };
         pairing.by(&self.shown, Fingerprint::whole, |_, _| true);
         pairing.by(&self.scrolled_away, Fingerprint::whole, |_, _| true);
+        // A row whose other texts differ is another row, unless using it changes them and it has stayed put.
         let by_context =
             |old: &Fingerprint, new: &Fingerprint| !old.in_list || old.is_stateful && old.corner == new.corner;
         pairing.by(&self.shown, |p| (p.own, p.context, p.caption), by_context);
@@ -123,9 +127,7 @@ impl Page {
         if self.shown.iter().map(|entry| entry.print.placed()).eq(prints.iter().map(Fingerprint::placed)) {
             pairing.by(&self.shown, |p| (p.whole(), p.corner), |_, _| true);
         }
-        if self.shown.iter().map(|entry| &entry.print).eq(prints) {
-            return self.shown.iter().map(|entry| Some(entry.number)).collect();
-        }
+
         pairing.numbers
     }
 }

@@ -160,8 +160,8 @@ fn deleting(field: &Element) -> Result<Vec<Key>> {
             format!("the field holds more than the limit of {MOST_DELETED} characters"),
         ));
     }
-    // A masked field may not report its length, and an empty one loses nothing by this.
-    let length = if field.password && length == 0 { 64 } else { length };
+    // A masked field may not report its length.
+    let length = if field.password && length == 0 && !field.shows_hint { 64 } else { length };
     let ahead = if length > SURELY_ONE_LINE && !field.password || held.contains('\n') { length } else { 0 };
     let end = usize::from(length > 0);
     Ok([vec![Key::END; end], vec![Key::BACKSPACE; length], vec![Key::DELETE; ahead]].concat())
