@@ -136,6 +136,11 @@ impl Rect {
         !self.intersection(other).is_empty()
     }
 
+    /// Whether they share some height, and so lie side by side.
+    pub(crate) fn is_level_with(self, other: Self) -> bool {
+        self.top < other.bottom && other.top < self.bottom
+    }
+
     pub(crate) fn encloses(self, other: Self) -> bool {
         self.intersection(other) == other
     }

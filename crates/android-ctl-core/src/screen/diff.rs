@@ -23,10 +23,6 @@ pub(crate) struct Diff<'a> {
 }
 
 impl<'a> Diff<'a> {
-    pub(crate) fn between(before: &'a Screen, after: &'a Screen) -> Self {
-        Self::among(before, after, |_| true)
-    }
-
     /// Of the elements that `count` only.
     pub(crate) fn among(before: &'a Screen, after: &'a Screen, count: impl Fn(&Element) -> bool) -> Self {
         let mut earlier: HashMap<_, _> = before

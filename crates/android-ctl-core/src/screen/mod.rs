@@ -33,7 +33,6 @@ pub struct Screen {
     /// For each node, the element whose line shows it.
     owners: Vec<Option<usize>>,
     size: Size,
-
     /// Which of the ledger's pages this is.
     page: u64,
     last_ref: u64,

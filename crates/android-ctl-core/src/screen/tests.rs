@@ -139,7 +139,7 @@ fn a_touch_goes_to_the_named_text_and_not_to_a_button_in_its_row() {
 fn is_significant(before: &str, after: &str) -> bool {
     let (mut ledger, mut screens) = (Ledger::default(), [before, after].map(screen));
     screens.iter_mut().for_each(|screen| ledger.assign(screen, None));
-    Diff::between(&screens[0], &screens[1]).significant
+    Diff::among(&screens[0], &screens[1], |_| true).significant
 }
 
 #[test]

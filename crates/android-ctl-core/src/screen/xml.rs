@@ -15,7 +15,7 @@ use crate::{Error, Rect, Result, Size, text::excerpt};
 
 const MOST_NODES: usize = 100_000;
 const DEEPEST: usize = 500;
-/// No dialect writes a node in fewer bytes, so the list of nodes never has to grow.
+/// In bytes. Android writes more than this for a node, so the list of nodes seldom has to grow.
 const SMALLEST_USUAL_NODE: usize = 300;
 
 /// Looking back this far finds most repeats, and costs less than hashing.

@@ -111,8 +111,7 @@ pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
     let print = |(at, &(own, around)): (usize, &(u64, Option<usize>))| {
         let element = &screen.elements[at];
         let is_caption = |other: &&Element| {
-            let same_row = other.bounds.top < element.bounds.bottom && element.bounds.top < other.bounds.bottom;
-            element.role == Role::Button && other.role == Role::Text && same_row
+            element.role == Role::Button && other.role == Role::Text && other.bounds.is_level_with(element.bounds)
         };
         let (start, end) = texts.inside(nodes, element.node);
         let span = around.map(|at| texts.inside(nodes, at));
@@ -173,20 +172,15 @@ impl Landmarks {
     pub(super) fn of(screen: &Screen, prints: &[Fingerprint], window: Option<&str>) -> Self {
         let is_dialog = screen.window().top > 0;
         // Without its window's id, only the number tells "Delete photo 1?" from "Delete photo 2?".
-        let mark = if is_dialog && window.is_none() { own_hash } else { kind_hash };
+        let mark = |print: &Fingerprint| if is_dialog && window.is_none() { print.own } else { print.kind };
         let elements = screen.elements.iter().zip(prints);
         let fixed = elements.filter(|(element, print)| !print.in_list && screen.nodes[element.node].root == 0);
-        let fixed: Vec<_> = fixed.map(|(element, _)| element).collect();
+        let texts = fixed.clone().filter(|(element, _)| element.role == Role::Text).map(|(_, print)| mark(print));
         Self {
             window: hash([screen.package(), window.unwrap_or_default()]),
-            title: fixed.iter().copied().find(|element| element.role == Role::Text).map(mark),
-            question: fixed
-                .iter()
-                .copied()
-                .filter(|element| is_dialog && element.role == Role::Text)
-                .map(mark)
-                .collect(),
-            fixed: fixed.into_iter().map(mark).collect(),
+            title: texts.clone().next(),
+            question: if is_dialog { texts.collect() } else { Vec::new() },
+            fixed: fixed.map(|(_, print)| mark(print)).collect(),
         }
     }
 

@@ -127,7 +127,6 @@ impl Page {
         if self.shown.iter().map(|entry| entry.print.placed()).eq(prints.iter().map(Fingerprint::placed)) {
             pairing.by(&self.shown, |p| (p.whole(), p.corner), |_, _| true);
         }
-
         pairing.numbers
     }
 }

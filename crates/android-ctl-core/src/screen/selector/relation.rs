@@ -53,8 +53,7 @@ impl Relation {
         let (from, to) = (screen.nodes[anchor.node].bounds, screen.nodes[found.head].bounds);
         let across = |a: Rect, b: Rect| (a.left - b.right).max(b.left - a.right).max(0);
         let down = |a: Rect, b: Rect| (a.top - b.bottom).max(b.top - a.bottom).max(0);
-        let row = screen.nodes[anchor.head].bounds;
-        let same_row = to.top < row.bottom && row.top < to.bottom;
+        let same_row = to.is_level_with(screen.nodes[anchor.head].bounds);
         let lies_there = match self {
             Self::Below => to.top >= from.center().y,
             Self::Above => to.bottom <= from.center().y,

@@ -67,15 +67,16 @@ fn degree(syntax: &str) -> u32 {
 }
 
 pub(super) fn select(nodes: &[Node], path: &str) -> Result<HashSet<usize>> {
+    let syntax = outside_quotes(path);
     // Once begun, an evaluation cannot be stopped.
-    if nodes.len().saturating_pow(degree(&outside_quotes(path))) > MOST_STEPS {
+    if nodes.len().saturating_pow(degree(&syntax)) > MOST_STEPS {
         return Err(invalid(
             path,
             &format!("it searches within searches, which is too slow for {} nodes", nodes.len()),
         ));
     }
     // A path is written either for Appium's and uiautomator2's tags, which are class names, or for the dump's own.
-    let syntax = outside_quotes(path).replace("node()", "");
+    let syntax = syntax.replace("node()", "");
     let uses_plain_tags = syntax.split(|c: char| !c.is_alphanumeric() && c != '.').any(|name| name == "node");
 
     let package = Package::new();

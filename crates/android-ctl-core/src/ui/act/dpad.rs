@@ -92,7 +92,6 @@ fn keys_towards(from: Option<Rect>, to: Rect) -> [Key; 4] {
     let Some(from) = from else { return [Key::DOWN, Key::RIGHT, Key::UP, Key::LEFT] };
     let vertical = if to.center().y > from.center().y { [Key::DOWN, Key::UP] } else { [Key::UP, Key::DOWN] };
     let horizontal = if to.center().x > from.center().x { [Key::RIGHT, Key::LEFT] } else { [Key::LEFT, Key::RIGHT] };
-    let same_row = to.top < from.bottom && from.top < to.bottom;
-    let (first, second) = if same_row { (horizontal, vertical) } else { (vertical, horizontal) };
+    let (first, second) = if to.is_level_with(from) { (horizontal, vertical) } else { (vertical, horizontal) };
     [first[0], second[0], second[1], first[1]]
 }

@@ -6,7 +6,7 @@ use super::Direction;
 use crate::{
     Code, Context, Element, Error, Outcome, Rect, Result, Risk, Screen, Verification,
     catalog::{Category, Info, Operation, operation},
-    screen::{Diff, Match, Selector},
+    screen::{Match, Selector},
     ui::{
         Effect,
         engine::{Done, Sight, Ui, Wait, mention},
@@ -141,8 +141,7 @@ impl Scroller<'_> {
         let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action.clone()) };
         let after = self.ui.look().await?;
         let is_content = |element: &Element| area.contains(element.bounds.center()) && !element.bounds.encloses(area);
-        let screens = done.before.screen.as_ref().ok().zip(after.screen.as_ref().ok());
-        let content = screens.map(|(before, after)| Diff::among(before, after, is_content));
+        let content = done.diff_among(&after, is_content);
         // Rows that differ only in their numbers are new rows, if none of the old ones is left.
         let is_replaced = content
             .is_some_and(|diff| diff.significant && !diff.added.is_empty() || diff.kept == 0 && diff.added.len() > 2);

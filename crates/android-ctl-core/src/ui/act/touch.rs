@@ -97,6 +97,7 @@ impl Press<'_> {
         let ui = Ui::acting(cx).await?;
         let reached = match target {
             Target::Element(selector) => {
+                let purpose = format!("{} {selector}", self.verb);
                 let by_keys = |sight: &Sight| self.dpad.unwrap_or(sight.windows.television);
                 let ready = |sight: &_| match by_keys(sight) {
                     true => sight.locate_enabled(selector).map(Some),
@@ -106,13 +107,12 @@ impl Press<'_> {
                     (sight, Some(found)) => {
                         // Before the focus is moved for nothing.
                         ui.route.commands(cx, &self.key).await?;
-                        let (focused, element) =
-                            ui.move_focus(sight, found, &format!("{} {selector}", self.verb)).await?;
+                        let (focused, element) = ui.move_focus(sight, found, &purpose).await?;
                         let action = format!("{} {} by D-pad", self.verb, mention(&element));
                         ui.send(&action, &focused.key_receiver(), &[self.key]).await?;
                         return ui.judge(Done { element: Some(element), ..Done::on(focused, action) }, &expected).await;
                     }
-                    (sight, None) => ui.uncover(sight, target, &format!("{} {selector}", self.verb)).await?,
+                    (sight, None) => ui.uncover(sight, target, &purpose).await?,
                 }
             }
             _ => ui.reach(target, self.verb).await?,

@@ -41,7 +41,11 @@ impl Done {
     }
 
     pub(crate) fn diff<'a>(&'a self, after: &'a Sight) -> Option<Diff<'a>> {
-        Some(Diff::between(self.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?))
+        self.diff_among(after, |_| true)
+    }
+
+    pub(crate) fn diff_among<'a>(&'a self, after: &'a Sight, count: impl Fn(&Element) -> bool) -> Option<Diff<'a>> {
+        Some(Diff::among(self.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?, count))
     }
 
     /// The crashes of the apps involved, and any crash dialog that has come up.
