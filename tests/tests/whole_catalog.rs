@@ -1,19 +1,21 @@
 //! Every operation, in every mode: what is refused, declined or only planned sends nothing that changes the device.
 
-use std::{fs, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use android_ctl_core::{
-    Answer, ApprovalRequest, Approver, Code, Options, Policy, Risk, Safety, Session,
-    catalog::{CallOptions, Catalog, Entry},
+    Answer, ApprovalRequest, Approver, Code, Device, Options, Policy, Risk, Safety, Session,
+    catalog::{CallOptions, Catalog, Category, Entry},
+    config::Config,
 };
-use android_ctl_tests::apk::Apk;
+use android_ctl_tests::{NEED_ADB, apk::Apk};
 use android_ctl_virtual::{Model, VirtualPhone};
 use serde_json::{Value, json};
 
 const SHOP: &str = "com.example.shop";
+const SHIZUKU: &str = "moe.shizuku.privileged.api";
 
 /// How the commands start that only read, or that touch only our own dump of the screen.
-const READS: &str = "uiautomator dump /data/local/tmp/|cat |rm -f /data/local/tmp/android-ctl|dumpsys |getprop|date |df |ps |ip -o addr show|\
+const READS: &str = "uiautomator dump /data/local/tmp/|cat |rm -f /data/local/tmp/android-ctl|dumpsys |getprop|date |df |pidof |ps |ip -o addr show|\
     stat |find -H |realpath |readlink |screencap -p|am get-current-user|pm path |pm list |cmd package list |cmd package resolve-activity |\
     settings get |settings list |cmd appops get |cmd locale get-app-locales |cmd wifi status|run-as com.example.shop find -H |logcat -b ";
 const EXACT_READS: [&str; 4] = ["id -u", "wm size", "wm density", "cmd uimode night"];
@@ -33,7 +35,7 @@ impl Approver for No {
     }
 }
 
-/// Arguments with which the operation reaches the gate, on the shop's first screen.
+/// Arguments with which the operation reaches the gate.
 fn arguments(entry: &Entry) -> Value {
     let special = json!({
         "tap": {"target": "Sign in"}, "swipe": {"direction": "up"}, "drag": {"target": "Shop", "to": "Sign in"},
@@ -41,7 +43,7 @@ fn arguments(entry: &Entry) -> Value {
         "start_activity": {"component": "com.example.shop/.ProductsActivity"}, "frame_stats": {"package": SHOP, "reset": true},
         "forward_port": {"to": "80"}, "reverse_port": {"to": 80}, "close_port": {"port": 81}, "record_screen": {"seconds": 1},
         "submit_task": {"operation": "set_wifi", "arguments": {"on": false}}, "run_task": {"operation": "reboot"},
-        "batch": {"steps": ["screen", "reboot"]},
+        "batch": {"steps": ["screen", "reboot"]}, "set_backend": {"name": "root"},
     });
     let usual = json!({
         "package": SHOP, "target": "Email", "selector": "Email", "text": "a", "url": "tel:1", "paths": ["app.apk"], "source": "app.apk",
@@ -59,50 +61,85 @@ fn arguments(entry: &Entry) -> Value {
     special.get(entry.info.name).cloned().unwrap_or_else(|| filled.collect())
 }
 
+/// Puts the phone where the operation has something to do, and returns its arguments.
+async fn prepare(entry: &Entry, owner: &Device, project: &Path) -> Value {
+    owner.shell("am start -n com.example.shop/.SignInActivity; echo a > /sdcard/a").await.unwrap();
+    match entry.info.name {
+        "answer_permission" => {
+            owner.fill("id=email", "a@b").await.unwrap();
+            owner.fill("id=password", "x").await.unwrap();
+            owner.tap("Sign in").await.unwrap();
+            owner.tap("Scan a code").await.unwrap();
+        }
+        "hide_keyboard" => drop(owner.tap("id=email").await.unwrap()),
+        "start_shizuku" => {
+            owner.install(project.join("shizuku.apk")).await.unwrap();
+            owner.write_file(format!("/sdcard/Android/data/{SHIZUKU}/start.sh"), "").await.unwrap();
+        }
+        _ => {}
+    }
+    arguments(entry)
+}
+
 #[tokio::test(start_paused = true)]
 async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
     let (catalog, project, phone) = (Catalog::default(), tempfile::tempdir().unwrap(), VirtualPhone::default());
-    fs::write(project.path().join("app.apk"), Apk::new("com.example.notes").target_sdk(34).bytes()).unwrap();
-    let owner = android_ctl_core::Device::new(phone.clone(), Options::default());
+    for (file, package) in [("app.apk", "com.example.notes"), ("shizuku.apk", SHIZUKU)] {
+        fs::write(project.path().join(file), Apk::new(package).target_sdk(34).bytes()).unwrap();
+    }
+    let (owner, mut config) = (Device::new(phone.clone(), Options::default()), Config::default());
+    config.set("backend", "auto,root", "the test").unwrap();
     let mut never_judged = Vec::new();
     for entry in catalog.entries() {
-        let mut was_judged = false;
+        let (name, mut was_judged) = (entry.info.name, false);
         for (safety, dry_run) in Safety::ALL.iter().flat_map(|safety| [(*safety, false), (*safety, true)]) {
             phone.reset(Model::default()).unwrap();
-            owner.shell("am start -n com.example.shop/.SignInActivity; echo a > /sdcard/a").await.unwrap();
+            let mut arguments = prepare(entry, &owner, project.path()).await;
             let tunnels = [owner.reverse_port(81).await.unwrap().data];
+
+            let [out, state] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+            let options = Options::default().config(config.clone()).state_folder(state.path());
+            let agent = Policy::agent(out.path()).project(project.path()).allow_shell();
+            let operator = Session::new(phone.clone(), options.clone());
+            if name == "cancel_task" {
+                let submitter = Device::new(phone.clone(), options.clone().policy(agent.clone()));
+                arguments["id"] = submitter.submit_task("follow_logs").await.unwrap().data.id.into();
+            } else if name == "resume" {
+                operator.halt().await.unwrap();
+            }
+            let standing = async || {
+                let tasks = operator.device().await.unwrap().list_tasks().await.unwrap().data.items;
+                (tasks.iter().map(|task| task.state).collect::<Vec<_>>(), state.path().join("halted").exists())
+            };
+            let before = standing().await;
             phone.take_commands().unwrap();
 
-            let out = tempfile::tempdir().unwrap();
-            let policy = Policy::agent(out.path()).project(project.path()).allow_shell().safety(safety);
-            let (session, mut options) =
-                (Session::new(phone.clone(), Options::default().policy(policy).approver(No)), CallOptions::default());
+            let policy = if agent.offers(entry.info) { agent } else { Policy::person() };
+            let session = Session::new(phone.clone(), options.policy(policy.safety(safety)).approver(No));
+            let mut options = CallOptions::default();
             (options.dry_run, options.timeout) = (dry_run, Some(Duration::ZERO));
-            let envelope = catalog.call(&session, entry.info.name, arguments(entry), options).await;
-            session.close().await;
+            let envelope = catalog.call(&session, name, arguments, options).await;
 
             let is_refused =
                 envelope.result().is_err_and(|error| [Code::Denied, Code::ApprovalRequired].contains(&error.code()));
             was_judged |= dry_run
-                && envelope.result().is_ok_and(|plan| plan.risk > Risk::Read && plan.data["commands"] != json!([]));
+                && envelope
+                    .result()
+                    .is_ok_and(|plan| !plan.data["action"].to_string().contains("only read the device"));
             if is_refused || dry_run {
                 let mut sent = phone.take_commands().unwrap();
                 sent.retain(|command| !is_read(command));
-                let case = format!("{} in {safety}: {}", entry.info.name, envelope.text());
+                let case = format!("{name} in {safety}: {}", envelope.text());
                 assert_eq!((sent, fs::read_dir(&out).unwrap().count()), (vec![], 0), "{case}");
+                assert_eq!(standing().await, before, "{case}");
                 assert_eq!(owner.list_ports().await.unwrap().data.items, tunnels, "{case}");
                 assert_eq!(owner.read_file("/sdcard/a").await.unwrap().data.text.unwrap(), "a\n", "{case}");
             }
-            assert!(
-                safety != Safety::ReadOnly || dry_run || is_refused || entry.info.only_reads,
-                "{}",
-                entry.info.name
-            );
+            let is_always_allowed = entry.info.only_reads || entry.info.category == Category::Safety;
+            assert!(safety != Safety::ReadOnly || dry_run || is_refused || is_always_allowed, "{name}");
+            session.close().await;
         }
-        never_judged.extend((!was_judged && !entry.info.only_reads).then_some(entry.info.name));
+        never_judged.extend((!was_judged && !entry.info.only_reads).then_some(name));
     }
-    // These are not for agents, or need adb, a task or another screen, so only their refusal is walked here.
-    let elsewhere = "set_backend start_shizuku pair connect disconnect start_emulator stop_emulator set_location save_snapshot load_snapshot delete_snapshot \
-        answer_permission save_profile cancel_task halt resume";
-    assert_eq!(never_judged.join(" "), elsewhere);
+    assert_eq!(never_judged.join(" "), NEED_ADB);
 }

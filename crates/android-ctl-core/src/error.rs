@@ -98,6 +98,8 @@ pub(crate) struct Problem {
     pub(crate) view: Option<String>,
     /// Whether the view only repeats the call's updates.
     pub(crate) is_streamed: bool,
+    /// Whether the audit log has this refusal.
+    pub(crate) is_logged: bool,
     pub(crate) risk: Option<Risk>,
     pub(crate) evidence: Evidence,
 }
@@ -112,6 +114,7 @@ impl Error {
             details: Map::new(),
             view: None,
             is_streamed: false,
+            is_logged: false,
             risk: None,
             evidence: Evidence::default(),
         }))

@@ -3,8 +3,10 @@
 use std::{
     collections::BTreeSet,
     env,
+    fs::File,
     io::{BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
+    path::Path,
     process::{Command, exit},
 };
 
@@ -12,7 +14,7 @@ use android_ctl_tests::rig::RigDevice;
 
 fn main() {
     let name = match env::args().skip(1).collect::<Vec<_>>().iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["-list-avds"] => return println!("INFO    | Storing crashdata\nPixel_8\nBroken"),
+        ["-list-avds"] => return println!("INFO    | Storing crashdata\nPixel_8\nBroken\nTablet"),
         ["-avd", "Broken", ..] => {
             println!("INFO    | Found a system image\nFATAL   | The system image is damaged\nbye");
             exit(1)
@@ -36,6 +38,8 @@ fn main() {
     for mut stream in console.incoming().flatten() {
         write!(stream, "Android Console: Authentication required\r\n\r\n\r\n\r\nOK\r\n").unwrap();
         for line in BufReader::new(TcpStream::try_clone(&stream).unwrap()).lines().map_while(Result::ok) {
+            let log = Path::new(&env::var("HOME").unwrap()).join("console.log");
+            writeln!(File::options().create(true).append(true).open(log).unwrap(), "{line}").unwrap();
             let answer = match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["auth", "token"] => String::new(),
                 ["avd", "name"] => format!("{name}\r\n"),

@@ -1,16 +1,18 @@
 #![cfg(unix)]
 
 mod on_the_rig {
-    use std::path::Path;
+    use std::{fs, path::Path};
 
-    use android_ctl_tests::rig::{OwnServer, RigDevice};
+    use android_ctl_core::Safety;
+    use android_ctl_tests::{
+        NEED_ADB,
+        rig::{OwnServer, RigDevice},
+    };
 
     use crate::Sandbox;
 
     /// The emulator is `tests/src/bin/emulator.rs`, and not the SDK's.
-    #[test]
-    #[ignore = "needs the rig"]
-    fn an_emulator_is_started_used_and_stopped() {
+    fn with_sdk() -> (OwnServer, Sandbox) {
         let (server, mut sandbox) = (OwnServer::start(), Sandbox::new());
         let home = sandbox.folder.path().to_owned();
         for name in ["PATH", "ANDROID_CTL_RIG_PORT"] {
@@ -20,8 +22,54 @@ mod on_the_rig {
         sandbox.write(".emulator_console_auth_token", "token").write("Android/Sdk/emulator/NOTICE", "");
         let stand_in = Path::new(env!("CARGO_BIN_EXE_android-ctl")).with_file_name("emulator");
         std::os::unix::fs::symlink(stand_in, home.join("Android/Sdk/emulator/emulator")).unwrap();
+        (server, sandbox)
+    }
 
-        assert_eq!(sandbox.ok(&["list-emulators"]), "NAME\nPixel_8\nBroken\n");
+    #[test]
+    #[ignore = "needs the rig"]
+    fn what_needs_adb_changes_nothing_when_it_is_refused_or_only_planned() {
+        let ((server, sandbox), linked, unlinked) = (with_sdk(), RigDevice::lease(), RigDevice::lease());
+        let emulator = sandbox.json(&["start-emulator", "Pixel_8"])["data"]["serial"].take();
+        let sandbox = sandbox.with("ANDROID_SERIAL", emulator.as_str().unwrap());
+        sandbox.ok(&["save-snapshot", "clean"]);
+        sandbox.ok(&["connect", &linked.serial]);
+        let pairing = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        pairing.set_nonblocking(true).unwrap();
+        let state = || {
+            let console = fs::read_to_string(sandbox.folder.path().join("console.log")).unwrap();
+            let orders = console.lines().filter(|line| !["auth token", "avd name", "avd snapshot list"].contains(line));
+            (orders.count(), server.adb(&["devices"]), sandbox.ok(&["config", "show"]), pairing.accept().is_ok())
+        };
+        let before = state();
+        for name in NEED_ADB.split(' ') {
+            let arguments = match name {
+                "pair" => serde_json::json!({"address": pairing.local_addr().unwrap(), "code": "123456"}),
+                "connect" => serde_json::json!({"address": unlinked.serial}),
+                "disconnect" => serde_json::json!({"address": linked.serial}),
+                "start_emulator" => serde_json::json!({"name": "Tablet"}),
+                "stop_emulator" => serde_json::json!({}),
+                "set_location" => serde_json::json!({"latitude": 1, "longitude": 1}),
+                _ => serde_json::json!({"name": "clean"}),
+            };
+            for safety in Safety::ALL {
+                let (arguments, mode) = (arguments.to_string(), safety.to_string());
+                let call = ["call", name, &arguments, "--safety", &mode];
+                let plan = sandbox.json(&[&call[..], &["--dry-run"]].concat());
+                assert!(plan["data"]["commands"][0].is_string() && plan["risk"] != "read", "{name}: {plan}");
+                if *safety != Safety::Permissive {
+                    assert_eq!(sandbox.run(&call).code, 3, "{name} in {safety}");
+                }
+            }
+            assert_eq!(state(), before, "{name}");
+        }
+        sandbox.ok(&["stop-emulator", "--allow-destructive"]);
+    }
+
+    #[test]
+    #[ignore = "needs the rig"]
+    fn an_emulator_is_started_used_and_stopped() {
+        let (server, sandbox) = with_sdk();
+        assert_eq!(sandbox.ok(&["list-emulators"]), "NAME\nPixel_8\nBroken\nTablet\n");
         sandbox.fails(&["start-emulator", "Pixel8"], 1, "did you mean Pixel_8?");
         sandbox.fails(&["start-emulator", "Broken"], 1, "The system image is damaged");
         let started = sandbox.json(&["start-emulator", "pixel_8", "--headless"]);

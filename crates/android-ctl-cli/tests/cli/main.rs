@@ -15,6 +15,7 @@ mod targets;
 #[cfg(unix)]
 mod terminal;
 mod termux;
+mod tour;
 
 use std::process::{Command, Stdio};
 

@@ -14,14 +14,14 @@ use crate::Sandbox;
 const SHIZUKU: &str = "moe.shizuku.privileged.api";
 const PROGRAMS: &str = "/data/user/0/com.termux/files/usr/bin";
 
-struct Phone(RigDevice);
+pub(crate) struct Phone(pub(crate) RigDevice);
 
 impl Phone {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(RigDevice::lease().with_termux())
     }
 
-    fn with_shizuku() -> Self {
+    pub(crate) fn with_shizuku() -> Self {
         let mut phone = Self::new();
         phone.0.start_shizuku();
         phone
@@ -34,7 +34,7 @@ impl Phone {
         self.0.in_termux(&["/system/bin/env"].into_iter().chain(words).collect::<Vec<_>>())
     }
 
-    fn json(&self, line: &str) -> Value {
+    pub(crate) fn json(&self, line: &str) -> Value {
         let ran = self.command(&format!("{line} --json")).output().unwrap();
         serde_json::from_slice(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"))
     }
@@ -49,7 +49,7 @@ impl Phone {
         fs::write(self.0.root.join(path), content).unwrap();
     }
 
-    fn add_dialog(&self, answer: &str) {
+    pub(crate) fn add_dialog(&self, answer: &str) {
         self.0.run(&["ln", "-sf", "/rig/termux-dialog", PROGRAMS]);
         self.write("data/dialog.answer", answer);
     }

@@ -49,6 +49,11 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// Names the phone, whichever link leads to it.
+    pub(crate) fn phone(&self) -> &str {
+        self.hardware.as_ref().unwrap_or(&self.device)
+    }
+
     /// A backend that can only run commands, as the `shell` user.
     pub fn new(backend: impl Into<String>, device: impl Into<String>) -> Self {
         let (backend, device) = (backend.into(), device.into());

@@ -30,8 +30,6 @@ pub(crate) use self::{
 use crate::{
     Approver, Call, Code, Context, Error, Result, Running, Session, Standing,
     device::{Settings, Watcher},
-    oversight::Verdict,
-    policy::rules,
     text::{closest, excerpt},
 };
 
@@ -107,10 +105,8 @@ impl Entry {
 
 /// What can never be allowed needs no device.
 fn admit(session: &Session, info: Info, settings: &Settings) -> Result<()> {
-    session.policy().admit(info).inspect_err(|refusal| {
-        let cx = Context::new(session.host().clone(), info, settings.clone());
-        _ = cx.audit(Verdict::Refused, None, Some(refusal.to_string()));
-    })
+    let logged = |refusal| Context::new(session.host().clone(), info, settings.clone()).log_refusal(refusal, None);
+    session.policy().admit(info).map_err(logged)
 }
 
 /// A set of operations.
@@ -217,7 +213,7 @@ impl Catalog {
         let mut settings = Settings { session: Some(session.clone()), catalog: Some(self.clone()), ..settings };
         let mut app = None;
         let run = async {
-            if !rules::is_exempt(entry.info) {
+            if !entry.info.is_beyond_rules() {
                 session.policy().check_names(self)?;
                 let mut approved = session.config().grants().iter().map(|grant| self.entry(&grant.operation));
                 approved
@@ -225,8 +221,8 @@ impl Catalog {
                     .map_err(|error| error.noting("see `approved` in the configuration"))?;
             }
             let mut arguments = parameter::check(entry, arguments)?;
-            if let Some([only]) = session.policy().apps().filter(|_| entry.info.for_app) {
-                arguments.entry("package").or_insert(only.as_str().into());
+            if let (true, Ok(Some(only))) = (entry.info.for_app, session.policy().app_or_only(None)) {
+                arguments.entry("package").or_insert(only.into());
             }
             if entry.info.for_app && !arguments.contains_key("package") {
                 let found = app.insert(session.config().app().map_err(|error| error.noting("no `package` was given"))?);

@@ -128,6 +128,11 @@ impl Info {
         self.scope != Scope::Host
     }
 
+    /// No rule may keep a person from halting, or from finding out which rules there are.
+    pub(crate) fn is_beyond_rules(&self) -> bool {
+        self.category == Category::Safety || self.name == crate::config::ShowConfig::INFO.name
+    }
+
     pub(crate) const fn scope(self, scope: Scope) -> Self {
         Self { scope, ..self }
     }

@@ -8,6 +8,8 @@ use crate::{
     oversight::{AuditEntry, HandOff, Verdict, audit_log, desk, halt},
 };
 
+pub(super) const ASK_FOR_A_DESK: &str =
+    "ask the user to keep `android-ctl approvals` running in a terminal, then call again";
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(120);
 const LOOK: Duration = Duration::from_millis(100);
 
@@ -69,14 +71,15 @@ impl Device {
         let Some(answer) = self.put(request, settings).await? else {
             return approvals.decline(&request.id).map(|_| true);
         };
-        if answer == Answer::Unreachable {
-            let message = format!("a person must approve this, and could not be asked: {}", request.action);
-            return Err(Error::new(Code::ApprovalRequired, message)
-                .with_hint("ask the user to keep `android-ctl approvals` running in a terminal, then call again"));
+        if answer != Answer::Unreachable {
+            std::mem::forget(unanswered);
         }
-        std::mem::forget(unanswered);
         match answer {
-            Answer::Defer | Answer::Unreachable => {}
+            Answer::Unreachable => {
+                let message = format!("a person must approve this, and could not be asked: {}", request.action);
+                return Err(Error::new(Code::ApprovalRequired, message).with_hint(ASK_FOR_A_DESK));
+            }
+            Answer::Defer => {}
             Answer::Decline => {
                 self.note(request, Verdict::Declined);
                 return Err(Error::new(Code::Denied, format!("a person declined to {}", request.action)));

@@ -160,8 +160,7 @@ impl Device {
     }
 
     fn from_shared(backend: Arc<dyn DeviceBackend>, connector: Option<Arc<dyn Connector>>, options: Options) -> Self {
-        let identity = backend.identity();
-        let store = Store::new(options.state_folder.as_deref(), identity.hardware.as_ref().unwrap_or(&identity.device));
+        let store = Store::new(options.state_folder.as_deref(), backend.identity().phone());
         let queue = Queue::new(store.folder().map(|folder| folder.join("queue")));
         let shared = Shared {
             backend: Selector::new(Guarded::new(backend), connector),
@@ -203,10 +202,8 @@ impl Device {
         self.0.tidying.finished().await;
     }
 
-    /// Names the phone, whichever link leads to it.
     pub(crate) fn hardware(&self) -> String {
-        let identity = self.identity();
-        identity.hardware.unwrap_or(identity.device)
+        self.identity().phone().to_owned()
     }
 }
 

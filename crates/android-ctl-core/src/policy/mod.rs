@@ -6,7 +6,7 @@ pub(crate) mod host_files;
 pub(crate) mod input_risk;
 pub(crate) mod protected;
 mod risk;
-pub(crate) mod rules;
+mod rules;
 pub(crate) mod shell;
 mod standing;
 
@@ -147,7 +147,7 @@ impl Policy {
             return Err(Error::new(Code::Denied, format!("the user's rules deny {}", operation.name))
                 .with_hint("only they can change that; `android-ctl config show` lists the rules"));
         }
-        if self.apps.is_some() && !operation.keeps_to_apps && !rules::is_exempt(operation) {
+        if self.apps.is_some() && !operation.keeps_to_apps && !operation.is_beyond_rules() {
             return Err(self.out_of_scope(&format!("{} could reach any app", operation.name)));
         }
         let barred = |hint: &str| {

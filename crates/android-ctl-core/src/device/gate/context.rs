@@ -162,11 +162,7 @@ impl Context {
                 .map_or_else(|error| error.code().to_string(), |outcome| outcome.verification.to_string());
             _ = self.audit(Verdict::Ended, None, Some(ending));
         }
-        if let Err(refusal) = &result
-            && refusal.details().contains_key("scope")
-        {
-            _ = self.audit(Verdict::Refused, None, Some(refusal.to_string()));
-        }
+        let result = result.map_err(|error| self.log_refusal(error, None));
         let (identity, progress) = (self.device.identity(), locked(&self.progress));
         let on_device = self.info.scope == Scope::Device;
         let evidence = Evidence {

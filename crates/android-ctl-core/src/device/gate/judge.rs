@@ -4,6 +4,7 @@ use super::{Change, Context, Permit, Plan, Stop};
 use crate::{
     Code, Decision, Error, Result, Risk,
     catalog::Category,
+    device::asking::ASK_FOR_A_DESK,
     locked,
     oversight::{Verdict, halt},
     policy::Grant,
@@ -12,19 +13,14 @@ use crate::{
 impl Context {
     /// Refuses, before the device is touched, a call that could not be allowed whatever is on its screen.
     pub(crate) fn admit(&self) -> Result<()> {
-        let judge = || {
-            self.policy().admit(self.info)?;
-            if self.policy().decide(self.info.risk) == Decision::Refuse {
-                return Err(self.policy().refusal(&format!("use {}", self.info.name), self.info.risk));
-            }
-            self.check_not_halted()?;
-            if self.info.risk > Risk::Read { self.check_nothing_is_pending() } else { Ok(()) }
-        };
-        // Wherever the app scope refuses, that is logged when the call ends.
-        let is_new = |refusal: &Error| !refusal.details().contains_key("scope");
-        judge().inspect_err(|refusal| {
-            _ = is_new(refusal).then(|| self.audit(Verdict::Refused, None, Some(refusal.to_string())))
-        })?;
+        self.policy().admit(self.info)?;
+        if self.policy().decide(self.info.risk) == Decision::Refuse {
+            return Err(self.policy().refusal(&format!("use {}", self.info.name), self.info.risk));
+        }
+        self.check_not_halted()?;
+        if self.info.risk > Risk::Read {
+            self.check_nothing_is_pending()?;
+        }
         // A read makes no change to ask about, so the question is about the call.
         let is_settled = self.settings.is_admitted || self.settings.approved.is_some();
         if self.info.only_reads && self.policy().raises(self.info) && !is_settled {
@@ -68,7 +64,7 @@ impl Context {
     fn decide(&self, risk: Risk, decided: Option<Decision>) -> Decision {
         match self.policy().decide(risk) {
             Decision::Refuse => Decision::Refuse,
-            _ if decided != Some(Decision::Refuse) && self.policy().raises(self.info) => Decision::Ask,
+            _ if self.policy().raises(self.info) => Decision::Ask,
             by_risk => decided.unwrap_or(by_risk),
         }
     }
@@ -93,10 +89,12 @@ impl Context {
             Decision::Ask => self.require_approval(change),
             Decision::Refuse => Err(self.policy().refusal(&change.to_string(), change.risk)),
         });
-        let is_asked = locked(&self.progress).stop.is_some();
-        let verdict = judged.clone().unwrap_or(if is_asked { Verdict::Asked } else { Verdict::Refused });
-        let logged = self.audit(verdict, Some(change), None);
-        judged.and(logged.map_err(|error| error.unchanged("so the change was not made")))
+        match judged {
+            Ok(verdict) => {
+                self.audit(verdict, Some(change), None).map_err(|error| error.unchanged("so the change was not made"))
+            }
+            Err(refusal) => Err(self.log_refusal(refusal, Some(change))),
+        }
     }
 
     fn stands(&self, change: &Change) -> bool {
@@ -156,7 +154,7 @@ impl Context {
 
     fn remedy(&self, change: &Change) -> &'static str {
         if self.policy().is_agent() {
-            "ask the user to keep `android-ctl approvals` running in a terminal, then call again"
+            ASK_FOR_A_DESK
         } else if change.risk < Risk::Root && !self.policy().raises(self.info) {
             "run it in a terminal, or add `--allow-destructive`; a program can set an approver"
         } else {

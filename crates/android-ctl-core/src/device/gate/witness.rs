@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Change, Context};
 use crate::{
-    Error, Result, locked,
+    Code, Error, Result, locked,
     oversight::{AuditEntry, HandOff, Verdict, audit_log, halt},
 };
 
@@ -26,6 +26,15 @@ impl Context {
         };
         audit_log::append(folder, &entry)?;
         if verdict == Verdict::HandedOff { HandOff::of(&self.device)?.announce(&entry) } else { Ok(()) }
+    }
+
+    /// Logs a refusal once, however many calls it passes through.
+    pub(crate) fn log_refusal(&self, mut error: Error, change: Option<&Change>) -> Error {
+        if matches!(error.code(), Code::Denied | Code::ApprovalRequired) && !error.0.is_logged {
+            let verdict = if locked(&self.progress).stop.is_some() { Verdict::Asked } else { Verdict::Refused };
+            error.0.is_logged = self.audit(verdict, change, change.is_none().then(|| error.to_string())).is_ok();
+        }
+        error
     }
 
     pub(super) fn check_not_halted(&self) -> Result<()> {

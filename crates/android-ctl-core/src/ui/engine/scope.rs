@@ -83,7 +83,8 @@ impl WindowState {
             // The shade and other layers of the system fill the display, and draw where they can be touched.
             let is_system = window.package.as_deref().is_none_or(|package| [SYSTEM_UI, "android"].contains(&package));
             let frame = window.frame.filter(|frame| display.is_none_or(|all| frame.intersection(all) != all));
-            if is_activity(window) || frame.is_none() && (window.is_toast() || !is_system && !window.is_system_bar()) {
+            let may_fill_it = frame.is_none() && (window.is_toast() || !is_system && !window.is_system_bar());
+            if is_activity(window) || window.frame.is_none() || may_fill_it {
                 return Err(policy
                     .out_of_scope("a window of another app would be in the picture")
                     .with_hint("read the outline with `screen`, or try again when it has gone"));
@@ -116,5 +117,41 @@ impl Sight {
 
     pub(crate) fn is_withheld(&self) -> bool {
         self.screen.as_ref().is_err_and(|error| error.details().contains_key("withheld"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::android::windows;
+
+    const DIALOG: &str = "com.android.permissioncontroller/.GrantPermissionsActivity";
+
+    /// What is blacked out for the app `a.a`. Each window is its package, its title and its details, from the top down.
+    fn hidden(focus: usize, windows: &[(&str, &str, &str)]) -> Option<Vec<String>> {
+        let blocks = windows.iter().enumerate().map(|(id, (package, title, details))| {
+            format!("Window #{id} Window{{{id} u0 {title}}}:\n package={package} isVisible=true\n{details}\n")
+        });
+        let display = format!("init=1x1 cur=100x200\nmCurrentFocus=Window{{{focus} u0 x}}");
+        let areas = windows::parse(&blocks.collect::<String>(), &display, "")
+            .foreign_areas(&Policy::default().only_apps(["a.a"]));
+        areas.ok().map(|areas| areas.iter().map(Rect::to_string).collect())
+    }
+
+    #[test]
+    fn a_window_that_takes_no_touches_is_hidden_by_its_frame_or_refuses_the_picture() {
+        let under = |package, title, frame| {
+            hidden(1, &[(package, title, &format!(" fl=NOT_TOUCHABLE\n {frame}")), ("a.a", "a.a/.A", "")])
+        };
+        assert_eq!(under("b.b", "Lyrics", "mFrame=[0,50][100,80]").unwrap(), ["[0,50][100,80]"]);
+        assert_eq!(under("b.b", "Filter", "mFrame=[0,0][100,200]"), None);
+        assert_eq!(under(SYSTEM_UI, "StatusBar", ""), None);
+    }
+
+    #[test]
+    fn a_permission_dialog_of_two_windows_belongs_to_the_app_beneath_both() {
+        let dialog = ("com.android.permissioncontroller", DIALOG, "");
+        assert_eq!(hidden(0, &[dialog, dialog, ("a.a", "a.a/.A", "")]), Some(Vec::new()));
+        assert_eq!(hidden(0, &[dialog, dialog, ("b.b", "b.b/.B", ""), ("a.a", "a.a/.A", "")]), None);
     }
 }
