@@ -49,7 +49,7 @@ fn arguments(entry: &Entry) -> Value {
         "package": SHOP, "target": "Email", "selector": "Email", "text": "a", "url": "tel:1", "paths": ["app.apk"], "source": "app.apk",
         "path": "/sdcard/a", "permission": "CAMERA", "op": "CAMERA", "locale": "fr", "action": "a.B", "key": "a", "value": "1", "on": false,
         "size": "720x1600", "density": "300", "command": "rm /sdcard/a", "id": "a", "name": "a", "address": "192.0.2.1:1", "code": "123456",
-        "latitude": 1, "longitude": 1,
+        "scale": "off", "latitude": 1, "longitude": 1,
     });
     let needed = entry.parameters.iter().filter(|one| {
         one.required

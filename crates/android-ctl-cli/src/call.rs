@@ -53,19 +53,20 @@ pub(crate) async fn run(
     let (mut is_finishing, mut told) = (false, std::pin::pin!(interrupt::signal()));
     let ending = loop {
         tokio::select! {
-                    update = running.next() => match update {
-                        None => break None,
-                        // Its reader, such as `head`, has seen enough.
-                        Some(update) if !live.show(&update) => break Some(Ok(0)),
-                        Some(_) => {}
-                    },
-                    () = &mut told => {
-        told.set(interrupt::signal());
-                        if std::mem::replace(&mut is_finishing, true) || !running.finish() {
-                            break Some(Err(Error::new(Code::Cancelled, "interrupted; if anything had been sent, it has had its effect")));
-                        }
-                    }
+            update = running.next() => match update {
+                None => break None,
+                // Its reader, such as `head`, has seen enough.
+                Some(update) if !live.show(&update) => break Some(Ok(0)),
+                Some(_) => {}
+            },
+            () = &mut told => {
+                told.set(interrupt::signal());
+                if std::mem::replace(&mut is_finishing, true) || !running.finish() {
+                    let message = "interrupted; if anything had been sent, it has had its effect";
+                    break Some(Err(Error::new(Code::Cancelled, message)));
                 }
+            }
+        }
     };
     let ending = match ending {
         Some(early) => {

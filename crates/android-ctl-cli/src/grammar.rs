@@ -9,7 +9,9 @@ use serde_json::{Map, Value};
 /// Carries out the task that is on its input.
 pub(crate) const WORKER: &str = "run-submitted-task";
 
-const SHORT_NAMES: [(&str, &str); 7] = [
+const SHORT_NAMES: [(&str, &str); 9] = [
+    ("find_all", "find"),
+    ("expect_element", "expect"),
     ("type_text", "type"),
     ("press_key", "key"),
     ("launch_app", "launch"),

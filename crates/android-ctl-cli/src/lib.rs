@@ -22,13 +22,21 @@ use android_ctl_core::{Code, Error, catalog::Catalog};
 ///
 /// It uses this process's standard streams and handles Ctrl-C. Call it outside any async runtime.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    run_as(Vec::new(), arguments)
+}
+
+/// As [`run`], inside a program that is not the command itself, such as an interpreter.
+///
+/// `launch` is a program and its first arguments, which start the command anew: for tasks, for `serve`, and in an
+/// agent's configuration. Empty, it stands for this process's own program.
+pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let (arguments, catalog): (Vec<OsString>, _) =
         (arguments.into_iter().map(Into::into).collect(), Catalog::default());
     let matches = match grammar::parse(&catalog, &arguments) {
         Ok(matches) => matches,
         Err(error) => return output::usage(&error, &arguments),
     };
-    let settings = settings::Settings::from_matches(&matches, arguments);
+    let settings = settings::Settings::from_matches(&matches, launch, arguments);
     if settings.verbose {
         _ = env_logger::Builder::new().filter_module("android_ctl", log::LevelFilter::Debug).try_init();
     }

@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsString,
-    io::{IsTerminal, stderr, stdin},
+    io::{self, IsTerminal, stderr, stdin},
     path::{Path, PathBuf},
 };
 
@@ -31,6 +31,8 @@ const OVERRIDES: [&str; 6] = ["device", "backend", "server", "safety", "timeout"
 const LIMITS: [&str; 3] = ["allow", "deny", "app"];
 
 pub(crate) struct Settings {
+    /// See [`run_as`](crate::run_as).
+    launch: Vec<OsString>,
     /// The whole command line, from the program's name.
     pub(crate) arguments: Vec<OsString>,
     pub(crate) overrides: Vec<(&'static str, String)>,
@@ -120,7 +122,7 @@ pub(crate) fn flags() -> Vec<Arg> {
 }
 
 impl Settings {
-    pub(crate) fn from_matches(matches: &ArgMatches, arguments: Vec<OsString>) -> Self {
+    pub(crate) fn from_matches(matches: &ArgMatches, launch: Vec<OsString>, arguments: Vec<OsString>) -> Self {
         let typed = |name| {
             let values = matches.get_many::<String>(name)?.map(String::as_str).collect::<Vec<_>>();
             (matches.value_source(name) == Some(ValueSource::CommandLine)).then(|| (name, values.join(",")))
@@ -134,6 +136,7 @@ impl Settings {
         };
         Self {
             split_limit: LIMITS.into_iter().find(is_split),
+            launch,
             arguments,
             overrides: OVERRIDES.into_iter().chain(LIMITS).filter_map(typed).collect(),
             transport_id: matches.get_one("transport-id").copied(),
@@ -185,6 +188,13 @@ impl Settings {
         Ok(config)
     }
 
+    /// The program and the arguments that start this command in another process.
+    pub(crate) fn anew(&self, words: impl IntoIterator<Item = OsString>) -> io::Result<(PathBuf, Vec<OsString>)> {
+        let mut launch = self.launch.iter().cloned();
+        let program = launch.next().map_or_else(std::env::current_exe, |program| Ok(program.into()))?;
+        Ok((program, launch.chain(words).collect()))
+    }
+
     pub(crate) fn can_ask(&self) -> bool {
         !self.non_interactive && stdin().is_terminal() && stderr().is_terminal()
     }
@@ -220,8 +230,8 @@ impl Settings {
         state: &Path,
         name: Option<&str>,
     ) -> Result<Session> {
-        if let (Caller::Person, Ok(program)) = (caller, std::env::current_exe()) {
-            options = options.launcher(Detached::new(program, self.for_worker(name)));
+        if let (Caller::Person, Ok((program, words))) = (caller, self.anew(self.for_worker(name))) {
+            options = options.launcher(Detached::new(program, words));
         }
         let last = self.last.then(|| LastDevice::load(state)).transpose()?;
         if last

@@ -2,6 +2,7 @@
 
 use std::{fmt, io, path::Path};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -11,7 +12,7 @@ use crate::{Evidence, Risk, text::quoted};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What kind of thing went wrong. Codes are stable; messages are not.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Code {
@@ -186,6 +187,11 @@ impl Error {
     /// The next step to take, when there is one.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
+    }
+
+    /// Where the failure came from, and what the call had cost.
+    pub fn evidence(&self) -> &Evidence {
+        &self.0.evidence
     }
 
     /// Facts about the failure, such as `candidates` for [`Code::Ambiguous`].

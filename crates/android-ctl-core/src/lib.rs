@@ -4,12 +4,14 @@
 //! observed, or an [`Error`] with a stable [`Code`].
 //!
 //! ```no_run
+//! # use android_ctl_core::{Device, expect};
 //! # async fn sign_in() -> android_ctl_core::Result<()> {
-//! let device = android_ctl_core::Device::connect().await?;
+//! let device = Device::connect().await?;
 //! device.launch_app("com.example.shop").await?;
-//! device.fill("id=email", "a@example.com").await?;
-//! let outcome = device.tap("Sign in").expect("Welcome").await?;
+//! device.find("id=email").fill("a@example.com").await?;
+//! let outcome = device.find("Sign in").tap().expect("Welcome").await?;
 //! assert!(outcome.verified);
+//! expect(&device.find("role=switch text=Offers")).to_be_checked().await?;
 //! # Ok(())
 //! # }
 //! ```
@@ -54,12 +56,13 @@ pub use self::{
     device::{Call, Change, Changed, Context, Device, News, Options, Permit, Plan, Running, Update},
     error::{Code, Error, Result},
     geometry::{Point, Rect, Size},
-    host::{Check, Connector, DeviceEntry, Fleet, Session},
+    host::{Check, Connector, DeviceEntry, Fleet, Lease, Pool, Session},
     outcome::{Evidence, Outcome, Verification},
     policy::{Answer, ApprovalRequest, Approver, Decision, Policy, Risk, Safety, Standing},
     screen::{Element, Role, Screen},
     state::default_state_folder,
     text::quoted,
+    ui::{Locator, expect},
 };
 
 /// No lock here guards data that a panic could leave half changed.

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Risk;
 
 /// How an effect was observed, or why it was not.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verification {
@@ -60,7 +61,7 @@ impl fmt::Display for Verification {
 }
 
 /// Where a result came from, and what it cost.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Evidence {
     /// The backend's name, such as `adb` or `virtual`.
@@ -75,6 +76,9 @@ pub struct Evidence {
     /// Where the package came from, when the caller gave none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub package_from: Option<String>,
+    /// The taps that pop-up handlers made, each with its verification.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub popups: Vec<String>,
     /// How often the screen was read.
     pub screen_reads: u32,
     /// How long the call took.

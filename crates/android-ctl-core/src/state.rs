@@ -34,6 +34,13 @@ pub(crate) fn file_name_for(device: &str) -> String {
     device.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
 }
 
+/// With a hash, which keeps the simplified names apart.
+pub(crate) fn folder_name_for(name: &str) -> String {
+    let mut hash = fnv::FnvHasher::default();
+    hash.write(name.as_bytes());
+    format!("{}-{:016x}", file_name_for(name), hash.finish())
+}
+
 /// One device's state. Use it only while holding that device's turn.
 pub(crate) enum Store {
     Folder(PathBuf),
@@ -43,10 +50,7 @@ pub(crate) enum Store {
 impl Store {
     pub(crate) fn new(state_folder: Option<&Path>, serial: &str) -> Self {
         let Some(root) = state_folder else { return Self::Memory(Mutex::default()) };
-        // The hash keeps the simplified names apart.
-        let mut hash = fnv::FnvHasher::default();
-        hash.write(serial.as_bytes());
-        Self::Folder(root.join("devices").join(format!("{}-{:016x}", file_name_for(serial), hash.finish())))
+        Self::Folder(root.join("devices").join(folder_name_for(serial)))
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {

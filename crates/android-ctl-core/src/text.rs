@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt::Write, path::Path, sync::LazyLock};
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, RegexBuilder};
 use serde::Serialize;
 
 /// Whether a character could move the cursor, start a line or reorder the text around it.
@@ -113,9 +113,14 @@ pub(crate) fn closest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a 
         .map(|(_, candidate)| candidate)
 }
 
-/// Why a regex was refused, without the drawing of it that comes first.
-pub(crate) fn regex_fault(cause: &regex::Error) -> String {
-    printable(cause.to_string().lines().next_back().unwrap_or_default().trim_start_matches("error: ")).into_owned()
+/// A caller's regular expression.
+pub(crate) fn regex(source: &str, ignores_case: bool) -> crate::Result<Regex> {
+    RegexBuilder::new(source).case_insensitive(ignores_case).size_limit(1 << 22).build().map_err(|cause| {
+        // A drawing of the fault comes before it.
+        let cause = cause.to_string();
+        let fault = printable(cause.lines().next_back().unwrap_or_default().trim_start_matches("error: "));
+        crate::Error::invalid(format!("{} is not a regular expression: {fault}", excerpt(source)))
+    })
 }
 
 #[cfg(test)]

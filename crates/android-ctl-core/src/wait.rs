@@ -22,6 +22,10 @@ impl Wait {
         Self { pause, ..self }
     }
 
+    pub(crate) fn restart(&mut self) {
+        self.started = Instant::now();
+    }
+
     pub(crate) fn is_over(&self) -> bool {
         self.started.elapsed() >= self.limit
     }

@@ -32,7 +32,7 @@ scenarios! {
         withheld(device.tap("540,350").dry_run().await);
         withheld(device.type_text("a").await);
         withheld(device.press_key("enter").await);
-        withheld(device.find("Wi").await);
+        withheld(device.find_all("Wi").await);
         withheld(device.foreground_app().await);
         withheld(device.audit_accessibility().await);
         assert!(device.wait_for("Aeroplane mode").timeout(BRIEFLY).await.is_err());

@@ -31,6 +31,13 @@ scenarios! {
         assert_eq!(kinds(&session.events().cursor(batch.cursor).await.unwrap().data), [Gap]);
     }
 
+    async fn nothing_is_missed_once_a_stream_has_begun(stage) {
+        let mut running = stage.session().follow_events().expect(ScreenOff).duration_ms(60_000).stream();
+        running.begun().await;
+        stage.device.lock().await.unwrap();
+        assert!(kinds(&running.outcome().await.unwrap().data).contains(&ScreenOff));
+    }
+
     async fn a_stream_ends_at_the_event_that_is_expected(stage) {
         let (session, device) = (stage.session(), stage.go(LAB, &[]).await);
         let cursor = session.events().await.unwrap().data.cursor;

@@ -41,13 +41,13 @@ scenarios! {
         let at_top = device.scroll().direction(Direction::Up).await.unwrap();
         assert!(!at_top.verified && at_top.hint.unwrap().contains("nothing further up"));
         failed(device.scroll().until("Item 101").await, Code::NotFound, "no further down");
-        assert_eq!(device.find("Item 100").await.unwrap().data.elements.len(), 1);
+        assert_eq!(device.find_all("Item 100").await.unwrap().data.elements.len(), 1);
     }
 
     async fn a_swipe_flings_and_a_plain_drag_follows_its_ends(stage) {
         let device = stage.signed_in(&["Products"]).await;
         judged(device.drag("540,1500", "540,1200").hold(false).await, UiChanged);
         judged(device.swipe(Direction::Up).await, UiChanged);
-        assert_eq!(device.find("Item 16").await.unwrap().data.elements, []);
+        assert_eq!(device.find_all("Item 16").await.unwrap().data.elements, []);
     }
 }

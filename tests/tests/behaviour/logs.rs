@@ -38,7 +38,7 @@ scenarios! {
         assert!(text.starts_with("1 earlier lines") && text.contains(" W Mine: two: \\u001b[2J"), "{text}");
         assert!(!messages(device.logs().buffer(Buffer::Events).tags("am_proc_start").await).is_empty());
 
-        failed(mine().search("(").regex(true).await, Code::InvalidInput, "not a regex");
+        failed(mine().search("(").regex(true).await, Code::InvalidInput, "regular expression");
         failed(mine().since("yesterday").await, Code::InvalidInput, "not a time");
         failed(stage.garbling("logcat").logs().await, Code::CommandFailed, "not understood");
         failed(device.problems().await, Code::CommandFailed, "not understood");

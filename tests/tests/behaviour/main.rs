@@ -15,6 +15,7 @@ mod files;
 mod fleets;
 mod gestures;
 mod installing;
+mod locators;
 mod logs;
 mod oversight;
 mod pictures;

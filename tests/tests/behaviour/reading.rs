@@ -20,8 +20,8 @@ scenarios! {
         let device = stage.signed_in(&[]).await;
         let offers = device.read_element("role=switch text=Offers").await.unwrap().data;
         assert_eq!((offers.checked, offers.id.as_deref()), (Some(true), Some("com.example.shop:id/offers")));
-        assert_eq!(device.find("role=switch").await.unwrap().data.elements.len(), 2);
-        assert_eq!(device.find("Nothing").await.unwrap().data.elements, []);
+        assert_eq!(device.find_all("role=switch").await.unwrap().data.elements.len(), 2);
+        assert_eq!(device.find_all("Nothing").await.unwrap().data.elements, []);
     }
 
     async fn waiting_ends_when_something_comes_or_goes(stage) {

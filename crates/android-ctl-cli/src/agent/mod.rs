@@ -110,9 +110,10 @@ fn launch(project: &Path, has_shell: bool, settings: &Settings) -> Result<Launch
             .with_hint("use --safety and --device"));
     }
     // A client that is started from the desktop does not have the shell's PATH.
-    let program = std::env::current_exe().map_err(|cause| Error::io("find", Path::new("android-ctl"), &cause))?;
+    let (program, first) = settings.anew([]).map_err(|cause| Error::io("find", Path::new("android-ctl"), &cause))?;
     let text = |path: &Path| path.to_str().map(str::to_owned).ok_or_else(|| invalid("a path is not valid Unicode"));
-    let mut args = vec!["mcp".to_owned(), "--project".to_owned(), text(project)?];
+    let mut args = first.iter().map(|word| text(word.as_ref())).collect::<Result<Vec<_>>>()?;
+    args.extend(["mcp".to_owned(), "--project".to_owned(), text(project)?]);
     args.extend(settings.overrides.iter().flat_map(|(name, value)| [format!("--{name}"), value.clone()]));
     args.extend(has_shell.then(|| "--allow-shell".to_owned()));
     args.extend(settings.non_interactive.then(|| "--non-interactive".to_owned()));

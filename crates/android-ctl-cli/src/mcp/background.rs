@@ -1,7 +1,6 @@
 //! The `serve` command.
 
 use std::{
-    ffi::OsString,
     fs,
     process::{Child, Stdio},
     time::{Duration, Instant},
@@ -22,11 +21,7 @@ use super::{
     record::{Folder, POLL, Record},
     refuse_idle_flags, token,
 };
-use crate::{
-    interrupt::interruptible,
-    output::{self, Format},
-    settings::Settings,
-};
+use crate::{interrupt::interruptible, output, settings::Settings};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -66,7 +61,7 @@ pub(crate) async fn serve(catalog: Catalog, given: &ArgMatches, settings: &Setti
     let folder = Folder::open()?;
     let envelope = match given.subcommand() {
         Some(("start", given)) if given.get_flag("foreground") => return stay(catalog, given, settings, &folder).await,
-        Some(("start", _)) => return start(&settings.arguments, settings.format, &folder).await,
+        Some(("start", _)) => return start(settings, &folder).await,
         Some(("stop", _)) => interruptible(stop(&folder)).await?.into(),
         Some(("token", _)) => Outcome::observed(secret(&folder)?).into(),
         _ => status(&folder)?.into(),
@@ -97,11 +92,11 @@ async fn stay(catalog: Catalog, given: &ArgMatches, settings: &Settings, folder:
     ending.and(folder.dismiss()).and(released).map(|()| 0)
 }
 
-async fn start(arguments: &[OsString], format: Format, folder: &Folder) -> Result<u8> {
+async fn start(settings: &Settings, folder: &Folder) -> Result<u8> {
     if folder.is_claimed()? {
         return Err(folder.taken());
     }
-    let mut server = spawn(arguments, folder)?;
+    let mut server = spawn(settings, folder)?;
     let ready = interruptible(async {
         let deadline = Instant::now() + PATIENCE;
         while matches!(server.try_wait(), Ok(None)) {
@@ -114,16 +109,16 @@ async fn start(arguments: &[OsString], format: Format, folder: &Folder) -> Resul
         Ok(None)
     });
     match ready.await.inspect_err(|_| _ = server.kill())? {
-        Some(record) => Ok(output::report(&listening(&record, folder).into(), format)),
+        Some(record) => Ok(output::report(&listening(&record, folder).into(), settings.format)),
         None => pass_on_failure(server, folder),
     }
 }
 
-fn spawn(arguments: &[OsString], folder: &Folder) -> Result<Child> {
+fn spawn(settings: &Settings, folder: &Folder) -> Result<Child> {
     let log = folder.new_log()?;
     // The very same words, so that no flag which limits an agent can be lost on the way.
-    let words = arguments.iter().skip(1).filter(|word| *word != "--").cloned().chain(["--foreground".into()]).collect();
-    let started = std::env::current_exe().and_then(|program| {
+    let words = settings.arguments.iter().skip(1).filter(|word| *word != "--").cloned().chain(["--foreground".into()]);
+    let started = settings.anew(words).and_then(|(program, words)| {
         Detached::new(program, words).command().stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log).spawn()
     });
     started.map_err(|cause| Error::new(Code::Io, format!("cannot start the server's process: {cause}")))

@@ -136,7 +136,7 @@ fn unlisted_tools_are_found_and_called_through_the_same_gate() {
     );
     assert!(client.call("search_tools", json!({"query": "drag"})).contains("\n  hold?: boolean."));
     for arguments in [json!({"selector": "Shop"}), json!(r#"{"selector": "Shop"}"#)] {
-        assert_eq!(client.call("call_tool", json!({"name": "find", "arguments": arguments})), "e2 button \"Shop\"");
+        assert_eq!(client.call("call_tool", json!({"name": "find_all", "arguments": arguments})), "e2 button \"Shop\"");
     }
     let call = json!({"name": "open_url", "arguments": {"url": "tel:5550100"}});
     assert!(client.call("call_tool", call).starts_with("error (approval_required)"));

@@ -23,7 +23,8 @@ launch-app com.example.shop --expect Sign·in | state-read-back |
 foreground-app | observed | com.example.shop
 screen | observed | Forgot password
 screenshot --max-size 100 | observed | "height":100
-find role=field | observed | Password
+find-all role=field | observed | Password
+expect-element id=email enabled | observed | Email
 read-element id=email | observed | Email
 wait-for Email | observed |
 audit-accessibility | observed |
@@ -83,6 +84,7 @@ set-rotation landscape | state-read-back |
 set-display-size 720x1600 | state-read-back |
 set-density 300 | state-read-back |
 set-dark-mode on | state-read-back |
+set-animations off | state-read-back |
 stay-awake on | state-read-back |
 lock | state-read-back |
 wake | state-read-back |

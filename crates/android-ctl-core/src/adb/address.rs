@@ -54,6 +54,14 @@ impl Address {
         }
     }
 
+    /// One name for it however it was written, or none for the local server on its usual port.
+    pub(super) fn unless_usual(&self) -> Option<String> {
+        match self.is_local() {
+            true => (self.port != DEFAULT_PORT).then(|| self.port.to_string()),
+            false => Some(self.to_string().to_lowercase()),
+        }
+    }
+
     /// Whether a server that we start would be this one.
     pub(super) fn is_local(&self) -> bool {
         self.host.eq_ignore_ascii_case("localhost") || self.host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())

@@ -136,6 +136,7 @@ impl DeviceBackend for AdbBackend {
             privilege,
             can_stream: true,
             can_move_files: true,
+            server: self.server.address.unless_usual(),
             ..Identity::new("adb", self.route().serial)
         }
     }

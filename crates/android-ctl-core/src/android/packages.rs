@@ -63,6 +63,12 @@ pub(crate) fn clear(package: &str, user: u32) -> Command {
     Command::new("pm").args(["clear", "--user", &user.to_string(), package])
 }
 
+/// Whether `pm grant` refused because no user could give that permission either.
+pub(crate) fn is_no_runtime_permission(output: &crate::backend::Output) -> bool {
+    let said = output.both_streams();
+    ["not a changeable permission", "Unknown permission", "is managed by role"].iter().any(|words| said.contains(words))
+}
+
 pub(crate) fn set_permission(package: &str, user: u32, permission: &str, granted: bool) -> Command {
     Command::new("pm").args([
         if granted { "grant" } else { "revoke" },

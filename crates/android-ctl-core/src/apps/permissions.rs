@@ -2,7 +2,7 @@
 
 use super::info::installed;
 use crate::{
-    Change, Changed, Code, Context, Error, Outcome, Result, Risk,
+    Change, Changed, Code, Context, Error, Outcome, Result, Risk, Verification,
     android::{
         self,
         appops::{self, AppOp},
@@ -14,6 +14,7 @@ use crate::{
 };
 
 const APP_LOCALES_SINCE: u32 = 33;
+const RESTRICTED: &str = "the permission is restricted, or fixed by the system or a device policy";
 
 const fn changing(name: &'static str, positional: usize) -> Info {
     Info::new(name, Category::Apps, Risk::Modify).positional(positional).for_app()
@@ -44,7 +45,7 @@ async fn set_permission(cx: &Context, package: &str, given: &str, granted: bool)
         permissions.iter().find(|permission| permission.name == name)?.granted.map(|granted| state(granted).to_owned())
     });
     cx.apply(change, &probe, state(granted)).await.map_err(|error| match error.code() {
-        Code::NotApplied => error.with_hint("the permission is restricted, or fixed by the system or a device policy"),
+        Code::NotApplied => error.with_hint(RESTRICTED),
         Code::NotPermitted if error.message().contains("not a changeable") => {
             error.with_hint("it is no runtime permission; for special access, use set_app_op")
         }
@@ -52,12 +53,42 @@ async fn set_permission(cx: &Context, package: &str, given: &str, granted: bool)
     })
 }
 
+/// Older levels do not say which permissions are runtime ones, so each that the app lacks is tried.
+async fn grant_all(cx: &Context, package: &str) -> Result<Outcome<Changed>> {
+    let (app, user) = installed(cx, package).await?;
+    let lacking = app.permissions.iter().filter(|permission| permission.granted != Some(true));
+    let commands = lacking.clone().map(|lacking| packages::set_permission(&app.package, user, &lacking.name, true));
+    let change = Change::new(Risk::Modify, "grant every runtime permission", commands.collect());
+    let change = change.in_package(Some(&app.package));
+    let (action, mut permit, mut accepted) = (change.to_string(), cx.authorize(change)?, Vec::new());
+    for permission in lacking {
+        let output = permit.run_next().await?.unwrap_or_default();
+        if !packages::is_no_runtime_permission(&output) {
+            android::check("pm grant", &output)?;
+            accepted.push(&permission.name);
+        }
+    }
+    let before = Some(if accepted.is_empty() { "granted" } else { "denied" });
+    let now = installed(cx, &app.package).await?.0.permissions;
+    let state = |name: &str| now.iter().find(|permission| permission.name == name).and_then(|found| found.granted);
+    let refused: Vec<_> = accepted.iter().filter(|name| state(name) == Some(false)).collect();
+    if !refused.is_empty() {
+        let names: Vec<_> = refused.iter().map(|name| word(name)).collect();
+        let message = format!("{} has every runtime permission but {}", app.package, names.join(", "));
+        return Err(Error::new(Code::NotApplied, message).with_hint(RESTRICTED).with_detail("refused", refused));
+    }
+    Ok(match accepted.iter().all(|name| state(name).is_some()) {
+        true => Outcome::new(Verification::StateReadBack, Changed::new(action, before, Some("granted"))),
+        false => Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None)),
+    })
+}
+
 operation! {
-    /// Give an app a runtime permission.
+    /// Give an app a runtime permission, or all that it asks for.
     Grant as grant {
         /// The app.
         package: String,
-        /// Such as CAMERA, or in full.
+        /// Such as CAMERA, or in full; or `all`.
         permission: String,
     }
 }
@@ -67,7 +98,10 @@ impl Operation for Grant {
     const INFO: Info = changing("grant", 2).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        set_permission(cx, &self.package, &self.permission, true).await
+        match self.permission.trim().eq_ignore_ascii_case("all") {
+            true => grant_all(cx, &self.package).await,
+            false => set_permission(cx, &self.package, &self.permission, true).await,
+        }
     }
 }
 

@@ -46,18 +46,32 @@ pub struct Identity {
     pub can_stream: bool,
     /// Whether [`DeviceBackend::push`] and [`DeviceBackend::pull`] work.
     pub can_move_files: bool,
+    /// The adb server, unless it is the usual one. Every computer of a farm has an `emulator-5554`.
+    pub(crate) server: Option<String>,
 }
 
 impl Identity {
     /// Names the phone, whichever link leads to it.
-    pub(crate) fn phone(&self) -> &str {
-        self.hardware.as_ref().unwrap_or(&self.device)
+    pub(crate) fn phone(&self) -> String {
+        match (&self.hardware, &self.server) {
+            (Some(serial), _) => serial.clone(),
+            (None, Some(server)) => format!("{} at {server}", self.device),
+            (None, None) => self.device.clone(),
+        }
     }
 
     /// A backend that can only run commands, as the `shell` user.
     pub fn new(backend: impl Into<String>, device: impl Into<String>) -> Self {
         let (backend, device) = (backend.into(), device.into());
-        Self { backend, device, hardware: None, privilege: Privilege::Shell, can_stream: false, can_move_files: false }
+        Self {
+            backend,
+            device,
+            hardware: None,
+            privilege: Privilege::Shell,
+            can_stream: false,
+            can_move_files: false,
+            server: None,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The one shape in which every adapter reports a call.
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -49,7 +50,8 @@ impl Envelope {
     }
 }
 
-fn with_hint(text: String, hint: Option<&str>) -> String {
+fn with_notes(text: String, evidence: &Evidence, hint: Option<&str>) -> String {
+    let text = evidence.popups.iter().fold(text, |text, tap| format!("{text}\nnote: for a pop-up, {tap}"));
     hint.into_iter().fold(text, |text, hint| format!("{text}\nhint: {hint}"))
 }
 
@@ -57,8 +59,8 @@ impl Envelope {
     /// For data whose text gives its own verdicts.
     pub(crate) fn without_verdict<T: Report>(outcome: Outcome<T>) -> Self {
         let Outcome { verified, verification, risk, data, evidence, hint } = outcome;
-        let (text, closing) =
-            (with_hint(data.text(), hint.as_deref()), data.closing().map(|text| with_hint(text, hint.as_deref())));
+        let said = |text| with_notes(text, &evidence, hint.as_deref());
+        let (text, closing) = (said(data.text()), data.closing().map(said));
         let (image, data) = (data.image().cloned(), serde_json::to_value(data).unwrap_or_default());
         Self { result: Ok(Outcome { verified, verification, risk, data, evidence, hint }), text, closing, image }
     }
@@ -80,22 +82,32 @@ impl<T: Report> From<Outcome<T>> for Envelope {
 impl From<Error> for Envelope {
     fn from(error: Error) -> Self {
         let view = error.0.view.as_ref().map(|view| format!("\n{view}")).unwrap_or_default();
-        let said = |view: &str| with_hint(format!("error ({}): {error}{view}", error.code()), error.hint());
+        let said =
+            |view: &str| with_notes(format!("error ({}): {error}{view}", error.code()), error.evidence(), error.hint());
         let (text, closing) = (said(&view), error.0.is_streamed.then(|| said("")));
         Self { result: Err(error), text, closing, image: None }
     }
 }
 
-#[derive(Serialize)]
-struct Wire<'a> {
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Wire<'a> {
+    /// The version of this shape.
     schema: u32,
+    /// Whether the request was accepted, and any expectation came true.
     ok: bool,
+    /// Whether the effect was observed afterwards.
     verified: bool,
+    /// How the effect was observed, or why it was not.
     verification: Option<Verification>,
+    /// The risk at which the gate judged the call.
     risk: Option<Risk>,
+    /// What the operation found or did.
     data: Option<&'a Value>,
+    /// Where the result came from.
     evidence: &'a Evidence,
+    /// The next step to take, when there is one.
     hint: Option<&'a str>,
+    /// For a failure: its code, message and details.
     problem: Option<Map<String, Value>>,
 }
 

@@ -89,7 +89,7 @@ impl Entry {
             package.description += " Default: the project's app.";
         }
         let summary = help.split("\n\n").next().unwrap_or_default().to_owned();
-        Self { info, summary, help, parameters, result_schema: || schemars::schema_for!(R).to_value(), run }
+        Self { info, summary, help, parameters, result_schema: written_schema::<R>, run }
     }
 
     /// A JSON Schema for the arguments, with no references or alternatives, so that every model API accepts it.
@@ -101,6 +101,12 @@ impl Entry {
     pub fn result_schema(&self) -> Value {
         (self.result_schema)()
     }
+}
+
+/// A JSON Schema for a type as it is written, in which a field that is always there is required.
+pub fn written_schema<T: schemars::JsonSchema>() -> Value {
+    let settings = schemars::generate::SchemaSettings::default().for_serialize();
+    settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
 /// What can never be allowed needs no device.

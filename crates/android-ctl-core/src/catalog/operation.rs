@@ -128,6 +128,11 @@ impl Info {
         self.scope != Scope::Host
     }
 
+    /// Whether a device must be attached. If not, it is a method of [`Session`](crate::Session).
+    pub fn needs_a_device(&self) -> bool {
+        self.scope == Scope::Device
+    }
+
     /// No rule may keep a person from halting, or from finding out which rules there are.
     pub(crate) fn is_beyond_rules(&self) -> bool {
         self.category == Category::Safety || self.name == crate::config::ShowConfig::INFO.name

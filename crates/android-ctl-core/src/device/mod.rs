@@ -4,15 +4,21 @@ mod asking;
 mod call;
 mod gate;
 mod limits;
+mod options;
 mod readback;
 pub(crate) mod turn;
 mod updates;
 
-use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    fmt,
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 pub use self::{
     call::Call,
     gate::{Change, Context, Permit, Plan},
+    options::Options,
     readback::Changed,
     updates::{News, Running, Update},
 };
@@ -26,97 +32,13 @@ pub(crate) use self::{
     updates::Watcher,
 };
 use crate::{
-    Approver, Code, Connector, Error, Policy, Result, Session, Standing,
+    Connector, Result, Session, Standing,
     backend::{DeviceBackend, Identity},
     catalog::Operation,
-    config::Config,
     policy::Approvals,
     state::Store,
-    tasks::{Board, Launcher},
+    ui::engine::PopupHandler,
 };
-
-/// How a [`Device`] behaves.
-#[derive(Clone, Default)]
-pub struct Options {
-    pub(crate) policy: Policy,
-    approver: Option<Arc<dyn Approver>>,
-    approval_timeout: Option<Duration>,
-    is_unattended: bool,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) state_folder: Option<PathBuf>,
-    pub(crate) config: Arc<Config>,
-    pub(crate) launcher: Option<Arc<dyn Launcher>>,
-    pub(crate) board: Board,
-}
-
-impl Options {
-    /// Sets what the caller may do. The default is permissive.
-    #[must_use]
-    pub fn policy(self, policy: Policy) -> Self {
-        Self { policy, ..self }
-    }
-
-    /// Sets the way to reach a person when the policy asks for one.
-    #[must_use]
-    pub fn approver(self, approver: impl Approver) -> Self {
-        Self { approver: Some(Arc::new(approver)), ..self }
-    }
-
-    /// Sets how long a question waits for a person, up to a day. The default is the configured time, or two minutes.
-    #[must_use]
-    pub fn approval_timeout(self, timeout: Duration) -> Self {
-        Self { approval_timeout: Some(timeout.min(Duration::from_secs(24 * 60 * 60))), ..self }
-    }
-
-    /// Never waits for a person at a [`Desk`](crate::oversight::Desk): with no approver, a question is a refusal.
-    #[must_use]
-    pub fn unattended(self) -> Self {
-        Self { is_unattended: true, ..self }
-    }
-
-    /// Sets [`Call::timeout`] for every call.
-    #[must_use]
-    pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
-    }
-
-    /// Shares refs, turns, tasks, the audit log and a halt with every process that uses this folder. By default nothing
-    /// is shared, and there is no audit log.
-    #[must_use]
-    pub fn state_folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self { state_folder: Some(folder.into()), ..self }
-    }
-
-    /// Sets the profiles, the project and its app. By default there are none.
-    #[must_use]
-    pub fn config(self, config: Config) -> Self {
-        Self { config: Arc::new(config), ..self }
-    }
-
-    /// Sets where tasks run. By default they run in this process, and end with it.
-    #[must_use]
-    pub fn launcher(self, launcher: impl Launcher) -> Self {
-        Self { launcher: Some(Arc::new(launcher)), ..self }
-    }
-
-    pub(crate) fn command_limit(&self) -> Duration {
-        limits::for_command(self.timeout)
-    }
-
-    pub(crate) async fn connect(&self, connector: Arc<dyn Connector>) -> Result<Device> {
-        let backend = self.in_time(connector.connect()).await?;
-        Ok(Device::from_shared(backend, Some(connector), self.clone()))
-    }
-
-    /// Reaches a device within the time for one command, and a margin for starting the adb server.
-    async fn in_time<T>(&self, connecting: impl Future<Output = Result<T>>) -> Result<T> {
-        let limit = self.command_limit().saturating_add(Duration::from_secs(3));
-        tokio::time::timeout(limit, connecting).await.map_err(|_| {
-            Error::new(Code::Timeout, format!("the device did not answer within {limit:.0?}"))
-                .with_hint("check the cable or the network")
-        })?
-    }
-}
 
 /// One Android device. Clones are cheap and share its connection.
 ///
@@ -138,10 +60,11 @@ struct Shared {
     store: Store,
     queue: Queue,
     tidying: Tidying,
+    popup_handlers: Mutex<Vec<PopupHandler>>,
 }
 
 impl Device {
-    /// Connects to the device that the [`Config`] names, or else to the only one that is ready, through the backend
+    /// Connects to the device that the [`Config`](crate::config::Config) names, or else to the only one that is ready, through the backend
     /// that it names.
     pub async fn connect() -> Result<Self> {
         Self::connect_with(None, Options::default()).await
@@ -160,7 +83,7 @@ impl Device {
     }
 
     fn from_shared(backend: Arc<dyn DeviceBackend>, connector: Option<Arc<dyn Connector>>, options: Options) -> Self {
-        let store = Store::new(options.state_folder.as_deref(), backend.identity().phone());
+        let store = Store::new(options.state_folder.as_deref(), &backend.identity().phone());
         let queue = Queue::new(store.folder().map(|folder| folder.join("queue")));
         let shared = Shared {
             backend: Selector::new(Guarded::new(backend), connector),
@@ -170,6 +93,7 @@ impl Device {
             store,
             queue,
             tidying: Tidying::default(),
+            popup_handlers: Mutex::default(),
         };
         Self(Arc::new(shared), None)
     }
@@ -203,7 +127,15 @@ impl Device {
     }
 
     pub(crate) fn hardware(&self) -> String {
-        self.identity().phone().to_owned()
+        self.identity().phone()
+    }
+
+    pub(crate) fn state_folder(&self) -> Option<&Path> {
+        self.0.store.folder()
+    }
+
+    pub(crate) fn popup_handlers(&self) -> &Mutex<Vec<PopupHandler>> {
+        &self.0.popup_handlers
     }
 }
 

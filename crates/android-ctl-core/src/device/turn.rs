@@ -19,23 +19,23 @@ use crate::{Code, Error, Result};
 
 const POLL: Duration = Duration::from_millis(5);
 
-pub(super) struct Queue {
+pub(crate) struct Queue {
     in_process: Arc<Mutex<()>>,
     folder: Option<PathBuf>,
 }
 
 /// Ends when dropped.
-pub(super) struct Turn {
+pub(crate) struct Turn {
     _ticket: Option<File>,
     _in_process: OwnedMutexGuard<()>,
 }
 
 impl Queue {
-    pub(super) fn new(folder: Option<PathBuf>) -> Self {
+    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
         Self { in_process: Arc::default(), folder }
     }
 
-    pub(super) async fn wait(&self, limit: Duration) -> Result<Turn> {
+    pub(crate) async fn wait(&self, limit: Duration) -> Result<Turn> {
         let turn = async {
             let in_process = self.in_process.clone().lock_owned().await;
             let Some(folder) = &self.folder else { return Ok(Turn { _ticket: None, _in_process: in_process }) };
@@ -89,10 +89,14 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 }
 
 pub(crate) async fn acquire(file: &File) -> io::Result<()> {
-    while !succeeded(FileExt::try_lock(file))? {
+    while !try_acquire(file)? {
         tokio::time::sleep(POLL).await;
     }
     Ok(())
+}
+
+pub(crate) fn try_acquire(file: &File) -> io::Result<bool> {
+    succeeded(FileExt::try_lock(file))
 }
 
 pub(crate) fn is_held(file: &File) -> io::Result<bool> {

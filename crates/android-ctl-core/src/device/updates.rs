@@ -1,10 +1,5 @@
 //! What a call says while it runs, and asking it to finish early.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
-
 use futures_util::future::{BoxFuture, MaybeDone, maybe_done};
 use serde::Serialize;
 use tokio::sync::{mpsc, watch};
@@ -87,7 +82,7 @@ impl News {
 pub(crate) struct Watcher {
     updates: mpsc::Sender<Update>,
     finish: watch::Receiver<bool>,
-    can_finish: Arc<AtomicBool>,
+    can_finish: watch::Sender<bool>,
     hears_all: bool,
 }
 
@@ -102,20 +97,43 @@ impl Watcher {
 pub struct Running<'a, T> {
     call: MaybeDone<BoxFuture<'a, T>>,
     updates: mpsc::Receiver<Update>,
+    /// Received by [`begun`](Self::begun).
+    first: Option<Update>,
     finish: watch::Sender<bool>,
-    can_finish: Arc<AtomicBool>,
+    can_finish: watch::Receiver<bool>,
 }
 
 impl<'a, T> Running<'a, T> {
     pub(crate) fn new<F: Future<Output = T> + Send + 'a>(call: impl FnOnce(Watcher) -> F) -> Self {
         let ((sender, updates), (finish, asked)) = (mpsc::channel(BACKLOG), watch::channel(false));
-        let can_finish = Arc::new(AtomicBool::new(false));
-        let call = call(Watcher { updates: sender, finish: asked, can_finish: can_finish.clone(), hears_all: true });
-        Self { call: maybe_done(Box::pin(call)), updates, finish, can_finish }
+        let (is_following, can_finish) = watch::channel(false);
+        let call = call(Watcher { updates: sender, finish: asked, can_finish: is_following, hears_all: true });
+        Self { call: maybe_done(Box::pin(call)), updates, first: None, finish, can_finish }
+    }
+
+    /// Waits until a call that follows or records has begun to, so that it misses nothing that is done next. It also
+    /// returns when there is an update, or the call has ended.
+    pub async fn begun(&mut self) {
+        if self.first.is_none() {
+            tokio::select! {
+                biased;
+                Ok(_) = self.can_finish.wait_for(|is_following| *is_following) => {}
+                Some(update) = self.updates.recv() => self.first = Some(update),
+                () = &mut self.call => {}
+            }
+        }
+    }
+
+    /// Whether the call has ended, and has no update left to give.
+    pub fn has_ended(&self) -> bool {
+        !matches!(self.call, MaybeDone::Future(_)) && self.first.is_none() && self.updates.is_empty()
     }
 
     /// The next update, or `None` once the call has ended. Dropping this future loses nothing.
     pub async fn next(&mut self) -> Option<Update> {
+        if let Some(first) = self.first.take() {
+            return Some(first);
+        }
         tokio::select! {
             biased;
             Some(update) = self.updates.recv() => Some(update),
@@ -126,7 +144,7 @@ impl<'a, T> Running<'a, T> {
     /// Asks a call that follows or records to end now with what it has. Returns whether this call is one.
     pub fn finish(&self) -> bool {
         self.finish.send_replace(true);
-        self.can_finish.load(Ordering::Relaxed)
+        *self.can_finish.borrow()
     }
 
     /// Waits for the end, discarding updates.
@@ -159,7 +177,7 @@ impl Context {
     /// Ends when the caller asks the call to finish.
     pub(crate) async fn finish_is_wanted(&self) {
         if let Some(mut watcher) = self.settings.watcher.clone() {
-            watcher.can_finish.store(true, Ordering::Relaxed);
+            watcher.can_finish.send_replace(true);
             _ = watcher.finish.wait_for(|wanted| *wanted).await;
         } else {
             std::future::pending().await

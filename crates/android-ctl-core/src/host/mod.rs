@@ -1,4 +1,4 @@
-//! What works before there is a device: sessions and fleets, backends, the device list, wireless links and emulators.
+//! What works before there is a device: sessions, fleets, leases, backends, wireless links and emulators.
 
 mod backends;
 mod daemons;
@@ -8,6 +8,7 @@ mod emulator_state;
 mod emulators;
 mod fleet;
 mod last;
+mod lease;
 mod ready;
 mod session;
 mod switch;
@@ -22,6 +23,7 @@ pub use self::{
     emulators::{Emulator, ListEmulators, StartEmulator, StopEmulator},
     fleet::Fleet,
     last::LastDevice,
+    lease::{Lease, Pool},
     ready::{Ready, WaitUntilReady},
     session::{Connector, Session},
     switch::{BackendInUse, GetBackend, SetBackend},

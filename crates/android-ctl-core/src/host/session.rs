@@ -12,7 +12,6 @@ use crate::{
     backend::{BackendKind, Command, DeviceBackend, Identity, Output},
     catalog::{Info, Operation, Scope},
     config::Config,
-    default_state_folder,
     device::Settings,
 };
 
@@ -80,24 +79,22 @@ impl Session {
     /// A session through the configured backend, for this serial or profile name, or else for the configured or only
     /// device.
     ///
-    /// What `options` leaves unset comes from [`Config::discover`] and [`default_state_folder`]. A configured safety
-    /// mode applies where it is tighter than the policy, and configured limits always do.
-    pub fn open(name: Option<&str>, mut options: Options) -> Result<Self> {
-        if !options.config.is_loaded() {
-            options = options.config(Config::discover()?);
-        }
-        if options.state_folder.is_none() {
-            options.state_folder = Some(default_state_folder()?);
-        }
+    /// The options are [configured](Options::configured), and the state folder is the
+    /// [default](crate::default_state_folder) unless one was set.
+    pub fn open(name: Option<&str>, options: Options) -> Result<Self> {
+        let options = options.configured()?.with_default_state()?;
         let config = options.config.clone();
-        options.timeout = options.timeout.or(config.timeout());
-        options.policy = config.safety().into_iter().fold(config.limit(options.policy), Policy::at_most);
         let name = name.or(config.device());
         if let Some(group) = name.filter(|name| config.members(name).is_some()) {
             return Err(Error::new(Code::AmbiguousDevice, format!("{} names several devices", crate::quoted(group)))
                 .with_hint("name one, or use a Fleet"));
         }
         Ok(Self::new(Backends::new(AdbConnector::new(&config, name)?, &options), options))
+    }
+
+    /// For listing devices, whichever one is configured.
+    pub(super) fn of_any_device(options: Options) -> Result<Self> {
+        Ok(Self::new(Backends::new(AdbConnector::new(&options.config, None)?, &options), options))
     }
 
     /// What the caller may do.
@@ -113,6 +110,11 @@ impl Session {
             Ok(device)
         };
         self.0.device.get_or_try_init(connecting).await
+    }
+
+    /// As [`device`](Self::device), for a caller that may not go on to use it.
+    pub(super) async fn bind(&self) -> Result<&Device> {
+        self.0.device.get_or_try_init(|| self.0.options.connect(self.0.connector.clone())).await
     }
 
     /// Ends the tasks that run in this process, and waits until the device is [tidied](Device::tidied). Await it before

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 
 use super::Level;
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
         ps,
     },
     apps::info::installed,
-    text::{excerpt, regex_fault},
+    text::{self, excerpt},
 };
 
 /// Tells an app's lines from others, across its restarts.
@@ -72,12 +72,9 @@ impl Filter {
 }
 
 pub(super) fn pattern(text: Option<&str>, is_regex: Option<bool>) -> Result<Option<Regex>> {
-    let compile = |text: &str| {
-        let source = if is_regex == Some(true) { text.to_owned() } else { regex::escape(text) };
-        RegexBuilder::new(&source)
-            .case_insensitive(is_regex != Some(true))
-            .build()
-            .map_err(|cause| Error::invalid(format!("{} is not a regex: {}", excerpt(text), regex_fault(&cause))))
+    let compile = |source: &str| match is_regex {
+        Some(true) => text::regex(source, false),
+        _ => text::regex(&regex::escape(source), true),
     };
     text.map(compile).transpose()
 }

@@ -3,6 +3,7 @@
 use std::{fmt, sync::Mutex, time::Duration};
 
 use async_trait::async_trait;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
@@ -20,7 +21,7 @@ use crate::{
 const LIFETIME: Duration = Duration::from_secs(120);
 
 /// A change that waits for a person. Its `Display` is the prompt to show them.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ApprovalRequest {
     /// Names this request to [`Device::answer_approval`](crate::Device::answer_approval).
@@ -55,7 +56,7 @@ impl fmt::Display for ApprovalRequest {
 }
 
 /// What a person said.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Answer {

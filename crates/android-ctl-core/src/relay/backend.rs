@@ -76,8 +76,10 @@ async fn resident_shell(channel: Channel) -> Result<Shell> {
 #[async_trait]
 impl DeviceBackend for RelayBackend {
     fn identity(&self) -> Identity {
-        let device = self.adb.as_ref().map_or_else(|| THIS_PHONE.to_owned(), |adb| adb.identity().device);
-        Identity { device, ..self.identity.clone() }
+        match self.adb.as_ref().map(|adb| adb.identity()) {
+            Some(Identity { device, server, .. }) => Identity { device, server, ..self.identity.clone() },
+            None => self.identity.clone(),
+        }
     }
 
     async fn run(&self, command: &Command) -> Result<Output> {

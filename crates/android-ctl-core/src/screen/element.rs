@@ -20,6 +20,8 @@ pub struct Element {
     pub reference: Option<String>,
     /// What it is.
     pub role: Role,
+    /// Its value if it has one, or else its first label. Where a selector matched one view of a row, that view's.
+    pub text: String,
     /// Its text, description and hint, then those of the views merged into it.
     pub labels: Vec<String>,
     /// What a field or a slider holds. A password is masked.
@@ -66,6 +68,7 @@ impl Element {
         Self {
             reference: None,
             role,
+            text: value.as_deref().or(node.labels().next()).unwrap_or_default().to_owned(),
             labels: node.labels().map(str::to_owned).collect(),
             value_may_be_hint: role == Role::Field && node.hint.is_none() && !node.text.is_empty(),
             value,
@@ -93,6 +96,9 @@ impl Element {
             if !self.labels.iter().any(|known| known == label) {
                 self.labels.push(label.to_owned());
             }
+        }
+        if let (None, true, Some(first)) = (&self.value, self.text.is_empty(), self.labels.first()) {
+            self.text.clone_from(first);
         }
         self.focused |= node.focused;
         // A text view is "selected" only to make it scroll as a marquee.

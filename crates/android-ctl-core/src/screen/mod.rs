@@ -21,7 +21,7 @@ pub(crate) use self::{
     selector::{Match, Selector},
     tree::Node,
 };
-pub use self::{element::Element, role::Role};
+pub use self::{element::Element, role::Role, selector::Query};
 use crate::{Rect, Result, Size};
 
 /// One dump of a screen: what `uiautomator dump`, uiautomator2 or Appium wrote.
@@ -128,10 +128,14 @@ impl Screen {
 
     /// What matched. A layout, or a node that is off the screen, has no ref.
     pub(crate) fn describe(&self, found: Match) -> Element {
-        self.owner(found.head).cloned().unwrap_or_else(|| {
+        let mut element = self.owner(found.head).cloned().unwrap_or_else(|| {
             let node = &self.nodes[found.head];
             Element::new(found.head, node, Role::of(node).unwrap_or(Role::Group))
-        })
+        });
+        if let (None, Some(label)) = (&element.value, self.nodes[found.node].labels().next()) {
+            label.clone_into(&mut element.text);
+        }
+        element
     }
 }
 

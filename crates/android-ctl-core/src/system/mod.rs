@@ -1,5 +1,6 @@
 //! The device's state and settings: the operations behind [`Device`](crate::Device)'s methods, and their results.
 
+mod animations;
 mod display;
 mod info;
 mod lock;
@@ -11,6 +12,7 @@ mod settings;
 mod usage;
 
 pub use self::{
+    animations::SetAnimations,
     display::{DarkMode, Rotation, SetDarkMode, SetDensity, SetDisplaySize, SetRotation},
     info::{Description, DeviceInfo, Properties, Property, ReadBattery, Storage},
     lock::{Lock, StayAwake, Unlock, Wake},
@@ -34,7 +36,7 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<GetSetting>().add::<PutSetting>().add::<DeleteSetting>().add::<ListSettings>();
     catalog.add::<SetWifi>().add::<SetMobileData>().add::<SetAirplaneMode>();
     catalog.add::<SetRotation>().add::<SetDisplaySize>().add::<SetDensity>().add::<SetDarkMode>();
-    catalog.add::<StayAwake>().add::<Wake>().add::<Lock>().add::<Unlock>();
+    catalog.add::<SetAnimations>().add::<StayAwake>().add::<Wake>().add::<Lock>().add::<Unlock>();
     catalog.add::<Notifications>().add::<NowPlaying>().add::<Media>().add::<AppUsage>();
     catalog.add::<ListPorts>().add::<ForwardPort>().add::<ReversePort>().add::<ClosePort>().add::<Reboot>();
 }

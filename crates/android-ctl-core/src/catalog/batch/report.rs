@@ -9,6 +9,7 @@ use crate::{
     ui::Image,
 };
 
+/// What a batch did.
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Steps {
     /// The envelope of each step that was started.
@@ -19,11 +20,14 @@ pub(super) struct Steps {
     verdict: String,
 }
 
+/// One step of a batch, with its envelope.
 #[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Step")]
 pub(super) struct Started {
+    /// Its operation.
     pub(super) name: &'static str,
     #[serde(flatten)]
-    #[schemars(skip)]
+    #[schemars(with = "crate::catalog::envelope::Wire")]
     pub(super) envelope: Envelope,
 }
 
@@ -92,6 +96,7 @@ fn evidence_of(steps: &[Started]) -> Evidence {
         backend: sum.backend.or(step.backend.clone()),
         route: sum.route.or(step.route.clone()),
         device: sum.device.or(step.device.clone()),
+        popups: [sum.popups, step.popups.clone()].concat(),
         screen_reads: sum.screen_reads.saturating_add(step.screen_reads),
         elapsed_ms: sum.elapsed_ms.saturating_add(step.elapsed_ms),
         ..sum

@@ -9,9 +9,9 @@ use tokio::{sync::OnceCell, time::Instant};
 
 use super::{Change, Plan};
 use crate::{
-    ApprovalRequest, Approver, Code, Device, Error, Evidence, Outcome, Policy, Result, Risk, Session, Standing,
+    ApprovalRequest, Approver, Call, Code, Device, Error, Evidence, Outcome, Policy, Result, Risk, Session, Standing,
     backend::{Command, Output},
-    catalog::{Catalog, Category, Info, Scope},
+    catalog::{Catalog, Category, Info, Operation, Scope},
     device::{Watcher, limits, turn::Turn},
     locked,
     oversight::Verdict,
@@ -36,6 +36,8 @@ pub(crate) struct Settings {
     pub(crate) approved: Option<Plan>,
     /// For a task: a word by which its processes can be found on the device.
     pub(crate) mark: Option<String>,
+    /// For a call that is made in the course of another: whether that one holds the turn.
+    pub(crate) outer_has_turn: Option<bool>,
 }
 
 /// Why the gate ended an operation that had not failed.
@@ -116,20 +118,39 @@ impl Context {
         Self::new(device.clone(), self.info, self.settings.clone())
     }
 
+    /// Another operation, which the gate judges on its own, for the same caller and within this call's turn.
+    pub(crate) fn inner_call<O: Operation>(&self, operation: O) -> Call<O> {
+        let Settings { timeout, reason, approver, standing, .. } = self.settings.clone();
+        let outer_has_turn = Some(self.has_turn());
+        let settings = Settings { timeout, reason, approver, standing, outer_has_turn, ..Settings::default() };
+        Call::new(self.device.clone(), operation, settings)
+    }
+
+    pub(crate) fn is_inner(&self) -> bool {
+        self.settings.outer_has_turn.is_some()
+    }
+
+    fn has_turn(&self) -> bool {
+        self.turn.initialized() || self.settings.outer_has_turn == Some(true)
+    }
+
     pub(crate) fn store(&self) -> &Store {
         &self.device.0.store
     }
 
     /// Keeps every other caller away from the screen until this call ends.
     pub(crate) async fn hold_turn(&self) -> Result<()> {
-        self.turn.get_or_try_init(|| self.device.0.queue.wait(limits::for_turn(self.settings.timeout))).await.map(drop)
+        if !self.has_turn() {
+            self.turn.get_or_try_init(|| self.device.0.queue.wait(limits::for_turn(self.settings.timeout))).await?;
+        }
+        Ok(())
     }
 
     /// Does `work` in this call's turn, or in a short one of its own.
     pub(crate) async fn in_turn<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let _turn = match self.turn.get() {
-            Some(_) => None,
-            None => Some(self.device.0.queue.wait(limits::for_turn(self.settings.timeout)).await?),
+        let _turn = match self.has_turn() {
+            true => None,
+            false => Some(self.device.0.queue.wait(limits::for_turn(self.settings.timeout)).await?),
         };
         work.await
     }

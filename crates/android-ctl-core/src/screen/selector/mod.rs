@@ -2,6 +2,7 @@
 
 mod label;
 mod matching;
+mod query;
 mod relation;
 mod syntax;
 mod xpath;
@@ -10,6 +11,7 @@ use std::fmt;
 
 use regex::Regex;
 
+pub use self::query::Query;
 use self::relation::Relation;
 use super::Role;
 use crate::text::quoted;
@@ -81,8 +83,17 @@ impl Match {
 }
 
 impl Selector {
+    pub(crate) fn source(&self) -> &str {
+        &self.source
+    }
+
     pub(crate) fn reference(&self) -> Option<&str> {
-        self.terms.iter().find_map(|term| if let Term::Ref(name) = term { Some(name.as_str()) } else { None })
+        match self.terms.as_slice() {
+            [Term::Ref(name)] if self.relations.is_empty() && self.index.is_none_or(|at| matches!(at, 0 | -1)) => {
+                Some(name)
+            }
+            _ => None,
+        }
     }
 
     /// Where several match, those of this role beat the rest.

@@ -14,11 +14,12 @@ pub(super) enum Relation {
     RightOf,
     Inside,
     Has,
+    SiblingOf,
 }
 
 impl Relation {
     pub(super) fn is_direction(self) -> bool {
-        !matches!(self, Self::Inside | Self::Has)
+        !matches!(self, Self::Inside | Self::Has | Self::SiblingOf)
     }
 
     pub(super) fn keep_related(self, screen: &Screen, mut found: Vec<Match>, anchors: &[Match]) -> Result<Vec<Match>> {
@@ -34,6 +35,11 @@ impl Relation {
                     contains(anchor.node, found.node) || found.head != anchor.head && contains(anchor.head, found.head)
                 }
                 Self::Has => contains(found.head, anchor.node),
+                Self::SiblingOf => {
+                    let shares_parent = screen.nodes[anchor.node].parent.is_some_and(|at| contains(at, found.node));
+                    let is_part_of_anchor = found.node == anchor.node || contains(anchor.node, found.node);
+                    !is_part_of_anchor && (shares_parent || found.head == anchor.head)
+                }
                 _ => self.gap(screen, *anchor, *found).is_some(),
             })
         });

@@ -1,24 +1,23 @@
 //! Reading a selector. Text that does not start like a term is a label, so no label needs escaping.
 
-use regex::RegexBuilder;
-
 use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, xpath};
 use crate::{Error, Result, text::excerpt};
 
 const LONGEST: usize = 65_536;
 const DEEPEST: usize = 8;
 
-#[derive(Clone, Copy)]
-enum Key {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Key {
     Property(Property),
     State(State),
     Relation(Relation),
+    Ref,
     Role,
     Index,
     XPath,
 }
 
-const KEYS: [(&str, Key); 23] = [
+const KEYS: [(&str, Key); 25] = [
     ("label", Key::Property(Property::Label)),
     ("text", Key::Property(Property::Text)),
     ("desc", Key::Property(Property::Description)),
@@ -39,10 +38,16 @@ const KEYS: [(&str, Key); 23] = [
     ("right_of", Key::Relation(Relation::RightOf)),
     ("inside", Key::Relation(Relation::Inside)),
     ("has", Key::Relation(Relation::Has)),
+    ("sibling_of", Key::Relation(Relation::SiblingOf)),
+    ("ref", Key::Ref),
     ("role", Key::Role),
     ("index", Key::Index),
     ("xpath", Key::XPath),
 ];
+
+pub(super) fn name_of(key: Key) -> &'static str {
+    KEYS.iter().find(|(_, other)| *other == key).map_or("", |(name, _)| name)
+}
 
 /// The start of a term: `text=`, `text*=` or `text~=`.
 struct Opening<'a> {
@@ -135,6 +140,8 @@ impl Selector {
                 self.relations.push((relation, Self::of(&value, vec![Term::Label(value.clone())])));
             }
             Key::Relation(relation) => self.relations.push((relation, Self::parse_nested(&value, depth + 1)?)),
+            Key::Ref if is_ref(&value) => self.terms.push(Term::Ref(value)),
+            Key::Ref => return Err(wrong("takes a ref, such as e3")),
             Key::Role => self.terms.push(Term::Role(value.parse()?)),
             Key::Index => self.index = Some(value.parse().map_err(|_| wrong("takes a whole number, from 0"))?),
             Key::XPath => self.terms.push(Term::XPath(xpath::checked(value)?)),
@@ -151,13 +158,7 @@ fn pattern(operator: &str, value: String) -> Result<Pattern> {
     Ok(match operator {
         "=" => Pattern::Exact(value),
         "*=" => Pattern::Contains(loose(&value)),
-        _ => Pattern::Regex(RegexBuilder::new(&value).size_limit(1 << 20).build().map_err(|cause| {
-            Error::invalid(format!(
-                "{} is not a regular expression: {}",
-                excerpt(&value),
-                crate::text::regex_fault(&cause)
-            ))
-        })?),
+        _ => Pattern::Regex(crate::text::regex(&value, false)?),
     })
 }
 

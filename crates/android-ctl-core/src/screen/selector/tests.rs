@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Code, Screen, testing::screen};
+use crate::{Code, Screen, testing::screen, ui::Query};
 
 fn settings() -> Screen {
     screen(
@@ -128,6 +128,29 @@ fn a_bad_selector_names_its_fault() {
     }
 }
 
+#[test]
+fn a_query_is_built_in_steps() {
+    let (fields, toolbar) = (Query::from("role=field"), Query::from("#toolbar"));
+    for (query, expected) in [
+        (toolbar.child("role=text"), "e1"),
+        (toolbar.child("Save"), "e2"),
+        (Query::from("e1").sibling("role=button"), "e2"),
+        (Query::from("e5").with("hint*", "our"), "e5"),
+        (fields.related("right_of", "Town"), "e7"),
+        (fields.nth(-1), "e7"),
+        (fields.nth(1).nth(0), "e7"),
+        (fields.nth(0).nth(1), ""),
+        (Query::from("xpath=//*[@text='ok' or @text='OK']").nth(1).with("role", "button"), "e10"),
+        (Query::default().with("text", "a.c (1=2)"), "e11"),
+        (Query::from("540,50"), ""),
+    ] {
+        assert_eq!(refs(&query.to_string()), expected, "{query}");
+    }
+    for malformed in [fields.with("txet", "a"), Query::default().with("txet", "a"), fields.child("role=knob").nth(0)] {
+        assert_eq!(settings().find(&malformed.to_string()).unwrap_err().code(), Code::InvalidInput, "{malformed}");
+    }
+}
+
 fn jumble(parts: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(parts.split('¦').collect::<Vec<_>>()), 0..12)
         .prop_map(|parts| parts.concat())
@@ -147,6 +170,16 @@ proptest! {
                 Err(error) => prop_assert!(error.code() == Code::InvalidInput && !error.message().contains('\n')),
             }
         }
+    }
+
+    #[test]
+    fn text_in_a_query_is_never_syntax(text in jumble("a¦ b=¦ id=¦(¦)¦\"¦'¦\\¦é¦#¦e2¦\n")) {
+        let text = format!("x{text}x");
+        let escaped: String = text.chars().map(|c| format!("&#{};", u32::from(c))).collect();
+        let screen = screen(&format!("View 0,0,9,19 id=row\n Button 0,0,9,9 text={escaped}\n Button 0,9,9,19 text=other"));
+        let query = Query::from("id=row").child(Query::default().with("text", &text)).nth(0).with("role", "button");
+        let found = screen.find(&query.to_string()).unwrap();
+        prop_assert_eq!(found.iter().map(|element| &element.text).collect::<Vec<_>>(), [&text]);
     }
 
     #[test]

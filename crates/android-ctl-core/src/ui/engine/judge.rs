@@ -138,12 +138,14 @@ impl Done {
 impl Ui<'_> {
     /// Looks at what followed an action, waiting if something is expected.
     pub(crate) async fn observe(&self, done: &Done, expected: &Expectation) -> Result<Sight> {
-        let wait = Wait::up_to(self.cx.patience());
+        let mut wait = Wait::up_to(self.cx.patience());
         loop {
             let after = self.look().await?;
             let is_awaited =
                 expected.0.is_some() && expected.holds(&after)? != Some(true) && done.failures(&after).is_empty();
-            if !is_awaited || !wait.again().await {
+            if is_awaited && self.dismiss_popup(&after).await? {
+                wait.restart();
+            } else if !is_awaited || !wait.again().await {
                 return Ok(after);
             }
         }

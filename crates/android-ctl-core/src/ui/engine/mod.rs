@@ -3,12 +3,13 @@
 mod effect;
 mod judge;
 mod notice;
+mod popups;
 mod receiver;
 mod scope;
 mod sight;
 mod target;
 
-use std::time::Duration;
+use std::{sync::atomic::AtomicUsize, time::Duration};
 
 pub use self::{
     effect::{Changes, Effect},
@@ -17,6 +18,7 @@ pub use self::{
 pub(crate) use self::{
     judge::{Done, Expectation},
     notice::followed_by,
+    popups::PopupHandler,
     receiver::Receiver,
     scope::in_front as another_app_in_front,
     sight::{Sight, mention},
@@ -40,12 +42,13 @@ pub(crate) struct Ui<'a> {
     /// Text that is being typed, and must not come back in a result.
     pub(super) secret: Option<Secret>,
     watches_crashes: bool,
+    popups_tried: AtomicUsize,
 }
 
 impl<'a> Ui<'a> {
     /// For an operation that only looks, and lets others act between its reads.
     pub(crate) fn reading(cx: &'a Context) -> Self {
-        Self { cx, route: route::choose(cx), secret: None, watches_crashes: false }
+        Self { cx, route: route::choose(cx), secret: None, watches_crashes: false, popups_tried: AtomicUsize::new(0) }
     }
 
     /// For an operation that needs the screen to itself, from its first read to its last.

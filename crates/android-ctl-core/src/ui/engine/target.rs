@@ -67,14 +67,19 @@ fn may_pass(error: &Error) -> bool {
         && !error.details().contains_key("obstacle")
 }
 
+fn may_be_behind_a_popup(error: &Error) -> bool {
+    matches!(error.code(), Code::NotFound | Code::Covered | Code::StaleRef)
+}
+
 impl Ui<'_> {
     /// Looks until `conclude` succeeds, or fails in a way that waiting will not mend.
     pub(crate) async fn look_until<T>(&self, conclude: impl Fn(&Sight) -> Result<T>) -> Result<(Sight, T)> {
-        let wait = Wait::up_to(self.cx.patience());
+        let mut wait = Wait::up_to(self.cx.patience());
         loop {
             let sight = self.look().await?;
             match conclude(&sight) {
                 Ok(found) => return Ok((sight, found)),
+                Err(error) if may_be_behind_a_popup(&error) && self.dismiss_popup(&sight).await? => wait.restart(),
                 Err(error) if may_pass(&error) && wait.again().await => {}
                 Err(error) => return Err(error),
             }

@@ -1,21 +1,18 @@
 //! Looking for particular elements.
 
-use std::time::Duration;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::watch::{presence, watch};
 use crate::{
     Code, Context, Element, Error, Outcome, Result, Risk,
-    android::uiautomator,
     catalog::{Category, Info, Operation, Report, operation},
-    screen::{Fate, Selector},
+    screen::{Match, Selector},
     text::word,
     ui::{
         Notice,
         engine::{Sight, Ui, followed_by},
     },
-    wait::Wait,
 };
 
 /// The elements that a selector matched.
@@ -29,9 +26,9 @@ pub struct Found {
 }
 
 impl Found {
-    fn on(sight: &Sight, selector: &Selector) -> Result<Self> {
+    pub(super) fn of(sight: &Sight, matches: &[Match]) -> Result<Self> {
         let screen = sight.screen()?;
-        let elements = screen.visible(selector)?.into_iter().map(|found| screen.describe(found)).collect();
+        let elements = matches.iter().map(|found| screen.describe(*found)).collect();
         Ok(Self { elements, notices: sight.notices() })
     }
 }
@@ -48,21 +45,27 @@ operation! {
     ///
     /// A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =, *=
     /// (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
-    /// =true or =false; below, above, left_of, right_of, inside or has, with ="LABEL" or =(SELECTOR); index= (from 0);
-    /// xpath=. To find nothing is not an error.
-    Find as find {
+    /// =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL" or =(SELECTOR);
+    /// index= (from 0); ref=; xpath=. To find nothing is not an error.
+    FindAll as find_all {
         /// A label, or terms such as role=switch checked=true.
         selector: String,
     }
 }
 
-impl Operation for Find {
+impl Operation for FindAll {
     type Output = Found;
-    const INFO: Info = Info::new("find", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
+    const INFO: Info = Info::new("find_all", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
-        let selector = Selector::parse(&self.selector)?;
-        Found::on(&Ui::reading(cx).look().await?, &selector).map(Outcome::observed)
+        let (selector, ui) = (Selector::parse(&self.selector)?, Ui::reading(cx));
+        loop {
+            let sight = ui.look().await?;
+            let matches = sight.screen()?.visible(&selector)?;
+            if !matches.is_empty() || !ui.dismiss_popup(&sight).await? {
+                return Found::of(&sight, &matches).map(Outcome::observed);
+            }
+        }
     }
 }
 
@@ -116,44 +119,12 @@ impl Operation for WaitFor {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
         let (selector, gone) = (Selector::parse(&self.selector)?, self.gone == Some(true));
-        let wait = Wait::up_to(self.timeout_ms.map_or(cx.patience(), |ms| Duration::from_millis(ms.into())));
-        let ui = Ui::reading(cx);
-        loop {
-            let sight = ui.look().await?;
-            let obstacle = sight.obstacle();
-            let why = match Found::on(&sight, &selector) {
-                Ok(found) if !gone && !found.elements.is_empty() => return Ok(Outcome::observed(found)),
-                // Behind a crash dialog or the lock screen, it is only out of sight.
-                Ok(found) if gone && found.elements.is_empty() && obstacle.is_none() => {
-                    let screen = sight.screen()?;
-                    if selector.reference().is_some_and(|name| screen.fate_of(name) != Fate::Gone) {
-                        sight.locate(&selector)?;
-                    }
-                    return Ok(Outcome::observed(found));
-                }
-                Ok(_) if gone => obstacle,
-                Ok(_) => sight.locate(&selector).err(),
-                Err(error) if uiautomator::is_never_idle(&error) || uiautomator::is_between_windows(&error) => {
-                    Some(error)
-                }
-                Err(error) if error.code() == Code::Locked || sight.is_withheld() => Some(error),
-                Err(error) => return Err(error),
-            };
-            if cx.is_dry_run() {
-                return Ok(Outcome::observed(Found { elements: Vec::new(), notices: Vec::new() }));
-            }
-            if !wait.again().await {
-                return Err(timed_out(&selector, gone, &wait, why));
-            }
-        }
+        let judge = |sight: &Sight, matches: &[Match]| presence(sight, &selector, matches, gone);
+        watch(cx, &selector, self.timeout_ms, judge).await?.map(Outcome::observed).map_err(|miss| {
+            let event = if gone { "go" } else { "appear" };
+            let error = Error::new(Code::Timeout, format!("{selector} did not {event} within {:.1?}", miss.limit));
+            let error = miss.why.hint().into_iter().fold(error, Error::with_hint);
+            if miss.why.code() == Code::NotFound { error } else { error.noting(miss.why) }
+        })
     }
-}
-
-fn timed_out(selector: &Selector, gone: bool, wait: &Wait, why: Option<Error>) -> Error {
-    let event = if gone { "go" } else { "appear" };
-    let mut error = Error::new(Code::Timeout, format!("{selector} did not {event} within {:.1?}", wait.limit));
-    if let Some(hint) = why.as_ref().and_then(Error::hint) {
-        error = error.with_hint(hint);
-    }
-    why.into_iter().filter(|why| why.code() != Code::NotFound).fold(error, Error::noting)
 }

@@ -1,9 +1,12 @@
 //! Operations that read the screen.
 
 mod elements;
+mod expect;
 mod snapshot;
+mod watch;
 
 pub use self::{
-    elements::{Find, Found, ReadElement, WaitFor},
+    elements::{FindAll, Found, ReadElement, WaitFor},
+    expect::{ElementState, ExpectElement},
     snapshot::{ReadScreen, Snapshot},
 };

@@ -1,0 +1,35 @@
+//! Prints the catalog as JSON, for `bindings/generator`.
+
+use android_ctl_core::{
+    ApprovalRequest, Code, Evidence, Plan, Risk, Role, Safety, Verification,
+    catalog::{Catalog, Entry, written_schema},
+};
+use serde_json::{Value, json};
+
+fn describe(entry: &Entry) -> Value {
+    json!({
+        "name": entry.info.name,
+        "help": entry.help,
+        "only_reads": entry.info.only_reads,
+        "category": entry.info.category,
+        "positional": entry.info.positional,
+        "needs_a_device": entry.info.needs_a_device(),
+        "parameters": entry.input_schema(),
+        "result": entry.result_schema(),
+    })
+}
+
+fn main() {
+    let operations: Vec<_> = Catalog::default().entries().iter().map(describe).collect();
+    let types = [
+        written_schema::<ApprovalRequest>(),
+        written_schema::<Code>(),
+        written_schema::<Evidence>(),
+        written_schema::<Plan>(),
+        written_schema::<Risk>(),
+        written_schema::<Role>(),
+        written_schema::<Safety>(),
+        written_schema::<Verification>(),
+    ];
+    println!("{}", json!({"operations": operations, "types": types}));
+}

@@ -1,0 +1,85 @@
+//! What a job says, as JSON.
+
+use android_ctl_core::{ApprovalRequest, Update, catalog::Envelope, ui::Image};
+use heck::{ToLowerCamelCase, ToSnakeCase};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Said {
+    /// From now on a stream misses nothing.
+    Begun,
+    Update {
+        text: String,
+        update: Update,
+    },
+    Question {
+        text: String,
+        request: ApprovalRequest,
+    },
+    /// The end of a call, and of any request that failed.
+    Done {
+        text: String,
+        envelope: Box<Envelope>,
+    },
+    /// The end of another request.
+    Value {
+        value: Value,
+    },
+}
+
+impl Said {
+    pub(crate) fn done(envelope: Envelope) -> Self {
+        Self::Done { text: envelope.text().to_owned(), envelope: Box::new(envelope) }
+    }
+
+    pub(crate) fn is_last(&self) -> bool {
+        matches!(self, Self::Done { .. } | Self::Value { .. })
+    }
+}
+
+/// One message of a [`Job`](crate::Job).
+pub struct Message {
+    /// An object whose `kind` is `begun`, `update`, `question`, `done` or `value`.
+    pub json: String,
+    /// The picture that a call returned.
+    pub image: Option<Image>,
+}
+
+/// How a language writes names. Values, such as a problem's code, are the same in all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// `max_size`
+    Snake,
+    /// `maxSize`
+    Camel,
+}
+
+impl Spelling {
+    pub(crate) fn read_name(self, name: String) -> String {
+        if self == Self::Camel && name.contains(char::is_uppercase) { name.to_snake_case() } else { name }
+    }
+
+    pub(crate) fn read(self, arguments: Map<String, Value>) -> Map<String, Value> {
+        arguments.into_iter().map(|(name, value)| (self.read_name(name), value)).collect()
+    }
+
+    pub(crate) fn write(self, said: Said) -> Message {
+        let json = match self {
+            Self::Snake => serde_json::to_string(&said),
+            Self::Camel => serde_json::to_value(&said).and_then(|value| serde_json::to_string(&camel(value))),
+        };
+        let image = if let Said::Done { envelope, .. } = &said { envelope.image().cloned() } else { None };
+        Message { json: json.unwrap_or_default(), image }
+    }
+}
+
+fn camel(value: Value) -> Value {
+    let spelled = |name: String| if name.contains('_') { name.to_lower_camel_case() } else { name };
+    match value {
+        Value::Array(items) => items.into_iter().map(camel).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(name, value)| (spelled(name), camel(value))).collect(),
+        plain => plain,
+    }
+}

@@ -1,0 +1,68 @@
+//! What there is one of in a process: the runtime, and the connections to close when it exits.
+
+use std::{
+    io,
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use android_ctl_core::catalog::Catalog;
+use tokio::runtime::{Builder, Runtime};
+use tokio_util::task::TaskTracker;
+
+use crate::{connection::Shared, locked};
+
+const WORKERS: usize = 2;
+const TIME_TO_CLOSE: Duration = Duration::from_secs(5);
+
+static CURRENT: Mutex<Option<&'static Process>> = Mutex::new(None);
+
+pub(crate) struct Process {
+    id: u32,
+    pub(crate) runtime: Runtime,
+    pub(crate) catalog: Catalog,
+    pub(crate) closing: TaskTracker,
+    connections: Mutex<Vec<Weak<Shared>>>,
+}
+
+impl Process {
+    /// A forked child has its parent's memory but not its threads, so it makes its own.
+    pub(crate) fn current() -> io::Result<&'static Self> {
+        let mut current = locked(&CURRENT);
+        if let Some(process) = current.filter(|process| process.is_current()) {
+            return Ok(process);
+        }
+        let runtime =
+            Builder::new_multi_thread().worker_threads(WORKERS).thread_name("android-ctl").enable_all().build()?;
+        Ok(*current.insert(Box::leak(Box::new(Self {
+            id: std::process::id(),
+            runtime,
+            catalog: Catalog::default(),
+            closing: TaskTracker::new(),
+            connections: Mutex::default(),
+        }))))
+    }
+
+    pub(crate) fn is_current(&self) -> bool {
+        self.id == std::process::id()
+    }
+
+    pub(crate) fn register(&self, connection: &Arc<Shared>) {
+        let mut connections = locked(&self.connections);
+        connections.retain(|other| other.strong_count() > 0);
+        connections.push(Arc::downgrade(connection));
+    }
+}
+
+/// Closes every connection, and waits a little for what their cancelled calls left on devices to be removed.
+///
+/// `first` runs only if this very process has made a connection: a forked child may have copied a lock that was held.
+pub fn shut_down(first: impl FnOnce()) {
+    let Some(process) = locked(&CURRENT).filter(|process| process.is_current()) else { return };
+    first();
+    for connection in std::mem::take(&mut *locked(&process.connections)).iter().filter_map(Weak::upgrade) {
+        process.closing.spawn_on(async move { connection.close().await }, process.runtime.handle());
+    }
+    process.closing.close();
+    _ = process.runtime.block_on(async { tokio::time::timeout(TIME_TO_CLOSE, process.closing.wait()).await });
+}

@@ -1,0 +1,18 @@
+//! Building a locator's selector, so that no package has to know the syntax.
+
+use android_ctl_core::ui::Query;
+use heck::ToSnakeCase;
+
+/// `selector` after one step: `from`, `child`, `sibling`, or a term such as `index`, `below` or `textContains`.
+pub fn refine(selector: &str, step: &str, value: &str) -> String {
+    let query = Query::from(selector);
+    let refined = match (&*step.to_snake_case(), value.parse()) {
+        ("from", _) => Query::from(value),
+        ("child", _) => query.child(value),
+        ("sibling", _) => query.sibling(value),
+        ("index", Ok(index)) => query.nth(index),
+        (key @ ("below" | "above" | "left_of" | "right_of" | "inside" | "has"), _) => query.related(key, value),
+        (key, _) => query.with(&key.replace("_name", "").replace("_contains", "*").replace("_matches", "~"), value),
+    };
+    refined.to_string()
+}

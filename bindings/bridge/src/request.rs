@@ -1,0 +1,89 @@
+//! What a package can ask for, and doing it.
+
+use std::sync::Arc;
+
+use android_ctl_core::{
+    Result,
+    catalog::{CallOptions, Envelope},
+};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::{
+    connection::Shared,
+    job::Outbox,
+    message::Said,
+    options::{Search, duration},
+};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Request {
+    Call(Call),
+    Connect,
+    Lease(Search),
+    CanKeep,
+    AddPopupHandler { when: String, tap: String },
+    ClearPopupHandlers,
+    Close,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Call {
+    name: String,
+    arguments: Map<String, Value>,
+    timeout_ms: Option<f64>,
+    reason: Option<String>,
+    #[serde(default)]
+    dry_run: bool,
+    #[serde(default)]
+    pub(crate) stream: bool,
+}
+
+impl Request {
+    pub(crate) async fn carry_out(self, shared: &Shared, outbox: &Arc<Outbox>) -> Result<Said> {
+        let value = match self {
+            Self::Call(call) => return call.run(shared, outbox).await.map(Said::done),
+            Self::Connect => shared.session()?.device().await?.identity().device.into(),
+            Self::Lease(search) => {
+                shared.lease(search).await?;
+                shared.session()?.device().await?.identity().device.into()
+            }
+            Self::CanKeep => shared.can_keep().await.into(),
+            Self::AddPopupHandler { when, tap } => {
+                shared.session()?.device().await?.add_popup_handler(when, tap)?.into()
+            }
+            Self::ClearPopupHandlers => shared.session()?.device().await?.clear_popup_handlers().into(),
+            Self::Close => shared.close().await.into(),
+        };
+        Ok(Said::Value { value })
+    }
+}
+
+impl Call {
+    async fn run(self, shared: &Shared, outbox: &Arc<Outbox>) -> Result<Envelope> {
+        let (session, catalog) = (shared.session()?, &shared.process.catalog);
+        let mut options = CallOptions::default();
+        (options.dry_run, options.timeout, options.reason) = (self.dry_run, duration(self.timeout_ms)?, self.reason);
+        options.standing = shared.standing.clone();
+        if shared.wishes()?.has_approver {
+            options.approver = Some(outbox.clone());
+        }
+        let arguments = shared.spelling.read(self.arguments).into();
+        let name = shared.spelling.read_name(self.name);
+        let call = |options| catalog.call(&session, &name, arguments, options);
+        if !self.stream {
+            return Ok(call(options).await);
+        }
+        let mut running = options.stream(call);
+        running.begun().await;
+        // A call that fails at once does so where it is made, and not at the first item.
+        if !running.has_ended() {
+            outbox.send(Said::Begun).await;
+        }
+        while let Some(update) = running.next().await {
+            outbox.send(Said::Update { text: update.news.text(), update }).await;
+        }
+        Ok(running.outcome().await)
+    }
+}

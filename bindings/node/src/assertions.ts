@@ -1,0 +1,96 @@
+import type { Found } from "./generated/results.js";
+import { Locator } from "./locator.js";
+import type { CallOptions } from "./options.js";
+import type { Outcome } from "./outcome.js";
+import { regexOf } from "./selector.js";
+
+export type ExpectOptions = Pick<CallOptions, "timeout" | "signal">;
+type Checked = Promise<Outcome<Found>>;
+
+/**
+ * What can be asserted of a locator. Each waits up to `timeout`, then rejects with `ExpectationFailedError`.
+ *
+ * A state or a text needs exactly one match, also when it is negated.
+ */
+export class Assertions {
+  readonly #locator: Locator;
+  readonly #negated: boolean;
+
+  /** @internal */
+  constructor(locator: Locator, negated: boolean) {
+    this.#locator = locator;
+    this.#negated = negated;
+  }
+
+  async #check(name: string, value: unknown, options: ExpectOptions | undefined): Checked {
+    // With no condition, the operation would assert only that the element is there.
+    if (value === undefined || value === null) {
+      throw new TypeError(`the expected value is ${value}`);
+    }
+    const settings = { ...options, target: this.#locator, [name]: value, negated: this.#negated };
+    return (await this.#locator.link.call("expect_element", [], [settings])) as Outcome<Found>;
+  }
+
+  /** Asserts the opposite. */
+  get not(): Assertions {
+    return new Assertions(this.#locator, !this.#negated);
+  }
+
+  /** At least one match is on the screen. */
+  toBeVisible(options?: ExpectOptions): Checked {
+    return this.#check("state", "visible", options);
+  }
+
+  /** No match is on the screen. */
+  toBeHidden(options?: ExpectOptions): Checked {
+    return this.not.toBeVisible(options);
+  }
+
+  /** It accepts input. */
+  toBeEnabled(options?: ExpectOptions): Checked {
+    return this.#check("state", "enabled", options);
+  }
+
+  /** It does not accept input. */
+  toBeDisabled(options?: ExpectOptions): Checked {
+    return this.not.toBeEnabled(options);
+  }
+
+  /** It is on. */
+  toBeChecked(options?: ExpectOptions): Checked {
+    return this.#check("state", "checked", options);
+  }
+
+  /** Keys go to it. */
+  toBeFocused(options?: ExpectOptions): Checked {
+    return this.#check("state", "focused", options);
+  }
+
+  /** It is the chosen one, as a tab is. */
+  toBeSelected(options?: ExpectOptions): Checked {
+    return this.#check("state", "selected", options);
+  }
+
+  /** Its text, or a field's value, is exactly this string; or one of its texts matches this RegExp. */
+  toHaveText(text: string | RegExp, options?: ExpectOptions): Checked {
+    return text && typeof text === "object" ? this.#check("matches", regexOf(text), options) : this.#check("text", text, options);
+  }
+
+  /** One of its texts contains this. */
+  toContainText(part: string, options?: ExpectOptions): Checked {
+    return this.#check("contains", part, options);
+  }
+
+  /** So many match. */
+  toHaveCount(count: number, options?: ExpectOptions): Checked {
+    return this.#check("count", count, options);
+  }
+}
+
+/** Starts an assertion that is tried until it holds, such as `await expect(device.find("Offers")).toBeChecked()`. */
+export function expect(locator: Locator): Assertions {
+  if (!(locator instanceof Locator)) {
+    throw new TypeError("expect takes a locator, such as device.find(...)");
+  }
+  return new Assertions(locator, false);
+}

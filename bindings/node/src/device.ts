@@ -1,0 +1,51 @@
+import { DeviceOperations } from "./generated/device.js";
+import { Locator } from "./locator.js";
+import type { ConnectOptions, LeaseOptions } from "./options.js";
+import { type Selector, selectorOf } from "./selector.js";
+
+/** One device, from `connect` or `lease`. Calls can overlap: their input is sent in order of arrival. */
+export class Device extends DeviceOperations {
+  /** As `adb devices` shows it. */
+  readonly serial: string = "";
+
+  /** A locator for a label such as "Sign in", a selector, or terms such as `{ role: "switch", text: "Offers" }`. */
+  find(selector: Selector): Locator {
+    return new Locator(this.link, selectorOf(selector));
+  }
+
+  /**
+   * From now on, when a call misses what it is looking for and `when` is on the screen, taps `tap` and looks again.
+   *
+   * The tap passes the gate, and is listed in the call's `evidence.popups`. Nothing runs between calls.
+   */
+  async addPopupHandler(when: Selector, tap: Selector): Promise<void> {
+    await this.link.value({ add_popup_handler: { when: selectorOf(when), tap: selectorOf(tap) } });
+  }
+
+  /** Removes every pop-up handler. */
+  async clearPopupHandlers(): Promise<void> {
+    await this.link.value("clear_popup_handlers");
+  }
+
+  /** Whether it is leased, still answers, and nobody is waiting for it. If not, close it and lease again. */
+  async canKeep(): Promise<boolean> {
+    return (await this.link.value("can_keep")) === true;
+  }
+}
+
+async function reach(options: ConnectOptions, request: unknown): Promise<Device> {
+  const device = new Device(options);
+  return Object.assign(device, { serial: await device.link.value(request, options.signal) });
+}
+
+/** Connects to a serial or a profile, or else to the configured or only device. "virtual" is a new simulated phone. */
+export function connect(options?: ConnectOptions): Promise<Device>;
+export function connect(device: string | undefined, options?: Omit<ConnectOptions, "device">): Promise<Device>;
+export async function connect(first?: string | ConnectOptions, options?: ConnectOptions): Promise<Device> {
+  return reach(typeof first === "object" ? first : { device: first, ...options }, "connect");
+}
+
+/** Takes a device that no other lease on this computer has, until it is closed or this process ends. */
+export async function lease({ devices = [], servers = [], wait, ...options }: LeaseOptions = {}): Promise<Device> {
+  return reach(options, { lease: { devices, servers, wait_ms: wait } });
+}

@@ -1,0 +1,1294 @@
+// Written by bindings/generator. Do not edit.
+
+import { Session } from "../session.js";
+import type { CallOptions } from "../options.js";
+import type { Outcome } from "../outcome.js";
+import type { Screenshot } from "../outcome.js";
+import type { Stream } from "../stream.js";
+import type { Target } from "../selector.js";
+import type * as options from "./options.js";
+import type * as results from "./results.js";
+
+export abstract class DeviceOperations extends Session {
+  /**
+   * Say which backend is in use (adb, Shizuku or root), and which are allowed.
+   *
+   * `doctor` says why each is or is not available.
+   */
+  backend(settings?: CallOptions): Promise<Outcome<results.BackendInUse>>;
+  backend(...given: unknown[]): Promise<unknown> {
+    return this.link.call("backend", [], given);
+  }
+
+  /**
+   * Change to another backend for the same phone: adb, Shizuku or root.
+   *
+   * It lasts for this session, so on the command line it only tries the backend: use `--backend` there. An agent
+   * chooses among those that its operator listed, and gaining root has the risk `root`. Calls and tasks that are
+   * under way end on the backend that they began on. After a failure the old one stays.
+   *
+   * @param name The one to use.
+   */
+  setBackend(name: "auto" | "adb" | "shizuku" | "root", settings?: CallOptions): Promise<Outcome<results.BackendInUse>>;
+  setBackend(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_backend", ["name"], given);
+  }
+
+  /**
+   * Restart adbd as root, or as the shell user again (adb root, adb unroot).
+   *
+   * Only emulators without Google Play and userdebug builds allow it. It breaks every adb connection to the
+   * device, and holds for all of them until the device restarts. An agent needs the root backend to be allowed.
+   *
+   * @param on Whether it is to run as root.
+   */
+  adbRoot(on: boolean, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  adbRoot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("adb_root", ["on"], given);
+  }
+
+  /**
+   * Start Shizuku's server, so that android-ctl on the phone can work without a computer.
+   *
+   * The Shizuku app must be installed. The server has this backend's rights, gives them to every app that Shizuku
+   * has authorized, and lasts until the phone restarts. One that is running is left alone.
+   */
+  startShizuku(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  startShizuku(...given: unknown[]): Promise<unknown> {
+    return this.link.call("start_shizuku", [], given);
+  }
+
+  /**
+   * Read the screen as an outline, with a ref for each element.
+   *
+   * There is one line for each thing that a person could read or operate. A ref, such as e3, names its element as
+   * a target for as long as that is on the screen.
+   *
+   * @param target Only this element and what is inside it.
+   */
+  screen(target: Target | undefined, settings?: options.ScreenOptions): Promise<Outcome<results.Snapshot>>;
+  /**
+   * Read the screen as an outline, with a ref for each element.
+   *
+   * There is one line for each thing that a person could read or operate. A ref, such as e3, names its element as
+   * a target for as long as that is on the screen.
+   */
+  screen(settings?: options.ScreenOptions): Promise<Outcome<results.Snapshot>>;
+  screen(...given: unknown[]): Promise<unknown> {
+    return this.link.call("screen", ["target"], given);
+  }
+
+  /**
+   * Take a picture of the screen.
+   *
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
+   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   *
+   * @param out A new file to save it in.
+   */
+  screenshot(out: string | undefined, settings?: options.ScreenshotOptions): Promise<Screenshot>;
+  /**
+   * Take a picture of the screen.
+   *
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
+   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   */
+  screenshot(settings?: options.ScreenshotOptions): Promise<Screenshot>;
+  screenshot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("screenshot", ["out"], given);
+  }
+
+  /**
+   * List the elements that match a selector, without waiting.
+   *
+   * A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =, *=
+   * (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
+   * =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL" or =(SELECTOR);
+   * index= (from 0); ref=; xpath=. To find nothing is not an error.
+   *
+   * @param selector A label, or terms such as role=switch checked=true.
+   */
+  findAll(selector: Target, settings?: CallOptions): Promise<Outcome<results.Found>>;
+  findAll(...given: unknown[]): Promise<unknown> {
+    return this.link.call("find_all", ["selector"], given);
+  }
+
+  /**
+   * Read one element's text, value, state, id, class and bounds.
+   *
+   * It waits for the element. Several matches are an error.
+   *
+   * @param target A ref, label or selector.
+   */
+  readElement(target: Target, settings?: CallOptions): Promise<Outcome<results.Element>>;
+  readElement(...given: unknown[]): Promise<unknown> {
+    return this.link.call("read_element", ["target"], given);
+  }
+
+  /**
+   * Wait until an element is visible, or gone.
+   *
+   * Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+   *
+   * @param selector A ref, label or selector.
+   */
+  waitFor(selector: Target, settings?: options.WaitForOptions): Promise<Outcome<results.Found>>;
+  waitFor(...given: unknown[]): Promise<unknown> {
+    return this.link.call("wait_for", ["selector"], given);
+  }
+
+  /**
+   * Assert an element's state, text or number, and wait for that to hold.
+   *
+   * Give one condition; the default is that it is visible. A state or a text needs exactly one match, also when it
+   * is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs.
+   *
+   * @param target A ref, label or selector.
+   *
+   * @param state It is in this state.
+   */
+  expectElement(target: Target, state: "visible" | "enabled" | "checked" | "focused" | "selected" | undefined, settings?: options.ExpectElementOptions): Promise<Outcome<results.Found>>;
+  /**
+   * Assert an element's state, text or number, and wait for that to hold.
+   *
+   * Give one condition; the default is that it is visible. A state or a text needs exactly one match, also when it
+   * is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs.
+   *
+   * @param target A ref, label or selector.
+   */
+  expectElement(target: Target, settings?: options.ExpectElementOptions): Promise<Outcome<results.Found>>;
+  expectElement(...given: unknown[]): Promise<unknown> {
+    return this.link.call("expect_element", ["target", "state"], given);
+  }
+
+  /**
+   * Tap an element or a point.
+   *
+   * It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a
+   * TV it moves the focus there and presses the centre key.
+   *
+   * @param target A ref, label, selector or x,y.
+   */
+  tap(target: Target | undefined, settings?: options.TapOptions): Promise<Outcome<results.Effect>>;
+  /**
+   * Tap an element or a point.
+   *
+   * It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a
+   * TV it moves the focus there and presses the centre key.
+   */
+  tap(settings?: options.TapOptions): Promise<Outcome<results.Effect>>;
+  tap(...given: unknown[]): Promise<unknown> {
+    return this.link.call("tap", ["target"], given);
+  }
+
+  /**
+   * Tap an element or a point twice in quick succession.
+   *
+   * The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+   *
+   * @param target A ref, label, selector or x,y.
+   */
+  doubleTap(target: Target, settings?: options.DoubleTapOptions): Promise<Outcome<results.Effect>>;
+  doubleTap(...given: unknown[]): Promise<unknown> {
+    return this.link.call("double_tap", ["target"], given);
+  }
+
+  /**
+   * Press and hold an element or a point.
+   *
+   * @param target A ref, label, selector or x,y.
+   */
+  longPress(target: Target, settings?: options.LongPressOptions): Promise<Outcome<results.Effect>>;
+  longPress(...given: unknown[]): Promise<unknown> {
+    return this.link.call("long_press", ["target"], given);
+  }
+
+  /**
+   * Flick a finger across the screen or an element.
+   *
+   * Use it to turn a page or dismiss something. It makes a list fling, so use scroll for those.
+   *
+   * @param direction The way that the finger moves.
+   *
+   * @param target An element to cross, or x,y to start at.
+   */
+  swipe(direction: "up" | "down" | "left" | "right", target: Target | undefined, settings?: options.SwipeOptions): Promise<Outcome<results.Effect>>;
+  /**
+   * Flick a finger across the screen or an element.
+   *
+   * Use it to turn a page or dismiss something. It makes a list fling, so use scroll for those.
+   *
+   * @param direction The way that the finger moves.
+   */
+  swipe(direction: "up" | "down" | "left" | "right", settings?: options.SwipeOptions): Promise<Outcome<results.Effect>>;
+  swipe(...given: unknown[]): Promise<unknown> {
+    return this.link.call("swipe", ["direction", "target"], given);
+  }
+
+  /**
+   * Scroll a list by most of a page, or until an element is visible.
+   *
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   *
+   * @param direction Where the content to reveal is. Default down.
+   */
+  scroll(direction: "up" | "down" | "left" | "right" | undefined, settings?: options.ScrollOptions): Promise<Outcome<results.Effect>>;
+  /**
+   * Scroll a list by most of a page, or until an element is visible.
+   *
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   */
+  scroll(settings?: options.ScrollOptions): Promise<Outcome<results.Effect>>;
+  scroll(...given: unknown[]): Promise<unknown> {
+    return this.link.call("scroll", ["direction"], given);
+  }
+
+  /**
+   * Drag from one element or point to another.
+   *
+   * It holds first, to pick the element up. With hold set to false it is a plain stroke between two points, as for
+   * a slider or a map.
+   *
+   * @param target Where to start: a ref, label, selector or x,y.
+   *
+   * @param to Where to let go: a ref, label, selector or x,y.
+   */
+  drag(target: Target, to: Target, settings?: options.DragOptions): Promise<Outcome<results.Effect>>;
+  drag(...given: unknown[]): Promise<unknown> {
+    return this.link.call("drag", ["target", "to"], given);
+  }
+
+  /**
+   * Type at the cursor, or at the end of a field, and read it back.
+   *
+   * Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
+   * on the screen, as in a game, the keys go to the window.
+   *
+   * @param text ASCII only.
+   *
+   * @param target The field, if not the focused one.
+   */
+  typeText(text: string, target: Target | undefined, settings?: options.TypeTextOptions): Promise<Outcome<results.Effect>>;
+  /**
+   * Type at the cursor, or at the end of a field, and read it back.
+   *
+   * Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
+   * on the screen, as in a game, the keys go to the window.
+   *
+   * @param text ASCII only.
+   */
+  typeText(text: string, settings?: options.TypeTextOptions): Promise<Outcome<results.Effect>>;
+  typeText(...given: unknown[]): Promise<unknown> {
+    return this.link.call("type_text", ["text", "target"], given);
+  }
+
+  /**
+   * Replace a field's text, and read it back.
+   *
+   * Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
+   * both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is not
+   * verified.
+   *
+   * @param target A ref, label or selector.
+   *
+   * @param text ASCII only.
+   */
+  fill(target: Target, text: string, settings?: options.FillOptions): Promise<Outcome<results.Effect>>;
+  fill(...given: unknown[]): Promise<unknown> {
+    return this.link.call("fill", ["target", "text"], given);
+  }
+
+  /**
+   * Delete all the text in a field, and read it back.
+   *
+   * @param target The field, if not the focused one: a ref, label or selector.
+   */
+  clear(target: Target | undefined, settings?: options.ClearOptions): Promise<Outcome<results.Effect>>;
+  /** Delete all the text in a field, and read it back. */
+  clear(settings?: options.ClearOptions): Promise<Outcome<results.Effect>>;
+  clear(...given: unknown[]): Promise<unknown> {
+    return this.link.call("clear", ["target"], given);
+  }
+
+  /**
+   * Press a key.
+   *
+   * Android's names work too, with or without KEYCODE_. Combinations such as ctrl+a need Android 13.
+   *
+   * @param key back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
+   */
+  pressKey(key: string, settings?: options.PressKeyOptions): Promise<Outcome<results.Effect>>;
+  pressKey(...given: unknown[]): Promise<unknown> {
+    return this.link.call("press_key", ["key"], given);
+  }
+
+  /**
+   * Hide the keyboard, if it is showing.
+   *
+   * It presses Back only when Android says that the keyboard is up, so it does not leave the screen.
+   */
+  hideKeyboard(settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  hideKeyboard(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hide_keyboard", [], given);
+  }
+
+  /**
+   * Move the focus to an element with the D-pad, as a TV remote does.
+   *
+   * It reads the screen after each press, and gives up after 40. It does not press the centre key.
+   *
+   * @param target A ref, label or selector.
+   */
+  focus(target: Target, settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  focus(...given: unknown[]): Promise<unknown> {
+    return this.link.call("focus", ["target"], given);
+  }
+
+  /**
+   * Answer the permission dialog that is showing: allow, allow once or deny.
+   *
+   * It finds the button by its id, so the device's language does not matter. It is verified when that question has
+   * gone; the grant itself is not read back.
+   *
+   * @param answer The answer to give.
+   */
+  answerPermission(answer: "allow" | "once" | "deny", settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  answerPermission(...given: unknown[]): Promise<unknown> {
+    return this.link.call("answer_permission", ["answer"], given);
+  }
+
+  /**
+   * Open an app, as its launcher icon does.
+   *
+   * An app that is running comes back as it was left. It is verified when the app is in front and has not crashed.
+   *
+   * @param app Such as com.android.settings. Default: the project's app.
+   */
+  launchApp(app: string | undefined, settings?: options.LaunchAppOptions): Promise<Outcome<results.Effect>>;
+  /**
+   * Open an app, as its launcher icon does.
+   *
+   * An app that is running comes back as it was left. It is verified when the app is in front and has not crashed.
+   */
+  launchApp(settings?: options.LaunchAppOptions): Promise<Outcome<results.Effect>>;
+  launchApp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("launch_app", ["package"], given);
+  }
+
+  /**
+   * Open a web link or deep link.
+   *
+   * Links that are not http or https can start calls, messages or installs, so their risk is modify.
+   *
+   * @param url With its scheme.
+   */
+  openUrl(url: string, settings?: options.OpenUrlOptions): Promise<Outcome<results.Effect>>;
+  openUrl(...given: unknown[]): Promise<unknown> {
+    return this.link.call("open_url", ["url"], given);
+  }
+
+  /**
+   * Say which app and activity are in front.
+   *
+   * It does not read the screen, so it is quick and works while that is moving.
+   */
+  foregroundApp(settings?: CallOptions): Promise<Outcome<results.Foreground>>;
+  foregroundApp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("foreground_app", [], given);
+  }
+
+  /**
+   * End all of an app's processes.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  stopApp(app: string | undefined, settings?: options.StopAppOptions): Promise<Outcome<results.Changed>>;
+  /** End all of an app's processes. */
+  stopApp(settings?: options.StopAppOptions): Promise<Outcome<results.Changed>>;
+  stopApp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("stop_app", ["package"], given);
+  }
+
+  /**
+   * Stop an app and open it afresh.
+   *
+   * It is verified when the app is in front, in a new process.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  restartApp(app: string | undefined, settings?: options.RestartAppOptions): Promise<Outcome<results.Effect>>;
+  /**
+   * Stop an app and open it afresh.
+   *
+   * It is verified when the app is in front, in a new process.
+   */
+  restartApp(settings?: options.RestartAppOptions): Promise<Outcome<results.Effect>>;
+  restartApp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("restart_app", ["package"], given);
+  }
+
+  /**
+   * List installed apps.
+   *
+   * @param search Only packages that contain this.
+   */
+  listApps(search: string | undefined, settings?: options.ListAppsOptions): Promise<Outcome<results.ListedAppListing>>;
+  /** List installed apps. */
+  listApps(settings?: options.ListAppsOptions): Promise<Outcome<results.ListedAppListing>>;
+  listApps(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_apps", ["search"], given);
+  }
+
+  /**
+   * Show an app's version, flags and permissions.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  appInfo(app: string | undefined, settings?: options.AppInfoOptions): Promise<Outcome<results.App>>;
+  /** Show an app's version, flags and permissions. */
+  appInfo(settings?: options.AppInfoOptions): Promise<Outcome<results.App>>;
+  appInfo(...given: unknown[]): Promise<unknown> {
+    return this.link.call("app_info", ["package"], given);
+  }
+
+  /**
+   * List the intents and deep links that an app takes.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  intentFilters(app: string | undefined, settings?: options.IntentFiltersOptions): Promise<Outcome<results.IntentFilterListing>>;
+  /** List the intents and deep links that an app takes. */
+  intentFilters(settings?: options.IntentFiltersOptions): Promise<Outcome<results.IntentFilterListing>>;
+  intentFilters(...given: unknown[]): Promise<unknown> {
+    return this.link.call("intent_filters", ["package"], given);
+  }
+
+  /**
+   * Install or update an app: an APK, a base APK with its splits, or an .apks, .xapk or .apkm.
+   *
+   * From a container, the splits that suit the device are chosen, and OBB files are copied too. The app's data is
+   * kept. It is verified when Android lists that version at a new place.
+   *
+   * @param paths The files on this computer.
+   */
+  install(paths: readonly string[], settings?: options.InstallOptions): Promise<Outcome<results.Installed>>;
+  install(...given: unknown[]): Promise<unknown> {
+    return this.link.call("install", ["paths"], given);
+  }
+
+  /**
+   * Remove an app and its data, for every user.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  uninstall(app: string | undefined, settings?: options.UninstallOptions): Promise<Outcome<results.Changed>>;
+  /** Remove an app and its data, for every user. */
+  uninstall(settings?: options.UninstallOptions): Promise<Outcome<results.Changed>>;
+  uninstall(...given: unknown[]): Promise<unknown> {
+    return this.link.call("uninstall", ["package"], given);
+  }
+
+  /**
+   * Delete an app's data, as if it had just been installed.
+   *
+   * Only a debuggable app's files can be seen, so only for one is this verified.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  clearData(app: string | undefined, settings?: options.ClearDataOptions): Promise<Outcome<results.Changed>>;
+  /**
+   * Delete an app's data, as if it had just been installed.
+   *
+   * Only a debuggable app's files can be seen, so only for one is this verified.
+   */
+  clearData(settings?: options.ClearDataOptions): Promise<Outcome<results.Changed>>;
+  clearData(...given: unknown[]): Promise<unknown> {
+    return this.link.call("clear_data", ["package"], given);
+  }
+
+  /**
+   * Give an app a runtime permission, or all that it asks for.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param permission Such as CAMERA, or in full; or `all`.
+   */
+  grant(app: string | undefined, permission: string, settings?: options.GrantOptions): Promise<Outcome<results.Changed>>;
+  grant(...given: unknown[]): Promise<unknown> {
+    return this.link.call("grant", ["package", "permission"], given);
+  }
+
+  /**
+   * Take a runtime permission from an app, which ends its process.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param permission Such as CAMERA, or in full.
+   */
+  revoke(app: string | undefined, permission: string, settings?: options.RevokeOptions): Promise<Outcome<results.Changed>>;
+  revoke(...given: unknown[]): Promise<unknown> {
+    return this.link.call("revoke", ["package", "permission"], given);
+  }
+
+  /**
+   * List an app's app-ops: special access, and the modes behind its permissions.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  appOps(app: string | undefined, settings?: options.AppOpsOptions): Promise<Outcome<results.AppOpListing>>;
+  /** List an app's app-ops: special access, and the modes behind its permissions. */
+  appOps(settings?: options.AppOpsOptions): Promise<Outcome<results.AppOpListing>>;
+  appOps(...given: unknown[]): Promise<unknown> {
+    return this.link.call("app_ops", ["package"], given);
+  }
+
+  /**
+   * Set an app-op, such as SYSTEM_ALERT_WINDOW or MANAGE_EXTERNAL_STORAGE.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param op The operation's name.
+   *
+   * @param mode Its mode.
+   */
+  setAppOp(app: string | undefined, op: string, mode: "allow" | "ignore" | "deny" | "foreground" | "default", settings?: options.SetAppOpOptions): Promise<Outcome<results.Changed>>;
+  setAppOp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_app_op", ["package", "op", "mode"], given);
+  }
+
+  /**
+   * Set an app's own language (Android 13 and later).
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param locale Such as fr-FR; several with commas; or `system`.
+   */
+  setAppLocale(app: string | undefined, locale: string, settings?: options.SetAppLocaleOptions): Promise<Outcome<results.Changed>>;
+  setAppLocale(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_app_locale", ["package", "locale"], given);
+  }
+
+  /**
+   * Start an activity with any intent.
+   *
+   * @param component Such as com.example/.MainActivity, or only the package.
+   */
+  startActivity(component: string | undefined, settings?: options.StartActivityOptions): Promise<Outcome<results.Effect>>;
+  /** Start an activity with any intent. */
+  startActivity(settings?: options.StartActivityOptions): Promise<Outcome<results.Effect>>;
+  startActivity(...given: unknown[]): Promise<unknown> {
+    return this.link.call("start_activity", ["component"], given);
+  }
+
+  /**
+   * Send a broadcast.
+   *
+   * Android does not say whether anything received it, so this is not verified. Since Android 8, a receiver in a
+   * manifest gets it only if `component` names it or its package.
+   *
+   * @param action Such as com.example.REFRESH.
+   */
+  broadcast(action: string, settings?: options.BroadcastOptions): Promise<Outcome<results.BroadcastResult>>;
+  broadcast(...given: unknown[]): Promise<unknown> {
+    return this.link.call("broadcast", ["action"], given);
+  }
+
+  /**
+   * Measure how long an app takes to start, by stopping and starting it several times.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  startupTime(app: string | undefined, settings?: options.StartupTimeOptions): Promise<Outcome<results.StartupTimes>>;
+  /** Measure how long an app takes to start, by stopping and starting it several times. */
+  startupTime(settings?: options.StartupTimeOptions): Promise<Outcome<results.StartupTimes>>;
+  startupTime(...given: unknown[]): Promise<unknown> {
+    return this.link.call("startup_time", ["package"], given);
+  }
+
+  /**
+   * Run an app's instrumentation tests, such as Espresso or Compose tests.
+   *
+   * The app and its test APK must be installed. A failed test, a crash, a run that is cut short and a run with no
+   * tests are all errors, with the results in `run`. The JUnit file is written then too.
+   *
+   * @param app The app, or its test package. Default: the project's app.
+   */
+  runTests(app: string | undefined, settings?: options.RunTestsOptions): Promise<Outcome<results.TestRun>>;
+  /**
+   * Run an app's instrumentation tests, such as Espresso or Compose tests.
+   *
+   * The app and its test APK must be installed. A failed test, a crash, a run that is cut short and a run with no
+   * tests are all errors, with the results in `run`. The JUnit file is written then too.
+   */
+  runTests(settings?: options.RunTestsOptions): Promise<Outcome<results.TestRun>>;
+  runTests(...given: unknown[]): Promise<unknown> {
+    return this.link.call("run_tests", ["package"], given);
+  }
+
+  /**
+   * List a folder on the device.
+   *
+   * @param path Such as /sdcard/Download; with `package`, such as `.` or `files`.
+   */
+  listFiles(path: string, settings?: options.ListFilesOptions): Promise<Outcome<results.FileInfoListing>>;
+  listFiles(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_files", ["path"], given);
+  }
+
+  /**
+   * Show a file's kind, size, owner and time.
+   *
+   * @param path On the device.
+   */
+  stat(path: string, settings?: options.StatOptions): Promise<Outcome<results.FileInfo>>;
+  stat(...given: unknown[]): Promise<unknown> {
+    return this.link.call("stat", ["path"], given);
+  }
+
+  /**
+   * Read part of a file on the device. For all of a large one, use pull.
+   *
+   * @param path On the device.
+   */
+  readFile(path: string, settings?: options.ReadFileOptions): Promise<Outcome<results.FileContent>>;
+  readFile(...given: unknown[]): Promise<unknown> {
+    return this.link.call("read_file", ["path"], given);
+  }
+
+  /**
+   * Write a file on the device, making its folders.
+   *
+   * An old file is replaced in one step, once the new content has arrived and its SHA-256 has been compared. It
+   * keeps its permissions.
+   *
+   * @param path On the device.
+   *
+   * @param text What it is to hold.
+   */
+  writeFile(path: string, text: string, settings?: options.WriteFileOptions): Promise<Outcome<results.Transfer>>;
+  writeFile(...given: unknown[]): Promise<unknown> {
+    return this.link.call("write_file", ["path", "text"], given);
+  }
+
+  /**
+   * Copy a file or folder from this computer to the device (upload it to the phone).
+   *
+   * Old files are replaced only once all the new ones have arrived whole, so a failed transfer changes none. It is
+   * verified by size. Links inside a folder are left out.
+   *
+   * @param source On this computer. FOLDER/. stands for what is in it.
+   *
+   * @param path On the device. If that is a folder, or ends in a slash, the copy goes into it.
+   */
+  push(source: string, path: string, settings?: options.PushOptions): Promise<Outcome<results.Transfer>>;
+  push(...given: unknown[]): Promise<unknown> {
+    return this.link.call("push", ["source", "path"], given);
+  }
+
+  /**
+   * Copy a file or folder from the device to this computer (download it).
+   *
+   * No file appears until all have arrived whole, so a failed transfer changes none. It is verified by size. Links
+   * inside a folder are left out.
+   *
+   * @param path On the device.
+   *
+   * @param out On this computer. If that is a folder, or ends in a slash, the copy goes into it. Default: this
+   * folder.
+   */
+  pull(path: string, out: string | undefined, settings?: options.PullOptions): Promise<Outcome<results.Transfer>>;
+  /**
+   * Copy a file or folder from the device to this computer (download it).
+   *
+   * No file appears until all have arrived whole, so a failed transfer changes none. It is verified by size. Links
+   * inside a folder are left out.
+   *
+   * @param path On the device.
+   */
+  pull(path: string, settings?: options.PullOptions): Promise<Outcome<results.Transfer>>;
+  pull(...given: unknown[]): Promise<unknown> {
+    return this.link.call("pull", ["path", "out"], given);
+  }
+
+  /**
+   * Delete a file or folder on the device.
+   *
+   * A link is deleted, and not what it leads to. A whole volume, such as /sdcard, is refused.
+   *
+   * @param path On the device. Wildcards have no meaning.
+   */
+  delete(path: string, settings?: options.DeleteOptions): Promise<Outcome<results.Changed>>;
+  delete(...given: unknown[]): Promise<unknown> {
+    return this.link.call("delete", ["path"], given);
+  }
+
+  /** Show the device's model, Android version, display and memory. */
+  deviceInfo(settings?: CallOptions): Promise<Outcome<results.Description>>;
+  deviceInfo(...given: unknown[]): Promise<unknown> {
+    return this.link.call("device_info", [], given);
+  }
+
+  /**
+   * List system properties, as getprop does.
+   *
+   * @param search Only names that contain this.
+   */
+  properties(search: string | undefined, settings?: options.PropertiesOptions): Promise<Outcome<results.PropertyListing>>;
+  /** List system properties, as getprop does. */
+  properties(settings?: options.PropertiesOptions): Promise<Outcome<results.PropertyListing>>;
+  properties(...given: unknown[]): Promise<unknown> {
+    return this.link.call("properties", ["search"], given);
+  }
+
+  /** Show the battery's charge, power supply and temperature. */
+  battery(settings?: CallOptions): Promise<Outcome<results.Battery>>;
+  battery(...given: unknown[]): Promise<unknown> {
+    return this.link.call("battery", [], given);
+  }
+
+  /** Show how full the device's storage is. */
+  storage(settings?: options.StorageOptions): Promise<Outcome<results.VolumeListing>>;
+  storage(...given: unknown[]): Promise<unknown> {
+    return this.link.call("storage", [], given);
+  }
+
+  /** Show the network in use, the radios' switches and the device's addresses. */
+  network(settings?: CallOptions): Promise<Outcome<results.Network>>;
+  network(...given: unknown[]): Promise<unknown> {
+    return this.link.call("network", [], given);
+  }
+
+  /**
+   * Read one of Android's settings.
+   *
+   * @param namespace Its table.
+   *
+   * @param key Such as screen_off_timeout.
+   */
+  getSetting(namespace: "system" | "secure" | "global", key: string, settings?: CallOptions): Promise<Outcome<results.Property>>;
+  getSetting(...given: unknown[]): Promise<unknown> {
+    return this.link.call("get_setting", ["namespace", "key"], given);
+  }
+
+  /**
+   * Change one of Android's settings, such as the font size, brightness or animation scales.
+   *
+   * It is verified when the value reads back, which does not show that anything heeds it: Android stores a
+   * misspelt key too. Settings that govern debugging, locking, accessibility, keyboards or proxies are
+   * destructive.
+   *
+   * @param namespace Its table.
+   *
+   * @param key Such as screen_off_timeout.
+   *
+   * @param value The new value.
+   */
+  putSetting(namespace: "system" | "secure" | "global", key: string, value: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  putSetting(...given: unknown[]): Promise<unknown> {
+    return this.link.call("put_setting", ["namespace", "key", "value"], given);
+  }
+
+  /**
+   * Unset one of Android's settings.
+   *
+   * @param namespace Its table.
+   *
+   * @param key Its name.
+   */
+  deleteSetting(namespace: "system" | "secure" | "global", key: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  deleteSetting(...given: unknown[]): Promise<unknown> {
+    return this.link.call("delete_setting", ["namespace", "key"], given);
+  }
+
+  /**
+   * List a table of Android's settings.
+   *
+   * @param namespace The table.
+   *
+   * @param search Only names that contain this.
+   */
+  listSettings(namespace: "system" | "secure" | "global", search: string | undefined, settings?: options.ListSettingsOptions): Promise<Outcome<results.PropertyListing>>;
+  /**
+   * List a table of Android's settings.
+   *
+   * @param namespace The table.
+   */
+  listSettings(namespace: "system" | "secure" | "global", settings?: options.ListSettingsOptions): Promise<Outcome<results.PropertyListing>>;
+  listSettings(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_settings", ["namespace", "search"], given);
+  }
+
+  /**
+   * Turn Wi-Fi on or off.
+   *
+   * Turning it off is destructive on a device that is reached over the network.
+   *
+   * @param on On or off.
+   */
+  setWifi(on: boolean, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setWifi(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_wifi", ["on"], given);
+  }
+
+  /**
+   * Turn mobile data on or off.
+   *
+   * @param on On or off.
+   */
+  setMobileData(on: boolean, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setMobileData(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_mobile_data", ["on"], given);
+  }
+
+  /**
+   * Turn airplane mode on or off (Android 9 and later).
+   *
+   * Turning it on is destructive on a device that is reached over the network.
+   *
+   * @param on On or off.
+   */
+  setAirplaneMode(on: boolean, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setAirplaneMode(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_airplane_mode", ["on"], given);
+  }
+
+  /**
+   * Lock the display's rotation, or let it follow the device again.
+   *
+   * The result's `before` is the value that restores it.
+   *
+   * @param rotation Which way up.
+   */
+  setRotation(rotation: "portrait" | "landscape" | "reverse_portrait" | "reverse_landscape" | "auto", settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setRotation(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_rotation", ["rotation"], given);
+  }
+
+  /**
+   * Make the display act as one of another size. It stays so after a restart.
+   *
+   * @param size Such as 720x1600, or `reset`.
+   */
+  setDisplaySize(size: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setDisplaySize(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_display_size", ["size"], given);
+  }
+
+  /**
+   * Make the display act as one of another density. It stays so after a restart.
+   *
+   * @param density In dots per inch, or `reset`.
+   */
+  setDensity(density: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setDensity(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_density", ["density"], given);
+  }
+
+  /**
+   * Turn the dark theme on or off.
+   *
+   * @param mode Which.
+   */
+  setDarkMode(mode: "on" | "off" | "auto", settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setDarkMode(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_dark_mode", ["mode"], given);
+  }
+
+  /**
+   * Switch animations off or on, or change their speed.
+   *
+   * To restore them, give the result's `before` as the scale.
+   *
+   * @param scale off, on, a factor such as 0.5, or three with commas: for windows, transitions and animators.
+   */
+  setAnimations(scale: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setAnimations(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_animations", ["scale"], given);
+  }
+
+  /**
+   * Keep the screen on while the device is plugged in, or stop doing so.
+   *
+   * @param on On or off.
+   */
+  stayAwake(on: boolean, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  stayAwake(...given: unknown[]): Promise<unknown> {
+    return this.link.call("stay_awake", ["on"], given);
+  }
+
+  /** Turn the screen on. */
+  wake(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  wake(...given: unknown[]): Promise<unknown> {
+    return this.link.call("wake", [], given);
+  }
+
+  /** Turn the screen off and lock the device. */
+  lock(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  lock(...given: unknown[]): Promise<unknown> {
+    return this.link.call("lock", [], given);
+  }
+
+  /**
+   * Wake the device and get past its lock screen.
+   *
+   * A PIN is tried once, and only while the lock screen is showing. Wrong tries can lock or wipe a device, so with
+   * one the risk is modify. Patterns are not supported.
+   */
+  unlock(settings?: options.UnlockOptions): Promise<Outcome<results.Changed>>;
+  unlock(...given: unknown[]): Promise<unknown> {
+    return this.link.call("unlock", [], given);
+  }
+
+  /**
+   * List the notifications that are showing, with their text.
+   *
+   * @param app Only this app's.
+   */
+  notifications(app: string | undefined, settings?: options.NotificationsOptions): Promise<Outcome<results.NotificationListing>>;
+  /** List the notifications that are showing, with their text. */
+  notifications(settings?: options.NotificationsOptions): Promise<Outcome<results.NotificationListing>>;
+  notifications(...given: unknown[]): Promise<unknown> {
+    return this.link.call("notifications", ["package"], given);
+  }
+
+  /** Show what is playing. */
+  nowPlaying(settings?: CallOptions): Promise<Outcome<results.Playback>>;
+  nowPlaying(...given: unknown[]): Promise<unknown> {
+    return this.link.call("now_playing", [], given);
+  }
+
+  /**
+   * Play, pause, stop or skip, and read back what is playing.
+   *
+   * For the volume, use press_key.
+   *
+   * @param key Which key.
+   */
+  media(key: "play" | "pause" | "stop" | "next" | "previous", settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  media(...given: unknown[]): Promise<unknown> {
+    return this.link.call("media", ["key"], given);
+  }
+
+  /** List the time that each app has been in front today, the longest first. */
+  appUsage(settings?: options.AppUsageOptions): Promise<Outcome<results.AppUseListing>>;
+  appUsage(...given: unknown[]): Promise<unknown> {
+    return this.link.call("app_usage", [], given);
+  }
+
+  /** List the ports that are forwarded to and from the device. */
+  listPorts(settings?: CallOptions): Promise<Outcome<results.TunnelListing>>;
+  listPorts(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_ports", [], given);
+  }
+
+  /**
+   * Make a port on this computer lead to a port or socket on the device.
+   *
+   * It lasts until it is closed or the link drops. With a remote adb server, the port is on that computer. It is
+   * verified when adb lists it, whether or not anything listens at the far end.
+   *
+   * @param to On the device: a port, or localabstract:NAME.
+   *
+   * @param port On this computer, or 0 for any that is free. Default: the same port.
+   */
+  forwardPort(to: string, port: number | undefined, settings?: options.ForwardPortOptions): Promise<Outcome<results.Tunnel>>;
+  /**
+   * Make a port on this computer lead to a port or socket on the device.
+   *
+   * It lasts until it is closed or the link drops. With a remote adb server, the port is on that computer. It is
+   * verified when adb lists it, whether or not anything listens at the far end.
+   *
+   * @param to On the device: a port, or localabstract:NAME.
+   */
+  forwardPort(to: string, settings?: options.ForwardPortOptions): Promise<Outcome<results.Tunnel>>;
+  forwardPort(...given: unknown[]): Promise<unknown> {
+    return this.link.call("forward_port", ["to", "port"], given);
+  }
+
+  /**
+   * Make a port on the device lead to one on this computer, as Metro and other development servers need.
+   *
+   * It lasts until it is closed or the link drops, and every app on the device can use it.
+   *
+   * @param to On this computer.
+   *
+   * @param port On the device, or 0 for any that is free. Default: the same port.
+   */
+  reversePort(to: number, port: number | undefined, settings?: options.ReversePortOptions): Promise<Outcome<results.Tunnel>>;
+  /**
+   * Make a port on the device lead to one on this computer, as Metro and other development servers need.
+   *
+   * It lasts until it is closed or the link drops, and every app on the device can use it.
+   *
+   * @param to On this computer.
+   */
+  reversePort(to: number, settings?: options.ReversePortOptions): Promise<Outcome<results.Tunnel>>;
+  reversePort(...given: unknown[]): Promise<unknown> {
+    return this.link.call("reverse_port", ["to", "port"], given);
+  }
+
+  /**
+   * Close a forwarded port.
+   *
+   * @param port The port that listens.
+   */
+  closePort(port: number, settings?: options.ClosePortOptions): Promise<Outcome<results.Changed>>;
+  closePort(...given: unknown[]): Promise<unknown> {
+    return this.link.call("close_port", ["port"], given);
+  }
+
+  /**
+   * Restart the device, and wait up to five minutes until it has booted.
+   *
+   * It is verified when Android's count of boots has risen. Wireless debugging is usually off after a restart.
+   *
+   * @param into Start this in place of Android. That is not waited for, and not verified.
+   */
+  reboot(into: "recovery" | "bootloader" | undefined, settings?: options.RebootOptions): Promise<Outcome<results.Changed>>;
+  /**
+   * Restart the device, and wait up to five minutes until it has booted.
+   *
+   * It is verified when Android's count of boots has risen. Wireless debugging is usually off after a restart.
+   */
+  reboot(settings?: options.RebootOptions): Promise<Outcome<results.Changed>>;
+  reboot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("reboot", ["into"], given);
+  }
+
+  /**
+   * Read or search the log (logcat).
+   *
+   * An app's lines are known by its uid, so those from before a restart or a crash are there too.
+   *
+   * @param app Only this app's lines.
+   */
+  logs(app: string | undefined, settings?: options.LogsOptions): Promise<Outcome<results.Log>>;
+  /**
+   * Read or search the log (logcat).
+   *
+   * An app's lines are known by its uid, so those from before a restart or a crash are there too.
+   */
+  logs(settings?: options.LogsOptions): Promise<Outcome<results.Log>>;
+  logs(...given: unknown[]): Promise<unknown> {
+    return this.link.call("logs", ["package"], given);
+  }
+
+  /**
+   * Follow the log as it is written.
+   *
+   * On the command line, in a task and as a stream it runs until it is told to end; otherwise for ten seconds.
+   *
+   * @param app Only this app's lines, across its restarts.
+   */
+  followLogs(app: string | undefined, settings?: options.FollowLogsOptions): Promise<Outcome<results.Log>>;
+  /**
+   * Follow the log as it is written.
+   *
+   * On the command line, in a task and as a stream it runs until it is told to end; otherwise for ten seconds.
+   */
+  followLogs(settings?: options.FollowLogsOptions): Promise<Outcome<results.Log>>;
+  followLogs(...given: unknown[]): Promise<unknown> {
+    return this.link.call("follow_logs", ["package"], given);
+  }
+
+  /**
+   * As `follow_logs`, but it gives each as it comes, and runs until it is closed.
+   *
+   * @param app Only this app's lines, across its restarts.
+   */
+  streamLogs(app: string | undefined, settings?: options.StreamLogsOptions): Promise<Stream<results.LogEntry>>;
+  /** As `follow_logs`, but it gives each as it comes, and runs until it is closed. */
+  streamLogs(settings?: options.StreamLogsOptions): Promise<Stream<results.LogEntry>>;
+  streamLogs(...given: unknown[]): Promise<unknown> {
+    return this.link.stream("follow_logs", ["package"], given);
+  }
+
+  /**
+   * Empty the log.
+   *
+   * It is verified when no older line is left.
+   */
+  clearLogs(settings?: options.ClearLogsOptions): Promise<Outcome<results.Changed>>;
+  clearLogs(...given: unknown[]): Promise<unknown> {
+    return this.link.call("clear_logs", [], given);
+  }
+
+  /**
+   * List recent crashes with their causes, ANRs, and React Native and Flutter errors.
+   *
+   * They are read from the log, so they reach back as far as it does. Repeats are counted as one.
+   *
+   * @param app Only this app's.
+   */
+  problems(app: string | undefined, settings?: options.ProblemsOptions): Promise<Outcome<results.ProblemList>>;
+  /**
+   * List recent crashes with their causes, ANRs, and React Native and Flutter errors.
+   *
+   * They are read from the log, so they reach back as far as it does. Repeats are counted as one.
+   */
+  problems(settings?: options.ProblemsOptions): Promise<Outcome<results.ProblemList>>;
+  problems(...given: unknown[]): Promise<unknown> {
+    return this.link.call("problems", ["package"], given);
+  }
+
+  /** Check battery, storage, memory, processor, network and crashes in one call. */
+  deviceHealth(settings?: CallOptions): Promise<Outcome<results.Health>>;
+  deviceHealth(...given: unknown[]): Promise<unknown> {
+    return this.link.call("device_health", [], given);
+  }
+
+  /**
+   * Show an app's version, permissions, processes, memory, frames and crashes in one call.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  inspectApp(app: string | undefined, settings?: options.InspectAppOptions): Promise<Outcome<results.AppReport>>;
+  /** Show an app's version, permissions, processes, memory, frames and crashes in one call. */
+  inspectApp(settings?: options.InspectAppOptions): Promise<Outcome<results.AppReport>>;
+  inspectApp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("inspect_app", ["package"], given);
+  }
+
+  /**
+   * Show how much memory a running app uses.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  memory(app: string | undefined, settings?: options.MemoryOptions): Promise<Outcome<results.AppMemory>>;
+  /** Show how much memory a running app uses. */
+  memory(settings?: options.MemoryOptions): Promise<Outcome<results.AppMemory>>;
+  memory(...given: unknown[]): Promise<unknown> {
+    return this.link.call("memory", ["package"], given);
+  }
+
+  /**
+   * Show how many of a running app's frames were late (jank).
+   *
+   * Android counts only what its own views draw, which leaves out games and Flutter.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  frameStats(app: string | undefined, settings?: options.FrameStatsOptions): Promise<Outcome<results.Frames>>;
+  /**
+   * Show how many of a running app's frames were late (jank).
+   *
+   * Android counts only what its own views draw, which leaves out games and Flutter.
+   */
+  frameStats(settings?: options.FrameStatsOptions): Promise<Outcome<results.Frames>>;
+  frameStats(...given: unknown[]): Promise<unknown> {
+    return this.link.call("frame_stats", ["package"], given);
+  }
+
+  /**
+   * Show the processor's load, and the busiest processes.
+   *
+   * Android samples every few minutes; `age_ms` says how old the figures are.
+   *
+   * @param search Only processes whose name contains this.
+   */
+  cpu(search: string | undefined, settings?: options.CpuOptions): Promise<Outcome<results.Cpu>>;
+  /**
+   * Show the processor's load, and the busiest processes.
+   *
+   * Android samples every few minutes; `age_ms` says how old the figures are.
+   */
+  cpu(settings?: options.CpuOptions): Promise<Outcome<results.Cpu>>;
+  cpu(...given: unknown[]): Promise<unknown> {
+    return this.link.call("cpu", ["search"], given);
+  }
+
+  /**
+   * List processes, the largest first.
+   *
+   * @param search Only those whose name contains this.
+   */
+  processes(search: string | undefined, settings?: options.ProcessesOptions): Promise<Outcome<results.ProcessListing>>;
+  /** List processes, the largest first. */
+  processes(settings?: options.ProcessesOptions): Promise<Outcome<results.ProcessListing>>;
+  processes(...given: unknown[]): Promise<unknown> {
+    return this.link.call("processes", ["search"], given);
+  }
+
+  /**
+   * Find controls on the screen that have no label, or are smaller than 48 dp.
+   *
+   * It cannot see a touch area that an app has enlarged, or a label that another view gives, and it does not check
+   * contrast. A control at the edge of a list is not called tiny.
+   */
+  auditAccessibility(settings?: CallOptions): Promise<Outcome<results.Audit>>;
+  auditAccessibility(...given: unknown[]): Promise<unknown> {
+    return this.link.call("audit_accessibility", [], given);
+  }
+
+  /**
+   * Record the screen to an MP4 file, without sound.
+   *
+   * Ctrl-C, or cancelling its task, ends it early and keeps what there is. Secure windows come out black.
+   *
+   * @param out A new file. Default: one named for the device and the time.
+   */
+  recordScreen(out: string | undefined, settings?: options.RecordScreenOptions): Promise<Outcome<results.SavedFile>>;
+  /**
+   * Record the screen to an MP4 file, without sound.
+   *
+   * Ctrl-C, or cancelling its task, ends it early and keeps what there is. Secure windows come out black.
+   */
+  recordScreen(settings?: options.RecordScreenOptions): Promise<Outcome<results.SavedFile>>;
+  recordScreen(...given: unknown[]): Promise<unknown> {
+    return this.link.call("record_screen", ["out"], given);
+  }
+
+  /**
+   * Save a bug report as a zip file. It takes minutes, and holds private data from every app.
+   *
+   * @param out A new file. Default: one named for the device and the time.
+   */
+  bugReport(out: string | undefined, settings?: options.BugReportOptions): Promise<Outcome<results.SavedFile>>;
+  /** Save a bug report as a zip file. It takes minutes, and holds private data from every app. */
+  bugReport(settings?: options.BugReportOptions): Promise<Outcome<results.SavedFile>>;
+  bugReport(...given: unknown[]): Promise<unknown> {
+    return this.link.call("bug_report", ["out"], given);
+  }
+
+  /**
+   * Run a command in the device's shell.
+   *
+   * Everyday commands that only read, and pipelines of them, are a read. Whatever is unknown or computed is
+   * destructive, and a change is never verified: prefer an operation that does the job.
+   *
+   * An exit code other than 0 is an error. Its input is empty. After 60 s or the timeout it is ended, with its
+   * process group; as a task it has no limit. The result keeps the last 1 MiB of each stream, or 16 KiB for an
+   * agent, as text.
+   *
+   * @param command As for `sh -c`.
+   */
+  shell(command: string, settings?: CallOptions): Promise<Outcome<results.ShellOutput>>;
+  shell(...given: unknown[]): Promise<unknown> {
+    return this.link.call("shell", ["command"], given);
+  }
+
+  /**
+   * Start an operation in the background, such as shell, install, run_tests, record_screen or bug_report.
+   *
+   * It has the operation's own risk, and any approval is asked for now. Ten can run on a device at once. From the
+   * command line a task outlives the command; otherwise it ends with the process.
+   *
+   * @param operation The operation's name.
+   */
+  submitTask(operation: string, settings?: options.SubmitTaskOptions): Promise<Outcome<results.Task>>;
+  submitTask(...given: unknown[]): Promise<unknown> {
+    return this.link.call("submit_task", ["operation"], given);
+  }
+
+  /**
+   * Start an operation as a task, and wait for it.
+   *
+   * Its error or verdict is the operation's. If the wait runs out first, the task goes on.
+   *
+   * @param operation The operation's name.
+   */
+  runTask(operation: string, settings?: options.RunTaskOptions): Promise<Outcome<results.Task>>;
+  runTask(...given: unknown[]): Promise<unknown> {
+    return this.link.call("run_task", ["operation"], given);
+  }
+}

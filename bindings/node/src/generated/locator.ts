@@ -1,0 +1,175 @@
+// Written by bindings/generator. Do not edit.
+
+import { Selection } from "../selector.js";
+import type { CallOptions } from "../options.js";
+import type { Outcome } from "../outcome.js";
+import type { Screenshot } from "../outcome.js";
+import type { Target } from "../selector.js";
+import type * as options from "./options.js";
+import type * as results from "./results.js";
+
+export abstract class LocatorOperations extends Selection {
+  /**
+   * Read the screen as an outline, with a ref for each element.
+   *
+   * There is one line for each thing that a person could read or operate. A ref, such as e3, names its element as
+   * a target for as long as that is on the screen.
+   */
+  screen(settings?: Omit<options.ScreenOptions, "target" | "x" | "y">): Promise<Outcome<results.Snapshot>>;
+  screen(...given: unknown[]): Promise<unknown> {
+    return this.link.call("screen", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Take a picture of the screen.
+   *
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
+   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   *
+   * @param out A new file to save it in.
+   */
+  screenshot(out: string | undefined, settings?: Omit<options.ScreenshotOptions, "target" | "x" | "y">): Promise<Screenshot>;
+  /**
+   * Take a picture of the screen.
+   *
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
+   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   */
+  screenshot(settings?: Omit<options.ScreenshotOptions, "target" | "x" | "y">): Promise<Screenshot>;
+  screenshot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("screenshot", ["target", "out"], [this.selector, ...given]);
+  }
+
+  /**
+   * Read one element's text, value, state, id, class and bounds.
+   *
+   * It waits for the element. Several matches are an error.
+   */
+  readElement(settings?: CallOptions): Promise<Outcome<results.Element>>;
+  readElement(...given: unknown[]): Promise<unknown> {
+    return this.link.call("read_element", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Wait until an element is visible, or gone.
+   *
+   * Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+   */
+  waitFor(settings?: Omit<options.WaitForOptions, "selector" | "x" | "y">): Promise<Outcome<results.Found>>;
+  waitFor(...given: unknown[]): Promise<unknown> {
+    return this.link.call("wait_for", ["selector"], [this.selector, ...given]);
+  }
+
+  /**
+   * Tap an element or a point.
+   *
+   * It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a
+   * TV it moves the focus there and presses the centre key.
+   */
+  tap(settings?: Omit<options.TapOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  tap(...given: unknown[]): Promise<unknown> {
+    return this.link.call("tap", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Tap an element or a point twice in quick succession.
+   *
+   * The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+   */
+  doubleTap(settings?: Omit<options.DoubleTapOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  doubleTap(...given: unknown[]): Promise<unknown> {
+    return this.link.call("double_tap", ["target"], [this.selector, ...given]);
+  }
+
+  /** Press and hold an element or a point. */
+  longPress(settings?: Omit<options.LongPressOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  longPress(...given: unknown[]): Promise<unknown> {
+    return this.link.call("long_press", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Flick a finger across the screen or an element.
+   *
+   * Use it to turn a page or dismiss something. It makes a list fling, so use scroll for those.
+   *
+   * @param direction The way that the finger moves.
+   */
+  swipe(direction: "up" | "down" | "left" | "right", settings?: Omit<options.SwipeOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  swipe(...given: unknown[]): Promise<unknown> {
+    return this.link.call("swipe", ["target", "direction"], [this.selector, ...given]);
+  }
+
+  /**
+   * Scroll a list by most of a page, or until an element is visible.
+   *
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   *
+   * @param direction Where the content to reveal is. Default down.
+   */
+  scroll(direction: "up" | "down" | "left" | "right" | undefined, settings?: Omit<options.ScrollOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  /**
+   * Scroll a list by most of a page, or until an element is visible.
+   *
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   */
+  scroll(settings?: Omit<options.ScrollOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  scroll(...given: unknown[]): Promise<unknown> {
+    return this.link.call("scroll", ["target", "direction"], [this.selector, ...given]);
+  }
+
+  /**
+   * Drag from one element or point to another.
+   *
+   * It holds first, to pick the element up. With hold set to false it is a plain stroke between two points, as for
+   * a slider or a map.
+   *
+   * @param to Where to let go: a ref, label, selector or x,y.
+   */
+  drag(to: Target, settings?: Omit<options.DragOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  drag(...given: unknown[]): Promise<unknown> {
+    return this.link.call("drag", ["target", "to"], [this.selector, ...given]);
+  }
+
+  /**
+   * Type at the cursor, or at the end of a field, and read it back.
+   *
+   * Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
+   * on the screen, as in a game, the keys go to the window.
+   *
+   * @param text ASCII only.
+   */
+  typeText(text: string, settings?: Omit<options.TypeTextOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  typeText(...given: unknown[]): Promise<unknown> {
+    return this.link.call("type_text", ["target", "text"], [this.selector, ...given]);
+  }
+
+  /**
+   * Replace a field's text, and read it back.
+   *
+   * Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
+   * both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is not
+   * verified.
+   *
+   * @param text ASCII only.
+   */
+  fill(text: string, settings?: Omit<options.FillOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  fill(...given: unknown[]): Promise<unknown> {
+    return this.link.call("fill", ["target", "text"], [this.selector, ...given]);
+  }
+
+  /** Delete all the text in a field, and read it back. */
+  clear(settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  clear(...given: unknown[]): Promise<unknown> {
+    return this.link.call("clear", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Move the focus to an element with the D-pad, as a TV remote does.
+   *
+   * It reads the screen after each press, and gives up after 40. It does not press the centre key.
+   */
+  focus(settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  focus(...given: unknown[]): Promise<unknown> {
+    return this.link.call("focus", ["target"], [this.selector, ...given]);
+  }
+}

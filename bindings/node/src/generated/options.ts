@@ -1,0 +1,593 @@
+// Written by bindings/generator. Do not edit.
+
+import type { CallOptions } from "../options.js";
+import type { Target } from "../selector.js";
+
+export interface WaitUntilReadyOptions extends CallOptions {
+  /** Also wait until it is awake and unlocked. */
+  unlocked?: boolean | undefined;
+  /** Default: 120000. */
+  timeoutMs?: number | undefined;
+}
+
+export interface StartEmulatorOptions extends CallOptions {
+  /** Show no window. */
+  headless?: boolean | undefined;
+  /** Boot afresh, and not from the saved state. */
+  cold?: boolean | undefined;
+}
+
+export interface SaveProfileOptions extends CallOptions {
+  /** Write the project's file instead. */
+  inProject?: boolean | undefined;
+}
+
+export interface EventsOptions extends CallOptions {
+  /** From the last result. */
+  cursor?: number | undefined;
+  /** If there is none yet, wait this long for one. */
+  waitMs?: number | undefined;
+  /** Default: 50. */
+  limit?: number | undefined;
+}
+
+export interface FollowEventsOptions extends CallOptions {
+  /** End at the first event of this kind, and fail if none comes. */
+  expect?: "foreground" | "screen_on" | "screen_off" | "crash" | "anr" | "attached" | "detached" | "gap" | undefined;
+  /** Start after this cursor. Default: now. */
+  cursor?: number | undefined;
+  /** For how long. With `expect`, the default is the timeout, if one is set. */
+  durationMs?: number | undefined;
+}
+
+export interface StreamEventsOptions extends CallOptions {
+  /** End at the first event of this kind, and fail if none comes. */
+  expect?: "foreground" | "screen_on" | "screen_off" | "crash" | "anr" | "attached" | "detached" | "gap" | undefined;
+  /** Start after this cursor. Default: now. */
+  cursor?: number | undefined;
+  /** For how long. With `expect`, the default is the timeout, if one is set. */
+  durationMs?: number | undefined;
+}
+
+export interface TaskStatusOptions extends CallOptions {
+  /** Wait up to this long for it to end. */
+  waitMs?: number | undefined;
+}
+
+export interface TaskOutputOptions extends CallOptions {
+  /** The byte to start at. Default: so as to reach the end. */
+  offset?: number | undefined;
+  /** How many bytes. Default: 16384. */
+  limit?: number | undefined;
+}
+
+export interface AuditOptions extends CallOptions {
+  /** Only entries that contain this, such as a package or `refused`. */
+  search?: string | undefined;
+  /** How many of the last entries. Default: 50. */
+  limit?: number | undefined;
+}
+
+export interface ScreenOptions extends CallOptions {
+  /** Only this element and what is inside it. */
+  target?: Target | undefined;
+  /** Leave out text that is not part of a control. */
+  controlsOnly?: boolean | undefined;
+}
+
+export interface ScreenshotOptions extends CallOptions {
+  /** A new file to save it in. */
+  out?: string | undefined;
+  /** Crop to this element. */
+  target?: Target | undefined;
+  /** Draw each control's ref on it. */
+  marks?: boolean | undefined;
+  /** Longest side, in pixels. */
+  maxSize?: number | undefined;
+  /** Default: as the file's name says. */
+  imageFormat?: "png" | "jpeg" | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
+export interface WaitForOptions extends CallOptions {
+  /** Wait until nothing matches. */
+  gone?: boolean | undefined;
+  /** Default 5000. */
+  timeoutMs?: number | undefined;
+}
+
+export interface ExpectElementOptions extends CallOptions {
+  /** It is in this state. */
+  state?: "visible" | "enabled" | "checked" | "focused" | "selected" | undefined;
+  /** Its text, or a field's value, is exactly this. */
+  text?: string | undefined;
+  /** One of its texts contains this. */
+  contains?: string | undefined;
+  /** One of its texts matches this regex. */
+  matches?: string | undefined;
+  /** So many match. */
+  count?: number | undefined;
+  /** The condition must not hold. */
+  negated?: boolean | undefined;
+  /** Default 5000. */
+  timeoutMs?: number | undefined;
+}
+
+export interface TapOptions extends CallOptions {
+  /** A ref, label, selector or x,y. */
+  target?: Target | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+  /** With y, instead of target. */
+  x?: number | undefined;
+  /** Screen pixels. */
+  y?: number | undefined;
+  /** Use the D-pad. Default: on a TV. */
+  dpad?: boolean | undefined;
+}
+
+export interface DoubleTapOptions extends CallOptions {
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+}
+
+export interface LongPressOptions extends CallOptions {
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+  /** Default 1000. */
+  durationMs?: number | undefined;
+}
+
+export interface SwipeOptions extends CallOptions {
+  /** An element to cross, or x,y to start at. */
+  target?: Target | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+  /** Default 200. */
+  durationMs?: number | undefined;
+}
+
+export interface ScrollOptions extends CallOptions {
+  /** Where the content to reveal is. Default down. */
+  direction?: "up" | "down" | "left" | "right" | undefined;
+  /** A label or selector to stop at. */
+  until?: Target | undefined;
+  /** The list, if not the largest. */
+  target?: Target | undefined;
+  /** How far. */
+  pixels?: number | undefined;
+}
+
+export interface DragOptions extends CallOptions {
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+  /** Whether to long-press before moving. Default true. */
+  hold?: boolean | undefined;
+  /** Default 1500. It must be longer than a long press. */
+  durationMs?: number | undefined;
+}
+
+export interface TypeTextOptions extends CallOptions {
+  /** The field, if not the focused one. */
+  target?: Target | undefined;
+  /** Keep the text out of results, as for password fields. */
+  secret?: boolean | undefined;
+}
+
+export interface FillOptions extends CallOptions {
+  /** Keep the text out of results, as for password fields. */
+  secret?: boolean | undefined;
+}
+
+export interface ClearOptions extends CallOptions {
+  /** The field, if not the focused one: a ref, label or selector. */
+  target?: Target | undefined;
+}
+
+export interface PressKeyOptions extends CallOptions {
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+  /** Hold it. */
+  long?: boolean | undefined;
+}
+
+export interface LaunchAppOptions extends CallOptions {
+  /** Such as com.android.settings. Default: the project's app. */
+  package?: string | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+}
+
+export interface OpenUrlOptions extends CallOptions {
+  /** The app to open it in. */
+  package?: string | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+}
+
+export interface StopAppOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface RestartAppOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+}
+
+export interface ListAppsOptions extends CallOptions {
+  /** Only packages that contain this. */
+  search?: string | undefined;
+  /** Include the apps that came with the device. Default: only when searching. */
+  system?: boolean | undefined;
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
+export interface AppInfoOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface IntentFiltersOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
+export interface InstallOptions extends CallOptions {
+  /** Grant every permission that it asks for. */
+  grant?: boolean | undefined;
+  /** Allow an older version of a debuggable app. */
+  downgrade?: boolean | undefined;
+  /** Allow an app that targets a very old Android, which Android 14 and later refuse. */
+  allowOldTarget?: boolean | undefined;
+}
+
+export interface UninstallOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** Leave its data for a later install. */
+  keepData?: boolean | undefined;
+}
+
+export interface ClearDataOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface GrantOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface RevokeOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface AppOpsOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface SetAppOpOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface SetAppLocaleOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface StartActivityOptions extends CallOptions {
+  /** Such as com.example/.MainActivity, or only the package. */
+  component?: string | undefined;
+  /** Such as android.settings.WIFI_SETTINGS. */
+  action?: string | undefined;
+  /** The intent's URI. */
+  data?: string | undefined;
+  /** Its media type. */
+  mediaType?: string | undefined;
+  /** Its categories. */
+  categories?: readonly string[] | undefined;
+  /** Each key=value, or key:TYPE=value with int, long, float, bool or uri. */
+  extras?: readonly string[] | undefined;
+  /** Its flags. */
+  flags?: number | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+}
+
+export interface BroadcastOptions extends CallOptions {
+  /** Such as com.example/.Receiver, or only the package. */
+  component?: string | undefined;
+  /** The intent's URI. */
+  data?: string | undefined;
+  /** Each key=value, or key:TYPE=value with int, long, float, bool or uri. */
+  extras?: readonly string[] | undefined;
+}
+
+export interface StartupTimeOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** From 1 to 30. Default: 3. */
+  runs?: number | undefined;
+}
+
+export interface RunTestsOptions extends CallOptions {
+  /** The app, or its test package. Default: the project's app. */
+  package?: string | undefined;
+  /** Only these, each a class or class#method. */
+  tests?: readonly string[] | undefined;
+  /** For the runner, each key=value. */
+  arguments?: readonly string[] | undefined;
+  /** The runner's class, when there are several. */
+  runner?: string | undefined;
+  /** A new file for a JUnit XML report. */
+  out?: string | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
+export interface ListFilesOptions extends CallOptions {
+  /** The app whose own files are meant. Without root, it must be debuggable. */
+  package?: string | undefined;
+  /** List its folders too, all the way down. */
+  recursive?: boolean | undefined;
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
+export interface StatOptions extends CallOptions {
+  /** The app whose own files are meant. Without root, it must be debuggable. */
+  package?: string | undefined;
+}
+
+export interface ReadFileOptions extends CallOptions {
+  /** The app whose own files are meant. Without root, it must be debuggable. */
+  package?: string | undefined;
+  /** The byte to start at. */
+  offset?: number | undefined;
+  /** How many bytes, up to 1048576. Default: 16384. */
+  limit?: number | undefined;
+}
+
+export interface WriteFileOptions extends CallOptions {
+  /** The app whose own files are meant. Without root, it must be debuggable. */
+  package?: string | undefined;
+  /** The text is bytes in Base64. */
+  base64?: boolean | undefined;
+}
+
+export interface PushOptions extends CallOptions {
+  /** The app whose own files are meant. Without root, it must be debuggable. */
+  package?: string | undefined;
+  /** Compare by SHA-256 too, which takes longer. */
+  checksum?: boolean | undefined;
+}
+
+export interface PullOptions extends CallOptions {
+  /** On this computer. If that is a folder, or ends in a slash, the copy goes into it. Default: this folder. */
+  out?: string | undefined;
+  /** The app whose own files are meant. Without root, it must be debuggable. */
+  package?: string | undefined;
+  /** Compare by SHA-256 too, which takes longer. */
+  checksum?: boolean | undefined;
+  /** Replace existing files. */
+  force?: boolean | undefined;
+}
+
+export interface DeleteOptions extends CallOptions {
+  /** The app whose own files are meant. Without root, it must be debuggable. */
+  package?: string | undefined;
+  /** Delete a folder with all that is in it. */
+  recursive?: boolean | undefined;
+}
+
+export interface PropertiesOptions extends CallOptions {
+  /** Only names that contain this. */
+  search?: string | undefined;
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
+export interface StorageOptions extends CallOptions {
+  /** Include the system's own volumes. */
+  all?: boolean | undefined;
+}
+
+export interface ListSettingsOptions extends CallOptions {
+  /** Only names that contain this. */
+  search?: string | undefined;
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
+export interface UnlockOptions extends CallOptions {
+  /** The PIN or password. */
+  pin?: string | undefined;
+}
+
+export interface NotificationsOptions extends CallOptions {
+  /** Only this app's. */
+  package?: string | undefined;
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
+export interface AppUsageOptions extends CallOptions {
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
+export interface ForwardPortOptions extends CallOptions {
+  /** On this computer, or 0 for any that is free. Default: the same port. */
+  port?: number | undefined;
+}
+
+export interface ReversePortOptions extends CallOptions {
+  /** On the device, or 0 for any that is free. Default: the same port. */
+  port?: number | undefined;
+}
+
+export interface ClosePortOptions extends CallOptions {
+  /** Which, if the port is forwarded both ways. */
+  direction?: "forward" | "reverse" | undefined;
+}
+
+export interface RebootOptions extends CallOptions {
+  /** Start this in place of Android. That is not waited for, and not verified. */
+  into?: "recovery" | "bootloader" | undefined;
+}
+
+export interface LogsOptions extends CallOptions {
+  /** Only this app's lines. */
+  package?: string | undefined;
+  /** Only this level and above. */
+  level?: "verbose" | "debug" | "info" | "warn" | "error" | "fatal" | undefined;
+  /** Only these tags. */
+  tags?: readonly string[] | undefined;
+  /** Only lines that contain this, in any letter case. */
+  search?: string | undefined;
+  /** The search is a regex. */
+  regex?: boolean | undefined;
+  /** Such as 5m, or 09:41:05 in the device's time. */
+  since?: string | undefined;
+  /** Likewise. */
+  until?: string | undefined;
+  /** Default: main, system and crash. */
+  buffer?: "main" | "system" | "crash" | "events" | "radio" | undefined;
+  /** How many of the last lines. Default: 100. */
+  limit?: number | undefined;
+}
+
+export interface FollowLogsOptions extends CallOptions {
+  /** Only this app's lines, across its restarts. */
+  package?: string | undefined;
+  /** Only this level and above. */
+  level?: "verbose" | "debug" | "info" | "warn" | "error" | "fatal" | undefined;
+  /** Only these tags. */
+  tags?: readonly string[] | undefined;
+  /** Only lines that contain this, in any letter case. */
+  search?: string | undefined;
+  /** End at the first line that contains this, and fail if none comes. */
+  expect?: string | undefined;
+  /** The search and the expectation are regexes. */
+  regex?: boolean | undefined;
+  /** Start earlier, such as 5m. Default: the present second. */
+  since?: string | undefined;
+  /** Default: main, system and crash. */
+  buffer?: "main" | "system" | "crash" | "events" | "radio" | undefined;
+  /** For how long. With `expect`, the default is the timeout, if one is set. */
+  durationMs?: number | undefined;
+  /** How many of the last lines the result holds. Default: 100. */
+  limit?: number | undefined;
+}
+
+export interface StreamLogsOptions extends CallOptions {
+  /** Only this app's lines, across its restarts. */
+  package?: string | undefined;
+  /** Only this level and above. */
+  level?: "verbose" | "debug" | "info" | "warn" | "error" | "fatal" | undefined;
+  /** Only these tags. */
+  tags?: readonly string[] | undefined;
+  /** Only lines that contain this, in any letter case. */
+  search?: string | undefined;
+  /** End at the first line that contains this, and fail if none comes. */
+  expect?: string | undefined;
+  /** The search and the expectation are regexes. */
+  regex?: boolean | undefined;
+  /** Start earlier, such as 5m. Default: the present second. */
+  since?: string | undefined;
+  /** Default: main, system and crash. */
+  buffer?: "main" | "system" | "crash" | "events" | "radio" | undefined;
+  /** For how long. With `expect`, the default is the timeout, if one is set. */
+  durationMs?: number | undefined;
+}
+
+export interface ClearLogsOptions extends CallOptions {
+  /** Default: main, system and crash. */
+  buffer?: "main" | "system" | "crash" | "events" | "radio" | undefined;
+}
+
+export interface ProblemsOptions extends CallOptions {
+  /** Only this app's. */
+  package?: string | undefined;
+  /** Such as 5m, or 09:41:05 in the device's time. */
+  since?: string | undefined;
+  /** Include exceptions that were caught and logged. */
+  logged?: boolean | undefined;
+  /** Default: 10. */
+  limit?: number | undefined;
+}
+
+export interface InspectAppOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface MemoryOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface FrameStatsOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** Add the time of each of the last frames. */
+  recent?: boolean | undefined;
+  /** Start counting again afterwards. The risk is then interact. */
+  reset?: boolean | undefined;
+}
+
+export interface CpuOptions extends CallOptions {
+  /** Only processes whose name contains this. */
+  search?: string | undefined;
+  /** Default: 10. */
+  limit?: number | undefined;
+}
+
+export interface ProcessesOptions extends CallOptions {
+  /** Only those whose name contains this. */
+  search?: string | undefined;
+  /** Default: 50. */
+  limit?: number | undefined;
+}
+
+export interface RecordScreenOptions extends CallOptions {
+  /** A new file. Default: one named for the device and the time. */
+  out?: string | undefined;
+  /** Up to 180, or 3600 from Android 14. Default: 10. */
+  seconds?: number | undefined;
+  /** Such as 720x1600. */
+  size?: string | undefined;
+  /** In bits a second. */
+  bitRate?: number | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
+export interface BugReportOptions extends CallOptions {
+  /** A new file. Default: one named for the device and the time. */
+  out?: string | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
+export interface SubmitTaskOptions extends CallOptions {
+  /** Its arguments, as a JSON object. */
+  arguments?: string | Readonly<Record<string, unknown>> | undefined;
+}
+
+export interface RunTaskOptions extends CallOptions {
+  /** Its arguments, as a JSON object. */
+  arguments?: string | Readonly<Record<string, unknown>> | undefined;
+  /** Default: 50000. */
+  waitMs?: number | undefined;
+}

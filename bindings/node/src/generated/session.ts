@@ -1,0 +1,303 @@
+// Written by bindings/generator. Do not edit.
+
+import { Linked } from "../link.js";
+import type { CallOptions } from "../options.js";
+import type { Outcome } from "../outcome.js";
+import type { Stream } from "../stream.js";
+import type * as options from "./options.js";
+import type * as results from "./results.js";
+
+export abstract class SessionOperations extends Linked {
+  /**
+   * List attached devices and their states.
+   *
+   * A device that is not ready comes with the remedy. A phone that is attached in several ways is listed once.
+   */
+  devices(settings?: CallOptions): Promise<Outcome<results.DeviceList>>;
+  devices(...given: unknown[]): Promise<unknown> {
+    return this.link.call("devices", [], given);
+  }
+
+  /**
+   * Check the set-up, from adb to reading the screen, and say how to mend it.
+   *
+   * It says why each backend is or is not available, and asks for root only with `--backend root`. In Termux it
+   * checks Android's limits on background work. It sends no input, so it cannot tell whether the device accepts
+   * any.
+   */
+  doctor(settings?: CallOptions): Promise<Outcome<results.Checkup>>;
+  doctor(...given: unknown[]): Promise<unknown> {
+    return this.link.call("doctor", [], given);
+  }
+
+  /** Wait until the device is attached and has finished booting. */
+  waitUntilReady(settings?: options.WaitUntilReadyOptions): Promise<Outcome<results.Ready>>;
+  waitUntilReady(...given: unknown[]): Promise<unknown> {
+    return this.link.call("wait_until_ready", [], given);
+  }
+
+  /** List the phones that announce wireless debugging on the local network. */
+  discover(settings?: CallOptions): Promise<Outcome<results.AdvertisedListing>>;
+  discover(...given: unknown[]): Promise<unknown> {
+    return this.link.call("discover", [], given);
+  }
+
+  /**
+   * Pair with a phone for wireless debugging (Android 11 and later).
+   *
+   * Pairing is needed once. Only connecting afterwards shows that it worked, so it is not verified.
+   *
+   * @param address HOST:PORT from the phone's pairing dialog.
+   *
+   * @param code The code from that dialog.
+   */
+  pair(address: string, code: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  pair(...given: unknown[]): Promise<unknown> {
+    return this.link.call("pair", ["address", "code"], given);
+  }
+
+  /**
+   * Connect to a phone over the network.
+   *
+   * @param address HOST:PORT. The default port is 5555.
+   */
+  connect(address: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  connect(...given: unknown[]): Promise<unknown> {
+    return this.link.call("connect", ["address"], given);
+  }
+
+  /**
+   * End a network connection to a phone.
+   *
+   * @param address Its address or serial, as `devices` lists it.
+   */
+  disconnect(address: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  disconnect(...given: unknown[]): Promise<unknown> {
+    return this.link.call("disconnect", ["address"], given);
+  }
+
+  /** List the SDK's virtual devices, and which of them are running. */
+  listEmulators(settings?: CallOptions): Promise<Outcome<results.EmulatorListing>>;
+  listEmulators(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_emulators", [], given);
+  }
+
+  /**
+   * Start an emulator, and wait until it has booted.
+   *
+   * One that is running is left as it is. It keeps running afterwards, also if the wait of five minutes runs out.
+   *
+   * @param name Its AVD's name.
+   */
+  startEmulator(name: string, settings?: options.StartEmulatorOptions): Promise<Outcome<results.Emulator>>;
+  startEmulator(...given: unknown[]): Promise<unknown> {
+    return this.link.call("start_emulator", ["name"], given);
+  }
+
+  /** Stop the chosen emulator. */
+  stopEmulator(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  stopEmulator(...given: unknown[]): Promise<unknown> {
+    return this.link.call("stop_emulator", [], given);
+  }
+
+  /**
+   * Set where the chosen emulator's GPS says that it is.
+   *
+   * Android takes a position only while an app is asking for one, so only then is this verified.
+   *
+   * @param latitude Degrees north, from -90 to 90.
+   *
+   * @param longitude Degrees east, from -180 to 180.
+   */
+  setLocation(latitude: number, longitude: number, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setLocation(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_location", ["latitude", "longitude"], given);
+  }
+
+  /** List the chosen emulator's snapshots. */
+  listSnapshots(settings?: CallOptions): Promise<Outcome<results.NameListing>>;
+  listSnapshots(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_snapshots", [], given);
+  }
+
+  /**
+   * Save the chosen emulator's whole state.
+   *
+   * Replacing a snapshot is destructive, and is not verified: the name was there before.
+   *
+   * @param name The snapshot's name.
+   */
+  saveSnapshot(name: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  saveSnapshot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("save_snapshot", ["name"], given);
+  }
+
+  /**
+   * Return the chosen emulator to a snapshot, losing its present state.
+   *
+   * Nothing on the device tells which snapshot it runs from, so this is not verified.
+   *
+   * @param name The snapshot's name.
+   */
+  loadSnapshot(name: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  loadSnapshot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("load_snapshot", ["name"], given);
+  }
+
+  /**
+   * Delete one of the chosen emulator's snapshots.
+   *
+   * @param name The snapshot's name.
+   */
+  deleteSnapshot(name: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  deleteSnapshot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("delete_snapshot", ["name"], given);
+  }
+
+  /** Show each setting, profile and group, and where it came from. */
+  showConfig(settings?: CallOptions): Promise<Outcome<results.ShownConfig>>;
+  showConfig(...given: unknown[]): Promise<unknown> {
+    return this.link.call("show_config", [], given);
+  }
+
+  /**
+   * Give the chosen device a name, in the user's android-ctl.toml.
+   *
+   * The file's comments and other content are kept. A name that is taken is an error.
+   *
+   * @param name Letters, digits, hyphens and underscores.
+   */
+  saveProfile(name: string, settings?: options.SaveProfileOptions): Promise<Outcome<results.Profile>>;
+  saveProfile(...given: unknown[]): Promise<unknown> {
+    return this.link.call("save_profile", ["name"], given);
+  }
+
+  /**
+   * Say which app the project builds, and how that is known. It needs no device.
+   *
+   * It is `package` in android-ctl.toml, or else it is read from Gradle, Expo, Flutter or manifest files. No build
+   * is run, so an id that is computed is an error, and so is a tie.
+   */
+  projectApp(settings?: CallOptions): Promise<Outcome<results.ProjectApp>>;
+  projectApp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("project_app", [], given);
+  }
+
+  /**
+   * Get what has happened since a cursor: foreground changes, screen on and off, crashes, ANRs, attach and detach.
+   *
+   * Without a cursor it gives the latest. The last thousand are kept, also between processes.
+   *
+   * @param cursor From the last result.
+   */
+  events(cursor: number | undefined, settings?: options.EventsOptions): Promise<Outcome<results.EventBatch>>;
+  /**
+   * Get what has happened since a cursor: foreground changes, screen on and off, crashes, ANRs, attach and detach.
+   *
+   * Without a cursor it gives the latest. The last thousand are kept, also between processes.
+   */
+  events(settings?: options.EventsOptions): Promise<Outcome<results.EventBatch>>;
+  events(...given: unknown[]): Promise<unknown> {
+    return this.link.call("events", ["cursor"], given);
+  }
+
+  /**
+   * Follow events as they happen, also while the device comes and goes.
+   *
+   * On the command line and as a stream it runs until it is told to end; otherwise for ten seconds.
+   */
+  followEvents(settings?: options.FollowEventsOptions): Promise<Outcome<results.EventBatch>>;
+  followEvents(...given: unknown[]): Promise<unknown> {
+    return this.link.call("follow_events", [], given);
+  }
+
+  /** As `follow_events`, but it gives each as it comes, and runs until it is closed. */
+  streamEvents(settings?: options.StreamEventsOptions): Promise<Stream<results.Event>>;
+  streamEvents(...given: unknown[]): Promise<unknown> {
+    return this.link.stream("follow_events", [], given);
+  }
+
+  /**
+   * Show a task's state, progress and result.
+   *
+   * @param id The task.
+   */
+  taskStatus(id: string, settings?: options.TaskStatusOptions): Promise<Outcome<results.Task>>;
+  taskStatus(...given: unknown[]): Promise<unknown> {
+    return this.link.call("task_status", ["id"], given);
+  }
+
+  /**
+   * Read what a task has printed: a command's output, log lines or test results.
+   *
+   * The last 256 KiB are kept.
+   *
+   * @param id The task.
+   */
+  taskOutput(id: string, settings?: options.TaskOutputOptions): Promise<Outcome<results.TaskOutput>>;
+  taskOutput(...given: unknown[]): Promise<unknown> {
+    return this.link.call("task_output", ["id"], given);
+  }
+
+  /**
+   * Cancel a task, and end its processes on the device.
+   *
+   * A recording, or a log that is being followed, ends with what it has. What a task has already changed stays so.
+   *
+   * @param id The task.
+   */
+  cancelTask(id: string, settings?: CallOptions): Promise<Outcome<results.Task>>;
+  cancelTask(...given: unknown[]): Promise<unknown> {
+    return this.link.call("cancel_task", ["id"], given);
+  }
+
+  /** List the tasks that are running, and the last fifty that have ended, on every device. */
+  listTasks(settings?: CallOptions): Promise<Outcome<results.TaskListing>>;
+  listTasks(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_tasks", [], given);
+  }
+
+  /**
+   * Run up to 50 steps in order, and stop at the first failure.
+   *
+   * Every step's name and parameters are checked before the first runs. Each is then judged, and approved, as if
+   * it had been called alone. The batch is verified only if every step is; one that is not verified does not stop
+   * it, so give `expect` where the next step depends on it. Of several screenshots, the last is returned. A dry
+   * run plans up to the first step that changes something. A batch cannot hold a batch, or be a task.
+   *
+   * @param steps Each a name and its JSON arguments: tap {"target": "OK"}
+   */
+  batch(steps: readonly (string | Readonly<Record<string, unknown>>)[], settings?: CallOptions): Promise<Outcome<results.Steps>>;
+  batch(...given: unknown[]): Promise<unknown> {
+    return this.link.call("batch", ["steps"], given);
+  }
+
+  /**
+   * Read the audit log: each decision about a change, and how the change ended.
+   *
+   * @param search Only entries that contain this, such as a package or `refused`.
+   */
+  audit(search: string | undefined, settings?: options.AuditOptions): Promise<Outcome<results.AuditTrail>>;
+  /** Read the audit log: each decision about a change, and how the change ended. */
+  audit(settings?: options.AuditOptions): Promise<Outcome<results.AuditTrail>>;
+  audit(...given: unknown[]): Promise<unknown> {
+    return this.link.call("audit", ["search"], given);
+  }
+
+  /**
+   * Refuse every change at once, in all of this user's android-ctl processes, until resume.
+   *
+   * Reading still works. An action stops before its next command, and a running shell command, test run or
+   * transfer is ended. So is any hand-off.
+   */
+  halt(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  halt(...given: unknown[]): Promise<unknown> {
+    return this.link.call("halt", [], given);
+  }
+
+  /** Lift a halt. */
+  resume(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  resume(...given: unknown[]): Promise<unknown> {
+    return this.link.call("resume", [], given);
+  }
+}

@@ -1,0 +1,79 @@
+"""Assertions that are tried until they hold."""
+
+from typing import Generic, TypeVar
+
+from ._selector import Selection, Text, regex_of
+
+__tracebackhide__ = True
+
+Checked = TypeVar("Checked")
+
+
+class Assertions(Generic[Checked]):
+    """What can be asserted of a locator. Each waits up to `timeout` seconds, then raises `ExpectationFailedError`.
+
+    A state or a text needs exactly one match, also when it is negated.
+    """
+
+    def __init__(self, locator: Selection[Checked], negated: bool) -> None:
+        self._locator, self._negated = locator, negated
+
+    def _check(self, timeout: float | None, **condition: object) -> Checked:
+        # With no condition, the operation would assert only that the element is there.
+        if None in condition.values():
+            raise TypeError("the expected value is None")
+        return self._locator._expect({**condition, "negated": self._negated}, timeout)
+
+    @property
+    def not_(self) -> "Assertions[Checked]":
+        """Assert the opposite."""
+        return Assertions(self._locator, not self._negated)
+
+    def to_be_visible(self, *, timeout: float | None = None) -> Checked:
+        """At least one match is on the screen."""
+        return self._check(timeout, state="visible")
+
+    def to_be_hidden(self, *, timeout: float | None = None) -> Checked:
+        """No match is on the screen."""
+        return self.not_.to_be_visible(timeout=timeout)
+
+    def to_be_enabled(self, *, timeout: float | None = None) -> Checked:
+        """It accepts input."""
+        return self._check(timeout, state="enabled")
+
+    def to_be_disabled(self, *, timeout: float | None = None) -> Checked:
+        """It does not accept input."""
+        return self.not_.to_be_enabled(timeout=timeout)
+
+    def to_be_checked(self, *, timeout: float | None = None) -> Checked:
+        """It is on."""
+        return self._check(timeout, state="checked")
+
+    def to_be_focused(self, *, timeout: float | None = None) -> Checked:
+        """Keys go to it."""
+        return self._check(timeout, state="focused")
+
+    def to_be_selected(self, *, timeout: float | None = None) -> Checked:
+        """It is the chosen one, as a tab is."""
+        return self._check(timeout, state="selected")
+
+    def to_have_text(self, text: Text, *, timeout: float | None = None) -> Checked:
+        """Its text, or a field's value, is exactly this string; or one of its texts matches this pattern."""
+        return (
+            self._check(timeout, text=text) if isinstance(text, str) else self._check(timeout, matches=regex_of(text))
+        )
+
+    def to_contain_text(self, part: str, *, timeout: float | None = None) -> Checked:
+        """One of its texts contains this."""
+        return self._check(timeout, contains=part)
+
+    def to_have_count(self, count: int, *, timeout: float | None = None) -> Checked:
+        """So many match."""
+        return self._check(timeout, count=count)
+
+
+def expect(locator: Selection[Checked]) -> Assertions[Checked]:
+    """Start an assertion, such as `expect(device.find("Offers")).to_be_checked()`. With asyncio, await it."""
+    if not isinstance(locator, Selection):
+        raise TypeError("expect takes a locator, such as device.find(...)")
+    return Assertions(locator, negated=False)

@@ -1,0 +1,2572 @@
+# Written by bindings/generator. Do not edit.
+"""A method for each operation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, cast
+
+from . import results
+from ._link import Link, Stream
+from ._outcome import Outcome, Screenshot
+from ._selector import HostPath, Target
+
+__tracebackhide__ = True
+
+
+class SessionOperations:
+    _link: Link
+
+    def devices(self, *, timeout: float | None = None) -> Outcome[results.DeviceList]:
+        """List attached devices and their states.
+
+        A device that is not ready comes with the remedy. A phone that is attached in several ways is listed once.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("devices", results.DeviceList, {}, timeout)
+
+    def doctor(self, *, timeout: float | None = None) -> Outcome[results.Checkup]:
+        """Check the set-up, from adb to reading the screen, and say how to mend it.
+
+        It says why each backend is or is not available, and asks for root only with `--backend root`. In Termux
+        it checks Android's limits on background work. It sends no input, so it cannot tell whether the device
+        accepts any.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("doctor", results.Checkup, {}, timeout)
+
+    def wait_until_ready(
+        self, *, unlocked: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.Ready]:
+        """Wait until the device is attached and has finished booting.
+
+        Args:
+            unlocked: Also wait until it is awake and unlocked.
+            timeout_ms: Default: 120000.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "wait_until_ready", results.Ready, {"unlocked": unlocked, "timeout_ms": timeout_ms}, timeout
+        )
+
+    def discover(self, *, timeout: float | None = None) -> Outcome[results.AdvertisedListing]:
+        """List the phones that announce wireless debugging on the local network.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("discover", results.AdvertisedListing, {}, timeout)
+
+    def pair(
+        self, address: str, code: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Pair with a phone for wireless debugging (Android 11 and later).
+
+        Pairing is needed once. Only connecting afterwards shows that it worked, so it is not verified.
+
+        Args:
+            address: HOST:PORT from the phone's pairing dialog.
+            code: The code from that dialog.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("pair", results.Changed, {"address": address, "code": code}, timeout, reason)
+
+    def connect(
+        self, address: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Connect to a phone over the network.
+
+        Args:
+            address: HOST:PORT. The default port is 5555.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("connect", results.Changed, {"address": address}, timeout, reason)
+
+    def disconnect(
+        self, address: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """End a network connection to a phone.
+
+        Args:
+            address: Its address or serial, as `devices` lists it.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("disconnect", results.Changed, {"address": address}, timeout, reason)
+
+    def list_emulators(self, *, timeout: float | None = None) -> Outcome[results.EmulatorListing]:
+        """List the SDK's virtual devices, and which of them are running.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("list_emulators", results.EmulatorListing, {}, timeout)
+
+    def start_emulator(
+        self,
+        name: str,
+        *,
+        headless: bool | None = None,
+        cold: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Emulator]:
+        """Start an emulator, and wait until it has booted.
+
+        One that is running is left as it is. It keeps running afterwards, also if the wait of five minutes runs
+        out.
+
+        Args:
+            name: Its AVD's name.
+            headless: Show no window.
+            cold: Boot afresh, and not from the saved state.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "start_emulator", results.Emulator, {"name": name, "headless": headless, "cold": cold}, timeout, reason
+        )
+
+    def stop_emulator(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Stop the chosen emulator.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("stop_emulator", results.Changed, {}, timeout, reason)
+
+    def set_location(
+        self, latitude: float, longitude: float, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Set where the chosen emulator's GPS says that it is.
+
+        Android takes a position only while an app is asking for one, so only then is this verified.
+
+        Args:
+            latitude: Degrees north, from -90 to 90.
+            longitude: Degrees east, from -180 to 180.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "set_location", results.Changed, {"latitude": latitude, "longitude": longitude}, timeout, reason
+        )
+
+    def list_snapshots(self, *, timeout: float | None = None) -> Outcome[results.NameListing]:
+        """List the chosen emulator's snapshots.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("list_snapshots", results.NameListing, {}, timeout)
+
+    def save_snapshot(
+        self, name: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Save the chosen emulator's whole state.
+
+        Replacing a snapshot is destructive, and is not verified: the name was there before.
+
+        Args:
+            name: The snapshot's name.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("save_snapshot", results.Changed, {"name": name}, timeout, reason)
+
+    def load_snapshot(
+        self, name: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Return the chosen emulator to a snapshot, losing its present state.
+
+        Nothing on the device tells which snapshot it runs from, so this is not verified.
+
+        Args:
+            name: The snapshot's name.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("load_snapshot", results.Changed, {"name": name}, timeout, reason)
+
+    def delete_snapshot(
+        self, name: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Delete one of the chosen emulator's snapshots.
+
+        Args:
+            name: The snapshot's name.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("delete_snapshot", results.Changed, {"name": name}, timeout, reason)
+
+    def show_config(self, *, timeout: float | None = None) -> Outcome[results.ShownConfig]:
+        """Show each setting, profile and group, and where it came from.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("show_config", results.ShownConfig, {}, timeout)
+
+    def save_profile(
+        self, name: str, *, in_project: bool | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Profile]:
+        """Give the chosen device a name, in the user's android-ctl.toml.
+
+        The file's comments and other content are kept. A name that is taken is an error.
+
+        Args:
+            name: Letters, digits, hyphens and underscores.
+            in_project: Write the project's file instead.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "save_profile", results.Profile, {"name": name, "in_project": in_project}, timeout, reason
+        )
+
+    def project_app(self, *, timeout: float | None = None) -> Outcome[results.ProjectApp]:
+        """Say which app the project builds, and how that is known. It needs no device.
+
+        It is `package` in android-ctl.toml, or else it is read from Gradle, Expo, Flutter or manifest files. No
+        build is run, so an id that is computed is an error, and so is a tie.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("project_app", results.ProjectApp, {}, timeout)
+
+    def events(
+        self,
+        cursor: int | None = None,
+        *,
+        wait_ms: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.EventBatch]:
+        """Get what has happened since a cursor: foreground changes, screen on and off, crashes, ANRs, attach and
+        detach.
+
+        Without a cursor it gives the latest. The last thousand are kept, also between processes.
+
+        Args:
+            cursor: From the last result.
+            wait_ms: If there is none yet, wait this long for one.
+            limit: Default: 50.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "events", results.EventBatch, {"cursor": cursor, "wait_ms": wait_ms, "limit": limit}, timeout
+        )
+
+    def follow_events(
+        self,
+        *,
+        expect: Literal["foreground", "screen_on", "screen_off", "crash", "anr", "attached", "detached", "gap"]
+        | None = None,
+        cursor: int | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.EventBatch]:
+        """Follow events as they happen, also while the device comes and goes.
+
+        On the command line and as a stream it runs until it is told to end; otherwise for ten seconds.
+
+        Args:
+            expect: End at the first event of this kind, and fail if none comes.
+            cursor: Start after this cursor. Default: now.
+            duration_ms: For how long. With `expect`, the default is the timeout, if one is set.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "follow_events",
+            results.EventBatch,
+            {"expect": expect, "cursor": cursor, "duration_ms": duration_ms},
+            timeout,
+        )
+
+    def stream_events(
+        self,
+        *,
+        expect: Literal["foreground", "screen_on", "screen_off", "crash", "anr", "attached", "detached", "gap"]
+        | None = None,
+        cursor: int | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+    ) -> Stream[results.Event]:
+        """As `follow_events`, but it gives each as it comes, and runs until it is closed.
+
+        Args:
+            expect: End at the first event of this kind, and fail if none comes.
+            cursor: Start after this cursor. Default: now.
+            duration_ms: For how long. With `expect`, the default is the timeout, if one is set.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.stream(
+            "follow_events", results.Event, {"expect": expect, "cursor": cursor, "duration_ms": duration_ms}, timeout
+        )
+
+    def task_status(
+        self, id: str, *, wait_ms: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.Task]:
+        """Show a task's state, progress and result.
+
+        Args:
+            id: The task.
+            wait_ms: Wait up to this long for it to end.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("task_status", results.Task, {"id": id, "wait_ms": wait_ms}, timeout)
+
+    def task_output(
+        self, id: str, *, offset: int | None = None, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.TaskOutput]:
+        """Read what a task has printed: a command's output, log lines or test results.
+
+        The last 256 KiB are kept.
+
+        Args:
+            id: The task.
+            offset: The byte to start at. Default: so as to reach the end.
+            limit: How many bytes. Default: 16384.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("task_output", results.TaskOutput, {"id": id, "offset": offset, "limit": limit}, timeout)
+
+    def cancel_task(self, id: str, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Task]:
+        """Cancel a task, and end its processes on the device.
+
+        A recording, or a log that is being followed, ends with what it has. What a task has already changed stays
+        so.
+
+        Args:
+            id: The task.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("cancel_task", results.Task, {"id": id}, timeout, reason)
+
+    def list_tasks(self, *, timeout: float | None = None) -> Outcome[results.TaskListing]:
+        """List the tasks that are running, and the last fifty that have ended, on every device.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("list_tasks", results.TaskListing, {}, timeout)
+
+    def batch(
+        self, steps: Sequence[str | Mapping[str, object]], *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Steps]:
+        """Run up to 50 steps in order, and stop at the first failure.
+
+        Every step's name and parameters are checked before the first runs. Each is then judged, and approved, as
+        if it had been called alone. The batch is verified only if every step is; one that is not verified does
+        not stop it, so give `expect` where the next step depends on it. Of several screenshots, the last is
+        returned. A dry run plans up to the first step that changes something. A batch cannot hold a batch, or be
+        a task.
+
+        Args:
+            steps: Each a name and its JSON arguments: tap {"target": "OK"}
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("batch", results.Steps, {"steps": steps}, timeout, reason)
+
+    def audit(
+        self, search: str | None = None, *, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.AuditTrail]:
+        """Read the audit log: each decision about a change, and how the change ended.
+
+        Args:
+            search: Only entries that contain this, such as a package or `refused`.
+            limit: How many of the last entries. Default: 50.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("audit", results.AuditTrail, {"search": search, "limit": limit}, timeout)
+
+    def halt(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Refuse every change at once, in all of this user's android-ctl processes, until resume.
+
+        Reading still works. An action stops before its next command, and a running shell command, test run or
+        transfer is ended. So is any hand-off.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("halt", results.Changed, {}, timeout, reason)
+
+    def resume(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Lift a halt.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("resume", results.Changed, {}, timeout, reason)
+
+
+class DeviceOperations:
+    _link: Link
+
+    def backend(self, *, timeout: float | None = None) -> Outcome[results.BackendInUse]:
+        """Say which backend is in use (adb, Shizuku or root), and which are allowed.
+
+        `doctor` says why each is or is not available.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("backend", results.BackendInUse, {}, timeout)
+
+    def set_backend(
+        self,
+        name: Literal["auto", "adb", "shizuku", "root"],
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.BackendInUse]:
+        """Change to another backend for the same phone: adb, Shizuku or root.
+
+        It lasts for this session, so on the command line it only tries the backend: use `--backend` there. An
+        agent chooses among those that its operator listed, and gaining root has the risk `root`. Calls and tasks
+        that are under way end on the backend that they began on. After a failure the old one stays.
+
+        Args:
+            name: The one to use.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_backend", results.BackendInUse, {"name": name}, timeout, reason)
+
+    def adb_root(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Restart adbd as root, or as the shell user again (adb root, adb unroot).
+
+        Only emulators without Google Play and userdebug builds allow it. It breaks every adb connection to the
+        device, and holds for all of them until the device restarts. An agent needs the root backend to be
+        allowed.
+
+        Args:
+            on: Whether it is to run as root.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("adb_root", results.Changed, {"on": on}, timeout, reason)
+
+    def start_shizuku(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Start Shizuku's server, so that android-ctl on the phone can work without a computer.
+
+        The Shizuku app must be installed. The server has this backend's rights, gives them to every app that
+        Shizuku has authorized, and lasts until the phone restarts. One that is running is left alone.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("start_shizuku", results.Changed, {}, timeout, reason)
+
+    def screen(
+        self, target: Target | None = None, *, controls_only: bool | None = None, timeout: float | None = None
+    ) -> Outcome[results.Snapshot]:
+        """Read the screen as an outline, with a ref for each element.
+
+        There is one line for each thing that a person could read or operate. A ref, such as e3, names its element
+        as a target for as long as that is on the screen.
+
+        Args:
+            target: Only this element and what is inside it.
+            controls_only: Leave out text that is not part of a control.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("screen", results.Snapshot, {"target": target, "controls_only": controls_only}, timeout)
+
+    def screenshot(
+        self,
+        out: HostPath | None = None,
+        *,
+        target: Target | None = None,
+        marks: bool | None = None,
+        max_size: int | None = None,
+        image_format: Literal["png", "jpeg"] | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Screenshot:
+        """Take a picture of the screen.
+
+        A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent
+        the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+
+        Args:
+            out: A new file to save it in.
+            target: Crop to this element.
+            marks: Draw each control's ref on it.
+            max_size: Longest side, in pixels.
+            image_format: Default: as the file's name says.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+        """
+        return cast(
+            Screenshot,
+            self._link.call(
+                "screenshot",
+                results.Picture,
+                {
+                    "out": out,
+                    "target": target,
+                    "marks": marks,
+                    "max_size": max_size,
+                    "image_format": image_format,
+                    "force": force,
+                },
+                timeout,
+            ),
+        )
+
+    def find_all(self, selector: Target, *, timeout: float | None = None) -> Outcome[results.Found]:
+        """List the elements that match a selector, without waiting.
+
+        A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =,
+        *= (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or
+        password, with =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL"
+        or =(SELECTOR); index= (from 0); ref=; xpath=. To find nothing is not an error.
+
+        Args:
+            selector: A label, or terms such as role=switch checked=true.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("find_all", results.Found, {"selector": selector}, timeout)
+
+    def read_element(self, target: Target, *, timeout: float | None = None) -> Outcome[results.Element]:
+        """Read one element's text, value, state, id, class and bounds.
+
+        It waits for the element. Several matches are an error.
+
+        Args:
+            target: A ref, label or selector.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("read_element", results.Element, {"target": target}, timeout)
+
+    def wait_for(
+        self, selector: Target, *, gone: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.Found]:
+        """Wait until an element is visible, or gone.
+
+        Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+
+        Args:
+            selector: A ref, label or selector.
+            gone: Wait until nothing matches.
+            timeout_ms: Default 5000.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "wait_for", results.Found, {"selector": selector, "gone": gone, "timeout_ms": timeout_ms}, timeout
+        )
+
+    def expect_element(
+        self,
+        target: Target,
+        state: Literal["visible", "enabled", "checked", "focused", "selected"] | None = None,
+        *,
+        text: str | None = None,
+        contains: str | None = None,
+        matches: str | None = None,
+        count: int | None = None,
+        negated: bool | None = None,
+        timeout_ms: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Found]:
+        """Assert an element's state, text or number, and wait for that to hold.
+
+        Give one condition; the default is that it is visible. A state or a text needs exactly one match, also
+        when it is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs.
+
+        Args:
+            target: A ref, label or selector.
+            state: It is in this state.
+            text: Its text, or a field's value, is exactly this.
+            contains: One of its texts contains this.
+            matches: One of its texts matches this regex.
+            count: So many match.
+            negated: The condition must not hold.
+            timeout_ms: Default 5000.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "expect_element",
+            results.Found,
+            {
+                "target": target,
+                "state": state,
+                "text": text,
+                "contains": contains,
+                "matches": matches,
+                "count": count,
+                "negated": negated,
+                "timeout_ms": timeout_ms,
+            },
+            timeout,
+        )
+
+    def tap(
+        self,
+        target: Target | None = None,
+        *,
+        expect: Target | None = None,
+        x: float | None = None,
+        y: float | None = None,
+        dpad: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Tap an element or a point.
+
+        It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way.
+        On a TV it moves the focus there and presses the centre key.
+
+        Args:
+            target: A ref, label, selector or x,y.
+            expect: What should appear as a result.
+            x: With y, instead of target.
+            y: Screen pixels.
+            dpad: Use the D-pad. Default: on a TV.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "tap", results.Effect, {"target": target, "expect": expect, "x": x, "y": y, "dpad": dpad}, timeout, reason
+        )
+
+    def double_tap(
+        self, target: Target, *, expect: Target | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Tap an element or a point twice in quick succession.
+
+        The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+
+        Args:
+            target: A ref, label, selector or x,y.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("double_tap", results.Effect, {"target": target, "expect": expect}, timeout, reason)
+
+    def long_press(
+        self,
+        target: Target,
+        *,
+        expect: Target | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Press and hold an element or a point.
+
+        Args:
+            target: A ref, label, selector or x,y.
+            expect: What should appear as a result.
+            duration_ms: Default 1000.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "long_press",
+            results.Effect,
+            {"target": target, "expect": expect, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
+
+    def swipe(
+        self,
+        direction: Literal["up", "down", "left", "right"],
+        target: Target | None = None,
+        *,
+        expect: Target | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Flick a finger across the screen or an element.
+
+        Use it to turn a page or dismiss something. It makes a list fling, so use scroll for those.
+
+        Args:
+            direction: The way that the finger moves.
+            target: An element to cross, or x,y to start at.
+            expect: What should appear as a result.
+            duration_ms: Default 200.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "swipe",
+            results.Effect,
+            {"direction": direction, "target": target, "expect": expect, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
+
+    def scroll(
+        self,
+        direction: Literal["up", "down", "left", "right"] | None = None,
+        *,
+        until: Target | None = None,
+        target: Target | None = None,
+        pixels: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Scroll a list by most of a page, or until an element is visible.
+
+        With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+
+        Args:
+            direction: Where the content to reveal is. Default down.
+            until: A label or selector to stop at.
+            target: The list, if not the largest.
+            pixels: How far.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "scroll",
+            results.Effect,
+            {"direction": direction, "until": until, "target": target, "pixels": pixels},
+            timeout,
+            reason,
+        )
+
+    def drag(
+        self,
+        target: Target,
+        to: Target,
+        *,
+        expect: Target | None = None,
+        hold: bool | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Drag from one element or point to another.
+
+        It holds first, to pick the element up. With hold set to false it is a plain stroke between two points, as
+        for a slider or a map.
+
+        Args:
+            target: Where to start: a ref, label, selector or x,y.
+            to: Where to let go: a ref, label, selector or x,y.
+            expect: What should appear as a result.
+            hold: Whether to long-press before moving. Default true.
+            duration_ms: Default 1500. It must be longer than a long press.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "drag",
+            results.Effect,
+            {"target": target, "to": to, "expect": expect, "hold": hold, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
+
+    def type_text(
+        self,
+        text: str,
+        target: Target | None = None,
+        *,
+        secret: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Type at the cursor, or at the end of a field, and read it back.
+
+        Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no
+        field on the screen, as in a game, the keys go to the window.
+
+        Args:
+            text: ASCII only.
+            target: The field, if not the focused one.
+            secret: Keep the text out of results, as for password fields.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "type_text", results.Effect, {"text": text, "target": target, "secret": secret}, timeout, reason
+        )
+
+    def fill(
+        self,
+        target: Target,
+        text: str,
+        *,
+        secret: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Replace a field's text, and read it back.
+
+        Separators that the app adds, as in a phone number, are accepted; any other difference is an error that
+        shows both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is
+        not verified.
+
+        Args:
+            target: A ref, label or selector.
+            text: ASCII only.
+            secret: Keep the text out of results, as for password fields.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "fill", results.Effect, {"target": target, "text": text, "secret": secret}, timeout, reason
+        )
+
+    def clear(
+        self, target: Target | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Delete all the text in a field, and read it back.
+
+        Args:
+            target: The field, if not the focused one: a ref, label or selector.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("clear", results.Effect, {"target": target}, timeout, reason)
+
+    def press_key(
+        self,
+        key: str,
+        *,
+        expect: Target | None = None,
+        long: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Press a key.
+
+        Android's names work too, with or without KEYCODE_. Combinations such as ctrl+a need Android 13.
+
+        Args:
+            key: back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
+            expect: What should appear as a result.
+            long: Hold it.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "press_key", results.Effect, {"key": key, "expect": expect, "long": long}, timeout, reason
+        )
+
+    def hide_keyboard(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Effect]:
+        """Hide the keyboard, if it is showing.
+
+        It presses Back only when Android says that the keyboard is up, so it does not leave the screen.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("hide_keyboard", results.Effect, {}, timeout, reason)
+
+    def focus(
+        self, target: Target, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Move the focus to an element with the D-pad, as a TV remote does.
+
+        It reads the screen after each press, and gives up after 40. It does not press the centre key.
+
+        Args:
+            target: A ref, label or selector.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("focus", results.Effect, {"target": target}, timeout, reason)
+
+    def answer_permission(
+        self, answer: Literal["allow", "once", "deny"], *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Answer the permission dialog that is showing: allow, allow once or deny.
+
+        It finds the button by its id, so the device's language does not matter. It is verified when that question
+        has gone; the grant itself is not read back.
+
+        Args:
+            answer: The answer to give.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("answer_permission", results.Effect, {"answer": answer}, timeout, reason)
+
+    def launch_app(
+        self,
+        package: str | None = None,
+        *,
+        expect: Target | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Open an app, as its launcher icon does.
+
+        An app that is running comes back as it was left. It is verified when the app is in front and has not
+        crashed.
+
+        Args:
+            package: Such as com.android.settings. Default: the project's app.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("launch_app", results.Effect, {"package": package, "expect": expect}, timeout, reason)
+
+    def open_url(
+        self,
+        url: str,
+        *,
+        package: str | None = None,
+        expect: Target | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Open a web link or deep link.
+
+        Links that are not http or https can start calls, messages or installs, so their risk is modify.
+
+        Args:
+            url: With its scheme.
+            package: The app to open it in.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "open_url", results.Effect, {"url": url, "package": package, "expect": expect}, timeout, reason
+        )
+
+    def foreground_app(self, *, timeout: float | None = None) -> Outcome[results.Foreground]:
+        """Say which app and activity are in front.
+
+        It does not read the screen, so it is quick and works while that is moving.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("foreground_app", results.Foreground, {}, timeout)
+
+    def stop_app(
+        self, package: str | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """End all of an app's processes.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("stop_app", results.Changed, {"package": package}, timeout, reason)
+
+    def restart_app(
+        self,
+        package: str | None = None,
+        *,
+        expect: Target | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Stop an app and open it afresh.
+
+        It is verified when the app is in front, in a new process.
+
+        Args:
+            package: The app. Default: the project's app.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("restart_app", results.Effect, {"package": package, "expect": expect}, timeout, reason)
+
+    def list_apps(
+        self,
+        search: str | None = None,
+        *,
+        system: bool | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.ListedAppListing]:
+        """List installed apps.
+
+        Args:
+            search: Only packages that contain this.
+            system: Include the apps that came with the device. Default: only when searching.
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "list_apps", results.ListedAppListing, {"search": search, "system": system, "limit": limit}, timeout
+        )
+
+    def app_info(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.App]:
+        """Show an app's version, flags and permissions.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("app_info", results.App, {"package": package}, timeout)
+
+    def intent_filters(
+        self, package: str | None = None, *, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.IntentFilterListing]:
+        """List the intents and deep links that an app takes.
+
+        Args:
+            package: The app. Default: the project's app.
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "intent_filters", results.IntentFilterListing, {"package": package, "limit": limit}, timeout
+        )
+
+    def install(
+        self,
+        paths: Sequence[HostPath] | HostPath,
+        *,
+        grant: bool | None = None,
+        downgrade: bool | None = None,
+        allow_old_target: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Installed]:
+        """Install or update an app: an APK, a base APK with its splits, or an .apks, .xapk or .apkm.
+
+        From a container, the splits that suit the device are chosen, and OBB files are copied too. The app's data
+        is kept. It is verified when Android lists that version at a new place.
+
+        Args:
+            paths: The files on this computer.
+            grant: Grant every permission that it asks for.
+            downgrade: Allow an older version of a debuggable app.
+            allow_old_target: Allow an app that targets a very old Android, which Android 14 and later refuse.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "install",
+            results.Installed,
+            {"paths": paths, "grant": grant, "downgrade": downgrade, "allow_old_target": allow_old_target},
+            timeout,
+            reason,
+        )
+
+    def uninstall(
+        self,
+        package: str | None = None,
+        *,
+        keep_data: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Remove an app and its data, for every user.
+
+        Args:
+            package: The app. Default: the project's app.
+            keep_data: Leave its data for a later install.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "uninstall", results.Changed, {"package": package, "keep_data": keep_data}, timeout, reason
+        )
+
+    def clear_data(
+        self, package: str | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Delete an app's data, as if it had just been installed.
+
+        Only a debuggable app's files can be seen, so only for one is this verified.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("clear_data", results.Changed, {"package": package}, timeout, reason)
+
+    def grant(
+        self, package: str | None, permission: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Give an app a runtime permission, or all that it asks for.
+
+        Args:
+            package: The app. Default: the project's app.
+            permission: Such as CAMERA, or in full; or `all`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "grant", results.Changed, {"package": package, "permission": permission}, timeout, reason
+        )
+
+    def revoke(
+        self, package: str | None, permission: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Take a runtime permission from an app, which ends its process.
+
+        Args:
+            package: The app. Default: the project's app.
+            permission: Such as CAMERA, or in full.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "revoke", results.Changed, {"package": package, "permission": permission}, timeout, reason
+        )
+
+    def app_ops(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.AppOpListing]:
+        """List an app's app-ops: special access, and the modes behind its permissions.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("app_ops", results.AppOpListing, {"package": package}, timeout)
+
+    def set_app_op(
+        self,
+        package: str | None,
+        op: str,
+        mode: Literal["allow", "ignore", "deny", "foreground", "default"],
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Set an app-op, such as SYSTEM_ALERT_WINDOW or MANAGE_EXTERNAL_STORAGE.
+
+        Args:
+            package: The app. Default: the project's app.
+            op: The operation's name.
+            mode: Its mode.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "set_app_op", results.Changed, {"package": package, "op": op, "mode": mode}, timeout, reason
+        )
+
+    def set_app_locale(
+        self, package: str | None, locale: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Set an app's own language (Android 13 and later).
+
+        Args:
+            package: The app. Default: the project's app.
+            locale: Such as fr-FR; several with commas; or `system`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "set_app_locale", results.Changed, {"package": package, "locale": locale}, timeout, reason
+        )
+
+    def start_activity(
+        self,
+        component: str | None = None,
+        *,
+        action: str | None = None,
+        data: str | None = None,
+        media_type: str | None = None,
+        categories: Sequence[str] | None = None,
+        extras: Sequence[str] | None = None,
+        flags: int | None = None,
+        expect: Target | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Start an activity with any intent.
+
+        Args:
+            component: Such as com.example/.MainActivity, or only the package.
+            action: Such as android.settings.WIFI_SETTINGS.
+            data: The intent's URI.
+            media_type: Its media type.
+            categories: Its categories.
+            extras: Each key=value, or key:TYPE=value with int, long, float, bool or uri.
+            flags: Its flags.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "start_activity",
+            results.Effect,
+            {
+                "component": component,
+                "action": action,
+                "data": data,
+                "media_type": media_type,
+                "categories": categories,
+                "extras": extras,
+                "flags": flags,
+                "expect": expect,
+            },
+            timeout,
+            reason,
+        )
+
+    def broadcast(
+        self,
+        action: str,
+        *,
+        component: str | None = None,
+        data: str | None = None,
+        extras: Sequence[str] | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.BroadcastResult]:
+        """Send a broadcast.
+
+        Android does not say whether anything received it, so this is not verified. Since Android 8, a receiver in
+        a manifest gets it only if `component` names it or its package.
+
+        Args:
+            action: Such as com.example.REFRESH.
+            component: Such as com.example/.Receiver, or only the package.
+            data: The intent's URI.
+            extras: Each key=value, or key:TYPE=value with int, long, float, bool or uri.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "broadcast",
+            results.BroadcastResult,
+            {"action": action, "component": component, "data": data, "extras": extras},
+            timeout,
+            reason,
+        )
+
+    def startup_time(
+        self,
+        package: str | None = None,
+        *,
+        runs: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.StartupTimes]:
+        """Measure how long an app takes to start, by stopping and starting it several times.
+
+        Args:
+            package: The app. Default: the project's app.
+            runs: From 1 to 30. Default: 3.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "startup_time", results.StartupTimes, {"package": package, "runs": runs}, timeout, reason
+        )
+
+    def run_tests(
+        self,
+        package: str | None = None,
+        *,
+        tests: Sequence[str] | None = None,
+        arguments: Sequence[str] | None = None,
+        runner: str | None = None,
+        out: HostPath | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.TestRun]:
+        """Run an app's instrumentation tests, such as Espresso or Compose tests.
+
+        The app and its test APK must be installed. A failed test, a crash, a run that is cut short and a run with
+        no tests are all errors, with the results in `run`. The JUnit file is written then too.
+
+        Args:
+            package: The app, or its test package. Default: the project's app.
+            tests: Only these, each a class or class#method.
+            arguments: For the runner, each key=value.
+            runner: The runner's class, when there are several.
+            out: A new file for a JUnit XML report.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "run_tests",
+            results.TestRun,
+            {"package": package, "tests": tests, "arguments": arguments, "runner": runner, "out": out, "force": force},
+            timeout,
+            reason,
+        )
+
+    def list_files(
+        self,
+        path: str,
+        *,
+        package: str | None = None,
+        recursive: bool | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.FileInfoListing]:
+        """List a folder on the device.
+
+        Args:
+            path: Such as /sdcard/Download; with `package`, such as `.` or `files`.
+            package: The app whose own files are meant. Without root, it must be debuggable.
+            recursive: List its folders too, all the way down.
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "list_files",
+            results.FileInfoListing,
+            {"path": path, "package": package, "recursive": recursive, "limit": limit},
+            timeout,
+        )
+
+    def stat(self, path: str, *, package: str | None = None, timeout: float | None = None) -> Outcome[results.FileInfo]:
+        """Show a file's kind, size, owner and time.
+
+        Args:
+            path: On the device.
+            package: The app whose own files are meant. Without root, it must be debuggable.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("stat", results.FileInfo, {"path": path, "package": package}, timeout)
+
+    def read_file(
+        self,
+        path: str,
+        *,
+        package: str | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.FileContent]:
+        """Read part of a file on the device. For all of a large one, use pull.
+
+        Args:
+            path: On the device.
+            package: The app whose own files are meant. Without root, it must be debuggable.
+            offset: The byte to start at.
+            limit: How many bytes, up to 1048576. Default: 16384.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "read_file",
+            results.FileContent,
+            {"path": path, "package": package, "offset": offset, "limit": limit},
+            timeout,
+        )
+
+    def write_file(
+        self,
+        path: str,
+        text: str,
+        *,
+        package: str | None = None,
+        base64: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Transfer]:
+        """Write a file on the device, making its folders.
+
+        An old file is replaced in one step, once the new content has arrived and its SHA-256 has been compared.
+        It keeps its permissions.
+
+        Args:
+            path: On the device.
+            text: What it is to hold.
+            package: The app whose own files are meant. Without root, it must be debuggable.
+            base64: The text is bytes in Base64.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "write_file",
+            results.Transfer,
+            {"path": path, "text": text, "package": package, "base64": base64},
+            timeout,
+            reason,
+        )
+
+    def push(
+        self,
+        source: HostPath,
+        path: str,
+        *,
+        package: str | None = None,
+        checksum: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Transfer]:
+        """Copy a file or folder from this computer to the device (upload it to the phone).
+
+        Old files are replaced only once all the new ones have arrived whole, so a failed transfer changes none.
+        It is verified by size. Links inside a folder are left out.
+
+        Args:
+            source: On this computer. FOLDER/. stands for what is in it.
+            path: On the device. If that is a folder, or ends in a slash, the copy goes into it.
+            package: The app whose own files are meant. Without root, it must be debuggable.
+            checksum: Compare by SHA-256 too, which takes longer.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "push",
+            results.Transfer,
+            {"source": source, "path": path, "package": package, "checksum": checksum},
+            timeout,
+            reason,
+        )
+
+    def pull(
+        self,
+        path: str,
+        out: HostPath | None = None,
+        *,
+        package: str | None = None,
+        checksum: bool | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Transfer]:
+        """Copy a file or folder from the device to this computer (download it).
+
+        No file appears until all have arrived whole, so a failed transfer changes none. It is verified by size.
+        Links inside a folder are left out.
+
+        Args:
+            path: On the device.
+            out: On this computer. If that is a folder, or ends in a slash, the copy goes into it. Default: this
+                folder.
+            package: The app whose own files are meant. Without root, it must be debuggable.
+            checksum: Compare by SHA-256 too, which takes longer.
+            force: Replace existing files.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "pull",
+            results.Transfer,
+            {"path": path, "out": out, "package": package, "checksum": checksum, "force": force},
+            timeout,
+        )
+
+    def delete(
+        self,
+        path: str,
+        *,
+        package: str | None = None,
+        recursive: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Delete a file or folder on the device.
+
+        A link is deleted, and not what it leads to. A whole volume, such as /sdcard, is refused.
+
+        Args:
+            path: On the device. Wildcards have no meaning.
+            package: The app whose own files are meant. Without root, it must be debuggable.
+            recursive: Delete a folder with all that is in it.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "delete", results.Changed, {"path": path, "package": package, "recursive": recursive}, timeout, reason
+        )
+
+    def device_info(self, *, timeout: float | None = None) -> Outcome[results.Description]:
+        """Show the device's model, Android version, display and memory.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("device_info", results.Description, {}, timeout)
+
+    def properties(
+        self, search: str | None = None, *, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.PropertyListing]:
+        """List system properties, as getprop does.
+
+        Args:
+            search: Only names that contain this.
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("properties", results.PropertyListing, {"search": search, "limit": limit}, timeout)
+
+    def battery(self, *, timeout: float | None = None) -> Outcome[results.Battery]:
+        """Show the battery's charge, power supply and temperature.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("battery", results.Battery, {}, timeout)
+
+    def storage(self, *, all: bool | None = None, timeout: float | None = None) -> Outcome[results.VolumeListing]:
+        """Show how full the device's storage is.
+
+        Args:
+            all: Include the system's own volumes.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("storage", results.VolumeListing, {"all": all}, timeout)
+
+    def network(self, *, timeout: float | None = None) -> Outcome[results.Network]:
+        """Show the network in use, the radios' switches and the device's addresses.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("network", results.Network, {}, timeout)
+
+    def get_setting(
+        self, namespace: Literal["system", "secure", "global"], key: str, *, timeout: float | None = None
+    ) -> Outcome[results.Property]:
+        """Read one of Android's settings.
+
+        Args:
+            namespace: Its table.
+            key: Such as screen_off_timeout.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("get_setting", results.Property, {"namespace": namespace, "key": key}, timeout)
+
+    def put_setting(
+        self,
+        namespace: Literal["system", "secure", "global"],
+        key: str,
+        value: str,
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Change one of Android's settings, such as the font size, brightness or animation scales.
+
+        It is verified when the value reads back, which does not show that anything heeds it: Android stores a
+        misspelt key too. Settings that govern debugging, locking, accessibility, keyboards or proxies are
+        destructive.
+
+        Args:
+            namespace: Its table.
+            key: Such as screen_off_timeout.
+            value: The new value.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "put_setting", results.Changed, {"namespace": namespace, "key": key, "value": value}, timeout, reason
+        )
+
+    def delete_setting(
+        self,
+        namespace: Literal["system", "secure", "global"],
+        key: str,
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Unset one of Android's settings.
+
+        Args:
+            namespace: Its table.
+            key: Its name.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("delete_setting", results.Changed, {"namespace": namespace, "key": key}, timeout, reason)
+
+    def list_settings(
+        self,
+        namespace: Literal["system", "secure", "global"],
+        search: str | None = None,
+        *,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.PropertyListing]:
+        """List a table of Android's settings.
+
+        Args:
+            namespace: The table.
+            search: Only names that contain this.
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "list_settings",
+            results.PropertyListing,
+            {"namespace": namespace, "search": search, "limit": limit},
+            timeout,
+        )
+
+    def set_wifi(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Turn Wi-Fi on or off.
+
+        Turning it off is destructive on a device that is reached over the network.
+
+        Args:
+            on: On or off.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_wifi", results.Changed, {"on": on}, timeout, reason)
+
+    def set_mobile_data(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Turn mobile data on or off.
+
+        Args:
+            on: On or off.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_mobile_data", results.Changed, {"on": on}, timeout, reason)
+
+    def set_airplane_mode(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Turn airplane mode on or off (Android 9 and later).
+
+        Turning it on is destructive on a device that is reached over the network.
+
+        Args:
+            on: On or off.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_airplane_mode", results.Changed, {"on": on}, timeout, reason)
+
+    def set_rotation(
+        self,
+        rotation: Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape", "auto"],
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Lock the display's rotation, or let it follow the device again.
+
+        The result's `before` is the value that restores it.
+
+        Args:
+            rotation: Which way up.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_rotation", results.Changed, {"rotation": rotation}, timeout, reason)
+
+    def set_display_size(
+        self, size: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Make the display act as one of another size. It stays so after a restart.
+
+        Args:
+            size: Such as 720x1600, or `reset`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_display_size", results.Changed, {"size": size}, timeout, reason)
+
+    def set_density(
+        self, density: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Make the display act as one of another density. It stays so after a restart.
+
+        Args:
+            density: In dots per inch, or `reset`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_density", results.Changed, {"density": density}, timeout, reason)
+
+    def set_dark_mode(
+        self, mode: Literal["on", "off", "auto"], *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Turn the dark theme on or off.
+
+        Args:
+            mode: Which.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_dark_mode", results.Changed, {"mode": mode}, timeout, reason)
+
+    def set_animations(
+        self, scale: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Switch animations off or on, or change their speed.
+
+        To restore them, give the result's `before` as the scale.
+
+        Args:
+            scale: off, on, a factor such as 0.5, or three with commas: for windows, transitions and animators.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_animations", results.Changed, {"scale": scale}, timeout, reason)
+
+    def stay_awake(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Keep the screen on while the device is plugged in, or stop doing so.
+
+        Args:
+            on: On or off.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("stay_awake", results.Changed, {"on": on}, timeout, reason)
+
+    def wake(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Turn the screen on.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("wake", results.Changed, {}, timeout, reason)
+
+    def lock(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Turn the screen off and lock the device.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("lock", results.Changed, {}, timeout, reason)
+
+    def unlock(
+        self, *, pin: str | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Wake the device and get past its lock screen.
+
+        A PIN is tried once, and only while the lock screen is showing. Wrong tries can lock or wipe a device, so
+        with one the risk is modify. Patterns are not supported.
+
+        Args:
+            pin: The PIN or password.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("unlock", results.Changed, {"pin": pin}, timeout, reason)
+
+    def notifications(
+        self, package: str | None = None, *, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.NotificationListing]:
+        """List the notifications that are showing, with their text.
+
+        Args:
+            package: Only this app's.
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "notifications", results.NotificationListing, {"package": package, "limit": limit}, timeout
+        )
+
+    def now_playing(self, *, timeout: float | None = None) -> Outcome[results.Playback]:
+        """Show what is playing.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("now_playing", results.Playback, {}, timeout)
+
+    def media(
+        self,
+        key: Literal["play", "pause", "stop", "next", "previous"],
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Play, pause, stop or skip, and read back what is playing.
+
+        For the volume, use press_key.
+
+        Args:
+            key: Which key.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("media", results.Changed, {"key": key}, timeout, reason)
+
+    def app_usage(self, *, limit: int | None = None, timeout: float | None = None) -> Outcome[results.AppUseListing]:
+        """List the time that each app has been in front today, the longest first.
+
+        Args:
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("app_usage", results.AppUseListing, {"limit": limit}, timeout)
+
+    def list_ports(self, *, timeout: float | None = None) -> Outcome[results.TunnelListing]:
+        """List the ports that are forwarded to and from the device.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("list_ports", results.TunnelListing, {}, timeout)
+
+    def forward_port(
+        self, to: str, port: int | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Tunnel]:
+        """Make a port on this computer lead to a port or socket on the device.
+
+        It lasts until it is closed or the link drops. With a remote adb server, the port is on that computer. It
+        is verified when adb lists it, whether or not anything listens at the far end.
+
+        Args:
+            to: On the device: a port, or localabstract:NAME.
+            port: On this computer, or 0 for any that is free. Default: the same port.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("forward_port", results.Tunnel, {"to": to, "port": port}, timeout, reason)
+
+    def reverse_port(
+        self, to: int, port: int | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Tunnel]:
+        """Make a port on the device lead to one on this computer, as Metro and other development servers need.
+
+        It lasts until it is closed or the link drops, and every app on the device can use it.
+
+        Args:
+            to: On this computer.
+            port: On the device, or 0 for any that is free. Default: the same port.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("reverse_port", results.Tunnel, {"to": to, "port": port}, timeout, reason)
+
+    def close_port(
+        self,
+        port: int,
+        *,
+        direction: Literal["forward", "reverse"] | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Close a forwarded port.
+
+        Args:
+            port: The port that listens.
+            direction: Which, if the port is forwarded both ways.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("close_port", results.Changed, {"port": port, "direction": direction}, timeout, reason)
+
+    def reboot(
+        self,
+        into: Literal["recovery", "bootloader"] | None = None,
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Restart the device, and wait up to five minutes until it has booted.
+
+        It is verified when Android's count of boots has risen. Wireless debugging is usually off after a restart.
+
+        Args:
+            into: Start this in place of Android. That is not waited for, and not verified.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("reboot", results.Changed, {"into": into}, timeout, reason)
+
+    def logs(
+        self,
+        package: str | None = None,
+        *,
+        level: Literal["verbose", "debug", "info", "warn", "error", "fatal"] | None = None,
+        tags: Sequence[str] | None = None,
+        search: str | None = None,
+        regex: bool | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        buffer: Literal["main", "system", "crash", "events", "radio"] | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Log]:
+        """Read or search the log (logcat).
+
+        An app's lines are known by its uid, so those from before a restart or a crash are there too.
+
+        Args:
+            package: Only this app's lines.
+            level: Only this level and above.
+            tags: Only these tags.
+            search: Only lines that contain this, in any letter case.
+            regex: The search is a regex.
+            since: Such as 5m, or 09:41:05 in the device's time.
+            until: Likewise.
+            buffer: Default: main, system and crash.
+            limit: How many of the last lines. Default: 100.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "logs",
+            results.Log,
+            {
+                "package": package,
+                "level": level,
+                "tags": tags,
+                "search": search,
+                "regex": regex,
+                "since": since,
+                "until": until,
+                "buffer": buffer,
+                "limit": limit,
+            },
+            timeout,
+        )
+
+    def follow_logs(
+        self,
+        package: str | None = None,
+        *,
+        level: Literal["verbose", "debug", "info", "warn", "error", "fatal"] | None = None,
+        tags: Sequence[str] | None = None,
+        search: str | None = None,
+        expect: str | None = None,
+        regex: bool | None = None,
+        since: str | None = None,
+        buffer: Literal["main", "system", "crash", "events", "radio"] | None = None,
+        duration_ms: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Log]:
+        """Follow the log as it is written.
+
+        On the command line, in a task and as a stream it runs until it is told to end; otherwise for ten seconds.
+
+        Args:
+            package: Only this app's lines, across its restarts.
+            level: Only this level and above.
+            tags: Only these tags.
+            search: Only lines that contain this, in any letter case.
+            expect: End at the first line that contains this, and fail if none comes.
+            regex: The search and the expectation are regexes.
+            since: Start earlier, such as 5m. Default: the present second.
+            buffer: Default: main, system and crash.
+            duration_ms: For how long. With `expect`, the default is the timeout, if one is set.
+            limit: How many of the last lines the result holds. Default: 100.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "follow_logs",
+            results.Log,
+            {
+                "package": package,
+                "level": level,
+                "tags": tags,
+                "search": search,
+                "expect": expect,
+                "regex": regex,
+                "since": since,
+                "buffer": buffer,
+                "duration_ms": duration_ms,
+                "limit": limit,
+            },
+            timeout,
+        )
+
+    def stream_logs(
+        self,
+        package: str | None = None,
+        *,
+        level: Literal["verbose", "debug", "info", "warn", "error", "fatal"] | None = None,
+        tags: Sequence[str] | None = None,
+        search: str | None = None,
+        expect: str | None = None,
+        regex: bool | None = None,
+        since: str | None = None,
+        buffer: Literal["main", "system", "crash", "events", "radio"] | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+    ) -> Stream[results.LogEntry]:
+        """As `follow_logs`, but it gives each as it comes, and runs until it is closed.
+
+        Args:
+            package: Only this app's lines, across its restarts.
+            level: Only this level and above.
+            tags: Only these tags.
+            search: Only lines that contain this, in any letter case.
+            expect: End at the first line that contains this, and fail if none comes.
+            regex: The search and the expectation are regexes.
+            since: Start earlier, such as 5m. Default: the present second.
+            buffer: Default: main, system and crash.
+            duration_ms: For how long. With `expect`, the default is the timeout, if one is set.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.stream(
+            "follow_logs",
+            results.LogEntry,
+            {
+                "package": package,
+                "level": level,
+                "tags": tags,
+                "search": search,
+                "expect": expect,
+                "regex": regex,
+                "since": since,
+                "buffer": buffer,
+                "duration_ms": duration_ms,
+            },
+            timeout,
+        )
+
+    def clear_logs(
+        self,
+        *,
+        buffer: Literal["main", "system", "crash", "events", "radio"] | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Empty the log.
+
+        It is verified when no older line is left.
+
+        Args:
+            buffer: Default: main, system and crash.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("clear_logs", results.Changed, {"buffer": buffer}, timeout, reason)
+
+    def problems(
+        self,
+        package: str | None = None,
+        *,
+        since: str | None = None,
+        logged: bool | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.ProblemList]:
+        """List recent crashes with their causes, ANRs, and React Native and Flutter errors.
+
+        They are read from the log, so they reach back as far as it does. Repeats are counted as one.
+
+        Args:
+            package: Only this app's.
+            since: Such as 5m, or 09:41:05 in the device's time.
+            logged: Include exceptions that were caught and logged.
+            limit: Default: 10.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "problems",
+            results.ProblemList,
+            {"package": package, "since": since, "logged": logged, "limit": limit},
+            timeout,
+        )
+
+    def device_health(self, *, timeout: float | None = None) -> Outcome[results.Health]:
+        """Check battery, storage, memory, processor, network and crashes in one call.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("device_health", results.Health, {}, timeout)
+
+    def inspect_app(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.AppReport]:
+        """Show an app's version, permissions, processes, memory, frames and crashes in one call.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("inspect_app", results.AppReport, {"package": package}, timeout)
+
+    def memory(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.AppMemory]:
+        """Show how much memory a running app uses.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("memory", results.AppMemory, {"package": package}, timeout)
+
+    def frame_stats(
+        self,
+        package: str | None = None,
+        *,
+        recent: bool | None = None,
+        reset: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Frames]:
+        """Show how many of a running app's frames were late (jank).
+
+        Android counts only what its own views draw, which leaves out games and Flutter.
+
+        Args:
+            package: The app. Default: the project's app.
+            recent: Add the time of each of the last frames.
+            reset: Start counting again afterwards. The risk is then interact.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "frame_stats", results.Frames, {"package": package, "recent": recent, "reset": reset}, timeout, reason
+        )
+
+    def cpu(
+        self, search: str | None = None, *, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.Cpu]:
+        """Show the processor's load, and the busiest processes.
+
+        Android samples every few minutes; `age_ms` says how old the figures are.
+
+        Args:
+            search: Only processes whose name contains this.
+            limit: Default: 10.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("cpu", results.Cpu, {"search": search, "limit": limit}, timeout)
+
+    def processes(
+        self, search: str | None = None, *, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.ProcessListing]:
+        """List processes, the largest first.
+
+        Args:
+            search: Only those whose name contains this.
+            limit: Default: 50.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("processes", results.ProcessListing, {"search": search, "limit": limit}, timeout)
+
+    def audit_accessibility(self, *, timeout: float | None = None) -> Outcome[results.Audit]:
+        """Find controls on the screen that have no label, or are smaller than 48 dp.
+
+        It cannot see a touch area that an app has enlarged, or a label that another view gives, and it does not
+        check contrast. A control at the edge of a list is not called tiny.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("audit_accessibility", results.Audit, {}, timeout)
+
+    def record_screen(
+        self,
+        out: HostPath | None = None,
+        *,
+        seconds: int | None = None,
+        size: str | None = None,
+        bit_rate: int | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.SavedFile]:
+        """Record the screen to an MP4 file, without sound.
+
+        Ctrl-C, or cancelling its task, ends it early and keeps what there is. Secure windows come out black.
+
+        Args:
+            out: A new file. Default: one named for the device and the time.
+            seconds: Up to 180, or 3600 from Android 14. Default: 10.
+            size: Such as 720x1600.
+            bit_rate: In bits a second.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "record_screen",
+            results.SavedFile,
+            {"out": out, "seconds": seconds, "size": size, "bit_rate": bit_rate, "force": force},
+            timeout,
+        )
+
+    def bug_report(
+        self,
+        out: HostPath | None = None,
+        *,
+        force: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.SavedFile]:
+        """Save a bug report as a zip file. It takes minutes, and holds private data from every app.
+
+        Args:
+            out: A new file. Default: one named for the device and the time.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("bug_report", results.SavedFile, {"out": out, "force": force}, timeout, reason)
+
+    def shell(
+        self, command: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.ShellOutput]:
+        """Run a command in the device's shell.
+
+        Everyday commands that only read, and pipelines of them, are a read. Whatever is unknown or computed is
+        destructive, and a change is never verified: prefer an operation that does the job.
+
+        An exit code other than 0 is an error. Its input is empty. After 60 s or the timeout it is ended, with its
+        process group; as a task it has no limit. The result keeps the last 1 MiB of each stream, or 16 KiB for an
+        agent, as text.
+
+        Args:
+            command: As for `sh -c`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("shell", results.ShellOutput, {"command": command}, timeout, reason)
+
+    def submit_task(
+        self,
+        operation: str,
+        *,
+        arguments: str | Mapping[str, object] | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Task]:
+        """Start an operation in the background, such as shell, install, run_tests, record_screen or bug_report.
+
+        It has the operation's own risk, and any approval is asked for now. Ten can run on a device at once. From
+        the command line a task outlives the command; otherwise it ends with the process.
+
+        Args:
+            operation: The operation's name.
+            arguments: Its arguments, as a JSON object.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "submit_task", results.Task, {"operation": operation, "arguments": arguments}, timeout, reason
+        )
+
+    def run_task(
+        self,
+        operation: str,
+        *,
+        arguments: str | Mapping[str, object] | None = None,
+        wait_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Task]:
+        """Start an operation as a task, and wait for it.
+
+        Its error or verdict is the operation's. If the wait runs out first, the task goes on.
+
+        Args:
+            operation: The operation's name.
+            arguments: Its arguments, as a JSON object.
+            wait_ms: Default: 50000.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "run_task",
+            results.Task,
+            {"operation": operation, "arguments": arguments, "wait_ms": wait_ms},
+            timeout,
+            reason,
+        )
+
+
+class LocatorOperations:
+    _link: Link
+    _selector: str
+
+    def screen(self, *, controls_only: bool | None = None, timeout: float | None = None) -> Outcome[results.Snapshot]:
+        """Read the screen as an outline, with a ref for each element.
+
+        There is one line for each thing that a person could read or operate. A ref, such as e3, names its element
+        as a target for as long as that is on the screen.
+
+        Args:
+            controls_only: Leave out text that is not part of a control.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "screen", results.Snapshot, {"target": self._selector, "controls_only": controls_only}, timeout
+        )
+
+    def screenshot(
+        self,
+        out: HostPath | None = None,
+        *,
+        marks: bool | None = None,
+        max_size: int | None = None,
+        image_format: Literal["png", "jpeg"] | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Screenshot:
+        """Take a picture of the screen.
+
+        A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent
+        the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+
+        Args:
+            out: A new file to save it in.
+            marks: Draw each control's ref on it.
+            max_size: Longest side, in pixels.
+            image_format: Default: as the file's name says.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+        """
+        return cast(
+            Screenshot,
+            self._link.call(
+                "screenshot",
+                results.Picture,
+                {
+                    "target": self._selector,
+                    "out": out,
+                    "marks": marks,
+                    "max_size": max_size,
+                    "image_format": image_format,
+                    "force": force,
+                },
+                timeout,
+            ),
+        )
+
+    def read_element(self, *, timeout: float | None = None) -> Outcome[results.Element]:
+        """Read one element's text, value, state, id, class and bounds.
+
+        It waits for the element. Several matches are an error.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("read_element", results.Element, {"target": self._selector}, timeout)
+
+    def wait_for(
+        self, *, gone: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.Found]:
+        """Wait until an element is visible, or gone.
+
+        Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+
+        Args:
+            gone: Wait until nothing matches.
+            timeout_ms: Default 5000.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "wait_for", results.Found, {"selector": self._selector, "gone": gone, "timeout_ms": timeout_ms}, timeout
+        )
+
+    def tap(
+        self,
+        *,
+        expect: Target | None = None,
+        dpad: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Tap an element or a point.
+
+        It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way.
+        On a TV it moves the focus there and presses the centre key.
+
+        Args:
+            expect: What should appear as a result.
+            dpad: Use the D-pad. Default: on a TV.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "tap", results.Effect, {"target": self._selector, "expect": expect, "dpad": dpad}, timeout, reason
+        )
+
+    def double_tap(
+        self, *, expect: Target | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Tap an element or a point twice in quick succession.
+
+        The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+
+        Args:
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "double_tap", results.Effect, {"target": self._selector, "expect": expect}, timeout, reason
+        )
+
+    def long_press(
+        self,
+        *,
+        expect: Target | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Press and hold an element or a point.
+
+        Args:
+            expect: What should appear as a result.
+            duration_ms: Default 1000.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "long_press",
+            results.Effect,
+            {"target": self._selector, "expect": expect, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
+
+    def swipe(
+        self,
+        direction: Literal["up", "down", "left", "right"],
+        *,
+        expect: Target | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Flick a finger across the screen or an element.
+
+        Use it to turn a page or dismiss something. It makes a list fling, so use scroll for those.
+
+        Args:
+            direction: The way that the finger moves.
+            expect: What should appear as a result.
+            duration_ms: Default 200.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "swipe",
+            results.Effect,
+            {"target": self._selector, "direction": direction, "expect": expect, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
+
+    def scroll(
+        self,
+        direction: Literal["up", "down", "left", "right"] | None = None,
+        *,
+        until: Target | None = None,
+        pixels: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Scroll a list by most of a page, or until an element is visible.
+
+        With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+
+        Args:
+            direction: Where the content to reveal is. Default down.
+            until: A label or selector to stop at.
+            pixels: How far.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "scroll",
+            results.Effect,
+            {"target": self._selector, "direction": direction, "until": until, "pixels": pixels},
+            timeout,
+            reason,
+        )
+
+    def drag(
+        self,
+        to: Target,
+        *,
+        expect: Target | None = None,
+        hold: bool | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Drag from one element or point to another.
+
+        It holds first, to pick the element up. With hold set to false it is a plain stroke between two points, as
+        for a slider or a map.
+
+        Args:
+            to: Where to let go: a ref, label, selector or x,y.
+            expect: What should appear as a result.
+            hold: Whether to long-press before moving. Default true.
+            duration_ms: Default 1500. It must be longer than a long press.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "drag",
+            results.Effect,
+            {"target": self._selector, "to": to, "expect": expect, "hold": hold, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
+
+    def type_text(
+        self, text: str, *, secret: bool | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Type at the cursor, or at the end of a field, and read it back.
+
+        Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no
+        field on the screen, as in a game, the keys go to the window.
+
+        Args:
+            text: ASCII only.
+            secret: Keep the text out of results, as for password fields.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "type_text", results.Effect, {"target": self._selector, "text": text, "secret": secret}, timeout, reason
+        )
+
+    def fill(
+        self, text: str, *, secret: bool | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Replace a field's text, and read it back.
+
+        Separators that the app adds, as in a phone number, are accepted; any other difference is an error that
+        shows both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is
+        not verified.
+
+        Args:
+            text: ASCII only.
+            secret: Keep the text out of results, as for password fields.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "fill", results.Effect, {"target": self._selector, "text": text, "secret": secret}, timeout, reason
+        )
+
+    def clear(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Effect]:
+        """Delete all the text in a field, and read it back.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("clear", results.Effect, {"target": self._selector}, timeout, reason)
+
+    def focus(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Effect]:
+        """Move the focus to an element with the D-pad, as a TV remote does.
+
+        It reads the screen after each press, and gives up after 40. It does not press the centre key.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("focus", results.Effect, {"target": self._selector}, timeout, reason)

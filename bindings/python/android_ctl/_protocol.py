@@ -1,0 +1,98 @@
+"""The JSON that goes to the native module, and what comes back. Blocking and asyncio calls share it."""
+
+import atexit
+import json
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+from . import _native
+from ._error import AndroidCtlError
+from ._options import Options
+from ._outcome import Outcome, Screenshot
+from ._record import Record
+from ._selector import Selection
+from .errors import _BY_CODE
+from .results import ApprovalRequest, Evidence, Picture
+
+__tracebackhide__ = True
+
+Message: TypeAlias = dict[str, Any]
+R = TypeVar("R", bound=Record)
+
+atexit.register(_native.shut_down)
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, Selection):
+        return str(value)
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    # The value itself could be a password.
+    raise TypeError(f"an argument cannot be of the type {type(value).__name__}")
+
+
+encode = json.JSONEncoder(default=_as_json, allow_nan=False, check_circular=False).encode
+
+
+def _milliseconds(seconds: float | None) -> float | None:
+    return None if seconds is None else seconds * 1000.0
+
+
+def open_connection(device: str | None, options: Options, has_approver: bool) -> _native.Connection:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    wishes = {**options, "device": device, "has_approver": has_approver}
+    wishes.pop("timeout", None)
+    return _native.Connection(encode({**wishes, "timeout_ms": _milliseconds(options.get("timeout"))}))
+
+
+def call(name: str, arguments: Mapping[str, object], timeout: float | None, reason: str | None, **how: bool) -> object:
+    return {
+        "call": {"name": name, "arguments": arguments, "timeout_ms": _milliseconds(timeout), "reason": reason, **how}
+    }
+
+
+def lease(devices: str | Sequence[str], servers: str | Sequence[str], wait: float | None) -> object:
+    devices, servers = ([names] if isinstance(names, str) else list(names) for names in (devices, servers))
+    return {"lease": {"devices": devices, "servers": servers, "wait_ms": _milliseconds(wait)}}
+
+
+def decode(raw: tuple[str, bytes | None]) -> Message:
+    """The message, unless it is a failure, which is raised."""
+    message: Message = json.loads(raw[0])
+    if message["kind"] == "done":
+        if not message["envelope"]["ok"]:
+            raise _error(message["envelope"], message["text"])
+        message["image"] = raw[1]
+    return message
+
+
+def _error(envelope: Message, text: str) -> AndroidCtlError:
+    details = envelope["problem"]
+    code = details.pop("code")
+    error = _BY_CODE[code](text.removeprefix(f"error ({code}): "))
+    error.message, error.details = details.pop("message"), details
+    error.hint, error.risk, error.evidence = envelope["hint"], envelope["risk"], Evidence._read(envelope["evidence"])
+    return error
+
+
+def outcome(message: Message, result: type[R] | None) -> Outcome[Any]:
+    envelope, text = message["envelope"], message["text"]
+    data = envelope["data"] if result is None else result._read(envelope["data"])
+    if isinstance(data, Picture):
+        return Screenshot(envelope, data, text, message["image"])
+    return Outcome(envelope, data, text)
+
+
+def item(message: Message, kind: type[R]) -> R:
+    return kind._read(message["update"], message["text"].removesuffix("\n"))
+
+
+def question(message: Message) -> ApprovalRequest:
+    return ApprovalRequest._read(message["request"], message["text"])
+
+
+def answer(job: _native.Job, request: ApprovalRequest, said: object) -> None:
+    # Not any truthy value: a typed "no" is one.
+    job.answer(request.id, "approve" if said is True else said if isinstance(said, str) else "decline")

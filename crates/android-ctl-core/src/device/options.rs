@@ -1,0 +1,115 @@
+//! What is fixed when a device is made.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use super::{Device, limits};
+use crate::{
+    Approver, Code, Connector, Error, Policy, Result,
+    config::Config,
+    default_state_folder,
+    tasks::{Board, Launcher},
+};
+
+/// How a [`Device`] behaves.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub(crate) policy: Policy,
+    pub(super) approver: Option<Arc<dyn Approver>>,
+    pub(super) approval_timeout: Option<Duration>,
+    pub(super) is_unattended: bool,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) state_folder: Option<PathBuf>,
+    pub(crate) config: Arc<Config>,
+    pub(crate) launcher: Option<Arc<dyn Launcher>>,
+    pub(crate) board: Board,
+}
+
+impl Options {
+    /// Sets what the caller may do. The default is permissive.
+    #[must_use]
+    pub fn policy(self, policy: Policy) -> Self {
+        Self { policy, ..self }
+    }
+
+    /// Sets the way to reach a person when the policy asks for one.
+    #[must_use]
+    pub fn approver(self, approver: impl Approver) -> Self {
+        Self { approver: Some(Arc::new(approver)), ..self }
+    }
+
+    /// Sets how long a question waits for a person, up to a day. The default is the configured time, or two minutes.
+    #[must_use]
+    pub fn approval_timeout(self, timeout: Duration) -> Self {
+        Self { approval_timeout: Some(timeout.min(Duration::from_secs(24 * 60 * 60))), ..self }
+    }
+
+    /// Never waits for a person at a [`Desk`](crate::oversight::Desk): with no approver, a question is a refusal.
+    #[must_use]
+    pub fn unattended(self) -> Self {
+        Self { is_unattended: true, ..self }
+    }
+
+    /// Sets [`Call::timeout`] for every call.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Shares refs, turns, tasks, the audit log and a halt with every process that uses this folder. By default nothing
+    /// is shared, and there is no audit log.
+    #[must_use]
+    pub fn state_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { state_folder: Some(folder.into()), ..self }
+    }
+
+    /// Sets the profiles, the project and its app. By default there are none.
+    #[must_use]
+    pub fn config(self, config: Config) -> Self {
+        Self { config: Arc::new(config), ..self }
+    }
+
+    /// Sets where tasks run. By default they run in this process, and end with it.
+    #[must_use]
+    pub fn launcher(self, launcher: impl Launcher) -> Self {
+        Self { launcher: Some(Arc::new(launcher)), ..self }
+    }
+
+    /// With what the user has configured. [`Config::discover`] is used unless a [config](Self::config) was set. Its
+    /// timeout applies if none was set, its safety mode where that is tighter than the policy, and its limits always.
+    pub fn configured(mut self) -> Result<Self> {
+        if !self.config.is_loaded() {
+            self = self.config(Config::discover()?);
+        }
+        self.timeout = self.timeout.or(self.config.timeout());
+        self.policy = self.config.safety().into_iter().fold(self.config.limit(self.policy), Policy::at_most);
+        Ok(self)
+    }
+
+    pub(crate) fn with_default_state(self) -> Result<Self> {
+        let folder = self.state_folder.clone().map_or_else(default_state_folder, Ok)?;
+        Ok(self.state_folder(folder))
+    }
+
+    pub(crate) fn on_server(mut self, address: &str) -> Result<Self> {
+        Arc::make_mut(&mut self.config).set("server", address, "the list of servers")?;
+        Ok(self)
+    }
+
+    pub(crate) fn command_limit(&self) -> Duration {
+        limits::for_command(self.timeout)
+    }
+
+    pub(crate) async fn connect(&self, connector: Arc<dyn Connector>) -> Result<Device> {
+        let backend = self.in_time(connector.connect()).await?;
+        Ok(Device::from_shared(backend, Some(connector), self.clone()))
+    }
+
+    /// Reaches a device within the time for one command, and a margin for starting the adb server.
+    pub(super) async fn in_time<T>(&self, connecting: impl Future<Output = Result<T>>) -> Result<T> {
+        let limit = self.command_limit().saturating_add(Duration::from_secs(3));
+        tokio::time::timeout(limit, connecting).await.map_err(|_| {
+            Error::new(Code::Timeout, format!("the device did not answer within {limit:.0?}"))
+                .with_hint("check the cable or the network")
+        })?
+    }
+}

@@ -1,0 +1,131 @@
+//! Building one selector from others, and from text that must not be read as syntax.
+
+use std::fmt;
+
+use super::{
+    Pattern, Relation, Selector, Term,
+    syntax::{Key, name_of},
+};
+use crate::ui::engine::Target;
+
+/// A selector, built in steps. `Display` gives the text that any operation takes.
+///
+/// Building never fails: a selector that is malformed stays so, and the call that uses it says why.
+///
+/// ```
+/// use android_ctl_core::ui::Query;
+///
+/// let row = Query::from("id=row").with("has", "Ann");
+/// assert_eq!(row.child("Delete").to_string(), "label=Delete inside=(id=row has=(label=Ann))");
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Query(String);
+
+impl<S: AsRef<str>> From<S> for Query {
+    /// A ref, a label or terms. Two numbers are a label here, and not a point.
+    fn from(source: S) -> Self {
+        match Target::parse(source.as_ref()) {
+            Ok(Target::Point(_) | Target::ImagePoint(..)) => Self::default().with("label", source.as_ref().trim()),
+            _ => Self(source.as_ref().to_owned()),
+        }
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Query {
+    /// Adds a term whose value is taken as it stands. `key` is such as `id`, `text*` (contains) or `text~` (regex).
+    #[must_use]
+    pub fn with(&self, key: &str, value: &str) -> Self {
+        self.and(&format!("{key}={}", serde_json::Value::from(value)))
+    }
+
+    /// Adds a term such as `below` or `has`, whose value is another selector.
+    #[must_use]
+    pub fn related(&self, key: &str, anchor: impl Into<Self>) -> Self {
+        let anchor = anchor.into();
+        match Selector::parse(&anchor.0) {
+            Ok(anchor) => self.and(&format!("{key}=({})", anchor.written())),
+            Err(_) => anchor,
+        }
+    }
+
+    /// What `inner` matches inside this, at any depth.
+    #[must_use]
+    pub fn child(&self, inner: impl Into<Self>) -> Self {
+        inner.into().related(name_of(Key::Relation(Relation::Inside)), self.clone())
+    }
+
+    /// What `other` matches on the same line of the outline as this, or elsewhere inside its parent.
+    #[must_use]
+    pub fn sibling(&self, other: impl Into<Self>) -> Self {
+        other.into().related(name_of(Key::Relation(Relation::SiblingOf)), self.clone())
+    }
+
+    /// One of the matches, from 0. From the end, it is -1.
+    #[must_use]
+    pub fn nth(&self, index: i64) -> Self {
+        let Ok(mut selector) = Selector::parse(&self.0) else { return self.clone() };
+        selector.index = Some(match (selector.index, index) {
+            (None, _) => index,
+            // What has an index matches one element at most, which is its own first and last.
+            (Some(earlier), 0 | -1) => earlier,
+            (Some(_), _) => i64::MAX,
+        });
+        Self(selector.written())
+    }
+
+    fn and(&self, term: &str) -> Self {
+        let joined = match Selector::parse(&self.0) {
+            Ok(selector) => format!("{} {term}", selector.written()),
+            Err(_) if self.0.is_empty() => term.to_owned(),
+            Err(_) => return self.clone(),
+        };
+        // On its own, a term with an unknown key would be a label.
+        match Selector::parse(&format!("enabled=true {term}")) {
+            Ok(_) => Self(Selector::parse(&joined).map_or(joined, |selector| selector.written())),
+            Err(_) => Self(format!("label=\"\" {term}")),
+        }
+    }
+}
+
+impl Selector {
+    /// As terms alone, so that more can follow.
+    fn written(&self) -> String {
+        let terms = self.terms.iter().map(|term| match term {
+            Term::Ref(name) => format!("ref={name}"),
+            Term::Label(label) => format!("label={}", literal(label)),
+            Term::Text(property, pattern) => {
+                let (operator, text) = match pattern {
+                    Pattern::Exact(text) => ("=", text.as_str()),
+                    Pattern::Contains(text) => ("*=", text.as_str()),
+                    Pattern::Regex(regex) => ("~=", regex.as_str()),
+                };
+                format!("{}{operator}{}", name_of(Key::Property(*property)), literal(text))
+            }
+            Term::Role(role) => format!("role={role}"),
+            Term::State(state, wanted) => format!("{}={wanted}", name_of(Key::State(*state))),
+            Term::XPath(path) => format!("xpath={}", serde_json::Value::from(path.as_str())),
+        });
+        let relations = self
+            .relations
+            .iter()
+            .map(|(relation, anchor)| format!("{}=({})", name_of(Key::Relation(*relation)), anchor.written()));
+        let index = self.index.map(|index| format!("index={index}"));
+        terms.chain(relations).chain(index).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// With no more quoting than it needs, since messages show it.
+fn literal(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "._-:/@#$!?,".contains(c);
+    match text {
+        _ if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
+        _ if text.chars().all(|c| is_plain(c) || c == ' ') => format!("'{text}'"),
+        _ => serde_json::Value::from(text).to_string(),
+    }
+}
