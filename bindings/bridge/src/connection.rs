@@ -58,11 +58,7 @@ impl Connection {
 
     /// Starts a request. Unless it streams, it advances only while its next message is awaited.
     pub fn start(&self, request: &str) -> io::Result<Job> {
-        let request = match parse(request, "arguments") {
-            _ if !self.0.process.is_current() => {
-                let error = Error::new(Code::InvalidInput, "this device was connected in the parent process");
-                Err(error.with_hint("connect again after a fork"))
-            }
+        let request = match self.0.process.check_current().and_then(|()| parse(request, "arguments")) {
             Ok(Request::Close) => Ok(Request::Close),
             _ if self.0.closed.is_cancelled() => Err(closed()),
             request => request,

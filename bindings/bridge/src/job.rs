@@ -84,13 +84,23 @@ impl Job {
 
     /// The next message, or `None` if it takes longer than `limit`. Call it outside any async runtime.
     pub fn wait(&self, limit: Duration) -> Option<Message> {
+        if let Some(refusal) = self.refusal_after_fork() {
+            return Some(refusal);
+        }
         self.0.process.runtime.block_on(async { tokio::time::timeout(limit, self.0.next()).await.ok() })
     }
 
     /// Delivers the next message on another thread.
     pub fn next_then(&self, deliver: impl FnOnce(Message) + Send + 'static) {
+        if let Some(refusal) = self.refusal_after_fork() {
+            return deliver(refusal);
+        }
         let progress = self.0.clone();
         self.0.process.runtime.spawn(async move { deliver(progress.next().await) });
+    }
+
+    fn refusal_after_fork(&self) -> Option<Message> {
+        self.0.process.check_current().err().map(|error| self.0.spelling.write(Said::done(error.into())))
     }
 
     /// Answers the question of this id, if it is still open. What is no [`Answer`] that a package offers declines.

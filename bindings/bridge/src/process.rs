@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::catalog::Catalog;
+use android_ctl_core::{Code, Error, Result, catalog::Catalog};
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::task::TaskTracker;
 
@@ -45,6 +45,11 @@ impl Process {
 
     pub(crate) fn is_current(&self) -> bool {
         self.id == std::process::id()
+    }
+
+    pub(crate) fn check_current(&self) -> Result<()> {
+        let error = || Error::new(Code::InvalidInput, "this device was connected in the parent process");
+        self.is_current().then_some(()).ok_or_else(|| error().with_hint("connect again after a fork"))
     }
 
     pub(crate) fn register(&self, connection: &Arc<Shared>) {

@@ -1,5 +1,6 @@
 """Assertions that are tried until they hold."""
 
+import re
 from typing import Generic, TypeVar
 
 from ._selector import Selection, Text, regex_of
@@ -59,9 +60,9 @@ class Assertions(Generic[Checked]):
 
     def to_have_text(self, text: Text, *, timeout: float | None = None) -> Checked:
         """Its text, or a field's value, is exactly this string; or one of its texts matches this pattern."""
-        return (
-            self._check(timeout, text=text) if isinstance(text, str) else self._check(timeout, matches=regex_of(text))
-        )
+        if isinstance(text, re.Pattern):
+            return self._check(timeout, matches=regex_of(text))
+        return self._check(timeout, text=text)
 
     def to_contain_text(self, part: str, *, timeout: float | None = None) -> Checked:
         """One of its texts contains this."""

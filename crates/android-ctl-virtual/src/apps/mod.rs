@@ -4,7 +4,7 @@ mod dialogs;
 mod failures;
 mod lab;
 mod links;
-mod shop;
+pub(crate) mod shop;
 mod stock;
 
 use serde::{Deserialize, Serialize};

@@ -32,6 +32,14 @@ fn submit(phone: &mut Phone) {
     }
 }
 
+/// What clearing its data, or uninstalling it, erases.
+pub(crate) fn forget(phone: &mut Phone) {
+    phone.fields.retain(|id, _| !["email", "password"].contains(&id.as_str()));
+    for key in [REFUSED, "offers", "dark_mode", "list"] {
+        phone.set(key, 0);
+    }
+}
+
 pub(super) fn account(page: &mut Column) {
     let phone = page.phone;
     page.title("Welcome");

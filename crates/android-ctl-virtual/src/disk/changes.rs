@@ -3,7 +3,11 @@
 use super::{
     Content, Errno, IS_FOLDER, LARGEST_FILE, MISSING, NO_SPACE, NOT_FOLDER, Node, User, WRITE, is_within, parent,
 };
-use crate::{Fault, phone::Phone};
+use crate::{
+    Fault,
+    apps::{App, shop},
+    phone::Phone,
+};
 
 const EXISTS: Errno = "File exists";
 
@@ -111,6 +115,9 @@ impl Phone {
     }
 
     pub(crate) fn remove_data_folder(&mut self, package: &str, uid: u32) {
+        if package == App::Shop.package() {
+            shop::forget(self);
+        }
         let folder = User::app(package, uid).folder;
         self.disk.nodes.retain(|path, _| !is_within(path, &folder));
         self.disk.outbox.iter_mut().for_each(|outbox| outbox.push((folder.clone(), None)));

@@ -1,0 +1,19 @@
+// Prints the median microseconds of a call from Node, as JSON. `bindings.py` calls it.
+
+import { connect } from "android-ctl";
+
+const calls = Number(process.argv[2]);
+const device = await connect("virtual");
+await device.launchApp("com.example.shop");
+
+const medians = {};
+for (const name of ["battery", "screen"]) {
+  const times = [];
+  while (times.length < calls) {
+    const start = performance.now();
+    await device[name]();
+    times.push(performance.now() - start);
+  }
+  medians[name] = times.sort((a, b) => a - b)[calls >> 1] * 1000;
+}
+console.log(JSON.stringify(medians));

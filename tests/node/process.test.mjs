@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+
+import { ROOT } from "./support.mjs";
+
+const CONNECT = 'const device = await require("android-ctl").connect("virtual");';
+const inWorker = (code) => `new (require("node:worker_threads").Worker)(${JSON.stringify(`(async () => { ${CONNECT} ${code} })()`)}, { eval: true })`;
+
+for (const [what, code] of Object.entries({
+  "an open device and stream": `${CONNECT} await device.streamLogs();`,
+  "a task": `${CONNECT} await device.submitTask("wait_for", { arguments: { selector: "Nothing", timeout_ms: 600000 } });`,
+  "a call, by process.exit": `${CONNECT} device.waitFor("Nothing", { timeout: 600000 }); setTimeout(process.exit, 50, 0);`,
+  "a worker that has ended": `${CONNECT} await require("node:events").once(${inWorker("await device.battery();")}, "exit"); await device.battery();`,
+  "a worker that is stopped in a call": `
+    const worker = ${inWorker('device.waitFor("Nothing", { timeout: 300 }); require("node:worker_threads").parentPort.postMessage(0);')};
+    await require("node:events").once(worker, "message");
+    await worker.terminate();
+    setTimeout(() => {}, 600);`,
+})) {
+  test(`the process exits cleanly with ${what}`, () => {
+    const { status, stderr } = spawnSync(process.execPath, ["-e", `(async () => { ${code} })()`], { cwd: ROOT, encoding: "utf8", timeout: 60_000 });
+    assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
+  });
+}
