@@ -131,7 +131,8 @@ class Catalog:
         positional = [
             field for field in parameters if field.is_required or (field in leading and field.type != Type("json"))
         ]
-        named = [field for field in parameters if field not in positional]
+        # The bridge fills in `timeout_ms` from the `timeout` that every method has.
+        named = [field for field in parameters if field not in positional and field.name != "timeout_ms"]
         doc, result = prose({"description": operation["help"]}), self._define(operation["result"])
         return Method(name, name, doc, positional, named, result, can_change=not operation["only_reads"])
 

@@ -93,7 +93,8 @@ def function(method: Method) -> str:
     for fields in overloads(method):
         # `package` is a reserved word.
         names = [camel(field.name).replace("package", "app") for field in fields]
-        kinds = [accepted(field.type) + ("" if field.is_required else " | undefined") for field in fields]
+        # Not the last: `uninstall(process.env.APP)` should not compile, and then remove the project's app.
+        kinds = [accepted(f.type) + ("" if f.is_required or f is fields[-1] else " | undefined") for f in fields]
         text += comment(method.doc, "  ", (f"@param {n} {f.doc}" for n, f in zip(names, fields, strict=True)))
         leading = "".join(f"{name}: {kind}, " for name, kind in zip(names, kinds, strict=True))
         text += f"  {camel(method.name)}({leading}settings?: {settings}): Promise<{returned}>;\n"

@@ -54,6 +54,7 @@ test("locators chain, and their text is never syntax", async () => {
   await assert.rejects(device.find("Delete").tap(), (error) => error instanceof api.AmbiguousError && error.details.candidates.length === 2);
   await device.find("Bob").sibling("Delete").tap();
   await expect(rows).toHaveCount(1);
+  await expect(device.find({ id: "row", has: /^A/ })).toContainText(/nn$/);
   await expect(rows.first().child({ id: "sender" })).toHaveText("Ann");
 });
 
@@ -83,6 +84,13 @@ test("bad input names its cause", async () => {
     [() => expect(device.find("Shop")).toHaveText(undefined), /expected value is undefined/],
     [() => expect("Shop"), /takes a locator/],
     [() => device.streamLogs({ since: "whenever" }), /whenever/],
+    [() => device.fill({ id: "email" }, "a"), /device\.find/],
+    [() => device.screenshot({ out: new URL(import.meta.url) }), /not URL/],
+    [() => expect(device.find("Shop")).toBeVisible(false), /plain object/],
+    [() => api.lease("virtual"), /plain object/],
+    [() => connect({ device: "virtual" }, { policy: {} }), /one object/],
+    [() => connect("virtual", { policy: Promise.resolve({ safety: "strict" }) }), /not Promise/],
+    [() => connect("virtual", { policy: Object.create({ safety: "strict" }) }), /plain data/],
     [() => connect("virtual", { polcy: {} }), /polcy/],
     [() => connect("virtual", { policy: { denied: ["tap"] } }), /denied/],
   ]) {
@@ -102,22 +110,29 @@ test("an aborted tap is never made, and the event loop runs meanwhile", async ()
   await expect(device.find("Welcome")).toBeVisible({ timeout: 0 });
 });
 
-test("streams miss nothing, and end by a break, a close or a signal", async () => {
+test("a stream that is finished gives all that came, and one that is closed does not pass for empty", async () => {
   const [device, stop] = [await signedIn(), new AbortController()];
   const [logs, events] = [await device.streamLogs({ level: "error" }), await device.streamEvents()];
   await device.tap("Check out");
-  for await (const event of events) {
-    if (event.kind === "crash") break;
-  }
-  assert.ok((await events.next()).done);
-  const tags = new Set();
+  events.finish();
+  const kinds = [];
+  for await (const event of events) kinds.push(event.kind);
+  assert.ok(kinds.includes("crash") && (await events.next()).done);
   for await (const entry of logs) {
-    if (tags.add(entry.tag).has("AndroidRuntime")) setTimeout(() => logs.close(), 100);
+    if (entry.tag === "AndroidRuntime") break;
   }
-  assert.ok(tags.has("AndroidRuntime"));
+  await assert.rejects(logs.next(), api.CancelledError);
   const waiting = (await device.streamLogs({ search: "never printed", signal: stop.signal })).next();
   stop.abort();
   await assert.rejects(waiting, { name: "AbortError" });
+});
+
+test("calls that overlap are carried out in order", async () => {
+  const [device, letters] = [await connect("virtual"), "abcdefghijklmnopqrstuvwxyz"];
+  await device.launchApp(SHOP);
+  await device.tap("id=email");
+  await Promise.all([...letters].map((letter) => device.typeText(letter)));
+  assert.equal(await device.find({ id: "email" }).text(), letters);
 });
 
 test("only a clear yes approves, and an approver is told when its question lapses", async () => {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { test } from "node:test";
+import { Worker } from "node:worker_threads";
 
 import { ROOT } from "./support.mjs";
 
@@ -23,3 +25,9 @@ for (const [what, code] of Object.entries({
     assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
   });
 }
+
+test("a setting that only a copy of the environment has is not ignored", async () => {
+  const code = 'process.env.ANDROID_CTL_SAFETY = "read-only"; require("android-ctl").connect("virtual")';
+  const [error] = await once(new Worker(code, { eval: true }), "error");
+  assert.match(error.message, /ANDROID_CTL_SAFETY was changed in a copy/);
+});

@@ -13,6 +13,8 @@ await device.swipe("sideways");
 // @ts-expect-error
 await device.tap("OK", { expct: "Done" });
 // @ts-expect-error
+await device.uninstall(process.env.APP);
+// @ts-expect-error
 await device.fill("id=email");
 // @ts-expect-error
 await device.find("OK").tap({ x: 1 });

@@ -71,3 +71,16 @@ def test_an_approver_is_awaited_and_is_cancelled_when_the_question_lapses():
     Path("state").mkdir()
     Path("state/android-ctl.toml").write_text('approval_timeout = "1s"\n')
     asyncio.run(main())
+
+
+def test_a_read_that_times_out_loses_nothing():
+    async def main():
+        device = await aio.connect("virtual")
+        events = await device.stream_events()
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(anext(events), 0.1)
+        await device.launch_app(SHOP)
+        events.finish()
+        return [event.package async for event in events]
+
+    assert asyncio.run(main()) == [SHOP]

@@ -1,5 +1,6 @@
 """The blocking API, on the virtual phone."""
 
+import asyncio
 import inspect
 import json
 import pickle
@@ -13,13 +14,15 @@ import android_ctl
 from android_ctl import aio, errors, expect, results
 from conftest import LAB, SHOP, sign_in
 
+ASKING = {"ask_before": ["wake"]}
+
 
 @pytest.mark.parametrize("api", [android_ctl, aio])
 def test_every_operation_is_a_method_with_its_parameters_and_help(api, catalog):
     for operation in catalog:
         method = getattr(api.Device if operation["needs_a_device"] else api.Session, operation["name"])
         taken = set(inspect.signature(method).parameters) - {"self", "timeout", "reason"}
-        assert taken == set(operation["parameters"]["properties"])
+        assert taken == set(operation["parameters"]["properties"]) - {"timeout_ms"}
         assert " ".join(method.__doc__.split()).startswith(operation["help"].partition("\n")[0])
         assert inspect.iscoroutinefunction(method) == (api is aio)
 
@@ -67,9 +70,12 @@ def test_an_outcome_says_what_was_observed(phone):
 
 def test_what_could_never_fail_as_an_assertion_is_an_error(phone):
     absent = phone.find("Nothing")
-    for always_true in (absent, absent.exists, absent.count, phone.find_all(absent)):
+    for always_true in (absent, absent.exists, absent.count, absent.text, expect(absent), phone.find_all(absent)):
         with pytest.raises(TypeError):
             bool(always_true)
+    for never_equal in (absent.count, phone.foreground_app()):
+        with pytest.raises(TypeError):
+            _ = never_equal != 0
     for mistake in (phone.find, lambda: phone.find(text=None), lambda: expect(absent).to_have_text(None)):
         with pytest.raises(TypeError):
             mistake()
@@ -90,6 +96,7 @@ def test_locators_chain_and_their_text_is_never_syntax(phone):
     assert phone.find(index=1, class_name="Button", text_contains="elet").exists()
     assert phone.find(id="row", has=phone.find("Ann")).count() == 1
     assert not phone.find(text='Ann" id="row').exists()
+    assert not phone.find(phone.find(id="sender").first, text="Ann").exists()
     with pytest.raises(errors.AmbiguousError) as caught:
         phone.find("Delete").tap()
     assert len(caught.value.details["candidates"]) == 2
@@ -140,6 +147,8 @@ def test_an_error_has_its_class_and_facts_and_survives_pickling(phone):
         (lambda phone: phone.tap("a", timeout=float("nan")), ValueError, "float"),
         (lambda phone: phone.type_text(b"secret"), TypeError, "type bytes$"),
         (lambda phone: phone.tap("\ud800"), errors.InvalidInputError, "bad arguments"),
+        (lambda phone: phone.wait_for("a", timeout=0.1), errors.TimeoutError, "within 100"),
+        (lambda _: android_ctl.connect("virtual", policy=ASKING, approver=asyncio.sleep).wake(), TypeError, "aio"),
         (lambda phone: phone.swipe("sideways"), errors.InvalidInputError, "one of up"),
         (lambda phone: phone.call("screenshoot"), errors.InvalidInputError, "did you mean screenshot"),
         (lambda phone: phone.stream_logs(since="whenever"), errors.InvalidInputError, "whenever"),
@@ -165,16 +174,16 @@ def test_a_screenshot_opens_in_pillow_and_shows_in_a_notebook(phone):
     assert list(phone.find("Shop").screenshot(image_format="jpeg")._repr_mimebundle_()) == ["image/jpeg"]
 
 
-def test_streams_miss_nothing_and_end_when_closed(phone):
+def test_a_finished_stream_gives_all_that_came_and_a_closed_one_does_not_pass_for_empty(phone):
     sign_in(phone)
     with phone.stream_logs(level="error") as logs, phone.stream_events() as events:
         phone.tap("Check out")
+        events.finish()
+        assert [event.package for event in events if event.kind == "crash"] == [SHOP]
         line = next(entry for entry in logs if "FATAL" in entry.message)
         assert line.tag == "AndroidRuntime" and str(line).endswith(line.message)
-        assert next(event for event in events if event.kind == "crash").package == SHOP
-        threading.Timer(0.1, logs.close).start()
-        assert all(isinstance(entry, results.LogEntry) for entry in logs)
-    assert list(events) == []
+    with pytest.raises(errors.CancelledError):
+        list(logs)
     with pytest.raises(errors.ExpectationFailedError):
         list(phone.stream_logs(expect="never printed", duration_ms=50))
 

@@ -39,15 +39,32 @@ def test_passes(app):
 def test_fails(app, name):
     expect(app.find("Welcome")).to_be_visible(timeout=0)
 
+def sign_in_and_crash(app):
+    app.find(id="email").fill("a@b")
+    app.find(id="password").fill("x")
+    app.find("Sign in").tap()
+    app.find("Check out").tap()
+
+@pytest.mark.android_may_crash
+def test_may_crash(android_app):
+    sign_in_and_crash(android_app)
+
+def test_secret(device):
+    device.type_text("hunter" + "2", timeout=float("inf"))
+
+def test_crashes(app):
+    sign_in_and_crash(app)
+
 def test_needs_no_device():
     assert False
 """
     Path("android-ctl.toml").write_text(f'package = "{SHOP}"\n')
     report = report_of(tests, "--android-device", "virtual", "-n", "1")
-    assert "3 failed, 1 passed" in report and "but android.permission.READ_SMS" in report
-    assert "_protocol.py" not in report
+    assert "5 failed, 2 passed" in report and "but android.permission.READ_SMS" in report
+    assert "_protocol.py" not in report and "hunter2" not in report
+    assert f"crash in {SHOP} during the test: java.lang.NullPointerException" in report
     named = [Path(path) for path in re.findall(r"^(?:screenshot|outline|log): (.*)$", report, re.MULTILINE)]
-    assert len(set(named)) == 6 and {path.parents[1] for path in named} == {Path.cwd() / "android-ctl-output"}
+    assert len(set(named)) == 12 and {path.parents[1] for path in named} == {Path.cwd() / "android-ctl-output"}
     screenshot, outline, log = (path.read_bytes() for path in named[:3])
     assert screenshot.startswith(b"\x89PNG") and b'button "Sign in"' in outline and SHOP.encode() in log
     properties = ElementTree.parse("junit.xml").iterfind(".//property[@name='android_screenshot']")
@@ -66,14 +83,22 @@ def test_each_test_starts_afresh_and_animations_are_restored(attach):
     with android_ctl.connect() as device:
         device.set_animations("0.5")
         tests = """
-import pytest
+import android_ctl, pytest
 
-@pytest.mark.parametrize("_", range(2))
-def test_it(app, _):
+@pytest.mark.parametrize("leave", ["lock", "close", "wake"])
+def test_it(app, leave):
     assert app.find(id="email").text() == ""
     app.find(id="email").fill("a@b")
+    if leave == "close":
+        app.device.set_animations("0.5")
+    getattr(app.device, leave)()
+
+@pytest.mark.parametrize("android_options", [{"policy": {"only_apps": ["com.example.shop"]}}])
+def test_other_options_apply_at_once(app):
+    with pytest.raises(android_ctl.errors.DeniedError):
+        app.device.shell("true")
 """
-        assert "2 passed" in report_of(tests, "--android-app", SHOP)
+        assert "4 passed" in report_of(tests, "--android-app", SHOP)
         assert device.get_setting("global", "window_animation_scale").data.value == "0.5"
 
 
@@ -138,3 +163,16 @@ def test_a_lease_dies_with_its_process(attach):
     with android_ctl.lease(wait=0) as device:
         assert device.can_keep()
     android_ctl.lease(wait=0).close()
+
+
+@pytest.mark.rig
+def test_closing_ends_a_lease_that_a_forked_child_has_too(attach):
+    attach(1)
+    program = """
+import android_ctl, multiprocessing, time
+device = android_ctl.lease()
+multiprocessing.get_context("fork").Process(target=time.sleep, args=[600], daemon=True).start()
+device.close()
+print(android_ctl.lease(wait=0).can_keep())
+"""
+    assert run(sys.executable, "-c", program).stdout == "True\n"

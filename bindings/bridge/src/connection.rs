@@ -59,7 +59,7 @@ impl Connection {
     /// Starts a request. Unless it streams, it advances only while its next message is awaited.
     pub fn start(&self, request: &str) -> io::Result<Job> {
         let request = match self.0.process.check_current().and_then(|()| parse(request, "arguments")) {
-            Ok(Request::Close) => Ok(Request::Close),
+            Ok(last @ (Request::Close | Request::CanKeep)) => Ok(last),
             _ if self.0.closed.is_cancelled() => Err(closed()),
             request => request,
         };

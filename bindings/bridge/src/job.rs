@@ -1,7 +1,6 @@
 //! One request under way.
 
 use std::{
-    pin::Pin,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -10,7 +9,14 @@ use android_ctl_core::{Answer, ApprovalRequest, Approver, Code, Error, Result};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Message, Spelling, connection::Shared, locked, message::Said, process::Process, request::Request};
+use crate::{
+    Message, Spelling,
+    connection::Shared,
+    locked,
+    message::Said,
+    process::{Process, Work},
+    request::Request,
+};
 
 /// A reader that falls this far behind holds the call up, so nothing is lost and memory stays flat.
 const BACKLOG: usize = 256;
@@ -29,11 +35,13 @@ struct Progress {
 struct Inbox {
     messages: mpsc::Receiver<Said>,
     /// Whoever waits for a message does the work, which saves a blocking caller two changes of thread.
-    work: Option<Pin<Box<dyn Future<Output = ()> + Send>>>,
+    work: Option<Work>,
 }
 
 pub(crate) struct Outbox {
     messages: mpsc::Sender<Said>,
+    /// Asks a stream to end with what it has.
+    pub(crate) finish: CancellationToken,
     question: Mutex<Option<(String, oneshot::Sender<Answer>)>>,
 }
 
@@ -59,10 +67,11 @@ impl Approver for Outbox {
 impl Job {
     pub(crate) fn new(process: &'static Process, shared: Arc<Shared>, request: Result<Request>) -> Self {
         let (sender, messages) = mpsc::channel(BACKLOG);
-        let outbox = Arc::new(Outbox { messages: sender, question: Mutex::default() });
+        let outbox =
+            Arc::new(Outbox { messages: sender, finish: CancellationToken::new(), question: Mutex::default() });
         let (spelling, streams) = (shared.spelling, matches!(&request, Ok(Request::Call(call)) if call.stream));
         let (cancelled, running) = match request {
-            Ok(Request::Close) | Err(_) => (CancellationToken::new(), None),
+            Ok(Request::Close | Request::CanKeep) | Err(_) => (CancellationToken::new(), None),
             Ok(_) => (shared.closed.child_token(), Some(shared.jobs.token())),
         };
         let replies = outbox.clone();
@@ -96,7 +105,7 @@ impl Job {
             return deliver(refusal);
         }
         let progress = self.0.clone();
-        self.0.process.runtime.spawn(async move { deliver(progress.next().await) });
+        self.0.process.begin(async move { deliver(progress.next().await) });
     }
 
     fn refusal_after_fork(&self) -> Option<Message> {
@@ -108,6 +117,13 @@ impl Job {
         let answer = serde_json::from_value(word.into()).ok().filter(|answer| *answer != Answer::Defer);
         if let Some((_, asker)) = locked(&self.0.outbox.question).take_if(|(open, _)| open == id) {
             _ = asker.send(answer.unwrap_or(Answer::Decline));
+        }
+    }
+
+    /// Asks a stream to end. Its remaining messages still come.
+    pub fn finish(&self) {
+        if self.0.process.is_current() {
+            self.0.outbox.finish.cancel();
         }
     }
 

@@ -1,19 +1,27 @@
 //! What there is one of in a process: the runtime, and the connections to close when it exits.
 
 use std::{
+    future::poll_fn,
     io,
+    pin::Pin,
     sync::{Arc, Mutex, Weak},
+    task::Poll,
     time::Duration,
 };
 
 use android_ctl_core::{Code, Error, Result, catalog::Catalog};
-use tokio::runtime::{Builder, Runtime};
+use tokio::{
+    runtime::{Builder, Runtime},
+    sync::mpsc,
+};
 use tokio_util::task::TaskTracker;
 
 use crate::{connection::Shared, locked};
 
 const WORKERS: usize = 2;
 const TIME_TO_CLOSE: Duration = Duration::from_secs(5);
+
+pub(crate) type Work = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 static CURRENT: Mutex<Option<&'static Process>> = Mutex::new(None);
 
@@ -22,6 +30,7 @@ pub(crate) struct Process {
     pub(crate) runtime: Runtime,
     pub(crate) catalog: Catalog,
     pub(crate) closing: TaskTracker,
+    arrivals: mpsc::UnboundedSender<Work>,
     connections: Mutex<Vec<Weak<Shared>>>,
 }
 
@@ -34,11 +43,14 @@ impl Process {
         }
         let runtime =
             Builder::new_multi_thread().worker_threads(WORKERS).thread_name("android-ctl").enable_all().build()?;
+        let (arrivals, queue) = mpsc::unbounded_channel();
+        runtime.spawn(begin_in_order(queue));
         Ok(*current.insert(Box::leak(Box::new(Self {
             id: std::process::id(),
             runtime,
             catalog: Catalog::default(),
             closing: TaskTracker::new(),
+            arrivals,
             connections: Mutex::default(),
         }))))
     }
@@ -52,10 +64,25 @@ impl Process {
         self.is_current().then_some(()).ok_or_else(|| error().with_hint("connect again after a fork"))
     }
 
+    /// Runs `work` on the runtime, and begins it before any that is given later.
+    pub(crate) fn begin(&self, work: impl Future<Output = ()> + Send + 'static) {
+        _ = self.arrivals.send(Box::pin(work));
+    }
+
     pub(crate) fn register(&self, connection: &Arc<Shared>) {
         let mut connections = locked(&self.connections);
         connections.retain(|other| other.strong_count() > 0);
         connections.push(Arc::downgrade(connection));
+    }
+}
+
+/// Spawned tasks start in any order. A call takes its place in its device's queue when it is first polled.
+async fn begin_in_order(mut queue: mpsc::UnboundedReceiver<Work>) {
+    while let Some(mut work) = queue.recv().await {
+        let first_step = poll_fn(|cx| Poll::Ready(work.as_mut().poll(cx)));
+        if tokio::task::unconstrained(first_step).await.is_pending() {
+            tokio::spawn(work);
+        }
     }
 }
 

@@ -69,9 +69,14 @@ impl Call {
         if shared.wishes()?.has_approver {
             options.approver = Some(outbox.clone());
         }
-        let arguments = shared.spelling.read(self.arguments).into();
-        let name = shared.spelling.read_name(self.name);
-        let call = |options| catalog.call(&session, &name, arguments, options);
+        let (name, mut arguments) = (shared.spelling.read_name(self.name), shared.spelling.read(self.arguments));
+        // The packages offer one `timeout`, which also stands for an operation's own.
+        if let Some(ms) = self.timeout_ms
+            && catalog.entry(&name)?.parameters.iter().any(|parameter| parameter.name == "timeout_ms")
+        {
+            arguments.entry("timeout_ms").or_insert(ms.into());
+        }
+        let call = |options| catalog.call(&session, &name, arguments.into(), options);
         if !self.stream {
             return Ok(call(options).await);
         }
@@ -81,8 +86,18 @@ impl Call {
         if !running.has_ended() {
             outbox.send(Said::Begun).await;
         }
-        while let Some(update) = running.next().await {
-            outbox.send(Said::Update { text: update.news.text(), update }).await;
+        let mut is_finishing = false;
+        loop {
+            tokio::select! {
+                update = running.next() => match update {
+                    Some(update) => _ = outbox.send(Said::Update { text: update.news.text(), update }).await,
+                    None => break,
+                },
+                () = outbox.finish.cancelled(), if !is_finishing => {
+                    is_finishing = true;
+                    running.finish();
+                }
+            }
         }
         Ok(running.outcome().await)
     }

@@ -45,6 +45,11 @@ impl Job {
     }
 
     #[napi]
+    pub fn finish(&self) {
+        self.0.finish();
+    }
+
+    #[napi]
     pub fn cancel(&self) {
         self.0.cancel();
     }
@@ -53,6 +58,12 @@ impl Job {
 #[napi]
 pub fn refine(selector: String, step: String, value: String) -> String {
     bridge::refine(&selector, &step, &value)
+}
+
+/// The process's own environment, which a test runner's `process.env` may be only a copy of.
+#[napi]
+pub fn environment() -> Vec<(String, String)> {
+    std::env::vars_os().map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into())).collect()
 }
 
 #[napi]

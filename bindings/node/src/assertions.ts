@@ -1,7 +1,10 @@
+import { types } from "node:util";
+
 import type { Found } from "./generated/results.js";
 import { Locator } from "./locator.js";
 import type { CallOptions } from "./options.js";
 import type { Outcome } from "./outcome.js";
+import { checked } from "./protocol.js";
 import { regexOf } from "./selector.js";
 
 export type ExpectOptions = Pick<CallOptions, "timeout" | "signal">;
@@ -27,7 +30,7 @@ export class Assertions {
     if (value === undefined || value === null) {
       throw new TypeError(`the expected value is ${value}`);
     }
-    const settings = { ...options, target: this.#locator, [name]: value, negated: this.#negated };
+    const settings = { ...checked(options, ["timeout", "signal"]), target: this.#locator, [name]: value, negated: this.#negated };
     return (await this.#locator.link.call("expect_element", [], [settings])) as Outcome<Found>;
   }
 
@@ -71,14 +74,14 @@ export class Assertions {
     return this.#check("state", "selected", options);
   }
 
-  /** Its text, or a field's value, is exactly this string; or one of its texts matches this RegExp. */
+  /** Its text, or a field's value, is exactly this string; or a text in it matches this RegExp. */
   toHaveText(text: string | RegExp, options?: ExpectOptions): Checked {
-    return text && typeof text === "object" ? this.#check("matches", regexOf(text), options) : this.#check("text", text, options);
+    return types.isRegExp(text) ? this.toContainText(text, options) : this.#check("text", text, options);
   }
 
-  /** One of its texts contains this. */
-  toContainText(part: string, options?: ExpectOptions): Checked {
-    return this.#check("contains", part, options);
+  /** One of the texts in it contains this string, or matches this RegExp. */
+  toContainText(part: string | RegExp, options?: ExpectOptions): Checked {
+    return types.isRegExp(part) ? this.#check("matches", regexOf(part), options) : this.#check("contains", part, options);
   }
 
   /** So many match. */

@@ -1,6 +1,7 @@
 import { DeviceOperations } from "./generated/device.js";
 import { Locator } from "./locator.js";
 import type { ConnectOptions, LeaseOptions } from "./options.js";
+import { checked } from "./protocol.js";
 import { type Selector, selectorOf } from "./selector.js";
 
 /** One device, from `connect` or `lease`. Calls can overlap: their input is sent in order of arrival. */
@@ -42,10 +43,14 @@ async function reach(options: ConnectOptions, request: unknown): Promise<Device>
 export function connect(options?: ConnectOptions): Promise<Device>;
 export function connect(device: string | undefined, options?: Omit<ConnectOptions, "device">): Promise<Device>;
 export async function connect(first?: string | ConnectOptions, options?: ConnectOptions): Promise<Device> {
-  return reach(typeof first === "object" ? first : { device: first, ...options }, "connect");
+  if (typeof first === "object" && options) {
+    throw new TypeError("give a device's name and options, or one object of options");
+  }
+  return reach(typeof first === "object" ? first : { device: first, ...checked(options) }, "connect");
 }
 
 /** Takes a device that no other lease on this computer has, until it is closed or this process ends. */
-export async function lease({ devices = [], servers = [], wait, ...options }: LeaseOptions = {}): Promise<Device> {
-  return reach(options, { lease: { devices, servers, wait_ms: wait } });
+export async function lease(options?: LeaseOptions): Promise<Device> {
+  const { devices = [], servers = [], wait, ...rest } = checked(options);
+  return reach(rest, { lease: { devices, servers, wait_ms: wait } });
 }

@@ -1,16 +1,20 @@
 // Requests to the addon.
 
-import { type Connection, type Job, native } from "./native.js";
+import { type Connection, type Job, checkEnvironment, native } from "./native.js";
 import type { Approver, CallOptions, ConnectOptions } from "./options.js";
-import { type Message, type Question, decode, encode, gather, outcome } from "./protocol.js";
+import { type Message, type Question, checked, decode, encode, gather, outcome } from "./protocol.js";
 import { Stream } from "./stream.js";
+
+const OPTIONS = ["device", "server", "backend", "timeout", "project", "policy", "approver", "signal"];
 
 /** @internal */
 export class Link {
   readonly #connection: Connection;
   readonly #approver: Approver | undefined;
 
-  constructor({ approver, timeout, signal: _, ...wishes }: ConnectOptions) {
+  constructor(options: ConnectOptions) {
+    checkEnvironment();
+    const { approver, timeout, signal: _, ...wishes } = checked(options, OPTIONS);
     this.#connection = new native.Connection(encode({ ...wishes, timeout_ms: timeout, has_approver: !!approver }));
     this.#approver = approver;
   }
@@ -29,8 +33,8 @@ export class Link {
   async stream(name: string, names: readonly string[], given: readonly unknown[]): Promise<Stream<unknown>> {
     const settings = gather(names, given);
     const job = this.#startCall(name, settings, { stream: true });
-    const hasBegun = (await this.next(job, settings.signal)).kind === "begun";
-    return new Stream(hasBegun ? () => this.next(job, settings.signal) : undefined, () => job.cancel());
+    const receive = (): Promise<Message> => this.next(job, settings.signal);
+    return new Stream(job, receive, (await receive()).kind !== "begun");
   }
 
   #startCall(name: string, { timeout, signal, reason, ...rest }: CallOptions, how: object): Job {
@@ -64,7 +68,7 @@ export class Link {
   async #nextAfter(job: Job, { request, text }: Question): Promise<Message> {
     const [following, unwanted] = [job.next(), new AbortController()];
     const ask = async (): Promise<Awaited<typeof following>> => {
-      const said: unknown = await this.#approver?.({ ...request, text }, { signal: unwanted.signal });
+      const said: unknown = await this.#approver?.call(undefined, { ...request, text }, { signal: unwanted.signal });
       // Not any truthy value: a typed "no" is one.
       job.answer(request.id, said === true ? "approve" : typeof said === "string" ? said : "decline");
       return following;

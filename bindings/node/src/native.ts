@@ -7,6 +7,7 @@ import { isMainThread } from "node:worker_threads";
 export interface Job {
   next(): Promise<[json: string, image: Buffer | null]>;
   answer(id: string, word: string): void;
+  finish(): void;
   cancel(): void;
 }
 
@@ -17,6 +18,7 @@ export interface Connection {
 interface Native {
   Connection: new (options: string) => Connection;
   refine(selector: string, step: string, value: string): string;
+  environment(): [name: string, value: string][];
   runCli(launch: string[], args: string[]): number;
   shutDown(): void;
 }
@@ -33,3 +35,16 @@ export const native: Native = require(addon);
 if (isMainThread) {
   process.on("exit", native.shutDown);
 }
+
+/** Jest, and any worker thread, has a copy of the environment. A device or a safety mode that was set there must not be ignored. */
+export function checkEnvironment(): void {
+  const real = new Map(native.environment());
+  const differs = (name: string): boolean => /^(ANDROID_|ADB_)/.test(name) && real.get(name) !== process.env[name];
+  const name = [...real.keys(), ...Object.keys(process.env)].find(differs);
+  if (name) {
+    throw new Error(`${name} was changed in a copy of process.env, which android-ctl cannot see; pass an option, or set it before the test runner starts`);
+  }
+}
+
+// Jest's sandbox lacks it on Node 20.
+(Symbol as { asyncDispose: symbol }).asyncDispose ??= Symbol.for("nodejs.asyncDispose");

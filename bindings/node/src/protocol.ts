@@ -19,25 +19,44 @@ export interface Question {
 export type Message =
   | Question
   | { kind: "begun" }
-  | { kind: "update"; text: string; update: { type: string; device: string } }
+  | { kind: "update"; text: string; update: { type: string } }
   | { kind: "done"; text: string; envelope: Envelope; image: Buffer | null }
   | { kind: "value"; value: unknown };
 
-/** Without the check, JSON would turn these into `null`, which means "not given". */
-function refuseLoss(name: string, value: unknown): unknown {
+/** Marks a locator, which stands for its selector. */
+export const IS_LOCATOR = Symbol("locator");
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  // Not compared with Object.prototype: under Jest, a test's objects are of another realm.
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
+}
+
+/** JSON would turn NaN into "not given", and a promise of a policy into no policy. */
+function refuseLoss(this: Record<string, unknown>, name: string, written: unknown): unknown {
+  const value = this[name];
   if ((typeof value === "number" && !Number.isFinite(value)) || typeof value === "function") {
     throw new TypeError(`${name} cannot be ${typeof value === "number" ? value : "a function"}`);
   }
-  return value;
+  if (typeof value === "object" && value && !(isPlainObject(value) || Array.isArray(value) || IS_LOCATOR in value)) {
+    throw new TypeError(`${name} must be plain data or a locator, and not ${value.constructor?.name}`);
+  }
+  return written;
 }
 
 export function encode(request: unknown): string {
   return JSON.stringify(request, refuseLoss);
 }
 
-export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  // Not by its prototype: under Jest, a test's objects are of another realm.
-  return Object.prototype.toString.call(value) === "[object Object]" && !("toJSON" in (value as object));
+/** The options, unless they are something else, or have a name that is not known. */
+export function checked<T extends object>(options: T | undefined, known?: readonly string[]): Partial<T> {
+  if (options !== undefined && !isPlainObject(options)) {
+    throw new TypeError("the options must be a plain object");
+  }
+  const unknown = known && Object.keys(options ?? {}).find((name) => !known.includes(name));
+  if (unknown) {
+    throw new TypeError(`${unknown} is no option; there are ${known.join(", ")}`);
+  }
+  return options ?? {};
 }
 
 /** Sorts what a method was given: values for its leading parameters, then one object with the rest. */
@@ -47,6 +66,9 @@ export function gather(names: readonly string[], given: readonly unknown[]): Rec
   const [settings, leading] = isPlainObject(last) ? [last, count - 1] : [{}, count];
   if (leading > names.length) {
     throw new TypeError(`expected ${[...names, "an object of options"].join(", then ")}`);
+  }
+  if (given.slice(0, leading).some(isPlainObject)) {
+    throw new TypeError("the options come last; for an element, give a string or device.find({ ... })");
   }
   const named = names.slice(0, leading).map((name, at) => [name, given[at] ?? settings[name]]);
   return { ...settings, ...Object.fromEntries(named) };

@@ -5,13 +5,13 @@ import { types } from "node:util";
 import type { Role } from "./generated/results.js";
 import { type Link, Linked } from "./link.js";
 import { native } from "./native.js";
-import { isPlainObject } from "./protocol.js";
+import { IS_LOCATOR, isPlainObject } from "./protocol.js";
 
 /** A ref, a label, a selector or a locator. */
 export type Target = string | Selection;
 
-/** A target, or terms. */
-export type Selector = Target | Terms;
+/** A target, a pattern for a label, or terms. */
+export type Selector = Target | RegExp | Terms;
 
 /** What must all hold of an element. A string matches exactly, and a RegExp anywhere. */
 export interface Terms {
@@ -43,6 +43,7 @@ export interface Terms {
   rightOf?: Selector;
   inside?: Selector;
   has?: Selector;
+  siblingOf?: Selector;
   index?: number;
   xpath?: string;
 }
@@ -51,6 +52,11 @@ export interface Terms {
 export abstract class Selection extends Linked {
   /** As any operation takes it. */
   readonly selector: string;
+
+  /** @internal */
+  get [IS_LOCATOR](): true {
+    return true;
+  }
 
   /** @internal */
   constructor(link: Link, selector: string) {
@@ -72,8 +78,10 @@ export function regexOf(pattern: RegExp): string {
   return flags ? `(?${flags})${pattern.source}` : pattern.source;
 }
 
+const RELATIONS = ["below", "above", "leftOf", "rightOf", "inside", "has", "siblingOf"];
+
 function withTerm(built: string, [name, value]: [string, unknown]): string {
-  if (types.isRegExp(value)) {
+  if (types.isRegExp(value) && !RELATIONS.includes(name)) {
     return native.refine(built, `${name}Matches`, regexOf(value));
   }
   // Left out, an undefined term would make the selector match more than was meant.
@@ -86,6 +94,9 @@ function withTerm(built: string, [name, value]: [string, unknown]): string {
 export function selectorOf(selector: Selector): string {
   if (typeof selector === "string" || selector instanceof Selection) {
     return native.refine("", "from", String(selector));
+  }
+  if (types.isRegExp(selector)) {
+    return selectorOf({ label: selector });
   }
   if (!isPlainObject(selector) || Object.keys(selector).length === 0) {
     throw new TypeError("give a label, a selector, a locator or an object of terms");

@@ -20,7 +20,7 @@ export class Session extends SessionOperations implements AsyncDisposable {
     return this.link.call(name, [], [settings], true) as Promise<Outcome<Plan>>;
   }
 
-  /** Cancels its calls and tasks, tidies the device and ends any lease. The process's exit does this too. */
+  /** Ends its calls and tasks, tidies the device and ends any lease. The process's exit does this too. */
   async close(): Promise<void> {
     await this.link.value("close");
   }

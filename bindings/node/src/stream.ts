@@ -1,49 +1,54 @@
-import { CancelledError } from "./generated/errors.js";
+import type { Job } from "./native.js";
 import type { Message } from "./protocol.js";
 
 /**
- * Log lines or events, as they come. Nothing is missed from when it was returned until it is closed, as leaving a
- * `for await` loop does. Only waiting for an item keeps the process alive.
+ * Log lines or events, as they come, from when it was returned. Only waiting for an item keeps the process alive.
+ *
+ * Once it is closed, as by leaving a `for await` loop, reading rejects with `CancelledError`: items may have been lost.
  */
 export class Stream<T> implements AsyncIterableIterator<T, undefined>, AsyncDisposable {
-  readonly #items: AsyncGenerator<T, undefined>;
-  readonly #cancel: () => void;
-  #isClosed = false;
+  readonly #job: Job;
+  readonly #receive: () => Promise<Message>;
+  #hasEnded: boolean;
+  #lastRead: Promise<unknown> = Promise.resolve();
 
   /** @internal */
-  constructor(next: (() => Promise<Message>) | undefined, cancel: () => void) {
-    this.#items = this.#read(next);
-    this.#cancel = cancel;
+  constructor(job: Job, receive: () => Promise<Message>, hasEnded: boolean) {
+    this.#job = job;
+    this.#receive = receive;
+    this.#hasEnded = hasEnded;
   }
 
-  async *#read(next: (() => Promise<Message>) | undefined): AsyncGenerator<T, undefined> {
-    try {
-      for (let message = await next?.(); message?.kind === "update"; message = await next?.()) {
-        const { type, device: _, ...item } = message.update;
-        if (type !== "progress") {
-          yield item as T;
-        }
-      }
-    } catch (error) {
-      if (!(this.#isClosed && error instanceof CancelledError)) {
-        throw error;
+  async #read(): Promise<IteratorResult<T, undefined>> {
+    while (!this.#hasEnded) {
+      const message = await this.#receive();
+      this.#hasEnded = message.kind === "done";
+      if (message.kind === "update" && message.update.type !== "progress") {
+        const { type: _, ...item } = message.update;
+        return { done: false, value: item as T };
       }
     }
+    return { done: true, value: undefined };
   }
 
   next(): Promise<IteratorResult<T, undefined>> {
-    return this.#items.next();
+    const read = (): Promise<IteratorResult<T, undefined>> => this.#read();
+    return (this.#lastRead = this.#lastRead.then(read, read));
   }
 
-  return(): Promise<IteratorResult<T, undefined>> {
-    this.#isClosed = true;
-    this.#cancel();
-    return this.#items.return(undefined);
+  async return(): Promise<IteratorResult<T, undefined>> {
+    await this.close();
+    return { done: true, value: undefined };
   }
 
-  /** Stops it. A loop that is waiting for an item ends. */
+  /** Stops listening. Iteration gives what has come, and then ends; or rejects, if `expect` was not met. */
+  finish(): void {
+    this.#job.finish();
+  }
+
+  /** Stops it at once, and discards what has not been read. */
   async close(): Promise<void> {
-    await this.return();
+    this.#job.cancel();
   }
 
   [Symbol.asyncIterator](): this {

@@ -1,7 +1,7 @@
 """Assertions that are tried until they hold."""
 
 import re
-from typing import Generic, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 from ._selector import Selection, Text, regex_of
 
@@ -24,6 +24,9 @@ class Assertions(Generic[Checked]):
         if None in condition.values():
             raise TypeError("the expected value is None")
         return self._locator._expect({**condition, "negated": self._negated}, timeout)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("say what to expect, such as `.to_be_visible()`")
 
     @property
     def not_(self) -> "Assertions[Checked]":
@@ -59,13 +62,15 @@ class Assertions(Generic[Checked]):
         return self._check(timeout, state="selected")
 
     def to_have_text(self, text: Text, *, timeout: float | None = None) -> Checked:
-        """Its text, or a field's value, is exactly this string; or one of its texts matches this pattern."""
+        """Its text, or a field's value, is exactly this string; or a text in it matches this pattern."""
         if isinstance(text, re.Pattern):
-            return self._check(timeout, matches=regex_of(text))
+            return self.to_contain_text(text, timeout=timeout)
         return self._check(timeout, text=text)
 
-    def to_contain_text(self, part: str, *, timeout: float | None = None) -> Checked:
-        """One of its texts contains this."""
+    def to_contain_text(self, part: Text, *, timeout: float | None = None) -> Checked:
+        """One of the texts in it contains this string, or matches this pattern."""
+        if isinstance(part, re.Pattern):
+            return self._check(timeout, matches=regex_of(part))
         return self._check(timeout, contains=part)
 
     def to_have_count(self, count: int, *, timeout: float | None = None) -> Checked:

@@ -41,7 +41,7 @@ class Session(SessionOperations):
         return self._link.call(name, Plan, dict(arguments or {}), timeout, dry_run=True)
 
     def close(self) -> None:
-        """Cancel its calls and tasks, tidy the device and end any lease. The interpreter's exit does this too."""
+        """End its calls and tasks, tidy the device and end any lease. The interpreter's exit does this too."""
         self._link.request("close")
 
     def __enter__(self) -> Self:

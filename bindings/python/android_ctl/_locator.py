@@ -31,6 +31,7 @@ class Locator(LocatorOperations, Selection[Outcome[Found]]):
         """Whether any matches now. It does not wait."""
         return self.count() > 0
 
+    @must_be_called
     def text(self, *, timeout: float | None = None) -> str:
         """Wait for the element, and give its value if it has one, or else its first label."""
         return self.read_element(timeout=timeout).data.text

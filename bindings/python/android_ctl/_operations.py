@@ -39,19 +39,14 @@ class SessionOperations:
         """
         return self._link.call("doctor", results.Checkup, {}, timeout)
 
-    def wait_until_ready(
-        self, *, unlocked: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
-    ) -> Outcome[results.Ready]:
+    def wait_until_ready(self, *, unlocked: bool | None = None, timeout: float | None = None) -> Outcome[results.Ready]:
         """Wait until the device is attached and has finished booting.
 
         Args:
             unlocked: Also wait until it is awake and unlocked.
-            timeout_ms: Default: 120000.
             timeout: In seconds, for each wait and each command.
         """
-        return self._link.call(
-            "wait_until_ready", results.Ready, {"unlocked": unlocked, "timeout_ms": timeout_ms}, timeout
-        )
+        return self._link.call("wait_until_ready", results.Ready, {"unlocked": unlocked}, timeout)
 
     def discover(self, *, timeout: float | None = None) -> Outcome[results.AdvertisedListing]:
         """List the phones that announce wireless debugging on the local network.
@@ -557,7 +552,7 @@ class DeviceOperations:
         return self._link.call("read_element", results.Element, {"target": target}, timeout)
 
     def wait_for(
-        self, selector: Target, *, gone: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
+        self, selector: Target, *, gone: bool | None = None, timeout: float | None = None
     ) -> Outcome[results.Found]:
         """Wait until an element is visible, or gone.
 
@@ -566,12 +561,9 @@ class DeviceOperations:
         Args:
             selector: A ref, label or selector.
             gone: Wait until nothing matches.
-            timeout_ms: Default 5000.
             timeout: In seconds, for each wait and each command.
         """
-        return self._link.call(
-            "wait_for", results.Found, {"selector": selector, "gone": gone, "timeout_ms": timeout_ms}, timeout
-        )
+        return self._link.call("wait_for", results.Found, {"selector": selector, "gone": gone}, timeout)
 
     def expect_element(
         self,
@@ -583,7 +575,6 @@ class DeviceOperations:
         matches: str | None = None,
         count: int | None = None,
         negated: bool | None = None,
-        timeout_ms: int | None = None,
         timeout: float | None = None,
     ) -> Outcome[results.Found]:
         """Assert an element's state, text or number, and wait for that to hold.
@@ -595,11 +586,10 @@ class DeviceOperations:
             target: A ref, label or selector.
             state: It is in this state.
             text: Its text, or a field's value, is exactly this.
-            contains: One of its texts contains this.
-            matches: One of its texts matches this regex.
+            contains: One of the texts in it contains this.
+            matches: One of the texts in it matches this regex.
             count: So many match.
             negated: The condition must not hold.
-            timeout_ms: Default 5000.
             timeout: In seconds, for each wait and each command.
         """
         return self._link.call(
@@ -613,7 +603,6 @@ class DeviceOperations:
                 "matches": matches,
                 "count": count,
                 "negated": negated,
-                "timeout_ms": timeout_ms,
             },
             timeout,
         )
@@ -2348,21 +2337,16 @@ class LocatorOperations:
         """
         return self._link.call("read_element", results.Element, {"target": self._selector}, timeout)
 
-    def wait_for(
-        self, *, gone: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
-    ) -> Outcome[results.Found]:
+    def wait_for(self, *, gone: bool | None = None, timeout: float | None = None) -> Outcome[results.Found]:
         """Wait until an element is visible, or gone.
 
         Other calls can use the device meanwhile. A screen that cannot be read proves neither.
 
         Args:
             gone: Wait until nothing matches.
-            timeout_ms: Default 5000.
             timeout: In seconds, for each wait and each command.
         """
-        return self._link.call(
-            "wait_for", results.Found, {"selector": self._selector, "gone": gone, "timeout_ms": timeout_ms}, timeout
-        )
+        return self._link.call("wait_for", results.Found, {"selector": self._selector, "gone": gone}, timeout)
 
     def tap(
         self,

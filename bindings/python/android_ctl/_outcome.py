@@ -40,7 +40,14 @@ class Outcome(Generic[T_co]):
 
     def __bool__(self) -> NoReturn:
         # Otherwise `assert device.tap(...)` could never fail.
-        raise TypeError("an outcome is neither true nor false: look at its `verified` or its `data`")
+        raise TypeError("an outcome is neither true nor false: look at its `verified`, or at a field of its `data`")
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str | int):
+            raise TypeError("an outcome is no plain value: compare a field of its `data`")
+        return other is self
+
+    __hash__ = object.__hash__
 
 
 class Screenshot(Outcome[Picture]):

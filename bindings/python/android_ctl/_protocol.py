@@ -3,7 +3,7 @@
 import atexit
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from . import _native
@@ -32,7 +32,15 @@ def _as_json(value: object) -> object:
     raise TypeError(f"an argument cannot be of the type {type(value).__name__}")
 
 
-encode = json.JSONEncoder(default=_as_json, allow_nan=False, check_circular=False).encode
+_ENCODER = json.JSONEncoder(default=_as_json, allow_nan=False, check_circular=False)
+
+
+def encode(request: object) -> str:
+    try:
+        return _ENCODER.encode(request)
+    except (TypeError, ValueError) as error:
+        # pytest would show the encoder's frames, with every argument, and one could be a password.
+        raise error.with_traceback(None) from None
 
 
 def _milliseconds(seconds: float | None) -> float | None:
@@ -85,14 +93,13 @@ def outcome(message: Message, result: type[R] | None) -> Outcome[Any]:
     return Outcome(envelope, data, text)
 
 
-def item(message: Message, kind: type[R]) -> R:
-    return kind._read(message["update"], message["text"].removesuffix("\n"))
-
-
 def question(message: Message) -> ApprovalRequest:
     return ApprovalRequest._read(message["request"], message["text"])
 
 
 def answer(job: _native.Job, request: ApprovalRequest, said: object) -> None:
+    if isinstance(said, Coroutine):
+        said.close()
+        raise TypeError("an async approver needs android_ctl.aio")
     # Not any truthy value: a typed "no" is one.
     job.answer(request.id, "approve" if said is True else said if isinstance(said, str) else "decline")

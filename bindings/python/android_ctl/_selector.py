@@ -8,11 +8,12 @@ import os
 import re
 from collections.abc import Callable
 from types import MethodType
-from typing import Any, Generic, NoReturn, Self, TypeAlias, TypedDict, TypeVar, Unpack, cast
+from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, Self, TypeAlias, TypedDict, TypeVar, Unpack, cast
 
 from ._native import refine
 from .results import Role
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Checked_co = TypeVar("Checked_co", covariant=True)
 Text: TypeAlias = str | re.Pattern[str]
@@ -100,6 +101,7 @@ class Terms(TypedDict, total=False):
     right_of: Target
     inside: Target
     has: Target
+    sibling_of: Target
     index: int
     xpath: str
 
@@ -136,14 +138,19 @@ class _Uncalled(functools.partial[T]):
     def __bool__(self) -> NoReturn:
         raise TypeError(f"call it: `{self.func.__name__}()`")
 
+    def __eq__(self, other: object) -> bool:
+        return bool(self) if isinstance(other, str | int) else other is self
 
-class must_be_called(Generic[T]):
-    """A method that uiautomator2 has as a property. Left plain, `assert locator.exists` would always pass."""
+    __hash__ = object.__hash__
 
-    def __init__(self, method: Callable[[Any], T]) -> None:
+
+class must_be_called(Generic[P, T]):
+    """A method that other tools have as a property. Left plain, `assert locator.exists` would always pass."""
+
+    def __init__(self, method: Callable[Concatenate[Any, P], T]) -> None:
         self._method = method
 
-    def __get__(self, locator: object, _: type | None = None) -> Callable[[], T]:
+    def __get__(self, locator: object, _: type | None = None) -> Callable[P, T]:
         if locator is None:
-            return cast("Callable[[], T]", self._method)
+            return cast("Callable[P, T]", self._method)
         return functools.update_wrapper(_Uncalled(self._method, locator), MethodType(self._method, locator))

@@ -1,23 +1,20 @@
 """Fixtures for pytest: `device`, `app`, and a record of the device whenever a test fails."""
 
 import contextlib
-import hashlib
-import re
-import shutil
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Unpack
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, Unpack
 
 import pytest
 
 from . import AndroidCtlError, Device, Locator, Terms, errors, lease
+from ._failure_record import folder_for, record
 from ._selector import Target
 
-__all__ = ["App"]
+__all__ = ["App", "SetupWarning"]
 
-LOG_LINES = 200
+T = TypeVar("T")
 
 _OPTIONS = {
     "device": "a serial, profile or group, or `virtual`; default: the configured one, or any that is ready",
@@ -26,20 +23,8 @@ _OPTIONS = {
 }
 
 
-class _Keeper:
-    """This process's lease, which lasts from one test to the next."""
-
-    def __init__(self) -> None:
-        self.device: Device | None = None
-        self.is_in_use = False
-
-    def release(self) -> None:
-        device, self.device = self.device, None
-        if device:
-            device.close()
-
-
-_KEEPER = pytest.StashKey[_Keeper]()
+class SetupWarning(UserWarning):
+    """A step around a test could not be done, and the test ran without it."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +39,25 @@ class App:
         return self.device.find(selector, **terms)
 
 
+@dataclass
+class _Keeper:
+    """This process's lease, which lasts from one test to the next."""
+
+    device: Device | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    is_in_use: bool = False
+
+    def release(self) -> None:
+        device, self.device = self.device, None
+        if device:
+            device.close()
+
+
+_KEEPER = pytest.StashKey[_Keeper]()
+# The app, and the cursor of its device's events from before it started.
+_WATCHED = pytest.StashKey[tuple[App, int]]()
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("android-ctl")
     for name, meaning in _OPTIONS.items():
@@ -63,6 +67,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "android_may_crash: a crash or an ANR of the app does not fail this test")
     config.stash[_KEEPER] = keeper = _Keeper()
     config.add_cleanup(keeper.release)
 
@@ -74,12 +79,12 @@ def android_options() -> dict[str, Any]:
 
 
 @pytest.fixture
-def device(pytestconfig: pytest.Config, android_options: dict[str, Any]) -> Iterator[Device]:
+def android_device(pytestconfig: pytest.Config, android_options: dict[str, Any]) -> Iterator[Device]:
     """A device that no other test is using. One that has stopped answering is exchanged before the next test."""
     keeper = pytestconfig.stash[_KEEPER]
-    if not (keeper.device and keeper.device.can_keep()):
+    if not (keeper.device and keeper.options == android_options and keeper.device.can_keep()):
         keeper.release()
-        keeper.device = _prepared(pytestconfig, android_options)
+        keeper.device, keeper.options = _prepared(pytestconfig, android_options), dict(android_options)
     keeper.is_in_use = True
     yield keeper.device
     keeper.is_in_use = False
@@ -101,36 +106,59 @@ def _prepared(config: pytest.Config, options: dict[str, Any]) -> Device:
 
 
 @pytest.fixture
-def app_package(pytestconfig: pytest.Config, device: Device) -> str:
+def android_package(pytestconfig: pytest.Config, android_device: Device) -> str:
     """The package that `app` starts: `--android-app`, or else the project's. Override it to test another."""
     package: str | None = pytestconfig.getoption("android_app")
-    return package or device.project_app().data.package
+    return package or android_device.project_app().data.package
 
 
 @pytest.fixture
-def app(request: pytest.FixtureRequest, device: Device, app_package: str) -> App:
-    """The app, started afresh. Its data is erased first; it is stopped and animations are restored afterwards."""
-    device.clear_data(app_package)
-    try:
-        device.grant(app_package, "all")
-    except errors.NotAppliedError as error:
-        warnings.warn(error.message, stacklevel=1)
-    if scale := device.set_animations("off").data.before:
-        request.addfinalizer(
-            lambda: _tidy(f"restore the animation scale {scale}", lambda: device.set_animations(scale))
-        )
-    request.addfinalizer(lambda: _tidy(f"stop {app_package}", lambda: device.stop_app(app_package)))
-    if not (launched := device.launch_app(app_package)).verified:
+def android_app(request: pytest.FixtureRequest, android_device: Device, android_package: str) -> App:
+    """The app, started afresh: its data is erased. The test fails if the app crashes."""
+    device, package = android_device, android_package
+    app = App(package, device)
+    device.clear_data(package)
+    _try("unlock the device", device.unlock)
+    _try("grant every permission", lambda: device.grant(package, "all"))
+    if scale := _try("switch animations off", lambda: device.set_animations("off").data.before):
+        request.addfinalizer(lambda: _try(f"restore the animation scale {scale}", lambda: device.set_animations(scale)))
+    if (cursor := _try("watch for crashes", lambda: device.events(limit=1).data.cursor)) is not None:
+        request.node.stash[_WATCHED] = (app, cursor)
+    request.addfinalizer(lambda: _try(f"stop {package}", lambda: device.stop_app(package)))
+    if not (launched := device.launch_app(package)).verified:
         pytest.fail(f"the app did not come to the front: {launched}", pytrace=False)
-    return App(app_package, device)
+    return app
 
 
-def _tidy(what: str, step: Callable[[], object]) -> None:
-    """A device that has died has failed its test already."""
+def _try(what: str, step: Callable[[], T]) -> T | None:
+    """For steps that a policy or Android may refuse. A device that has died fails its test in another step."""
     try:
-        step()
+        return step()
     except AndroidCtlError as error:
-        warnings.warn(f"could not {what}: {error.message}", stacklevel=1)
+        warnings.warn(f"could not {what}: {error.message}", SetupWarning, stacklevel=1)
+        return None
+
+
+@pytest.fixture
+def device(android_device: Device) -> Device:
+    """Short for `android_device`."""
+    return android_device
+
+
+@pytest.fixture
+def app(android_app: App) -> App:
+    """Short for `android_app`."""
+    return android_app
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    yield
+    if _WATCHED in item.stash and not item.get_closest_marker("android_may_crash"):
+        app, cursor = item.stash[_WATCHED]
+        for event in _try("look for crashes", lambda: app.device.events(cursor, limit=1000).data.events) or ():
+            if event.kind in ("crash", "anr") and (event.device, event.package) == (app.device.serial, app.package):
+                pytest.fail(f"{event.kind} in {app.package} during the test: {event.detail}", pytrace=False)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -139,7 +167,7 @@ def pytest_runtest_teardown(item: pytest.Item, nextitem: pytest.Item | None) -> 
         return (yield)
     finally:
         # Another worker may be waiting for it.
-        if "device" not in getattr(nextitem, "fixturenames", ()):
+        if "android_device" not in getattr(nextitem, "fixturenames", ()):
             item.config.stash[_KEEPER].release()
 
 
@@ -148,34 +176,9 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     report = yield
     keeper = item.config.stash[_KEEPER]
     if report.failed and keeper.device and keeper.is_in_use:
-        found = [("device", keeper.device.serial), *_record(keeper.device, _folder_for(item))]
+        output = item.config.invocation_params.dir / item.config.getoption("android_output")
+        found = [("device", keeper.device.serial), *record(keeper.device, output / folder_for(item.name, item.nodeid))]
         report.sections.append(("android-ctl", "\n".join(f"{name}: {value}" for name, value in found)))
         # A JUnit file takes its properties from the last report of a test.
         item.user_properties.extend((f"android_{name}", value) for name, value in found)
     return report
-
-
-def _folder_for(item: pytest.Item) -> Path:
-    # The hash keeps tests apart whose names differ only in what a file name cannot hold.
-    name = re.sub(r"[^A-Za-z0-9_]+", "-", item.name).strip("-")[:80]
-    digest = hashlib.sha256(item.nodeid.encode(errors="replace")).hexdigest()[:8]
-    return item.config.invocation_params.dir / str(item.config.getoption("android_output")) / f"{name}-{digest}"
-
-
-def _record(device: Device, folder: Path) -> Iterator[tuple[str, str]]:
-    """Saves what can be had, and gives each part's file or the reason why there is none."""
-    parts: dict[str, Callable[[], bytes]] = {
-        "screenshot.png": lambda: device.screenshot(image_format="png").bytes,
-        "outline.txt": lambda: f"{device.screen()}\n".encode(),
-        "log.txt": lambda: f"{device.logs(limit=LOG_LINES)}\n".encode(),
-    }
-    shutil.rmtree(folder, ignore_errors=True)
-    for name, read in parts.items():
-        path = folder / name
-        try:
-            content = read()
-            folder.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            yield path.stem, str(path)
-        except (AndroidCtlError, OSError) as error:
-            yield path.stem, f"not saved: {getattr(error, 'message', error)}"

@@ -11,7 +11,7 @@ mod _native {
     };
 
     use android_ctl_bridge as bridge;
-    use pyo3::{prelude::*, types::PyBytes};
+    use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyBytes};
 
     /// How soon Ctrl-C is seen.
     const SIGNAL_CHECK: Duration = Duration::from_millis(50);
@@ -57,7 +57,10 @@ mod _native {
             }
         }
 
-        fn next_then(&self, deliver: Py<PyAny>) {
+        fn next_then(&self, deliver: Py<PyAny>) -> PyResult<()> {
+            if !*IS_RUNNING.read().unwrap_or_else(PoisonError::into_inner) {
+                return Err(PyRuntimeError::new_err("android_ctl.aio has shut down, as the interpreter is exiting"));
+            }
             self.0.next_then(move |said| {
                 let is_running = IS_RUNNING.read().unwrap_or_else(PoisonError::into_inner);
                 if *is_running {
@@ -65,6 +68,11 @@ mod _native {
                     Python::attach(|py| _ = deliver.into_bound(py).call1((message(py, said),)));
                 }
             });
+            Ok(())
+        }
+
+        fn finish(&self) {
+            self.0.finish();
         }
 
         fn answer(&self, id: &str, word: &str) {

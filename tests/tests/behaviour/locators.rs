@@ -17,7 +17,19 @@ scenarios! {
     }
 
     async fn assertions_wait_and_say_what_they_saw(stage) {
-        let device = stage.go(LAB, &["Load"]).await;
+        let device = stage.go(LAB, &["Inbox"]).await;
+        let (row, at_once) = (device.find("id=row").first(), Duration::ZERO);
+        judged(expect(&row).to_contain_text("Bob").await, Observed);
+        judged(expect(&row).not().to_contain_text("Ann").await, Observed);
+        failed(expect(&row).not().to_match_text("B.b").timeout(at_once).await, Code::ExpectationFailed, "Bob");
+        failed(expect(&row).not().to_have_text("Bob").await, Code::InvalidInput, "no text of its own");
+        for mistyped in ["txt=Bob", "//android.widget.Button"] {
+            failed(expect(&device.find(mistyped)).to_be_hidden().await, Code::InvalidInput, "mistyped");
+        }
+        judged(expect(&device.find("\"txt=Bob\"")).to_be_hidden().await, Observed);
+        device.press_key("back").await.unwrap();
+
+        stage.go(LAB, &["Load"]).await;
         judged(expect(&device.find("Report")).to_be_visible().await, Observed);
         judged(expect(&device.find("Loading")).to_be_hidden().await, Observed);
 

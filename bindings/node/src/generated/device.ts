@@ -66,7 +66,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target Only this element and what is inside it.
    */
-  screen(target: Target | undefined, settings?: options.ScreenOptions): Promise<Outcome<results.Snapshot>>;
+  screen(target: Target, settings?: options.ScreenOptions): Promise<Outcome<results.Snapshot>>;
   /**
    * Read the screen as an outline, with a ref for each element.
    *
@@ -86,7 +86,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param out A new file to save it in.
    */
-  screenshot(out: string | undefined, settings?: options.ScreenshotOptions): Promise<Screenshot>;
+  screenshot(out: string, settings?: options.ScreenshotOptions): Promise<Screenshot>;
   /**
    * Take a picture of the screen.
    *
@@ -147,7 +147,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param state It is in this state.
    */
-  expectElement(target: Target, state: "visible" | "enabled" | "checked" | "focused" | "selected" | undefined, settings?: options.ExpectElementOptions): Promise<Outcome<results.Found>>;
+  expectElement(target: Target, state: "visible" | "enabled" | "checked" | "focused" | "selected", settings?: options.ExpectElementOptions): Promise<Outcome<results.Found>>;
   /**
    * Assert an element's state, text or number, and wait for that to hold.
    *
@@ -169,7 +169,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target A ref, label, selector or x,y.
    */
-  tap(target: Target | undefined, settings?: options.TapOptions): Promise<Outcome<results.Effect>>;
+  tap(target: Target, settings?: options.TapOptions): Promise<Outcome<results.Effect>>;
   /**
    * Tap an element or a point.
    *
@@ -212,7 +212,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target An element to cross, or x,y to start at.
    */
-  swipe(direction: "up" | "down" | "left" | "right", target: Target | undefined, settings?: options.SwipeOptions): Promise<Outcome<results.Effect>>;
+  swipe(direction: "up" | "down" | "left" | "right", target: Target, settings?: options.SwipeOptions): Promise<Outcome<results.Effect>>;
   /**
    * Flick a finger across the screen or an element.
    *
@@ -232,7 +232,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param direction Where the content to reveal is. Default down.
    */
-  scroll(direction: "up" | "down" | "left" | "right" | undefined, settings?: options.ScrollOptions): Promise<Outcome<results.Effect>>;
+  scroll(direction: "up" | "down" | "left" | "right", settings?: options.ScrollOptions): Promise<Outcome<results.Effect>>;
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
@@ -268,7 +268,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target The field, if not the focused one.
    */
-  typeText(text: string, target: Target | undefined, settings?: options.TypeTextOptions): Promise<Outcome<results.Effect>>;
+  typeText(text: string, target: Target, settings?: options.TypeTextOptions): Promise<Outcome<results.Effect>>;
   /**
    * Type at the cursor, or at the end of a field, and read it back.
    *
@@ -303,7 +303,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target The field, if not the focused one: a ref, label or selector.
    */
-  clear(target: Target | undefined, settings?: options.ClearOptions): Promise<Outcome<results.Effect>>;
+  clear(target: Target, settings?: options.ClearOptions): Promise<Outcome<results.Effect>>;
   /** Delete all the text in a field, and read it back. */
   clear(settings?: options.ClearOptions): Promise<Outcome<results.Effect>>;
   clear(...given: unknown[]): Promise<unknown> {
@@ -364,7 +364,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app Such as com.android.settings. Default: the project's app.
    */
-  launchApp(app: string | undefined, settings?: options.LaunchAppOptions): Promise<Outcome<results.Effect>>;
+  launchApp(app: string, settings?: options.LaunchAppOptions): Promise<Outcome<results.Effect>>;
   /**
    * Open an app, as its launcher icon does.
    *
@@ -402,7 +402,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  stopApp(app: string | undefined, settings?: options.StopAppOptions): Promise<Outcome<results.Changed>>;
+  stopApp(app: string, settings?: options.StopAppOptions): Promise<Outcome<results.Changed>>;
   /** End all of an app's processes. */
   stopApp(settings?: options.StopAppOptions): Promise<Outcome<results.Changed>>;
   stopApp(...given: unknown[]): Promise<unknown> {
@@ -416,7 +416,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  restartApp(app: string | undefined, settings?: options.RestartAppOptions): Promise<Outcome<results.Effect>>;
+  restartApp(app: string, settings?: options.RestartAppOptions): Promise<Outcome<results.Effect>>;
   /**
    * Stop an app and open it afresh.
    *
@@ -432,7 +432,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param search Only packages that contain this.
    */
-  listApps(search: string | undefined, settings?: options.ListAppsOptions): Promise<Outcome<results.ListedAppListing>>;
+  listApps(search: string, settings?: options.ListAppsOptions): Promise<Outcome<results.ListedAppListing>>;
   /** List installed apps. */
   listApps(settings?: options.ListAppsOptions): Promise<Outcome<results.ListedAppListing>>;
   listApps(...given: unknown[]): Promise<unknown> {
@@ -444,7 +444,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  appInfo(app: string | undefined, settings?: options.AppInfoOptions): Promise<Outcome<results.App>>;
+  appInfo(app: string, settings?: options.AppInfoOptions): Promise<Outcome<results.App>>;
   /** Show an app's version, flags and permissions. */
   appInfo(settings?: options.AppInfoOptions): Promise<Outcome<results.App>>;
   appInfo(...given: unknown[]): Promise<unknown> {
@@ -456,7 +456,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  intentFilters(app: string | undefined, settings?: options.IntentFiltersOptions): Promise<Outcome<results.IntentFilterListing>>;
+  intentFilters(app: string, settings?: options.IntentFiltersOptions): Promise<Outcome<results.IntentFilterListing>>;
   /** List the intents and deep links that an app takes. */
   intentFilters(settings?: options.IntentFiltersOptions): Promise<Outcome<results.IntentFilterListing>>;
   intentFilters(...given: unknown[]): Promise<unknown> {
@@ -481,7 +481,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  uninstall(app: string | undefined, settings?: options.UninstallOptions): Promise<Outcome<results.Changed>>;
+  uninstall(app: string, settings?: options.UninstallOptions): Promise<Outcome<results.Changed>>;
   /** Remove an app and its data, for every user. */
   uninstall(settings?: options.UninstallOptions): Promise<Outcome<results.Changed>>;
   uninstall(...given: unknown[]): Promise<unknown> {
@@ -495,7 +495,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  clearData(app: string | undefined, settings?: options.ClearDataOptions): Promise<Outcome<results.Changed>>;
+  clearData(app: string, settings?: options.ClearDataOptions): Promise<Outcome<results.Changed>>;
   /**
    * Delete an app's data, as if it had just been installed.
    *
@@ -535,7 +535,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  appOps(app: string | undefined, settings?: options.AppOpsOptions): Promise<Outcome<results.AppOpListing>>;
+  appOps(app: string, settings?: options.AppOpsOptions): Promise<Outcome<results.AppOpListing>>;
   /** List an app's app-ops: special access, and the modes behind its permissions. */
   appOps(settings?: options.AppOpsOptions): Promise<Outcome<results.AppOpListing>>;
   appOps(...given: unknown[]): Promise<unknown> {
@@ -573,7 +573,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param component Such as com.example/.MainActivity, or only the package.
    */
-  startActivity(component: string | undefined, settings?: options.StartActivityOptions): Promise<Outcome<results.Effect>>;
+  startActivity(component: string, settings?: options.StartActivityOptions): Promise<Outcome<results.Effect>>;
   /** Start an activity with any intent. */
   startActivity(settings?: options.StartActivityOptions): Promise<Outcome<results.Effect>>;
   startActivity(...given: unknown[]): Promise<unknown> {
@@ -598,7 +598,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  startupTime(app: string | undefined, settings?: options.StartupTimeOptions): Promise<Outcome<results.StartupTimes>>;
+  startupTime(app: string, settings?: options.StartupTimeOptions): Promise<Outcome<results.StartupTimes>>;
   /** Measure how long an app takes to start, by stopping and starting it several times. */
   startupTime(settings?: options.StartupTimeOptions): Promise<Outcome<results.StartupTimes>>;
   startupTime(...given: unknown[]): Promise<unknown> {
@@ -613,7 +613,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app, or its test package. Default: the project's app.
    */
-  runTests(app: string | undefined, settings?: options.RunTestsOptions): Promise<Outcome<results.TestRun>>;
+  runTests(app: string, settings?: options.RunTestsOptions): Promise<Outcome<results.TestRun>>;
   /**
    * Run an app's instrumentation tests, such as Espresso or Compose tests.
    *
@@ -696,7 +696,7 @@ export abstract class DeviceOperations extends Session {
    * @param out On this computer. If that is a folder, or ends in a slash, the copy goes into it. Default: this
    * folder.
    */
-  pull(path: string, out: string | undefined, settings?: options.PullOptions): Promise<Outcome<results.Transfer>>;
+  pull(path: string, out: string, settings?: options.PullOptions): Promise<Outcome<results.Transfer>>;
   /**
    * Copy a file or folder from the device to this computer (download it).
    *
@@ -733,7 +733,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param search Only names that contain this.
    */
-  properties(search: string | undefined, settings?: options.PropertiesOptions): Promise<Outcome<results.PropertyListing>>;
+  properties(search: string, settings?: options.PropertiesOptions): Promise<Outcome<results.PropertyListing>>;
   /** List system properties, as getprop does. */
   properties(settings?: options.PropertiesOptions): Promise<Outcome<results.PropertyListing>>;
   properties(...given: unknown[]): Promise<unknown> {
@@ -807,7 +807,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param search Only names that contain this.
    */
-  listSettings(namespace: "system" | "secure" | "global", search: string | undefined, settings?: options.ListSettingsOptions): Promise<Outcome<results.PropertyListing>>;
+  listSettings(namespace: "system" | "secure" | "global", search: string, settings?: options.ListSettingsOptions): Promise<Outcome<results.PropertyListing>>;
   /**
    * List a table of Android's settings.
    *
@@ -944,7 +944,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app Only this app's.
    */
-  notifications(app: string | undefined, settings?: options.NotificationsOptions): Promise<Outcome<results.NotificationListing>>;
+  notifications(app: string, settings?: options.NotificationsOptions): Promise<Outcome<results.NotificationListing>>;
   /** List the notifications that are showing, with their text. */
   notifications(settings?: options.NotificationsOptions): Promise<Outcome<results.NotificationListing>>;
   notifications(...given: unknown[]): Promise<unknown> {
@@ -991,7 +991,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param port On this computer, or 0 for any that is free. Default: the same port.
    */
-  forwardPort(to: string, port: number | undefined, settings?: options.ForwardPortOptions): Promise<Outcome<results.Tunnel>>;
+  forwardPort(to: string, port: number, settings?: options.ForwardPortOptions): Promise<Outcome<results.Tunnel>>;
   /**
    * Make a port on this computer lead to a port or socket on the device.
    *
@@ -1014,7 +1014,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param port On the device, or 0 for any that is free. Default: the same port.
    */
-  reversePort(to: number, port: number | undefined, settings?: options.ReversePortOptions): Promise<Outcome<results.Tunnel>>;
+  reversePort(to: number, port: number, settings?: options.ReversePortOptions): Promise<Outcome<results.Tunnel>>;
   /**
    * Make a port on the device lead to one on this computer, as Metro and other development servers need.
    *
@@ -1044,7 +1044,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param into Start this in place of Android. That is not waited for, and not verified.
    */
-  reboot(into: "recovery" | "bootloader" | undefined, settings?: options.RebootOptions): Promise<Outcome<results.Changed>>;
+  reboot(into: "recovery" | "bootloader", settings?: options.RebootOptions): Promise<Outcome<results.Changed>>;
   /**
    * Restart the device, and wait up to five minutes until it has booted.
    *
@@ -1062,7 +1062,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app Only this app's lines.
    */
-  logs(app: string | undefined, settings?: options.LogsOptions): Promise<Outcome<results.Log>>;
+  logs(app: string, settings?: options.LogsOptions): Promise<Outcome<results.Log>>;
   /**
    * Read or search the log (logcat).
    *
@@ -1080,7 +1080,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app Only this app's lines, across its restarts.
    */
-  followLogs(app: string | undefined, settings?: options.FollowLogsOptions): Promise<Outcome<results.Log>>;
+  followLogs(app: string, settings?: options.FollowLogsOptions): Promise<Outcome<results.Log>>;
   /**
    * Follow the log as it is written.
    *
@@ -1096,7 +1096,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app Only this app's lines, across its restarts.
    */
-  streamLogs(app: string | undefined, settings?: options.StreamLogsOptions): Promise<Stream<results.LogEntry>>;
+  streamLogs(app: string, settings?: options.StreamLogsOptions): Promise<Stream<results.LogEntry>>;
   /** As `follow_logs`, but it gives each as it comes, and runs until it is closed. */
   streamLogs(settings?: options.StreamLogsOptions): Promise<Stream<results.LogEntry>>;
   streamLogs(...given: unknown[]): Promise<unknown> {
@@ -1120,7 +1120,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app Only this app's.
    */
-  problems(app: string | undefined, settings?: options.ProblemsOptions): Promise<Outcome<results.ProblemList>>;
+  problems(app: string, settings?: options.ProblemsOptions): Promise<Outcome<results.ProblemList>>;
   /**
    * List recent crashes with their causes, ANRs, and React Native and Flutter errors.
    *
@@ -1142,7 +1142,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  inspectApp(app: string | undefined, settings?: options.InspectAppOptions): Promise<Outcome<results.AppReport>>;
+  inspectApp(app: string, settings?: options.InspectAppOptions): Promise<Outcome<results.AppReport>>;
   /** Show an app's version, permissions, processes, memory, frames and crashes in one call. */
   inspectApp(settings?: options.InspectAppOptions): Promise<Outcome<results.AppReport>>;
   inspectApp(...given: unknown[]): Promise<unknown> {
@@ -1154,7 +1154,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  memory(app: string | undefined, settings?: options.MemoryOptions): Promise<Outcome<results.AppMemory>>;
+  memory(app: string, settings?: options.MemoryOptions): Promise<Outcome<results.AppMemory>>;
   /** Show how much memory a running app uses. */
   memory(settings?: options.MemoryOptions): Promise<Outcome<results.AppMemory>>;
   memory(...given: unknown[]): Promise<unknown> {
@@ -1168,7 +1168,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param app The app. Default: the project's app.
    */
-  frameStats(app: string | undefined, settings?: options.FrameStatsOptions): Promise<Outcome<results.Frames>>;
+  frameStats(app: string, settings?: options.FrameStatsOptions): Promise<Outcome<results.Frames>>;
   /**
    * Show how many of a running app's frames were late (jank).
    *
@@ -1186,7 +1186,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param search Only processes whose name contains this.
    */
-  cpu(search: string | undefined, settings?: options.CpuOptions): Promise<Outcome<results.Cpu>>;
+  cpu(search: string, settings?: options.CpuOptions): Promise<Outcome<results.Cpu>>;
   /**
    * Show the processor's load, and the busiest processes.
    *
@@ -1202,7 +1202,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param search Only those whose name contains this.
    */
-  processes(search: string | undefined, settings?: options.ProcessesOptions): Promise<Outcome<results.ProcessListing>>;
+  processes(search: string, settings?: options.ProcessesOptions): Promise<Outcome<results.ProcessListing>>;
   /** List processes, the largest first. */
   processes(settings?: options.ProcessesOptions): Promise<Outcome<results.ProcessListing>>;
   processes(...given: unknown[]): Promise<unknown> {
@@ -1227,7 +1227,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param out A new file. Default: one named for the device and the time.
    */
-  recordScreen(out: string | undefined, settings?: options.RecordScreenOptions): Promise<Outcome<results.SavedFile>>;
+  recordScreen(out: string, settings?: options.RecordScreenOptions): Promise<Outcome<results.SavedFile>>;
   /**
    * Record the screen to an MP4 file, without sound.
    *
@@ -1243,7 +1243,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param out A new file. Default: one named for the device and the time.
    */
-  bugReport(out: string | undefined, settings?: options.BugReportOptions): Promise<Outcome<results.SavedFile>>;
+  bugReport(out: string, settings?: options.BugReportOptions): Promise<Outcome<results.SavedFile>>;
   /** Save a bug report as a zip file. It takes minutes, and holds private data from every app. */
   bugReport(settings?: options.BugReportOptions): Promise<Outcome<results.SavedFile>>;
   bugReport(...given: unknown[]): Promise<unknown> {

@@ -28,7 +28,7 @@ export abstract class LocatorOperations extends Selection {
    *
    * @param out A new file to save it in.
    */
-  screenshot(out: string | undefined, settings?: Omit<options.ScreenshotOptions, "target" | "x" | "y">): Promise<Screenshot>;
+  screenshot(out: string, settings?: Omit<options.ScreenshotOptions, "target" | "x" | "y">): Promise<Screenshot>;
   /**
    * Take a picture of the screen.
    *
@@ -106,7 +106,7 @@ export abstract class LocatorOperations extends Selection {
    *
    * @param direction Where the content to reveal is. Default down.
    */
-  scroll(direction: "up" | "down" | "left" | "right" | undefined, settings?: Omit<options.ScrollOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  scroll(direction: "up" | "down" | "left" | "right", settings?: Omit<options.ScrollOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *

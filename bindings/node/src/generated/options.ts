@@ -6,8 +6,6 @@ import type { Target } from "../selector.js";
 export interface WaitUntilReadyOptions extends CallOptions {
   /** Also wait until it is awake and unlocked. */
   unlocked?: boolean | undefined;
-  /** Default: 120000. */
-  timeoutMs?: number | undefined;
 }
 
 export interface StartEmulatorOptions extends CallOptions {
@@ -93,8 +91,6 @@ export interface ScreenshotOptions extends CallOptions {
 export interface WaitForOptions extends CallOptions {
   /** Wait until nothing matches. */
   gone?: boolean | undefined;
-  /** Default 5000. */
-  timeoutMs?: number | undefined;
 }
 
 export interface ExpectElementOptions extends CallOptions {
@@ -102,16 +98,14 @@ export interface ExpectElementOptions extends CallOptions {
   state?: "visible" | "enabled" | "checked" | "focused" | "selected" | undefined;
   /** Its text, or a field's value, is exactly this. */
   text?: string | undefined;
-  /** One of its texts contains this. */
+  /** One of the texts in it contains this. */
   contains?: string | undefined;
-  /** One of its texts matches this regex. */
+  /** One of the texts in it matches this regex. */
   matches?: string | undefined;
   /** So many match. */
   count?: number | undefined;
   /** The condition must not hold. */
   negated?: boolean | undefined;
-  /** Default 5000. */
-  timeoutMs?: number | undefined;
 }
 
 export interface TapOptions extends CallOptions {

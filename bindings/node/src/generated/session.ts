@@ -190,7 +190,7 @@ export abstract class SessionOperations extends Linked {
    *
    * @param cursor From the last result.
    */
-  events(cursor: number | undefined, settings?: options.EventsOptions): Promise<Outcome<results.EventBatch>>;
+  events(cursor: number, settings?: options.EventsOptions): Promise<Outcome<results.EventBatch>>;
   /**
    * Get what has happened since a cursor: foreground changes, screen on and off, crashes, ANRs, attach and detach.
    *
@@ -277,7 +277,7 @@ export abstract class SessionOperations extends Linked {
    *
    * @param search Only entries that contain this, such as a package or `refused`.
    */
-  audit(search: string | undefined, settings?: options.AuditOptions): Promise<Outcome<results.AuditTrail>>;
+  audit(search: string, settings?: options.AuditOptions): Promise<Outcome<results.AuditTrail>>;
   /** Read the audit log: each decision about a change, and how the change ended. */
   audit(settings?: options.AuditOptions): Promise<Outcome<results.AuditTrail>>;
   audit(...given: unknown[]): Promise<unknown> {

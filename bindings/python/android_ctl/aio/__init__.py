@@ -1,9 +1,9 @@
-"""android-ctl for asyncio. It has the same names and arguments, and every call that reaches a device is awaited.
+"""android-ctl for asyncio. Its classes and functions match the blocking ones, and what reaches a device is awaited.
 
     async with await android_ctl.aio.connect() as device:
         await device.find("Sign in").tap(expect="Welcome")
 
-Cancelling a task stops its call.
+Cancelling a task stops its call. Errors, results and options are those of `android_ctl`.
 """
 
 from .._assertions import expect

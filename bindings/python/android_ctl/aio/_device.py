@@ -42,7 +42,7 @@ class Session(SessionOperations):
         return await self._link.call(name, Plan, dict(arguments or {}), timeout, dry_run=True)
 
     async def close(self) -> None:
-        """Cancel its calls and tasks, tidy the device and end any lease. The interpreter's exit does this too."""
+        """End its calls and tasks, tidy the device and end any lease. The interpreter's exit does this too."""
         await self._link.request("close")
 
     async def __aenter__(self) -> Self:

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Mapping
-from typing import Any, Generic, Self
+from typing import Any, Self
 
 from .. import _protocol
 from .._native import Connection, Job
@@ -11,7 +11,7 @@ from .._options import AsyncApprover
 from .._outcome import Outcome
 from .._protocol import Message, R
 from .._record import Record
-from ..errors import CancelledError
+from .._stream import StreamBase
 
 __tracebackhide__ = True
 
@@ -78,35 +78,34 @@ class Link:
         self, name: str, item: type[R], arguments: Mapping[str, object], timeout: float | None
     ) -> "Stream[R]":
         job = self._connection.start(_protocol.encode(_protocol.call(name, arguments, timeout, None, stream=True)))
-        return Stream(self, job if (await self.next(job))["kind"] == "begun" else None, item)
+        return Stream(job, item, has_ended=(await self.next(job))["kind"] != "begun")
 
 
-class Stream(Generic[R]):
-    """Log lines or events, as they come. Nothing is missed from when it was returned until it is closed or dropped."""
+class Stream(StreamBase[R]):
+    """Log lines or events, as they come, from when it was returned.
 
-    def __init__(self, link: Link, job: Job | None, item: type[R]) -> None:
-        self._link, self._job, self._item = link, job, item
+    A read that is interrupted loses nothing. Once it is closed, reading raises `CancelledError`.
+    """
+
+    _asked: "asyncio.Future[tuple[str, bytes | None]] | None" = None
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> R:
-        try:
-            while self._job and (message := await self._link.next(self._job))["kind"] == "update":
-                if message["update"]["type"] != "progress":
-                    return _protocol.item(message, self._item)
-        except BaseException as error:
-            was_closed, self._job = self._job is None, None
-            if not (was_closed and isinstance(error, CancelledError)):
-                raise
-        self._job = None
+        while not self._has_ended:
+            # It outlives a read that is cancelled, and the next read takes its message.
+            asked = self._asked = self._asked or _next_of(self._job)
+            raw = await asyncio.shield(asked)
+            if self._asked is asked:
+                self._asked = None
+                if (item := self._take(raw)) is not None:
+                    return item
         raise StopAsyncIteration
 
     async def aclose(self) -> None:
-        """Stop it. An iteration in another task ends."""
-        job, self._job = self._job, None
-        if job:
-            job.cancel()
+        """Stop it at once, and discard what has not been read."""
+        self._job.cancel()
 
     async def __aenter__(self) -> Self:
         return self

@@ -35,6 +35,7 @@ class Locator(LocatorOperations, Selection[Coroutine[Any, Any, Outcome[Found]]])
         """Whether any matches now. It does not wait."""
         return await self.count() > 0
 
+    @must_be_called
     async def text(self, *, timeout: float | None = None) -> str:
         """Wait for the element, and give its value if it has one, or else its first label."""
         return (await self.read_element(timeout=timeout)).data.text

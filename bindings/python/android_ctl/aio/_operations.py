@@ -40,18 +40,15 @@ class SessionOperations:
         return await self._link.call("doctor", results.Checkup, {}, timeout)
 
     async def wait_until_ready(
-        self, *, unlocked: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
+        self, *, unlocked: bool | None = None, timeout: float | None = None
     ) -> Outcome[results.Ready]:
         """Wait until the device is attached and has finished booting.
 
         Args:
             unlocked: Also wait until it is awake and unlocked.
-            timeout_ms: Default: 120000.
             timeout: In seconds, for each wait and each command.
         """
-        return await self._link.call(
-            "wait_until_ready", results.Ready, {"unlocked": unlocked, "timeout_ms": timeout_ms}, timeout
-        )
+        return await self._link.call("wait_until_ready", results.Ready, {"unlocked": unlocked}, timeout)
 
     async def discover(self, *, timeout: float | None = None) -> Outcome[results.AdvertisedListing]:
         """List the phones that announce wireless debugging on the local network.
@@ -567,7 +564,7 @@ class DeviceOperations:
         return await self._link.call("read_element", results.Element, {"target": target}, timeout)
 
     async def wait_for(
-        self, selector: Target, *, gone: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
+        self, selector: Target, *, gone: bool | None = None, timeout: float | None = None
     ) -> Outcome[results.Found]:
         """Wait until an element is visible, or gone.
 
@@ -576,12 +573,9 @@ class DeviceOperations:
         Args:
             selector: A ref, label or selector.
             gone: Wait until nothing matches.
-            timeout_ms: Default 5000.
             timeout: In seconds, for each wait and each command.
         """
-        return await self._link.call(
-            "wait_for", results.Found, {"selector": selector, "gone": gone, "timeout_ms": timeout_ms}, timeout
-        )
+        return await self._link.call("wait_for", results.Found, {"selector": selector, "gone": gone}, timeout)
 
     async def expect_element(
         self,
@@ -593,7 +587,6 @@ class DeviceOperations:
         matches: str | None = None,
         count: int | None = None,
         negated: bool | None = None,
-        timeout_ms: int | None = None,
         timeout: float | None = None,
     ) -> Outcome[results.Found]:
         """Assert an element's state, text or number, and wait for that to hold.
@@ -605,11 +598,10 @@ class DeviceOperations:
             target: A ref, label or selector.
             state: It is in this state.
             text: Its text, or a field's value, is exactly this.
-            contains: One of its texts contains this.
-            matches: One of its texts matches this regex.
+            contains: One of the texts in it contains this.
+            matches: One of the texts in it matches this regex.
             count: So many match.
             negated: The condition must not hold.
-            timeout_ms: Default 5000.
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call(
@@ -623,7 +615,6 @@ class DeviceOperations:
                 "matches": matches,
                 "count": count,
                 "negated": negated,
-                "timeout_ms": timeout_ms,
             },
             timeout,
         )
@@ -2380,21 +2371,16 @@ class LocatorOperations:
         """
         return await self._link.call("read_element", results.Element, {"target": self._selector}, timeout)
 
-    async def wait_for(
-        self, *, gone: bool | None = None, timeout_ms: int | None = None, timeout: float | None = None
-    ) -> Outcome[results.Found]:
+    async def wait_for(self, *, gone: bool | None = None, timeout: float | None = None) -> Outcome[results.Found]:
         """Wait until an element is visible, or gone.
 
         Other calls can use the device meanwhile. A screen that cannot be read proves neither.
 
         Args:
             gone: Wait until nothing matches.
-            timeout_ms: Default 5000.
             timeout: In seconds, for each wait and each command.
         """
-        return await self._link.call(
-            "wait_for", results.Found, {"selector": self._selector, "gone": gone, "timeout_ms": timeout_ms}, timeout
-        )
+        return await self._link.call("wait_for", results.Found, {"selector": self._selector, "gone": gone}, timeout)
 
     async def tap(
         self,

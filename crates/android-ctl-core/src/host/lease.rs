@@ -6,6 +6,7 @@ use std::{
     fs::{self, File},
     io,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
 };
 
@@ -28,7 +29,12 @@ use crate::{
 const DEFAULT_WAIT: Duration = Duration::from_secs(600);
 /// How often a waiter looks for devices that have been attached meanwhile.
 const RELISTING: Duration = Duration::from_secs(2);
+/// Those ahead in the queue may only be connecting, which even a caller who will not wait must allow for.
+const LEAST_QUEUEING: Duration = Duration::from_secs(3);
 const INFO: Info = Info::new("lease", Category::Devices, Risk::Read);
+
+/// How many leases this process has.
+static HELD_HERE: AtomicUsize = AtomicUsize::new(0);
 
 /// Devices that the processes of one user on this computer share out among themselves.
 ///
@@ -46,7 +52,15 @@ pub struct Lease {
     session: Session,
     device: Device,
     folder: PathBuf,
-    _lock: File,
+    lock: File,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        // Closing is not enough while a forked child has the file open too.
+        _ = fs4::FileExt::unlock(&self.lock);
+        HELD_HERE.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 enum Search {
@@ -86,8 +100,7 @@ impl Pool {
         let line = folder_name_for(&format!("{} {}", names.join(","), self.servers.join(",")));
         let queue = Queue::new(options.state_folder.as_ref().map(|state| state.join("leases").join(line)));
         let wait = Wait::up_to(self.wait);
-        // Those ahead may only be connecting, which even a caller who will not wait must allow for.
-        let _turn = queue.wait(self.wait.saturating_add(options.command_limit())).await.map_err(|error| {
+        let _turn = queue.wait(self.wait.max(LEAST_QUEUEING)).await.map_err(|error| {
             if error.code() == Code::Busy { self.busy("others are waiting for the same devices") } else { error }
         })?;
         loop {
@@ -103,8 +116,11 @@ impl Pool {
     }
 
     fn busy(&self, why: &str) -> Error {
-        Error::new(Code::Busy, format!("no device came free within {:.0?}: {why}", self.wait))
-            .with_hint("attach more devices, or allow more time")
+        let message = format!("no device came free within {} s: {why}", self.wait.as_secs_f32());
+        Error::new(Code::Busy, message).with_hint(match HELD_HERE.load(Ordering::Relaxed) {
+            0 => "attach more devices, or allow more time",
+            _ => "this process has a lease itself; close it when its tests are done",
+        })
     }
 
     fn names(&self, options: &Options) -> Vec<String> {
@@ -133,7 +149,10 @@ impl Pool {
                 Ok((session, device)) => {
                     let folder = device.state_folder().unwrap_or(Path::new("")).to_owned();
                     match claim(&folder, "lease")? {
-                        Some(lock) => return Ok(Search::Free(Lease { session, device, folder, _lock: lock })),
+                        Some(lock) => {
+                            HELD_HERE.fetch_add(1, Ordering::Relaxed);
+                            return Ok(Search::Free(Lease { session, device, folder, lock }));
+                        }
                         None => taken.push((folder, device.identity().device)),
                     }
                 }

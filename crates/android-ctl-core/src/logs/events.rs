@@ -214,6 +214,7 @@ impl Operation for FollowEvents {
         let cursor = self.cursor.unwrap_or(collector.collect(None, 1, true).await?.cursor);
         let (mut all, mut has_news) = (EventBatch { cursor, was_streamed: true, ..EventBatch::default() }, false);
         let mut time_is_up = pin!(super::time_is_up(cx, self.duration_ms, self.expect.is_some()));
+        let mut is_last_look = false;
         loop {
             let batch = collector.collect(Some(all.cursor), usize::MAX, has_news).await?;
             (all.cursor, all.dropped) = (batch.cursor, all.dropped.saturating_add(batch.dropped));
@@ -232,9 +233,13 @@ impl Operation for FollowEvents {
                     return Ok(Outcome::observed(EventBatch { cursor, ..all }));
                 }
             }
+            if is_last_look {
+                break;
+            }
             tokio::select! {
                 rung = collector.pause() => has_news = rung?,
-                () = &mut time_is_up => break,
+                // What happened just before the end would otherwise be missed.
+                () = &mut time_is_up => (has_news, is_last_look) = (true, true),
             }
         }
         match self.expect.filter(|_| !cx.is_dry_run()) {

@@ -137,6 +137,12 @@ impl Screen {
         }
         element
     }
+
+    /// The labels and values that show in a view and in all the views within it.
+    pub(crate) fn texts_within(&self, node: usize) -> impl Iterator<Item = &str> {
+        let shown = self.nodes[node..self.nodes[node].end].iter().filter(|node| node.is_visible());
+        shown.flat_map(|node| node.labels().chain(node.is_field().then(|| node.value())))
+    }
 }
 
 #[cfg(test)]

@@ -101,6 +101,13 @@ impl Selector {
         Self { preferred: Some(role), ..self }
     }
 
+    /// Whether it was read as a label, but looks like a term or an XPath.
+    pub(crate) fn looks_mistyped(&self) -> bool {
+        let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-*~".contains(c));
+        matches!(self.terms.as_slice(), [Term::Label(label)] if *label == self.source)
+            && (self.source.starts_with("//") || self.source.split_once('=').is_some_and(|(key, _)| is_key(key)))
+    }
+
     /// The text that it asks for, by which to suggest a near miss.
     pub(crate) fn wording(&self) -> Option<&str> {
         self.terms.iter().find_map(|term| match term {

@@ -41,29 +41,25 @@ impl Query {
     /// Adds a term whose value is taken as it stands. `key` is such as `id`, `text*` (contains) or `text~` (regex).
     #[must_use]
     pub fn with(&self, key: &str, value: &str) -> Self {
-        self.and(&format!("{key}={}", serde_json::Value::from(value)))
+        self.settled().and(&format!("{key}={}", serde_json::Value::from(value)))
     }
 
     /// Adds a term such as `below` or `has`, whose value is another selector.
     #[must_use]
     pub fn related(&self, key: &str, anchor: impl Into<Self>) -> Self {
-        let anchor = anchor.into();
-        match Selector::parse(&anchor.0) {
-            Ok(anchor) => self.and(&format!("{key}=({})", anchor.written())),
-            Err(_) => anchor,
-        }
+        self.settled().and_related(key, anchor.into())
     }
 
     /// What `inner` matches inside this, at any depth.
     #[must_use]
     pub fn child(&self, inner: impl Into<Self>) -> Self {
-        inner.into().related(name_of(Key::Relation(Relation::Inside)), self.clone())
+        inner.into().and_related(name_of(Key::Relation(Relation::Inside)), self.clone())
     }
 
     /// What `other` matches on the same line of the outline as this, or elsewhere inside its parent.
     #[must_use]
     pub fn sibling(&self, other: impl Into<Self>) -> Self {
-        other.into().related(name_of(Key::Relation(Relation::SiblingOf)), self.clone())
+        other.into().and_related(name_of(Key::Relation(Relation::SiblingOf)), self.clone())
     }
 
     /// One of the matches, from 0. From the end, it is -1.
@@ -77,6 +73,21 @@ impl Query {
             (Some(_), _) => i64::MAX,
         });
         Self(selector.written())
+    }
+
+    /// An index counts among the matches of all terms, so a further term would move it to another element.
+    fn settled(&self) -> Self {
+        match Selector::parse(&self.0) {
+            Ok(Selector { index: Some(_), .. }) => Self::default().and_related("is", self.clone()),
+            _ => self.clone(),
+        }
+    }
+
+    fn and_related(&self, key: &str, anchor: Self) -> Self {
+        match Selector::parse(&anchor.0) {
+            Ok(anchor) => self.and(&format!("{key}=({})", anchor.written())),
+            Err(_) => anchor,
+        }
     }
 
     fn and(&self, term: &str) -> Self {

@@ -15,11 +15,12 @@ pub(super) enum Relation {
     Inside,
     Has,
     SiblingOf,
+    Is,
 }
 
 impl Relation {
     pub(super) fn is_direction(self) -> bool {
-        !matches!(self, Self::Inside | Self::Has | Self::SiblingOf)
+        !matches!(self, Self::Inside | Self::Has | Self::SiblingOf | Self::Is)
     }
 
     pub(super) fn keep_related(self, screen: &Screen, mut found: Vec<Match>, anchors: &[Match]) -> Result<Vec<Match>> {
@@ -35,6 +36,7 @@ impl Relation {
                     contains(anchor.node, found.node) || found.head != anchor.head && contains(anchor.head, found.head)
                 }
                 Self::Has => contains(found.head, anchor.node),
+                Self::Is => found.head == anchor.head,
                 Self::SiblingOf => {
                     let shares_parent = screen.nodes[anchor.node].parent.is_some_and(|at| contains(at, found.node));
                     let is_part_of_anchor = found.node == anchor.node || contains(anchor.node, found.node);

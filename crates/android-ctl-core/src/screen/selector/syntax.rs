@@ -17,7 +17,7 @@ pub(super) enum Key {
     XPath,
 }
 
-const KEYS: [(&str, Key); 25] = [
+const KEYS: [(&str, Key); 26] = [
     ("label", Key::Property(Property::Label)),
     ("text", Key::Property(Property::Text)),
     ("desc", Key::Property(Property::Description)),
@@ -39,6 +39,7 @@ const KEYS: [(&str, Key); 25] = [
     ("inside", Key::Relation(Relation::Inside)),
     ("has", Key::Relation(Relation::Has)),
     ("sibling_of", Key::Relation(Relation::SiblingOf)),
+    ("is", Key::Relation(Relation::Is)),
     ("ref", Key::Ref),
     ("role", Key::Role),
     ("index", Key::Index),

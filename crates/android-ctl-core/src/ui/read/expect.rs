@@ -42,9 +42,9 @@ operation! {
         state: ElementState,
         /// Its text, or a field's value, is exactly this.
         text: String,
-        /// One of its texts contains this.
+        /// One of the texts in it contains this.
         contains: String,
-        /// One of its texts matches this regex.
+        /// One of the texts in it matches this regex.
         matches: String,
         /// So many match.
         count: u32,
@@ -115,17 +115,24 @@ impl Condition {
             (_, Err(absent)) if matches.is_empty() => return Ok(Err(absent)),
             (_, Err(several)) => return Err(several),
         };
-        let (element, is_whole_line) = (sight.screen()?.describe(found), found.node == found.head);
-        let finding = unless(self.holds_of(&element, is_whole_line)?, format!("it is {element}"));
+        let (screen, element) = (sight.screen()?, sight.screen()?.describe(found));
+        let texts: Vec<_> = match &element.value {
+            Some(value) => vec![value.as_str()],
+            None => screen.texts_within(found.node).collect(),
+        };
+        let seen = match self {
+            Self::Text(_) => format!("it is {element}, whose text is {}", excerpt(&element.text)),
+            Self::Contains(_) | Self::Matches(_) => format!("it is {element}, with {}", excerpt(&texts.join(" | "))),
+            _ => format!("it is {element}"),
+        };
+        let finding = unless(self.holds_of(&element, &texts)?, seen);
         Ok(finding.map_err(|why| match element.value_may_be_hint && !matches!(self, Self::State(_)) {
             true => why.with_hint("this Android reports an empty field's hint as its text"),
             false => why,
         }))
     }
 
-    fn holds_of(&self, element: &Element, is_whole_line: bool) -> Result<bool> {
-        let others = element.labels.iter().filter(|_| is_whole_line && element.value.is_none());
-        let mut texts = others.chain([&element.text]);
+    fn holds_of(&self, element: &Element, texts: &[&str]) -> Result<bool> {
         Ok(match self {
             Self::State(ElementState::Visible) | Self::Count(_) => true,
             Self::State(ElementState::Enabled) => element.enabled,
@@ -138,9 +145,13 @@ impl Condition {
             _ if element.password => {
                 return Err(Error::new(Code::Unsupported, format!("{} hides its text", mention(element))));
             }
+            Self::Text(_) if element.text.is_empty() && texts.iter().any(|text| !text.is_empty()) => {
+                return Err(Error::invalid(format!("{} has no text of its own", mention(element)))
+                    .with_hint("select what is in it, or assert that it contains the text"));
+            }
             Self::Text(wanted) => element.text == *wanted,
-            Self::Contains(part) => texts.any(|text| text.contains(part)),
-            Self::Matches(regex) => texts.any(|text| regex.is_match(text)),
+            Self::Contains(part) => texts.iter().any(|text| text.contains(part)),
+            Self::Matches(regex) => texts.iter().any(|text| regex.is_match(text)),
         })
     }
 }

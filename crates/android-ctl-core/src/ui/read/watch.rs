@@ -62,8 +62,13 @@ pub(super) async fn watch(
     }
 }
 
-/// Behind a crash dialog or the lock screen, an element is only out of sight. A ref that was never given is an error.
+/// Behind a crash dialog or the lock screen, an element is only out of sight. What could never have matched, such
+/// as a ref that was never given, is an error.
 fn doubt_absence(sight: &Sight, selector: &Selector) -> Result<Option<Error>> {
+    if selector.looks_mistyped() {
+        return Err(Error::invalid(format!("{selector} is absent as a label, but looks like a mistyped selector"))
+            .with_hint("use terms such as text=, id= and xpath=; or for a label, put it in double quotes"));
+    }
     let (screen, obstacle) = (sight.screen()?, sight.obstacle());
     if obstacle.is_none() && selector.reference().is_some_and(|name| screen.fate_of(name) != Fate::Gone) {
         sight.locate(selector)?;

@@ -1,0 +1,37 @@
+"""What is saved of a device when a test fails."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ._device import Device
+from ._error import AndroidCtlError
+
+LOG_LINES = 200
+
+
+def folder_for(name: str, full_name: str) -> str:
+    # The hash keeps tests apart whose names differ only in what a file name cannot hold.
+    digest = hashlib.sha256(full_name.encode(errors="replace")).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9_]+', '-', name).strip('-')[:80]}-{digest}"
+
+
+def record(device: Device, folder: Path) -> Iterator[tuple[str, str]]:
+    """Save what can be had, and give each part's file or the reason why there is none."""
+    parts: dict[str, Callable[[], bytes]] = {
+        "screenshot.png": lambda: device.screenshot(image_format="png").bytes,
+        "outline.txt": lambda: f"{device.screen()}\n".encode(),
+        "log.txt": lambda: f"{device.logs(limit=LOG_LINES)}\n".encode(),
+    }
+    shutil.rmtree(folder, ignore_errors=True)
+    for name, read in parts.items():
+        path = folder / name
+        try:
+            content = read()
+            folder.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            yield path.stem, str(path)
+        except (AndroidCtlError, OSError) as error:
+            yield path.stem, f"not saved: {getattr(error, 'message', error)}"
