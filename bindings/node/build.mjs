@@ -12,11 +12,29 @@ const here = fileURLToPath(new URL(".", import.meta.url));
 const dist = join(here, "dist");
 
 function buildAddon() {
-  const flags = ["build", "--release", "--locked", "--package", "android-ctl-node", "--message-format=json-render-diagnostics"];
-  const said = execFileSync("cargo", flags, { cwd: here, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 2 ** 28 });
-  const messages = said.trim().split("\n").map((line) => JSON.parse(line));
+  const flags = [
+    "build",
+    "--release",
+    "--locked",
+    "--package",
+    "android-ctl-node",
+    "--message-format=json-render-diagnostics",
+  ];
+  const said = execFileSync("cargo", flags, {
+    cwd: here,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+    maxBuffer: 2 ** 28,
+  });
+  const messages = said
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   const { filenames } = messages.findLast((message) => message.target?.name === "android_ctl_node");
-  copyFileSync(filenames.find((name) => /\.(so|dylib|dll)$/.test(name)), join(dist, `android-ctl.${process.platform}-${process.arch}.node`));
+  copyFileSync(
+    filenames.find((name) => /\.(so|dylib|dll)$/.test(name)),
+    join(dist, `android-ctl.${process.platform}-${process.arch}.node`),
+  );
 }
 
 rmSync(dist, { recursive: true, force: true });
@@ -27,7 +45,9 @@ if (process.env.ANDROID_CTL_ADDONS) {
   try {
     buildAddon();
   } catch (cause) {
-    throw cause.code === "ENOENT" ? new Error("building android-ctl needs Rust 1.95 or later, and cargo is not on the PATH") : cause;
+    throw cause.code === "ENOENT"
+      ? new Error("building android-ctl needs Rust 1.95 or later, and cargo is not on the PATH")
+      : cause;
   }
 }
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

@@ -51,7 +51,10 @@ test("locators chain, and their text is never syntax", async () => {
   assert.equal(await device.find({ id: "row", has: { text: /^aN+$/i } }).count(), 1);
   assert.ok(await device.find({ index: 1, className: "Button", textContains: "elet" }).exists());
   assert.ok(!(await device.find({ text: 'Ann" id="row' }).exists()));
-  await assert.rejects(device.find("Delete").tap(), (error) => error instanceof api.AmbiguousError && error.details.candidates.length === 2);
+  await assert.rejects(
+    device.find("Delete").tap(),
+    (error) => error instanceof api.AmbiguousError && error.details.candidates.length === 2,
+  );
   await device.find("Bob").sibling("Delete").tap();
   await expect(rows).toHaveCount(1);
   await expect(device.find({ id: "row", has: /^A/ })).toContainText(/nn$/);
@@ -64,7 +67,10 @@ test("assertions wait, and pop-ups are dismissed on request", async () => {
   await Promise.all([expect(offers).not.toBeChecked(), sleep(100).then(() => offers.tap())]);
   await expect(offers).toContainText("ffer");
   for (const check of ["toBeChecked", "toBeHidden", "toBeDisabled", "toBeFocused", "toBeSelected"]) {
-    await assert.rejects(expect(offers)[check]({ timeout: 0 }), { name: "ExpectationFailedError", message: /"Offers" off/ });
+    await assert.rejects(expect(offers)[check]({ timeout: 0 }), {
+      name: "ExpectationFailedError",
+      message: /"Offers" off/,
+    });
   }
   await device.addPopupHandler("Sign out of Shop?", { role: "button", text: "Cancel" });
   await device.tap("Sign out");
@@ -140,7 +146,8 @@ test("only a clear yes approves, and an approver is told when its question lapse
   let lapsed;
   const approver = async (request, { signal }) => {
     assert.match(request.text, /\$ pm clear/);
-    const answer = answers.shift() ?? (await (lapsed = new Promise((resolve) => signal.addEventListener("abort", resolve))));
+    const answer =
+      answers.shift() ?? (await (lapsed = new Promise((resolve) => signal.addEventListener("abort", resolve))));
     if (answer instanceof Error) throw answer;
     return answer;
   };

@@ -7,21 +7,27 @@ import { Worker } from "node:worker_threads";
 import { ROOT } from "./support.mjs";
 
 const CONNECT = 'const device = await require("android-ctl").connect("virtual");';
-const inWorker = (code) => `new (require("node:worker_threads").Worker)(${JSON.stringify(`(async () => { ${CONNECT} ${code} })()`)}, { eval: true })`;
+const THREADS = 'const { once } = require("node:events"), { Worker, parentPort } = require("node:worker_threads");';
+const program = (code) => `(async () => { ${THREADS} ${CONNECT} ${code} })()`;
+const inWorker = (code) => `new Worker(${JSON.stringify(program(code))}, { eval: true })`;
 
 for (const [what, code] of Object.entries({
-  "an open device and stream": `${CONNECT} await device.streamLogs();`,
-  "a task": `${CONNECT} await device.submitTask("wait_for", { arguments: { selector: "Nothing", timeout_ms: 600000 } });`,
-  "a call, by process.exit": `${CONNECT} device.waitFor("Nothing", { timeout: 600000 }); setTimeout(process.exit, 50, 0);`,
-  "a worker that has ended": `${CONNECT} await require("node:events").once(${inWorker("await device.battery();")}, "exit"); await device.battery();`,
+  "an open device and stream": "await device.streamLogs();",
+  "a task": 'await device.submitTask("wait_for", { arguments: { selector: "Nothing", timeout_ms: 600000 } });',
+  "a call, by process.exit": 'device.waitFor("Nothing", { timeout: 600000 }); setTimeout(process.exit, 50, 0);',
+  "a worker that has ended": `await once(${inWorker("await device.battery();")}, "exit"); await device.battery();`,
   "a worker that is stopped in a call": `
-    const worker = ${inWorker('device.waitFor("Nothing", { timeout: 300 }); require("node:worker_threads").parentPort.postMessage(0);')};
-    await require("node:events").once(worker, "message");
+    const worker = ${inWorker('device.waitFor("Nothing", { timeout: 300 }); parentPort.postMessage(0);')};
+    await once(worker, "message");
     await worker.terminate();
     setTimeout(() => {}, 600);`,
 })) {
   test(`the process exits cleanly with ${what}`, () => {
-    const { status, stderr } = spawnSync(process.execPath, ["-e", `(async () => { ${code} })()`], { cwd: ROOT, encoding: "utf8", timeout: 60_000 });
+    const { status, stderr } = spawnSync(process.execPath, ["-e", program(code)], {
+      cwd: ROOT,
+      encoding: "utf8",
+      timeout: 60_000,
+    });
     assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
   });
 }

@@ -30,7 +30,12 @@ export class Assertions {
     if (value === undefined || value === null) {
       throw new TypeError(`the expected value is ${value}`);
     }
-    const settings = { ...checked(options, ["timeout", "signal"]), target: this.#locator, [name]: value, negated: this.#negated };
+    const settings = {
+      ...checked(options, ["timeout", "signal"]),
+      target: this.#locator,
+      [name]: value,
+      negated: this.#negated,
+    };
     return (await this.#locator.link.call("expect_element", [], [settings])) as Outcome<Found>;
   }
 
@@ -81,7 +86,9 @@ export class Assertions {
 
   /** One of the texts in it contains this string, or matches this RegExp. */
   toContainText(part: string | RegExp, options?: ExpectOptions): Checked {
-    return types.isRegExp(part) ? this.#check("matches", regexOf(part), options) : this.#check("contains", part, options);
+    return types.isRegExp(part)
+      ? this.#check("matches", regexOf(part), options)
+      : this.#check("contains", part, options);
   }
 
   /** So many match. */

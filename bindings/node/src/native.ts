@@ -26,7 +26,9 @@ interface Native {
 const platform = `${process.platform}-${process.arch}`;
 const addon = join(__dirname, `android-ctl.${platform}.node`);
 if (!existsSync(addon)) {
-  throw new Error(`this copy of android-ctl has no addon for ${platform}; install it from git on this computer, with Rust`);
+  throw new Error(
+    `this copy of android-ctl has no addon for ${platform}; install it from git on this computer, with Rust`,
+  );
 }
 
 export const native: Native = require(addon);
@@ -36,13 +38,16 @@ if (isMainThread) {
   process.on("exit", native.shutDown);
 }
 
-/** Jest, and any worker thread, has a copy of the environment. A device or a safety mode that was set there must not be ignored. */
+/** Jest and worker threads have a copy of the environment. A safety mode that was set there must not be ignored. */
 export function checkEnvironment(): void {
   const real = new Map(native.environment());
   const differs = (name: string): boolean => /^(ANDROID_|ADB_)/.test(name) && real.get(name) !== process.env[name];
   const name = [...real.keys(), ...Object.keys(process.env)].find(differs);
   if (name) {
-    throw new Error(`${name} was changed in a copy of process.env, which android-ctl cannot see; pass an option, or set it before the test runner starts`);
+    throw new Error(
+      `${name} was changed in a copy of process.env, which android-ctl cannot see; ` +
+        "pass an option, or set it before the test runner starts",
+    );
   }
 }
 

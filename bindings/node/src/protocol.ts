@@ -28,7 +28,11 @@ export const IS_LOCATOR = Symbol("locator");
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   // Not compared with Object.prototype: under Jest, a test's objects are of another realm.
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null
+  );
 }
 
 /** JSON would turn NaN into "not given", and a promise of a policy into no policy. */
@@ -86,7 +90,11 @@ export function decode([json, image]: [string, Buffer | null]): Message {
   return message;
 }
 
-function failure({ hint, risk, evidence }: Envelope, problem: NonNullable<Envelope["problem"]>, text: string): AndroidCtlError {
+function failure(
+  { hint, risk, evidence }: Envelope,
+  problem: NonNullable<Envelope["problem"]>,
+  text: string,
+): AndroidCtlError {
   const { code, message: _, ...details } = problem;
   const name = `_${code}_error`.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()) as keyof typeof errors;
   return Object.assign(new errors[name](text.replace(`error (${code}): `, "")), { hint, details, risk, evidence });
