@@ -26,7 +26,7 @@ impl DeviceBackend for Through {
         // A deadline drops this future, and that has to end the work.
         process.args(&self.arguments).arg(line).stdin(Stdio::null()).kill_on_drop(true);
         let ended = process.output().await.map_err(|cause| Error::new(Code::Disconnected, cause.to_string()))?;
-        let exit_code = ended.status.code().and_then(|code| code.try_into().ok()).unwrap_or(255);
+        let exit_code = ended.status.code().unwrap_or(255);
         Ok(Output::new(ended.stdout, String::from_utf8_lossy(&ended.stderr), exit_code))
     }
 }

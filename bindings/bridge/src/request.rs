@@ -51,10 +51,17 @@ impl Request {
             }
             Self::CanKeep => shared.can_keep().await.into(),
             Self::AddPopupHandler { when, tap } => {
-                shared.session()?.device().await?.add_popup_handler(when, tap)?.into()
+                shared.session()?.device().await?.add_popup_handler(when, tap)?;
+                Value::Null
             }
-            Self::ClearPopupHandlers => shared.session()?.device().await?.clear_popup_handlers().into(),
-            Self::Close => shared.close().await.into(),
+            Self::ClearPopupHandlers => {
+                shared.session()?.device().await?.clear_popup_handlers();
+                Value::Null
+            }
+            Self::Close => {
+                shared.close().await;
+                Value::Null
+            }
         };
         Ok(Said::Value { value })
     }
