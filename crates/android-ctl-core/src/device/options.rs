@@ -49,7 +49,7 @@ impl Options {
         Self { is_unattended: true, ..self }
     }
 
-    /// Sets [`Call::timeout`] for every call.
+    /// Sets [`Call::timeout`](crate::Call::timeout) for every call.
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
