@@ -15,6 +15,8 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from device import ADBD, Device, adb
@@ -73,13 +75,25 @@ def enter_namespaces() -> None:
     os.execvpe("unshare", ["unshare", *isolation, sys.executable, *sys.argv], {**os.environ, INSIDE: "1"})
 
 
-def serve(command: list[str], phone_command: Path, with_device: bool) -> int:
+@contextmanager
+def new_home(in_memory: bool) -> Iterator[str]:
+    with tempfile.TemporaryDirectory(prefix="android-ctl-rig-", ignore_cleanup_errors=True) as home:
+        if in_memory:
+            subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=700", "rig", home], check=True)
+        try:
+            yield home
+        finally:
+            if in_memory:
+                subprocess.run(["umount", "--lazy", home], check=True)
+
+
+def serve(command: list[str], phone_command: Path, with_device: bool, in_memory: bool) -> int:
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     for name in [name for name in os.environ if name.startswith(("ADB_", "ANDROID_ADB_", "ANDROID_SERIAL"))]:
         del os.environ[name]
     # Without these the server would claim the USB devices of this computer.
     os.environ.update(ADB_USB="0", ADB_MDNS="0", ADB_EMU="0")
-    with tempfile.TemporaryDirectory(prefix="android-ctl-rig-", ignore_cleanup_errors=True) as home:
+    with new_home(in_memory) as home:
         adb("start-server")
         desk = Desk(Path(home), phone_command)
         threading.Thread(target=desk.serve_forever, daemon=True).start()
@@ -94,6 +108,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only say whether the rig can run here")
     parser.add_argument("--with-device", action="store_true", help="start with one device attached")
+    parser.add_argument("--in-memory", action="store_true", help="keep the devices' files off the disk, for speed")
     parser.add_argument("--phone-command", type=Path, default=Path("target/debug/phone-command"))
     parser.add_argument("command", nargs=argparse.REMAINDER)
     options = parser.parse_args()
@@ -105,7 +120,7 @@ def main() -> int:
         parser.error(f"give a command, and build {options.phone_command} first: cargo build --workspace")
     if INSIDE not in os.environ:
         enter_namespaces()
-    return serve(options.command, options.phone_command.resolve(), options.with_device)
+    return serve(options.command, options.phone_command.resolve(), options.with_device, options.in_memory)
 
 
 if __name__ == "__main__":
