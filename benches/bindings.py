@@ -37,11 +37,13 @@ def blocking() -> Medians:
 async def awaited() -> Medians:
     device = await aio.connect("virtual")
     await device.launch_app("com.example.shop")
-    times: dict[str, list[float]] = {name: [] for name in OPERATIONS}
-    for name in OPERATIONS:
+    calls = {name: getattr(device, name) for name in OPERATIONS}
+    calls["thread"] = lambda: asyncio.get_running_loop().run_in_executor(None, int)
+    times: dict[str, list[float]] = {name: [] for name in calls}
+    for name, call in calls.items():
         for _ in range(CALLS):
             start = time.perf_counter()
-            await getattr(device, name)()
+            await call()
             times[name].append(time.perf_counter() - start)
     return {name: statistics.median(each) * 1e6 for name, each in times.items()}
 
@@ -77,6 +79,9 @@ def main(target: Path) -> int:
     results.append((peer / ours >= 5, f"import: {ours:.1f} ms; uiautomator2 {peer:.0f} ms (target: 5x)"))
     for is_met, text in results:
         print("met   " if is_met else "MISSED", text)
+    for way in ("asyncio", "Node"):
+        floor = min(each[way]["thread"] for each in rounds)
+        print(f"       {way} takes {floor:.0f} µs for a trivial job on its own thread pool")
     return 0 if all(is_met for is_met, _ in results) else 1
 
 

@@ -1,9 +1,11 @@
 //! What a job says, as JSON.
 
+use std::io::{self, Write};
+
 use android_ctl_core::{ApprovalRequest, Update, catalog::Envelope, ui::Image};
 use heck::{ToLowerCamelCase, ToSnakeCase};
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Serializer, Value, ser::Formatter};
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -67,19 +69,42 @@ impl Spelling {
 
     pub(crate) fn write(self, said: Said) -> Message {
         let json = match self {
-            Self::Snake => serde_json::to_string(&said),
-            Self::Camel => serde_json::to_value(&said).and_then(|value| serde_json::to_string(&camel(value))),
+            Self::Snake => serde_json::to_string(&said).ok(),
+            Self::Camel => CamelKeys::json_of(&said),
         };
         let image = if let Said::Done { envelope, .. } = &said { envelope.image().cloned() } else { None };
         Message { json: json.unwrap_or_default(), image }
     }
 }
 
-fn camel(value: Value) -> Value {
-    let spelled = |name: String| if name.contains('_') { name.to_lower_camel_case() } else { name };
-    match value {
-        Value::Array(items) => items.into_iter().map(camel).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(name, value)| (spelled(name), camel(value))).collect(),
-        plain => plain,
+/// Respells keys as they are written, which spares a copy of the whole result.
+struct CamelKeys {
+    is_in_key: bool,
+}
+
+impl CamelKeys {
+    fn json_of(said: &Said) -> Option<String> {
+        let mut serializer = Serializer::with_formatter(Vec::new(), Self { is_in_key: false });
+        said.serialize(&mut serializer).ok()?;
+        String::from_utf8(serializer.into_inner()).ok()
+    }
+}
+
+impl Formatter for CamelKeys {
+    fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        self.is_in_key = true;
+        if first { Ok(()) } else { writer.write_all(b",") }
+    }
+
+    fn end_object_key<W: ?Sized + Write>(&mut self, _: &mut W) -> io::Result<()> {
+        self.is_in_key = false;
+        Ok(())
+    }
+
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        match self.is_in_key && fragment.contains('_') {
+            true => writer.write_all(fragment.to_lower_camel_case().as_bytes()),
+            false => writer.write_all(fragment.as_bytes()),
+        }
     }
 }
