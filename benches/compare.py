@@ -70,6 +70,7 @@ def main(target: Path) -> int:
         (memory < 20, f"MCP memory: {memory:.1f} MB; mobile-mcp {peer_memory:.0f} MB (target: under 20 MB)"),
         (small < 5, f"2,000 nodes parsed and outlined: {small:.2f} ms (target: under 5 ms)"),
         (large / small < 13, f"20,000 nodes: {large:.1f} ms, {large / small:.1f}x that (target: about 10x)"),
+        (ours["jpeg"] < 25, f"a raw frame as a 1024 px JPEG: {ours['jpeg']:.1f} ms (target: under 25 ms)"),
     ]
     for is_met, text in results:
         print("met   " if is_met else "MISSED", text)

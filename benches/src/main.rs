@@ -1,11 +1,14 @@
 //! Times core's share of the benchmarks, and prints the medians in milliseconds as JSON. `compare.py` calls it.
 
+mod frame;
+
 use std::{fmt::Write, hint::black_box, time::Instant};
 
 use android_ctl_core::{
-    Result, Screen,
+    Device, Options, Result, Screen,
     adb::{AdbBackend, AdbServer},
     backend::{Command, DeviceBackend},
+    ui::ImageFormat,
 };
 
 const WARM_UP: usize = 10;
@@ -79,6 +82,16 @@ async fn main() -> Result<()> {
     })
     .await?;
     let (small, large) = (outline_ms(2000).await?, outline_ms(20_000).await?);
-    println!("{}", serde_json::json!({"resident": resident, "connection": connection, "small": small, "large": large}));
+    let camera = Device::new(frame::Camera::new(), Options::default());
+    let jpeg = median_ms(101, async || {
+        let picture = camera.screenshot().max_size(1024).image_format(ImageFormat::Jpeg).await?.data;
+        assert_eq!(picture.image.size.to_string(), "461x1024");
+        Ok(())
+    })
+    .await?;
+    println!(
+        "{}",
+        serde_json::json!({"resident": resident, "connection": connection, "small": small, "large": large, "jpeg": jpeg})
+    );
     Ok(())
 }

@@ -9,7 +9,11 @@ Schema = dict[str, Any]
 # What a package's own methods and options are called.
 RESERVED = {"call", "plan", "close", "find", "can_keep", "timeout", "reason", "signal"}
 # The operation behind each stream, and the type of its items.
-STREAMS = {"stream_logs": ("follow_logs", "LogEntry"), "stream_events": ("follow_events", "Event")}
+STREAMS = {
+    "stream_logs": ("follow_logs", "LogEntry"),
+    "stream_events": ("follow_events", "Event"),
+    "stream_screen": ("follow_screen", "Frame"),
+}
 
 
 @dataclass(frozen=True)

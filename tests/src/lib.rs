@@ -5,6 +5,7 @@ pub mod corpus;
 pub mod fake_adb;
 pub mod replay;
 pub mod rig;
+pub mod views;
 
 /// The changing operations that need an adb server, and so are walked by the command line's tests.
 pub const NEED_ADB: &str = "pair connect disconnect start_emulator stop_emulator set_location save_snapshot load_snapshot delete_snapshot save_profile";

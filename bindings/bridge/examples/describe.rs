@@ -3,6 +3,7 @@
 use android_ctl_core::{
     ApprovalRequest, Code, Evidence, Plan, Risk, Role, Safety, Verification,
     catalog::{Catalog, Entry, written_schema},
+    ui::Frame,
 };
 use serde_json::{Value, json};
 
@@ -25,6 +26,7 @@ fn main() {
         written_schema::<ApprovalRequest>(),
         written_schema::<Code>(),
         written_schema::<Evidence>(),
+        written_schema::<Frame>(),
         written_schema::<Plan>(),
         written_schema::<Risk>(),
         written_schema::<Role>(),

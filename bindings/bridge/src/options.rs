@@ -12,6 +12,7 @@ pub(crate) struct Wishes {
     device: Option<String>,
     server: Option<String>,
     backend: Option<String>,
+    route: Option<String>,
     timeout_ms: Option<f64>,
     project: Option<PathBuf>,
     policy: Option<Rules>,
@@ -61,7 +62,9 @@ impl Rules {
 impl Wishes {
     fn options(&self, catalog: &Catalog) -> Result<(Options, Config)> {
         let mut config = self.project.as_ref().map_or_else(Config::discover, Config::of_project)?;
-        for (name, value) in [("device", &self.device), ("server", &self.server), ("backend", &self.backend)] {
+        let given =
+            [("device", &self.device), ("server", &self.server), ("backend", &self.backend), ("route", &self.route)];
+        for (name, value) in given {
             value.iter().try_for_each(|value| config.set(name, value, &format!("the option `{name}`")))?;
         }
         let policy = self.policy.as_ref().map(Rules::policy).transpose()?.unwrap_or_default();

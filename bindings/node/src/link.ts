@@ -5,7 +5,7 @@ import type { Approver, CallOptions, ConnectOptions } from "./options.js";
 import { type Message, type Question, checked, decode, encode, gather, outcome } from "./protocol.js";
 import { Stream } from "./stream.js";
 
-const OPTIONS = ["device", "server", "backend", "timeout", "project", "policy", "approver", "signal"];
+const OPTIONS = ["device", "server", "backend", "route", "timeout", "project", "policy", "approver", "signal"];
 
 /** @internal */
 export class Link {

@@ -41,6 +41,8 @@ export interface ConnectOptions {
   server?: string | undefined;
   /** How commands reach the device. `auto` never takes root. */
   backend?: "auto" | "adb" | "shizuku" | "root" | undefined;
+  /** How the screen is read and touched. `auto` uses the helper, or stock commands when that fails. */
+  route?: "auto" | "helper" | "shell" | undefined;
   /** The `timeout` of every call. */
   timeout?: number | undefined;
   /** The folder whose `android-ctl.toml` and app apply. Default: the one that the current folder is in. */

@@ -38,6 +38,8 @@ class Options(TypedDict, total=False):
     """The adb server, as HOST:PORT."""
     backend: Literal["auto", "adb", "shizuku", "root"] | None
     """How commands reach the device. `auto` never takes root."""
+    route: Literal["auto", "helper", "shell"] | None
+    """How the screen is read and touched. `auto` uses the helper, or stock commands when that fails."""
     timeout: float | None
     """In seconds, for each wait and each command. Default: 5 for an element and 15 for a command."""
     project: str | os.PathLike[str] | None

@@ -349,6 +349,13 @@ class Checkup(Record):
     """In the order of the chain from this computer to a screen."""
 
 
+class Clip(Record):
+    """What has been copied."""
+
+    text: str | None
+    """`None` if there is nothing, or something other than text."""
+
+
 Code: TypeAlias = Literal[
     "adb_unavailable",
     "no_device",
@@ -492,6 +499,26 @@ class DeviceMemory(Record):
     """What can be used without ending a process."""
 
 
+class Display(Record):
+    """A physical or virtual display."""
+
+    id: int
+    """Android's number for it. The default one is 0."""
+    size: Size
+    """As it is rotated now."""
+    in_use: bool
+    """Whether it is the one that is read and touched."""
+
+
+class DisplayListing(Record):
+    """Some or all of the things that matched."""
+
+    items: list[Display]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+
+
 class Effect(Record):
     """What an action was applied to, and what followed."""
 
@@ -513,7 +540,7 @@ class Element(Record):
     """
 
     ref: str | None
-    """Names it as a target, such as `e3`. A layout has none."""
+    """Names it as a target, such as `e3`. A layout has none, nor has what only `all_windows` shows."""
     role: Role
     """What it is."""
     text: str
@@ -608,7 +635,11 @@ class Evidence(Record):
     backend: str | None
     """The backend's name, such as `adb` or `virtual`."""
     route: str | None
-    """How the screen was read and input was sent: `shell`."""
+    """How the screen was read and input was sent: `helper` or `shell`."""
+    fallback: str | None
+    """Why the shell route was used in place of the helper."""
+    display: int | None
+    """The display, unless it is the default one."""
     device: str | None
     """The device's serial."""
     package_from: str | None
@@ -682,6 +713,28 @@ class Found(Record):
     """In the outline's order. `index=` counts in this list."""
     notices: list[Notice]
     """The keyboard, dialogs and whatever else the outline does not show."""
+
+
+class Frame(Record):
+    """One picture of a stream."""
+
+    number: int
+    """Counting from 1."""
+    display: Size
+    """The size of the display, of which it shows all."""
+    image: Image
+    """The picture."""
+    base64: str
+    """The content of its file, in Base64."""
+
+
+class FrameCount(Record):
+    """How a stream of frames went."""
+
+    taken: int
+    """How many pictures were taken."""
+    changed: int
+    """How many of them differed from the one before."""
 
 
 class Frames(Record):
@@ -806,6 +859,8 @@ class ListedApp(Record):
 
     package: str
     """Its package."""
+    label: str | None
+    """The name that a person sees, if that was asked for."""
     version_code: int | None
     """Its version's number."""
     system: bool
@@ -898,6 +953,7 @@ NoticeKind: TypeAlias = Literal[
     "secure_window",
     "damaged_text",
     "withheld",
+    "unsettled",
 ]
 """The subject of a `Notice`."""
 
@@ -1143,6 +1199,7 @@ Role: TypeAlias = Literal[
     "image",
     "text",
     "surface",
+    "toast",
     "group",
 ]
 """What an element is to a person, whatever class implements it."""
@@ -1457,3 +1514,34 @@ class VolumeListing(Record):
     """As many as the limit allows."""
     total: int
     """How many there are."""
+
+
+class WebPage(Record):
+    """A page that can be debugged."""
+
+    id: str
+    """DevTools' name for it."""
+    title: str
+    """Its title."""
+    url: str
+    """Its address."""
+
+
+class WebView(Record):
+    """A process with pages that can be debugged."""
+
+    package: str | None
+    """Its app, if the socket's name tells."""
+    socket: str
+    """The name of its abstract socket."""
+    endpoint: str | None
+    """Such as `http://127.0.0.1:40001`, once it has been forwarded."""
+    pages: list[WebPage] | None
+    """`None` if it did not answer, as an app in the background may not."""
+
+
+class WebViewList(Record):
+    """What `webviews` found."""
+
+    items: list[WebView]
+    """One for each socket."""

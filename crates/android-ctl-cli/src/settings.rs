@@ -26,7 +26,7 @@ use clap::{
 use crate::{grammar::WORKER, output::Format, prompt::Terminal};
 
 /// The flags that override a setting of the configuration.
-const OVERRIDES: [&str; 6] = ["device", "backend", "server", "safety", "timeout", "variant"];
+const OVERRIDES: [&str; 8] = ["device", "backend", "route", "display", "server", "safety", "timeout", "variant"];
 /// The flags that add to a limit of the configuration.
 const LIMITS: [&str; 3] = ["allow", "deny", "app"];
 
@@ -96,6 +96,11 @@ pub(crate) fn flags() -> Vec<Arg> {
         inherited("server", "The adb server").value_name("HOST:PORT"),
         inherited("backend", "auto, adb, shizuku or root. In a list, an agent may change to the rest")
             .value_name("NAME"),
+        inherited("route", "How the screen is read and touched: by a helper on the device, or with stock commands")
+            .value_name("ROUTE")
+            .value_parser(["auto", "helper", "shell"])
+            .ignore_case(true),
+        inherited("display", "The display to read and touch, by its number").value_name("N"),
         inherited("safety", "Which risks run, ask or are refused")
             .value_name("MODE")
             .value_parser(modes)

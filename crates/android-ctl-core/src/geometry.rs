@@ -92,6 +92,12 @@ impl Rect {
         Some(Self { left: next()?, top: next()?, right: next()?, bottom: next()? })
     }
 
+    /// Left, top, right and bottom, brought within the range in which no sum overflows.
+    pub(crate) fn checked(edges: [i32; 4]) -> Self {
+        let [left, top, right, bottom] = edges.map(|edge| edge.clamp(-FARTHEST, FARTHEST));
+        Self { left, top, right, bottom }
+    }
+
     /// The middle.
     pub fn center(self) -> Point {
         Point { x: self.left.midpoint(self.right), y: self.top.midpoint(self.bottom) }

@@ -31,6 +31,7 @@ pub mod diagnostics;
 mod error;
 pub mod files;
 mod geometry;
+mod helper;
 pub mod host;
 pub mod logs;
 mod outcome;

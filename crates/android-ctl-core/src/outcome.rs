@@ -67,9 +67,18 @@ pub struct Evidence {
     /// The backend's name, such as `adb` or `virtual`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backend: Option<String>,
-    /// How the screen was read and input was sent: `shell`.
+    /// How the screen was read and input was sent: `helper` or `shell`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub route: Option<String>,
+    /// Why the shell route was used in place of the helper.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fallback: Option<String>,
+    /// Whether that happened in this call, and so is worth a line of text.
+    #[serde(skip)]
+    pub(crate) is_fallback_new: bool,
+    /// The display, unless it is the default one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display: Option<u32>,
     /// The device's serial.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,

@@ -30,6 +30,10 @@ impl Wait {
         self.started.elapsed() >= self.limit
     }
 
+    pub(crate) fn left(&self) -> Duration {
+        self.limit.saturating_sub(self.started.elapsed())
+    }
+
     /// Pauses before another look, or says that there is no time for one.
     pub(crate) async fn again(&self) -> bool {
         let more = !self.is_over();

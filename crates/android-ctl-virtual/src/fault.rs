@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub enum Fault {
     /// `uiautomator dump` writes this in place of the screen.
     Dump(String),
-    /// `screencap` prints this in place of the screen.
+    /// `screencap` and the helper give this in place of the screen.
     Picture(Vec<u8>),
     /// `screencap` prints its warning about several displays before the picture.
     DisplayWarning,
@@ -17,7 +17,7 @@ pub enum Fault {
     Hang(String),
     /// The cable is out.
     Unplugged,
-    /// The next `input` command takes effect, and then the cable comes out.
+    /// The next input takes effect, and then the cable comes out.
     UnplugDuringInput,
     /// The vendor refuses injected input.
     InputBlocked,
@@ -39,4 +39,21 @@ pub enum Fault {
     FullDisk,
     /// The cable comes out part-way through the next push, pull or `install-write`.
     UnplugDuringTransfer,
+    /// The helper cannot be started.
+    NoHelper,
+    /// The helper fails when it comes to a step with this verb, such as `read`, or has done one: `after tap`.
+    Helper(HelperFailure, String),
+}
+
+/// How the helper fails.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HelperFailure {
+    /// It exits.
+    Crashes,
+    /// It stops answering.
+    Hangs,
+    /// It prints unrelated text, and then stops answering.
+    Garbles,
 }

@@ -80,6 +80,11 @@ impl Phone {
         self.perform("drop", place, Gesture::Drop);
     }
 
+    pub(crate) fn pinch(&mut self, first_finger: Point, spreads: bool) {
+        let gesture = if spreads { Gesture::Spread } else { Gesture::Pinch };
+        self.perform("pinch", self.view_at(first_finger, |view| view.reaction(gesture).is_some()), gesture);
+    }
+
     fn perform(&mut self, name: &str, view: Option<View>, gesture: Gesture) {
         self.note(name, view.as_ref());
         view.into_iter().for_each(|view| self.react(&view, gesture));

@@ -125,6 +125,10 @@ impl DeviceBackend for VirtualPhone {
     async fn close_tunnel(&self, tunnel: &Tunnel) -> Result<()> {
         self.0.update(|phone| phone.tunnels.retain(|other| other != tunnel))
     }
+
+    async fn open_socket(&self, address: &str) -> Result<Process> {
+        session::open_socket(&self.0, address)
+    }
 }
 
 #[async_trait]

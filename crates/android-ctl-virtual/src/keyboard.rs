@@ -67,6 +67,14 @@ impl Field {
     }
 
     fn press(&mut self, key: &str) {
+        // These two go to the left and the right edge, whichever way the text runs.
+        let runs_left =
+            self.text.chars().find(|c| c.is_alphabetic()).is_some_and(|c| ('\u{590}'..'\u{700}').contains(&c));
+        let key = match (key, runs_left) {
+            ("MOVE_END", true) => "MOVE_HOME",
+            ("MOVE_HOME", true) => "MOVE_END",
+            _ => key,
+        };
         match key {
             "DEL" => self.edit(|text, cursor| {
                 if *cursor > 0 {
@@ -101,6 +109,19 @@ impl Phone {
     pub(crate) fn type_text(&mut self, text: &str) {
         record(&mut self.inputs, "text".to_owned());
         text.chars().for_each(|character| self.type_character(character));
+    }
+
+    /// Accessibility's way, which needs no keys. It says whether there was a field that it works on.
+    pub(crate) fn set_text(&mut self, text: &str, replaces: bool) -> bool {
+        let Some(View { kind: Kind::Field(filter), key, .. }) = self.focused_view() else { return false };
+        let field = self.fields.entry(key).or_default();
+        if replaces {
+            *field = Field::default();
+        } else if filter == Filter::Password && !field.text.is_empty() {
+            return false;
+        }
+        self.type_text(text);
+        true
     }
 
     pub(crate) fn type_character(&mut self, character: char) {

@@ -18,13 +18,16 @@
 //! # }
 //! ```
 
+mod accessibility;
 mod apps;
 mod clock;
 mod commands;
+mod devtools;
 mod disk;
 mod fault;
 mod gestures;
 mod handle;
+mod helper;
 mod keyboard;
 mod keyguard;
 mod logs;
@@ -39,4 +42,8 @@ mod storage;
 mod view;
 mod windows;
 
-pub use self::{fault::Fault, handle::VirtualPhone, phone::Model};
+pub use self::{
+    fault::{Fault, HelperFailure},
+    handle::VirtualPhone,
+    phone::Model,
+};

@@ -1,6 +1,8 @@
 //! Drawing the display.
 
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat, RgbImage};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use crate::{
@@ -25,19 +27,29 @@ struct Canvas {
     pixels: Vec<u8>,
 }
 
-pub(crate) fn png(phone: &Phone) -> Vec<u8> {
+fn draw(phone: &Phone) -> RgbImage {
     let whole = phone.display();
     let mut canvas = Canvas { whole, pixels: vec![0; (whole.right * whole.bottom * 3) as usize] };
     phone.windows().iter().rev().filter(|_| !phone.asleep).for_each(|window| canvas.window(phone, window));
-    let mut png = Vec::new();
-    // Writing to memory, with a buffer of the right size, cannot fail.
-    _ = PngEncoder::new(&mut png).write_image(
-        &canvas.pixels,
-        whole.right as u32,
-        whole.bottom as u32,
-        ExtendedColorType::Rgb8,
-    );
-    png
+    RgbImage::from_raw(whole.right as u32, whole.bottom as u32, canvas.pixels).unwrap_or_default()
+}
+
+/// A PNG or a JPEG.
+pub(crate) fn scaled(phone: &Phone, longest_side: u32, is_png: bool) -> Vec<u8> {
+    let (mut picture, mut file) = (DynamicImage::from(draw(phone)), Cursor::new(Vec::new()));
+    if longest_side < picture.width().max(picture.height()) {
+        picture = picture.thumbnail(longest_side, longest_side);
+    }
+    // Writing to memory cannot fail.
+    _ = picture.write_to(&mut file, if is_png { ImageFormat::Png } else { ImageFormat::Jpeg });
+    file.into_inner()
+}
+
+/// As `screencap` writes it: the size, the format, from API level 27 the colour space, and then the pixels.
+pub(crate) fn raw(phone: &Phone) -> Vec<u8> {
+    let picture = DynamicImage::from(draw(phone)).into_rgba8();
+    let header = [picture.width(), picture.height(), 1, 1].map(u32::to_le_bytes);
+    [header[..if phone.api() < 27 { 3 } else { 4 }].as_flattened(), picture.as_raw()].concat()
 }
 
 impl Canvas {

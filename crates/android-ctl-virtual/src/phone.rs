@@ -96,6 +96,9 @@ pub(crate) struct Phone {
     pub(crate) playback: Playback,
     /// The command lines of the running `screenrecord`s.
     pub(crate) recorders: Vec<String>,
+    /// The marks of the helpers that hang.
+    pub(crate) stuck_helpers: Vec<String>,
+    pub(crate) clipboard: Option<String>,
     pub(crate) settings: Settings,
     pub(crate) disk: Disk,
     pub(crate) logs: Logs,
@@ -126,6 +129,10 @@ impl Phone {
 
     pub(crate) fn has(&self, fault: &Fault) -> bool {
         self.faults.contains(fault)
+    }
+
+    pub(crate) fn false_picture(&self) -> Option<Vec<u8>> {
+        self.faults.iter().find_map(|fault| if let Fault::Picture(bytes) = fault { Some(bytes.clone()) } else { None })
     }
 
     pub(crate) fn inject(&mut self, fault: Fault) {

@@ -68,6 +68,9 @@ pub(crate) enum Gesture {
     DoubleTap,
     LongPress,
     SwipeLeft,
+    /// Two fingers move apart.
+    Spread,
+    Pinch,
     /// Something that was picked up is let go over it.
     Drop,
     /// Enter, in a field.

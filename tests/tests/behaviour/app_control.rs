@@ -32,7 +32,7 @@ scenarios! {
         failed(stage.ignoring("force-stop").stop_app(SHOP).timeout(BRIEFLY).await, Code::NotApplied, "running");
         failed(device.restart_app(SHOP).await, Code::NotApplied, "old process");
         failed(stage.ignoring("clear").clear_data(SHOP).timeout(BRIEFLY).await, Code::NotApplied, "filled");
-        stage.phone.heal().unwrap();
+        stage.heal();
 
         judged(device.restart_app(SHOP).expect("Sign in").await, StateReadBack);
         assert_eq!(judged(device.stop_app(SHOP).await, StateReadBack), "stop com.example.shop; it was running, and is stopped");

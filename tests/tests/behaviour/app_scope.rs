@@ -65,7 +65,7 @@ scenarios! {
     async fn another_apps_window_is_blacked_out_and_not_named(stage) {
         let device = stage.device_with(kept_to(&stage, &[SHOP])).await;
         let covered = stage.go(SHOP, &[]).await.read_element("Forgot password").await.unwrap().data.bounds.center();
-        stage.phone.inject(Fault::Overlay).unwrap();
+        stage.inject(Fault::Overlay);
         let is_black = async |device: &Device| {
             let picture = device.screenshot().max_size(240).await.unwrap().data;
             let image = image::load_from_memory(picture.image.bytes()).unwrap().into_luma8();
@@ -107,7 +107,7 @@ scenarios! {
 
 #[tokio::test(start_paused = true)]
 async fn no_operation_that_takes_a_package_reaches_another_app() {
-    let (stage, catalog) = (Stage::new(36, None).await, Catalog::default());
+    let (stage, catalog) = (Stage::new().await, Catalog::default());
     let session = Session::new(stage.phone.clone(), kept_to(&stage, &[LAB]));
     let values = json!({"package": SHOP, "path": "files", "url": "shop://products", "text": "a", "source": stage.file("out/a", "a"),
         "permission": "CAMERA", "op": "CAMERA", "mode": "allow", "locale": "fr"});

@@ -6,26 +6,47 @@ use android_ctl_tests::rig;
 use crate::*;
 
 impl Stage {
-    pub(crate) async fn new(api: u32, rig: Option<RigDevice>) -> Self {
-        let phone = rig.as_ref().map_or_else(VirtualPhone::default, RigDevice::phone);
-        Self::through(rig.as_ref().map(|_| "adb"), api, phone, rig).await
+    /// In memory, with the newest API level and the default route.
+    pub(crate) async fn new() -> Self {
+        Self::in_memory(36, RouteChoice::Auto).await
     }
 
-    pub(crate) async fn rooted() -> Self {
+    pub(crate) async fn in_memory(api: u32, route: RouteChoice) -> Self {
+        Self::through(None, route, api, VirtualPhone::default(), None).await
+    }
+
+    pub(crate) async fn through_adb(route: RouteChoice) -> Self {
+        let rig = RigDevice::lease();
+        Self::through(Some("adb"), route, RIG_API_LEVEL, rig.phone(), Some(rig)).await
+    }
+
+    pub(crate) async fn of_real_views(api: u32) -> Self {
+        let rig = RigDevice::lease();
+        let views = Some(Views::behind(&rig.root, api));
+        Self { views, ..Self::through(Some("adb"), RouteChoice::Helper, api, rig.phone(), Some(rig)).await }
+    }
+
+    pub(crate) async fn rooted(route: RouteChoice) -> Self {
         let mut rig = RigDevice::lease();
         rig.install_su("kernelsu", "grant");
-        Self::through(Some("root"), RIG_API_LEVEL, rig.phone(), Some(rig)).await
+        Self::through(Some("root"), route, RIG_API_LEVEL, rig.phone(), Some(rig)).await
     }
 
     /// `None` outside, once the calling test has passed inside.
-    pub(crate) async fn on_the_phone(backend: &'static str) -> Option<Self> {
-        Some(Self::through(Some(backend), RIG_API_LEVEL, rig::move_onto_the_phone(backend)?, None).await)
+    pub(crate) async fn on_the_phone(backend: &'static str, route: RouteChoice) -> Option<Self> {
+        Some(Self::through(Some(backend), route, RIG_API_LEVEL, rig::move_onto_the_phone(backend)?, None).await)
     }
 
-    async fn through(backend: Option<&'static str>, api: u32, phone: VirtualPhone, rig: Option<RigDevice>) -> Self {
+    async fn through(
+        backend: Option<&'static str>,
+        route: RouteChoice,
+        api: u32,
+        phone: VirtualPhone,
+        rig: Option<RigDevice>,
+    ) -> Self {
         phone.reset(Model::default().api_level(api)).unwrap();
         let (device, folder) = (Device::new(phone.clone(), Options::default()), tempfile::tempdir().unwrap());
-        let mut stage = Self { api, device, phone, rig, backend, folder };
+        let mut stage = Self { api, device, phone, rig, views: None, route, backend, folder };
         stage.device = stage.device_with(stage.options()).await;
         stage
     }
@@ -50,17 +71,21 @@ impl Stage {
 
     /// Another caller of the same phone.
     pub(crate) async fn device_with(&self, options: Options) -> Device {
+        self.device_on(self.route, options).await
+    }
+
+    pub(crate) async fn device_on(&self, route: RouteChoice, options: Options) -> Device {
         match self.backend {
-            Some(_) => self.session_with(options).device().await.unwrap().clone(),
-            None => Device::new(self.phone.clone(), options),
+            Some(_) => self.session_with(options.route(route)).device().await.unwrap().clone(),
+            None => Device::new(self.phone.clone(), options.route(route)),
         }
     }
 
     pub(crate) fn session(&self) -> Session {
-        self.session_with(self.options())
+        self.session_with(self.options().route(self.route))
     }
 
-    fn session_with(&self, options: Options) -> Session {
+    pub(crate) fn session_with(&self, options: Options) -> Session {
         match self.backend {
             Some(backend) => rig::session(backend, self.rig.as_ref().map(|rig| rig.serial.as_str()), options),
             None => Session::new(self.phone.clone(), options),

@@ -73,7 +73,7 @@ impl Approver for Person {
 
 #[tokio::test(start_paused = true)]
 async fn each_step_is_judged_as_the_caller_and_an_approval_repeats_no_earlier_one() {
-    let stage = Stage::new(34, None).await;
+    let stage = Stage::new().await;
     let answers = Arc::new(Mutex::new(vec![Answer::Approve, Answer::Decline]));
     let agent = |safety| {
         let policy = Policy::agent(stage.path("out")).safety(safety);
@@ -95,7 +95,7 @@ async fn each_step_is_judged_as_the_caller_and_an_approval_repeats_no_earlier_on
 
 #[tokio::test(start_paused = true)]
 async fn a_rule_can_make_the_batch_itself_ask() {
-    let (stage, mut options) = (Stage::new(34, None).await, CallOptions::default());
+    let (stage, mut options) = (Stage::new().await, CallOptions::default());
     options.approver = Some(Arc::new(Person(Arc::new(Mutex::new(vec![Answer::Decline, Answer::Approve])))));
     let session = Session::new(stage.phone.clone(), Options::default().policy(Policy::default().ask_before(["batch"])));
     let steps = json!([r#"press_key {"key": "home"}"#]);
@@ -111,7 +111,7 @@ async fn a_rule_can_make_the_batch_itself_ask() {
 
 #[tokio::test(start_paused = true)]
 async fn each_step_keeps_to_the_app_scope() {
-    let stage = Stage::new(34, None).await;
+    let stage = Stage::new().await;
     let session = Session::new(stage.phone.clone(), Options::default().policy(Policy::default().only_apps([SHOP])));
     let steps = [SHOP, LAB].map(|package| format!("launch_app {}", json!({"package": package})));
     let stopped = batch(&session, json!(steps), CallOptions::default()).await;
@@ -121,7 +121,7 @@ async fn each_step_keeps_to_the_app_scope() {
 
 #[tokio::test(start_paused = true)]
 async fn on_a_fleet_each_device_keeps_its_own_files() {
-    let (one, other) = (Stage::new(34, None).await, Stage::new(34, None).await);
+    let (one, other) = (Stage::new().await, Stage::new().await);
     let fleet = Fleet::new([("a".to_owned(), one.session()), ("b".to_owned(), other.session())]).unwrap();
     let steps = json!({"steps": [format!("screenshot {}", json!({"out": one.path("s.png"), "max_size": 32}))]});
     assert!(fleet.call(&Catalog::default(), "batch", steps, CallOptions::default()).await.result().is_ok());

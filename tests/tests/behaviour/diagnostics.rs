@@ -12,7 +12,7 @@ scenarios! {
         assert_eq!(device.cpu().search("shop").await.unwrap().data.processes[0].pid, process.pid);
 
         judged(stage.ignoring("reset").frame_stats(SHOP).reset(true).await, StateUnreadable);
-        stage.phone.heal().unwrap();
+        stage.heal();
         let frames = device.frame_stats(SHOP).recent(true).reset(true).await.unwrap();
         assert_eq!((frames.verified, frames.data.total, frames.data.janky, frames.data.recent_ms.unwrap().len()), (true, 30, Some(3), 30));
         let fresh = device.frame_stats(SHOP).await.unwrap().data;

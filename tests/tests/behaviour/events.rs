@@ -55,13 +55,13 @@ scenarios! {
 
 #[tokio::test(start_paused = true)]
 async fn a_full_buffer_says_how_many_it_dropped() {
-    let stage = Stage::new(36, None).await;
+    let stage = Stage::new().await;
     let session = stage.session();
     let cursor = session.events().await.unwrap().data.cursor;
     for _ in 0..505 {
         stage.only_fault(Fault::Unplugged);
         session.events().await.unwrap();
-        stage.phone.heal().unwrap();
+        stage.heal();
         session.events().await.unwrap();
     }
     let batch = session.events().cursor(cursor).limit(2).await.unwrap().data;
@@ -71,12 +71,12 @@ async fn a_full_buffer_says_how_many_it_dropped() {
 
 #[tokio::test(start_paused = true)]
 async fn a_crash_from_before_the_device_was_attached_meets_no_expectation() {
-    let stage = Stage::new(36, None).await;
+    let stage = Stage::new().await;
     stage.signed_in(&[]).await.tap("Check out").await.unwrap();
     stage.only_fault(Fault::Unplugged);
     let attach = async {
         tokio::time::sleep(Duration::from_secs(1)).await;
-        stage.phone.heal().unwrap();
+        stage.heal();
     };
     let (followed, ()) = tokio::join!(stage.session().follow_events().expect(Crash).into_future(), attach);
     assert!(

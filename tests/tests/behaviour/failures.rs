@@ -4,6 +4,7 @@ use android_ctl_virtual::Fault;
 use crate::*;
 
 scenarios! {
+    #[on(shell)]
     async fn an_unusable_dump_is_an_error_and_the_next_call_works(stage) {
         for (dump, cause) in [
             (String::new(), "is empty"),
@@ -11,39 +12,47 @@ scenarios! {
             (format!("<hierarchy>{}", "<node>".repeat(600)), "nested deeper"),
             (format!("<hierarchy>{}", "<n/>".repeat(100_001)), "100000 nodes"),
         ] {
-            stage.phone.inject(Fault::Dump(dump)).unwrap();
+            stage.inject(Fault::Dump(dump));
             failed(stage.device.tap("Shop").await, Code::UnreadableScreen, cause);
-            stage.phone.heal().unwrap();
+            stage.heal();
             assert!(judged(stage.device.screen().await, Observed).contains("Shop"));
         }
         stage.assert_untouched();
     }
 
+    #[on(shell)]
     async fn a_hung_command_is_stopped_and_the_next_call_works(stage) {
-        stage.phone.inject(Fault::Hang("uiautomator".into())).unwrap();
+        stage.inject(Fault::Hang("uiautomator".into()));
         failed(stage.device.screen().timeout(BRIEFLY).await, Code::Timeout, "uiautomator dump");
         judged(stage.device.press_key("tab").timeout(BRIEFLY).await, StateUnreadable);
-        stage.phone.heal().unwrap();
-        stage.phone.inject(Fault::Hang("input".into())).unwrap();
+        stage.heal();
+        stage.inject(Fault::Hang("input".into()));
         failed(stage.device.tap("Shop").timeout(BRIEFLY).await, Code::Timeout, "effect is unknown");
-        stage.phone.heal().unwrap();
+        stage.heal();
         judged(stage.device.tap("Shop").await, UiChanged);
         assert_eq!(stage.inputs(), ["key TAB", "tap shop"]);
     }
 
+    #[on(all)]
     async fn a_vendors_input_block_is_named_and_reading_still_works(stage) {
-        stage.phone.inject(Fault::InputBlocked).unwrap();
+        stage.inject(Fault::InputBlocked);
         let error = failed(stage.device.press_key("enter").await, Code::InputBlocked, "INJECT_EVENTS");
         assert!(error.hint().unwrap().contains("USB debugging (Security settings)"));
         judged(stage.device.screen().await, Observed);
     }
 
+    #[on(all)]
     async fn another_automation_client_is_named(stage) {
-        stage.phone.inject(Fault::AutomationBusy).unwrap();
-        failed(stage.device.tap("Shop").await, Code::Busy, "another UiAutomation client");
+        stage.inject(Fault::AutomationBusy);
+        failed(stage.device.tap("Shop").await, Code::Busy, "another UiAutomation client holds the device; Appium is running");
+        failed(stage.device.release_ui().await, Code::Busy, "Appium");
+        judged(stage.device.press_key("tab").await, StateUnreadable);
         assert_eq!(stage.device.foreground_app().await.unwrap().data.package, "com.android.launcher3");
+        stage.heal();
+        assert_eq!(stage.device.screen().await.unwrap().evidence.route, Some(stage.route.to_string()));
     }
 
+    #[on(shell)]
     async fn a_screen_that_never_settles_is_an_error_but_points_still_work(stage) {
         let device = stage.go("com.example.clock", &["Stopwatch"]).await;
         failed(device.tap("Pause").await, Code::UnreadableScreen, "never stopped changing");
@@ -68,12 +77,12 @@ scenarios! {
 
 #[tokio::test]
 async fn input_in_flight_when_the_link_breaks_is_not_sent_again() {
-    let stage = Stage::new(36, None).await;
-    stage.phone.inject(Fault::UnplugDuringInput).unwrap();
+    let stage = Stage::new().await;
+    stage.inject(Fault::UnplugDuringInput);
     failed(stage.device.tap("Shop").await, Code::Disconnected, "effect is unknown");
     let unsent = failed(stage.device.tap("Shop").await, Code::NoDevice, "unplugged");
     assert_eq!(unsent.details()["sent"], false);
-    stage.phone.heal().unwrap();
+    stage.heal();
     assert_eq!(stage.device.screen().await.unwrap().data.package, SHOP);
     assert_eq!(stage.inputs(), ["tap shop"]);
 }

@@ -8,7 +8,10 @@ use crate::*;
 
 scenarios! {
     async fn each_device_has_its_own_outcome_and_one_failure_stops_no_other(stage) {
-        let other = Stage::new(stage.api, stage.rig.as_ref().map(|_| RigDevice::lease())).await;
+        let other = match stage.rig {
+            Some(_) => Stage::through_adb(stage.route).await,
+            None => Stage::in_memory(stage.api, stage.route).await,
+        };
         let fleet = Fleet::new([("a".to_owned(), stage.session()), ("b:1".to_owned(), other.session())]).unwrap();
         let call = async |name, arguments| serde_json::to_value(fleet.call(&Catalog::default(), name, arguments, CallOptions::default()).await).unwrap();
 

@@ -3,6 +3,7 @@ use android_ctl_core::{Code, Verification::*, ui::Direction};
 use crate::*;
 
 scenarios! {
+    #[on(all)]
     async fn each_gesture_is_recognised_as_itself(stage) {
         let device = stage.go(LAB, &["Gestures"]).await;
         judged(device.double_tap("Card").expect("Double tapped").await, ExpectationMet);
@@ -13,6 +14,7 @@ scenarios! {
         assert_eq!(stage.inputs(), ["tap card", "tap card", "long-press card", "swipe card", "drop bin", "swipe nothing"]);
     }
 
+    #[on(all)]
     async fn a_scroll_goes_as_far_as_asked_and_does_not_fling(stage) {
         let device = stage.signed_in(&["Products"]).await;
         let top = async || device.read_element("Item 12").await.unwrap().data.bounds.top;
@@ -23,6 +25,7 @@ scenarios! {
         assert!(text.contains(&format!("moved {moved} px")), "{text}");
     }
 
+    #[on(all)]
     async fn scrolling_until_a_row_shows_skips_none_and_leaves_it_whole(stage) {
         let device = stage.signed_in(&["Products"]).await;
         for (row, direction) in [(37, Direction::Down), (100, Direction::Down), (50, Direction::Up), (49, Direction::Up)] {
@@ -36,6 +39,7 @@ scenarios! {
         }
     }
 
+    #[on(all)]
     async fn the_end_of_a_list_is_reported(stage) {
         let device = stage.signed_in(&["Products"]).await;
         let at_top = device.scroll().direction(Direction::Up).await.unwrap();
@@ -44,6 +48,7 @@ scenarios! {
         assert_eq!(device.find_all("Item 100").await.unwrap().data.elements.len(), 1);
     }
 
+    #[on(all)]
     async fn a_swipe_flings_and_a_plain_drag_follows_its_ends(stage) {
         let device = stage.signed_in(&["Products"]).await;
         judged(device.drag("540,1500", "540,1200").hold(false).await, UiChanged);

@@ -28,7 +28,7 @@ scenarios! {
         judged(device.install(&first).downgrade(true).await, StateReadBack);
 
         failed(stage.ignoring("uninstall").uninstall(NOTES).timeout(BRIEFLY).await, Code::NotApplied, "installed");
-        stage.phone.heal().unwrap();
+        stage.heal();
         judged(device.uninstall(NOTES).await, StateReadBack);
         assert_eq!(stage.sh("cmd package list packages notes").await, "");
         failed(device.uninstall(NOTES).await, Code::NotFound, "not installed");
@@ -67,7 +67,7 @@ scenarios! {
         // The same version again, which only its new folder tells from the old.
         failed(stage.ignoring("install-commit").install(&apk).await, Code::NotApplied, "does not list");
 
-        stage.phone.heal().unwrap();
+        stage.heal();
         let ancient = stage.file("old.apk", Apk::new("com.example.old").version(1, "1").target_sdk(19).bytes());
         assert_eq!(device.install(&ancient).await.is_ok(), stage.api < 34);
         judged(device.install(&ancient).allow_old_target(true).await, StateReadBack);

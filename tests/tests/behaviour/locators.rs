@@ -3,6 +3,7 @@ use android_ctl_core::{Code, Policy, Safety, Verification::*, expect, ui::Query}
 use crate::*;
 
 scenarios! {
+    #[on(all)]
     async fn locators_chain_and_are_resolved_at_each_use(stage) {
         let device = stage.go(LAB, &["Inbox"]).await;
         let (rows, delete) = (device.find("id=row"), device.find("Delete"));
@@ -16,6 +17,7 @@ scenarios! {
         assert_eq!(device.find(Query::default().with("text", "Ann id=row")).count().await.unwrap(), 0);
     }
 
+    #[on(all)]
     async fn assertions_wait_and_say_what_they_saw(stage) {
         let device = stage.go(LAB, &["Inbox"]).await;
         let (row, at_once) = (device.find("id=row").first(), Duration::ZERO);
@@ -47,6 +49,7 @@ scenarios! {
         stage.assert_untouched();
     }
 
+    #[on(all)]
     async fn a_named_popup_is_dismissed_only_when_it_is_in_the_way(stage) {
         let device = stage.signed_in(&["Sign out"]).await;
         failed(device.tap("Offers").timeout(BRIEFLY).await, Code::NotFound, "Offers");

@@ -43,7 +43,7 @@ scenarios! {
         failed(stage.garbling("logcat").logs().await, Code::CommandFailed, "not understood");
         failed(device.problems().await, Code::CommandFailed, "not understood");
         failed(stage.ignoring("-c").clear_logs().await, Code::NotApplied, "still there");
-        stage.phone.heal().unwrap();
+        stage.heal();
         judged(device.clear_logs().await, StateReadBack);
         assert_eq!(mine().await.unwrap().data.text(), "no line matches");
     }

@@ -1,4 +1,5 @@
-//! One suite of what a device must do, run in memory at every API level and on the rig through each backend.
+//! One suite of what a device must do, run on both routes: in memory at every API level, on the rig through each
+//! backend, and on real views.
 //!
 //! Each scenario checks the phone's own record of what was touched, and not only what android-ctl says.
 
@@ -14,6 +15,8 @@ mod failures;
 mod files;
 mod fleets;
 mod gestures;
+mod helper;
+mod helper_failures;
 mod installing;
 mod locators;
 mod logs;
@@ -22,7 +25,9 @@ mod pictures;
 mod policy;
 mod portable;
 mod reading;
+mod real_views;
 mod remote;
+mod round_trips;
 mod system;
 mod tapping;
 mod tasks;
@@ -33,9 +38,9 @@ use std::{fmt::Debug, fs, path::PathBuf, time::Duration};
 
 use android_ctl_core::{
     Answer, ApprovalRequest, Approver, Code, Device, Error, Options, Outcome, Result, Session, Verification,
-    catalog::Report,
+    catalog::Report, ui::RouteChoice,
 };
-use android_ctl_tests::rig::RigDevice;
+use android_ctl_tests::{rig::RigDevice, views::Views};
 use android_ctl_virtual::{Fault, Model, VirtualPhone};
 
 const SHOP: &str = "com.example.shop";
@@ -51,6 +56,9 @@ struct Stage {
     device: Device,
     /// `None` in memory, and when this runs on the phone itself.
     rig: Option<RigDevice>,
+    /// When they stand in for the phone's screen.
+    views: Option<Views>,
+    route: RouteChoice,
     /// `None` in memory.
     backend: Option<&'static str>,
     folder: tempfile::TempDir,
@@ -67,9 +75,23 @@ impl Stage {
     }
 
     fn only_fault(&self, fault: Fault) -> &Device {
-        self.phone.heal().unwrap();
-        self.phone.inject(fault).unwrap();
+        self.heal();
+        self.inject(fault);
         &self.device
+    }
+
+    fn inject(&self, fault: Fault) {
+        self.views.iter().for_each(|views| _ = views.ask(&["inject", &format!("{fault:?}")]));
+        self.phone.inject(fault).unwrap();
+    }
+
+    fn heal(&self) {
+        self.views.iter().for_each(|views| _ = views.ask(&["heal"]));
+        self.phone.heal().unwrap();
+    }
+
+    fn has_helper(&self) -> bool {
+        self.route != RouteChoice::Shell
     }
 
     /// What a command prints, as a second opinion on what an operation reports.
@@ -107,7 +129,10 @@ impl Stage {
     }
 
     fn inputs(&self) -> Vec<String> {
-        self.phone.take_inputs().unwrap()
+        match &self.views {
+            Some(views) => views.ask(&["inputs"]).lines().map(str::to_owned).collect(),
+            None => self.phone.take_inputs().unwrap(),
+        }
     }
 
     #[track_caller]
@@ -116,7 +141,7 @@ impl Stage {
     }
 
     fn field(&self, id: &str) -> String {
-        self.phone.field_text(id).unwrap()
+        self.views.as_ref().map_or_else(|| self.phone.field_text(id).unwrap(), |views| views.ask(&["field", id]))
     }
 
     async fn ref_of(&self, selector: &str) -> String {
@@ -150,49 +175,60 @@ fn failed<T: Debug>(result: Result<T>, code: Code, saying: &str) -> Error {
     error
 }
 
-/// Makes each scenario a test in memory, and one on the rig for each way to reach it.
+/// Makes each scenario a test for each of the ways in `ways!`: by default, all that have the virtual phone's screen.
 macro_rules! scenarios {
-    ($(async fn $name:ident($stage:ident) $body:block)+) => {$(
+    ($($(#[on($($way:ident),+)])? async fn $name:ident($stage:ident) $body:block)+) => {$(
         mod $name {
             #[allow(unused_imports, reason = "some scenarios use nothing of their own file")]
             use super::*;
 
             async fn scenario($stage: $crate::Stage) $body
 
-            #[tokio::test(start_paused = true)]
-            async fn in_memory() {
-                for api in 26..=36 {
-                    println!("API level {api}");
-                    scenario($crate::Stage::new(api, None).await).await;
-                }
-            }
-
-            #[tokio::test]
-            #[ignore = "needs the rig"]
-            async fn on_the_rig() {
-                scenario($crate::Stage::new($crate::RIG_API_LEVEL, Some($crate::RigDevice::lease())).await).await;
-            }
-
-            #[tokio::test]
-            #[ignore = "needs the rig"]
-            async fn on_the_rig_as_root() {
-                scenario($crate::Stage::rooted().await).await;
-            }
-
-            #[tokio::test]
-            #[ignore = "needs the rig"]
-            async fn on_the_rig_in_termux_as_root() {
-                let Some(stage) = $crate::Stage::on_the_phone("root").await else { return };
-                scenario(stage).await;
-            }
-
-            #[tokio::test]
-            #[ignore = "needs the rig"]
-            async fn on_the_rig_in_termux_through_shizuku() {
-                let Some(stage) = $crate::Stage::on_the_phone("shizuku").await else { return };
-                scenario(stage).await;
-            }
+            $crate::ways!($($($way)+)?);
         }
     )+};
 }
 use scenarios;
+
+/// On the rig each route is tried through two carriers, since every pairing would take twice as long.
+macro_rules! ways {
+    () => { $crate::ways!(shell helper); };
+    (all) => { $crate::ways!(shell helper views); };
+    (shell) => {
+        $crate::ways!(@memory in_memory, Shell);
+        $crate::ways!(@rig on_the_rig, Some($crate::Stage::through_adb($crate::RouteChoice::Shell).await));
+        $crate::ways!(@rig on_the_rig_in_termux_as_root, $crate::Stage::on_the_phone("root", $crate::RouteChoice::Shell).await);
+    };
+    (helper) => {
+        $crate::ways!(@memory in_memory_with_the_helper, Helper);
+        $crate::ways!(@rig on_the_rig_as_root_with_the_helper, Some($crate::Stage::rooted($crate::RouteChoice::Helper).await));
+        $crate::ways!(@rig on_the_rig_in_termux_through_shizuku_with_the_helper, $crate::Stage::on_the_phone("shizuku", $crate::RouteChoice::Helper).await);
+    };
+    (auto) => {
+        $crate::ways!(@memory in_memory, Auto);
+        $crate::ways!(@rig on_the_rig, Some($crate::Stage::through_adb($crate::RouteChoice::Auto).await));
+    };
+    (views) => {
+        $crate::ways!(@rig on_real_views_34, Some($crate::Stage::of_real_views(34).await));
+        $crate::ways!(@rig on_real_views_36, Some($crate::Stage::of_real_views(36).await));
+    };
+    ($first:ident $($rest:ident)+) => { $crate::ways!($first); $crate::ways!($($rest)+); };
+    (@memory $name:ident, $route:ident) => {
+        #[tokio::test(start_paused = true)]
+        async fn $name() {
+            for api in 26..=36 {
+                println!("API level {api}");
+                scenario($crate::Stage::in_memory(api, $crate::RouteChoice::$route).await).await;
+            }
+        }
+    };
+    (@rig $name:ident, $stage:expr) => {
+        #[tokio::test]
+        #[ignore = "needs the rig"]
+        async fn $name() {
+            let Some(stage) = $stage else { return };
+            scenario(stage).await;
+        }
+    };
+}
+use ways;

@@ -15,10 +15,11 @@ fn decoded(picture: &Picture) -> RgbImage {
 }
 
 scenarios! {
+    #[on(all)]
     async fn a_point_of_a_scaled_or_cropped_picture_is_tapped_where_it_was_seen(stage) {
         let device = stage.go(SHOP, &[]).await;
         failed(device.tap("image:1,1").await, Code::InvalidInput, "no screenshot");
-        stage.phone.inject(Fault::DisplayWarning).unwrap();
+        stage.inject(Fault::DisplayWarning);
         assert_eq!(device.screenshot().max_size(1200).await.unwrap().data.image.size.to_string(), "540x1200");
         assert_eq!(device.tap("image:270,600").await.unwrap().data.point.unwrap().to_string(), "540,1200");
         failed(device.tap("image:540,600").await, Code::OffScreen, "540x1200");
@@ -30,6 +31,7 @@ scenarios! {
         assert_eq!(stage.inputs(), ["tap nothing", "tap forgot", "tap sign_in"]);
     }
 
+    #[on(all)]
     async fn a_secure_window_blocks_the_picture_and_not_the_outline(stage) {
         let device = stage.go(LAB, &["Vault"]).await;
         failed(device.screenshot().await, Code::SecureWindow, "capture is blocked");
@@ -39,7 +41,7 @@ scenarios! {
 
 #[tokio::test]
 async fn marks_frame_each_control_and_come_with_their_lines() {
-    let stage = Stage::new(36, None).await;
+    let stage = Stage::new().await;
     let device = stage.go(SHOP, &[]).await;
     let (plain, marked) =
         (device.screenshot().await.unwrap().data, device.screenshot().marks(true).await.unwrap().data);
@@ -67,8 +69,8 @@ async fn an_agents_picture_of_noise_stays_within_what_models_accept() {
     image::codecs::png::PngEncoder::new(&mut png)
         .write_image(&noise, 1440, 3120, image::ExtendedColorType::Rgb8)
         .unwrap();
-    let stage = Stage::new(36, None).await;
-    stage.phone.inject(Fault::Picture(png)).unwrap();
+    let stage = Stage::new().await;
+    stage.inject(Fault::Picture(png));
     let agent = stage.device_with(Options::default().policy(Policy::agent("unused"))).await;
     for call in [agent.screenshot(), agent.screenshot().max_size(5000).image_format(ImageFormat::Png)] {
         let image = call.await.unwrap().data.image;
@@ -78,7 +80,7 @@ async fn an_agents_picture_of_noise_stays_within_what_models_accept() {
 
 #[tokio::test]
 async fn a_file_is_written_whole_in_the_format_of_its_name_and_never_over_another() {
-    let (stage, folder) = (Stage::new(36, None).await, tempfile::tempdir().unwrap());
+    let (stage, folder) = (Stage::new().await, tempfile::tempdir().unwrap());
     let path = folder.path().join("new/Shot.JPG");
     let save = || stage.device.screenshot().max_size(64).out(&path);
     save().dry_run().await.unwrap();
@@ -89,7 +91,7 @@ async fn a_file_is_written_whole_in_the_format_of_its_name_and_never_over_anothe
     failed(save().await, Code::InvalidInput, "already exists");
 
     let whole = stage.device.screenshot().await.unwrap().data.image;
-    stage.phone.inject(Fault::Picture(whole.bytes()[..whole.bytes().len() / 2].to_vec())).unwrap();
+    stage.inject(Fault::Picture(whole.bytes()[..whole.bytes().len() / 2].to_vec()));
     failed(save().force(true).await, Code::UnreadableScreen, "cannot be used");
     assert_eq!(std::fs::read(&path).unwrap(), saved);
 }

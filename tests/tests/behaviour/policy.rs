@@ -73,7 +73,7 @@ scenarios! {
         stage.assert_untouched();
 
         judged(device.tap("Wi-Fi").reason("to go offline").await, UiChanged);
-        let sent: Vec<_> = stage.phone.take_commands().unwrap().into_iter().filter(|command| command.starts_with("input")).collect();
+        let sent: Vec<_> = stage.phone.take_commands().unwrap().into_iter().filter(|command| command.contains(" tap ")).collect();
         let asked = asked.lock().unwrap();
         assert_eq!((&sent, &sent, asked.len()), (&outcome.data.commands, &asked[0].commands, 1));
         assert!(asked[0].to_string().ends_with("the caller's reason: \"to go offline\""));
@@ -114,7 +114,7 @@ scenarios! {
 
 #[tokio::test(start_paused = true)]
 async fn an_approval_expires() {
-    let stage = Stage::new(36, None).await;
+    let stage = Stage::new().await;
     let (device, _) = agent_of_one_who_says(&stage, Answer::Defer).await;
     let call = async || failed(device.open_url("tel:1").await, Code::ApprovalRequired, "must approve");
     call().await;
@@ -126,7 +126,7 @@ async fn an_approval_expires() {
 #[cfg(unix)]
 #[tokio::test]
 async fn an_agent_writes_only_new_files_in_its_output_folder() {
-    let (stage, home) = (Stage::new(36, None).await, tempfile::tempdir().unwrap());
+    let (stage, home) = (Stage::new().await, tempfile::tempdir().unwrap());
     let output = home.path().join("output");
     let device = stage.device_with(Options::default().policy(Policy::agent(&output))).await;
     let save = |name: &str| device.screenshot().max_size(32).out(name);

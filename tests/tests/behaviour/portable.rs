@@ -14,7 +14,7 @@ async fn tour(device: &Device) {
         screen.elements.iter().find(|element| element.role.is_control() && !element.labels.is_empty()).unwrap();
     let reference = control.reference.as_ref().unwrap();
     assert_eq!(device.read_element(reference).await.unwrap().data.labels, control.labels);
-    assert!(device.tap(reference).dry_run().await.unwrap().data.commands[0].starts_with("input tap "));
+    assert!(device.tap(reference).dry_run().await.unwrap().data.commands[0].contains(" tap "));
     assert_eq!(device.screenshot().await.unwrap().data.area.right, screen.size.width);
 
     judged(device.hide_keyboard().await, StateReadBack);
@@ -23,6 +23,7 @@ async fn tour(device: &Device) {
 }
 
 scenarios! {
+    #[on(all)]
     async fn settings_can_be_opened_read_and_left(stage) {
         tour(&stage.device).await;
     }

@@ -3,6 +3,7 @@ use android_ctl_core::{Code, Role, Verification::*};
 use crate::*;
 
 scenarios! {
+    #[on(all)]
     async fn the_outline_can_be_whole_or_controls_or_one_subtree(stage) {
         let device = stage.go(LAB, &["Inbox"]).await;
         let without_refs = |outline: String| outline.replace(char::is_numeric, "");
@@ -16,6 +17,7 @@ scenarios! {
         stage.assert_untouched();
     }
 
+    #[on(all)]
     async fn elements_are_found_and_read(stage) {
         let device = stage.signed_in(&[]).await;
         let offers = device.read_element("role=switch text=Offers").await.unwrap().data;
@@ -24,6 +26,7 @@ scenarios! {
         assert_eq!(device.find_all("Nothing").await.unwrap().data.elements, []);
     }
 
+    #[on(all)]
     async fn waiting_ends_when_something_comes_or_goes(stage) {
         let device = stage.go(LAB, &["Load"]).await;
         judged(device.wait_for("Loading").gone(true).await, Observed);
@@ -32,6 +35,7 @@ scenarios! {
         failed(device.wait_for("Report").gone(true).timeout(BRIEFLY).await, Code::Timeout, "did not go");
     }
 
+    #[on(all)]
     async fn a_wait_lets_another_call_act(stage) {
         let device = stage.go(LAB, &[]).await;
         let (waited, _) = tokio::try_join!(device.wait_for("Bin").timeout_ms(60_000).into_future(), device.tap("Gestures").into_future()).unwrap();

@@ -3,6 +3,7 @@ use android_ctl_core::{Code, Verification::*};
 use crate::*;
 
 scenarios! {
+    #[on(all)]
     async fn a_television_is_operated_with_keys_alone(stage) {
         stage.phone.reset(Model::default().api_level(stage.api).television()).unwrap();
         let device = &stage.device;
@@ -14,7 +15,7 @@ scenarios! {
         let keys = ["DOWN", "DOWN", "DOWN", "RIGHT", "RIGHT", "UP", "UP", "LEFT", "CENTER"];
         assert_eq!(stage.inputs(), keys.map(|key| format!("key DPAD_{key}")));
 
-        if stage.api < 33 {
+        if stage.api < 33 && !stage.has_helper() {
             failed(stage.go(SETTINGS, &[]).await.long_press("Wi-Fi").await, Code::Unsupported, "API level 33");
             stage.assert_untouched();
         }

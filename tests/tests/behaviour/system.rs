@@ -62,7 +62,7 @@ scenarios! {
         failed(stage.ignoring("data").set_mobile_data(false).timeout(BRIEFLY).await, Code::NotApplied, "on");
         failed(stage.ignoring("yes").set_dark_mode(DarkMode::On).timeout(BRIEFLY).await, Code::NotApplied, "off");
         failed(stage.ignoring("put").stay_awake(true).timeout(BRIEFLY).await, Code::NotApplied, "off");
-        stage.phone.heal().unwrap();
+        stage.heal();
         assert_eq!(judged(device.set_wifi(false).await, StateReadBack), "turn Wi-Fi off; it was on, and is off");
         assert_eq!(device.network().await.unwrap().data.transport.as_deref(), Some("cellular"));
         judged(device.set_mobile_data(false).await, StateReadBack);
@@ -95,7 +95,7 @@ scenarios! {
         judged(device.set_density("300").await, StateReadBack);
         assert_eq!(device.screen().await.unwrap().data.size.to_string(), "720x1600");
         failed(stage.ignoring("reset").set_density("reset").timeout(BRIEFLY).await, Code::NotApplied, "300");
-        stage.phone.heal().unwrap();
+        stage.heal();
         assert!(judged(device.set_display_size("reset").await, StateReadBack).ends_with("and is 1080x2400"));
         failed(device.set_display_size("1x1").await, Code::InvalidInput, "200");
         failed(device.set_density("9000").await, Code::InvalidInput, "72");
@@ -105,7 +105,7 @@ scenarios! {
         let device = &stage.device;
         judged(device.lock().await, StateReadBack);
         failed(stage.ignoring("input").wake().timeout(BRIEFLY).await, Code::NotApplied, "asleep");
-        stage.phone.heal().unwrap();
+        stage.heal();
         assert!(judged(device.wake().await, StateReadBack).ends_with("it was asleep, and is locked"));
         judged(device.unlock().pin("2468").await, StateReadBack);
         assert!(!stage.inputs().contains(&"text".to_owned()));
@@ -155,7 +155,7 @@ scenarios! {
 
     async fn a_reboot_is_verified_by_the_count_of_boots(stage) {
         failed(stage.ignoring("reboot").reboot().timeout(BRIEFLY).await, Code::NotApplied, "has not restarted");
-        stage.phone.heal().unwrap();
+        stage.heal();
         assert!(judged(stage.device.reboot().await, StateReadBack).ends_with("it was boot_1, and is boot_2"));
         judged(stage.device.reboot().into(BootMode::Recovery).await, Unobservable);
         stage.session().wait_until_ready().await.unwrap();

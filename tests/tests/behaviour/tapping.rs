@@ -4,15 +4,17 @@ use android_ctl_virtual::Fault;
 use crate::*;
 
 scenarios! {
+    #[on(all)]
     async fn a_tap_reads_twice_and_reports_only_what_changed(stage) {
         let outcome = stage.signed_in(&[]).await.tap("Dark mode").await.unwrap();
         assert_eq!((outcome.verification, outcome.evidence.screen_reads), (UiChanged, 2));
-        assert_eq!(outcome.evidence.route.as_deref(), Some("shell"));
+        assert_eq!(outcome.evidence.route, Some(stage.route.to_string()));
         let changes = outcome.data.changes.unwrap();
         assert_eq!((changes.changed.len(), changes.changed[0].checked, changes.outline), (1, Some(true), None));
         assert_eq!(stage.inputs(), ["tap dark_mode"]);
     }
 
+    #[on(all)]
     async fn a_keyboard_over_the_target_is_hidden_and_never_touched(stage) {
         let device = stage.go(SHOP, &["id=email"]).await;
         failed(device.tap("540,2180").await, Code::Covered, "keyboard");
@@ -20,6 +22,7 @@ scenarios! {
         assert_eq!(stage.inputs(), ["key BACK", "tap sign_in"]);
     }
 
+    #[on(all)]
     async fn a_view_drawn_over_the_target_is_avoided_or_named(stage) {
         let device = stage.go(LAB, &[]).await;
         device.tap("Half covered").await.unwrap();
@@ -29,12 +32,13 @@ scenarios! {
 
     async fn another_apps_window_over_the_target_is_named(stage) {
         let device = stage.go(SHOP, &[]).await;
-        stage.phone.inject(Fault::Overlay).unwrap();
+        stage.inject(Fault::Overlay);
         failed(device.tap("Forgot password").timeout(BRIEFLY).await, Code::Covered, "com.example.chat");
         device.tap("Sign in").await.unwrap();
         assert_eq!(stage.inputs(), ["tap sign_in"]);
     }
 
+    #[on(all)]
     async fn a_ref_follows_its_element_and_goes_stale_with_it(stage) {
         let device = stage.go(LAB, &["Inbox"]).await;
         let bobs = stage.ref_of("\"Delete\" right_of=Bob").await;
@@ -44,6 +48,7 @@ scenarios! {
         assert_eq!(stage.inputs(), ["tap fetch", "tap delete Bob"]);
     }
 
+    #[on(all)]
     async fn several_matches_are_listed_with_selectors_that_work(stage) {
         let device = stage.go(LAB, &["Inbox"]).await;
         let error = failed(device.tap("Delete").await, Code::Ambiguous, "2 elements");
@@ -52,6 +57,7 @@ scenarios! {
         assert_eq!(stage.inputs(), ["tap delete Ann"]);
     }
 
+    #[on(all)]
     async fn a_tap_with_no_visible_effect_is_sent_once_and_not_verified(stage) {
         let device = stage.go(LAB, &[]).await;
         judged(device.tap("Silent toggle").await, UiUnchanged);
@@ -61,21 +67,27 @@ scenarios! {
         assert_eq!(stage.inputs(), ["tap silent"; 3]);
     }
 
+    #[on(all)]
     async fn a_ticking_clock_does_not_verify_a_dead_button(stage) {
         let text = judged(stage.go("com.example.clock", &[]).await.tap("Snooze").await, IncidentalChange);
         assert!(text.contains("\"9:41:"), "{text}");
     }
 
+    #[on(all)]
     async fn a_toast_is_reported_and_verifies_nothing(stage) {
-        assert!(judged(stage.signed_in(&[]).await.tap("Save").await, UiUnchanged).contains("toast"));
+        let verification = if stage.has_helper() { IncidentalChange } else { UiUnchanged };
+        let text = judged(stage.signed_in(&[]).await.tap("Save").await, verification);
+        assert!(text.contains(if stage.has_helper() { "toast \"Saved\"" } else { "a toast is showing" }), "{text}");
     }
 
+    #[on(all)]
     async fn a_target_is_waited_for(stage) {
         let outcome = stage.go(LAB, &["Load"]).await.tap("Report").await.unwrap();
         assert!(outcome.verified && outcome.evidence.screen_reads > 2);
         assert_eq!(stage.inputs(), ["tap report"]);
     }
 
+    #[on(all)]
     async fn what_cannot_be_tapped_is_not(stage) {
         let device = stage.go(LAB, &[]).await;
         failed(device.tap("Send").timeout(BRIEFLY).await, Code::Disabled, "Send");
@@ -87,6 +99,7 @@ scenarios! {
         stage.assert_untouched();
     }
 
+    #[on(all)]
     async fn in_a_dialog_the_button_beats_the_title(stage) {
         let device = stage.signed_in(&[]).await;
         let behind = stage.ref_of("Sign out").await;
@@ -96,6 +109,7 @@ scenarios! {
         assert_eq!(stage.ref_of("Sign out").await, behind);
     }
 
+    #[on(all)]
     async fn a_permission_dialog_is_named_and_answered(stage) {
         let device = stage.signed_in(&[]).await;
         failed(device.answer_permission(PermissionAnswer::Allow).timeout(BRIEFLY).await, Code::NotFound, "no permission dialog");
@@ -110,6 +124,7 @@ scenarios! {
         assert!(judged(device.answer_permission(PermissionAnswer::Allow).await, UiChanged).contains("Camera allowed"));
     }
 
+    #[on(all)]
     async fn calls_made_at_once_take_turns_in_order(stage) {
         let device = stage.signed_in(&[]).await;
         let tap = |label| device.tap(label).into_future();

@@ -60,7 +60,7 @@ scenarios! {
 #[tokio::test(start_paused = true)]
 async fn a_failed_transfer_leaves_the_old_file_whole() {
     for (api, package) in (26..=36).flat_map(|api| [(api, None), (api, Some(SHOP))]) {
-        let stage = Stage::new(api, None).await;
+        let stage = Stage::in_memory(api, RouteChoice::Auto).await;
         let (device, path) =
             (stage.go(SHOP, &[]).await, if package.is_some() { "files/a" } else { "/sdcard/Download/a" });
         let push = |source| package.into_iter().fold(device.push(source, path), |call, package| call.package(package));
@@ -77,7 +77,7 @@ async fn a_failed_transfer_leaves_the_old_file_whole() {
             stage.only_fault(Fault::UnplugDuringTransfer);
             failed(device.pull(path).out(stage.path("new")).force(true).await, Code::Disconnected, "nothing was saved");
         }
-        stage.phone.heal().unwrap();
+        stage.heal();
         let listing =
             package.into_iter().fold(device.list_files(&path[..path.len() - 2]), |call, package| call.package(package));
         let sizes: Vec<_> = listing.await.unwrap().data.items.iter().map(|file| file.bytes).collect();
@@ -92,11 +92,11 @@ async fn a_failed_transfer_leaves_the_old_file_whole() {
 
 #[tokio::test(start_paused = true)]
 async fn a_push_that_is_cancelled_while_it_moves_files_into_place_moves_them_all() {
-    let stage = Stage::new(36, None).await;
+    let stage = Stage::new().await;
     (0..130).for_each(|number| _ = stage.file(&format!("many/{number}"), "new"));
     let mut running = stage.only_fault(Fault::Hang("mv".into())).push(stage.path("many"), "/sdcard").stream();
     while tokio::time::timeout(BRIEFLY, running.next()).await.is_ok() {}
-    stage.phone.heal().unwrap();
+    stage.heal();
     drop(running);
     stage.device.tidied().await;
     assert_eq!(stage.device.list_files("/sdcard/many").await.unwrap().data.total, 130);

@@ -4,6 +4,7 @@ use android_ctl_virtual::Fault;
 use crate::*;
 
 scenarios! {
+    #[on(all)]
     async fn fill_replaces_everything_wherever_the_cursor_lands(stage) {
         let device = stage.go(LAB, &["Fields"]).await;
         for id in ["address", "notes"] {
@@ -13,12 +14,14 @@ scenarios! {
         }
     }
 
+    #[on(all)]
     async fn every_printable_character_arrives(stage) {
         let text = format!("-n 100%s $(id) `id` {}", String::from_iter(' '..='~').repeat(3));
         judged(stage.go(SHOP, &[]).await.fill("Email", &text).await, TextReadBack);
         assert_eq!(stage.field("email"), text);
     }
 
+    #[on(shell)]
     async fn text_that_cannot_be_carried_is_refused_before_anything_is_sent(stage) {
         let device = stage.go(SHOP, &[]).await;
         failed(device.fill("Email", "ok שלום! 你好 é 😀").await, Code::Unsupported, "character 4");
@@ -26,6 +29,7 @@ scenarios! {
         stage.assert_untouched();
     }
 
+    #[on(all)]
     async fn typing_goes_to_the_end_of_a_target_or_to_the_cursor(stage) {
         let device = stage.go(LAB, &["Fields"]).await;
         failed(device.type_text("x").timeout(BRIEFLY).await, Code::NotFound, "no field has the focus");
@@ -37,18 +41,21 @@ scenarios! {
         assert_eq!(stage.field("address"), "to:somewhere.far.away@invalidemail.fr!");
     }
 
+    #[on(all)]
     async fn a_cleared_field_is_verified_only_where_a_hint_can_be_told_from_text(stage) {
         let cleared = stage.go(LAB, &["Fields"]).await.clear().target("id=notes").await;
-        judged(cleared, if stage.api >= 35 { TextReadBack } else { StateUnreadable });
+        judged(cleared, if stage.api >= 35 || stage.has_helper() { TextReadBack } else { StateUnreadable });
         assert_eq!(stage.field("notes"), "");
     }
 
+    #[on(all)]
     async fn a_field_that_moves_a_character_is_found_out(stage) {
         let filled = stage.go(LAB, &["Fields"]).await.fill("Unruly", "a+2e@example.com").await;
         let error = failed(filled, Code::TextMismatch, "holds \"a2e@example.com+\", after \"a+2e@example.com\"");
         assert_eq!(error.details()["actual"], stage.field("unruly"));
     }
 
+    #[on(all)]
     async fn reformatting_is_accepted_and_cutting_is_not(stage) {
         let device = stage.go(LAB, &["Fields"]).await;
         assert!(judged(device.fill("Phone", "5550100").await, TextReformatted).contains("555-0100"));
@@ -57,12 +64,14 @@ scenarios! {
         assert!(judged(device.fill("id=phone", "5550199").secret(true).await, TextReformatted).contains("\"•••-••••\""));
     }
 
+    #[on(all)]
     async fn nothing_is_typed_into_a_window_that_the_field_opened(stage) {
         let filled = stage.go(LAB, &["Fields"]).await.fill("id=search", "x").await;
         failed(filled, Code::NotFound, "opened another window of com.android.settings");
         assert_eq!(stage.inputs(), ["tap search"]);
     }
 
+    #[on(all)]
     async fn a_secret_is_in_no_result_plan_or_error(stage) {
         let device = stage.go(SHOP, &[]).await;
         let fill = || device.fill("id=password", "canary-9f3");
@@ -70,9 +79,10 @@ scenarios! {
         let filled = fill().await.unwrap();
         assert_eq!(filled.verification, TextMasked);
         envelopes.extend([filled.into(), device.screen().await.unwrap().into()]);
-        stage.phone.inject(Fault::InputBlocked).unwrap();
+        device.tap("id=email").await.unwrap();
+        stage.inject(Fault::InputBlocked);
         envelopes.push(fill().await.unwrap_err().into());
-        stage.phone.heal().unwrap();
+        stage.heal();
 
         envelopes.push(device.fill("id=email", "canary-9f3").secret(true).await.unwrap().into());
         stage.go(LAB, &["Fields"]).await;
@@ -83,27 +93,30 @@ scenarios! {
         }
     }
 
+    #[on(all)]
     async fn masking_does_not_point_a_password_out_in_other_text(stage) {
         let device = stage.go(SHOP, &[]).await;
         device.fill("id=email", "admin@example.com").await.unwrap();
         assert!(judged(device.fill("id=password", "admin").await, TextMasked).contains("admin@example.com"));
     }
 
+    #[on(all)]
     async fn back_is_pressed_only_for_a_keyboard_that_is_there(stage) {
-        stage.phone.inject(Fault::NoKeyboard).unwrap();
+        stage.inject(Fault::NoKeyboard);
         let device = stage.go(SHOP, &["id=email"]).await;
         assert!(judged(device.hide_keyboard().await, StateReadBack).contains("sent nothing"));
         stage.assert_untouched();
-        stage.phone.heal().unwrap();
+        stage.heal();
         device.tap("id=email").await.unwrap();
         judged(device.hide_keyboard().await, StateReadBack);
         assert_eq!(stage.inputs(), ["tap email", "key BACK"]);
     }
 
+    #[on(all)]
     async fn keys_are_checked_before_they_are_sent(stage) {
         let device = stage.go(LAB, &["Fields", "id=address"]).await;
         failed(device.press_key("bak").await, Code::InvalidInput, "not a known key");
-        if stage.api < 33 {
+        if stage.api < 33 && !stage.has_helper() {
             failed(device.press_key("ctrl+a").await, Code::Unsupported, "API level 33");
             return stage.assert_untouched();
         }

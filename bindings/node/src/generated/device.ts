@@ -162,6 +162,53 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
+   * Follow the screen as a stream of JPEG frames.
+   *
+   * A frame is taken when the last has been read, and sent only if it differs, so a slow reader misses frames and
+   * never lags. On the command line (with `--format ndjson`) and as a stream it runs until it is told to end.
+   */
+  followScreen(settings?: options.FollowScreenOptions): Promise<Outcome<results.FrameCount>>;
+  followScreen(...given: unknown[]): Promise<unknown> {
+    return this.link.call("follow_screen", [], given);
+  }
+
+  /** As `follow_screen`, but it gives each as it comes, and runs until it is closed. */
+  streamScreen(settings?: options.StreamScreenOptions): Promise<Stream<results.Frame>>;
+  streamScreen(...given: unknown[]): Promise<unknown> {
+    return this.link.stream("follow_screen", [], given);
+  }
+
+  /** List the device's displays. */
+  displays(settings?: CallOptions): Promise<Outcome<results.DisplayListing>>;
+  displays(...given: unknown[]): Promise<unknown> {
+    return this.link.call("displays", [], given);
+  }
+
+  /**
+   * Read, touch, picture and launch on another display, for the rest of this connection.
+   *
+   * It needs the helper route and API level 30, or 34 for pictures. A command line ends with its one call, so
+   * there use `--display`.
+   *
+   * @param id Its number, from `displays`.
+   */
+  useDisplay(id: number, settings?: CallOptions): Promise<Outcome<results.Display>>;
+  useDisplay(...given: unknown[]): Promise<unknown> {
+    return this.link.call("use_display", ["id"], given);
+  }
+
+  /**
+   * Free the device's one UiAutomation slot, for Appium, Maestro or a UI Automator test.
+   *
+   * The helper of any android-ctl process lets go of it, and takes it again at its next read of the screen. It
+   * also lets go after ten idle seconds, and for `run_tests`.
+   */
+  releaseUi(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  releaseUi(...given: unknown[]): Promise<unknown> {
+    return this.link.call("release_ui", [], given);
+  }
+
+  /**
    * Tap an element or a point.
    *
    * It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a
@@ -184,7 +231,7 @@ export abstract class DeviceOperations extends Session {
   /**
    * Tap an element or a point twice in quick succession.
    *
-   * The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+   * On the shell route the taps are two commands, which a slow device may deliver as two single taps.
    *
    * @param target A ref, label, selector or x,y.
    */
@@ -261,10 +308,10 @@ export abstract class DeviceOperations extends Session {
   /**
    * Type at the cursor, or at the end of a field, and read it back.
    *
-   * Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
-   * on the screen, as in a game, the keys go to the window.
+   * The shell route can type only printable ASCII, and refuses other text before anything is sent. With no target
+   * and no field on the screen, as in a game, the keys go to the window.
    *
-   * @param text ASCII only.
+   * @param text Any text.
    *
    * @param target The field, if not the focused one.
    */
@@ -272,10 +319,10 @@ export abstract class DeviceOperations extends Session {
   /**
    * Type at the cursor, or at the end of a field, and read it back.
    *
-   * Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
-   * on the screen, as in a game, the keys go to the window.
+   * The shell route can type only printable ASCII, and refuses other text before anything is sent. With no target
+   * and no field on the screen, as in a game, the keys go to the window.
    *
-   * @param text ASCII only.
+   * @param text Any text.
    */
   typeText(text: string, settings?: options.TypeTextOptions): Promise<Outcome<results.Effect>>;
   typeText(...given: unknown[]): Promise<unknown> {
@@ -286,12 +333,12 @@ export abstract class DeviceOperations extends Session {
    * Replace a field's text, and read it back.
    *
    * Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
-   * both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is not
-   * verified.
+   * both texts. The shell route can type only printable ASCII. A password field hides its text, so filling one is
+   * not verified.
    *
    * @param target A ref, label or selector.
    *
-   * @param text ASCII only.
+   * @param text Any text.
    */
   fill(target: Target, text: string, settings?: options.FillOptions): Promise<Outcome<results.Effect>>;
   fill(...given: unknown[]): Promise<unknown> {
@@ -330,6 +377,30 @@ export abstract class DeviceOperations extends Session {
   hideKeyboard(settings?: CallOptions): Promise<Outcome<results.Effect>>;
   hideKeyboard(...given: unknown[]): Promise<unknown> {
     return this.link.call("hide_keyboard", [], given);
+  }
+
+  /**
+   * Pinch with two fingers, to zoom in or out.
+   *
+   * It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A map
+   * or a picture may not show its zoom in the outline, and the result is then not verified.
+   *
+   * @param scale How the gap between the fingers changes: 2 zooms in, and 0.5 out.
+   *
+   * @param target An element, or the x,y between the fingers. Default: the window.
+   */
+  pinch(scale: number, target: Target, settings?: options.PinchOptions): Promise<Outcome<results.Effect>>;
+  /**
+   * Pinch with two fingers, to zoom in or out.
+   *
+   * It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A map
+   * or a picture may not show its zoom in the outline, and the result is then not verified.
+   *
+   * @param scale How the gap between the fingers changes: 2 zooms in, and 0.5 out.
+   */
+  pinch(scale: number, settings?: options.PinchOptions): Promise<Outcome<results.Effect>>;
+  pinch(...given: unknown[]): Promise<unknown> {
+    return this.link.call("pinch", ["scale", "target"], given);
   }
 
   /**
@@ -430,7 +501,7 @@ export abstract class DeviceOperations extends Session {
   /**
    * List installed apps.
    *
-   * @param search Only packages that contain this.
+   * @param search Only packages, or labels, that contain this.
    */
   listApps(search: string, settings?: options.ListAppsOptions): Promise<Outcome<results.ListedAppListing>>;
   /** List installed apps. */
@@ -623,6 +694,26 @@ export abstract class DeviceOperations extends Session {
   runTests(settings?: options.RunTestsOptions): Promise<Outcome<results.TestRun>>;
   runTests(...given: unknown[]): Promise<unknown> {
     return this.link.call("run_tests", ["package"], given);
+  }
+
+  /**
+   * List the web pages that can be debugged, and forward their DevTools socket for Playwright.
+   *
+   * An app shows here only if it has switched WebView debugging on. With `forward`, each gets an endpoint for
+   * Playwright's connectOverCDP, which any program on this computer can use until it is closed with close_port.
+   *
+   * @param app Only this app's.
+   */
+  webviews(app: string, settings?: options.WebviewsOptions): Promise<Outcome<results.WebViewList>>;
+  /**
+   * List the web pages that can be debugged, and forward their DevTools socket for Playwright.
+   *
+   * An app shows here only if it has switched WebView debugging on. With `forward`, each gets an endpoint for
+   * Playwright's connectOverCDP, which any program on this computer can use until it is closed with close_port.
+   */
+  webviews(settings?: options.WebviewsOptions): Promise<Outcome<results.WebViewList>>;
+  webviews(...given: unknown[]): Promise<unknown> {
+    return this.link.call("webviews", ["package"], given);
   }
 
   /**
@@ -973,6 +1064,28 @@ export abstract class DeviceOperations extends Session {
   appUsage(settings?: options.AppUsageOptions): Promise<Outcome<results.AppUseListing>>;
   appUsage(...given: unknown[]): Promise<unknown> {
     return this.link.call("app_usage", [], given);
+  }
+
+  /**
+   * Read the text on the clipboard.
+   *
+   * It needs the helper route. From Android 12 the device may show a notice that Shell has pasted.
+   */
+  clipboard(settings?: CallOptions): Promise<Outcome<results.Clip>>;
+  clipboard(...given: unknown[]): Promise<unknown> {
+    return this.link.call("clipboard", [], given);
+  }
+
+  /**
+   * Put text on the clipboard, in place of what is there.
+   *
+   * It needs the helper route. To put text into a field use fill, which leaves the clipboard alone.
+   *
+   * @param text Any text.
+   */
+  setClipboard(text: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setClipboard(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_clipboard", ["text"], given);
   }
 
   /** List the ports that are forwarded to and from the device. */

@@ -74,7 +74,7 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Tap an element or a point twice in quick succession.
    *
-   * The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+   * On the shell route the taps are two commands, which a slow device may deliver as two single taps.
    */
   doubleTap(settings?: Omit<options.DoubleTapOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
   doubleTap(...given: unknown[]): Promise<unknown> {
@@ -133,10 +133,10 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Type at the cursor, or at the end of a field, and read it back.
    *
-   * Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
-   * on the screen, as in a game, the keys go to the window.
+   * The shell route can type only printable ASCII, and refuses other text before anything is sent. With no target
+   * and no field on the screen, as in a game, the keys go to the window.
    *
-   * @param text ASCII only.
+   * @param text Any text.
    */
   typeText(text: string, settings?: Omit<options.TypeTextOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
   typeText(...given: unknown[]): Promise<unknown> {
@@ -147,10 +147,10 @@ export abstract class LocatorOperations extends Selection {
    * Replace a field's text, and read it back.
    *
    * Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
-   * both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is not
-   * verified.
+   * both texts. The shell route can type only printable ASCII. A password field hides its text, so filling one is
+   * not verified.
    *
-   * @param text ASCII only.
+   * @param text Any text.
    */
   fill(text: string, settings?: Omit<options.FillOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
   fill(...given: unknown[]): Promise<unknown> {
@@ -161,6 +161,19 @@ export abstract class LocatorOperations extends Selection {
   clear(settings?: CallOptions): Promise<Outcome<results.Effect>>;
   clear(...given: unknown[]): Promise<unknown> {
     return this.link.call("clear", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Pinch with two fingers, to zoom in or out.
+   *
+   * It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A map
+   * or a picture may not show its zoom in the outline, and the result is then not verified.
+   *
+   * @param scale How the gap between the fingers changes: 2 zooms in, and 0.5 out.
+   */
+  pinch(scale: number, settings?: Omit<options.PinchOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  pinch(...given: unknown[]): Promise<unknown> {
+    return this.link.call("pinch", ["target", "scale"], [this.selector, ...given]);
   }
 
   /**

@@ -3,6 +3,14 @@
 import type { CallOptions } from "../options.js";
 import type { Target } from "../selector.js";
 
+export interface DoctorOptions extends CallOptions {
+  /**
+   * Instead, try and time each capability on each route, for a report that holds no personal data. Its only input
+   * is the Shift key.
+   */
+  selfTest?: boolean | undefined;
+}
+
 export interface WaitUntilReadyOptions extends CallOptions {
   /** Also wait until it is awake and unlocked. */
   unlocked?: boolean | undefined;
@@ -71,6 +79,8 @@ export interface ScreenOptions extends CallOptions {
   target?: Target | undefined;
   /** Leave out text that is not part of a control. */
   controlsOnly?: boolean | undefined;
+  /** Add system bars and the keyboard. */
+  allWindows?: boolean | undefined;
 }
 
 export interface ScreenshotOptions extends CallOptions {
@@ -106,6 +116,24 @@ export interface ExpectElementOptions extends CallOptions {
   count?: number | undefined;
   /** The condition must not hold. */
   negated?: boolean | undefined;
+}
+
+export interface FollowScreenOptions extends CallOptions {
+  /** Longest side, in pixels. Default: 1024. */
+  maxSize?: number | undefined;
+  /** The most frames in a second. Default: 10. */
+  rate?: number | undefined;
+  /** For how long. */
+  durationMs?: number | undefined;
+}
+
+export interface StreamScreenOptions extends CallOptions {
+  /** Longest side, in pixels. Default: 1024. */
+  maxSize?: number | undefined;
+  /** The most frames in a second. Default: 10. */
+  rate?: number | undefined;
+  /** For how long. */
+  durationMs?: number | undefined;
 }
 
 export interface TapOptions extends CallOptions {
@@ -186,6 +214,15 @@ export interface PressKeyOptions extends CallOptions {
   long?: boolean | undefined;
 }
 
+export interface PinchOptions extends CallOptions {
+  /** An element, or the x,y between the fingers. Default: the window. */
+  target?: Target | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+  /** Default 400. */
+  durationMs?: number | undefined;
+}
+
 export interface LaunchAppOptions extends CallOptions {
   /** Such as com.android.settings. Default: the project's app. */
   package?: string | undefined;
@@ -213,8 +250,10 @@ export interface RestartAppOptions extends CallOptions {
 }
 
 export interface ListAppsOptions extends CallOptions {
-  /** Only packages that contain this. */
+  /** Only packages, or labels, that contain this. */
   search?: string | undefined;
+  /** Add the names that a person sees. It needs the helper route, and takes a moment. */
+  labels?: boolean | undefined;
   /** Include the apps that came with the device. Default: only when searching. */
   system?: boolean | undefined;
   /** Default: 200. */
@@ -327,6 +366,13 @@ export interface RunTestsOptions extends CallOptions {
   out?: string | undefined;
   /** Replace an existing file. */
   force?: boolean | undefined;
+}
+
+export interface WebviewsOptions extends CallOptions {
+  /** Only this app's. */
+  package?: string | undefined;
+  /** Open a port for each. */
+  forward?: boolean | undefined;
 }
 
 export interface ListFilesOptions extends CallOptions {

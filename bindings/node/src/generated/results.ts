@@ -322,6 +322,12 @@ export interface Checkup {
   checks: Check[];
 }
 
+/** What has been copied. */
+export interface Clip {
+  /** `None` if there is nothing, or something other than text. */
+  text: string | null;
+}
+
 /** What kind of thing went wrong. Codes are stable; messages are not. */
 export type Code =
   | "adb_unavailable"
@@ -459,6 +465,24 @@ export interface DeviceMemory {
   availableBytes: number;
 }
 
+/** A physical or virtual display. */
+export interface Display {
+  /** Android's number for it. The default one is 0. */
+  id: number;
+  /** As it is rotated now. */
+  size: Size;
+  /** Whether it is the one that is read and touched. */
+  inUse: boolean;
+}
+
+/** Some or all of the things that matched. */
+export interface DisplayListing {
+  /** As many as the limit allows. */
+  items: Display[];
+  /** How many there are. */
+  total: number;
+}
+
 /** What an action was applied to, and what followed. */
 export interface Effect {
   /** What was done, in words. */
@@ -478,7 +502,7 @@ export interface Effect {
  * line.
  */
 export interface Element {
-  /** Names it as a target, such as `e3`. A layout has none. */
+  /** Names it as a target, such as `e3`. A layout has none, nor has what only `all_windows` shows. */
   ref: string | null;
   /** What it is. */
   role: Role;
@@ -575,8 +599,12 @@ export type EventKind =
 export interface Evidence {
   /** The backend's name, such as `adb` or `virtual`. */
   backend?: string | null;
-  /** How the screen was read and input was sent: `shell`. */
+  /** How the screen was read and input was sent: `helper` or `shell`. */
   route?: string | null;
+  /** Why the shell route was used in place of the helper. */
+  fallback?: string | null;
+  /** The display, unless it is the default one. */
+  display?: number | null;
   /** The device's serial. */
   device?: string | null;
   /** Where the package came from, when the caller gave none. */
@@ -648,6 +676,26 @@ export interface Found {
   elements: Element[];
   /** The keyboard, dialogs and whatever else the outline does not show. */
   notices: Notice[];
+}
+
+/** One picture of a stream. */
+export interface Frame {
+  /** Counting from 1. */
+  number: number;
+  /** The size of the display, of which it shows all. */
+  display: Size;
+  /** The picture. */
+  image: Image;
+  /** The content of its file, in Base64. */
+  base64: string;
+}
+
+/** How a stream of frames went. */
+export interface FrameCount {
+  /** How many pictures were taken. */
+  taken: number;
+  /** How many of them differed from the one before. */
+  changed: number;
 }
 
 /** How smoothly an app has drawn, since it started or its figures were reset. */
@@ -770,6 +818,8 @@ export type Level =
 export interface ListedApp {
   /** Its package. */
   package: string;
+  /** The name that a person sees, if that was asked for. */
+  label: string | null;
   /** Its version's number. */
   versionCode: number | null;
   /** Whether it came with the device. */
@@ -856,7 +906,8 @@ export type NoticeKind =
   | "overlay"
   | "secure_window"
   | "damaged_text"
-  | "withheld";
+  | "withheld"
+  | "unsettled";
 
 /** A notification that is showing. */
 export interface Notification {
@@ -1093,6 +1144,7 @@ export type Role =
   | "image"
   | "text"
   | "surface"
+  | "toast"
   | "group";
 
 /** Which risks run, ask or are refused. */
@@ -1402,4 +1454,32 @@ export interface VolumeListing {
   items: Volume[];
   /** How many there are. */
   total: number;
+}
+
+/** A page that can be debugged. */
+export interface WebPage {
+  /** DevTools' name for it. */
+  id: string;
+  /** Its title. */
+  title: string;
+  /** Its address. */
+  url: string;
+}
+
+/** A process with pages that can be debugged. */
+export interface WebView {
+  /** Its app, if the socket's name tells. */
+  package: string | null;
+  /** The name of its abstract socket. */
+  socket: string;
+  /** Such as `http://127.0.0.1:40001`, once it has been forwarded. */
+  endpoint: string | null;
+  /** `None` if it did not answer, as an app in the background may not. */
+  pages: WebPage[] | null;
+}
+
+/** What `webviews` found. */
+export interface WebViewList {
+  /** One for each socket. */
+  items: WebView[];
 }

@@ -22,10 +22,10 @@ export abstract class SessionOperations extends Linked {
    * Check the set-up, from adb to reading the screen, and say how to mend it.
    *
    * It says why each backend is or is not available, and asks for root only with `--backend root`. In Termux it
-   * checks Android's limits on background work. It sends no input, so it cannot tell whether the device accepts
-   * any.
+   * checks Android's limits on background work. It tries the helper, also where that has failed before. It sends
+   * no input, except in the self-test.
    */
-  doctor(settings?: CallOptions): Promise<Outcome<results.Checkup>>;
+  doctor(settings?: options.DoctorOptions): Promise<Outcome<results.Checkup>>;
   doctor(...given: unknown[]): Promise<unknown> {
     return this.link.call("doctor", [], given);
   }

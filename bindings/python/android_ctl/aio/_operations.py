@@ -27,17 +27,19 @@ class SessionOperations:
         """
         return await self._link.call("devices", results.DeviceList, {}, timeout)
 
-    async def doctor(self, *, timeout: float | None = None) -> Outcome[results.Checkup]:
+    async def doctor(self, *, self_test: bool | None = None, timeout: float | None = None) -> Outcome[results.Checkup]:
         """Check the set-up, from adb to reading the screen, and say how to mend it.
 
         It says why each backend is or is not available, and asks for root only with `--backend root`. In Termux
-        it checks Android's limits on background work. It sends no input, so it cannot tell whether the device
-        accepts any.
+        it checks Android's limits on background work. It tries the helper, also where that has failed before. It
+        sends no input, except in the self-test.
 
         Args:
+            self_test: Instead, try and time each capability on each route, for a report that holds no personal
+                data. Its only input is the Shift key.
             timeout: In seconds, for each wait and each command.
         """
-        return await self._link.call("doctor", results.Checkup, {}, timeout)
+        return await self._link.call("doctor", results.Checkup, {"self_test": self_test}, timeout)
 
     async def wait_until_ready(
         self, *, unlocked: bool | None = None, timeout: float | None = None
@@ -480,7 +482,12 @@ class DeviceOperations:
         return await self._link.call("start_shizuku", results.Changed, {}, timeout, reason)
 
     async def screen(
-        self, target: Target | None = None, *, controls_only: bool | None = None, timeout: float | None = None
+        self,
+        target: Target | None = None,
+        *,
+        controls_only: bool | None = None,
+        all_windows: bool | None = None,
+        timeout: float | None = None,
     ) -> Outcome[results.Snapshot]:
         """Read the screen as an outline, with a ref for each element.
 
@@ -490,10 +497,14 @@ class DeviceOperations:
         Args:
             target: Only this element and what is inside it.
             controls_only: Leave out text that is not part of a control.
+            all_windows: Add system bars and the keyboard.
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call(
-            "screen", results.Snapshot, {"target": target, "controls_only": controls_only}, timeout
+            "screen",
+            results.Snapshot,
+            {"target": target, "controls_only": controls_only, "all_windows": all_windows},
+            timeout,
         )
 
     async def screenshot(
@@ -619,6 +630,85 @@ class DeviceOperations:
             timeout,
         )
 
+    async def follow_screen(
+        self,
+        *,
+        max_size: int | None = None,
+        rate: int | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.FrameCount]:
+        """Follow the screen as a stream of JPEG frames.
+
+        A frame is taken when the last has been read, and sent only if it differs, so a slow reader misses frames
+        and never lags. On the command line (with `--format ndjson`) and as a stream it runs until it is told to
+        end.
+
+        Args:
+            max_size: Longest side, in pixels. Default: 1024.
+            rate: The most frames in a second. Default: 10.
+            duration_ms: For how long.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "follow_screen",
+            results.FrameCount,
+            {"max_size": max_size, "rate": rate, "duration_ms": duration_ms},
+            timeout,
+        )
+
+    async def stream_screen(
+        self,
+        *,
+        max_size: int | None = None,
+        rate: int | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+    ) -> Stream[results.Frame]:
+        """As `follow_screen`, but it gives each as it comes, and runs until it is closed.
+
+        Args:
+            max_size: Longest side, in pixels. Default: 1024.
+            rate: The most frames in a second. Default: 10.
+            duration_ms: For how long.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.stream(
+            "follow_screen", results.Frame, {"max_size": max_size, "rate": rate, "duration_ms": duration_ms}, timeout
+        )
+
+    async def displays(self, *, timeout: float | None = None) -> Outcome[results.DisplayListing]:
+        """List the device's displays.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("displays", results.DisplayListing, {}, timeout)
+
+    async def use_display(self, id: int, *, timeout: float | None = None) -> Outcome[results.Display]:
+        """Read, touch, picture and launch on another display, for the rest of this connection.
+
+        It needs the helper route and API level 30, or 34 for pictures. A command line ends with its one call, so
+        there use `--display`.
+
+        Args:
+            id: Its number, from `displays`.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("use_display", results.Display, {"id": id}, timeout)
+
+    async def release_ui(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Free the device's one UiAutomation slot, for Appium, Maestro or a UI Automator test.
+
+        The helper of any android-ctl process lets go of it, and takes it again at its next read of the screen. It
+        also lets go after ten idle seconds, and for `run_tests`.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("release_ui", results.Changed, {}, timeout, reason)
+
     async def tap(
         self,
         target: Target | None = None,
@@ -653,7 +743,7 @@ class DeviceOperations:
     ) -> Outcome[results.Effect]:
         """Tap an element or a point twice in quick succession.
 
-        The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+        On the shell route the taps are two commands, which a slow device may deliver as two single taps.
 
         Args:
             target: A ref, label, selector or x,y.
@@ -795,11 +885,11 @@ class DeviceOperations:
     ) -> Outcome[results.Effect]:
         """Type at the cursor, or at the end of a field, and read it back.
 
-        Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no
-        field on the screen, as in a game, the keys go to the window.
+        The shell route can type only printable ASCII, and refuses other text before anything is sent. With no
+        target and no field on the screen, as in a game, the keys go to the window.
 
         Args:
-            text: ASCII only.
+            text: Any text.
             target: The field, if not the focused one.
             secret: Keep the text out of results, as for password fields.
             timeout: In seconds, for each wait and each command.
@@ -821,12 +911,12 @@ class DeviceOperations:
         """Replace a field's text, and read it back.
 
         Separators that the app adds, as in a phone number, are accepted; any other difference is an error that
-        shows both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is
-        not verified.
+        shows both texts. The shell route can type only printable ASCII. A password field hides its text, so
+        filling one is not verified.
 
         Args:
             target: A ref, label or selector.
-            text: ASCII only.
+            text: Any text.
             secret: Keep the text out of results, as for password fields.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
@@ -883,6 +973,37 @@ class DeviceOperations:
             reason: Why, for a person who is asked to approve.
         """
         return await self._link.call("hide_keyboard", results.Effect, {}, timeout, reason)
+
+    async def pinch(
+        self,
+        scale: float,
+        target: Target | None = None,
+        *,
+        expect: Target | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Pinch with two fingers, to zoom in or out.
+
+        It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A
+        map or a picture may not show its zoom in the outline, and the result is then not verified.
+
+        Args:
+            scale: How the gap between the fingers changes: 2 zooms in, and 0.5 out.
+            target: An element, or the x,y between the fingers. Default: the window.
+            expect: What should appear as a result.
+            duration_ms: Default 400.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "pinch",
+            results.Effect,
+            {"scale": scale, "target": target, "expect": expect, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
 
     async def focus(
         self, target: Target, *, timeout: float | None = None, reason: str | None = None
@@ -1008,6 +1129,7 @@ class DeviceOperations:
         self,
         search: str | None = None,
         *,
+        labels: bool | None = None,
         system: bool | None = None,
         limit: int | None = None,
         timeout: float | None = None,
@@ -1015,13 +1137,17 @@ class DeviceOperations:
         """List installed apps.
 
         Args:
-            search: Only packages that contain this.
+            search: Only packages, or labels, that contain this.
+            labels: Add the names that a person sees. It needs the helper route, and takes a moment.
             system: Include the apps that came with the device. Default: only when searching.
             limit: Default: 200.
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call(
-            "list_apps", results.ListedAppListing, {"search": search, "system": system, "limit": limit}, timeout
+            "list_apps",
+            results.ListedAppListing,
+            {"search": search, "labels": labels, "system": system, "limit": limit},
+            timeout,
         )
 
     async def app_info(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.App]:
@@ -1319,6 +1445,30 @@ class DeviceOperations:
             {"package": package, "tests": tests, "arguments": arguments, "runner": runner, "out": out, "force": force},
             timeout,
             reason,
+        )
+
+    async def webviews(
+        self,
+        package: str | None = None,
+        *,
+        forward: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.WebViewList]:
+        """List the web pages that can be debugged, and forward their DevTools socket for Playwright.
+
+        An app shows here only if it has switched WebView debugging on. With `forward`, each gets an endpoint for
+        Playwright's connectOverCDP, which any program on this computer can use until it is closed with
+        close_port.
+
+        Args:
+            package: Only this app's.
+            forward: Open a port for each.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "webviews", results.WebViewList, {"package": package, "forward": forward}, timeout, reason
         )
 
     async def list_files(
@@ -1830,6 +1980,30 @@ class DeviceOperations:
         """
         return await self._link.call("app_usage", results.AppUseListing, {"limit": limit}, timeout)
 
+    async def clipboard(self, *, timeout: float | None = None) -> Outcome[results.Clip]:
+        """Read the text on the clipboard.
+
+        It needs the helper route. From Android 12 the device may show a notice that Shell has pasted.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("clipboard", results.Clip, {}, timeout)
+
+    async def set_clipboard(
+        self, text: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Put text on the clipboard, in place of what is there.
+
+        It needs the helper route. To put text into a field use fill, which leaves the clipboard alone.
+
+        Args:
+            text: Any text.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("set_clipboard", results.Changed, {"text": text}, timeout, reason)
+
     async def list_ports(self, *, timeout: float | None = None) -> Outcome[results.TunnelListing]:
         """List the ports that are forwarded to and from the device.
 
@@ -2306,7 +2480,7 @@ class LocatorOperations:
     _selector: str
 
     async def screen(
-        self, *, controls_only: bool | None = None, timeout: float | None = None
+        self, *, controls_only: bool | None = None, all_windows: bool | None = None, timeout: float | None = None
     ) -> Outcome[results.Snapshot]:
         """Read the screen as an outline, with a ref for each element.
 
@@ -2315,10 +2489,14 @@ class LocatorOperations:
 
         Args:
             controls_only: Leave out text that is not part of a control.
+            all_windows: Add system bars and the keyboard.
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call(
-            "screen", results.Snapshot, {"target": self._selector, "controls_only": controls_only}, timeout
+            "screen",
+            results.Snapshot,
+            {"target": self._selector, "controls_only": controls_only, "all_windows": all_windows},
+            timeout,
         )
 
     async def screenshot(
@@ -2410,7 +2588,7 @@ class LocatorOperations:
     ) -> Outcome[results.Effect]:
         """Tap an element or a point twice in quick succession.
 
-        The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+        On the shell route the taps are two commands, which a slow device may deliver as two single taps.
 
         Args:
             expect: What should appear as a result.
@@ -2537,11 +2715,11 @@ class LocatorOperations:
     ) -> Outcome[results.Effect]:
         """Type at the cursor, or at the end of a field, and read it back.
 
-        Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no
-        field on the screen, as in a game, the keys go to the window.
+        The shell route can type only printable ASCII, and refuses other text before anything is sent. With no
+        target and no field on the screen, as in a game, the keys go to the window.
 
         Args:
-            text: ASCII only.
+            text: Any text.
             secret: Keep the text out of results, as for password fields.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
@@ -2556,11 +2734,11 @@ class LocatorOperations:
         """Replace a field's text, and read it back.
 
         Separators that the app adds, as in a phone number, are accepted; any other difference is an error that
-        shows both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is
-        not verified.
+        shows both texts. The shell route can type only printable ASCII. A password field hides its text, so
+        filling one is not verified.
 
         Args:
-            text: ASCII only.
+            text: Any text.
             secret: Keep the text out of results, as for password fields.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
@@ -2577,6 +2755,35 @@ class LocatorOperations:
             reason: Why, for a person who is asked to approve.
         """
         return await self._link.call("clear", results.Effect, {"target": self._selector}, timeout, reason)
+
+    async def pinch(
+        self,
+        scale: float,
+        *,
+        expect: Target | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Pinch with two fingers, to zoom in or out.
+
+        It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A
+        map or a picture may not show its zoom in the outline, and the result is then not verified.
+
+        Args:
+            scale: How the gap between the fingers changes: 2 zooms in, and 0.5 out.
+            expect: What should appear as a result.
+            duration_ms: Default 400.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "pinch",
+            results.Effect,
+            {"target": self._selector, "scale": scale, "expect": expect, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
 
     async def focus(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Effect]:
         """Move the focus to an element with the D-pad, as a TV remote does.

@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use super::{
     AdbServer,
     identify::{self, Phone},
-    restart, shell, sync,
+    restart, shell, socket, sync,
     target::{Route, Target},
     tunnels,
     wire::Wire,
@@ -174,6 +174,10 @@ impl DeviceBackend for AdbBackend {
 
     async fn close_tunnel(&self, tunnel: &Tunnel) -> Result<()> {
         tunnels::close(self.channel().await?, tunnel).await
+    }
+
+    async fn open_socket(&self, address: &str) -> Result<Process> {
+        socket::open(self.channel().await?, address).await
     }
 
     async fn restart_as(&self, privilege: Privilege) -> Result<()> {

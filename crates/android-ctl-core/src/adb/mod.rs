@@ -10,6 +10,7 @@ mod locate;
 mod restart;
 mod server;
 mod shell;
+mod socket;
 mod sync;
 mod target;
 mod tunnels;

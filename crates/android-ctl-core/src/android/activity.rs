@@ -98,19 +98,12 @@ pub(crate) fn first_own(output: &Output, package: &str) -> Result<Component> {
         .ok_or_else(|| failure("cmd package query-activities", output))
 }
 
-pub(crate) fn launch(component: &Component, category: &str) -> Command {
-    Command::new("am").args([
-        "start",
-        "-W",
-        "-a",
-        MAIN,
-        "-c",
-        category,
-        "-f",
-        LAUNCH_FLAGS,
-        "-n",
-        &component.to_string(),
-    ])
+pub(super) fn start_on(display: u32) -> Command {
+    Command::new("am").args(["start", "-W"]).option("--display", Some(display).filter(|id| *id != 0))
+}
+
+pub(crate) fn launch(component: &Component, category: &str, display: u32) -> Command {
+    start_on(display).args(["-a", MAIN, "-c", category, "-f", LAUNCH_FLAGS, "-n", &component.to_string()])
 }
 
 /// The activity that `am start -W` says it started. Up to API 34 it exits with 0 after an error.

@@ -8,8 +8,8 @@ pub(crate) struct Crash {
     pub(crate) not_responding: bool,
     /// The exception's class. Its message is left out: an app may have put what was typed in it.
     pub(crate) exception: Option<String>,
-    /// With its time and pid, this tells one crash from another.
-    line: String,
+    /// Its pid, its user and its time within the minute, which the helper and `logcat` give alike in any time zone.
+    stamp: String,
 }
 
 impl Crash {
@@ -31,10 +31,12 @@ pub(crate) fn parse(log: &str) -> Vec<Crash> {
             _ => return None,
         };
         // Two numbers, the process, its flags, and then the exception or the reason.
-        let mut fields = fields.split(',').skip(2);
+        let mut fields = fields.split(',');
+        let seconds = head.split([' ', ':']).find(|word| word.contains('.')).unwrap_or_default();
+        let stamp = [fields.next()?, fields.next()?, seconds].join(" ");
         let process = fields.next()?.to_owned();
         let exception = fields.nth(1).filter(|_| !not_responding).map(str::to_owned);
-        Some(Crash { process, not_responding, exception, line: line.to_owned() })
+        Some(Crash { process, not_responding, exception, stamp })
     };
     log.lines().filter_map(crash).collect()
 }
@@ -54,5 +56,7 @@ mod tests {
             found.iter().map(|c| (c.is_of("com.shop"), c.not_responding, c.exception.as_deref())).collect();
         assert_eq!(facts, [(true, false, Some("java.lang.Error")), (true, true, None)]);
         assert!(!found[0].is_of("com.sho"));
+        assert_eq!(parse("00.123 am_crash: [4100,0,com.shop:sync,952745542,java.lang.Error,]"), found[..1]);
+        assert_ne!(parse("01.123 am_crash: [4100,0,com.shop:sync,952745542,java.lang.Error,]"), found[..1]);
     }
 }

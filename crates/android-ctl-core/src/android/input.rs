@@ -59,17 +59,25 @@ fn typing_time(keys: usize) -> Duration {
     TIME_PER_KEY * keys as u32
 }
 
+pub(crate) fn check_length(text: &str) -> Result<()> {
+    match text.chars().count() > LONGEST_TEXT {
+        true => Err(Error::invalid(format!("the text is over the limit of {LONGEST_TEXT} characters"))),
+        false => Ok(()),
+    }
+}
+
 /// Refuses text that `input text` would mangle. The message never repeats it, as it may be a password.
 pub(crate) fn check_text(text: &str) -> Result<()> {
-    if text.chars().count() > LONGEST_TEXT {
-        return Err(Error::invalid(format!("the text is over the limit of {LONGEST_TEXT} characters")));
-    }
+    check_length(text)?;
     let Some((position, c)) = text.chars().enumerate().find(|(_, c)| !matches!(c, ' '..='~')) else { return Ok(()) };
     let (what, hint) = match c {
         '\n' | '\r' | '\t' => {
             ("a line break or tab, which would act as a key", "type each part, and press_key between")
         }
-        _ => ("not printable ASCII, and `input text` carries nothing else", "use ASCII text"),
+        _ => (
+            "not printable ASCII, and `input text` carries nothing else",
+            "use ASCII text; in a field, the helper route can type any",
+        ),
     };
     Err(Error::new(Code::Unsupported, format!("nothing was typed: character {} is {what}", position + 1))
         .with_hint(hint))
@@ -86,15 +94,18 @@ pub(crate) fn text(text: &str, secret: bool) -> Vec<Command> {
     parts.flat_map(|part| part.chunks(KEYS_PER_COMMAND)).map(command).collect()
 }
 
+pub(crate) fn blocked() -> Error {
+    Error::new(Code::InputBlocked, "the device refuses injected input (INJECT_EVENTS permission)").with_hint(
+        "in Developer options turn on \"USB debugging (Security settings)\" (Xiaomi) or \"Disable permission \
+         monitoring\" (Oppo, Realme), then reboot",
+    )
+}
+
 /// `input` is silent when it works. Up to API 30 it also exits with 0 when it does not.
 pub(crate) fn check(output: &Output) -> Result<()> {
     let said = output.both_streams();
     if said.contains("INJECT_EVENTS") {
-        return Err(Error::new(Code::InputBlocked, "the device refuses injected input (INJECT_EVENTS permission)")
-            .with_hint(
-                "in Developer options turn on \"USB debugging (Security settings)\" (Xiaomi) or \"Disable permission \
-             monitoring\" (Oppo, Realme), then reboot",
-            ));
+        return Err(blocked());
     }
     let complaints = ["Exception", "Error:", "Unknown command", "Usage:", "No shell command implementation"];
     if output.exit_code != 0 || complaints.iter().any(|complaint| said.contains(complaint)) {

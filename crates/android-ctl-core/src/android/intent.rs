@@ -20,8 +20,8 @@ impl Intent<'_> {
         self.receiver?.split('/').next()
     }
 
-    pub(crate) fn start(&self) -> Result<Command> {
-        self.after(Command::new("am").args(["start", "-W"]))
+    pub(crate) fn start(&self, display: u32) -> Result<Command> {
+        self.after(super::activity::start_on(display))
     }
 
     pub(crate) fn broadcast(&self) -> Result<Command> {

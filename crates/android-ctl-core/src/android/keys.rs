@@ -49,6 +49,7 @@ impl Key {
     pub(crate) const BACK: Self = Self("BACK");
     pub(crate) const BACKSPACE: Self = Self("DEL");
     pub(crate) const DELETE: Self = Self("FORWARD_DEL");
+    pub(crate) const START: Self = Self("MOVE_HOME");
     pub(crate) const END: Self = Self("MOVE_END");
     pub(crate) const UP: Self = Self("DPAD_UP");
     pub(crate) const DOWN: Self = Self("DPAD_DOWN");
@@ -75,7 +76,7 @@ impl Key {
     }
 
     /// With the prefix, `input` cannot take the key `1` for key code 1.
-    pub(super) fn argument(&self) -> String {
+    pub(crate) fn argument(&self) -> String {
         format!("KEYCODE_{}", self.0)
     }
 

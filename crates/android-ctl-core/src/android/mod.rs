@@ -1,5 +1,6 @@
 //! Android's commands. Each has one home here that builds it and reads its output with pure functions.
 
+pub(crate) mod accessibility;
 pub(crate) mod activity;
 pub(crate) mod appops;
 pub(crate) mod background;
@@ -8,6 +9,7 @@ pub(crate) mod bugreport;
 pub(crate) mod clock;
 pub(crate) mod cpuinfo;
 pub(crate) mod crashes;
+pub(crate) mod devtools;
 pub(crate) mod df;
 pub(crate) mod display;
 pub(crate) mod events;

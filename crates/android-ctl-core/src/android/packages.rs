@@ -10,6 +10,8 @@ record! {
     ListedApp {
         /// Its package.
         package: String,
+        /// The name that a person sees, if that was asked for.
+        label: Option<String>,
         /// Its version's number.
         version_code: Option<u64>,
         /// Whether it came with the device.
@@ -43,6 +45,7 @@ pub(crate) fn parse_lists([all, own, disabled]: &[Output; 3]) -> Option<Vec<List
         let version_code = super::number_after(line, " versionCode:");
         Some(ListedApp {
             package: package.to_owned(),
+            label: None,
             version_code,
             system: !has(&own, package),
             enabled: !has(&disabled, package),

@@ -27,17 +27,13 @@ pub(crate) fn xml(dump: &Output, file: Output) -> Result<Vec<u8>> {
         Err(Error::new(Code::UnreadableScreen, NEVER_IDLE)
             .with_hint("pause the animation or video; screenshots, keys and taps on a point still work"))
     } else if said.contains("null root node") {
-        Err(Error::new(Code::UnreadableScreen, NO_WINDOW).with_hint("try again in a moment"))
+        Err(no_window())
     } else if dump.exit_code == KILLED
         || said.contains("already registered")
         || said.lines().any(|l| l.trim() == "Killed")
     {
         // Android allows one client, and the second kills itself.
-        Err(Error::new(
-            Code::Busy,
-            "`uiautomator` was killed, which means that another UiAutomation client holds the device",
-        )
-        .with_hint("stop Appium, uiautomator2, Maestro or the instrumentation test that is running"))
+        Err(busy())
     } else if file.exit_code == 0 {
         Ok(file.stdout)
     } else if said.contains("dumped to") {
@@ -46,6 +42,15 @@ pub(crate) fn xml(dump: &Output, file: Output) -> Result<Vec<u8>> {
     } else {
         Err(super::failure("uiautomator", dump))
     }
+}
+
+pub(crate) fn no_window() -> Error {
+    Error::new(Code::UnreadableScreen, NO_WINDOW).with_hint("try again in a moment")
+}
+
+pub(crate) fn busy() -> Error {
+    Error::new(Code::Busy, "another UiAutomation client holds the device")
+        .with_hint("stop Appium, uiautomator2, Maestro or the instrumentation test that is running")
 }
 
 /// Whether the dump fell between two windows, so that the next one is likely to work.

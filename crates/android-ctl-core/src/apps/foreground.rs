@@ -40,7 +40,7 @@ impl Operation for ForegroundApp {
             cx.query([activity::activities(), listed, displays, policy]).await?;
         let mut windows = windows::parse(&listed.text(), &displays.text(), &policy.text());
         windows.keep_to(cx.policy());
-        let notices = Notice::all(None, &windows);
+        let notices = Notice::all(None, &windows, false);
         let Some(found) = activity::resumed(&activities.text()).or(windows.focused_app) else {
             let unknown = || Error::new(Code::CommandFailed, "`dumpsys` names no activity as being in front");
             return Err(notices.iter().find_map(Notice::as_obstacle).unwrap_or_else(unknown));

@@ -9,7 +9,9 @@ use crate::{
         packages::{self, ListedApp},
     },
     catalog::{Category, Info, Listing, Operation, operation},
+    helper::steps,
     text::{closest, has_words},
+    ui::route::require_helper,
 };
 
 /// An app, if it is installed for the current user.
@@ -54,8 +56,10 @@ operation! {
     /// List installed apps.
     ListApps as list_apps {}
     optional {
-        /// Only packages that contain this.
+        /// Only packages, or labels, that contain this.
         search: String,
+        /// Add the names that a person sees. It needs the helper route, and takes a moment.
+        labels: bool,
         /// Include the apps that came with the device. Default: only when searching.
         system: bool,
         /// Default: 200.
@@ -72,11 +76,26 @@ impl Operation for ListApps {
         let lists = cx.query(packages::lists(user)).await?;
         let mut apps = android::understood("cmd package list", &lists[0], |_| packages::parse_lists(&lists))?;
         apps.retain(|app| {
-            has_words(&app.package, &self.search) && (!app.system || self.system.unwrap_or(self.search.is_some()))
+            cx.policy().reaches(&app.package) && (!app.system || self.system.unwrap_or(self.search.is_some()))
         });
-        apps.retain(|app| cx.policy().reaches(&app.package));
+        if self.labels == Some(true) {
+            // Each costs the device a read of that app's resources.
+            let needed =
+                self.limit.filter(|_| self.search.is_none()).map_or(apps.len(), |limit| apps.len().min(limit as usize));
+            add_labels(cx, &mut apps[..needed]).await?;
+        }
+        apps.retain(|app| app.label.iter().chain([&app.package]).any(|name| has_words(name, &self.search)));
         Ok(Outcome::observed(Listing::first(apps, self.limit)))
     }
+}
+
+async fn add_labels(cx: &Context, apps: &mut [ListedApp]) -> Result<()> {
+    require_helper(cx, "reading the names of apps")?;
+    let step = steps::labels(&apps.iter().map(|app| app.package.as_str()).collect::<Vec<_>>());
+    for (app, label) in apps.iter_mut().zip(cx.ask_helper(&[step]).await?.texts) {
+        app.label = Some(label).filter(|label| !label.is_empty());
+    }
+    Ok(())
 }
 
 operation! {

@@ -26,7 +26,7 @@ async fn follow(
     intent: &Intent<'_>,
     expect: Option<&str>,
 ) -> Result<Outcome<Effect>> {
-    let (command, expected) = (intent.start()?, Expectation::parse(expect)?);
+    let (command, expected) = (intent.start(cx.device.display())?, Expectation::parse(expect)?);
     let ui = Ui::acting(cx).await?;
     let done = Done::on(ui.look().await?, action);
     let handler = start(cx, Change::new(risk, &done.action, vec![command]).in_package(intent.package())).await?;

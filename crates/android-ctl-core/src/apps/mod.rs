@@ -10,6 +10,7 @@ mod lifecycle;
 mod permissions;
 mod startup;
 mod test_run;
+mod webviews;
 
 pub use self::{
     foreground::{Foreground, ForegroundApp},
@@ -21,10 +22,12 @@ pub use self::{
     permissions::{AppOpMode, AppOps, Grant, Revoke, SetAppLocale, SetAppOp},
     startup::{StartupTime, StartupTimes},
     test_run::{RunTests, TestRun},
+    webviews::{WebView, WebViewList, WebViews},
 };
 pub use crate::android::{
     activity::Start,
     appops::AppOp,
+    devtools::WebPage,
     filters::IntentFilter,
     instrument::{TestResult, TestStatus},
     package_dump::{App, Permission},
@@ -37,5 +40,5 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<ListApps>().add::<AppInfo>().add::<IntentFilters>();
     catalog.add::<Install>().add::<Uninstall>().add::<ClearData>();
     catalog.add::<Grant>().add::<Revoke>().add::<AppOps>().add::<SetAppOp>().add::<SetAppLocale>();
-    catalog.add::<StartActivity>().add::<Broadcast>().add::<StartupTime>().add::<RunTests>();
+    catalog.add::<StartActivity>().add::<Broadcast>().add::<StartupTime>().add::<RunTests>().add::<WebViews>();
 }

@@ -12,6 +12,7 @@ use crate::{
     backend::Command,
     catalog::{Category, Info, Operation, Report, operation, record},
     files::SavedFile,
+    helper::slot,
     policy::host_files::Destination,
     text::{barred, printable, word},
 };
@@ -144,6 +145,8 @@ impl Operation for RunTests {
         let change =
             Change::new(Risk::Modify, format!("run the tests of {}", word(&target)), vec![self.command(&runner)?]);
         let mut permit = cx.authorize(change.in_package(Some(&target)))?;
+        // UI Automator tests fail at once while anything else has the slot.
+        slot::reclaim(cx).await?;
         // The tests run in the app's process, which outlives `am`.
         let unfinished = permit.unless_done(vec![activity::force_stop(&target)]);
         let (mut stream, mut parser, mut tests) = (permit.spawn_next().await?, Parser::default(), Vec::new());

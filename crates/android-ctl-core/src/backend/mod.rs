@@ -127,6 +127,12 @@ pub trait DeviceBackend: Send + Sync + 'static {
         Err(unsupported(&self.identity(), "forward ports"))
     }
 
+    /// Connects to a socket on the device, named as adb does: `localabstract:NAME`. What it sends comes as standard
+    /// output, and its end as an exit.
+    async fn open_socket(&self, _address: &str) -> Result<Process> {
+        Err(unsupported(&self.identity(), "connect to a socket"))
+    }
+
     /// Asks the device's daemon to start again with these rights, as `adb root` does. It does not wait for that.
     async fn restart_as(&self, _privilege: Privilege) -> Result<()> {
         Err(unsupported(&self.identity(), "restart adbd"))

@@ -52,6 +52,8 @@ impl Envelope {
 
 fn with_notes(text: String, evidence: &Evidence, hint: Option<&str>) -> String {
     let text = evidence.popups.iter().fold(text, |text, tap| format!("{text}\nnote: for a pop-up, {tap}"));
+    let fallback = evidence.fallback.iter().filter(|_| evidence.is_fallback_new);
+    let text = fallback.fold(text, |text, why| format!("{text}\nnote: on the shell route, because {why}"));
     hint.into_iter().fold(text, |text, hint| format!("{text}\nhint: {hint}"))
 }
 

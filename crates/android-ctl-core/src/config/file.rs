@@ -29,6 +29,11 @@ pub(super) struct Content {
     /// The backend: auto, adb, shizuku or root. In a list such as "adb,root", the rest are those that an agent may change
     /// to. A project can name only auto and adb.
     pub(super) backend: Option<String>,
+    /// How the screen is read and input is sent.
+    #[schemars(with = "Option<crate::ui::RouteChoice>")]
+    pub(super) route: Option<String>,
+    /// The number of the display to read and touch.
+    pub(super) display: Option<u16>,
     /// The adb server, as HOST:PORT.
     pub(super) server: Option<String>,
     /// The safety mode. A project can only tighten it.

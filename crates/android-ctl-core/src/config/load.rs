@@ -76,6 +76,8 @@ impl Config {
         let values = [
             content.default,
             content.backend,
+            content.route,
+            content.display.map(|id| id.to_string()),
             content.server,
             content.safety,
             content.timeout,

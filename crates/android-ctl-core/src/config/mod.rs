@@ -26,11 +26,12 @@ use crate::{
     policy::Grant,
     project,
     text::{excerpt, shown},
+    ui::RouteChoice,
 };
 
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
-const SETTINGS: [&str; 8] =
-    ["device", "backend", "server", "safety", "timeout", "approval_timeout", "package", "variant"];
+const SETTINGS: [&str; 10] =
+    ["device", "backend", "route", "display", "server", "safety", "timeout", "approval_timeout", "package", "variant"];
 
 record! {
     /// A value that one source gives.
@@ -94,11 +95,15 @@ impl Config {
             _ if limits::LISTS.contains(&name) => return self.record_limit(name, value, source),
             _ if value.is_empty() => return Err(Error::invalid(format!("the {name} is empty"))),
             "backend" => _ = BackendKind::list(value)?,
+            "route" => _ = value.parse::<RouteChoice>()?,
+            "display" if value.parse::<u16>().is_err() => {
+                return Err(Error::invalid(format!("{} is not the number of a display", excerpt(value))));
+            }
             "server" => _ = AdbServer::parse(value)?,
             "safety" => _ = value.parse::<Safety>()?,
             "timeout" | "approval_timeout" => _ = parse_timeout(value)?,
             "package" => check_package(value)?,
-            "device" | "variant" => {}
+            "device" | "display" | "variant" => {}
             _ => return Err(Error::new(Code::InvalidInput, format!("there is no setting {}", excerpt(name)))),
         }
         self.settings.iter_mut().filter(|other| other.name == name).for_each(|other| other.in_effect = false);
@@ -151,6 +156,14 @@ impl Config {
     /// The backend to start with, and then the others that an agent may choose.
     pub(crate) fn backends(&self) -> Vec<BackendKind> {
         self.value("backend").and_then(|names| BackendKind::list(names).ok()).unwrap_or(vec![BackendKind::Auto])
+    }
+
+    pub(crate) fn route(&self) -> Option<RouteChoice> {
+        self.value("route")?.parse().ok()
+    }
+
+    pub(crate) fn display(&self) -> Option<u32> {
+        self.value("display")?.parse().ok()
     }
 
     pub(crate) fn safety(&self) -> Option<Safety> {

@@ -6,7 +6,7 @@ use super::{
     Context, Device, Plan, Running,
     gate::{Settings, Stop},
 };
-use crate::{Outcome, Result, Verification, catalog::Operation, policy::Withdrawal};
+use crate::{Outcome, Result, Verification, catalog::Operation, policy::Withdrawal, ui::RouteChoice};
 
 /// A screen that differs each time it is approved would otherwise ask for ever.
 const MOST_QUESTIONS: usize = 3;
@@ -37,6 +37,11 @@ impl<O: Operation> Call<O> {
     /// Says why, to the person who may be asked to approve.
     pub fn reason(mut self, reason: impl Into<String>) -> Self {
         self.settings.reason = Some(reason.into());
+        self
+    }
+
+    pub(crate) fn on_route(mut self, route: RouteChoice) -> Self {
+        self.settings.route = Some(route);
         self
     }
 

@@ -35,6 +35,7 @@ use crate::{
     Connector, Result, Session, Standing,
     backend::{DeviceBackend, Identity},
     catalog::Operation,
+    locked,
     policy::Approvals,
     state::Store,
     ui::engine::PopupHandler,
@@ -61,6 +62,8 @@ struct Shared {
     queue: Queue,
     tidying: Tidying,
     popup_handlers: Mutex<Vec<PopupHandler>>,
+    /// The one that is read and touched.
+    display: Mutex<u32>,
 }
 
 impl Device {
@@ -87,6 +90,7 @@ impl Device {
         let queue = Queue::new(store.folder().map(|folder| folder.join("queue")));
         let shared = Shared {
             backend: Selector::new(Guarded::new(backend), connector),
+            display: Mutex::new(options.config.display().unwrap_or(0)),
             options,
             approvals: Approvals::default(),
             standing: Standing::default(),
@@ -132,6 +136,14 @@ impl Device {
 
     pub(crate) fn state_folder(&self) -> Option<&Path> {
         self.0.store.folder()
+    }
+
+    pub(crate) fn display(&self) -> u32 {
+        *locked(&self.0.display)
+    }
+
+    pub(crate) fn set_display(&self, id: u32) {
+        *locked(&self.0.display) = id;
     }
 
     pub(crate) fn popup_handlers(&self) -> &Mutex<Vec<PopupHandler>> {

@@ -8,6 +8,7 @@ use crate::{
     config::Config,
     default_state_folder,
     tasks::{Board, Launcher},
+    ui::RouteChoice,
 };
 
 /// How a [`Device`] behaves.
@@ -18,6 +19,7 @@ pub struct Options {
     pub(super) approval_timeout: Option<Duration>,
     pub(super) is_unattended: bool,
     pub(crate) timeout: Option<Duration>,
+    pub(super) route: Option<RouteChoice>,
     pub(crate) state_folder: Option<PathBuf>,
     pub(crate) config: Arc<Config>,
     pub(crate) launcher: Option<Arc<dyn Launcher>>,
@@ -53,6 +55,12 @@ impl Options {
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Sets how the screen is read and input is sent. The default is the configured route, or else automatic.
+    #[must_use]
+    pub fn route(self, route: RouteChoice) -> Self {
+        Self { route: Some(route), ..self }
     }
 
     /// Shares refs, turns, tasks, the audit log and a halt with every process that uses this folder. By default nothing

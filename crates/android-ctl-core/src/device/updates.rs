@@ -10,6 +10,7 @@ use crate::{
     catalog::render::size,
     logs::{Event, LogEntry},
     text::{for_terminal, printable},
+    ui::Frame,
 };
 
 /// A reader that falls this far behind holds the call up, so nothing is lost and memory stays flat.
@@ -60,6 +61,8 @@ pub enum News {
     Event(Event),
     /// A test has ended.
     Test(TestResult),
+    /// The screen has changed.
+    Frame(Frame),
 }
 
 impl News {
@@ -73,6 +76,9 @@ impl News {
             Self::Output { text, .. } => for_terminal(text),
             Self::Log(entry) => format!("{entry}\n"),
             Self::Event(event) => format!("{event}\n"),
+            Self::Frame(frame) => {
+                format!("frame {}: {}, {}\n", frame.number, frame.image.size, size(frame.image.bytes().len() as u64))
+            }
             Self::Test(test) => format!("{} {}\n", crate::text::wire_name(&test.status), printable(&test.full_name())),
         }
     }
@@ -166,6 +172,14 @@ impl Context {
             && (watcher.hears_all || matches!(news, News::Progress { .. }))
         {
             _ = watcher.updates.send(Update { device: self.device.identity().device, news }).await;
+        }
+    }
+
+    /// The same, and then waits until the caller has taken it, for news that would be stale in a queue.
+    pub(crate) async fn tell_and_wait(&self, news: News) {
+        self.tell(news).await;
+        if let Some(watcher) = &self.settings.watcher {
+            _ = watcher.updates.reserve_many(BACKLOG).await;
         }
     }
 

@@ -5,12 +5,15 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::self_test;
 use crate::{
     Code, Context, Error, Outcome, Result, Risk, Session,
     android::properties,
     catalog::{Category, Info, Operation, Report, Scope, operation},
+    helper::steps,
     termux,
     text::{quoted, word},
+    ui::RouteChoice,
 };
 
 const OLDEST_API_LEVEL: u32 = 26;
@@ -57,8 +60,14 @@ operation! {
     /// Check the set-up, from adb to reading the screen, and say how to mend it.
     ///
     /// It says why each backend is or is not available, and asks for root only with `--backend root`. In Termux it
-    /// checks Android's limits on background work. It sends no input, so it cannot tell whether the device accepts any.
+    /// checks Android's limits on background work. It tries the helper, also where that has failed before. It sends no
+    /// input, except in the self-test.
     Doctor as Session::doctor {}
+    optional {
+        /// Instead, try and time each capability on each route, for a report that holds no personal data. Its only
+        /// input is the Shift key.
+        self_test: bool,
+    }
 }
 
 /// What `doctor` found.
@@ -75,11 +84,11 @@ impl Operation for Doctor {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Checkup>> {
         let session = cx.session()?;
-        let mut checks = Vec::from_iter(session.options().state_folder.as_deref().map(check_state_folder));
-        checks.extend(session.connector().checks().await);
-        if checks.iter().all(|check| check.ok || !check.required) {
-            checks.extend(check_device(cx, session).await);
-        }
+        let checks = match self.self_test {
+            Some(true) if cx.is_dry_run() => Vec::new(),
+            Some(true) => self_test::run(&cx.on(session.device().await?)).await,
+            _ => check_chain(cx, session).await,
+        };
         let checkup = Checkup { checks };
         match checkup.checks.iter().find_map(|check| Some((check.code?, &check.name))) {
             Some((code, name)) => Err(Error::new(code, format!("the {name} check failed"))
@@ -88,6 +97,34 @@ impl Operation for Doctor {
             None => Ok(Outcome::observed(checkup)),
         }
     }
+}
+
+async fn check_chain(cx: &Context, session: &Session) -> Vec<Check> {
+    let mut checks = Vec::from_iter(session.options().state_folder.as_deref().map(check_state_folder));
+    checks.extend(session.connector().checks().await);
+    if checks.iter().all(|check| check.ok || !check.required) {
+        checks.extend(check_device(cx, session).await);
+    }
+    checks
+}
+
+/// A failure is remembered by the read of the screen that follows, if the shell route does better.
+async fn check_helper(cx: &Context) -> Check {
+    if cx.route_choice() == RouteChoice::Shell {
+        return Check::new("helper", Err(Error::new(Code::Unsupported, "not tried, since the route is set to shell")))
+            .optional();
+    }
+    let tried = cx.on_route(RouteChoice::Helper).ask_helper(&[steps::read(false)]).await;
+    if tried.is_ok() {
+        cx.forgive_helper();
+    }
+    let otherwise =
+        "without it the screen is read slowly, and only ASCII can be typed; `doctor --self-test` makes a report";
+    let check = Check::new(
+        "helper",
+        tried.map(|_| "runs on this device".to_owned()).map_err(|error| error.with_hint(otherwise)),
+    );
+    if cx.route_choice() == RouteChoice::Helper { check } else { check.optional() }
 }
 
 fn check_state_folder(folder: &Path) -> Check {
@@ -103,16 +140,20 @@ async fn check_device(cx: &Context, session: &Session) -> Vec<Check> {
     };
     let identity = device.identity();
     let android = android_version(&cx.on(device)).await;
+    let helper = check_helper(&cx.on(device)).await;
     let screen = device.screen().await.and_then(|outcome| {
-        let screen = outcome.data;
+        let (screen, route) = (outcome.data, outcome.evidence.route.unwrap_or_default());
         match screen.notices.iter().find_map(|notice| notice.as_obstacle()) {
             Some(obstacle) => Err(obstacle),
-            None => Ok(format!("{} elements of {}", screen.elements.len(), word(&screen.package))),
+            None => {
+                Ok(format!("{} elements of {}, on the {route} route", screen.elements.len(), word(&screen.package)))
+            }
         }
     });
     let mut checks = vec![
         Check::new("device", Ok(format!("{} through the {} backend", word(&identity.device), identity.backend))),
         Check::new("android", android),
+        helper,
         Check::new(
             "screen",
             screen.or_else(|error| match error.details().contains_key("withheld") {

@@ -10,6 +10,7 @@ mod fleet;
 mod last;
 mod lease;
 mod ready;
+mod self_test;
 mod session;
 mod switch;
 mod wireless;

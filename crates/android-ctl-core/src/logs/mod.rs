@@ -50,7 +50,7 @@ fn limit(given: Option<u32>, default: u32) -> Result<usize> {
 }
 
 /// Ends when a call that follows should. One that nobody is watching cannot be told to, so it gets ten seconds.
-async fn time_is_up(cx: &Context, duration_ms: Option<u32>, is_expecting: bool) {
+pub(crate) async fn time_is_up(cx: &Context, duration_ms: Option<u32>, is_expecting: bool) {
     let given =
         duration_ms.map(|ms| Duration::from_millis(ms.into())).or(cx.explicit_timeout().filter(|_| is_expecting));
     match given.or((!cx.is_watched()).then_some(Duration::from_secs(10))) {

@@ -117,4 +117,8 @@ impl DeviceBackend for RelayBackend {
     async fn close_tunnel(&self, tunnel: &Tunnel) -> Result<()> {
         self.adb()?.close_tunnel(tunnel).await
     }
+
+    async fn open_socket(&self, address: &str) -> Result<Process> {
+        self.adb()?.open_socket(address).await
+    }
 }

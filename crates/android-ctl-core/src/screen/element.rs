@@ -15,7 +15,7 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Element {
-    /// Names it as a target, such as `e3`. A layout has none.
+    /// Names it as a target, such as `e3`. A layout has none, nor has what only `all_windows` shows.
     #[serde(rename = "ref")]
     pub reference: Option<String>,
     /// What it is.

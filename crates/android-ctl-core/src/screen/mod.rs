@@ -19,7 +19,7 @@ pub(crate) use self::{
     refs::{Fate, Ledger},
     secret::Secret,
     selector::{Match, Selector},
-    tree::Node,
+    tree::{Node, TOAST_CLASS, Tree},
 };
 pub use self::{element::Element, role::Role, selector::Query};
 use crate::{Rect, Result, Size};
@@ -47,22 +47,17 @@ impl Screen {
     /// Reads a dump of at most 100,000 nodes, nested at most 500 deep. Its refs count from `e1`, and mean nothing to
     /// a device.
     pub fn parse(dump: &[u8]) -> Result<Self> {
-        Ok(Self::from_tree(xml::parse(dump)?, None))
+        Ok(Self::from_tree(Tree::parse(dump)?, None))
     }
 
-    /// A dump from a device whose display is `display(is_rotated)`. Text that holds `secret` is masked.
-    pub(crate) fn parse_live(
-        dump: &[u8],
-        display: impl Fn(bool) -> Option<Size>,
-        secret: Option<&Secret>,
-    ) -> Result<Self> {
-        let mut tree = xml::parse(dump)?;
+    /// From a device whose display is `display(is_rotated)`. Text that holds `secret` is masked.
+    pub(crate) fn live(mut tree: Tree, display: impl Fn(bool) -> Option<Size>, secret: Option<&Secret>) -> Self {
         secret.into_iter().for_each(|secret| tree.nodes.iter_mut().for_each(|node| secret.hide_in(node)));
         let reported = display(tree.rotated);
-        Ok(Self::from_tree(tree, reported))
+        Self::from_tree(tree, reported)
     }
 
-    fn from_tree(mut tree: tree::Tree, reported: Option<Size>) -> Self {
+    fn from_tree(mut tree: Tree, reported: Option<Size>) -> Self {
         let size = tree.clip(reported);
         tree.mark_menu_items();
         let (elements, owners) = grouping::group(&tree.nodes);

@@ -29,6 +29,13 @@ impl Screen {
         })
     }
 
+    /// The areas of the windows that lie over an element's own. For the one in front, the window manager says that.
+    pub(crate) fn windows_over(&self, found: Match) -> impl Iterator<Item = Rect> {
+        let own = &self.nodes[found.head];
+        let others = self.nodes.iter().filter(|node| own.root != 0 && node.parent.is_none() && node.layer > own.layer);
+        others.map(|root| root.bounds)
+    }
+
     /// The controls that share some of a node's area, and would do something else than it does.
     fn controls_over(&self, head: usize) -> Vec<&Element> {
         let target = &self.nodes[head];

@@ -39,11 +39,13 @@ pub enum Role {
     Text,
     /// Video or graphics, whose content only a screenshot shows.
     Surface,
+    /// A message that shows for a moment, and takes no input.
+    Toast,
     /// A layout. It has no line in the outline, but a selector can match it.
     Group,
 }
 
-const NAMES: [(Role, &str); 14] = [
+const NAMES: [(Role, &str); 15] = [
     (Role::Button, "button"),
     (Role::Field, "field"),
     (Role::Switch, "switch"),
@@ -57,6 +59,7 @@ const NAMES: [(Role, &str); 14] = [
     (Role::Image, "image"),
     (Role::Text, "text"),
     (Role::Surface, "surface"),
+    (Role::Toast, "toast"),
     (Role::Group, "group"),
 ];
 
@@ -71,6 +74,7 @@ impl Role {
             "CheckBox" | "CheckedTextView" | "CompoundButton" if node.checkable => Self::Checkbox,
             // Compose and Flutter give a switch no class of its own.
             _ if node.checkable => Self::Switch,
+            "Toast" => Self::Toast,
             "Spinner" => Self::Select,
             "WebView" => Self::Web,
             _ if node.scrollable => Self::List,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::{Rect, Size};
 
 pub(super) const MASK: char = '•';
+pub(crate) const TOAST_CLASS: &str = "android.widget.Toast";
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Node {
@@ -13,6 +14,10 @@ pub(crate) struct Node {
     pub(crate) end: usize,
     /// The root of its window.
     pub(crate) root: usize,
+    /// A window with a higher one lies over its own. It is 0 where that is not known.
+    pub(crate) layer: u32,
+    /// Its window is read only on request, so it is not there when a target is looked for.
+    pub(crate) is_scenery: bool,
     /// These three repeat from node to node, and so are shared.
     pub(crate) class: Arc<str>,
     pub(crate) package: Arc<str>,
@@ -82,7 +87,7 @@ impl Node {
     }
 
     /// Android masks a password, except for the character typed last; some toolkits mask nothing.
-    pub(super) fn mask_password(&mut self) {
+    pub(crate) fn mask_password(&mut self) {
         let is_prompt = match &self.hint {
             Some(hint) => *hint == self.text,
             None => {
@@ -102,7 +107,7 @@ pub(super) fn short_id(id: &str) -> &str {
 }
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     pub(super) nodes: Vec<Node>,
     /// Appium's own figure for the display.
     pub(super) size: Option<Size>,
@@ -111,6 +116,14 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    pub(crate) fn parse(dump: &[u8]) -> crate::Result<Self> {
+        super::xml::parse(dump)
+    }
+
+    pub(crate) fn of(nodes: Vec<Node>) -> Self {
+        Self { nodes, ..Self::default() }
+    }
+
     /// A `ListView` takes the taps for its rows, and older menus mark none of them as clickable.
     pub(super) fn mark_menu_items(&mut self) {
         for list in 0..self.nodes.len() {

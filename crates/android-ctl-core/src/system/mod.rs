@@ -1,6 +1,7 @@
 //! The device's state and settings: the operations behind [`Device`](crate::Device)'s methods, and their results.
 
 mod animations;
+mod clipboard;
 mod display;
 mod info;
 mod lock;
@@ -13,6 +14,7 @@ mod usage;
 
 pub use self::{
     animations::SetAnimations,
+    clipboard::{Clip, ReadClipboard, SetClipboard},
     display::{DarkMode, Rotation, SetDarkMode, SetDensity, SetDisplaySize, SetRotation},
     info::{Description, DeviceInfo, Properties, Property, ReadBattery, Storage},
     lock::{Lock, StayAwake, Unlock, Wake},
@@ -38,6 +40,7 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<SetRotation>().add::<SetDisplaySize>().add::<SetDensity>().add::<SetDarkMode>();
     catalog.add::<SetAnimations>().add::<StayAwake>().add::<Wake>().add::<Lock>().add::<Unlock>();
     catalog.add::<Notifications>().add::<NowPlaying>().add::<Media>().add::<AppUsage>();
+    catalog.add::<ReadClipboard>().add::<SetClipboard>();
     catalog.add::<ListPorts>().add::<ForwardPort>().add::<ReversePort>().add::<ClosePort>().add::<Reboot>();
 }
 

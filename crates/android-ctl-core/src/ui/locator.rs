@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    Clear, Direction, DoubleTap, Drag, Fill, Focus, LongPress, Query, ReadElement, ReadScreen, Screenshot, Scroll,
-    Swipe, Tap, TypeText, WaitFor,
+    Clear, Direction, DoubleTap, Drag, Fill, Focus, LongPress, Pinch, Query, ReadElement, ReadScreen, Screenshot,
+    Scroll, Swipe, Tap, TypeText, WaitFor,
 };
 use crate::{Call, Device, Result, catalog::IntoArgument};
 
@@ -123,6 +123,11 @@ impl Locator {
     /// See [`Device::swipe`].
     pub fn swipe(&self, direction: Direction) -> Call<Swipe> {
         self.device.swipe(direction).target(self)
+    }
+
+    /// See [`Device::pinch`].
+    pub fn pinch(&self, scale: f64) -> Call<Pinch> {
+        self.device.pinch(scale).target(self)
     }
 
     /// Scrolls this list. See [`Device::scroll`].

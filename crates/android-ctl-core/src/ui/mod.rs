@@ -2,31 +2,37 @@
 
 mod act;
 mod assertions;
+mod displays;
 pub(crate) mod engine;
 mod locator;
 mod picture;
 mod read;
-mod route;
+mod release;
+pub(crate) mod route;
 
 pub(crate) use self::picture::check_capturable;
 pub use self::{
     act::{
         AnswerPermission, Clear, Direction, DoubleTap, Drag, Fill, Focus, HideKeyboard, LongPress, PermissionAnswer,
-        PressKey, Scroll, Swipe, Tap, TypeText,
+        Pinch, PressKey, Scroll, Swipe, Tap, TypeText,
     },
     assertions::{Assertions, expect},
+    displays::{Display, Displays, UseDisplay},
     engine::{Changes, Effect, Notice, NoticeKind},
     locator::Locator,
-    picture::{Image, ImageFormat, Picture, Screenshot},
+    picture::{FollowScreen, Frame, FrameCount, Image, ImageFormat, Picture, Screenshot},
     read::{ElementState, ExpectElement, FindAll, Found, ReadElement, ReadScreen, Snapshot, WaitFor},
+    release::ReleaseUi,
+    route::RouteChoice,
 };
 use crate::catalog::Catalog;
 pub use crate::screen::Query;
 
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<ReadScreen>().add::<Screenshot>().add::<FindAll>().add::<ReadElement>();
-    catalog.add::<WaitFor>().add::<ExpectElement>();
+    catalog.add::<WaitFor>().add::<ExpectElement>().add::<FollowScreen>();
+    catalog.add::<Displays>().add::<UseDisplay>().add::<ReleaseUi>();
     catalog.add::<Tap>().add::<DoubleTap>().add::<LongPress>().add::<Swipe>().add::<Scroll>().add::<Drag>();
     catalog.add::<TypeText>().add::<Fill>().add::<Clear>().add::<PressKey>().add::<HideKeyboard>();
-    catalog.add::<Focus>().add::<AnswerPermission>();
+    catalog.add::<Pinch>().add::<Focus>().add::<AnswerPermission>();
 }

@@ -52,7 +52,7 @@ pub(super) fn fields(page: &mut Column) {
 }
 
 pub(super) fn gestures(page: &mut Column) {
-    let seen = ["Nothing yet", "Tapped", "Double tapped", "Held", "Swiped", "Dropped"];
+    let seen = ["Nothing yet", "Tapped", "Double tapped", "Held", "Swiped", "Dropped", "Zoomed in", "Zoomed out"];
     page.title("Gestures");
     page.text("seen", seen.get(page.phone.number(SEEN) as usize).unwrap_or(&""));
     let card = page.button("card", "Card", |phone| phone.set(SEEN, 1));
@@ -61,6 +61,9 @@ pub(super) fn gestures(page: &mut Column) {
     }
     page.take(3 * ROW);
     page.button("bin", "Bin", |_| {}).on(Gesture::Drop, |phone| phone.set(SEEN, 5));
+    let area = page.take(6 * ROW);
+    let map = page.place(View::new(Kind::Text, "map", "Map", area));
+    map.on(Gesture::Spread, |phone| phone.set(SEEN, 6)).on(Gesture::Pinch, |phone| phone.set(SEEN, 7));
 }
 
 /// New mail arrives at the top, and moves every other row down.

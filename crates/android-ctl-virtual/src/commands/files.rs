@@ -67,6 +67,7 @@ pub(super) fn run(phone: &mut Phone, user: &User, words: &[&str]) -> Option<Outp
                 _ => phone.remove(user, path),
             })
         }
+        ["rm", path] => silently(&[path], "rm: @", |path| phone.remove(user, path)),
         ["mv", "-f", ref sources @ .., to] => {
             let is_into = disk.node(user, to, true).is_ok_and(|node| node.content == Content::Folder);
             silently(sources, "mv: bad '@'", |from| {

@@ -65,6 +65,12 @@ pub(crate) fn run(phone: &mut Phone, user: &User, words: &[&str], input: &[u8]) 
     output
 }
 
+/// The log's entries for crashes and ANRs.
+pub(crate) fn crash_log(phone: &mut Phone) -> String {
+    let options = ["-b", "events", "-d", "-v", "threadtime", "-s", "am_crash", "am_anr"];
+    Logcat::open(phone, &options).map(|mut logcat| logcat.read(phone)).unwrap_or_default()
+}
+
 fn program(phone: &mut Phone, user: &User, words: &[&str], input: &[u8]) -> Output {
     match words {
         ["cmd", name, rest @ ..] | [name @ ("input" | "settings"), rest @ ..] => service(phone, name, rest, input),
@@ -79,7 +85,7 @@ fn program(phone: &mut Phone, user: &User, words: &[&str], input: &[u8]) -> Outp
         ["ip", "-o", "addr", "show"] => printed(network::addresses(phone)),
         ["uiautomator", "dump", rest @ ..] => uiautomator::dump(phone, rest),
         ["dumpsys", rest @ ..] => dumpsys(phone, rest),
-        ["screencap", "-p"] => screencap(phone),
+        ["screencap", "-p"] | ["screencap"] => screencap(phone, words.len() == 1),
         ["logcat", options @ ..] => logcat::clear(phone, options),
         ["log", rest @ ..] => logcat::write(phone, rest),
         ["bugreportz", "-p"] => diagnostics::bug_report(phone),
@@ -120,6 +126,7 @@ fn dumpsys(phone: &mut Phone, words: &[&str]) -> Output {
         ["activity", "activities"] => window_dumps::activities(phone),
         ["package", name] => package_dump::dump(phone, name),
         ["battery"] => system::battery(phone),
+        ["accessibility"] => system::accessibility(phone),
         ["power"] => system::power(phone),
         ["deviceidle", "whitelist", changes @ ..] => system::battery_exemptions(phone, changes),
         ["connectivity"] => network::dump(phone),
@@ -133,15 +140,19 @@ fn dumpsys(phone: &mut Phone, words: &[&str]) -> Output {
     })
 }
 
-fn screencap(phone: &Phone) -> Output {
+fn screencap(phone: &Phone, is_raw: bool) -> Output {
     if phone.api() <= 30 && phone.windows().iter().any(|window| window.secure) {
         return Output::new("", "", 1);
     }
-    let replaced = phone
-        .faults
-        .iter()
-        .find_map(|fault| if let Fault::Picture(bytes) = fault { Some(bytes.clone()) } else { None });
     let warning = "[Warning] Multiple displays were found, but no display id was specified!\n";
     let warning = if phone.has(&Fault::DisplayWarning) { warning } else { "" };
-    printed([warning.as_bytes(), &replaced.unwrap_or_else(|| paint::png(phone))].concat())
+    printed(
+        [
+            warning.as_bytes(),
+            &phone
+                .false_picture()
+                .unwrap_or_else(|| if is_raw { paint::raw(phone) } else { paint::scaled(phone, u32::MAX, true) }),
+        ]
+        .concat(),
+    )
 }

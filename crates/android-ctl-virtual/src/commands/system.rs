@@ -42,10 +42,15 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Option<Output> {
         }
         ["date", "+%s %z"] => format!("{} +0100\n", phone.epoch_ms() / 1000),
         ["cat", "/proc/meminfo"] => MEMORY.to_owned(),
+        ["cat", "/proc/net/unix"] => phone.unix_sockets(),
         ["cat", "/proc/uptime"] => format!("{0:.2} {0:.2}\n", phone.since_boot_ms() as f64 / 1000.0),
         ["df", "-k"] => return Some(free_space(phone, None)),
         ["df", "-k", path] => return Some(free_space(phone, Some(path))),
         ["ps", "-A"] => processes(phone),
+        ["ps", "-A", "-w", "-o", "PID,ARGS"] => {
+            let holder = if phone.has(&Fault::AutomationBusy) { " 4242 io.appium.uiautomator2.server\n" } else { "" };
+            format!("  PID ARGS\n    1 init second_stage\n{holder}")
+        }
         ["reboot"] | ["reboot", "recovery" | "bootloader"] => {
             phone.reboot();
             String::new()
@@ -53,6 +58,10 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Option<Output> {
         ["pkill", "-INT", "-f", pattern] => {
             let Ok(pattern) = Regex::new(pattern) else { return Some(complaint("pkill: bad regex", 1)) };
             let ended = phone.recorders.extract_if(.., |line| pattern.is_match(line)).count();
+            return Some(complaint("", i32::from(ended == 0)));
+        }
+        ["pkill", "-9", "-f", mark] => {
+            let ended = phone.stuck_helpers.extract_if(.., |stuck| stuck == mark).count();
             return Some(complaint("", i32::from(ended == 0)));
         }
         ["id", "-u"] => "2000\n".to_owned(),
@@ -90,6 +99,18 @@ fn properties(phone: &Phone) -> Vec<(&'static str, String)> {
     ];
     let booted = (!phone.is_booting()).then_some(("sys.boot_completed", "1"));
     all.into_iter().chain(booted).map(|(name, value)| (name, value.to_owned())).collect()
+}
+
+pub(super) fn accessibility(phone: &Phone) -> String {
+    let (among_attributes, by_itself) = match (phone.has(&Fault::AutomationBusy), phone.api()) {
+        (false, _) => ("", ""),
+        (true, ..28) => (", Service[label=null, feedbackType[FEEDBACK_GENERIC]]\n", ""),
+        (true, _) => ("", "Ui Automation[eventTypes=TYPES_ALL_MASK, notificationTimeout=0]\n"),
+    };
+    format!(
+        "ACCESSIBILITY MANAGER (dumpsys accessibility)\n\nUser state[attributes:{{id=0, autoclickEnabled=false{among_attributes}}}\n \
+         services:{{}}]\n{by_itself}"
+    )
 }
 
 fn free_space(phone: &Phone, path: Option<&str>) -> Output {

@@ -9,9 +9,8 @@ use super::{complaint, printed};
 use crate::{
     Fault,
     disk::User,
-    keyboard::Filter,
     phone::Phone,
-    view::{Area, Gesture, Kind, View},
+    view::{Area, View},
     windows::Layer,
 };
 
@@ -20,7 +19,7 @@ const PATIENCE_MS: u64 = 10_000;
 const HINTS_SINCE: u32 = 35;
 
 pub(super) fn dump(phone: &mut Phone, arguments: &[&str]) -> Output {
-    if phone.has(&Fault::AutomationBusy) {
+    if phone.has(&Fault::AutomationBusy) || !phone.stuck_helpers.is_empty() {
         return complaint("Killed", 137);
     }
     phone.uptime_ms += QUIET_MS;
@@ -60,43 +59,21 @@ impl Writer<'_> {
 
     fn node(&mut self, view: &View, index: usize, clip: Area) {
         let Some(shown) = view.area.within(clip) else { return };
-        let class = match view.kind {
-            Kind::Layout => "android.widget.LinearLayout",
-            Kind::Title | Kind::Text => "android.widget.TextView",
-            Kind::Button => "android.widget.Button",
-            Kind::Field(_) => "android.widget.EditText",
-            Kind::Switch(_) => "android.widget.Switch",
-            Kind::List(_) => "androidx.recyclerview.widget.RecyclerView",
-        };
-        let is_whole = view.id.is_empty() || view.id.contains(':');
+        let facts = self.phone.describe(view, self.package);
         self.xml += "<node";
         self.attribute("index", index);
-        self.attribute("text", self.phone.shown_text(view));
-        self.attribute(
-            "resource-id",
-            if is_whole { view.id.clone() } else { format!("{}:id/{}", self.package, view.id) },
-        );
-        self.attribute("class", class);
+        self.attribute("text", facts.text);
+        self.attribute("resource-id", facts.id);
+        self.attribute("class", facts.class);
         self.attribute("package", self.package);
         self.attribute("content-desc", "");
-        for (name, holds) in [
-            ("checkable", matches!(view.kind, Kind::Switch(_))),
-            ("checked", matches!(view.kind, Kind::Switch(true))),
-            ("clickable", view.is_clickable()),
-            ("enabled", !view.disabled),
-            ("focusable", view.is_clickable()),
-            ("focused", self.phone.focus.as_ref() == Some(&view.key)),
-            ("scrollable", matches!(view.kind, Kind::List(1..))),
-            ("long-clickable", view.is_field() || view.reaction(Gesture::LongPress).is_some()),
-            ("password", matches!(view.kind, Kind::Field(Filter::Password))),
-            ("selected", false),
-        ] {
+        for (name, holds) in facts.states {
             self.attribute(name, holds);
         }
         self.attribute("bounds", shown);
         if self.phone.api() >= HINTS_SINCE {
             self.attribute("drawing-order", index + 1);
-            self.attribute("hint", if view.is_field() { view.text.as_str() } else { "" });
+            self.attribute("hint", facts.hint);
         }
         self.xml += ">";
         view.children.iter().enumerate().for_each(|(index, child)| self.node(child, index, shown));

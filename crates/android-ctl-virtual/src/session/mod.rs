@@ -1,5 +1,6 @@
 //! A command from its start to its end: its streams, its waits and the link that it depends on.
 
+mod helper;
 mod link;
 mod pipes;
 mod programs;
@@ -10,7 +11,7 @@ mod transfer;
 use std::sync::Arc;
 
 use android_ctl_core::{
-    Result,
+    Code, Error, Result,
     backend::{Command, Output, Process, ProcessEvent},
 };
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
@@ -56,6 +57,18 @@ pub(crate) async fn spawn(storage: &Arc<Storage>, command: &Command) -> Result<P
     task.start(running);
     // So that the program has begun before the caller's next command does.
     tokio::task::yield_now().await;
+    Ok(process)
+}
+
+pub(crate) fn open_socket(storage: &Arc<Storage>, address: &str) -> Result<Process> {
+    let listens =
+        |phone: &Phone| phone.devtools_socket().is_some_and(|name| address == format!("localabstract:{name}"));
+    let answer = Link::open(storage)?.read(|phone| listens(phone).then(|| phone.page_list()))?;
+    let answer = answer.ok_or_else(|| Error::new(Code::CommandFailed, "nothing listens on that socket"))?;
+    let (process, _, events) = pipes::open(Arc::default());
+    [ProcessEvent::Stdout(answer.into()), ProcessEvent::Exit(0)]
+        .into_iter()
+        .for_each(|event| _ = events.send(Ok(event)));
     Ok(process)
 }
 

@@ -34,6 +34,11 @@ impl Session {
                 _ if depth > DEEPEST => Ok(self.emit(complaint("sh: can't fork - try again", 1))),
                 ["sh", "-c", script, arguments @ ..] => self.shell(script, arguments, depth + 1).await,
                 ["run-as", package, program @ ..] => self.run_as(package, program, depth + 1).await,
+                ["nohup" | "env", program @ ..] => {
+                    let start = program.iter().position(|word| !word.contains('=')).unwrap_or(program.len());
+                    self.nested(&program[start..], depth + 1).await
+                }
+                ["app_process", "/", "androidctl.helper.Main", mark] => self.helper(mark).await,
                 ["sleep", seconds] => self.sleep(seconds).await,
                 ["logcat", options @ ..] if !options.contains(&"-c") => self.logcat(options).await,
                 ["screenrecord", options @ .., path] => self.screenrecord(options, path).await,

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod shizuku;
+mod views;
 
 use std::{
     env, fs,
@@ -35,6 +36,11 @@ async fn main() {
         "shizuku_server" => Ok(shizuku::server()),
         "restorecon" => Ok(note_relabelling(&words[1..])),
         "run-as" => run_as(&phone, &words[1]).await,
+        _ if let Some(code) =
+            views::run(&[&[program], &words[1..].iter().map(String::as_str).collect::<Vec<_>>()[..]].concat()) =>
+        {
+            Ok(code)
+        }
         _ => stream(&phone, program, &words[1..]).await,
     };
     exit(ended.unwrap_or_else(|error| {
@@ -108,7 +114,7 @@ async fn stream(phone: &VirtualPhone, program: &str, arguments: &[String]) -> Re
     }
     let Process { input, mut output, .. } = phone.spawn(&Command::new(program).args(arguments)).await?;
     // Any other command would take input that is meant for the shell's next one.
-    if arguments.iter().any(|word| word == "install-write") {
+    if program == "app_process" || arguments.iter().any(|word| word == "install-write") {
         tokio::spawn(pass_on_input(input));
     }
     loop {

@@ -17,12 +17,38 @@ pub(crate) fn policy() -> Command {
     Command::new("dumpsys").args(["window", "policy"])
 }
 
+/// Every line that is parsed holds one of these. The helper sends no others, which are nine tenths of the text.
+pub(crate) const KEYWORDS: [&str; 22] = [
+    "Window #",
+    "mDisplayId=",
+    " package=",
+    "isVisible=",
+    "isReadyForDisplay()=",
+    " fl=",
+    "Frames:",
+    " mFrame=",
+    "NO_INPUT_CHANNEL",
+    "INPUT_FEATURE_SPY",
+    "touchable region=",
+    "mGivenContentInsets=",
+    "mCurrentFocus=",
+    "mFocusedApp=",
+    "InsetsSource ",
+    " cur=",
+    "KeyguardServiceDelegate",
+    "showing=",
+    "occluded=",
+    "screenState=",
+    "interactiveState=",
+    "mGlobalConfiguration=",
+];
+
 /// The size of the display when it is not rotated.
 pub(crate) fn natural_size(output: &str) -> Option<Size> {
     Size::parse(super::display::values(output, "size")?.0)
 }
 
-/// The state of the default display.
+/// The state of one display.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct WindowState {
     /// As it is rotated now.
@@ -49,12 +75,24 @@ pub(crate) struct Cover<'a> {
 }
 
 pub(crate) fn parse(windows: &str, displays: &str, policy: &str) -> WindowState {
-    let display = default_display(displays);
-    let listed = window::parse_all(windows);
+    // So that both routes judge by the same lines, and a keyword that is missing fails the tests of either.
+    let [windows, displays, policy] = [windows, displays, policy].map(|dump| {
+        let lines = dump.split_inclusive('\n');
+        lines.filter(|line| KEYWORDS.iter().any(|keyword| line.contains(keyword))).collect::<String>()
+    });
+    parse_display(0, &windows, &displays, &policy)
+}
+
+pub(crate) fn parse_display(id: u32, windows: &str, displays: &str, policy: &str) -> WindowState {
+    let display = if id == 0 { default_display(displays) } else { section_of(id, displays).unwrap_or_default() };
+    let listed = window::parse_all(windows, id);
     // The focus moved from one section to the other in API 29.
     let in_either = |key: &'static str| [display, windows].into_iter().flat_map(move |text| lines_after(text, key));
     let focus = in_either("mCurrentFocus=").find_map(Window::named_by);
     let focus = focus.map(|named| listed.iter().find(|window| window.id == named.id).cloned().unwrap_or(named));
+    // Only one display has the focus at a time. Input to another goes to its top activity.
+    let is_activity = |window: &&Window| window.visible && Component::parse(&window.title).is_some();
+    let focus = focus.or_else(|| listed.iter().find(is_activity).filter(|_| id != 0).cloned());
     let keyguard = policy.split_once("KeyguardServiceDelegate").map_or("", |(_, rest)| rest);
     let keyguard_says = |key| lines_after(keyguard, key).next().map(str::trim);
     WindowState {
@@ -81,8 +119,25 @@ fn lines_after<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str>
 
 /// Display 0 is not always listed first.
 pub(super) fn default_display(displays: &str) -> &str {
-    let mut sections = displays.split("Display: mDisplayId=").skip(1);
-    sections.find(|section| section.split_whitespace().next() == Some("0")).unwrap_or(displays)
+    section_of(0, displays).unwrap_or(displays)
+}
+
+fn sections(displays: &str) -> impl Iterator<Item = (u32, &str)> {
+    let sections = displays.split("Display: mDisplayId=").skip(1);
+    sections.filter_map(|section| Some((section.split_whitespace().next()?.parse().ok()?, section)))
+}
+
+fn section_of(id: u32, displays: &str) -> Option<&str> {
+    sections(displays).find(|(found, _)| *found == id).map(|(_, section)| section)
+}
+
+/// The number and size of each display.
+pub(crate) fn displays(dump: &str) -> Vec<(u32, Size)> {
+    let mut all: Vec<_> =
+        sections(dump).filter_map(|(id, section)| Some((id, Size::parse(value_after(section, " cur=")?)?))).collect();
+    all.sort_by_key(|(id, _)| *id);
+    all.dedup_by_key(|(id, _)| *id);
+    all
 }
 
 fn keyboard(display: &str, listed: &[Window]) -> Option<Vec<Rect>> {

@@ -55,10 +55,11 @@ impl Window {
     }
 }
 
-/// The windows of the default display, from the top down.
-pub(super) fn parse_all(dump: &str) -> Vec<Window> {
+/// The windows of one display, from the top down.
+pub(super) fn parse_all(dump: &str, display: u32) -> Vec<Window> {
+    let is_on_it = |block: &&str| value_after(block, "mDisplayId=").unwrap_or("0").parse() == Ok(display);
     let blocks = dump.split("Window #").skip(1);
-    blocks.filter(|block| value_after(block, "mDisplayId=").is_none_or(|id| id == "0")).filter_map(parse).collect()
+    blocks.filter(is_on_it).filter_map(parse).collect()
 }
 
 fn parse(block: &str) -> Option<Window> {

@@ -16,6 +16,7 @@ use crate::{
     locked,
     oversight::Verdict,
     state::Store,
+    ui::RouteChoice,
 };
 
 #[derive(Clone, Default)]
@@ -36,6 +37,8 @@ pub(crate) struct Settings {
     pub(crate) approved: Option<Plan>,
     /// For a task: a word by which its processes can be found on the device.
     pub(crate) mark: Option<String>,
+    /// In place of the device's own choice.
+    pub(crate) route: Option<RouteChoice>,
     /// For a call that is made in the course of another: whether that one holds the turn.
     pub(crate) outer_has_turn: Option<bool>,
 }
@@ -104,6 +107,11 @@ impl Context {
         limits::for_command(self.settings.timeout)
     }
 
+    pub(crate) fn route_choice(&self) -> RouteChoice {
+        let options = self.device.options();
+        self.settings.route.or(options.route).or_else(|| options.config.route()).unwrap_or_default()
+    }
+
     pub(crate) fn policy(&self) -> &Policy {
         &self.device.0.options.policy
     }
@@ -118,11 +126,15 @@ impl Context {
         Self::new(device.clone(), self.info, self.settings.clone())
     }
 
+    pub(crate) fn on_route(&self, route: RouteChoice) -> Self {
+        Self::new(self.device.clone(), self.info, Settings { route: Some(route), ..self.settings.clone() })
+    }
+
     /// Another operation, which the gate judges on its own, for the same caller and within this call's turn.
     pub(crate) fn inner_call<O: Operation>(&self, operation: O) -> Call<O> {
-        let Settings { timeout, reason, approver, standing, .. } = self.settings.clone();
+        let Settings { timeout, reason, approver, standing, route, .. } = self.settings.clone();
         let outer_has_turn = Some(self.has_turn());
-        let settings = Settings { timeout, reason, approver, standing, outer_has_turn, ..Settings::default() };
+        let settings = Settings { timeout, reason, approver, standing, route, outer_has_turn, ..Settings::default() };
         Call::new(self.device.clone(), operation, settings)
     }
 

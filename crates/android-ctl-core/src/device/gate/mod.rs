@@ -5,6 +5,7 @@
 
 mod change;
 mod context;
+mod helper;
 mod judge;
 mod permit;
 mod stream;
@@ -31,14 +32,15 @@ pub(super) use self::{switch::Selector, tidy::Tidying};
 use crate::{
     Code, Error, Result,
     backend::{Command, DeviceBackend, Identity, Output},
+    helper::Helper,
 };
 
 #[derive(Clone)]
-pub(super) struct Guarded(Arc<dyn DeviceBackend>);
+pub(super) struct Guarded(Arc<dyn DeviceBackend>, Arc<Helper>);
 
 impl Guarded {
     pub(super) fn new(backend: Arc<dyn DeviceBackend>) -> Self {
-        Self(backend)
+        Self(backend, Arc::default())
     }
 
     pub(super) fn identity(&self) -> Identity {

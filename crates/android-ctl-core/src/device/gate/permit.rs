@@ -6,6 +6,7 @@ use super::{Context, Stream};
 use crate::{
     Code, Error, Result,
     backend::{Command, Output, Tunnel},
+    helper::Lapse,
     locked,
 };
 
@@ -90,8 +91,8 @@ impl<'a> Permit<'a> {
         self.cx.check_not_halted()?;
         locked(&self.cx.progress).sent += 1;
         let result = sending.await;
-        if result.as_ref().is_err_and(|error| matches!(error.code(), Code::NoDevice | Code::AdbUnavailable)) {
-            // There was no link to send it on.
+        let had_no_link = |error: &Error| matches!(error.code(), Code::NoDevice | Code::AdbUnavailable);
+        if result.as_ref().is_err_and(|error| had_no_link(error) || Lapse::came_first(error)) {
             locked(&self.cx.progress).sent -= 1;
         }
         result

@@ -33,6 +33,12 @@ impl Context {
         self.spawn(command).await
     }
 
+    /// For a conversation that changes nothing. The caller keeps the time.
+    pub(crate) async fn open_socket(&self, address: &str) -> Result<Process> {
+        log::debug!("connect to {address}");
+        self.device.guarded().0.open_socket(address).await
+    }
+
     pub(super) async fn spawn(&self, mut command: Command) -> Result<Stream> {
         log::debug!("start {command}");
         command.mark = self.settings.mark.clone();

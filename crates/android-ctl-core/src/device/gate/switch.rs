@@ -41,7 +41,7 @@ impl Context {
             Error::new(Code::Unsupported, format!("this device was made with the {} backend alone", now.backend))
                 .with_hint("open it with Session::open or Device::connect_with")
         })?;
-        let reached = Reached(Guarded(options.in_time(connector.connect_through(backend)).await?));
+        let reached = Reached(Guarded::new(options.in_time(connector.connect_through(backend)).await?));
         // Refs, turns and approvals all belong to one phone.
         if reached.identity().hardware != now.hardware {
             return Err(Error::new(Code::NoDevice, format!("the {backend} backend leads to another phone")));

@@ -85,7 +85,7 @@ impl Ledger {
                 self.last_ref = self.last_ref.wrapping_add(1);
                 self.last_ref
             });
-            element.reference = Some(format!("e{number}"));
+            element.reference = (!screen.nodes[element.node].is_scenery).then(|| format!("e{number}"));
             shown.push(Entry { number, print });
         }
 

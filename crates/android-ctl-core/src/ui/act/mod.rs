@@ -3,6 +3,7 @@
 mod dpad;
 mod keys;
 mod permission;
+mod pinch;
 mod read_back;
 mod scroll;
 mod stroke;
@@ -15,6 +16,7 @@ pub use self::{
     dpad::Focus,
     keys::{HideKeyboard, PressKey},
     permission::{AnswerPermission, PermissionAnswer},
+    pinch::Pinch,
     scroll::Scroll,
     stroke::{Direction, Drag, Swipe},
     touch::{DoubleTap, LongPress, Tap},

@@ -1,4 +1,4 @@
-//! Moving a list's content, slowly enough that it stops where the finger does.
+//! Moving a list's content, so that it stops where the finger does.
 
 use std::time::Duration;
 
@@ -15,8 +15,6 @@ use crate::{
     wait::Wait,
 };
 
-/// `input swipe` lifts the finger at full speed. At this one a list glides on by about 50 px.
-const PIXELS_PER_SECOND: f64 = 800.0;
 /// A shorter stroke would be taken for a tap.
 const SHORTEST_STROKE: i32 = 50;
 const MOST_STROKES: i32 = 50;
@@ -68,6 +66,7 @@ impl Operation for Scroll {
                 let verdict = match (progress, done.verdict(&after)) {
                     (Progress::None, Verification::UiChanged) => Verification::IncidentalChange,
                     (Progress::None, unverified) => unverified,
+                    (Progress::Unknown, _) => Verification::StateUnreadable,
                     _ => Verification::UiChanged,
                 };
                 if let Progress::Moved(pixels) = progress {
@@ -108,6 +107,8 @@ enum Progress {
     Moved(i32),
     /// Nothing is left by which to measure, as when a page has turned.
     Replaced,
+    /// The screens cannot be compared.
+    Unknown,
 }
 
 struct Scroller<'a> {
@@ -137,16 +138,15 @@ impl Scroller<'_> {
         let distance = self.pixels.unwrap_or(longest);
         let strokes = (distance + longest - 1) / longest;
         let (from, to) = finger.across(area, (distance / strokes).max(SHORTEST_STROKE));
-        let stroke = Input::Stroke(from, to, Duration::from_secs_f64(from.distance(to) / PIXELS_PER_SECOND));
+        let stroke = Input::Slide(from, to);
         self.ui.send(&self.action, &sight.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
         let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action.clone()) };
         let after = self.ui.look().await?;
-        let is_content = |element: &Element| area.contains(element.bounds.center()) && !element.bounds.encloses(area);
-        let content = done.diff_among(&after, is_content);
-        // Rows that differ only in their numbers are new rows, if none of the old ones is left.
-        let is_replaced = content
-            .is_some_and(|diff| diff.significant && !diff.added.is_empty() || diff.kept == 0 && diff.added.len() > 2);
-        let unmeasured = if is_replaced { Progress::Replaced } else { Progress::None };
+        let unmeasured = match done.has_replaced(&after, area) {
+            Some(true) => Progress::Replaced,
+            Some(false) => Progress::None,
+            None => Progress::Unknown,
+        };
         let progress = done.travel(&after, finger).map_or(unmeasured, Progress::Moved);
         Ok((done, after, progress))
     }

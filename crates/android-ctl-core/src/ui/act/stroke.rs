@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::gesture_time;
 use crate::{
-    Code, Context, Error, Outcome, Point, Rect, Result, Risk, Verification,
+    Code, Context, Element, Error, Outcome, Point, Rect, Result, Risk, Role, Verification,
     catalog::{Category, Info, Operation, operation},
     text::excerpt,
     ui::{
@@ -85,6 +85,22 @@ impl Done {
         moves.sort_unstable();
         moves.get(moves.len() / 2).copied()
     }
+
+    /// Whether `area` shows other content than before. `None` if the screens cannot be compared.
+    pub(super) fn has_replaced(&self, after: &Sight, area: Rect) -> Option<bool> {
+        let is_content = |element: &Element| area.contains(element.bounds.center()) && !element.bounds.encloses(area);
+        let diff = self.diff_among(after, is_content)?;
+        // Rows that differ only in their numbers are new rows, if none of the old ones is left.
+        Some(diff.significant && !diff.added.is_empty() || diff.kept == 0 && diff.added.len() > 2)
+    }
+
+    /// A fling can leave no row by which to measure it.
+    fn has_flung(&self, after: &Sight) -> bool {
+        let elements = self.before.screen.iter().flat_map(|screen| screen.elements());
+        let mut lists =
+            elements.filter(|list| list.role == Role::List && self.point.is_some_and(|at| list.bounds.contains(at)));
+        !self.before.is_moving && lists.any(|list| self.has_replaced(after, list.bounds) == Some(true))
+    }
 }
 
 impl Sight {
@@ -101,11 +117,18 @@ impl Sight {
     }
 }
 
+impl Reached {
+    pub(super) fn whole(sight: Sight) -> Result<Self> {
+        Ok(Self { area: sight.open_area()?, sight, element: None })
+    }
+}
+
 impl Ui<'_> {
     /// Content that moved with the finger verifies a stroke, even when no text changed.
     async fn judge_stroke(&self, done: Done, direction: Direction, expected: &Expectation) -> Result<Outcome<Effect>> {
         let after = self.observe(&done, expected).await?;
-        let verdict = done.travel(&after, direction).map_or_else(|| done.verdict(&after), |_| Verification::UiChanged);
+        let has_followed = done.travel(&after, direction).is_some() || done.has_flung(&after);
+        let verdict = if has_followed { Verification::UiChanged } else { done.verdict(&after) };
         self.weigh(done, &after, expected, verdict)
     }
 }
@@ -139,10 +162,7 @@ impl Operation for Swipe {
         let ui = Ui::acting(cx).await?;
         let reached = match &target {
             Some(target) => ui.reach(target, &format!("swipe {direction} on")).await?,
-            None => {
-                let sight = ui.look().await?;
-                Reached { area: sight.open_area()?, sight, element: None }
-            }
+            None => Reached::whole(ui.look().await?)?,
         };
         let window = reached.sight.display.map_or_else(|| reached.sight.open_area(), |size| Ok(size.rect()))?;
         // Starting a fifth of the way in keeps clear of the edges, where Android has gestures of its own.

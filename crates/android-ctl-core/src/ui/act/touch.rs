@@ -1,7 +1,5 @@
 //! Touching one spot.
 
-use std::time::Duration;
-
 use super::gesture_time;
 use crate::{
     Context, Error, Outcome, Point, Result, Risk,
@@ -13,9 +11,6 @@ use crate::{
         route::Input,
     },
 };
-
-/// Android takes two taps as one gesture when they are 40 to 300 ms apart.
-const DOUBLE_TAP_GAP: Duration = Duration::from_millis(120);
 
 operation! {
     /// Tap an element or a point.
@@ -113,7 +108,7 @@ impl Press<'_> {
                 match ui.look_until(ready).await? {
                     (sight, Some(found)) => {
                         // Before the focus is moved for nothing.
-                        ui.route.commands(cx, &self.key).await?;
+                        ui.commands(&self.key).await?;
                         let (focused, element) = ui.move_focus(sight, found, &purpose).await?;
                         let action = format!("{} {} by D-pad", self.verb, mention(&element));
                         ui.send(&action, &focused.key_receiver(), &[self.key]).await?;
@@ -133,7 +128,7 @@ impl Press<'_> {
 operation! {
     /// Tap an element or a point twice in quick succession.
     ///
-    /// The taps are two commands, started 120 ms apart. A slow device may still deliver them as two single taps.
+    /// On the shell route the taps are two commands, which a slow device may deliver as two single taps.
     DoubleTap as double_tap {
         /// A ref, label, selector or x,y.
         target: String,
@@ -152,10 +147,8 @@ impl Operation for DoubleTap {
         let (target, expected) = (Target::parse(&self.target)?, Expectation::parse(self.expect.as_deref())?);
         let ui = Ui::acting(cx).await?;
         let reached = ui.reach(&target, "double-tap").await?;
-        let (action, tap) = (format!("double-tap {}", reached.name()), Input::Tap(reached.point()));
-        let mut permit = ui.permit(&action, &reached.receiver(), &[tap.clone(), tap]).await?;
-        // One after the other they would be too far apart: up to API 30 each starts a VM.
-        permit.run_pair(DOUBLE_TAP_GAP).await?.iter().try_for_each(|output| ui.route.check_sent(output))?;
+        let action = format!("double-tap {}", reached.name());
+        ui.send(&action, &reached.receiver(), &[Input::DoubleTap(reached.point())]).await?;
         ui.judge(Done::at(reached, action), &expected).await
     }
 }

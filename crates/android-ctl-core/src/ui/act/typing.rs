@@ -3,7 +3,7 @@
 use super::read_back::{Edit, read_back};
 use crate::{
     Code, Context, Element, Error, Outcome, Point, Result, Risk, Role,
-    android::{keys::Key, uiautomator},
+    android::{input, keys::Key, uiautomator},
     catalog::{Category, Info, Operation, operation},
     screen::{Secret, Selector},
     text::{excerpt, quoted, word},
@@ -21,10 +21,10 @@ const MOST_DELETED: usize = 10_000;
 operation! {
     /// Type at the cursor, or at the end of a field, and read it back.
     ///
-    /// Only printable ASCII can be typed; other text is refused before anything is sent. With no target and no field
-    /// on the screen, as in a game, the keys go to the window.
+    /// The shell route can type only printable ASCII, and refuses other text before anything is sent. With no target
+    /// and no field on the screen, as in a game, the keys go to the window.
     TypeText as type_text {
-        /// ASCII only.
+        /// Any text.
         text: String,
     }
     optional {
@@ -51,11 +51,12 @@ operation! {
     /// Replace a field's text, and read it back.
     ///
     /// Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
-    /// both texts. Only printable ASCII can be typed. A password field hides its text, so filling one is not verified.
+    /// both texts. The shell route can type only printable ASCII. A password field hides its text, so filling one is not
+    /// verified.
     Fill as fill {
         /// A ref, label or selector.
         target: String,
-        /// ASCII only.
+        /// Any text.
         text: String,
     }
     optional {
@@ -94,7 +95,10 @@ impl Operation for Clear {
 async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option<bool>) -> Result<Outcome<Effect>> {
     let selector = target.map(Selector::parse).transpose()?;
     let mut ui = Ui::acting(cx).await?;
-    ui.route.check_text(edit.text)?;
+    input::check_length(edit.text)?;
+    if input::check_text(edit.text).is_err() {
+        ui.router.attempt(|route| route.check_text(cx, edit.text)).await?;
+    }
     let (before, field, touch) = match selector {
         Some(selector) => ui.reach_field(selector, edit, secret == Some(true)).await?,
         None => {
@@ -107,19 +111,27 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     let (action, receiver) =
         (describe(edit, field.as_ref(), if secret { hidden } else { excerpt }), before.key_receiver());
 
-    let mut inputs = Vec::from_iter(touch.map(Input::Tap));
+    let (mut inputs, text) = (Vec::from_iter(touch.map(Input::Tap)), edit.text.to_owned());
     match &field {
-        Some(field) if edit.replaces => inputs.push(Input::Keys(deleting(field)?)),
-        Some(_) if target.is_some() => inputs.push(Input::Keys(vec![Key::END])),
-        _ => {}
+        Some(field) if edit.replaces => inputs.push(Input::Replacement { text, secret, deleting: deleting(field) }),
+        Some(field) if target.is_some() => {
+            inputs.extend([Input::Keys(vec![key_to_the_end(field)]), Input::Text { text, secret }])
+        }
+        _ => inputs.push(Input::Text { text, secret }),
     }
-    inputs.push(Input::Text { text: edit.text.to_owned(), secret });
-    let mut permit = ui.permit(&action, &receiver, &inputs).await?;
+    let mut allowed = ui.allow(&action, &receiver, &inputs).await?;
     let done = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
     if touch.is_some() {
-        ui.send_next(&mut permit).await?;
+        if !ui.send_some(&mut allowed, 1).await? {
+            let after = ui.look().await?;
+            let focused = after.screen()?.focused_field().map(|focused| focused.bounds);
+            if focused != field.as_ref().map(|field| field.bounds) {
+                let error = Error::new(Code::CommandFailed, "nothing was typed: the field did not get the focus");
+                return Err(done.fail(&after, error.with_hint("call again")));
+            }
+        }
         // A field can be a button in disguise, and keys meant for it must not go to whatever that opens.
-        let mut windows = ui.route.windows(cx).await?;
+        let mut windows = ui.windows().await?;
         windows.keep_to(cx.policy());
         let (was, is) = (done.before.windows.focus.clone(), windows.focus);
         if was.as_ref().map(|window| &window.id) != is.as_ref().map(|window| &window.id) {
@@ -132,7 +144,7 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
             return Err(done.fail(&ui.look().await?, error.with_hint("type into a field of that window")));
         }
     }
-    while ui.send_next(&mut permit).await? {}
+    ui.send_some(&mut allowed, usize::MAX).await?;
     match field {
         Some(field) => read_back(done, &ui.look().await?, &field, edit, ui.secret.as_ref()),
         None => ui.judge(done, &Expectation::NONE).await,
@@ -153,6 +165,15 @@ fn describe(edit: Edit, field: Option<&Element>, show: fn(&str) -> String) -> St
     }
 }
 
+/// End goes to the right edge of a line, which is where a Hebrew or Arabic one starts.
+fn key_to_the_end(field: &Element) -> Key {
+    let first_letter = field.value.iter().flat_map(|text| text.chars()).find(|c| c.is_alphabetic());
+    match first_letter {
+        Some('\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{feff}') => Key::START,
+        _ => Key::END,
+    }
+}
+
 fn deleting(field: &Element) -> Result<Vec<Key>> {
     let held = field.value.as_deref().unwrap_or_default();
     let length = held.chars().count();
@@ -166,7 +187,7 @@ fn deleting(field: &Element) -> Result<Vec<Key>> {
     let length = if field.password && length == 0 && !field.shows_hint { 64 } else { length };
     let ahead = if length > SURELY_ONE_LINE && !field.password || held.contains('\n') { length } else { 0 };
     let end = usize::from(length > 0);
-    Ok([vec![Key::END; end], vec![Key::BACKSPACE; length], vec![Key::DELETE; ahead]].concat())
+    Ok([vec![key_to_the_end(field); end], vec![Key::BACKSPACE; length], vec![Key::DELETE; ahead]].concat())
 }
 
 /// Keys without a field are allowed only where the screen shows none that could have been meant.

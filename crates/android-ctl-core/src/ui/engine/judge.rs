@@ -1,6 +1,6 @@
 //! Deciding what an action achieved. When in doubt, it is not verified.
 
-use super::{Changes, Effect, Notice, Reached, Sight, Ui};
+use super::{Changes, Effect, Notice, NoticeKind, Reached, Sight, Ui};
 use crate::{
     Code, Element, Error, Outcome, Point, Result, Role, Verification,
     screen::{Diff, Selector},
@@ -46,6 +46,10 @@ impl Done {
     }
 
     pub(crate) fn diff_among<'a>(&'a self, after: &'a Sight, count: impl Fn(&Element) -> bool) -> Option<Diff<'a>> {
+        // Each route describes a screen in its own way, which would pass for a change.
+        if self.before.route != after.route {
+            return None;
+        }
         Some(Diff::among(self.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?, count))
     }
 
@@ -70,6 +74,12 @@ impl Done {
         failures
     }
 
+    /// On a screen that was changing anyway, nothing else can be put down to the action.
+    fn has_changed_its_target(&self, diff: &Diff) -> bool {
+        let is_target = |other: &&Element| self.element.as_ref().is_some_and(|own| own.reference == other.reference);
+        diff.removed.iter().chain(&diff.changed).any(is_target)
+    }
+
     /// The verdict that the screens alone support.
     pub(crate) fn verdict(&self, after: &Sight) -> Verification {
         let (before, now) = (&self.before.windows, &after.windows);
@@ -80,6 +90,9 @@ impl Done {
         match self.diff(after) {
             _ if keyboard_changed || window_changed => Verification::UiChanged,
             None => Verification::StateUnreadable,
+            Some(diff) if self.before.is_moving && !diff.navigated && !self.has_changed_its_target(&diff) => {
+                Verification::IncidentalChange
+            }
             // A touch can focus a switch without switching it. For a field, and for a key, the focus is the effect.
             Some(diff)
                 if diff.significant
@@ -98,7 +111,9 @@ impl Done {
         let verification = if notices.is_empty() { verification } else { Verification::AppFailed };
         // The keyboard and the like are news only once.
         let earlier = self.before.notices();
-        let is_news = |notice: &Notice| notice.as_obstacle().is_some() || !earlier.contains(notice);
+        let is_news = |notice: &Notice| {
+            notice.as_obstacle().is_some() || notice.kind == NoticeKind::Unsettled || !earlier.contains(notice)
+        };
         let others = after
             .notices()
             .into_iter()
@@ -122,7 +137,10 @@ impl Done {
             Verification::ExpectationAlreadyHeld => {
                 Some("expect something that is not on the screen beforehand".into())
             }
-            Verification::StateUnreadable => unreadable,
+            Verification::StateUnreadable => unreadable.or_else(|| {
+                (self.before.route != after.route)
+                    .then(|| "the route changed, so the two screens cannot be compared".into())
+            }),
             _ => None,
         };
         Outcome { hint, ..Outcome::new(verification, effect) }
@@ -145,7 +163,7 @@ impl Ui<'_> {
                 expected.0.is_some() && expected.holds(&after)? != Some(true) && done.failures(&after).is_empty();
             if is_awaited && self.dismiss_popup(&after).await? {
                 wait.restart();
-            } else if !is_awaited || !wait.again().await {
+            } else if !is_awaited || !self.await_change(&after, &mut wait).await {
                 return Ok(after);
             }
         }

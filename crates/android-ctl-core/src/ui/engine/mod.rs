@@ -6,10 +6,14 @@ mod notice;
 mod popups;
 mod receiver;
 mod scope;
+mod sending;
 mod sight;
 mod target;
 
-use std::{sync::atomic::AtomicUsize, time::Duration};
+use std::{
+    sync::{Mutex, atomic::AtomicUsize},
+    time::Duration,
+};
 
 pub use self::{
     effect::{Changes, Effect},
@@ -24,11 +28,15 @@ pub(crate) use self::{
     sight::{Sight, mention},
     target::{Reached, Target},
 };
-use super::route::{self, Input, Route};
+use super::route::{Input, Reading, Router, Sweep};
 use crate::{
-    Change, Context, Permit, Result,
-    android::uiautomator,
+    Context, Result,
+    android::{uiautomator, windows::WindowState},
+    backend::Command,
+    helper::Lapse,
+    locked,
     screen::{Ledger, Secret},
+    wait::Wait,
 };
 
 const LEDGER_FILE: &str = "refs.json";
@@ -38,43 +46,68 @@ const MOST_READS_BETWEEN_WINDOWS: usize = 3;
 /// One operation's use of the screen.
 pub(crate) struct Ui<'a> {
     pub(crate) cx: &'a Context,
-    pub(super) route: &'static dyn Route,
+    pub(super) router: Router<'a>,
+    pub(super) sweep: Sweep,
     /// Text that is being typed, and must not come back in a result.
     pub(super) secret: Option<Secret>,
-    watches_crashes: bool,
+    /// What came back with the last input or wait, and serves as the next look.
+    unseen: Mutex<Option<Reading>>,
     popups_tried: AtomicUsize,
 }
 
 impl<'a> Ui<'a> {
     /// For an operation that only looks, and lets others act between its reads.
     pub(crate) fn reading(cx: &'a Context) -> Self {
-        Self { cx, route: route::choose(cx), secret: None, watches_crashes: false, popups_tried: AtomicUsize::new(0) }
+        let sweep = Sweep { display: cx.device.display(), ..Sweep::default() };
+        cx.note(|evidence| evidence.display = Some(sweep.display).filter(|id| *id != 0));
+        Self {
+            cx,
+            router: Router::new(cx),
+            sweep,
+            secret: None,
+            unseen: Mutex::default(),
+            popups_tried: AtomicUsize::new(0),
+        }
     }
 
     /// For an operation that needs the screen to itself, from its first read to its last.
     pub(crate) async fn acting(cx: &'a Context) -> Result<Self> {
         cx.hold_turn().await?;
-        Ok(Self { watches_crashes: true, ..Self::reading(cx) })
+        let mut ui = Self::reading(cx);
+        ui.sweep.crashes = true;
+        Ok(ui)
     }
 
     pub(crate) async fn look(&self) -> Result<Sight> {
-        for _ in 1..MOST_READS_BETWEEN_WINDOWS {
+        let mut reads = 0;
+        loop {
             let sight = self.look_once().await?;
+            reads += 1;
             if !sight.screen.as_ref().is_err_and(uiautomator::is_between_windows) || sight.windows.awake == Some(false)
             {
                 return Ok(sight);
+            } else if reads < MOST_READS_BETWEEN_WINDOWS {
+                tokio::time::sleep(PAUSE_BETWEEN_READS).await;
+            } else if self.sweep.display != 0 || !self.router.leave_helper(&Lapse::Failed.error("found no window")) {
+                return Ok(sight);
             }
-            tokio::time::sleep(PAUSE_BETWEEN_READS).await;
         }
-        self.look_once().await
     }
 
     async fn look_once(&self) -> Result<Sight> {
         self.cx.note(|evidence| evidence.screen_reads += 1);
-        // Two dumps at once would kill each other, so even reading takes a turn.
+        let unseen = locked(&self.unseen).take();
+        // There is one UiAutomation slot, so even reading takes a turn.
         self.cx
             .in_turn(async {
-                let mut sight = Sight::of(self.route.read(self.cx, self.watches_crashes).await?, self.secret.as_ref());
+                let reading = match unseen {
+                    Some(reading) => reading,
+                    None => self.router.attempt(|route| route.read(self.cx, self.sweep)).await?,
+                };
+                if reading.tree.is_ok() {
+                    self.router.served();
+                }
+                let mut sight = Sight::of(reading, self.secret.as_ref());
                 sight.keep_to(self.cx.policy());
                 if let Ok(screen) = &mut sight.screen {
                     let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
@@ -89,35 +122,35 @@ impl<'a> Ui<'a> {
             .await
     }
 
-    /// Puts `inputs` to the gate.
-    pub(super) async fn permit(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<Permit<'a>> {
-        let only_leaves = matches!(inputs, [Input::Keys(keys)] if keys.iter().all(|key| key.leaves()));
-        if self.cx.policy().apps().is_some() && !only_leaves {
-            if receiver.is_withheld {
-                let refusal = self.cx.policy().out_of_scope("the input would go to another app or a system bar");
-                return Err(refusal.with_hint("if another app is in front, return with launch_app, or press `back`"));
-            }
-            if inputs.iter().any(Input::reaches_other_apps) {
-                return Err(self.cx.policy().out_of_scope("that key acts on the whole device"));
-            }
+    /// Waits until another look is worth taking, or says that there is no time for one.
+    pub(crate) async fn await_change(&self, seen: &Sight, wait: &mut Wait) -> bool {
+        // The time that the helper took to fail was not spent on what the caller is waiting for.
+        if self.router.has_just_left() {
+            wait.restart();
         }
-        let mut commands = Vec::new();
-        for input in inputs {
-            commands.extend(self.route.commands(self.cx, input).await?);
+        if let Some(digest) = seen.digest.filter(|_| !wait.is_over() && !self.sweep.scenery) {
+            let change = self.router.attempt(|route| route.read_change(self.cx, self.sweep, digest, wait.left())).await;
+            // Whatever went wrong will show in the next look. A screen that cannot be read is not worth a quick one.
+            if let Some(reading) = change.ok().flatten().filter(|reading| reading.tree.is_ok()) {
+                *locked(&self.unseen) = Some(reading);
+            } else {
+                wait.again().await;
+            }
+            return true;
         }
-        self.cx.authorize(Change::new(receiver.risk, action, commands).in_package(receiver.package.as_deref()))
+        wait.again().await
     }
 
-    /// Sends the next command of a permit, and says whether there was one.
-    pub(super) async fn send_next(&self, permit: &mut Permit<'_>) -> Result<bool> {
-        let output = permit.run_next().await?;
-        output.iter().try_for_each(|output| self.route.check_sent(output))?;
-        Ok(output.is_some())
+    /// As they are now, or were just after the last input.
+    pub(super) async fn windows(&self) -> Result<WindowState> {
+        let unseen = locked(&self.unseen).as_ref().map(|reading| reading.windows.clone());
+        match unseen {
+            Some(windows) => Ok(windows),
+            None => self.router.attempt(|route| route.windows(self.cx, self.sweep.display)).await,
+        }
     }
 
-    pub(super) async fn send(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
-        let mut permit = self.permit(action, receiver, inputs).await?;
-        while self.send_next(&mut permit).await? {}
-        Ok(())
+    pub(super) async fn commands(&self, input: &Input) -> Result<Vec<Command>> {
+        self.router.attempt(|route| route.commands(self.cx, self.sweep.display, input)).await
     }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Code, Error, Rect, Risk, Screen,
+    Code, Error, Rect, Risk, Role, Screen,
     android::{
         crashes::Crash,
         windows::{Window, WindowState},
@@ -32,7 +32,7 @@ pub enum NoticeKind {
     PermissionDialog,
     /// The keyboard is showing.
     Keyboard,
-    /// A toast is showing.
+    /// A toast is showing, and its text is not in the outline.
     Toast,
     /// Another app's window lies over this one.
     Overlay,
@@ -42,6 +42,8 @@ pub enum NoticeKind {
     DamagedText,
     /// An app outside the caller's scope is in front.
     Withheld,
+    /// The screen was read while it was still changing.
+    Unsettled,
 }
 
 /// Something that a caller should know about the screen.
@@ -70,6 +72,7 @@ impl Notice {
             NoticeKind::Overlay => format!("a window of {app} lies over this one"),
             NoticeKind::SecureWindow => "this window forbids screenshots".to_owned(),
             NoticeKind::Withheld => "another app is in front, and is withheld".to_owned(),
+            NoticeKind::Unsettled => "the screen has not settled".to_owned(),
             NoticeKind::DamagedText => "some text was not valid UTF-8, and is shown as \u{fffd}".to_owned(),
         };
         Self { kind, package: package.map(str::to_owned), message }
@@ -82,7 +85,7 @@ impl Notice {
         notice
     }
 
-    pub(crate) fn all(screen: Option<&Screen>, windows: &WindowState) -> Vec<Self> {
+    pub(crate) fn all(screen: Option<&Screen>, windows: &WindowState, is_moving: bool) -> Vec<Self> {
         let focus = windows.focus.as_ref();
         let has_id =
             |prefix: &str| screen.is_some_and(|screen| screen.nodes.iter().any(|node| node.id.starts_with(prefix)));
@@ -101,6 +104,7 @@ impl Notice {
             .filter_map(|cover| cover.window)
             .find(is_overlay)
             .and_then(|window| window.package.as_deref());
+        let shows_toast = screen.is_some_and(|screen| screen.elements().iter().any(|e| e.role == Role::Toast));
         let facts = [
             (windows.awake == Some(false), NoticeKind::ScreenOff, None),
             (windows.locked == Some(true), NoticeKind::Locked, None),
@@ -108,11 +112,12 @@ impl Notice {
             (is_hung, NoticeKind::NotResponding, hung),
             (screen.is_some_and(is_permission_dialog), NoticeKind::PermissionDialog, None),
             (windows.keyboard_is_shown(), NoticeKind::Keyboard, None),
-            (windows.visible.iter().any(|window| window.is_toast()), NoticeKind::Toast, None),
+            (!shows_toast && windows.visible.iter().any(|window| window.is_toast()), NoticeKind::Toast, None),
             (overlay.is_some(), NoticeKind::Overlay, overlay),
             (windows.is_secure(), NoticeKind::SecureWindow, windows.focused_package()),
             (screen.is_some_and(Screen::has_damaged_text), NoticeKind::DamagedText, None),
             (windows.focused_package() == Some(super::scope::WITHHELD), NoticeKind::Withheld, None),
+            (is_moving, NoticeKind::Unsettled, None),
         ];
         facts.into_iter().filter(|(holds, ..)| *holds).map(|(_, kind, package)| Self::new(kind, package)).collect()
     }

@@ -19,23 +19,31 @@ pub(crate) struct Sight {
     pub(crate) crashes: Option<Vec<Crash>>,
     /// Known only if Android reported it: a dialog's dump says little about the display.
     pub(crate) display: Option<Size>,
+    pub(super) route: &'static str,
+    /// Whether it had not stopped changing.
+    pub(crate) is_moving: bool,
+    pub(super) digest: Option<i64>,
 }
 
 impl Sight {
     pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
-        let Reading { dump, windows, natural_size, crashes } = reading;
+        let Reading { route, tree, windows, natural_size, crashes, is_moving, digest } = reading;
         let reported = |is_rotated: bool| {
             let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
             windows.display.or(natural_size.map(turned))
         };
-        let unreadable = |error: Error| Error::new(Code::UnreadableScreen, error.message()).with_hint("try again");
-        let screen = dump.and_then(|dump| Screen::parse_live(&dump, reported, secret).map_err(unreadable));
+        let screen = tree.map(|tree| Screen::live(tree, reported, secret));
         let display = screen.as_ref().map_or(windows.display, |screen| reported(false).map(|_| screen.size()));
-        Self { screen, windows, crashes, display }
+        Self { screen, windows, crashes, display, route, is_moving, digest }
     }
 
     pub(crate) fn of_dump(screen: Screen) -> Self {
-        Self { screen: Ok(screen), windows: WindowState::default(), crashes: None, display: None }
+        Self::offline(Ok(screen))
+    }
+
+    fn offline(screen: Result<Screen>) -> Self {
+        let windows = WindowState::default();
+        Self { screen, windows, crashes: None, display: None, route: "", is_moving: false, digest: None }
     }
 
     /// Stands for a screen that was not read, before an action on `package`.
@@ -43,15 +51,14 @@ impl Sight {
         let focused_app = Some(Component { package: package.to_owned(), class: String::new() });
         let screen = Err(Error::new(Code::UnreadableScreen, "the screen was not read beforehand"));
         Self {
-            screen,
             windows: WindowState { focused_app, ..WindowState::default() },
             crashes: Some(crashes),
-            display: None,
+            ..Self::offline(screen)
         }
     }
 
     pub(crate) fn notices(&self) -> Vec<Notice> {
-        Notice::all(self.screen.as_ref().ok(), &self.windows)
+        Notice::all(self.screen.as_ref().ok(), &self.windows, self.is_moving)
     }
 
     pub(crate) fn obstacle(&self) -> Option<Error> {
@@ -109,17 +116,19 @@ impl Sight {
     /// The part of an element that a finger can reach.
     pub(crate) fn free_area(&self, found: Match) -> Result<Rect> {
         let (screen, covers) = (self.screen()?, self.windows.covers());
-        // A uiautomator2 dump holds other windows too, and none of them covers its own content.
+        // A window that is not the one in front does not cover its own content.
         let package = Some(screen.nodes[found.head].package.as_ref()).filter(|_| screen.nodes[found.head].root != 0);
         let covers: Vec<_> = covers
             .iter()
             .filter(|c| package.is_none() || c.window.and_then(|w| w.package.as_deref()) != package)
             .collect();
-        let areas: Vec<_> = covers.iter().flat_map(|cover| cover.area).copied().collect();
+        let areas: Vec<_> =
+            covers.iter().flat_map(|cover| cover.area).copied().chain(screen.windows_over(found)).collect();
         screen.free_area(found, &areas).map_err(|blocked| {
             let target = screen.describe(found);
             let cover = covers.iter().find(|cover| cover.area.iter().any(|area| area.overlaps(target.bounds)));
             match (blocked, cover.and_then(|cover| cover.window)) {
+                (Blocked::FromOutside, _) if cover.is_none() => covered(&target, "another window"),
                 (Blocked::By(other), _) => covered(&target, &mention(other)).with_detail("cover", other),
                 (Blocked::FromOutside, Some(window)) => {
                     let owner = window.package.as_deref().map_or("another app".into(), word);

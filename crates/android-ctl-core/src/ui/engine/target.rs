@@ -2,7 +2,7 @@
 
 use super::{Receiver, Sight, Ui, mention};
 use crate::{
-    Code, Element, Error, Point, Rect, Result,
+    Code, Element, Error, Point, Rect, Result, Role,
     android::keys::Key,
     screen::{Match, Selector},
     ui::{picture::Mapping, route::Input},
@@ -80,7 +80,7 @@ impl Ui<'_> {
             match conclude(&sight) {
                 Ok(found) => return Ok((sight, found)),
                 Err(error) if may_be_behind_a_popup(&error) && self.dismiss_popup(&sight).await? => wait.restart(),
-                Err(error) if may_pass(&error) && wait.again().await => {}
+                Err(error) if may_pass(&error) && self.await_change(&sight, &mut wait).await => {}
                 Err(error) => return Err(error),
             }
         }
@@ -135,7 +135,9 @@ impl Sight {
     pub(crate) fn locate_enabled(&self, selector: &Selector) -> Result<Match> {
         let found = self.locate(selector)?;
         let element = self.screen()?.describe(found);
-        if element.enabled {
+        if element.role == Role::Toast {
+            Err(Error::new(Code::Disabled, format!("{} takes no input", mention(&element))))
+        } else if element.enabled {
             Ok(found)
         } else {
             Err(Error::new(Code::Disabled, format!("{} is disabled", mention(&element))))

@@ -1,5 +1,7 @@
 //! Screenshots.
 
+mod capture;
+mod frames;
 mod mapping;
 mod marks;
 mod render;
@@ -9,18 +11,17 @@ use std::{fmt, path::PathBuf, sync::Arc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::capture::check_capturable;
+pub use self::frames::{FollowScreen, Frame, FrameCount};
 pub(super) use self::mapping::Mapping;
-use self::render::Order;
+use self::{capture::Captured, render::Order};
 use super::engine::Ui;
 use crate::{
-    Code, Context, Error, Outcome, Rect, Result, Risk, Size,
-    android::windows::WindowState,
-    blocking,
+    Context, Error, Outcome, Rect, Result, Risk, Size,
     catalog::{Category, Info, Operation, Report, operation},
     files::SavedFile,
     policy::host_files::Destination,
     screen::Selector,
-    text::word,
 };
 
 /// Legible, and about a thousand tokens for a model.
@@ -29,7 +30,6 @@ const AGENT_SIZE: u32 = 1280;
 const AGENT_LARGEST_SIZE: u32 = 1999;
 /// In Base64, this is still under the 1 MiB that some clients allow a reply.
 const AGENT_LARGEST_FILE: usize = 750_000;
-const SMALLEST_SIZE: u32 = 16;
 
 /// How a picture is encoded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -146,22 +146,11 @@ impl Screenshot {
     }
 
     fn order(&self, for_agent: bool) -> Result<Order> {
-        if self.max_size.is_some_and(|size| size < SMALLEST_SIZE) {
-            return Err(Error::invalid(format!("`max_size` must be at least {SMALLEST_SIZE}")));
-        }
         let (longest_side, largest_file) = match for_agent {
             true => (self.max_size.unwrap_or(AGENT_SIZE).min(AGENT_LARGEST_SIZE), AGENT_LARGEST_FILE),
             false => (self.max_size.unwrap_or(u32::MAX), usize::MAX),
         };
-        Ok(Order {
-            format: self.format(for_agent)?,
-            longest_side,
-            largest_file,
-            display: None,
-            crop: None,
-            marks: Vec::new(),
-            hidden: Vec::new(),
-        })
+        Ok(Order { largest_file, ..Order::new(self.format(for_agent)?, longest_side)? })
     }
 }
 
@@ -178,7 +167,7 @@ impl Operation for Screenshot {
             .map(|out| Destination::check(cx.policy(), out, self.force == Some(true)))
             .transpose()?;
         let (ui, marks, mut outline) = (Ui::reading(cx), self.marks == Some(true), None);
-        let windows = if marks || selector.is_some() {
+        if marks || selector.is_some() {
             let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
             let screen = sight.screen()?;
             order.crop = within.map(|found| screen.describe(found).bounds);
@@ -193,25 +182,9 @@ impl Operation for Screenshot {
                     .collect();
                 outline = Some(screen.outline_of(&controls));
             }
-            sight.windows
-        } else {
-            ui.route.windows(cx).await?
-        };
-        // Windows come and go while the picture is taken, so what is foreign before or after is left out.
-        let foreign = async || match cx.policy().apps() {
-            Some(_) => ui.route.windows(cx).await?.foreign_areas(cx.policy()),
-            None => Ok(Vec::new()),
-        };
-        if windows.awake != Some(false) {
-            order.hidden = foreign().await?;
         }
-        check_capturable(&windows)?;
-        order.display = windows.display;
-        let png = ui.route.picture(cx).await?;
-        order.hidden.extend(foreign().await?);
-        let hint =
-            (!order.hidden.is_empty()).then(|| "the status bar and other apps' windows are blacked out".to_owned());
-        let (image, mapping) = blocking(move || render::render(png, &order)).await?;
+        let Captured { image, mapping, is_blacked_out } = ui.capture(order).await?;
+        let hint = is_blacked_out.then(|| "the status bar and other apps' windows are blacked out".to_owned());
 
         let mut file = None;
         if !cx.is_dry_run() {
@@ -220,17 +193,4 @@ impl Operation for Screenshot {
         }
         Ok(Outcome { hint, ..Outcome::observed(Picture { image, area: mapping.area, file, outline }) })
     }
-}
-
-/// Android would give a black picture, and no word of why.
-pub(crate) fn check_capturable(windows: &WindowState) -> Result<()> {
-    if windows.awake == Some(false) {
-        return Err(Error::new(Code::Locked, "the screen is off").with_hint("press the key `wakeup`"));
-    }
-    if !windows.is_secure() {
-        return Ok(());
-    }
-    let owner = windows.focused_package().map_or("the app".into(), word);
-    Err(Error::new(Code::SecureWindow, format!("capture is blocked: {owner} has marked its window as secure"))
-        .with_hint("the outline from `screen` still works"))
 }

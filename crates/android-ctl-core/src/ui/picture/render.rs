@@ -1,18 +1,18 @@
-//! From the device's PNG to the picture that was asked for.
-
-use std::io::Cursor;
+//! From the device's frame to the picture that was asked for.
 
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
 use image::{
-    DynamicImage, ImageReader, RgbaImage,
+    DynamicImage, RgbaImage,
     codecs::{jpeg::JpegEncoder, png::PngEncoder},
 };
 
-use super::{Image, ImageFormat, Mapping, SMALLEST_SIZE, mapping::stretch, marks};
-use crate::{Code, Error, Point, Rect, Result, Size};
+use super::{Image, ImageFormat, Mapping, mapping::stretch, marks};
+use crate::{Code, Error, Point, Rect, Result, Size, android::screencap::Frame};
 
 const JPEG_QUALITY: u8 = 80;
+const SMALLEST_SIZE: u32 = 16;
 
+#[derive(Clone)]
 pub(super) struct Order {
     pub(super) format: ImageFormat,
     pub(super) longest_side: u32,
@@ -24,20 +24,48 @@ pub(super) struct Order {
     pub(super) hidden: Vec<Rect>,
 }
 
+impl Order {
+    pub(super) fn new(format: ImageFormat, longest_side: u32) -> Result<Self> {
+        if longest_side < SMALLEST_SIZE {
+            return Err(Error::invalid(format!("`max_size` must be at least {SMALLEST_SIZE}")));
+        }
+        let (marks, hidden) = (Vec::new(), Vec::new());
+        Ok(Self { format, longest_side, largest_file: usize::MAX, display: None, crop: None, marks, hidden })
+    }
+}
+
 fn unusable(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::UnreadableScreen, format!("the device's picture cannot be used: {cause}")).with_hint("try again")
 }
 
-pub(super) fn render(png: Vec<u8>, order: &Order) -> Result<(Image, Mapping)> {
-    // Decoded even when it is passed on unchanged: a picture that was cut short must not be reported as taken.
-    let mut whole =
-        ImageReader::with_format(Cursor::new(&png), image::ImageFormat::Png).decode().map_err(unusable)?.into_rgba8();
+pub(super) struct Decoded {
+    whole: RgbaImage,
+    original: Option<Vec<u8>>,
+    may_be_scaled: bool,
+}
+
+/// Even what is passed on unchanged is decoded: a picture that was cut short must not be reported as taken.
+pub(super) fn decode(frame: Frame) -> Result<Decoded> {
+    Ok(match frame {
+        Frame::Encoded { bytes, may_be_scaled } => {
+            let whole = image::load_from_memory(&bytes).map_err(unusable)?.into_rgba8();
+            Decoded { whole, original: Some(bytes), may_be_scaled }
+        }
+        Frame::Raw(whole) => Decoded { whole, original: None, may_be_scaled: false },
+    })
+}
+
+pub(super) fn render(frame: Decoded, order: &Order) -> Result<(Image, Mapping)> {
+    let Decoded { mut whole, mut original, may_be_scaled } = frame;
+    let is_as_ordered = |bytes: &mut Vec<u8>| {
+        let has_format =
+            image::guess_format(bytes).is_ok_and(|found| found.to_mime_type() == order.format.media_type());
+        has_format && order.marks.is_empty() && order.hidden.is_empty()
+    };
     let captured =
         Size::checked(whole.width() as i32, whole.height() as i32).ok_or_else(|| unusable("it has no size"))?;
-    let display = order
-        .display
-        .filter(|size| (size.width > size.height) == (captured.width > captured.height))
-        .unwrap_or(captured);
+    let display = order.display.filter(|size| (size.width > size.height) == (captured.width > captured.height));
+    let display = display.or((!may_be_scaled).then_some(captured)).ok_or_else(|| unusable("the display has turned"))?;
     for area in order.hidden.iter().map(|area| stretch(area.intersection(display.rect()), display.rect(), captured)) {
         let black = RgbaImage::from_pixel(
             area.width().max(0).unsigned_abs(),
@@ -55,10 +83,8 @@ pub(super) fn render(png: Vec<u8>, order: &Order) -> Result<(Image, Mapping)> {
     let mut longest = source.width().max(source.height()).unsigned_abs().min(order.longest_side);
     loop {
         let size = fit(source, longest);
-        let is_original =
-            size == captured && order.marks.is_empty() && order.hidden.is_empty() && order.format == ImageFormat::Png;
-        let bytes = if is_original {
-            png.clone()
+        let bytes = if let Some(bytes) = original.take_if(|bytes| size == captured && is_as_ordered(bytes)) {
+            bytes
         } else {
             let mut picture = resize(&whole, source, size)?;
             marks::draw(

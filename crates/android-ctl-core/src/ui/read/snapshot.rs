@@ -24,6 +24,8 @@ operation! {
         target: String,
         /// Leave out text that is not part of a control.
         controls_only: bool,
+        /// Add system bars and the keyboard.
+        all_windows: bool,
     }
 }
 
@@ -70,8 +72,9 @@ impl Operation for ReadScreen {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Snapshot>> {
         let selector = self.target.as_deref().map(Selector::parse).transpose()?;
-        let (sight, within) =
-            Ui::reading(cx).look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
+        let mut ui = Ui::reading(cx);
+        ui.sweep.scenery = self.all_windows == Some(true);
+        let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
         let outcome = Outcome::observed(Snapshot::of(&sight, within, self.controls_only == Some(true))?);
         let is_blank = sight.screen()?.elements().iter().all(|element| element.labels.is_empty());
         Ok(if is_blank {

@@ -56,7 +56,7 @@ pub(super) async fn watch(
         if cx.is_dry_run() {
             return Ok(Ok(Found { elements: Vec::new(), notices: Vec::new() }));
         }
-        if !wait.again().await {
+        if !ui.await_change(&sight, &mut wait).await {
             return Ok(Err(Miss { limit: wait.limit, why }));
         }
     }

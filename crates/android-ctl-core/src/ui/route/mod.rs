@@ -1,56 +1,54 @@
 //! How the screen is read and input is sent. Everything above this is the same on every route.
 
+mod helper;
+mod input;
+mod router;
 mod shell;
 
 use std::time::Duration;
 
 use async_trait::async_trait;
 
+pub use self::router::RouteChoice;
+pub(crate) use self::{
+    input::Input,
+    router::{Router, needs_helper, require_helper},
+};
+use super::ImageFormat;
 use crate::{
-    Context, Point, Result, Size,
-    android::{crashes::Crash, keys::Key, windows::WindowState},
-    backend::{Command, Output},
+    Context, Permit, Result, Size,
+    android::{crashes::Crash, screencap::Frame, windows::WindowState},
+    backend::Command,
+    screen::Tree,
 };
 
-/// Something that a finger or a keyboard does.
-#[derive(Clone)]
-pub(crate) enum Input {
-    Tap(Point),
-    /// With both ends at one point, a long press.
-    Stroke(Point, Point, Duration),
-    /// A long press, then a stroke.
-    Drag(Point, Point, Duration),
-    Keys(Vec<Key>),
-    LongKey(Key),
-    Combination(Vec<Key>),
-    Text {
-        text: String,
-        secret: bool,
-    },
-}
-
-impl Input {
-    /// Whether Android may handle it itself, whichever app is in front.
-    pub(crate) fn reaches_other_apps(&self) -> bool {
-        match self {
-            Self::Keys(keys) => keys.iter().any(|key| key.reaches_other_apps()),
-            // Holding Home opens the assistant, and Alt with Tab switches apps.
-            Self::LongKey(key) => key.leaves() || key.reaches_other_apps(),
-            Self::Combination(keys) => {
-                keys.iter().any(|key| key.leaves() || key.reaches_other_apps() || *key == Key::ALT)
-            }
-            _ => false,
-        }
-    }
+/// What a look is to take in.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sweep {
+    pub(crate) display: u32,
+    pub(crate) crashes: bool,
+    /// The system's bars, the keyboard and what lies under the window in front.
+    pub(crate) scenery: bool,
 }
 
 /// What a route saw at one moment. The windows are known even when their content is not.
 pub(crate) struct Reading {
-    pub(crate) dump: Result<Vec<u8>>,
+    pub(crate) route: &'static str,
+    pub(crate) tree: Result<Tree>,
     pub(crate) windows: WindowState,
     /// The display's size when it is not rotated.
     pub(crate) natural_size: Option<Size>,
     pub(crate) crashes: Option<Vec<Crash>>,
+    pub(crate) is_moving: bool,
+    /// Stands for the tree, on a route that can wait for it to change.
+    pub(crate) digest: Option<i64>,
+}
+
+/// The picture that is wanted, if the device can make it. Otherwise any will do.
+#[derive(Clone, Copy)]
+pub(crate) struct Wish {
+    pub(crate) format: ImageFormat,
+    pub(crate) longest_side: u32,
 }
 
 #[async_trait]
@@ -58,26 +56,31 @@ pub(crate) trait Route: Send + Sync {
     fn name(&self) -> &'static str;
 
     /// Waits for the screen to be still, and reads it.
-    async fn read(&self, cx: &Context, with_crashes: bool) -> Result<Reading>;
+    async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading>;
+
+    /// Reads once the screen differs from `digest`, or after `patience`. `None` if it could not wait.
+    async fn read_change(&self, _: &Context, _: Sweep, _digest: i64, _patience: Duration) -> Result<Option<Reading>> {
+        Ok(None)
+    }
 
     /// Much quicker than [`read`](Self::read).
-    async fn windows(&self, cx: &Context) -> Result<WindowState>;
+    async fn windows(&self, cx: &Context, display: u32) -> Result<WindowState>;
 
-    /// A PNG of the display.
-    async fn picture(&self, cx: &Context) -> Result<Vec<u8>>;
+    /// The windows may tell why there is no picture. With no wish, it has every pixel as it is.
+    async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)>;
 
     /// Refuses text that this route cannot type.
-    fn check_text(&self, text: &str) -> Result<()>;
+    async fn check_text(&self, cx: &Context, text: &str) -> Result<()>;
 
     /// The commands that send `input`, for the gate to judge.
-    async fn commands(&self, cx: &Context, input: &Input) -> Result<Vec<Command>>;
+    async fn commands(&self, cx: &Context, display: u32, input: &Input) -> Result<Vec<Command>>;
 
-    /// Whether one of those commands was accepted.
-    fn check_sent(&self, output: &Output) -> Result<()>;
-}
-
-pub(crate) fn choose(cx: &Context) -> &'static dyn Route {
-    let route = &shell::Shell;
-    cx.note(|evidence| evidence.route = Some(route.name().to_owned()));
-    route
+    /// Sends each input, which is so many of the permit's commands. It may read the screen in the same round trip.
+    async fn send(
+        &self,
+        cx: &Context,
+        permit: &mut Permit<'_>,
+        inputs: &[(Input, usize)],
+        then: Sweep,
+    ) -> Result<Option<Reading>>;
 }

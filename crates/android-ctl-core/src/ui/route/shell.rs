@@ -1,26 +1,42 @@
 //! The route through Android's stock commands.
 
+use std::{net::SocketAddr, time::Duration};
+
 use async_trait::async_trait;
 
-use super::{Input, Reading, Route};
+use super::{Input, Reading, Route, Sweep, Wish, needs_helper};
 use crate::{
-    Code, Context, Result,
+    Code, Context, Error, Permit, Result,
     android::{
-        crashes, display, input, properties, screencap, uiautomator,
+        crashes, display, input, properties,
+        screencap::{self, Frame},
+        uiautomator,
         windows::{self, WindowState},
     },
-    backend::{Command, Output},
+    backend::{Command, Identity},
+    helper::slot,
+    screen::Tree,
+    ui::ImageFormat,
 };
+
+/// Android takes two taps as one gesture when they are 40 to 300 ms apart.
+const DOUBLE_TAP_GAP: Duration = Duration::from_millis(120);
+/// `input swipe` lifts the finger at full speed. At this one a list glides on by about 50 px.
+const SLIDE_PIXELS_PER_SECOND: f64 = 800.0;
 
 pub(super) struct Shell;
 
-#[async_trait]
-impl Route for Shell {
-    fn name(&self) -> &'static str {
-        "shell"
-    }
-
-    async fn read(&self, cx: &Context, with_crashes: bool) -> Result<Reading> {
+impl Shell {
+    async fn dump(&self, cx: &Context, with_crashes: bool) -> Result<Reading> {
+        let reading = |tree, windows| Reading {
+            route: self.name(),
+            tree,
+            windows,
+            natural_size: None,
+            crashes: None,
+            is_moving: false,
+            digest: None,
+        };
         // The dump takes seconds, so it goes first and the rest is fresh.
         let [dump, print, remove] = uiautomator::commands()?;
         let mut commands = [[dump, print, remove.clone()], windows::commands()].concat();
@@ -28,8 +44,8 @@ impl Route for Shell {
         let mut outputs = match cx.query_all(&commands).await {
             // A short timeout ends the dump before it gives up on a moving screen. Keys and points must still work.
             Err(stopped) if matches!(stopped.code(), Code::Timeout | Code::CommandFailed) => {
-                let (_, windows) = tokio::try_join!(cx.query([remove]), self.windows(cx))?;
-                return Ok(Reading { dump: Err(stopped), windows, natural_size: None, crashes: None });
+                let (_, windows) = tokio::try_join!(cx.query([remove]), self.windows(cx, 0))?;
+                return Ok(reading(Err(stopped), windows));
             }
             outputs => outputs?.into_iter(),
         };
@@ -40,61 +56,123 @@ impl Route for Shell {
             Some(_) => None,
             None => windows::natural_size(&cx.query([display::size(None)]).await?[0].text()),
         };
+        let unreadable = |error: Error| Error::new(Code::UnreadableScreen, error.message()).with_hint("try again");
+        let tree = uiautomator::xml(&dump, file).and_then(|xml| Tree::parse(&xml).map_err(unreadable));
         Ok(Reading {
-            dump: uiautomator::xml(&dump, file),
-            windows,
             natural_size,
             crashes: with_crashes.then(|| crashes::parse(&log.text())),
+            ..reading(tree, windows)
         })
     }
+}
 
-    async fn windows(&self, cx: &Context) -> Result<WindowState> {
+fn only_default(display: u32) -> Result<()> {
+    if display == 0 { Ok(()) } else { Err(needs_helper("another display")) }
+}
+
+/// A raw frame is 10 MB, which a cable carries in less time than a phone takes to make a PNG, and Wi-Fi does not.
+fn is_fast_link(identity: &Identity) -> bool {
+    let is_remote = identity.device.parse::<SocketAddr>().is_ok_and(|address| !address.ip().is_loopback());
+    !is_remote && !identity.device.contains("._adb") && identity.server.is_none()
+}
+
+#[async_trait]
+impl Route for Shell {
+    fn name(&self) -> &'static str {
+        "shell"
+    }
+
+    async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading> {
+        only_default(sweep.display)?;
+        if sweep.scenery {
+            return Err(needs_helper("reading all windows"));
+        }
+        let is_busy = |reading: &Reading| reading.tree.as_ref().is_err_and(|error| error.code() == Code::Busy);
+        let mut reading = self.dump(cx, sweep.crashes).await?;
+        if is_busy(&reading) && slot::reclaim(cx).await? {
+            reading = self.dump(cx, sweep.crashes).await?;
+        }
+        if let (true, Err(busy)) = (is_busy(&reading), &reading.tree) {
+            reading.tree = Err(slot::name_holder(cx, busy.clone()).await);
+        }
+        Ok(reading)
+    }
+
+    async fn windows(&self, cx: &Context, display: u32) -> Result<WindowState> {
+        only_default(display)?;
         let [listed, displays, policy] = cx.query(windows::commands()).await?;
         Ok(windows::parse(&listed.text(), &displays.text(), &policy.text()))
     }
 
-    async fn picture(&self, cx: &Context) -> Result<Vec<u8>> {
-        let [output] = cx.query([screencap::command()]).await?;
-        screencap::png(output)
+    async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)> {
+        only_default(display)?;
+        let wants_png = wish.is_some_and(|wish| wish.format == ImageFormat::Png && wish.longest_side == u32::MAX);
+        let is_raw = !wants_png && is_fast_link(&cx.device.identity());
+        let [listed, displays, policy] = windows::commands();
+        let [capture, listed, displays, policy] =
+            cx.query([screencap::command(is_raw), listed, displays, policy]).await?;
+        let windows = windows::parse(&listed.text(), &displays.text(), &policy.text());
+        let frame = match screencap::frame(capture) {
+            // Such as the 10-bit pixels of an HDR display.
+            Err(_) if is_raw => screencap::frame(cx.query([screencap::command(false)]).await.map(|[png]| png)?),
+            frame => frame,
+        };
+        Ok((windows, frame))
     }
 
-    fn check_text(&self, text: &str) -> Result<()> {
+    async fn check_text(&self, _: &Context, text: &str) -> Result<()> {
         input::check_text(text)
     }
 
-    async fn commands(&self, cx: &Context, given: &Input) -> Result<Vec<Command>> {
+    async fn commands(&self, cx: &Context, display: u32, given: &Input) -> Result<Vec<Command>> {
+        only_default(display)?;
+        let typing = |text, secret| input::check_text(text).map(|()| input::text(text, secret));
         Ok(match given {
             Input::Tap(at) => vec![input::tap(*at)],
+            Input::DoubleTap(at) => vec![input::tap(*at); 2],
             Input::Stroke(from, to, duration) => vec![input::swipe(*from, *to, *duration)],
+            Input::Slide(from, to) => {
+                vec![input::swipe(*from, *to, Duration::from_secs_f64(from.distance(*to) / SLIDE_PIXELS_PER_SECOND))]
+            }
             Input::Drag(from, to, duration) => vec![input::drag(*from, *to, *duration)],
+            Input::Pinch(..) => return Err(needs_helper("a pinch")),
             Input::Keys(keys) => input::keys(keys),
             Input::LongKey(key) => {
                 if key.clicks() {
-                    properties::require_level(
-                        cx,
-                        input::REAL_HOLD_SINCE,
-                        "holding that key",
-                        "long-press a point instead",
-                    )
-                    .await?;
+                    let otherwise = "long-press a point instead";
+                    properties::require_level(cx, input::REAL_HOLD_SINCE, "holding that key", otherwise).await?;
                 }
                 vec![input::long_key(*key)]
             }
-            Input::Text { text, secret } => input::text(text, *secret),
+            Input::Text { text, secret } => typing(text, *secret)?,
+            Input::Replacement { text, secret, deleting } => {
+                [input::keys(&deleting.clone()?), typing(text, *secret)?].concat()
+            }
             Input::Combination(keys) => {
-                properties::require_level(
-                    cx,
-                    input::COMBINATIONS_SINCE,
-                    "a key combination",
-                    "press one key at a time",
-                )
-                .await?;
+                let otherwise = "press one key at a time";
+                properties::require_level(cx, input::COMBINATIONS_SINCE, "a key combination", otherwise).await?;
                 vec![input::combination(keys)]
             }
         })
     }
 
-    fn check_sent(&self, output: &Output) -> Result<()> {
-        input::check(output)
+    async fn send(
+        &self,
+        _: &Context,
+        permit: &mut Permit<'_>,
+        inputs: &[(Input, usize)],
+        _: Sweep,
+    ) -> Result<Option<Reading>> {
+        for (given, count) in inputs {
+            if matches!(given, Input::DoubleTap(_)) {
+                // One after the other they would be too far apart: up to API 30 each starts a VM.
+                permit.run_pair(DOUBLE_TAP_GAP).await?.iter().try_for_each(input::check)?;
+                continue;
+            }
+            for _ in 0..*count {
+                permit.run_next().await?.iter().try_for_each(input::check)?;
+            }
+        }
+        Ok(None)
     }
 }

@@ -1,0 +1,152 @@
+"""Measure android-ctl beside its peers, on the rig's one device or on a real one. `benches/run` starts this."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from link import Link
+from servers import AndroidCtl, MobileMcp
+from tools import Adb, Adbutils, CannotError, Tool, Uiautomator2
+
+WI_FI_MS = 20
+MOST_RUNS = 41
+# A slow tool gets fewer runs.
+SECONDS_FOR_ONE_FIGURE = 6
+OURS = "android-ctl, shell route"
+PEERS = ["mobile-mcp, legacy mode", "mobile-mcp"]
+
+
+@dataclass
+class Task:
+    name: str
+    work: Callable[[Tool], str]
+    prepare: str
+    """A script for the device, which runs before each run and is not timed."""
+
+
+def sign_in(tool: Tool) -> str:
+    said = [tool.read(), tool.tap("Shop"), tool.fill("Email", "ann@example.com"), tool.fill("Password", "secret")]
+    said += [tool.press("enter"), tool.tap("Dark mode"), tool.tap("Products"), tool.press("back")]
+    assert "Welcome" in said[-1], said[-1]
+    said += [tool.tap("Sign out"), tool.tap("Cancel")]
+    return "\n".join(said)
+
+
+def tasks(activity: str, label: str, has_shop: bool) -> list[Task]:
+    afresh = f"am force-stop {activity.split('/')[0]}; am start -W -n {activity}"
+    listed = [
+        Task("command", lambda tool: tool.command(), "true"),
+        Task("screen read", lambda tool: tool.read(), afresh),
+        Task("verified tap", lambda tool: tool.verified_tap(label), afresh),
+        Task("screenshot", lambda tool: tool.screenshot(), afresh),
+    ]
+    return listed + [Task("sign-in", sign_in, "pm clear com.example.shop; input keyevent HOME")] * has_shop
+
+
+def tools(target: Path, serial: str, is_real: bool) -> dict[str, Callable[[], Tool]]:
+    listed: dict[str, Callable[[], Tool]] = {
+        "android-ctl, helper route": lambda: AndroidCtl(target, serial, "helper"),
+        OURS: lambda: AndroidCtl(target, serial, "shell"),
+        "adb": lambda: Adb(serial),
+        "adbutils": lambda: Adbutils(serial),
+        PEERS[0]: lambda: MobileMcp(target, serial, is_legacy=True),
+        PEERS[1]: lambda: MobileMcp(target, serial, is_legacy=False),
+    }
+    # Its server is a Java program for Android, which the rig cannot run.
+    return listed | ({"uiautomator2": lambda: Uiautomator2(serial)} if is_real else {})
+
+
+def median_ms(task: Task, tool: Tool, device: Adb) -> float:
+    times: list[float] = []
+    while len(times) < MOST_RUNS and sum(times) < SECONDS_FOR_ONE_FIGURE:
+        device.shell(task.prepare)
+        start = time.perf_counter()
+        task.work(tool)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times) * 1000
+
+
+def started_during(device: Adb, work: Callable[[], object]) -> tuple[int, int]:
+    """Processes and threads on the device, and elsewhere. Each has process ids of its own, given out in order."""
+
+    def count(work: Callable[[], object]) -> tuple[int, int]:
+        def last_ids() -> tuple[int, int]:
+            return int(device.shell("echo $$")), int(Path("/proc/sys/kernel/ns_last_pid").read_text())
+
+        before = last_ids()
+        work()
+        after = last_ids()
+        return after[0] - before[0], after[1] - before[1]
+
+    (own_inside, own_total), (inside, total) = count(lambda: None), count(work)
+    return inside - own_inside, total - own_total - (inside - own_inside)
+
+
+def measure(task: Task, tool: Tool, device: Adb, link: Link | None, target: Path) -> tuple[float, list[str]]:
+    device.shell(task.prepare)
+    tokens = subprocess.check_output([target / "release/tokens"], input=task.work(tool), text=True).strip()
+    plain = median_ms(task, tool, device)
+    if link is None:
+        return plain, [f"{plain:.1f}", tokens]
+    device.shell(task.prepare)
+    before = link.bytes
+    task.work(tool)
+    kilobytes = (link.bytes - before) / 1000
+    device.shell(task.prepare)
+    inside, outside = started_during(device, lambda: task.work(tool))
+    link.round_trip_ms = WI_FI_MS
+    delayed = median_ms(task, tool, device)
+    link.round_trip_ms = 0
+    # A tool that waits by the clock hides its round trips.
+    trips = f"{(delayed - plain) / WI_FI_MS:.1f}" if plain < 2000 else ""
+    return plain, [f"{plain:.1f}", tokens, f"{delayed:.0f}", trips, f"{inside} + {outside}", f"{kilobytes:.1f}"]
+
+
+def check_targets(times: dict[tuple[str, str], float]) -> bool:
+    all_met = True
+    for task in ["screen read", "verified tap"]:
+        for peer in PEERS:
+            ratio = times[task, peer] / times[task, OURS]
+            all_met &= ratio >= 3
+            print("met   " if ratio >= 3 else "MISSED", f"{task} on the shell route: {ratio:.1f}x {peer} (target: 3x)")
+    return all_met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("target", type=Path, help="cargo's target folder")
+    parser.add_argument("--tap", default="Battery", help="on a real device, a row of Settings that opens a page")
+    parser.add_argument("--only", default="", help="only the tools whose names contain this")
+    options = parser.parse_args()
+    real = None if "ANDROID_CTL_RIG_PORT" in os.environ else os.environ["ANDROID_CTL_TEST_DEVICE"]
+    link = None if real else Link(int(subprocess.check_output(["adb", "get-serialno"]).split(b":")[1]))
+    device = Adb(real or subprocess.check_output(["adb", "get-serialno"], text=True).strip())
+    if link:
+        subprocess.run(["adb", "connect", link.serial], check=True, capture_output=True)
+        Adb(link.serial).run("wait-for-device")
+    start = ("com.android.settings/.Settings", options.tap) if real else ("com.example.lab/.LabActivity", "Gestures")
+    columns = ["ms", "Tokens", f"ms with {WI_FI_MS} ms of delay", "Round trips", "Started: device + computer", "kB"]
+    print("| Task | Tool |", " | ".join(columns[:2] if real else columns), "|")
+    times = {}
+    for name, make in tools(options.target, link.serial if link else device.serial, bool(real)).items():
+        if options.only not in name:
+            continue
+        tool = make()
+        for task in tasks(*start, has_shop=not real):
+            try:
+                times[task.name, name], figures = measure(task, tool, device, link, options.target)
+            except CannotError:
+                continue
+            print(f"| {task.name} | {name} |", " | ".join(figures), "|", flush=True)
+        tool.close()
+    return 0 if real or options.only or check_targets(times) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,196 @@
+//! One running helper, and the frames that cross its standard input and output.
+
+use std::{pin::pin, time::Duration};
+
+use futures_util::FutureExt;
+use memchr::memmem;
+use prost::Message;
+use tokio::time::timeout;
+
+use super::{Errand, Lapse, Reply, install, steps, wire};
+use crate::{
+    Error, Result,
+    backend::{Command, Process, ProcessEvent},
+    random_token,
+    text::excerpt,
+};
+
+/// A phone starts a virtual machine in about a second.
+const START_LIMIT: Duration = Duration::from_secs(5);
+/// For a helper that has been told to end, and again for one that has been killed.
+const EXIT_LIMIT: Duration = Duration::from_secs(1);
+const LARGEST_FRAME: usize = 64 << 20;
+/// Some vendors' libraries print as the virtual machine starts.
+const LARGEST_NOISE: usize = 64 << 10;
+/// A shell's codes for a program that is missing, or may not be run.
+const CANNOT_RUN: [i32; 2] = [126, 127];
+
+pub(super) struct Link {
+    process: Process,
+    /// The helper prints it before its first frame, and it finds the helper in a list of processes.
+    mark: String,
+    is_announced: bool,
+    received: Vec<u8>,
+    stderr: Vec<u8>,
+    has_exited: bool,
+    /// Whether the helper may have changed anything for the request that is under way.
+    has_begun: bool,
+    /// Whether every frame so far has made sense, so that one which is missing was never sent.
+    is_in_step: bool,
+}
+
+impl Link {
+    pub(super) async fn start(errand: &Errand<'_>) -> Result<Self> {
+        let mark = format!("android-ctl-{}", random_token(8)?);
+        // adbd's hang-up would end it with a finger down. It ends by itself when its input does.
+        let command = Command::new("nohup")
+            .args([
+                "env",
+                &format!("CLASSPATH={}", install::path()),
+                "app_process",
+                "/",
+                "androidctl.helper.Main",
+                &mark,
+            ])
+            .with_input();
+        log::debug!("start {command}");
+        let process = errand.in_time("started", errand.backend.spawn(&command)).await.map_err(|error| {
+            match error.is_link_failure() || Lapse::of(&error).is_some() {
+                true => error,
+                false => Lapse::Failed.error(format!("could not be started: {error}")),
+            }
+        })?;
+        let mut link = Self {
+            process,
+            mark,
+            is_announced: false,
+            received: Vec::new(),
+            stderr: Vec::new(),
+            has_exited: false,
+            has_begun: false,
+            is_in_step: true,
+        };
+        match link.exchange(&[steps::check()], START_LIMIT, std::future::pending()).await {
+            Ok(_) => Ok(link),
+            Err(lost) if lost.is_link_failure() => Err(lost),
+            Err(error) => {
+                let failure = Lapse::of(&error)
+                    .map_or_else(|| Lapse::Failed.error(format!("refused: {error}")), |_| error.clone());
+                Err(link.end(errand, failure).await)
+            }
+        }
+    }
+
+    /// An idle helper sends no frames, so any output but a complaint means that it or its link has ended.
+    pub(super) async fn if_alive(mut self) -> Option<Self> {
+        tokio::task::yield_now().await;
+        loop {
+            match self.process.output.next().now_or_never() {
+                None => return Some(self),
+                Some(Ok(ProcessEvent::Stderr(bytes))) => self.keep_complaint(&bytes),
+                Some(_) => return None,
+            }
+        }
+    }
+
+    /// When `is_wanted` ends, a step that waits is asked to stop.
+    pub(super) async fn exchange(
+        &mut self,
+        steps: &[Command],
+        limit: Duration,
+        is_wanted: impl Future<Output = ()>,
+    ) -> Result<Reply> {
+        self.has_begun = false;
+        let talking = async {
+            // A helper that has ended has its reason waiting in its output, and so has a lost link.
+            _ = self.process.input.write(&wire::request(steps)).await;
+            let mut is_wanted = pin!(is_wanted.fuse());
+            loop {
+                tokio::select! {
+                    reply = self.receive() => match reply? {
+                        Some(reply) => return reply.unless_failed(),
+                        // The adb server holds the rest back until this part is acknowledged, which TCP delays by 40 ms.
+                        None => drop(self.process.input.write(wire::FILLER).await),
+                    },
+                    () = &mut is_wanted => drop(self.process.input.write(&wire::request(&[])).await),
+                }
+            }
+        };
+        let late = |_| Lapse::Failed.error(format!("did not answer within {limit:.0?}"));
+        timeout(limit, talking).await.map_err(late)?
+    }
+
+    /// Takes in one event, and gives the reply if that completes it. Dropping the future loses nothing.
+    async fn receive(&mut self) -> Result<Option<Reply>> {
+        match self.process.output.next().await? {
+            ProcessEvent::Stdout(bytes) => self.received.extend(bytes),
+            ProcessEvent::Stderr(bytes) => self.keep_complaint(&bytes),
+            ProcessEvent::Exit(code) => {
+                self.has_exited = true;
+                let lapse = if CANNOT_RUN.contains(&code) { Lapse::Incompatible } else { Lapse::Failed };
+                let stderr = String::from_utf8_lossy(&self.stderr);
+                let last_words = stderr.lines().rfind(|line| !line.trim().is_empty());
+                let said = last_words.map(|line| format!(": {}", excerpt(line))).unwrap_or_default();
+                return Err(lapse.error(format!("ended with code {code}{said}")));
+            }
+        }
+        while let Some(reply) = self.next_frame().inspect_err(|_| self.is_in_step = false)? {
+            if !reply.begun {
+                return Ok(Some(reply));
+            }
+            self.has_begun = true;
+        }
+        Ok(None)
+    }
+
+    fn next_frame(&mut self) -> Result<Option<Reply>> {
+        let garbled = || Lapse::Failed.error("printed something that is not a reply");
+        if !self.is_announced {
+            let Some(start) = memmem::find(&self.received, self.mark.as_bytes()) else {
+                return if self.received.len() > LARGEST_NOISE { Err(garbled()) } else { Ok(None) };
+            };
+            self.received.drain(..start + self.mark.len());
+            self.is_announced = true;
+        }
+        let Some((length, rest)) = self.received.split_first_chunk() else { return Ok(None) };
+        let length = u32::from_be_bytes(*length) as usize;
+        if length > LARGEST_FRAME {
+            return Err(garbled());
+        }
+        let Some(frame) = rest.get(..length) else { return Ok(None) };
+        let reply = Reply::decode(frame).map_err(|_| garbled())?;
+        self.received.drain(..4 + length);
+        Ok(Some(reply))
+    }
+
+    fn keep_complaint(&mut self, bytes: &[u8]) {
+        self.stderr.extend(bytes);
+        self.stderr.drain(..self.stderr.len().saturating_sub(LARGEST_NOISE));
+    }
+
+    /// Makes sure that a helper which has failed is gone, since it would lock `uiautomator` out. The error then says
+    /// whether it may have acted, which is known only once all of its output has been read.
+    pub(super) async fn end(mut self, errand: &Errand<'_>, failure: Error) -> Error {
+        _ = timeout(EXIT_LIMIT, self.process.input.close()).await;
+        if !self.await_exit().await {
+            let kill = Command::new("pkill").args(["-9", "-f", &self.mark]);
+            log::debug!("run {kill}");
+            _ = errand.in_time("ended", errand.backend.run(&kill)).await;
+            self.await_exit().await;
+        }
+        let is_clear = self.has_exited && self.is_in_step && (self.received.is_empty() || !self.is_announced);
+        if self.has_begun || !is_clear && self.is_announced { failure.with_detail("begun", true) } else { failure }
+    }
+
+    async fn await_exit(&mut self) -> bool {
+        let draining = async {
+            while !self.has_exited && !self.receive().await.is_err_and(|error| Lapse::of(&error).is_none()) {
+                if !self.is_in_step {
+                    self.received.clear();
+                }
+            }
+        };
+        _ = timeout(EXIT_LIMIT, draining).await;
+        self.has_exited
+    }
+}

@@ -1,0 +1,79 @@
+//! Remembering that the helper fails on a build of Android, so that every call does not wait to find out.
+
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::Lapse;
+use crate::{Error, Result, state::Store};
+
+const FILE: &str = "helper.json";
+/// One crash or hang may be a phone that is starting, or short of memory.
+const STRIKES_OF_A_LASTING_FAILURE: u32 = 3;
+const STRIKES_EXPIRE_AFTER: Duration = Duration::from_secs(10 * 60);
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Memory {
+    build: String,
+    strikes: u32,
+    last_strike: Option<SystemTime>,
+    reason: String,
+}
+
+impl Memory {
+    /// A file that cannot be read costs only another try.
+    pub(super) fn load(store: &Store, build: &str) -> Self {
+        let stored = store.load::<Self>(FILE).ok().flatten().filter(|stored| stored.build == build);
+        stored.unwrap_or_else(|| Self { build: build.to_owned(), ..Self::default() })
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        match self.strikes >= STRIKES_OF_A_LASTING_FAILURE {
+            true => Err(Lapse::Skipped.error(format!("is not tried on this build of Android, where {}", self.reason))),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn add(&mut self, store: &Store, failure: &Error) {
+        let is_recent =
+            self.last_strike.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < STRIKES_EXPIRE_AFTER);
+        self.strikes = match Lapse::of(failure) {
+            Some(Lapse::Incompatible) => STRIKES_OF_A_LASTING_FAILURE,
+            Some(Lapse::Failed) if is_recent => self.strikes.saturating_add(1),
+            Some(Lapse::Failed) => 1,
+            _ => return,
+        };
+        (self.last_strike, self.reason) = (Some(SystemTime::now()), failure.message().replacen("the helper", "it", 1));
+        _ = store.save(FILE, self);
+    }
+
+    pub(super) fn clear(&mut self, store: &Store) {
+        if std::mem::take(&mut self.strikes) > 0 {
+            _ = store.save(FILE, self);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_repeated_or_certain_failures_last_and_only_for_their_build() {
+        let store = Store::new(None, "");
+        let lasts_after = |build: &str, failure: Error| {
+            Memory::load(&store, build).add(&store, &failure);
+            Memory::load(&store, build).check().is_err()
+        };
+        assert!((0..5).all(|_| !lasts_after("a", crate::android::uiautomator::busy())));
+        assert_eq!([(); 3].map(|()| lasts_after("a", Lapse::Failed.error("hung"))), [false, false, true]);
+        assert!(Memory::load(&store, "b").check().is_ok());
+        assert!(lasts_after("b", Lapse::Incompatible.error("is missing")));
+
+        let long_ago = Some(SystemTime::now() - STRIKES_EXPIRE_AFTER);
+        store
+            .save(FILE, &Memory { build: "c".into(), strikes: 2, last_strike: long_ago, reason: String::new() })
+            .unwrap();
+        assert!(!lasts_after("c", Lapse::Failed.error("hung")));
+    }
+}

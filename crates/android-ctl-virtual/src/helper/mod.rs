@@ -1,0 +1,140 @@
+//! android-ctl's helper, imitated. The real one is Java, and is tested against real views; this one lets the helper
+//! route be used with no Android at all.
+
+mod scene;
+mod wire;
+
+use std::num::ParseIntError;
+
+pub(crate) use self::wire::{Message, Step, take_request};
+use crate::{
+    Fault,
+    apps::App,
+    commands,
+    disk::User,
+    paint,
+    phone::{Phone, record},
+};
+
+const SETTLING_MS: u64 = 150;
+const QUERIES: [&str; 9] =
+    ["check", "display", "read", "watch", "windows", "crashes", "picture", "labels", "clipboard"];
+
+const BROKEN: u64 = 1;
+const UNSUPPORTED: u64 = 3;
+const BUSY: u64 = 4;
+const BLOCKED: u64 = 5;
+
+pub(crate) struct Refusal(u64, String);
+
+impl Refusal {
+    pub(crate) fn add_to(&self, reply: &mut Message, field: u64) {
+        reply.message(field, Message::default().number(1, self.0).bytes(2, &self.1));
+    }
+}
+
+impl From<ParseIntError> for Refusal {
+    fn from(cause: ParseIntError) -> Self {
+        Self(BROKEN, format!("java.lang.NumberFormatException: {cause}"))
+    }
+}
+
+pub(crate) fn is_change(verb: &str) -> bool {
+    !QUERIES.contains(&verb)
+}
+
+/// The digest of what a read would give now.
+pub(crate) fn digest(phone: &Phone) -> i64 {
+    scene::digest(&scene::encode(phone, false))
+}
+
+/// Carries one step out. A watch is a read here, since its waiting is the session's.
+pub(crate) fn carry_out(
+    phone: &mut Phone,
+    step: &Step,
+    keywords: &[String],
+    reply: &mut Message,
+) -> Result<(), Refusal> {
+    let words: Vec<_> = step.iter().map(String::as_str).collect();
+    let shown = if ["type", "fill", "check"].contains(&words[0]) { &words[..1] } else { &words };
+    record(&mut phone.commands, format!("helper {}", shown.join(" ")));
+    match words[..] {
+        ["check", ..] | ["display", _] => {}
+        ["read" | "watch", ..] if phone.has(&Fault::AutomationBusy) => Refusal(BUSY, String::new()).add_to(reply, 4),
+        ["read" | "watch", ..] => {
+            phone.uptime_ms += SETTLING_MS;
+            let scene = scene::encode(phone, words.contains(&"all"));
+            let is_moving = phone.dialog.is_none() && phone.activity().page.is_animating(phone);
+            reply.message(3, &scene).number(5, is_moving.into()).number(6, scene::digest(&scene) as u64);
+        }
+        ["windows"] => {
+            for section in ["windows", "displays", "policy"] {
+                let dump = printed_by(phone, &["dumpsys", "window", section]);
+                let kept =
+                    dump.split_inclusive('\n').filter(|line| keywords.iter().any(|keyword| line.contains(keyword)));
+                reply.bytes(7, kept.collect::<String>());
+            }
+        }
+        ["crashes"] => _ = reply.bytes(8, commands::crash_log(phone)),
+        ["picture", format, longest] => {
+            let longest = longest.parse()?;
+            reply.bytes(9, phone.false_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png")));
+        }
+        ["labels", ref packages @ ..] => {
+            for package in packages {
+                let label = App::built_in(phone).iter().find(|(_, app)| app.package() == *package);
+                reply.bytes(10, label.map_or(*package, |(name, _)| name));
+            }
+        }
+        ["clipboard"] => phone.clipboard.iter().filter(|_| !phone.locked).for_each(|text| _ = reply.bytes(10, text)),
+        ["set-clipboard", text] => phone.clipboard = Some(text.to_owned()),
+        // Accessibility does that, and not injection.
+        ["fill", text] if phone.set_text(text, true) => {}
+        ["type", text] if !has_keys_for(text) && phone.set_text(text, false) => {}
+        _ if phone.has(&Fault::InputBlocked) => return Err(Refusal(BLOCKED, "java.lang.SecurityException".to_owned())),
+        _ => send_input(phone, &words)?,
+    }
+    phone.follow_foreground();
+    Ok(())
+}
+
+fn has_keys_for(text: &str) -> bool {
+    text.chars().all(|character| matches!(character, ' '..='~'))
+}
+
+fn printed_by(phone: &mut Phone, words: &[&str]) -> String {
+    commands::run(phone, &User::shell(), words, &[]).text().into_owned()
+}
+
+fn send_input(phone: &mut Phone, words: &[&str]) -> Result<(), Refusal> {
+    let numbers = || {
+        words[1..]
+            .iter()
+            .map(|word| word.parse::<i32>().map(|number| number.clamp(-99_999, 99_999)))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    let keys = || words[1..].iter().map(|key| key.trim_start_matches("KEYCODE_"));
+    match *words {
+        ["keys" | "hold-key", ..] => keys().for_each(|key| phone.press(key, words[0] == "hold-key")),
+        ["combination", ..] => phone.press_together(&keys().collect::<Vec<_>>()),
+        ["type" | "fill", text] if has_keys_for(text) => phone.type_text(text),
+        ["type" | "fill", _] => {
+            return Err(Refusal(UNSUPPORTED, "nothing was typed: only ASCII can go there".to_owned()));
+        }
+        _ => match (words[0], &numbers()?[..]) {
+            ("tap", &[x, y]) => phone.tap((x, y)),
+            ("double-tap", &[x, y]) => (0..2).for_each(|_| phone.tap((x, y))),
+            ("swipe", &[ms, x, y, to_x, to_y]) => phone.swipe((x, y), (to_x, to_y), ms.unsigned_abs().into()),
+            // So slow that nothing glides on.
+            ("slide", &[_, x, y, to_x, to_y]) => phone.swipe((x, y), (to_x, to_y), u64::MAX),
+            ("slide", &[_, x, y, to_x, to_y, other_x, other_y, _, _]) => {
+                let spreads =
+                    (to_x - other_x).abs() + (to_y - other_y).abs() > (x - other_x).abs() + (y - other_y).abs();
+                phone.pinch((x, y), spreads);
+            }
+            ("drag", &[ms, x, y, to_x, to_y]) => phone.drag((x, y), (to_x, to_y), ms.unsigned_abs().into()),
+            (verb, _) => return Err(Refusal(BROKEN, format!("there is no verb {verb}"))),
+        },
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+package androidctl.helper;
+
+import androidctl.helper.service.EventLog;
+import androidctl.helper.service.Services;
+import androidctl.helper.wire.Message;
+import androidctl.helper.wire.Refusal;
+import androidctl.helper.wire.Reply;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** What `dumpsys window` and `logcat` would print, so that the host judges both of its routes by the same facts. */
+final class SystemState {
+    private static final String[] WINDOW_SECTIONS = {"windows", "displays", "policy"};
+    /** The next field of a crash is the exception's message, in which an app may repeat what was typed. */
+    private static final int CRASH_FIELDS = 5;
+
+    private final Services services;
+    private List<String> keywords = Collections.emptyList();
+
+    SystemState(Services services) {
+        this.services = services;
+    }
+
+    /** From now on, only the lines that hold one of these words are sent. */
+    void check(List<String> wanted) throws Refusal {
+        keywords = wanted;
+        if (section(WINDOW_SECTIONS[0]).isEmpty()) {
+            throw new Refusal(Refusal.BROKEN, "the window manager listed no windows");
+        }
+    }
+
+    void addWindows(Message reply) {
+        for (String name : WINDOW_SECTIONS) {
+            reply.element(Reply.WINDOW_DUMPS, section(name));
+        }
+    }
+
+    private String section(String name) {
+        StringBuilder kept = new StringBuilder();
+        for (String line : services.windowManager.dump(name).split("\n")) {
+            for (String keyword : keywords) {
+                if (line.contains(keyword)) {
+                    kept.append(line).append('\n');
+                    break;
+                }
+            }
+        }
+        return kept.toString();
+    }
+
+    void addCrashes(Message reply) {
+        StringBuilder log = new StringBuilder();
+        for (EventLog.Entry entry : services.eventLog.read("am_crash", "am_anr")) {
+            long ms = entry.epochMs % 60_000;
+            log.append(String.format(Locale.ROOT, "%02d.%03d %s: [", ms / 1000, ms % 1000, entry.tag));
+            for (int at = 0; at < Math.min(CRASH_FIELDS, entry.fields.length); at++) {
+                log.append(entry.fields[at]).append(',');
+            }
+            log.append("]\n");
+        }
+        reply.element(Reply.CRASH_LOG, log.toString());
+    }
+}

@@ -1,0 +1,65 @@
+package androidctl.helper.screen;
+
+import android.app.UiAutomation;
+import android.os.SystemClock;
+import android.text.TextUtils;
+import android.view.accessibility.AccessibilityEvent;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/** Keeps toasts, which exist only as events. Any other event is just a reason to look again: Compose sends none. */
+final class Events implements UiAutomation.OnAccessibilityEventListener {
+    /** The event does not say how long a toast shows. This is the shorter of Android's two times. */
+    private static final long TOAST_MS = 2000;
+
+    private static final int MOST_TOASTS = 20;
+
+    static final class Toast {
+        final CharSequence app;
+        final String text;
+        final long shownAt = SystemClock.uptimeMillis();
+
+        Toast(CharSequence app, String text) {
+            this.app = app;
+            this.text = text;
+        }
+    }
+
+    private final List<Toast> toasts = new ArrayList<>();
+    private boolean hasNews;
+
+    @Override
+    public synchronized void onAccessibilityEvent(AccessibilityEvent event) {
+        // Notifications have the same type.
+        if (event.getEventType() == AccessibilityEvent.TYPE_NOTIFICATION_STATE_CHANGED
+                && String.valueOf(event.getClassName()).startsWith("android.widget.Toast")) {
+            if (toasts.size() == MOST_TOASTS) {
+                toasts.remove(0);
+            }
+            toasts.add(new Toast(event.getPackageName(), TextUtils.join(" ", event.getText())));
+        }
+        hasNews = true;
+        notifyAll();
+    }
+
+    /** Those that were showing at that time, or have come since. */
+    synchronized List<Toast> toastsSince(long time) {
+        for (Iterator<Toast> each = toasts.iterator(); each.hasNext(); ) {
+            if (each.next().shownAt + TOAST_MS < time) {
+                each.remove();
+            }
+        }
+        return new ArrayList<>(toasts);
+    }
+
+    /** Whether an event has come since this was last called, or comes in time. */
+    synchronized boolean await(long patienceMs) throws InterruptedException {
+        if (!hasNews) {
+            wait(patienceMs);
+        }
+        boolean hadNews = hasNews;
+        hasNews = false;
+        return hadNews;
+    }
+}

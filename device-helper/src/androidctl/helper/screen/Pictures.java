@@ -1,0 +1,63 @@
+package androidctl.helper.screen;
+
+import android.graphics.Bitmap;
+import androidctl.helper.service.Capture;
+import androidctl.helper.wire.Refusal;
+import java.io.ByteArrayOutputStream;
+
+/** Screenshots, scaled and encoded before they cross the link. */
+public final class Pictures {
+    private static final int JPEG_QUALITY = 80;
+
+    private final Capture capture;
+    private final Slot slot;
+
+    public Pictures(Capture capture, Slot slot) {
+        this.capture = capture;
+        this.slot = slot;
+    }
+
+    public byte[] take(int display, int longestSide, String format) throws Refusal, InterruptedException {
+        try {
+            Bitmap picture = capture.take(display, longestSide);
+            if (picture == null && display != 0) {
+                throw new Refusal(Refusal.UNSUPPORTED, "this Android gives no picture of another display");
+            } else if (picture == null) {
+                picture = slot.take().screenshot();
+            }
+            if (picture == null) {
+                throw new Refusal(Refusal.UNSUPPORTED, "Android gave no picture");
+            }
+            return encode(picture, longestSide, format);
+        } catch (RuntimeException | LinkageError cause) {
+            throw new Refusal(Refusal.UNSUPPORTED, "Android gave no picture: " + cause);
+        }
+    }
+
+    private static byte[] encode(Bitmap given, int longestSide, String format) {
+        Bitmap picture = given;
+        if (picture.getConfig() == Bitmap.Config.HARDWARE) {
+            picture = replace(picture, picture.copy(Bitmap.Config.ARGB_8888, false));
+        }
+        float scale = (float) longestSide / Math.max(picture.getWidth(), picture.getHeight());
+        if (scale < 1) {
+            int width = Math.max(1, Math.round(picture.getWidth() * scale));
+            int height = Math.max(1, Math.round(picture.getHeight() * scale));
+            picture = replace(picture, Bitmap.createScaledBitmap(picture, width, height, true));
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        picture.setHasAlpha(false);
+        picture.compress(
+                "png".equals(format) ? Bitmap.CompressFormat.PNG : Bitmap.CompressFormat.JPEG, JPEG_QUALITY, out);
+        picture.recycle();
+        return out.toByteArray();
+    }
+
+    /** The collector does not feel the weight of pixels, and a stream of frames would exhaust memory. */
+    private static Bitmap replace(Bitmap old, Bitmap replacement) {
+        if (replacement != old) {
+            old.recycle();
+        }
+        return replacement;
+    }
+}

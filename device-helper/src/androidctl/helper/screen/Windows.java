@@ -1,0 +1,117 @@
+package androidctl.helper.screen;
+
+import android.graphics.Rect;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityWindowInfo;
+import androidctl.helper.service.Accessibility;
+import androidctl.helper.wire.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The windows of one display, and the part that each plays. */
+public final class Windows {
+    /** Keys go to it. */
+    static final int FRONT = 1;
+    /** A popup, an overlay, or the other half of a split screen. */
+    static final int BESIDE = 2;
+    /** A system bar, the keyboard, or what lies under the window in front. Its tree is read only on request. */
+    static final int SCENERY = 3;
+
+    /** A heads-up notification is about 4 times as wide as it is high, and a status bar 7 times or more. */
+    private static final int BAR_PROPORTION = 6;
+
+    static final class Window {
+        int part;
+        int layer;
+        boolean isKeyboard;
+        final Rect bounds = new Rect();
+        AccessibilityWindowInfo info;
+        AccessibilityNodeInfo knownRoot;
+
+        AccessibilityNodeInfo root() {
+            return info == null ? knownRoot : info.getRoot();
+        }
+    }
+
+    private Windows() {}
+
+    /** From the top down. */
+    static List<Window> fresh(Accessibility.Connection connection, int display) throws Refusal {
+        // Only events clear it otherwise, and some toolkits send none.
+        connection.clearCache();
+        List<AccessibilityWindowInfo> listed = connection.windows(display);
+        if (listed == null) {
+            throw new Refusal(Refusal.UNSUPPORTED, "reading another display needs API level 30");
+        }
+        List<Window> windows = new ArrayList<>();
+        AccessibilityWindowInfo chosen = inFront(listed);
+        Window front = null;
+        for (AccessibilityWindowInfo info : listed) {
+            Window window = new Window();
+            window.info = info;
+            window.layer = listed.size() - windows.size();
+            window.isKeyboard = info.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
+            info.getBoundsInScreen(window.bounds);
+            boolean isBeneath = front != null && Rect.intersects(front.bounds, window.bounds);
+            window.part = info == chosen ? FRONT : window.isKeyboard || isBeneath || isBar(window) ? SCENERY : BESIDE;
+            front = info == chosen ? window : front;
+            windows.add(window);
+        }
+        // The list is empty for a moment after connecting, and for good on some devices.
+        AccessibilityNodeInfo active = listed.isEmpty() && display == 0 ? connection.activeRoot() : null;
+        if (active != null) {
+            Window window = new Window();
+            window.part = FRONT;
+            window.knownRoot = active;
+            active.getBoundsInScreen(window.bounds);
+            windows.add(window);
+        }
+        return windows;
+    }
+
+    /** Only one display has the focus, and the active window is merely the last that was touched. */
+    private static AccessibilityWindowInfo inFront(List<AccessibilityWindowInfo> listed) {
+        AccessibilityWindowInfo active = null;
+        AccessibilityWindowInfo topApp = null;
+        for (AccessibilityWindowInfo info : listed) {
+            if (info.isFocused()) {
+                return info;
+            } else if (info.getType() == AccessibilityWindowInfo.TYPE_APPLICATION) {
+                active = info.isActive() ? info : active;
+                topApp = topApp == null ? info : topApp;
+            }
+        }
+        return active == null ? topApp : active;
+    }
+
+    private static boolean isBar(Window window) {
+        Rect area = window.bounds;
+        int thickness = Math.min(area.width(), area.height());
+        return window.info.getType() != AccessibilityWindowInfo.TYPE_APPLICATION
+                && (area.left == 0 || area.top == 0)
+                && Math.max(area.width(), area.height()) >= BAR_PROPORTION * thickness;
+    }
+
+    /** The field that keys go to, or null. Android's own search for it can stop at a WebView. */
+    public static AccessibilityNodeInfo focusedField(Slot slot, int display) throws Refusal, InterruptedException {
+        for (Window window : fresh(slot.take(), display)) {
+            if (window.part == FRONT) {
+                return focusedField(window.root(), 0);
+            }
+        }
+        return null;
+    }
+
+    private static AccessibilityNodeInfo focusedField(AccessibilityNodeInfo node, int depth) {
+        if (node == null || depth > Scene.DEEPEST) {
+            return null;
+        } else if (node.isFocused() && node.isEditable()) {
+            return node;
+        }
+        AccessibilityNodeInfo found = null;
+        for (int at = 0; found == null && at < node.getChildCount(); at++) {
+            found = focusedField(node.getChild(at), depth + 1);
+        }
+        return found;
+    }
+}

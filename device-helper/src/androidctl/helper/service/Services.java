@@ -1,0 +1,26 @@
+package androidctl.helper.service;
+
+/** All that the helper needs of Android's hidden APIs. Tests replace these, and nothing else. */
+public final class Services {
+    public final Accessibility accessibility;
+    public final Injector injector;
+    public final Capture capture;
+    public final WindowDump windowManager;
+    public final EventLog eventLog;
+    public final ShellApp shell;
+
+    public Services(
+            Accessibility accessibility,
+            Injector injector,
+            Capture capture,
+            WindowDump windowManager,
+            EventLog eventLog,
+            ShellApp shell) {
+        this.accessibility = accessibility;
+        this.injector = injector;
+        this.capture = capture;
+        this.windowManager = windowManager;
+        this.eventLog = eventLog;
+        this.shell = shell;
+    }
+}

@@ -1,0 +1,78 @@
+package androidctl.views.apps;
+
+import android.graphics.Color;
+import android.view.Gravity;
+import android.view.View;
+import android.widget.FrameLayout;
+import android.widget.PopupWindow;
+import android.widget.TextView;
+
+/** What only the helper can see, and so the virtual phone does not have. */
+final class Extras {
+    private static final long SNACKBAR_MS = 2750;
+    private static final long PAGE_LOAD_MS = 1200;
+
+    private Extras() {}
+
+    static void show(Page page) {
+        TextView status = page.text("status", "Nothing yet");
+        page.button(
+                "next",
+                "Next",
+                () -> page.after(1500, () -> Page.open(page.device, Lab.APP, "Screen 3", 0, next -> {})));
+        page.button("menu", "Menu", () -> showPopup(page, status));
+        page.button("under", "Under the menu", () -> {});
+        page.button("delete", "Delete", () -> showSnackbar(page, status));
+        page.button("web", "Web page", () -> Page.open(page.device, Lab.APP, "Web", 0, Extras::web));
+        page.button("play", "Play", () -> status.setText("Playing here"));
+        page.button(
+                "cast",
+                "Cast",
+                () -> Page.open(page.device, Lab.APP, "Second display", 4, second -> {
+                    second.column.setBackgroundColor(Color.RED);
+                    second.add(
+                            second.loose("play", "play on 4", "Play", () -> second.text("status", "Playing there")),
+                            2 * Page.ROW);
+                }));
+    }
+
+    private static void showPopup(Page page, TextView status) {
+        PopupWindow popup = new PopupWindow(page.activity);
+        popup.setContentView(page.loose("option", "option 1", "Option 1", () -> {
+            status.setText("Option 1 chosen");
+            popup.dismiss();
+        }));
+        popup.setBackgroundDrawable(null);
+        popup.setWidth(1080);
+        popup.setHeight(Page.ROW);
+        popup.showAtLocation(
+                page.column,
+                Gravity.TOP | Gravity.START,
+                0,
+                page.column.findViewWithTag("under").getTop() - 12);
+    }
+
+    /** It slides in, as Material's does. */
+    private static void showSnackbar(Page page, TextView status) {
+        View undo = page.loose("snackbar_action", "undo", "Undo", () -> status.setText("Restored"));
+        View bar = page.add(page.row("snackbar", page.label("snackbar_text", "Message deleted"), undo), Page.ROW);
+        bar.setTranslationY(Page.ROW);
+        bar.animate().translationY(0).setDuration(250);
+        page.after(SNACKBAR_MS, () -> page.column.removeView(bar));
+    }
+
+    /** Robolectric has no WebView. Like one, this describes its content late, and calls it invisible. */
+    private static void web(Page page) {
+        FrameLayout web = page.fillWith(new FrameLayout(page.activity) {
+            @Override
+            public CharSequence getAccessibilityClassName() {
+                return "android.webkit.WebView";
+            }
+        });
+        page.after(PAGE_LOAD_MS, () -> {
+            TextView heading = page.label("heading", "Late heading");
+            heading.setAlpha(0);
+            web.addView(heading);
+        });
+    }
+}

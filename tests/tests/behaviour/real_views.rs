@@ -1,0 +1,116 @@
+//! What the virtual phone does not have, or what only the helper's own code can show.
+
+use android_ctl_core::{Code, Verification::*};
+
+use crate::*;
+
+impl Stage {
+    fn views(&self) -> &Views {
+        self.views.as_ref().unwrap()
+    }
+
+    /// Lets this runtime go on meanwhile, so that what was dropped is closed.
+    async fn await_state(&self, wanted: &str) {
+        tokio::task::yield_now().await;
+        self.views().await_state(wanted);
+    }
+}
+
+scenarios! {
+    #[on(views)]
+    async fn a_popup_that_takes_no_focus_is_listed_tapped_and_not_tapped_through(stage) {
+        let device = stage.go(LAB, &["Extras"]).await;
+        assert!(judged(device.tap("Menu").await, UiChanged).contains("button \"Option 1\""));
+        failed(device.tap("Under the menu").timeout(BRIEFLY).await, Code::Covered, "PopupWindow");
+        judged(device.tap("Option 1").expect("Option 1 chosen").await, ExpectationMet);
+        assert_eq!(stage.inputs(), ["tap menu", "tap option 1"]);
+    }
+
+    #[on(views)]
+    async fn a_snackbar_is_reported_and_tapped_in_time(stage) {
+        let device = stage.go(LAB, &["Extras"]).await;
+        assert!(judged(device.tap("Delete").await, UiChanged).contains("Message deleted"));
+        judged(device.tap("Undo").expect("Restored").await, ExpectationMet);
+    }
+
+    #[on(views)]
+    async fn a_change_with_no_event_is_not_hidden_by_the_cache(stage) {
+        let device = stage.go(LAB, &["Extras"]).await;
+        judged(device.tap("Next").expect("Screen 3").await, ExpectationMet);
+    }
+
+    #[on(views)]
+    async fn a_web_page_that_describes_itself_late_is_waited_for(stage) {
+        let outcome = stage.go(LAB, &["Extras"]).await.tap("Web page").await.unwrap();
+        assert!(outcome.data.text().contains("Late heading") && outcome.evidence.screen_reads == 2, "{}", outcome.data.text());
+    }
+
+    #[on(views)]
+    async fn tree_picture_and_touch_all_use_the_chosen_display(stage) {
+        let device = stage.go(LAB, &["Extras", "Cast"]).await;
+        let ids: Vec<_> = device.displays().await.unwrap().data.items.iter().map(|display| display.id).collect();
+        assert_eq!(ids, [0, 4]);
+        let is_red = async || {
+            let picture = device.screenshot().max_size(100).await.unwrap().data;
+            image::load_from_memory(picture.image.bytes()).unwrap().into_rgb8()[(20, 95)].0 == [255, 0, 0]
+        };
+        judged(device.use_display(4).await, StateReadBack);
+        assert!(is_red().await && judged(device.screen().await, Observed).contains("Second display"));
+        assert_eq!(device.tap("Play").expect("Playing there").await.unwrap().evidence.display, Some(4));
+        assert_eq!(stage.inputs(), ["tap play on 4"]);
+
+        device.use_display(0).await.unwrap();
+        assert!(!is_red().await);
+        judged(device.tap("Play").expect("Playing here").await, ExpectationMet);
+    }
+
+    #[on(views)]
+    async fn the_slot_is_taken_late_shared_and_given_up(stage) {
+        let (first, second) = (&stage.device, stage.device_with(stage.options()).await);
+        first.clipboard().await.unwrap();
+        assert_eq!(stage.views().ask(&["state"]), "helpers 1, slot free, fingers 0, services running");
+        for device in [first, &second, first] {
+            judged(device.screen().await, Observed);
+        }
+        assert_eq!(stage.views().ask(&["state"]), "helpers 2, slot held, fingers 0, services running");
+
+        let (waited, _) = tokio::try_join!(first.wait_for("Email").timeout_ms(60_000).into_future(), second.tap("Shop").into_future()).unwrap();
+        assert_eq!(waited.data.elements.len(), 1);
+        judged(second.release_ui().await, StateReadBack);
+        assert!(stage.views().ask(&["state"]).contains("slot free"));
+
+        first.screen().await.unwrap();
+        judged(stage.device_on(RouteChoice::Shell, stage.options()).await.screen().await, Observed);
+        first.screen().await.unwrap();
+        first.run_tests(SHOP).await.unwrap_err();
+        assert!(stage.views().ask(&["state"]).contains("slot free"));
+    }
+
+    #[on(views)]
+    async fn a_helper_frees_the_slot_when_idle_and_ends_with_its_host(stage) {
+        let device = stage.device_with(stage.options()).await;
+        device.screen().await.unwrap();
+        stage.await_state("helpers 1, slot free").await;
+        device.screen().await.unwrap();
+        drop(device);
+        stage.await_state("helpers 0, slot free").await;
+        assert_eq!(stage.sh("ls /data/local/tmp | grep -c slot; true").await, "0");
+    }
+
+    #[on(views)]
+    async fn a_host_that_goes_in_mid_gesture_leaves_no_finger_down_and_no_click(stage) {
+        let device = stage.go(LAB, &[]).await;
+        let finger_is_down = async {
+            while !stage.views().ask(&["state"]).contains("fingers 1") {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+        };
+        tokio::select! {
+            ended = device.long_press("Inbox").duration_ms(60_000).into_future() => panic!("{ended:?}"),
+            () = finger_is_down => {}
+        }
+        stage.await_state("helpers 0, slot free, fingers 0").await;
+        stage.assert_untouched();
+        judged(device.tap("Inbox").await, UiChanged);
+    }
+}
