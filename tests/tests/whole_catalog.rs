@@ -14,10 +14,12 @@ use serde_json::{Value, json};
 const SHOP: &str = "com.example.shop";
 const SHIZUKU: &str = "moe.shizuku.privileged.api";
 
-/// How the commands start that only read, or that touch only our own dump of the screen.
+/// How the commands start that only read, or that touch only our own dump of the screen and our helper.
 const READS: &str = "uiautomator dump /data/local/tmp/|cat |rm -f /data/local/tmp/android-ctl|dumpsys |getprop|date |df |pidof |ps |ip -o addr show|\
-    stat |find -H |realpath |readlink |screencap -p|am get-current-user|pm path |pm list |cmd package list |cmd package resolve-activity |\
-    settings get |settings list |cmd appops get |cmd locale get-app-locales |cmd wifi status|run-as com.example.shop find -H |logcat -b ";
+    stat |find -H |realpath |readlink |screencap|am get-current-user|pm path |pm list |cmd package list |cmd package resolve-activity |\
+    settings get |settings list |cmd appops get |cmd locale get-app-locales |cmd wifi status|run-as com.example.shop find -H |logcat -b |\
+    sha256sum /data/local/tmp/android-ctl|nohup env |helper check|helper read|helper watch|helper windows|helper crashes|helper picture|\
+    helper clipboard";
 const EXACT_READS: [&str; 4] = ["id -u", "wm size", "wm density", "cmd uimode night"];
 
 fn is_read(command: &str) -> bool {
@@ -44,6 +46,7 @@ fn arguments(entry: &Entry) -> Value {
         "forward_port": {"to": "80"}, "reverse_port": {"to": 80}, "close_port": {"port": 81}, "record_screen": {"seconds": 1},
         "submit_task": {"operation": "set_wifi", "arguments": {"on": false}}, "run_task": {"operation": "reboot"},
         "batch": {"steps": ["screen", "reboot"]}, "set_backend": {"name": "root"},
+        "pinch": {"scale": 2}, "use_display": {"id": 0}, "webviews": {"forward": true}, "follow_screen": {"duration_ms": 1, "max_size": 16},
     });
     let usual = json!({
         "package": SHOP, "target": "Email", "selector": "Email", "text": "a", "url": "tel:1", "paths": ["app.apk"], "source": "app.apk",
@@ -71,6 +74,7 @@ async fn prepare(entry: &Entry, owner: &Device, project: &Path) -> Value {
             owner.tap("Sign in").await.unwrap();
             owner.tap("Scan a code").await.unwrap();
         }
+        "webviews" => drop(owner.open_url("https://example.com").await.unwrap()),
         "hide_keyboard" => drop(owner.tap("id=email").await.unwrap()),
         "start_shizuku" => {
             owner.install(project.join("shizuku.apk")).await.unwrap();
@@ -128,7 +132,12 @@ async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
                     .is_ok_and(|plan| !plan.data["action"].to_string().contains("only read the device"));
             if is_refused || dry_run {
                 let mut sent = phone.take_commands().unwrap();
-                sent.retain(|command| !is_read(command));
+                // Only a refusal in a mode that can act may leave the helper installed.
+                let may_install = !dry_run && safety != Safety::ReadOnly;
+                sent.retain(|command| {
+                    !(is_read(command)
+                        || may_install && command.starts_with("mv -f /data/local/tmp/android-ctl-helper"))
+                });
                 let case = format!("{name} in {safety}: {}", envelope.text());
                 assert_eq!((sent, fs::read_dir(&out).unwrap().count()), (vec![], 0), "{case}");
                 assert_eq!(standing().await, before, "{case}");

@@ -1,6 +1,6 @@
 //! A helper that lets a call down never fails one that the shell route could serve.
 
-use android_ctl_core::{Code, Verification::*};
+use android_ctl_core::{Code, Policy, Safety, Verification::*};
 use android_ctl_virtual::HelperFailure::{self, *};
 
 use crate::*;
@@ -125,13 +125,15 @@ async fn failures_last_only_when_they_repeat_and_the_shell_does_better() {
 }
 
 #[tokio::test]
-async fn the_file_is_pushed_once_read_only_and_mended_and_a_dry_run_leaves_none() {
+async fn the_file_is_pushed_once_read_only_and_mended_and_a_dry_run_or_a_reader_leaves_none() {
     let stage = Stage::new().await;
     let files = async || stage.device.list_files("/data/local/tmp").await.unwrap().data.items;
     let pushes = || stage.phone.take_commands().unwrap().iter().filter(|command| command.starts_with("mv ")).count();
     let start = async || stage.device_with(stage.options()).await.screen().await.unwrap().evidence.route.unwrap();
     assert_eq!(stage.device.tap("Shop").dry_run().await.unwrap().data.commands, ["helper tap 196 410"]);
-    assert_eq!((files().await.len(), pushes()), (0, 1));
+    assert_eq!((files().await.len(), pushes()), (0, 0));
+    stage.device_with(stage.options().policy(Policy::default().safety(Safety::ReadOnly))).await.screen().await.unwrap();
+    assert_eq!(files().await.len(), 0);
 
     assert_eq!([start().await, start().await], ["helper"; 2]);
     let path = files().await.remove(0).path;

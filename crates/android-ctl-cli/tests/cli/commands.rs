@@ -80,7 +80,7 @@ fn a_person_may_modify_but_must_allow_what_is_destructive() {
     assert!(sandbox.ok(&["tap", "Wi-Fi"]).starts_with("verified"));
     sandbox.ok(&["launch_app", "com.termux"]);
     sandbox.fails(&["type", "ls"], 3, "--allow-destructive");
-    assert!(sandbox.ok(&["type", "ls", "--dry-run"]).ends_with("risk: destructive, decision: ask\n$ input text ls\n"));
+    assert!(sandbox.ok(&["type", "ls", "--dry-run"]).ends_with("risk: destructive, decision: ask\n$ helper type ls\n"));
     sandbox.ok(&["type", "ls", "--allow-destructive"]);
     assert_eq!(sandbox.phone().take_inputs().unwrap(), ["tap wifi", "text"]);
 }
@@ -90,7 +90,7 @@ fn a_password_reaches_no_stream_and_no_file() {
     let sandbox = Sandbox::with_virtual_phone();
     sandbox.ok(&["launch", "com.example.shop"]);
     let ran = sandbox.run(&["-v", "call", "fill", r#"{"target": "Password", "text": "canary-9f3"}"#]);
-    assert!(ran.stderr.contains("input text <hidden>") && !format!("{ran:?}").contains("canary"), "{ran:?}");
+    assert!(ran.stderr.contains("helper fill <hidden>") && !format!("{ran:?}").contains("canary"), "{ran:?}");
     let (mut unread, mut files) = (vec![sandbox.folder.path().to_owned()], 0);
     while let Some(path) = unread.pop() {
         match fs::read_dir(&path) {
@@ -123,11 +123,9 @@ fn processes_that_start_together_take_turns() {
         .collect();
     assert!(taps.into_iter().all(|mut tap| tap.wait().unwrap().success()));
     let commands = sandbox.phone().take_commands().unwrap();
-    let programs = commands
-        .iter()
-        .filter_map(|command| command.split(' ').next())
-        .filter(|name| ["uiautomator", "input"].contains(name));
-    assert_eq!(programs.collect::<Vec<_>>(), ["uiautomator", "input", "uiautomator"].repeat(4));
+    let programs =
+        commands.iter().filter_map(|command| command.split(' ').nth(1)).filter(|verb| ["read", "tap"].contains(verb));
+    assert_eq!(programs.collect::<Vec<_>>(), ["read", "tap", "read"].repeat(4));
 }
 
 #[test]
@@ -164,7 +162,12 @@ fn every_operation_has_help_and_is_completed() {
 #[test]
 fn doctor_goes_from_the_state_folder_to_the_screen() {
     let sandbox = Sandbox::with_virtual_phone();
-    assert!(sandbox.ok(&["doctor"]).ends_with("API level 36\nok    screen  8 elements of com.android.launcher3\n"));
+    let ending =
+        "ok    helper  runs on this device\nok    screen  8 elements of com.android.launcher3, on the helper route\n";
+    assert!(sandbox.ok(&["doctor"]).ends_with(&format!("API level 36\n{ending}")));
+    assert!(sandbox.ok(&["doctor", "--route", "Shell"]).ends_with("on the shell route\n"));
+    sandbox.fails(&["screen", "--display", "4"], 1, "there is no display 4");
+    sandbox.fails(&["screen", "--display", "left"], 2, "not the number of a display");
     sandbox.phone().inject(Fault::AutomationBusy).unwrap();
     sandbox.fails(&["doctor"], 1, "to mend it: stop Appium");
 }

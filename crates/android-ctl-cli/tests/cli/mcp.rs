@@ -44,7 +44,7 @@ fn every_schema_is_flat_and_every_annotation_follows_the_risk() {
                     .all(|key| ["type", "description", "enum", "items"].contains(&key.as_str()))
             );
         }
-        let only_reads = !["batch", "call_tool", "frame_stats"].contains(&name) && is_listed(name);
+        let only_reads = !["batch", "call_tool", "frame_stats", "webviews"].contains(&name) && is_listed(name);
         assert_eq!(tool["annotations"]["readOnlyHint"], only_reads, "{name}");
     }
     assert_eq!(
@@ -141,7 +141,7 @@ fn unlisted_tools_are_found_and_called_through_the_same_gate() {
     let call = json!({"name": "open_url", "arguments": {"url": "tel:5550100"}});
     assert!(client.call("call_tool", call).starts_with("error (approval_required)"));
     let plan = client.call("call_tool", json!({"name": "tap", "arguments": {"target": "Shop"}, "dry_run": true}));
-    assert!(plan.contains("$ input tap "), "{plan}");
+    assert!(plan.contains("$ helper tap "), "{plan}");
     assert!(client.call("tap", json!({"target": "Shop", "dry_run": true})).contains("has no parameter"));
 
     let mut read_only = Client::start(&sandbox, &["--safety", "read-only"]);

@@ -39,11 +39,19 @@ answer-permission allow | ui-changed | Camera allowed
 revoke com.example.shop CAMERA | state-read-back |
 grant com.example.shop CAMERA | state-read-back |
 open-url shop://products | ui-changed | Item 1
-swipe up | incidental-change | more-above
+swipe up | ui-changed | more-above
 scroll up | ui-changed |
 long-press Products | ui-unchanged |
 double-tap Products | ui-unchanged |
 drag Products Products | ui-unchanged |
+pinch 2 | ui-unchanged |
+follow-screen --max-size 100 --duration-ms 1 | observed | "changed":1
+displays | observed | "in_use":true
+use-display 0 | state-read-back |
+release-ui | state-read-back |
+set-clipboard é | state-read-back |
+clipboard | observed | é
+webviews | observed | "items":[]
 focus Nothing --timeout 1ms | not_found |
 press-key home | ui-changed |
 start-activity --component com.example.shop/.ProductsActivity | ui-changed | Products

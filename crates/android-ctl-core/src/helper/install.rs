@@ -14,7 +14,7 @@ const READ_ONLY: u32 = 0o444;
 static SHA256: LazyLock<String> = LazyLock::new(|| hex(&Sha256::digest(DEX)));
 
 /// Named by its content, so that two versions of android-ctl can share a phone.
-pub(super) fn path() -> String {
+fn path() -> String {
     format!("/data/local/tmp/android-ctl-helper-{}.dex", &SHA256[..16])
 }
 
@@ -34,33 +34,36 @@ impl Survey {
         Ok(Self { build, is_installed: digest.text().starts_with(&*SHA256) })
     }
 
-    pub(super) async fn install(&self, errand: &Errand<'_>) -> Result<()> {
+    /// Returns the file to start from.
+    pub(super) async fn install(&self, errand: &Errand<'_>) -> Result<String> {
         if self.is_installed {
-            return Ok(());
+            return Ok(path());
         }
         // Another process may be starting it, and must not find half a file.
-        let partial = format!("{}.{}", path(), random_token(4)?);
-        log::debug!("push {}", path());
+        let copy = format!("{}.{}.dex", path().trim_end_matches(".dex"), random_token(4)?);
+        log::debug!("push {copy}");
+        let failed = |why: String| Lapse::Failed.error(format!("could not be installed: {why}"));
         let installing = async {
-            let pushed = errand.backend.push(&mut &*DEX, &partial, READ_ONLY).await;
-            let finish = match pushed {
-                Ok(_) => Command::new("mv").args(["-f", &partial, &path()]),
-                Err(_) => Command::new("rm").args(["-f", &partial]),
-            };
-            let finished = errand.backend.run(&finish).await?;
-            match pushed {
-                Ok(_) if finished.exit_code == 0 => Ok(()),
-                Ok(_) => Err(Lapse::Failed.error(format!("could not be installed: {}", excerpt(&finished.stderr)))),
-                Err(refusal) => Err(Lapse::Failed.error(format!("could not be installed: {refusal}"))),
+            if let Err(refusal) = errand.backend.push(&mut &*DEX, &copy, READ_ONLY).await {
+                errand.backend.run(&removal(&copy)).await?;
+                return Err(failed(refusal.to_string()));
+            } else if errand.leaves_nothing {
+                return Ok(copy.clone());
             }
+            let moved = errand.backend.run(&Command::new("mv").args(["-f", &copy, &path()])).await?;
+            if moved.exit_code == 0 { Ok(path()) } else { Err(failed(excerpt(&moved.stderr))) }
         };
         errand.in_time("installed", installing).await
     }
+}
 
-    /// For a dry run, which leaves nothing behind. A helper that is running no longer needs its file.
-    pub(super) async fn restore(&self, errand: &Errand<'_>) {
-        if !self.is_installed {
-            _ = errand.in_time("removed", errand.backend.run(&Command::new("rm").args(["-f", &path()]))).await;
-        }
+/// A helper that is running no longer needs its file.
+pub(super) async fn remove_if_a_copy(errand: &Errand<'_>, file: &str) {
+    if file != path() {
+        _ = errand.in_time("removed", errand.backend.run(&removal(file))).await;
     }
+}
+
+fn removal(file: &str) -> Command {
+    Command::new("rm").args(["-f", file])
 }

@@ -7,7 +7,7 @@ use memchr::memmem;
 use prost::Message;
 use tokio::time::timeout;
 
-use super::{Errand, Lapse, Reply, install, steps, wire};
+use super::{Errand, Lapse, Reply, steps, wire};
 use crate::{
     Error, Result,
     backend::{Command, Process, ProcessEvent},
@@ -40,18 +40,11 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) async fn start(errand: &Errand<'_>) -> Result<Self> {
+    pub(super) async fn start(errand: &Errand<'_>, file: &str) -> Result<Self> {
         let mark = format!("android-ctl-{}", random_token(8)?);
         // adbd's hang-up would end it with a finger down. It ends by itself when its input does.
         let command = Command::new("nohup")
-            .args([
-                "env",
-                &format!("CLASSPATH={}", install::path()),
-                "app_process",
-                "/",
-                "androidctl.helper.Main",
-                &mark,
-            ])
+            .args(["env", &format!("CLASSPATH={file}"), "app_process", "/", "androidctl.helper.Main", &mark])
             .with_input();
         log::debug!("start {command}");
         let process = errand.in_time("started", errand.backend.spawn(&command)).await.map_err(|error| {

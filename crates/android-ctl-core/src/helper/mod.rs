@@ -64,7 +64,8 @@ pub(crate) struct Errand<'a> {
     pub(crate) command_limit: Duration,
     /// Whether to start it even if it has failed for good.
     pub(crate) insists: bool,
-    pub(crate) is_dry_run: bool,
+    /// Whether a file that had to be pushed is removed again.
+    pub(crate) leaves_nothing: bool,
 }
 
 impl Errand<'_> {
@@ -121,11 +122,9 @@ impl Helper {
         let survey = Survey::take(errand).await?;
         *locked(&self.memory) = Memory::load(errand.store, &survey.build);
         heed_memory()?;
-        survey.install(errand).await?;
-        let started = Link::start(errand).await;
-        if errand.is_dry_run {
-            survey.restore(errand).await;
-        }
+        let file = survey.install(errand).await?;
+        let started = Link::start(errand, &file).await;
+        install::remove_if_a_copy(errand, &file).await;
         started
     }
 

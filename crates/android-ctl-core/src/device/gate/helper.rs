@@ -2,7 +2,7 @@
 
 use super::{Context, Guarded, Permit};
 use crate::{
-    Error, Result,
+    Decision, Error, Result, Risk,
     backend::Command,
     helper::{Errand, Reply},
     locked,
@@ -16,7 +16,7 @@ impl Context {
             store: self.store(),
             command_limit: self.command_limit(),
             insists: self.route_choice() == RouteChoice::Helper,
-            is_dry_run: self.is_dry_run(),
+            leaves_nothing: self.is_dry_run() || self.policy().decide(Risk::Interact) == Decision::Refuse,
         }
     }
 

@@ -167,10 +167,11 @@ impl Scroller<'_> {
     }
 
     async fn until(&self, first: Sight, goal: &Selector) -> Result<Outcome<Effect>> {
-        let wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
+        let mut wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
         let mut whole = Done::on(first.clone(), self.action.clone());
         let (mut sight, mut strokes, mut at_end) = (first, 0, false);
         loop {
+            self.ui.discount_failure(&mut wait);
             let is_last = at_end || strokes == MOST_STROKES || strokes > 0 && wait.is_over();
             if let Some(element) = self.sighted(&sight, goal, is_last)? {
                 whole.action += &format!(": {}", mention(&element));

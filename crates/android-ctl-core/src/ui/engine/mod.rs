@@ -122,12 +122,16 @@ impl<'a> Ui<'a> {
             .await
     }
 
-    /// Waits until another look is worth taking, or says that there is no time for one.
-    pub(crate) async fn await_change(&self, seen: &Sight, wait: &mut Wait) -> bool {
-        // The time that the helper took to fail was not spent on what the caller is waiting for.
+    /// The time that the helper took to fail was not spent on what the caller is waiting for.
+    pub(super) fn discount_failure(&self, wait: &mut Wait) {
         if self.router.has_just_left() {
             wait.restart();
         }
+    }
+
+    /// Waits until another look is worth taking, or says that there is no time for one.
+    pub(crate) async fn await_change(&self, seen: &Sight, wait: &mut Wait) -> bool {
+        self.discount_failure(wait);
         if let Some(digest) = seen.digest.filter(|_| !wait.is_over() && !self.sweep.scenery) {
             let change = self.router.attempt(|route| route.read_change(self.cx, self.sweep, digest, wait.left())).await;
             // Whatever went wrong will show in the next look. A screen that cannot be read is not worth a quick one.

@@ -43,6 +43,12 @@ final class Page {
             Page page = new Page(device, activity);
             page.add(page.label("title", title), 180);
             content.accept(page);
+            // On API 34 Robolectric adds a window as if keys were in use, so that its first field gets the focus.
+            page.column.post(() -> {
+                if (page.column.isInTouchMode()) {
+                    page.column.clearFocus();
+                }
+            });
         });
     }
 
