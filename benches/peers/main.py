@@ -130,7 +130,7 @@ def main() -> int:
     if link:
         subprocess.run(["adb", "connect", link.serial], check=True, capture_output=True)
         Adb(link.serial).run("wait-for-device")
-    start = ("com.android.settings/.Settings", options.tap) if real else ("com.example.lab/.LabActivity", "Gestures")
+    activity = "com.android.settings/.Settings" if real else "com.example.lab/.LabActivity"
     columns = ["ms", "Tokens", f"ms with {WI_FI_MS} ms of delay", "Round trips", "Started: device + computer", "kB"]
     print("| Task | Tool |", " | ".join(columns[:2] if real else columns), "|")
     times = {}
@@ -138,7 +138,7 @@ def main() -> int:
         if options.only not in name:
             continue
         tool = make()
-        for task in tasks(*start, has_shop=not real):
+        for task in tasks(activity, options.tap if real else "Gestures", has_shop=not real):
             try:
                 times[task.name, name], figures = measure(task, tool, device, link, options.target)
             except CannotError:

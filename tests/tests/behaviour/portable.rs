@@ -33,5 +33,8 @@ scenarios! {
 #[ignore = "needs an unlocked phone, named by ANDROID_CTL_TEST_DEVICE"]
 async fn on_a_real_device() {
     let serial = std::env::var("ANDROID_CTL_TEST_DEVICE").expect("ANDROID_CTL_TEST_DEVICE must name a phone");
-    tour(&Device::connect_with(Some(&serial), Options::default()).await.unwrap()).await;
+    for route in [RouteChoice::Helper, RouteChoice::Shell] {
+        println!("the {route} route");
+        tour(&Device::connect_with(Some(&serial), Options::default().route(route)).await.unwrap()).await;
+    }
 }

@@ -40,6 +40,31 @@ scenarios! {
     }
 
     #[on(views)]
+    async fn words_that_change_by_themselves_do_not_verify_a_dead_button(stage) {
+        stage.go(LAB, &["Extras", "News"]).await;
+        // One that has seen the screen before, and one that has not.
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        for device in [stage.device.clone(), stage.device_with(stage.options()).await] {
+            judged(device.tap("Dead").await, IncidentalChange);
+        }
+    }
+
+    #[on(views)]
+    async fn a_field_is_filled_only_with_what_a_person_could_type(stage) {
+        let device = stage.go(LAB, &["Extras"]).await;
+        judged(device.fill("Age", "42").await, TextReadBack);
+        failed(device.fill("Age", "7x").await, Code::TextMismatch, "holds \"7\"");
+        failed(device.fill("Country", "Peru").await, Code::TextMismatch, "holds \"\"");
+    }
+
+    #[on(views)]
+    async fn a_sensitive_clip_is_withheld(stage) {
+        let device = stage.go(LAB, &["Extras", "Copy password"]).await;
+        failed(device.clipboard().await, Code::Unsupported, "marked as sensitive");
+        assert!(!judged(device.set_clipboard("canary").secret(true).await, StateReadBack).contains("canary"));
+    }
+
+    #[on(views)]
     async fn a_web_page_that_describes_itself_late_is_waited_for(stage) {
         let outcome = stage.go(LAB, &["Extras"]).await.tap("Web page").await.unwrap();
         assert!(outcome.data.text().contains("Late heading") && outcome.evidence.screen_reads == 2, "{}", outcome.data.text());
@@ -76,7 +101,12 @@ scenarios! {
 
         let (waited, _) = tokio::try_join!(first.wait_for("Email").timeout_ms(60_000).into_future(), second.tap("Shop").into_future()).unwrap();
         assert_eq!(waited.data.elements.len(), 1);
+        second.screen().await.unwrap();
         judged(second.release_ui().await, StateReadBack);
+        assert!(stage.views().ask(&["state"]).contains("slot free"));
+
+        // At 34 the fake has no other way to a picture, as Android has none up to 33.
+        assert_eq!(second.screenshot().max_size(50).await.is_ok(), stage.api > 34);
         assert!(stage.views().ask(&["state"]).contains("slot free"));
 
         first.screen().await.unwrap();

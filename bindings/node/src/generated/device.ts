@@ -1069,7 +1069,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Read the text on the clipboard.
    *
-   * It needs the helper route. From Android 12 the device may show a notice that Shell has pasted.
+   * It needs the helper route. A text that its app has marked as sensitive, as password managers do, is refused.
+   * From Android 12 the device may show a notice that Shell has pasted.
    */
   clipboard(settings?: CallOptions): Promise<Outcome<results.Clip>>;
   clipboard(...given: unknown[]): Promise<unknown> {
@@ -1083,7 +1084,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param text Any text.
    */
-  setClipboard(text: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setClipboard(text: string, settings?: options.SetClipboardOptions): Promise<Outcome<results.Changed>>;
   setClipboard(...given: unknown[]): Promise<unknown> {
     return this.link.call("set_clipboard", ["text"], given);
   }

@@ -466,6 +466,11 @@ export interface AppUsageOptions extends CallOptions {
   limit?: number | undefined;
 }
 
+export interface SetClipboardOptions extends CallOptions {
+  /** Keep the text out of results and logs. */
+  secret?: boolean | undefined;
+}
+
 export interface ForwardPortOptions extends CallOptions {
   /** On this computer, or 0 for any that is free. Default: the same port. */
   port?: number | undefined;

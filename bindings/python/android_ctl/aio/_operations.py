@@ -1983,7 +1983,8 @@ class DeviceOperations:
     async def clipboard(self, *, timeout: float | None = None) -> Outcome[results.Clip]:
         """Read the text on the clipboard.
 
-        It needs the helper route. From Android 12 the device may show a notice that Shell has pasted.
+        It needs the helper route. A text that its app has marked as sensitive, as password managers do, is
+        refused. From Android 12 the device may show a notice that Shell has pasted.
 
         Args:
             timeout: In seconds, for each wait and each command.
@@ -1991,7 +1992,7 @@ class DeviceOperations:
         return await self._link.call("clipboard", results.Clip, {}, timeout)
 
     async def set_clipboard(
-        self, text: str, *, timeout: float | None = None, reason: str | None = None
+        self, text: str, *, secret: bool | None = None, timeout: float | None = None, reason: str | None = None
     ) -> Outcome[results.Changed]:
         """Put text on the clipboard, in place of what is there.
 
@@ -1999,10 +2000,13 @@ class DeviceOperations:
 
         Args:
             text: Any text.
+            secret: Keep the text out of results and logs.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
-        return await self._link.call("set_clipboard", results.Changed, {"text": text}, timeout, reason)
+        return await self._link.call(
+            "set_clipboard", results.Changed, {"text": text, "secret": secret}, timeout, reason
+        )
 
     async def list_ports(self, *, timeout: float | None = None) -> Outcome[results.TunnelListing]:
         """List the ports that are forwarded to and from the device.

@@ -11,6 +11,7 @@ use crate::{
 
 const FRONT: u32 = 1;
 const BESIDE: u32 = 2;
+const FOCUSED: u32 = 1 << 6;
 const DEEPEST: usize = 501;
 
 impl Reply {
@@ -55,12 +56,14 @@ fn garbled() -> crate::Error {
 
 fn add_window(nodes: &mut Vec<Node>, window: wire::Window, names: &[Arc<str>]) -> Result<()> {
     let (root, mut open) = (nodes.len(), Vec::<usize>::new());
-    for given in window.nodes {
+    for mut given in window.nodes {
         let (index, depth) = (nodes.len(), given.depth as usize);
         if depth > open.len().min(DEEPEST) || (depth == 0) != (index == root) {
             return Err(garbled());
         }
         open.drain(depth..).for_each(|closed| nodes[closed].end = index);
+        // Each window has a view with the focus, but keys go only to the one in front.
+        given.states &= if window.part == FRONT { u32::MAX } else { !FOCUSED };
         let (parent, is_scenery) = (open.last().copied(), ![FRONT, BESIDE].contains(&window.part));
         nodes.push(Node { parent, root, layer: window.layer, is_scenery, ..node(given, names).ok_or_else(garbled)? });
         open.push(index);
@@ -153,6 +156,32 @@ mod tests {
             let tree = reply(vec![(FRONT, vec![field])]).take_tree(None, |_| false).unwrap();
             assert_eq!(Screen::live(tree, |_| None, None).elements()[0].value.as_deref(), Some(value));
         }
+    }
+
+    #[test]
+    fn a_field_in_another_window_does_not_have_the_focus() {
+        let field = || vec![wire::Node { class: 1, states: FOCUSED, ..text(2, "x") }];
+        let tree =
+            reply(vec![(BESIDE, field()), (FRONT, field())]).take_tree(None, |package| package == "own").unwrap();
+        let focused: Vec<_> =
+            Screen::live(tree, |_| None, None).elements().iter().map(|element| element.focused).collect();
+        assert_eq!(focused, [true, false, false]);
+    }
+
+    #[test]
+    fn a_change_in_another_apps_window_is_no_evidence() {
+        let is_significant = |app| {
+            let mut ledger = crate::screen::Ledger::default();
+            let [before, after] = ["Hello", "Goodbye"].map(|said| {
+                let tree = reply(vec![(BESIDE, vec![text(app, said)]), (FRONT, vec![text(2, "Page")])])
+                    .take_tree(None, |_| true);
+                let mut screen = Screen::live(tree.unwrap(), |_| None, None);
+                ledger.assign(&mut screen, None);
+                screen
+            });
+            crate::screen::Diff::among(&before, &after, |_| true).significant
+        };
+        assert_eq!([2, 3].map(is_significant), [true, false]);
     }
 
     proptest! {

@@ -12,7 +12,7 @@ use crate::{
 
 /// The longest that the helper waits for input to show, and then for a list to stop.
 const SETTLING: Duration = Duration::from_secs(4);
-const TIME_PER_KEY: Duration = Duration::from_millis(30);
+const TIME_PER_KEY: Duration = Duration::from_millis(60);
 const TIME_PER_LABEL: Duration = Duration::from_millis(100);
 const KEY_HOLD: Duration = Duration::from_secs(1);
 
@@ -29,8 +29,9 @@ pub(crate) fn display(id: u32) -> Command {
     step("display").arg(id.to_string())
 }
 
-pub(crate) fn read(with_scenery: bool) -> Command {
-    step("read").args(with_scenery.then_some("all")).lasting(SETTLING)
+/// A wary read, before input, takes time to find out whether the screen's words change by themselves.
+pub(crate) fn read(with_scenery: bool, is_wary: bool) -> Command {
+    step("read").args(with_scenery.then_some("all")).args(is_wary.then_some("wary")).lasting(SETTLING)
 }
 
 /// Reads once the screen no longer has this digest, or when the time is up.

@@ -52,6 +52,8 @@ pub(crate) struct Reply {
     pub(crate) picture: Vec<u8>,
     #[prost(string, repeated, tag = 10)]
     pub(crate) texts: Vec<String>,
+    #[prost(bool, tag = 11)]
+    pub(crate) restless: bool,
 }
 
 impl Reply {

@@ -114,7 +114,7 @@ async fn check_helper(cx: &Context) -> Check {
         return Check::new("helper", Err(Error::new(Code::Unsupported, "not tried, since the route is set to shell")))
             .optional();
     }
-    let tried = cx.on_route(RouteChoice::Helper).ask_helper(&[steps::read(false)]).await;
+    let tried = cx.on_route(RouteChoice::Helper).ask_helper(&[steps::read(false, false)]).await;
     if tried.is_ok() {
         cx.forgive_helper();
     }

@@ -14,7 +14,7 @@ pub(crate) struct Diff<'a> {
     pub(crate) moves: Vec<Point>,
     /// Whether it is another page altogether.
     pub(crate) navigated: bool,
-    /// Whether anything changed besides numbers, progress bars, toasts and the status bar, which change by themselves.
+    /// Whether anything changed besides numbers, progress bars, toasts and other apps' windows, which change by themselves.
     pub(crate) significant: bool,
     /// The element that has gained the focus.
     pub(crate) focused: Option<&'a Element>,
@@ -76,8 +76,9 @@ fn states(element: &Element) -> States {
 }
 
 fn is_steady(screen: &Screen, element: &Element) -> bool {
-    ![Role::Progress, Role::Toast].contains(&element.role)
-        && (element.package != SYSTEM_UI || screen.package() == element.package)
+    let is_foreign =
+        screen.package() != element.package && (element.package == SYSTEM_UI || screen.nodes[element.node].root != 0);
+    ![Role::Progress, Role::Toast].contains(&element.role) && !is_foreign
 }
 
 /// An element without its numbers. A field's are kept, as only typing changes them; a slider may be following a song.

@@ -39,7 +39,8 @@ async fn read(cx: &Context) -> Result<Option<String>> {
 operation! {
     /// Read the text on the clipboard.
     ///
-    /// It needs the helper route. From Android 12 the device may show a notice that Shell has pasted.
+    /// It needs the helper route. A text that its app has marked as sensitive, as password managers do, is refused.
+    /// From Android 12 the device may show a notice that Shell has pasted.
     ReadClipboard as clipboard {}
 }
 
@@ -60,6 +61,10 @@ operation! {
         /// Any text.
         text: String,
     }
+    optional {
+        /// Keep the text out of results and logs.
+        secret: bool,
+    }
 }
 
 impl Operation for SetClipboard {
@@ -69,8 +74,10 @@ impl Operation for SetClipboard {
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         input::check_length(&self.text)?;
         require_helper(cx, "the clipboard")?;
-        let action = format!("copy {} to the clipboard", excerpt(&self.text));
-        let change = Change::new(Risk::Modify, &action, vec![steps::text("set-clipboard", &self.text, false)]);
+        let secret = self.secret == Some(true);
+        let action =
+            format!("copy {} to the clipboard", if secret { "a secret".to_owned() } else { excerpt(&self.text) });
+        let change = Change::new(Risk::Modify, &action, vec![steps::text("set-clipboard", &self.text, secret)]);
         cx.authorize(change)?.run_in_helper(1, &[]).await?;
         // What it held before is left out: that is often a password.
         let changed = |now| Changed::new(&action, None, now);

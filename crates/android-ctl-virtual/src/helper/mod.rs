@@ -56,7 +56,7 @@ pub(crate) fn carry_out(
     reply: &mut Message,
 ) -> Result<(), Refusal> {
     let words: Vec<_> = step.iter().map(String::as_str).collect();
-    let shown = if ["type", "fill", "check"].contains(&words[0]) { &words[..1] } else { &words };
+    let shown = if ["type", "fill", "set-clipboard", "check"].contains(&words[0]) { &words[..1] } else { &words };
     record(&mut phone.commands, format!("helper {}", shown.join(" ")));
     match words[..] {
         ["check", ..] | ["display", _] => {}

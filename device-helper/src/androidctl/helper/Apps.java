@@ -1,8 +1,10 @@
 package androidctl.helper;
 
 import android.content.ClipData;
+import android.content.ClipDescription;
 import android.content.ClipboardManager;
 import android.content.pm.PackageManager;
+import android.os.PersistableBundle;
 import androidctl.helper.service.ShellApp;
 import androidctl.helper.wire.Message;
 import androidctl.helper.wire.Refusal;
@@ -45,7 +47,12 @@ final class Apps {
             CharSequence text = clip == null || clip.getItemCount() == 0
                     ? null
                     : clip.getItemAt(0).getText();
-            if (text != null) {
+            PersistableBundle marks =
+                    text == null ? null : clip.getDescription().getExtras();
+            if (marks != null && marks.getBoolean(ClipDescription.EXTRA_IS_SENSITIVE)) {
+                throw new Refusal(
+                        Refusal.UNSUPPORTED, "the clipboard holds a text that its app has marked as sensitive");
+            } else if (text != null) {
                 reply.element(Reply.TEXTS, text.toString());
             }
         } catch (RuntimeException | LinkageError cause) {

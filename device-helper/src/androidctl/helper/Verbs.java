@@ -1,5 +1,6 @@
 package androidctl.helper;
 
+import android.os.Build;
 import androidctl.helper.input.Fingers;
 import androidctl.helper.input.Keys;
 import androidctl.helper.input.Typist;
@@ -71,9 +72,18 @@ final class Verbs {
                 break;
             case "display":
                 display = step.number(0);
+                if (display != 0 && Build.VERSION.SDK_INT < 30) {
+                    throw new Refusal(Refusal.UNSUPPORTED, "another display needs API level 30");
+                }
                 break;
             case "read":
-                settler.read(display, step.arguments.contains("all"), hasActed, reply);
+                Settler.Occasion occasion =
+                        step.arguments.contains("wary") ? Settler.Occasion.BEFORE_INPUT : Settler.Occasion.LOOK;
+                settler.read(
+                        display,
+                        step.arguments.contains("all"),
+                        hasActed ? Settler.Occasion.AFTER_INPUT : occasion,
+                        reply);
                 break;
             case "watch":
                 settler.watch(display, Long.parseLong(step.arguments.get(0)), step.number(1), link, reply);
@@ -122,7 +132,7 @@ final class Verbs {
                 fingers.stroke(0, step.number(0), true, step.numbers(1));
                 break;
             case "drag":
-                fingers.stroke(step.number(0) / 2, step.number(0) / 2, true, step.numbers(1));
+                fingers.drag(step.number(0), step.numbers(1));
                 break;
             case "keys":
                 keys.pressEach(step.arguments);

@@ -68,10 +68,7 @@ impl Operation for Pinch {
         }
         let (start, end) = if self.scale > 1.0 { (near, far) } else { (far, near) };
         let ends: [Point; 4] = [-start, -end, start, end].map(|distance| way.step(middle, distance));
-        let [first, second] = [ends[0], ends[2]].map(|at| reached.sight.touch_receiver(at));
-        let is_withheld = first.is_withheld || second.is_withheld;
-        let mut receiver = if second.risk > first.risk { second } else { first };
-        receiver.is_withheld = is_withheld;
+        let receiver = reached.sight.touch_receiver(ends[0]).and(reached.sight.touch_receiver(ends[2]));
         let action = format!("pinch {} by {}", reached.name(), self.scale);
         ui.send(&action, &receiver, &[Input::Pinch(ends, duration)]).await?;
         ui.judge(Done::at(reached, action), &expected).await

@@ -99,7 +99,7 @@ impl Done {
         let elements = self.before.screen.iter().flat_map(|screen| screen.elements());
         let mut lists =
             elements.filter(|list| list.role == Role::List && self.point.is_some_and(|at| list.bounds.contains(at)));
-        !self.before.is_moving && lists.any(|list| self.has_replaced(after, list.bounds) == Some(true))
+        !self.before.is_restless && lists.any(|list| self.has_replaced(after, list.bounds) == Some(true))
     }
 }
 

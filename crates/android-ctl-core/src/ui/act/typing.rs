@@ -108,8 +108,9 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     };
     let secret = secret == Some(true) || field.as_ref().is_some_and(|field| field.password);
     ui.secret = secret.then(|| Secret::new(edit.text, before.screen.as_ref().ok(), field.as_ref()));
-    let (action, receiver) =
-        (describe(edit, field.as_ref(), if secret { hidden } else { excerpt }), before.key_receiver());
+    let action = describe(edit, field.as_ref(), if secret { hidden } else { excerpt });
+    // In a split screen, the field can be another app's.
+    let receiver = touch.iter().fold(before.key_receiver(), |keys, at| keys.and(before.touch_receiver(*at)));
 
     let (mut inputs, text) = (Vec::from_iter(touch.map(Input::Tap)), edit.text.to_owned());
     match &field {

@@ -90,7 +90,7 @@ impl Done {
         match self.diff(after) {
             _ if keyboard_changed || window_changed => Verification::UiChanged,
             None => Verification::StateUnreadable,
-            Some(diff) if self.before.is_moving && !diff.navigated && !self.has_changed_its_target(&diff) => {
+            Some(diff) if self.before.is_restless && !diff.navigated && !self.has_changed_its_target(&diff) => {
                 Verification::IncidentalChange
             }
             // A touch can focus a switch without switching it. For a field, and for a key, the focus is the effect.

@@ -30,10 +30,9 @@ pub(crate) use self::{
 };
 use super::route::{Input, Reading, Router, Sweep};
 use crate::{
-    Context, Result,
+    Code, Context, Error, Result,
     android::{uiautomator, windows::WindowState},
     backend::Command,
-    helper::Lapse,
     locked,
     screen::{Ledger, Secret},
     wait::Wait,
@@ -74,7 +73,7 @@ impl<'a> Ui<'a> {
     pub(crate) async fn acting(cx: &'a Context) -> Result<Self> {
         cx.hold_turn().await?;
         let mut ui = Self::reading(cx);
-        ui.sweep.crashes = true;
+        ui.sweep.is_for_action = true;
         Ok(ui)
     }
 
@@ -83,13 +82,15 @@ impl<'a> Ui<'a> {
         loop {
             let sight = self.look_once().await?;
             reads += 1;
-            if !sight.screen.as_ref().is_err_and(uiautomator::is_between_windows) || sight.windows.awake == Some(false)
-            {
-                return Ok(sight);
-            } else if reads < MOST_READS_BETWEEN_WINDOWS {
-                tokio::time::sleep(PAUSE_BETWEEN_READS).await;
-            } else if self.sweep.display != 0 || !self.router.leave_helper(&Lapse::Failed.error("found no window")) {
-                return Ok(sight);
+            let is_unreadable =
+                |error: &&Error| error.code() == Code::UnreadableScreen && sight.windows.awake != Some(false);
+            match sight.screen.as_ref().err().filter(is_unreadable) {
+                Some(why) if uiautomator::is_between_windows(why) && reads < MOST_READS_BETWEEN_WINDOWS => {
+                    tokio::time::sleep(PAUSE_BETWEEN_READS).await;
+                }
+                // `uiautomator` reads less, so it may manage. An app that is slow does not count against the helper.
+                Some(why) if self.sweep.display == 0 && !self.sweep.scenery && self.router.leave_helper(why) => {}
+                _ => return Ok(sight),
             }
         }
     }

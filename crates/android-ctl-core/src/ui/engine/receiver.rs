@@ -18,6 +18,14 @@ pub(crate) struct Receiver {
     pub(crate) is_withheld: bool,
 }
 
+impl Receiver {
+    /// For input that goes to both.
+    pub(crate) fn and(self, other: Self) -> Self {
+        let is_withheld = self.is_withheld || other.is_withheld;
+        Self { is_withheld, ..if other.risk > self.risk { other } else { self } }
+    }
+}
+
 impl Sight {
     /// When the sources disagree, because the screen changed between them, the riskiest counts.
     fn riskiest<'a>(&'a self, touched: Option<&'a str>) -> Receiver {

@@ -21,20 +21,22 @@ pub(crate) struct Sight {
     pub(crate) display: Option<Size>,
     pub(super) route: &'static str,
     /// Whether it had not stopped changing.
-    pub(crate) is_moving: bool,
+    is_moving: bool,
+    /// Whether more than its numbers changed with no input.
+    pub(crate) is_restless: bool,
     pub(super) digest: Option<i64>,
 }
 
 impl Sight {
     pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
-        let Reading { route, tree, windows, natural_size, crashes, is_moving, digest } = reading;
+        let Reading { route, tree, windows, natural_size, crashes, is_moving, is_restless, digest } = reading;
         let reported = |is_rotated: bool| {
             let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
             windows.display.or(natural_size.map(turned))
         };
         let screen = tree.map(|tree| Screen::live(tree, reported, secret));
         let display = screen.as_ref().map_or(windows.display, |screen| reported(false).map(|_| screen.size()));
-        Self { screen, windows, crashes, display, route, is_moving, digest }
+        Self { screen, windows, crashes, display, route, is_moving, is_restless, digest }
     }
 
     pub(crate) fn of_dump(screen: Screen) -> Self {
@@ -43,7 +45,16 @@ impl Sight {
 
     fn offline(screen: Result<Screen>) -> Self {
         let windows = WindowState::default();
-        Self { screen, windows, crashes: None, display: None, route: "", is_moving: false, digest: None }
+        Self {
+            screen,
+            windows,
+            crashes: None,
+            display: None,
+            route: "",
+            is_moving: false,
+            is_restless: false,
+            digest: None,
+        }
     }
 
     /// Stands for a screen that was not read, before an action on `package`.

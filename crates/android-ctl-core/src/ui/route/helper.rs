@@ -29,7 +29,7 @@ fn on(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Command> {
 
 /// The windows come after the screen has settled, so that they are fresh.
 fn look(sweep: Sweep, screen: Command) -> Vec<Command> {
-    on(sweep.display, [screen, steps::windows()].into_iter().chain(sweep.crashes.then(steps::crashes)))
+    on(sweep.display, [screen, steps::windows()].into_iter().chain(sweep.is_for_action.then(steps::crashes)))
 }
 
 fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
@@ -60,6 +60,7 @@ async fn reading(cx: &Context, mut reply: Reply, sweep: Sweep) -> Result<Reading
         natural_size: None,
         crashes: reply.crash_log.as_deref().map(crashes::parse),
         is_moving: reply.unsettled,
+        is_restless: reply.restless,
         digest: Some(reply.digest),
     })
 }
@@ -71,7 +72,7 @@ impl Route for Helper {
     }
 
     async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading> {
-        reading(cx, cx.ask_helper(&look(sweep, steps::read(sweep.scenery))).await?, sweep).await
+        reading(cx, cx.ask_helper(&look(sweep, steps::read(sweep.scenery, sweep.is_for_action))).await?, sweep).await
     }
 
     async fn read_change(
@@ -138,7 +139,7 @@ impl Route for Helper {
         then: Sweep,
     ) -> Result<Option<Reading>> {
         let count = inputs.iter().map(|(_, count)| count).sum();
-        let reply = permit.run_in_helper(count, &look(then, steps::read(then.scenery))).await?;
+        let reply = permit.run_in_helper(count, &look(then, steps::read(then.scenery, false))).await?;
         // The input has been sent, whatever is wrong with the rest.
         reading(cx, reply, then).await.map(Some).map_err(|error| error.with_detail("begun", true))
     }

@@ -26,7 +26,8 @@ use crate::{
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sweep {
     pub(crate) display: u32,
-    pub(crate) crashes: bool,
+    /// Then crashes matter, and whether the screen changes by itself.
+    pub(crate) is_for_action: bool,
     /// The system's bars, the keyboard and what lies under the window in front.
     pub(crate) scenery: bool,
 }
@@ -40,6 +41,8 @@ pub(crate) struct Reading {
     pub(crate) natural_size: Option<Size>,
     pub(crate) crashes: Option<Vec<Crash>>,
     pub(crate) is_moving: bool,
+    /// Whether more than its numbers changed with no input.
+    pub(crate) is_restless: bool,
     /// Stands for the tree, on a route that can wait for it to change.
     pub(crate) digest: Option<i64>,
 }

@@ -35,6 +35,7 @@ impl Shell {
             natural_size: None,
             crashes: None,
             is_moving: false,
+            is_restless: false,
             digest: None,
         };
         // The dump takes seconds, so it goes first and the rest is fresh.
@@ -88,9 +89,9 @@ impl Route for Shell {
             return Err(needs_helper("reading all windows"));
         }
         let is_busy = |reading: &Reading| reading.tree.as_ref().is_err_and(|error| error.code() == Code::Busy);
-        let mut reading = self.dump(cx, sweep.crashes).await?;
+        let mut reading = self.dump(cx, sweep.is_for_action).await?;
         if is_busy(&reading) && slot::reclaim(cx).await? {
-            reading = self.dump(cx, sweep.crashes).await?;
+            reading = self.dump(cx, sweep.is_for_action).await?;
         }
         if let (true, Err(busy)) = (is_busy(&reading), &reading.tree) {
             reading.tree = Err(slot::name_holder(cx, busy.clone()).await);

@@ -13,6 +13,9 @@ public final class Fingers {
     /** Android works out the speed of a release from the last 100 ms, and its legacy tracker from the last 200. */
     private static final long REST_MS = 210;
 
+    /** Above Android's default time for a long press, which is 400 or 500 ms. */
+    private static final int SHORTEST_HOLD_MS = 600;
+
     private final Injector injector;
     private final int display;
 
@@ -34,6 +37,11 @@ public final class Fingers {
         tap(at);
         Thread.sleep(BETWEEN_TAPS_MS);
         tap(at);
+    }
+
+    /** Most of the time goes to the long press, which a user can have set to take 1 s or more. */
+    public void drag(int ms, int[] path) throws InterruptedException {
+        stroke(Math.max(SHORTEST_HOLD_MS, ms * 3 / 4), ms / 4, true, path);
     }
 
     /** Each finger has four numbers: x and y where it lands, and where it lifts. One that rests makes no fling. */

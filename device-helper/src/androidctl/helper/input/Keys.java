@@ -130,6 +130,8 @@ public final class Keys {
         int device = KeyCharacterMap.VIRTUAL_KEYBOARD;
         KeyEvent event = new KeyEvent(
                 downTime, now, action, code, repeat, modifiers, device, 0, flags, InputDevice.SOURCE_KEYBOARD);
-        injector.inject(event, display, Injector.UNTIL_HANDLED);
+        // Once for each key, which is enough to keep a slow app from falling behind.
+        boolean isLast = action == KeyEvent.ACTION_UP && !KeyEvent.isModifierKey(code);
+        injector.inject(event, display, isLast ? Injector.UNTIL_HANDLED : Injector.WITHOUT_WAITING);
     }
 }

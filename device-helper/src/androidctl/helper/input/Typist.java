@@ -1,6 +1,7 @@
 package androidctl.helper.input;
 
 import android.os.Bundle;
+import android.text.InputType;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import androidctl.helper.screen.Slot;
@@ -51,7 +52,11 @@ public final class Typist {
     /** In place of all that is there. */
     public void fill(String text) throws Refusal, InterruptedException {
         AccessibilityNodeInfo field = settableField();
-        if (field != null && setText(field, text)) {
+        // Setting the text would get past what a field for numbers, or one that only offers choices, lets a person
+        // type.
+        boolean isFreeText =
+                field != null && (field.getInputType() & InputType.TYPE_MASK_CLASS) == InputType.TYPE_CLASS_TEXT;
+        if (field != null && (isFreeText || !Keys.canType(text)) && setText(field, text)) {
             return;
         } else if (!Keys.canType(text)) {
             throw needsKeys();

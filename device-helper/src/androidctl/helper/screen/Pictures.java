@@ -1,6 +1,7 @@
 package androidctl.helper.screen;
 
 import android.graphics.Bitmap;
+import androidctl.helper.service.Accessibility;
 import androidctl.helper.service.Capture;
 import androidctl.helper.wire.Refusal;
 import java.io.ByteArrayOutputStream;
@@ -18,17 +19,28 @@ public final class Pictures {
     }
 
     public byte[] take(int display, int longestSide, String format) throws Refusal, InterruptedException {
+        byte[] file = attempt(null, display, longestSide, format);
+        if (file == null && display == 0) {
+            // Outside the attempt: after a failure to connect, only ending this process is sure to free the slot.
+            Accessibility.Connection connection = slot.takeUnlessYielded();
+            if (connection == null) {
+                throw new Refusal(
+                        Refusal.UNSUPPORTED, "a picture needs the UiAutomation slot, which was just given up");
+            }
+            file = attempt(connection, display, longestSide, format);
+        }
+        if (file == null) {
+            throw new Refusal(Refusal.UNSUPPORTED, "Android gave no picture of display " + display);
+        }
+        return file;
+    }
+
+    /** Through the connection, if there is one. */
+    private byte[] attempt(Accessibility.Connection connection, int display, int longestSide, String format)
+            throws Refusal {
         try {
-            Bitmap picture = capture.take(display, longestSide);
-            if (picture == null && display != 0) {
-                throw new Refusal(Refusal.UNSUPPORTED, "this Android gives no picture of another display");
-            } else if (picture == null) {
-                picture = slot.take().screenshot();
-            }
-            if (picture == null) {
-                throw new Refusal(Refusal.UNSUPPORTED, "Android gave no picture");
-            }
-            return encode(picture, longestSide, format);
+            Bitmap picture = connection == null ? capture.take(display, longestSide) : connection.screenshot();
+            return picture == null ? null : encode(picture, longestSide, format);
         } catch (RuntimeException | LinkageError cause) {
             throw new Refusal(Refusal.UNSUPPORTED, "Android gave no picture: " + cause);
         }

@@ -28,6 +28,10 @@ final class Scene {
 
     /** Changes when anything moves up or down, and not when a text does. */
     int heights;
+    /** Changes with the words and the states, and not with a number, which the host knows to discount. */
+    int gist;
+
+    int frontWindow;
 
     final byte[] bytes;
     final long digest;
@@ -41,7 +45,8 @@ final class Scene {
     Scene(List<Windows.Window> windows, boolean withScenery, List<Events.Toast> toasts) throws Refusal {
         for (Windows.Window window : windows) {
             Message encoded = new Message().number(1, window.part).number(2, window.layer);
-            addBounds(encoded, 4, window.bounds);
+            addBounds(encoded, 4, window.bounds).number(8, window.id);
+            frontWindow = window.part == Windows.FRONT ? window.id : frontWindow;
             AccessibilityNodeInfo root = window.part != Windows.SCENERY || withScenery ? window.root() : null;
             checkLimits(0);
             if (root != null) {
@@ -65,11 +70,13 @@ final class Scene {
         Rect shown = new Rect();
         node.getBoundsInScreen(shown);
         // A page can call all of its content invisible.
-        if (!shown.intersect(clip) || !(depth == 0 || isInPage || node.isVisibleToUser())) {
+        boolean isWithin = shown.intersect(clip);
+        // And one of its boxes can have no size, and still hold something that shows.
+        boolean counts = isInPage ? isWithin || node.isVisibleToUser() : isWithin && node.isVisibleToUser();
+        if (!counts && depth > 0) {
+            return;
+        } else if (!isWithin) {
             shown.setEmpty();
-            if (depth > 0 && !isInPage) {
-                return;
-            }
         }
         Message encoded = new Message()
                 .number(1, depth)
@@ -83,6 +90,7 @@ final class Scene {
                 .number(9, node.getDrawingOrder());
         window.message(3, addBounds(encoded, 10, shown));
         nodes++;
+        gist = withWords(withWords(gist * 31 + states(node), node.getText()), node.getContentDescription());
         heights = heights * 31 + shown.top;
         focusedField = node.isFocused() && node.isEditable() ? node.hashCode() | 1 : focusedField;
         boolean isPage = !isInPage && "android.webkit.WebView".contentEquals(String.valueOf(node.getClassName()));
@@ -106,6 +114,14 @@ final class Scene {
         } else if (nodes >= MOST_NODES || depth > DEEPEST) {
             throw new Refusal(Refusal.UNREADABLE, "the screen is over the limit of 20000 nodes, nested 500 deep");
         }
+    }
+
+    private static int withWords(int hash, CharSequence text) {
+        int result = hash;
+        for (int at = 0; text != null && at < text.length(); at++) {
+            result = Character.isLetter(text.charAt(at)) ? result * 31 + text.charAt(at) : result;
+        }
+        return result;
     }
 
     private static boolean isEmpty(CharSequence text) {

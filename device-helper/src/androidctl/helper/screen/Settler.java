@@ -21,24 +21,33 @@ public final class Settler {
     /** For a window or a web page to describe itself. */
     private static final long LATE_TREE_MS = 2500;
 
+    /** Words that stay for this long before input cannot be told from ones that never change, as with `uiautomator`. */
+    private static final long WARY_MS = 1000;
+
     private static final long BETWEEN_LOOKS_MS = 25;
     private static final long BETWEEN_SILENT_LOOKS_MS = 200;
+
+    public enum Occasion {
+        LOOK,
+        BEFORE_INPUT,
+        AFTER_INPUT
+    }
 
     private final Slot slot;
     private Scene last;
     private boolean lastWasStill;
+    private boolean lastWasRestless;
 
     public Settler(Slot slot) {
         this.slot = slot;
     }
 
     /** A screen that cannot be read is no failure, because keys and points work without it. */
-    public void read(int display, boolean withScenery, boolean followsInput, Message reply)
-            throws InterruptedException {
+    public void read(int display, boolean withScenery, Occasion occasion, Message reply) throws InterruptedException {
         long start = SystemClock.uptimeMillis();
         try {
             slot.take();
-            settle(new View(display, withScenery, start), followsInput, reply);
+            settle(new View(display, withScenery, start), occasion, reply);
         } catch (Refusal refusal) {
             refusal.addTo(reply, Reply.UNREADABLE);
         }
@@ -53,7 +62,7 @@ public final class Settler {
                 long now = SystemClock.uptimeMillis();
                 View view = new View(display, false, now);
                 if (now >= giveUp || now >= nextLook && view.look().digest != digest) {
-                    settle(view, false, reply);
+                    settle(view, Occasion.LOOK, reply);
                     return;
                 }
                 nextLook = now >= nextLook ? now + BETWEEN_SILENT_LOOKS_MS : nextLook;
@@ -67,37 +76,48 @@ public final class Settler {
         }
     }
 
-    private void settle(View view, boolean followsInput, Message reply) throws Refusal, InterruptedException {
+    private void settle(View view, Occasion occasion, Message reply) throws Refusal, InterruptedException {
         Scene before = last;
-        Scene scene = view.look();
+        boolean followsInput = occasion == Occasion.AFTER_INPUT;
         long start = SystemClock.uptimeMillis();
+        Scene scene = view.look();
         boolean hasChanged = before == null || scene.digest != before.digest;
-        boolean isStill = !hasChanged && !followsInput && lastWasStill;
+        // Words that have changed with no input may be about to again, and would then pass for its effect.
+        boolean isWary = occasion == Occasion.BEFORE_INPUT
+                && (before == null
+                        || before.frontWindow == scene.frontWindow && (before.gist != scene.gist || lastWasRestless));
+        boolean isStill = !hasChanged && !followsInput && !isWary && lastWasStill;
+        boolean isRestless = false;
         long firstChange = start;
         long lastChange = start;
-        long lastGlide = start - STILL_MS;
-        while (!isStill) {
+        long lastGlide = start - WARY_MS;
+        long lastNews = isWary ? start : start - WARY_MS;
+        for (boolean isOver = isStill; !isOver; ) {
             Thread.sleep(BETWEEN_LOOKS_MS);
-            long now = SystemClock.uptimeMillis();
+            // A change counts from the start of the look that found it, so that two slow looks are enough.
+            long lookedAt = SystemClock.uptimeMillis();
             Scene next = view.look();
+            long now = SystemClock.uptimeMillis();
             if (next.digest != scene.digest) {
-                lastChange = SystemClock.uptimeMillis();
-                firstChange = hasChanged ? firstChange : lastChange;
+                lastChange = lookedAt;
+                firstChange = hasChanged ? firstChange : lookedAt;
                 hasChanged = true;
             }
             lastGlide = next.heights == scene.heights ? lastGlide : now;
+            lastNews = next.gist == scene.gist ? lastNews : now;
+            isStill = next.digest == scene.digest && now - lastChange >= STILL_MS;
+            isRestless = isWary ? now - lastNews < WARY_MS : !isStill && now - lastNews < 2 * STILL_MS;
             scene = next;
-            if (now - firstChange < timeForMore(before, scene, hasChanged, followsInput)) {
-                continue;
-            }
-            isStill = now - lastChange >= STILL_MS;
-            if (now - firstChange >= (now - lastGlide < 2 * STILL_MS ? GLIDING_MS : MOVING_MS)) {
-                break;
-            }
+            long patience = now - lastGlide < 2 * STILL_MS ? GLIDING_MS : MOVING_MS;
+            isOver = (isStill || now - firstChange >= patience)
+                    && now - firstChange >= timeForMore(before, scene, hasChanged, followsInput)
+                    && !(isWary && isRestless && now - start < 2 * WARY_MS);
         }
         last = scene;
         lastWasStill = isStill;
-        reply.bytes(Reply.SCENE, scene.bytes).number(Reply.DIGEST, scene.digest).flag(Reply.UNSETTLED, !isStill);
+        lastWasRestless = isRestless;
+        reply.bytes(Reply.SCENE, scene.bytes).number(Reply.DIGEST, scene.digest);
+        reply.flag(Reply.UNSETTLED, !isStill || isRestless).flag(Reply.RESTLESS, isRestless);
     }
 
     /** How long this scene may just be the calm before another. */

@@ -53,6 +53,12 @@ public final class Slot {
         return held();
     }
 
+    /** For a use that has another way. Null while whoever asked for the slot may still need it. */
+    Accessibility.Connection takeUnlessYielded() throws Refusal, InterruptedException {
+        releaseIfDue();
+        return connection == null && hasJustYielded && SystemClock.uptimeMillis() - usedAt < IDLE_MS ? null : take();
+    }
+
     /** For the rest of a request that has taken it: asking for it back would start a tug of war. */
     Accessibility.Connection held() {
         usedAt = SystemClock.uptimeMillis();
@@ -117,8 +123,8 @@ public final class Slot {
             ending.disconnect();
         }
         // Afterwards, so that with no claim the slot is either free or foreign.
-        hasJustYielded = isWanted();
-        if (isClaimed && !hasJustYielded) {
+        hasJustYielded |= isWanted();
+        if (isClaimed && !isWanted()) {
             claim.delete();
         }
         isClaimed = false;

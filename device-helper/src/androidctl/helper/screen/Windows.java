@@ -21,6 +21,7 @@ public final class Windows {
     private static final int BAR_PROPORTION = 6;
 
     static final class Window {
+        int id;
         int part;
         int layer;
         boolean isKeyboard;
@@ -36,19 +37,17 @@ public final class Windows {
     private Windows() {}
 
     /** From the top down. */
-    static List<Window> fresh(Accessibility.Connection connection, int display) throws Refusal {
+    static List<Window> fresh(Accessibility.Connection connection, int display) {
         // Only events clear it otherwise, and some toolkits send none.
         connection.clearCache();
         List<AccessibilityWindowInfo> listed = connection.windows(display);
-        if (listed == null) {
-            throw new Refusal(Refusal.UNSUPPORTED, "reading another display needs API level 30");
-        }
         List<Window> windows = new ArrayList<>();
         AccessibilityWindowInfo chosen = inFront(listed);
         Window front = null;
         for (AccessibilityWindowInfo info : listed) {
             Window window = new Window();
             window.info = info;
+            window.id = info.getId();
             window.layer = listed.size() - windows.size();
             window.isKeyboard = info.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
             info.getBoundsInScreen(window.bounds);

@@ -14,7 +14,7 @@ public interface Accessibility {
     interface Connection {
         void clearCache();
 
-        /** From the top down. Null if this Android cannot list those of that display. */
+        /** From the top down. */
         List<AccessibilityWindowInfo> windows(int display);
 
         AccessibilityNodeInfo activeRoot();

@@ -85,7 +85,7 @@ final class SystemAccessibility implements Accessibility {
             if (Build.VERSION.SDK_INT >= 30) {
                 return automation.getWindowsOnAllDisplays().get(display, Collections.emptyList());
             }
-            return display == 0 ? automation.getWindows() : null;
+            return automation.getWindows();
         }
 
         @Override

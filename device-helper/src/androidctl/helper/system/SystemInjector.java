@@ -22,8 +22,6 @@ final class SystemInjector implements Injector {
         if (Build.VERSION.SDK_INT >= 29) {
             // A key with no display goes to the one that has the focus, which need not be the one that was read.
             event.setDisplayId(display);
-        } else if (display != 0) {
-            throw new IllegalArgumentException("input to another display needs API level 29");
         }
         // False says only that no window took it, which the screen will show.
         if (Build.VERSION.SDK_INT >= 34) {

@@ -1,5 +1,6 @@
 package androidctl.helper.system;
 
+import android.app.ActivityManager;
 import android.app.ActivityThread;
 import android.app.Application;
 import android.content.AttributionSource;
@@ -83,6 +84,12 @@ final class SystemShellApp implements ShellApp {
         @Override
         public String getOpPackageName() {
             return PACKAGE;
+        }
+
+        /** Each user has a clipboard. */
+        @Override
+        public int getUserId() {
+            return ActivityManager.getCurrentUser();
         }
 
         @Override

@@ -12,6 +12,7 @@ public final class Reply {
     public static final int CRASH_LOG = 8;
     public static final int PICTURE = 9;
     public static final int TEXTS = 10;
+    public static final int RESTLESS = 11;
 
     private Reply() {}
 }

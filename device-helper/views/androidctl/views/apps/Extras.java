@@ -1,6 +1,11 @@
 package androidctl.views.apps;
 
+import android.content.ClipData;
+import android.content.ClipDescription;
+import android.content.ClipboardManager;
 import android.graphics.Color;
+import android.os.PersistableBundle;
+import android.text.InputType;
 import android.view.Gravity;
 import android.view.View;
 import android.widget.FrameLayout;
@@ -24,6 +29,10 @@ final class Extras {
         page.button("under", "Under the menu", () -> {});
         page.button("delete", "Delete", () -> showSnackbar(page, status));
         page.button("web", "Web page", () -> Page.open(page.device, Lab.APP, "Web", 0, Extras::web));
+        page.button("news", "News", () -> Page.open(page.device, Lab.APP, "News", 0, Extras::news));
+        page.field("age", "Age", "").setInputType(InputType.TYPE_CLASS_NUMBER);
+        page.field("country", "Country", "").setInputType(InputType.TYPE_NULL);
+        page.button("copy", "Copy password", () -> copyPassword(page));
         page.button("play", "Play", () -> status.setText("Playing here"));
         page.button(
                 "cast",
@@ -34,6 +43,21 @@ final class Extras {
                             second.loose("play", "play on 4", "Play", () -> second.text("status", "Playing there")),
                             2 * Page.ROW);
                 }));
+    }
+
+    /** Slowly enough to seem still between two changes. */
+    private static void news(Page page) {
+        TextView headline = page.text("headline", "");
+        page.every(400, () -> headline.setText(headline.getText() + "a"));
+        page.button("dead", "Dead", () -> {});
+    }
+
+    private static void copyPassword(Page page) {
+        ClipData clip = ClipData.newPlainText(null, "canary");
+        PersistableBundle marks = new PersistableBundle();
+        marks.putBoolean(ClipDescription.EXTRA_IS_SENSITIVE, true);
+        clip.getDescription().setExtras(marks);
+        page.activity.getSystemService(ClipboardManager.class).setPrimaryClip(clip);
     }
 
     private static void showPopup(Page page, TextView status) {

@@ -114,6 +114,7 @@ public final class Slot implements Accessibility {
         AccessibilityNodeInfo node = root.createAccessibilityNodeInfo();
         node.setQueryFromAppProcessEnabled(root, true);
         AccessibilityWindowInfo window = new AccessibilityWindowInfo();
+        window.setId(System.identityHashCode(root));
         window.setType(type);
         window.setRegionInScreen(new Region(Desk.frameOf(root)));
         window.setConnectionId(node.getConnectionId());
