@@ -3,18 +3,25 @@
 mod on_the_rig {
     use std::{fs, time::Duration};
 
-    use android_ctl_core::{Code, Device, Options, adb::AdbServer};
+    use android_ctl_core::{Code, Device, Options, adb::AdbServer, ui::RouteChoice};
     use android_ctl_tests::{eventually, rig::RigDevice};
-    use android_ctl_virtual::Fault;
+    use android_ctl_virtual::{Fault, HelperFailure};
 
     #[tokio::test]
     #[ignore = "needs the rig"]
     async fn an_unplugged_device_is_an_error_and_the_next_call_finds_it_again() {
+        unplug_during_a_tap(RouteChoice::Shell, Fault::Hang("input".into()), "input").await;
+        unplug_during_a_tap(RouteChoice::Auto, Fault::Helper(HelperFailure::Hangs, "after tap".into()), "helper tap")
+            .await;
+    }
+
+    async fn unplug_during_a_tap(route: RouteChoice, hang: Fault, input: &str) {
         let (mut rig, _bystander) = (RigDevice::lease(), RigDevice::lease());
-        let (phone, device) = (rig.phone(), Device::new(rig.backend().await, Options::default()));
-        phone.inject(Fault::Hang("input".into())).unwrap();
+        let (phone, device) = (rig.phone(), Device::new(rig.backend().await, Options::default().route(route)));
+        phone.inject(hang).unwrap();
         let tap = tokio::spawn(device.tap("Shop").timeout(Duration::from_secs(60)).into_future());
-        eventually(async || phone.take_commands().unwrap().iter().any(|command| command.starts_with("input"))).await;
+        eventually(async || phone.take_commands().unwrap().iter().any(|command| command.starts_with(input))).await;
+        phone.take_inputs().unwrap();
         rig.unplug();
         let lost = tap.await.unwrap().unwrap_err();
         assert!(lost.code() == Code::Disconnected && lost.message().contains("effect is unknown"), "{lost}");
@@ -60,7 +67,7 @@ mod on_the_rig {
     #[ignore = "needs the rig"]
     async fn no_dump_is_left_on_the_device() {
         let rig = RigDevice::lease();
-        let device = Device::new(rig.backend().await, Options::default());
+        let device = Device::new(rig.backend().await, Options::default().route(RouteChoice::Shell));
         device.tap("Shop").await.unwrap();
         fs::remove_file(rig.root.join("system/bin/cat")).unwrap();
         fs::write(

@@ -140,6 +140,12 @@ async fn files_go_there_and_back(backend: &dyn DeviceBackend, root: &Path) {
         assert!(mode.text().starts_with("644") || mode.text().starts_with("666"), "{mode:?}");
         assert_eq!((backend.pull(path, &mut back).await.unwrap(), back), (length, content));
     }
+    for length in [100_000, 300_000] {
+        let path = format!("/data/local/tmp/read-only {length}");
+        assert_eq!(backend.push(&mut vec![7; length].as_slice(), &path, 0o444).await.unwrap(), length as u64);
+        let facts = backend.run(&Command::new("stat").args(["-c", "%a %s", &path])).await.unwrap();
+        assert_eq!(facts.text().trim(), format!("444 {length}"));
+    }
     let missing = backend.pull("/absent", &mut Vec::new()).await.unwrap_err();
     assert!(missing.message().contains("No such file"), "{missing}");
     for length in [1, 2_000_000] {

@@ -63,8 +63,9 @@ mod on_the_rig {
 
     #[tokio::test]
     #[ignore = "needs the rig"]
-    async fn each_makers_su_gives_uid_0_and_is_run_once_for_many_calls() {
-        for (maker, starts) in [("magisk", 1), ("kernelsu", 1), ("userdebug", 2)] {
+    async fn each_makers_su_gives_uid_0_and_is_not_run_for_each_call() {
+        // Once for commands, and once for the helper.
+        for (maker, starts) in [("magisk", 2), ("kernelsu", 2), ("userdebug", 3)] {
             let rig = rooted(maker, "grant");
             let device = connect(&rig, "root", approving()).await.unwrap();
             let tapped = device.tap("Shop").await.unwrap();

@@ -67,6 +67,10 @@ fn on_the_rig_real_screens_arrive_whole() {
         std::fs::write(sandbox.folder.path().join("d.xml"), &dump).unwrap();
         rig.phone().heal().unwrap();
         rig.phone().inject(Fault::Dump(String::from_utf8_lossy(&dump).into_owned())).unwrap();
-        assert_eq!(texts(sandbox.json(&["screen"])), texts(sandbox.json(&["screen", "--file", "d.xml"])), "{name}");
+        assert_eq!(
+            texts(sandbox.json(&["screen", "--route", "shell"])),
+            texts(sandbox.json(&["screen", "--file", "d.xml"])),
+            "{name}"
+        );
     }
 }

@@ -17,6 +17,7 @@ const LARGEST_SMALL_PULL: usize = 4 << 20;
 /// Even when quoting has grown it, this fits in one command.
 const PIECE: usize = 24 * 1024;
 const TOO_LARGE: i32 = 99;
+const OWNER_WRITES: u32 = 0o200;
 
 /// Shared storage has no permissions to set.
 const CREATE: &str = r#"mkdir -p "${1%/*}/" && : >"$1" || exit; chmod "$2" "$1" 2>/dev/null; "#;
@@ -31,6 +32,20 @@ fn check(path: &str, output: &Output) -> Result<()> {
 }
 
 pub(super) async fn push(
+    backend: &dyn DeviceBackend,
+    source: &mut (dyn AsyncRead + Send + Unpin),
+    path: &str,
+    mode: u32,
+) -> Result<u64> {
+    // Until it is whole, its owner must be able to add to it.
+    let length = write(backend, source, path, mode | OWNER_WRITES).await?;
+    if mode & OWNER_WRITES == 0 {
+        backend.run(&Command::new("chmod").args([&format!("{:o}", mode & 0o777), path])).await?;
+    }
+    Ok(length)
+}
+
+async fn write(
     backend: &dyn DeviceBackend,
     source: &mut (dyn AsyncRead + Send + Unpin),
     path: &str,

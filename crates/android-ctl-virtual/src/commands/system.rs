@@ -61,7 +61,7 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Option<Output> {
             return Some(complaint("", i32::from(ended == 0)));
         }
         ["pkill", "-9", "-f", mark] => {
-            let ended = phone.stuck_helpers.extract_if(.., |stuck| stuck == mark).count();
+            let ended = phone.stuck_helpers.extract_if(.., |stuck| stuck.contains(mark)).count();
             return Some(complaint("", i32::from(ended == 0)));
         }
         ["id", "-u"] => "2000\n".to_owned(),

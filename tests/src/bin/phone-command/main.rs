@@ -112,6 +112,7 @@ async fn stream(phone: &VirtualPhone, program: &str, arguments: &[String]) -> Re
     if program == "screenrecord" {
         pass_on_interrupt(phone.clone(), arguments.last().unwrap());
     }
+    let _running = follow_helpers(phone, program).await?;
     let Process { input, mut output, .. } = phone.spawn(&Command::new(program).args(arguments)).await?;
     // Any other command would take input that is meant for the shell's next one.
     if program == "app_process" || arguments.iter().any(|word| word == "install-write") {
@@ -128,6 +129,18 @@ async fn stream(phone: &VirtualPhone, program: &str, arguments: &[String]) -> Re
             return Ok(141);
         }
     }
+}
+
+/// Here it is the real `pkill` that ends a helper which hangs, so the virtual phone has to be told that it has gone.
+async fn follow_helpers(phone: &VirtualPhone, program: &str) -> Result<Option<fs::File>> {
+    const RUNNING: &str = "/data/helpers.lock";
+    if program == "app_process" {
+        return Ok(fs::File::create(RUNNING).ok().filter(|file| file.lock_shared().is_ok()));
+    } else if program == "uiautomator" && fs::File::open(RUNNING).is_ok_and(|file| file.try_lock().is_ok()) {
+        _ = fs::remove_file(RUNNING);
+        phone.run(&Command::new("pkill").args(["-9", "-f", "android-ctl-"])).await?;
+    }
+    Ok(None)
 }
 
 async fn pass_on_input(mut input: Box<dyn ProcessInput>) -> Result<()> {

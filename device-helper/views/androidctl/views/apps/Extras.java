@@ -7,7 +7,9 @@ import android.graphics.Color;
 import android.os.PersistableBundle;
 import android.text.InputType;
 import android.view.Gravity;
+import android.view.KeyEvent;
 import android.view.View;
+import android.widget.EditText;
 import android.widget.FrameLayout;
 import android.widget.PopupWindow;
 import android.widget.TextView;
@@ -30,7 +32,10 @@ final class Extras {
         page.button("delete", "Delete", () -> showSnackbar(page, status));
         page.button("web", "Web page", () -> Page.open(page.device, Lab.APP, "Web", 0, Extras::web));
         page.button("news", "News", () -> Page.open(page.device, Lab.APP, "News", 0, Extras::news));
-        page.field("age", "Age", "").setInputType(InputType.TYPE_CLASS_NUMBER);
+        // Android's own listener for digits needs a real key map.
+        EditText age = page.field("age", "Age", "");
+        age.setRawInputType(InputType.TYPE_CLASS_NUMBER);
+        age.setOnKeyListener((view, code, event) -> code >= KeyEvent.KEYCODE_A && code <= KeyEvent.KEYCODE_Z);
         page.field("country", "Country", "").setInputType(InputType.TYPE_NULL);
         page.button("copy", "Copy password", () -> copyPassword(page));
         page.button("play", "Play", () -> status.setText("Playing here"));
