@@ -90,7 +90,7 @@ def resident_mb(pid: int) -> float:
 def main(ours: str) -> int:
     with ExitStack() as stack:
         serials, roots = zip(*(lease(stack) for _ in range(DEVICES)), strict=True)
-        command = [ours, "--device", ",".join(serials), "--timeout", "60s"]
+        command = [ours, "--device", ",".join(serials), "--timeout", "60s", "--route", "shell"]
         for words in [["launch", "com.example.shop"], ["fill", "id=email", "somebody"]]:
             subprocess.run([*command, *words], check=True, stdout=subprocess.DEVNULL)
         for root in roots:

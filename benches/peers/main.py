@@ -20,6 +20,9 @@ MOST_RUNS = 41
 SECONDS_FOR_ONE_FIGURE = 6
 OURS = "android-ctl, shell route"
 PEERS = ["mobile-mcp, legacy mode", "mobile-mcp"]
+TASKS_WITH_TARGETS = ["screen read", "verified tap"]
+# The rig's phone keeps a journal, which would slow each tool more than the one before.
+NEW_PHONE = "rm -f /data/phone.json"
 
 
 @dataclass
@@ -38,15 +41,16 @@ def sign_in(tool: Tool) -> str:
     return "\n".join(said)
 
 
-def tasks(activity: str, label: str, has_shop: bool) -> list[Task]:
-    afresh = f"am force-stop {activity.split('/')[0]}; am start -W -n {activity}"
+def tasks(activity: str, label: str, is_real: bool) -> list[Task]:
+    reset = f"am force-stop {activity.split('/')[0]}" if is_real else NEW_PHONE
+    afresh = f"{reset}; am start -W -n {activity}"
     listed = [
         Task("command", lambda tool: tool.command(), "true"),
         Task("screen read", lambda tool: tool.read(), afresh),
         Task("verified tap", lambda tool: tool.verified_tap(label), afresh),
         Task("screenshot", lambda tool: tool.screenshot(), afresh),
     ]
-    return listed + [Task("sign-in", sign_in, "pm clear com.example.shop; input keyevent HOME")] * has_shop
+    return listed + ([] if is_real else [Task("sign-in", sign_in, NEW_PHONE)])
 
 
 def tools(target: Path, serial: str, is_real: bool) -> dict[str, Callable[[], Tool]]:
@@ -92,7 +96,8 @@ def measure(task: Task, tool: Tool, device: Adb, link: Link | None, target: Path
     device.shell(task.prepare)
     tokens = subprocess.check_output([target / "release/tokens"], input=task.work(tool), text=True).strip()
     plain = median_ms(task, tool, device)
-    if link is None:
+    # A tool that waits by the clock hides its round trips.
+    if link is None or plain > 2000:
         return plain, [f"{plain:.1f}", tokens]
     device.shell(task.prepare)
     before = link.bytes
@@ -103,14 +108,13 @@ def measure(task: Task, tool: Tool, device: Adb, link: Link | None, target: Path
     link.round_trip_ms = WI_FI_MS
     delayed = median_ms(task, tool, device)
     link.round_trip_ms = 0
-    # A tool that waits by the clock hides its round trips.
-    trips = f"{(delayed - plain) / WI_FI_MS:.1f}" if plain < 2000 else ""
+    trips = f"{(delayed - plain) / WI_FI_MS:.1f}"
     return plain, [f"{plain:.1f}", tokens, f"{delayed:.0f}", trips, f"{inside} + {outside}", f"{kilobytes:.1f}"]
 
 
 def check_targets(times: dict[tuple[str, str], float]) -> bool:
     all_met = True
-    for task in ["screen read", "verified tap"]:
+    for task in TASKS_WITH_TARGETS:
         for peer in PEERS:
             ratio = times[task, peer] / times[task, OURS]
             all_met &= ratio >= 3
@@ -138,7 +142,10 @@ def main() -> int:
         if options.only not in name:
             continue
         tool = make()
-        for task in tasks(activity, options.tap if real else "Gestures", has_shop=not real):
+        for task in tasks(activity, options.tap if real else "Gestures", bool(real)):
+            # Each of its calls waits 5 s for a program that the rig cannot run.
+            if name == PEERS[1] and not real and task.name not in TASKS_WITH_TARGETS:
+                continue
             try:
                 times[task.name, name], figures = measure(task, tool, device, link, options.target)
             except CannotError:

@@ -133,6 +133,17 @@ test("a stream that is finished gives all that came, and one that is closed does
   await assert.rejects(waiting, { name: "AbortError" });
 });
 
+test("the route can be chosen, and either gives a stream of frames", async () => {
+  for (const route of ["helper", "shell"]) {
+    const device = await connect("virtual", { route });
+    assert.equal((await device.screen()).evidence.route, route);
+    for await (const frame of await device.streamScreen({ maxSize: 100 })) {
+      assert.deepEqual([frame.image.size.height, Buffer.from(frame.base64, "base64")[1]], [100, 0xd8]);
+      break;
+    }
+  }
+});
+
 test("calls that overlap are carried out in order", async () => {
   const [device, letters] = [await connect("virtual"), "abcdefghijklmnopqrstuvwxyz"];
   await device.launchApp(SHOP);

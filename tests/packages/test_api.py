@@ -1,6 +1,7 @@
 """The blocking API, on the virtual phone."""
 
 import asyncio
+import base64
 import inspect
 import json
 import pickle
@@ -157,6 +158,7 @@ def test_an_error_has_its_class_and_facts_and_survives_pickling(phone):
         (lambda _: android_ctl.connect("virtual", policy={"deny": ["tpa"]}), errors.InvalidInputError, "tpa"),
         (lambda _: android_ctl.connect("virtual", policy={"deny": "tap"}), errors.InvalidInputError, "sequence"),
         (lambda _: android_ctl.connect("virtual", backend="root"), errors.UnsupportedError, "no root backend"),
+        (lambda _: android_ctl.connect("virtual", route="fast"), errors.InvalidInputError, "helper"),
         (lambda _: android_ctl.lease(["virtual", "tv"]), errors.InvalidInputError, "one of several"),
     ],
 )
@@ -186,6 +188,25 @@ def test_a_finished_stream_gives_all_that_came_and_a_closed_one_does_not_pass_fo
         list(logs)
     with pytest.raises(errors.ExpectationFailedError):
         list(phone.stream_logs(expect="never printed", duration_ms=50))
+
+
+def test_a_stream_of_frames_gives_a_picture_for_each_change(phone):
+    with phone.stream_screen(max_size=100, rate=60) as frames:
+        home = next(frames)
+        phone.launch_app(SHOP)
+        shop = next(frames)
+    assert (home.number, shop.number, shop.image.size.height) == (1, 2, 100)
+    assert base64.b64decode(shop.base64).startswith(b"\xff\xd8") and shop.base64 != home.base64
+
+
+def test_the_route_is_the_helper_unless_another_is_chosen(phone):
+    phone.launch_app(SHOP)
+    filled = phone.fill("id=email", "zoë@例え.jp")
+    assert (filled.verified, filled.evidence.route) == (True, "helper")
+    stock = android_ctl.connect("virtual", route="shell")
+    assert stock.launch_app(SHOP).evidence.route == "shell"
+    with pytest.raises(errors.UnsupportedError, match="ASCII"):
+        stock.fill("id=email", "zoë")
 
 
 def test_only_a_clear_yes_approves():

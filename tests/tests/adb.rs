@@ -80,4 +80,36 @@ mod on_the_rig {
         assert!(endless.message().contains("64 MiB"), "{endless}");
         assert_eq!(fs::read_dir(rig.root.join("data/local/tmp")).unwrap().count(), 0);
     }
+
+    /// The rig's devices share this test's abstract sockets.
+    #[cfg(target_os = "linux")]
+    #[tokio::test]
+    #[ignore = "needs the rig"]
+    async fn a_devtools_socket_is_listed_and_its_forwarded_port_leads_to_it() {
+        use std::{
+            io::{BufRead, BufReader, Write},
+            net::TcpStream,
+            os::{linux::net::SocketAddrExt, unix::net},
+        };
+        const PAGES: &str = r#"[{"type": "page", "id": "A", "title": "Caf\u00e9", "url": "https://example.com"}]"#;
+
+        let address = net::SocketAddr::from_abstract_name("chrome_devtools_remote").unwrap();
+        let listener = net::UnixListener::bind_addr(&address).unwrap();
+        std::thread::spawn(move || {
+            let mut kept_open = Vec::new();
+            for mut client in listener.incoming().flatten() {
+                BufReader::new(&client).lines().find(|line| line.as_ref().unwrap().is_empty());
+                writeln!(client, "HTTP/1.1 200 OK\r\nContent-Length:{}\r\n\r\n{PAGES}", PAGES.len()).unwrap();
+                kept_open.push(client);
+            }
+        });
+        let rig = RigDevice::lease();
+        let device = Device::new(rig.backend().await, Options::default());
+        let view = device.webviews().package("com.android.chrome").forward(true).await.unwrap().data.items.remove(0);
+        assert_eq!(view.pages.unwrap()[0].title, "Café");
+
+        let mut playwright = TcpStream::connect(view.endpoint.unwrap().strip_prefix("http://").unwrap()).unwrap();
+        playwright.write_all(b"GET /json/list HTTP/1.1\r\n\r\n").unwrap();
+        assert_eq!(BufReader::new(playwright).lines().nth(3).unwrap().unwrap(), PAGES);
+    }
 }

@@ -36,7 +36,7 @@ final class Extras {
         EditText age = page.field("age", "Age", "");
         age.setRawInputType(InputType.TYPE_CLASS_NUMBER);
         age.setOnKeyListener((view, code, event) -> code >= KeyEvent.KEYCODE_A && code <= KeyEvent.KEYCODE_Z);
-        page.field("country", "Country", "").setInputType(InputType.TYPE_NULL);
+        page.field("country", "Country", "").setKeyListener(null);
         page.button("copy", "Copy password", () -> copyPassword(page));
         page.button("play", "Play", () -> status.setText("Playing here"));
         page.button(
