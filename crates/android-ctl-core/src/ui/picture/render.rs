@@ -1,10 +1,8 @@
 //! From the device's frame to the picture that was asked for.
 
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
-use image::{
-    DynamicImage, RgbaImage,
-    codecs::{jpeg::JpegEncoder, png::PngEncoder},
-};
+use image::{DynamicImage, RgbaImage, codecs::png::PngEncoder};
+use jpeg_encoder::{ColorType, SamplingFactor};
 
 use super::{Image, ImageFormat, Mapping, mapping::stretch, marks};
 use crate::{Code, Error, Point, Rect, Result, Size, android::screencap::Frame};
@@ -120,11 +118,21 @@ fn resize(whole: &RgbaImage, source: Rect, size: Size) -> Result<RgbaImage> {
 }
 
 fn encode(picture: RgbaImage, format: ImageFormat) -> Result<Vec<u8>> {
-    let (opaque, mut bytes) = (DynamicImage::from(picture).into_rgb8(), Vec::new());
+    let mut bytes = Vec::new();
     match format {
-        ImageFormat::Png => opaque.write_with_encoder(PngEncoder::new(&mut bytes)),
-        ImageFormat::Jpeg => opaque.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)),
+        ImageFormat::Png => {
+            let opaque = DynamicImage::from(picture).into_rgb8();
+            opaque.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(unusable)?;
+        }
+        ImageFormat::Jpeg => {
+            let side = |pixels: u32| u16::try_from(pixels).map_err(unusable);
+            let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, JPEG_QUALITY);
+            // Shared colour samples would blur coloured text.
+            encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
+            encoder
+                .encode(&picture, side(picture.width())?, side(picture.height())?, ColorType::Rgba)
+                .map_err(unusable)?;
+        }
     }
-    .map_err(unusable)?;
     Ok(bytes)
 }
