@@ -668,7 +668,7 @@ class DeviceOperations:
         )
 
     def displays(self, *, timeout: float | None = None) -> Outcome[results.DisplayListing]:
-        """List the device's displays.
+        """List the device's displays, such as a foldable's or a car's second screen.
 
         Args:
             timeout: In seconds, for each wait and each command.

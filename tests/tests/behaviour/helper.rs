@@ -62,7 +62,7 @@ scenarios! {
         let device = stage.go(LAB, &["Gestures"]).await;
         judged(device.find("Map").pinch(2.0).expect("Zoomed in").await, ExpectationMet);
         judged(device.pinch(0.5).target("Map").expect("Zoomed out").await, ExpectationMet);
-        failed(device.pinch(1.0).await, Code::InvalidInput, "not 1");
+        failed(device.pinch(1.0).await, Code::InvalidInput, "from 0.1 to 10");
         failed(device.pinch(2.0).target("3,3").await, Code::OffScreen, "no room");
         assert_eq!(stage.inputs(), ["pinch map"; 2]);
     }
@@ -143,7 +143,7 @@ scenarios! {
 #[tokio::test]
 async fn web_pages_are_listed_and_forwarded_only_on_request() {
     let device = Stage::new().await.device;
-    assert_eq!(judged(device.webviews().await, Observed), "no app has WebView debugging on");
+    assert_eq!(judged(device.webviews().await, Observed), "found no page with WebView debugging on");
     failed(device.webviews().forward(true).await, Code::NotFound, "debugging");
     device.open_url("https://example.com/a").await.unwrap();
     let view = device.webviews().await.unwrap().data.items.remove(0);

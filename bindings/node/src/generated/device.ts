@@ -178,7 +178,7 @@ export abstract class DeviceOperations extends Session {
     return this.link.stream("follow_screen", [], given);
   }
 
-  /** List the device's displays. */
+  /** List the device's displays, such as a foldable's or a car's second screen. */
   displays(settings?: CallOptions): Promise<Outcome<results.DisplayListing>>;
   displays(...given: unknown[]): Promise<unknown> {
     return this.link.call("displays", [], given);

@@ -167,6 +167,19 @@ fn doctor_goes_from_the_state_folder_to_the_screen() {
     assert!(sandbox.ok(&["doctor"]).ends_with(&format!("API level 36\n{ending}")));
     assert!(sandbox.ok(&["doctor", "--route", "Shell"]).ends_with("on the shell route\n"));
     sandbox.fails(&["screen", "--display", "4"], 1, "there is no display 4");
+    sandbox.phone().take_commands().unwrap();
+    sandbox.fails(&["restart", "com.example.shop", "--display", "4"], 1, "there is no display 4");
+    assert!(sandbox.ok(&["doctor", "--self-test", "--route", "shell"]).contains("the route is set to shell"));
+    let sent = sandbox.phone().take_commands().unwrap().join("\n");
+    assert!(!sent.contains("force-stop") && !sent.contains("helper"), "{sent}");
+    assert!(sandbox.ok(&["doctor", "--self-test", "--safety", "read-only"]).contains("Shift key: not tried"));
+    sandbox.fails(&["webviews", "--forward", "--deny", "forward_port"], 3, "deny forward_port");
+    for words in
+        [&["launch", "com.example.shop"][..], &["fill", "Email", "a@b"], &["fill", "Password", "c"], &["key", "enter"]]
+    {
+        sandbox.ok(words);
+    }
+    sandbox.fails(&["tap", "Save", "--expect", "Saved", "--route", "shell", "--timeout", "1ms"], 1, "a toast showed");
     sandbox.fails(&["screen", "--display", "left"], 2, "not the number of a display");
     sandbox.phone().inject(Fault::AutomationBusy).unwrap();
     sandbox.fails(&["doctor"], 1, "to mend it: stop Appium");

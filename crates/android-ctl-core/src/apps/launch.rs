@@ -88,7 +88,7 @@ pub(super) async fn launcher(cx: &Context, package: &str) -> Result<Command> {
         let [listed] = cx.query([activity::list(package, category)]).await?;
         component = activity::first_own(&listed, package)?;
     }
-    Ok(activity::launch(&component, category, cx.device.display()))
+    Ok(activity::launch(&component, category, crate::ui::existing_display(cx).await?))
 }
 
 async fn launch(cx: &Context, package: &str, expect: Option<&str>, afresh: bool) -> Result<Outcome<Effect>> {

@@ -13,11 +13,13 @@ use crate::{
     },
     backend::{Command, ProcessEvent, Tunnel, TunnelDirection},
     catalog::{Category, Info, Operation, Report, operation, record},
+    system::ForwardPort,
     text::{excerpt, word},
 };
 
 /// An app that Android has frozen in the background accepts the connection, and never answers.
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
+const NONE_FOUND: &str = "found no page with WebView debugging on";
 const LONGEST_LIST: usize = 8 << 20;
 
 operation! {
@@ -63,7 +65,7 @@ impl Report for WebViewList {
                 view.pages.iter().flatten().map(|page| format!(" {} {}", excerpt(&page.title), excerpt(&page.url)));
             [head].into_iter().chain(pages).chain(view.pages.is_none().then(|| " did not answer".to_owned()))
         });
-        lines.reduce(|text, line| text + "\n" + &line).unwrap_or("no app has WebView debugging on".to_owned())
+        lines.reduce(|text, line| text + "\n" + &line).unwrap_or(NONE_FOUND.to_owned())
     }
 }
 
@@ -122,9 +124,13 @@ impl Operation for WebViews {
     const INFO: Info = Info::new("webviews", Category::Apps, Risk::Read).positional(1).may_change();
 
     async fn run(self, cx: &Context) -> Result<Outcome<WebViewList>> {
-        let (mut items, forwards) = (self.find(cx).await?, self.forward == Some(true));
+        let forwards = self.forward == Some(true);
+        if forwards {
+            cx.policy().admit(ForwardPort::INFO)?;
+        }
+        let mut items = self.find(cx).await?;
         if items.is_empty() && forwards {
-            return Err(Error::new(Code::NotFound, "no such app has WebView debugging on")
+            return Err(Error::new(Code::NotFound, NONE_FOUND)
                 .with_hint("the app must be running, and call WebView.setWebContentsDebuggingEnabled(true)"));
         } else if items.is_empty() {
             return Ok(Outcome::observed(WebViewList { items }));

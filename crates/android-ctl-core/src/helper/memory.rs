@@ -27,7 +27,15 @@ impl Memory {
         stored.unwrap_or_else(|| Self { build: build.to_owned(), ..Self::default() })
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    /// Another process may have found since that the helper works.
+    pub(super) fn check_anew(&mut self, store: &Store) -> Result<()> {
+        if self.check().is_err() {
+            *self = Self::load(store, &self.build);
+        }
+        self.check()
+    }
+
+    fn check(&self) -> Result<()> {
         match self.strikes >= STRIKES_OF_A_LASTING_FAILURE {
             true => Err(Lapse::Skipped.error(format!("is not tried on this build of Android, where {}", self.reason))),
             false => Ok(()),
@@ -69,6 +77,11 @@ mod tests {
         assert_eq!([(); 3].map(|()| lasts_after("a", Lapse::Failed.error("hung"))), [false, false, true]);
         assert!(Memory::load(&store, "b").check().is_ok());
         assert!(lasts_after("b", Lapse::Incompatible.error("is missing")));
+
+        let mut of_a_server = Memory::load(&store, "b");
+        assert!(of_a_server.check_anew(&store).is_err());
+        Memory::load(&store, "b").clear(&store);
+        assert!(of_a_server.check_anew(&store).is_ok());
 
         let long_ago = Some(SystemTime::now() - STRIKES_EXPIRE_AFTER);
         store

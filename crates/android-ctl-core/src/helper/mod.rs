@@ -42,9 +42,7 @@ pub(crate) enum Lapse {
 impl Lapse {
     pub(crate) fn error(self, why: impl std::fmt::Display) -> Error {
         let code = if self == Self::Skipped { Code::Unsupported } else { Code::CommandFailed };
-        Error::new(code, format!("the helper {why}"))
-            .with_hint("`doctor` tries it again; `--route shell` does without it")
-            .with_detail("helper", self)
+        Error::new(code, format!("the helper {why}")).with_hint("`doctor` tries it again").with_detail("helper", self)
     }
 
     pub(crate) fn of(error: &Error) -> Option<Self> {
@@ -117,7 +115,7 @@ impl Helper {
         if !identity.can_stream || !identity.can_move_files {
             return Err(Lapse::Skipped.error(format!("needs streams and files, which {} lacks", identity.backend)));
         }
-        let heed_memory = || if errand.insists { Ok(()) } else { locked(&self.memory).check() };
+        let heed_memory = || if errand.insists { Ok(()) } else { locked(&self.memory).check_anew(errand.store) };
         heed_memory()?;
         let survey = Survey::take(errand).await?;
         *locked(&self.memory) = Memory::load(errand.store, &survey.build);

@@ -37,6 +37,10 @@ pub struct Check {
 }
 
 impl Check {
+    pub(super) fn of_unwanted_helper() -> Self {
+        Self::new("helper", Err(Error::new(Code::Unsupported, "not tried, since the route is set to shell"))).optional()
+    }
+
     /// A check that found something, or failed.
     pub fn new(name: impl Into<String>, result: Result<String>) -> Self {
         let name = name.into();
@@ -111,8 +115,7 @@ async fn check_chain(cx: &Context, session: &Session) -> Vec<Check> {
 /// A failure is remembered by the read of the screen that follows, if the shell route does better.
 async fn check_helper(cx: &Context) -> Check {
     if cx.route_choice() == RouteChoice::Shell {
-        return Check::new("helper", Err(Error::new(Code::Unsupported, "not tried, since the route is set to shell")))
-            .optional();
+        return Check::of_unwanted_helper();
     }
     let tried = cx.on_route(RouteChoice::Helper).ask_helper(&[steps::read(false, false)]).await;
     if tried.is_ok() {

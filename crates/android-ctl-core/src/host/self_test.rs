@@ -6,7 +6,8 @@ use super::Check;
 use crate::{
     Call, Code, Context, Device, Error, Result,
     android::properties,
-    catalog::Operation,
+    apps::ListedApp,
+    catalog::{Listing, Operation},
     helper::Lapse,
     text::word,
     ui::{ImageFormat, RouteChoice},
@@ -16,27 +17,36 @@ use crate::{
 pub(super) async fn run(cx: &Context) -> Vec<Check> {
     let device = &cx.device;
     let mut checks = vec![Check::new("device", describe(cx).await)];
-    let helper = Trial { device, route: RouteChoice::Helper };
-    let started = Instant::now();
-    let start = cx.on_route(RouteChoice::Helper).ask_helper(&[]).await;
-    checks.push(helper.report("start", started, start.map(|_| "running".to_owned())));
-    if checks.iter().all(|check| check.ok) {
-        checks.extend(helper.screen_and_input().await);
-        let windows = device.screen().all_windows(true);
-        checks.push(helper.call("all windows", windows, |screen| format!("{} elements", screen.elements.len())).await);
-        checks.push(helper.call("clipboard", device.clipboard(), |_| "answers".to_owned()).await);
-        let labels = device.list_apps().system(true).labels(true).limit(10);
-        let named = |apps: &crate::catalog::Listing<crate::apps::ListedApp>| {
-            apps.items.iter().filter(|app| app.label.is_some()).count()
-        };
-        checks.push(helper.call("app labels", labels, |apps| format!("{} of {}", named(apps), apps.items.len())).await);
-        checks.push(
-            helper.call("release", device.release_ui(), |slot| slot.now.clone().unwrap_or("unknown".to_owned())).await,
-        );
-    }
+    checks.extend(try_helper(cx).await);
     let shell = Trial { device, route: RouteChoice::Shell };
     checks.extend(shell.screen_and_input().await);
     checks.push(shell.call("displays", device.displays(), |displays| displays.total.to_string()).await);
+    checks
+}
+
+async fn try_helper(cx: &Context) -> Vec<Check> {
+    let (device, started) = (&cx.device, Instant::now());
+    if cx.route_choice() == RouteChoice::Shell {
+        return vec![Check::of_unwanted_helper()];
+    }
+    let helper = Trial { device, route: RouteChoice::Helper };
+    let start = cx.on_route(RouteChoice::Helper).ask_helper(&[]).await;
+    let mut checks = vec![helper.report("start", started, start.map(|_| "running".to_owned()))];
+    if !checks.iter().all(|check| check.ok) {
+        return checks;
+    }
+    checks.extend(helper.screen_and_input().await);
+    if checks.iter().all(|check| check.ok || !check.required) {
+        cx.forgive_helper();
+    }
+    let windows = device.screen().all_windows(true);
+    checks.push(helper.call("all windows", windows, |screen| format!("{} elements", screen.elements.len())).await);
+    checks.push(helper.call("clipboard", device.clipboard(), |_| "answers".to_owned()).await);
+    let labels = device.list_apps().system(true).labels(true).limit(10);
+    let named = |apps: &Listing<ListedApp>| apps.items.iter().filter(|app| app.label.is_some()).count();
+    checks.push(helper.call("app labels", labels, |apps| format!("{} of {}", named(apps), apps.items.len())).await);
+    let release = helper.call("release", device.release_ui(), |slot| slot.now.clone().unwrap_or("unknown".to_owned()));
+    checks.push(release.await);
     checks
 }
 
@@ -79,13 +89,18 @@ impl Trial<'_> {
 
     fn report(&self, name: &str, started: Instant, result: Result<String>) -> Check {
         let time = format!("{} ms", started.elapsed().as_millis());
+        if result.as_ref().is_err_and(|error| [Code::Denied, Code::ApprovalRequired].contains(&error.code())) {
+            let skipped = Error::new(Code::Denied, format!("{name}: not tried, since the safety settings refuse it"));
+            return Check::new(self.route.to_string(), Err(skipped)).optional();
+        }
         let result = result.map(|finding| format!("{name}: {finding}, {time}")).map_err(|error| {
             // Other messages can quote the screen, or name an app.
             let is_impersonal = Lapse::of(&error).is_some()
                 || [Code::Unsupported, Code::InputBlocked, Code::Locked].contains(&error.code());
             let why = if is_impersonal { error.to_string() } else { error.code().to_string() };
             let told = Error::new(error.code(), format!("{name}: {why}, {time}"));
-            error.hint().filter(|_| is_impersonal).into_iter().fold(told, Error::with_hint)
+            let hint = if is_impersonal { error.hint() } else { Some("try again on the home screen") };
+            hint.into_iter().fold(told, Error::with_hint)
         });
         Check::new(self.route.to_string(), result)
     }

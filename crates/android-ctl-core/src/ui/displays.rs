@@ -33,8 +33,25 @@ async fn all(cx: &Context) -> Result<Vec<Display>> {
     Ok(found.into_iter().map(|(id, size)| Display { id, size, in_use: id == cx.device.display() }).collect())
 }
 
+pub(super) fn missing(id: u32) -> Error {
+    Error::new(Code::NotFound, format!("there is no display {id}"))
+        .with_hint("`displays` lists them, and show_config says whether a setting chose that one")
+}
+
+async fn find(cx: &Context, id: u32) -> Result<Display> {
+    all(cx).await?.into_iter().find(|display| display.id == id).ok_or_else(|| missing(id))
+}
+
+/// The display in use, if the device has it.
+pub(crate) async fn existing_display(cx: &Context) -> Result<u32> {
+    match cx.device.display() {
+        0 => Ok(0),
+        id => find(cx, id).await.map(|display| display.id),
+    }
+}
+
 operation! {
-    /// List the device's displays.
+    /// List the device's displays, such as a foldable's or a car's second screen.
     Displays as displays {}
 }
 
@@ -63,10 +80,7 @@ impl Operation for UseDisplay {
     const INFO: Info = Info::new("use_display", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Display>> {
-        let missing = || {
-            Error::new(Code::NotFound, format!("there is no display {}", self.id)).with_hint("`displays` lists them")
-        };
-        let display = all(cx).await?.into_iter().find(|display| display.id == self.id).ok_or_else(missing)?;
+        let display = find(cx, self.id).await?;
         if !cx.is_dry_run() {
             // Not in the middle of another call's action.
             cx.hold_turn().await?;

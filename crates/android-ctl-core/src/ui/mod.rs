@@ -10,7 +10,6 @@ mod read;
 mod release;
 pub(crate) mod route;
 
-pub(crate) use self::picture::check_capturable;
 pub use self::{
     act::{
         AnswerPermission, Clear, Direction, DoubleTap, Drag, Fill, Focus, HideKeyboard, LongPress, PermissionAnswer,
@@ -25,6 +24,7 @@ pub use self::{
     release::ReleaseUi,
     route::RouteChoice,
 };
+pub(crate) use self::{displays::existing_display, picture::check_capturable};
 use crate::catalog::Catalog;
 pub use crate::screen::Query;
 

@@ -40,7 +40,7 @@ impl Operation for Pinch {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         if !(1.0 / LARGEST_SCALE..=LARGEST_SCALE).contains(&self.scale) || self.scale == 1.0 {
-            return Err(Error::invalid("`scale` must be from 0.1 to 10, and not 1"));
+            return Err(Error::invalid("`scale` must be above 1 to zoom in or below 1 to zoom out, from 0.1 to 10"));
         }
         let target = self.target.as_deref().map(Target::parse).transpose()?;
         let (expected, duration) = (Expectation::parse(self.expect.as_deref())?, gesture_time(self.duration_ms, 400)?);

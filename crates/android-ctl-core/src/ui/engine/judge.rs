@@ -1,5 +1,7 @@
 //! Deciding what an action achieved. When in doubt, it is not verified.
 
+use std::sync::atomic::Ordering;
+
 use super::{Changes, Effect, Notice, NoticeKind, Reached, Sight, Ui};
 use crate::{
     Code, Element, Error, Outcome, Point, Result, Role, Verification,
@@ -161,6 +163,9 @@ impl Ui<'_> {
             let after = self.look().await?;
             let is_awaited =
                 expected.0.is_some() && expected.holds(&after)? != Some(true) && done.failures(&after).is_empty();
+            if is_awaited && after.notices().iter().any(|notice| notice.kind == NoticeKind::Toast) {
+                self.has_missed_a_toast.store(true, Ordering::Relaxed);
+            }
             if is_awaited && self.dismiss_popup(&after).await? {
                 wait.restart();
             } else if !is_awaited || !self.await_change(&after, &mut wait).await {
@@ -194,6 +199,9 @@ impl Ui<'_> {
                 let why = match (done.failures(after).first(), &after.screen) {
                     (Some(failure), _) => format!("did not appear: {}", failure.message),
                     (None, Err(unreadable)) => format!("could not be seen: {unreadable}"),
+                    (None, Ok(_)) if self.has_missed_a_toast.load(Ordering::Relaxed) => {
+                        "was not seen; a toast showed, whose text cannot be read on this route".to_owned()
+                    }
                     (None, Ok(_)) => format!("did not appear within {:.1?}", self.cx.patience()),
                 };
                 let error = Error::new(Code::ExpectationFailed, format!("after {}, {selector} {why}", done.action))

@@ -11,7 +11,10 @@ mod sight;
 mod target;
 
 use std::{
-    sync::{Mutex, atomic::AtomicUsize},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicUsize},
+    },
     time::Duration,
 };
 
@@ -52,6 +55,8 @@ pub(crate) struct Ui<'a> {
     /// What came back with the last input or wait, and serves as the next look.
     unseen: Mutex<Option<Reading>>,
     popups_tried: AtomicUsize,
+    /// Whether a toast was showing whose text could not be read.
+    has_missed_a_toast: AtomicBool,
 }
 
 impl<'a> Ui<'a> {
@@ -66,6 +71,7 @@ impl<'a> Ui<'a> {
             secret: None,
             unseen: Mutex::default(),
             popups_tried: AtomicUsize::new(0),
+            has_missed_a_toast: AtomicBool::new(false),
         }
     }
 

@@ -71,6 +71,9 @@ impl Operation for FollowScreen {
         let rate = Some(self.rate.unwrap_or(10)).filter(|rate| (1..=HIGHEST_RATE).contains(rate));
         let rate = rate.ok_or_else(|| Error::invalid(format!("`rate` must be from 1 to {HIGHEST_RATE}")))?;
         let order = Order::new(ImageFormat::Jpeg, self.max_size.unwrap_or(1024))?;
+        if !cx.is_watched() && !cx.is_dry_run() {
+            return Err(Error::invalid("frames go only to a stream").with_hint("use screenshot for one picture"));
+        }
         let (ui, mut ticks) = (Ui::reading(cx), interval(Duration::from_secs(1) / rate));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let (mut count, mut last) = (FrameCount { taken: 0, changed: 0 }, None::<Image>);

@@ -38,9 +38,7 @@ fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
     };
     let state = windows::parse_display(display, listed, displays, policy);
     if display != 0 && state.display.is_none() {
-        return Err(
-            Error::new(Code::NotFound, format!("there is no display {display}")).with_hint("`displays` lists them")
-        );
+        return Err(crate::ui::displays::missing(display));
     }
     Ok(state)
 }

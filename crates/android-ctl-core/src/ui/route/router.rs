@@ -42,7 +42,7 @@ impl FromStr for RouteChoice {
 
 pub(crate) fn needs_helper(what: &str) -> Error {
     Error::new(Code::Unsupported, format!("{what} needs the helper, and this call is on the shell route"))
-        .with_hint("use `--route auto`; `doctor` says whether the helper works")
+        .with_hint("the user's `--route` setting must be auto or helper; `doctor` says whether the helper works")
 }
 
 /// For an operation that only the helper can serve.
