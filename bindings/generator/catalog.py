@@ -7,7 +7,7 @@ from typing import Any
 Schema = dict[str, Any]
 
 # What a package's own methods and options are called.
-RESERVED = {"call", "plan", "close", "find", "can_keep", "timeout", "reason", "signal"}
+RESERVED = {"call", "plan", "close", "find", "can_keep", "start_session", "end_session", "timeout", "reason", "signal"}
 # The operation behind each stream, and the type of its items.
 STREAMS = {
     "stream_logs": ("follow_logs", "LogEntry"),

@@ -2,7 +2,7 @@
 
 use android_ctl_core::{
     ApprovalRequest, Code, Evidence, Plan, Risk, Role, Safety, Verification,
-    catalog::{Catalog, Entry, written_schema},
+    catalog::{Entry, written_schema},
     ui::Frame,
 };
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ fn describe(entry: &Entry) -> Value {
 }
 
 fn main() {
-    let operations: Vec<_> = Catalog::default().entries().iter().map(describe).collect();
+    let operations: Vec<_> = android_ctl_flow::catalog().entries().iter().map(describe).collect();
     let types = [
         written_schema::<ApprovalRequest>(),
         written_schema::<Code>(),

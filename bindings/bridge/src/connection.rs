@@ -7,6 +7,7 @@ use std::{
 };
 
 use android_ctl_core::{Code, Error, Lease, Result, Session, Standing};
+use android_ctl_flow::Recorder;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -31,6 +32,7 @@ pub(crate) struct Shared {
     pub(crate) jobs: TaskTracker,
     wishes: Result<Wishes>,
     held: Mutex<Option<Held>>,
+    pub(crate) recorder: Mutex<Option<Recorder>>,
 }
 
 #[derive(Clone)]
@@ -51,6 +53,7 @@ impl Connection {
             jobs: TaskTracker::new(),
             wishes: parse(options, "options"),
             held: Mutex::default(),
+            recorder: Mutex::default(),
         });
         process.register(&shared);
         Ok(Self(shared))
@@ -114,6 +117,7 @@ impl Shared {
         if let Some(closing) = self.let_go() {
             _ = closing.await;
         }
+        locked(&self.recorder).take();
     }
 
     /// In a task of its own, so that the device is tidied before its lease ends, whatever becomes of the caller.
@@ -132,8 +136,8 @@ impl Drop for Shared {
         if self.process.is_current() {
             self.let_go();
         } else {
-            // Its sockets are the parent's too, which still uses them.
-            std::mem::forget(std::mem::take(&mut self.held));
+            // Its sockets and files are the parent's too, which still uses them.
+            std::mem::forget((std::mem::take(&mut self.held), std::mem::take(&mut self.recorder)));
         }
     }
 }

@@ -60,8 +60,12 @@ impl Rules {
 }
 
 impl Wishes {
+    pub(crate) fn config(&self) -> Result<Config> {
+        self.project.as_ref().map_or_else(Config::discover, Config::of_project)
+    }
+
     fn options(&self, catalog: &Catalog) -> Result<(Options, Config)> {
-        let mut config = self.project.as_ref().map_or_else(Config::discover, Config::of_project)?;
+        let mut config = self.config()?;
         let given =
             [("device", &self.device), ("server", &self.server), ("backend", &self.backend), ("route", &self.route)];
         for (name, value) in given {

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use android_ctl_core::{
     Result,
     catalog::{CallOptions, Envelope},
+    default_state_folder,
 };
+use android_ctl_flow::Recorder;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::{
     connection::Shared,
     job::Outbox,
+    locked,
     message::Said,
     options::{Search, duration},
 };
@@ -25,6 +28,8 @@ pub(crate) enum Request {
     CanKeep,
     AddPopupHandler { when: String, tap: String },
     ClearPopupHandlers,
+    StartSession { name: String, trace: bool },
+    EndSession { failure: Option<String>, discard: bool },
     Close,
 }
 
@@ -58,6 +63,17 @@ impl Request {
                 shared.session()?.device().await?.clear_popup_handlers();
                 Value::Null
             }
+            Self::StartSession { name, trace } => {
+                let recorder =
+                    Recorder::new(default_state_folder()?, &name).project(shared.wishes()?.config()?.project());
+                locked(&shared.recorder).replace(if trace { recorder.tracing() } else { recorder });
+                Value::Null
+            }
+            Self::EndSession { failure, discard } => match locked(&shared.recorder).take() {
+                Some(recorder) if discard => recorder.discard().map(|()| Value::Null)?,
+                Some(recorder) => recorder.finish(failure.as_deref())?.map(|ended| ended.id).into(),
+                None => Value::Null,
+            },
             Self::Close => {
                 shared.close().await;
                 Value::Null
@@ -73,6 +89,7 @@ impl Call {
         let mut options = CallOptions::default();
         (options.dry_run, options.timeout, options.reason) = (self.dry_run, duration(self.timeout_ms)?, self.reason);
         options.standing = shared.standing.clone();
+        options.observer = locked(&shared.recorder).clone().map(|recorder| Arc::new(recorder) as _);
         if shared.wishes()?.has_approver {
             options.approver = Some(outbox.clone());
         }

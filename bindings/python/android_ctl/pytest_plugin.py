@@ -64,6 +64,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         group.addoption(f"--android-{name}", action="append", default=[], help=f"{meaning} (can be repeated)")
     group.addoption("--android-app", metavar="PACKAGE", help="the app under test; default: the project's")
     group.addoption("--android-output", default="android-ctl-output", help="the folder for records of failures")
+    group.addoption(
+        "--android-trace",
+        choices=["failures", "off"],
+        default="failures",
+        help="by default each test is traced, which costs two screenshots a step, and a failure's trace is kept",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -79,18 +85,21 @@ def android_options() -> dict[str, Any]:
 
 
 @pytest.fixture
-def android_device(pytestconfig: pytest.Config, android_options: dict[str, Any]) -> Iterator[Device]:
+def android_device(request: pytest.FixtureRequest, pytestconfig: pytest.Config, android_options: dict[str, Any]) -> Iterator[Device]:
     """A device that no other test is using. One that has stopped answering is exchanged before the next test."""
     keeper = pytestconfig.stash[_KEEPER]
     if not (keeper.device and keeper.options == android_options and keeper.device.can_keep()):
         keeper.release()
         keeper.device, keeper.options = _prepared(pytestconfig, android_options), dict(android_options)
     keeper.is_in_use = True
+    if pytestconfig.getoption("android_trace") != "off":
+        keeper.device.start_session(request.node.name, trace=True)
     yield keeper.device
     keeper.is_in_use = False
     # The test may have closed it.
     with contextlib.suppress(errors.InvalidInputError):
         keeper.device.clear_popup_handlers()
+        keeper.device.end_session(discard=True)
 
 
 def _prepared(config: pytest.Config, options: dict[str, Any]) -> Device:
@@ -177,7 +186,9 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     keeper = item.config.stash[_KEEPER]
     if report.failed and keeper.device and keeper.is_in_use:
         output = item.config.invocation_params.dir / item.config.getoption("android_output")
-        found = [("device", keeper.device.serial), *record(keeper.device, output / folder_for(item.name, item.nodeid))]
+        failure = getattr(getattr(report.longrepr, "reprcrash", None), "message", None) or "the test failed"
+        saved = record(keeper.device, output / folder_for(item.name, item.nodeid), failure)
+        found = [("device", keeper.device.serial), *saved]
         report.sections.append(("android-ctl", "\n".join(f"{name}: {value}" for name, value in found)))
         # A JUnit file takes its properties from the last report of a test.
         item.user_properties.extend((f"android_{name}", value) for name, value in found)

@@ -14,6 +14,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     interrupt::{self, interruptible},
     live::Live,
+    recording,
     settings::{Caller, Chosen, Settings},
 };
 
@@ -33,13 +34,16 @@ pub(crate) async fn run(
         true => ("submit_task", json!({"operation": name, "arguments": arguments})),
         false => (name, arguments.into()),
     };
+    let category = catalog.entry(name)?.info.category;
+    let is_recorded = category != Category::Safety && !settings.background;
+    let recorder = if is_recorded { recording::for_call(settings, name)? } else { None };
     // A broken configuration must not keep anyone from halting.
-    let chosen = match catalog.entry(name)?.info.category {
+    let chosen = match category {
         Category::Safety => {
             let options = Options::default().state_folder(default_state_folder()?);
             Chosen::One(Session::new(AdbConnector::new(&Config::default(), None)?, options))
         }
-        _ => interruptible(settings.choose(Caller::Person)).await?,
+        _ => interruptible(settings.choose(Caller::Person, recorder.clone())).await?,
     };
     let mut options = CallOptions::default();
     options.dry_run = settings.dry_run;
@@ -68,13 +72,19 @@ pub(crate) async fn run(
             }
         }
     };
+    let mut failure = None;
     let ending = match ending {
         Some(early) => {
             drop((running, live));
             early
         }
-        None => Ok(live.conclude(&running.outcome().await)),
+        None => {
+            let envelope = running.outcome().await;
+            failure = envelope.result().err().map(Error::to_string);
+            Ok(live.conclude(&envelope))
+        }
     };
     chosen.close().await;
+    recording::finish(recorder.as_ref(), failure.as_deref());
     ending
 }

@@ -7,12 +7,13 @@ pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
 const GREEN: Style = AnsiColor::Green.on_default();
 const BOLD: Style = Style::new().bold();
 
-const OPENINGS: [(&str, Style); 11] = [
+const OPENINGS: [(&str, Style); 12] = [
     ("verified", GREEN),
     ("passed", GREEN),
     ("ok", GREEN),
     ("NOT verified", YELLOW),
     ("note:", YELLOW),
+    ("warning", YELLOW),
     ("error", RED),
     ("failed", RED),
     ("crashed", RED),

@@ -18,9 +18,9 @@ use clap::ArgMatches;
 use serde_json::{Map, Value};
 
 use crate::{
-    agent, call, demo, grammar,
+    agent, call, demo, flows, grammar,
     interrupt::interruptible,
-    mcp, output, oversee,
+    mcp, output, oversee, recording,
     settings::{Caller, Chosen, Settings},
 };
 
@@ -37,6 +37,7 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         ("demo", _) => return demo::run(&catalog, settings.format).await,
         ("mcp", _) => return mcp::run(catalog, given, settings).await,
         ("serve", _) => return mcp::serve(catalog, given, settings).await,
+        ("run", _) => return flows::run(catalog, given, settings).await,
         ("agent", _) => return agent::run(&catalog, given, settings),
         ("approvals", _) => return oversee::approvals(settings).await,
         ("handoff", _) => return oversee::handoff(given, settings).await,
@@ -54,13 +55,10 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
             let arguments = interruptible(json_arguments(text("arguments"))).await?;
             return call::run(&catalog, text("operation").unwrap_or_default(), arguments, settings).await;
         }
-        ("config", Some((verb, given))) => (
-            grammar::CONFIG_COMMANDS
-                .into_iter()
-                .find(|(name, _)| *name == verb)
-                .map_or(verb, |(_, operation)| operation),
-            given,
-        ),
+        ("problems", _) if let Some(id) = text("session") => {
+            return call::run(&catalog, "session_problems", Map::from_iter([("id".into(), id.into())]), settings).await;
+        }
+        (_, Some((verb, given))) => (grammar::operation_under(name, verb), given),
         _ => (name, given),
     };
     let arguments = grammar::arguments_of(catalog.entry(name)?, given).map_err(invalid)?;
@@ -72,7 +70,7 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
 
 async fn work(catalog: &Catalog, settings: &Settings) -> Result<u8> {
     let job: Job = serde_json::from_reader(io::stdin().lock()).map_err(|_| invalid("the input is not a task"))?;
-    match settings.choose(Caller::Person).await? {
+    match settings.choose(Caller::Person, recording::for_call(settings, job.operation())?).await? {
         Chosen::One(session) => job.run(catalog, &session).await.map(|()| 0),
         Chosen::Several(_) => Err(invalid("a task has one device")),
     }

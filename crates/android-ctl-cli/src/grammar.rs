@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 /// Carries out the task that is on its input.
 pub(crate) const WORKER: &str = "run-submitted-task";
 
-const SHORT_NAMES: [(&str, &str); 9] = [
+const SHORT_NAMES: [(&str, &str); 10] = [
     ("find_all", "find"),
     ("expect_element", "expect"),
     ("type_text", "type"),
@@ -19,6 +19,7 @@ const SHORT_NAMES: [(&str, &str); 9] = [
     ("stop_app", "stop"),
     ("restart_app", "restart"),
     ("list_files", "ls"),
+    ("session_context", "context"),
 ];
 
 const EXAMPLES: &str = "\
@@ -28,6 +29,8 @@ Examples:
   android-ctl tap \"Sign in\" --expect Welcome
   android-ctl install app-debug.apk --device all
   android-ctl problems com.example.shop
+  android-ctl dev -- npm start
+  android-ctl run sign-in.yaml --trace
 
 Exit codes: 0 done, 1 failed, 2 bad usage, 3 refused, 4 no device. An action that exits with 0
 can still be NOT verified; --expect makes it fail unless something appears.";
@@ -87,13 +90,20 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
         .arg(Arg::new("operation").value_name("OPERATION").required(true).help("Its name, such as type_text"))
         .arg(Arg::new("arguments").value_name("JSON").help("A JSON object, or - to read one from stdin"));
     let [mcp, serve] = crate::mcp::commands(catalog);
-    let renamed = |name: &'static str, operation| {
-        catalog.entry(operation).map(|entry| for_operation(entry).name(name).alias(None::<&str>))
+    let under = |group: &'static str| {
+        let members = GROUPED.into_iter().filter(move |(other, ..)| *other == group);
+        members.flat_map(|(_, name, operation)| {
+            catalog.entry(operation).map(|entry| for_operation(entry).name(name).alias(None::<&str>))
+        })
     };
+    let sessions = Command::new("sessions")
+        .about("Read saved sessions (list, show, events, problems), or make a trace or a test of one (trace, export)")
+        .subcommand_required(true)
+        .subcommands(under("sessions"));
     let config = Command::new("config")
         .about("Show the configuration (show), name a device (add), or print the file's JSON Schema (schema)")
         .subcommand_required(true)
-        .subcommands(CONFIG_COMMANDS.into_iter().flat_map(|(name, operation)| renamed(name, operation)))
+        .subcommands(under("config"))
         .subcommand(Command::new("schema").about("Print a JSON Schema for android-ctl.toml"));
     let completions = Command::new("completions")
         .about("Print a completion script for a shell")
@@ -103,6 +113,8 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
     let [approvals, handoff] = crate::oversee::commands();
     vec![
         demo,
+        crate::flows::command(),
+        sessions,
         config,
         call,
         mcp,
@@ -116,8 +128,24 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
     ]
 }
 
-/// The commands under `config`, and their operations.
-pub(crate) const CONFIG_COMMANDS: [(&str, &str); 2] = [("show", "show_config"), ("add", "save_profile")];
+/// The operations that are also a command under another.
+const GROUPED: [(&str, &str, &str); 8] = [
+    ("config", "show", "show_config"),
+    ("config", "add", "save_profile"),
+    ("sessions", "list", "list_sessions"),
+    ("sessions", "show", "show_session"),
+    ("sessions", "events", "session_events"),
+    ("sessions", "problems", "session_problems"),
+    ("sessions", "trace", "save_trace"),
+    ("sessions", "export", "export_session"),
+];
+
+pub(crate) fn operation_under<'a>(group: &str, verb: &'a str) -> &'a str {
+    GROUPED
+        .into_iter()
+        .find(|(other, name, _)| (*other, *name) == (group, verb))
+        .map_or(verb, |(.., operation)| operation)
+}
 
 fn for_operation(entry: &Entry) -> Command {
     let name = entry.info.name;
@@ -132,6 +160,17 @@ fn for_operation(entry: &Entry) -> Command {
         .about(entry.summary.trim_end_matches('.').to_owned())
         .long_about(format!("{}\n\nLeast risk: {}", entry.help, entry.info.risk))
         .args(arguments)
+        .args((name == "problems").then(|| {
+            let session =
+                Arg::new("session").long("session").value_name("ID").num_args(0..=1).default_missing_value("last");
+            session.help("Read a saved session, and no device").conflicts_with_all([
+                "package",
+                "--package",
+                "--since",
+                "--logged",
+                "--limit",
+            ])
+        }))
 }
 
 fn flag_id(parameter: &Parameter) -> String {
@@ -164,6 +203,10 @@ fn for_parameter(entry: &Entry, parameter: &Parameter, is_positional: bool) -> V
     };
     let flag = described(flag_id(parameter), true).long(parameter.name.replace('_', "-"));
     match is_positional {
+        // A program and its arguments follow `--`.
+        false if parameter.name == "command" && parameter.kind == Kind::List => {
+            vec![described(flag_id(parameter), true).last(true).num_args(1..)]
+        }
         false => vec![flag.required(parameter.required)],
         // The first word may turn out not to be the package.
         true if entry.info.for_app && entry.info.positional > 1 => {

@@ -5,6 +5,7 @@ mod call;
 mod colour;
 mod commands;
 mod demo;
+mod flows;
 mod grammar;
 mod interrupt;
 mod live;
@@ -12,11 +13,12 @@ mod mcp;
 mod output;
 mod oversee;
 mod prompt;
+mod recording;
 mod settings;
 
 use std::ffi::OsString;
 
-use android_ctl_core::{Code, Error, catalog::Catalog};
+use android_ctl_core::{Code, Error};
 
 /// Runs the command with these arguments, the first being the program's name, and returns its exit code.
 ///
@@ -31,7 +33,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 /// agent's configuration. Empty, it stands for this process's own program.
 pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let (arguments, catalog): (Vec<OsString>, _) =
-        (arguments.into_iter().map(Into::into).collect(), Catalog::default());
+        (arguments.into_iter().map(Into::into).collect(), android_ctl_flow::catalog());
     let matches = match grammar::parse(&catalog, &arguments) {
         Ok(matches) => matches,
         Err(error) => return output::usage(&error, &arguments),

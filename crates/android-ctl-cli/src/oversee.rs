@@ -60,7 +60,7 @@ pub(crate) async fn handoff(given: &ArgMatches, settings: &Settings) -> Result<u
     if !is_ending || settings.dry_run {
         require_a_person("handoff", settings)?;
     }
-    let Chosen::One(session) = settings.choose(Caller::Person).await? else {
+    let Chosen::One(session) = settings.choose(Caller::Person, None).await? else {
         return Err(invalid("a hand-off is for one device"));
     };
     let device = session.device().await.map_err(|error| match is_ending {

@@ -15,6 +15,7 @@ use android_ctl_core::{
     tasks::Detached,
     termux::Dialog,
 };
+use android_ctl_flow::Recorder;
 use android_ctl_virtual::VirtualPhone;
 use clap::{
     Arg, ArgAction, ArgMatches,
@@ -23,7 +24,7 @@ use clap::{
     value_parser,
 };
 
-use crate::{grammar::WORKER, output::Format, prompt::Terminal};
+use crate::{grammar::WORKER, output::Format, prompt::Terminal, recording::OUTPUT};
 
 /// The flags that override a setting of the configuration.
 const OVERRIDES: [&str; 8] = ["device", "backend", "route", "display", "server", "safety", "timeout", "variant"];
@@ -45,6 +46,7 @@ pub(crate) struct Settings {
     pub(crate) allow_destructive: bool,
     pub(crate) dry_run: bool,
     pub(crate) background: bool,
+    pub(crate) trace: bool,
     pub(crate) format: Format,
     pub(crate) verbose: bool,
 }
@@ -122,6 +124,7 @@ pub(crate) fn flags() -> Vec<Arg> {
         switch(inherited("non-interactive", "Never ask: refuse what needs approval")),
         switch(global("dry-run", "Show the risk, the decision and the commands, and change nothing")),
         switch(global("allow-destructive", "Approve destructive actions in advance")),
+        switch(inherited("trace", "Record the screen and the log at each step, and write them as an HTML file")),
         switch(inherited("verbose", "Log each device command to stderr").short('v')),
     ]
 }
@@ -151,19 +154,20 @@ impl Settings {
             allow_destructive: matches.get_flag("allow-destructive"),
             dry_run: matches.get_flag("dry-run"),
             background: matches.get_flag("background"),
+            trace: matches.get_flag("trace"),
             format: Format::named(format.unwrap_or_default()),
             verbose: matches.get_flag("verbose"),
         }
     }
 
-    pub(crate) async fn choose(&self, caller: Caller) -> Result<Chosen> {
+    pub(crate) async fn choose(&self, caller: Caller, recorder: Option<Recorder>) -> Result<Chosen> {
         let ways = [self.overrides.iter().any(|(name, _)| *name == "device"), self.transport_id.is_some(), self.last];
         if ways.into_iter().filter(|is_used| *is_used).count() > 1 {
             return Err(Error::new(Code::InvalidInput, "give only one of --device, --transport-id and --last"));
         }
         let config = self.config()?;
         let state = default_state_folder()?;
-        let options = self.options(&caller, &config, &state);
+        let options = recorder.into_iter().fold(self.options(&caller, &config, &state), Options::observer);
         let session = |name: Option<&str>| self.session(&caller, &config, options.clone(), &state, name);
         let names = match config.device().filter(|_| !self.last && self.transport_id.is_none()) {
             Some(all) if all.eq_ignore_ascii_case("all") => Backends::new(AdbConnector::new(&config, None)?, &options)
@@ -204,6 +208,16 @@ impl Settings {
         !self.non_interactive && stdin().is_terminal() && stderr().is_terminal()
     }
 
+    pub(crate) fn policy_of_a_person(&self, config: &Config) -> Policy {
+        let policy = config.apply_to(Policy::person());
+        if self.allow_destructive { policy.allow_destructive() } else { policy }
+    }
+
+    /// Nothing is written in a project that was merely found.
+    pub(crate) fn output_of_an_agent(&self, state: &Path) -> PathBuf {
+        self.project.as_ref().map_or(state.join("output"), |project| project.join(OUTPUT))
+    }
+
     fn options(&self, caller: &Caller, config: &Config, state: &Path) -> Options {
         let options = Options::default().state_folder(state).config(config.clone());
         let options = config.timeout().into_iter().fold(options, Options::timeout);
@@ -213,15 +227,12 @@ impl Settings {
             Dialog::available().filter(|_| !self.non_interactive).into_iter().fold(options, Options::approver);
         match caller {
             Caller::Person => {
-                let policy = config.apply_to(Policy::person());
-                let options = options.policy(if self.allow_destructive { policy.allow_destructive() } else { policy });
+                let options = options.policy(self.policy_of_a_person(config));
                 if self.can_ask() { options.approver(Terminal::OWN) } else { options }
             }
             Caller::Agent { has_shell } => {
-                // Nothing is written in a project that was merely found.
-                let output =
-                    self.project.as_ref().map_or(state.join("output"), |project| project.join("android-ctl-output"));
-                let policy = config.project().into_iter().fold(config.apply_to(Policy::agent(output)), Policy::project);
+                let policy = config.apply_to(Policy::agent(self.output_of_an_agent(state)));
+                let policy = config.project().into_iter().fold(policy, Policy::project);
                 options.policy(if *has_shell { policy.allow_shell() } else { policy })
             }
         }
@@ -267,7 +278,12 @@ impl Settings {
         let choice = device
             .map(|name| format!("--device={name}"))
             .or(self.transport_id.map(|id| format!("--transport-id={id}")));
-        let switches = [(self.last, "--last"), (self.allow_destructive, "--allow-destructive"), (true, WORKER)];
+        let switches = [
+            (self.last, "--last"),
+            (self.allow_destructive, "--allow-destructive"),
+            (self.trace, "--trace"),
+            (true, WORKER),
+        ];
         let switches = switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, word)| word.to_owned());
         let project = self.project.iter().flat_map(|project| ["--project".into(), project.into()]);
         project.chain(overrides.chain(choice).chain(switches).map(OsString::from)).collect()

@@ -130,7 +130,8 @@ impl Error {
         Self::new(Code::Io, format!("cannot {verb} the local side of a transfer: {cause}"))
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    /// An error of [`Code::InvalidInput`].
+    pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(Code::InvalidInput, message)
     }
 
@@ -148,7 +149,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_view(mut self, view: impl Into<String>) -> Self {
+    /// Adds lines for a reader, which the text of the envelope shows below the message.
+    #[must_use]
+    pub fn with_view(mut self, view: impl Into<String>) -> Self {
         self.0.view = Some(view.into()).filter(|view| !view.is_empty());
         self
     }
@@ -161,6 +164,11 @@ impl Error {
     /// Whether the device could not be reached, as opposed to having answered badly.
     pub(crate) fn is_link_failure(&self) -> bool {
         matches!(self.code(), Code::Disconnected | Code::NoDevice | Code::AdbUnavailable | Code::Timeout)
+    }
+
+    /// Whether it is not there at all, as opposed to being slow.
+    pub(crate) fn is_lost_device(&self) -> bool {
+        self.is_link_failure() && self.code() != Code::Timeout
     }
 
     /// Says that the failure is known to have left things as they were.

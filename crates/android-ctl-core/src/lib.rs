@@ -26,6 +26,7 @@ pub mod apps;
 pub mod backend;
 pub mod catalog;
 pub mod config;
+pub mod dev;
 mod device;
 pub mod diagnostics;
 mod error;
@@ -34,6 +35,7 @@ mod geometry;
 mod helper;
 pub mod host;
 pub mod logs;
+pub mod observe;
 mod outcome;
 pub mod oversight;
 mod platform;
@@ -59,10 +61,11 @@ pub use self::{
     geometry::{Point, Rect, Size},
     host::{Check, Connector, DeviceEntry, Fleet, Lease, Pool, Session},
     outcome::{Evidence, Outcome, Verification},
+    platform::create_private_folder,
     policy::{Answer, ApprovalRequest, Approver, Decision, Policy, Risk, Safety, Standing},
     screen::{Element, Role, Screen},
     state::default_state_folder,
-    text::quoted,
+    text::{closest, for_terminal, quoted},
     ui::{Locator, expect},
 };
 

@@ -42,8 +42,8 @@ pub(crate) fn private(options: &mut std::fs::OpenOptions) -> &mut std::fs::OpenO
     options
 }
 
-/// As [`private`], for a folder and any missing parents.
-pub(crate) fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
+/// Makes a folder, and any missing parents, that other users cannot enter.
+pub fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -53,10 +53,27 @@ pub(crate) fn create_private_folder(folder: &std::path::Path) -> std::io::Result
 /// Kills a program that was [detached](detach), with all that it started.
 pub(crate) fn kill_detached(program: &mut tokio::process::Child) {
     #[cfg(unix)]
-    if let Some(leader) = program.id().and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)) {
-        _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+    signal_group(program, rustix::process::Signal::KILL);
+    #[cfg(windows)]
+    if let Some(id) = program.id() {
+        _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
     }
     _ = program.start_kill();
+}
+
+/// The same, but where the system has a way, they may tidy up first.
+pub(crate) fn ask_detached_to_end(program: &mut tokio::process::Child) {
+    #[cfg(unix)]
+    signal_group(program, rustix::process::Signal::TERM);
+    #[cfg(not(unix))]
+    kill_detached(program);
+}
+
+#[cfg(unix)]
+fn signal_group(program: &tokio::process::Child, signal: rustix::process::Signal) {
+    if let Some(leader) = program.id().and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)) {
+        _ = rustix::process::kill_process_group(leader, signal);
+    }
 }
 
 /// A new pseudo-terminal: what is written to it, and the side that a program is given.

@@ -39,7 +39,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Lines as they stand, but for the characters that would drive a terminal.
-pub(crate) fn for_terminal(text: &str) -> String {
+pub fn for_terminal(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
         match c {
@@ -103,7 +103,7 @@ pub(crate) fn wire_name(variant: &impl Serialize) -> String {
 }
 
 /// The candidate that `given` is most likely a misspelling of.
-pub(crate) fn closest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given: String = given.chars().take(100).flat_map(char::to_lowercase).collect();
     candidates
         .into_iter()

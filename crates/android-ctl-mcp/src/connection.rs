@@ -1,6 +1,8 @@
 //! Answering one client's requests.
 
-use android_ctl_core::Standing;
+use std::sync::{Arc, OnceLock};
+
+use android_ctl_core::{Standing, catalog::CallOptions, observe::Observer};
 use axum::http::request::Parts;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -38,13 +40,14 @@ type Reply<T> = Result<T, ErrorData>;
 pub(crate) struct Connection {
     server: Server,
     standing: Standing,
+    observer: OnceLock<Arc<dyn Observer>>,
     /// Granted in order of asking.
     turn: Mutex<()>,
 }
 
 impl Connection {
     pub(crate) fn to(server: Server) -> Self {
-        Self { server, standing: Standing::default(), turn: Mutex::default() }
+        Self { server, standing: Standing::default(), observer: OnceLock::new(), turn: Mutex::default() }
     }
 
     /// rmcp starts every request at once, and only signals a cancellation. Dropping the work is what stops it.
@@ -54,6 +57,14 @@ impl Connection {
             () = context.ct.cancelled() => Err(ErrorData::internal_error("the request was cancelled", None)),
             reply = async { let _turn = self.turn.lock().await; work.await } => reply,
         }
+    }
+
+    fn options(&self, request: &Request, context: &Context) -> CallOptions {
+        let (mut options, new_observer) = (request.options(), self.server.new_observer.as_deref());
+        options.standing = self.standing.clone();
+        options.observer =
+            new_observer.filter(|_| !is_stateless(context)).map(|new| self.observer.get_or_init(new).clone());
+        options
     }
 
     async fn call(&self, call: CallToolRequestParams, context: &Context) -> Reply<CallToolResponse> {
@@ -69,7 +80,7 @@ impl Connection {
         }
         let (mut job, mut unanswered) = match call.request_state {
             Some(state) => self.server.parking.resume(&state, &request, call.input_responses)?,
-            None => (Job::start(&self.server, request, self.standing.clone(), can_show_forms(context)), None),
+            None => (Job::start(&self.server, self.options(&request, context), request, can_show_forms(context)), None),
         };
         loop {
             let question = match unanswered.take() {
@@ -137,7 +148,7 @@ impl ServerHandler for Connection {
     }
 
     async fn list_resource_templates(&self, _: Page, _: Context) -> Reply<ListResourceTemplatesResult> {
-        Ok(ListResourceTemplatesResult::with_all_items(vec![resources::template()]))
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates(&self.server)))
     }
 
     async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Reply<ReadResourceResponse> {

@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use android_ctl_core::{Answer, ApprovalRequest, Approver, Code, Error, News, Standing, Update, catalog::Envelope};
+use android_ctl_core::{
+    Answer, ApprovalRequest, Approver, Code, Error, News, Update,
+    catalog::{CallOptions, Envelope},
+};
 use async_trait::async_trait;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
@@ -60,10 +63,9 @@ impl Approver for Relay {
 }
 
 impl Job {
-    pub(crate) fn start(server: &Server, request: Request, standing: Standing, can_ask: bool) -> Self {
+    pub(crate) fn start(server: &Server, mut options: CallOptions, request: Request, can_ask: bool) -> Self {
         let ((report, progress), (relay, questions)) = (mpsc::channel(BACKLOG), mpsc::unbounded_channel());
-        let (mut options, Request { name, arguments, .. }) = (request.options(), request.clone());
-        options.standing = standing;
+        let Request { name, arguments, .. } = request.clone();
         if can_ask && server.elicits {
             options.approver = Some(Arc::new(Relay(relay)));
         }

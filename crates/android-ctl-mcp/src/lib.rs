@@ -12,6 +12,7 @@ mod prompts;
 mod request;
 mod resources;
 mod server;
+mod sessions;
 mod stdio;
 mod tools;
 mod wire;

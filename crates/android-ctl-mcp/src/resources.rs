@@ -1,4 +1,4 @@
-//! What a client can read without a tool: the devices, and each operation's help.
+//! What a client can read without a tool: the devices, saved sessions, and each operation's help.
 
 use android_ctl_core::catalog::{CallOptions, Entry};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -11,7 +11,7 @@ use rmcp::{
 };
 use serde_json::json;
 
-use crate::{Server, tools};
+use crate::{Server, sessions, tools};
 
 const HELP: &str = "android-ctl://tools/";
 const HELP_TEMPLATE: &str = "android-ctl://tools/{name}";
@@ -33,6 +33,7 @@ fn offered(server: &Server) -> impl Iterator<Item = &Entry> {
 fn all(server: &Server) -> impl Iterator<Item = (Resource, Source<'_>)> {
     let names = server.device_names();
     let mut calls = vec![("devices".to_owned(), "devices", None)];
+    calls.push((sessions::PATH.to_owned(), sessions::LIST, None));
     calls.extend(names.is_empty().then(|| ("device".to_owned(), "device_info", None)));
     calls.extend(
         names.into_iter().map(|name| {
@@ -56,14 +57,19 @@ pub(crate) fn list(server: &Server) -> Vec<Resource> {
     all(server).map(|(resource, _)| resource.with_mime_type(TEXT)).collect()
 }
 
-pub(crate) fn template() -> ResourceTemplate {
-    ResourceTemplate::new(HELP_TEMPLATE, "tool help").with_description("A tool's full help.").with_mime_type(TEXT)
+pub(crate) fn templates(server: &Server) -> Vec<ResourceTemplate> {
+    let help = ResourceTemplate::new(HELP_TEMPLATE, "tool help").with_description("A tool's full help.");
+    [help].into_iter().chain(sessions::templates(server)).map(|template| template.with_mime_type(TEXT)).collect()
 }
 
 pub(crate) async fn read(server: &Server, uri: &str) -> Result<ReadResourceResult, ErrorData> {
     let found = all(server).find(|(resource, _)| resource.uri == uri);
     let text = match found.map(|(_, source)| source) {
-        None => return Err(ErrorData::resource_not_found("there is no such resource", Some(json!({"uri": uri})))),
+        None => {
+            let missing = |why: &str| ErrorData::resource_not_found(why.to_owned(), Some(json!({"uri": uri})));
+            let page = sessions::read(server, uri).await.ok_or_else(|| missing("there is no such resource"))?;
+            page.map_err(|error| missing(error.message()))?
+        }
         Some(Source::Help(entry)) => tools::describe(entry, true),
         Some(Source::Call { operation, device }) => {
             let arguments = JsonObject::from_iter(device.map(|name| (tools::DEVICE.to_owned(), name.into())));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use android_ctl_core::{
     Code, Error, Fleet, Policy, Result, Session,
     catalog::{CallOptions, Catalog, Envelope},
+    observe::Observer,
 };
 use rmcp::model::{JsonObject, Tool};
 use serde_json::{Value, json};
@@ -18,6 +19,7 @@ pub struct Server {
     /// Not in `shared`, which a parked call holds, so that such calls end with the server.
     pub(crate) parking: Arc<Parking>,
     pub(crate) elicits: bool,
+    pub(crate) new_observer: Option<Arc<dyn Fn() -> Arc<dyn Observer> + Send + Sync>>,
 }
 
 pub(crate) struct Shared {
@@ -64,13 +66,19 @@ impl Server {
         policy.check_names(&catalog)?;
         let (listed, tools) = (tools.list(&catalog, &policy, &devices.names())?, tools.clone());
         let shared = Arc::new(Shared { catalog, policy, listed, devices, tools });
-        Ok(Self { shared, parking: Arc::default(), elicits: true })
+        Ok(Self { shared, parking: Arc::default(), elicits: true, new_observer: None })
     }
 
     /// Treats every client as one that cannot show a form, so that no approval comes through a client.
     #[must_use]
     pub fn without_elicitation(self) -> Self {
         Self { elicits: false, ..self }
+    }
+
+    /// Gives each connection an observer of its own, in place of the session's. Stateless requests keep the session's.
+    #[must_use]
+    pub fn observing_connections(self, new_observer: impl Fn() -> Arc<dyn Observer> + Send + Sync + 'static) -> Self {
+        Self { new_observer: Some(Arc::new(new_observer)), ..self }
     }
 
     /// What `tools/list` answers.
@@ -87,7 +95,14 @@ impl Server {
     pub(crate) fn for_each_device(&self) -> Result<Vec<(String, Self)>> {
         let alone = |session: &Session| Self::new(self.shared.catalog.clone(), session.clone(), &self.shared.tools);
         let members = self.shared.devices.members().iter();
-        members.map(|(name, session)| Ok((name.clone(), Self { elicits: self.elicits, ..alone(session)? }))).collect()
+        members
+            .map(|(name, session)| {
+                Ok((
+                    name.clone(),
+                    Self { elicits: self.elicits, new_observer: self.new_observer.clone(), ..alone(session)? },
+                ))
+            })
+            .collect()
     }
 
     pub(crate) fn offers(&self, operation: &str) -> bool {

@@ -39,6 +39,10 @@ pub enum Fault {
     FullDisk,
     /// The cable comes out part-way through the next push, pull or `install-write`.
     UnplugDuringTransfer,
+    /// The shop's pages start with an advertisement, which moves everything down.
+    ShopAdvertises,
+    /// The shop refuses every sign-in.
+    ShopIsBroken,
     /// The helper cannot be started.
     NoHelper,
     /// The helper fails when it comes to a step with this verb, such as `read`, or has done one: `after tap`.

@@ -94,6 +94,16 @@ impl Phone {
 
     pub(crate) fn stop(&mut self, app: App) {
         self.close_task(app);
+        self.end_process(app);
+    }
+
+    /// Its task stays, to be restored.
+    pub(crate) fn kill_in_background(&mut self, name: &str) {
+        let app = App::with_package(self, name).filter(|app| self.front != Some(*app));
+        app.into_iter().for_each(|app| self.end_process(app));
+    }
+
+    fn end_process(&mut self, app: App) {
         if let Some(Process { pid, .. }) = self.processes.remove(&app) {
             self.log_event("am_proc_died", &format!("[0,{pid},{},0,2]", app.package()));
         }

@@ -82,12 +82,12 @@ fn secret(folder: &Folder) -> Result<Secret> {
 /// The life of the server's own process.
 async fn stay(catalog: Catalog, given: &ArgMatches, settings: &Settings, folder: &Folder) -> Result<u8> {
     let _claim = folder.claim().await?;
-    let (server, chosen) = assemble(catalog, given, settings).await?;
+    let (server, held) = assemble(catalog, given, settings).await?;
     let door = Door::open(given).await?;
     let wake_lock = WakeLock::acquire().await?;
     output::aside(&format!("listening at http://{}/mcp", folder.publish(door.address)?.address));
     let ending = door.serve(server, folder.dismissed()).await;
-    close(&chosen).await;
+    close(&held).await;
     let released = async { wake_lock?.release().await.err() }.await.map_or(Ok(()), Err);
     ending.and(folder.dismiss()).and(released).map(|()| 0)
 }

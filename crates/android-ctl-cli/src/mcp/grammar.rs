@@ -16,6 +16,7 @@ pub(crate) fn commands(catalog: &Catalog) -> [Command; 2] {
         flag("tools", &format!("The operations to list as tools: {}", categories.join(", ")))
             .value_name("all|CATEGORY,..."),
         switch("allow-shell", "Offer the shell tool"),
+        switch("no-record", "Save no sessions"),
     ];
     let http = flag("http", "Listen on this PORT of 127.0.0.1, or on IP:PORT; 0.0.0.0 opens it to the network")
         .value_name("ADDRESS")

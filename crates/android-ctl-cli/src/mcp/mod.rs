@@ -4,9 +4,10 @@ mod background;
 mod grammar;
 mod record;
 
-use std::{env, net::SocketAddr, time::Duration};
+use std::{env, net::SocketAddr, sync::Arc, time::Duration};
 
 use android_ctl_core::{Code, Error, Result, catalog::Catalog, default_state_folder};
+use android_ctl_flow::Recorder;
 use android_ctl_mcp::{Guard, Server, Token, Tools};
 use clap::ArgMatches;
 use tokio::net::TcpListener;
@@ -15,7 +16,7 @@ pub(crate) use self::{background::serve, grammar::commands};
 use crate::{
     commands::invalid,
     interrupt::{self, interruptible},
-    output,
+    output, recording,
     settings::{Caller, Chosen, Settings},
 };
 
@@ -24,7 +25,7 @@ const UNENCRYPTED: &str = "other computers can reach it, and nothing is encrypte
 
 /// The `mcp` command.
 pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
-    let (server, chosen) = assemble(catalog, given, settings).await?;
+    let (server, held) = assemble(catalog, given, settings).await?;
     if given.get_flag("print-tools") {
         return Ok(output::print(&format!("{:#}", server.tool_list())));
     }
@@ -40,7 +41,7 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
             door.serve(server, std::future::pending()).await
         }
     };
-    close(&chosen).await;
+    close(&held).await;
     ending.map(|()| 0)
 }
 
@@ -53,21 +54,37 @@ fn refuse_idle_flags(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-async fn assemble(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<(Server, Chosen)> {
+async fn assemble(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<(Server, Held)> {
     refuse_idle_flags(settings)?;
     let Ok(tools) = given.get_one::<String>("tools").map_or(Ok(Tools::default()), |list| list.parse());
-    let chosen = settings.choose(Caller::Agent { has_shell: given.get_flag("allow-shell") }).await?;
+    if settings.trace && given.get_flag("no-record") {
+        return Err(invalid("give only one of --trace and --no-record"));
+    }
+    let traces = settings.output_of_an_agent(&default_state_folder()?);
+    let recorder = (!given.get_flag("no-record")).then(|| recording::start(settings, "mcp", &traces)).transpose()?;
+    let chosen = settings.choose(Caller::Agent { has_shell: given.get_flag("allow-shell") }, recorder.clone()).await?;
     let server = match &chosen {
         Chosen::One(session) => Server::new(catalog, session.clone(), &tools)?,
         Chosen::Several(fleet) => Server::for_fleet(catalog, fleet.clone(), &tools)?,
     };
-    Ok((if settings.non_interactive { server.without_elicitation() } else { server }, chosen))
+    let server = match recorder.clone().filter(|_| given.contains_id("http")) {
+        Some(recorder) => server.observing_connections(move || Arc::new(recorder.sibling())),
+        None => server,
+    };
+    Ok((if settings.non_interactive { server.without_elicitation() } else { server }, Held { chosen, recorder }))
 }
 
-async fn close(chosen: &Chosen) {
+/// What has to be ended with the server.
+struct Held {
+    chosen: Chosen,
+    recorder: Option<Recorder>,
+}
+
+async fn close(held: &Held) {
     // Requests are cancelled on tasks of their own.
     tokio::time::sleep(Duration::from_millis(20)).await;
-    chosen.close().await;
+    held.chosen.close().await;
+    recording::finish(held.recorder.as_ref(), None);
 }
 
 /// No flag sets it, because any user can read a process's arguments.

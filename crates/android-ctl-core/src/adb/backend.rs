@@ -80,7 +80,8 @@ impl AdbBackend {
         match self.greet().await {
             // Nothing of the caller's has been sent, so trying again repeats nothing.
             Err(error) if matches!(error.code(), Code::NoDevice | Code::Disconnected) => {
-                let route = self.target.find_again(&self.server, self.route()).await?;
+                let hardware = self.phone.get().and_then(Phone::own_serial);
+                let route = self.target.find_again(&self.server, self.route(), hardware).await?;
                 *locked(&self.route) = route;
                 self.greet().await
             }

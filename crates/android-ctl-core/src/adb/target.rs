@@ -30,7 +30,6 @@ pub(super) enum Target {
     Only,
     Serial(String),
     Transport(u64),
-    /// The one target that may move to another address.
     Profile(Profile),
 }
 
@@ -62,14 +61,21 @@ impl Target {
     }
 
     /// After `lost` has failed.
-    pub(super) async fn find_again(&self, server: &AdbServer, lost: Route) -> Result<Route> {
+    pub(super) async fn find_again(&self, server: &AdbServer, lost: Route, hardware: Option<&str>) -> Result<Route> {
         match self {
             Self::Profile(_) => self.find(server).await,
             // With a twin attached, the serial could now be its.
             _ if lost.transport_id.is_some() => {
                 Self::Transport(lost.transport_id.unwrap_or_default()).find(server).await
             }
-            _ => await_ready(server, &lost.serial).await.map(|()| lost),
+            _ => match (await_ready(server, &lost.serial).await, hardware) {
+                // Wireless debugging comes back on another port.
+                (Err(absent), Some(serial)) if absent.code() == Code::NoDevice => {
+                    let same_phone = Profile { serial: Some(serial.to_owned()), ..Profile::default() };
+                    find_profile(server, &same_phone, server.devices().await?).await.map_err(|_| absent)
+                }
+                (ready, _) => ready.map(|()| lost),
+            },
         }
     }
 }

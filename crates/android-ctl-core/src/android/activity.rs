@@ -136,6 +136,11 @@ pub(crate) fn force_stop(package: &str) -> Command {
     Command::new("am").args(["force-stop", package])
 }
 
+/// It spares whatever the user would notice, such as an app in front.
+pub(crate) fn kill(package: &str) -> Command {
+    Command::new("am").args(["kill", package])
+}
+
 pub(crate) fn current_user() -> Command {
     Command::new("am").arg("get-current-user")
 }

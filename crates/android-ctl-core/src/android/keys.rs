@@ -17,7 +17,8 @@ const ORDINARY: &str = "0 1 2 3 4 5 6 7 8 9 A B C D E F G H I J K L M N O P Q R 
 
 /// Keys that act on the device as a whole.
 const SYSTEM: &str = "POWER SLEEP CALL ENDCALL CAMERA SYSRQ SETTINGS NOTIFICATION ASSIST MUTE META_LEFT TV_INPUT \
-    BRIGHTNESS_UP BRIGHTNESS_DOWN";
+    BRIGHTNESS_UP BRIGHTNESS_DOWN SYSTEM_NAVIGATION_UP SYSTEM_NAVIGATION_DOWN TV_INPUT_HDMI_1 TV_INPUT_HDMI_2 \
+    TV_INPUT_HDMI_3";
 
 /// The names on real keyboards and remotes. Android's own DEL is the backspace key.
 const ALIASES: [(&str, &str); 18] = [

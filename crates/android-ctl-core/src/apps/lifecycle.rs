@@ -15,6 +15,10 @@ operation! {
         /// The app.
         package: String,
     }
+    optional {
+        /// Only as Android does when short of memory, to test restoring state. The app must be in the background.
+        gently: bool,
+    }
 }
 
 impl Operation for StopApp {
@@ -23,7 +27,10 @@ impl Operation for StopApp {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let (app, _) = installed(cx, &self.package).await?;
-        let (action, command) = (format!("stop {}", app.package), activity::force_stop(&app.package));
+        let (action, command) = match self.gently {
+            Some(true) => (format!("stop {} gently", app.package), activity::kill(&app.package)),
+            _ => (format!("stop {}", app.package), activity::force_stop(&app.package)),
+        };
         let (change, has_own_uid) = (
             Change::new(input_risk::of_stopping(&app.package), action, vec![command]).in_package(Some(&app.package)),
             app.own_uid().is_some(),

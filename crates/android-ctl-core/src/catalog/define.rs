@@ -68,7 +68,7 @@ macro_rules! operation {
         })?
     ) => {
         $(#[doc = $doc])+
-        #[derive(Clone, serde::Deserialize, schemars::JsonSchema)]
+        #[derive(Clone, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[non_exhaustive]
         pub struct $name {
             $($(#[$required_attribute])+ $required: $required_type,)*

@@ -60,8 +60,23 @@ fn with_notes(text: String, evidence: &Evidence, hint: Option<&str>) -> String {
 impl Envelope {
     /// For data whose text gives its own verdicts.
     pub(crate) fn without_verdict<T: Report>(outcome: Outcome<T>) -> Self {
-        let Outcome { verified, verification, risk, data, evidence, hint } = outcome;
-        let said = |text| with_notes(text, &evidence, hint.as_deref());
+        Self::saying("", &outcome)
+    }
+
+    pub(crate) fn of<T: Report>(outcome: &Outcome<T>) -> Self {
+        let verdict = match outcome.verification {
+            Verification::Observed => String::new(),
+            Verification::DryRun => "dry run: ".to_owned(),
+            how if outcome.verified => format!("verified ({how}): "),
+            why => format!("NOT verified ({why}): "),
+        };
+        Self::saying(&verdict, outcome)
+    }
+
+    fn saying<T: Report>(verdict: &str, outcome: &Outcome<T>) -> Self {
+        let Outcome { verified, verification, risk, ref data, .. } = *outcome;
+        let (evidence, hint) = (outcome.evidence.clone(), outcome.hint.clone());
+        let said = |text: String| with_notes(format!("{verdict}{text}"), &evidence, hint.as_deref());
         let (text, closing) = (said(data.text()), data.closing().map(said));
         let (image, data) = (data.image().cloned(), serde_json::to_value(data).unwrap_or_default());
         Self { result: Ok(Outcome { verified, verification, risk, data, evidence, hint }), text, closing, image }
@@ -70,14 +85,7 @@ impl Envelope {
 
 impl<T: Report> From<Outcome<T>> for Envelope {
     fn from(outcome: Outcome<T>) -> Self {
-        let verdict = match outcome.verification {
-            Verification::Observed => String::new(),
-            Verification::DryRun => "dry run: ".to_owned(),
-            how if outcome.verified => format!("verified ({how}): "),
-            why => format!("NOT verified ({why}): "),
-        };
-        let plain = Self::without_verdict(outcome);
-        Self { text: verdict.clone() + &plain.text, closing: plain.closing.map(|text| verdict + &text), ..plain }
+        Self::of(&outcome)
     }
 }
 

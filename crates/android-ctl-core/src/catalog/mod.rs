@@ -28,8 +28,9 @@ pub(crate) use self::{
     operation::{Audience, Scope},
 };
 use crate::{
-    Approver, Call, Code, Context, Error, Result, Running, Session, Standing,
+    Approver, Call, Code, Context, Device, Error, Result, Running, Session, Standing,
     device::{Settings, Watcher},
+    observe::{Observer, Step},
     text::{closest, excerpt},
 };
 
@@ -47,6 +48,8 @@ pub struct CallOptions {
     pub approver: Option<Arc<dyn Approver>>,
     /// The answers that stand for the caller's connection. Give each of its calls a clone of the same one.
     pub standing: Standing,
+    /// Who is told of this call, in place of [`Options::observer`](crate::Options::observer).
+    pub observer: Option<Arc<dyn Observer>>,
     watcher: Option<Watcher>,
 }
 
@@ -92,6 +95,11 @@ impl Entry {
         Self { info, summary, help, parameters, result_schema: written_schema::<R>, run }
     }
 
+    /// The arguments with each value in its parameter's type, or what is wrong with them. It needs no device.
+    pub fn check(&self, arguments: Value) -> Result<Map<String, Value>> {
+        parameter::check(self, arguments)
+    }
+
     /// A JSON Schema for the arguments, with no references or alternatives, so that every model API accepts it.
     pub fn input_schema(&self) -> Map<String, Value> {
         parameter::flat_schema(&self.parameters)
@@ -115,6 +123,21 @@ fn admit(session: &Session, info: Info, settings: &Settings) -> Result<()> {
     session.policy().admit(info).map_err(logged)
 }
 
+/// The place where a call runs. A failure to get that far is a step too.
+async fn reach(session: &Session, info: Info, settings: &Settings, arguments: Value) -> Result<Device> {
+    let reaching = async { admit(session, info, settings).map(|()| session.place_of(info))?.await.cloned() };
+    reaching.await.inspect_err(|error| {
+        settings
+            .observer(session.options())
+            .into_iter()
+            .for_each(|observer| observer.step(Step::failed(info, arguments.clone(), error)));
+    })
+}
+
+pub(crate) fn as_json(operation: &impl Operation) -> Value {
+    serde_json::to_value(operation).unwrap_or_default()
+}
+
 /// A set of operations.
 #[derive(Clone)]
 pub struct Catalog(Arc<Vec<Entry>>);
@@ -133,6 +156,7 @@ impl Default for Catalog {
         crate::diagnostics::register(&mut catalog);
         crate::tasks::register(&mut catalog);
         Arc::make_mut(&mut catalog.0).push(batch::entry());
+        crate::dev::register(&mut catalog);
         crate::oversight::register(&mut catalog);
         catalog
     }
@@ -144,8 +168,8 @@ impl Catalog {
         let entry = Entry::new::<O, O::Output>(O::INFO, |session, arguments, settings| {
             Box::pin(async move {
                 let operation: O = parameter::deserialize(arguments)?;
-                admit(session, O::INFO, &settings)?;
-                let (device, is_dry_run) = (session.place_of(O::INFO).await?.clone(), settings.dry_run);
+                let (device, is_dry_run) =
+                    (reach(session, O::INFO, &settings, as_json(&operation)).await?, settings.dry_run);
                 let call = Call::new(device, operation, settings);
                 if is_dry_run { call.dry_run().await.map(Envelope::from) } else { call.await.map(Envelope::from) }
             })
@@ -199,9 +223,10 @@ impl Catalog {
 
     /// Runs an operation through the session's gate. A failure is an envelope too.
     pub async fn call(&self, session: &Session, name: &str, arguments: Value, options: CallOptions) -> Envelope {
-        let CallOptions { dry_run, timeout, reason, approver, standing, watcher } = options;
+        let CallOptions { dry_run, timeout, reason, approver, standing, observer, watcher } = options;
         let standing = Some(standing);
-        let settings = Settings { dry_run, timeout, reason, approver, standing, watcher, ..Settings::default() };
+        let settings =
+            Settings { dry_run, timeout, reason, approver, standing, observer, watcher, ..Settings::default() };
         self.call_with(session, name, arguments, settings).await
     }
 

@@ -30,6 +30,8 @@ pub enum Category {
     Diagnostics,
     /// Shell commands, and work in the background.
     Tasks,
+    /// Dev sessions, and what has been recorded.
+    Sessions,
     /// Overseeing what is done.
     Safety,
 }
@@ -123,6 +125,16 @@ impl Info {
         Self { only_reads: false, ..self }
     }
 
+    /// For an operation that works on this computer, whichever device was chosen.
+    #[must_use]
+    pub const fn on_this_computer(self) -> Self {
+        self.scope(Scope::Host)
+    }
+
+    pub(crate) fn concerns_the_screen(&self) -> bool {
+        matches!(self.category, Category::Screen | Category::Input | Category::Apps)
+    }
+
     /// Whether it matters which device was chosen.
     pub fn concerns_a_device(&self) -> bool {
         self.scope != Scope::Host
@@ -157,7 +169,7 @@ impl Info {
 ///
 /// The type's fields are the parameters: strings, lists of strings, numbers, booleans and plain enums. Its doc comment
 /// is the help, and the first paragraph is the summary.
-pub trait Operation: DeserializeOwned + JsonSchema + Clone + Send + Sync + 'static {
+pub trait Operation: Serialize + DeserializeOwned + JsonSchema + Clone + Send + Sync + 'static {
     /// The outcome's `data`.
     type Output: Report;
 

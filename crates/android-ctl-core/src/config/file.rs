@@ -58,12 +58,26 @@ pub(super) struct Content {
     pub(super) package: Option<String>,
     /// The Gradle variant whose app is meant, such as "freeDebug".
     pub(super) variant: Option<String>,
+    /// What `android-ctl dev` runs. Only a project's file has it.
+    #[schemars(skip_serializing)]
+    pub(super) dev: Option<Dev>,
     /// Profiles, by name.
     #[schemars(skip_serializing)]
     pub(super) devices: BTreeMap<String, Device>,
     /// Lists of profiles, by name.
     #[schemars(skip_serializing)]
     pub(super) groups: BTreeMap<String, Vec<String>>,
+}
+
+/// A project's dev session.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Dev {
+    /// A program and its arguments, such as ["npm", "start"]. No shell reads them.
+    #[serde(default)]
+    pub(crate) command: Vec<String>,
+    /// The ports of this computer that the device is to reach. Default: 8081 for React Native.
+    pub(crate) ports: Option<Vec<std::num::NonZeroU16>>,
 }
 
 /// One phone or emulator. It has either `serial` or `avd`.

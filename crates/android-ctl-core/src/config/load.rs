@@ -68,6 +68,11 @@ impl Config {
                 .map_err(|error| file.refuse(&["groups", &name], &error))?;
             self.groups.push(Group { source: file.place(&["groups", &name]), name, members });
         }
+        match content.dev {
+            Some(dev) if is_project => self.dev = dev,
+            Some(_) => return Err(file.refuse(&["dev"], &Error::invalid("only a project's file can have `[dev]`"))),
+            None => {}
+        }
         self.add_grants(content.approved, file, is_project)?;
         for (name, list) in LISTS.into_iter().zip([content.allow, content.deny, content.ask, content.app]) {
             let added = list.map_or(Ok(()), |list| self.record_limit(name, &list.join(", "), &file.place(&[name])));

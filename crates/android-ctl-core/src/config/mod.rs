@@ -57,6 +57,7 @@ pub struct Config {
     profiles: Vec<Profile>,
     groups: Vec<Group>,
     grants: Vec<Grant>,
+    pub(crate) dev: file::Dev,
 }
 
 impl Config {

@@ -2,11 +2,19 @@
 
 use std::{pin::Pin, time::Duration};
 
+use futures_util::FutureExt;
+
 use super::{
     Context, Device, Plan, Running,
     gate::{Settings, Stop},
 };
-use crate::{Outcome, Result, Verification, catalog::Operation, policy::Withdrawal, ui::RouteChoice};
+use crate::{
+    Outcome, Result, Verification,
+    catalog::{Envelope, Operation, as_json},
+    observe::Observation,
+    policy::Withdrawal,
+    ui::RouteChoice,
+};
 
 /// A screen that differs each time it is approved would otherwise ask for ever.
 const MOST_QUESTIONS: usize = 3;
@@ -76,6 +84,23 @@ impl<O: Operation> Call<O> {
     }
 
     async fn run(mut self) -> Result<Outcome<O::Output>> {
+        let device = self.device.clone();
+        let observation = match self.settings.observer(device.options()) {
+            Some(observer) => {
+                Some(Observation::begin(observer, &device, O::INFO, as_json(&self.operation)).boxed().await)
+            }
+            None => None,
+        };
+        self.settings.observation.clone_from(&observation);
+        let mut result = self.attempt().await;
+        if let Some(observation) = observation {
+            let envelope = result.as_mut().map_or_else(|error| error.clone().into(), |outcome| Envelope::of(outcome));
+            observation.end(&device, envelope).boxed().await;
+        }
+        result
+    }
+
+    async fn attempt(mut self) -> Result<Outcome<O::Output>> {
         // A call that ends or is dropped takes its questions with it, and any approval that it did not use.
         let mut questions = Vec::new();
         loop {

@@ -36,6 +36,7 @@ use crate::{
     backend::{DeviceBackend, Identity},
     catalog::Operation,
     locked,
+    logs::Bookmark,
     policy::Approvals,
     state::Store,
     ui::engine::PopupHandler,
@@ -64,6 +65,7 @@ struct Shared {
     popup_handlers: Mutex<Vec<PopupHandler>>,
     /// The one that is read and touched.
     display: Mutex<u32>,
+    trace_bookmark: Mutex<Bookmark>,
 }
 
 impl Device {
@@ -98,6 +100,7 @@ impl Device {
             queue,
             tidying: Tidying::default(),
             popup_handlers: Mutex::default(),
+            trace_bookmark: Mutex::default(),
         };
         Self(Arc::new(shared), None)
     }
@@ -144,6 +147,10 @@ impl Device {
 
     pub(crate) fn set_display(&self, id: u32) {
         *locked(&self.0.display) = id;
+    }
+
+    pub(crate) fn trace_bookmark(&self) -> &Mutex<Bookmark> {
+        &self.0.trace_bookmark
     }
 
     pub(crate) fn popup_handlers(&self) -> &Mutex<Vec<PopupHandler>> {

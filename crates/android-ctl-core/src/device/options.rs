@@ -7,6 +7,7 @@ use crate::{
     Approver, Code, Connector, Error, Policy, Result,
     config::Config,
     default_state_folder,
+    observe::Observer,
     tasks::{Board, Launcher},
     ui::RouteChoice,
 };
@@ -16,6 +17,7 @@ use crate::{
 pub struct Options {
     pub(crate) policy: Policy,
     pub(super) approver: Option<Arc<dyn Approver>>,
+    pub(crate) observer: Option<Arc<dyn Observer>>,
     pub(super) approval_timeout: Option<Duration>,
     pub(super) is_unattended: bool,
     pub(crate) timeout: Option<Duration>,
@@ -37,6 +39,12 @@ impl Options {
     #[must_use]
     pub fn approver(self, approver: impl Approver) -> Self {
         Self { approver: Some(Arc::new(approver)), ..self }
+    }
+
+    /// Sets who is told of each call, such as a recorder of sessions.
+    #[must_use]
+    pub fn observer(self, observer: impl Observer) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
     }
 
     /// Sets how long a question waits for a person, up to a day. The default is the configured time, or two minutes.

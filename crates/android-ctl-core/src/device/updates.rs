@@ -8,7 +8,7 @@ use super::Context;
 use crate::{
     apps::TestResult,
     catalog::render::size,
-    logs::{Event, LogEntry},
+    logs::{Event, LogEntry, Problem},
     text::{for_terminal, printable},
     ui::Frame,
 };
@@ -44,7 +44,7 @@ pub enum News {
         /// What is counted: `bytes`, `tests`, `seconds` or `steps`.
         unit: &'static str,
     },
-    /// A shell command printed something.
+    /// A command printed something.
     #[non_exhaustive]
     Output {
         /// As it came, so not always whole lines.
@@ -63,6 +63,16 @@ pub enum News {
     Test(TestResult),
     /// The screen has changed.
     Frame(Frame),
+    /// An app has crashed, hung or logged an error of its framework.
+    Problem(Problem),
+    /// How long work is going.
+    #[non_exhaustive]
+    Status {
+        /// In a line.
+        text: String,
+        /// Whether something has gone wrong.
+        trouble: bool,
+    },
 }
 
 impl News {
@@ -76,6 +86,8 @@ impl News {
             Self::Output { text, .. } => for_terminal(text),
             Self::Log(entry) => format!("{entry}\n"),
             Self::Event(event) => format!("{event}\n"),
+            Self::Problem(problem) => format!("{problem}\n"),
+            Self::Status { text, trouble } => format!("{}: {text}\n", if *trouble { "warning" } else { "note" }),
             Self::Frame(frame) => {
                 format!("frame {}: {}, {}\n", frame.number, frame.image.size, size(frame.image.bytes().len() as u64))
             }
@@ -173,6 +185,16 @@ impl Context {
         {
             _ = watcher.updates.send(Update { device: self.device.identity().device, news }).await;
         }
+    }
+
+    /// The same, and to the observer.
+    pub(crate) async fn tell_and_keep(&self, mut news: News) {
+        if let Some(call) = &self.settings.observation {
+            let mut update = Update { device: self.device.identity().device, news };
+            call.observer.update(&mut update);
+            news = update.news;
+        }
+        self.tell(news).await;
     }
 
     /// The same, and then waits until the caller has taken it, for news that would be stale in a queue.

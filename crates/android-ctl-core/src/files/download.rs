@@ -40,6 +40,17 @@ impl SavedFile {
     }
 }
 
+impl Context {
+    /// Writes a file on this computer, if the caller may write there. A dry run writes nothing.
+    pub fn save(&self, out: &Path, replace: bool, bytes: &[u8]) -> Result<SavedFile> {
+        let destination = Destination::check(self.policy(), out, replace)?;
+        match self.is_dry_run() {
+            true => Ok(SavedFile::new(self, &destination.path, 0, String::new())),
+            false => SavedFile::write(self, destination, bytes),
+        }
+    }
+}
+
 impl Report for SavedFile {
     fn text(&self) -> String {
         format!("saved as {}, {}, sha256 {}", quoted(&self.path), size(self.bytes), self.sha256)

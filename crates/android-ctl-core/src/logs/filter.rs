@@ -18,6 +18,7 @@ use crate::{
 };
 
 /// Tells an app's lines from others, across its restarts.
+#[derive(Clone)]
 pub(super) struct Owner {
     pub(super) package: String,
     /// Where the uid is the app's alone.

@@ -20,6 +20,8 @@ struct Block {
     tag: String,
     is_owners: bool,
     lines: Vec<String>,
+    /// How many it had at the last look.
+    seen: usize,
 }
 
 pub(super) struct Finder {
@@ -77,7 +79,7 @@ impl Finder {
         }
         if let Some(kind) = heading.or_else(|| self.lesser_kind(&line)) {
             let (time, tag, lines) = (line.time.to_owned(), line.tag.to_owned(), vec![line.message.to_owned()]);
-            self.open.push_back(Block { kind, time, pid: line.pid, tag, is_owners, lines });
+            self.open.push_back(Block { kind, time, pid: line.pid, tag, is_owners, lines, seen: 0 });
             if self.open.len() > MOST_OPEN {
                 self.close(0);
             }
@@ -124,6 +126,15 @@ impl Finder {
         let place = self.found.partition_point(|other| other.time > problem.time);
         self.found.insert(place, problem);
         self.found.truncate(self.limit);
+    }
+
+    /// For a log that is followed: the problems that have got no line since the last call, oldest first.
+    pub(super) fn take_ended(&mut self) -> Vec<Problem> {
+        while let Some(at) = self.open.iter().position(|block| block.seen == block.lines.len()) {
+            self.close(at);
+        }
+        self.open.iter_mut().for_each(|block| block.seen = block.lines.len());
+        self.found.drain(..).rev().collect()
     }
 
     /// The newest problems, newest first, and how many there were.

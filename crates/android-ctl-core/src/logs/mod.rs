@@ -1,6 +1,8 @@
 //! Logs, crashes and events: the operations behind [`Device`](crate::Device)'s and [`Session`](crate::Session)'s
 //! methods, and their results.
 
+mod app_feed;
+mod bookmark;
 mod clear;
 mod entry;
 mod events;
@@ -14,6 +16,10 @@ mod trace;
 
 use std::time::Duration;
 
+pub(crate) use self::{
+    app_feed::feed,
+    bookmark::{Bookmark, read_on},
+};
 pub use self::{
     clear::ClearLogs,
     entry::{Log, LogEntry},

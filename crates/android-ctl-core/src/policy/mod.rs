@@ -137,6 +137,15 @@ impl Policy {
         if risk <= runs_up_to { Decision::Run } else { otherwise }
     }
 
+    /// What happens to an operation at its least risk, by the mode and the rules.
+    pub fn decide_on(&self, operation: Info) -> Decision {
+        match self.decide(operation.risk) {
+            _ if !self.offers(operation) => Decision::Refuse,
+            _ if self.raises(operation) => Decision::Ask,
+            decision => decision,
+        }
+    }
+
     /// Whether the operation could ever run for this caller.
     pub fn offers(&self, operation: Info) -> bool {
         self.admit(operation).is_ok() && self.decide(operation.risk) != Decision::Refuse
@@ -182,7 +191,8 @@ impl Policy {
         if limit <= self.safety { self.safety(limit) } else { self }
     }
 
-    pub(crate) fn is_agent(&self) -> bool {
+    /// Whether the caller is an [agent](Self::agent).
+    pub fn is_agent(&self) -> bool {
         self.agent_output.is_some()
     }
 }

@@ -24,7 +24,7 @@ pub(crate) struct Grant {
 }
 
 impl Grant {
-    pub(crate) const OPEN_ENDED: [&str; 3] = ["shell", "submit_task", "run_task"];
+    pub(crate) const OPEN_ENDED: [&str; 4] = ["shell", "dev", "submit_task", "run_task"];
 
     /// `None` where the operation and package say too little about what would be approved next.
     pub(crate) fn for_change(operation: Info, change: &Change) -> Option<Self> {

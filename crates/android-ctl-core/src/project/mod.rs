@@ -161,3 +161,11 @@ fn only(root: &Path, candidates: Vec<Candidate>) -> Result<FoundApp> {
         .with_view(lines.collect::<Vec<_>>().join("\n"))
         .with_detail("candidates", details.collect::<Vec<_>>()))
 }
+
+/// Whether it is a React Native or Expo project, whose app loads its code from Metro.
+pub(crate) fn uses_metro(root: &Path) -> bool {
+    let manifest = files::read(&root.join("package.json")).ok().and_then(|text| text.parse::<serde_json::Value>().ok());
+    manifest.is_some_and(|manifest| {
+        ["react-native", "expo"].iter().any(|name| manifest["dependencies"].get(name).is_some())
+    })
+}

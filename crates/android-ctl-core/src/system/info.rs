@@ -33,6 +33,8 @@ record! {
         display: Option<String>,
         /// The display's density, in dots per inch.
         density: Option<u32>,
+        /// The setting for dark mode: on, off, auto or custom.
+        dark_mode: Option<String>,
         /// Its memory.
         memory_bytes: Option<u64>,
         /// Its language.
@@ -74,13 +76,14 @@ impl Operation for DeviceInfo {
     const INFO: Info = about("device_info", Risk::Read, 0).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Description>> {
-        let [listed, size, density, memory, uptime] = cx
+        let [listed, size, density, memory, uptime, night] = cx
             .query([
                 properties::list(),
                 display::size(None),
                 display::density(None),
                 meminfo::of_device(),
                 power::uptime(),
+                display::night_mode(None),
             ])
             .await?;
         let all = understood("getprop", &listed, properties::parse)?;
@@ -97,6 +100,7 @@ impl Operation for DeviceInfo {
             emulator: ["ro.kernel.qemu", "ro.boot.qemu"].iter().any(|name| get(name).is_some_and(|flag| flag == "1")),
             display: display::values(&size.text(), "size").map(|(size, _)| size.to_owned()),
             density: display::parse_density(&density.text()),
+            dark_mode: display::parse_night_mode(&night.text()).map(str::to_owned),
             memory_bytes: meminfo::parse_device(&memory.text()).map(|memory| memory.total_bytes),
             locale: get("persist.sys.locale").or(get("ro.product.locale")),
             time_zone: get("persist.sys.timezone"),

@@ -24,7 +24,7 @@ fn field<T: DeserializeOwned>(envelope: &Value, pointer: &str) -> Option<T> {
 }
 
 async fn submit(cx: &Context, name: &str, arguments: Option<&str>) -> Result<Task> {
-    let catalog = cx.settings.catalog.clone().unwrap_or_default();
+    let catalog = cx.catalog();
     let session = cx.settings.session.clone().unwrap_or_else(|| Session::of(&cx.device));
     let info = catalog.entry(name.trim())?.info;
     if info.scope != Scope::Device || [SubmitTask::INFO.name, RunTask::INFO.name].contains(&info.name) {

@@ -78,6 +78,11 @@ impl Launcher for Detached {
 }
 
 impl Job {
+    /// The name of its operation.
+    pub fn operation(&self) -> &str {
+        &self.record.task.operation
+    }
+
     /// Runs the operation through the session's gate, keeping its progress and result where the task operations look.
     pub async fn run(self, catalog: &Catalog, session: &Session) -> Result<()> {
         let Self { slot, mut record, arguments, approved, timeout } = self;

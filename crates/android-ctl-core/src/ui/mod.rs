@@ -24,7 +24,10 @@ pub use self::{
     release::ReleaseUi,
     route::RouteChoice,
 };
-pub(crate) use self::{displays::existing_display, picture::check_capturable};
+pub(crate) use self::{
+    displays::existing_display,
+    picture::{Mapping, check_capturable, small_picture},
+};
 use crate::catalog::Catalog;
 pub use crate::screen::Query;
 

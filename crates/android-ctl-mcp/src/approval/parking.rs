@@ -81,7 +81,7 @@ impl Parking {
 
 #[cfg(test)]
 mod tests {
-    use android_ctl_core::{Options, Policy, Session, Standing, catalog::Catalog};
+    use android_ctl_core::{Options, Policy, Session, catalog::Catalog};
     use android_ctl_virtual::VirtualPhone;
     use serde_json::json;
     use tokio_util::sync::CancellationToken;
@@ -95,7 +95,7 @@ mod tests {
         let server = Server::new(Catalog::default(), session, &Tools::default()).unwrap();
         let arguments = [("mode".to_owned(), json!("on"))].into_iter().collect();
         let request = Request::read(&server.shared.catalog, "set_dark_mode", arguments).unwrap();
-        let mut job = Job::start(&server, request.clone(), Standing::default(), true);
+        let mut job = Job::start(&server, request.options(), request.clone(), true);
         let Event::Question(question) = job.next().await else { panic!("nobody was asked") };
         let (form, withdrawn) = (Form::new(&question.request, true), question.withdrawn.clone());
         let state = server.parking.park(job, question, form).unwrap().request_state.unwrap();

@@ -2,6 +2,7 @@
 
 use super::{App, Dialog, Page};
 use crate::{
+    Fault,
     keyboard::{Filter, WRONG_PASSWORD},
     packages::CAMERA,
     phone::Phone,
@@ -10,8 +11,15 @@ use crate::{
 
 const REFUSED: &str = "sign-in refused";
 
+fn start(page: &mut Column, title: &str) {
+    if page.phone.has(&Fault::ShopAdvertises) {
+        page.button("advertisement", "Half price today", |_| {});
+    }
+    page.title(title);
+}
+
 pub(super) fn sign_in(page: &mut Column) {
-    page.title("Shop");
+    start(page, "Shop");
     page.field("email", "Email", Filter::Plain);
     page.field("password", "Password", Filter::Password).on(Gesture::Submit, submit);
     page.button("forgot", "Forgot password", |_| {});
@@ -25,6 +33,7 @@ pub(super) fn sign_in(page: &mut Column) {
 
 fn submit(phone: &mut Phone) {
     let is_accepted = phone.text("email").contains('@') && !["", WRONG_PASSWORD].contains(&phone.text("password"));
+    let is_accepted = is_accepted && !phone.has(&Fault::ShopIsBroken);
     phone.set(REFUSED, (!is_accepted).into());
     if is_accepted {
         phone.fields.remove("password");
@@ -42,7 +51,7 @@ pub(crate) fn forget(phone: &mut Phone) {
 
 pub(super) fn account(page: &mut Column) {
     let phone = page.phone;
-    page.title("Welcome");
+    start(page, "Welcome");
     page.text("account", phone.text("email"));
     page.switch("offers", "Offers", true);
     page.switch("dark_mode", "Dark mode", false);
@@ -70,7 +79,7 @@ fn price(number: i32) -> String {
 }
 
 pub(super) fn products(page: &mut Column) {
-    page.title("Products");
+    start(page, "Products");
     page.list("list", 100, |at, area| {
         let (number, inner) = (at + 1, area.inset(MARGIN, 30));
         let mut row = View { key: format!("item {number}"), ..View::new(Kind::Layout, "row", "", area) };

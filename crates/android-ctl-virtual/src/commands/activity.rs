@@ -24,6 +24,10 @@ pub(super) fn manager(phone: &mut Phone, words: &[&str]) -> Output {
             phone.force_stop(package);
             printed("")
         }
+        ["kill", package] => {
+            phone.kill_in_background(package);
+            printed("")
+        }
         ["get-current-user"] => printed("0\n"),
         _ => unknown_verb(words),
     }

@@ -1,6 +1,7 @@
 //! What an operation has while it runs: queries, its deadlines, and its turn at the device.
 
 use std::{
+    path::Path,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -9,11 +10,13 @@ use tokio::{sync::OnceCell, time::Instant};
 
 use super::{Change, Plan};
 use crate::{
-    ApprovalRequest, Approver, Call, Code, Device, Error, Evidence, Outcome, Policy, Result, Risk, Session, Standing,
+    ApprovalRequest, Approver, Call, Code, Device, Error, Evidence, Options, Outcome, Policy, Result, Risk, Session,
+    Standing,
     backend::{Command, Output},
     catalog::{Catalog, Category, Info, Operation, Scope},
     device::{Watcher, limits, turn::Turn},
     locked,
+    observe::{Observation, Observer},
     oversight::Verdict,
     state::Store,
     ui::RouteChoice,
@@ -41,6 +44,16 @@ pub(crate) struct Settings {
     pub(crate) route: Option<RouteChoice>,
     /// For a call that is made in the course of another: whether that one holds the turn.
     pub(crate) outer_has_turn: Option<bool>,
+    pub(crate) observer: Option<Arc<dyn Observer>>,
+    pub(crate) observation: Option<Observation>,
+}
+
+impl Settings {
+    /// Nobody is told of a dry run, or of a call that is part of another.
+    pub(crate) fn observer(&self, options: &Options) -> Option<Arc<dyn Observer>> {
+        let is_its_own = !self.dry_run && self.outer_has_turn.is_none() && self.route.is_none();
+        self.observer.as_ref().or(options.observer.as_ref()).filter(|_| is_its_own).cloned()
+    }
 }
 
 /// Why the gate ended an operation that had not failed.
@@ -112,8 +125,28 @@ impl Context {
         self.settings.route.or(options.route).or_else(|| options.config.route()).unwrap_or_default()
     }
 
-    pub(crate) fn policy(&self) -> &Policy {
+    /// What the caller may do.
+    pub fn policy(&self) -> &Policy {
         &self.device.0.options.policy
+    }
+
+    /// The folder for this user's state, if there is one.
+    pub fn state_folder(&self) -> Option<&Path> {
+        self.device.options().state_folder.as_deref()
+    }
+
+    /// The project's folder, if there is one.
+    pub fn project(&self) -> Option<&Path> {
+        self.device.options().config.project()
+    }
+
+    /// The operations that this one was called among.
+    pub fn catalog(&self) -> Catalog {
+        self.settings.catalog.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn screen_reads(&self) -> u32 {
+        locked(&self.progress).evidence.screen_reads
     }
 
     pub(crate) fn session(&self) -> Result<&Session> {

@@ -58,6 +58,7 @@ impl Context {
         if change.risk > Risk::Read || (decision != Decision::Run && !self.info.only_reads) {
             self.pass(&change, decision)?;
         }
+        self.note_change();
         Ok(Permit::new(self, change.commands))
     }
 

@@ -4,8 +4,12 @@ use std::{sync::Mutex, time::Duration};
 
 use tokio::{runtime::Handle, task::JoinSet};
 
-use super::Permit;
-use crate::{Device, backend::Command, locked};
+use super::{Context, Permit};
+use crate::{
+    Device,
+    backend::{Command, Tunnel},
+    locked,
+};
 
 const LIMIT: Duration = Duration::from_secs(5);
 
@@ -14,6 +18,14 @@ const LIMIT: Duration = Duration::from_secs(5);
 pub(in crate::device) struct Tidying(Mutex<JoinSet<()>>);
 
 impl Tidying {
+    fn start(&self, removal: impl Future<Output = ()> + Send + 'static) {
+        if let Ok(runtime) = Handle::try_current() {
+            let mut tasks = locked(&self.0);
+            while tasks.try_join_next().is_some() {}
+            tasks.spawn_on(removal, &runtime);
+        }
+    }
+
     pub(in crate::device) async fn finished(&self) {
         let mut tasks = std::mem::take(&mut *locked(&self.0));
         while tasks.join_next().await.is_some() {}
@@ -50,10 +62,19 @@ impl Leftover {
 impl Drop for Leftover {
     fn drop(&mut self) {
         let (device, commands) = (self.device.clone(), std::mem::take(&mut self.commands));
-        if let (false, Ok(runtime)) = (commands.is_empty(), Handle::try_current()) {
-            let mut tasks = locked(&self.device.0.tidying.0);
-            while tasks.try_join_next().is_some() {}
-            tasks.spawn_on(async move { _ = device.guarded().run(&commands, LIMIT).await }, &runtime);
+        if !commands.is_empty() {
+            self.device.0.tidying.start(async move { _ = device.guarded().run(&commands, LIMIT).await });
         }
+    }
+}
+
+impl Context {
+    /// For a tunnel that this call has opened, when it is being dropped.
+    pub(crate) fn close_tunnel_later(&self, tunnel: Tunnel) {
+        let backend = self.device.guarded().0;
+        self.device
+            .0
+            .tidying
+            .start(async move { _ = tokio::time::timeout(LIMIT, backend.close_tunnel(&tunnel)).await });
     }
 }

@@ -75,7 +75,7 @@ impl Screen {
         // Layouts are matched only when asked for by name; otherwise they would crowd out every element.
         let names_a_node = selector.terms.iter().any(|term| match term {
             Term::Text(property, _) => *property != Property::Package,
-            other => matches!(other, Term::Label(_) | Term::XPath(_)),
+            other => matches!(other, Term::Label(_) | Term::XPath(_) | Term::Maestro(..)),
         });
         let eligible = |head: &usize| match self.owner(*head) {
             Some(element) => visible && element.node == *head,
@@ -117,6 +117,10 @@ impl Screen {
             Term::XPath(path) => {
                 let selected: HashSet<usize> = xpath::select(&self.nodes, path)?;
                 Box::new(move |at, _| selected.contains(&at))
+            }
+            Term::Maestro(selector, _) => {
+                let first = selector.first(&self.nodes);
+                Box::new(move |at, _| first == Some(at))
             }
         };
         let mut hits = vec![None; self.nodes.len()];

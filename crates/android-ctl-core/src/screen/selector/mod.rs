@@ -1,9 +1,11 @@
 //! Selectors: which elements a caller means.
 
 mod label;
+mod maestro;
 mod matching;
 mod query;
 mod relation;
+mod stable;
 mod syntax;
 mod xpath;
 
@@ -36,6 +38,8 @@ enum Term {
     Role(Role),
     State(State, bool),
     XPath(String),
+    /// With its JSON.
+    Maestro(Box<maestro::Maestro>, String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,6 +100,11 @@ impl Selector {
         }
     }
 
+    pub(crate) fn has_a_ref(&self) -> bool {
+        self.terms.iter().any(|term| matches!(term, Term::Ref(_)))
+            || self.relations.iter().any(|(_, other)| other.has_a_ref())
+    }
+
     /// Where several match, those of this role beat the rest.
     pub(crate) fn preferring(self, role: Role) -> Self {
         Self { preferred: Some(role), ..self }
@@ -114,6 +123,7 @@ impl Selector {
             Term::Label(text) | Term::Text(Property::Text | Property::Description, Pattern::Exact(text)) => {
                 Some(&**text)
             }
+            Term::Maestro(selector, _) => selector.wording(),
             _ => None,
         })
     }
@@ -122,8 +132,8 @@ impl Selector {
     fn narrowed(&self, term: &str) -> String {
         match self.terms.as_slice() {
             [Term::Label(label)] if *label == self.source => format!("{} {term}", quoted(label)),
-            // An XPath takes the rest of the line.
-            [.., Term::XPath(_)] => format!("{term} {}", self.source),
+            // These take the rest of the line.
+            [.., Term::XPath(_) | Term::Maestro(..)] => format!("{term} {}", self.source),
             _ => format!("{} {term}", self.source),
         }
     }
@@ -131,6 +141,9 @@ impl Selector {
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let ([Term::Maestro(_, json)], [], None) = (self.terms.as_slice(), self.relations.as_slice(), self.index) {
+            return f.write_str(&crate::text::printable(json));
+        }
         f.write_str(&self.reference().map_or_else(|| crate::text::excerpt(&self.source), str::to_owned))
     }
 }

@@ -38,6 +38,11 @@ impl fmt::Display for Query {
 }
 
 impl Query {
+    /// What is wrong with it, if anything, on any screen.
+    pub fn check(&self) -> crate::Result<()> {
+        Selector::parse(&self.0).map(drop)
+    }
+
     /// Adds a term whose value is taken as it stands. `key` is such as `id`, `text*` (contains) or `text~` (regex).
     #[must_use]
     pub fn with(&self, key: &str, value: &str) -> Self {
@@ -121,6 +126,7 @@ impl Selector {
             Term::Role(role) => format!("role={role}"),
             Term::State(state, wanted) => format!("{}={wanted}", name_of(Key::State(*state))),
             Term::XPath(path) => format!("xpath={}", serde_json::Value::from(path.as_str())),
+            Term::Maestro(_, json) => format!("maestro={}", serde_json::Value::from(json.as_str())),
         });
         let relations = self
             .relations

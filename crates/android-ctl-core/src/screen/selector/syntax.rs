@@ -1,6 +1,6 @@
 //! Reading a selector. Text that does not start like a term is a label, so no label needs escaping.
 
-use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, xpath};
+use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, maestro::Maestro, xpath};
 use crate::{Error, Result, text::excerpt};
 
 const LONGEST: usize = 65_536;
@@ -15,9 +15,10 @@ pub(super) enum Key {
     Role,
     Index,
     XPath,
+    Maestro,
 }
 
-const KEYS: [(&str, Key); 26] = [
+const KEYS: [(&str, Key); 27] = [
     ("label", Key::Property(Property::Label)),
     ("text", Key::Property(Property::Text)),
     ("desc", Key::Property(Property::Description)),
@@ -44,6 +45,7 @@ const KEYS: [(&str, Key); 26] = [
     ("role", Key::Role),
     ("index", Key::Index),
     ("xpath", Key::XPath),
+    ("maestro", Key::Maestro),
 ];
 
 pub(super) fn name_of(key: Key) -> &'static str {
@@ -124,7 +126,7 @@ impl Selector {
             Key::Relation(_) if term.rest.starts_with('(') => {
                 unbracket(term.rest).ok_or_else(|| wrong("has no closing bracket"))?
             }
-            Key::XPath => (term.rest.to_owned(), ""),
+            Key::XPath | Key::Maestro => (term.rest.to_owned(), ""),
             _ => up_to_next_term(term.rest),
         };
         if value.is_empty() && !is_quoted {
@@ -146,6 +148,7 @@ impl Selector {
             Key::Role => self.terms.push(Term::Role(value.parse()?)),
             Key::Index => self.index = Some(value.parse().map_err(|_| wrong("takes a whole number, from 0"))?),
             Key::XPath => self.terms.push(Term::XPath(xpath::checked(value)?)),
+            Key::Maestro => self.terms.push(Term::Maestro(Box::new(Maestro::parse(&value)?), value)),
         }
         Ok(rest)
     }

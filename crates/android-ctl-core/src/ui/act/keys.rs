@@ -12,6 +12,7 @@ use crate::{
 };
 
 const MOST_KEYS_TOGETHER: usize = 4;
+const MOST_PRESSES: usize = 1000;
 
 operation! {
     /// Press a key.
@@ -26,6 +27,8 @@ operation! {
         expect: String,
         /// Hold it.
         long: bool,
+        /// Default 1.
+        times: u32,
     }
 }
 
@@ -36,9 +39,14 @@ impl Operation for PressKey {
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let keys = self.key.splitn(MOST_KEYS_TOGETHER, '+').map(Key::parse).collect::<Result<Vec<_>>>()?;
         let expected = Expectation::parse(self.expect.as_deref())?;
+        let times = self.times.unwrap_or(1) as usize;
         let (verb, input) = match (keys.as_slice(), self.long == Some(true)) {
+            _ if !(1..=MOST_PRESSES).contains(&times) => {
+                return Err(Error::invalid(format!("`times` must be from 1 to {MOST_PRESSES}")));
+            }
+            ([key], false) => ("press", Input::Keys(vec![*key; times])),
+            _ if times > 1 => return Err(Error::invalid("only a single key that is not held can be repeated")),
             ([key], true) => ("hold", Input::LongKey(*key)),
-            ([_], false) => ("press", Input::Keys(keys.clone())),
             (_, false) => ("press", Input::Combination(keys.clone())),
             (_, true) => return Err(Error::invalid("only a single key can be held")),
         };
@@ -46,7 +54,8 @@ impl Operation for PressKey {
         let before = ui.look().await?;
         let mut receiver = before.key_receiver();
         receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
-        let action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
+        let mut action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
+        action.extend((times > 1).then(|| format!(" {times} times")));
         ui.send(&action, &receiver, &[input]).await?;
 
         let done = Done::on(before, action);

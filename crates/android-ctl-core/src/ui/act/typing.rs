@@ -107,6 +107,9 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         }
     };
     let secret = secret == Some(true) || field.as_ref().is_some_and(|field| field.password);
+    if !edit.text.is_empty() {
+        cx.note_typing(edit.text, secret);
+    }
     ui.secret = secret.then(|| Secret::new(edit.text, before.screen.as_ref().ok(), field.as_ref()));
     let action = describe(edit, field.as_ref(), if secret { hidden } else { excerpt });
     // In a split screen, the field can be another app's.

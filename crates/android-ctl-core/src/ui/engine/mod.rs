@@ -123,6 +123,7 @@ impl<'a> Ui<'a> {
                     if ledger != stored {
                         self.cx.store().save(LEDGER_FILE, &ledger)?;
                     }
+                    self.cx.note_screen(screen);
                 }
                 Ok(sight)
             })

@@ -102,12 +102,22 @@ impl Ui<'_> {
 
     /// `purpose` is the whole action, since a person who approves this first step approves that.
     pub(crate) async fn uncover(&self, sight: Sight, target: &Target, purpose: &str) -> Result<Reached> {
-        let Err(covered) = self.spot(&sight, target) else { return self.aim(sight, target) };
-        // Judged as input to the app, so that nothing is sent for an action that will be refused.
-        let action = format!("hide the keyboard ({covered}), then {purpose}");
-        self.send(&action, &sight.key_receiver(), &[Input::Keys(vec![Key::BACK])]).await?;
-        let (sight, _) = self.look_until(|sight| self.spot(sight, target)).await?;
+        let sight = match self.spot(&sight, target) {
+            Ok(_) => sight,
+            Err(covered) => {
+                self.lift_keyboard(&sight, target, &format!("hide the keyboard ({covered}), then {purpose}")).await?
+            }
+        };
+        if self.cx.screen_reads() > 1 {
+            self.cx.renew_picture().await;
+        }
         self.aim(sight, target)
+    }
+
+    async fn lift_keyboard(&self, sight: &Sight, target: &Target, action: &str) -> Result<Sight> {
+        // Judged as input to the app, so that nothing is sent for an action that will be refused.
+        self.send(action, &sight.key_receiver(), &[Input::Keys(vec![Key::BACK])]).await?;
+        self.look_until(|sight| self.spot(sight, target)).await.map(|(sight, _)| sight)
     }
 
     pub(crate) fn aim(&self, sight: Sight, target: &Target) -> Result<Reached> {

@@ -5,7 +5,7 @@ use super::{
     render::{self, Order},
 };
 use crate::{
-    Code, Error, Result,
+    Code, Context, Error, Result, Size,
     android::windows::WindowState,
     blocking,
     text::word,
@@ -56,6 +56,12 @@ impl Ui<'_> {
         let (image, mapping) = blocking(move || render::render(frame, &order)).await?;
         Ok(Captured { image, mapping, is_blacked_out })
     }
+}
+
+/// A JPEG, and the size of the display. Unlike a screenshot, it does not become the one that `image:X,Y` means.
+pub(crate) async fn small_picture(cx: &Context, longest_side: u32) -> Result<(Image, Size)> {
+    let captured = Ui::reading(cx).capture(Order::new(ImageFormat::Jpeg, longest_side)?).await?;
+    Ok((captured.image, captured.mapping.display))
 }
 
 /// Android would give a black picture, and no word of why.

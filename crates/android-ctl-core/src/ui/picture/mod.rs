@@ -11,10 +11,12 @@ use std::{fmt, path::PathBuf, sync::Arc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::capture::check_capturable;
 pub use self::frames::{FollowScreen, Frame, FrameCount};
-pub(super) use self::mapping::Mapping;
 use self::{capture::Captured, render::Order};
+pub(crate) use self::{
+    capture::{check_capturable, small_picture},
+    mapping::Mapping,
+};
 use super::engine::Ui;
 use crate::{
     Context, Error, Outcome, Rect, Result, Risk, Size,

@@ -1,0 +1,139 @@
+//! The `run` command.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use android_ctl_core::{Error, Fleet, Result, catalog::Catalog, default_state_folder, quoted};
+use android_ctl_flow::{Flow, Progress, Suite, Variables};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+use crate::{
+    interrupt::interruptible,
+    output::{self, Format},
+    recording::OUTPUT,
+    settings::{Caller, Chosen, Settings},
+};
+
+pub(crate) fn command() -> Command {
+    let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
+    let path = |flag: Arg| flag.value_parser(value_parser!(PathBuf));
+    let tags = |name, help| flag(name, help).value_name("TAG,...").value_delimiter(',').action(ArgAction::Append);
+    let flows =
+        Arg::new("flows").value_name("FLOW").help("A YAML file, or a folder of them").num_args(1..).required(true);
+    Command::new("run").about("Run flows: tests in YAML, in Maestro's syntax").args([
+        path(flows),
+        flag("env", "Set a variable. For a secret, set ANDROID_CTL_SECRET_NAME in the environment")
+            .short('e')
+            .value_name("NAME=VALUE")
+            .action(ArgAction::Append),
+        tags("include-tags", "Only the flows with one of these tags"),
+        tags("exclude-tags", "Only the flows with none of these tags"),
+        path(flag("junit", "Write a JUnit report")).value_name("FILE"),
+        path(flag("output", "The folder for screenshots, recordings and traces"))
+            .value_name("DIR")
+            .default_value(OUTPUT),
+        flag("every-device", "Run each flow on every chosen device, and not on the first that is free")
+            .action(ArgAction::SetTrue),
+        flag("update-screenshots", "Write the references that are missing or differ").action(ArgAction::SetTrue),
+    ])
+}
+
+/// A folder stands for its own flows. Those in its subfolders are sub-flows, and `config.yaml` is Maestro's.
+fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries = fs::read_dir(path).map_err(|cause| Error::io("read", path, &cause))?;
+    let is_a_flow = |file: &PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"));
+        file.is_file() && stem.is_some_and(|stem| stem != "config" && !stem.starts_with('.'))
+    };
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_a_flow).collect();
+    files.sort();
+    match files.is_empty() {
+        true => Err(Error::invalid(format!("the folder {} has no flows", quoted(&path.to_string_lossy())))),
+        false => Ok(files),
+    }
+}
+
+fn load(catalog: &Catalog, given: &ArgMatches) -> Result<Vec<Flow>> {
+    let list = |name| given.get_many::<String>(name).into_iter().flatten();
+    let variables = list("env").try_fold(Variables::from_environment(), |variables, pair| {
+        let (name, value) = pair.split_once('=').ok_or_else(|| Error::invalid("--env takes NAME=VALUE"))?;
+        Ok::<_, Error>(variables.with(name.trim(), value))
+    })?;
+    let paths = given.get_many::<PathBuf>("flows").into_iter().flatten().map(|path| files(path));
+    let is_wanted = |tags: &[String]| {
+        let has = |flag| list(flag).any(|tag| tags.iter().any(|own| own.eq_ignore_ascii_case(tag.trim())));
+        (list("include-tags").count() == 0 || has("include-tags")) && !has("exclude-tags")
+    };
+    let (mut flows, mut faults) = (Vec::new(), Vec::new());
+    for path in paths.collect::<Result<Vec<_>>>()?.concat() {
+        match Flow::load(&path, catalog, &variables) {
+            Ok(flow) => flows.extend(is_wanted(flow.tags()).then_some(flow)),
+            Err(error) => {
+                let detail = |name| serde_json::from_value::<Vec<String>>(error.details().get(name)?.clone()).ok();
+                // A flow that its tags leave out need not be supported.
+                if detail("tags").is_none_or(|tags| is_wanted(&tags)) {
+                    faults.extend(detail("faults").unwrap_or_else(|| vec![error.to_string()]));
+                }
+            }
+        }
+    }
+    match faults.split_first() {
+        Some((first, rest)) => Err(Error::invalid(first).with_view(rest.join("\n")).with_detail("faults", &faults)),
+        None if flows.is_empty() => Err(Error::invalid("the tags leave no flow to run")),
+        None => Ok(flows),
+    }
+}
+
+fn show(progress: &Progress, format: Format, is_fleet: bool) {
+    match (format, progress) {
+        (Format::Json, _) => {}
+        (Format::Lines, _) => _ = output::print(&serde_json::to_string(progress).unwrap_or_default()),
+        (Format::Text, Progress::Step(step)) if is_fleet => {
+            let lines: Vec<_> =
+                progress.to_string().lines().map(|line| format!("{} {line}", quoted(&step.device))).collect();
+            output::say(&lines.join("\n"));
+        }
+        (Format::Text, _) => _ = output::say(&progress.to_string()),
+    }
+}
+
+pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
+    if settings.background {
+        return Err(Error::invalid("flows cannot run with --background"));
+    }
+    let (flows, config) = (load(&catalog, given)?, settings.config()?);
+    let policy = settings.policy_of_a_person(&config);
+    policy.check_names(&catalog)?;
+    let output = given.get_one::<PathBuf>("output").cloned().unwrap_or_default();
+    let suite = Suite::new(catalog, flows, output).recorded(default_state_folder()?, config.project());
+    let switches: [(bool, fn(Suite) -> Suite); 3] = [
+        (settings.trace, Suite::traced),
+        (given.get_flag("every-device"), Suite::on_every_device),
+        (given.get_flag("update-screenshots"), Suite::updating_screenshots),
+    ];
+    let suite = switches.into_iter().filter(|(is_on, _)| *is_on).fold(suite, |suite, (_, switch)| switch(suite));
+    let suite = config.timeout().into_iter().fold(suite, Suite::timeout);
+    if settings.dry_run {
+        return Ok(output::report(&suite.plan(&policy), settings.format));
+    }
+    let chosen = interruptible(settings.choose(Caller::Person, None)).await?;
+    let fleet = match &chosen {
+        Chosen::One(session) => Fleet::new([(config.device().unwrap_or("the device").to_owned(), session.clone())])?,
+        Chosen::Several(fleet) => fleet.clone(),
+    };
+    let tell = |progress: Progress| show(&progress, settings.format, fleet.members().len() > 1);
+    let ending = interruptible(async { Ok(suite.run(&fleet, &tell).await) }).await;
+    chosen.close().await;
+    let (result, report) = (ending?, given.get_one::<PathBuf>("junit"));
+    let written = report.iter().try_for_each(|path| {
+        let writing = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, result.junit()));
+        writing.map_err(|cause| Error::io("write", path, &cause))
+    });
+    written.map(|()| output::report(&result.into(), settings.format))
+}

@@ -1,0 +1,91 @@
+//! What it takes to make a call again on a screen that is laid out otherwise, and to see that it worked.
+
+use serde_json::{Map, Value, json};
+
+use super::Sighting;
+use crate::{
+    Context, Device, Element, Point, Role, Screen,
+    catalog::{Envelope, Operation},
+    device::Settings,
+    screen::{Diff, Selector},
+    ui::{DoubleTap, LongPress, Mapping, Tap, engine::Target},
+};
+
+/// The parameters that name what is acted on, and those that name what follows.
+const AIMS: [&str; 2] = ["target", "to"];
+const RESULTS: [&str; 3] = ["expect", "until", "selector"];
+
+pub(super) fn selectors(sighting: &Sighting, device: &Device) -> Option<Map<String, Value>> {
+    let (mut replaced, given) = (Map::new(), &sighting.arguments);
+    if !sighting.info.concerns_the_screen() {
+        return Some(replaced);
+    }
+    let aimed_at = if sighting.has_acted { &sighting.before } else { &sighting.after };
+    let places = AIMS.map(|name| (name, aimed_at)).into_iter().chain(RESULTS.map(|name| (name, &sighting.after)));
+    for (name, screen) in places {
+        let number = |name| given.get(name).and_then(Value::as_f64);
+        let target = match (number("x").zip(number("y")), given.get(name).and_then(Value::as_str)) {
+            (Some((x, y)), _) if name == "target" => Target::Point(Point::nearest(x, y)),
+            (_, Some(text)) if AIMS.contains(&name) => Target::parse(text).ok()?,
+            (_, Some(text)) => Target::Element(Selector::parse(text).ok()?),
+            (_, None) => continue,
+        };
+        let point = match target {
+            Target::Element(selector) if !selector.has_a_ref() => continue,
+            Target::Element(selector) => {
+                let screen = screen.as_ref()?;
+                let found = screen.visible(&selector).ok()?.pop()?;
+                replaced.insert(name.to_owned(), screen.stable_selector(found.head)?.into());
+                continue;
+            }
+            Target::Point(point) => point,
+            Target::ImagePoint(x, y) => {
+                let cx = Context::new(device.clone(), sighting.info, Settings::default());
+                Mapping::recall(&cx).and_then(|mapping| mapping.to_screen(x, y, None)).ok()?
+            }
+        };
+        // Where a stroke starts matters, and not what is there.
+        let is_a_press = [Tap::INFO.name, DoubleTap::INFO.name, LongPress::INFO.name].contains(&sighting.info.name);
+        let named = screen.as_ref().filter(|_| is_a_press).and_then(|screen| screen.stable_selector_at(point));
+        replaced.insert(name.to_owned(), named.unwrap_or_else(|| point.to_string()).into());
+    }
+    Some(replaced)
+}
+
+pub(super) fn check(sighting: &Sighting, envelope: &Envelope) -> Option<Map<String, Value>> {
+    let outcome = envelope.result().ok().filter(|outcome| outcome.verified && sighting.has_acted)?;
+    let (after, may_quote) = (sighting.after.as_ref()?, sighting.is_tracing);
+    let is_lasting = |element: &&Element| ![Role::Toast, Role::Progress].contains(&element.role);
+    let Some(before) = &sighting.before else {
+        let landmark = after.landmark(after.elements().iter().filter(is_lasting), None, may_quote)?;
+        return object(json!({"target": landmark}));
+    };
+    let (diff, touched) = (Diff::among(before, after, |_| true), outcome.data["element"]["ref"].as_str());
+    let touched = |screen: &Screen| {
+        let found =
+            screen.elements().iter().find(|element| touched.is_some() && element.reference.as_deref() == touched);
+        found.and_then(|element| Some((element.checked?, element.node)))
+    };
+    if let (Some((was, _)), Some((is, node))) = (touched(before), touched(after))
+        && was != is
+    {
+        let mut check = object(json!({"target": after.stable_selector(node)?, "state": "checked"}))?;
+        check.extend((!is).then(|| ("negated".to_owned(), true.into())));
+        return Some(check);
+    }
+    let [added, removed] = match diff.navigated {
+        true => [after, before].map(|screen| screen.elements().iter().collect()),
+        false => [diff.added, diff.removed],
+    };
+    object(match after.landmark(added.into_iter().filter(is_lasting), Some(before), may_quote) {
+        Some(new) => json!({"target": new}),
+        None => {
+            let gone = before.landmark(removed.into_iter().filter(is_lasting), Some(after), may_quote)?;
+            json!({"target": gone, "negated": true})
+        }
+    })
+}
+
+fn object(value: Value) -> Option<Map<String, Value>> {
+    serde_json::from_value(value).ok()
+}

@@ -1,0 +1,149 @@
+//! Gathering what a call sees on its way.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::SystemTime,
+};
+
+use serde_json::{Map, Value};
+
+use super::{Observer, Step, View, replay, trace};
+use crate::{
+    Context, Device, Screen, Size,
+    catalog::{Envelope, Info, Operation},
+    locked,
+    tasks::{RunTask, SubmitTask},
+    ui::{Fill, Image, TypeText},
+};
+
+const ALWAYS_SECRET: [&str; 2] = ["pin", "code"];
+const TEXT: &str = "text";
+
+pub(crate) struct Sighting {
+    pub(super) info: Info,
+    started: SystemTime,
+    pub(super) arguments: Map<String, Value>,
+    pub(super) is_tracing: bool,
+    secret: Option<&'static str>,
+    /// Text is taken for a password until its field has been seen not to be one.
+    is_text_in_doubt: bool,
+    pub(super) has_acted: bool,
+    /// The last screen that was read before the first change.
+    pub(super) before: Option<Screen>,
+    pub(super) after: Option<Screen>,
+    pub(super) picture: Option<(Image, Size)>,
+}
+
+impl Sighting {
+    pub(super) fn new(info: Info, arguments: Value, is_tracing: bool) -> Self {
+        let mut arguments = if let Value::Object(arguments) = arguments { arguments } else { Map::new() };
+        arguments.retain(|_, value| !value.is_null());
+        // The task's own step has them, with any secret left out.
+        if [SubmitTask::INFO.name, RunTask::INFO.name].contains(&info.name) {
+            arguments.shift_remove("arguments");
+        }
+        let declared = (arguments.get("secret") == Some(&true.into())).then_some(TEXT);
+        Self {
+            secret: declared.or(ALWAYS_SECRET.into_iter().find(|name| arguments.contains_key(*name))),
+            is_text_in_doubt: [Fill::INFO.name, TypeText::INFO.name].contains(&info.name),
+            info,
+            started: SystemTime::now(),
+            arguments,
+            is_tracing,
+            has_acted: false,
+            before: None,
+            after: None,
+            picture: None,
+        }
+    }
+
+    fn secret_text(&self) -> Option<&str> {
+        self.arguments.get(self.secret?)?.as_str()
+    }
+
+    pub(super) fn into_step(mut self, envelope: Envelope) -> Step {
+        let secret = self.secret.zip(self.secret_text().map(str::to_owned));
+        for name in self.secret.into_iter().chain(self.is_text_in_doubt.then_some(TEXT)) {
+            self.arguments.shift_remove(name);
+        }
+        let outline = |screen: &Option<Screen>| screen.as_ref().filter(|_| self.is_tracing).map(Screen::outline);
+        Step {
+            info: self.info,
+            started: self.started,
+            secret,
+            envelope,
+            app: self.before.as_ref().or(self.after.as_ref()).map(|screen| screen.package().to_owned()),
+            selectors: None,
+            check: None,
+            before: View { outline: outline(&self.before), picture: self.picture },
+            after: View { outline: outline(&self.after), picture: None },
+            arguments: self.arguments,
+            logs: Vec::new(),
+        }
+    }
+}
+
+/// One call that has an observer.
+#[derive(Clone)]
+pub(crate) struct Observation {
+    pub(crate) observer: Arc<dyn Observer>,
+    sighting: Arc<Mutex<Option<Sighting>>>,
+}
+
+impl Observation {
+    pub(crate) async fn begin(observer: Arc<dyn Observer>, device: &Device, info: Info, arguments: Value) -> Self {
+        let mut sighting = Sighting::new(info, arguments, observer.is_tracing());
+        sighting.secret_text().into_iter().for_each(|secret| observer.hide(secret));
+        if sighting.is_worth_pictures() && !info.only_reads {
+            sighting.picture = trace::picture(device).await;
+        }
+        Self { observer, sighting: Arc::new(Mutex::new(Some(sighting))) }
+    }
+
+    pub(crate) async fn end(self, device: &Device, envelope: Envelope) {
+        let Some(sighting) = locked(&self.sighting).take() else { return };
+        let (selectors, check) = (replay::selectors(&sighting, device), replay::check(&sighting, &envelope));
+        let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
+        let is_traced = sighting.is_worth_pictures() && is_reachable;
+        let mut step = Step { selectors, check, ..sighting.into_step(envelope) };
+        if is_traced {
+            let app = step.arguments.get("package").and_then(Value::as_str).or(step.app.as_deref());
+            step.logs = trace::new_logs(device, app).await;
+            step.after.picture = trace::picture(device).await;
+        }
+        self.observer.step(step);
+    }
+}
+
+impl Context {
+    fn with_sighting<T>(&self, work: impl FnOnce(&mut Sighting) -> T) -> Option<T> {
+        locked(&self.settings.observation.as_ref()?.sighting).as_mut().map(work)
+    }
+
+    pub(crate) fn note_screen(&self, screen: &Screen) {
+        self.with_sighting(|sighting| sighting.after = Some(screen.clone()));
+    }
+
+    pub(crate) fn note_change(&self) {
+        self.with_sighting(|sighting| {
+            if !std::mem::replace(&mut sighting.has_acted, true) {
+                sighting.before = sighting.after.take();
+            }
+        });
+    }
+
+    pub(crate) fn note_typing(&self, text: &str, is_secret: bool) {
+        self.with_sighting(|sighting| {
+            (sighting.secret, sighting.is_text_in_doubt) = (is_secret.then_some(TEXT), false)
+        });
+        self.settings.observation.iter().filter(|_| is_secret).for_each(|call| call.observer.hide(text));
+    }
+
+    /// For when the screen has changed since the call began, as it does while a target is waited for.
+    pub(crate) async fn renew_picture(&self) {
+        if self.with_sighting(|sighting| sighting.is_worth_pictures()) == Some(true) {
+            let picture = trace::picture(&self.device).await;
+            self.with_sighting(|sighting| sighting.picture = picture);
+        }
+    }
+}

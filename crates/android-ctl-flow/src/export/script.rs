@@ -1,0 +1,200 @@
+//! The steps of a test, in no language yet.
+
+use android_ctl_core::{
+    Code, Error, Result,
+    catalog::{Catalog, Category, Entry, Parameter},
+};
+use serde_json::{Map, Value};
+
+use crate::{
+    SECRET_PREFIX,
+    sessions::{MASK, Saved, SavedStep, What},
+};
+
+const MOST_LINES: usize = 5000;
+const EXPECT: &str = "expect_element";
+const ASSERTIONS: [&str; 2] = ["wait_for", EXPECT];
+/// These measure, or concern this computer, and are no part of what a test does.
+const LEFT_OUT: [&str; 8] =
+    ["startup_time", "run_tests", "webviews", "release_ui", "forward_port", "reverse_port", "close_port", "reboot"];
+const OPENINGS: [&str; 7] =
+    ["launch_app", "restart_app", "open_url", "start_activity", "clear_data", "stop_app", "install"];
+
+pub(super) struct Script<'a> {
+    pub(super) name: String,
+    pub(super) lines: Vec<Line<'a>>,
+    /// For the reader, at the top.
+    pub(super) notes: Vec<String>,
+    /// Each secret's number in the session, and its name here.
+    secrets: Vec<(usize, String)>,
+}
+
+pub(super) struct Line<'a> {
+    pub(super) entry: &'a Entry,
+    arguments: Map<String, Value>,
+    /// The parameter, and the name of its variable without the prefix.
+    secret: Option<(String, String)>,
+}
+
+pub(super) enum Argument<'a> {
+    Value(&'a Value),
+    Secret(&'a str),
+}
+
+impl Line<'_> {
+    /// Every parameter of the operation, in order.
+    pub(super) fn arguments(&self) -> impl Iterator<Item = (&Parameter, Option<Argument<'_>>)> {
+        self.entry.parameters.iter().map(|parameter| {
+            let secret = self.secret.as_ref().filter(|(name, _)| *name == parameter.name);
+            let given = self.arguments.get(&parameter.name).map(Argument::Value);
+            (parameter, secret.map(|(_, variable)| Argument::Secret(variable)).or(given))
+        })
+    }
+
+    /// For a plain assertion: its target, the state, and whether that must hold.
+    pub(super) fn as_assertion(&self) -> Option<(&Value, &str, bool)> {
+        let is_plain = self.arguments.keys().all(|name| ["target", "state", "negated"].contains(&name.as_str()));
+        let state = self.arguments.get("state").and_then(Value::as_str).unwrap_or("visible");
+        let holds = self.arguments.get("negated") != Some(&true.into());
+        Some((self.arguments.get("target")?, state, holds)).filter(|_| self.entry.info.name == EXPECT && is_plain)
+    }
+
+    pub(super) fn has_secret(&self) -> bool {
+        self.secret.is_some()
+    }
+}
+
+fn is_for_a_test(entry: &Entry) -> bool {
+    let info = entry.info;
+    let acts = matches!(info.category, Category::Input | Category::Apps | Category::System) && !info.only_reads;
+    ASSERTIONS.contains(&info.name) || info.name == "use_display" || acts && !LEFT_OUT.contains(&info.name)
+}
+
+fn target_of(step: &SavedStep) -> Option<&Value> {
+    step.selectors.as_ref().and_then(|selectors| selectors.get("target")).or(step.arguments.get("target"))
+}
+
+/// The steps that led somewhere.
+fn successes<'a>(saved: &Saved, catalog: &'a Catalog) -> Result<Vec<(u64, &'a Entry, SavedStep)>> {
+    let mut kept: Vec<(u64, &Entry, SavedStep)> = Vec::new();
+    for event in saved.steps() {
+        let What::Step(step) = event.what else { continue };
+        let Some(entry) = catalog.entry(&step.operation).ok().filter(|entry| is_for_a_test(entry)) else { continue };
+        // What was typed into a field that then held something else will be typed again.
+        let is_mistyped = step.error.is_some() && step.operation == "fill";
+        if is_mistyped || !(step.had_effect || entry.info.only_reads && step.error.is_none()) {
+            continue;
+        }
+        if step.operation == "fill" {
+            let fills = kept.iter().rev().take_while(|(.., other)| other.operation == "fill").count();
+            let earlier =
+                kept[kept.len() - fills..].iter().position(|(.., other)| target_of(other) == target_of(&step));
+            earlier.into_iter().for_each(|at| _ = kept.remove(kept.len() - fills + at));
+        }
+        kept.push((event.number, entry, *step));
+        if kept.len() > MOST_LINES {
+            return Err(Error::invalid(format!(
+                "the session has more than the limit of {MOST_LINES} steps for a test"
+            )));
+        }
+    }
+    Ok(kept)
+}
+
+impl<'a> Script<'a> {
+    pub(super) fn of(saved: &Saved, catalog: &'a Catalog, name: Option<&str>) -> Result<Self> {
+        if saved.has_lost_steps() {
+            return Err(Error::new(Code::Unsupported, "the session grew so long that its first steps were dropped"));
+        }
+        let mut steps = successes(saved, catalog)?;
+        let (_, _, first) = steps.first().ok_or_else(|| {
+            Error::new(Code::NotFound, format!("the session {} did nothing that a test could repeat", saved.id))
+        })?;
+        let (device, app, is_opened) = (first.device.clone(), first.app.clone(), OPENINGS.contains(&&*first.operation));
+        let name = name.unwrap_or("recorded session").to_owned();
+        let mut script = Self { name, lines: Vec::new(), notes: Vec::new(), secrets: Vec::new() };
+        if steps.extract_if(.., |(.., step)| step.device != device).count() > 0 {
+            script.notes.push("The steps on other devices than the first are left out.".to_owned());
+        }
+        // The session began on whatever was in front.
+        match app.filter(|_| !is_opened) {
+            Some(app) if app.contains("launcher") => script.push(catalog.entry("press_key")?, one("key", "home")),
+            Some(app) => script.push(catalog.entry("launch_app")?, one("package", &app)),
+            None => {}
+        }
+        for (number, entry, step) in steps {
+            script.add(catalog, number, entry, step)?;
+        }
+        let variables = script.variables();
+        script.notes.extend(
+            (!variables.is_empty()).then(|| format!("It needs {} in the environment.", variables.join(" and "))),
+        );
+        Ok(script)
+    }
+
+    pub(super) fn variables(&self) -> Vec<String> {
+        self.secrets.iter().map(|(_, name)| format!("{SECRET_PREFIX}{name}")).collect()
+    }
+
+    fn push(&mut self, entry: &'a Entry, arguments: Map<String, Value>) {
+        let is_repeated =
+            |last: &Line| entry.info.only_reads && last.entry.info.only_reads && last.arguments == arguments;
+        if !self.lines.last().is_some_and(is_repeated) {
+            self.lines.push(Line { entry, arguments, secret: None });
+        }
+    }
+
+    fn add(&mut self, catalog: &'a Catalog, number: u64, entry: &'a Entry, step: SavedStep) -> Result<()> {
+        let lacks_text = step.operation == "type_text" && step.secret.is_none() && !step.arguments.contains_key("text");
+        let Some(selectors) = step.selectors.filter(|_| !lacks_text) else {
+            self.notes.push(format!("Event {number} ({}) is left out: it cannot be repeated.", entry.info.name));
+            return Ok(());
+        };
+        let mut arguments = step.arguments;
+        arguments.extend(selectors);
+        arguments.retain(|name, _| !["x", "y"].contains(&name.as_str()));
+        // An expectation that failed, or held already, says nothing about the action.
+        if !step.verified {
+            arguments.shift_remove("expect");
+        }
+        if arguments.values().any(|value| value.to_string().contains(MASK)) {
+            self.notes.push(format!("Replace {MASK} in {}: a secret was there.", entry.info.name));
+        }
+        let is_self_checking = ["expect", "until"].iter().any(|name| arguments.contains_key(*name))
+            || ["fill", "type_text", "clear", "scroll", "hide_keyboard"].contains(&entry.info.name);
+        self.push(entry, arguments);
+        let variable = step.secret.map(|(parameter, secret)| {
+            let kind = if parameter == "pin" {
+                "PIN"
+            } else if step.is_password {
+                "PASSWORD"
+            } else {
+                "TEXT"
+            };
+            (parameter, self.name_secret(secret, kind))
+        });
+        self.lines.last_mut().into_iter().for_each(|line| line.secret.clone_from(&variable));
+        if let Some(check) =
+            step.check.filter(|check| !is_self_checking && !Value::from(check.clone()).to_string().contains(MASK))
+        {
+            self.push(catalog.entry(EXPECT)?, check);
+        }
+        Ok(())
+    }
+
+    fn name_secret(&mut self, number: usize, kind: &str) -> String {
+        if let Some((_, name)) = self.secrets.iter().find(|(other, _)| *other == number) {
+            return name.clone();
+        }
+        let name = match self.secrets.iter().filter(|(_, name)| name.starts_with(kind)).count() {
+            0 => kind.to_owned(),
+            earlier => format!("{kind}_{}", earlier + 1),
+        };
+        self.secrets.push((number, name.clone()));
+        name
+    }
+}
+
+fn one(name: &str, value: &str) -> Map<String, Value> {
+    Map::from_iter([(name.to_owned(), value.into())])
+}

@@ -1,0 +1,127 @@
+//! Reading a step's values, each in its type, and refusing what is left over.
+
+use std::str::FromStr;
+
+use android_ctl_core::{closest, quoted};
+
+use super::yaml::{Content, Node, Parsed, Text};
+
+impl Node {
+    /// Text that is to be typed, and so may be a secret.
+    pub(super) fn typed(&self) -> Parsed<Text> {
+        match &self.content {
+            Content::Text(text) => Ok(text.clone()),
+            Content::Nothing => {
+                Err(self.fault("a value is missing; write \"\" for empty text, and quote one that starts with #"))
+            }
+            _ => Err(self.fault("this must be text; quote it if it holds a colon or starts with a bracket")),
+        }
+    }
+
+    pub(super) fn text(&self) -> Parsed<String> {
+        match self.typed()? {
+            Text { is_secret: true, .. } => {
+                Err(self.fault("a secret can only be typed, since other values are logged"))
+            }
+            Text { text, .. } => Ok(text),
+        }
+    }
+
+    pub(super) fn flag(&self) -> Parsed<bool> {
+        self.choice(&[("true", true), ("false", false), ("yes", true), ("no", false)])
+            .map_err(|_| self.fault("this must be true or false"))
+    }
+
+    /// YAML allows `1_000`.
+    pub(super) fn number<T: FromStr>(&self) -> Parsed<T> {
+        let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number in range" };
+        self.text()?.trim().replace('_', "").parse().map_err(|_| self.fault(format!("this must be a {kind}")))
+    }
+
+    /// In any letter case, and with or without spaces and underscores.
+    pub(super) fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Parsed<T> {
+        let plain = |text: &str| text.replace([' ', '_'], "").to_lowercase();
+        let given = plain(&self.text()?);
+        choices.iter().find(|(name, _)| plain(name) == given).map(|(_, value)| *value).ok_or_else(|| {
+            self.fault(format!(
+                "this must be one of {}",
+                choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+            ))
+        })
+    }
+
+    pub(super) fn items(&self) -> Parsed<&[Self]> {
+        match &self.content {
+            Content::List(items) => Ok(items),
+            Content::Nothing => Ok(&[]),
+            _ => Err(self.fault("this must be a list, with `- ` before each item")),
+        }
+    }
+
+    pub(super) fn entries(&self) -> Parsed<Vec<(String, Self)>> {
+        match &self.content {
+            Content::Map(entries) => Ok(entries.clone()),
+            Content::Nothing => Ok(Vec::new()),
+            _ => Err(self.fault("this must be lines of `key: value`")),
+        }
+    }
+}
+
+pub(super) struct Fields {
+    pub(super) whole: Node,
+    left: Vec<(String, Node)>,
+    asked: Vec<&'static str>,
+}
+
+impl Fields {
+    /// A value that is no map stands for the key `short`.
+    pub(super) fn of(node: &Node, short: &str) -> Parsed<Self> {
+        let left = match &node.content {
+            Content::Text(_) | Content::List(_) if !short.is_empty() => vec![(short.to_owned(), node.clone())],
+            _ => node.entries()?,
+        };
+        Ok(Self { whole: node.clone(), left, asked: Vec::new() })
+    }
+
+    pub(super) fn take(&mut self, key: &'static str) -> Option<Node> {
+        self.asked.push(key);
+        self.left.iter().position(|(name, _)| name == key).map(|at| self.left.remove(at).1)
+    }
+
+    pub(super) fn optional<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&Node) -> Parsed<T>,
+    ) -> Parsed<Option<T>> {
+        self.take(key).as_ref().map(read).transpose()
+    }
+
+    pub(super) fn required<T>(&mut self, key: &'static str, read: impl FnOnce(&Node) -> Parsed<T>) -> Parsed<T> {
+        self.optional(key, read)?.ok_or_else(|| self.whole.fault(format!("`{key}` is missing")))
+    }
+
+    pub(super) fn flag(&mut self, key: &'static str) -> Parsed<bool> {
+        self.optional(key, Node::flag).map(|flag| flag == Some(true))
+    }
+
+    pub(super) fn rest(&mut self) -> Vec<(String, Node)> {
+        std::mem::take(&mut self.left)
+    }
+
+    /// The known key that this one may be a slip for.
+    fn likely(&self, key: &str) -> Option<&'static str> {
+        closest(key, self.asked.iter().copied())
+    }
+
+    /// Refuses only the keys that look like slips.
+    pub(super) fn finish_likely(mut self) -> Parsed<()> {
+        self.left = self.rest().into_iter().filter(|(key, _)| self.likely(key).is_some()).collect();
+        self.finish()
+    }
+
+    pub(super) fn finish(self) -> Parsed<()> {
+        let Some((key, value)) = self.left.first() else { return Ok(()) };
+        let likely = self.likely(key).map(|likely| format!("; did you mean {likely}?")).unwrap_or_default();
+        Err(value.fault(format!("the key {} is not supported here{likely}", quoted(key))))
+    }
+}

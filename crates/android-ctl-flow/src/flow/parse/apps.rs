@@ -1,0 +1,89 @@
+//! Maestro's commands for apps and the device's state.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::flow::{
+    command::{Command, Grant, Launch},
+    fields::Fields,
+    yaml::{Node, Parsed},
+};
+
+pub(super) fn call(operation: &str, fields: &mut Fields) -> Parsed<Command> {
+    Ok(Command::CallOnApp(operation.to_owned(), json!({"package": fields.optional("appId", Node::text)?})))
+}
+
+pub(super) fn launch(fields: &mut Fields) -> Parsed<Command> {
+    // It is for iOS.
+    fields.flag("clearKeychain")?;
+    Ok(Command::Launch(Launch {
+        app: fields.optional("appId", Node::text)?,
+        clears: fields.flag("clearState")?,
+        stops: fields.optional("stopApp", Node::flag)? != Some(false),
+        permissions: fields.optional("permissions", permissions)?,
+        extras: fields.optional("arguments", |node| node.entries()?.iter().map(extra).collect())?.unwrap_or_default(),
+    }))
+}
+
+/// It has the type that YAML gives it.
+fn extra((key, node): &(String, Node)) -> Parsed<String> {
+    let value = node.text()?;
+    let kind = match value.as_str() {
+        _ if node.typed()?.is_quoted => "string",
+        "true" | "false" => "bool",
+        _ if value.parse::<i32>().is_ok_and(|number| number.to_string() == value) => "int",
+        _ if value.parse::<i64>().is_ok_and(|number| number.to_string() == value) => "long",
+        _ if value.contains('.') && value.parse::<f32>().is_ok() => "float",
+        _ => "string",
+    };
+    Ok(format!("{key}:{kind}={value}"))
+}
+
+/// `all` comes first, so that the others overrule it.
+fn permissions(node: &Node) -> Parsed<Vec<(String, Grant)>> {
+    // The rest are for the location on iOS. Like any other word, they deny on Android.
+    let (allow, deny) = (Grant::Allow, Grant::Deny);
+    let grants = [
+        ("allow", allow),
+        ("deny", deny),
+        ("unset", Grant::Unset),
+        ("always", deny),
+        ("inuse", deny),
+        ("never", deny),
+        ("limited", deny),
+    ];
+    let list = node.entries()?.into_iter().map(|(name, value)| Ok((name, value.choice(&grants)?)));
+    let mut list = list.collect::<Parsed<Vec<_>>>()?;
+    list.sort_by_key(|(name, _)| name != "all");
+    Ok(list)
+}
+
+pub(super) fn permit(fields: &mut Fields) -> Parsed<Command> {
+    Ok(Command::Permit(fields.optional("appId", Node::text)?, fields.required("permissions", permissions)?))
+}
+
+pub(super) fn open_link(fields: &mut Fields) -> Parsed<Command> {
+    let (url, _) = (fields.required("link", Node::text)?, fields.flag("autoVerify")?);
+    Ok(super::call("open_url", json!({"url": url, "package": fields.flag("browser")?.then_some("com.android.chrome")})))
+}
+
+pub(super) fn add_media(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
+    let file = |node: &Node| {
+        Some(folder.join(node.text()?)).filter(|path| path.is_file()).ok_or_else(|| node.fault("there is no such file"))
+    };
+    fields.required("files", |node| node.items()?.iter().map(file).collect()).map(Command::AddMedia)
+}
+
+pub(super) fn set_orientation(fields: &mut Fields) -> Parsed<Command> {
+    let rotations = [
+        ("portrait", "portrait"),
+        ("landscape_left", "landscape"),
+        ("upside_down", "reverse_portrait"),
+        ("landscape_right", "reverse_landscape"),
+    ];
+    Ok(super::call(
+        "set_rotation",
+        json!({"rotation": fields.required("orientation", |node| node.choice(&rotations))?}),
+    ))
+}

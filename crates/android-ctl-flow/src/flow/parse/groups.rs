@@ -1,0 +1,71 @@
+//! Maestro's conditions, and its commands that hold steps.
+
+use std::path::Path;
+
+use crate::flow::{
+    command::{Command, Condition, Group, Rounds},
+    fields::Fields,
+    selector,
+    yaml::{Node, Parsed},
+};
+
+const MOST_RETRIES: u32 = 3;
+
+pub(super) fn is_true(node: &Node) -> Parsed<bool> {
+    let text = node.typed()?.text;
+    let is_nothing = ["", "undefined", "null"].contains(&text.trim()) || text.eq_ignore_ascii_case("false");
+    Ok(!is_nothing && text.parse() != Ok(0.0))
+}
+
+fn visibility(fields: &mut Fields) -> Parsed<Vec<(String, bool)>> {
+    let shown = fields.optional("visible", selector::nested)?.map(|selector| (selector, true));
+    let hidden = fields.optional("notVisible", selector::nested)?.map(|selector| (selector, false));
+    Ok(shown.into_iter().chain(hidden).collect())
+}
+
+fn condition(node: &Node) -> Parsed<Condition> {
+    let mut fields = Fields::of(node, "")?;
+    fields.take("label");
+    let is_another = |node: &Node| node.choice(&[("Android", false), ("iOS", true), ("Web", true)]);
+    let condition = Condition {
+        is_for_another_platform: fields.optional("platform", is_another)? == Some(true),
+        is_false: fields.optional("true", is_true)? == Some(false),
+        visibility: visibility(&mut fields)?,
+    };
+    fields.finish().map(|()| condition)
+}
+
+pub(super) fn wait_until(fields: &mut Fields) -> Parsed<Command> {
+    let (timeout, conditions) = (fields.optional("timeout", Node::number)?, visibility(fields)?);
+    if conditions.is_empty() {
+        Err(fields.whole.fault("`visible` or `notVisible` is missing"))
+    } else {
+        Ok(Command::Expect(conditions, timeout))
+    }
+}
+
+fn group(fields: &mut Fields, folder: &Path, condition: Option<Condition>, rounds: Rounds) -> Parsed<Command> {
+    let (file, env) = (fields.optional("file", Node::text)?.map(|file| folder.join(file)), fields.take("env"));
+    if file.is_some() == fields.take("commands").is_some() {
+        return Err(fields.whole.fault("give either `file` or `commands`"));
+    }
+    Ok(Command::Group(Group { file, env, condition: condition.unwrap_or_default(), rounds }))
+}
+
+pub(super) fn run_flow(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
+    let condition = fields.optional("when", condition)?;
+    group(fields, folder, condition, Rounds::Once)
+}
+
+pub(super) fn repeat(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
+    let (condition, times) = (fields.optional("while", condition)?, fields.optional("times", Node::number)?);
+    if condition.is_none() && times.is_none() {
+        return Err(fields.whole.fault("`times` or `while` is missing"));
+    }
+    group(fields, folder, condition, Rounds::Repeat(times))
+}
+
+pub(super) fn retry(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
+    let retries = fields.optional("maxRetries", Node::number)?.unwrap_or(1);
+    group(fields, folder, None, Rounds::Retry(MOST_RETRIES.min(retries)))
+}

@@ -1,0 +1,54 @@
+//! What a flow would do, as far as that can be told with no device.
+
+use android_ctl_core::{Decision, Policy, Risk, catalog::Catalog};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Body, Flow};
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct PlannedFlow {
+    name: String,
+    pub(super) steps: Vec<PlannedStep>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct PlannedStep {
+    place: String,
+    text: String,
+    depth: usize,
+    /// The least. The screen can raise it.
+    pub(super) risk: Risk,
+    decision: Decision,
+}
+
+impl PlannedFlow {
+    pub(super) fn of(flow: &Flow, catalog: &Catalog, policy: &Policy) -> Self {
+        let mut planned = Self { name: flow.name.clone(), steps: Vec::new() };
+        planned.add(&flow.body, 0, catalog, policy);
+        planned
+    }
+
+    fn add(&mut self, body: &Body, depth: usize, catalog: &Catalog, policy: &Policy) {
+        for step in body.on_start.iter().chain(&body.steps).chain(&body.on_complete) {
+            let operations =
+                || step.operations.iter().filter_map(|name| catalog.entry(name).ok()).map(|entry| entry.info);
+            let risk = operations().map(|info| info.risk).max().unwrap_or(Risk::Read);
+            let decisions: Vec<_> = operations().map(|info| policy.decide_on(info)).collect();
+            let decision = [Decision::Refuse, Decision::Ask].into_iter().find(|worst| decisions.contains(worst));
+            let (place, text, decision) = (step.place(), step.text.clone(), decision.unwrap_or(Decision::Run));
+            self.steps.push(PlannedStep { place, text, depth, risk, decision });
+            step.body.iter().for_each(|inner| self.add(inner, depth + 1, catalog, policy));
+        }
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.steps.iter().fold(format!("flow {}", self.name), |text, step| {
+            let (indent, risk) = ("  ".repeat(step.depth + 1), step.risk);
+            match step.decision {
+                Decision::Run => format!("{text}\n{indent}{}", step.text),
+                decision => format!("{text}\n{indent}{}  (risk: {risk}, decision: {decision})", step.text),
+            }
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! Carrying out the commands for apps and the device's state.
+
+use std::path::PathBuf;
+
+use android_ctl_core::{Code, Error, Result, Verification};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Runner, calls::part};
+use crate::flow::command::{Grant, Launch};
+
+const ALL_FILES: &str = "MANAGE_EXTERNAL_STORAGE";
+/// As a launcher icon starts an app.
+const LAUNCH_FLAGS: u32 = 0x1020_0000;
+/// Maestro's names for permissions.
+const GROUPS: [(&str, &str); 11] = [
+    ("bluetooth", "BLUETOOTH_CONNECT BLUETOOTH_SCAN"),
+    ("calendar", "READ_CALENDAR WRITE_CALENDAR"),
+    ("camera", "CAMERA"),
+    ("contacts", "READ_CONTACTS WRITE_CONTACTS"),
+    ("location", "ACCESS_FINE_LOCATION ACCESS_COARSE_LOCATION"),
+    (
+        "medialibrary",
+        "READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE READ_MEDIA_AUDIO READ_MEDIA_IMAGES READ_MEDIA_VIDEO",
+    ),
+    ("microphone", "RECORD_AUDIO"),
+    ("notifications", "POST_NOTIFICATIONS"),
+    ("phone", "CALL_PHONE ANSWER_PHONE_CALLS"),
+    ("sms", "READ_SMS RECEIVE_SMS SEND_SMS"),
+    ("storage", "READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE"),
+];
+/// Android does not let every permission be changed.
+const FIXED: [Code; 2] = [Code::NotPermitted, Code::NotApplied];
+const FIXED_OR_REFUSED: [Code; 4] = [Code::NotPermitted, Code::NotApplied, Code::Denied, Code::ApprovalRequired];
+
+#[derive(Deserialize)]
+struct Permission {
+    name: String,
+    granted: Option<bool>,
+}
+
+impl Permission {
+    fn short_name(&self) -> &str {
+        self.name.trim_start_matches("android.permission.")
+    }
+
+    fn is_among(&self, given: &str) -> bool {
+        let group = GROUPS.iter().filter(|(name, _)| *name == given).flat_map(|(_, members)| members.split(' '));
+        group.chain([given]).any(|name| name == self.name || name == self.short_name())
+    }
+}
+
+#[derive(Deserialize)]
+struct Filter {
+    component: String,
+    categories: Vec<String>,
+}
+
+impl Runner<'_> {
+    pub(super) async fn launch(&mut self, Launch { app, clears, stops, permissions, extras }: Launch) -> Result<()> {
+        let package = app.or(self.step.app.clone());
+        if clears {
+            self.call("clear_data", json!({"package": package})).await?;
+        }
+        match permissions {
+            Some(permissions) => self.permit(package.clone(), &permissions).await?,
+            // The flow did not ask for it in so many words, so a mode that refuses it does not fail the flow.
+            None => self.set_permissions(&package, &[("all".to_owned(), Grant::Allow)], &FIXED_OR_REFUSED).await?,
+        }
+        if extras.is_empty() {
+            return self
+                .call(if stops { "restart_app" } else { "launch_app" }, json!({"package": package}))
+                .await
+                .map(drop);
+        }
+        let filters: Vec<Filter> =
+            part(&self.call("intent_filters", json!({"package": package, "limit": 10_000})).await?, "/items")?;
+        let icon = filters
+            .iter()
+            .find_map(|filter| Some((filter, filter.categories.iter().find(|name| name.ends_with("LAUNCHER"))?)));
+        let (filter, category) = icon.ok_or_else(|| Error::new(Code::NotFound, "the app has no launcher icon"))?;
+        if stops {
+            self.call("stop_app", json!({"package": package})).await?;
+        }
+        let action = "android.intent.action.MAIN";
+        let intent = json!({"component": filter.component, "action": action, "categories": [category], "extras": extras, "flags": LAUNCH_FLAGS});
+        self.call("start_activity", intent).await.map(drop)
+    }
+
+    pub(super) async fn permit(&mut self, package: Option<String>, wishes: &[(String, Grant)]) -> Result<()> {
+        self.set_permissions(&package, wishes, &FIXED).await
+    }
+
+    /// As in Maestro, a permission that the app does not ask for is passed over.
+    async fn set_permissions(
+        &mut self,
+        package: &Option<String>,
+        wishes: &[(String, Grant)],
+        allowed: &'static [Code],
+    ) -> Result<()> {
+        let asked: Vec<Permission> = part(&self.call("app_info", json!({"package": package})).await?, "/permissions")?;
+        let grants_all = matches!(wishes, [(name, Grant::Allow)] if name == "all");
+        let mut changes = Vec::new();
+        if grants_all && asked.iter().any(|permission| permission.granted != Some(true)) {
+            changes.push(("grant", json!({"package": package, "permission": "all"}), false));
+        }
+        for permission in &asked {
+            let Some((name, grant)) = wishes.iter().rev().find(|(name, _)| name == "all" || permission.is_among(name))
+            else {
+                continue;
+            };
+            let (allows, is_named) = (*grant == Grant::Allow, name != "all");
+            if permission.short_name() == ALL_FILES {
+                let mode = if allows {
+                    "allow"
+                } else if *grant == Grant::Deny {
+                    "deny"
+                } else {
+                    "default"
+                };
+                changes.push(("set_app_op", json!({"package": package, "op": ALL_FILES, "mode": mode}), is_named));
+            } else if !grants_all && permission.granted.unwrap_or(false) != allows {
+                let arguments = json!({"package": package, "permission": permission.name});
+                changes.push((if allows { "grant" } else { "revoke" }, arguments, is_named));
+            }
+        }
+        for (operation, arguments, is_named) in changes {
+            let failure = self.attempt(operation, arguments, allowed).await?;
+            if let Some(error) = failure.filter(|error| is_named || !FIXED.contains(&error.code())) {
+                self.doubt(Verification::StateUnreadable, error.to_string());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn kill(&mut self, package: Option<String>) -> Result<()> {
+        if self.attempt("stop_app", json!({"package": package, "gently": true}), &[Code::NotApplied]).await?.is_some() {
+            self.doubt(
+                Verification::StateUnreadable,
+                "it is still running: Android ends only an app in the background".to_owned(),
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) async fn add_media(&mut self, files: &[PathBuf]) -> Result<()> {
+        for file in files {
+            let is_a_film = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mp4"));
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            let path = format!("/sdcard/{}/{name}", if is_a_film { "Movies" } else { "Pictures" });
+            self.call("push", json!({"source": file.to_string_lossy(), "path": path})).await?;
+            let data = format!("file://{}", path.replace('%', "%25").replace('#', "%23").replace('?', "%3F"));
+            self.call("broadcast", json!({"action": "android.intent.action.MEDIA_SCANNER_SCAN_FILE", "data": data}))
+                .await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn toggle_airplane_mode(&mut self) -> Result<()> {
+        let is_on: bool = part(&self.call("network", json!({})).await?, "/airplane_mode")?;
+        self.call("set_airplane_mode", json!({"on": !is_on})).await.map(drop)
+    }
+
+    async fn is_dark(&mut self) -> Result<bool> {
+        match part::<String>(&self.call("device_info", json!({})).await?, "/dark_mode")?.as_str() {
+            mode @ ("on" | "off") => Ok(mode == "on"),
+            _ => {
+                Err(Error::new(Code::ExpectationFailed, "dark mode follows a schedule")
+                    .with_hint("use setDarkMode first"))
+            }
+        }
+    }
+
+    pub(super) async fn toggle_dark_mode(&mut self) -> Result<()> {
+        let mode = if self.is_dark().await? { "off" } else { "on" };
+        self.call("set_dark_mode", json!({"mode": mode})).await.map(drop)
+    }
+
+    pub(super) async fn assert_dark_mode(&mut self, wanted: bool) -> Result<()> {
+        let wrong = Error::new(Code::ExpectationFailed, format!("dark mode is {}", if wanted { "off" } else { "on" }));
+        if self.is_dark().await? == wanted { Ok(()) } else { Err(wrong) }
+    }
+}

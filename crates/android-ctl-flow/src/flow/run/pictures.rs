@@ -1,0 +1,187 @@
+//! Carrying out the commands for screenshots and recordings.
+
+use std::{io::Cursor, path::Path, time::Duration};
+
+use android_ctl_core::{Code, Error, Rect, Result, Verification, catalog::Envelope, quoted};
+use image::{ImageFormat, ImageReader, RgbImage};
+use serde_json::{Value, json};
+use tokio::{sync::oneshot, task::JoinHandle, time::Instant};
+
+use super::{Runner, calls::part, compare::difference};
+use crate::{
+    flow::command::{Comparison, Mask},
+    write_file,
+};
+
+/// Maestro calls a screen still when two pictures are this much alike.
+const STILL_PERCENT: f64 = 99.5;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+const LONGEST_RECORDING_SECONDS: u32 = 180;
+
+/// Dropping it ends the recording too.
+pub(super) struct Recording {
+    stop: oneshot::Sender<()>,
+    task: JoinHandle<Envelope>,
+}
+
+fn shown(path: &Path) -> String {
+    quoted(&path.to_string_lossy())
+}
+
+fn encoded(picture: &RgbImage, format: ImageFormat) -> Result<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture
+        .write_to(&mut bytes, format)
+        .map_err(|cause| Error::new(Code::Io, format!("cannot encode a picture: {cause}")))?;
+    Ok(bytes.into_inner())
+}
+
+fn read_reference(path: &Path) -> Result<RgbImage> {
+    let file = ImageReader::open(path)
+        .and_then(ImageReader::with_guessed_format)
+        .map_err(|cause| Error::io("read", path, &cause))?;
+    Ok(file
+        .decode()
+        .map_err(|cause| Error::invalid(format!("{} is no PNG or JPEG: {cause}", shown(path))))?
+        .into_rgb8())
+}
+
+impl Runner<'_> {
+    /// With the part of the screen that it shows.
+    async fn picture(&mut self, arguments: Value) -> Result<(RgbImage, Rect)> {
+        let taken = self.call_patiently("screenshot", arguments).await?;
+        let picture = taken.image().and_then(|image| image::load_from_memory(image.bytes()).ok());
+        let picture = picture.ok_or_else(|| Error::new(Code::UnreadableScreen, "the screenshot cannot be read"))?;
+        Ok((picture.into_rgb8(), part(&taken, "/area")?))
+    }
+
+    pub(super) async fn take_screenshot(&mut self, path: &Path, crop: Option<String>) -> Result<()> {
+        let out = self.output.join(path).to_string_lossy().into_owned();
+        self.call_patiently("screenshot", json!({"out": out, "target": crop, "force": true})).await.map(drop)
+    }
+
+    pub(super) async fn await_stillness(&mut self, timeout_ms: u32) -> Result<()> {
+        let (small, end) = (
+            json!({"max_size": 480, "image_format": "png"}),
+            Instant::now() + Duration::from_millis(timeout_ms.into()),
+        );
+        let mut last = None::<RgbImage>;
+        loop {
+            let now = match self.picture(small.clone()).await {
+                Err(secure) if secure.code() == Code::SecureWindow => {
+                    break self.doubt(Verification::StateUnreadable, secure.to_string());
+                }
+                taken => taken?.0,
+            };
+            let alike = last
+                .filter(|last| last.dimensions() == now.dimensions())
+                .map(|last| difference(&last, &now, 0.0, &[]).percent_alike);
+            match alike {
+                Some(percent) if percent >= Some(STILL_PERCENT) => break,
+                Some(_) if Instant::now() >= end => {
+                    break self.doubt(Verification::IncidentalChange, "the screen is still moving".to_owned());
+                }
+                _ => last = Some(now),
+            }
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+        }
+        Ok(())
+    }
+
+    /// In the pixels of a picture that shows `area`.
+    async fn masks(&mut self, masks: &[Mask], area: Rect) -> Result<Vec<Rect>> {
+        let mut found = Vec::new();
+        for mask in masks {
+            let Rect { left, top, right, bottom } = match mask {
+                Mask::Element(selector) => self.area_of(Some(selector)).await?,
+                Mask::Area(start, end) => {
+                    let screen = self.screen_area().await?;
+                    let (a, b) = (start.of(screen), end.of(screen));
+                    Rect { left: a.x.min(b.x), top: a.y.min(b.y), right: a.x.max(b.x) + 1, bottom: a.y.max(b.y) + 1 }
+                }
+            };
+            found.push(Rect {
+                left: left - area.left,
+                top: top - area.top,
+                right: right - area.left,
+                bottom: bottom - area.top,
+            });
+        }
+        Ok(found)
+    }
+
+    pub(super) async fn compare(&mut self, comparison: Comparison, folder: &Path) -> Result<()> {
+        let Comparison { path, crop, threshold, tolerance, masks } = comparison;
+        let (actual, area) = self.picture(json!({"target": crop, "image_format": "png"})).await?;
+        let masks = self.masks(&masks, area).await?;
+        let reference =
+            [folder, self.output, Path::new("")].map(|place| place.join(&path)).into_iter().find(|path| path.is_file());
+        let (why, marked) = match reference.as_deref().map(read_reference).transpose()? {
+            None => (format!("there is no screenshot {}", shown(&folder.join(&path))), None),
+            Some(expected) if expected.dimensions() != actual.dimensions() => {
+                let [wanted, got] =
+                    [&expected, &actual].map(|picture| format!("{}x{}", picture.width(), picture.height()));
+                (format!("the screenshot is {got}, and its reference {wanted}"), None)
+            }
+            Some(expected) => {
+                let found = difference(&expected, &actual, tolerance, &masks);
+                match found.percent_alike.ok_or_else(|| Error::invalid("the masks cover the whole screenshot"))? {
+                    percent if percent >= threshold => return Ok(()),
+                    // Rounded down, so that a miss never reads as the threshold.
+                    percent => (
+                        format!(
+                            "{}% of the screenshot matches, and {threshold}% must",
+                            (percent * 100.0).floor() / 100.0
+                        ),
+                        Some(found.picture),
+                    ),
+                }
+            }
+        };
+        if self.suite.updates_screenshots {
+            let reference = reference.unwrap_or_else(|| folder.join(&path));
+            write_file(&reference, &encoded(&actual, ImageFormat::from_path(&reference).unwrap_or(ImageFormat::Png))?)?;
+            self.doubt(Verification::Unobservable, format!("{} was written, since {why}", shown(&reference)));
+            return Ok(());
+        }
+        let (stem, mut saved) = (path.file_stem().unwrap_or_default().to_string_lossy(), Vec::new());
+        for (kind, picture) in [("actual", Some(&actual)), ("diff", marked.as_ref())] {
+            let Some(bytes) = picture.map(|picture| encoded(picture, ImageFormat::Png)).transpose()? else { continue };
+            let file = self.output.join(format!("{}-{stem}_{kind}.png", crate::file_name_for(&self.result.name)));
+            write_file(&file, &bytes)?;
+            saved.push(shown(&file));
+            self.step.picture = Some(bytes);
+        }
+        Err(Error::new(Code::ExpectationFailed, why)
+            .with_hint(format!("see {}; `--update-screenshots` accepts it", saved.join(" and "))))
+    }
+
+    pub(super) async fn start_recording(&mut self, path: &Path) -> Result<()> {
+        self.stop_recording().await?;
+        let arguments = json!({"out": self.output.join(path).to_string_lossy(), "seconds": LONGEST_RECORDING_SECONDS, "force": true});
+        let (catalog, session, options) = (self.suite.catalog.clone(), self.session.clone(), self.options.clone());
+        let ((stop, is_stopped), (begun, has_begun)) = (oneshot::channel(), oneshot::channel());
+        let task = tokio::spawn(async move {
+            let mut running = options.stream(|options| catalog.call(&session, "record_screen", arguments, options));
+            running.begun().await;
+            _ = begun.send(!running.has_ended());
+            let to_its_end = async { while running.next().await.is_some() {} };
+            tokio::select! {
+                () = to_its_end => {}
+                _ = is_stopped => {}
+            }
+            running.finish();
+            running.outcome().await
+        });
+        self.recording = Some(Recording { stop, task });
+        if has_begun.await == Ok(true) { Ok(()) } else { self.stop_recording().await }
+    }
+
+    pub(super) async fn stop_recording(&mut self) -> Result<()> {
+        let Some(Recording { stop, task }) = self.recording.take() else { return Ok(()) };
+        drop(stop);
+        let envelope = task.await.map_err(|_| Error::new(Code::Cancelled, "the recording was cut off"))?;
+        self.step.is_failure_recorded = true;
+        envelope.result().map(drop).map_err(Error::clone)
+    }
+}

@@ -1,0 +1,67 @@
+//! From a session to a test: recording what is done with a device, showing it, exporting it, and running flows.
+//!
+//! A [`Recorder`] keeps a session in the state folder. The operations that [`catalog`] adds read it back: as a list of
+//! events, a brief for a model, a trace, or a test. A [`Suite`] runs [`Flow`]s, which are written in Maestro's syntax.
+//!
+//! ```no_run
+//! # use android_ctl_core::{Device, Options, default_state_folder};
+//! # use android_ctl_flow::Recorder;
+//! # async fn record() -> android_ctl_core::Result<()> {
+//! let recorder = Recorder::new(default_state_folder()?, "sign-in").trace_into("traces");
+//! let device = Device::connect_with(None, Options::default().observer(recorder.clone())).await?;
+//! device.tap("Sign in").await?;
+//! println!("{:?}", recorder.finish(None)?.and_then(|ended| ended.trace));
+//! # Ok(())
+//! # }
+//! ```
+
+mod export;
+mod flow;
+mod sessions;
+mod trace;
+
+use std::{
+    fs,
+    path::Path,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use android_ctl_core::{Error, Result, catalog::Catalog};
+
+pub use self::{
+    flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, Variables},
+    sessions::{Ended, Recorder},
+};
+
+/// A variable of this prefix holds a secret, which flows and exported tests know by the rest of its name.
+const SECRET_PREFIX: &str = "ANDROID_CTL_SECRET_";
+
+/// Core's operations, and those for saved sessions.
+pub fn catalog() -> Catalog {
+    let mut catalog = Catalog::default();
+    sessions::register(&mut catalog);
+    catalog.add::<trace::SaveTrace>().add::<export::ExportSession>();
+    catalog
+}
+
+/// No lock here guards data that a panic could leave half changed.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `text` as part of a file's name, on any system.
+fn file_name_for(text: &str) -> String {
+    text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
+}
+
+/// For what the person who started a run has asked for.
+fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
+    written.map_err(|cause| Error::io("write", path, &cause))
+}
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

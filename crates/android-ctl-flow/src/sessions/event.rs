@@ -1,0 +1,147 @@
+//! What a session's files hold. A later version may add fields and kinds, which this one passes over.
+
+use std::{fmt, path::PathBuf};
+
+use android_ctl_core::{Point, Rect, Size, for_terminal, logs::Level};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub(crate) version: u32,
+    pub(crate) name: String,
+    /// In UTC, to the millisecond.
+    pub(crate) started: String,
+    pub(crate) project: Option<PathBuf>,
+    pub(crate) traced: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Event {
+    /// From 1. It comes first in a line, so that a line can be skipped without being parsed.
+    pub(crate) number: u64,
+    /// Since the session's start.
+    pub(crate) at_ms: u64,
+    #[serde(flatten)]
+    pub(crate) what: What,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum What {
+    Step(Box<SavedStep>),
+    Log { text: String, level: Level },
+    Output { text: String },
+    Note { text: String },
+    Problem { text: String },
+    End { failure: Option<String> },
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SavedStep {
+    pub(crate) operation: String,
+    /// The line of a flow that it is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) label: Option<String>,
+    pub(crate) arguments: Map<String, Value>,
+    /// The parameter that was a secret, and which of the session's secrets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) secret: Option<(String, usize)>,
+    pub(crate) device: Option<String>,
+    pub(crate) app: Option<String>,
+    pub(crate) elapsed_ms: u64,
+    /// Its verification, or its error's code.
+    pub(crate) verdict: String,
+    pub(crate) verified: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) error: Option<String>,
+    /// Whether a flow allowed for that error.
+    pub(crate) is_allowed: bool,
+    /// Whether it did something to the device, even if it then failed.
+    pub(crate) had_effect: bool,
+    pub(crate) is_password: bool,
+    pub(crate) selectors: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) check: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) trace: Option<Traced>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Traced {
+    /// All that the caller was told.
+    pub(crate) result: String,
+    pub(crate) point: Option<Point>,
+    pub(crate) bounds: Option<Rect>,
+    pub(crate) before: SavedView,
+    pub(crate) after: SavedView,
+    pub(crate) logs: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SavedView {
+    pub(crate) outline: Option<String>,
+    /// A file in `pictures`.
+    pub(crate) picture: Option<String>,
+    pub(crate) display: Option<Size>,
+}
+
+impl What {
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Step(_) => "step",
+            Self::Log { .. } => "log",
+            Self::Output { .. } => "output",
+            Self::Note { .. } | Self::End { .. } => "note",
+            Self::Problem { .. } => "problem",
+        }
+    }
+
+    /// Whether it comes in such numbers that it would push the steps out.
+    pub(crate) fn is_chatter(&self) -> bool {
+        matches!(self, Self::Log { .. } | Self::Output { .. })
+    }
+}
+
+impl SavedStep {
+    pub(crate) fn has_failed(&self) -> bool {
+        self.error.is_some() && !self.is_allowed
+    }
+
+    /// Such as `fill target="e2" text=(secret)`.
+    pub(crate) fn call(&self) -> String {
+        let arguments = self.arguments.iter().map(|(name, value)| format!(" {name}={value}"));
+        let secret = self.secret.iter().map(|(name, _)| format!(" {name}=(secret)"));
+        for_terminal(&format!("{}{}", self.operation, arguments.chain(secret).collect::<String>()))
+    }
+
+    pub(crate) fn outcome(&self) -> String {
+        match &self.error {
+            Some(message) if self.is_allowed => format!("allowed to fail ({}): {message}", self.verdict),
+            Some(message) => format!("error ({}): {message}", self.verdict),
+            None if self.verified => format!("verified ({})", self.verdict),
+            None => format!("NOT verified ({})", self.verdict),
+        }
+    }
+}
+
+impl fmt::Display for What {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::Step(step) => {
+                let label = step.label.as_ref().map(|label| format!("[{label}] ")).unwrap_or_default();
+                &format!("{label}{} -> {}", step.call(), step.outcome())
+            }
+            Self::Log { text, .. } | Self::Output { text } | Self::Note { text } | Self::Problem { text } => text,
+            Self::End { failure: Some(failure) } => &format!("it ended with a failure: {failure}"),
+            Self::End { failure: None } => "it ended",
+        };
+        // Further lines are indented, so that none can pose as an event.
+        f.write_str(&for_terminal(text.trim_end()).replace('\n', "\n    "))
+    }
+}

@@ -1,0 +1,95 @@
+//! From a call that has ended to what is kept of it.
+
+use android_ctl_core::{
+    Verification,
+    catalog::Category,
+    observe::{Step, View},
+};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{Redactor, SavedStep, SavedView, event::Traced};
+
+/// For an argument that no test will repeat, such as a file's content, and for what a caller was told.
+const LONGEST_ARGUMENT: usize = 500;
+const LONGEST_TEXT: usize = 64 * 1024;
+
+pub(super) fn cut(mut text: String, longest: usize) -> String {
+    if text.len() > longest {
+        text.truncate(text.floor_char_boundary(longest));
+        text.push('…');
+    }
+    text
+}
+
+/// What the action did, which an error can hold too.
+fn effect(step: &Step) -> &Value {
+    step.envelope
+        .result()
+        .map_or_else(|error| error.details().get("effect").unwrap_or(&Value::Null), |outcome| &outcome.data)
+}
+
+fn field<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    T::deserialize(value).ok()
+}
+
+/// The crashes and ANRs that followed it.
+pub(super) fn failures(step: &Step) -> Vec<String> {
+    let notices = effect(step)["notices"].as_array().into_iter().flatten().filter(|_| !step.info.only_reads);
+    let failures = notices.filter(|notice| notice["kind"] == "crash" || notice["kind"] == "not_responding");
+    failures.filter_map(|notice| field(&notice["message"])).collect()
+}
+
+pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
+    let (result, effect, mut arguments) = (step.envelope.result(), effect(step), step.arguments.clone());
+    let typed_again = arguments.get("text").and_then(Value::as_str).filter(|text| redactor.knows(text));
+    let secret = step.secret.clone().or(typed_again.map(|text| ("text", text.to_owned()))).map(|(name, value)| {
+        arguments.shift_remove(name);
+        (name.to_owned(), redactor.learn(&value))
+    });
+    let longest = if step.info.category == Category::Files { LONGEST_ARGUMENT } else { LONGEST_TEXT };
+    let redacted = |map: &Map<String, Value>| {
+        let short = |value| if let Value::String(text) = value { cut(text, longest).into() } else { value };
+        map.iter().map(|(name, value)| (name.clone(), short(redactor.value(value)))).collect()
+    };
+    let evidence = result.map_or_else(|error| error.evidence(), |outcome| &outcome.evidence);
+    let has_changed = ["outline", "added", "removed", "changed"].iter().map(|part| &effect["changes"][part]);
+    SavedStep {
+        operation: step.info.name.to_owned(),
+        label: None,
+        arguments: redacted(&arguments),
+        secret,
+        device: evidence.device.clone(),
+        app: step.app.clone(),
+        elapsed_ms: evidence.elapsed_ms,
+        verdict: result.map_or_else(|error| error.code().to_string(), |outcome| outcome.verification.to_string()),
+        verified: result.is_ok_and(|outcome| outcome.verified),
+        error: result.err().map(|error| redactor.text(error.message())),
+        is_allowed: false,
+        had_effect: match result {
+            Ok(outcome) => !step.info.only_reads && outcome.verification != Verification::UiUnchanged,
+            Err(_) => has_changed.into_iter().any(|part| part.is_string() || part.get(0).is_some()),
+        },
+        is_password: effect["element"]["password"] == true,
+        selectors: step.selectors.as_ref().map(redacted),
+        check: step.check.as_ref().map(redacted),
+        trace: None,
+    }
+}
+
+/// `keep` stores a picture, and gives its name.
+pub(super) fn traced(step: &Step, redactor: &Redactor, mut keep: impl FnMut(&View) -> Option<String>) -> Traced {
+    let mut view = |view: &View| SavedView {
+        outline: view.outline.as_ref().map(|outline| cut(redactor.text(outline), LONGEST_TEXT)),
+        picture: keep(view),
+        display: view.picture.as_ref().map(|(_, display)| *display),
+    };
+    Traced {
+        result: cut(redactor.text(step.envelope.text()), LONGEST_TEXT),
+        point: field(&effect(step)["point"]),
+        bounds: field(&effect(step)["element"]["bounds"]),
+        before: view(&step.before),
+        after: view(&step.after),
+        logs: step.logs.iter().map(|entry| redactor.text(&entry.to_string())).collect(),
+    }
+}
