@@ -144,6 +144,17 @@ test("the route can be chosen, and either gives a stream of frames", async () =>
   }
 });
 
+test("a session is saved on request, and can be exported", async () => {
+  const device = await connect("virtual");
+  await device.tap("Shop");
+  assert.equal(await device.endSession(), undefined);
+  await device.startSession({ name: "mine" });
+  await device.fill("Password", "opensesame");
+  const id = await device.endSession();
+  assert.deepEqual((await device.exportSession(id, { to: "node" })).data.secrets, ["ANDROID_CTL_SECRET_PASSWORD"]);
+  assert.equal((await device.showSession(id)).data.session.steps, 1);
+});
+
 test("calls that overlap are carried out in order", async () => {
   const [device, letters] = [await connect("virtual"), "abcdefghijklmnopqrstuvwxyz"];
   await device.launchApp(SHOP);

@@ -34,14 +34,16 @@ def test_typed_results_lose_nothing_of_the_json(phone, catalog):
             return {name: known(each) for name, each in value.items() if each not in (None, [])}
         return [known(each) for each in value] if isinstance(value, list) else value
 
+    phone.start_session()
     sign_in(phone)
     phone.find("Check out").tap()
+    phone.end_session()
     checked = 0
     for operation in catalog:
         arguments = {"package": SHOP} if "package" in operation["parameters"]["properties"] else {}
         if not operation["only_reads"] or set(operation["parameters"].get("required", ())) - set(arguments):
             continue
-        if operation["name"].startswith(("follow_", "record_")):
+        if operation["name"].startswith(("follow_", "record_", "save_")):
             continue
         try:
             plain = phone.call(operation["name"], arguments).data

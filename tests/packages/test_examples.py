@@ -36,6 +36,16 @@ def test_signing_in(monkeypatch):
     assert "# pass 2" in run("node", "--test", "--test-reporter=tap", COMPILED / "sign-in.test.mjs").stdout
 
 
+def test_the_flows(monkeypatch):
+    monkeypatch.setenv("ANDROID_CTL_SECRET_PASSWORD", "opensesame")
+    command = [TARGET / "debug/android-ctl", "run", "--device", "virtual", "--allow-destructive"]
+    whole, *parts = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/flows.md").read_text(), re.S)
+    Path("guide.yaml").write_text(whole)
+    assert "2 of 2" in run(*command, "guide.yaml", EXAMPLES / "flows").stdout
+    Path("parts.yaml").write_text("".join(parts))
+    run(*command, "parts.yaml", "--dry-run")
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_crash_check(language):
     said = example(language, "crash_check").lower()

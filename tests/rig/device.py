@@ -133,6 +133,12 @@ class Device:
             )
         wait_until(self.is_listening, f"adbd did not start on {self.serial}")
 
+    def move_to(self, port: int) -> None:
+        """As wireless debugging does each time that it starts."""
+        self.unplug()
+        self.port, self.serial = port, f"127.0.0.1:{port}"
+        self.plug_in()
+
     def unplug(self) -> None:
         if self.daemon:
             self.daemon.kill()

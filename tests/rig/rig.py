@@ -52,6 +52,8 @@ class Loan(socketserver.StreamRequestHandler):
                         device.unplug()
                     case ["plug", *uid]:
                         device.plug_in(*uid)
+                    case ["move"]:
+                        device.move_to(next(PORTS))
                     case ["su", maker, reply]:
                         install_su(device.root, maker, reply)
                     case ["termux"]:

@@ -83,6 +83,11 @@ impl RigDevice {
         self.desk.ask("plug");
     }
 
+    /// Starts its adbd anew on another port, of which no adb server is told.
+    pub fn move_to_another_port(&mut self) {
+        self.serial = self.desk.ask("move");
+    }
+
     /// What `adb root` brings about, which this adbd cannot do by itself.
     pub fn restart_as_root(&mut self) {
         self.unplug();

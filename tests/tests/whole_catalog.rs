@@ -4,7 +4,7 @@ use std::{fs, path::Path, time::Duration};
 
 use android_ctl_core::{
     Answer, ApprovalRequest, Approver, Code, Device, Options, Policy, Risk, Safety, Session,
-    catalog::{CallOptions, Catalog, Category, Entry},
+    catalog::{CallOptions, Category, Entry},
     config::Config,
 };
 use android_ctl_tests::{NEED_ADB, apk::Apk};
@@ -87,7 +87,8 @@ async fn prepare(entry: &Entry, owner: &Device, project: &Path) -> Value {
 
 #[tokio::test(start_paused = true)]
 async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
-    let (catalog, project, phone) = (Catalog::default(), tempfile::tempdir().unwrap(), VirtualPhone::default());
+    let (catalog, project, phone) =
+        (android_ctl_flow::catalog(), tempfile::tempdir().unwrap(), VirtualPhone::default());
     for (file, package) in [("app.apk", "com.example.notes"), ("shizuku.apk", SHIZUKU)] {
         fs::write(project.path().join(file), Apk::new(package).target_sdk(34).bytes()).unwrap();
     }

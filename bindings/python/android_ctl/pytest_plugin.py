@@ -85,7 +85,9 @@ def android_options() -> dict[str, Any]:
 
 
 @pytest.fixture
-def android_device(request: pytest.FixtureRequest, pytestconfig: pytest.Config, android_options: dict[str, Any]) -> Iterator[Device]:
+def android_device(
+    request: pytest.FixtureRequest, pytestconfig: pytest.Config, android_options: dict[str, Any]
+) -> Iterator[Device]:
     """A device that no other test is using. One that has stopped answering is exchanged before the next test."""
     keeper = pytestconfig.stash[_KEEPER]
     if not (keeper.device and keeper.options == android_options and keeper.device.can_keep()):

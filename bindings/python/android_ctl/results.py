@@ -281,6 +281,13 @@ class Battery(Record):
     """Whether someone has frozen these values with `dumpsys battery set` or `unplug`."""
 
 
+class Brief(Record):
+    """A session in brief."""
+
+    markdown: str
+    """The text."""
+
+
 class BroadcastResult(Record):
     """What a broadcast's receivers answered."""
 
@@ -448,6 +455,8 @@ class Description(Record):
     """The display in pixels, when it is not rotated."""
     density: int | None
     """The display's density, in dots per inch."""
+    dark_mode: str | None
+    """The setting for dark mode: on, off, auto or custom."""
     memory_bytes: int | None
     """Its memory."""
     locale: str | None
@@ -456,6 +465,17 @@ class Description(Record):
     """Its time zone."""
     uptime_seconds: int | None
     """How long ago it started."""
+
+
+class DevSummary(Record):
+    """How a dev session went."""
+
+    reconnections: int
+    """How often the device was lost and found again."""
+    closed_ports: list[int]
+    """The ports that it opened, and closed at the end."""
+    ports_left: list[int]
+    """Those that it could not close."""
 
 
 class DeviceEntry(Record):
@@ -650,6 +670,17 @@ class Evidence(Record):
     """How often the screen was read."""
     elapsed_ms: int
     """How long the call took."""
+
+
+class ExportedTest(Record):
+    """A test that was made from a session."""
+
+    source: str
+    """Its source."""
+    secrets: list[str]
+    """The variables of the environment that it needs."""
+    file: SavedFile | None
+    """Where it was saved."""
 
 
 class FileContent(Record):
@@ -1221,6 +1252,86 @@ class SavedFile(Record):
     """The serial of the device that it is from."""
 
 
+class SessionEvent(Record):
+    """One event of a saved session."""
+
+    number: int
+    """From 1. The oldest events of a very long session are dropped."""
+    at_ms: int
+    """Since the session's start."""
+    kind: str
+    """One of step, log, output, note and problem."""
+    text: str
+    """What happened."""
+
+
+class SessionList(Record):
+    """Saved sessions."""
+
+    items: list[SessionSummary]
+    """Newest first."""
+    total: int
+    """How many there are."""
+
+
+class SessionPage(Record):
+    """A page of a session's events."""
+
+    id: str
+    """The session."""
+    events: list[SessionEvent]
+    """Oldest first."""
+    cursor: int
+    """Give this to read on."""
+    more: bool
+    """Whether more follow already."""
+
+
+class SessionProblem(Record):
+    """Something that went wrong in a session."""
+
+    number: int
+    """The number of its last event."""
+    count: int
+    """How often it happened."""
+    text: str
+    """What happened."""
+
+
+class SessionProblemList(Record):
+    """What went wrong in a session."""
+
+    problems: list[SessionProblem]
+    """The last hundred different ones, oldest first."""
+
+
+SessionState: TypeAlias = Literal["running", "ended", "failed", "interrupted"]
+"""How a session stands."""
+
+
+class SessionSummary(Record):
+    """A saved session."""
+
+    id: str
+    """Names it. Its last four characters do too."""
+    name: str
+    """What made it: `dev`, `mcp`, or a flow's or a test's name."""
+    started: str
+    """When, in UTC."""
+    state: SessionState
+    """How it stands."""
+    failure: str | None
+    """Why it failed."""
+    devices: list[str]
+    """The devices that it used."""
+    steps: int
+    """How many calls it holds."""
+    problems: int
+    """How many problems, counting failed calls."""
+    traced: bool
+    """Whether it holds pictures and the screen's text."""
+
+
 class Setting(Record):
     """A value that one source gives."""
 
@@ -1260,6 +1371,15 @@ class ShownConfig(Record):
     """The named devices."""
     groups: list[Group]
     """The named lists of them."""
+
+
+class ShownSession(Record):
+    """A saved session, and how it went."""
+
+    session: SessionSummary
+    """The session."""
+    last_events: list[SessionEvent]
+    """Its last events, without its log and output."""
 
 
 class Size(Record):

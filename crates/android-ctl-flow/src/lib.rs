@@ -26,7 +26,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use android_ctl_core::{Error, Result, catalog::Catalog};
+use android_ctl_core::{Error, Result, catalog::Catalog, quoted};
 
 pub use self::{
     flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, Variables},
@@ -52,6 +52,13 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// `text` as part of a file's name, on any system.
 fn file_name_for(text: &str) -> String {
     text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
+}
+
+/// As a string of Python, JavaScript or YAML: in single quotes where that spares escapes, as it does for selectors.
+fn string_literal(text: &str) -> String {
+    let escaped = quoted(text);
+    let has_only_quotes = text.contains('"') && escaped.len() == text.len() + text.matches('"').count() + 2;
+    if has_only_quotes && !text.contains('\'') { format!("'{text}'") } else { escaped }
 }
 
 /// For what the person who started a run has asked for.

@@ -1405,4 +1405,30 @@ export abstract class DeviceOperations extends Session {
   runTask(...given: unknown[]): Promise<unknown> {
     return this.link.call("run_task", ["operation"], given);
   }
+
+  /**
+   * Run a dev session: open the project's ports, run its dev command (Metro and the like), launch the app and
+   * follow its log.
+   *
+   * It waits for the device to boot, and wakes it. When the link drops it finds the same phone and restores the
+   * ports. It runs until it is told to end, and then closes the ports that it opened and ends the command. Agents
+   * and programs start it with submit_task, read it with task_output and end it with cancel_task. An agent gets
+   * only the configured command and ports, and a person is always asked about a command.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  dev(app: string, settings?: options.DevOptions): Promise<Outcome<results.DevSummary>>;
+  /**
+   * Run a dev session: open the project's ports, run its dev command (Metro and the like), launch the app and
+   * follow its log.
+   *
+   * It waits for the device to boot, and wakes it. When the link drops it finds the same phone and restores the
+   * ports. It runs until it is told to end, and then closes the ports that it opened and ends the command. Agents
+   * and programs start it with submit_task, read it with task_output and end it with cancel_task. An agent gets
+   * only the configured command and ports, and a person is always asked about a command.
+   */
+  dev(settings?: options.DevOptions): Promise<Outcome<results.DevSummary>>;
+  dev(...given: unknown[]): Promise<unknown> {
+    return this.link.call("dev", ["package"], given);
+  }
 }

@@ -74,6 +74,65 @@ export interface AuditOptions extends CallOptions {
   limit?: number | undefined;
 }
 
+export interface ListSessionsOptions extends CallOptions {
+  /** Default: 20. */
+  limit?: number | undefined;
+}
+
+export interface ShowSessionOptions extends CallOptions {
+  /** Its id, or the end of that. Default: the last. */
+  id?: string | undefined;
+}
+
+export interface SessionEventsOptions extends CallOptions {
+  /** Its id, or the end of that. Default: the last. */
+  id?: string | undefined;
+  /** Only the events after the one of this number. */
+  cursor?: number | undefined;
+  /** Only this kind. */
+  kind?: "step" | "log" | "output" | "note" | "problem" | undefined;
+  /** Only those that contain this, in any letter case. */
+  search?: string | undefined;
+  /** The last ones, and not the first. */
+  tail?: boolean | undefined;
+  /** Default: 100. */
+  limit?: number | undefined;
+}
+
+export interface SessionProblemsOptions extends CallOptions {
+  /** Its id, or the end of that. Default: the last. */
+  id?: string | undefined;
+}
+
+export interface SessionContextOptions extends CallOptions {
+  /** Its id, or the end of that. Default: the last. */
+  id?: string | undefined;
+  /** The budget. Default: 2000. */
+  tokens?: number | undefined;
+}
+
+export interface SaveTraceOptions extends CallOptions {
+  /** Its id, or the end of that. Default: the last. */
+  id?: string | undefined;
+  /** A new file. Default: one named for the session. */
+  out?: string | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
+export interface ExportSessionOptions extends CallOptions {
+  /** Its id, or the end of that. Default: the last. */
+  id?: string | undefined;
+  /** Default: flow. */
+  to?: "flow" | "pytest" | "node" | "rust" | undefined;
+  /** The test's name. */
+  name?: string | undefined;
+  /** A new file to save it in, in place of showing it. */
+  out?: string | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
 export interface ScreenOptions extends CallOptions {
   /** Only this element and what is inside it. */
   target?: Target | undefined;
@@ -212,6 +271,8 @@ export interface PressKeyOptions extends CallOptions {
   expect?: Target | undefined;
   /** Hold it. */
   long?: boolean | undefined;
+  /** Default 1. */
+  times?: number | undefined;
 }
 
 export interface PinchOptions extends CallOptions {
@@ -240,6 +301,8 @@ export interface OpenUrlOptions extends CallOptions {
 export interface StopAppOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
+  /** Only as Android does when short of memory, to test restoring state. The app must be in the background. */
+  gently?: boolean | undefined;
 }
 
 export interface RestartAppOptions extends CallOptions {
@@ -635,4 +698,16 @@ export interface RunTaskOptions extends CallOptions {
   arguments?: string | Readonly<Record<string, unknown>> | undefined;
   /** Default: 50000. */
   waitMs?: number | undefined;
+}
+
+export interface DevOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /**
+   * A program and its arguments, to run in the project's folder. Default: `command` under `[dev]` in android-
+   * ctl.toml.
+   */
+  command?: readonly string[] | undefined;
+  /** Ports of this computer that the device is to reach. Default: `ports` under `[dev]`, or 8081 for React Native. */
+  ports?: readonly string[] | undefined;
 }

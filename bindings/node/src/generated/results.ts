@@ -260,6 +260,12 @@ export interface Battery {
   simulated: boolean;
 }
 
+/** A session in brief. */
+export interface Brief {
+  /** The text. */
+  markdown: string;
+}
+
 /** What a broadcast's receivers answered. */
 export interface BroadcastResult {
   /** The action that was sent. */
@@ -417,6 +423,8 @@ export interface Description {
   display: string | null;
   /** The display's density, in dots per inch. */
   density: number | null;
+  /** The setting for dark mode: on, off, auto or custom. */
+  darkMode: string | null;
   /** Its memory. */
   memoryBytes: number | null;
   /** Its language. */
@@ -425,6 +433,16 @@ export interface Description {
   timeZone: string | null;
   /** How long ago it started. */
   uptimeSeconds: number | null;
+}
+
+/** How a dev session went. */
+export interface DevSummary {
+  /** How often the device was lost and found again. */
+  reconnections: number;
+  /** The ports that it opened, and closed at the end. */
+  closedPorts: number[];
+  /** Those that it could not close. */
+  portsLeft: number[];
 }
 
 /** A device that is attached, and may or may not be ready. */
@@ -615,6 +633,16 @@ export interface Evidence {
   screenReads: number;
   /** How long the call took. */
   elapsedMs: number;
+}
+
+/** A test that was made from a session. */
+export interface ExportedTest {
+  /** Its source. */
+  source: string;
+  /** The variables of the environment that it needs. */
+  secrets: string[];
+  /** Where it was saved. */
+  file: SavedFile | null;
 }
 
 /** Part of a file. */
@@ -1166,6 +1194,83 @@ export interface SavedFile {
   device: string;
 }
 
+/** One event of a saved session. */
+export interface SessionEvent {
+  /** From 1. The oldest events of a very long session are dropped. */
+  number: number;
+  /** Since the session's start. */
+  atMs: number;
+  /** One of step, log, output, note and problem. */
+  kind: string;
+  /** What happened. */
+  text: string;
+}
+
+/** Saved sessions. */
+export interface SessionList {
+  /** Newest first. */
+  items: SessionSummary[];
+  /** How many there are. */
+  total: number;
+}
+
+/** A page of a session's events. */
+export interface SessionPage {
+  /** The session. */
+  id: string;
+  /** Oldest first. */
+  events: SessionEvent[];
+  /** Give this to read on. */
+  cursor: number;
+  /** Whether more follow already. */
+  more: boolean;
+}
+
+/** Something that went wrong in a session. */
+export interface SessionProblem {
+  /** The number of its last event. */
+  number: number;
+  /** How often it happened. */
+  count: number;
+  /** What happened. */
+  text: string;
+}
+
+/** What went wrong in a session. */
+export interface SessionProblemList {
+  /** The last hundred different ones, oldest first. */
+  problems: SessionProblem[];
+}
+
+/** How a session stands. */
+export type SessionState =
+  | "running"
+  | "ended"
+  | "failed"
+  | "interrupted";
+
+/** A saved session. */
+export interface SessionSummary {
+  /** Names it. Its last four characters do too. */
+  id: string;
+  /** What made it: `dev`, `mcp`, or a flow's or a test's name. */
+  name: string;
+  /** When, in UTC. */
+  started: string;
+  /** How it stands. */
+  state: SessionState;
+  /** Why it failed. */
+  failure: string | null;
+  /** The devices that it used. */
+  devices: string[];
+  /** How many calls it holds. */
+  steps: number;
+  /** How many problems, counting failed calls. */
+  problems: number;
+  /** Whether it holds pictures and the screen's text. */
+  traced: boolean;
+}
+
 /** A value that one source gives. */
 export interface Setting {
   /** Its key in `android-ctl.toml`, but `device` for `default`. */
@@ -1202,6 +1307,14 @@ export interface ShownConfig {
   profiles: Profile[];
   /** The named lists of them. */
   groups: Group[];
+}
+
+/** A saved session, and how it went. */
+export interface ShownSession {
+  /** The session. */
+  session: SessionSummary;
+  /** Its last events, without its log and output. */
+  lastEvents: SessionEvent[];
 }
 
 /** The extent of a display or an image. */

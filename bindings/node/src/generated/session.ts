@@ -300,4 +300,112 @@ export abstract class SessionOperations extends Linked {
   resume(...given: unknown[]): Promise<unknown> {
     return this.link.call("resume", [], given);
   }
+
+  /**
+   * List the saved sessions, newest first: dev sessions, MCP connections, flows and tests.
+   *
+   * An id starts with its time in UTC. An agent sees only the sessions of its own project.
+   */
+  listSessions(settings?: options.ListSessionsOptions): Promise<Outcome<results.SessionList>>;
+  listSessions(...given: unknown[]): Promise<unknown> {
+    return this.link.call("list_sessions", [], given);
+  }
+
+  /**
+   * Show how a saved session went, with its last steps.
+   *
+   * @param id Its id, or the end of that. Default: the last.
+   */
+  showSession(id: string, settings?: options.ShowSessionOptions): Promise<Outcome<results.ShownSession>>;
+  /** Show how a saved session went, with its last steps. */
+  showSession(settings?: options.ShowSessionOptions): Promise<Outcome<results.ShownSession>>;
+  showSession(...given: unknown[]): Promise<unknown> {
+    return this.link.call("show_session", ["id"], given);
+  }
+
+  /**
+   * Page through a saved session's events: its calls, the app's log, the dev command's output, notes and problems.
+   *
+   * @param id Its id, or the end of that. Default: the last.
+   */
+  sessionEvents(id: string, settings?: options.SessionEventsOptions): Promise<Outcome<results.SessionPage>>;
+  /** Page through a saved session's events: its calls, the app's log, the dev command's output, notes and problems. */
+  sessionEvents(settings?: options.SessionEventsOptions): Promise<Outcome<results.SessionPage>>;
+  sessionEvents(...given: unknown[]): Promise<unknown> {
+    return this.link.call("session_events", ["id"], given);
+  }
+
+  /**
+   * List what went wrong in a saved session: crashes, ANRs, framework errors, lost links and failed calls.
+   *
+   * @param id Its id, or the end of that. Default: the last.
+   */
+  sessionProblems(id: string, settings?: options.SessionProblemsOptions): Promise<Outcome<results.SessionProblemList>>;
+  /** List what went wrong in a saved session: crashes, ANRs, framework errors, lost links and failed calls. */
+  sessionProblems(settings?: options.SessionProblemsOptions): Promise<Outcome<results.SessionProblemList>>;
+  sessionProblems(...given: unknown[]): Promise<unknown> {
+    return this.link.call("session_problems", ["id"], given);
+  }
+
+  /**
+   * Write a Markdown brief of a saved session, within a budget of tokens, for a model that is to find out what
+   * went wrong.
+   *
+   * It has the problems, the last steps, the last screen if it was traced, and the end of the log and of the dev
+   * command's output.
+   *
+   * @param id Its id, or the end of that. Default: the last.
+   */
+  sessionContext(id: string, settings?: options.SessionContextOptions): Promise<Outcome<results.Brief>>;
+  /**
+   * Write a Markdown brief of a saved session, within a budget of tokens, for a model that is to find out what
+   * went wrong.
+   *
+   * It has the problems, the last steps, the last screen if it was traced, and the end of the log and of the dev
+   * command's output.
+   */
+  sessionContext(settings?: options.SessionContextOptions): Promise<Outcome<results.Brief>>;
+  sessionContext(...given: unknown[]): Promise<unknown> {
+    return this.link.call("session_context", ["id"], given);
+  }
+
+  /**
+   * Save a session as a trace: one HTML file that shows each step, and opens on the one that failed.
+   *
+   * A session that was recorded with `--trace` has the screen before and after each step, the touched point, what
+   * changed and the nearby log. Any other has only its calls and their verdicts.
+   *
+   * @param id Its id, or the end of that. Default: the last.
+   */
+  saveTrace(id: string, settings?: options.SaveTraceOptions): Promise<Outcome<results.SavedFile>>;
+  /**
+   * Save a session as a trace: one HTML file that shows each step, and opens on the one that failed.
+   *
+   * A session that was recorded with `--trace` has the screen before and after each step, the touched point, what
+   * changed and the nearby log. Any other has only its calls and their verdicts.
+   */
+  saveTrace(settings?: options.SaveTraceOptions): Promise<Outcome<results.SavedFile>>;
+  saveTrace(...given: unknown[]): Promise<unknown> {
+    return this.link.call("save_trace", ["id"], given);
+  }
+
+  /**
+   * Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
+   *
+   * Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and
+   * tries that failed or changed nothing, are dropped. Secrets become variables of the environment.
+   *
+   * @param id Its id, or the end of that. Default: the last.
+   */
+  exportSession(id: string, settings?: options.ExportSessionOptions): Promise<Outcome<results.ExportedTest>>;
+  /**
+   * Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
+   *
+   * Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and
+   * tries that failed or changed nothing, are dropped. Secrets become variables of the environment.
+   */
+  exportSession(settings?: options.ExportSessionOptions): Promise<Outcome<results.ExportedTest>>;
+  exportSession(...given: unknown[]): Promise<unknown> {
+    return this.link.call("export_session", ["id"], given);
+  }
 }

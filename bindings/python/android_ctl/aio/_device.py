@@ -41,6 +41,17 @@ class Session(SessionOperations):
         """An operation's risk, the policy's decision and the exact commands. It changes nothing and asks nobody."""
         return await self._link.call(name, Plan, dict(arguments or {}), timeout, dry_run=True)
 
+    async def start_session(self, name: str = "python", *, trace: bool = False) -> None:
+        """Save the calls from now on as a session, and end any earlier one. `trace` also keeps screens and logs."""
+        await self._link.request({"start_session": {"name": name, "trace": trace}})
+
+    async def end_session(self, *, failure: str | None = None, discard: bool = False) -> str | None:
+        """End it, and return its id for `save_trace` or `export_session`. `None` if nothing was kept."""
+        session: str | None = (await self._link.request({"end_session": {"failure": failure, "discard": discard}}))[
+            "value"
+        ]
+        return session
+
     async def close(self) -> None:
         """End its calls and tasks, tidy the device and end any lease. The interpreter's exit does this too."""
         await self._link.request("close")

@@ -417,6 +417,138 @@ class SessionOperations:
         """
         return await self._link.call("resume", results.Changed, {}, timeout, reason)
 
+    async def list_sessions(
+        self, *, limit: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.SessionList]:
+        """List the saved sessions, newest first: dev sessions, MCP connections, flows and tests.
+
+        An id starts with its time in UTC. An agent sees only the sessions of its own project.
+
+        Args:
+            limit: Default: 20.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("list_sessions", results.SessionList, {"limit": limit}, timeout)
+
+    async def show_session(
+        self, id: str | None = None, *, timeout: float | None = None
+    ) -> Outcome[results.ShownSession]:
+        """Show how a saved session went, with its last steps.
+
+        Args:
+            id: Its id, or the end of that. Default: the last.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("show_session", results.ShownSession, {"id": id}, timeout)
+
+    async def session_events(
+        self,
+        id: str | None = None,
+        *,
+        cursor: int | None = None,
+        kind: Literal["step", "log", "output", "note", "problem"] | None = None,
+        search: str | None = None,
+        tail: bool | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.SessionPage]:
+        """Page through a saved session's events: its calls, the app's log, the dev command's output, notes and
+        problems.
+
+        Args:
+            id: Its id, or the end of that. Default: the last.
+            cursor: Only the events after the one of this number.
+            kind: Only this kind.
+            search: Only those that contain this, in any letter case.
+            tail: The last ones, and not the first.
+            limit: Default: 100.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "session_events",
+            results.SessionPage,
+            {"id": id, "cursor": cursor, "kind": kind, "search": search, "tail": tail, "limit": limit},
+            timeout,
+        )
+
+    async def session_problems(
+        self, id: str | None = None, *, timeout: float | None = None
+    ) -> Outcome[results.SessionProblemList]:
+        """List what went wrong in a saved session: crashes, ANRs, framework errors, lost links and failed calls.
+
+        Args:
+            id: Its id, or the end of that. Default: the last.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("session_problems", results.SessionProblemList, {"id": id}, timeout)
+
+    async def session_context(
+        self, id: str | None = None, *, tokens: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.Brief]:
+        """Write a Markdown brief of a saved session, within a budget of tokens, for a model that is to find out what
+        went wrong.
+
+        It has the problems, the last steps, the last screen if it was traced, and the end of the log and of the
+        dev command's output.
+
+        Args:
+            id: Its id, or the end of that. Default: the last.
+            tokens: The budget. Default: 2000.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("session_context", results.Brief, {"id": id, "tokens": tokens}, timeout)
+
+    async def save_trace(
+        self,
+        id: str | None = None,
+        *,
+        out: HostPath | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.SavedFile]:
+        """Save a session as a trace: one HTML file that shows each step, and opens on the one that failed.
+
+        A session that was recorded with `--trace` has the screen before and after each step, the touched point,
+        what changed and the nearby log. Any other has only its calls and their verdicts.
+
+        Args:
+            id: Its id, or the end of that. Default: the last.
+            out: A new file. Default: one named for the session.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("save_trace", results.SavedFile, {"id": id, "out": out, "force": force}, timeout)
+
+    async def export_session(
+        self,
+        id: str | None = None,
+        *,
+        to: Literal["flow", "pytest", "node", "rust"] | None = None,
+        name: str | None = None,
+        out: HostPath | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.ExportedTest]:
+        """Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
+
+        Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and
+        tries that failed or changed nothing, are dropped. Secrets become variables of the environment.
+
+        Args:
+            id: Its id, or the end of that. Default: the last.
+            to: Default: flow.
+            name: The test's name.
+            out: A new file to save it in, in place of showing it.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "export_session",
+            results.ExportedTest,
+            {"id": id, "to": to, "name": name, "out": out, "force": force},
+            timeout,
+        )
+
 
 class DeviceOperations:
     _link: Link
@@ -943,6 +1075,7 @@ class DeviceOperations:
         *,
         expect: Target | None = None,
         long: bool | None = None,
+        times: int | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Effect]:
@@ -954,11 +1087,12 @@ class DeviceOperations:
             key: back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
             expect: What should appear as a result.
             long: Hold it.
+            times: Default 1.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
         return await self._link.call(
-            "press_key", results.Effect, {"key": key, "expect": expect, "long": long}, timeout, reason
+            "press_key", results.Effect, {"key": key, "expect": expect, "long": long, "times": times}, timeout, reason
         )
 
     async def hide_keyboard(
@@ -1092,16 +1226,25 @@ class DeviceOperations:
         return await self._link.call("foreground_app", results.Foreground, {}, timeout)
 
     async def stop_app(
-        self, package: str | None = None, *, timeout: float | None = None, reason: str | None = None
+        self,
+        package: str | None = None,
+        *,
+        gently: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
     ) -> Outcome[results.Changed]:
         """End all of an app's processes.
 
         Args:
             package: The app. Default: the project's app.
+            gently: Only as Android does when short of memory, to test restoring state. The app must be in the
+                background.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
-        return await self._link.call("stop_app", results.Changed, {"package": package}, timeout, reason)
+        return await self._link.call(
+            "stop_app", results.Changed, {"package": package, "gently": gently}, timeout, reason
+        )
 
     async def restart_app(
         self,
@@ -2476,6 +2619,36 @@ class DeviceOperations:
             {"operation": operation, "arguments": arguments, "wait_ms": wait_ms},
             timeout,
             reason,
+        )
+
+    async def dev(
+        self,
+        package: str | None = None,
+        *,
+        command: Sequence[str] | None = None,
+        ports: Sequence[str] | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.DevSummary]:
+        """Run a dev session: open the project's ports, run its dev command (Metro and the like), launch the app and
+        follow its log.
+
+        It waits for the device to boot, and wakes it. When the link drops it finds the same phone and restores
+        the ports. It runs until it is told to end, and then closes the ports that it opened and ends the command.
+        Agents and programs start it with submit_task, read it with task_output and end it with cancel_task. An
+        agent gets only the configured command and ports, and a person is always asked about a command.
+
+        Args:
+            package: The app. Default: the project's app.
+            command: A program and its arguments, to run in the project's folder. Default: `command` under `[dev]`
+                in android-ctl.toml.
+            ports: Ports of this computer that the device is to reach. Default: `ports` under `[dev]`, or 8081 for
+                React Native.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "dev", results.DevSummary, {"package": package, "command": command, "ports": ports}, timeout, reason
         )
 
 

@@ -5,11 +5,14 @@ mod adb;
 mod agent;
 mod commands;
 mod config;
+mod dev;
 mod emulators;
+mod flows;
 mod http;
 mod mcp;
 mod mcp_client;
 mod mcp_rules;
+mod sessions;
 mod streams;
 mod targets;
 #[cfg(unix)]

@@ -18,11 +18,15 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        Self::start_with(sandbox, flags, json!({}))
+    }
+
+    pub(crate) fn start_with(sandbox: &Sandbox, flags: &[&str], capabilities: Value) -> Self {
         let mut command = sandbox.command(&[&["mcp"], flags].concat());
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap()).lines();
         let mut client = Self { server, replies, instructions: String::new(), last_id: 0 };
-        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": {"name": "test", "version": "1"}});
         client.instructions = client.request("initialize", hello)["instructions"].as_str().unwrap().to_owned();
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client

@@ -148,8 +148,8 @@ fn the_tour_has_every_operation_of_a_device() {
     let names = catalog.entries().iter().filter(|entry| entry.info.concerns_a_device()).map(|entry| entry.info.name);
     let left_out: Vec<_> =
         names.filter(|name| !toured.iter().any(|other| other == name) && !NEED_ADB.contains(name)).collect();
-    // `doctor` has tests of its own, and the other needs an emulator.
-    assert_eq!(left_out, ["doctor", "list_snapshots"]);
+    // `doctor` and `dev` have tests of their own, and the other needs an emulator.
+    assert_eq!(left_out, ["doctor", "list_snapshots", "dev"]);
 }
 
 #[test]

@@ -67,6 +67,10 @@ impl Report for DevSummary {
         let (closed, left) = (list("ports closed", &self.closed_ports), list("could not be closed", &self.ports_left));
         format!("the dev session has ended{closed}{left}")
     }
+
+    fn closing(&self) -> Option<String> {
+        Some(self.text())
+    }
 }
 
 /// What is to be done, once the configuration has filled the gaps.

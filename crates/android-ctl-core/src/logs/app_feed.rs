@@ -29,6 +29,11 @@ pub(crate) async fn feed(
             block = stream.lines() => match block {
                 Ok(Some(block)) => {
                     for line in block.lines().filter_map(Line::parse).filter(|line| bookmark.pass(line)) {
+                        // An app that has been installed anew has another uid.
+                        if line.started_process().is_some_and(|(_, name)| name == app) {
+                            owner = Owner::of(cx, Some(app)).await.unwrap_or(owner);
+                            finder.owner.clone_from(&owner);
+                        }
                         finder.take(line);
                         if owner.as_mut().is_none_or(|owner| owner.wrote(&line)) {
                             cx.tell_and_keep(News::Log(line.into())).await;

@@ -25,7 +25,7 @@ struct Block {
 }
 
 pub(super) struct Finder {
-    owner: Option<Owner>,
+    pub(super) owner: Option<Owner>,
     with_logged: bool,
     limit: usize,
     open: VecDeque<Block>,

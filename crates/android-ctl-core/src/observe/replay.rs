@@ -1,10 +1,11 @@
 //! What it takes to make a call again on a screen that is laid out otherwise, and to see that it worked.
 
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Sighting;
 use crate::{
-    Context, Device, Element, Point, Role, Screen,
+    Context, Device, Element, Point, Role,
     catalog::{Envelope, Operation},
     device::Settings,
     screen::{Diff, Selector},
@@ -60,17 +61,18 @@ pub(super) fn check(sighting: &Sighting, envelope: &Envelope) -> Option<Map<Stri
         let landmark = after.landmark(after.elements().iter().filter(is_lasting), None, may_quote)?;
         return object(json!({"target": landmark}));
     };
-    let (diff, touched) = (Diff::among(before, after, |_| true), outcome.data["element"]["ref"].as_str());
-    let touched = |screen: &Screen| {
-        let found =
-            screen.elements().iter().find(|element| touched.is_some() && element.reference.as_deref() == touched);
-        found.and_then(|element| Some((element.checked?, element.node)))
+    let (diff, point) = (Diff::among(before, after, |_| true), Point::deserialize(&outcome.data["point"]).ok());
+    let is_touched = |element: &Element| {
+        outcome.data["element"]["ref"] == json!(element.reference)
+            || point.is_some_and(|at| element.bounds.contains(at))
     };
-    if let (Some((was, _)), Some((is, node))) = (touched(before), touched(after))
-        && was != is
-    {
-        let mut check = object(json!({"target": after.stable_selector(node)?, "state": "checked"}))?;
-        check.extend((!is).then(|| ("negated".to_owned(), true.into())));
+    let was_switched = |element: &Element| {
+        let earlier = before.elements().iter().find(|other| other.reference == element.reference);
+        earlier.is_some_and(|earlier| earlier.checked.zip(element.checked).is_some_and(|(was, is)| was != is))
+    };
+    if let Some(switch) = diff.changed.iter().find(|element| is_touched(element) && was_switched(element)) {
+        let mut check = object(json!({"target": after.stable_selector(switch.node)?, "state": "checked"}))?;
+        check.extend((switch.checked == Some(false)).then(|| ("negated".to_owned(), true.into())));
         return Some(check);
     }
     let [added, removed] = match diff.navigated {

@@ -8,7 +8,7 @@ use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 use serde_json::Value;
 
 use super::script::{Argument, Line, Script};
-use crate::SECRET_PREFIX;
+use crate::{SECRET_PREFIX, string_literal};
 
 /// The Rust type of each parameter that has choices, by its first choice.
 const ENUMS: [(&str, &str, &str); 8] = [
@@ -38,7 +38,7 @@ fn identifier(name: &str) -> String {
 /// The same in Python and JavaScript, but for `true` and `false`.
 fn literal(value: &Value) -> String {
     match value {
-        Value::String(text) => quoted(text),
+        Value::String(text) => string_literal(text),
         Value::Array(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
         other => other.to_string(),
     }
@@ -131,6 +131,11 @@ pub(super) fn node(script: &Script) -> String {
     )
 }
 
+fn rust_string(text: &str) -> String {
+    let is_raw = string_literal(text).starts_with('\'') && !text.contains("\"#");
+    if is_raw { format!("r#\"{text}\"#") } else { format!("{text:?}") }
+}
+
 fn rust_value(parameter: &Parameter, value: &Value) -> String {
     let first = parameter.choices.first().map(String::as_str);
     let path = ENUMS.iter().find(|(name, choice, _)| *name == parameter.name && first == Some(choice));
@@ -138,7 +143,7 @@ fn rust_value(parameter: &Parameter, value: &Value) -> String {
         (Value::String(choice), Some((.., path))) => {
             format!("android_ctl_core::{path}::{}", choice.to_upper_camel_case())
         }
-        (Value::String(text), None) => format!("{text:?}"),
+        (Value::String(text), None) => rust_string(text),
         (Value::Array(items), _) => {
             format!("[{}]", items.iter().map(|item| rust_value(parameter, item)).collect::<Vec<_>>().join(", "))
         }
@@ -154,7 +159,8 @@ pub(super) fn rust(script: &Script) -> String {
         if let Some((target, state, holds)) = line.as_assertion() {
             let ((method, negates), target) = (assertion(state, holds), target.as_str().unwrap_or_default());
             return format!(
-                "expect(&device.find({target:?})){}.{method}().await?;",
+                "expect(&device.find({})){}.{method}().await?;",
+                rust_string(target),
                 if negates { ".not()" } else { "" }
             );
         }

@@ -4,6 +4,7 @@ use android_ctl_core::quoted;
 use serde_json::Value;
 
 use super::script::{Argument, Line, Script};
+use crate::string_literal;
 
 pub(super) fn write(script: &Script) -> String {
     let notes = script.notes.iter().map(|note| format!("# {note}\n"));
@@ -59,5 +60,5 @@ fn text(text: &str) -> String {
         && text.chars().all(|c| c.is_alphanumeric() || " _.=@/-".contains(c))
         && !text.ends_with(' ')
         && !["null", "true", "false", "yes", "no", "on", "off"].contains(&&*text.to_lowercase());
-    if is_plain { text.to_owned() } else { quoted(&literal(text)) }
+    if is_plain { text.to_owned() } else { string_literal(&literal(text)) }
 }

@@ -115,7 +115,10 @@ impl SavedStep {
 
     /// Such as `fill target="e2" text=(secret)`.
     pub(crate) fn call(&self) -> String {
-        let arguments = self.arguments.iter().map(|(name, value)| format!(" {name}={value}"));
+        let arguments = self.arguments.iter().map(|(name, value)| match value.as_str() {
+            Some(text) => format!(" {name}={}", crate::string_literal(text)),
+            None => format!(" {name}={value}"),
+        });
         let secret = self.secret.iter().map(|(name, _)| format!(" {name}=(secret)"));
         for_terminal(&format!("{}{}", self.operation, arguments.chain(secret).collect::<String>()))
     }
@@ -134,11 +137,14 @@ impl fmt::Display for What {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
             Self::Step(step) => {
-                let label = step.label.as_ref().map(|label| format!("[{label}] ")).unwrap_or_default();
-                &format!("{label}{} -> {}", step.call(), step.outcome())
+                let call =
+                    step.label.as_ref().map_or_else(|| step.call(), |label| format!("{label} {}", step.operation));
+                &format!("{call} -> {}", step.outcome())
             }
             Self::Log { text, .. } | Self::Output { text } | Self::Note { text } | Self::Problem { text } => text,
-            Self::End { failure: Some(failure) } => &format!("it ended with a failure: {failure}"),
+            Self::End { failure: Some(failure) } => {
+                &format!("it ended with a failure: {}", failure.lines().next().unwrap_or_default())
+            }
             Self::End { failure: None } => "it ended",
         };
         // Further lines are indented, so that none can pose as an event.

@@ -149,7 +149,7 @@ impl<'a> Runner<'a> {
         let instruction = step.instruction(&self.suite.catalog, &variables)?;
         self.step = Current { app: scope.app.clone(), is_optional: instruction.is_optional, ..Current::default() };
         if let Some(recorder) = &self.recorder {
-            recorder.label(format!("{} {}", step.short_place(), instruction.label.as_ref().unwrap_or(&step.text)));
+            recorder.label(format!("{} [{}]", instruction.label.as_ref().unwrap_or(&step.text), step.short_place()));
             recorder.allow(if instruction.is_optional { &TEST_FAILURES } else { &[] });
         }
         Ok((instruction, variables))

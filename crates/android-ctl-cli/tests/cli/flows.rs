@@ -1,0 +1,51 @@
+//! The `run` command.
+
+use std::fs;
+
+use crate::Sandbox;
+
+fn with_flows() -> Sandbox {
+    let sandbox = Sandbox::with_virtual_phone()
+        .with("ANDROID_CTL_SECRET_WORD", "canary-7731")
+        .with("MAESTRO_APP", "com.example.shop");
+    fs::create_dir_all(sandbox.folder.path().join("flows/sub")).unwrap();
+    for (name, text) in [
+        ("a.yaml", "appId: ${MAESTRO_APP}\ntags: [smoke]\n---\n- launchApp\n- tapOn: ${FIELD}\n- inputText: ${WORD}"),
+        ("b.YML", "tags: [slow]\n---\n- assertVisible: Absent"),
+        ("c.yaml", "tags: [ios]\n---\n- back\n- runScript: a.js"),
+        ("config.yaml", "flows: ['*']"),
+        ("sub/d.yaml", "not a flow"),
+    ] {
+        fs::write(sandbox.folder.path().join("flows").join(name), text).unwrap();
+    }
+    sandbox
+}
+
+#[test]
+fn nothing_runs_while_any_chosen_flow_is_wrong_and_a_dry_run_needs_no_device() {
+    let sandbox = with_flows();
+    sandbox.fails(&["run", "flows", "-e", "FIELD=Email"], 2, "c.yaml:4: runScript is not supported");
+    sandbox.fails(&["run", "flows", "--include-tags", "smoke"], 2, "a.yaml:5: FIELD has no value");
+    sandbox.fails(&["run", "flows", "--include-tags", "none"], 2, "no flow");
+    assert_eq!(sandbox.phone().take_commands().unwrap(), [""; 0]);
+    let plan =
+        sandbox.ok(&["run", "flows", "-e", "FIELD=Email", "--exclude-tags", "IOS", "--dry-run", "--device", "absent"]);
+    assert!(plan.starts_with("dry run: flows that can run: 2") && plan.contains("inputText: ${WORD}"), "{plan}");
+}
+
+#[test]
+fn a_run_has_an_exit_code_a_report_traces_and_one_envelope() {
+    let sandbox = with_flows();
+    let chosen = ["run", "flows", "-e", "FIELD=Password", "--exclude-tags", "ios", "--timeout", "100ms"];
+    let ran = sandbox.run(&[&chosen[..], &["--junit", "reports/all.xml", "--trace"]].concat());
+    assert!(
+        ran.code == 1 && ran.stdout.contains("FAIL         assertVisible: Absent") && ran.stderr.contains("1 of 2"),
+        "{ran:?}"
+    );
+    let report = fs::read_to_string(sandbox.folder.path().join("reports/all.xml")).unwrap();
+    assert!(report.contains(r#"tests="2" failures="1""#) && report.contains("b.YML:3"), "{report}");
+    assert_eq!(fs::read_dir(sandbox.folder.path().join("android-ctl-output")).unwrap().count(), 2);
+    assert_eq!(sandbox.json(&chosen)["problem"]["flows"][1]["code"], "expectation_failed");
+    assert_eq!(sandbox.json(&["run", "flows/a.yaml", "-e", "FIELD=Password"])["verified"], true);
+    assert_eq!(sandbox.run(&["run", "flows/a.yaml", "-e", "FIELD=Password", "--safety", "read-only"]).code, 3);
+}

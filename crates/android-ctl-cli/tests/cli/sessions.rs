@@ -1,0 +1,67 @@
+//! Saved sessions, from the command line and over MCP.
+
+use std::{process::Stdio, thread::sleep, time::Duration};
+
+use serde_json::{Value, json};
+
+use crate::{Sandbox, mcp_client::Client};
+
+#[test]
+fn an_mcp_connection_is_a_session_that_its_client_can_page_through() {
+    let sandbox = Sandbox::with_virtual_phone();
+    Client::start(&sandbox, &["--no-record"]).call("screen", json!({}));
+    assert_eq!(sandbox.ok(&["sessions", "list"]), "no session has been saved\n");
+
+    let mut client = Client::start(&sandbox, &[]);
+    for _ in 0..3 {
+        client.call("batch", json!({"steps": vec!["battery"; 50]}));
+    }
+    client.call("set_wifi", json!({"on": false}));
+    let mut read = |uri: &str| {
+        client.request("resources/read", json!({"uri": uri}))["contents"][0]["text"].as_str().map(str::to_owned)
+    };
+    assert!(read("android-ctl://sessions").unwrap().contains("\"mcp\" running; steps: 151, problems: 1"));
+    let first = read("android-ctl://sessions/last/events").unwrap();
+    let second = read(first.rsplit_once("\nnext: ").unwrap().1).unwrap();
+    assert!(first.lines().count() == 101 && second.starts_with("#101 ") && !second.contains("next: "), "{second}");
+    assert!(
+        read("android-ctl://sessions/last/problems")
+            .unwrap()
+            .contains("set_wifi on=false -> error (approval_required)")
+    );
+    assert!(read("android-ctl://sessions/last/context").unwrap().starts_with("# An android-ctl session"));
+    assert_eq!([read("android-ctl://sessions/../audit"), read("android-ctl://sessions/none")], [None, None]);
+    assert_eq!(client.request("resources/templates/list", json!({}))["resourceTemplates"].as_array().unwrap().len(), 5);
+
+    drop(client);
+    assert!(sandbox.ok(&["sessions", "show"]).contains("interrupted; steps: 151"));
+    assert_eq!(sandbox.ok(&["problems", "--session"]), sandbox.ok(&["sessions", "problems", "last"]));
+    assert!(sandbox.ok(&["context", "--tokens", "300"]).contains("## Problems"));
+}
+
+#[test]
+fn a_kill_at_any_moment_leaves_sessions_that_can_be_read() {
+    let sandbox = Sandbox::with_virtual_phone();
+    std::fs::write(sandbox.folder.path().join("a.yaml"), "- repeat: {times: 9999, commands: [battery]}").unwrap();
+    for attempt in 0..25 {
+        let trace = if attempt % 2 == 0 { "--trace" } else { "--json" };
+        let mut run = sandbox.command(&["run", "a.yaml", trace]).stdout(Stdio::piped()).spawn().unwrap();
+        if attempt % 2 == 0 {
+            // Its first line comes just before the session's folder is made.
+            std::io::Read::read_exact(run.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+        }
+        sleep(Duration::from_micros(attempt * attempt * 100));
+        run.kill().unwrap();
+        run.wait().unwrap();
+    }
+    let sessions = sandbox.json(&["sessions", "list", "--limit", "99"])["data"]["items"].as_array().unwrap().clone();
+    assert!(sessions.iter().any(|session| session["steps"] != 0));
+    for session in sessions {
+        let id = session["id"].as_str().unwrap();
+        let events = sandbox.json(&["sessions", "events", id, "--limit", "10000"])["data"]["events"].take();
+        let numbers: Vec<_> = events.as_array().unwrap().iter().map(|event| event["number"].clone()).collect();
+        assert_eq!(numbers, (1..=session["steps"].as_u64().unwrap()).map(Value::from).collect::<Vec<_>>());
+        assert_eq!(session["state"], "interrupted");
+    }
+    assert!(sandbox.ok(&["sessions", "trace", "--out", "a.html"]).contains("saved as"));
+}

@@ -1,0 +1,97 @@
+//! What is refused before anything runs, and files as people save them.
+
+use android_ctl_core::{Policy, catalog::Envelope};
+use android_ctl_flow::{Suite, catalog};
+
+use crate::{CANARY, Stage};
+
+fn refusal(stage: &Stage, content: impl AsRef<[u8]>) -> String {
+    stage.load(content).err().map(|error| Envelope::from(error).text().to_owned()).unwrap_or_default()
+}
+
+#[test]
+fn a_mistake_is_refused_with_its_line() {
+    let stage = Stage::new();
+    stage.write("bad.yaml", "- back\n- travel");
+    for (steps, line, saying) in [
+        ("- runScript: a.js", 1, "runScript is not supported"),
+        ("- back\n- assertWithAI: nice", 2, "no model"),
+        ("- tapon: OK", 1, "did you mean tapOn?"),
+        ("- inputText:canary-7731", 1, "needs a colon and a space"),
+        ("- tapOn:\n    id: a\n    indx: 1", 3, "did you mean index?"),
+        ("- tapOn:\n    txet: a", 2, "did you mean text?"),
+        ("- tapOn:\n  text: OK", 2, "indent"),
+        ("- tapOn: {css: a, text: b}", 1, "\"css\" is not supported"),
+        ("- tapOn: {id: a, traits: round}", 1, "long-text"),
+        ("- tapOn: #1", 1, "selects nothing"),
+        ("- tapOn:\n    point: 150%, 2%", 2, "a point is"),
+        ("- tapOn:\n    id: a\n    id: b", 3, "twice"),
+        ("- tapOn: \"OK\n- back", 1, "not YAML"),
+        ("- tapOn:\n\tid: a", 2, "not YAML"),
+        ("- inputText: ${NAME}", 1, "NAME has no value"),
+        ("- inputText: ${output.a}", 1, "JavaScript"),
+        ("- openLink: https://a/${PASSWORD}", 1, "can only be typed"),
+        ("- pressKey: Any", 1, "one of enter"),
+        ("- swipe: {start: '1,1'}", 1, "`start` and `end`"),
+        ("- takeScreenshot: ../a", 1, "inside the output folder"),
+        ("- repeat: {commands: [back]}", 1, "`times` or `while`"),
+        ("- runFlow: flow.yaml", 1, "itself"),
+        ("- runFlow: absent.yaml", 1, "cannot be read"),
+        ("- fill: {target: a}", 1, "fill needs `text`"),
+        ("- tap: role=knob", 1, "role"),
+        ("url: https://a\n---\n- back", 1, "web"),
+        ("appid: a.b\n---\n- back", 1, "did you mean appId?"),
+        ("appId: a.b", 1, "no steps"),
+        ("", 1, "no steps"),
+        ("a: b\n---\n- back\n---\n- back", 5, "one `---`"),
+    ] {
+        let said = refusal(&stage, steps);
+        assert!(
+            said.contains(&format!("flow.yaml:{line}: ")) && said.contains(saying) && !said.contains(CANARY),
+            "{steps}: {said}"
+        );
+    }
+    let all = refusal(
+        &stage,
+        "- evalScript: a\n- repeat:\n    times: 1\n    commands:\n      - runFlow: bad.yaml\n- nonsense",
+    );
+    assert!(["flow.yaml:1: ", "bad.yaml:2: ", "flow.yaml:6: "].iter().all(|place| all.contains(place)), "{all}");
+}
+
+#[test]
+fn what_is_too_large_is_refused() {
+    let stage = Stage::new();
+    assert!(refusal(&stage, "- back\n".repeat(200_000)).contains("1 MiB"));
+    for level in 0..15 {
+        stage.write(&format!("{level}.yaml"), format!("- runFlow: {}.yaml\n", level + 1).repeat(10));
+    }
+    stage.write("15.yaml", "- back");
+    assert!(refusal(&stage, "- runFlow: 0.yaml").contains("20000 steps"));
+    let deep = (0..21).fold("back".to_owned(), |inner, _| format!("{{runFlow: {{commands: [{inner}]}}}}"));
+    assert!(refusal(&stage, format!("- {deep}")).contains("deep"));
+}
+
+#[test]
+fn a_flow_means_the_same_however_it_was_saved() {
+    let stage = Stage::new();
+    let plan = |content: &[u8]| {
+        let plan = Suite::new(catalog(), vec![stage.load(content).unwrap()], "").plan(&Policy::default());
+        serde_json::to_value(plan).unwrap()["data"].take()
+    };
+    let clean = "appId: a.b\nname: Café\n---\n- launchApp\n- tapOn: Zoë\n- tapOn:\n    text: \"a: b\"\n    enabled: true\n- back\n";
+    let utf16: Vec<_> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let odd = [
+        format!("\u{feff}{clean}"),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', "  \n"),
+        clean.replace('\n', " \t\r\n"),
+        clean.replace('\n', " # a comment\n"),
+        clean.trim_end().to_owned(),
+        format!("{clean}\n\n---\n"),
+    ];
+    for content in odd.iter().map(String::as_bytes).chain([&utf16[..]]) {
+        assert_eq!(plan(content), plan(clean.as_bytes()), "{:?}", String::from_utf8_lossy(content));
+    }
+    assert!(refusal(&stage, b"- back\n- tapOn: Zo\xeb").contains("flow.yaml:2: this is not UTF-8"));
+}
