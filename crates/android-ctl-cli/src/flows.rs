@@ -10,7 +10,7 @@ use android_ctl_flow::{Flow, Progress, Suite, Variables};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::{
-    interrupt::interruptible,
+    interrupt::{self, interruptible},
     output::{self, Format},
     recording::OUTPUT,
     settings::{Caller, Chosen, Settings},
@@ -44,6 +44,9 @@ pub(crate) fn command() -> Command {
 fn files(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
+    }
+    if path.join("config.yaml").is_file() {
+        output::aside("note: config.yaml is not supported, and is passed over");
     }
     let entries = fs::read_dir(path).map_err(|cause| Error::io("read", path, &cause))?;
     let is_a_flow = |file: &PathBuf| {
@@ -112,8 +115,8 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
     policy.check_names(&catalog)?;
     let output = given.get_one::<PathBuf>("output").cloned().unwrap_or_default();
     let suite = Suite::new(catalog, flows, output).recorded(default_state_folder()?, config.project());
-    let switches: [(bool, fn(Suite) -> Suite); 3] = [
-        (settings.trace, Suite::traced),
+    let switches = [
+        (settings.trace, Suite::traced as fn(_) -> _),
         (given.get_flag("every-device"), Suite::on_every_device),
         (given.get_flag("update-screenshots"), Suite::updating_screenshots),
     ];
@@ -122,18 +125,22 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
     if settings.dry_run {
         return Ok(output::report(&suite.plan(&policy), settings.format));
     }
+    // A path that cannot be written is better found now, and an earlier run's report must not pass for this one's.
+    write_report(given, "")?;
     let chosen = interruptible(settings.choose(Caller::Person, None)).await?;
     let fleet = match &chosen {
         Chosen::One(session) => Fleet::new([(config.device().unwrap_or("the device").to_owned(), session.clone())])?,
         Chosen::Several(fleet) => fleet.clone(),
     };
     let tell = |progress: Progress| show(&progress, settings.format, fleet.members().len() > 1);
-    let ending = interruptible(async { Ok(suite.run(&fleet, &tell).await) }).await;
+    let result = suite.run_until(&fleet, &tell, interrupt::signal()).await;
     chosen.close().await;
-    let (result, report) = (ending?, given.get_one::<PathBuf>("junit"));
-    let written = report.iter().try_for_each(|path| {
-        let writing = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, result.junit()));
+    write_report(given, &result.junit()).map(|()| output::report(&result.into(), settings.format))
+}
+
+fn write_report(given: &ArgMatches, xml: &str) -> Result<()> {
+    given.get_one::<PathBuf>("junit").into_iter().try_for_each(|path| {
+        let writing = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, xml));
         writing.map_err(|cause| Error::io("write", path, &cause))
-    });
-    written.map(|()| output::report(&result.into(), settings.format))
+    })
 }

@@ -1,4 +1,4 @@
-//! Being told to stop: Ctrl-C and, on Unix, what `timeout` and CI send. Handling SIGHUP would defeat `nohup`.
+//! Being told to stop: Ctrl-C and, on Unix, what `timeout` and CI send, and a terminal that closes.
 
 use android_ctl_core::{Code, Error, Result};
 
@@ -7,7 +7,10 @@ pub(crate) async fn signal() {
     {
         use tokio::signal::unix::{SignalKind, signal};
         if let [Ok(mut interrupt), Ok(mut terminate)] = [SignalKind::interrupt(), SignalKind::terminate()].map(signal) {
-            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+            // Under `nohup`, which a handler would defeat, stderr is no terminal.
+            let is_in_a_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
+            let hang_up = async { is_in_a_terminal.then(|| signal(SignalKind::hangup()))?.ok()?.recv().await };
+            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, Some(()) = hang_up => {} }
             return;
         }
     }

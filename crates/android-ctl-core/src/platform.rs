@@ -50,29 +50,48 @@ pub fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Kills a program that was [detached](detach), with all that it started.
-pub(crate) fn kill_detached(program: &mut tokio::process::Child) {
-    #[cfg(unix)]
-    signal_group(program, rustix::process::Signal::KILL);
-    #[cfg(windows)]
-    if let Some(id) = program.id() {
-        _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+/// A program that was [detached](detach), with all that it started. On Unix, those can be ended after it has exited.
+pub(crate) struct Family(Option<u32>);
+
+impl Family {
+    pub(crate) fn of(program: &tokio::process::Child) -> Self {
+        Self(program.id())
     }
-    _ = program.start_kill();
-}
 
-/// The same, but where the system has a way, they may tidy up first.
-pub(crate) fn ask_detached_to_end(program: &mut tokio::process::Child) {
+    /// To be called when the program has exited, since the id of a family that has died out can become another's.
+    pub(crate) fn orphan(&mut self) {
+        #[cfg(unix)]
+        let lives = self.group().is_some_and(|group| rustix::process::test_kill_process_group(group).is_ok());
+        #[cfg(not(unix))]
+        let lives = false;
+        self.0 = self.0.filter(|_| lives);
+    }
+
+    pub(crate) fn kill(&self) {
+        #[cfg(unix)]
+        self.signal(rustix::process::Signal::KILL);
+        #[cfg(windows)]
+        if let Some(id) = self.0 {
+            _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+        }
+    }
+
+    /// Where the system has a way, they may tidy up first.
+    pub(crate) fn ask_to_end(&self) {
+        #[cfg(unix)]
+        self.signal(rustix::process::Signal::TERM);
+        #[cfg(not(unix))]
+        self.kill();
+    }
+
     #[cfg(unix)]
-    signal_group(program, rustix::process::Signal::TERM);
-    #[cfg(not(unix))]
-    kill_detached(program);
-}
+    fn group(&self) -> Option<rustix::process::Pid> {
+        rustix::process::Pid::from_raw(self.0?.try_into().ok()?)
+    }
 
-#[cfg(unix)]
-fn signal_group(program: &tokio::process::Child, signal: rustix::process::Signal) {
-    if let Some(leader) = program.id().and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)) {
-        _ = rustix::process::kill_process_group(leader, signal);
+    #[cfg(unix)]
+    fn signal(&self, signal: rustix::process::Signal) {
+        self.group().into_iter().for_each(|group| _ = rustix::process::kill_process_group(group, signal));
     }
 }
 

@@ -123,7 +123,7 @@ export interface SaveTraceOptions extends CallOptions {
 export interface ExportSessionOptions extends CallOptions {
   /** Its id, or the end of that. Default: the last. */
   id?: string | undefined;
-  /** Default: flow. */
+  /** Default: what the extension of `out` says, or else flow. */
   to?: "flow" | "pytest" | "node" | "rust" | undefined;
   /** The test's name. */
   name?: string | undefined;

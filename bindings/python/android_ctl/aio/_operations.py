@@ -536,7 +536,7 @@ class SessionOperations:
 
         Args:
             id: Its id, or the end of that. Default: the last.
-            to: Default: flow.
+            to: Default: what the extension of `out` says, or else flow.
             name: The test's name.
             out: A new file to save it in, in place of showing it.
             force: Replace an existing file.

@@ -117,6 +117,7 @@ fn launch(project: &Path, has_shell: bool, settings: &Settings) -> Result<Launch
     args.extend(settings.overrides.iter().flat_map(|(name, value)| [format!("--{name}"), value.clone()]));
     args.extend(has_shell.then(|| "--allow-shell".to_owned()));
     args.extend(settings.non_interactive.then(|| "--non-interactive".to_owned()));
+    args.extend(settings.trace.then(|| "--trace".to_owned()));
     let variable = |name| Some((std::env::var(&name).ok().filter(|value| !value.is_empty())?, name));
     let env = KEPT_VARIABLES.map(|name| format!("ANDROID_CTL_{name}")).into_iter().filter_map(variable);
     let launch = Launch { command: text(&program)?, args, env: env.map(|(value, name)| (name, value)).collect() };

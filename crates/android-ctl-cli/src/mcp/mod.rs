@@ -62,6 +62,7 @@ async fn assemble(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> 
     }
     let traces = settings.output_of_an_agent(&default_state_folder()?);
     let recorder = (!given.get_flag("no-record")).then(|| recording::start(settings, "mcp", &traces)).transpose()?;
+    let recorder = recorder.map(android_ctl_flow::Recorder::of_an_agent);
     let chosen = settings.choose(Caller::Agent { has_shell: given.get_flag("allow-shell") }, recorder.clone()).await?;
     let server = match &chosen {
         Chosen::One(session) => Server::new(catalog, session.clone(), &tools)?,

@@ -107,9 +107,10 @@ fn a_command_that_fails_ends_it_and_a_build_that_succeeds_does_not() {
     assert_eq!(sandbox.json(&["list-ports"])["data"]["total"], 0);
     sandbox.fails(&["dev", "--deny", "reverse_port"], 3, "reverse_port");
 
-    let mut dev = Dev::start(&sandbox, &["--", "true"]);
+    let mut dev = Dev::start(&sandbox, &["--", "sh", "-c", "sleep 600 & echo $! > pid"]);
     dev.await_lines(1, "is in front");
     dev.end();
+    await_the_servers_end(&sandbox);
 }
 
 #[test]

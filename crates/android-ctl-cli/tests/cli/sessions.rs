@@ -50,6 +50,10 @@ fn a_kill_at_any_moment_leaves_sessions_that_can_be_read() {
             // Its first line comes just before the session's folder is made.
             std::io::Read::read_exact(run.stdout.as_mut().unwrap(), &mut [0]).unwrap();
         }
+        if attempt == 24 {
+            let lines = std::io::BufRead::lines(std::io::BufReader::new(run.stdout.as_mut().unwrap()));
+            assert!(lines.map_while(Result::ok).any(|line| line.contains("battery")));
+        }
         sleep(Duration::from_micros(attempt * attempt * 100));
         run.kill().unwrap();
         run.wait().unwrap();

@@ -76,6 +76,11 @@ impl Key {
         self.0.to_lowercase()
     }
 
+    /// What it types, if it is a letter or a digit.
+    pub(crate) fn character(self) -> Option<String> {
+        (self.0.len() == 1).then(|| self.name())
+    }
+
     /// With the prefix, `input` cannot take the key `1` for key code 1.
     pub(crate) fn argument(&self) -> String {
         format!("KEYCODE_{}", self.0)

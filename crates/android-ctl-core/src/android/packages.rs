@@ -67,8 +67,7 @@ pub(crate) fn clear(package: &str, user: u32) -> Command {
 }
 
 /// Whether `pm grant` refused because no user could give that permission either.
-pub(crate) fn is_no_runtime_permission(output: &crate::backend::Output) -> bool {
-    let said = output.both_streams();
+pub(crate) fn is_no_runtime_permission(said: &str) -> bool {
     ["not a changeable permission", "Unknown permission", "is managed by role"].iter().any(|words| said.contains(words))
 }
 

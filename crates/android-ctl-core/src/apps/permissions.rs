@@ -46,9 +46,8 @@ async fn set_permission(cx: &Context, package: &str, given: &str, granted: bool)
     });
     cx.apply(change, &probe, state(granted)).await.map_err(|error| match error.code() {
         Code::NotApplied => error.with_hint(RESTRICTED),
-        Code::NotPermitted if error.message().contains("not a changeable") => {
-            error.with_hint("it is no runtime permission; for special access, use set_app_op")
-        }
+        _ if packages::is_no_runtime_permission(error.message()) => Error::new(Code::NotPermitted, error.message())
+            .with_hint("it is no runtime permission; for special access, use set_app_op"),
         _ => error,
     })
 }
@@ -63,7 +62,7 @@ async fn grant_all(cx: &Context, package: &str) -> Result<Outcome<Changed>> {
     let (action, mut permit, mut accepted) = (change.to_string(), cx.authorize(change)?, Vec::new());
     for permission in lacking {
         let output = permit.run_next().await?.unwrap_or_default();
-        if !packages::is_no_runtime_permission(&output) {
+        if !packages::is_no_runtime_permission(&output.both_streams()) {
             android::check("pm grant", &output)?;
             accepted.push(&permission.name);
         }

@@ -25,6 +25,7 @@ const TIME_TO_DRAIN: Duration = Duration::from_millis(200);
 /// Dropping it kills the command, with all that it has started.
 pub(super) struct DevCommand {
     child: Child,
+    family: platform::Family,
     lines: mpsc::Receiver<News>,
     _readers: JoinSet<()>,
 }
@@ -44,7 +45,7 @@ impl DevCommand {
         let ((sender, lines), mut readers) = (mpsc::channel(BACKLOG), JoinSet::new());
         readers.extend(child.stdout.take().map(|stream| pass_on(stream, false, sender.clone())));
         readers.extend(child.stderr.take().map(|stream| pass_on(stream, true, sender)));
-        Ok(Self { child, lines, _readers: readers })
+        Ok(Self { family: platform::Family::of(&child), child, lines, _readers: readers })
     }
 
     /// Tells what it prints, until it has exited.
@@ -55,6 +56,7 @@ impl DevCommand {
                 status = self.child.wait() => break status,
             }
         };
+        self.family.orphan();
         for _ in 0..BACKLOG * 64 {
             let Ok(Some(line)) = timeout(TIME_TO_DRAIN, self.lines.recv()).await else { break };
             cx.tell_and_keep(line).await;
@@ -63,14 +65,14 @@ impl DevCommand {
     }
 
     pub(super) async fn end(mut self, cx: &Context) {
-        platform::ask_detached_to_end(&mut self.child);
+        self.family.ask_to_end();
         _ = timeout(TIME_TO_END, self.follow(cx)).await;
     }
 }
 
 impl Drop for DevCommand {
     fn drop(&mut self) {
-        platform::kill_detached(&mut self.child);
+        self.family.kill();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::{convert::Infallible, sync::Mutex, time::Duration};
 
+use futures_util::FutureExt;
 use tokio::{
     net::TcpStream,
     sync::{Notify, watch},
@@ -72,6 +73,8 @@ impl<'a> Watch<'a> {
         }
         loop {
             _ = self.is_following.subscribe().wait_for(|is_following| *is_following).await;
+            // This launch serves for a build that has ended meanwhile.
+            self.has_built.notified().now_or_never();
             match self.cx.inner_call(self.cx.device.launch_app(&self.setup.package).operation).await {
                 Ok(outcome) if outcome.verified => say(self.cx, format!("{} is in front", self.setup.package)).await,
                 Ok(outcome) => warn(self.cx, format!("the launch was not verified: {}", outcome.verification)).await,

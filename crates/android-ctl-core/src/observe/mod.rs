@@ -12,7 +12,7 @@ pub(crate) use self::sighting::{Observation, Sighting};
 use crate::{
     Error, Size, Update,
     catalog::{Envelope, Info},
-    logs::LogEntry,
+    logs::{LogEntry, Problem},
     ui::Image,
 };
 
@@ -60,6 +60,8 @@ pub struct Step {
     pub after: View,
     /// When tracing: the last lines that the app has logged since the step before.
     pub logs: Vec<LogEntry>,
+    /// If the app crashed or hung: what the log says of that.
+    pub problem: Option<Problem>,
 }
 
 /// The screen at one moment, as far as it was seen and may be shown.

@@ -71,7 +71,9 @@ pub(super) fn check(sighting: &Sighting, envelope: &Envelope) -> Option<Map<Stri
         earlier.is_some_and(|earlier| earlier.checked.zip(element.checked).is_some_and(|(was, is)| was != is))
     };
     if let Some(switch) = diff.changed.iter().find(|element| is_touched(element) && was_switched(element)) {
-        let mut check = object(json!({"target": after.stable_selector(switch.node)?, "state": "checked"}))?;
+        let own = own_target(sighting).filter(|_| outcome.data["element"]["ref"] == json!(switch.reference));
+        let target = own.map(|(text, _)| text.to_owned()).or_else(|| after.stable_selector(switch.node))?;
+        let mut check = object(json!({"target": target, "state": "checked"}))?;
         check.extend((switch.checked == Some(false)).then(|| ("negated".to_owned(), true.into())));
         return Some(check);
     }
@@ -82,10 +84,22 @@ pub(super) fn check(sighting: &Sighting, envelope: &Envelope) -> Option<Map<Stri
     object(match after.landmark(added.into_iter().filter(is_lasting), Some(before), may_quote) {
         Some(new) => json!({"target": new}),
         None => {
-            let gone = before.landmark(removed.into_iter().filter(is_lasting), Some(after), may_quote)?;
+            let own =
+                own_target(sighting).filter(|(_, selector)| after.visible(selector).is_ok_and(|left| left.is_empty()));
+            let gone = before.landmark(removed.into_iter().filter(is_lasting), Some(after), may_quote);
+            let gone = gone.or(own.map(|(text, _)| text.to_owned()))?;
             json!({"target": gone, "negated": true})
         }
     })
+}
+
+/// The caller's own words quote nothing from the screen.
+fn own_target(sighting: &Sighting) -> Option<(&str, Selector)> {
+    let text = sighting.arguments.get("target")?.as_str()?;
+    match Target::parse(text).ok()? {
+        Target::Element(selector) if !selector.has_a_ref() => Some((text, selector)),
+        _ => None,
+    }
 }
 
 fn object(value: Value) -> Option<Map<String, Value>> {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::{Observer, Step, View, replay, trace};
 use crate::{
-    Context, Device, Screen, Size,
+    Context, Device, Screen, Size, Verification,
     catalog::{Envelope, Info, Operation},
     locked,
     tasks::{RunTask, SubmitTask},
@@ -79,6 +79,7 @@ impl Sighting {
             after: View { outline: outline(&self.after), picture: None },
             arguments: self.arguments,
             logs: Vec::new(),
+            problem: None,
         }
     }
 }
@@ -103,9 +104,14 @@ impl Observation {
     pub(crate) async fn end(self, device: &Device, envelope: Envelope) {
         let Some(sighting) = locked(&self.sighting).take() else { return };
         let (selectors, check) = (replay::selectors(&sighting, device), replay::check(&sighting, &envelope));
+        let has_failed = envelope.result().is_ok_and(|outcome| outcome.verification == Verification::AppFailed);
         let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
         let is_traced = sighting.is_worth_pictures() && is_reachable;
         let mut step = Step { selectors, check, ..sighting.into_step(envelope) };
+        if has_failed {
+            let app = step.arguments.get("package").and_then(Value::as_str).or(step.app.as_deref());
+            step.problem = trace::last_problem(device, app).await;
+        }
         if is_traced {
             let app = step.arguments.get("package").and_then(Value::as_str).or(step.app.as_deref());
             step.logs = trace::new_logs(device, app).await;
@@ -136,7 +142,15 @@ impl Context {
         self.with_sighting(|sighting| {
             (sighting.secret, sighting.is_text_in_doubt) = (is_secret.then_some(TEXT), false)
         });
-        self.settings.observation.iter().filter(|_| is_secret).for_each(|call| call.observer.hide(text));
+        is_secret.then(|| self.note_secret(text));
+    }
+
+    pub(crate) fn note_secret(&self, text: &str) {
+        self.settings.observation.iter().for_each(|call| call.observer.hide(text));
+    }
+
+    pub(crate) fn note_key_of_a_password(&self) {
+        self.with_sighting(|sighting| sighting.secret = Some("key"));
     }
 
     /// For when the screen has changed since the call began, as it does while a target is waited for.

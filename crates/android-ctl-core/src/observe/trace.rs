@@ -6,7 +6,7 @@ use crate::{
     catalog::{Category, Info, Operation},
     device::Settings,
     locked,
-    logs::{self, LogEntry, ReadLogs},
+    logs::{self, LogEntry, Problem, Problems, ReadLogs},
     ui::{self, Image, Screenshot},
 };
 
@@ -31,6 +31,10 @@ fn reading(device: &Device, info: Info) -> Option<Context> {
 
 pub(super) async fn picture(device: &Device) -> Option<(Image, Size)> {
     ui::small_picture(&reading(device, Screenshot::INFO)?, PICTURE_SIZE).await.ok()
+}
+
+pub(super) async fn last_problem(device: &Device, app: Option<&str>) -> Option<Problem> {
+    logs::problems::recent(&reading(device, Problems::INFO)?, Some(app?), 1).await.ok()?.problems.pop()
 }
 
 pub(super) async fn new_logs(device: &Device, app: Option<&str>) -> Vec<LogEntry> {

@@ -119,7 +119,7 @@ impl Drop for Outputs {
         runtime.spawn(async move {
             let ending = async { while !matches!(running.next().await, ProcessEvent::Exit(_)) {} };
             if tokio::time::timeout(PARTING_TIME, ending).await.is_err() {
-                platform::kill_detached(&mut running.child);
+                platform::Family::of(&running.child).kill();
             }
         });
     }

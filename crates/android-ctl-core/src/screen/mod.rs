@@ -133,6 +133,10 @@ impl Screen {
         element
     }
 
+    pub(crate) fn bounds_of(&self, found: Match, selector: &Selector) -> Rect {
+        if selector.means_a_view() { self.nodes[found.node].bounds } else { self.describe(found).bounds }
+    }
+
     /// The labels and values that show in a view and in all the views within it.
     pub(crate) fn texts_within(&self, node: usize) -> impl Iterator<Item = &str> {
         let shown = self.nodes[node..self.nodes[node].end].iter().filter(|node| node.is_visible());

@@ -4,7 +4,7 @@ mod code;
 mod script;
 mod yaml;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use android_ctl_core::{
     Context, Outcome, Result,
@@ -27,6 +27,17 @@ enum Language {
     Rust,
 }
 
+impl Language {
+    fn of(file: &Path) -> Option<Self> {
+        match &*file.extension()?.to_str()?.to_lowercase() {
+            "py" => Some(Self::Pytest),
+            "js" | "mjs" | "ts" | "mts" => Some(Self::Node),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
 /// Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
 ///
 /// Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and tries that
@@ -35,7 +46,7 @@ enum Language {
 pub(crate) struct ExportSession {
     /// Its id, or the end of that. Default: the last.
     id: Option<String>,
-    /// Default: flow.
+    /// Default: what the extension of `out` says, or else flow.
     to: Option<Language>,
     /// The test's name.
     name: Option<String>,
@@ -69,7 +80,7 @@ impl Operation for ExportSession {
     async fn run(self, cx: &Context) -> Result<Outcome<ExportedTest>> {
         let (saved, catalog) = (Saved::find(cx, self.id.as_deref())?, cx.catalog());
         let script = Script::of(&saved, &catalog, self.name.as_deref())?;
-        let source = match self.to.unwrap_or_default() {
+        let source = match self.to.or_else(|| Language::of(self.out.as_deref()?)).unwrap_or_default() {
             Language::Flow => yaml::write(&script),
             Language::Pytest => code::python(&script),
             Language::Node => code::node(&script),

@@ -17,6 +17,7 @@ const ASSERTIONS: [&str; 2] = ["wait_for", EXPECT];
 /// These measure, or concern this computer, and are no part of what a test does.
 const LEFT_OUT: [&str; 8] =
     ["startup_time", "run_tests", "webviews", "release_ui", "forward_port", "reverse_port", "close_port", "reboot"];
+const SELF_CHECKING: [&str; 5] = ["fill", "type_text", "clear", "scroll", "hide_keyboard"];
 const OPENINGS: [&str; 7] =
     ["launch_app", "restart_app", "open_url", "start_activity", "clear_data", "stop_app", "install"];
 
@@ -27,6 +28,8 @@ pub(super) struct Script<'a> {
     pub(super) notes: Vec<String>,
     /// Each secret's number in the session, and its name here.
     secrets: Vec<(usize, String)>,
+    /// Whether the last line would fail if the app did nothing.
+    is_checked: bool,
 }
 
 pub(super) struct Line<'a> {
@@ -56,7 +59,8 @@ impl Line<'_> {
         let is_plain = self.arguments.keys().all(|name| ["target", "state", "negated"].contains(&name.as_str()));
         let state = self.arguments.get("state").and_then(Value::as_str).unwrap_or("visible");
         let holds = self.arguments.get("negated") != Some(&true.into());
-        Some((self.arguments.get("target")?, state, holds)).filter(|_| self.entry.info.name == EXPECT && is_plain)
+        Some((self.arguments.get("target")?, state, holds))
+            .filter(|_| self.entry.info.name == EXPECT && is_plain && !self.has_secret())
     }
 
     pub(super) fn has_secret(&self) -> bool {
@@ -74,15 +78,27 @@ fn target_of(step: &SavedStep) -> Option<&Value> {
     step.selectors.as_ref().and_then(|selectors| selectors.get("target")).or(step.arguments.get("target"))
 }
 
+fn is_a_secret_key(step: &SavedStep) -> bool {
+    step.secret.as_ref().is_some_and(|(parameter, _)| parameter == "key")
+}
+
 /// The steps that led somewhere.
 fn successes<'a>(saved: &Saved, catalog: &'a Catalog) -> Result<Vec<(u64, &'a Entry, SavedStep)>> {
     let mut kept: Vec<(u64, &Entry, SavedStep)> = Vec::new();
     for event in saved.steps() {
         let What::Step(step) = event.what else { continue };
         let Some(entry) = catalog.entry(&step.operation).ok().filter(|entry| is_for_a_test(entry)) else { continue };
-        // What was typed into a field that then held something else will be typed again.
-        let is_mistyped = step.error.is_some() && step.operation == "fill";
-        if is_mistyped || !(step.had_effect || entry.info.only_reads && step.error.is_none()) {
+        let is_mistyped = step.verdict == Code::TextMismatch.to_string();
+        if !(is_mistyped || step.had_effect || entry.info.only_reads && step.error.is_none()) {
+            continue;
+        }
+        // A password that was typed key by key is typed at once.
+        if is_a_secret_key(&step) {
+            if !kept.last().is_some_and(|(.., last)| last.secret == Some(("text".to_owned(), usize::MAX))) {
+                let (operation, secret) = ("type_text".to_owned(), Some(("text".to_owned(), usize::MAX)));
+                let typed = SavedStep { operation, secret, arguments: Map::new(), is_password: true, ..*step };
+                kept.push((event.number, catalog.entry("type_text")?, typed));
+            }
             continue;
         }
         if step.operation == "fill" {
@@ -112,7 +128,7 @@ impl<'a> Script<'a> {
         })?;
         let (device, app, is_opened) = (first.device.clone(), first.app.clone(), OPENINGS.contains(&&*first.operation));
         let name = name.unwrap_or("recorded session").to_owned();
-        let mut script = Self { name, lines: Vec::new(), notes: Vec::new(), secrets: Vec::new() };
+        let mut script = Self { name, lines: Vec::new(), notes: Vec::new(), secrets: Vec::new(), is_checked: true };
         if steps.extract_if(.., |(.., step)| step.device != device).count() > 0 {
             script.notes.push("The steps on other devices than the first are left out.".to_owned());
         }
@@ -124,6 +140,9 @@ impl<'a> Script<'a> {
         }
         for (number, entry, step) in steps {
             script.add(catalog, number, entry, step)?;
+        }
+        if !script.is_checked {
+            script.notes.push("Nothing checks the last step: add an assertion, or record with --trace.".to_owned());
         }
         let variables = script.variables();
         script.notes.extend(
@@ -146,22 +165,26 @@ impl<'a> Script<'a> {
 
     fn add(&mut self, catalog: &'a Catalog, number: u64, entry: &'a Entry, step: SavedStep) -> Result<()> {
         let lacks_text = step.operation == "type_text" && step.secret.is_none() && !step.arguments.contains_key("text");
-        let Some(selectors) = step.selectors.filter(|_| !lacks_text) else {
-            self.notes.push(format!("Event {number} ({}) is left out: it cannot be repeated.", entry.info.name));
+        let (name, mut arguments) = (entry.info.name, step.lasting_arguments());
+        let would_fail_again = step.error.is_some() && SELF_CHECKING.contains(&name);
+        if lacks_text || step.selectors.is_none() || would_fail_again {
+            let why = if would_fail_again { "it changed the screen, but failed" } else { "it cannot be repeated" };
+            self.notes.push(format!("Event {number} ({name}) is left out: {why}."));
             return Ok(());
-        };
-        let mut arguments = step.arguments;
-        arguments.extend(selectors);
-        arguments.retain(|name, _| !["x", "y"].contains(&name.as_str()));
+        }
         // An expectation that failed, or held already, says nothing about the action.
-        if !step.verified {
-            arguments.shift_remove("expect");
+        if !step.verified && arguments.shift_remove("expect").is_some() && step.error.is_some() {
+            self.notes.push(format!("Event {number} ({name}) has lost its `expect`, which failed."));
+        }
+        // A flow gives what is left of its wait.
+        if step.label.is_some() {
+            arguments.shift_remove("timeout_ms");
         }
         if arguments.values().any(|value| value.to_string().contains(MASK)) {
             self.notes.push(format!("Replace {MASK} in {}: a secret was there.", entry.info.name));
         }
-        let is_self_checking = ["expect", "until"].iter().any(|name| arguments.contains_key(*name))
-            || ["fill", "type_text", "clear", "scroll", "hide_keyboard"].contains(&entry.info.name);
+        let is_self_checking =
+            ["expect", "until"].iter().any(|name| arguments.contains_key(*name)) || SELF_CHECKING.contains(&name);
         self.push(entry, arguments);
         let variable = step.secret.map(|(parameter, secret)| {
             let kind = if parameter == "pin" {
@@ -179,6 +202,9 @@ impl<'a> Script<'a> {
         {
             self.push(catalog.entry(EXPECT)?, check);
         }
+        self.is_checked = entry.info.category != Category::Input
+            || is_self_checking
+            || self.lines.last().is_some_and(|line| line.entry.info.only_reads);
         Ok(())
     }
 

@@ -10,6 +10,24 @@ use super::{
     yaml::{Node, Text},
 };
 
+/// Maestro's names for permissions.
+pub(super) const PERMISSION_GROUPS: [(&str, &str); 11] = [
+    ("bluetooth", "BLUETOOTH_CONNECT BLUETOOTH_SCAN"),
+    ("calendar", "READ_CALENDAR WRITE_CALENDAR"),
+    ("camera", "CAMERA"),
+    ("contacts", "READ_CONTACTS WRITE_CONTACTS"),
+    ("location", "ACCESS_FINE_LOCATION ACCESS_COARSE_LOCATION"),
+    (
+        "medialibrary",
+        "READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE READ_MEDIA_AUDIO READ_MEDIA_IMAGES READ_MEDIA_VIDEO",
+    ),
+    ("microphone", "RECORD_AUDIO"),
+    ("notifications", "POST_NOTIFICATIONS"),
+    ("phone", "CALL_PHONE ANSWER_PHONE_CALLS"),
+    ("sms", "READ_SMS RECEIVE_SMS SEND_SMS"),
+    ("storage", "READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE"),
+];
+
 pub(super) struct Instruction {
     pub(super) command: Command,
     pub(super) label: Option<String>,

@@ -18,6 +18,7 @@ use super::{
 };
 
 const LARGEST_FILE: u64 = 1 << 20;
+const LARGEST_TOTAL: usize = 32 << 20;
 const DEEPEST: usize = 20;
 const MOST_STEPS: usize = 20_000;
 const MOST_FAULTS: usize = 50;
@@ -29,6 +30,8 @@ struct Loader<'a> {
     open: Vec<PathBuf>,
     depth: usize,
     steps: usize,
+    bytes: usize,
+    has_read_tags: bool,
     faults: Vec<String>,
 }
 
@@ -40,14 +43,22 @@ impl Flow {
         let (name, variables) = (one_line(&stem), variables.clone().with("MAESTRO_FILENAME", &stem));
         let (tags, properties, body) = Default::default();
         let mut flow = Self { path: path.to_owned(), name, tags, properties, variables: variables.clone(), body };
-        let mut loader = Loader { catalog, open: Vec::new(), depth: 0, steps: 0, faults: Vec::new() };
+        let mut loader = Loader {
+            catalog,
+            open: Vec::new(),
+            depth: 0,
+            steps: 0,
+            bytes: 0,
+            has_read_tags: false,
+            faults: Vec::new(),
+        };
         flow.body = loader.file(path, &bytes, &variables, Some(&mut flow));
         match loader.faults.split_first() {
             None => Ok(flow),
             Some((first, rest)) => Err(Error::invalid(first)
                 .with_view(rest.join("\n"))
                 .with_detail("faults", &loader.faults)
-                .with_detail("tags", flow.tags)),
+                .with_detail("tags", loader.has_read_tags.then_some(flow.tags))),
         }
     }
 
@@ -81,6 +92,7 @@ impl Loader<'_> {
     }
 
     fn file(&mut self, path: &Path, bytes: &[u8], variables: &Variables, top: Option<&mut Flow>) -> Body {
+        self.bytes += bytes.len();
         self.open.push(fs::canonicalize(path).unwrap_or_default());
         let body = self.documents(&path.into(), bytes, variables, top);
         self.open.pop();
@@ -99,6 +111,7 @@ impl Loader<'_> {
         let (app, env) = (fields.take("appId"), fields.take("env"));
         let variables = outer.and(env.as_ref());
         top.map(|flow| flow.read_header(&mut fields, variables.as_ref().unwrap_or(outer))).transpose()?;
+        self.has_read_tags = true;
         let variables = variables?;
         app.iter().try_for_each(|app| variables.resolve(app)?.text().map(drop))?;
         if let Some(url) = fields.take("url") {
@@ -163,6 +176,9 @@ impl Loader<'_> {
         let body = match (&group.file, step.arguments.get("commands")) {
             (Some(path), _) if fs::canonicalize(path).is_ok_and(|path| self.open.contains(&path)) => {
                 Err(item.fault("a flow cannot run itself"))
+            }
+            (Some(_), _) if self.bytes > LARGEST_TOTAL => {
+                Err(item.fault("with its sub-flows, the flow is over the limit of 32 MiB"))
             }
             (Some(path), _) => match read(path) {
                 Ok(bytes) => Ok(self.file(path, &bytes, &inner, None)),

@@ -35,8 +35,10 @@ pub(super) fn read(entry: &Entry, fields: &mut Fields, folder: &Path) -> Parsed<
         };
         let value = match &node.content {
             Content::List(items) => items.iter().map(one).collect::<Parsed<_>>()?,
-            Content::Text(Text { text, is_secret: true, .. }) if name == "pin" || name == "text" && hides_text => {
-                has_secret = name == "text";
+            Content::Text(Text { text, is_secret: true, .. })
+                if name == "pin" || name == "text" && (hides_text || entry.info.only_reads) =>
+            {
+                has_secret = name == "text" && hides_text;
                 text.as_str().into()
             }
             _ => Value::from(one(&node)?),

@@ -12,7 +12,7 @@ use android_ctl_core::{
     catalog::{CallOptions, Catalog, Envelope, Report},
     quoted,
 };
-use futures_util::future::join_all;
+use futures_util::{FutureExt, future::join_all};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -103,6 +103,17 @@ impl Suite {
 
     /// Runs them all, whichever fail. A device that is lost takes no more.
     pub async fn run(&self, fleet: &Fleet, tell: &(dyn Fn(Progress) + Sync)) -> SuiteResult {
+        self.run_until(fleet, tell, std::future::pending()).await
+    }
+
+    /// The same, but when `stop` ends, the flows that are left fail as `cancelled`.
+    pub async fn run_until(
+        &self,
+        fleet: &Fleet,
+        tell: &(dyn Fn(Progress) + Sync),
+        stop: impl Future<Output = ()>,
+    ) -> SuiteResult {
+        let stop = stop.shared();
         let members = fleet.members();
         let queues: Vec<_> = (0..if self.is_for_every_device { members.len() } else { 1 })
             .map(|_| Mutex::new(VecDeque::from_iter(&self.flows)))
@@ -114,7 +125,7 @@ impl Suite {
         };
         let workers = members.iter().zip(queues.iter().cycle()).map(|((name, session), queue)| {
             let output = if queues.len() > 1 { self.output.join(file_name_for(name)) } else { self.output.clone() };
-            self.work(session, queue, output, tell, &keep)
+            self.work(session, queue, output, tell, &keep, stop.clone())
         });
         let endings = join_all(workers).await;
         for (((name, _), queue), ending) in members.iter().zip(queues.iter().cycle()).zip(endings) {
@@ -138,14 +149,25 @@ impl Suite {
         output: PathBuf,
         tell: &(dyn Fn(Progress) + Sync),
         keep: &(dyn Fn(FlowResult) + Sync),
+        stop: impl Future<Output = ()> + Clone,
     ) -> Result<()> {
-        let device = session.device().await?.identity().device;
+        let interruption = || Error::new(Code::Cancelled, "the run was interrupted");
+        let device = tokio::select! {
+            device = session.device() => device?.identity().device,
+            () = stop.clone() => return Err(interruption()),
+        };
         while let Some(flow) = { locked(queue).pop_front() } {
             tell(Progress::FlowStarted { name: &flow.name, device: &device });
-            let result =
-                Runner::new(self, session, &output, self.recorder(flow, &output), FlowResult::of(flow, &device), tell)
-                    .run(flow)
-                    .await;
+            let runner =
+                Runner::new(self, session, &output, self.recorder(flow, &output), FlowResult::of(flow, &device), tell);
+            let result = tokio::select! {
+                result = runner.run(flow) => result,
+                () = stop.clone() => {
+                    let (failure, code) = (Some(interruption().to_string()), Some(Code::Cancelled));
+                    keep(FlowResult { failure, code, ..FlowResult::of(flow, &device) });
+                    return Err(interruption());
+                }
+            };
             let lost =
                 result.code.filter(|code| [Code::NoDevice, Code::AdbUnavailable, Code::Disconnected].contains(code));
             keep(result);
@@ -198,8 +220,14 @@ impl From<SuiteResult> for Envelope {
                 doubt.map(|_| "some steps had no effect that could be observed; only an assertion makes that fail");
             return hint.into_iter().fold(outcome, Outcome::with_hint).into();
         };
-        let outside =
-            [Code::Denied, Code::ApprovalRequired, Code::NoDevice, Code::AmbiguousDevice, Code::AdbUnavailable];
+        let outside = [
+            Code::Denied,
+            Code::ApprovalRequired,
+            Code::NoDevice,
+            Code::AmbiguousDevice,
+            Code::AdbUnavailable,
+            Code::Cancelled,
+        ];
         let is_shared = outside.contains(&first) && run.failures().all(|flow| flow.code == Some(first));
         let lines = run.failures().map(|flow| {
             format!("{}: {}", flow.name, flow.failure.iter().flat_map(|text| text.lines()).next().unwrap_or_default())

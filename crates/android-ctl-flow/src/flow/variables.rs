@@ -9,7 +9,8 @@ use super::{
 use crate::SECRET_PREFIX;
 
 pub(super) const COPIED: &str = "maestro.copiedText";
-const LONGEST_TEXT: usize = 1 << 20;
+/// In bytes, into one step.
+const MOST_INSERTED: usize = 1 << 20;
 
 /// The values that `${NAME}` stands for in a flow.
 #[derive(Clone)]
@@ -80,18 +81,24 @@ impl Variables {
     }
 
     pub(super) fn resolve_under(&self, key: &str, node: &Node) -> Parsed<Node> {
+        self.resolve_within(key, node, &mut { MOST_INSERTED })
+    }
+
+    fn resolve_within(&self, key: &str, node: &Node, room: &mut usize) -> Parsed<Node> {
         let content = match &node.content {
             _ if key == "commands" => Content::List(Vec::new()),
             Content::Nothing => Content::Nothing,
             Content::Text(text) => {
                 let is_a_condition = ["true", "condition", "assertTrue"].contains(&key);
-                Content::Text(self.substitute(text, is_a_condition).map_err(|why| node.fault(why))?)
+                Content::Text(self.substitute(text, is_a_condition, room).map_err(|why| node.fault(why))?)
             }
-            Content::List(items) => Content::List(items.iter().map(|item| self.resolve(item)).collect::<Parsed<_>>()?),
+            Content::List(items) => {
+                Content::List(items.iter().map(|item| self.resolve_within("", item, room)).collect::<Parsed<_>>()?)
+            }
             Content::Map(entries) => {
                 let entries = entries.iter().map(|(key, value)| match key.as_str() {
                     "env" => Ok((key.clone(), value.clone())),
-                    _ => Ok((key.clone(), self.resolve_under(key, value)?)),
+                    _ => Ok((key.clone(), self.resolve_within(key, value, room)?)),
                 });
                 Content::Map(entries.collect::<Parsed<_>>()?)
             }
@@ -100,7 +107,7 @@ impl Variables {
     }
 
     /// `\${` stands for `${`. What a variable holds is not read again.
-    fn substitute(&self, given: &Text, is_a_condition: bool) -> Result<Text, String> {
+    fn substitute(&self, given: &Text, is_a_condition: bool, room: &mut usize) -> Result<Text, String> {
         let (mut result, mut rest) = (Text { text: String::new(), ..given.clone() }, given.text.as_str());
         while let Some((before, after)) = rest.split_once("${") {
             if let Some(before) = before.strip_suffix('\\') {
@@ -113,9 +120,7 @@ impl Variables {
             let value = evaluate(source, self, is_a_condition)?;
             result.text.extend([before, &value.text]);
             (result.is_secret, result.is_quoted) = (result.is_secret || value.is_secret, true);
-            if result.text.len() > LONGEST_TEXT {
-                return Err("with its variables, this is over the limit of 1 MiB".to_owned());
-            }
+            *room = room.checked_sub(value.text.len()).ok_or("with its variables, this is over the limit of 1 MiB")?;
         }
         result.text += rest;
         Ok(result)

@@ -16,6 +16,8 @@ pub(crate) struct Header {
     pub(crate) started: String,
     pub(crate) project: Option<PathBuf>,
     pub(crate) traced: bool,
+    #[serde(default)]
+    pub(crate) by_agent: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,9 +115,17 @@ impl SavedStep {
         self.error.is_some() && !self.is_allowed
     }
 
-    /// Such as `fill target="e2" text=(secret)`.
+    /// With selectors in place of refs and points.
+    pub(crate) fn lasting_arguments(&self) -> Map<String, Value> {
+        let mut arguments = self.arguments.clone();
+        arguments.extend(self.selectors.clone().unwrap_or_default());
+        arguments.retain(|name, _| self.selectors.is_none() || !["x", "y"].contains(&name.as_str()));
+        arguments
+    }
+
+    /// Such as `fill target="id=pin" text=(secret)`.
     pub(crate) fn call(&self) -> String {
-        let arguments = self.arguments.iter().map(|(name, value)| match value.as_str() {
+        let arguments = self.lasting_arguments().into_iter().map(|(name, value)| match value.as_str() {
             Some(text) => format!(" {name}={}", crate::string_literal(text)),
             None => format!(" {name}={value}"),
         });

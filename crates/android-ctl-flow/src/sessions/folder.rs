@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Context, Error, Result, default_state_folder, quoted};
+use android_ctl_core::{Code, Context, Decision, Error, Result, default_state_folder, quoted};
 
 use super::{Event, Header, event::FORMAT_VERSION, series::Series};
 
@@ -78,7 +78,28 @@ impl Saved {
 
     /// An agent sees only the sessions of its own project.
     fn is_for(&self, cx: &Context) -> bool {
-        !cx.policy().is_agent() || self.header.project.as_deref() == cx.project()
+        let Header { project, by_agent, .. } = &self.header;
+        !cx.policy().is_agent() || project.as_deref() == cx.project() && (project.is_some() || *by_agent)
+    }
+
+    /// What a rule keeps a caller from reading on the device, it does not get from a recording.
+    fn admitted(self, cx: &Context) -> Result<Self> {
+        let has_lines = !Series::Lines.parts(&self.folder).is_empty();
+        let held = [
+            ("logs", has_lines || self.header.traced),
+            ("screen", self.header.traced),
+            ("screenshot", self.header.traced),
+        ];
+        let catalog = cx.catalog();
+        let is_held_back =
+            |name| catalog.entry(name).is_ok_and(|entry| cx.policy().decide_on(entry.info) != Decision::Run);
+        match held.into_iter().find(|(name, is_held)| *is_held && cx.policy().is_agent() && is_held_back(name)) {
+            Some((name, _)) => Err(Error::new(
+                Code::Denied,
+                format!("the user's rules hold back {name}, whose results this session has"),
+            )),
+            None => Ok(self),
+        }
     }
 
     /// Newest first.
@@ -91,6 +112,10 @@ impl Saved {
 
     /// By its id, by the end of that, or as `last`.
     pub(crate) fn find(cx: &Context, id: Option<&str>) -> Result<Self> {
+        Self::named(cx, id)?.admitted(cx)
+    }
+
+    fn named(cx: &Context, id: Option<&str>) -> Result<Self> {
         let Some(id) = id.map(|id| id.trim().to_lowercase()).filter(|id| id != "last") else {
             return Self::all(cx)?.next().ok_or_else(|| {
                 Error::new(Code::NotFound, "no session has been saved")

@@ -67,7 +67,7 @@ impl Recorder {
         let (name, started) = (cut(redactor.text(name), 200), String::new());
         Self(Arc::new(Mutex::new(State {
             state_folder: state_folder.into(),
-            header: Header { version: FORMAT_VERSION, name, started, project: None, traced: false },
+            header: Header { version: FORMAT_VERSION, name, started, project: None, traced: false, by_agent: false },
             trace_folder: None,
             redactor,
             writer: None,
@@ -84,6 +84,13 @@ impl Recorder {
     #[must_use]
     pub fn project(self, folder: Option<&Path>) -> Self {
         locked(&self.0).header.project = folder.map(Path::to_owned);
+        self
+    }
+
+    /// Marks it as an agent's. Outside a project, agents can read no others.
+    #[must_use]
+    pub fn of_an_agent(self) -> Self {
+        locked(&self.0).header.by_agent = true;
         self
     }
 
@@ -127,6 +134,10 @@ impl Recorder {
         folder
             .iter()
             .try_for_each(|folder| fs::remove_dir_all(folder).map_err(|cause| Error::io("delete", folder, &cause)))
+    }
+
+    pub(crate) fn redactor(&self) -> Redactor {
+        locked(&self.0).redactor.clone()
     }
 
     /// Names the line of a flow that the next steps are for.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock, Mutex};
 
 use android_ctl_core::quoted;
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, RegexBuilder};
 use serde_json::Value;
 
 use crate::{SECRET_PREFIX, locked};
@@ -11,6 +11,7 @@ use crate::{SECRET_PREFIX, locked};
 pub(crate) const MASK: &str = "•••";
 /// A shorter one would be found in every other word.
 const SHORTEST: usize = 4;
+const LONGEST_FORMATTED: usize = 40;
 const MOST_SECRETS: usize = 1000;
 
 /// What looks like a credential: a value after a telling name, a bearer token, and a JWT.
@@ -20,41 +21,61 @@ static CREDENTIAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).ok());
 
+/// An app or a view, which is no secret even where a password is the same word.
+static ID: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"^(id=[\w.:/]+|maestro=\{"id":"[\w.:/]+"\})$"#).ok());
+
 /// Clones know the same secrets.
 #[derive(Clone, Default)]
-pub(crate) struct Redactor(Arc<Mutex<Vec<String>>>);
+pub(crate) struct Redactor(Arc<Mutex<Secrets>>);
+
+#[derive(Default)]
+struct Secrets {
+    all: Vec<String>,
+    /// Finds each as it stands, as our messages quote it, and with the separators that an app adds.
+    patterns: Vec<(usize, Regex)>,
+}
+
+fn pattern_for(secret: &str) -> Option<Regex> {
+    let (escaped, between) = (quoted(secret), if secret.len() <= LONGEST_FORMATTED { r"[ ()/-]{0,2}" } else { "" });
+    let spread: Vec<_> = secret.chars().map(|c| regex::escape(&c.to_string())).collect();
+    let source = format!("{}|{}", regex::escape(&escaped[1..escaped.len() - 1]), spread.join(between));
+    RegexBuilder::new(&source).size_limit(usize::MAX).build().ok()
+}
 
 impl Redactor {
     /// It knows the secrets in the environment from the start.
     pub(crate) fn new() -> Self {
+        let redactor = Self::default();
         let variables = std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(SECRET_PREFIX));
-        Self(Arc::new(Mutex::new(variables.map(|(_, value)| value.to_string_lossy().into_owned()).collect())))
+        variables.for_each(|(_, value)| _ = redactor.learn(&value.to_string_lossy()));
+        redactor
     }
 
     /// Returns a number that is the same for the same secret.
     pub(crate) fn learn(&self, secret: &str) -> usize {
-        let mut secrets = locked(&self.0);
-        secrets.iter().position(|known| known == secret).unwrap_or_else(|| {
-            secrets.truncate(MOST_SECRETS - 1);
-            secrets.push(secret.to_owned());
-            secrets.len() - 1
+        let Secrets { all, patterns } = &mut *locked(&self.0);
+        all.iter().position(|known| known == secret).unwrap_or_else(|| {
+            all.truncate(MOST_SECRETS - 1);
+            all.push(secret.to_owned());
+            patterns.truncate(MOST_SECRETS - 1);
+            patterns.extend(
+                pattern_for(secret).filter(|_| secret.len() >= SHORTEST).map(|pattern| (secret.len(), pattern)),
+            );
+            // One may be part of another.
+            patterns.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
+            all.len() - 1
         })
     }
 
     pub(crate) fn knows(&self, text: &str) -> bool {
-        text.len() >= SHORTEST && locked(&self.0).iter().any(|secret| secret == text)
+        text.len() >= SHORTEST && locked(&self.0).all.iter().any(|secret| secret == text)
     }
 
-    /// Only the secrets that it knows, as they stand and as our messages quote them.
+    /// Masks only the secrets that it knows.
     pub(crate) fn known(&self, text: &str) -> String {
-        let all = locked(&self.0);
-        let mut secrets: Vec<_> = all.iter().filter(|secret| secret.len() >= SHORTEST).collect();
-        // One may be part of another.
-        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        secrets.into_iter().fold(text.to_owned(), |text, secret| {
-            let escaped = quoted(secret);
-            text.replace(secret, MASK).replace(&escaped[1..escaped.len() - 1], MASK)
-        })
+        let masked = |text: String, (_, pattern): &(usize, Regex)| pattern.replace_all(&text, MASK).into_owned();
+        locked(&self.0).patterns.iter().fold(text.to_owned(), masked)
     }
 
     pub(crate) fn text(&self, text: &str) -> String {
@@ -66,10 +87,13 @@ impl Redactor {
         CREDENTIAL.as_ref().map_or(MASK.into(), |pattern| pattern.replace_all(&self.known(text), masked).into_owned())
     }
 
-    pub(crate) fn value(&self, value: &Value) -> Value {
+    pub(crate) fn argument(&self, name: &str, value: &Value) -> Value {
         match value {
+            Value::String(text) if name == "package" || name != "text" && ID.iter().any(|id| id.is_match(text)) => {
+                value.clone()
+            }
             Value::String(text) => self.text(text).into(),
-            Value::Array(items) => items.iter().map(|item| self.value(item)).collect(),
+            Value::Array(items) => items.iter().map(|item| self.argument(name, item)).collect(),
             other => other.clone(),
         }
     }
@@ -94,6 +118,7 @@ mod tests {
         assert_eq!(["hunter", "hunter\"2", "1", "hunter"].map(|secret| redactor.learn(secret)), [0, 1, 2, 0]);
         for (text, masked) in [
             (r#"a hunter"2 "hunter\"2" 1"#, r#"a ••• "•••" 1"#),
+            ("(hun) t-er", "(•••"),
             ("Authorization: Bearer a.b-c ok", "Authorization: Bearer ••• ok"),
             (r#"{"access_token":"abc","n":1}"#, r#"{"access_token":"•••","n":1}"#),
             ("https://a/?API_KEY=k&x=1", "https://a/?API_KEY=•••&x=1"),
@@ -102,6 +127,8 @@ mod tests {
         ] {
             assert_eq!(redactor.text(text), masked);
         }
+        let kept = [("package", "a.hunter"), ("target", "id=hunter"), ("text", "id=hunter")];
+        assert_eq!(kept.map(|(name, value)| redactor.argument(name, &value.into()) == value), [true, true, false]);
         assert_eq!(without_quotations(r#"e3 "a \" b" is covered by "c""#, "c"), r#"e3 "…" is covered by "c""#);
     }
 }

@@ -37,7 +37,8 @@ fn field<T: DeserializeOwned>(value: &Value) -> Option<T> {
 pub(super) fn failures(step: &Step) -> Vec<String> {
     let notices = effect(step)["notices"].as_array().into_iter().flatten().filter(|_| !step.info.only_reads);
     let failures = notices.filter(|notice| notice["kind"] == "crash" || notice["kind"] == "not_responding");
-    failures.filter_map(|notice| field(&notice["message"])).collect()
+    let cause = step.problem.as_ref().map(|problem| format!("\n{problem}")).unwrap_or_default();
+    failures.filter_map(|notice| Some(format!("{}{cause}", notice["message"].as_str()?))).collect()
 }
 
 pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
@@ -45,12 +46,13 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
     let typed_again = arguments.get("text").and_then(Value::as_str).filter(|text| redactor.knows(text));
     let secret = step.secret.clone().or(typed_again.map(|text| ("text", text.to_owned()))).map(|(name, value)| {
         arguments.shift_remove(name);
-        (name.to_owned(), redactor.learn(&value))
+        // Numbering the keys of a password would tell which of them are the same.
+        (name.to_owned(), if name == "key" { usize::MAX } else { redactor.learn(&value) })
     });
     let longest = if step.info.category == Category::Files { LONGEST_ARGUMENT } else { LONGEST_TEXT };
     let redacted = |map: &Map<String, Value>| {
         let short = |value| if let Value::String(text) = value { cut(text, longest).into() } else { value };
-        map.iter().map(|(name, value)| (name.clone(), short(redactor.value(value)))).collect()
+        map.iter().map(|(name, value)| (name.clone(), short(redactor.argument(name, value)))).collect()
     };
     let evidence = result.map_or_else(|error| error.evidence(), |outcome| &outcome.evidence);
     let has_changed = ["outline", "added", "removed", "changed"].iter().map(|part| &effect["changes"][part]);

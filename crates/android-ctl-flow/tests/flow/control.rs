@@ -69,7 +69,7 @@ async fn a_refusal_is_neither_optional_nor_tried_again_and_a_plan_foresees_it() 
     assert_eq!((ran.result.code, ran.result.steps), (Some(Code::Denied), 1));
     let plan = Suite::new(catalog(), vec![stage.load(&flow).unwrap()], "").plan(&strict);
     assert!(plan.text().contains("(risk: destructive, decision: refuse)"), "{}", plan.text());
-    assert_eq!(stage.phone.take_commands().unwrap(), [""; 0]);
+    assert!(stage.phone.take_commands().unwrap().iter().all(|sent| sent.starts_with("logcat")));
 }
 
 #[tokio::test(start_paused = true)]
@@ -123,4 +123,42 @@ async fn flows_are_spread_over_the_devices_that_answer_or_run_on_each() {
     assert!(each.junit().contains(r#"tests="9" failures="2" errors="3""#), "{}", each.junit());
     let none = Envelope::from(on_phones(&phones[..1], |suite| suite).await);
     assert!(none.result().unwrap_err().code() == Code::NoDevice && none.text().contains("0 of 3"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_screen_that_cannot_be_read_decides_no_condition() {
+    let stage = Stage::new();
+    stage.device().lock().await.unwrap();
+    for condition in ["visible", "notVisible"] {
+        stage
+            .fails(&format!("- runFlow: {{when: {{{condition}: Email}}, commands: [back]}}"), 1, "screen is off")
+            .await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_crash_that_no_step_saw_fails_the_flow() {
+    let stage = Stage::new();
+    let crash = async {
+        tokio::time::sleep(std::time::Duration::from_secs(10)).await;
+        stage.device().tap("Check out").await.unwrap();
+    };
+    let flow = format!("{SIGN_IN}- wait_for: {{selector: Check out, gone: true}}");
+    let (ran, ()) = tokio::join!(stage.run(&flow), crash);
+    assert!(ran.result.failure.unwrap().contains("crashed while the flow ran"), "{}", ran.lines);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_interrupted_run_still_reports_every_flow() {
+    let stage = Stage::new();
+    let flows = ["- battery", "- assertVisible: Absent", "- battery"].map(|text| stage.load(text).unwrap());
+    let (fleet, stop) = (
+        Fleet::new([("a".to_owned(), stage.session())]).unwrap(),
+        tokio::time::sleep(std::time::Duration::from_secs(5)),
+    );
+    let run = Suite::new(catalog(), flows.into(), "").run_until(&fleet, &|_| {}, stop).await;
+    assert_eq!(
+        Vec::from_iter(run.flows.iter().map(|flow| flow.code)),
+        [None, Some(Code::Cancelled), Some(Code::Cancelled)]
+    );
 }

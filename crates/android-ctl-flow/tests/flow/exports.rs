@@ -27,7 +27,8 @@ async fn refs_and_points_become_selectors_effects_become_assertions_and_failed_t
     device.wait_for(by_ref("id=price").await).await.unwrap();
 
     let flow = stage.text("export_session", json!({"name": "Buy: one"})).await;
-    let expected = r#"# It needs ANDROID_CTL_SECRET_PASSWORD in the environment.
+    let expected = r#"# Event 16 (tap) has lost its `expect`, which failed.
+# It needs ANDROID_CTL_SECRET_PASSWORD in the environment.
 name: "Buy: one"
 ---
 - launch_app: com.example.shop
@@ -62,7 +63,7 @@ name: "Buy: one"
     }
     let broken = Stage::new();
     broken.phone.inject(Fault::ShopIsBroken).unwrap();
-    broken.fails(&flow, 12, "id=account").await;
+    broken.fails(&flow, 13, "id=account").await;
 }
 
 #[tokio::test(start_paused = true)]

@@ -31,6 +31,8 @@ fn a_mistake_is_refused_with_its_line() {
         ("- inputText: ${NAME}", 1, "NAME has no value"),
         ("- inputText: ${output.a}", 1, "JavaScript"),
         ("- openLink: https://a/${PASSWORD}", 1, "can only be typed"),
+        ("- launchApp:\n    permissions:\n      camra: deny", 3, "did you mean camera?"),
+        ("- tapOn: \\p{javaLowerCase}+", 1, "not supported"),
         ("- pressKey: Any", 1, "one of enter"),
         ("- swipe: {start: '1,1'}", 1, "`start` and `end`"),
         ("- takeScreenshot: ../a", 1, "inside the output folder"),
@@ -67,6 +69,11 @@ fn what_is_too_large_is_refused() {
     }
     stage.write("15.yaml", "- back");
     assert!(refusal(&stage, "- runFlow: 0.yaml").contains("20000 steps"));
+    let many =
+        format!("env: {{A: {}}}\n---\n- install: {{paths: [{}]}}", "a".repeat(100_000), "'${A}',".repeat(50_000));
+    assert!(refusal(&stage, many).contains("with its variables"));
+    stage.write("long.yaml", format!("#{}\n- back", "a".repeat(1_000_000)));
+    assert!(refusal(&stage, "- runFlow: long.yaml\n".repeat(40)).contains("32 MiB"));
     let deep = (0..21).fold("back".to_owned(), |inner, _| format!("{{runFlow: {{commands: [{inner}]}}}}"));
     assert!(refusal(&stage, format!("- {deep}")).contains("deep"));
 }

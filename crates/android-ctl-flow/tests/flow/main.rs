@@ -71,7 +71,7 @@ impl Stage {
     }
 
     fn recorder(&self) -> Recorder {
-        Recorder::new(self.path("state"), "test")
+        Recorder::new(self.path("state"), "test").of_an_agent()
     }
 
     fn recording(&self, recorder: &Recorder) -> Device {

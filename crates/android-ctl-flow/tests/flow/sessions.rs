@@ -34,10 +34,7 @@ async fn a_session_has_calls_and_problems_and_the_screen_only_when_traced() {
         let shown = stage.text("show_session", json!({"id": &id[id.len() - 4..]})).await;
         assert!(shown.contains(r#"fill target="id=password" text=(secret) -> NOT verified (text-masked)"#), "{shown}");
         let problems = stage.text("session_problems", json!({})).await;
-        assert!(
-            problems.contains("matches \"Produts\"") && problems.contains("com.example.shop has crashed"),
-            "{problems}"
-        );
+        assert!(problems.contains("matches \"Produts\"") && problems.contains("no cart, no total"), "{problems}");
         for secret in [CANARY, "918273"] {
             assert_eq!(stage.files_with("state", secret).len(), 0);
         }
@@ -104,9 +101,12 @@ async fn events_come_in_pages_and_an_agent_sees_only_its_projects_sessions() {
     {
         assert_eq!(stage.call(operation, json!({"id": id})).await.result().unwrap_err().code(), Code::NotFound);
     }
-    drop(stage.recording(&stage.recorder()).battery().await);
+    drop(stage.recording(&stage.recorder().tracing()).battery().await);
+    drop(stage.recording(&Recorder::new(stage.path("state"), "a person's")).battery().await);
     assert_eq!(stage.call("save_trace", json!({"out": "../a.html"})).await.result().unwrap_err().code(), Code::Denied);
-    assert!(stage.text("list_sessions", json!({})).await.ends_with("\"test\" ended; steps: 1, problems: 0"));
+    assert!(stage.text("list_sessions", json!({})).await.ends_with("\"test\" ended; steps: 1, problems: 0, traced"));
+    stage.options = stage.options.clone().policy(Policy::agent(stage.path("out")).deny(["screenshot"]));
+    assert!(stage.text("session_context", json!({})).await.contains("hold back screenshot"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -187,4 +187,32 @@ async fn a_session_that_cannot_be_written_fails_no_call_and_says_so_at_its_end()
     stage.recording(&recorder).battery().await.unwrap();
     assert_eq!(recorder.finish(None).unwrap_err().code(), Code::Io);
     assert!(stage.recorder().finish(None).unwrap().is_none());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_secret_stays_out_when_it_is_typed_by_keys_or_the_app_changes_it() {
+    let stage = Stage::new();
+    let device = stage.recording(&stage.recorder().tracing());
+    device.launch_app("com.example.lab").await.unwrap();
+    device.tap("Fields").await.unwrap();
+    device.fill("id=phone", "7351928").secret(true).await.unwrap();
+    device.fill("id=short", "86420975").secret(true).await.unwrap_err();
+    let held = device.read_element("id=short").await.unwrap().data.text;
+    let formatted = device.read_element("id=phone").await.unwrap().data.text;
+    device.launch_app(SHOP).await.unwrap();
+    device.tap("Password").await.unwrap();
+    for key in ["7", "x"] {
+        device.press_key(key).await.unwrap();
+    }
+    assert_eq!(stage.phone.field_text("password").unwrap(), "7x");
+    for trace in [&held, &formatted, "KEYCODE_7", r#""key":"7""#] {
+        assert_eq!(
+            stage.files_with("state/sessions", trace).len() + stage.files_with("state/audit", trace).len(),
+            0,
+            "{trace}"
+        );
+    }
+    let flow = stage.text("export_session", json!({})).await;
+    assert!(flow.ends_with("- type_text: ${PASSWORD}") && flow.matches("type_text").count() == 1, "{flow}");
+    assert!(flow.contains("(fill) is left out: it changed the screen, but failed"), "{flow}");
 }

@@ -38,11 +38,13 @@ pub(super) struct Maestro {
 
 /// A regex for the whole text, in any letter case. It also matches itself, so that `$5 (net)` needs no escapes.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(from = "String")]
+#[serde(try_from = "String")]
 struct Wording(String, Option<Regex>);
 
-impl From<String> for Wording {
-    fn from(source: String) -> Self {
+impl TryFrom<String> for Wording {
+    type Error = &'static str;
+
+    fn try_from(source: String) -> Result<Self, Self::Error> {
         let whole = |source: &str| {
             RegexBuilder::new(&format!(r"\A(?ism:{source})\z"))
                 .delegate_size_limit(1 << 22)
@@ -50,11 +52,25 @@ impl From<String> for Wording {
                 .build()
                 .ok()
         };
+        let pattern = without_quoting(&source);
         // By itself first, since the group around it would make sense of `a)(b`.
-        let is_a_regex = fancy_regex::Expr::parse_tree(&source).is_ok();
-        let regex = is_a_regex.then(|| whole(&source)).flatten().or_else(|| whole(&fancy_regex::escape(&source)));
-        Self(source, regex)
+        let is_a_regex = fancy_regex::Expr::parse_tree(&pattern).is_ok();
+        match is_a_regex.then(|| whole(&pattern)).flatten() {
+            None if is_a_regex && pattern.contains(r"\p{") => Err(r"that class in \p{...} is not supported"),
+            regex => Ok(Self(source.clone(), regex.or_else(|| whole(&fancy_regex::escape(&source))))),
+        }
     }
+}
+
+/// Java takes what is between `\Q` and `\E` literally.
+fn without_quoting(source: &str) -> String {
+    let (mut pattern, mut rest) = (String::new(), source);
+    while let Some((before, after)) = rest.split_once(r"\Q") {
+        let literal;
+        (literal, rest) = after.split_once(r"\E").unwrap_or((after, ""));
+        pattern.extend([before, &fancy_regex::escape(literal)]);
+    }
+    pattern + rest
 }
 
 impl Wording {
@@ -216,6 +232,8 @@ mod tests {
             ("(?!Log).*net.", "total"),
             ("A)(B", "odd"),
             ("Gone", ""),
+            (r".*\Q$5 (net)\E", "total"),
+            (r"\p{Alpha}+ in", "go"),
         ] {
             assert_eq!(first(&serde_json::json!({"text": text}).to_string()), id, "{text}");
         }
@@ -245,7 +263,8 @@ mod tests {
 
         #[test]
         fn any_text_means_itself(text in r"[a-z()\[\]{}*+?\\|^$. 0-9]{0,12}") {
-            prop_assert!(Wording::from(text.clone()).means(&text));
+            prop_assume!(!text.contains(r"\p{"));
+            prop_assert!(Wording::try_from(text.clone()).unwrap().means(&text));
         }
     }
 }

@@ -117,6 +117,11 @@ impl Selector {
             && (self.source.starts_with("//") || self.source.split_once('=').is_some_and(|(key, _)| is_key(key)))
     }
 
+    /// Whether it means one view, and not the line of the outline that the view is part of.
+    pub(crate) fn means_a_view(&self) -> bool {
+        self.terms.iter().any(|term| matches!(term, Term::Maestro(..)))
+    }
+
     /// The text that it asks for, by which to suggest a near miss.
     pub(crate) fn wording(&self) -> Option<&str> {
         self.terms.iter().find_map(|term| match term {

@@ -40,7 +40,7 @@ impl Operation for PressKey {
         let keys = self.key.splitn(MOST_KEYS_TOGETHER, '+').map(Key::parse).collect::<Result<Vec<_>>>()?;
         let expected = Expectation::parse(self.expect.as_deref())?;
         let times = self.times.unwrap_or(1) as usize;
-        let (verb, input) = match (keys.as_slice(), self.long == Some(true)) {
+        let (verb, mut input) = match (keys.as_slice(), self.long == Some(true)) {
             _ if !(1..=MOST_PRESSES).contains(&times) => {
                 return Err(Error::invalid(format!("`times` must be from 1 to {MOST_PRESSES}")));
             }
@@ -56,6 +56,15 @@ impl Operation for PressKey {
         receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
         let mut action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
         action.extend((times > 1).then(|| format!(" {times} times")));
+        let is_a_password =
+            before.screen().ok().and_then(|screen| screen.focused_field()).is_some_and(|field| field.password);
+        if let (true, Input::Keys(_), Some(character)) =
+            (is_a_password, &input, keys.first().and_then(|key| key.character()))
+        {
+            cx.note_key_of_a_password();
+            (action, input) =
+                ("press a key of a password".to_owned(), Input::Text { text: character.repeat(times), secret: true });
+        }
         ui.send(&action, &receiver, &[input]).await?;
 
         let done = Done::on(before, action);

@@ -106,7 +106,8 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
             (before, field, None)
         }
     };
-    let secret = secret == Some(true) || field.as_ref().is_some_and(|field| field.password);
+    // On a screen that cannot be read, the keys may be going to a password field.
+    let secret = secret == Some(true) || before.screen.is_err() || field.as_ref().is_some_and(|field| field.password);
     if !edit.text.is_empty() {
         cx.note_typing(edit.text, secret);
     }
@@ -149,10 +150,15 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         }
     }
     ui.send_some(&mut allowed, usize::MAX).await?;
-    match field {
-        Some(field) => read_back(done, &ui.look().await?, &field, edit, ui.secret.as_ref()),
-        None => ui.judge(done, &Expectation::NONE).await,
+    let Some(field) = field else { return ui.judge(done, &Expectation::NONE).await };
+    let after = ui.look().await?;
+    let outcome = read_back(done, &after, &field, edit, ui.secret.as_ref());
+    // What an app has made of a secret is still most of it.
+    if let (true, Err(_), Ok(screen)) = (secret, &outcome, &after.screen) {
+        let held = screen.focused_field().filter(|now| !now.password).and_then(|now| now.value.as_deref());
+        held.into_iter().for_each(|held| cx.note_secret(held));
     }
+    outcome
 }
 
 fn hidden(_: &str) -> String {

@@ -172,7 +172,7 @@ impl Operation for Screenshot {
         if marks || selector.is_some() {
             let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
             let screen = sight.screen()?;
-            order.crop = within.map(|found| screen.describe(found).bounds);
+            order.crop = within.zip(selector.as_ref()).map(|(found, selector)| screen.bounds_of(found, selector));
             if marks {
                 let mut controls = screen.part(within, true);
                 // A frame drawn on the keyboard would invite a tap there.

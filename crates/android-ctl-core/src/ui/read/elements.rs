@@ -86,7 +86,10 @@ impl Operation for ReadElement {
     async fn run(self, cx: &Context) -> Result<Outcome<Element>> {
         let selector = Selector::parse(&self.target)?;
         let (sight, found) = Ui::reading(cx).look_until(|sight| sight.locate(&selector)).await?;
-        Ok(Outcome::observed(sight.screen()?.describe(found)))
+        let screen = sight.screen()?;
+        let mut element = screen.describe(found);
+        element.bounds = screen.bounds_of(found, &selector);
+        Ok(Outcome::observed(element))
     }
 }
 

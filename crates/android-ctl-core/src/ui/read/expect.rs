@@ -85,7 +85,8 @@ impl Operation for ExpectElement {
         watch(cx, &selector, self.timeout_ms, judge).await?.map(Outcome::observed).map_err(|miss| {
             let (not, wanted) = (if negated { "not " } else { "" }, condition.in_words());
             let message = format!("expected {selector} {not}to {wanted} within {:.1?}, but {}", miss.limit, miss.why);
-            miss.why.hint().into_iter().fold(Error::new(Code::ExpectationFailed, message), Error::with_hint)
+            let error = Error::new(Code::ExpectationFailed, message).with_detail("cause", miss.why.code());
+            miss.why.hint().into_iter().fold(error, Error::with_hint)
         })
     }
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use android_ctl_core::{closest, quoted};
 use serde_json::json;
 
 use crate::flow::{
-    command::{Command, Grant, Launch},
+    command::{Command, Grant, Launch, PERMISSION_GROUPS},
     fields::Fields,
     yaml::{Node, Parsed},
 };
@@ -40,6 +41,17 @@ fn extra((key, node): &(String, Node)) -> Parsed<String> {
     Ok(format!("{key}:{kind}={value}"))
 }
 
+/// A misspelt name would be passed over, as one that the app does not ask for is.
+fn permission(name: String, node: &Node) -> Parsed<String> {
+    let of_ios = ["photos", "health", "siri", "speech", "motion", "homekit", "reminders", "userTracking"];
+    let known = PERMISSION_GROUPS.iter().map(|(group, _)| *group).chain(of_ios).chain(["all"]);
+    if known.clone().any(|known| known == name) || name.contains('.') || name == name.to_uppercase() {
+        return Ok(name);
+    }
+    let likely = closest(&name, known).map(|likely| format!("; did you mean {likely}?")).unwrap_or_default();
+    Err(node.fault(format!("{} is no permission{likely}", quoted(&name))))
+}
+
 /// `all` comes first, so that the others overrule it.
 fn permissions(node: &Node) -> Parsed<Vec<(String, Grant)>> {
     // The rest are for the location on iOS. Like any other word, they deny on Android.
@@ -53,7 +65,7 @@ fn permissions(node: &Node) -> Parsed<Vec<(String, Grant)>> {
         ("never", deny),
         ("limited", deny),
     ];
-    let list = node.entries()?.into_iter().map(|(name, value)| Ok((name, value.choice(&grants)?)));
+    let list = node.entries()?.into_iter().map(|(name, value)| Ok((permission(name, &value)?, value.choice(&grants)?)));
     let mut list = list.collect::<Parsed<Vec<_>>>()?;
     list.sort_by_key(|(name, _)| name != "all");
     Ok(list)

@@ -2,33 +2,16 @@
 
 use std::path::PathBuf;
 
-use android_ctl_core::{Code, Error, Result, Verification};
+use android_ctl_core::{Code, Decision, Error, Result, Verification, catalog::CallOptions};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Runner, calls::part};
-use crate::flow::command::{Grant, Launch};
+use crate::flow::command::{Grant, Launch, PERMISSION_GROUPS};
 
 const ALL_FILES: &str = "MANAGE_EXTERNAL_STORAGE";
 /// As a launcher icon starts an app.
 const LAUNCH_FLAGS: u32 = 0x1020_0000;
-/// Maestro's names for permissions.
-const GROUPS: [(&str, &str); 11] = [
-    ("bluetooth", "BLUETOOTH_CONNECT BLUETOOTH_SCAN"),
-    ("calendar", "READ_CALENDAR WRITE_CALENDAR"),
-    ("camera", "CAMERA"),
-    ("contacts", "READ_CONTACTS WRITE_CONTACTS"),
-    ("location", "ACCESS_FINE_LOCATION ACCESS_COARSE_LOCATION"),
-    (
-        "medialibrary",
-        "READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE READ_MEDIA_AUDIO READ_MEDIA_IMAGES READ_MEDIA_VIDEO",
-    ),
-    ("microphone", "RECORD_AUDIO"),
-    ("notifications", "POST_NOTIFICATIONS"),
-    ("phone", "CALL_PHONE ANSWER_PHONE_CALLS"),
-    ("sms", "READ_SMS RECEIVE_SMS SEND_SMS"),
-    ("storage", "READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE"),
-];
 /// Android does not let every permission be changed.
 const FIXED: [Code; 2] = [Code::NotPermitted, Code::NotApplied];
 const FIXED_OR_REFUSED: [Code; 4] = [Code::NotPermitted, Code::NotApplied, Code::Denied, Code::ApprovalRequired];
@@ -45,7 +28,8 @@ impl Permission {
     }
 
     fn is_among(&self, given: &str) -> bool {
-        let group = GROUPS.iter().filter(|(name, _)| *name == given).flat_map(|(_, members)| members.split(' '));
+        let group =
+            PERMISSION_GROUPS.iter().filter(|(name, _)| *name == given).flat_map(|(_, members)| members.split(' '));
         group.chain([given]).any(|name| name == self.name || name == self.short_name())
     }
 }
@@ -59,6 +43,7 @@ struct Filter {
 impl Runner<'_> {
     pub(super) async fn launch(&mut self, Launch { app, clears, stops, permissions, extras }: Launch) -> Result<()> {
         let package = app.or(self.step.app.clone());
+        self.apps.extend(package.clone());
         if clears {
             self.call("clear_data", json!({"package": package})).await?;
         }
@@ -141,6 +126,26 @@ impl Runner<'_> {
             );
         }
         Ok(())
+    }
+
+    /// The cursor, and the events since `after`. It is no step, and is left out where a rule holds it back.
+    pub(super) async fn events(&self, after: Option<u32>) -> Option<(u32, Vec<Value>)> {
+        let (catalog, arguments) = (&self.suite.catalog, json!({"cursor": after, "limit": after.map_or(1, |_| 1000)}));
+        let decision = self.session.policy().decide_on(catalog.entry("events").ok()?.info);
+        (decision == Decision::Run).then_some(())?;
+        let batch = catalog.call(self.session, "events", arguments, CallOptions::default()).await;
+        part(&batch, "/cursor").ok().zip(part(&batch, "/events").ok())
+    }
+
+    /// A step sees only a crash that follows it at once.
+    pub(super) async fn check_for_crashes(&self, cursor: Option<u32>) -> Result<()> {
+        let events = if cursor.is_some() && !self.apps.is_empty() { self.events(cursor).await } else { None };
+        let crashes = events.into_iter().flat_map(|(_, events)| events).filter(|event| event["kind"] == "crash");
+        match crashes.filter_map(|event| self.apps.iter().find(|app| event["package"] == **app)).next() {
+            Some(app) => Err(Error::new(Code::ExpectationFailed, format!("{app} crashed while the flow ran"))
+                .with_hint(format!("`android-ctl problems {app}` has the cause"))),
+            None => Ok(()),
+        }
     }
 
     pub(super) async fn add_media(&mut self, files: &[PathBuf]) -> Result<()> {

@@ -77,6 +77,7 @@ impl Runner<'_> {
         self.result.risk = self.result.risk.max(outcome.risk);
         match outcome.verification {
             Verification::AppFailed => {
+                self.apps.clear();
                 let error = Error::new(Code::ExpectationFailed, "the app crashed or stopped responding");
                 return Err(error.with_view(envelope.text()));
             }
@@ -111,7 +112,8 @@ impl Runner<'_> {
     /// As in Maestro, the time since the last input counts towards the usual wait.
     pub(super) async fn expect(&mut self, conditions: Vec<(String, bool)>, timeout_ms: Option<u32>) -> Result<()> {
         for (selector, is_visible) in conditions {
-            let usual = self.patience().saturating_sub(self.last_input.elapsed()).as_millis() as u64;
+            let usual =
+                self.patience().saturating_sub(self.last_input.elapsed()).as_millis().next_multiple_of(100) as u64;
             let timeout_ms = timeout_ms.map_or(usual, u64::from);
             let negated = (!is_visible).then_some(true);
             self.call("expect_element", json!({"target": selector, "negated": negated, "timeout_ms": timeout_ms}))

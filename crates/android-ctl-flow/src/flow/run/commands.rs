@@ -68,6 +68,9 @@ impl Runner<'_> {
 
     async fn call_as_a_step(&mut self, name: &str, arguments: Value) -> Result<()> {
         let category = self.suite.catalog.entry(name)?.info.category;
+        self.apps.extend(
+            arguments["package"].as_str().filter(|_| ["launch_app", "restart_app"].contains(&name)).map(str::to_owned),
+        );
         // To `scroll`, a timeout is for all its strokes.
         let waits = matches!(category, Category::Screen | Category::Input) && name != "scroll"
             || arguments["expect"].is_string() && category == Category::Apps;

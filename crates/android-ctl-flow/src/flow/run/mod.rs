@@ -12,7 +12,6 @@ use std::{path::Path, sync::Arc};
 use android_ctl_core::{
     Code, Error, Result, Session, Verification,
     catalog::{CallOptions, Envelope},
-    observe::Observer,
 };
 use futures_util::future::BoxFuture;
 use tokio::time::Instant;
@@ -42,6 +41,8 @@ pub(super) struct Runner<'a> {
     result: FlowResult,
     copied: Text,
     recording: Option<Recording>,
+    /// Those that it has launched, and whose crash no step has yet failed for.
+    apps: Vec<String>,
     last_input: Instant,
     step: Current,
 }
@@ -90,19 +91,33 @@ impl<'a> Runner<'a> {
     ) -> Self {
         let mut options = suite.options.clone();
         options.observer = recorder.clone().map(|recorder| Arc::new(recorder) as _);
-        let (redactor, last_input, (copied, recording, step)) = (Redactor::new(), Instant::now(), Default::default());
-        Self { suite, session, output, options, recorder, redactor, tell, result, copied, recording, last_input, step }
+        let (redactor, last_input) = (recorder.as_ref().map_or_else(Redactor::new, Recorder::redactor), Instant::now());
+        let (copied, recording, apps, step) = Default::default();
+        Self {
+            suite,
+            session,
+            output,
+            options,
+            recorder,
+            redactor,
+            tell,
+            result,
+            copied,
+            recording,
+            apps,
+            last_input,
+            step,
+        }
     }
 
     pub(super) async fn run(mut self, flow: &Flow) -> FlowResult {
-        for secret in flow.variables.secrets() {
-            self.redactor.learn(secret);
-            self.recorder.iter().for_each(|recorder| recorder.hide(secret));
-        }
+        flow.variables.secrets().for_each(|secret| _ = self.redactor.learn(secret));
+        let cursor = self.events(None).await.map(|(cursor, _)| cursor);
         let (started, variables) =
             (Instant::now(), flow.variables.clone().with("MAESTRO_DEVICE_UDID", &self.result.device));
         let ending = self.body(&flow.body, Scope { variables, app: None, depth: 0, is_guarded: false }).await;
         let ending = ending.and(self.stop_recording().await.map_err(|error| self.failure("the recording", error)));
+        let ending = ending.and(self.check_for_crashes(cursor).await.map_err(|error| self.failure("the app", error)));
         self.result.elapsed_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         let mut failure = ending.err();
         match self.recorder.as_ref().map(|recorder| recorder.finish(failure.as_ref().map(|failure| &*failure.text))) {
@@ -242,10 +257,16 @@ impl<'a> Runner<'a> {
         }
         self.step.is_optional = true;
         self.recorder.iter().for_each(|recorder| _ = recorder.allow(&[Code::ExpectationFailed]));
-        match self.expect(condition.visibility, None).await {
-            Err(error) if error.code() == Code::ExpectationFailed => Ok(false),
-            ending => ending.map(|()| true),
+        for (selector, is_visible) in condition.visibility {
+            let Err(error) = self.expect(vec![(selector, is_visible)], None).await else { continue };
+            match error.details().get("cause").and_then(|cause| cause.as_str()) {
+                Some("covered") if !is_visible => {}
+                Some("covered" | "not_found" | "off_screen") => return Ok(false),
+                // A screen that cannot be read decides nothing.
+                _ => return Err(error),
+            }
         }
+        Ok(true)
     }
 }
 

@@ -85,6 +85,7 @@ impl Runner<'_> {
             }
             tokio::time::sleep(BETWEEN_LOOKS).await;
         }
+        self.last_input = Instant::now();
         Ok(())
     }
 
