@@ -34,7 +34,9 @@ async def sign_in_as_an_agent(*flags):
         await call("fill", target=ref("Password", form), text=CANARY)
         assert "NOT verified" in await call("tap", target=ref("Forgot password", form))
         assert "Welcome" in await call("tap", target=ref("Sign in", form))
-        assert '"Dark mode" on' in await call("tap", target="540,800")
+        switch = await call("read_element", target="Dark mode")
+        top = int(re.search(r"bounds=\D*\d+,(\d+)", switch)[1])
+        assert '"Dark mode" on' in await call("tap", target=f"540,{top + 20}")
 
 
 def rust_libraries():

@@ -32,7 +32,9 @@ fn nothing_runs_while_any_chosen_flow_is_wrong_and_a_dry_run_needs_no_device() {
     sandbox.fails(&["run", "e.yaml", "flows/b.YML", "--include-tags", "smoke,slow"], 2, "not YAML");
     sandbox.fails(&["run", "flows/b.YML", "--junit", "e.yaml/a.xml"], 1, "cannot write");
     let plan =
-        sandbox.ok(&["run", "flows", "-e", "FIELD=Email", "--exclude-tags", "IOS", "--dry-run", "--device", "absent"]);
+        sandbox.run(&["run", "flows", "-e", "FIELD=Email", "--exclude-tags", "IOS", "--dry-run", "--device", "absent"]);
+    assert!(plan.stderr.contains("config.yaml is not supported"));
+    let plan = plan.stdout;
     assert!(plan.starts_with("dry run: flows that can run: 2") && plan.contains("inputText: ${WORD}"), "{plan}");
 }
 

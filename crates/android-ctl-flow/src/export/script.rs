@@ -94,8 +94,9 @@ fn successes<'a>(saved: &Saved, catalog: &'a Catalog) -> Result<Vec<(u64, &'a En
         }
         // A password that was typed key by key is typed at once.
         if is_a_secret_key(&step) {
-            if !kept.last().is_some_and(|(.., last)| last.secret == Some(("text".to_owned(), usize::MAX))) {
-                let (operation, secret) = ("type_text".to_owned(), Some(("text".to_owned(), usize::MAX)));
+            let (operation, secret) =
+                ("type_text".to_owned(), step.secret.as_ref().map(|(_, number)| ("text".to_owned(), *number)));
+            if kept.last().is_none_or(|(.., last)| last.secret != secret) {
                 let typed = SavedStep { operation, secret, arguments: Map::new(), is_password: true, ..*step };
                 kept.push((event.number, catalog.entry("type_text")?, typed));
             }

@@ -204,7 +204,7 @@ async fn a_secret_stays_out_when_it_is_typed_by_keys_or_the_app_changes_it() {
     for key in ["7", "x"] {
         device.press_key(key).await.unwrap();
     }
-    assert_eq!(stage.phone.field_text("password").unwrap(), "7x");
+    assert_eq!(stage.phone.field_text("password").unwrap(), "••");
     for trace in [&held, &formatted, "KEYCODE_7", r#""key":"7""#] {
         assert_eq!(
             stage.files_with("state/sessions", trace).len() + stage.files_with("state/audit", trace).len(),
