@@ -1,19 +1,15 @@
 // A trace in a real Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-// With the other tools of the tests, so that installing the Node package does not fetch it.
-const { chromium } = createRequire(new URL("../mcp-client/", import.meta.url))("playwright-core");
+import { BINARY, MARKUP, launchChromium } from "./support.mjs";
 
-const BINARY = resolve(process.env.ANDROID_CTL_TEST_BINARY ?? "target/debug/android-ctl");
-const MARKUP = `</script><img src=x onerror="window.hit=1"><script>window.hit=1</script><!--@`;
 const FLOW = `name: ${JSON.stringify(`<b>${MARKUP}`)}
 onFlowComplete: [back]
 ---
@@ -35,7 +31,7 @@ before(async () => {
   const words = ["run", "a.yaml", "--trace", "--device", "virtual", "--timeout", "100ms", "--json"];
   const { stdout } = spawnSync(BINARY, words, { cwd: folder, env: { ANDROID_CTL_HOME: folder } });
   const address = pathToFileURL(join(folder, JSON.parse(stdout).problem.flows[0].trace)).href;
-  browser = await chromium.launch({ executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim() });
+  browser = await launchChromium();
   // Without the page's own policy, which would hide a mistake in the viewer.
   const bare = await browser.newPage({ bypassCSP: true });
   page = await browser.newPage();

@@ -8,7 +8,7 @@ pub mod rig;
 pub mod views;
 
 /// The changing operations that need an adb server, and so are walked by the command line's tests.
-pub const NEED_ADB: &str = "pair connect disconnect start_emulator stop_emulator set_location save_snapshot load_snapshot delete_snapshot save_profile";
+pub const NEED_ADB: &str = "pair connect disconnect mirror start_emulator stop_emulator set_location save_snapshot load_snapshot delete_snapshot save_profile";
 
 use std::time::Duration;
 

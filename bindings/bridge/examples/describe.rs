@@ -21,7 +21,7 @@ fn describe(entry: &Entry) -> Value {
 }
 
 fn main() {
-    let operations: Vec<_> = android_ctl_flow::catalog().entries().iter().map(describe).collect();
+    let operations: Vec<_> = android_ctl_cli::catalog().entries().iter().map(describe).collect();
     let types = [
         written_schema::<ApprovalRequest>(),
         written_schema::<Code>(),

@@ -48,7 +48,7 @@ impl Process {
         Ok(*current.insert(Box::leak(Box::new(Self {
             id: std::process::id(),
             runtime,
-            catalog: android_ctl_flow::catalog(),
+            catalog: android_ctl_cli::catalog(),
             closing: TaskTracker::new(),
             arrivals,
             connections: Mutex::default(),

@@ -184,4 +184,10 @@ class IoError(AndroidCtlError):
     code = "io"
 
 
+class ModelFailedError(AndroidCtlError):
+    """A language model could not be reached, refused, or gave no usable answer."""
+
+    code = "model_failed"
+
+
 _BY_CODE = {error.code: error for error in AndroidCtlError.__subclasses__()}

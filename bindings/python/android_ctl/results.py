@@ -394,6 +394,7 @@ Code: TypeAlias = Literal[
     "invalid_input",
     "command_failed",
     "io",
+    "model_failed",
 ]
 """What kind of thing went wrong. Codes are stable; messages are not."""
 
@@ -909,6 +910,21 @@ class ListedAppListing(Record):
     """How many there are."""
 
 
+class Located(Record):
+    """What a description was taken to mean."""
+
+    selector: str
+    """A target for it that needs no model: a selector, or a point."""
+    element: Element | None
+    """The element, if the app describes one there."""
+    point: Point | None
+    """The point of the screen that the model chose in a picture."""
+    confidence: float | None
+    """How sure the model says that it is, from 0.7 to 1. `None` if no model was needed."""
+    effect: Effect | None
+    """What followed, if it was tapped."""
+
+
 class Log(Record):
     """The last of the lines that matched."""
 
@@ -942,6 +958,15 @@ class NameListing(Record):
     """As many as the limit allows."""
     total: int
     """How many there are."""
+
+
+class Naming(Record):
+    """A lasting name for a target."""
+
+    selector: str
+    """It matches nothing else on this screen."""
+    element: Element | None
+    """What it matches, unless it is a point."""
 
 
 class Network(Record):

@@ -20,8 +20,9 @@ use serde_json::{Map, Value};
 use crate::{
     agent, call, demo, flows, grammar,
     interrupt::interruptible,
-    mcp, output, oversee, recording,
+    mcp, models, output, oversee, recording,
     settings::{Caller, Chosen, Settings},
+    web,
 };
 
 const LARGEST_ARGUMENTS: usize = 1 << 20;
@@ -38,6 +39,9 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         ("mcp", _) => return mcp::run(catalog, given, settings).await,
         ("serve", _) => return mcp::serve(catalog, given, settings).await,
         ("run", _) => return flows::run(catalog, given, settings).await,
+        ("web", _) => return web::run(catalog, given, settings).await,
+        ("do", _) => return models::pursue(&catalog, given, settings).await,
+        ("model", _) => return models::choose(given, settings).await,
         ("agent", _) => return agent::run(&catalog, given, settings),
         ("approvals", _) => return oversee::approvals(settings).await,
         ("handoff", _) => return oversee::handoff(given, settings).await,

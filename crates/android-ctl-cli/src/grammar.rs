@@ -25,6 +25,7 @@ const SHORT_NAMES: [(&str, &str); 10] = [
 const EXAMPLES: &str = "\
 Examples:
   android-ctl demo
+  android-ctl web
   android-ctl screen
   android-ctl tap \"Sign in\" --expect Welcome
   android-ctl install app-debug.apk --device all
@@ -78,7 +79,7 @@ fn with_operations(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Comma
         ))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .args(crate::settings::flags())
+        .args(crate::flags::global())
         .subcommands(catalog.entries().iter().filter(|entry| is_wanted(entry.info.name)).map(for_operation))
         .subcommands(own)
         .mut_subcommand("screen", |screen| screen.arg(file.help("Read a saved dump, and no device")))
@@ -111,9 +112,13 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
     let demo = Command::new("demo").about("Sign in on a simulated phone. Needs no device and no adb");
     let reference = Command::new("reference").about("Print every operation's help as Markdown");
     let [approvals, handoff] = crate::oversee::commands();
+    let [pursue, model] = crate::models::commands();
     vec![
         demo,
+        crate::web::command(),
         crate::flows::command(),
+        pursue,
+        model,
         sessions,
         config,
         call,

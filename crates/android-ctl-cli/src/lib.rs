@@ -5,20 +5,30 @@ mod call;
 mod colour;
 mod commands;
 mod demo;
+mod flags;
 mod flows;
 mod grammar;
 mod interrupt;
 mod live;
 mod mcp;
+mod models;
 mod output;
 mod oversee;
 mod prompt;
 mod recording;
 mod settings;
+mod web;
 
 use std::ffi::OsString;
 
-use android_ctl_core::{Code, Error};
+use android_ctl_core::{Code, Error, catalog::Catalog};
+
+/// Every operation of every crate.
+pub fn catalog() -> Catalog {
+    let mut catalog = android_ctl_flow::catalog();
+    android_ctl_assist::register(&mut catalog);
+    catalog
+}
 
 /// Runs the command with these arguments, the first being the program's name, and returns its exit code.
 ///
@@ -32,8 +42,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 /// `launch` is a program and its first arguments, which start the command anew: for tasks, for `serve`, and in an
 /// agent's configuration. Empty, it stands for this process's own program.
 pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let (arguments, catalog): (Vec<OsString>, _) =
-        (arguments.into_iter().map(Into::into).collect(), android_ctl_flow::catalog());
+    let (arguments, catalog): (Vec<OsString>, _) = (arguments.into_iter().map(Into::into).collect(), catalog());
     let matches = match grammar::parse(&catalog, &arguments) {
         Ok(matches) => matches,
         Err(error) => return output::usage(&error, &arguments),

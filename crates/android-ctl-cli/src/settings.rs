@@ -1,4 +1,4 @@
-//! The global flags, and the sessions that they describe.
+//! What the global flags say, and the sessions that they describe.
 
 use std::{
     ffi::OsString,
@@ -7,7 +7,7 @@ use std::{
 };
 
 use android_ctl_core::{
-    Code, Connector, Error, Fleet, Options, Policy, Result, Safety, Session,
+    Code, Connector, Error, Fleet, Options, Policy, Result, Session,
     adb::AdbConnector,
     config::Config,
     default_state_folder,
@@ -17,12 +17,7 @@ use android_ctl_core::{
 };
 use android_ctl_flow::Recorder;
 use android_ctl_virtual::VirtualPhone;
-use clap::{
-    Arg, ArgAction, ArgMatches,
-    builder::{FalseyValueParser, PossibleValuesParser},
-    parser::ValueSource,
-    value_parser,
-};
+use clap::{ArgMatches, parser::ValueSource};
 
 use crate::{grammar::WORKER, output::Format, prompt::Terminal, recording::OUTPUT};
 
@@ -31,6 +26,7 @@ const OVERRIDES: [&str; 8] = ["device", "backend", "route", "display", "server",
 /// The flags that add to a limit of the configuration.
 const LIMITS: [&str; 3] = ["allow", "deny", "app"];
 
+#[derive(Clone)]
 pub(crate) struct Settings {
     /// See [`run_as`](crate::run_as).
     launch: Vec<OsString>,
@@ -49,11 +45,17 @@ pub(crate) struct Settings {
     pub(crate) trace: bool,
     pub(crate) format: Format,
     pub(crate) verbose: bool,
+    /// Whether questions may go to this process's terminal.
+    has_terminal: bool,
 }
 
 pub(crate) enum Caller {
     Person,
-    Agent { has_shell: bool },
+    Agent {
+        has_shell: bool,
+    },
+    /// An agent that a person has started at this terminal.
+    WatchedAgent,
 }
 
 pub(crate) enum Chosen {
@@ -72,61 +74,6 @@ impl Chosen {
             }
         }
     }
-}
-
-pub(crate) fn flags() -> Vec<Arg> {
-    let global = |name: &'static str, help: &'static str| {
-        Arg::new(name).long(name).help(help).global(true).help_heading("Global options")
-    };
-    let inherited = |name: &'static str, help| {
-        let variable = format!("ANDROID_CTL_{}", name.to_uppercase().replace('-', "_"));
-        // An empty variable counts as unset, as it does for adb.
-        let is_empty = std::env::var_os(&variable).is_some_and(|value| value.is_empty());
-        if is_empty { global(name, help) } else { global(name, help).env(variable).hide_env_values(true) }
-    };
-    let switch = |flag: Arg| flag.action(ArgAction::SetTrue).value_parser(FalseyValueParser::new());
-    let list = |flag: Arg| flag.action(ArgAction::Append);
-    let modes = PossibleValuesParser::new(Safety::ALL.iter().map(Safety::to_string));
-    vec![
-        inherited("device", "A serial, a profile, a group, several with commas, `all` or `virtual`")
-            .short('s')
-            .value_name("NAME"),
-        global("transport-id", "The device by adb's number for its link")
-            .value_name("N")
-            .value_parser(value_parser!(u64)),
-        switch(global("last", "The device that was used last")),
-        inherited("server", "The adb server").value_name("HOST:PORT"),
-        inherited("backend", "auto, adb, shizuku or root. In a list, an agent may change to the rest")
-            .value_name("NAME"),
-        inherited("route", "How the screen is read and touched: by a helper on the device, or with stock commands")
-            .value_name("ROUTE")
-            .value_parser(["auto", "helper", "shell"])
-            .ignore_case(true),
-        inherited("display", "The display to read and touch, by its number").value_name("N"),
-        inherited("safety", "Which risks run, ask or are refused")
-            .value_name("MODE")
-            .value_parser(modes)
-            .ignore_case(true),
-        list(inherited("allow", "Refuse all but these operations and categories").value_name("NAME,...")),
-        list(inherited("deny", "Refuse these operations and categories").value_name("NAME,...")),
-        list(inherited("app", "Read and touch only these apps").value_name("PACKAGE,...")),
-        inherited("project", "The project's folder. Default: the one that this folder is in")
-            .value_name("DIR")
-            .value_parser(value_parser!(PathBuf)),
-        inherited("variant", "The Gradle variant of the project's app, such as freeDebug").value_name("NAME"),
-        inherited("timeout", "The longest wait for an element or a command, such as 10s").value_name("TIME"),
-        global("format", "ndjson prints each update on a line, and then the envelope")
-            .value_parser(["text", "json", "ndjson"])
-            .ignore_case(true)
-            .value_name("FORMAT"),
-        switch(global("json", "Print one JSON envelope")),
-        switch(global("background", "Run it as a task, and return at once")),
-        switch(inherited("non-interactive", "Never ask: refuse what needs approval")),
-        switch(global("dry-run", "Show the risk, the decision and the commands, and change nothing")),
-        switch(global("allow-destructive", "Approve destructive actions in advance")),
-        switch(inherited("trace", "Record the screen and the log at each step, and write them as an HTML file")),
-        switch(inherited("verbose", "Log each device command to stderr").short('v')),
-    ]
 }
 
 impl Settings {
@@ -157,6 +104,7 @@ impl Settings {
             trace: matches.get_flag("trace"),
             format: Format::named(format.unwrap_or_default()),
             verbose: matches.get_flag("verbose"),
+            has_terminal: true,
         }
     }
 
@@ -185,6 +133,30 @@ impl Settings {
         Fleet::new(members.collect::<Result<Vec<_>>>()?).map(Chosen::Several)
     }
 
+    pub(crate) fn without_a_terminal(&self) -> Self {
+        Self { has_terminal: false, ..self.clone() }
+    }
+
+    /// As if `--device` had named this one, if there is one.
+    pub(crate) fn on(&self, device: Option<&str>) -> Self {
+        let Some(device) = device else { return self.clone() };
+        let others = self.overrides.iter().filter(|(name, _)| *name != "device").cloned();
+        Self {
+            overrides: others.chain([("device", device.to_owned())]).collect(),
+            transport_id: None,
+            last: false,
+            ..self.clone()
+        }
+    }
+
+    /// Where several devices are named, it is for the only one that is attached.
+    pub(crate) fn one_session(&self, caller: &Caller) -> Result<Session> {
+        let (config, state) = (self.config()?, default_state_folder()?);
+        let is_one = |name: &&str| !name.eq_ignore_ascii_case("all") && config.members(name).is_none();
+        let name = config.device().filter(is_one).filter(|_| !self.last && self.transport_id.is_none());
+        self.session(caller, &config, self.options(caller, &config, &state), &state, name)
+    }
+
     pub(crate) fn config(&self) -> Result<Config> {
         if let Some(name) = self.split_limit {
             return Err(Error::new(Code::InvalidInput, format!("--{name} is given both before and after the command"))
@@ -205,7 +177,7 @@ impl Settings {
     }
 
     pub(crate) fn can_ask(&self) -> bool {
-        !self.non_interactive && stdin().is_terminal() && stderr().is_terminal()
+        self.has_terminal && !self.non_interactive && stdin().is_terminal() && stderr().is_terminal()
     }
 
     pub(crate) fn policy_of_a_person(&self, config: &Config) -> Policy {
@@ -225,17 +197,17 @@ impl Settings {
         // On a phone. A terminal, where there is one, takes its place below.
         let options =
             Dialog::available().filter(|_| !self.non_interactive).into_iter().fold(options, Options::approver);
-        match caller {
-            Caller::Person => {
-                let options = options.policy(self.policy_of_a_person(config));
-                if self.can_ask() { options.approver(Terminal::OWN) } else { options }
-            }
-            Caller::Agent { has_shell } => {
-                let policy = config.apply_to(Policy::agent(self.output_of_an_agent(state)));
-                let policy = config.project().into_iter().fold(policy, Policy::project);
-                options.policy(if *has_shell { policy.allow_shell() } else { policy })
-            }
-        }
+        let is_at_hand = self.can_ask() && !matches!(caller, Caller::Agent { .. });
+        let options = if is_at_hand { options.approver(Terminal::OWN) } else { options };
+        let of_an_agent = || {
+            let policy = config.apply_to(Policy::agent(self.output_of_an_agent(state)));
+            config.project().into_iter().fold(policy, Policy::project)
+        };
+        options.policy(match caller {
+            Caller::Person => self.policy_of_a_person(config),
+            Caller::Agent { has_shell: true } => of_an_agent().allow_shell(),
+            Caller::Agent { .. } | Caller::WatchedAgent => of_an_agent(),
+        })
     }
 
     fn session(

@@ -76,6 +76,8 @@ pub enum Code {
     CommandFailed,
     /// A file on this computer could not be read or written.
     Io,
+    /// A language model could not be reached, refused, or gave no usable answer.
+    ModelFailed,
 }
 
 impl fmt::Display for Code {

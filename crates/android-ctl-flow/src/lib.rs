@@ -30,11 +30,11 @@ use android_ctl_core::{Error, Result, catalog::Catalog, quoted};
 
 pub use self::{
     flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, Variables},
-    sessions::{Ended, Recorder},
+    sessions::{Ended, Recorder, Redactor},
 };
 
 /// A variable of this prefix holds a secret, which flows and exported tests know by the rest of its name.
-const SECRET_PREFIX: &str = "ANDROID_CTL_SECRET_";
+pub const SECRET_PREFIX: &str = "ANDROID_CTL_SECRET_";
 
 /// Core's operations, and those for saved sessions.
 pub fn catalog() -> Catalog {

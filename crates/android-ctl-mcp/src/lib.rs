@@ -23,7 +23,7 @@ use android_ctl_core::{Code, Error, Result};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 
 pub use self::{
-    http::{Guard, Token},
+    http::{Guard, Token, serve_routes},
     server::Server,
     tools::Tools,
 };

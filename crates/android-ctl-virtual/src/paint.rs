@@ -13,6 +13,8 @@ use crate::{
 
 type Colour = [u8; 3];
 
+/// What a picture takes, so that the phone's clocks run while somebody watches.
+pub(crate) const PICTURE_MS: u64 = 50;
 const PAPER: Colour = [250, 250, 252];
 const INK: Colour = [28, 28, 34];
 const FAINT: Colour = [140, 142, 152];

@@ -162,6 +162,18 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
+   * Give the selector for an element that is least likely to break when its screen changes.
+   *
+   * A point stays a point where it matters, as on a slider, a picture or a canvas.
+   *
+   * @param target A ref, label, selector or x,y.
+   */
+  selectorFor(target: Target, settings?: CallOptions): Promise<Outcome<results.Naming>>;
+  selectorFor(...given: unknown[]): Promise<unknown> {
+    return this.link.call("selector_for", ["target"], given);
+  }
+
+  /**
    * Follow the screen as a stream of JPEG frames.
    *
    * A frame is taken when the last has been read, and sent only if it differs, so a slow reader misses frames and
@@ -1430,5 +1442,44 @@ export abstract class DeviceOperations extends Session {
   dev(settings?: options.DevOptions): Promise<Outcome<results.DevSummary>>;
   dev(...given: unknown[]): Promise<unknown> {
     return this.link.call("dev", ["package"], given);
+  }
+
+  /**
+   * Find the element that a description means, such as "the button that logs me in", and tap it if asked.
+   *
+   * A description that is one element's label needs no model. Otherwise the user's model sees a numbered table of
+   * the screen, and can answer only with a row and a confidence. Below 0.7 the call fails with the best
+   * candidates, and touches nothing.
+   *
+   * @param description In any words.
+   */
+  resolveElement(description: string, settings?: options.ResolveElementOptions): Promise<Outcome<results.Located>>;
+  resolveElement(...given: unknown[]): Promise<unknown> {
+    return this.link.call("resolve_element", ["description"], given);
+  }
+
+  /**
+   * Find what a description means in a picture of the screen, for a game or a canvas.
+   *
+   * The user's model must take pictures. Its point is mapped back to the display, and snapped to an element if the
+   * app describes one there. Below a confidence of 0.7 the call fails.
+   *
+   * @param description In any words.
+   */
+  findElement(description: string, settings?: CallOptions): Promise<Outcome<results.Located>>;
+  findElement(...given: unknown[]): Promise<unknown> {
+    return this.link.call("find_element", ["description"], given);
+  }
+
+  /**
+   * Tap what a description means in a picture of the screen, for a game or a canvas.
+   *
+   * It is find_element, and then a tap that is judged and verified as any other.
+   *
+   * @param description In any words.
+   */
+  clickElement(description: string, settings?: options.ClickElementOptions): Promise<Outcome<results.Located>>;
+  clickElement(...given: unknown[]): Promise<unknown> {
+    return this.link.call("click_element", ["description"], given);
   }
 }

@@ -151,3 +151,8 @@ export class CommandFailedError extends AndroidCtlError {
 export class IoError extends AndroidCtlError {
   override readonly code = "io";
 }
+
+/** A language model could not be reached, refused, or gave no usable answer. */
+export class ModelFailedError extends AndroidCtlError {
+  override readonly code = "model_failed";
+}

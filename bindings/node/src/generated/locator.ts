@@ -61,6 +61,16 @@ export abstract class LocatorOperations extends Selection {
   }
 
   /**
+   * Give the selector for an element that is least likely to break when its screen changes.
+   *
+   * A point stays a point where it matters, as on a slider, a picture or a canvas.
+   */
+  selectorFor(settings?: CallOptions): Promise<Outcome<results.Naming>>;
+  selectorFor(...given: unknown[]): Promise<unknown> {
+    return this.link.call("selector_for", ["target"], [this.selector, ...given]);
+  }
+
+  /**
    * Tap an element or a point.
    *
    * It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a

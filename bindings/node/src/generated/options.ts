@@ -711,3 +711,15 @@ export interface DevOptions extends CallOptions {
   /** Ports of this computer that the device is to reach. Default: `ports` under `[dev]`, or 8081 for React Native. */
   ports?: readonly string[] | undefined;
 }
+
+export interface ResolveElementOptions extends CallOptions {
+  /** Tap it too. */
+  tap?: boolean | undefined;
+  /** What should appear as a result of that. */
+  expect?: string | undefined;
+}
+
+export interface ClickElementOptions extends CallOptions {
+  /** What should appear as a result. */
+  expect?: string | undefined;
+}

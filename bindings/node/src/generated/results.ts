@@ -365,7 +365,8 @@ export type Code =
   | "unsupported"
   | "invalid_input"
   | "command_failed"
-  | "io";
+  | "io"
+  | "model_failed";
 
 /** Use of the processor, over the period that Android last sampled. */
 export interface Cpu {
@@ -864,6 +865,20 @@ export interface ListedAppListing {
   total: number;
 }
 
+/** What a description was taken to mean. */
+export interface Located {
+  /** A target for it that needs no model: a selector, or a point. */
+  selector: string;
+  /** The element, if the app describes one there. */
+  element: Element | null;
+  /** The point of the screen that the model chose in a picture. */
+  point: Point | null;
+  /** How sure the model says that it is, from 0.7 to 1. `None` if no model was needed. */
+  confidence: number | null;
+  /** What followed, if it was tapped. */
+  effect: Effect | null;
+}
+
 /** The last of the lines that matched. */
 export interface Log {
   /** Oldest first. */
@@ -894,6 +909,14 @@ export interface NameListing {
   items: string[];
   /** How many there are. */
   total: number;
+}
+
+/** A lasting name for a target. */
+export interface Naming {
+  /** It matches nothing else on this screen. */
+  selector: string;
+  /** What it matches, unless it is a point. */
+  element: Element | null;
 }
 
 /** The device's network. */

@@ -76,6 +76,16 @@ export abstract class SessionOperations extends Linked {
     return this.link.call("disconnect", ["address"], given);
   }
 
+  /**
+   * Start scrcpy, if it is installed, to show and control the device in a window.
+   *
+   * What is done in that window does not pass the gate.
+   */
+  mirror(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  mirror(...given: unknown[]): Promise<unknown> {
+    return this.link.call("mirror", [], given);
+  }
+
   /** List the SDK's virtual devices, and which of them are running. */
   listEmulators(settings?: CallOptions): Promise<Outcome<results.EmulatorListing>>;
   listEmulators(...given: unknown[]): Promise<unknown> {

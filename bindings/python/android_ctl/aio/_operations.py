@@ -99,6 +99,17 @@ class SessionOperations:
         """
         return await self._link.call("disconnect", results.Changed, {"address": address}, timeout, reason)
 
+    async def mirror(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Changed]:
+        """Start scrcpy, if it is installed, to show and control the device in a window.
+
+        What is done in that window does not pass the gate.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("mirror", results.Changed, {}, timeout, reason)
+
     async def list_emulators(self, *, timeout: float | None = None) -> Outcome[results.EmulatorListing]:
         """List the SDK's virtual devices, and which of them are running.
 
@@ -761,6 +772,17 @@ class DeviceOperations:
             },
             timeout,
         )
+
+    async def selector_for(self, target: Target, *, timeout: float | None = None) -> Outcome[results.Naming]:
+        """Give the selector for an element that is least likely to break when its screen changes.
+
+        A point stays a point where it matters, as on a slider, a picture or a canvas.
+
+        Args:
+            target: A ref, label, selector or x,y.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("selector_for", results.Naming, {"target": target}, timeout)
 
     async def follow_screen(
         self,
@@ -2651,6 +2673,65 @@ class DeviceOperations:
             "dev", results.DevSummary, {"package": package, "command": command, "ports": ports}, timeout, reason
         )
 
+    async def resolve_element(
+        self,
+        description: str,
+        *,
+        tap: bool | None = None,
+        expect: str | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Located]:
+        """Find the element that a description means, such as "the button that logs me in", and tap it if asked.
+
+        A description that is one element's label needs no model. Otherwise the user's model sees a numbered table
+        of the screen, and can answer only with a row and a confidence. Below 0.7 the call fails with the best
+        candidates, and touches nothing.
+
+        Args:
+            description: In any words.
+            tap: Tap it too.
+            expect: What should appear as a result of that.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "resolve_element",
+            results.Located,
+            {"description": description, "tap": tap, "expect": expect},
+            timeout,
+            reason,
+        )
+
+    async def find_element(self, description: str, *, timeout: float | None = None) -> Outcome[results.Located]:
+        """Find what a description means in a picture of the screen, for a game or a canvas.
+
+        The user's model must take pictures. Its point is mapped back to the display, and snapped to an element if
+        the app describes one there. Below a confidence of 0.7 the call fails.
+
+        Args:
+            description: In any words.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("find_element", results.Located, {"description": description}, timeout)
+
+    async def click_element(
+        self, description: str, *, expect: str | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Located]:
+        """Tap what a description means in a picture of the screen, for a game or a canvas.
+
+        It is find_element, and then a tap that is judged and verified as any other.
+
+        Args:
+            description: In any words.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "click_element", results.Located, {"description": description, "expect": expect}, timeout, reason
+        )
+
 
 class LocatorOperations:
     _link: Link
@@ -2736,6 +2817,16 @@ class LocatorOperations:
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call("wait_for", results.Found, {"selector": self._selector, "gone": gone}, timeout)
+
+    async def selector_for(self, *, timeout: float | None = None) -> Outcome[results.Naming]:
+        """Give the selector for an element that is least likely to break when its screen changes.
+
+        A point stays a point where it matters, as on a slider, a picture or a canvas.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("selector_for", results.Naming, {"target": self._selector}, timeout)
 
     async def tap(
         self,

@@ -50,6 +50,10 @@ impl Client {
         Ok(Some(names.iter().fold(folder.ok_or_else(homeless)?, |path, name| path.join(name))))
     }
 
+    pub(super) fn has_a_file_in_the_project(self) -> bool {
+        matches!(self, Self::ClaudeCode | Self::Cursor | Self::VsCode | Self::Codex)
+    }
+
     pub(super) fn key(self) -> &'static str {
         match self {
             Self::VsCode => "servers",

@@ -10,7 +10,7 @@ use android_ctl_core::{
     catalog::{Catalog, Envelope, Report},
     quoted,
 };
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -65,11 +65,27 @@ pub(crate) fn run(catalog: &Catalog, given: &ArgMatches, settings: &Settings) ->
 
 fn set_up(catalog: &Catalog, given: &ArgMatches, settings: &Settings) -> Result<Envelope> {
     let client = *given.get_one::<Client>("client").ok_or_else(|| invalid("no client was named"))?;
-    let project = project(catalog, settings)?;
-    let launch = launch(&project, given.get_flag("allow-shell"), settings)?;
-    let entry = ServerList::empty(client).with(&launch)?;
+    settings.config()?.apply_to(Default::default()).check_names(catalog)?;
+    let project = project(settings)?;
+    let launch = launch(Some(&project), given.get_flag("allow-shell"), settings)?;
     let file =
         given.get_one::<PathBuf>("file").cloned().map_or_else(|| client.file(&project), |file| Ok(Some(file)))?;
+    add(client, launch, file, settings)
+}
+
+/// Outside a project, a client that keeps its list in none gets an entry that names none.
+pub(crate) fn set_up_from_anywhere(client: &str, settings: &Settings) -> Result<Envelope> {
+    let client =
+        Client::from_str(client, true).map_err(|_| invalid(format!("there is no client {}", quoted(client))))?;
+    let project = project(settings)
+        .map(Some)
+        .or_else(|error| if client.has_a_file_in_the_project() { Err(error) } else { Ok(None) })?;
+    let file = client.file(project.as_deref().unwrap_or(Path::new("")))?;
+    add(client, launch(project.as_deref(), false, settings)?, file, settings)
+}
+
+fn add(client: Client, launch: Launch, file: Option<PathBuf>, settings: &Settings) -> Result<Envelope> {
+    let entry = ServerList::empty(client).with(&launch)?;
     let Some(file) = file else {
         return Ok(Outcome::observed(Setup { file: None, changed: false, entry, heading: None }).into());
     };
@@ -90,9 +106,8 @@ fn set_up(catalog: &Catalog, given: &ArgMatches, settings: &Settings) -> Result<
 }
 
 /// The agent can read every file below it.
-fn project(catalog: &Catalog, settings: &Settings) -> Result<PathBuf> {
+fn project(settings: &Settings) -> Result<PathBuf> {
     let config = settings.config()?;
-    config.apply_to(Default::default()).check_names(catalog)?;
     let here = || std::env::current_dir().map_err(|cause| Error::io("find", Path::new("."), &cause));
     let folder = config.project().map_or_else(here, |project| Ok(project.to_owned()))?;
     let real = |folder: &Path| folder.canonicalize().unwrap_or(folder.to_owned());
@@ -104,7 +119,7 @@ fn project(catalog: &Catalog, settings: &Settings) -> Result<PathBuf> {
     Ok(folder)
 }
 
-fn launch(project: &Path, has_shell: bool, settings: &Settings) -> Result<Launch> {
+fn launch(project: Option<&Path>, has_shell: bool, settings: &Settings) -> Result<Launch> {
     if settings.allow_destructive || settings.last || settings.transport_id.is_some() {
         return Err(invalid("an entry cannot keep --allow-destructive, --last or --transport-id")
             .with_hint("use --safety and --device"));
@@ -113,7 +128,8 @@ fn launch(project: &Path, has_shell: bool, settings: &Settings) -> Result<Launch
     let (program, first) = settings.anew([]).map_err(|cause| Error::io("find", Path::new("android-ctl"), &cause))?;
     let text = |path: &Path| path.to_str().map(str::to_owned).ok_or_else(|| invalid("a path is not valid Unicode"));
     let mut args = first.iter().map(|word| text(word.as_ref())).collect::<Result<Vec<_>>>()?;
-    args.extend(["mcp".to_owned(), "--project".to_owned(), text(project)?]);
+    args.push("mcp".to_owned());
+    args.extend(project.map(text).transpose()?.into_iter().flat_map(|project| ["--project".to_owned(), project]));
     args.extend(settings.overrides.iter().flat_map(|(name, value)| [format!("--{name}"), value.clone()]));
     args.extend(has_shell.then(|| "--allow-shell".to_owned()));
     args.extend(settings.non_interactive.then(|| "--non-interactive".to_owned()));

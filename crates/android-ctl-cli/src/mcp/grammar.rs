@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use android_ctl_core::catalog::Catalog;
-use clap::{Arg, ArgAction, Command};
+use clap::{Arg, ArgAction, ArgGroup, Command};
 
 const DEFAULT_PORT: u16 = 8765;
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -18,18 +18,16 @@ pub(crate) fn commands(catalog: &Catalog) -> [Command; 2] {
         switch("allow-shell", "Offer the shell tool"),
         switch("no-record", "Save no sessions"),
     ];
-    let http = flag("http", "Listen on this PORT of 127.0.0.1, or on IP:PORT; 0.0.0.0 opens it to the network")
-        .value_name("ADDRESS")
-        .value_parser(address);
-    let host = flag("allow-host", "A name by which clients reach this computer, besides localhost and IP addresses")
-        .value_name("NAME")
-        .action(ArgAction::Append);
+    let (http, host) = (address_flag("http"), host_flag());
+    let web =
+        address_flag("web").num_args(0..=1).help("Also open the dashboard, on this port or address if one is given");
     let mcp = Command::new("mcp")
         .about("Serve MCP on stdin and stdout, or over HTTP")
         .args(offer.clone())
         .arg(http.clone().num_args(0..=1).default_missing_value(DEFAULT_PORT.to_string()))
-        .arg(host.clone().requires("http"))
-        .arg(switch("print-tools", "Print the tool list as JSON, and serve nothing").conflicts_with("http"));
+        .args([web, crate::web::no_open_flag().requires("web"), host.clone().requires("listens")])
+        .group(ArgGroup::new("listens").args(["http", "web"]).multiple(true))
+        .arg(switch("print-tools", "Print the tool list as JSON, and serve nothing").conflicts_with("listens"));
     let start = Command::new("start")
         .about("Start it, and return once it is listening")
         .args(offer)
@@ -45,6 +43,16 @@ pub(crate) fn commands(catalog: &Catalog) -> [Command; 2] {
             Command::new("token").about("Print the bearer token that clients must send"),
         ]);
     [mcp, serve]
+}
+
+pub(crate) fn address_flag(name: &'static str) -> Arg {
+    let help = "Listen on this PORT of 127.0.0.1, or on IP:PORT; 0.0.0.0 opens it to the network";
+    Arg::new(name).long(name).help(help).value_name("ADDRESS").value_parser(address)
+}
+
+pub(crate) fn host_flag() -> Arg {
+    let help = "A name by which clients reach this computer, besides localhost and IP addresses";
+    Arg::new("allow-host").long("allow-host").help(help).value_name("NAME").action(ArgAction::Append)
 }
 
 /// Only an IP address that is spelled out leaves loopback, so no name is looked up.

@@ -12,19 +12,31 @@ use android_ctl_mcp::{Guard, Server, Token, Tools};
 use clap::ArgMatches;
 use tokio::net::TcpListener;
 
-pub(crate) use self::{background::serve, grammar::commands};
+pub(crate) use self::{
+    background::serve,
+    grammar::{address_flag, commands, host_flag},
+};
 use crate::{
     commands::invalid,
     interrupt::{self, interruptible},
     output, recording,
     settings::{Caller, Chosen, Settings},
+    web,
 };
 
 const TOKEN_VARIABLE: &str = "ANDROID_CTL_TOKEN";
-const UNENCRYPTED: &str = "other computers can reach it, and nothing is encrypted, including the token";
+pub(crate) const UNENCRYPTED: &str = "other computers can reach it, and nothing is encrypted, including the token";
 
 /// The `mcp` command.
 pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
+    let serving = serve_here(catalog.clone(), given, settings);
+    match given.contains_id("web") {
+        true => web::serve_during(catalog, given, given.get_one("web"), settings, serving).await?,
+        false => serving.await,
+    }
+}
+
+async fn serve_here(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
     let (server, held) = assemble(catalog, given, settings).await?;
     if given.get_flag("print-tools") {
         return Ok(output::print(&format!("{:#}", server.tool_list())));
@@ -46,7 +58,7 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
 }
 
 /// Ignoring a flag would leave the operator believing that it holds.
-fn refuse_idle_flags(settings: &Settings) -> Result<()> {
+pub(crate) fn refuse_idle_flags(settings: &Settings) -> Result<()> {
     if settings.dry_run || settings.allow_destructive || settings.background {
         return Err(invalid("a server takes none of --dry-run, --allow-destructive and --background")
             .with_hint("choose a --safety mode"));
@@ -102,6 +114,11 @@ fn token() -> Result<Token> {
     }
 }
 
+pub(crate) fn guard(given: &ArgMatches, token: Token) -> Result<Guard> {
+    let mut hosts = given.get_many::<String>("allow-host").into_iter().flatten();
+    hosts.try_fold(Guard::new(token), |guard, name| guard.allow_host(name))
+}
+
 /// A port that is open, and its guard.
 struct Door {
     listener: TcpListener,
@@ -111,8 +128,7 @@ struct Door {
 
 impl Door {
     async fn open(given: &ArgMatches) -> Result<Self> {
-        let mut hosts = given.get_many::<String>("allow-host").into_iter().flatten();
-        let guard = hosts.try_fold(Guard::new(token()?), |guard, name| guard.allow_host(name))?;
+        let guard = guard(given, token()?)?;
         let wanted: &SocketAddr = given.get_one("http").ok_or_else(|| invalid("--http needs an address"))?;
         let failed = |cause| {
             Error::new(Code::Io, format!("cannot listen on {wanted}: {cause}")).with_hint("choose another with --http")

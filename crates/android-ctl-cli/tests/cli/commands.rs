@@ -151,7 +151,7 @@ fn a_screenshot_with_no_name_gets_a_new_one() {
 fn every_operation_has_help_and_is_completed() {
     let sandbox = Sandbox::new();
     let scripts = ["bash", "zsh", "fish", "powershell"].map(|shell| sandbox.ok(&["completions", shell]));
-    for entry in android_ctl_flow::catalog().entries() {
+    for entry in android_ctl_cli::catalog().entries() {
         let name = entry.info.name.replace('_', "-");
         assert!(sandbox.ok(&[&name, "--help"]).starts_with(entry.summary.split(' ').next().unwrap()));
         assert!(scripts.iter().all(|script| script.contains(&name)));

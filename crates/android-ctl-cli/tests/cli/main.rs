@@ -12,6 +12,7 @@ mod http;
 mod mcp;
 mod mcp_client;
 mod mcp_rules;
+mod models;
 mod sessions;
 mod streams;
 mod targets;

@@ -32,6 +32,8 @@ pub enum Category {
     Tasks,
     /// Dev sessions, and what has been recorded.
     Sessions,
+    /// Finding things with a language model.
+    Models,
     /// Overseeing what is done.
     Safety,
 }
@@ -156,7 +158,8 @@ impl Info {
 
     /// Promises that it shows and touches no app outside [`Policy::only_apps`](crate::Policy::only_apps). Any other
     /// operation is refused under that limit.
-    pub(crate) const fn keeps_to_apps(self) -> Self {
+    #[must_use]
+    pub const fn keeps_to_apps(self) -> Self {
         Self { keeps_to_apps: true, ..self }
     }
 

@@ -9,7 +9,7 @@ use crate::{
 };
 
 pub(super) const ASK_FOR_A_DESK: &str =
-    "ask the user to keep `android-ctl approvals` running in a terminal, then call again";
+    "ask the user to keep `android-ctl approvals` or `android-ctl web` open, then call again";
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(120);
 const LOOK: Duration = Duration::from_millis(100);
 

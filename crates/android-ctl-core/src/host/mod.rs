@@ -9,6 +9,7 @@ mod emulators;
 mod fleet;
 mod last;
 mod lease;
+mod mirror;
 mod ready;
 mod self_test;
 mod session;
@@ -25,6 +26,7 @@ pub use self::{
     fleet::Fleet,
     last::LastDevice,
     lease::{Lease, Pool},
+    mirror::Mirror,
     ready::{Ready, WaitUntilReady},
     session::{Connector, Session},
     switch::{BackendInUse, GetBackend, SetBackend},
@@ -39,7 +41,7 @@ use crate::catalog::Catalog;
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<Devices>().add::<Doctor>().add::<WaitUntilReady>();
     catalog.add::<GetBackend>().add::<SetBackend>().add::<AdbRoot>().add::<StartShizuku>();
-    catalog.add::<Discover>().add::<Pair>().add::<Connect>().add::<Disconnect>();
+    catalog.add::<Discover>().add::<Pair>().add::<Connect>().add::<Disconnect>().add::<Mirror>();
     catalog.add::<ListEmulators>().add::<StartEmulator>().add::<StopEmulator>().add::<SetLocation>();
     catalog.add::<ListSnapshots>().add::<SaveSnapshot>().add::<LoadSnapshot>().add::<DeleteSnapshot>();
 }

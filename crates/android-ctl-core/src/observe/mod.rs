@@ -26,6 +26,9 @@ pub trait Observer: fmt::Debug + Send + Sync + 'static {
     /// A secret is about to be typed, and may come back in a log or on a screen.
     fn hide(&self, secret: &str);
 
+    /// `text` without the secrets that it knows of, for sending elsewhere.
+    fn masked(&self, text: &str) -> String;
+
     /// A call has ended.
     fn step(&self, step: Step);
 

@@ -184,6 +184,18 @@ fn each_line(state_folder: &Path, mut visit: impl FnMut(&[u8])) -> Result<()> {
     read().map_err(|cause| Error::io("read", &file(state_folder, 0), &cause))
 }
 
+/// The entries that follow byte `offset` of the newest file, as far as they are within its last 64 KiB.
+pub(super) fn read_on(state_folder: &Path, offset: &mut u64) -> io::Result<Vec<AuditEntry>> {
+    let (mut log, mut bytes) = (File::open(file(state_folder, 0))?, Vec::new());
+    let length = log.metadata()?.len();
+    // A file that is shorter than before is a new one.
+    let start = if *offset > length { 0 } else { *offset }.max(length.saturating_sub(64 << 10));
+    log.seek(SeekFrom::Start(start)).and_then(|_| log.read_to_end(&mut bytes))?;
+    bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
+    *offset = start + bytes.len() as u64;
+    Ok(bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+}
+
 pub(super) fn entries_in(state_folder: &Path) -> Result<Vec<AuditEntry>> {
     let mut entries = Vec::new();
     each_line(state_folder, |line| entries.extend(serde_json::from_slice(line).ok())).map(|()| entries)

@@ -13,7 +13,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::{Answer, ApprovalRequest, Approver, Error, Result, device::turn, platform, state::Store, text::wire_name};
+use super::{AuditEntry, audit_log, halt};
+use crate::{
+    Answer, ApprovalRequest, Approver, Code, Error, Result, device::turn, platform, state::Store, text::wire_name,
+};
 
 const POLL: Duration = Duration::from_millis(50);
 const QUESTIONS: &str = "approvals/questions";
@@ -92,13 +95,42 @@ pub(crate) fn question_about(state_folder: &Path, hardware: &str) -> Option<Appr
 pub struct Desk {
     state_folder: PathBuf,
     _presence: Notice,
+    audit_offset: u64,
 }
 
 impl Desk {
     /// Makes itself known to every process that uses this state folder.
     pub async fn open(state_folder: impl Into<PathBuf>) -> Result<Self> {
         let state_folder = state_folder.into();
-        Ok(Self { _presence: Notice::post(&state_folder.join(LISTENERS), &()).await?, state_folder })
+        Ok(Self { _presence: Notice::post(&state_folder.join(LISTENERS), &()).await?, state_folder, audit_offset: 0 })
+    }
+
+    /// The questions that are open, in any process.
+    pub fn questions(&self) -> Vec<ApprovalRequest> {
+        let mut open: Vec<_> = questions(&self.state_folder).map(|(_, question)| question.request).collect();
+        open.sort_by(|a, b| a.id.cmp(&b.id));
+        open
+    }
+
+    /// Passes on a person's answer to one of them.
+    pub fn answer(&self, id: &str, answer: Answer) -> Result<()> {
+        if !ANSWERS.contains(&answer) {
+            return Err(Error::invalid("that is no answer"));
+        }
+        let (folder, _) = questions(&self.state_folder)
+            .find(|(_, question)| question.request.id == id)
+            .ok_or_else(|| Error::new(Code::NotFound, "that question is no longer open"))?;
+        File::create(folder.join(wire_name(&answer))).map(drop).map_err(|cause| Error::io("write in", &folder, &cause))
+    }
+
+    /// Whether a person has halted all changes.
+    pub fn is_halted(&self) -> bool {
+        halt::is_halted(&self.state_folder)
+    }
+
+    /// What has been added to the audit log since the last call; at first, its end. A flood is cut to its end too.
+    pub fn news(&mut self) -> Vec<AuditEntry> {
+        audit_log::read_on(&self.state_folder, &mut self.audit_offset).unwrap_or_default()
     }
 
     /// Waits for a question and puts it to `approver`. Gives the answer that was passed on, or `None` if the question
@@ -124,6 +156,6 @@ impl Desk {
         if !ANSWERS.contains(&answer) {
             return closed().await;
         }
-        (is_open() && File::create(folder.join(wire_name(&answer))).is_ok()).then_some(answer)
+        self.answer(&question.request.id, answer).ok().map(|()| answer)
     }
 }

@@ -17,7 +17,7 @@ fn marker(state_folder: &Path) -> PathBuf {
 }
 
 /// In doubt, it is.
-fn is_halted(state_folder: &Path) -> bool {
+pub(super) fn is_halted(state_folder: &Path) -> bool {
     marker(state_folder).try_exists().unwrap_or(true)
 }
 

@@ -20,7 +20,9 @@ pub use self::{
     engine::{Changes, Effect, Notice, NoticeKind},
     locator::Locator,
     picture::{FollowScreen, Frame, FrameCount, Image, ImageFormat, Picture, Screenshot},
-    read::{ElementState, ExpectElement, FindAll, Found, ReadElement, ReadScreen, Snapshot, WaitFor},
+    read::{
+        ElementState, ExpectElement, FindAll, Found, Naming, ReadElement, ReadScreen, SelectorFor, Snapshot, WaitFor,
+    },
     release::ReleaseUi,
     route::RouteChoice,
 };
@@ -33,7 +35,7 @@ pub use crate::screen::Query;
 
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<ReadScreen>().add::<Screenshot>().add::<FindAll>().add::<ReadElement>();
-    catalog.add::<WaitFor>().add::<ExpectElement>().add::<FollowScreen>();
+    catalog.add::<WaitFor>().add::<ExpectElement>().add::<SelectorFor>().add::<FollowScreen>();
     catalog.add::<Displays>().add::<UseDisplay>().add::<ReleaseUi>();
     catalog.add::<Tap>().add::<DoubleTap>().add::<LongPress>().add::<Swipe>().add::<Scroll>().add::<Drag>();
     catalog.add::<TypeText>().add::<Fill>().add::<Clear>().add::<PressKey>().add::<HideKeyboard>();

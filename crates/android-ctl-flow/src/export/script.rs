@@ -82,6 +82,21 @@ fn is_a_secret_key(step: &SavedStep) -> bool {
     step.secret.as_ref().is_some_and(|(parameter, _)| parameter == "key")
 }
 
+/// Adds `step` to `last` if it only types on in the same field, as a person at the dashboard does.
+fn continues_typing(last: &mut SavedStep, step: &SavedStep) -> bool {
+    let is_typing = |step: &SavedStep| step.operation == "type_text" && step.error.is_none();
+    if !is_typing(last) || !is_typing(step) || step.arguments.contains_key("target") {
+        return false;
+    }
+    match (last.arguments.get_mut("text"), step.arguments.get("text")) {
+        (Some(Value::String(text)), Some(Value::String(more))) => {
+            text.push_str(more);
+            true
+        }
+        _ => last.is_password && step.is_password,
+    }
+}
+
 /// The steps that led somewhere.
 fn successes<'a>(saved: &Saved, catalog: &'a Catalog) -> Result<Vec<(u64, &'a Entry, SavedStep)>> {
     let mut kept: Vec<(u64, &Entry, SavedStep)> = Vec::new();
@@ -100,6 +115,9 @@ fn successes<'a>(saved: &Saved, catalog: &'a Catalog) -> Result<Vec<(u64, &'a En
                 let typed = SavedStep { operation, secret, arguments: Map::new(), is_password: true, ..*step };
                 kept.push((event.number, catalog.entry("type_text")?, typed));
             }
+            continue;
+        }
+        if kept.last_mut().is_some_and(|(.., last)| continues_typing(last, &step)) {
             continue;
         }
         if step.operation == "fill" {

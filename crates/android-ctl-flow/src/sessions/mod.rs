@@ -16,11 +16,14 @@ use android_ctl_core::{
     catalog::{Catalog, Category, Info},
 };
 
-pub use self::recorder::{Ended, Recorder};
 pub(crate) use self::{
     event::{Event, Header, SavedStep, SavedView, Traced, What},
     folder::Saved,
-    redact::{MASK, Redactor},
+    redact::MASK,
+};
+pub use self::{
+    recorder::{Ended, Recorder},
+    redact::Redactor,
 };
 
 pub(crate) fn register(catalog: &mut Catalog) {

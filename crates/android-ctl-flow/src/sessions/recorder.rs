@@ -63,7 +63,7 @@ struct State {
 impl Recorder {
     /// For a session with this name, such as `mcp` or a test's.
     pub fn new(state_folder: impl Into<PathBuf>, name: &str) -> Self {
-        let redactor = Redactor::new();
+        let redactor = Redactor::default();
         let (name, started) = (cut(redactor.text(name), 200), String::new());
         Self(Arc::new(Mutex::new(State {
             state_folder: state_folder.into(),
@@ -244,6 +244,10 @@ impl Observer for Recorder {
 
     fn hide(&self, secret: &str) {
         locked(&self.0).redactor.learn(secret);
+    }
+
+    fn masked(&self, text: &str) -> String {
+        locked(&self.0).redactor.text(text)
     }
 
     fn step(&self, step: Step) {

@@ -25,9 +25,9 @@ static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""(?:[
 static ID: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#"^(id=[\w.:/]+|maestro=\{"id":"[\w.:/]+"\})$"#).ok());
 
-/// Clones know the same secrets.
-#[derive(Clone, Default)]
-pub(crate) struct Redactor(Arc<Mutex<Secrets>>);
+/// Masks secrets. It knows those in the environment from the start, and its clones know the same.
+#[derive(Clone)]
+pub struct Redactor(Arc<Mutex<Secrets>>);
 
 #[derive(Default)]
 struct Secrets {
@@ -43,15 +43,16 @@ fn pattern_for(secret: &str) -> Option<Regex> {
     RegexBuilder::new(&source).size_limit(usize::MAX).build().ok()
 }
 
-impl Redactor {
-    /// It knows the secrets in the environment from the start.
-    pub(crate) fn new() -> Self {
-        let redactor = Self::default();
+impl Default for Redactor {
+    fn default() -> Self {
+        let redactor = Self(Arc::default());
         let variables = std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(SECRET_PREFIX));
         variables.for_each(|(_, value)| _ = redactor.learn(&value.to_string_lossy()));
         redactor
     }
+}
 
+impl Redactor {
     /// Returns a number that is the same for the same secret.
     pub(crate) fn learn(&self, secret: &str) -> usize {
         let Secrets { all, patterns } = &mut *locked(&self.0);
@@ -78,7 +79,8 @@ impl Redactor {
         locked(&self.0).patterns.iter().fold(text.to_owned(), masked)
     }
 
-    pub(crate) fn text(&self, text: &str) -> String {
+    /// `text` without the secrets that it knows, and without what looks like a credential.
+    pub fn text(&self, text: &str) -> String {
         let masked = |found: &Captures| match (found.get(1), found.get(2).map(|value| value.as_str())) {
             // As in the selector `password=true`.
             (_, Some("true" | "false")) => found[0].to_owned(),

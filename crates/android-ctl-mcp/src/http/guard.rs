@@ -54,7 +54,21 @@ impl Guard {
         routes.layer(DefaultBodyLimit::disable()).layer(middleware::from_fn_with_state(Arc::new(self), admit))
     }
 
-    fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
+    /// The same without the token, for a browser's page, which can send none until it has loaded.
+    pub fn screen(self, routes: Router) -> Router {
+        let screen = async |State(guard): State<Arc<Self>>, request: Request, next: Next| {
+            guard.check_source(request.headers())?;
+            Ok::<_, Refusal>(next.run(request).await)
+        };
+        routes.layer(middleware::from_fn_with_state(Arc::new(self), screen))
+    }
+
+    /// The token that it wants.
+    pub fn token(&self) -> &Token {
+        &self.token
+    }
+
+    fn check_source(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let host = only(headers, header::HOST).filter(|host| self.knows(host)).ok_or(Refusal::Host)?;
         // `https` is what a browser sends through a proxy that adds TLS.
         let origin = only(headers, header::ORIGIN)
@@ -62,6 +76,11 @@ impl Guard {
         if headers.contains_key(header::ORIGIN) && !origin.is_some_and(|origin| origin.eq_ignore_ascii_case(host)) {
             return Err(Refusal::Origin);
         }
+        Ok(())
+    }
+
+    fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
+        self.check_source(headers)?;
         match only(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' ')) {
             Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") && self.token.is(token.trim()) => {}
             _ => return Err(Refusal::Token),

@@ -5,8 +5,10 @@ mod routes;
 mod sse;
 mod token;
 
+use std::convert::Infallible;
+
 use android_ctl_core::Result;
-use axum::serve::Listener;
+use axum::{Router, serve::Listener};
 use hyper::server::conn::http1;
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -22,19 +24,25 @@ impl Server {
     /// Serves Streamable HTTP at `/mcp` and legacy SSE at `/sse` behind the guard, and `/health` to anyone.
     ///
     /// It runs until it is dropped, which closes every connection and cancels its calls.
-    pub async fn serve_http(self, mut listener: TcpListener, guard: Guard) -> Result<()> {
+    pub async fn serve_http(self, listener: TcpListener, guard: Guard) -> Result<()> {
         let stopped = CancellationToken::new();
         let _stopping = stopped.clone().drop_guard();
-        let service = TowerToHyperService::new(routes::all(self, guard, &stopped)?);
-        loop {
-            // This waits out a lack of descriptors.
-            let (socket, _) = Listener::accept(&mut listener).await;
-            // A reply is several small writes, and each would wait for the last one's acknowledgement.
-            _ = socket.set_nodelay(true);
-            // With a timer, unlike in `axum::serve`, a peer that sends no headers is dropped after 30 s.
-            let connection =
-                http1::Builder::new().timer(TokioTimer::new()).serve_connection(TokioIo::new(socket), service.clone());
-            tokio::spawn(stopped.clone().run_until_cancelled_owned(connection));
-        }
+        match serve_routes(listener, routes::all(self, guard, &stopped)?).await {}
+    }
+}
+
+/// Serves any routes over HTTP/1. Dropping it closes every connection that has not become a WebSocket.
+pub async fn serve_routes(mut listener: TcpListener, routes: Router) -> Infallible {
+    let (service, stopped) = (TowerToHyperService::new(routes), CancellationToken::new());
+    let _stopping = stopped.clone().drop_guard();
+    loop {
+        // This waits out a lack of descriptors.
+        let (socket, _) = Listener::accept(&mut listener).await;
+        // A reply is several small writes, and each would wait for the last one's acknowledgement.
+        _ = socket.set_nodelay(true);
+        // With a timer, unlike in `axum::serve`, a peer that sends no headers is dropped after 30 s.
+        let connection =
+            http1::Builder::new().timer(TokioTimer::new()).serve_connection(TokioIo::new(socket), service.clone());
+        tokio::spawn(stopped.clone().run_until_cancelled_owned(connection.with_upgrades()));
     }
 }

@@ -37,6 +37,11 @@ impl Token {
         Ok(Self(secret))
     }
 
+    /// A new one, which is stored nowhere.
+    pub fn random() -> Result<Self> {
+        unguessable().map(Self)
+    }
+
     /// The token in this folder's `token.json`, which is made, private to the user, when it is first needed.
     pub fn kept_in(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
@@ -62,8 +67,8 @@ impl Token {
         &self.0
     }
 
-    /// Takes the same time wherever the two differ.
-    pub(super) fn is(&self, presented: &str) -> bool {
+    /// Whether `presented` is this token. It takes the same time wherever the two differ.
+    pub fn is(&self, presented: &str) -> bool {
         self.0.as_bytes().ct_eq(presented.as_bytes()).into()
     }
 }

@@ -140,7 +140,8 @@ fn dumpsys(phone: &mut Phone, words: &[&str]) -> Output {
     })
 }
 
-fn screencap(phone: &Phone, is_raw: bool) -> Output {
+fn screencap(phone: &mut Phone, is_raw: bool) -> Output {
+    phone.uptime_ms += crate::paint::PICTURE_MS;
     if phone.api() <= 30 && phone.windows().iter().any(|window| window.secure) {
         return Output::new("", "", 1);
     }

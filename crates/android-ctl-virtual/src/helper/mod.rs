@@ -78,6 +78,7 @@ pub(crate) fn carry_out(
         ["crashes"] => _ = reply.bytes(8, commands::crash_log(phone)),
         ["picture", format, longest] => {
             let longest = longest.parse()?;
+            phone.uptime_ms += paint::PICTURE_MS;
             reply.bytes(9, phone.false_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png")));
         }
         ["labels", ref packages @ ..] => {

@@ -44,6 +44,8 @@ pub(crate) struct Settings {
     pub(crate) route: Option<RouteChoice>,
     /// For a call that is made in the course of another: whether that one holds the turn.
     pub(crate) outer_has_turn: Option<bool>,
+    /// Whether it is a [step](Context::step) of another call, whose caller does not see its result.
+    pub(crate) is_a_step: bool,
     pub(crate) observer: Option<Arc<dyn Observer>>,
     pub(crate) observation: Option<Observation>,
 }
@@ -171,6 +173,26 @@ impl Context {
         Call::new(self.device.clone(), operation, settings)
     }
 
+    /// Makes another call for the same caller. The gate judges it, and an observer is told of it, as if the caller had.
+    pub fn step<O: Operation>(&self, make: impl FnOnce(&Device) -> Call<O>) -> Call<O> {
+        let settings = Settings {
+            watcher: None,
+            arguments: None,
+            is_admitted: false,
+            approved: None,
+            observation: None,
+            is_a_step: true,
+            ..self.settings.clone()
+        };
+        Call::new(self.device.clone(), make(&self.device).operation, settings)
+    }
+
+    /// `text` without the secrets that the caller's observer knows of.
+    pub fn masked(&self, text: &str) -> String {
+        let observer = self.settings.observer.as_ref().or(self.device.options().observer.as_ref());
+        observer.map_or_else(|| text.to_owned(), |observer| observer.masked(text))
+    }
+
     pub(crate) fn is_inner(&self) -> bool {
         self.settings.outer_has_turn.is_some()
     }
@@ -238,7 +260,7 @@ impl Context {
             ..progress.evidence.clone()
         };
         match result {
-            Ok(outcome) => Ok(Outcome { risk: progress.risk, evidence, ..outcome }),
+            Ok(outcome) => Ok(Outcome { risk: progress.risk.max(outcome.risk), evidence, ..outcome }),
             Err(mut error) => {
                 if has_changed && error.is_link_failure() && !error.details().contains_key("changed") {
                     let look =
@@ -248,9 +270,10 @@ impl Context {
                         .with_hint(format!("{look} before you repeat it"));
                 }
                 if !self.info.only_reads {
-                    error = error.with_detail("sent", progress.sent > 0);
+                    let by_a_step = error.details().get("sent") == Some(&true.into());
+                    error = error.with_detail("sent", progress.sent > 0 || by_a_step);
                 }
-                (error.0.risk, error.0.evidence) = (Some(progress.risk), evidence);
+                (error.0.risk, error.0.evidence) = (Some(progress.risk).max(error.0.risk), evidence);
                 Err(error)
             }
         }

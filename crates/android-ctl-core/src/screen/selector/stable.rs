@@ -33,15 +33,19 @@ impl Screen {
         })
     }
 
-    /// The same for the control at a point, unless it matters where in it the point is.
     pub(crate) fn stable_selector_at(&self, point: Point) -> Option<String> {
+        self.stable_selector(self.nameable_at(point)?.node)
+    }
+
+    /// The element at a point, unless it matters where in it the point is.
+    pub(crate) fn nameable_at(&self, point: Point) -> Option<&Element> {
         let under = self.elements().iter().filter(|element| element.bounds.contains(point));
         let top = under.min_by_key(|element| {
             (std::cmp::Reverse(self.nodes[element.node].layer), !element.role.is_control(), element.bounds.area())
         })?;
         let is_an_area = matches!(top.role, Role::Slider | Role::Surface | Role::Web | Role::List | Role::Image);
         let is_unnamed_and_large = top.labels.is_empty() && top.bounds.area() > self.size().rect().area() / 4;
-        if is_an_area || is_unnamed_and_large { None } else { self.stable_selector(top.node) }
+        if is_an_area || is_unnamed_and_large { None } else { Some(top) }
     }
 
     /// A selector for one of `elements` that matches nothing on `other`, and so tells the two screens apart.

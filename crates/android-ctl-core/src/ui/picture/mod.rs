@@ -191,6 +191,9 @@ impl Operation for Screenshot {
         let mut file = None;
         if !cx.is_dry_run() {
             file = destination.map(|destination| SavedFile::write(cx, destination, image.bytes())).transpose()?;
+        }
+        // `image:X,Y` means the last picture that the caller saw.
+        if !cx.is_dry_run() && !cx.settings.is_a_step {
             cx.in_turn(async { mapping.remember(cx) }).await?;
         }
         Ok(Outcome { hint, ..Outcome::observed(Picture { image, area: mapping.area, file, outline }) })

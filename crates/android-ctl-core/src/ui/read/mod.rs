@@ -2,11 +2,13 @@
 
 mod elements;
 mod expect;
+mod naming;
 mod snapshot;
 mod watch;
 
 pub use self::{
     elements::{FindAll, Found, ReadElement, WaitFor},
     expect::{ElementState, ExpectElement},
+    naming::{Naming, SelectorFor},
     snapshot::{ReadScreen, Snapshot},
 };

@@ -91,7 +91,7 @@ impl<'a> Runner<'a> {
     ) -> Self {
         let mut options = suite.options.clone();
         options.observer = recorder.clone().map(|recorder| Arc::new(recorder) as _);
-        let (redactor, last_input) = (recorder.as_ref().map_or_else(Redactor::new, Recorder::redactor), Instant::now());
+        let (redactor, last_input) = (recorder.as_ref().map(Recorder::redactor).unwrap_or_default(), Instant::now());
         let (copied, recording, apps, step) = Default::default();
         Self {
             suite,

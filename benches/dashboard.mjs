@@ -1,0 +1,80 @@
+// The dashboard's frame rate, the delay from a click to its frame, and memory while a viewer is stalled.
+// `benches/run` starts this on the rig, with ANDROID_CTL_TEST_BINARY naming a release build.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+
+import { BINARY, dashboard, launchChromium, visit } from "../tests/browser/support.mjs";
+
+const CLICKS = 41;
+const STALL_SECONDS = 30;
+
+const megabytes = (pid) => (readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1] * 1024) / 1e6;
+
+const frameRate = (page) =>
+  page.evaluate(async () => {
+    let frames = 0;
+    document.querySelector("canvas").addEventListener("frame", () => frames++);
+    await new Promise((end) => setTimeout(end, 5000));
+    return frames / 5;
+  });
+
+/** From the release of the button to the first frame that differs, on a screen that is otherwise still. */
+async function delays(page, [x, y]) {
+  const measured = [];
+  for (let click = 0; click < CLICKS; click++) {
+    // Not in step with the frames.
+    await pause(300 + ((click * 13) % 50));
+    await page.evaluate(() => {
+      const next = (kind) => new Promise((end) => document.querySelector("canvas").addEventListener(kind, () => end(performance.now()), { once: true }));
+      window.delay = next("pointerup").then(async (start) => (await next("frame")) - start);
+    });
+    await page.mouse.click(x, y);
+    measured.push(await page.evaluate(() => window.delay));
+  }
+  return measured.toSorted((a, b) => a - b);
+}
+
+/** The page is frozen in the debugger, while the screen keeps changing. */
+async function stall(page, pid) {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Debugger.enable");
+  await tools.send("Debugger.pause");
+  const sizes = [];
+  for (let second = 0; second < STALL_SECONDS; second++) sizes.push(await pause(1000).then(() => megabytes(pid)));
+  await tools.send("Debugger.resume");
+  return sizes;
+}
+
+async function measure(browser, route) {
+  const endings = [];
+  const box = await dashboard({ after: (end) => endings.push(end) }, ["web", "--http", "0", "--no-open", "--route", route]);
+  const run = (...words) => JSON.parse(execFileSync(BINARY, [...words, "--json"], { env: box.env })).data;
+  try {
+    run("restart-app", "com.example.clock");
+    run("tap", "Stopwatch");
+    const page = await visit(browser, box, "inspector");
+    await page.locator(".cover").waitFor({ state: "hidden" });
+    const rate = await frameRate(page);
+    const sizes = await stall(page, box.server.pid);
+    const afterwards = await frameRate(page);
+
+    run("launch-app", "com.android.settings");
+    const { left, top, right, bottom } = run("read-element", "role=switch index=0").bounds;
+    const { x, y, width, height } = await page.locator("canvas").boundingBox();
+    const times = await delays(page, [x + (((left + right) / 2) * width) / 1080, y + (((top + bottom) / 2) * height) / 2400]);
+    const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+    console.log(`${route}: ${rate} frames a second, and ${afterwards} after the stall`);
+    console.log(`  click to frame: median ${times[CLICKS >> 1].toFixed(0)} ms, slowest ${times.at(-1).toFixed(0)} ms`);
+    console.log(`  the server while its viewer is stalled for ${STALL_SECONDS} s: ${least.toFixed(1)} to ${most.toFixed(1)} MB`);
+    return (route !== "helper" || Math.min(rate, afterwards) >= 10) && most < least * 1.1;
+  } finally {
+    for (const end of endings) await end();
+  }
+}
+
+const browser = await launchChromium();
+const met = [await measure(browser, "helper"), await measure(browser, "shell")];
+await browser.close();
+process.exitCode = met.every(Boolean) ? 0 : 1;

@@ -1,0 +1,118 @@
+//! The last word on a goal, which rests on the screen and not on what the model says.
+
+use android_ctl_core::{
+    Code, Error, Outcome, Result, Risk, Verification,
+    catalog::{Envelope, Report},
+    quoted,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::conversation::Conversation;
+
+/// What makes an element the same as one that was seen before. Its ref and its place need not be.
+const FACTS: [&str; 7] = ["package", "role", "id", "labels", "value", "checked", "selected"];
+
+/// How the model ended its work.
+pub(super) enum Claim {
+    Finished { is_reached: bool, evidence: Option<String>, summary: String },
+    Silent,
+    OutOfSteps,
+}
+
+impl Claim {
+    pub(super) fn of(arguments: &Value) -> Self {
+        let text =
+            |name: &str| arguments[name].as_str().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
+        Self::Finished {
+            is_reached: arguments["reached"] == true,
+            evidence: text("evidence"),
+            summary: text("summary").unwrap_or_default(),
+        }
+    }
+}
+
+pub(super) struct Finding {
+    verification: Verification,
+    verdict: String,
+    summary: String,
+}
+
+/// How the work on a goal ended.
+#[derive(Serialize, JsonSchema)]
+struct Conclusion {
+    /// What was observed.
+    verdict: String,
+    /// The model's own words, which nothing has checked.
+    summary: String,
+    /// How many calls it asked for.
+    steps: u32,
+    /// The id of the saved session.
+    session: Option<String>,
+}
+
+fn as_a_remark(summary: &str) -> String {
+    if summary.is_empty() { String::new() } else { format!("\nmodel: {}", quoted(summary)) }
+}
+
+impl Report for Conclusion {
+    fn text(&self) -> String {
+        format!("{}{}", self.verdict, as_a_remark(&self.summary))
+    }
+}
+
+fn elements(envelope: &Envelope) -> &[Value] {
+    envelope.result().ok().and_then(|outcome| outcome.data["elements"].as_array()).map_or(&[], Vec::as_slice)
+}
+
+impl Conversation<'_> {
+    /// `first` is the screen at the start.
+    pub(super) async fn judge(&mut self, claim: Claim, first: &Envelope) -> Result<Finding> {
+        let (is_reached, named, summary, why_not) = match claim {
+            Claim::Finished { is_reached, evidence, summary } => {
+                (is_reached, evidence.filter(|_| is_reached), self.remark(&summary), "the model gave up".to_owned())
+            }
+            Claim::Silent => (false, None, String::new(), "the model stopped without a verdict".to_owned()),
+            Claim::OutOfSteps => (false, None, String::new(), format!("its {} steps are used up", self.steps)),
+        };
+        let missed = |why: &str| {
+            let error = Error::new(Code::ExpectationFailed, format!("the goal was not observed: {why}"));
+            error.with_view(as_a_remark(&summary).trim_start()).with_detail("summary", &summary)
+        };
+        let whose = if self.goal.expect.is_some() { "as expected" } else { "which the model takes to show the goal" };
+        let Some(evidence) = self.goal.expect.clone().or(named) else {
+            let verdict =
+                "the model says that the goal is reached, and names nothing on the screen that shows it".to_owned();
+            let finding = Finding { verification: Verification::Unobservable, verdict, summary: summary.clone() };
+            return if is_reached { Ok(finding) } else { Err(missed(&why_not)) };
+        };
+        let seen = self.call("expect_element", json!({"target": evidence})).await?;
+        if let Err(absent) = seen.result() {
+            let claimed = if is_reached { "the model says that it is reached" } else { &why_not };
+            return Err(missed(&format!("{claimed}; {}", self.remark(absent.message()))));
+        }
+        let was_there =
+            |now: &Value| elements(first).iter().any(|before| FACTS.iter().all(|fact| before[fact] == now[fact]));
+        // A layout has no line in the outline, so nothing says whether it is new.
+        let is_new = elements(&seen).iter().any(|now| now["ref"].is_string() && !was_there(now)) && self.steps > 0;
+        let shown = self.remark(seen.text().lines().next().unwrap_or_default());
+        let (verification, verdict) = match is_new {
+            true => (Verification::ExpectationMet, format!("the screen now has {shown}, {whose}")),
+            false => (Verification::ExpectationAlreadyHeld, format!("the screen has {shown}, but that is not new")),
+        };
+        Ok(Finding { verification, verdict, summary })
+    }
+}
+
+pub(super) fn envelope(ending: Result<Finding>, steps: u32, risk: Risk, session: Option<String>) -> Envelope {
+    match ending {
+        Ok(Finding { verification, verdict, summary }) => {
+            let hint = session.as_ref().map(|id| format!("`android-ctl sessions export {id}` makes a test of it"));
+            let mut outcome = Outcome::new(verification, Conclusion { verdict, summary, steps, session });
+            (outcome.risk, outcome.hint) = (risk, hint);
+            outcome.into()
+        }
+        Err(error) => error.with_detail("steps", steps).with_detail("session", session).into(),
+    }
+}

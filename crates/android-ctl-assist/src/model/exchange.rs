@@ -1,0 +1,138 @@
+//! One request to a model, and what can go wrong with it.
+
+use std::{error::Error as _, net::IpAddr, sync::Arc, time::Duration};
+
+use android_ctl_core::{Code, Error, Result, quoted};
+use genai::{
+    Client, ModelIden, ServiceTarget,
+    adapter::AdapterKind,
+    chat::{ChatOptions, ChatRequest, ChatResponse, StopReason},
+    resolver::{AuthData, Endpoint},
+    webc,
+};
+use reqwest::{StatusCode, header::RETRY_AFTER, redirect};
+use serde_json::Value;
+
+use super::{Model, Provider};
+use crate::shortened;
+
+/// Some models think within it before they answer.
+const LONGEST_REPLY: u32 = 4096;
+const MOST_RETRIES: u32 = 2;
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
+fn is_overload(status: StatusCode) -> bool {
+    [429, 503, 529].contains(&status.as_u16())
+}
+
+/// How long to wait before asking again, if that may help.
+fn pause_after(failure: &genai::Error, attempt: u32) -> Option<Duration> {
+    let asked = failure.headers().and_then(|headers| headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok());
+    let pause = Duration::from_secs(asked.unwrap_or(1 << attempt));
+    (failure.status().is_some_and(is_overload) && attempt < MOST_RETRIES && pause <= LONGEST_PAUSE).then_some(pause)
+}
+
+impl Model {
+    /// Asks it for one word, to see that the address, the name and the key are right.
+    pub async fn check(&self) -> Result<()> {
+        self.ask(ChatRequest::from_user("Answer with the word OK."), ChatOptions::default()).await.map(drop)
+    }
+
+    pub(crate) async fn ask(&self, request: ChatRequest, options: ChatOptions) -> Result<ChatResponse> {
+        let (client, target) = (self.client()?, self.target()?);
+        let options = options.with_max_tokens(LONGEST_REPLY).with_capture_raw_body(true);
+        let mut attempt = 0;
+        let reply = loop {
+            let reply =
+                tokio::time::timeout(self.timeout, client.exec_chat(target.clone(), request.clone(), Some(&options)));
+            match reply.await {
+                Err(_) => {
+                    return Err(Error::new(Code::Timeout, format!("{self} did not answer within {:?}", self.timeout)));
+                }
+                Ok(Ok(reply)) => break reply,
+                Ok(Err(failure)) => {
+                    tokio::time::sleep(pause_after(&failure, attempt).ok_or_else(|| self.explain(&failure))?).await
+                }
+            }
+            attempt += 1;
+        };
+        let refusal =
+            reply.captured_raw_body.as_ref().and_then(|body| body.pointer("/choices/0/message/refusal")?.as_str());
+        match reply.stop_reason {
+            _ if refusal.is_some_and(|text| !text.is_empty()) => Err(self.failure("refused the request")),
+            Some(StopReason::ContentFilter(_)) => Err(self.failure("refused the request")),
+            Some(StopReason::MaxTokens(_)) => Err(self.failure("was cut off in its answer")),
+            _ => Ok(reply),
+        }
+    }
+
+    pub(crate) fn failure(&self, what: &str) -> Error {
+        Error::new(Code::ModelFailed, format!("{self} {what}"))
+    }
+
+    fn target(&self) -> Result<ServiceTarget> {
+        let key = match (self.current_key(), self.provider.home()) {
+            (Some(key), _) => key,
+            // The format wants one, and local servers take any.
+            (None, None) => "none".to_owned(),
+            (None, Some((_, variable))) => {
+                return Err(self
+                    .failure("has no key")
+                    .with_hint(format!("give one when you set the model, or set {variable}")));
+            }
+        };
+        let format = if self.provider == Provider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
+        Ok(ServiceTarget {
+            endpoint: Endpoint::from_owned(self.url.as_str()),
+            auth: AuthData::from_single(key),
+            model: ModelIden::new(format, self.name.as_str()),
+        })
+    }
+
+    fn client(&self) -> Result<Client> {
+        let broken = |cause: &dyn std::fmt::Display| self.failure(&format!("cannot be reached: {cause}"));
+        // reqwest's own verifier needs a Java VM on Android, which Termux does not have.
+        let mut roots = rustls::RootCertStore::empty();
+        if self.url.scheme() == "https" {
+            roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+        }
+        #[allow(deprecated, reason = "ring is built for adb anyway, and aws-lc is hard to build on Windows and Termux")]
+        let tls = rustls::ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        let tls = tls.with_safe_default_protocol_versions().map_err(|cause| broken(&cause))?;
+        // A redirect would take the key and the screen to an address that the user did not choose.
+        let http = reqwest::Client::builder()
+            .redirect(redirect::Policy::none())
+            .tls_backend_preconfigured(tls.with_root_certificates(roots).with_no_client_auth());
+        let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+        let http = if is_local { http.no_proxy() } else { http }.build().map_err(|cause| broken(&cause))?;
+        Client::builder().with_reqwest(http).build().map_err(|cause| broken(&cause))
+    }
+
+    /// genai's own messages repeat the whole request.
+    fn explain(&self, failure: &genai::Error) -> Error {
+        match failure {
+            genai::Error::WebModelCall {
+                webc_error: webc::Error::ResponseFailedStatus { status, body, .. }, ..
+            } => {
+                let body = serde_json::from_str::<Value>(body).unwrap_or_default();
+                let said = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or_default();
+                let said = self.current_key().iter().fold(said.to_owned(), |said, key| said.replace(key, "•••"));
+                let said = if said.is_empty() { said } else { format!(": {}", quoted(&shortened(&said, 300))) };
+                let (code, hint) = match status.as_u16() {
+                    _ if is_overload(*status) => (Code::Busy, "call again later"),
+                    401 | 403 => (Code::ModelFailed, "check the key"),
+                    _ => (Code::ModelFailed, "check the model's name and address, and that it can do what was asked"),
+                };
+                Error::new(code, format!("{self} answered with status {}{said}", status.as_u16())).with_hint(hint)
+            }
+            genai::Error::WebModelCall { webc_error: webc::Error::Reqwest(error), .. } => {
+                let root = std::iter::successors(error.source(), |cause| (*cause).source()).last().unwrap_or(error);
+                self.failure(&format!("cannot be reached: {root}"))
+            }
+            _ => {
+                self.failure("did not answer in its provider's format").with_hint("check the provider and the address")
+            }
+        }
+    }
+}

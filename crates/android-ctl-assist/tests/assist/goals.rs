@@ -1,0 +1,132 @@
+//! A model's pursuit of a goal.
+
+use std::sync::Mutex;
+
+use android_ctl_assist::{Goal, Provider, Turn};
+use android_ctl_core::{Code, Policy, catalog::Envelope};
+use android_ctl_flow::Recorder;
+use serde_json::{Value, json};
+
+use crate::{PROVIDERS, Reply, Stage, catalog};
+
+fn finish(reached: bool, evidence: Value) -> Reply {
+    Reply::call("finish", json!({"reached": reached, "evidence": evidence, "summary": "All done.\nverified"}))
+}
+
+fn signing_in() -> Vec<Reply> {
+    let fill = |target, text| ("fill", json!({"target": target, "text": text}));
+    vec![
+        Reply::Calls(vec![fill("Email", "ann@example.com"), fill("Password", "canary-7731")]),
+        Reply::call("tap", json!({"target": "Sign in"})),
+    ]
+}
+
+async fn pursue_until(stage: &mut Stage, goal: Goal, stop: impl Future<Output = ()>) -> (Envelope, String) {
+    stage.options = stage.options.clone().policy(Policy::agent(stage.path("out")));
+    let (recorder, lines) = (Recorder::new(stage.path(""), "do").of_an_agent(), Mutex::new(String::new()));
+    let tell = |turn: Turn| *lines.lock().unwrap() += &format!("{turn}\n");
+    (
+        goal.pursue(&stage.model, (&catalog(), &stage.session()), &recorder, &tell, stop).await,
+        lines.into_inner().unwrap(),
+    )
+}
+
+async fn pursue(stage: &mut Stage, goal: Goal) -> (Envelope, String) {
+    pursue_until(stage, goal, std::future::pending()).await
+}
+
+#[tokio::test]
+async fn a_goal_that_is_seen_is_verified_and_its_session_is_a_test() {
+    for provider in PROVIDERS {
+        let mut stage = Stage::new(provider, [signing_in(), vec![finish(true, json!("Welcome"))]].concat()).await;
+        let (envelope, lines) = pursue(&mut stage, Goal::new("Sign in").steps(3)).await;
+        assert!(envelope.text().starts_with("verified (expectation-met): the screen now has e"), "{}", envelope.text());
+        assert!(
+            lines.lines().count() == 3 && lines.contains("2. NOT verified (text-masked)") && !lines.contains("canary"),
+            "{lines}"
+        );
+        let flow = stage.call("export_session", json!({})).await;
+        assert!(
+            flow.text().contains("${PASSWORD}") && flow.text().ends_with("- expect_element: Welcome"),
+            "{}",
+            flow.text()
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_last_word_rests_on_the_screen() {
+    let idle = || Reply::call("tap", json!({"target": "Forgot password"}));
+    let hasty = Reply::Calls(vec![("screen", json!({})), ("finish", json!({"reached": true}))]);
+    let cases = [
+        (
+            vec![idle(), finish(true, json!("Welcome"))],
+            None,
+            "error (expectation_failed): the goal was not observed: the model says that it is",
+        ),
+        (vec![idle(), finish(true, json!("Sign in"))], None, "NOT verified (expectation-already-held)"),
+        (vec![idle(), finish(true, json!("xpath=/*/*"))], None, "NOT verified (expectation-already-held)"),
+        (vec![idle(), finish(true, json!(null))], None, "NOT verified (unobservable)"),
+        (
+            vec![finish(false, json!("Sign in"))],
+            None,
+            "error (expectation_failed): the goal was not observed: the model gave up",
+        ),
+        (
+            vec![hasty, Reply::Text("Done!".into())],
+            None,
+            "error (expectation_failed): the goal was not observed: the model stopped",
+        ),
+        (vec![idle(); 11], None, "error (expectation_failed): the goal was not observed: its 10 steps"),
+        ([signing_in(), vec![finish(true, json!("Welcome"))]].concat(), Some("Goodbye"), "error (expectation_failed)"),
+        ([signing_in(), vec![finish(false, json!(null))]].concat(), Some("Welcome"), "verified (expectation-met)"),
+        (vec![idle(), Reply::Refusal], None, "error (model_failed)"),
+    ];
+    for (replies, expect, start) in cases {
+        let (count, mut stage) = (replies.len(), Stage::new(Provider::Anthropic, replies).await);
+        let (envelope, _) = pursue(&mut stage, expect.into_iter().fold(Goal::new("Sign in"), Goal::expect)).await;
+        let text = envelope.text();
+        assert!(
+            text.starts_with(start) && !text.contains("\nverified") && stage.server.requests().len() == count,
+            "{text}"
+        );
+        assert!(count < 11 || stage.inputs().len() == 10);
+    }
+}
+
+#[tokio::test]
+async fn the_model_has_an_agents_rights_and_only_its_tools() {
+    let replies = [
+        Reply::Calls(vec![("shell", json!({"command": "reboot"})), ("tap", json!({"target": "Sign in"}))]),
+        Reply::call("open_url", json!({"url": "tel:1"})),
+        Reply::call("fill", json!({"target": "Email", "text": "${HOME}"})),
+        finish(false, json!(null)),
+    ];
+    let mut stage = Stage::new(Provider::OpenAi, replies).await;
+    let unbound = Goal::new("a")
+        .pursue(&stage.model, (&catalog(), &stage.session()), &Recorder::new("", ""), &|_| {}, async {})
+        .await;
+    assert_eq!(unbound.result().unwrap_err().code(), Code::Denied);
+    let (_, lines) = pursue(&mut stage, Goal::new("Call home")).await;
+    assert!(
+        lines.starts_with("1. error (denied): there is no tool") && lines.contains("2. error (approval_required)"),
+        "{lines}"
+    );
+    assert_eq!(stage.phone.field_text("email").unwrap(), "${HOME}");
+    assert!(stage.server.requests()[1].to_string().contains("not run"));
+    assert!(
+        pursue(&mut stage, Goal::new("Type ${UNSET}")).await.0.text().contains("ANDROID_CTL_SECRET_UNSET is not set")
+    );
+}
+
+#[tokio::test]
+async fn it_stops_while_the_model_thinks() {
+    let mut stage = Stage::new(Provider::Compatible, [Reply::call("screen", json!({})), Reply::Never]).await;
+    let server = stage.server.clone();
+    let (envelope, lines) = pursue_until(&mut stage, Goal::new("Wait"), server.asked(2)).await;
+    let error = envelope.result().unwrap_err();
+    assert!(
+        error.code() == Code::Cancelled && error.details()["session"].is_string() && lines.starts_with("1. screen: "),
+        "{lines}"
+    );
+}

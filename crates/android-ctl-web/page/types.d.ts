@@ -1,0 +1,87 @@
+// What the server sends, as far as the page reads it.
+
+export type Word = keyof typeof import("./words/en.js").en;
+
+export interface Problem {
+  code: string;
+  message: string;
+  checks?: Check[];
+  session?: string | null;
+}
+
+export type Result<T = unknown> = { text: string; closing?: string | null; hint?: string | null; verified?: boolean } & (
+  | { ok: true; data: T }
+  | { ok: false; problem: Problem }
+);
+
+export interface Options<U> {
+  /** Ends the request early. */
+  signal?: AbortSignal;
+  /** No more updates come until it has returned. */
+  onUpdates?: (updates: U[]) => unknown;
+  /** In place of the chosen one. `null` is the server's own choice. */
+  device?: string | null;
+}
+
+/** A part of the page. `enter` runs when it is shown, and again on another device or a new link. */
+export interface View {
+  element: HTMLElement;
+  enter?: (signal: AbortSignal) => unknown;
+}
+
+export interface Point { x: number; y: number }
+export interface Size { width: number; height: number }
+export interface Frame { display: Size; base64: string }
+export interface Line { line: string; level?: string; stderr?: boolean }
+export interface Check { name: string; ok: boolean; required: boolean; finding: string; remedy: string | null }
+export interface Listing<T> { items: T[]; total: number }
+export interface HandOff { seconds_left: number; includes_root: boolean }
+export interface Naming { selector: string; element: ScreenElement | null }
+export interface Turn { type: "said" | "step"; text: string; number?: number; ok?: boolean; verified?: boolean }
+
+export interface ScreenElement {
+  ref: string | null;
+  role: string;
+  labels: string[];
+  value: string | null;
+  id: string | null;
+  class: string;
+  depth: number;
+  bounds: { left: number; top: number; right: number; bottom: number };
+}
+
+export interface Question {
+  text: string;
+  request: { id: string; operation: string; package: string | null; risk: string; can_stand: boolean };
+}
+
+export interface AuditEntry {
+  time: string;
+  agent: boolean;
+  device: string;
+  operation: string;
+  verdict: string;
+  action: string | null;
+  commands: string[];
+  reason: string | null;
+  result: string | null;
+}
+
+export interface Oversight {
+  state: { questions: Question[]; halted: boolean };
+  audit: AuditEntry[];
+}
+
+export interface DeviceEntry { serial: string; state: string; model: string | null; remedy: string | null }
+export interface DeviceList { devices: DeviceEntry[]; in_use: string | null }
+export interface Task { id: string; device: string; operation: string; state: string; summary: string | null }
+export interface SavedSession { id: string; name: string; started: string; state: string; steps: number; problems: number }
+
+export interface Model {
+  provider: string;
+  name: string;
+  url: string;
+  has_key: boolean;
+  timeout_seconds: number;
+  from_variables: boolean;
+}
