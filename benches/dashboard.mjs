@@ -64,11 +64,11 @@ async function measure(browser, route) {
     const { left, top, right, bottom } = run("read-element", "role=switch index=0").bounds;
     const { x, y, width, height } = await page.locator("canvas").boundingBox();
     const times = await delays(page, [x + (((left + right) / 2) * width) / 1080, y + (((top + bottom) / 2) * height) / 2400]);
-    const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+    const [first, most] = [sizes[0], Math.max(...sizes)];
     console.log(`${route}: ${rate} frames a second, and ${afterwards} after the stall`);
     console.log(`  click to frame: median ${times[CLICKS >> 1].toFixed(0)} ms, slowest ${times.at(-1).toFixed(0)} ms`);
-    console.log(`  the server while its viewer is stalled for ${STALL_SECONDS} s: ${least.toFixed(1)} to ${most.toFixed(1)} MB`);
-    return (route !== "helper" || Math.min(rate, afterwards) >= 10) && most < least * 1.1;
+    console.log(`  the server while its viewer is stalled for ${STALL_SECONDS} s: ${first.toFixed(1)} MB at first, ${most.toFixed(1)} at most, ${sizes.at(-1).toFixed(1)} at the end`);
+    return (route !== "helper" || Math.min(rate, afterwards) >= 10) && most < first * 1.1;
   } finally {
     for (const end of endings) await end();
   }

@@ -85,6 +85,16 @@ test("a hand-off needs its word, counts down, answers for the person and ends; a
   assert.match(await call("launch_app", { package: "com.example.shop" }), /^verified/);
 });
 
+test("under an app scope another app is not shown, and waiting for the right one fills no log", async (t) => {
+  const box = await dashboard(t, ["web", "--http", "0", "--no-open", "--device", "virtual", "--app", "com.example.shop"]);
+  const page = await visit(browser, box, "inspector");
+  await page.locator(".cover").getByText("error (denied)").waitFor();
+  await page.waitForTimeout(2000);
+  box.run("launch", "com.example.shop");
+  await page.locator(".cover").waitFor({ state: "hidden" });
+  assert.equal(JSON.parse(box.run("audit", "follow_screen", "--json")).data.total, 1);
+});
+
 async function statusOf(url, { body, ...headers } = {}) {
   const sent = request(url, { method: body === undefined ? "GET" : "POST", headers, agent: false }).end(body);
   const [response, socket] = await Promise.race([once(sent, "response"), once(sent, "upgrade")]);

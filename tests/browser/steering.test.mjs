@@ -32,7 +32,9 @@ test("a person signs in on the live screen, and the recording is a flow that pas
   await page.keyboard.press("Backspace");
   await told(page, 'value="zoe@example.com"');
   await page.mouse.click(...(await placeOf(box, page, "Password")));
-  await page.keyboard.type("canary-7731", { delay: 30 });
+  await page.keyboard.type("canary-x", { delay: 30 });
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("7731", { delay: 30 });
   await page.keyboard.press("Escape");
   await told(page, "press back");
   const before = await picture(page);
@@ -80,6 +82,7 @@ test("the inspector frames what is under the pointer, touches nothing, and copie
   const frame = await page.locator(".highlight", { hasText: "button Delete" }).boundingBox();
   assert.ok(Math.abs(frame.x + frame.width / 2 - x) + Math.abs(frame.y + frame.height / 2 - y) < 3);
   await page.mouse.click(x, y);
+  await page.keyboard.press("Escape");
 
   const selector = await copied(page, "Selector");
   assert.equal(await copied(page, "Python"), `device.tap('${selector}')`);
@@ -109,7 +112,7 @@ test("markup from the screen, the log, the shell and a model stays text, and the
   await page.getByLabel("Key", { exact: true }).fill(KEY);
   await button(page, "Save").click();
   await page.getByText("A key is set.").waitFor();
-  await button(page, "Try it").click();
+  await button(page, "Save and try it").click();
   await page.getByText("The model answered.").waitFor();
   assert.equal(model.requests[0].authorization, `Bearer ${KEY}`);
 

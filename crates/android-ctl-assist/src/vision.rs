@@ -106,8 +106,16 @@ async fn locate(cx: &Context, description: &str) -> Result<Located> {
     let (setting_before, seen) = (setting(cx).await?, elements(cx).await?);
     let picture =
         cx.step(|device| device.screenshot().max_size(PICTURE_SIZE).image_format(ImageFormat::Jpeg)).await?.data;
-    let secrets = seen.iter().filter(|element| element.password || mask(&element.to_string()) != element.to_string());
-    let jpeg = blacked_out(&picture, &secrets.map(|element| element.bounds).collect::<Vec<_>>())?;
+    let secrets_among = |elements: &[Element]| {
+        let secrets =
+            elements.iter().filter(|element| element.password || mask(&element.to_string()) != element.to_string());
+        secrets.map(|element| element.bounds).collect::<Vec<_>>()
+    };
+    let hidden = secrets_among(&seen);
+    if !hidden.is_empty() && secrets_among(&elements(cx).await?) != hidden {
+        return Err(changed("while its picture was taken"));
+    }
+    let jpeg = blacked_out(&picture, &hidden)?;
     let size = picture.image.size;
     let question = vec![
         ContentPart::from_binary_base64("image/jpeg", BASE64_STANDARD.encode(jpeg), None),
@@ -140,11 +148,19 @@ async fn locate(cx: &Context, description: &str) -> Result<Located> {
             .collect::<Vec<_>>()
     };
     if under(&seen) != under(&now) || setting(cx).await? != setting_before {
-        return Err(
-            Error::new(Code::StaleRef, "the screen changed while the model looked at it").with_hint("call again")
-        );
+        return Err(changed("while the model looked at it"));
     }
-    Ok(Located { point: Some(point), ..Located::of(naming, Some(confidence)) })
+    // The middle of a board or a keypad is not what was pointed at.
+    let thickness = |area: Rect| (area.right - area.left).min(area.bottom - area.top);
+    let mut located = Located { point: Some(point), ..Located::of(naming, Some(confidence)) };
+    if located.element.take_if(|element| thickness(element.bounds) > thickness(picture.area) / 4).is_some() {
+        located.selector = point.to_string();
+    }
+    Ok(located)
+}
+
+fn changed(when: &str) -> Error {
+    Error::new(Code::StaleRef, format!("the screen changed {when}")).with_hint("call again")
 }
 
 /// The middle of what that pixel shows.

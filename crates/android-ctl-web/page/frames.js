@@ -2,7 +2,7 @@
 
 /** @import { Frame, Point, Result, Size } from "./types" */
 import { make } from "./dom.js";
-import { call, pause, repeat } from "./link.js";
+import { call, pause, repeat, request } from "./link.js";
 
 const RATE = 20;
 
@@ -64,6 +64,11 @@ export function follow(signal, onChange) {
     if (signal.aborted) return;
     display = undefined;
     onChange(ending);
+    // Each refusal is a line of the audit log, unless it is of a dry run.
+    for (let last = ending; !last.ok && last.problem.code === "denied" && !signal.aborted; await pause(700)) {
+      last = await request("call", { name: "follow_screen", arguments: { duration_ms: 1, max_size: 16 }, dry_run: true }, { signal });
+      if (last.ok) break;
+    }
     await untilSeen(signal);
   });
 }

@@ -116,9 +116,10 @@ document.body.append(
     deviceChoice,
     make("div", "row", button("otherLanguage", switchLanguage), button("theme", switchTheme), halt),
   ),
-  make("div", "notices", linkBanner, haltBanner, handOffBanner, trouble.element, questionList),
   make("nav", {}, ...views.map(({ tab }) => tab)),
   screen.element,
+  // Next to the view, for the keyboard.
+  make("div", "notices", linkBanner, haltBanner, handOffBanner, trouble.element, questionList),
   make("main", {}, ...views.map(({ view }) => view.element)),
 );
 applyLanguage();
@@ -134,6 +135,7 @@ await connect((state) => {
   if (linkBanner.dataset.state !== state) fill(linkBanner, say(state === "refused" ? "linkRefused" : "linkDown"));
   linkBanner.dataset.state = state;
   showQuestions([]);
+  if (!isUp) dispatchEvent(new Event("linklost"));
   if (isUp) {
     void repeat(signal, 1000, async () => {
       clearFeed();

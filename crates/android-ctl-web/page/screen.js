@@ -36,6 +36,7 @@ export function screenPanel() {
   const wake = button("wake", () => send("wake"));
   cover.append(wake);
   const mirror = button("scrcpy", async () => last.show(await call("mirror")));
+  wake.hidden = mirror.hidden = true;
   const text = worded(worded(input(), "textToType", "placeholder"), "textToType", "aria-label");
   const typing = form("type", () => {
     type(text.value);

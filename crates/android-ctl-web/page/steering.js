@@ -40,9 +40,10 @@ export async function send(name, parameters = {}) {
   for (let next = waiting[0]; next; next = waiting[0]) {
     if (["type_text", "scroll"].includes(next.name)) await pause(GATHERING_MS);
     waiting.shift();
+    /** @type {Result<{changes?: {outline: string | null} | null}>} */
     const result = await call(next.name, next.parameters, { device: next.device });
-    // What follows was meant for the screen that this should have led to.
-    if (!result.ok) waiting.length = 0;
+    // What follows was meant for the screen that this should have led to; or, if it is a touch, for the one that has gone.
+    if (!result.ok || (result.data.changes?.outline && waiting.some(({ parameters: { target } }) => target))) waiting.length = 0;
     report(result);
   }
   isSending = false;
@@ -104,7 +105,7 @@ export function steer(isOn, onResult) {
     down = undefined;
   });
   canvas.addEventListener("wheel", (event) => {
-    if (event.ctrlKey || !displaySize()) return;
+    if (event.ctrlKey || !isOn() || !displaySize()) return;
     event.preventDefault();
     scroll(event);
   }, { passive: false });
@@ -112,12 +113,12 @@ export function steer(isOn, onResult) {
   canvas.addEventListener("keydown", (event) => {
     const key = KEYS[event.key];
     const isShortcut = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
-    if (isShortcut || !displaySize() || (!key && [...event.key].length > 1)) return;
+    if (isShortcut || !isOn() || !displaySize() || (!key && [...event.key].length > 1)) return;
     event.preventDefault();
     if (key) void send("press_key", { key });
     else type(event.key);
   });
   addEventListener("paste", (event) => {
-    if (document.activeElement === canvas) type(event.clipboardData?.getData("text") ?? "");
+    if (isOn() && document.activeElement === canvas) type(event.clipboardData?.getData("text") ?? "");
   });
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, sync::Arc};
 
-use android_ctl_core::{Error, News, Result, catalog::CallOptions};
+use android_ctl_core::{Code, Error, News, Result, catalog::CallOptions};
 use android_ctl_mcp::Token;
 use futures_util::FutureExt;
 use serde_json::{Value, json};
@@ -47,7 +47,13 @@ impl Page {
     }
 
     /// Ending one gives the id of its session.
-    pub(crate) fn record(&self, on: bool) -> Result<Value> {
+    pub(crate) fn record(&self, on: bool, device: Option<&str>) -> Result<Value> {
+        if !self.shared.session(device)?.policy().offers(self.shared.catalog.entry("export_session")?.info) {
+            return Err(Error::new(
+                Code::Denied,
+                "a recording could not be exported under this app scope or these rules",
+            ));
+        }
         let next = on.then(|| self.shared.host.recorder("dashboard")).transpose()?;
         let ended = std::mem::replace(&mut *locked(&self.recorder), next).map(|recorder| recorder.finish(None));
         Ok(done(ended.transpose()?.flatten().map(|ended| ended.id)))

@@ -175,7 +175,7 @@ impl Page {
         match method {
             Method::Next | Method::Stop => Ok(done(())),
             Method::Call { name, arguments, dry_run } => self.call(&name, arguments, dry_run, line).await,
-            Method::Record { on } => self.record(on),
+            Method::Record { on } => self.record(on, device),
             Method::Trace { session } => self.trace(&session, line).await,
             Method::Watch => self.watch(line).await,
             Method::Answer { question, answer } => self.answer(&question, answer),

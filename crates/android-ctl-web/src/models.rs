@@ -39,7 +39,9 @@ impl Page {
 
     pub(crate) async fn chat(&self, goal: String, steps: u32, expect: Option<String>, line: &Line) -> Result<Value> {
         let (host, model) = (&self.shared.host, Model::required(Some(&self.shared.state_folder))?);
-        let (session, recorder) = (host.agent_session(line.device.as_deref())?, host.recorder("chat")?.of_an_agent());
+        // The one that the page shows, though others have been attached since.
+        let device = self.shared.session(line.device.as_deref())?.device().await?.identity().device;
+        let (session, recorder) = (host.agent_session(Some(&device))?, host.recorder("chat")?.of_an_agent());
         let goal = expect.into_iter().fold(Goal::new(goal).steps(steps), Goal::expect);
         // The limit of steps bounds it.
         let (sender, mut turns) = mpsc::unbounded_channel();

@@ -11,8 +11,17 @@ use serde_json::{Value, json};
 
 use super::conversation::Conversation;
 
-/// What makes an element the same as one that was seen before. Its ref and its place need not be.
-const FACTS: [&str; 7] = ["package", "role", "id", "labels", "value", "checked", "selected"];
+/// Two elements are the same if they agree in all of one of these. The second sees through a summary that is updated.
+const SAMENESS: [&[&str]; 2] =
+    [&["package", "role", "id", "labels", "value", "checked", "selected"], &["ref", "value", "checked", "selected"]];
+
+/// How things stood before the model's first call.
+pub(super) enum Start {
+    Unreadable,
+    /// Whether the user's expectation held.
+    Expected(bool),
+    Screen(Vec<Value>),
+}
 
 /// How the model ended its work.
 pub(super) enum Claim {
@@ -62,13 +71,25 @@ impl Report for Conclusion {
     }
 }
 
+/// The numbers in a label may change by themselves.
+fn plain(element: &Value, fact: &str) -> String {
+    element[fact].to_string().replace(|c: char| fact == "labels" && c.is_numeric(), "")
+}
+
 fn elements(envelope: &Envelope) -> &[Value] {
     envelope.result().ok().and_then(|outcome| outcome.data["elements"].as_array()).map_or(&[], Vec::as_slice)
 }
 
 impl Conversation<'_> {
-    /// `first` is the screen at the start.
-    pub(super) async fn judge(&mut self, claim: Claim, first: &Envelope) -> Result<Finding> {
+    pub(super) async fn start(&mut self, screen: &Envelope) -> Result<Start> {
+        let Some(selector) = &self.goal.expect else {
+            return Ok(screen.result().map_or(Start::Unreadable, |_| Start::Screen(elements(screen).to_vec())));
+        };
+        let found = self.call("find_all", json!({"selector": selector})).await?;
+        Ok(found.result().map_or(Start::Unreadable, |_| Start::Expected(!elements(&found).is_empty())))
+    }
+
+    pub(super) async fn judge(&mut self, claim: Claim, start: &Start) -> Result<Finding> {
         let (is_reached, named, summary, why_not) = match claim {
             Claim::Finished { is_reached, evidence, summary } => {
                 (is_reached, evidence.filter(|_| is_reached), self.remark(&summary), "the model gave up".to_owned())
@@ -92,14 +113,36 @@ impl Conversation<'_> {
             let claimed = if is_reached { "the model says that it is reached" } else { &why_not };
             return Err(missed(&format!("{claimed}; {}", self.remark(absent.message()))));
         }
-        let was_there =
-            |now: &Value| elements(first).iter().any(|before| FACTS.iter().all(|fact| before[fact] == now[fact]));
-        // A layout has no line in the outline, so nothing says whether it is new.
-        let is_new = elements(&seen).iter().any(|now| now["ref"].is_string() && !was_there(now)) && self.steps > 0;
+        let is_new = match start {
+            Start::Unreadable => None,
+            Start::Expected(held) => Some(!held),
+            Start::Screen(before) => {
+                let is_same = |a: &Value, b: &Value| {
+                    SAMENESS.iter().any(|facts| facts.iter().all(|fact| plain(a, fact) == plain(b, fact)))
+                };
+                // A layout has no line in the outline, so nothing says whether it is new.
+                Some(
+                    elements(&seen)
+                        .iter()
+                        .any(|now| now["ref"].is_string() && !before.iter().any(|then| is_same(then, now))),
+                )
+            }
+        };
         let shown = self.remark(seen.text().lines().next().unwrap_or_default());
         let (verification, verdict) = match is_new {
-            true => (Verification::ExpectationMet, format!("the screen now has {shown}, {whose}")),
-            false => (Verification::ExpectationAlreadyHeld, format!("the screen has {shown}, but that is not new")),
+            Some(true) if self.risk > Risk::Read => {
+                (Verification::ExpectationMet, format!("the screen now has {shown}, {whose}"))
+            }
+            _ if !is_reached => return Err(missed(&why_not)),
+            Some(true) => {
+                (Verification::IncidentalChange, format!("the screen now has {shown}, but the model did nothing"))
+            }
+            Some(false) => {
+                (Verification::ExpectationAlreadyHeld, format!("the screen has {shown}, but that is not new"))
+            }
+            None => {
+                (Verification::StateUnreadable, format!("the screen has {shown}, but could not be read at the start"))
+            }
         };
         Ok(Finding { verification, verdict, summary })
     }

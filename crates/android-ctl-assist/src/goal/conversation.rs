@@ -74,6 +74,7 @@ impl<'a> Conversation<'a> {
         self.options.reason =
             Some(format!("a model's step towards: {}", shortened(&self.recorder.masked(&goal.text), 300)));
         let first = self.call("screen", json!({})).await?;
+        let start = self.start(&first).await?;
         let opening =
             format!("Goal: {}\nYou have {} calls.\n\nThe screen:\n{}", goal.text, goal.steps, self.shown(&first));
         let mut request = ChatRequest::from_system(INSTRUCTIONS)
@@ -87,7 +88,7 @@ impl<'a> Conversation<'a> {
                 (self.tell)(Turn::Said { text });
             }
             if calls.is_empty() {
-                return self.judge(Claim::Silent, &first).await;
+                return self.judge(Claim::Silent, &start).await;
             }
             let mut results = Vec::<ToolResponse>::new();
             let mut has_failed = false;
@@ -97,9 +98,9 @@ impl<'a> Conversation<'a> {
                     results.push(ToolResponse::from_tool_call(call, "not run: first read the results before this one"));
                     continue;
                 } else if call.fn_name == FINISH {
-                    return self.judge(Claim::of(&call.fn_arguments), &first).await;
+                    return self.judge(Claim::of(&call.fn_arguments), &start).await;
                 } else if self.steps == goal.steps {
-                    return self.judge(Claim::OutOfSteps, &first).await;
+                    return self.judge(Claim::OutOfSteps, &start).await;
                 }
                 self.steps += 1;
                 let envelope = match tools::prepare(&offered, &call.fn_name, call.fn_arguments.clone(), &secrets) {

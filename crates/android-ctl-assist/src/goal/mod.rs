@@ -7,15 +7,15 @@ mod tools;
 use std::{fmt, sync::Arc};
 
 use android_ctl_core::{
-    Code, Error, Result, Session,
-    catalog::{CallOptions, Catalog, Envelope},
+    Code, Decision, Error, Result, Session,
+    catalog::{CallOptions, Catalog, Envelope, Operation},
     ui::Query,
 };
 use android_ctl_flow::Recorder;
 use serde::Serialize;
 
 use self::conversation::Conversation;
-use crate::Model;
+use crate::{FindElement, Model};
 
 const DEFAULT_STEPS: u32 = 10;
 const MOST_STEPS: u32 = 100;
@@ -89,6 +89,8 @@ impl Goal {
             return Err(Error::invalid(format!("the limit of steps must be from 1 to {MOST_STEPS}")));
         } else if !session.policy().is_agent() {
             return Err(Error::new(Code::Denied, "a model acts only under an agent's policy"));
+        } else if session.policy().decide_on(FindElement::INFO) != Decision::Run {
+            return Err(Error::new(Code::Denied, "the user's rules hold back `models`"));
         }
         self.expect.iter().try_for_each(|selector| Query::from(selector).check())
     }
@@ -111,6 +113,8 @@ impl Goal {
         options.observer = Some(Arc::new(recorder.clone()));
         let mut conversation = Conversation::new(self, catalog, session, options, recorder, tell);
         let ending = tokio::select! {
+            biased;
+            refusal = session.until_halted() => Err(refusal),
             ending = conversation.hold(model) => ending,
             () = stop => Err(Error::new(Code::Cancelled, "it was stopped; whatever had been sent has had its effect")),
         };

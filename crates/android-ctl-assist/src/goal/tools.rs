@@ -43,7 +43,9 @@ pub(super) fn definitions(offered: &[&Entry]) -> Vec<Tool> {
     });
     let own = offered.iter().map(|entry| (entry.info.name, entry.summary.as_str(), Value::from(entry.input_schema())));
     let all = own.chain([(FINISH, "End the work, whether or not the goal is reached.", finish)]);
-    all.map(|(name, summary, schema)| Tool::new(name).with_description(summary).with_schema(schema)).collect()
+    // A strict tool can have no optional parameter.
+    all.map(|(name, summary, schema)| Tool::new(name).with_description(summary).with_schema(schema).with_strict(false))
+        .collect()
 }
 
 /// The secrets that the goal names as `${NAME}`, each with that spelling. A model can reach no other.

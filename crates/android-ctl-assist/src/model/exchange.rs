@@ -6,7 +6,7 @@ use android_ctl_core::{Code, Error, Result, quoted};
 use genai::{
     Client, ModelIden, ServiceTarget,
     adapter::AdapterKind,
-    chat::{ChatOptions, ChatRequest, ChatResponse, StopReason},
+    chat::{ChatOptions, ChatRequest, ChatResponse, ReasoningEffort, StopReason},
     resolver::{AuthData, Endpoint},
     webc,
 };
@@ -32,15 +32,30 @@ fn pause_after(failure: &genai::Error, attempt: u32) -> Option<Duration> {
     (failure.status().is_some_and(is_overload) && attempt < MOST_RETRIES && pause <= LONGEST_PAUSE).then_some(pause)
 }
 
+/// genai passes over OpenAI's way of saying so, in both formats.
+fn is_a_refusal(body: &Value) -> bool {
+    let parts = body["output"].as_array().into_iter().flatten().filter_map(|item| item["content"].as_array()).flatten();
+    parts
+        .chain([&body["choices"][0]["message"]])
+        .any(|part| part["refusal"].as_str().is_some_and(|text| !text.is_empty()))
+}
+
 impl Model {
     /// Asks it for one word, to see that the address, the name and the key are right.
     pub async fn check(&self) -> Result<()> {
-        self.ask(ChatRequest::from_user("Answer with the word OK."), ChatOptions::default()).await.map(drop)
+        let reply = self.ask(ChatRequest::from_user("Answer with the word OK."), ChatOptions::default()).await?;
+        if reply.texts().concat().trim().is_empty() { Err(self.failure("gave an empty answer")) } else { Ok(()) }
     }
 
     pub(crate) async fn ask(&self, request: ChatRequest, options: ChatOptions) -> Result<ChatResponse> {
         let (client, target) = (self.client()?, self.target()?);
         let options = options.with_max_tokens(LONGEST_REPLY).with_capture_raw_body(true);
+        // OpenAI's formats have no budget. Without an effort, genai would take the end of a name such as qwen3-max for one.
+        let options = if self.provider == Provider::Anthropic {
+            options
+        } else {
+            options.with_reasoning_effort(ReasoningEffort::Budget(0))
+        };
         let mut attempt = 0;
         let reply = loop {
             let reply =
@@ -56,10 +71,8 @@ impl Model {
             }
             attempt += 1;
         };
-        let refusal =
-            reply.captured_raw_body.as_ref().and_then(|body| body.pointer("/choices/0/message/refusal")?.as_str());
         match reply.stop_reason {
-            _ if refusal.is_some_and(|text| !text.is_empty()) => Err(self.failure("refused the request")),
+            _ if reply.captured_raw_body.as_ref().is_some_and(is_a_refusal) => Err(self.failure("refused the request")),
             Some(StopReason::ContentFilter(_)) => Err(self.failure("refused the request")),
             Some(StopReason::MaxTokens(_)) => Err(self.failure("was cut off in its answer")),
             _ => Ok(reply),
@@ -81,7 +94,12 @@ impl Model {
                     .with_hint(format!("give one when you set the model, or set {variable}")));
             }
         };
-        let format = if self.provider == Provider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
+        let format = match self.provider {
+            Provider::Anthropic => AdapterKind::Anthropic,
+            // Its newer models take tools only there.
+            Provider::OpenAi => AdapterKind::OpenAIResp,
+            Provider::Compatible => AdapterKind::OpenAI,
+        };
         Ok(ServiceTarget {
             endpoint: Endpoint::from_owned(self.url.as_str()),
             auth: AuthData::from_single(key),

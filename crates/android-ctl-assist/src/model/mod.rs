@@ -22,9 +22,9 @@ const DEFAULT_SECONDS: u64 = 60;
 pub enum Provider {
     /// Anthropic's Messages API.
     Anthropic,
-    /// OpenAI's Chat Completions.
+    /// OpenAI's Responses API.
     OpenAi,
-    /// The same at another address, such as Ollama's or llama.cpp's. It needs no key.
+    /// OpenAI's Chat Completions at any address, such as Ollama's or llama.cpp's. It needs no key.
     Compatible,
 }
 
@@ -81,7 +81,7 @@ pub struct ModelSummary {
 impl Report for ModelSummary {}
 
 impl Model {
-    /// `url` is the part before `/chat/completions` or `/messages`. Only [`Provider::Compatible`] needs one.
+    /// `url` is the part before `/messages`, `/responses` or `/chat/completions`. Only [`Provider::Compatible`] needs one.
     pub fn new(provider: Provider, name: &str, url: Option<&str>) -> Result<Self> {
         let name = name.trim().to_owned();
         if !(1..=200).contains(&name.len()) || name.contains(char::is_control) {
@@ -95,7 +95,7 @@ impl Model {
             ["http", "https"].contains(&url.scheme()) && !has_more
         };
         let url = url.filter(is_plain).ok_or_else(|| {
-            Error::invalid("the model's address must be http or https, with no user and no query")
+            Error::invalid("the model needs a URL of http or https, with no user and no query")
                 .with_hint("Ollama's is http://localhost:11434/v1")
         })?;
         let timeout = Duration::from_secs(DEFAULT_SECONDS);

@@ -44,7 +44,7 @@ async fn each_failure_has_its_cause_and_touches_nothing() {
     for provider in PROVIDERS {
         let stage = Stage::new(provider, []).await;
         for (operation, tap) in [("resolve_element", json!(true)), ("click_element", json!(null))] {
-            for (replies, code, saying) in cases.iter().filter(|_| provider != Provider::Compatible || tap == true) {
+            for (replies, code, saying) in cases.iter().filter(|_| provider == Provider::Anthropic || tap == true) {
                 let asked = stage.server.requests().len();
                 replies.iter().for_each(|reply| stage.server.add(reply.clone()));
                 let mut arguments = json!({"description": "the way in", "tap": tap});
@@ -68,6 +68,14 @@ async fn a_rate_limit_that_passes_is_waited_out() {
         )
         .await;
         assert!(stage.call("resolve_element", json!({"description": "the way in"})).await.text().contains("Sign in"));
+    }
+}
+
+#[tokio::test]
+async fn a_check_wants_an_answer() {
+    for provider in PROVIDERS {
+        let stage = Stage::new(provider, [Reply::Body(r#"{"error": "no"}"#), Reply::Text("OK".into())]).await;
+        assert_eq!([stage.model.check().await.is_ok(), stage.model.check().await.is_ok()], [false, true]);
     }
 }
 

@@ -76,7 +76,7 @@ async fn a_row_becomes_a_verified_tap_that_exports_with_no_model() {
 
 #[tokio::test]
 async fn a_long_screen_is_cut_to_254_rows_that_keep_the_likely_ones_and_no_text_can_pose_as_a_row() {
-    let mut stage = Stage::new(Provider::OpenAi, [row(254, 1.0), row(255, 1.0)]).await;
+    let mut stage = Stage::new(Provider::Compatible, [row(254, 1.0), row(255, 1.0)]).await;
     stage.options = stage.options.clone().route(android_ctl_core::ui::RouteChoice::Shell);
     let node = |at: usize, text: &str| {
         format!(
@@ -127,6 +127,22 @@ async fn a_point_is_mapped_back_and_snapped_to_an_element_where_there_is_one() {
         // The caller's own screenshot is still the one that its points are in.
         assert_eq!(device.selector_for("image:100,200").await.unwrap().data.selector, "1000,2000");
     }
+}
+
+#[tokio::test]
+async fn a_point_on_a_labelled_board_stays_that_point() {
+    let mut stage = Stage::new(Provider::OpenAi, []).await;
+    stage.options = stage.options.clone().route(android_ctl_core::ui::RouteChoice::Shell);
+    let board = r#"<node class="View" clickable="true" content-desc="Board" bounds="[0,300][600,900]"/>"#;
+    stage
+        .phone
+        .inject(Fault::Dump(format!(
+            r#"<hierarchy><node package="{SHOP}" bounds="[0,0][1080,2400]">{board}</node></hierarchy>"#
+        )))
+        .unwrap();
+    stage.server.add(pointing_at(Point { x: 75, y: 375 }));
+    stage.call("click_element", json!({"description": "the black rook"})).await;
+    assert_eq!(stage.inputs(), ["input tap 76 376"]);
 }
 
 #[tokio::test]

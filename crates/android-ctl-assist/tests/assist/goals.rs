@@ -80,6 +80,7 @@ async fn the_last_word_rests_on_the_screen() {
         (vec![idle(); 11], None, "error (expectation_failed): the goal was not observed: its 10 steps"),
         ([signing_in(), vec![finish(true, json!("Welcome"))]].concat(), Some("Goodbye"), "error (expectation_failed)"),
         ([signing_in(), vec![finish(false, json!(null))]].concat(), Some("Welcome"), "verified (expectation-met)"),
+        (vec![idle(), finish(false, json!(null))], Some("Sign in"), "error (expectation_failed)"),
         (vec![idle(), Reply::Refusal], None, "error (model_failed)"),
     ];
     for (replies, expect, start) in cases {
@@ -117,6 +118,47 @@ async fn the_model_has_an_agents_rights_and_only_its_tools() {
     assert!(
         pursue(&mut stage, Goal::new("Type ${UNSET}")).await.0.text().contains("ANDROID_CTL_SECRET_UNSET is not set")
     );
+}
+
+#[tokio::test]
+async fn what_may_have_been_there_at_the_start_verifies_nothing() {
+    let mut stage = Stage::new(
+        Provider::Anthropic,
+        [Reply::call("tap", json!({"target": "Snooze"})), finish(true, json!("id=time"))],
+    )
+    .await;
+    stage.owner().launch_app("com.example.clock").await.unwrap();
+    stage.options = stage.options.clone().route(android_ctl_core::ui::RouteChoice::Shell);
+    let (ticked, lines) = pursue(&mut stage, Goal::new("Tick")).await;
+    assert!(ticked.text().starts_with("NOT verified (expectation-already-held)"), "{lines}{}", ticked.text());
+
+    stage.owner().tap("Stopwatch").await.unwrap();
+    [Reply::call("press_key", json!({"key": "back"})), finish(true, json!("Snooze"))]
+        .into_iter()
+        .for_each(|reply| stage.server.add(reply));
+    assert!(pursue(&mut stage, Goal::new("Leave")).await.0.text().starts_with("NOT verified (state-unreadable)"));
+}
+
+#[tokio::test]
+async fn a_halt_ends_it() {
+    let mut stage = Stage::new(Provider::OpenAi, signing_in()).await;
+    stage.session().halt().await.unwrap();
+    assert!(pursue(&mut stage, Goal::new("Sign in")).await.0.text().contains("has halted"));
+    assert_eq!((stage.server.requests().len(), stage.inputs().len()), (0, 0));
+
+    let mut thinking = Stage::new(Provider::OpenAi, [Reply::Never]).await;
+    let (server, operator) = (thinking.server.clone(), thinking.session());
+    let halting = async { (server.asked(1).await, operator.halt().await) };
+    assert!(tokio::join!(pursue(&mut thinking, Goal::new("Wait")), halting).0.0.text().contains("has halted"));
+}
+
+#[tokio::test]
+async fn a_rule_against_models_holds_for_goals() {
+    let mut stage = Stage::new(Provider::OpenAi, []).await;
+    stage.options = stage.options.clone().policy(Policy::agent("").deny(["models"]));
+    let (tools, recorder) = ((&catalog(), &stage.session()), Recorder::new("", ""));
+    let refused = Goal::new("a").pursue(&stage.model, tools, &recorder, &|_| {}, std::future::pending()).await;
+    assert_eq!((refused.result().unwrap_err().code(), stage.server.requests().len()), (Code::Denied, 0));
 }
 
 #[tokio::test]

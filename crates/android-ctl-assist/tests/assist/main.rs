@@ -40,7 +40,11 @@ struct Stage {
 impl Stage {
     async fn new(provider: Provider, replies: impl IntoIterator<Item = Reply>) -> Self {
         let (folder, server) = (tempfile::tempdir().unwrap(), StandIn::start(replies).await);
-        let model = Model::new(provider, "a-model", Some(&server.url)).unwrap().key(KEY).unwrap();
+        let model =
+            Model::new(provider, if provider == Provider::Anthropic { "a-model" } else { "a-max" }, Some(&server.url))
+                .unwrap()
+                .key(KEY)
+                .unwrap();
         model.save(folder.path()).unwrap();
         let options = Options::default().state_folder(folder.path()).timeout(std::time::Duration::from_millis(100));
         let stage = Self { folder, phone: VirtualPhone::default(), options, server, model };

@@ -3,14 +3,18 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use super::Verdict;
 use crate::{
-    Change, Changed, Code, Context, Error, Options, Outcome, Result, Risk, Verification,
+    Change, Changed, Code, Context, Error, Options, Outcome, Result, Risk, Session, Verification,
     backend::Command,
     catalog::{Audience, Category, Info, Operation, Scope, operation},
 };
+
+/// How often work that is under way looks for a halt.
+pub(crate) const LOOK: Duration = Duration::from_millis(100);
 
 fn marker(state_folder: &Path) -> PathBuf {
     state_folder.join("halted")
@@ -26,6 +30,18 @@ pub(crate) fn check(options: &Options, risk: Risk) -> Result<()> {
         true => Err(Error::new(Code::Denied, "a person has halted all changes")
             .with_hint("only they can lift that, with `android-ctl resume`")),
         false => Ok(()),
+    }
+}
+
+impl Session {
+    /// Ends, with the refusal, as soon as changes are halted. For work that spends its time between calls.
+    pub async fn until_halted(&self) -> Error {
+        loop {
+            match check(self.options(), Risk::Interact) {
+                Ok(()) => tokio::time::sleep(LOOK).await,
+                Err(refusal) => return refusal,
+            }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turning a saved session into a test.
 
+mod choice;
 mod code;
 mod script;
 mod yaml;

@@ -63,8 +63,7 @@ struct State {
 impl Recorder {
     /// For a session with this name, such as `mcp` or a test's.
     pub fn new(state_folder: impl Into<PathBuf>, name: &str) -> Self {
-        let redactor = Redactor::default();
-        let (name, started) = (cut(redactor.text(name), 200), String::new());
+        let (redactor, name, started) = (Redactor::default(), name.to_owned(), String::new());
         Self(Arc::new(Mutex::new(State {
             state_folder: state_folder.into(),
             header: Header { version: FORMAT_VERSION, name, started, project: None, traced: false, by_agent: false },
@@ -170,7 +169,12 @@ impl State {
         if self.is_finished {
             return None;
         }
-        let writer = self.writer.take().map_or_else(|| Writer::create(&self.state_folder, &self.header, at), Ok);
+        // Masked only now, since building the patterns would double the time that a server takes to start.
+        let create = || {
+            let name = cut(self.redactor.text(&self.header.name), 200);
+            Writer::create(&self.state_folder, &Header { name, ..self.header.clone() }, at)
+        };
+        let writer = self.writer.take().map_or_else(create, Ok);
         let written = writer.and_then(|writer| work(self.writer.insert(writer)));
         let failed = |cause| _ = self.failure.get_or_insert(Error::io("save a session in", &self.state_folder, &cause));
         written.map_err(failed).ok()

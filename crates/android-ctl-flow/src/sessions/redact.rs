@@ -17,13 +17,13 @@ const MOST_SECRETS: usize = 1000;
 /// What looks like a credential: a value after a telling name, a bearer token, and a JWT.
 static CREDENTIAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let named = r#"(?:password|passwd|secret|token|api[_-]?key|authorization)\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic)\s+)?"#;
-    Regex::new(&format!(r#"(?i-u:({named}|bearer\s+))([^\s"'\\,&;]+)|eyJ[\w-]{{8,}}\.[\w-]{{8,}}\.[\w-]*"#)).ok()
+    Regex::new(&format!(r#"(?i-u:({named}|bearer\s+))([^\s"'\\,&;]+)|(?-u:eyJ[\w-]{{8,}}\.[\w-]{{8,}}\.[\w-]*)"#)).ok()
 });
 static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).ok());
 
 /// An app or a view, which is no secret even where a password is the same word.
 static ID: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"^(id=[\w.:/]+|maestro=\{"id":"[\w.:/]+"\})$"#).ok());
+    LazyLock::new(|| Regex::new(r#"(?-u)^(id=[\w.:/]+|maestro=\{"id":"[\w.:/]+"\})$"#).ok());
 
 /// Masks secrets. It knows those in the environment from the start, and its clones know the same.
 #[derive(Clone)]

@@ -23,6 +23,7 @@ export function chat() {
   const unset = make("p", { className: "banner unverified", hidden: true }, say("noModel"), make("a", { href: "#/settings" }, say("settings")));
   let running = new AbortController();
   const stop = Object.assign(button("stop", () => running.abort(), "danger"), { disabled: true });
+  addEventListener("beforeunload", (event) => stop.disabled || event.preventDefault());
   const add = (/** @type {Node[]} */ items) => appendTo(transcript, items, MOST_ITEMS);
 
   const pursue = async () => {

@@ -55,6 +55,14 @@ function recorder() {
     fill(toggle, say(on ? "stopRecording" : "startRecording"));
     fill(place, on ? note("recording") : result.data ? exporter(result.data) : note("nothingRecorded"));
   });
+  // The server ends a recording with its link.
+  addEventListener("beforeunload", (event) => toggle.ariaPressed === "true" && event.preventDefault());
+  addEventListener("linklost", () => {
+    if (toggle.ariaPressed !== "true") return;
+    toggle.ariaPressed = "false";
+    fill(toggle, say("startRecording"));
+    fill(place, note("recordingCut"));
+  });
   return card("record", make("div", "row", toggle), trouble.element, place);
 }
 

@@ -36,9 +36,13 @@ export function settings() {
   };
   const save = () =>
     ask({ action: "set", provider: provider.value, name: name.value, url: url.value, key: key.value, timeout_seconds: seconds.valueAsNumber }, "saved");
+  const check = async () => {
+    if (isEdited) await save();
+    if (!isEdited) await ask({ action: "check" }, "modelWorks");
+  };
   const fields = [field("provider", provider), field("modelName", name, "grows"), field("address", url, "whole"), field("key", key, "grows"), field("wait", seconds)];
   const editing = form("save", save, ...fields, make("span", "whole"));
   editing.addEventListener("input", () => (isEdited = true));
-  editing.append(button("check", () => ask({ action: "check" }, "modelWorks")), button("forget", () => ask({ action: "forget" })));
+  editing.append(button("check", check), button("forget", () => ask({ action: "forget" })));
   return { element: card("languageModel", note("modelHelp"), state, editing, result.element), enter: () => ask(SHOW) };
 }

@@ -174,6 +174,9 @@ impl Context {
     }
 
     /// Makes another call for the same caller. The gate judges it, and an observer is told of it, as if the caller had.
+    ///
+    /// Its timeout and reason are the caller's, unless they are set on what this returns. It has no plan, so an operation
+    /// must [`authorize`](Self::authorize) before its first step, which is where a dry run ends.
     pub fn step<O: Operation>(&self, make: impl FnOnce(&Device) -> Call<O>) -> Call<O> {
         let settings = Settings {
             watcher: None,

@@ -1,14 +1,10 @@
 //! What the gate owes to a person who oversees it: a record of each decision, and stopping when told to.
 
-use std::time::Duration;
-
 use super::{Change, Context};
 use crate::{
     Code, Error, Result, locked,
     oversight::{AuditEntry, HandOff, Verdict, audit_log, halt},
 };
-
-const HALT_CHECK: Duration = Duration::from_millis(100);
 
 impl Context {
     /// A dry run decides nothing, and leaves no record.
@@ -47,7 +43,7 @@ impl Context {
             return std::future::pending().await;
         }
         loop {
-            tokio::time::sleep(HALT_CHECK).await;
+            tokio::time::sleep(halt::LOOK).await;
             if let Err(refusal) = self.check_not_halted() {
                 return refusal;
             }

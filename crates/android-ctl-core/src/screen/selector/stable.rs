@@ -44,8 +44,8 @@ impl Screen {
             (std::cmp::Reverse(self.nodes[element.node].layer), !element.role.is_control(), element.bounds.area())
         })?;
         let is_an_area = matches!(top.role, Role::Slider | Role::Surface | Role::Web | Role::List | Role::Image);
-        let is_unnamed_and_large = top.labels.is_empty() && top.bounds.area() > self.size().rect().area() / 4;
-        if is_an_area || is_unnamed_and_large { None } else { Some(top) }
+        let is_large = top.bounds.area() > self.size().rect().area() / 4;
+        if is_an_area || is_large { None } else { Some(top) }
     }
 
     /// A selector for one of `elements` that matches nothing on `other`, and so tells the two screens apart.
