@@ -2,8 +2,8 @@
 
 usage: descriptions.py ANDROID_CTL CORPUS
 
-The model is the one that ANDROID_CTL_MODEL and its companions name. The cases in descriptions.tsv are model-labelled; one
-with no selector describes nothing on its screen. The virtual phone shows each screen.
+The model is the one that ANDROID_CTL_MODEL and its companions name. The cases in descriptions.tsv are model-labelled;
+one with no selector describes nothing on its screen. The virtual phone shows each screen.
 """
 
 import csv
