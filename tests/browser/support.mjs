@@ -72,7 +72,7 @@ export async function visit(browser, box, view, options = {}) {
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error));
   page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && troubles.push(message.text()));
-  page.on("request", (request) => /^data:/.test(request.url()) || request.url().startsWith(box.link.origin) || troubles.push(request.url()));
+  page.on("request", (request) => ["data:", box.link.origin].some((start) => request.url().startsWith(start)) || troubles.push(request.url()));
   box.atEnd(() => page.close());
   page.on("close", () => assert.deepEqual(troubles, []));
   await page.goto(box.link.href);
