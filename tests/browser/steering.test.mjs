@@ -141,7 +141,7 @@ test("markup from the screen, the log, the shell and a model stays text, and the
   await page.frameLocator("iframe").locator("#steps", { hasText: "<img src=x" }).waitFor();
 
   assert.deepEqual([await page.locator("body script, body img").count(), await page.evaluate(() => window.hit)], [1, undefined]);
-  assert.equal(await page.frames()[1].evaluate(() => window.origin), "null");
+  assert.equal(await page.frameLocator("iframe").locator("body").evaluate(() => window.origin), "null");
   assert.ok(heard.length > 10 && !heard.join().includes(KEY));
 });
 

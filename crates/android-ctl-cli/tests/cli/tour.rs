@@ -27,6 +27,7 @@ find-all role=field | observed | Password
 expect-element id=email enabled | observed | Email
 read-element id=email | observed | Email
 wait-for Email | observed |
+selector-for Email | observed | email
 audit-accessibility | observed |
 type-text a@ --target id=email | text-read-back |
 clear id=email | text-read-back |

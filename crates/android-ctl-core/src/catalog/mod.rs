@@ -204,10 +204,11 @@ impl Catalog {
         let weight = |entry: &Entry, word: &str| {
             let category = entry.info.category.to_string();
             let places = [(entry.info.name, 8.0), (&category, 4.0), (&entry.summary, 4.0), (&entry.help, 1.0)];
-            places
-                .into_iter()
-                .find(|(text, _)| text.to_lowercase().contains(word.trim_end_matches('s')))
-                .map_or(0.0, |(_, weight)| weight)
+            let has_word = |text: &str| {
+                let stem = word.trim_end_matches('s');
+                text.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|other| other.starts_with(stem))
+            };
+            places.into_iter().find(|(text, _)| has_word(text)).map_or(0.0, |(_, weight)| weight)
         };
         // A word that few operations have says more than one that many do.
         let words: Vec<_> = words
