@@ -26,7 +26,9 @@ export function sessions() {
     const result = await request("trace", { session: id });
     if (!result.ok) return open(id, failed(result));
     const alone = make("a", { href: result.data, target: "_blank" }, say("ownTab"));
-    open(id, alone, worded(make("iframe", { src: result.data, sandbox: "allow-scripts" }), "trace", "title"));
+    const frame = make("iframe", { src: result.data });
+    frame.sandbox.add("allow-scripts");
+    open(id, alone, worded(frame, "trace", "title"));
   };
   /** @param {string} id */
   const brief = async (id) => {
