@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -43,7 +43,9 @@ test("another process's request is shown whole, and is declined, approved, or le
   assert.match(await call("set_wifi", { on: false }), /^verified/);
 
   await page.goto("about:blank");
-  await eventually(async () => assert.match(await call("reboot", {}), /nobody can be asked/));
+  // A question that came first would wait for the page to return.
+  await eventually(() => assert.deepEqual(readdirSync(join(box.home, "approvals/listeners")), []));
+  assert.match(await call("reboot", {}), /nobody can be asked/);
 });
 
 test("the page's own shell asks before it destroys", async (t) => {

@@ -15,13 +15,13 @@ mod on_the_rig {
     fn with_sdk() -> (OwnServer, Sandbox) {
         let (server, mut sandbox) = (OwnServer::start(), Sandbox::new());
         let home = sandbox.folder.path().to_owned();
-        for name in ["PATH", "ANDROID_CTL_RIG_PORT"] {
-            sandbox = sandbox.with(name, std::env::var(name).unwrap());
-        }
+        sandbox = sandbox.with("ANDROID_CTL_RIG_PORT", std::env::var("ANDROID_CTL_RIG_PORT").unwrap());
+        sandbox = sandbox.with("PATH", format!("{}:{}", home.display(), std::env::var("PATH").unwrap()));
         let sandbox = sandbox.with("HOME", home.display()).with("ANDROID_ADB_SERVER_PORT", server.port);
         sandbox.write(".emulator_console_auth_token", "token").write("Android/Sdk/emulator/NOTICE", "");
         let stand_in = Path::new(env!("CARGO_BIN_EXE_android-ctl")).with_file_name("emulator");
         std::os::unix::fs::symlink(stand_in, home.join("Android/Sdk/emulator/emulator")).unwrap();
+        std::os::unix::fs::symlink("/bin/false", home.join("scrcpy")).unwrap();
         (server, sandbox)
     }
 
@@ -47,7 +47,7 @@ mod on_the_rig {
                 "connect" => serde_json::json!({"address": unlinked.serial}),
                 "disconnect" => serde_json::json!({"address": linked.serial}),
                 "start_emulator" => serde_json::json!({"name": "Tablet"}),
-                "stop_emulator" => serde_json::json!({}),
+                "stop_emulator" | "mirror" => serde_json::json!({}),
                 "set_location" => serde_json::json!({"latitude": 1, "longitude": 1}),
                 _ => serde_json::json!({"name": "clean"}),
             };
