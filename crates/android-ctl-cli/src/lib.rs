@@ -5,6 +5,7 @@ mod call;
 mod colour;
 mod commands;
 mod demo;
+mod extras;
 mod flags;
 mod flows;
 mod grammar;
@@ -27,6 +28,7 @@ use android_ctl_core::{Code, Error, catalog::Catalog};
 pub fn catalog() -> Catalog {
     let mut catalog = android_ctl_flow::catalog();
     android_ctl_assist::register(&mut catalog);
+    android_ctl_inspect::register(&mut catalog);
     catalog
 }
 

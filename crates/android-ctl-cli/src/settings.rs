@@ -19,7 +19,7 @@ use android_ctl_flow::Recorder;
 use android_ctl_virtual::VirtualPhone;
 use clap::{ArgMatches, parser::ValueSource};
 
-use crate::{grammar::WORKER, output::Format, prompt::Terminal, recording::OUTPUT};
+use crate::{extras::Extras, grammar::WORKER, output::Format, prompt::Terminal, recording::OUTPUT};
 
 /// The flags that override a setting of the configuration.
 const OVERRIDES: [&str; 8] = ["device", "backend", "route", "display", "server", "safety", "timeout", "variant"];
@@ -51,9 +51,7 @@ pub(crate) struct Settings {
 
 pub(crate) enum Caller {
     Person,
-    Agent {
-        has_shell: bool,
-    },
+    Agent(Extras),
     /// An agent that a person has started at this terminal.
     WatchedAgent,
 }
@@ -197,7 +195,7 @@ impl Settings {
         // On a phone. A terminal, where there is one, takes its place below.
         let options =
             Dialog::available().filter(|_| !self.non_interactive).into_iter().fold(options, Options::approver);
-        let is_at_hand = self.can_ask() && !matches!(caller, Caller::Agent { .. });
+        let is_at_hand = self.can_ask() && !matches!(caller, Caller::Agent(_));
         let options = if is_at_hand { options.approver(Terminal::OWN) } else { options };
         let of_an_agent = || {
             let policy = config.apply_to(Policy::agent(self.output_of_an_agent(state)));
@@ -205,8 +203,8 @@ impl Settings {
         };
         options.policy(match caller {
             Caller::Person => self.policy_of_a_person(config),
-            Caller::Agent { has_shell: true } => of_an_agent().allow_shell(),
-            Caller::Agent { .. } | Caller::WatchedAgent => of_an_agent(),
+            Caller::Agent(extras) => extras.add_to(of_an_agent()),
+            Caller::WatchedAgent => of_an_agent(),
         })
     }
 

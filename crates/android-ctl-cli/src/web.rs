@@ -84,7 +84,7 @@ impl Host for Served {
     }
 
     fn agent_session(&self, device: Option<&str>) -> Result<Session> {
-        self.0.on(device).one_session(&Caller::Agent { has_shell: false })
+        self.0.on(device).one_session(&Caller::Agent(Default::default()))
     }
 
     fn recorder(&self, name: &str) -> Result<Recorder> {

@@ -78,6 +78,10 @@ pub enum Code {
     Io,
     /// A language model could not be reached, refused, or gave no usable answer.
     ModelFailed,
+    /// A method that was called in an app threw an exception. The detail `exception` has its class.
+    Threw,
+    /// A script has a mistake, raised an error or went over a limit.
+    ScriptFailed,
 }
 
 impl fmt::Display for Code {
@@ -179,7 +183,8 @@ impl Error {
     }
 
     /// Extends the message with a circumstance.
-    pub(crate) fn noting(mut self, circumstance: impl fmt::Display) -> Self {
+    #[must_use]
+    pub fn noting(mut self, circumstance: impl fmt::Display) -> Self {
         self.0.message = format!("{}; {circumstance}", self.0.message);
         self
     }
@@ -197,6 +202,11 @@ impl Error {
     /// The next step to take, when there is one.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
+    }
+
+    #[doc(hidden)]
+    pub fn view(&self) -> Option<&str> {
+        self.0.view.as_deref()
     }
 
     /// Where the failure came from, and what the call had cost.

@@ -34,6 +34,8 @@ pub mod files;
 mod geometry;
 mod helper;
 pub mod host;
+#[doc(hidden)]
+pub mod internal;
 pub mod logs;
 pub mod observe;
 mod outcome;
@@ -70,18 +72,21 @@ pub use self::{
 };
 
 /// No lock here guards data that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+#[doc(hidden)]
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn random_token(bytes: usize) -> Result<String> {
+#[doc(hidden)]
+pub fn random_token(bytes: usize) -> Result<String> {
     let mut token = vec![0; bytes];
     getrandom::fill(&mut token).map_err(|cause| Error::new(Code::Io, format!("no random numbers: {cause}")))?;
     Ok(device::hex(&token))
 }
 
 /// Does work that would hold up other calls on a thread of its own.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+#[doc(hidden)]
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     let ended = tokio::task::spawn_blocking(work).await;
     ended.map_err(|cause| Error::new(Code::Cancelled, format!("work on another thread did not finish: {cause}")))?
 }

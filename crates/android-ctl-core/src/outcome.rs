@@ -42,6 +42,8 @@ pub enum Verification {
     Unobservable,
     /// Not verified: it is a task, and has not ended.
     StillRunning,
+    /// Not verified: it is saved, and takes effect when the app gets that far.
+    Waiting,
     /// Not verified: this was a dry run.
     DryRun,
 }

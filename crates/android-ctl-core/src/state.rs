@@ -35,14 +35,16 @@ pub(crate) fn file_name_for(device: &str) -> String {
 }
 
 /// With a hash, which keeps the simplified names apart.
-pub(crate) fn folder_name_for(name: &str) -> String {
+#[doc(hidden)]
+pub fn folder_name_for(name: &str) -> String {
     let mut hash = fnv::FnvHasher::default();
     hash.write(name.as_bytes());
     format!("{}-{:016x}", file_name_for(name), hash.finish())
 }
 
 /// One device's state. Use it only while holding that device's turn.
-pub(crate) enum Store {
+#[doc(hidden)]
+pub enum Store {
     Folder(PathBuf),
     Memory(Mutex<HashMap<&'static str, Vec<u8>>>),
 }
@@ -60,7 +62,7 @@ impl Store {
         }
     }
 
-    pub(crate) fn load<T: DeserializeOwned>(&self, name: &'static str) -> Result<Option<T>> {
+    pub fn load<T: DeserializeOwned>(&self, name: &'static str) -> Result<Option<T>> {
         let path = self.folder().unwrap_or(Path::new("")).join(name);
         let bytes = match self {
             Self::Memory(files) => locked(files).get(name).cloned(),
@@ -80,7 +82,7 @@ impl Store {
             .with_hint("delete it; refs and cursors from before then mean nothing"))
     }
 
-    pub(crate) fn save(&self, name: &'static str, content: &impl Serialize) -> Result<()> {
+    pub fn save(&self, name: &'static str, content: &impl Serialize) -> Result<()> {
         let write = || -> io::Result<()> {
             let bytes = serde_json::to_vec(&Versioned { version: FORMAT_VERSION, content })?;
             match self {

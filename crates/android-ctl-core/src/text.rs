@@ -34,7 +34,8 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// `text` on one line, with no quotes added, for text that is meant to be copied as it stands.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+#[doc(hidden)]
+pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(is_disruptive) { quoted(text).into() } else { text.into() }
 }
 
@@ -59,23 +60,27 @@ pub(crate) fn unmistakable(line: &str) -> String {
 }
 
 /// Many lines from the device, each behind a bar so that none can pose as one of ours.
-pub(crate) fn barred(text: &str) -> String {
+#[doc(hidden)]
+pub fn barred(text: &str) -> String {
     for_terminal(text).lines().map(|line| format!("| {line}")).collect::<Vec<_>>().join("\n")
 }
 
 /// A path on this computer, for a message.
-pub(crate) fn shown(path: &Path) -> String {
+#[doc(hidden)]
+pub fn shown(path: &Path) -> String {
     quoted(&path.to_string_lossy())
 }
 
 /// A name such as a package, id or serial: bare when it is one plain word, and otherwise quoted.
-pub(crate) fn word(text: &str) -> Cow<'_, str> {
+#[doc(hidden)]
+pub fn word(text: &str) -> Cow<'_, str> {
     let plain = !text.is_empty() && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-:/$".contains(&b));
     if plain { text.into() } else { quoted(text).into() }
 }
 
 /// The start of `text`, quoted, for a message.
-pub(crate) fn excerpt(text: &str) -> String {
+#[doc(hidden)]
+pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 200;
     let text = text.trim();
     match text.char_indices().nth(LONGEST) {
@@ -95,7 +100,8 @@ pub(crate) fn has_words(text: &str, search: &Option<String>) -> bool {
 }
 
 /// The name that a unit enum variant has in JSON.
-pub(crate) fn wire_name(variant: &impl Serialize) -> String {
+#[doc(hidden)]
+pub fn wire_name(variant: &impl Serialize) -> String {
     match serde_json::to_value(variant) {
         Ok(serde_json::Value::String(name)) => name,
         _ => String::new(),
@@ -114,7 +120,8 @@ pub fn closest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 /// A caller's regular expression.
-pub(crate) fn regex(source: &str, ignores_case: bool) -> crate::Result<Regex> {
+#[doc(hidden)]
+pub fn regex(source: &str, ignores_case: bool) -> crate::Result<Regex> {
     RegexBuilder::new(source).case_insensitive(ignores_case).size_limit(1 << 22).build().map_err(|cause| {
         // A drawing of the fault comes before it.
         let cause = cause.to_string();

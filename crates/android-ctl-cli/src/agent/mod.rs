@@ -10,7 +10,7 @@ use android_ctl_core::{
     catalog::{Catalog, Envelope, Report},
     quoted,
 };
-use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
+use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -18,7 +18,7 @@ use self::{
     client::Client,
     server_list::{Launch, ServerList},
 };
-use crate::{commands::invalid, output, settings::Settings};
+use crate::{commands::invalid, extras::Extras, output, settings::Settings};
 
 /// The client does not have this shell's variables. Without them, limits would lapse and `halt` would miss the server.
 const KEPT_VARIABLES: [&str; 7] = ["HOME", "SAFETY", "ALLOW", "DENY", "ASK", "APP", "DEVICE"];
@@ -33,7 +33,7 @@ pub(crate) fn command() -> Command {
         )
         .arg(Arg::new("client").value_name("CLIENT").required(true).ignore_case(true).value_parser(value_parser!(Client)))
         .arg(Arg::new("file").long("file").value_name("PATH").value_parser(value_parser!(PathBuf)).help("Change this file instead"))
-        .arg(Arg::new("allow-shell").long("allow-shell").action(ArgAction::SetTrue).help("Offer the shell tool"));
+        .args(Extras::flags());
     Command::new("agent")
         .about("Add android-ctl to an MCP client (setup), or print a skill file for the command line (skill)")
         .subcommand_required(true)
@@ -67,7 +67,7 @@ fn set_up(catalog: &Catalog, given: &ArgMatches, settings: &Settings) -> Result<
     let client = *given.get_one::<Client>("client").ok_or_else(|| invalid("no client was named"))?;
     settings.config()?.apply_to(Default::default()).check_names(catalog)?;
     let project = project(settings)?;
-    let launch = launch(Some(&project), given.get_flag("allow-shell"), settings)?;
+    let launch = launch(Some(&project), Extras::given(given), settings)?;
     let file =
         given.get_one::<PathBuf>("file").cloned().map_or_else(|| client.file(&project), |file| Ok(Some(file)))?;
     add(client, launch, file, settings)
@@ -81,7 +81,7 @@ pub(crate) fn set_up_from_anywhere(client: &str, settings: &Settings) -> Result<
         .map(Some)
         .or_else(|error| if client.has_a_file_in_the_project() { Err(error) } else { Ok(None) })?;
     let file = client.file(project.as_deref().unwrap_or(Path::new("")))?;
-    add(client, launch(project.as_deref(), false, settings)?, file, settings)
+    add(client, launch(project.as_deref(), Extras::default(), settings)?, file, settings)
 }
 
 fn add(client: Client, launch: Launch, file: Option<PathBuf>, settings: &Settings) -> Result<Envelope> {
@@ -119,7 +119,7 @@ fn project(settings: &Settings) -> Result<PathBuf> {
     Ok(folder)
 }
 
-fn launch(project: Option<&Path>, has_shell: bool, settings: &Settings) -> Result<Launch> {
+fn launch(project: Option<&Path>, extras: Extras, settings: &Settings) -> Result<Launch> {
     if settings.allow_destructive || settings.last || settings.transport_id.is_some() {
         return Err(invalid("an entry cannot keep --allow-destructive, --last or --transport-id")
             .with_hint("use --safety and --device"));
@@ -131,7 +131,7 @@ fn launch(project: Option<&Path>, has_shell: bool, settings: &Settings) -> Resul
     args.push("mcp".to_owned());
     args.extend(project.map(text).transpose()?.into_iter().flat_map(|project| ["--project".to_owned(), project]));
     args.extend(settings.overrides.iter().flat_map(|(name, value)| [format!("--{name}"), value.clone()]));
-    args.extend(has_shell.then(|| "--allow-shell".to_owned()));
+    args.extend(extras.words());
     args.extend(settings.non_interactive.then(|| "--non-interactive".to_owned()));
     args.extend(settings.trace.then(|| "--trace".to_owned()));
     let variable = |name| Some((std::env::var(&name).ok().filter(|value| !value.is_empty())?, name));

@@ -12,10 +12,12 @@ pub(crate) fn commands(catalog: &Catalog) -> [Command; 2] {
     let flag = |name: &'static str, help: &str| Arg::new(name).long(name).help(help.to_owned());
     let switch = |name, help| flag(name, help).action(ArgAction::SetTrue);
     let categories: Vec<_> = catalog.by_category().iter().map(|(category, _)| category.to_string()).collect();
+    let [shell, inspect] = crate::extras::Extras::flags();
     let offer = [
         flag("tools", &format!("The operations to list as tools: {}", categories.join(", ")))
             .value_name("all|CATEGORY,..."),
-        switch("allow-shell", "Offer the shell tool"),
+        shell,
+        inspect,
         switch("no-record", "Save no sessions"),
     ];
     let (http, host) = (address_flag("http"), host_flag());

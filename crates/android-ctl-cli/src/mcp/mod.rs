@@ -18,6 +18,7 @@ pub(crate) use self::{
 };
 use crate::{
     commands::invalid,
+    extras::Extras,
     interrupt::{self, interruptible},
     output, recording,
     settings::{Caller, Chosen, Settings},
@@ -75,7 +76,7 @@ async fn assemble(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> 
     let traces = settings.output_of_an_agent(&default_state_folder()?);
     let recorder = (!given.get_flag("no-record")).then(|| recording::start(settings, "mcp", &traces)).transpose()?;
     let recorder = recorder.map(android_ctl_flow::Recorder::of_an_agent);
-    let chosen = settings.choose(Caller::Agent { has_shell: given.get_flag("allow-shell") }, recorder.clone()).await?;
+    let chosen = settings.choose(Caller::Agent(Extras::given(given)), recorder.clone()).await?;
     let server = match &chosen {
         Chosen::One(session) => Server::new(catalog, session.clone(), &tools)?,
         Chosen::Several(fleet) => Server::for_fleet(catalog, fleet.clone(), &tools)?,

@@ -8,11 +8,13 @@ use crate::backend::Command;
 const LATEST: u64 = 253_402_300_799;
 
 /// As `2026-01-01T09:41:00Z`.
-pub(crate) fn utc(seconds: u64) -> String {
+#[doc(hidden)]
+pub fn utc(seconds: u64) -> String {
     humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(seconds.min(LATEST))).to_string()
 }
 
-pub(crate) fn host_now() -> String {
+#[doc(hidden)]
+pub fn host_now() -> String {
     utc(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs())
 }
 

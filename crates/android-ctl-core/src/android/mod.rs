@@ -19,6 +19,7 @@ pub(crate) mod input;
 pub(crate) mod install;
 pub(crate) mod instrument;
 pub(crate) mod intent;
+pub(crate) mod jdwp;
 pub(crate) mod keys;
 pub(crate) mod location;
 pub(crate) mod logcat;

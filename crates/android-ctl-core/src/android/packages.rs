@@ -30,6 +30,12 @@ pub(crate) fn path(package: &str) -> Command {
     Command::new("pm").args(["path", package])
 }
 
+pub(crate) fn parse_paths(list: &str) -> Option<Vec<String>> {
+    let paths = list.lines().filter_map(|line| line.trim_end().strip_prefix("package:"));
+    Some(paths.filter(|path| path.starts_with('/')).map(str::to_owned).collect())
+        .filter(|paths: &Vec<_>| !paths.is_empty())
+}
+
 /// Every app, then those of the user's own, then the disabled ones.
 pub(crate) fn lists(user: u32) -> [Command; 3] {
     ["--show-versioncode", "-3", "-d"]

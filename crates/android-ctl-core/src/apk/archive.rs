@@ -24,7 +24,8 @@ const ALWAYS_ALLOWED: u64 = 64 * MIB;
 
 /// A file or a member of one, as messages name it.
 #[derive(Clone)]
-pub(super) struct Origin(String);
+#[doc(hidden)]
+pub struct Origin(pub String);
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,11 +34,11 @@ impl fmt::Display for Origin {
 }
 
 impl Origin {
-    pub(super) fn refusal(&self, why: &str) -> Error {
+    pub fn refusal(&self, why: &str) -> Error {
         Error::invalid(format!("{self} {why}"))
     }
 
-    pub(super) fn damaged(&self, why: &str) -> Error {
+    pub fn damaged(&self, why: &str) -> Error {
         self.refusal(why).with_hint("give an APK, or an .apks, .xapk or unencrypted .apkm; build or download it again")
     }
 
@@ -45,7 +46,7 @@ impl Origin {
         Error::new(Code::Unsupported, format!("{self} {why}")).with_hint("get a build of the app for this device")
     }
 
-    pub(super) fn member(&self, name: &str) -> Self {
+    pub fn member(&self, name: &str) -> Self {
         Self(format!("{} in {self}", excerpt(name)))
     }
 
@@ -58,14 +59,15 @@ impl Origin {
     }
 }
 
-pub(super) struct Archive {
-    pub(super) origin: Origin,
+#[doc(hidden)]
+pub struct Archive {
+    pub origin: Origin,
     zip: ZipArchive<BufReader<File>>,
     size: u64,
 }
 
 impl Archive {
-    pub(super) fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         let origin = Origin(quoted(&path.to_string_lossy()));
         // Asked first, because opening a pipe would wait for a writer.
         let found = fs::metadata(path).map_err(|cause| Error::io("read", path, &cause))?;
@@ -76,7 +78,7 @@ impl Archive {
         Self::new(origin, File::open(path).map_err(|cause| Error::io("read", path, &cause))?, found.len())
     }
 
-    pub(super) fn new(origin: Origin, mut file: File, size: u64) -> Result<Self> {
+    pub(crate) fn new(origin: Origin, mut file: File, size: u64) -> Result<Self> {
         let mut magic = Vec::new();
         (&mut file).take(2).read_to_end(&mut magic).map_err(|cause| origin.io(&cause))?;
         if magic != b"PK" {
@@ -89,26 +91,31 @@ impl Archive {
         }
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
         self.zip.index_for_name(name).is_some()
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = String> {
+    pub fn names(&self) -> impl Iterator<Item = String> {
         self.zip.file_names().flatten().map(String::from)
     }
 
     /// A small member, such as a manifest.
-    pub(super) fn read(&mut self, name: &str) -> Result<Vec<u8>> {
-        if self.size_of(name)? > LARGEST_IN_MEMORY {
-            return Err(self.origin.member(name).damaged("is over the limit of 8 MiB"));
+    pub fn read(&mut self, name: &str) -> Result<Vec<u8>> {
+        self.read_up_to(name, LARGEST_IN_MEMORY)
+    }
+
+    pub fn read_up_to(&mut self, name: &str, limit: u64) -> Result<Vec<u8>> {
+        if self.size_of(name)? > limit {
+            return Err(self.origin.member(name).damaged(&format!("is over the limit of {} MiB", limit / MIB)));
         }
+        self.check_unpacked_size([name.to_owned()].iter())?;
         let mut bytes = Vec::new();
         self.copy(name, &mut bytes)?;
         Ok(bytes)
     }
 
     /// Refuses a zip bomb before anything is written.
-    pub(super) fn check_unpacked_size<'a>(&self, mut names: impl Iterator<Item = &'a String>) -> Result<()> {
+    pub fn check_unpacked_size<'a>(&self, mut names: impl Iterator<Item = &'a String>) -> Result<()> {
         let total = names.try_fold(0, |total, name| self.size_of(name).map(|size| size.saturating_add(total)))?;
         if total > self.size.saturating_mul(MOST_GROWTH).clamp(ALWAYS_ALLOWED, MOST_UNPACKED) {
             let why =
@@ -126,6 +133,17 @@ impl Archive {
         Ok((file, size))
     }
 
+    pub(super) fn inner(&mut self, name: &str) -> Result<Self> {
+        let (file, size) = self.unpack(name)?;
+        Self::new(self.origin.member(name), file, size)
+    }
+
+    /// The file, and where its index starts.
+    pub fn into_file(self) -> (File, u64) {
+        let index = self.zip.central_directory_start();
+        (self.zip.into_inner().into_inner(), index)
+    }
+
     pub(super) fn into_part(self, name: String) -> Result<Part> {
         let mut file = self.zip.into_inner().into_inner();
         file.rewind().map_err(|cause| self.origin.io(&cause))?;
@@ -133,8 +151,14 @@ impl Archive {
     }
 
     fn size_of(&self, name: &str) -> Result<u64> {
+        self.sizes(name).map(|(unpacked, _)| unpacked)
+    }
+
+    /// Unpacked, and as it is stored.
+    pub fn sizes(&self, name: &str) -> Result<(u64, u64)> {
         let entry = self.zip.index_for_name(name).and_then(|index| self.zip.by_index_data(index).ok());
-        entry.map(|entry| entry.size()).ok_or_else(|| self.origin.member(name).damaged("is missing"))
+        let sizes = entry.map(|entry| (entry.size(), entry.compressed_size()));
+        sizes.ok_or_else(|| self.origin.member(name).damaged("is missing"))
     }
 
     fn copy(&mut self, name: &str, to: &mut impl Write) -> Result<u64> {

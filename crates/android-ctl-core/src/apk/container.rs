@@ -35,24 +35,35 @@ pub(super) fn unpack(mut archive: Archive, members: Members, target: &Target) ->
     if archive.has(toc::PATH) {
         apks = toc::paths(&archive.read(toc::PATH)?, &archive.origin, target)?;
     }
-    if apks.len() + obbs.len() > MOST_PARTS {
-        return Err(archive.origin.damaged(&format!("holds more than the limit of {MOST_PARTS} APKs and OBBs")));
-    }
-    archive.check_unpacked_size(apks.iter().chain(&obbs))?;
+    check_limits(&archive, &[&apks[..], &obbs].concat())?;
     let mut seen = HashSet::new();
     if let Some(odd) = obbs.iter().find(|path| printable(path) != **path || !seen.insert(file_name(path))) {
         return Err(archive.origin.member(odd).damaged("has a repeated or unprintable name"));
     }
-    let apks = apks.iter().map(|path| {
-        let (file, size) = archive.unpack(path)?;
-        Apk::read(Archive::new(archive.origin.member(path), file, size)?)
-    });
+    let apks = apks.iter().map(|path| Apk::read(archive.inner(path)?));
     let apks = splits::choose(apks.collect::<Result<_>>()?, &archive.origin, target)?;
     let obbs = obbs.iter().map(|path| {
         let (file, size) = archive.unpack(path)?;
         Ok(Part { name: file_name(path).to_owned(), size, file })
     });
     Ok((apks, obbs.collect::<Result<_>>()?))
+}
+
+/// For any device. bundletool adds whole copies of the app for old ones, which are left out.
+pub(super) fn unpack_all(archive: &mut Archive) -> Result<Vec<Archive>> {
+    let mut apks = members(archive)?.apks;
+    if apks.iter().any(|path| path.starts_with("splits/")) {
+        apks.retain(|path| !path.starts_with("standalones/"));
+    }
+    check_limits(archive, &apks)?;
+    apks.iter().map(|path| archive.inner(path)).collect()
+}
+
+fn check_limits(archive: &Archive, parts: &[String]) -> Result<()> {
+    if parts.len() > MOST_PARTS {
+        return Err(archive.origin.damaged(&format!("holds more than the limit of {MOST_PARTS} APKs and OBBs")));
+    }
+    archive.check_unpacked_size(parts.iter())
 }
 
 fn ending_in(archive: &Archive, extension: &str) -> Vec<String> {

@@ -1,6 +1,8 @@
 //! What to install, from the files that a user names: APKs, or one archive of them (`.apks`, `.xapk`, `.apkm`).
 
-mod archive;
+pub(crate) mod archive;
+#[doc(hidden)]
+pub mod binary_xml;
 mod container;
 mod manifest;
 mod splits;
@@ -56,11 +58,26 @@ struct Apk {
 
 impl Apk {
     fn read(mut archive: Archive) -> Result<Self> {
-        let manifest = Manifest::parse(&archive.read(manifest::PATH)?);
-        let manifest = manifest.map_err(|why| archive.origin.damaged(&format!("has a manifest that {why}")))?;
+        let manifest = Manifest::of(&mut archive)?;
         let name = manifest.split.as_deref().map_or("base".to_owned(), one_word);
         Ok(Self { origin: archive.origin.clone(), manifest, part: archive.into_part(name)? })
     }
+}
+
+impl Manifest {
+    fn of(archive: &mut Archive) -> Result<Self> {
+        let manifest = Self::parse(&archive.read(manifest::PATH)?);
+        manifest.map_err(|why| archive.origin.damaged(&format!("has a manifest that {why}")))
+    }
+}
+
+/// The APK, or all those of an archive of them, each with the name of its split. A base comes first.
+pub fn apks_in(mut archive: Archive) -> Result<Vec<(Option<String>, Archive)>> {
+    let apks = if archive.has(manifest::PATH) { vec![archive] } else { container::unpack_all(&mut archive)? };
+    let named = apks.into_iter().map(|mut apk| Ok((Manifest::of(&mut apk)?.split, apk)));
+    let mut named = named.collect::<Result<Vec<_>>>()?;
+    named.sort_by_key(|(split, _)| split.is_some());
+    Ok(named)
 }
 
 /// Blocks while it unpacks an archive into temporary files.

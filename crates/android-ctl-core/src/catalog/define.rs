@@ -94,6 +94,8 @@ macro_rules! operation {
 pub(crate) use operation;
 
 /// Defines a public struct of a result, to which later versions may add fields.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! record {
     ($($(#[$attribute:meta])+ $name:ident { $($(#[$field_attribute:meta])+ $field:ident: $kind:ty,)+ })+) => {$(
         #[derive(Debug, Clone, PartialEq, serde::Serialize, schemars::JsonSchema)]
@@ -107,6 +109,8 @@ macro_rules! record {
 pub(crate) use record;
 
 /// Defines a public enum that is a word in JSON and in text.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! choice {
     ($($(#[$attribute:meta])+ $name:ident { $($(#[$variant_attribute:meta])+ $variant:ident,)+ })+) => {$(
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -119,7 +123,7 @@ macro_rules! choice {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(&$crate::text::wire_name(self))
+                f.pad(&$crate::internal::wire_name(self))
             }
         }
     )+};

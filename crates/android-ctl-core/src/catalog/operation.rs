@@ -34,6 +34,8 @@ pub enum Category {
     Sessions,
     /// Finding things with a language model.
     Models,
+    /// Looking inside an app: its APK, its code and its running methods.
+    Inspect,
     /// Overseeing what is done.
     Safety,
 }
@@ -131,6 +133,12 @@ impl Info {
     #[must_use]
     pub const fn on_this_computer(self) -> Self {
         self.scope(Scope::Host)
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_or_without_a_device(self) -> Self {
+        self.scope(Scope::Session)
     }
 
     pub(crate) fn concerns_the_screen(&self) -> bool {

@@ -55,6 +55,8 @@ pub struct Parameter {
     pub required: bool,
     /// The only values that it takes; empty when any will do.
     pub choices: Vec<String>,
+    /// Whether it is text that holds JSON, for which a caller can give the value itself.
+    pub is_json: bool,
 }
 
 /// The help and the parameters of an operation's type.
@@ -69,6 +71,7 @@ pub(super) fn describe<P: JsonSchema>() -> (String, Vec<Parameter>) {
             description: unwrapped(&property["description"]),
             required: schema["required"].as_array().is_some_and(|names| names.iter().any(|other| other == name)),
             choices: [strings_under(property, "enum"), strings_under(property, "const")].concat(),
+            is_json: strings_under(property, "contentMediaType") == ["application/json"],
         }
     });
     (unwrapped(&schema["description"]), parameters.collect())
@@ -157,6 +160,7 @@ impl Parameter {
                 return items.iter().all(Value::is_string).then_some(items.into());
             }
             Value::String(text) => text,
+            _ if self.is_json => value.to_string(),
             Value::Object(_) if self.name == "arguments" && self.kind == Kind::Text => value.to_string(),
             // As text, 1.50 would come back as 1.5.
             Value::Number(number) if self.kind == Kind::Text && number.is_f64() => return None,

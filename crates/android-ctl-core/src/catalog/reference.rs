@@ -39,6 +39,7 @@ impl Catalog {
 
 fn section(entry: &Entry) -> String {
     let audience = match entry.info.audience {
+        Audience::Anyone if entry.info.category == super::Category::Inspect => " Agents need `--allow-inspect`.",
         Audience::Anyone => "",
         Audience::People => " Not for agents.",
         Audience::ShellUsers => " Agents need `--allow-shell`.",

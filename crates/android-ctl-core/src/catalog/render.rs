@@ -8,7 +8,8 @@ use crate::text::{quoted, word};
 /// A longer cell is not padded to, so that one long value does not push a whole column away.
 const WIDEST_COLUMN: usize = 48;
 
-pub(crate) fn lines(data: &(impl Serialize + ?Sized)) -> String {
+#[doc(hidden)]
+pub fn lines(data: &(impl Serialize + ?Sized)) -> String {
     block(&serde_json::to_value(data).unwrap_or_default()).join("\n")
 }
 
@@ -62,7 +63,8 @@ fn table(rows: &[Value]) -> Vec<String> {
 }
 
 /// A number of bytes, as people read it.
-pub(crate) fn size(bytes: u64) -> String {
+#[doc(hidden)]
+pub fn size(bytes: u64) -> String {
     let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
     match units.into_iter().find(|(shift, _)| bytes >> shift > 0) {
         Some((shift, unit)) => format!("{:.1} {unit}", bytes as f64 / (1u64 << shift) as f64),

@@ -17,7 +17,7 @@ use std::{
 
 pub use self::{
     call::Call,
-    gate::{Change, Context, Permit, Plan},
+    gate::{Change, Context, DebuggableApp, Debuggee, Permit, Plan, hex},
     options::Options,
     readback::Changed,
     updates::{News, Running, Update},
@@ -27,7 +27,7 @@ use self::{
     turn::Queue,
 };
 pub(crate) use self::{
-    gate::{RANDOM, Settings, Stream, Tally, described, hex},
+    gate::{RANDOM, Settings, Stream, Tally, described},
     readback::Probe,
     updates::Watcher,
 };

@@ -22,7 +22,8 @@ record! {
 }
 
 impl Changed {
-    pub(crate) fn new(action: impl Into<String>, before: Option<&str>, now: Option<&str>) -> Self {
+    #[doc(hidden)]
+    pub fn new(action: impl Into<String>, before: Option<&str>, now: Option<&str>) -> Self {
         Self { action: action.into(), before: before.map(str::to_owned), now: now.map(str::to_owned) }
     }
 }

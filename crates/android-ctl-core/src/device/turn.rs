@@ -84,22 +84,26 @@ fn live_tickets(folder: &Path) -> io::Result<Vec<(u64, File)>> {
     Ok(live)
 }
 
-pub(crate) fn open(path: &Path) -> io::Result<File> {
+#[doc(hidden)]
+pub fn open(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
-pub(crate) async fn acquire(file: &File) -> io::Result<()> {
+#[doc(hidden)]
+pub async fn acquire(file: &File) -> io::Result<()> {
     while !try_acquire(file)? {
         tokio::time::sleep(POLL).await;
     }
     Ok(())
 }
 
-pub(crate) fn try_acquire(file: &File) -> io::Result<bool> {
+#[doc(hidden)]
+pub fn try_acquire(file: &File) -> io::Result<bool> {
     succeeded(FileExt::try_lock(file))
 }
 
-pub(crate) fn is_held(file: &File) -> io::Result<bool> {
+#[doc(hidden)]
+pub fn is_held(file: &File) -> io::Result<bool> {
     succeeded(FileExt::try_lock_shared(file)).map(|is_free| !is_free)
 }
 

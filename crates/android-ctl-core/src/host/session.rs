@@ -130,7 +130,8 @@ impl Session {
         }
     }
 
-    pub(crate) fn call<O: Operation>(&self, operation: O) -> Call<O> {
+    /// Calls an operation that needs no device, including one that another crate defines.
+    pub fn call<O: Operation>(&self, operation: O) -> Call<O> {
         Call::new(self.0.host.clone(), operation, Settings { session: Some(self.clone()), ..Settings::default() })
     }
 

@@ -11,7 +11,8 @@ impl Policy {
         self.apps.as_deref()
     }
 
-    pub(crate) fn reaches(&self, package: &str) -> bool {
+    #[doc(hidden)]
+    pub fn reaches(&self, package: &str) -> bool {
         self.apps().is_none_or(|apps| apps.iter().any(|app| app == package))
     }
 
@@ -22,7 +23,8 @@ impl Policy {
         Error::new(Code::Denied, format!("{what}: the user allows only {apps}")).with_detail("scope", self.apps())
     }
 
-    pub(crate) fn check_app(&self, package: &str) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_app(&self, package: &str) -> Result<()> {
         if self.reaches(package) { Ok(()) } else { Err(self.out_of_scope(&format!("{} is withheld", word(package)))) }
     }
 

@@ -12,7 +12,8 @@ use super::Policy;
 use crate::{Code, Error, Result, text::shown};
 
 /// `requested` with its links resolved, if the caller may read it.
-pub(crate) fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
+#[doc(hidden)]
+pub fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
     let resolve = |path: &Path| fs::canonicalize(path).map_err(|cause| Error::io("read", requested, &cause));
     let Some(output) = &policy.agent_output else { return resolve(requested) };
     let hint = match &policy.agent_project {
@@ -29,7 +30,8 @@ pub(crate) fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
 }
 
 /// Where `requested` is, if the caller may write there.
-pub(crate) fn writable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
+#[doc(hidden)]
+pub fn writable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
     match &policy.agent_output {
         Some(folder) => inside(folder, requested),
         None => std::path::absolute(requested).map_err(|cause| Error::io("write", requested, &cause)),

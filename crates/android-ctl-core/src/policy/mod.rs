@@ -24,7 +24,7 @@ pub(crate) use self::{
 };
 use crate::{
     Code, Error,
-    catalog::{Audience, Catalog, Info},
+    catalog::{Audience, Catalog, Category, Info},
 };
 
 /// Who is calling, and what they may do. It is fixed when a [`Device`](crate::Device) is made.
@@ -36,6 +36,7 @@ pub struct Policy {
     agent_output: Option<PathBuf>,
     agent_project: Option<PathBuf>,
     agent_has_shell: bool,
+    agent_may_inspect: bool,
     rules: Rules,
     /// `None` for every app.
     apps: Option<Vec<String>>,
@@ -50,6 +51,7 @@ impl Default for Policy {
             agent_output: None,
             agent_project: None,
             agent_has_shell: false,
+            agent_may_inspect: false,
             rules: Rules::default(),
             apps: None,
         }
@@ -77,6 +79,12 @@ impl Policy {
     #[must_use]
     pub fn allow_shell(self) -> Self {
         Self { agent_has_shell: true, ..self }
+    }
+
+    /// Lets an agent call the operations of [`Category::Inspect`]. The mode still decides each call.
+    #[must_use]
+    pub fn allow_inspect(self) -> Self {
+        Self { agent_may_inspect: true, ..self }
     }
 
     /// Decides by this mode alone.
@@ -166,6 +174,9 @@ impl Policy {
             Audience::People if self.is_agent() => barred("ask the user to run it in a terminal"),
             Audience::ShellUsers if self.is_agent() && !self.agent_has_shell => {
                 barred("use another tool, or ask the user to start the server with `--allow-shell`")
+            }
+            _ if operation.category == Category::Inspect && self.is_agent() && !self.agent_may_inspect => {
+                barred("ask the user to start the server with `--allow-inspect`")
             }
             _ => Ok(()),
         }

@@ -24,7 +24,18 @@ pub(crate) struct Grant {
 }
 
 impl Grant {
-    pub(crate) const OPEN_ENDED: [&str; 4] = ["shell", "dev", "submit_task", "run_task"];
+    pub(crate) const OPEN_ENDED: [&str; 10] = [
+        "shell",
+        "dev",
+        "submit_task",
+        "run_task",
+        "lua_exec",
+        "hook_lua",
+        "hook_switch",
+        "hook_keep",
+        "plugin_load",
+        "script_save",
+    ];
 
     /// `None` where the operation and package say too little about what would be approved next.
     pub(crate) fn for_change(operation: Info, change: &Change) -> Option<Self> {

@@ -93,7 +93,7 @@ pub(super) struct Folder {
 pub(super) struct Slot(PathBuf);
 
 impl Board {
-    pub(super) fn run_here(&self, task: impl Future<Output = Result<()>> + Send + 'static) {
+    pub(crate) fn run_here(&self, task: impl Future<Output = Result<()>> + Send + 'static) {
         let mut own = locked(&self.own_tasks);
         while own.try_join_next().is_some() {}
         own.spawn(task);

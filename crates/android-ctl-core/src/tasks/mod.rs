@@ -8,7 +8,10 @@ mod submit;
 mod tail;
 mod worker;
 
-pub(crate) use self::board::Board;
+pub(crate) use self::{
+    board::Board,
+    submit::{rehearse, start},
+};
 pub use self::{
     board::{Task, TaskState},
     manage::{CancelTask, ListTasks, ReadTaskOutput, TaskOutput, TaskStatus},

@@ -9,7 +9,7 @@ use super::{Board, Job, Task, TaskState, board::Record, manage::wait_for_end};
 use crate::{
     Change, Code, Context, Decision, Error, Outcome, Plan, Result, Risk, Session, Verification,
     android::clock,
-    catalog::{Category, Info, Operation, Scope, operation},
+    catalog::{Catalog, Category, Info, Operation, Scope, operation},
     device::Settings,
     random_token,
     text::word,
@@ -25,7 +25,6 @@ fn field<T: DeserializeOwned>(envelope: &Value, pointer: &str) -> Option<T> {
 
 async fn submit(cx: &Context, name: &str, arguments: Option<&str>) -> Result<Task> {
     let catalog = cx.catalog();
-    let session = cx.settings.session.clone().unwrap_or_else(|| Session::of(&cx.device));
     let info = catalog.entry(name.trim())?.info;
     if info.scope != Scope::Device || [SubmitTask::INFO.name, RunTask::INFO.name].contains(&info.name) {
         return Err(Error::invalid(format!("{} cannot be a task", info.name)).with_hint("call it directly"));
@@ -34,15 +33,28 @@ async fn submit(cx: &Context, name: &str, arguments: Option<&str>) -> Result<Tas
         .map_err(|_| Error::invalid("`arguments` must be a JSON object"))?;
 
     // A person is asked now, about exactly what the task will do, because later there may be nobody to ask.
-    let timeout = cx.explicit_timeout();
-    let settings = Settings { dry_run: true, timeout, standing: cx.settings.standing.clone(), ..Settings::default() };
-    let rehearsal = catalog.call_with(&session, info.name, arguments.clone(), settings).await;
-    let plan: Plan = field(&rehearsal.result().map_err(Error::clone)?.data, "")
-        .ok_or_else(|| Error::new(Code::CommandFailed, "a dry run gave no plan"))?;
+    let plan = rehearse(cx, &catalog, info, &arguments).await?;
     let change =
         Change::new(plan.risk, format!("{}, as a task", plan.action), Vec::new()).with_remarks(plan.commands.clone());
     drop(cx.authorize(change.decided(Some(plan.decision).filter(|decision| *decision != Decision::Refuse)))?);
+    start(cx, catalog, info, arguments, plan).await
+}
 
+fn session_of(cx: &Context) -> Session {
+    cx.settings.session.clone().unwrap_or_else(|| Session::of(&cx.device))
+}
+
+pub(crate) async fn rehearse(cx: &Context, catalog: &Catalog, info: Info, arguments: &Value) -> Result<Plan> {
+    let (timeout, standing) = (cx.explicit_timeout(), cx.settings.standing.clone());
+    let settings = Settings { dry_run: true, timeout, standing, ..Settings::default() };
+    let rehearsal = catalog.call_with(&session_of(cx), info.name, arguments.clone(), settings).await;
+    field(&rehearsal.result().map_err(Error::clone)?.data, "")
+        .ok_or_else(|| Error::new(Code::CommandFailed, "a dry run gave no plan"))
+}
+
+/// The gate must have allowed `plan`.
+pub(crate) async fn start(cx: &Context, catalog: Catalog, info: Info, arguments: Value, plan: Plan) -> Result<Task> {
+    let (session, timeout) = (session_of(cx), cx.explicit_timeout());
     let (folder, device) = (Board::of(cx.device.options())?, cx.device.identity().device);
     let _desk = folder.desk().await?;
     let records = folder.all();

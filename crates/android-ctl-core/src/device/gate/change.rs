@@ -34,7 +34,9 @@ impl Change {
         Self { package: package.map(str::to_owned), ..self }
     }
 
-    pub(crate) fn with_remarks(mut self, remarks: impl IntoIterator<Item = String>) -> Self {
+    /// Adds lines that an approval shows after the commands, and is bound to.
+    #[must_use]
+    pub fn with_remarks(mut self, remarks: impl IntoIterator<Item = String>) -> Self {
         self.remarks.extend(remarks);
         self
     }

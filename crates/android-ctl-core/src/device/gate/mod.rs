@@ -5,6 +5,7 @@
 
 mod change;
 mod context;
+mod debuggee;
 mod helper;
 mod judge;
 mod permit;
@@ -21,12 +22,14 @@ pub(crate) use self::{
     context::{Settings, Stop},
     permit::RANDOM,
     stream::Stream,
-    transfer::{Tally, hex},
+    transfer::Tally,
 };
 pub use self::{
     change::{Change, Plan},
     context::Context,
+    debuggee::{DebuggableApp, Debuggee},
     permit::Permit,
+    transfer::hex,
 };
 pub(super) use self::{switch::Selector, tidy::Tidying};
 use crate::{

@@ -33,6 +33,12 @@ impl Context {
         self.spawn(command).await
     }
 
+    /// Runs a command that changes nothing, on a channel of its own.
+    pub(crate) async fn query_apart(&self, command: Command) -> Result<Output> {
+        let running = async { self.watch(command.clone()).await?.process.finish().await };
+        within(self.command_limit(), slice::from_ref(&command), running).await
+    }
+
     /// For a conversation that changes nothing. The caller keeps the time.
     pub(crate) async fn open_socket(&self, address: &str) -> Result<Process> {
         log::debug!("connect to {address}");

@@ -23,7 +23,8 @@ use crate::{
 const TICK: Duration = Duration::from_millis(100);
 const CHUNK: usize = 64 * 1024;
 
-pub(crate) fn hex(bytes: &[u8]) -> String {
+#[doc(hidden)]
+pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -1,0 +1,40 @@
+//! What an agent gets only when it is switched on.
+
+use android_ctl_core::Policy;
+use clap::{Arg, ArgAction, ArgMatches};
+
+const SHELL: &str = "allow-shell";
+const INSPECT: &str = "allow-inspect";
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras {
+    shell: bool,
+    inspect: bool,
+}
+
+impl Extras {
+    pub(crate) fn flags() -> [Arg; 2] {
+        [(SHELL, "Offer the shell tool"), (INSPECT, "Offer the tools that read an app's code and hook its methods")]
+            .map(|(name, help)| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue))
+    }
+
+    pub(crate) fn given(given: &ArgMatches) -> Self {
+        // Whoever asks for the category to be listed wants it offered.
+        let tools = given.try_get_one::<String>("tools").ok().flatten();
+        let is_listed = tools
+            .is_some_and(|list| list.split(',').any(|name| ["inspect", "all"].contains(&&*name.trim().to_lowercase())));
+        Self { shell: given.get_flag(SHELL), inspect: given.get_flag(INSPECT) || is_listed }
+    }
+
+    pub(crate) fn words(self) -> impl Iterator<Item = String> {
+        [(self.shell, SHELL), (self.inspect, INSPECT)]
+            .into_iter()
+            .filter(|(is_on, _)| *is_on)
+            .map(|(_, name)| format!("--{name}"))
+    }
+
+    pub(crate) fn add_to(self, policy: Policy) -> Policy {
+        let policy = if self.shell { policy.allow_shell() } else { policy };
+        if self.inspect { policy.allow_inspect() } else { policy }
+    }
+}

@@ -1,0 +1,180 @@
+//! The facts of a build, from its manifests and signatures.
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+use android_ctl_core::{
+    Context, Error, Outcome, Result,
+    catalog::{Info, Operation, Report},
+    internal::{Archive, lines},
+    record,
+};
+
+use super::{
+    Component, DeepLink, Signer,
+    components::Application,
+    manifest::{self, Element},
+    resources::Resources,
+    signers,
+};
+use crate::{
+    define::{operation, reading},
+    source::{self, dex_names, qualified},
+};
+
+const LARGEST_RESOURCES: u64 = 128 << 20;
+const MOST_ROWS_SHOWN: usize = 40;
+const MOST_DECLARED: usize = 100_000;
+
+operation! {
+    /// Show an APK's version, permissions, components, deep links and signers.
+    ///
+    /// The signers' certificates are read, and their signatures are not checked.
+    ApkInfo {}
+    optional {
+        /// An .apk, .apks, .xapk or .apkm on this computer.
+        path: PathBuf,
+        /// An installed app, in place of `path`.
+        package: String,
+        /// Show every component and link in the text too, and not only the first 40.
+        all: bool,
+    }
+}
+
+record! {
+    /// What a build says about itself.
+    #[derive(Default)]
+    ApkFacts {
+        /// Its package.
+        package: String,
+        /// The name that a person sees, in the default language.
+        label: Option<String>,
+        /// Its version, as people see it.
+        version_name: Option<String>,
+        /// Its version's number.
+        version_code: Option<u64>,
+        /// The oldest API level that it runs on.
+        min_sdk: Option<u32>,
+        /// The API level that it was built for.
+        target_sdk: Option<u32>,
+        /// Whether a debugger can be attached.
+        debuggable: bool,
+        /// Whether only a test install takes it.
+        test_only: bool,
+        /// Its `Application` class.
+        application: Option<String>,
+        /// The names of its splits.
+        splits: Vec<String>,
+        /// Its dex files.
+        dex: Vec<String>,
+        /// The processors that it has native code for.
+        abis: Vec<String>,
+        /// What it asks for.
+        permissions: Vec<String>,
+        /// The permissions that it defines.
+        declared_permissions: Vec<String>,
+        /// The hardware and software that it says it needs.
+        required_features: Vec<String>,
+        /// The runners of its tests.
+        instrumentations: Vec<String>,
+        /// Its activities, services, receivers and providers.
+        components: Vec<Component>,
+        /// The URLs that it opens.
+        deep_links: Vec<DeepLink>,
+        /// Those of the base APK.
+        signers: Vec<Signer>,
+        /// Whether its text leaves nothing out.
+        #[serde(skip)]
+        #[doc(hidden)]
+        shows_all: bool,
+    }
+}
+
+impl Report for ApkFacts {
+    fn text(&self) -> String {
+        let (mut shown, most) = (self.clone(), if self.shows_all { usize::MAX } else { MOST_ROWS_SHOWN });
+        shown.components.sort_by_key(|component| (!component.launcher, !component.exported));
+        shown.components.truncate(most);
+        shown.deep_links.truncate(most);
+        let mut fields = serde_json::to_value(&shown).unwrap_or_default();
+        fields
+            .as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|name, value| name == "signers" || *value != serde_json::json!([])));
+        match self.components.len().saturating_sub(most) + self.deep_links.len().saturating_sub(most) {
+            0 => lines(&fields),
+            more => format!("{}\n{more} more components and links: set `all`", lines(&fields)),
+        }
+    }
+}
+
+impl Operation for ApkInfo {
+    type Output = ApkFacts;
+    const INFO: Info = reading("apk_info").positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<ApkFacts>> {
+        let mut facts = ApkFacts { shows_all: self.all == Some(true), ..ApkFacts::default() };
+        let reading = source::read(cx, (self.path, self.package), move |build| {
+            build.apks()?.into_iter().try_for_each(|(split, apk)| facts.add(split, apk))?;
+            for list in [&mut facts.abis, &mut facts.permissions, &mut facts.required_features] {
+                let mut seen = BTreeSet::new();
+                list.retain(|name| seen.insert(name.clone()));
+            }
+            Ok(facts)
+        });
+        reading.await.map(Outcome::observed)
+    }
+}
+
+impl ApkFacts {
+    fn add(&mut self, split: Option<String>, mut apk: Archive) -> Result<()> {
+        let table =
+            if apk.has("resources.arsc") { apk.read_up_to("resources.arsc", LARGEST_RESOURCES)? } else { Vec::new() };
+        let is_first = self.package.is_empty();
+        let root = manifest::read(&apk.read("AndroidManifest.xml")?, &Resources::new(&table));
+        root.and_then(|root| self.add_manifest(&root, is_first)).ok_or_else(|| too_much(&apk))?;
+        self.dex.extend(dex_names(&apk).iter().map(|name| qualified(split.as_deref(), name)));
+        let abi = |name: String| {
+            Some(name.strip_prefix("lib/")?.split_once('/').filter(|(_, file)| file.ends_with(".so"))?.0.to_owned())
+        };
+        self.abis.extend(apk.names().filter_map(abi).collect::<BTreeSet<_>>());
+        self.splits.extend(split);
+        if is_first {
+            self.signers = signers::of(apk)?;
+        }
+        Ok(())
+    }
+
+    fn add_manifest(&mut self, root: &Element, is_first: bool) -> Option<()> {
+        if is_first {
+            let sdk = |name| root.all("uses-sdk").last()?.number(name);
+            let major = u64::from(root.number("versionCodeMajor").unwrap_or(0));
+            (self.package, self.version_name) = (root.text("package")?, root.text("versionName"));
+            self.version_code = root.number("versionCode").map(|minor| major << 32 | u64::from(minor));
+            (self.min_sdk, self.target_sdk) = (sdk("minSdkVersion"), sdk("targetSdkVersion"));
+        }
+        let asked = root.children().filter(|child| child.name.starts_with("uses-permission"));
+        self.permissions.extend(asked.filter_map(|child| child.text("name")));
+        self.declared_permissions.extend(root.names("permission"));
+        let features = root.all("uses-feature").filter(|feature| feature.flag("required") != Some(false));
+        self.required_features.extend(features.filter_map(|feature| feature.text("name")));
+        self.instrumentations.extend(root.names("instrumentation"));
+        if let Some(element) = root.all("application").next() {
+            let target_sdk = self.target_sdk.or(self.min_sdk).unwrap_or(1);
+            let application = Application { package: &self.package, target_sdk, element };
+            if is_first {
+                (self.label, self.application) = (element.text("label"), application.class_of(element));
+                [self.debuggable, self.test_only] =
+                    ["debuggable", "testOnly"].map(|name| element.flag(name) == Some(true));
+            }
+            self.components.extend(application.components());
+            application.add_deep_links(&mut self.deep_links)?;
+        }
+        let lists = [&self.permissions, &self.declared_permissions, &self.required_features, &self.instrumentations];
+        (self.components.len() + lists.iter().map(|list| list.len()).sum::<usize>() <= MOST_DECLARED).then_some(())
+    }
+}
+
+fn too_much(apk: &Archive) -> Error {
+    apk.origin
+        .refusal("has a manifest that is damaged, or over the limit of 50,000 tags, 16 MiB of text or 10,000 links")
+}

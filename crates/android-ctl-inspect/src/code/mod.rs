@@ -1,0 +1,18 @@
+//! Listing and searching a build's code.
+
+mod classes;
+mod search;
+mod uses;
+
+use android_ctl_core::{Result, internal::regex};
+use regex::Regex;
+
+pub use self::{
+    classes::{DexClass, DexClasses},
+    search::{CodeKind, CodeMatch, DexSearch},
+};
+
+/// What contains `text`, in any letter case.
+pub(crate) fn containing(text: Option<&str>) -> Result<Regex> {
+    regex(&::regex::escape(text.unwrap_or_default()), true)
+}

@@ -1,0 +1,131 @@
+//! Defining an operation of this crate, and the parameters that several share.
+
+use std::borrow::Cow;
+
+use android_ctl_core::{
+    Error, Result, Risk,
+    catalog::{Category, Info, IntoArgument},
+    internal::excerpt,
+};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Defines an operation's parameters, with `new` for the required ones and a setter for each other.
+macro_rules! operation {
+    (
+        $(#[doc = $doc:literal])+
+        $name:ident { $($(#[doc = $required_doc:literal])+ $required:ident: $required_type:ty,)* }
+        optional { $($(#[doc = $optional_doc:literal])+ $optional:ident: $optional_type:ty,)* }
+    ) => {
+        $(#[doc = $doc])+
+        #[derive(Debug, Clone, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        pub struct $name {
+            $($(#[doc = $required_doc])+ $required: $required_type,)*
+            $($(#[doc = $optional_doc])+ $optional: Option<$optional_type>,)*
+        }
+
+        #[allow(clippy::new_without_default)]
+        impl $name {
+            /// With the parameters that it needs.
+            pub fn new($($required: impl android_ctl_core::catalog::IntoArgument<$required_type>),*) -> Self {
+                Self { $($required: $required.into_argument(),)* $($optional: None,)* }
+            }
+
+            $(
+                $(#[doc = $optional_doc])+
+                #[must_use]
+                pub fn $optional(mut self, $optional: impl android_ctl_core::catalog::IntoArgument<$optional_type>) -> Self {
+                    self.$optional = Some($optional.into_argument());
+                    self
+                }
+            )*
+        }
+    };
+}
+pub(crate) use operation;
+
+pub(crate) const fn info(name: &'static str, risk: Risk) -> Info {
+    Info::new(name, Category::Inspect, risk).keeps_to_apps()
+}
+
+/// For an operation on a file, or on the APKs of an installed app.
+pub(crate) const fn reading(name: &'static str) -> Info {
+    info(name, Risk::Read).with_or_without_a_device()
+}
+
+/// For an operation whose first parameter is the app that it attaches to.
+pub(crate) const fn attaching(name: &'static str) -> Info {
+    info(name, Risk::Destructive).for_app()
+}
+
+pub(crate) fn depth(given: Option<u32>, default: u32) -> Result<u32> {
+    Some(given.unwrap_or(default))
+        .filter(|depth| *depth <= 10)
+        .ok_or_else(|| Error::invalid("`depth` can be at most 10"))
+}
+
+/// Of a script or a plugin.
+pub(crate) fn check_name(name: &str) -> Result<&str> {
+    let is_plain = |name: &&str| {
+        (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    Some(name.trim()).filter(is_plain).ok_or_else(|| {
+        Error::invalid(format!("{} cannot be a name", excerpt(name)))
+            .with_hint("`name` takes up to 64 letters, digits, `-`, `_` and `.`")
+    })
+}
+
+/// A parameter that holds JSON. Give it as text, or as a [`Value`].
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Json(String);
+
+impl Json {
+    pub(crate) fn parse(&self, name: &str) -> Result<Value> {
+        serde_json::from_str(&self.0).map_err(|cause| Error::invalid(format!("`{name}` is not JSON: {cause}")))
+    }
+
+    /// A bare word is a string, as one would type it. What starts like anything else has to be JSON.
+    pub(crate) fn parse_or_quote(&self, name: &str) -> Result<Value> {
+        let is_a_word = !self.0.trim_start().starts_with(['[', '{', '"']);
+        self.parse(name).or_else(|error| if is_a_word { Ok(self.0.clone().into()) } else { Err(error) })
+    }
+
+    pub(crate) fn list(given: Option<&Self>, name: &str) -> Result<Vec<Value>> {
+        match given.map(|given| given.parse(name)).transpose()? {
+            None => Ok(Vec::new()),
+            Some(Value::Array(items)) => Ok(items),
+            Some(_) => Err(Error::invalid(format!("`{name}` must be a JSON array")).with_hint(r#"such as ["tea", 2]"#)),
+        }
+    }
+
+    pub(crate) fn object(given: Option<&Self>, name: &str) -> Result<serde_json::Map<String, Value>> {
+        match given.map(|given| given.parse(name)).transpose()? {
+            None => Ok(Default::default()),
+            Some(Value::Object(fields)) => Ok(fields),
+            Some(_) => Err(Error::invalid(format!("`{name}` must be a JSON object"))),
+        }
+    }
+}
+
+impl IntoArgument<Json> for &str {
+    fn into_argument(self) -> Json {
+        Json(self.to_owned())
+    }
+}
+
+impl IntoArgument<Json> for Value {
+    fn into_argument(self) -> Json {
+        Json(self.to_string())
+    }
+}
+
+impl JsonSchema for Json {
+    fn schema_name() -> Cow<'static, str> {
+        "Json".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string", "contentMediaType": "application/json"})
+    }
+}

@@ -1,0 +1,136 @@
+//! Starting an app's keeper, and waiting for it to catch up.
+
+use std::{sync::Arc, time::Duration};
+
+use android_ctl_core::{
+    Code, Context, Error, Outcome, Result, Verification,
+    catalog::{Catalog, Info, Operation},
+    internal::{
+        DebuggableApp, Debuggee, detach, detaches_tasks, explicit_timeout, finish_is_wanted, keep_until_closed, word,
+    },
+};
+use serde_json::json;
+use tokio::time::Instant;
+
+use super::{
+    Hook, HookState, keeper,
+    saved::{Hooks, Recipe},
+    status::Status,
+};
+use crate::{
+    Page,
+    background::Task,
+    define::{attaching, operation},
+    place::{self, Place, TICK},
+};
+
+const DEFAULT_LIMIT: Duration = Duration::from_secs(30);
+
+/// Leave to switch a hook on, and to start a keeper.
+pub(super) struct Leave {
+    pub(super) place: Place,
+    app: Arc<Debuggee>,
+}
+
+impl Leave {
+    /// A new keeper sets the app's other hooks too, so a person is shown those as well.
+    pub(super) async fn ask(cx: &Context, package: &str, action: &str, recipe: Option<&Recipe>) -> Result<Self> {
+        let (device, app) = (place::of_device(cx)?, DebuggableApp::find(cx, package).await?);
+        let (place, hooks) = (Place::new(&device, app.package()), Hooks::load(&device)?);
+        let others = hooks
+            .on(&place.package)
+            .filter(|hook| Some(&hook.recipe) != recipe && (recipe.is_none() || !place.has_a_keeper()));
+        let others =
+            others.flat_map(|hook| [format!("# saved as {}:", hook.id)].into_iter().chain(hook.recipe.lines()));
+        let first = format!("# attach a debugger to each process of {}, also after a restart", word(app.package()));
+        let shown = [first].into_iter().chain(recipe.into_iter().flat_map(Recipe::lines)).chain(others).collect();
+        Ok(Self { app: Arc::new(app.authorize(cx, action, shown)?), place })
+    }
+
+    async fn start_keeper(&self, cx: &Context) -> Result<()> {
+        if self.place.has_a_keeper() {
+            Ok(())
+        } else if detaches_tasks(cx) {
+            let mut catalog = Catalog::default();
+            catalog.add::<HookKeep>();
+            detach(cx, catalog, HookKeep::INFO, json!({"package": self.place.package})).await
+        } else {
+            let keeper = Task::start(keeper::keep(self.place.clone(), self.app.clone()))?;
+            keep_until_closed(cx, async { keeper.result().await? });
+            Ok(())
+        }
+    }
+
+    /// For a hook that has been switched on in `revision`. It is an error if no process took it, and one refused it.
+    pub(super) async fn arm(&self, cx: &Context, id: &str, revision: u64) -> Result<Outcome<Hook>> {
+        self.start_keeper(cx).await?;
+        let status = caught_up(cx, &self.place, revision, true).await?;
+        let saved = Hooks::load(&self.place.device)?.select(cx, Some(id), None)?;
+        let hook = saved
+            .first()
+            .map(|saved| status.hook(true, saved))
+            .ok_or_else(|| Error::new(Code::NotFound, "the hook is gone"))?;
+        match (hook.state, status.failures(id).next()) {
+            (HookState::Armed, _) => Ok(Outcome::new(Verification::StateReadBack, hook)),
+            (HookState::Off, _) => {
+                Err(Error::new(Code::NotApplied, hook.problem.unwrap_or("it was switched off meanwhile".into())))
+            }
+            (_, Some(failure)) => Err(failure.clone().into()),
+            _ => Ok(Outcome::new(Verification::Waiting, hook).with_hint(match status.processes.is_empty() {
+                true => "the app is not running; it is armed when the app starts",
+                false => {
+                    "the app has not loaded that class; it is armed when it does. dex_search gives a class's full name"
+                }
+            })),
+        }
+    }
+}
+
+/// Waits until every process matches `revision`. With no keeper, none has a hook.
+pub(super) async fn caught_up(cx: &Context, place: &Place, revision: u64, needs_a_keeper: bool) -> Result<Status> {
+    let (started, limit) = (Instant::now(), explicit_timeout(cx).unwrap_or(DEFAULT_LIMIT));
+    loop {
+        match Status::current(place)? {
+            (is_kept, status) if status.has_reached(revision) || !is_kept && !needs_a_keeper => return Ok(status),
+            (is_kept, _) if started.elapsed() > limit => {
+                let who =
+                    if is_kept { "the app's processes did not answer" } else { "no process began to keep the hooks" };
+                return Err(Error::new(Code::Timeout, format!("{who} within {limit:?}"))
+                    .with_hint("hook_list and list_tasks say more"));
+            }
+            _ => tokio::time::sleep(TICK / 2).await,
+        }
+    }
+}
+
+operation! {
+    /// Keep an app's saved hooks armed, until this is stopped or none is on.
+    ///
+    /// Setting a hook or switching one on does this in the background, so it is seldom called.
+    HookKeep {
+        /// The app.
+        package: String,
+    }
+    optional {}
+}
+
+impl Operation for HookKeep {
+    type Output = Page<Hook>;
+    const INFO: Info = attaching("hook_keep").positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
+        if Hooks::load(&place::of_device(cx)?)?
+            .select(cx, None, Some(&self.package))?
+            .iter()
+            .all(|hook| hook.on_since.is_none())
+        {
+            return Err(Error::new(Code::NotFound, format!("{} has no hook that is on", word(&self.package))));
+        }
+        let Leave { place, app } = Leave::ask(cx, &self.package, "keep the saved hooks", None).await?;
+        tokio::select! {
+            ended = Task::start(keeper::keep(place.clone(), app))?.result() => ended??,
+            () = finish_is_wanted(cx) => drop(caught_up(cx, &place, u64::MAX, false).await),
+        }
+        super::manage::list(cx, None, Some(&self.package)).map(Outcome::observed)
+    }
+}

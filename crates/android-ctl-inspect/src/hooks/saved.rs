@@ -1,0 +1,109 @@
+//! The hooks of one device, as they are stored.
+
+use std::path::Path;
+
+use android_ctl_core::{
+    Code, Context, Error, Result,
+    internal::{excerpt, printable},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{lua::Program, stored};
+
+const FILE: &str = "hooks.json";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Hooks {
+    /// Goes up with each change, so that a caller can tell when the keeper has caught up.
+    pub(super) revision: u64,
+    pub(super) last_number: u64,
+    pub(super) all: Vec<Saved>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Saved {
+    pub(super) id: String,
+    pub(super) package: String,
+    pub(super) recipe: Recipe,
+    pub(super) by_agent: bool,
+    /// The revision at which it was switched on, while it is.
+    pub(super) on_since: Option<u64>,
+    /// Unless someone asked for that.
+    pub(super) why_off: Option<String>,
+}
+
+/// What a hook does.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Recipe {
+    pub(super) method: String,
+    pub(super) depth: u32,
+    pub(super) wants_results: bool,
+    /// By position, from 0.
+    pub(super) arguments: Vec<(usize, Value)>,
+    pub(super) fields: Map<String, Value>,
+    /// In a list, since it may be null.
+    pub(super) returns: Option<[Value; 1]>,
+    pub(super) program: Option<Program>,
+}
+
+impl Recipe {
+    pub(super) fn changes(&self) -> Vec<String> {
+        let arguments = self.arguments.iter().map(|(index, value)| format!("set argument {} to {value}", index + 1));
+        let fields = self.fields.iter().map(|(name, value)| format!("set the field {} to {value}", printable(name)));
+        arguments
+            .chain(fields)
+            .chain(self.returns.iter().map(|[value]| format!("skip the body, and return {value}")))
+            .collect()
+    }
+
+    /// All of it, for an approval.
+    pub(super) fn lines(&self) -> Vec<String> {
+        let changes = self.changes().into_iter().map(|change| format!("  {change}"));
+        [format!("hook {}", printable(&self.method))]
+            .into_iter()
+            .chain(changes)
+            .chain(self.program.iter().flat_map(Program::lines))
+            .collect()
+    }
+}
+
+impl Hooks {
+    pub(super) fn load(device: &Path) -> Result<Self> {
+        Ok(stored::load(device, FILE)?.unwrap_or_default())
+    }
+
+    /// Gives the new revision.
+    pub(super) async fn edit<T>(device: &Path, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<(u64, T)> {
+        let revise = |hooks: &mut Self| {
+            hooks.revision += 1;
+            change(hooks).map(|result| (hooks.revision, result))
+        };
+        stored::edit(device, FILE, revise).await
+    }
+
+    pub(super) fn on<'a>(&'a self, package: &'a str) -> impl Iterator<Item = &'a Saved> {
+        self.all.iter().filter(move |hook| hook.package == package && hook.on_since.is_some())
+    }
+
+    pub(super) fn switch(&mut self, id: &str, on: bool, why_off: Option<String>) {
+        if let Some(hook) = self.all.iter_mut().find(|hook| hook.id == id) {
+            (hook.on_since, hook.why_off) = (on.then_some(self.revision), why_off);
+        }
+    }
+
+    /// Those of the caller's apps that match.
+    pub(super) fn select(mut self, cx: &Context, id: Option<&str>, package: Option<&str>) -> Result<Vec<Saved>> {
+        package.iter().try_for_each(|package| cx.policy().check_app(package))?;
+        self.all
+            .retain(|hook| cx.policy().reaches(&hook.package) && package.is_none_or(|package| package == hook.package));
+        self.all.retain(|hook| id.is_none_or(|id| id.trim().eq_ignore_ascii_case(&hook.id)));
+        match id {
+            Some(id) if self.all.is_empty() => {
+                Err(Error::new(Code::NotFound, format!("there is no hook {}", excerpt(id)))
+                    .with_hint("hook_list gives their ids"))
+            }
+            _ => Ok(self.all),
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Calling methods, and reading and writing fields.
+
+use std::sync::Arc;
+
+use android_ctl_core::{
+    Code, Error, Result, closest,
+    internal::{excerpt, printable},
+    quoted,
+};
+
+use super::{
+    Argument, Caller, Class, Value,
+    fit::listing,
+    names::{self, CONSTRUCTOR, MethodName},
+};
+use crate::{
+    dex::flags,
+    jdwp::{Callee, Holder, Member, Raw},
+};
+
+/// What has fields and methods.
+#[derive(Clone)]
+pub(crate) enum Target {
+    Class(Arc<Class>),
+    Value(Value),
+}
+
+/// Adds the likeliest of `names` as a hint.
+fn suggesting<'a>(error: Error, wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Error {
+    closest(wanted, names)
+        .into_iter()
+        .fold(error, |error, name| error.with_hint(format!("did you mean {}?", printable(name))))
+}
+
+impl MethodName {
+    /// The error for a class that has only `methods`.
+    pub(crate) fn missing_among(&self, methods: &[super::Method]) -> Error {
+        match methods.iter().filter(|method| method.member.name == self.name).collect::<Vec<_>>() {
+            namesakes if namesakes.is_empty() => {
+                suggesting(self.missing(), &self.name, methods.iter().map(|method| &*method.member.name))
+            }
+            namesakes => listing(self.missing(), namesakes),
+        }
+    }
+}
+
+fn not_static(class: &Class, member: &str) -> Error {
+    Error::invalid(format!("{} of {} is not static", excerpt(member), printable(&class.name)))
+        .with_hint("start from an object: a static field such as INSTANCE or Companion, or context")
+}
+
+impl Caller {
+    pub(crate) fn class(&self, name: &str) -> Result<Arc<Class>> {
+        self.find_class(name, true)?.ok_or_else(|| {
+            Error::new(Code::NotFound, format!("the app has no class {}", excerpt(name)))
+                .with_hint("dex_search gives full names")
+        })
+    }
+
+    /// Has the app load it, if it has not.
+    pub(super) fn find_class(&self, name: &str, initialised: bool) -> Result<Option<Arc<Class>>> {
+        match self.process.loaded(name)?.into_iter().find(|(_, is_initialised)| *is_initialised || !initialised) {
+            Some((class, _)) => Ok(Some(class)),
+            // These are needed to load any other.
+            None if ["java.lang.Class", "android.app.ActivityThread"].contains(&name) => Ok(None),
+            None => self.load(name, initialised, self.app_loader()?),
+        }
+    }
+
+    pub(crate) fn load(&self, name: &str, initialised: bool, loader: Value) -> Result<Option<Arc<Class>>> {
+        let name = if name.ends_with("[]") { names::descriptor(name).replace('/', ".") } else { name.to_owned() };
+        let arguments = [name.as_str().into(), Argument::Boolean(initialised), loader.into()];
+        match self.call_on("java.lang.Class", "forName(String, boolean, ClassLoader)", arguments) {
+            Err(error)
+                if error
+                    .details()
+                    .get("exception")
+                    .is_some_and(|class| class == "java.lang.ClassNotFoundException") =>
+            {
+                Ok(None)
+            }
+            loaded => loaded?.object().map_or(Ok(None), |class| class.reflected()),
+        }
+    }
+
+    pub(crate) fn context(&self) -> Result<Value> {
+        match self.call_on("android.app.ActivityThread", "currentApplication()", [])? {
+            Value::Null => Err(Error::new(Code::NotFound, "the app is still starting, and has no context yet")),
+            context => Ok(context),
+        }
+    }
+
+    pub(crate) fn app_loader(&self) -> Result<Value> {
+        self.call(&Target::Value(self.context()?), "getClassLoader()", &[])
+    }
+
+    pub(crate) fn value_of(&self, target: Target) -> Result<Value> {
+        match target {
+            Target::Class(class) => Ok(self.process.value(self.process.vm.class_object(class.id)?)),
+            Target::Value(value) => Ok(value),
+        }
+    }
+
+    /// `member` is for the error.
+    pub(crate) fn class_of(&self, target: &Target, member: &str) -> Result<Arc<Class>> {
+        match target {
+            Target::Class(class) => Ok(class.clone()),
+            Target::Value(Value::Object(object)) => object.class(),
+            Target::Value(other) => {
+                let what = Argument::from(other.clone()).shown();
+                Err(Error::new(Code::NotFound, format!("what should have {} is {what}", excerpt(member))))
+            }
+        }
+    }
+
+    pub(crate) fn call_on<const N: usize>(&self, class: &str, method: &str, arguments: [Argument; N]) -> Result<Value> {
+        self.call(&Target::Class(self.class(class)?), method, &arguments)
+    }
+
+    /// `method` is a name, or `new`, and may have parameters.
+    pub(crate) fn call(&self, target: &Target, method: &str, arguments: &[Argument]) -> Result<Value> {
+        let class = self.class_of(target, method)?;
+        let wanted = MethodName::of(class.name.clone(), method)
+            .ok_or_else(|| Error::invalid(format!("{} lacks a `)`", excerpt(method))))?;
+        let mut overloads = self
+            .process
+            .methods(&class, |member| wanted.means(&member.name, &member.signature) && member.name != "<clinit>")?;
+        if overloads.is_empty() {
+            return Err(wanted.missing_among(&self.process.methods(&class, |_| true)?));
+        }
+        if matches!(target, Target::Class(_)) && wanted.name != CONSTRUCTOR {
+            overloads.retain(|method| method.member.has(flags::STATIC));
+        }
+        let method = if overloads.is_empty() {
+            return Err(not_static(&class, method));
+        } else {
+            self.choose(overloads, arguments)?
+        };
+        let callee = match target {
+            _ if wanted.name == CONSTRUCTOR => Callee::Constructor,
+            Target::Value(object) if !method.member.has(flags::STATIC) => Callee::Object(object.raw().bits),
+            _ if method.class.is_interface() => Callee::StaticOfInterface,
+            _ => Callee::Static,
+        };
+        // Before the arguments, which are given back if this fails.
+        let thread = self.thread()?;
+        let values =
+            arguments.iter().zip(method.parameters()).map(|(argument, parameter)| self.make(argument, parameter));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        match self.process.vm.invoke(
+            thread,
+            callee,
+            method.start(),
+            &values.iter().map(Value::raw).collect::<Vec<_>>(),
+        )? {
+            Ok(result) => self
+                .process
+                .value(result)
+                .pinned()
+                .map_err(|error| error.noting("the method ran, but its result is lost")),
+            Err(exception) => Err(self.thrown(&method.title(), exception)),
+        }
+    }
+
+    fn thrown(&self, title: &str, exception: Raw) -> Error {
+        let exception = self.process.value(exception).object().and_then(|exception| exception.complaint().ok());
+        let (class, message) = exception.unwrap_or(("an exception".to_owned(), None));
+        let said = message.as_deref().map(|message| format!(": {}", quoted(message))).unwrap_or_default();
+        Error::new(Code::Threw, format!("{} threw {}{said}", printable(title), printable(&class)))
+            .with_detail("exception", class)
+    }
+
+    fn place_of(&self, target: &Target, name: &str) -> Result<(Holder, Member)> {
+        let class = self.class_of(target, name)?;
+        match (self.process.field(&class, name)?, target) {
+            (Some((owner, field)), _) if field.has(flags::STATIC) => Ok((Holder::Class(owner.id), field)),
+            (Some((_, field)), Target::Value(object)) => Ok((Holder::Object(object.raw().bits), field)),
+            (Some(_), Target::Class(_)) => Err(not_static(&class, name)),
+            (None, _) => {
+                let error =
+                    Error::new(Code::NotFound, format!("{} has no field {}", printable(&class.name), excerpt(name)));
+                Err(suggesting(error, name, self.process.declared_fields(&class)?.iter().map(|field| &*field.name)))
+            }
+        }
+    }
+
+    /// Of an array, `name` is `length` or an index.
+    pub(crate) fn get(&self, target: &Target, name: &str) -> Result<Value> {
+        let values = match target {
+            Target::Value(Value::Object(array)) if array.is_array() && name == "length" => {
+                vec![Value::Primitive(Raw { tag: b'I', bits: array.length()?.into() })]
+            }
+            Target::Value(Value::Object(array)) if array.is_array() => {
+                array.items(index_in(array.length()?, name)?, 1)?
+            }
+            _ => {
+                let (holder, field) = self.place_of(target, name)?;
+                self.process.values(self.process.vm.get(holder, &[field.id])?)
+            }
+        };
+        values.into_iter().next().unwrap_or(Value::Null).pinned()
+    }
+
+    pub(crate) fn set(&self, target: &Target, name: &str, argument: &Argument) -> Result<()> {
+        match target {
+            Target::Value(Value::Object(array)) if array.is_array() => {
+                let (index, class) = (index_in(array.length()?, name)?, array.class()?);
+                let value = self.convert(argument, class.descriptor.get(1..).unwrap_or_default())?;
+                self.process.vm.set_items(array.id(), index, &[value.raw()])
+            }
+            _ => {
+                let (holder, field) = self.place_of(target, name)?;
+                let value = self.convert(argument, &field.signature)?;
+                self.process.vm.set(holder, field.id, value.raw())
+            }
+        }
+    }
+}
+
+fn index_in(length: u32, name: &str) -> Result<u32> {
+    let missing = || {
+        Error::new(Code::NotFound, format!("an array of {length} has no item {}", excerpt(name)))
+            .with_hint("the first is 0")
+    };
+    name.parse().ok().filter(|index| *index < length).ok_or_else(missing)
+}

@@ -1,0 +1,127 @@
+//! A thread to call methods on. JDWP lends only one that an event has stopped.
+//!
+//! An app's thread is borrowed just long enough to start one of our own, so a slow call holds up nothing.
+
+use std::{
+    sync::{Arc, OnceLock, mpsc},
+    time::Duration,
+};
+
+use android_ctl_core::{Code, Error, Result};
+
+use super::{Argument, Process, Target, names::MethodName};
+use crate::{
+    background::Task,
+    jdwp::{Filter, Id, Kind, Request, Stop},
+};
+
+const LIMIT: Duration = Duration::from_secs(10);
+const MESSAGE: &str = "android.os.Handler.dispatchMessage(Message)";
+const BINDER_CALL: &str = "android.os.Binder.execTransact";
+
+/// Its thread goes on when the last copy is dropped.
+#[derive(Clone)]
+pub(crate) struct Caller {
+    pub(crate) process: Arc<Process>,
+    stop: Arc<OnceLock<Arc<Stop>>>,
+    wants_main_thread: bool,
+}
+
+impl Caller {
+    /// It gets a thread only when it needs one.
+    pub(crate) fn new(process: Arc<Process>, wants_main_thread: bool) -> Self {
+        Self { process, stop: Arc::default(), wants_main_thread }
+    }
+
+    /// Uses the stopped thread, unless that is in a call of ours already.
+    pub(crate) fn at(process: Arc<Process>, stop: &Arc<Stop>) -> Self {
+        let stop = if process.vm.is_invoking(stop.thread) { OnceLock::new() } else { stop.clone().into() };
+        Self { process, stop: Arc::new(stop), wants_main_thread: false }
+    }
+
+    pub(crate) fn uses(&self, thread: Id) -> bool {
+        self.stop.get().is_some_and(|stop| stop.thread == thread)
+    }
+
+    pub(super) fn thread(&self) -> Result<Id> {
+        if let Some(stop) = self.stop.get() {
+            return Ok(stop.thread);
+        }
+        let own = self.at_stop(self.borrow()?).start_thread()?;
+        let stop = if self.wants_main_thread { self.at_stop(own).main_thread()? } else { own };
+        Ok(self.stop.get_or_init(|| stop).thread)
+    }
+
+    fn at_stop(&self, stop: Arc<Stop>) -> Self {
+        Self { process: self.process.clone(), stop: Arc::new(stop.into()), wants_main_thread: false }
+    }
+
+    /// Whichever thread next handles a message or a Binder call.
+    fn borrow(&self) -> Result<Arc<Stop>> {
+        let trap = Trap::set(&self.process, &[MESSAGE, BINDER_CALL], None)?;
+        let process = self.process.clone();
+        // It is answered only when the thread goes on, so nobody waits for it.
+        let _nudge = Task::start(async move { process.app.nudge(process.pid).await })?;
+        trap.wait("no thread of the app came to run our code")
+            .map_err(|error| error.with_hint("bring the app to the front"))
+    }
+
+    fn start_thread(self) -> Result<Arc<Stop>> {
+        let thread = self.call_on("java.lang.Thread", "new(String)", ["android-ctl".into()])?;
+        let trap = Trap::set(&self.process, &["java.lang.Thread.run()"], Some(thread.raw().bits))?;
+        self.call(&Target::Value(thread), "start()", &[])?;
+        drop(self);
+        trap.wait("our thread in the app did not start")
+    }
+
+    fn main_thread(self) -> Result<Arc<Stop>> {
+        let looper = self.call_on("android.os.Looper", "getMainLooper()", [])?;
+        let handler = self.call_on("android.os.Handler", "new(Looper)", [looper.into()])?;
+        let trap = Trap::set(&self.process, &[MESSAGE], Some(handler.raw().bits))?;
+        let handler = Target::Value(handler);
+        self.call(&handler, "sendEmptyMessage(int)", &[Argument::Integer(0)])?;
+        trap.wait("the app's main thread is busy")
+    }
+}
+
+/// Catches the first thread that enters one of some methods.
+struct Trap {
+    _requests: Vec<Request>,
+    caught: mpsc::Receiver<Arc<Stop>>,
+}
+
+impl Trap {
+    fn set(process: &Process, methods: &[&str], this: Option<Id>) -> Result<Self> {
+        let ((sender, caught), mut requests) = (mpsc::channel(), Vec::new());
+        for wanted in methods {
+            let wanted = MethodName::parse(wanted)?;
+            for (class, _) in process.loaded(&wanted.class)? {
+                for method in process
+                    .declared_methods(&class)?
+                    .iter()
+                    .filter(|method| wanted.means(&method.member.name, &method.member.signature))
+                {
+                    let filters: Vec<_> = [Filter::At(method.start())]
+                        .into_iter()
+                        .chain(this.map(Filter::This))
+                        .chain([Filter::Once])
+                        .collect();
+                    let sender = sender.clone();
+                    requests.push(
+                        process.vm.request(Kind::Breakpoint, &filters, move |stop, _| _ = sender.send(stop.clone()))?,
+                    );
+                }
+            }
+        }
+        Ok(Self { _requests: requests, caught })
+    }
+
+    fn wait(self, otherwise: &str) -> Result<Arc<Stop>> {
+        self.caught.recv_timeout(LIMIT).map_err(|cause| match cause {
+            mpsc::RecvTimeoutError::Timeout => Error::new(Code::Timeout, otherwise),
+            mpsc::RecvTimeoutError::Disconnected => {
+                Error::new(Code::Disconnected, format!("{otherwise}: its process has ended"))
+            }
+        })
+    }
+}

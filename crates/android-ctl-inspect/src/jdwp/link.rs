@@ -1,0 +1,160 @@
+//! Packets over a socket. When it closes, for whatever reason, the app's runtime lets every thread go on.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU32, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
+    time::Duration,
+};
+
+use android_ctl_core::{
+    Code, Error, Result,
+    backend::{Process, ProcessEvent, ProcessInput, ProcessOutput},
+    locked,
+};
+use tokio::sync::{
+    mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},
+    watch,
+};
+
+use super::wire::Out;
+use crate::background;
+
+const HANDSHAKE: &[u8] = b"JDWP-Handshake";
+const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
+const HEADER: usize = 11;
+const LARGEST_PACKET: usize = 64 << 20;
+const REPLY: u8 = 0x80;
+const EVENTS: [u8; 2] = [64, 100];
+
+/// Its error code, and its data.
+type Reply = (u16, Vec<u8>);
+
+pub(super) struct Link {
+    outgoing: UnboundedSender<Vec<u8>>,
+    /// `None` once it is closed.
+    waiting: Mutex<Option<HashMap<u32, mpsc::Sender<Reply>>>>,
+    last_id: AtomicU32,
+    is_closed: watch::Sender<bool>,
+}
+
+pub(super) fn lost() -> Error {
+    Error::new(Code::Disconnected, "the app's process ended, or the link to it was lost")
+}
+
+pub(super) fn frozen() -> Error {
+    Error::new(Code::Timeout, "the app does not answer its debugger")
+        .with_hint("Android freezes apps in the background: bring it to the front")
+}
+
+impl Link {
+    /// Also gives the data of each packet of events.
+    pub(super) async fn open(mut socket: Process) -> Result<(Arc<Self>, UnboundedReceiver<Vec<u8>>)> {
+        let received = tokio::time::timeout(HANDSHAKE_LIMIT, shake_hands(&mut socket)).await.map_err(|_| frozen())?;
+        // A second debugger is accepted, and then dropped.
+        let received = received.ok_or_else(|| {
+            Error::new(Code::Busy, "the app already has a debugger")
+                .with_hint("detach it; Android Studio can hold a process for as long as it is open")
+        })?;
+        let ((outgoing, to_send), (events, heard)) = (unbounded_channel(), unbounded_channel());
+        let waiting = Mutex::new(Some(HashMap::new()));
+        let link = Arc::new(Self { outgoing, waiting, last_id: 0.into(), is_closed: watch::Sender::new(false) });
+        let pumped = link.clone();
+        background::runtime()?.spawn(async move {
+            tokio::select! {
+                _ = pumped.receive(socket.output, received, events) => {}
+                _ = send(socket.input, to_send) => {}
+                () = pumped.closed() => {}
+            }
+            pumped.close();
+        });
+        Ok((link, heard))
+    }
+
+    async fn receive(
+        &self,
+        mut output: Box<dyn ProcessOutput>,
+        mut received: Vec<u8>,
+        events: UnboundedSender<Vec<u8>>,
+    ) -> Option<()> {
+        loop {
+            let mut rest = &received[..];
+            while let Some(&[a, b, c, d, e, f, g, h, flags, high, low]) = rest.first_chunk::<HEADER>() {
+                let length = Some(u32::from_be_bytes([a, b, c, d]) as usize)
+                    .filter(|length| (HEADER..=LARGEST_PACKET).contains(length))?;
+                let Some((packet, after)) = rest.split_at_checked(length) else { break };
+                let data = packet.get(HEADER..)?.to_vec();
+                if flags & REPLY != 0 {
+                    let waiter = locked(&self.waiting).as_mut()?.remove(&u32::from_be_bytes([e, f, g, h]));
+                    waiter.map(|waiter| waiter.send((u16::from_be_bytes([high, low]), data)));
+                } else if [high, low] == EVENTS {
+                    events.send(data).ok()?;
+                }
+                rest = after;
+            }
+            received.drain(..received.len() - rest.len());
+            let ProcessEvent::Stdout(bytes) = output.next().await.ok()? else { return None };
+            received.extend(bytes);
+        }
+    }
+
+    fn write(&self, id: u32, out: Out) {
+        let length = (HEADER + out.bytes.len()) as u32;
+        _ = self.outgoing.send([&length.to_be_bytes()[..], &id.to_be_bytes(), &[0], &out.command, &out.bytes].concat());
+    }
+
+    fn next_id(&self) -> u32 {
+        self.last_id.fetch_add(1, Ordering::Relaxed).wrapping_add(1)
+    }
+
+    /// Does not wait for the reply. Commands are carried out in order.
+    pub(super) fn tell(&self, out: Out) {
+        self.write(self.next_id(), out);
+    }
+
+    /// After `limit` it hangs up, since a thread may be waiting for what comes next.
+    pub(super) fn ask(&self, out: Out, limit: Duration) -> Result<Reply> {
+        let (id, (sender, reply)) = (self.next_id(), mpsc::channel());
+        locked(&self.waiting).as_mut().ok_or_else(lost)?.insert(id, sender);
+        self.write(id, out);
+        reply.recv_timeout(limit).map_err(|cause| {
+            self.close();
+            if cause == RecvTimeoutError::Timeout { frozen() } else { lost() }
+        })
+    }
+
+    pub(super) fn close(&self) {
+        locked(&self.waiting).take();
+        self.is_closed.send_replace(true);
+    }
+
+    pub(super) fn check_open(&self) -> Result<()> {
+        if *self.is_closed.borrow() { Err(lost()) } else { Ok(()) }
+    }
+
+    pub(super) async fn closed(&self) {
+        _ = self.is_closed.subscribe().wait_for(|is_closed| *is_closed).await;
+    }
+}
+
+/// Gives what came after the handshake.
+async fn shake_hands(socket: &mut Process) -> Option<Vec<u8>> {
+    socket.input.write(HANDSHAKE).await.ok()?;
+    let mut received = Vec::new();
+    while received.len() < HANDSHAKE.len() {
+        let ProcessEvent::Stdout(bytes) = socket.output.next().await.ok()? else { return None };
+        received.extend(bytes);
+    }
+    received.strip_prefix(HANDSHAKE).map(Vec::from)
+}
+
+async fn send(mut input: Box<dyn ProcessInput>, mut packets: UnboundedReceiver<Vec<u8>>) -> Result<()> {
+    let mut batch = Vec::new();
+    while packets.recv_many(&mut batch, 256).await > 0 {
+        input.write(&std::mem::take(&mut batch).concat()).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! A client of the Java Debug Wire Protocol. Its calls block, so they are for threads that may.
+
+mod commands;
+mod events;
+mod link;
+mod wire;
+
+use std::{
+    collections::HashMap,
+    ops::Deref,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use android_ctl_core::{Code, Error, Result, backend::Process, locked};
+
+pub(crate) use self::{
+    commands::{Callee, Holder, Member},
+    events::{Event, Filter, Kind, Request, Stop},
+    wire::{Id, Location, Raw, is_primitive},
+};
+use self::{
+    events::Handler,
+    link::Link,
+    wire::{In, Out, Sizes, garbled},
+};
+use crate::background::{self, Task};
+
+const REPLY_LIMIT: Duration = Duration::from_secs(15);
+const PARTING_LIMIT: Duration = Duration::from_secs(1);
+const CAN_FORCE_EARLY_RETURN: usize = 20;
+
+/// The runtime of one process.
+pub(crate) struct Vm {
+    link: Arc<Link>,
+    sizes: Sizes,
+    /// Whether slots are dex registers, in which the arguments come last. So it is from Android 9.
+    pub(crate) has_arguments_last: bool,
+    pub(crate) can_return_early: bool,
+    handlers: Mutex<HashMap<u32, Handler>>,
+    /// The threads that are carrying out a call of ours. Each can have one.
+    invoking: Mutex<Vec<Id>>,
+}
+
+/// Hangs up when it is dropped, whoever still has the [`Vm`].
+pub(crate) struct Attachment {
+    vm: Arc<Vm>,
+    _link: HangUp,
+}
+
+struct HangUp(Arc<Link>);
+
+impl Drop for HangUp {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl Deref for Attachment {
+    type Target = Arc<Vm>;
+
+    fn deref(&self) -> &Arc<Vm> {
+        &self.vm
+    }
+}
+
+impl Attachment {
+    pub(crate) async fn open(socket: Process) -> Result<Self> {
+        let (link, mut heard) = Link::open(socket).await?;
+        let hang_up = HangUp(link.clone());
+        let vm = Arc::new(Task::blocking(move || Vm::introduce(link))?.result().await??);
+        let (runtime, served) = (background::runtime()?, vm.clone());
+        runtime.spawn(async move {
+            while let Some(events) = heard.recv().await {
+                let vm = served.clone();
+                // A handler may call a method that reaches another.
+                runtime.spawn_blocking(move || vm.dispatch(events).inspect_err(|_| vm.link.close()));
+            }
+            // They hold the runtime, which holds them.
+            runtime.spawn_blocking(move || {
+                let handlers = std::mem::take(&mut *locked(&served.handlers));
+                drop(handlers);
+            });
+        });
+        Ok(Self { vm, _link: hang_up })
+    }
+
+    /// Says so first, which has the app ready for the next debugger sooner.
+    pub(crate) async fn part(self) {
+        let vm = self.vm.clone();
+        if let Ok(parting) = Task::blocking(move || vm.link.ask(vm.command(1, 6), PARTING_LIMIT)) {
+            _ = parting.result().await;
+        }
+    }
+}
+
+impl Vm {
+    fn introduce(link: Arc<Link>) -> Result<Self> {
+        let (sizes, handlers, invoking) = Default::default();
+        let mut vm = Self { link, sizes, has_arguments_last: false, can_return_early: false, handlers, invoking };
+        let mut reply = vm.ask(vm.command(1, 7))?;
+        let mut size = || Some(reply.int()? as usize).filter(|size| (1..=8).contains(size)).ok_or_else(garbled);
+        vm.sizes = Sizes { field: size()?, method: size()?, object: size()?, class: size()?, frame: size()? };
+
+        let mut version = vm.ask(vm.command(1, 1))?;
+        let (description, _, _, name) = (version.text()?, version.number(8)?, version.text()?, version.text()?);
+        // Android 8 has an agent of its own, which calls itself so and numbers slots as a JVM does.
+        vm.has_arguments_last = name == "Dalvik" && !description.starts_with("Android Runtime");
+
+        let mut capabilities = vm.ask(vm.command(1, 17))?;
+        capabilities.number(CAN_FORCE_EARLY_RETURN)?;
+        vm.can_return_early = capabilities.byte()? != 0;
+        Ok(vm)
+    }
+
+    fn command(&self, set: u8, number: u8) -> Out {
+        Out { command: [set, number], bytes: Vec::new(), sizes: self.sizes }
+    }
+
+    fn ask(&self, out: Out) -> Result<In> {
+        self.ask_within(out, REPLY_LIMIT)
+    }
+
+    fn ask_within(&self, out: Out, limit: Duration) -> Result<In> {
+        match self.link.ask(out, limit)? {
+            (0, data) => Ok(In::new(data, self.sizes)),
+            (fault, _) => Err(refusal(fault)),
+        }
+    }
+
+    /// Returns when all that was sent before has been carried out.
+    pub(crate) fn catch_up(&self) -> Result<()> {
+        self.ask(self.command(1, 7)).map(drop)
+    }
+
+    pub(crate) fn check_open(&self) -> Result<()> {
+        self.link.check_open()
+    }
+
+    pub(crate) async fn closed(&self) {
+        self.link.closed().await;
+    }
+}
+
+fn refusal(fault: u16) -> Error {
+    let (code, why) = match fault {
+        10 | 13 => (Code::CommandFailed, "the thread is not stopped"),
+        20 => (Code::NotFound, "the object has been collected"),
+        32 => (Code::Unsupported, "the runtime cannot do that in this frame"),
+        35 => (Code::Unsupported, "this Android version reads arguments only in code with debug information"),
+        99 => (Code::Unsupported, "the runtime does not implement that"),
+        101 => (Code::Unsupported, "the class has no debug information"),
+        110 => (Code::CommandFailed, "the app is out of memory"),
+        112 => return link::lost(),
+        _ => (Code::CommandFailed, "the runtime refused"),
+    };
+    Error::new(code, format!("{why} (JDWP error {fault})"))
+}

@@ -1,0 +1,223 @@
+//! The `app` table.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use android_ctl_core::{Code, Error, Result, files::FileInfo};
+use mlua::{FromLuaMulti, Function, IntoLua, Lua, MultiValue, Table, Value as LuaValue};
+
+use super::{
+    ScriptBody, database,
+    host::Host,
+    sandbox::failure,
+    values::{Reader, object_in, sentence, to_lua},
+};
+use crate::{
+    background,
+    dex::flags,
+    java::{Argument, Caller, Object, Path, Target, Value, names},
+    trace::{Settings, Trace},
+};
+
+/// Raises an error as text, with the script's line.
+const RAISING: &str = "
+    local error, attempt = error, ...
+    return function(...)
+        local value, why = attempt(...)
+        if why then error(why, 2) end
+        return value
+    end";
+
+type Native = fn(&Lua, &Arc<Host>, MultiValue) -> Result<LuaValue>;
+
+pub(super) fn install(lua: &Lua, host: &Arc<Host>, withheld: &[String]) -> mlua::Result<()> {
+    let functions: [(&str, Native); 13] = [
+        ("context", |lua, host, _| in_app(lua, host, Caller::context)),
+        ("class", class),
+        ("new", new),
+        ("call", call),
+        ("get", get),
+        ("set", set),
+        ("methods", methods),
+        ("files", files),
+        ("read", read),
+        ("db", db),
+        ("hook", hook),
+        ("wait", wait),
+        ("log", log),
+    ];
+    let (app, raising) = (lua.create_table()?, lua.load(RAISING).set_name("=app").into_function()?);
+    for (name, function) in functions {
+        let (host, is_withheld) = (host.clone(), withheld.iter().any(|other| other == name));
+        let attempt = lua.create_function(move |lua, given| {
+            let refusal = || Err(Error::new(Code::Denied, "the user's rules hold back the operation that does this"));
+            let result = if is_withheld { refusal() } else { function(lua, &host, given) };
+            Ok(result.map_or_else(
+                |error| (LuaValue::Nil, Some(format!("app.{name}: {}", sentence(&error)))),
+                |value| (value, None),
+            ))
+        })?;
+        app.set(name, raising.call::<Function>(attempt)?)?;
+    }
+    lua.globals().set("print", app.get::<Function>("log")?)?;
+    lua.globals().set("app", app)
+}
+
+/// `form` is how the function is called.
+fn take<T: FromLuaMulti>(lua: &Lua, given: MultiValue, form: &str) -> Result<T> {
+    T::from_lua_multi(given, lua).map_err(|_| Error::invalid(format!("it takes ({form})")))
+}
+
+fn give(lua: &Lua, value: impl IntoLua) -> Result<LuaValue> {
+    value.into_lua(lua).map_err(|error| failure(&error))
+}
+
+fn arguments(given: &MultiValue) -> Result<Vec<Argument>> {
+    let mut reader = Reader::new();
+    given.iter().map(|value| reader.argument(value, 0)).collect()
+}
+
+fn in_app(
+    lua: &Lua,
+    host: &Arc<Host>,
+    work: impl FnOnce(&Caller) -> Result<Value> + Send + 'static,
+) -> Result<LuaValue> {
+    let result = host.serving(lua, |caller| Argument::plain(work(caller)?))?;
+    to_lua(lua, result).map_err(|error| failure(&error))
+}
+
+enum Subject {
+    Path(Path),
+    Object(Object),
+}
+
+impl Subject {
+    fn of(value: &LuaValue) -> Result<Self> {
+        match (value.as_string(), object_in(value)) {
+            (Some(path), _) => Path::parse(&path.to_string_lossy()).map(Self::Path),
+            (_, Some(object)) => Ok(Self::Object(object)),
+            _ => Err(Error::invalid(format!(
+                "it needs an object, a class or a path, and was given {}",
+                value.type_name()
+            ))),
+        }
+    }
+
+    fn find(self, caller: &Caller) -> Result<Target> {
+        match self {
+            Self::Path(path) => caller.follow(&path),
+            Self::Object(object) => Ok(object.reflected()?.map_or(Target::Value(Value::Object(object)), Target::Class)),
+        }
+    }
+}
+
+fn class(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let name = names::class_name(&names::within(host.process.app.package(), &take::<String>(lua, given, "name")?));
+    in_app(lua, host, move |caller| caller.value_of(Target::Class(caller.class(&name)?))?.pinned())
+}
+
+fn new(lua: &Lua, host: &Arc<Host>, mut given: MultiValue) -> Result<LuaValue> {
+    let (subject, arguments) = (Subject::of(&given.pop_front().unwrap_or_default())?, arguments(&given)?);
+    in_app(lua, host, move |caller| caller.call(&subject.find(caller)?, "new", &arguments))
+}
+
+fn call(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let (subject, method, rest): (LuaValue, String, MultiValue) = take(lua, given, "target, method, ...")?;
+    let (subject, arguments) = (Subject::of(&subject)?, arguments(&rest)?);
+    in_app(lua, host, move |caller| caller.call(&subject.find(caller)?, &method, &arguments))
+}
+
+fn get(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let (subject, field): (LuaValue, Option<String>) = take(lua, given, "target, field")?;
+    let subject = Subject::of(&subject)?;
+    in_app(lua, host, move |caller| match (subject.find(caller)?, field) {
+        (target, Some(field)) => caller.get(&target, &field),
+        (target, None) => caller.value_of(target),
+    })
+}
+
+fn set(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let (subject, field, rest): (LuaValue, String, MultiValue) = take(lua, given, "target, field, value")?;
+    let (subject, value) = (
+        Subject::of(&subject)?,
+        arguments(&rest)?.pop().ok_or_else(|| Error::invalid("it takes (target, field, value)"))?,
+    );
+    in_app(lua, host, move |caller| caller.set(&subject.find(caller)?, &field, &value).map(|()| Value::Null))
+}
+
+fn methods(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let subject = Subject::of(given.front().unwrap_or(&LuaValue::Nil))?;
+    let methods = host
+        .serving(lua, |caller| caller.process.declared_methods(&caller.class_of(&subject.find(caller)?, "methods")?))?;
+    let lines = methods.iter().filter(|method| method.member.name != "<clinit>").map(|method| {
+        let (name, start) = (
+            method.member.name.replace(names::CONSTRUCTOR, "new"),
+            if method.member.has(flags::STATIC) { "static " } else { "" },
+        );
+        format!(
+            "{start}{} {name}{}",
+            names::type_name(method.result()),
+            names::parameter_list(&method.member.signature)
+        )
+    });
+    give(lua, lines.collect::<Vec<_>>())
+}
+
+fn files(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let folder = take::<Option<String>>(lua, given, "folder")?.unwrap_or_default();
+    let mut files = host.serving(lua, move |caller| background::wait(caller.process.app.list_files(&folder)))?;
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    let table = |file: &FileInfo| {
+        let name = file.path.rsplit('/').next().unwrap_or_default();
+        let table =
+            lua.create_table_from([("name", name), ("kind", &file.kind.to_string()), ("modified", &file.modified)])?;
+        table.set("bytes", file.bytes).map(|()| table)
+    };
+    give(lua, files.iter().map(table).collect::<mlua::Result<Vec<Table>>>().map_err(|error| failure(&error))?)
+}
+
+fn read(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let path: String = take(lua, given, "path")?;
+    give(
+        lua,
+        mlua::BString::from(host.serving(lua, move |caller| background::wait(caller.process.app.read_file(&path)))?),
+    )
+}
+
+fn db(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let (path, sql, rest): (String, String, MultiValue) = take(lua, given, "database, sql, ...")?;
+    let copy = host.serving(lua, move |caller| background::wait(database::copy(&caller.process.app, &path)))?;
+    give(lua, database::query(lua, &host.meter, copy.path(), &sql, &rest)?)
+}
+
+fn hook(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let (method, before, after): (String, _, Option<Function>) = take(lua, given, "method, before, after")?;
+    let method = names::MethodName::parse(&names::within(host.process.app.package(), &method))?;
+    let settings = Settings { method, depth: 0, wants_results: after.is_some() };
+    let body = ScriptBody::new(lua, host, before, after).map_err(|error| failure(&error))?;
+    host.keep_hook(host.serving(lua, |caller| Trace::set(caller.process.clone(), settings, body))?)
+        .map(|()| LuaValue::Nil)
+}
+
+/// Gives whether the condition came true.
+fn wait(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let (seconds, until): (f64, Option<Function>) = take(lua, given, "seconds, condition")?;
+    let (started, length) = (
+        Instant::now(),
+        Duration::try_from_secs_f64(seconds).map_err(|_| Error::invalid("it needs a number of seconds"))?,
+    );
+    let ended = host.serve(lua, || match until.as_ref().map_or(Ok(false), |until| until.call(())) {
+        Ok(false) if started.elapsed() < length => None,
+        ended => Some(ended),
+    });
+    give(lua, ended?.map_err(|error| failure(&error))?)
+}
+
+fn log(_: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
+    let mut reader = Reader::new();
+    let words = given.iter().map(|value| if value.is_nil() { Ok("nil".to_owned()) } else { reader.text(value, 0) });
+    host.log(words.collect::<Result<Vec<_>>>()?.join(" "));
+    Ok(LuaValue::Nil)
+}

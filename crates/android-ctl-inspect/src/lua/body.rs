@@ -1,0 +1,168 @@
+//! Lua functions as a hook's body.
+
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
+    time::Duration,
+};
+
+use android_ctl_core::{Code, Error, Result, locked};
+use mlua::{Function, Lua, RegistryKey, Table, Value as LuaValue};
+
+use super::{
+    Program,
+    host::{Errand, Host, Work},
+    sandbox,
+    values::{Reader, opened, raised, to_lua},
+};
+use crate::{
+    background,
+    java::{Argument, Caller, Process, Value},
+    jdwp::Id,
+    trace::{Afterwards, Body, Edits, Ending, Entry, MethodCall, Remarks},
+};
+
+/// Well within the 5 s after which Android calls an app unresponsive.
+const BODY_LIMIT: Duration = Duration::from_secs(2);
+const START_LIMIT: Duration = Duration::from_secs(10);
+
+pub(crate) struct ScriptBody {
+    post: mpsc::Sender<Errand>,
+    /// Keys, since dropping a Lua value on another thread would wait for the script.
+    before: Option<Arc<RegistryKey>>,
+    after: Option<Arc<RegistryKey>>,
+    /// For a saved hook: where its records go, and how to end its script.
+    saved: Option<(Sink, Arc<AtomicBool>)>,
+}
+
+type Sink = Box<dyn Fn(MethodCall) + Send + Sync>;
+
+impl Drop for ScriptBody {
+    fn drop(&mut self) {
+        self.saved.iter().for_each(|(_, cancelled)| cancelled.store(true, Ordering::Relaxed));
+    }
+}
+
+impl ScriptBody {
+    pub(super) fn new(lua: &Lua, host: &Host, before: Option<Function>, after: Option<Function>) -> mlua::Result<Self> {
+        if before.is_none() && after.is_none() {
+            return Err(mlua::Error::runtime("a hook needs a function before(call), after(call), or both"));
+        }
+        let key = |function: Option<Function>| {
+            function.map(|function| lua.create_registry_value(function).map(Arc::new)).transpose()
+        };
+        Ok(Self { post: host.post.clone(), before: key(before)?, after: key(after)?, saved: None })
+    }
+
+    /// Runs a saved hook's script, which defines `before` and `after`, and keeps its Lua on a thread of its own.
+    pub(crate) fn start(
+        process: Arc<Process>,
+        program: Program,
+        sink: impl Fn(MethodCall) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let (cancelled, (sender, started)) = (Arc::<AtomicBool>::default(), mpsc::channel());
+        let saved = Some((Box::new(sink) as Sink, cancelled.clone()));
+        background::runtime()?.spawn_blocking(move || {
+            let (lua, host) = Host::start(process.clone(), &program.withheld, cancelled.clone())?;
+            host.take_hooks_off();
+            let (body, _) = host.turn(Caller::new(process, false), START_LIMIT, || {
+                sandbox::compile(&lua, &program.source)?.call::<()>(())?;
+                Self::new(&lua, &host, lua.globals().get("before")?, lua.globals().get("after")?)
+            });
+            let is_wanted = body.is_ok();
+            _ = sender.send(body);
+            host.serve(&lua, || (!is_wanted || cancelled.load(Ordering::Relaxed)).then_some(()))
+        });
+        let mut body = started.recv().map_err(|_| Error::new(Code::ScriptFailed, "Lua did not start"))??;
+        body.saved = saved;
+        Ok(body)
+    }
+}
+
+/// Has the script's thread do `work`. It adds to the remarks, which say so if there is no result.
+fn visit<T: Send + 'static>(
+    post: &mpsc::Sender<Errand>,
+    who: (Caller, Id),
+    work: impl FnOnce(&Lua) -> mlua::Result<T> + Send + 'static,
+) -> (Option<T>, Remarks) {
+    let (sender, done) = mpsc::channel();
+    let work: Work = Box::new(move |lua, host| _ = sender.send(host.turn_of_a_body(who, BODY_LIMIT, || work(lua))));
+    let errand = Arc::new(Mutex::new(Some(work)));
+    let answer = post.send(errand.clone()).ok().and_then(|()| match done.recv_timeout(BODY_LIMIT) {
+        Err(RecvTimeoutError::Timeout) if locked(&errand).take().is_none() => done.recv().ok(),
+        answer => answer.ok(),
+    });
+    let (result, log) = match answer {
+        Some(Some(answer)) => answer,
+        Some(None) => return (None, Remarks::default()),
+        None => (Err(Error::new(Code::Busy, "the script was busy, and missed this call")), Vec::new()),
+    };
+    let errors = result.as_ref().err().map(|error| error.message().to_owned());
+    (result.ok(), Remarks { log, errors: errors.into_iter().collect(), ..Remarks::default() })
+}
+
+fn lua_value(lua: &Lua, value: Value) -> mlua::Result<LuaValue> {
+    to_lua(lua, opened(value).map_err(raised)?)
+}
+
+/// What a body that ended well left in its `call`.
+fn edits_in(call: &Table, given: &[LuaValue]) -> mlua::Result<Edits> {
+    let (now, mut reader, mut edits) = (call.raw_get::<Table>("args")?, Reader::new(), Edits::default());
+    for (index, before) in given.iter().enumerate() {
+        let after: LuaValue = now.raw_get(index + 1)?;
+        let is_nan = |value: &LuaValue| value.as_number().is_some_and(f64::is_nan);
+        if after != *before && !(is_nan(before) && is_nan(&after)) {
+            edits.arguments.push((index, reader.argument(&after, 0).map_err(raised)?));
+        }
+    }
+    let result = reader.argument(&call.raw_get("result")?, 0).map_err(raised)?;
+    edits.returns = (call.raw_get("skip")? || !matches!(result, Argument::Null)).then_some(result);
+    Ok(edits)
+}
+
+impl Body for ScriptBody {
+    fn enter(&self, entry: Entry) -> Edits {
+        let (before, Entry { caller, thread: (thread, name), method, this, arguments }) = (self.before.clone(), entry);
+        let (done, remarks) = visit(&self.post, (caller, thread), move |lua| {
+            let given = arguments.into_iter().map(|value| lua_value(lua, value)).collect::<mlua::Result<Vec<_>>>()?;
+            let call = lua.create_table_from([("thread", name), ("method", method.title())])?;
+            call.set("this", lua_value(lua, this)?)?;
+            call.set("args", given.clone())?;
+            before.iter().try_for_each(|before| lua.registry_value::<Function>(before)?.call::<()>(&call))?;
+            Ok((edits_in(&call, &given)?, lua.create_registry_value(call)?))
+        });
+        let Some((edits, call)) = done else { return Edits { remarks, ..Edits::default() } };
+        let post = self.post.clone();
+        let afterwards = self.after.clone().map(|after| -> Afterwards {
+            Box::new(move |caller, ending| visit(&post, (caller, thread), move |lua| end(lua, &after, &call, ending)).1)
+        });
+        Edits { remarks, afterwards, ..edits }
+    }
+
+    fn record(&self, call: MethodCall) {
+        if let Some((sink, _)) = &self.saved {
+            return sink(call);
+        }
+        let errors = call.errors.iter().map(|error| format!("{}: {error}", call.method));
+        let lines: Vec<_> = call.log.iter().cloned().chain(errors).collect();
+        let work: Work = Box::new(move |_, host| lines.into_iter().for_each(|line| host.log(line)));
+        _ = self.post.send(Arc::new(Mutex::new(Some(work))));
+    }
+}
+
+fn end(lua: &Lua, after: &RegistryKey, call: &RegistryKey, ending: Ending) -> mlua::Result<()> {
+    let call: Table = lua.registry_value(call)?;
+    let result = lua_value(lua, ending.clone().unwrap_or(Value::Null))?;
+    call.raw_set("result", &result)?;
+    call.raw_set("threw", ending.err())?;
+    lua.registry_value::<Function>(after)?.call::<()>(&call)?;
+    let is_changed = call.raw_get::<LuaValue>("result")? != result && !result.as_number().is_some_and(f64::is_nan);
+    if is_changed {
+        Err(mlua::Error::runtime("call.result can be set only in before(call); the app got the real one"))
+    } else {
+        Ok(())
+    }
+}

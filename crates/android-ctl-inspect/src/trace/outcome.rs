@@ -1,0 +1,182 @@
+//! Waiting for a call to return or to throw.
+//!
+//! Watching for returns slows a thread, and before Android 10 the whole app, so it is done only while a call is open.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use android_ctl_core::{Result, locked};
+
+use super::{Afterwards, Ending, MethodCall, Shared};
+use crate::{
+    background::Task,
+    java::{Caller, Describer, Method, Value},
+    jdwp::{Event, Filter, Id, Kind, Location, Request, Stop},
+};
+
+const MOST_OPEN: usize = 32;
+/// The returns of other methods of its class stop the thread too.
+const MOST_STOPS: u32 = 200;
+const LONGEST: Duration = Duration::from_secs(30);
+
+pub(super) struct OpenCall {
+    shared: Arc<Shared>,
+    /// Its thread, and its depth there.
+    key: (Id, u32),
+    start: Location,
+    was_invoked_by_us: bool,
+    /// `None` once it is recorded.
+    pending: Mutex<Option<Pending>>,
+}
+
+struct Pending {
+    call: MethodCall,
+    afterwards: Option<Afterwards>,
+    requests: Vec<Request>,
+    timer: Option<Task<()>>,
+    stops: u32,
+    /// The last exception, if nothing has returned since.
+    exception: Option<String>,
+}
+
+impl Shared {
+    /// Whether a call that was entered earlier is still running at this depth.
+    pub(super) fn is_still_in(&self, stop: &Arc<Stop>, depth: u32) -> bool {
+        let Some(open) = locked(&self.open).get(&(stop.thread, depth)).cloned() else { return false };
+        let exception = locked(&open.pending).as_ref().and_then(|pending| pending.exception.clone());
+        exception.map(|exception| open.finish(None, Err(exception))).is_none()
+    }
+
+    pub(super) fn await_outcome(
+        self: &Arc<Self>,
+        key: (Id, u32),
+        method: &Method,
+        call: MethodCall,
+        afterwards: Option<Afterwards>,
+    ) {
+        let pending = Mutex::new(Some(Pending {
+            call,
+            afterwards,
+            requests: Vec::new(),
+            timer: None,
+            stops: 0,
+            exception: None,
+        }));
+        let was_invoked_by_us = self.process.vm.is_invoking(key.0);
+        let open = Arc::new(OpenCall { shared: self.clone(), key, start: method.start(), was_invoked_by_us, pending });
+        let count = {
+            let mut all = locked(&self.open);
+            all.insert(key, open.clone());
+            all.len()
+        };
+        if count > MOST_OPEN {
+            open.abandon("too many calls were open at once");
+        } else if let Err(error) = open.watch() {
+            open.abandon(error.message());
+        }
+    }
+}
+
+impl OpenCall {
+    fn watch(self: &Arc<Self>) -> Result<()> {
+        let request = |kind, filter| {
+            let open = self.clone();
+            let handler = move |stop: &_, event| {
+                open.shared.timed(|| open.hear(stop, event).unwrap_or_else(|error| open.abandon(error.message())))
+            };
+            self.shared.process.vm.request(kind, &[Filter::Thread(self.key.0), filter], handler)
+        };
+        let requests = vec![
+            request(Kind::Return, Filter::Class(self.start.class))?,
+            request(Kind::Exception, Filter::AnyException)?,
+        ];
+        let open = self.clone();
+        let timer = Task::start(async move {
+            tokio::time::sleep(LONGEST).await;
+            tokio::task::spawn_blocking(move || open.abandon("it ran for over 30 s"));
+        })?;
+        if let Some(pending) = &mut *locked(&self.pending) {
+            (pending.requests, pending.timer) = (requests, Some(timer));
+        }
+        Ok(())
+    }
+
+    fn hear(&self, stop: &Arc<Stop>, event: Event) -> Result<()> {
+        let process = &self.shared.process;
+        let value = match event {
+            Event::Returned(_, raw) | Event::Threw(raw, _) => process.value(raw),
+            _ => return Ok(()),
+        };
+        // It comes from another hook's body.
+        if process.vm.is_invoking(stop.thread) && !self.was_invoked_by_us {
+            return Ok(());
+        }
+        let thrown = matches!(event, Event::Threw(..)).then(|| complaint(&value)).transpose()?;
+        let Some((stops, earlier)) = locked(&self.pending).as_mut().map(|pending| {
+            pending.stops += 1;
+            (pending.stops, std::mem::replace(&mut pending.exception, thrown.clone()))
+        }) else {
+            return Ok(());
+        };
+        match (process.vm.depth(stop.thread)?.checked_sub(self.key.1), event, thrown) {
+            (Some(0), Event::Returned(at, _), _) if at.is_in(&self.start) => self.finish(Some(stop), Ok(value)),
+            (None, ..) | (Some(0), Event::Returned(..), _) => match earlier {
+                Some(exception) => self.finish(None, Err(exception)),
+                None => self.abandon("the runtime reported neither a return nor an exception"),
+            },
+            (Some(above), Event::Threw(_, catcher), Some(exception)) if self.is_left(above, catcher)? => {
+                self.finish(Some(stop), Err(exception))
+            }
+            _ if stops >= MOST_STOPS => self.abandon("it made over 200 calls within its class"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Whether an exception certainly passes the call. Native code on the way may catch it without a trace.
+    fn is_left(&self, frames_above: u32, catcher: Option<Location>) -> Result<bool> {
+        let frames = self.shared.process.vm.frames(self.key.0, frames_above + 1)?;
+        let may_catch = |at: usize, frame: &Location| {
+            at > 0 && frame.is_native() || catcher.is_some_and(|catcher| catcher.is_in(frame))
+        };
+        Ok(!frames.iter().enumerate().any(|(at, (_, frame))| may_catch(at, frame)))
+    }
+
+    fn close(&self) -> Option<(MethodCall, Option<Afterwards>)> {
+        let Pending { call, afterwards, .. } = locked(&self.pending).take()?;
+        locked(&self.shared.open).remove(&self.key);
+        Some((call, afterwards))
+    }
+
+    /// `stop` is given if the thread is still within the call.
+    fn finish(&self, stop: Option<&Arc<Stop>>, ending: Ending) {
+        let Some((mut call, afterwards)) = self.close() else { return };
+        call.ended = true;
+        match &ending {
+            Ok(value) if value.raw() == Value::VOID.raw() => {}
+            Ok(value) => call.returned = call.or_note(Describer::brief().describe(value, self.shared.settings.depth)),
+            Err(exception) => call.threw = Some(exception.clone()),
+        }
+        if let Some(afterwards) = afterwards {
+            let process = self.shared.process.clone();
+            let caller =
+                stop.map_or_else(|| Caller::new(process.clone(), false), |stop| Caller::at(process.clone(), stop));
+            call.add(afterwards(caller, ending));
+        }
+        self.shared.body.record(call);
+    }
+
+    pub(super) fn abandon(&self, why: &str) {
+        let Some((mut call, _)) = self.close() else { return };
+        call.errors.push(format!("its end was not seen: {why}"));
+        self.shared.body.record(call);
+    }
+}
+
+fn complaint(exception: &Value) -> Result<String> {
+    let (class, message) =
+        exception.clone().object().map(|exception| exception.complaint()).transpose()?.unwrap_or_default();
+    Ok(message.into_iter().fold(class, |class, message| format!("{class}: {message}")))
+}
