@@ -7,14 +7,19 @@ use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 const NAMESPACE: &str = "http://schemas.android.com/apk/res/android";
 const NONE: u32 = u32::MAX;
 /// Android's attributes with their resource ids, in the order of the ids, in which a tag has to list them.
-const ATTRIBUTES: [(&str, u32); 8] = [
+const ATTRIBUTES: [(&str, u32); 13] = [
     ("name", 0x0101_0003),
     ("debuggable", 0x0101_000f),
+    ("process", 0x0101_0011),
+    ("scheme", 0x0101_0027),
+    ("host", 0x0101_0028),
+    ("pathPrefix", 0x0101_002b),
     ("minSdkVersion", 0x0101_020c),
     ("versionCode", 0x0101_021b),
     ("versionName", 0x0101_021c),
     ("targetSdkVersion", 0x0101_0270),
     ("testOnly", 0x0101_0272),
+    ("autoVerify", 0x0101_04ee),
     ("versionCodeMajor", 0x0101_0576),
 ];
 
@@ -35,6 +40,8 @@ pub struct Apk {
     sdk: Attributes,
     application: Attributes,
     permissions: Vec<Attributes>,
+    /// Each with the `data` tags of its filter for links.
+    activities: Vec<(Attributes, Vec<Attributes>)>,
     padding: usize,
     utf8: bool,
 }
@@ -84,6 +91,14 @@ impl Apk {
         self
     }
 
+    /// An activity that opens app links. Each of `data` is an attribute in a tag of its own.
+    pub fn activity(mut self, name: &str, process: &str, data: &[(&'static str, &str)]) -> Self {
+        let attributes = vec![("name", Value::Text(name.into())), ("process", Value::Text(process.into()))];
+        self.activities
+            .push((attributes, data.iter().map(|(name, text)| vec![(*name, Value::Text(text.to_string()))]).collect()));
+        self
+    }
+
     /// Makes the file larger by this many bytes.
     pub fn padding(mut self, bytes: usize) -> Self {
         self.padding = bytes;
@@ -108,7 +123,16 @@ impl Apk {
         for permission in &self.permissions {
             children.extend(strings.element("uses-permission", permission, &[]));
         }
-        children.extend(strings.element("application", &self.application, &[]));
+        let mut activities = Vec::new();
+        for (attributes, data) in &self.activities {
+            let named = |name: &str| vec![("name", Value::Text(format!("android.intent.{name}")))];
+            let mut tags = strings.element("action", &named("action.VIEW"), &[]);
+            tags.extend(strings.element("category", &named("category.BROWSABLE"), &[]));
+            tags.extend(data.iter().flat_map(|data| strings.element("data", data, &[])));
+            let filter = strings.element("intent-filter", &vec![("autoVerify", Value::True)], &tags);
+            activities.extend(strings.element("activity", attributes, &filter));
+        }
+        children.extend(strings.element("application", &self.application, &activities));
         let root = strings.element("manifest", &self.manifest, &children);
         let ids = chunk(0x0180, &[], &words(&ATTRIBUTES.map(|(_, id)| id)));
         let body = [strings.pool(self.utf8), ids, node(0x0100, &namespace), root, node(0x0101, &namespace)];

@@ -3,6 +3,8 @@
 pub mod apk;
 pub mod corpus;
 pub mod fake_adb;
+#[cfg(target_os = "linux")]
+pub mod jvm;
 pub mod replay;
 pub mod rig;
 pub mod views;

@@ -90,8 +90,6 @@ impl Item for MethodCall {
             let ending = match (&call.returned, &call.threw) {
                 (Some(value), _) => format!(" = {value}"),
                 (_, Some(exception)) => format!(" threw {}", quoted(exception)),
-                // JSON cannot tell a null that was returned from none.
-                _ if call.ended => " returned".to_owned(),
                 _ => String::new(),
             };
             let notes = [("", &call.changes), ("log ", &call.log), ("error ", &call.errors)];

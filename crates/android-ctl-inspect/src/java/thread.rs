@@ -47,7 +47,12 @@ impl Caller {
         if let Some(stop) = self.stop.get() {
             return Ok(stop.thread);
         }
-        let own = self.at_stop(self.borrow()?).start_thread()?;
+        let start_from = |methods: &[&str]| self.at_stop(self.borrow(methods)?).start_thread();
+        let own = match start_from(&[MESSAGE, BINDER_CALL]) {
+            // A thread can be unable to take calls, and a busy main thread would be caught every time.
+            Err(error) if error.code() == Code::Busy => start_from(&[BINDER_CALL])?,
+            started => started?,
+        };
         let stop = if self.wants_main_thread { self.at_stop(own).main_thread()? } else { own };
         Ok(self.stop.get_or_init(|| stop).thread)
     }
@@ -56,9 +61,9 @@ impl Caller {
         Self { process: self.process.clone(), stop: Arc::new(stop.into()), wants_main_thread: false }
     }
 
-    /// Whichever thread next handles a message or a Binder call.
-    fn borrow(&self) -> Result<Arc<Stop>> {
-        let trap = Trap::set(&self.process, &[MESSAGE, BINDER_CALL], None)?;
+    /// Whichever thread next enters one of `methods`.
+    fn borrow(&self, methods: &[&str]) -> Result<Arc<Stop>> {
+        let trap = Trap::set(&self.process, methods, None)?;
         let process = self.process.clone();
         // It is answered only when the thread goes on, so nobody waits for it.
         let _nudge = Task::start(async move { process.app.nudge(process.pid).await })?;

@@ -30,10 +30,14 @@ const LARGEST_PACKET: usize = 64 << 20;
 const REPLY: u8 = 0x80;
 const EVENTS: [u8; 2] = [64, 100];
 
+/// A command that changes nothing, and whose reply nobody waits for.
+const FILLER: [u8; HEADER] = [0, 0, 0, 11, 0, 0, 0, 0, 0, 1, 7];
+
 /// Its error code, and its data.
 type Reply = (u16, Vec<u8>);
 
 pub(super) struct Link {
+    /// An empty one asks for any byte to be sent.
     outgoing: UnboundedSender<Vec<u8>>,
     /// `None` once it is closed.
     waiting: Mutex<Option<HashMap<u32, mpsc::Sender<Reply>>>>,
@@ -81,7 +85,7 @@ impl Link {
         events: UnboundedSender<Vec<u8>>,
     ) -> Option<()> {
         loop {
-            let mut rest = &received[..];
+            let (mut rest, mut will_be_answered) = (&received[..], received.is_empty());
             while let Some(&[a, b, c, d, e, f, g, h, flags, high, low]) = rest.first_chunk::<HEADER>() {
                 let length = Some(u32::from_be_bytes([a, b, c, d]) as usize)
                     .filter(|length| (HEADER..=LARGEST_PACKET).contains(length))?;
@@ -89,13 +93,19 @@ impl Link {
                 let data = packet.get(HEADER..)?.to_vec();
                 if flags & REPLY != 0 {
                     let waiter = locked(&self.waiting).as_mut()?.remove(&u32::from_be_bytes([e, f, g, h]));
-                    waiter.map(|waiter| waiter.send((u16::from_be_bytes([high, low]), data)));
+                    will_be_answered |=
+                        waiter.is_some_and(|waiter| waiter.send((u16::from_be_bytes([high, low]), data)).is_ok());
                 } else if [high, low] == EVENTS {
                     events.send(data).ok()?;
+                    will_be_answered = true;
                 }
                 rest = after;
             }
             received.drain(..received.len() - rest.len());
+            // The adb server holds back what follows until we acknowledge, and a system does that at once only with data.
+            if !will_be_answered {
+                self.outgoing.send(Vec::new()).ok()?;
+            }
             let ProcessEvent::Stdout(bytes) = output.next().await.ok()? else { return None };
             received.extend(bytes);
         }
@@ -152,9 +162,44 @@ async fn shake_hands(socket: &mut Process) -> Option<Vec<u8>> {
 }
 
 async fn send(mut input: Box<dyn ProcessInput>, mut packets: UnboundedReceiver<Vec<u8>>) -> Result<()> {
-    let mut batch = Vec::new();
+    let (mut batch, mut begun) = (Vec::new(), 0);
     while packets.recv_many(&mut batch, 256).await > 0 {
-        input.write(&std::mem::take(&mut batch).concat()).await?;
+        input.write(&continuing(&mut begun, &std::mem::take(&mut batch).concat())).await?;
     }
     Ok(())
+}
+
+/// What to send after the first `begun` bytes of the filler. With no packets, that is one more of them.
+fn continuing(begun: &mut usize, packets: &[u8]) -> Vec<u8> {
+    let (sent, rest) = FILLER.split_at(*begun);
+    *begun = if packets.is_empty() { (*begun + 1) % HEADER } else { 0 };
+    match packets.strip_prefix(sent) {
+        _ if packets.is_empty() => rest.iter().take(1).copied().collect(),
+        Some(unsent) => unsent.to_vec(),
+        None => [rest, packets].concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn filling_never_changes_a_packet(sends in prop::collection::vec((0..25_usize, 11..600_u32), 1..5)) {
+            let (mut begun, mut stream, mut packets) = (0, Vec::new(), Vec::new());
+            for (fills, length) in sends {
+                packets.push([length.to_be_bytes().to_vec(), vec![9; length as usize - 4]].concat());
+                (0..fills).for_each(|_| stream.extend(continuing(&mut begun, &[])));
+                stream.extend(continuing(&mut begun, packets.last().unwrap()));
+            }
+            let mut rest = &stream[..];
+            let read = std::iter::from_fn(|| rest.split_off(..u32::from_be_bytes(*rest.first_chunk()?) as usize));
+            prop_assert_eq!(read.filter(|packet| *packet != FILLER).collect::<Vec<_>>(), packets);
+        }
+    }
 }

@@ -151,6 +151,7 @@ fn refusal(fault: u16) -> Error {
         99 => (Code::Unsupported, "the runtime does not implement that"),
         101 => (Code::Unsupported, "the class has no debug information"),
         110 => (Code::CommandFailed, "the app is out of memory"),
+        502 => (Code::Busy, "a call on this thread outlived its debugger, so it takes no other until the app restarts"),
         112 => return link::lost(),
         _ => (Code::CommandFailed, "the runtime refused"),
     };

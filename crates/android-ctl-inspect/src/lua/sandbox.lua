@@ -1,6 +1,7 @@
 -- Instructions are counted only in Lua code. So what could loop in C, or run while counting is off, is wrapped or removed.
 local spend, rehearse = ...
-local error, pcall, rawget, select, setmetatable, type = error, pcall, rawget, select, setmetatable, type
+local error, next, pcall, select, type = error, next, pcall, select, type
+local getmetatable, setmetatable = getmetatable, setmetatable
 local whole = math.tointeger
 
 collectgarbage, dofile, load, loadfile, print, warn, string.dump = nil
@@ -23,9 +24,23 @@ function _G.xpcall(work, handler, ...)
     return handled(unless_spent(pcall(work, ...)))
 end
 
+-- Counting can be off in __gc and __close. A table gets a copy of its metatable, so that neither can be added later.
+local copies, originals = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+
 function _G.setmetatable(value, meta)
-    if type(meta) == "table" and rawget(meta, "__gc") ~= nil then error("__gc is not allowed", 2) end
-    return setmetatable(value, meta)
+    if type(meta) ~= "table" then return setmetatable(value, meta) end
+    local copy = copies[meta] or {}
+    for name, field in next, meta do
+        if name == "__gc" or name == "__close" then error(name .. " is not allowed", 2) end
+        copy[name] = field
+    end
+    copies[meta], originals[copy] = copy, meta
+    return setmetatable(value, copy)
+end
+
+function _G.getmetatable(value)
+    local meta = type(value) == "table" and getmetatable(value) or nil
+    return originals[meta] or meta
 end
 
 local function is_text(value)

@@ -138,7 +138,6 @@ mod tests {
             format!("xpcall({spin}, {spin})"),
             format!("xpcall(error, {spin})"),
             format!("error(setmetatable({{}}, {{__tostring = {spin}}}))"),
-            format!("local guard <close> = setmetatable({{}}, {{__close = {spin}}}) while true do end"),
             "return ('a'):rep(100):find(('a*'):rep(12) .. 'b')".to_owned(),
             "for _ in ('a'):rep(1e5):gmatch('.-b') do end".to_owned(),
             "return ('a'):rep(1e5):gsub('a*b', '')".to_owned(),
@@ -154,7 +153,19 @@ mod tests {
         }
         assert!(run("local s = 'x' while true do s = s .. s end").unwrap_err().message().contains("64 MiB"));
         assert!(run("local function f() return 1 + f() end f()").is_err());
-        assert!(run(&format!("setmetatable({{}}, {{__gc = {spin}}})")).unwrap_err().message().contains("__gc"));
+        for (source, why) in [
+            (format!("setmetatable({{}}, {{__gc = {spin}}})"), "__gc is not allowed"),
+            (format!("setmetatable({{}}, {{__close = {spin}}})"), "__close is not allowed"),
+            (
+                format!(
+                    "local t = setmetatable({{}}, {{}}) getmetatable(t).__close = {spin} for _ in type, 1, 1, t do end"
+                ),
+                "non-closable",
+            ),
+            (format!("getmetatable('').__close = {spin}"), "index a nil value"),
+        ] {
+            assert!(run(&source).unwrap_err().message().contains(why), "{source}");
+        }
     }
 
     #[test]
@@ -163,6 +174,8 @@ mod tests {
             table.move(t, 1, 2, 2) local ok, why = xpcall(error, string.upper, 'no')
             return table.concat(t, ',') .. ('a=1'):gsub('(%w)=(%d)', '%2%1') .. ('-'):rep(2) .. why .. ('a.b'):find('.', 1, true)";
         assert_eq!(run(source).unwrap(), "2,2,31a--NO2");
+        let class = "local C = {} C.__index = C local o = setmetatable({}, C) function C.name() return 'c' end";
+        assert_eq!(run(&format!("{class} return getmetatable(o) == C and o.name()")).unwrap(), "c");
         assert_eq!(run("\nerror('mine')").unwrap_err().message(), "script:2: mine");
     }
 }

@@ -42,7 +42,8 @@ record! {
         args: Option<Vec<Json>>,
         /// Whether it was seen to return or to throw.
         ended: bool,
-        /// Its result.
+        /// Its result. Absent for a method that has none.
+        #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
         returned: Option<Json>,
         /// The exception that it ended with.
         threw: Option<String>,
@@ -53,6 +54,10 @@ record! {
         /// What went wrong in the hook. The app went on regardless.
         errors: Vec<String>,
     }
+}
+
+fn even_null<'de, D: serde::Deserializer<'de>>(stored: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(stored).map(Some)
 }
 
 /// A call that has just been entered.

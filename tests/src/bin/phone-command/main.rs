@@ -1,5 +1,6 @@
 //! Inside the rig, `am`, `input` and the other framework commands are links to this, which asks the virtual phone.
 
+mod jvms;
 #[cfg(unix)]
 mod shizuku;
 mod views;
@@ -35,6 +36,8 @@ async fn main() {
         #[cfg(unix)]
         "shizuku_server" => Ok(shizuku::server()),
         "restorecon" => Ok(note_relabelling(&words[1..])),
+        "ps" => stream(&phone, program, &words[1..]).await.inspect(|_| print!("{}", jvms::rows())),
+        "dumpsys" if let Some(code) = jvms::dump(&words[1..]) => Ok(code),
         "run-as" => run_as(&phone, &words[1]).await,
         _ if let Some(code) =
             views::run(&[&[program], &words[1..].iter().map(String::as_str).collect::<Vec<_>>()[..]].concat()) =>

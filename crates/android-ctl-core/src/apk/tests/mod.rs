@@ -1,4 +1,4 @@
-#[allow(unreachable_pub, reason = "the file is also a public module of the tests package")]
+#[allow(dead_code, unreachable_pub, reason = "the file is also a public module of the tests package")]
 #[path = "../../../../../tests/src/apk.rs"]
 mod builder;
 mod containers;

@@ -1,0 +1,3 @@
+package android.os;
+
+public record Message(Handler target, Runnable work) {}

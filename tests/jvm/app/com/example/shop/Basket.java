@@ -1,0 +1,11 @@
+package com.example.shop;
+
+abstract class Basket {
+    abstract void empty();
+
+    native void weigh();
+
+    String owner() {
+        return null;
+    }
+}
