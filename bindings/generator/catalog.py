@@ -18,7 +18,7 @@ STREAMS = {
 
 @dataclass(frozen=True)
 class Type:
-    """`name` is a JSON type, a type of the catalog, or one of: any, target, path, json, choice."""
+    """`name` is a JSON type, a type of the catalog, or one of: any, target, path, json, value, choice."""
 
     name: str
     choices: tuple[str, ...] = ()
@@ -60,10 +60,12 @@ def type_of(schema: Schema) -> Type:
     if "anyOf" in schema:
         (other,) = (option for option in schema["anyOf"] if option != {"type": "null"})
         return replace(type_of(other), is_nullable=True)
+    if schema.get("contentMediaType") == "application/json":
+        return Type("value")
     names = schema.get("type", "any")
     (name,) = {names} if isinstance(names, str) else set(names) - {"null"}
     if name == "array":
-        found = replace(type_of(schema["items"]), is_list=True)
+        found = replace(type_of({} if schema["items"] is True else schema["items"]), is_list=True)
     else:
         found = Type("choice", tuple(schema["enum"])) if "enum" in schema else Type(name)
     return replace(found, is_nullable=names != name)
@@ -83,6 +85,10 @@ def _with_meaning(parameter: Field, category: str) -> Field:
             "apps",
         ):
             name = "target"
+        case "source", _ if category == "inspect":
+            return parameter
+        case "path" | "file", _ if category == "inspect":
+            name = "path"
         case "out" | "source" | "paths", _:
             name = "path"
         case ("arguments", Type(is_list=False)) | ("steps", _):

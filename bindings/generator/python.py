@@ -15,6 +15,7 @@ NAMES = {
     "target": "Target",
     "path": "HostPath",
     "json": "str | Mapping[str, object]",
+    "value": "float | Sequence[object] | Mapping[str, object]",
 }
 TIMEOUT = Field("timeout", Type("number"), "In seconds, for each wait and each command.", is_required=False)
 REASON = Field("reason", Type("string"), "Why, for a person who is asked to approve.", is_required=False)

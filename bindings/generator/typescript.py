@@ -13,6 +13,7 @@ NAMES = {
     "target": "Target",
     "path": "string",
     "json": "string | Readonly<Record<string, unknown>>",
+    "value": "string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>>",
 }
 
 

@@ -78,13 +78,21 @@ impl Spelling {
 }
 
 /// Respells keys as they are written, which spares a copy of the whole result.
+#[derive(Default)]
 struct CamelKeys {
     is_in_key: bool,
+    /// How many values are being written, one within another.
+    depth: usize,
+    /// The depth of the key below which nothing is respelled.
+    verbatim_from: Option<usize>,
 }
+
+/// Their values come from an app, with its own names for fields.
+const VERBATIM: [&str; 2] = ["args", "returned"];
 
 impl CamelKeys {
     fn json_of(said: &Said) -> Option<String> {
-        let mut serializer = Serializer::with_formatter(Vec::new(), Self { is_in_key: false });
+        let mut serializer = Serializer::with_formatter(Vec::new(), Self::default());
         said.serialize(&mut serializer).ok()?;
         String::from_utf8(serializer.into_inner()).ok()
     }
@@ -92,7 +100,7 @@ impl CamelKeys {
 
 impl Formatter for CamelKeys {
     fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
-        self.is_in_key = true;
+        (self.is_in_key, self.depth) = (self.verbatim_from.is_none(), self.depth + 1);
         if first { Ok(()) } else { writer.write_all(b",") }
     }
 
@@ -101,10 +109,37 @@ impl Formatter for CamelKeys {
         Ok(())
     }
 
+    fn end_object_value<W: ?Sized + Write>(&mut self, _: &mut W) -> io::Result<()> {
+        self.verbatim_from.take_if(|depth| *depth == self.depth);
+        self.depth -= 1;
+        Ok(())
+    }
+
     fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        if self.is_in_key && VERBATIM.contains(&fragment) {
+            self.verbatim_from = Some(self.depth);
+        }
         match self.is_in_key && fragment.contains('_') {
             true => writer.write_all(fragment.to_lower_camel_case().as_bytes()),
             false => writer.write_all(fragment.as_bytes()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_apps_own_names_are_not_respelled() {
+        let value =
+            json!({"args": [{"a_b": {"args": 1}, "c_d": 2}], "next_offset": {"returned": {"E_F": 3}, "g_h": 4}});
+        let written = r#"{"args":[{"a_b":{"args":1},"c_d":2}],"nextOffset":{"returned":{"E_F":3},"gH":4}}"#;
+        assert_eq!(
+            Spelling::Camel.write(Said::Value { value }).json,
+            format!(r#"{{"kind":"value","value":{written}}}"#)
+        );
     }
 }

@@ -190,4 +190,16 @@ class ModelFailedError(AndroidCtlError):
     code = "model_failed"
 
 
+class ThrewError(AndroidCtlError):
+    """A method that was called in an app threw an exception. The detail `exception` has its class."""
+
+    code = "threw"
+
+
+class ScriptFailedError(AndroidCtlError):
+    """A script has a mistake, raised an error or went over a limit."""
+
+    code = "script_failed"
+
+
 _BY_CODE = {error.code: error for error in AndroidCtlError.__subclasses__()}

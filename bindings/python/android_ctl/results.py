@@ -39,6 +39,73 @@ class AdvertisedListing(Record):
     """How many there are."""
 
 
+class ApkEntry(Record):
+    """A file in an APK."""
+
+    name: str
+    """Its path there."""
+    bytes: int
+    """Its size."""
+    stored_bytes: int
+    """The space that it takes in the APK."""
+    split: str | None
+    """The split that holds it, unless that is the base."""
+
+
+class ApkEntryPage(Record):
+    """Some or all of the things that matched."""
+
+    items: list[ApkEntry]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+    next_offset: int | None
+    """The `offset` for the rest, if there are more."""
+
+
+class ApkFacts(Record):
+    """What a build says about itself."""
+
+    package: str
+    """Its package."""
+    label: str | None
+    """The name that a person sees, in the default language."""
+    version_name: str | None
+    """Its version, as people see it."""
+    version_code: int | None
+    """Its version's number."""
+    min_sdk: int | None
+    """The oldest API level that it runs on."""
+    target_sdk: int | None
+    """The API level that it was built for."""
+    debuggable: bool
+    """Whether a debugger can be attached."""
+    test_only: bool
+    """Whether only a test install takes it."""
+    application: str | None
+    """Its `Application` class."""
+    splits: list[str]
+    """The names of its splits."""
+    dex: list[str]
+    """Its dex files."""
+    abis: list[str]
+    """The processors that it has native code for."""
+    permissions: list[str]
+    """What it asks for."""
+    declared_permissions: list[str]
+    """The permissions that it defines."""
+    required_features: list[str]
+    """The hardware and software that it says it needs."""
+    instrumentations: list[str]
+    """The runners of its tests."""
+    components: list[Component]
+    """Its activities, services, receivers and providers."""
+    deep_links: list[DeepLink]
+    """The URLs that it opens."""
+    signers: list[Signer]
+    """Those of the base APK."""
+
+
 class App(Record):
     """An installed app."""
 
@@ -177,6 +244,17 @@ class ApprovalRequest(Record):
     """The caller's own reason. It is unchecked text."""
     can_stand: bool
     """Whether an answer can stand for later calls. Where it cannot, such an answer approves once."""
+
+
+class Assembled(Record):
+    """A dex file that was made, and read again."""
+
+    path: str
+    """Where it is."""
+    classes: int
+    """How many classes it has."""
+    sha256: str
+    """Its SHA-256."""
 
 
 class Audit(Record):
@@ -395,8 +473,64 @@ Code: TypeAlias = Literal[
     "command_failed",
     "io",
     "model_failed",
+    "threw",
+    "script_failed",
 ]
 """What kind of thing went wrong. Codes are stable; messages are not."""
+
+CodeKind: TypeAlias = Literal["class", "method", "field", "string"]
+"""A sort of thing in an app's code."""
+
+
+class CodeMatch(Record):
+    """Something that matched, or one use of it."""
+
+    kind: CodeKind
+    """What it is."""
+    name: str
+    """Its name, or up to 2,000 bytes of the string."""
+    used_by: str | None
+    """The method, field or class that refers to it."""
+    dex: str
+    """The file that holds it, or its user."""
+
+
+class CodeMatchPage(Record):
+    """Some or all of the things that matched."""
+
+    items: list[CodeMatch]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+    next_offset: int | None
+    """The `offset` for the rest, if there are more."""
+
+
+class Component(Record):
+    """A component in a manifest."""
+
+    kind: ComponentKind
+    """What it is."""
+    name: str
+    """Its class."""
+    exported: bool
+    """Whether other apps can reach it."""
+    enabled: bool
+    """Whether it is on when the app is installed."""
+    launcher: bool
+    """Whether a launcher shows it."""
+    permission: str | None
+    """What a caller needs."""
+    process: str | None
+    """Its process, if that is not the app's main one."""
+    authorities: str | None
+    """A provider's authorities."""
+    actions: list[str]
+    """The actions of its intent filters."""
+
+
+ComponentKind: TypeAlias = Literal["activity", "activity_alias", "service", "receiver", "provider"]
+"""A way into an app."""
 
 
 class Cpu(Record):
@@ -429,6 +563,19 @@ class CpuShare(Record):
 
 Decision: TypeAlias = Literal["run", "ask", "refuse"]
 """What a policy says about a risk."""
+
+
+class DeepLink(Record):
+    """URLs that an activity opens."""
+
+    url: str
+    """In its path, `.*` stands for anything."""
+    activity: str
+    """The activity."""
+    browsable: bool
+    """Whether a browser may open it."""
+    auto_verify: bool
+    """Whether Android is asked to verify it as an app link."""
 
 
 class Description(Record):
@@ -518,6 +665,47 @@ class DeviceMemory(Record):
     """All of it."""
     available_bytes: int
     """What can be used without ending a process."""
+
+
+class DexClass(Record):
+    """A class in a dex file."""
+
+    name: str
+    """Such as `com.example.Cart$Line`."""
+    superclass: str | None
+    """The class that it extends."""
+    interfaces: list[str]
+    """Those that it names itself."""
+    fields: int
+    """How many fields it declares."""
+    methods: int
+    """How many methods it declares."""
+    dex: str
+    """The file that holds it."""
+
+
+class DexClassPage(Record):
+    """Some or all of the things that matched."""
+
+    items: list[DexClass]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+    next_offset: int | None
+    """The `offset` for the rest, if there are more."""
+
+
+class Disassembly(Record):
+    """Smali, or where it was saved."""
+
+    text: str | None
+    """The lines that were asked for."""
+    next_offset: int | None
+    """The `offset` for the rest, if there is more."""
+    folder: str | None
+    """Where the files are."""
+    classes: int
+    """How many classes were disassembled."""
 
 
 class Display(Record):
@@ -822,6 +1010,46 @@ class Health(Record):
     """The latest crashes and ANRs."""
 
 
+class Hook(Record):
+    """A saved hook."""
+
+    id: str
+    """Names it to the other hook operations."""
+    package: str
+    """The app."""
+    method: str
+    """The method, as it was given."""
+    state: HookState
+    """Where it stands."""
+    processes: list[str]
+    """The names of the processes that it is set in."""
+    overloads: list[str]
+    """The overloads that it is set on."""
+    last_armed: str | None
+    """When it was last set in a process, in UTC."""
+    problem: str | None
+    """Why it could not be set, or was switched off."""
+    changes: list[str]
+    """What it changes."""
+    source: str | None
+    """Its Lua."""
+
+
+class HookPage(Record):
+    """Some or all of the things that matched."""
+
+    items: list[Hook]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+    next_offset: int | None
+    """The `offset` for the rest, if there are more."""
+
+
+HookState: TypeAlias = Literal["armed", "waiting", "failed", "idle", "off"]
+"""Where a hook stands."""
+
+
 class Image(Record):
     """An encoded picture. Its bytes are not part of the JSON envelope."""
 
@@ -949,6 +1177,48 @@ class LogEntry(Record):
     """Its tag."""
     message: str
     """What it says."""
+
+
+class MethodCall(Record):
+    """One call of a hooked method."""
+
+    hook: str
+    """The hook's id."""
+    time: str
+    """When it was entered, in UTC by this computer's clock."""
+    process: str
+    """The process's name."""
+    pid: int
+    """The process's id."""
+    thread: str
+    """The thread's name."""
+    method: str
+    """Which overload it was."""
+    args: list[Any]
+    """The arguments, as the app gave them. Absent if they could not be read."""
+    ended: bool
+    """Whether it was seen to return or to throw."""
+    returned: Any
+    """Its result. Absent for a method that has none."""
+    threw: str | None
+    """The exception that it ended with."""
+    changes: list[str]
+    """What the hook changed."""
+    log: list[str]
+    """What the hook's script logged."""
+    errors: list[str]
+    """What went wrong in the hook. The app went on regardless."""
+
+
+class MethodCallPage(Record):
+    """Some or all of the things that matched."""
+
+    items: list[MethodCall]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+    next_offset: int | None
+    """The `offset` for the rest, if there are more."""
 
 
 class NameListing(Record):
@@ -1086,6 +1356,28 @@ class Playback(Record):
     """`playing`, `paused`, `stopped`, `buffering`, `other`, or `none` with no session."""
     description: str | None
     """The title, artist and album."""
+
+
+class Plugin(Record):
+    """A dex that has been loaded into a process. It stays until that ends."""
+
+    name: str
+    """What plugin_invoke takes."""
+    sha256: str
+    """The file's SHA-256."""
+    process: str
+    """The name of the process."""
+
+
+class PluginPage(Record):
+    """Some or all of the things that matched."""
+
+    items: list[Plugin]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+    next_offset: int | None
+    """The `offset` for the rest, if there are more."""
 
 
 class Point(Record):
@@ -1238,6 +1530,19 @@ class Rect(Record):
     """The first row outside."""
 
 
+class Returned(Record):
+    """What came back from the app."""
+
+    returned: Any
+    """The value. An object is its fields, with its class under `@`."""
+    process: str
+    """The name of the process that it came from."""
+    pid: int
+    """That process's id."""
+    log: list[str]
+    """What a script logged."""
+
+
 Risk: TypeAlias = Literal["read", "interact", "modify", "destructive", "root"]
 """How much harm an operation can do, from least to most."""
 
@@ -1275,6 +1580,36 @@ class SavedFile(Record):
     """Its SHA-256."""
     device: str
     """The serial of the device that it is from."""
+
+
+class Script(Record):
+    """A saved Lua script."""
+
+    name: str
+    """What `script` takes."""
+    purpose: str
+    """What it is for."""
+    source: str | None
+    """Its text. A list of several leaves it out."""
+    last_run: str | None
+    """When lua_exec last ran it, in UTC."""
+    last_package: str | None
+    """In which app."""
+    last_result: str | None
+    """The start of what it gave then."""
+    last_error: str | None
+    """Or why it failed."""
+
+
+class ScriptPage(Record):
+    """Some or all of the things that matched."""
+
+    items: list[Script]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+    next_offset: int | None
+    """The `offset` for the rest, if there are more."""
 
 
 class SessionEvent(Record):
@@ -1405,6 +1740,19 @@ class ShownSession(Record):
     """The session."""
     last_events: list[SessionEvent]
     """Its last events, without its log and output."""
+
+
+class Signer(Record):
+    """A certificate that an APK says it is signed with."""
+
+    subject: str | None
+    """Whose it is. `None` if it cannot be read."""
+    sha256: str
+    """Its fingerprint, as `apksigner` prints it."""
+    expires: str | None
+    """When it expires, in UTC."""
+    schemes: list[str]
+    """The signature schemes that name it, such as `v2`."""
 
 
 class Size(Record):
@@ -1634,6 +1982,7 @@ Verification: TypeAlias = Literal[
     "other-app-in-front",
     "unobservable",
     "still-running",
+    "waiting",
     "dry-run",
 ]
 """How an effect was observed, or why it was not."""

@@ -196,6 +196,8 @@ fn for_parameter(entry: &Entry, parameter: &Parameter, is_positional: bool) -> V
             Kind::List => argument.action(ArgAction::Append),
             // Otherwise "-hunter2" would be read as a request for help.
             _ if ["text", "pin"].contains(&parameter.name.as_str()) => argument.allow_hyphen_values(true),
+            // A Lua comment starts with two.
+            _ if is_flag && parameter.name == "source" => argument.allow_hyphen_values(true),
             _ if parameter.choices.is_empty() => argument.allow_negative_numbers(true),
             _ => {
                 let choices = parameter

@@ -54,7 +54,8 @@ pub(crate) const fn reading(name: &'static str) -> Info {
     info(name, Risk::Read).with_or_without_a_device()
 }
 
-/// For an operation whose first parameter is the app that it attaches to.
+/// For an operation whose first parameter is the app that it attaches to. Only required parameters can be positional,
+/// since a command line tells by their number whether the app was named.
 pub(crate) const fn attaching(name: &'static str) -> Info {
     info(name, Risk::Destructive).for_app()
 }
@@ -123,6 +124,10 @@ impl IntoArgument<Json> for Value {
 impl JsonSchema for Json {
     fn schema_name() -> Cow<'static, str> {
         "Json".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {

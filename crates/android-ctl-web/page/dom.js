@@ -69,6 +69,9 @@ export function form(word, work, ...children) {
 export const input = (properties = {}) =>
   make("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false, ...properties });
 
+/** @param {string} placeholder */
+export const editor = (placeholder) => make("textarea", { placeholder, rows: 7, autocapitalize: "off", spellcheck: false });
+
 /** @param {(string | [string, Word])[]} choices Each a value, with a word unless it is a name. */
 export function select(...choices) {
   const option = (/** @type {string | [string, Word]} */ choice) =>

@@ -10,8 +10,10 @@ import { activity, clearFeed, showNews } from "./views/activity.js";
 import { chat } from "./views/chat.js";
 import { devices } from "./views/devices.js";
 import { guide } from "./views/guide.js";
+import { hooks } from "./views/hooks.js";
 import { inspector } from "./views/inspector.js";
 import { logs } from "./views/logs.js";
+import { scripts } from "./views/scripts.js";
 import { sessions } from "./views/sessions.js";
 import { settings } from "./views/settings.js";
 import { shell } from "./views/shell.js";
@@ -19,7 +21,7 @@ import { tasks } from "./views/tasks.js";
 import { applyLanguage, say, switchLanguage, worded } from "./words.js";
 
 const screen = screenPanel();
-const views = Object.entries({ inspector, activity, chat, logs, shell, tasks, sessions, devices, guide, settings }).map(([name, create]) => ({
+const views = Object.entries({ inspector, activity, chat, logs, shell, tasks, scripts, hooks, sessions, devices, guide, settings }).map(([name, create]) => ({
   name,
   view: /** @type {View} */ (create()),
   tab: make("a", { href: `#/${name}` }, say(/** @type {Word} */ (name))),

@@ -75,6 +75,27 @@ export interface Oversight {
 export interface DeviceEntry { serial: string; state: string; model: string | null; remedy: string | null }
 export interface DeviceList { devices: DeviceEntry[]; in_use: string | null }
 export interface Task { id: string; device: string; operation: string; state: string; summary: string | null }
+export interface Script {
+  name: string;
+  purpose: string;
+  source: string | null;
+  last_run: string | null;
+  last_result: string | null;
+  last_error: string | null;
+}
+
+export interface Hook {
+  id: string;
+  package: string;
+  method: string;
+  state: "armed" | "waiting" | "failed" | "idle" | "off";
+  processes: string[];
+  last_armed: string | null;
+  problem: string | null;
+  changes: string[];
+  source: string | null;
+}
+
 export interface SavedSession { id: string; name: string; started: string; state: string; steps: number; problems: number }
 
 export interface Model {

@@ -7,8 +7,8 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = embedded! {
     "index.html" "icon.svg" "style.css"
     "approvals.js" "dom.js" "exporter.js" "frames.js" "handoff.js" "link.js" "main.js" "screen.js" "steering.js" "words.js"
-    "views/activity.js" "views/chat.js" "views/devices.js" "views/guide.js" "views/inspector.js" "views/logs.js"
-    "views/sessions.js" "views/settings.js" "views/shell.js" "views/tasks.js"
+    "views/activity.js" "views/chat.js" "views/devices.js" "views/guide.js" "views/hooks.js" "views/inspector.js"
+    "views/logs.js" "views/scripts.js" "views/sessions.js" "views/settings.js" "views/shell.js" "views/tasks.js"
     "words/en.js" "words/zh.js"
 };
 

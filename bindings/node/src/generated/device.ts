@@ -1482,4 +1482,198 @@ export abstract class DeviceOperations extends Session {
   clickElement(...given: unknown[]): Promise<unknown> {
     return this.link.call("click_element", ["description"], given);
   }
+
+  /**
+   * Record the calls of a method in a debuggable app, and change them if asked. hook_records gives the calls.
+   *
+   * It covers each process of the app, and is armed again after a restart. A call waits while it is recorded, and
+   * a hook that holds the app up for half of the time is switched off.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param method Such as `com.example.Cart.add`, for every overload, or `com.example.Cart.add(String, int)`.
+   */
+  hookMethod(app: string | undefined, method: string, settings?: options.HookMethodOptions): Promise<Outcome<results.Hook>>;
+  hookMethod(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hook_method", ["package", "method"], given);
+  }
+
+  /**
+   * Run a Lua script against a running, debuggable app, and give what it returns.
+   *
+   * Its table `app` has context(), class(name), new(class, ...), call(target, method, ...), get(target, field),
+   * set(target, field, value), methods(target), files(folder), read(path), db(name, sql, ...), hook(method,
+   * before, after), wait(seconds, condition) and log(...). A target is an object, a class, or a path such as
+   * "com.example.Cart.INSTANCE". It has 30 s, or the call's timeout.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  luaExec(app: string, settings?: options.LuaExecOptions): Promise<Outcome<results.Returned>>;
+  /**
+   * Run a Lua script against a running, debuggable app, and give what it returns.
+   *
+   * Its table `app` has context(), class(name), new(class, ...), call(target, method, ...), get(target, field),
+   * set(target, field, value), methods(target), files(folder), read(path), db(name, sql, ...), hook(method,
+   * before, after), wait(seconds, condition) and log(...). A target is an object, a class, or a path such as
+   * "com.example.Cart.INSTANCE". It has 30 s, or the call's timeout.
+   */
+  luaExec(settings?: options.LuaExecOptions): Promise<Outcome<results.Returned>>;
+  luaExec(...given: unknown[]): Promise<unknown> {
+    return this.link.call("lua_exec", ["package"], given);
+  }
+
+  /**
+   * Hook a method with a Lua script, which defines before(call), after(call) or both.
+   *
+   * `call` has this, args, thread and method, and afterwards result or threw. In before, assign to call.args[1] to
+   * change an argument, and to call.result, or call.skip = true, to skip the body. `app` is as in lua_exec. Each
+   * has 2 s. Its errors and its log go to hook_records, and never reach the app.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param method Such as `com.example.Cart.add`, for every overload, or `com.example.Cart.add(String, int)`.
+   */
+  hookLua(app: string | undefined, method: string, settings?: options.HookLuaOptions): Promise<Outcome<results.Hook>>;
+  hookLua(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hook_lua", ["package", "method"], given);
+  }
+
+  /**
+   * Give the latest calls that hooks have recorded, oldest first: arguments, result, process, thread and time.
+   *
+   * A call is recorded when it ends. Each hook keeps at least its last 2 MiB.
+   *
+   * @param id One hook. Default: all.
+   */
+  hookRecords(id: string, settings?: options.HookRecordsOptions): Promise<Outcome<results.MethodCallPage>>;
+  /**
+   * Give the latest calls that hooks have recorded, oldest first: arguments, result, process, thread and time.
+   *
+   * A call is recorded when it ends. Each hook keeps at least its last 2 MiB.
+   */
+  hookRecords(settings?: options.HookRecordsOptions): Promise<Outcome<results.MethodCallPage>>;
+  hookRecords(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hook_records", ["id"], given);
+  }
+
+  /**
+   * List the saved hooks: where each is armed, when it last was, or why it failed.
+   *
+   * @param app Only this app's.
+   */
+  hookList(app: string, settings?: options.HookListOptions): Promise<Outcome<results.HookPage>>;
+  /** List the saved hooks: where each is armed, when it last was, or why it failed. */
+  hookList(settings?: options.HookListOptions): Promise<Outcome<results.HookPage>>;
+  hookList(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hook_list", ["package"], given);
+  }
+
+  /**
+   * Switch a saved hook off, which takes it out of the running app, or on again.
+   *
+   * Switching on is destructive, as setting it was.
+   *
+   * @param id The hook's id.
+   *
+   * @param on Whether it is to be on.
+   */
+  hookSwitch(id: string, on: boolean, settings?: CallOptions): Promise<Outcome<results.Hook>>;
+  hookSwitch(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hook_switch", ["id", "on"], given);
+  }
+
+  /**
+   * Delete hooks and their records, and take them out of the running app.
+   *
+   * @param id One hook. Default: all.
+   */
+  hookClear(id: string, settings?: options.HookClearOptions): Promise<Outcome<results.Changed>>;
+  /** Delete hooks and their records, and take them out of the running app. */
+  hookClear(settings?: options.HookClearOptions): Promise<Outcome<results.Changed>>;
+  hookClear(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hook_clear", ["id"], given);
+  }
+
+  /**
+   * Keep an app's saved hooks armed, until this is stopped or none is on.
+   *
+   * Setting a hook or switching one on does this in the background, so it is seldom called.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  hookKeep(app: string, settings?: options.HookKeepOptions): Promise<Outcome<results.HookPage>>;
+  /**
+   * Keep an app's saved hooks armed, until this is stopped or none is on.
+   *
+   * Setting a hook or switching one on does this in the background, so it is seldom called.
+   */
+  hookKeep(settings?: options.HookKeepOptions): Promise<Outcome<results.HookPage>>;
+  hookKeep(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hook_keep", ["package"], given);
+  }
+
+  /**
+   * Call a method in a running, debuggable app, and give its result.
+   *
+   * Among overloads, the one that the arguments fit best is called, and a tie is refused.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param method Such as `com.example.Prices.total`, `com.example.Cart.INSTANCE.add(String, int)` or
+   * `context.getPackageName`.
+   */
+  invokeMethod(app: string | undefined, method: string, settings?: options.InvokeMethodOptions): Promise<Outcome<results.Returned>>;
+  invokeMethod(...given: unknown[]): Promise<unknown> {
+    return this.link.call("invoke_method", ["package", "method"], given);
+  }
+
+  /**
+   * Read a field of a running, debuggable app.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param field Such as `com.example.BuildConfig.FLAVOR` or `context.cart.lines[0]`.
+   */
+  readField(app: string | undefined, field: string, settings?: options.ReadFieldOptions): Promise<Outcome<results.Returned>>;
+  readField(...given: unknown[]): Promise<unknown> {
+    return this.link.call("read_field", ["package", "field"], given);
+  }
+
+  /**
+   * Load a dex file into a running, debuggable app, from memory. Its classes can use the app's.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param path A .dex file on this computer, of at most 8 MiB.
+   */
+  pluginLoad(app: string | undefined, path: string, settings?: options.PluginLoadOptions): Promise<Outcome<results.Plugin>>;
+  pluginLoad(...given: unknown[]): Promise<unknown> {
+    return this.link.call("plugin_load", ["package", "path"], given);
+  }
+
+  /**
+   * Call a static method of a loaded plugin, and give its result.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param name The plugin's name.
+   *
+   * @param method Such as `com.example.Probe.run`.
+   */
+  pluginInvoke(app: string | undefined, name: string, method: string, settings?: options.PluginInvokeOptions): Promise<Outcome<results.Returned>>;
+  pluginInvoke(...given: unknown[]): Promise<unknown> {
+    return this.link.call("plugin_invoke", ["package", "name", "method"], given);
+  }
+
+  /**
+   * List the plugins that a running app has loaded.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  pluginList(app: string, settings?: options.PluginListOptions): Promise<Outcome<results.PluginPage>>;
+  /** List the plugins that a running app has loaded. */
+  pluginList(settings?: options.PluginListOptions): Promise<Outcome<results.PluginPage>>;
+  pluginList(...given: unknown[]): Promise<unknown> {
+    return this.link.call("plugin_list", ["package"], given);
+  }
 }

@@ -156,3 +156,13 @@ export class IoError extends AndroidCtlError {
 export class ModelFailedError extends AndroidCtlError {
   override readonly code = "model_failed";
 }
+
+/** A method that was called in an app threw an exception. The detail `exception` has its class. */
+export class ThrewError extends AndroidCtlError {
+  override readonly code = "threw";
+}
+
+/** A script has a mistake, raised an error or went over a limit. */
+export class ScriptFailedError extends AndroidCtlError {
+  override readonly code = "script_failed";
+}

@@ -133,6 +133,94 @@ export interface ExportSessionOptions extends CallOptions {
   force?: boolean | undefined;
 }
 
+export interface ApkInfoOptions extends CallOptions {
+  /** An .apk, .apks, .xapk or .apkm on this computer. */
+  path?: string | undefined;
+  /** An installed app, in place of `path`. */
+  package?: string | undefined;
+  /** Show every component and link in the text too, and not only the first 40. */
+  all?: boolean | undefined;
+}
+
+export interface DexSearchOptions extends CallOptions {
+  /** An .apk, .apks, .xapk, .apkm or .dex on this computer. */
+  path?: string | undefined;
+  /** An installed app, in place of `path`. */
+  package?: string | undefined;
+  /** Only these. A member then also matches by its class's name. */
+  kind?: "class" | "method" | "field" | "string" | undefined;
+  /** List who uses each match. This also finds uses of Android's own classes. */
+  references?: boolean | undefined;
+  /** Take `query` as a regular expression, in which case matters. */
+  regex?: boolean | undefined;
+  /** How many to pass over. */
+  offset?: number | undefined;
+  /** Default: 100. */
+  limit?: number | undefined;
+}
+
+export interface ApkListOptions extends CallOptions {
+  /** An .apk, .apks, .xapk or .apkm on this computer. */
+  path?: string | undefined;
+  /** Only names that contain this. */
+  search?: string | undefined;
+  /** An installed app, in place of `path`. */
+  package?: string | undefined;
+  /** How many to pass over. */
+  offset?: number | undefined;
+  /** Default: 100. */
+  limit?: number | undefined;
+}
+
+export interface DexClassesOptions extends CallOptions {
+  /** An .apk, .apks, .xapk, .apkm or .dex on this computer. */
+  path?: string | undefined;
+  /** Only names that contain this. */
+  search?: string | undefined;
+  /** An installed app, in place of `path`. */
+  package?: string | undefined;
+  /** How many to pass over. */
+  offset?: number | undefined;
+  /** Default: 100. */
+  limit?: number | undefined;
+}
+
+export interface SmaliDisassembleOptions extends CallOptions {
+  /** An .apk, .apks, .xapk, .apkm or .dex on this computer. */
+  path?: string | undefined;
+  /** Such as com.example.Cart, or Cart if only one has that name. With `out` it can also be a Java package. */
+  className?: string | undefined;
+  /** Only this method of it, such as add or add(int). */
+  method?: string | undefined;
+  /** An installed app, in place of `path`. */
+  package?: string | undefined;
+  /** A new folder for the files, in which each dex gets a folder. */
+  out?: string | undefined;
+  /** The line to start at, from 0. */
+  offset?: number | undefined;
+  /** How many lines. Default: 400. */
+  limit?: number | undefined;
+}
+
+export interface SmaliAssembleOptions extends CallOptions {
+  /** The lowest API level that it is for, which decides what instructions there are. Default: 26. */
+  api?: number | undefined;
+  /** Replace `out` if it exists. */
+  force?: boolean | undefined;
+}
+
+export interface ScriptSaveOptions extends CallOptions {
+  /** The script itself. */
+  source?: string | undefined;
+  /** A file that holds it, in place of `source`. */
+  file?: string | undefined;
+}
+
+export interface ScriptListOptions extends CallOptions {
+  /** Only this one, with its text. */
+  name?: string | undefined;
+}
+
 export interface ScreenOptions extends CallOptions {
   /** Only this element and what is inside it. */
   target?: Target | undefined;
@@ -722,4 +810,130 @@ export interface ResolveElementOptions extends CallOptions {
 export interface ClickElementOptions extends CallOptions {
   /** What should appear as a result. */
   expect?: string | undefined;
+}
+
+export interface HookMethodOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** A JSON object of positions, from 1, and new values, such as `{"2": 5}`. */
+  setArguments?: string | undefined;
+  /** A JSON object of fields of `this` and new values, which are set before the body runs. */
+  setFields?: string | undefined;
+  /** Skip the body and return this JSON value. It needs Android 11. */
+  returns?: string | undefined;
+  /** Record results too, which takes longer. Default: true. */
+  results?: boolean | undefined;
+  /** How many levels of objects to record. Default: 1. */
+  depth?: number | undefined;
+}
+
+export interface LuaExecOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** The script itself. */
+  source?: string | undefined;
+  /** A file that holds it, in place of `source`. */
+  file?: string | undefined;
+  /** The name of a saved one, in place of `source`. */
+  script?: string | undefined;
+  /** A JSON array, which the script gets as `...`. */
+  args?: string | undefined;
+  /** A process's name or id. Default: the main one. */
+  process?: string | undefined;
+  /** Call methods on the main thread, which waits until the script ends. */
+  mainThread?: boolean | undefined;
+}
+
+export interface HookLuaOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** The script itself. */
+  source?: string | undefined;
+  /** A file that holds it, in place of `source`. */
+  file?: string | undefined;
+  /** The name of a saved one, in place of `source`. The hook keeps a copy. */
+  script?: string | undefined;
+  /** How many levels of objects to record. Default: 1. */
+  depth?: number | undefined;
+}
+
+export interface HookRecordsOptions extends CallOptions {
+  /** One hook. Default: all. */
+  id?: string | undefined;
+  /** Only this app's. */
+  package?: string | undefined;
+  /** How many of the latest to pass over. */
+  offset?: number | undefined;
+  /** Default: 20. */
+  limit?: number | undefined;
+}
+
+export interface HookListOptions extends CallOptions {
+  /** Only this app's. */
+  package?: string | undefined;
+}
+
+export interface HookClearOptions extends CallOptions {
+  /** One hook. Default: all. */
+  id?: string | undefined;
+  /** Only this app's. */
+  package?: string | undefined;
+  /** Keep the hooks, and delete only their records. */
+  onlyRecords?: boolean | undefined;
+}
+
+export interface HookKeepOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface InvokeMethodOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** A JSON array. `{"path": "context"}` is an object of the app. */
+  args?: string | undefined;
+  /** A process's name or id. Default: the main one. */
+  process?: string | undefined;
+  /** Call it on the main thread, as views need. */
+  mainThread?: boolean | undefined;
+  /** How many levels of objects to show. Default: 2. */
+  depth?: number | undefined;
+}
+
+export interface ReadFieldOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** A process's name or id. Default: the main one. */
+  process?: string | undefined;
+  /** How many levels of objects to show. Default: 2. */
+  depth?: number | undefined;
+}
+
+export interface PluginLoadOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** A plugin of that name is replaced. Default: the file's. */
+  name?: string | undefined;
+  /** A process's name or id. Default: the main one. */
+  process?: string | undefined;
+}
+
+export interface PluginInvokeOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** A JSON array. `{"path": "context"}` is an object of the app. */
+  args?: string | undefined;
+  /** A process's name or id. Default: the main one. */
+  process?: string | undefined;
+  /** Call it on the main thread, as views need. */
+  mainThread?: boolean | undefined;
+  /** How many levels of objects to show. Default: 2. */
+  depth?: number | undefined;
+}
+
+export interface PluginListOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** A process's name or id. Default: the main one. */
+  process?: string | undefined;
 }

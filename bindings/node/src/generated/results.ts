@@ -28,6 +28,70 @@ export interface AdvertisedListing {
   total: number;
 }
 
+/** A file in an APK. */
+export interface ApkEntry {
+  /** Its path there. */
+  name: string;
+  /** Its size. */
+  bytes: number;
+  /** The space that it takes in the APK. */
+  storedBytes: number;
+  /** The split that holds it, unless that is the base. */
+  split: string | null;
+}
+
+/** Some or all of the things that matched. */
+export interface ApkEntryPage {
+  /** As many as the limit allows. */
+  items: ApkEntry[];
+  /** How many there are. */
+  total: number;
+  /** The `offset` for the rest, if there are more. */
+  nextOffset: number | null;
+}
+
+/** What a build says about itself. */
+export interface ApkFacts {
+  /** Its package. */
+  package: string;
+  /** The name that a person sees, in the default language. */
+  label: string | null;
+  /** Its version, as people see it. */
+  versionName: string | null;
+  /** Its version's number. */
+  versionCode: number | null;
+  /** The oldest API level that it runs on. */
+  minSdk: number | null;
+  /** The API level that it was built for. */
+  targetSdk: number | null;
+  /** Whether a debugger can be attached. */
+  debuggable: boolean;
+  /** Whether only a test install takes it. */
+  testOnly: boolean;
+  /** Its `Application` class. */
+  application: string | null;
+  /** The names of its splits. */
+  splits: string[];
+  /** Its dex files. */
+  dex: string[];
+  /** The processors that it has native code for. */
+  abis: string[];
+  /** What it asks for. */
+  permissions: string[];
+  /** The permissions that it defines. */
+  declaredPermissions: string[];
+  /** The hardware and software that it says it needs. */
+  requiredFeatures: string[];
+  /** The runners of its tests. */
+  instrumentations: string[];
+  /** Its activities, services, receivers and providers. */
+  components: Component[];
+  /** The URLs that it opens. */
+  deepLinks: DeepLink[];
+  /** Those of the base APK. */
+  signers: Signer[];
+}
+
 /** An installed app. */
 export interface App {
   /** Its package. */
@@ -158,6 +222,16 @@ export interface ApprovalRequest {
   reason: string | null;
   /** Whether an answer can stand for later calls. Where it cannot, such an answer approves once. */
   canStand: boolean;
+}
+
+/** A dex file that was made, and read again. */
+export interface Assembled {
+  /** Where it is. */
+  path: string;
+  /** How many classes it has. */
+  classes: number;
+  /** Its SHA-256. */
+  sha256: string;
 }
 
 /** The faults of a screen. */
@@ -366,7 +440,68 @@ export type Code =
   | "invalid_input"
   | "command_failed"
   | "io"
-  | "model_failed";
+  | "model_failed"
+  | "threw"
+  | "script_failed";
+
+/** A sort of thing in an app's code. */
+export type CodeKind =
+  | "class"
+  | "method"
+  | "field"
+  | "string";
+
+/** Something that matched, or one use of it. */
+export interface CodeMatch {
+  /** What it is. */
+  kind: CodeKind;
+  /** Its name, or up to 2,000 bytes of the string. */
+  name: string;
+  /** The method, field or class that refers to it. */
+  usedBy: string | null;
+  /** The file that holds it, or its user. */
+  dex: string;
+}
+
+/** Some or all of the things that matched. */
+export interface CodeMatchPage {
+  /** As many as the limit allows. */
+  items: CodeMatch[];
+  /** How many there are. */
+  total: number;
+  /** The `offset` for the rest, if there are more. */
+  nextOffset: number | null;
+}
+
+/** A component in a manifest. */
+export interface Component {
+  /** What it is. */
+  kind: ComponentKind;
+  /** Its class. */
+  name: string;
+  /** Whether other apps can reach it. */
+  exported: boolean;
+  /** Whether it is on when the app is installed. */
+  enabled: boolean;
+  /** Whether a launcher shows it. */
+  launcher: boolean;
+  /** What a caller needs. */
+  permission: string | null;
+  /** Its process, if that is not the app's main one. */
+  process: string | null;
+  /** A provider's authorities. */
+  authorities: string | null;
+  /** The actions of its intent filters. */
+  actions: string[];
+}
+
+/** A way into an app. */
+export type ComponentKind =
+  | "activity"
+  | "activity_alias"
+  | "service"
+  | "receiver"
+  | "provider";
 
 /** Use of the processor, over the period that Android last sampled. */
 export interface Cpu {
@@ -399,6 +534,18 @@ export type Decision =
   | "run"
   | "ask"
   | "refuse";
+
+/** URLs that an activity opens. */
+export interface DeepLink {
+  /** In its path, `.*` stands for anything. */
+  url: string;
+  /** The activity. */
+  activity: string;
+  /** Whether a browser may open it. */
+  browsable: boolean;
+  /** Whether Android is asked to verify it as an app link. */
+  autoVerify: boolean;
+}
 
 /** What a device is. */
 export interface Description {
@@ -482,6 +629,44 @@ export interface DeviceMemory {
   totalBytes: number;
   /** What can be used without ending a process. */
   availableBytes: number;
+}
+
+/** A class in a dex file. */
+export interface DexClass {
+  /** Such as `com.example.Cart$Line`. */
+  name: string;
+  /** The class that it extends. */
+  superclass: string | null;
+  /** Those that it names itself. */
+  interfaces: string[];
+  /** How many fields it declares. */
+  fields: number;
+  /** How many methods it declares. */
+  methods: number;
+  /** The file that holds it. */
+  dex: string;
+}
+
+/** Some or all of the things that matched. */
+export interface DexClassPage {
+  /** As many as the limit allows. */
+  items: DexClass[];
+  /** How many there are. */
+  total: number;
+  /** The `offset` for the rest, if there are more. */
+  nextOffset: number | null;
+}
+
+/** Smali, or where it was saved. */
+export interface Disassembly {
+  /** The lines that were asked for. */
+  text: string | null;
+  /** The `offset` for the rest, if there is more. */
+  nextOffset: number | null;
+  /** Where the files are. */
+  folder: string | null;
+  /** How many classes were disassembled. */
+  classes: number;
 }
 
 /** A physical or virtual display. */
@@ -777,6 +962,48 @@ export interface Health {
   problems: ProblemList | null;
 }
 
+/** A saved hook. */
+export interface Hook {
+  /** Names it to the other hook operations. */
+  id: string;
+  /** The app. */
+  package: string;
+  /** The method, as it was given. */
+  method: string;
+  /** Where it stands. */
+  state: HookState;
+  /** The names of the processes that it is set in. */
+  processes: string[];
+  /** The overloads that it is set on. */
+  overloads: string[];
+  /** When it was last set in a process, in UTC. */
+  lastArmed: string | null;
+  /** Why it could not be set, or was switched off. */
+  problem: string | null;
+  /** What it changes. */
+  changes: string[];
+  /** Its Lua. */
+  source: string | null;
+}
+
+/** Some or all of the things that matched. */
+export interface HookPage {
+  /** As many as the limit allows. */
+  items: Hook[];
+  /** How many there are. */
+  total: number;
+  /** The `offset` for the rest, if there are more. */
+  nextOffset: number | null;
+}
+
+/** Where a hook stands. */
+export type HookState =
+  | "armed"
+  | "waiting"
+  | "failed"
+  | "idle"
+  | "off";
+
 /** An encoded picture. Its bytes are not part of the JSON envelope. */
 export interface Image {
   /** How it is encoded. */
@@ -903,6 +1130,46 @@ export interface LogEntry {
   message: string;
 }
 
+/** One call of a hooked method. */
+export interface MethodCall {
+  /** The hook's id. */
+  hook: string;
+  /** When it was entered, in UTC by this computer's clock. */
+  time: string;
+  /** The process's name. */
+  process: string;
+  /** The process's id. */
+  pid: number;
+  /** The thread's name. */
+  thread: string;
+  /** Which overload it was. */
+  method: string;
+  /** The arguments, as the app gave them. Absent if they could not be read. */
+  args: unknown[] | null;
+  /** Whether it was seen to return or to throw. */
+  ended: boolean;
+  /** Its result. Absent for a method that has none. */
+  returned?: unknown;
+  /** The exception that it ended with. */
+  threw: string | null;
+  /** What the hook changed. */
+  changes: string[];
+  /** What the hook's script logged. */
+  log: string[];
+  /** What went wrong in the hook. The app went on regardless. */
+  errors: string[];
+}
+
+/** Some or all of the things that matched. */
+export interface MethodCallPage {
+  /** As many as the limit allows. */
+  items: MethodCall[];
+  /** How many there are. */
+  total: number;
+  /** The `offset` for the rest, if there are more. */
+  nextOffset: number | null;
+}
+
 /** Some or all of the things that matched. */
 export interface NameListing {
   /** As many as the limit allows. */
@@ -1027,6 +1294,26 @@ export interface Playback {
   state: string;
   /** The title, artist and album. */
   description: string | null;
+}
+
+/** A dex that has been loaded into a process. It stays until that ends. */
+export interface Plugin {
+  /** What plugin_invoke takes. */
+  name: string;
+  /** The file's SHA-256. */
+  sha256: string;
+  /** The name of the process. */
+  process: string;
+}
+
+/** Some or all of the things that matched. */
+export interface PluginPage {
+  /** As many as the limit allows. */
+  items: Plugin[];
+  /** How many there are. */
+  total: number;
+  /** The `offset` for the rest, if there are more. */
+  nextOffset: number | null;
 }
 
 /** A pixel, counted from the top left corner. */
@@ -1172,6 +1459,18 @@ export interface Rect {
   bottom: number;
 }
 
+/** What came back from the app. */
+export interface Returned {
+  /** The value. An object is its fields, with its class under `@`. */
+  returned: unknown;
+  /** The name of the process that it came from. */
+  process: string;
+  /** That process's id. */
+  pid: number;
+  /** What a script logged. */
+  log: string[];
+}
+
 /** How much harm an operation can do, from least to most. */
 export type Risk =
   | "read"
@@ -1215,6 +1514,34 @@ export interface SavedFile {
   sha256: string;
   /** The serial of the device that it is from. */
   device: string;
+}
+
+/** A saved Lua script. */
+export interface Script {
+  /** What `script` takes. */
+  name: string;
+  /** What it is for. */
+  purpose: string;
+  /** Its text. A list of several leaves it out. */
+  source: string | null;
+  /** When lua_exec last ran it, in UTC. */
+  lastRun: string | null;
+  /** In which app. */
+  lastPackage: string | null;
+  /** The start of what it gave then. */
+  lastResult: string | null;
+  /** Or why it failed. */
+  lastError: string | null;
+}
+
+/** Some or all of the things that matched. */
+export interface ScriptPage {
+  /** As many as the limit allows. */
+  items: Script[];
+  /** How many there are. */
+  total: number;
+  /** The `offset` for the rest, if there are more. */
+  nextOffset: number | null;
 }
 
 /** One event of a saved session. */
@@ -1338,6 +1665,18 @@ export interface ShownSession {
   session: SessionSummary;
   /** Its last events, without its log and output. */
   lastEvents: SessionEvent[];
+}
+
+/** A certificate that an APK says it is signed with. */
+export interface Signer {
+  /** Whose it is. `None` if it cannot be read. */
+  subject: string | null;
+  /** Its fingerprint, as `apksigner` prints it. */
+  sha256: string;
+  /** When it expires, in UTC. */
+  expires: string | null;
+  /** The signature schemes that name it, such as `v2`. */
+  schemes: string[];
 }
 
 /** The extent of a display or an image. */
@@ -1570,6 +1909,7 @@ export type Verification =
   | "other-app-in-front"
   | "unobservable"
   | "still-running"
+  | "waiting"
   | "dry-run";
 
 /** A mounted file system. */

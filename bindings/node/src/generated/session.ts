@@ -418,4 +418,153 @@ export abstract class SessionOperations extends Linked {
   exportSession(...given: unknown[]): Promise<unknown> {
     return this.link.call("export_session", ["id"], given);
   }
+
+  /**
+   * Show an APK's version, permissions, components, deep links and signers.
+   *
+   * The signers' certificates are read, and their signatures are not checked.
+   *
+   * @param path An .apk, .apks, .xapk or .apkm on this computer.
+   */
+  apkInfo(path: string, settings?: options.ApkInfoOptions): Promise<Outcome<results.ApkFacts>>;
+  /**
+   * Show an APK's version, permissions, components, deep links and signers.
+   *
+   * The signers' certificates are read, and their signatures are not checked.
+   */
+  apkInfo(settings?: options.ApkInfoOptions): Promise<Outcome<results.ApkFacts>>;
+  apkInfo(...given: unknown[]): Promise<unknown> {
+    return this.link.call("apk_info", ["path"], given);
+  }
+
+  /**
+   * Find classes, methods, fields and strings in an app's code, or what refers to them.
+   *
+   * Names are written as in Java, such as com.example.Cart.add(java.lang.String,int), and hook_method takes them
+   * so. A call is found under the class that it names, which can be a subclass of the one that has the method.
+   *
+   * @param query A part of the name or string, in any letter case.
+   *
+   * @param path An .apk, .apks, .xapk, .apkm or .dex on this computer.
+   */
+  dexSearch(query: string, path: string, settings?: options.DexSearchOptions): Promise<Outcome<results.CodeMatchPage>>;
+  /**
+   * Find classes, methods, fields and strings in an app's code, or what refers to them.
+   *
+   * Names are written as in Java, such as com.example.Cart.add(java.lang.String,int), and hook_method takes them
+   * so. A call is found under the class that it names, which can be a subclass of the one that has the method.
+   *
+   * @param query A part of the name or string, in any letter case.
+   */
+  dexSearch(query: string, settings?: options.DexSearchOptions): Promise<Outcome<results.CodeMatchPage>>;
+  dexSearch(...given: unknown[]): Promise<unknown> {
+    return this.link.call("dex_search", ["query", "path"], given);
+  }
+
+  /**
+   * List the files in an APK, or in an installed app's APKs.
+   *
+   * @param path An .apk, .apks, .xapk or .apkm on this computer.
+   *
+   * @param search Only names that contain this.
+   */
+  apkList(path: string | undefined, search: string, settings?: options.ApkListOptions): Promise<Outcome<results.ApkEntryPage>>;
+  /**
+   * List the files in an APK, or in an installed app's APKs.
+   *
+   * @param path An .apk, .apks, .xapk or .apkm on this computer.
+   */
+  apkList(path: string, settings?: options.ApkListOptions): Promise<Outcome<results.ApkEntryPage>>;
+  /** List the files in an APK, or in an installed app's APKs. */
+  apkList(settings?: options.ApkListOptions): Promise<Outcome<results.ApkEntryPage>>;
+  apkList(...given: unknown[]): Promise<unknown> {
+    return this.link.call("apk_list", ["path", "search"], given);
+  }
+
+  /**
+   * List the classes of an APK, a dex file or an installed app.
+   *
+   * @param path An .apk, .apks, .xapk, .apkm or .dex on this computer.
+   *
+   * @param search Only names that contain this.
+   */
+  dexClasses(path: string | undefined, search: string, settings?: options.DexClassesOptions): Promise<Outcome<results.DexClassPage>>;
+  /**
+   * List the classes of an APK, a dex file or an installed app.
+   *
+   * @param path An .apk, .apks, .xapk, .apkm or .dex on this computer.
+   */
+  dexClasses(path: string, settings?: options.DexClassesOptions): Promise<Outcome<results.DexClassPage>>;
+  /** List the classes of an APK, a dex file or an installed app. */
+  dexClasses(settings?: options.DexClassesOptions): Promise<Outcome<results.DexClassPage>>;
+  dexClasses(...given: unknown[]): Promise<unknown> {
+    return this.link.call("dex_classes", ["path", "search"], given);
+  }
+
+  /**
+   * Show a class or a method as smali, or save all classes in a folder.
+   *
+   * @param path An .apk, .apks, .xapk, .apkm or .dex on this computer.
+   *
+   * @param className Such as com.example.Cart, or Cart if only one has that name. With `out` it can also be a Java
+   * package.
+   */
+  smaliDisassemble(path: string | undefined, className: string, settings?: options.SmaliDisassembleOptions): Promise<Outcome<results.Disassembly>>;
+  /**
+   * Show a class or a method as smali, or save all classes in a folder.
+   *
+   * @param path An .apk, .apks, .xapk, .apkm or .dex on this computer.
+   */
+  smaliDisassemble(path: string, settings?: options.SmaliDisassembleOptions): Promise<Outcome<results.Disassembly>>;
+  /** Show a class or a method as smali, or save all classes in a folder. */
+  smaliDisassemble(settings?: options.SmaliDisassembleOptions): Promise<Outcome<results.Disassembly>>;
+  smaliDisassemble(...given: unknown[]): Promise<unknown> {
+    return this.link.call("smali_disassemble", ["path", "className"], given);
+  }
+
+  /**
+   * Make a dex file of smali files. It needs the smali tool.
+   *
+   * @param path A .smali file, or a folder of them.
+   *
+   * @param out The new .dex file.
+   */
+  smaliAssemble(path: string, out: string, settings?: options.SmaliAssembleOptions): Promise<Outcome<results.Assembled>>;
+  smaliAssemble(...given: unknown[]): Promise<unknown> {
+    return this.link.call("smali_assemble", ["path", "out"], given);
+  }
+
+  /**
+   * Save a Lua script under a name, for lua_exec and hook_lua.
+   *
+   * @param name Letters, digits, `-`, `_` and `.`. A script of that name is replaced.
+   *
+   * @param purpose What it is for.
+   */
+  scriptSave(name: string, purpose: string, settings?: options.ScriptSaveOptions): Promise<Outcome<results.Changed>>;
+  scriptSave(...given: unknown[]): Promise<unknown> {
+    return this.link.call("script_save", ["name", "purpose"], given);
+  }
+
+  /**
+   * List the saved Lua scripts, each with its purpose and last result.
+   *
+   * @param name Only this one, with its text.
+   */
+  scriptList(name: string, settings?: options.ScriptListOptions): Promise<Outcome<results.ScriptPage>>;
+  /** List the saved Lua scripts, each with its purpose and last result. */
+  scriptList(settings?: options.ScriptListOptions): Promise<Outcome<results.ScriptPage>>;
+  scriptList(...given: unknown[]): Promise<unknown> {
+    return this.link.call("script_list", ["name"], given);
+  }
+
+  /**
+   * Delete a saved Lua script.
+   *
+   * @param name Its name.
+   */
+  scriptDelete(name: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  scriptDelete(...given: unknown[]): Promise<unknown> {
+    return this.link.call("script_delete", ["name"], given);
+  }
 }

@@ -560,6 +560,241 @@ class SessionOperations:
             timeout,
         )
 
+    async def apk_info(
+        self,
+        path: HostPath | None = None,
+        *,
+        package: str | None = None,
+        all: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.ApkFacts]:
+        """Show an APK's version, permissions, components, deep links and signers.
+
+        The signers' certificates are read, and their signatures are not checked.
+
+        Args:
+            path: An .apk, .apks, .xapk or .apkm on this computer.
+            package: An installed app, in place of `path`.
+            all: Show every component and link in the text too, and not only the first 40.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "apk_info", results.ApkFacts, {"path": path, "package": package, "all": all}, timeout
+        )
+
+    async def dex_search(
+        self,
+        query: str,
+        path: HostPath | None = None,
+        *,
+        package: str | None = None,
+        kind: Literal["class", "method", "field", "string"] | None = None,
+        references: bool | None = None,
+        regex: bool | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.CodeMatchPage]:
+        """Find classes, methods, fields and strings in an app's code, or what refers to them.
+
+        Names are written as in Java, such as com.example.Cart.add(java.lang.String,int), and hook_method takes
+        them so. A call is found under the class that it names, which can be a subclass of the one that has the
+        method.
+
+        Args:
+            query: A part of the name or string, in any letter case.
+            path: An .apk, .apks, .xapk, .apkm or .dex on this computer.
+            package: An installed app, in place of `path`.
+            kind: Only these. A member then also matches by its class's name.
+            references: List who uses each match. This also finds uses of Android's own classes.
+            regex: Take `query` as a regular expression, in which case matters.
+            offset: How many to pass over.
+            limit: Default: 100.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "dex_search",
+            results.CodeMatchPage,
+            {
+                "query": query,
+                "path": path,
+                "package": package,
+                "kind": kind,
+                "references": references,
+                "regex": regex,
+                "offset": offset,
+                "limit": limit,
+            },
+            timeout,
+        )
+
+    async def apk_list(
+        self,
+        path: HostPath | None = None,
+        search: str | None = None,
+        *,
+        package: str | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.ApkEntryPage]:
+        """List the files in an APK, or in an installed app's APKs.
+
+        Args:
+            path: An .apk, .apks, .xapk or .apkm on this computer.
+            search: Only names that contain this.
+            package: An installed app, in place of `path`.
+            offset: How many to pass over.
+            limit: Default: 100.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "apk_list",
+            results.ApkEntryPage,
+            {"path": path, "search": search, "package": package, "offset": offset, "limit": limit},
+            timeout,
+        )
+
+    async def dex_classes(
+        self,
+        path: HostPath | None = None,
+        search: str | None = None,
+        *,
+        package: str | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.DexClassPage]:
+        """List the classes of an APK, a dex file or an installed app.
+
+        Args:
+            path: An .apk, .apks, .xapk, .apkm or .dex on this computer.
+            search: Only names that contain this.
+            package: An installed app, in place of `path`.
+            offset: How many to pass over.
+            limit: Default: 100.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "dex_classes",
+            results.DexClassPage,
+            {"path": path, "search": search, "package": package, "offset": offset, "limit": limit},
+            timeout,
+        )
+
+    async def smali_disassemble(
+        self,
+        path: HostPath | None = None,
+        class_name: str | None = None,
+        *,
+        method: str | None = None,
+        package: str | None = None,
+        out: HostPath | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Disassembly]:
+        """Show a class or a method as smali, or save all classes in a folder.
+
+        Args:
+            path: An .apk, .apks, .xapk, .apkm or .dex on this computer.
+            class_name: Such as com.example.Cart, or Cart if only one has that name. With `out` it can also be a
+                Java package.
+            method: Only this method of it, such as add or add(int).
+            package: An installed app, in place of `path`.
+            out: A new folder for the files, in which each dex gets a folder.
+            offset: The line to start at, from 0.
+            limit: How many lines. Default: 400.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "smali_disassemble",
+            results.Disassembly,
+            {
+                "path": path,
+                "class_name": class_name,
+                "method": method,
+                "package": package,
+                "out": out,
+                "offset": offset,
+                "limit": limit,
+            },
+            timeout,
+        )
+
+    async def smali_assemble(
+        self,
+        path: HostPath,
+        out: HostPath,
+        *,
+        api: int | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Assembled]:
+        """Make a dex file of smali files. It needs the smali tool.
+
+        Args:
+            path: A .smali file, or a folder of them.
+            out: The new .dex file.
+            api: The lowest API level that it is for, which decides what instructions there are. Default: 26.
+            force: Replace `out` if it exists.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "smali_assemble", results.Assembled, {"path": path, "out": out, "api": api, "force": force}, timeout
+        )
+
+    async def script_save(
+        self,
+        name: str,
+        purpose: str,
+        *,
+        source: str | None = None,
+        file: HostPath | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Save a Lua script under a name, for lua_exec and hook_lua.
+
+        Args:
+            name: Letters, digits, `-`, `_` and `.`. A script of that name is replaced.
+            purpose: What it is for.
+            source: The script itself.
+            file: A file that holds it, in place of `source`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "script_save",
+            results.Changed,
+            {"name": name, "purpose": purpose, "source": source, "file": file},
+            timeout,
+            reason,
+        )
+
+    async def script_list(
+        self, name: str | None = None, *, timeout: float | None = None
+    ) -> Outcome[results.ScriptPage]:
+        """List the saved Lua scripts, each with its purpose and last result.
+
+        Args:
+            name: Only this one, with its text.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("script_list", results.ScriptPage, {"name": name}, timeout)
+
+    async def script_delete(
+        self, name: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Delete a saved Lua script.
+
+        Args:
+            name: Its name.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("script_delete", results.Changed, {"name": name}, timeout, reason)
+
 
 class DeviceOperations:
     _link: Link
@@ -2730,6 +2965,381 @@ class DeviceOperations:
         """
         return await self._link.call(
             "click_element", results.Located, {"description": description, "expect": expect}, timeout, reason
+        )
+
+    async def hook_method(
+        self,
+        package: str | None,
+        method: str,
+        *,
+        set_arguments: str | None = None,
+        set_fields: str | None = None,
+        returns: str | None = None,
+        results: bool | None = None,
+        depth: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Hook]:
+        """Record the calls of a method in a debuggable app, and change them if asked. hook_records gives the calls.
+
+        It covers each process of the app, and is armed again after a restart. A call waits while it is recorded,
+        and a hook that holds the app up for half of the time is switched off.
+
+        Args:
+            package: The app. Default: the project's app.
+            method: Such as `com.example.Cart.add`, for every overload, or `com.example.Cart.add(String, int)`.
+            set_arguments: A JSON object of positions, from 1, and new values, such as `{"2": 5}`.
+            set_fields: A JSON object of fields of `this` and new values, which are set before the body runs.
+            returns: Skip the body and return this JSON value. It needs Android 11.
+            results: Record results too, which takes longer. Default: true.
+            depth: How many levels of objects to record. Default: 1.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "hook_method",
+            results.Hook,
+            {
+                "package": package,
+                "method": method,
+                "set_arguments": set_arguments,
+                "set_fields": set_fields,
+                "returns": returns,
+                "results": results,
+                "depth": depth,
+            },
+            timeout,
+            reason,
+        )
+
+    async def lua_exec(
+        self,
+        package: str | None = None,
+        *,
+        source: str | None = None,
+        file: HostPath | None = None,
+        script: str | None = None,
+        args: str | None = None,
+        process: str | None = None,
+        main_thread: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Returned]:
+        """Run a Lua script against a running, debuggable app, and give what it returns.
+
+        Its table `app` has context(), class(name), new(class, ...), call(target, method, ...), get(target,
+        field), set(target, field, value), methods(target), files(folder), read(path), db(name, sql, ...),
+        hook(method, before, after), wait(seconds, condition) and log(...). A target is an object, a class, or a
+        path such as "com.example.Cart.INSTANCE". It has 30 s, or the call's timeout.
+
+        Args:
+            package: The app. Default: the project's app.
+            source: The script itself.
+            file: A file that holds it, in place of `source`.
+            script: The name of a saved one, in place of `source`.
+            args: A JSON array, which the script gets as `...`.
+            process: A process's name or id. Default: the main one.
+            main_thread: Call methods on the main thread, which waits until the script ends.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "lua_exec",
+            results.Returned,
+            {
+                "package": package,
+                "source": source,
+                "file": file,
+                "script": script,
+                "args": args,
+                "process": process,
+                "main_thread": main_thread,
+            },
+            timeout,
+            reason,
+        )
+
+    async def hook_lua(
+        self,
+        package: str | None,
+        method: str,
+        *,
+        source: str | None = None,
+        file: HostPath | None = None,
+        script: str | None = None,
+        depth: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Hook]:
+        """Hook a method with a Lua script, which defines before(call), after(call) or both.
+
+        `call` has this, args, thread and method, and afterwards result or threw. In before, assign to
+        call.args[1] to change an argument, and to call.result, or call.skip = true, to skip the body. `app` is as
+        in lua_exec. Each has 2 s. Its errors and its log go to hook_records, and never reach the app.
+
+        Args:
+            package: The app. Default: the project's app.
+            method: Such as `com.example.Cart.add`, for every overload, or `com.example.Cart.add(String, int)`.
+            source: The script itself.
+            file: A file that holds it, in place of `source`.
+            script: The name of a saved one, in place of `source`. The hook keeps a copy.
+            depth: How many levels of objects to record. Default: 1.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "hook_lua",
+            results.Hook,
+            {"package": package, "method": method, "source": source, "file": file, "script": script, "depth": depth},
+            timeout,
+            reason,
+        )
+
+    async def hook_records(
+        self,
+        id: str | None = None,
+        *,
+        package: str | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.MethodCallPage]:
+        """Give the latest calls that hooks have recorded, oldest first: arguments, result, process, thread and time.
+
+        A call is recorded when it ends. Each hook keeps at least its last 2 MiB.
+
+        Args:
+            id: One hook. Default: all.
+            package: Only this app's.
+            offset: How many of the latest to pass over.
+            limit: Default: 20.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "hook_records",
+            results.MethodCallPage,
+            {"id": id, "package": package, "offset": offset, "limit": limit},
+            timeout,
+        )
+
+    async def hook_list(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.HookPage]:
+        """List the saved hooks: where each is armed, when it last was, or why it failed.
+
+        Args:
+            package: Only this app's.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call("hook_list", results.HookPage, {"package": package}, timeout)
+
+    async def hook_switch(
+        self, id: str, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Hook]:
+        """Switch a saved hook off, which takes it out of the running app, or on again.
+
+        Switching on is destructive, as setting it was.
+
+        Args:
+            id: The hook's id.
+            on: Whether it is to be on.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("hook_switch", results.Hook, {"id": id, "on": on}, timeout, reason)
+
+    async def hook_clear(
+        self,
+        id: str | None = None,
+        *,
+        package: str | None = None,
+        only_records: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Delete hooks and their records, and take them out of the running app.
+
+        Args:
+            id: One hook. Default: all.
+            package: Only this app's.
+            only_records: Keep the hooks, and delete only their records.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "hook_clear", results.Changed, {"id": id, "package": package, "only_records": only_records}, timeout, reason
+        )
+
+    async def hook_keep(
+        self, package: str | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.HookPage]:
+        """Keep an app's saved hooks armed, until this is stopped or none is on.
+
+        Setting a hook or switching one on does this in the background, so it is seldom called.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("hook_keep", results.HookPage, {"package": package}, timeout, reason)
+
+    async def invoke_method(
+        self,
+        package: str | None,
+        method: str,
+        *,
+        args: str | None = None,
+        process: str | None = None,
+        main_thread: bool | None = None,
+        depth: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Returned]:
+        """Call a method in a running, debuggable app, and give its result.
+
+        Among overloads, the one that the arguments fit best is called, and a tie is refused.
+
+        Args:
+            package: The app. Default: the project's app.
+            method: Such as `com.example.Prices.total`, `com.example.Cart.INSTANCE.add(String, int)` or
+                `context.getPackageName`.
+            args: A JSON array. `{"path": "context"}` is an object of the app.
+            process: A process's name or id. Default: the main one.
+            main_thread: Call it on the main thread, as views need.
+            depth: How many levels of objects to show. Default: 2.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "invoke_method",
+            results.Returned,
+            {
+                "package": package,
+                "method": method,
+                "args": args,
+                "process": process,
+                "main_thread": main_thread,
+                "depth": depth,
+            },
+            timeout,
+            reason,
+        )
+
+    async def read_field(
+        self,
+        package: str | None,
+        field: str,
+        *,
+        process: str | None = None,
+        depth: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Returned]:
+        """Read a field of a running, debuggable app.
+
+        Args:
+            package: The app. Default: the project's app.
+            field: Such as `com.example.BuildConfig.FLAVOR` or `context.cart.lines[0]`.
+            process: A process's name or id. Default: the main one.
+            depth: How many levels of objects to show. Default: 2.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "read_field",
+            results.Returned,
+            {"package": package, "field": field, "process": process, "depth": depth},
+            timeout,
+            reason,
+        )
+
+    async def plugin_load(
+        self,
+        package: str | None,
+        path: HostPath,
+        *,
+        name: str | None = None,
+        process: str | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Plugin]:
+        """Load a dex file into a running, debuggable app, from memory. Its classes can use the app's.
+
+        Args:
+            package: The app. Default: the project's app.
+            path: A .dex file on this computer, of at most 8 MiB.
+            name: A plugin of that name is replaced. Default: the file's.
+            process: A process's name or id. Default: the main one.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "plugin_load",
+            results.Plugin,
+            {"package": package, "path": path, "name": name, "process": process},
+            timeout,
+            reason,
+        )
+
+    async def plugin_invoke(
+        self,
+        package: str | None,
+        name: str,
+        method: str,
+        *,
+        args: str | None = None,
+        process: str | None = None,
+        main_thread: bool | None = None,
+        depth: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Returned]:
+        """Call a static method of a loaded plugin, and give its result.
+
+        Args:
+            package: The app. Default: the project's app.
+            name: The plugin's name.
+            method: Such as `com.example.Probe.run`.
+            args: A JSON array. `{"path": "context"}` is an object of the app.
+            process: A process's name or id. Default: the main one.
+            main_thread: Call it on the main thread, as views need.
+            depth: How many levels of objects to show. Default: 2.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "plugin_invoke",
+            results.Returned,
+            {
+                "package": package,
+                "name": name,
+                "method": method,
+                "args": args,
+                "process": process,
+                "main_thread": main_thread,
+                "depth": depth,
+            },
+            timeout,
+            reason,
+        )
+
+    async def plugin_list(
+        self,
+        package: str | None = None,
+        *,
+        process: str | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.PluginPage]:
+        """List the plugins that a running app has loaded.
+
+        Args:
+            package: The app. Default: the project's app.
+            process: A process's name or id. Default: the main one.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "plugin_list", results.PluginPage, {"package": package, "process": process}, timeout, reason
         )
 
 

@@ -9,6 +9,7 @@ mod dev;
 mod emulators;
 mod flows;
 mod http;
+mod inspect;
 mod mcp;
 mod mcp_client;
 mod mcp_rules;

@@ -72,6 +72,14 @@ impl Dex {
             };
             notes.extend((address <= code.length()).then_some((address, note)));
         }
+        // As baksmali has them, so that the two can be compared.
+        let rank = |note: &Note| match note {
+            Note::Prologue | Note::Epilogue => 0,
+            Note::Source(_) => 1,
+            Note::Line(_) => 2,
+            _ => 3,
+        };
+        notes.sort_by_key(|(address, note)| (*address, rank(note)));
         Some(DebugInfo { parameters, notes })
     }
 }

@@ -122,7 +122,7 @@ operation! {
 
 impl Operation for HookLua {
     type Output = Hook;
-    const INFO: Info = attaching("hook_lua").positional(3);
+    const INFO: Info = attaching("hook_lua").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Hook>> {
         let program =

@@ -47,7 +47,7 @@ pub(super) fn shown_call(method: &str, arguments: &[Value]) -> String {
 
 impl Operation for InvokeMethod {
     type Output = Returned;
-    const INFO: Info = attaching("invoke_method").positional(3);
+    const INFO: Info = attaching("invoke_method").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
         Path::parse(&self.method)?.split_last()?;

@@ -131,7 +131,7 @@ operation! {
 
 impl Operation for PluginInvoke {
     type Output = Returned;
-    const INFO: Info = attaching("plugin_invoke").positional(4);
+    const INFO: Info = attaching("plugin_invoke").positional(3);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
         MethodName::parse(&self.method)?;
