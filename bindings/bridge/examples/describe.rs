@@ -8,6 +8,10 @@ use android_ctl_core::{
 use serde_json::{Value, json};
 
 fn describe(entry: &Entry) -> Value {
+    let mut parameters = Value::from(entry.input_schema());
+    for parameter in entry.parameters.iter().filter(|parameter| parameter.is_json) {
+        parameters["properties"][&parameter.name]["contentMediaType"] = "application/json".into();
+    }
     json!({
         "name": entry.info.name,
         "help": entry.help,
@@ -15,7 +19,7 @@ fn describe(entry: &Entry) -> Value {
         "category": entry.info.category,
         "positional": entry.info.positional,
         "needs_a_device": entry.info.needs_a_device(),
-        "parameters": entry.input_schema(),
+        "parameters": parameters,
         "result": entry.result_schema(),
     })
 }

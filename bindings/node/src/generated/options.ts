@@ -816,11 +816,11 @@ export interface HookMethodOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
   /** A JSON object of positions, from 1, and new values, such as `{"2": 5}`. */
-  setArguments?: string | undefined;
+  setArguments?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
   /** A JSON object of fields of `this` and new values, which are set before the body runs. */
-  setFields?: string | undefined;
+  setFields?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
   /** Skip the body and return this JSON value. It needs Android 11. */
-  returns?: string | undefined;
+  returns?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
   /** Record results too, which takes longer. Default: true. */
   results?: boolean | undefined;
   /** How many levels of objects to record. Default: 1. */
@@ -837,7 +837,7 @@ export interface LuaExecOptions extends CallOptions {
   /** The name of a saved one, in place of `source`. */
   script?: string | undefined;
   /** A JSON array, which the script gets as `...`. */
-  args?: string | undefined;
+  args?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
   /** A process's name or id. Default: the main one. */
   process?: string | undefined;
   /** Call methods on the main thread, which waits until the script ends. */
@@ -891,7 +891,7 @@ export interface InvokeMethodOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
   /** A JSON array. `{"path": "context"}` is an object of the app. */
-  args?: string | undefined;
+  args?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
   /** A process's name or id. Default: the main one. */
   process?: string | undefined;
   /** Call it on the main thread, as views need. */
@@ -922,7 +922,7 @@ export interface PluginInvokeOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
   /** A JSON array. `{"path": "context"}` is an object of the app. */
-  args?: string | undefined;
+  args?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
   /** A process's name or id. Default: the main one. */
   process?: string | undefined;
   /** Call it on the main thread, as views need. */
