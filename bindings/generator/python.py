@@ -15,7 +15,7 @@ NAMES = {
     "target": "Target",
     "path": "HostPath",
     "json": "str | Mapping[str, object]",
-    "value": "float | Sequence[object] | Mapping[str, object]",
+    "value": "float | Sequence[object] | Mapping[Any, object]",
 }
 TIMEOUT = Field("timeout", Type("number"), "In seconds, for each wait and each command.", is_required=False)
 REASON = Field("reason", Type("string"), "Why, for a person who is asked to approve.", is_required=False)
@@ -101,7 +101,7 @@ def operations(catalog: Catalog) -> str:
     text = '''"""A method for each operation."""
 from __future__ import annotations
 from collections.abc import Mapping, Sequence
-from typing import Literal, cast
+from typing import Any, Literal, cast
 from . import results
 from ._link import Link, Stream
 from ._outcome import Outcome, Screenshot

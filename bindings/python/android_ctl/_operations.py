@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from . import results
 from ._link import Link, Stream
@@ -2930,18 +2930,19 @@ class DeviceOperations:
         package: str | None,
         method: str,
         *,
-        set_arguments: float | Sequence[object] | Mapping[str, object] | None = None,
-        set_fields: float | Sequence[object] | Mapping[str, object] | None = None,
-        returns: float | Sequence[object] | Mapping[str, object] | None = None,
-        results: bool | None = None,
+        set_arguments: float | Sequence[object] | Mapping[Any, object] | None = None,
+        set_fields: float | Sequence[object] | Mapping[Any, object] | None = None,
+        returns: float | Sequence[object] | Mapping[Any, object] | None = None,
+        record_results: bool | None = None,
         depth: int | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Hook]:
         """Record the calls of a method in a debuggable app, and change them if asked. hook_records gives the calls.
 
-        It covers each process of the app, and is armed again after a restart. A call waits while it is recorded,
-        and a hook that holds the app up for half of the time is switched off.
+        It replaces any hook on the same method, covers each process of the app, and is armed again after a
+        restart. A call waits while it is recorded, and a hook that holds the app up half the time is switched
+        off.
 
         Args:
             package: The app. Default: the project's app.
@@ -2949,7 +2950,7 @@ class DeviceOperations:
             set_arguments: A JSON object of positions, from 1, and new values, such as `{"2": 5}`.
             set_fields: A JSON object of fields of `this` and new values, which are set before the body runs.
             returns: Skip the body and return this JSON value. It needs Android 11.
-            results: Record results too, which takes longer. Default: true.
+            record_results: Record results too, which takes longer. Default: true.
             depth: How many levels of objects to record. Default: 1.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
@@ -2963,7 +2964,7 @@ class DeviceOperations:
                 "set_arguments": set_arguments,
                 "set_fields": set_fields,
                 "returns": returns,
-                "results": results,
+                "record_results": record_results,
                 "depth": depth,
             },
             timeout,
@@ -2977,7 +2978,7 @@ class DeviceOperations:
         source: str | None = None,
         file: HostPath | None = None,
         script: str | None = None,
-        args: float | Sequence[object] | Mapping[str, object] | None = None,
+        args: float | Sequence[object] | Mapping[Any, object] | None = None,
         process: str | None = None,
         main_thread: bool | None = None,
         timeout: float | None = None,
@@ -3080,14 +3081,17 @@ class DeviceOperations:
             timeout,
         )
 
-    def hook_list(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.HookPage]:
+    def hook_list(
+        self, id: str | None = None, *, package: str | None = None, timeout: float | None = None
+    ) -> Outcome[results.HookPage]:
         """List the saved hooks: where each is armed, when it last was, or why it failed.
 
         Args:
+            id: One hook. Default: all.
             package: Only this app's.
             timeout: In seconds, for each wait and each command.
         """
-        return self._link.call("hook_list", results.HookPage, {"package": package}, timeout)
+        return self._link.call("hook_list", results.HookPage, {"id": id, "package": package}, timeout)
 
     def hook_switch(
         self, id: str, on: bool, *, timeout: float | None = None, reason: str | None = None
@@ -3145,7 +3149,7 @@ class DeviceOperations:
         package: str | None,
         method: str,
         *,
-        args: float | Sequence[object] | Mapping[str, object] | None = None,
+        args: float | Sequence[object] | Mapping[Any, object] | None = None,
         process: str | None = None,
         main_thread: bool | None = None,
         depth: int | None = None,
@@ -3244,7 +3248,7 @@ class DeviceOperations:
         name: str,
         method: str,
         *,
-        args: float | Sequence[object] | Mapping[str, object] | None = None,
+        args: float | Sequence[object] | Mapping[Any, object] | None = None,
         process: str | None = None,
         main_thread: bool | None = None,
         depth: int | None = None,

@@ -490,7 +490,7 @@ class CodeMatch(Record):
     name: str
     """Its name, or up to 2,000 bytes of the string."""
     used_by: str | None
-    """The method, field or class that refers to it."""
+    """The method, field or class that refers to it. With `references`, absent if nothing in that dex does."""
     dex: str
     """The file that holds it, or its user."""
 

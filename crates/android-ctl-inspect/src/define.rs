@@ -3,13 +3,18 @@
 use std::borrow::Cow;
 
 use android_ctl_core::{
-    Error, Result, Risk,
-    catalog::{Category, Info, IntoArgument},
-    internal::excerpt,
+    Code, Context, Error, Result, Risk,
+    catalog::{Category, Info, IntoArgument, Operation},
+    internal::{excerpt, withholds},
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::{
+    InvokeMethod, ReadField,
+    java::{Argument, Path},
+};
 
 /// Defines an operation's parameters, with `new` for the required ones and a setter for each other.
 macro_rules! operation {
@@ -64,6 +69,18 @@ pub(crate) fn depth(given: Option<u32>, default: u32) -> Result<u32> {
     Some(given.unwrap_or(default))
         .filter(|depth| *depth <= 10)
         .ok_or_else(|| Error::invalid("`depth` can be at most 10"))
+}
+
+/// Finds what would be wrong with an argument in any app. `within` is the operation that is given it.
+pub(crate) fn check_argument(cx: &Context, within: Info, argument: &Value) -> Result<()> {
+    let follow = |path: Path| {
+        let stands_for = if path.has_calls() { InvokeMethod::INFO } else { ReadField::INFO };
+        let refusal = || {
+            Error::new(Code::Denied, format!("the user's rules hold back {}, which that path does", stands_for.name))
+        };
+        if withholds(cx, stands_for, within) { Err(refusal()) } else { Ok(Argument::Null) }
+    };
+    Argument::from_json(argument, &follow).map(drop)
 }
 
 /// Of a script or a plugin.

@@ -73,6 +73,7 @@ fn search_finds_what_is_defined_and_who_uses_it() {
     let search = |query| DexSearch::new(query).path(&path);
     let main = data(search("MAIN.main").kind(CodeKind::Method)).items.remove(0).name;
     assert!(main.ends_with(".Main.main(java.lang.String[])"), "{main}");
+    assert_eq!(data(search("Main.main").references(true)).text(), format!("method {main}"));
     assert_eq!(data(search("Looper.prepareMainLooper")).total, 0);
     let users = data(search("Looper.prepareMainLooper").references(true)).items;
     let (class, method) = users[0].used_by.as_ref().unwrap().split('(').next().unwrap().rsplit_once('.').unwrap();

@@ -41,6 +41,8 @@ impl Art {
                     }
                 }
             }
+            // ART reports an exception only where it was made. Here none is.
+            [15, 1] if packet[HEADER] == 4 => packet.iter_mut().rev().take(2).for_each(|flag| *flag = 0),
             [6, 2] if !self.has_debug_information => error = 101,
             [11, 14] if self.api_level < 30 => error = 99,
             _ => {}

@@ -1486,8 +1486,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Record the calls of a method in a debuggable app, and change them if asked. hook_records gives the calls.
    *
-   * It covers each process of the app, and is armed again after a restart. A call waits while it is recorded, and
-   * a hook that holds the app up for half of the time is switched off.
+   * It replaces any hook on the same method, covers each process of the app, and is armed again after a restart. A
+   * call waits while it is recorded, and a hook that holds the app up half the time is switched off.
    *
    * @param app The app. Default: the project's app.
    *
@@ -1559,13 +1559,13 @@ export abstract class DeviceOperations extends Session {
   /**
    * List the saved hooks: where each is armed, when it last was, or why it failed.
    *
-   * @param app Only this app's.
+   * @param id One hook. Default: all.
    */
-  hookList(app: string, settings?: options.HookListOptions): Promise<Outcome<results.HookPage>>;
+  hookList(id: string, settings?: options.HookListOptions): Promise<Outcome<results.HookPage>>;
   /** List the saved hooks: where each is armed, when it last was, or why it failed. */
   hookList(settings?: options.HookListOptions): Promise<Outcome<results.HookPage>>;
   hookList(...given: unknown[]): Promise<unknown> {
-    return this.link.call("hook_list", ["package"], given);
+    return this.link.call("hook_list", ["id"], given);
   }
 
   /**

@@ -822,7 +822,7 @@ export interface HookMethodOptions extends CallOptions {
   /** Skip the body and return this JSON value. It needs Android 11. */
   returns?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
   /** Record results too, which takes longer. Default: true. */
-  results?: boolean | undefined;
+  recordResults?: boolean | undefined;
   /** How many levels of objects to record. Default: 1. */
   depth?: number | undefined;
 }
@@ -869,6 +869,8 @@ export interface HookRecordsOptions extends CallOptions {
 }
 
 export interface HookListOptions extends CallOptions {
+  /** One hook. Default: all. */
+  id?: string | undefined;
   /** Only this app's. */
   package?: string | undefined;
 }

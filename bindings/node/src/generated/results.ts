@@ -457,7 +457,7 @@ export interface CodeMatch {
   kind: CodeKind;
   /** Its name, or up to 2,000 bytes of the string. */
   name: string;
-  /** The method, field or class that refers to it. */
+  /** The method, field or class that refers to it. With `references`, absent if nothing in that dex does. */
   usedBy: string | null;
   /** The file that holds it, or its user. */
   dex: string;

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from .. import results
 from .._outcome import Outcome, Screenshot
@@ -2972,18 +2972,19 @@ class DeviceOperations:
         package: str | None,
         method: str,
         *,
-        set_arguments: float | Sequence[object] | Mapping[str, object] | None = None,
-        set_fields: float | Sequence[object] | Mapping[str, object] | None = None,
-        returns: float | Sequence[object] | Mapping[str, object] | None = None,
-        results: bool | None = None,
+        set_arguments: float | Sequence[object] | Mapping[Any, object] | None = None,
+        set_fields: float | Sequence[object] | Mapping[Any, object] | None = None,
+        returns: float | Sequence[object] | Mapping[Any, object] | None = None,
+        record_results: bool | None = None,
         depth: int | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Hook]:
         """Record the calls of a method in a debuggable app, and change them if asked. hook_records gives the calls.
 
-        It covers each process of the app, and is armed again after a restart. A call waits while it is recorded,
-        and a hook that holds the app up for half of the time is switched off.
+        It replaces any hook on the same method, covers each process of the app, and is armed again after a
+        restart. A call waits while it is recorded, and a hook that holds the app up half the time is switched
+        off.
 
         Args:
             package: The app. Default: the project's app.
@@ -2991,7 +2992,7 @@ class DeviceOperations:
             set_arguments: A JSON object of positions, from 1, and new values, such as `{"2": 5}`.
             set_fields: A JSON object of fields of `this` and new values, which are set before the body runs.
             returns: Skip the body and return this JSON value. It needs Android 11.
-            results: Record results too, which takes longer. Default: true.
+            record_results: Record results too, which takes longer. Default: true.
             depth: How many levels of objects to record. Default: 1.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
@@ -3005,7 +3006,7 @@ class DeviceOperations:
                 "set_arguments": set_arguments,
                 "set_fields": set_fields,
                 "returns": returns,
-                "results": results,
+                "record_results": record_results,
                 "depth": depth,
             },
             timeout,
@@ -3019,7 +3020,7 @@ class DeviceOperations:
         source: str | None = None,
         file: HostPath | None = None,
         script: str | None = None,
-        args: float | Sequence[object] | Mapping[str, object] | None = None,
+        args: float | Sequence[object] | Mapping[Any, object] | None = None,
         process: str | None = None,
         main_thread: bool | None = None,
         timeout: float | None = None,
@@ -3122,14 +3123,17 @@ class DeviceOperations:
             timeout,
         )
 
-    async def hook_list(self, package: str | None = None, *, timeout: float | None = None) -> Outcome[results.HookPage]:
+    async def hook_list(
+        self, id: str | None = None, *, package: str | None = None, timeout: float | None = None
+    ) -> Outcome[results.HookPage]:
         """List the saved hooks: where each is armed, when it last was, or why it failed.
 
         Args:
+            id: One hook. Default: all.
             package: Only this app's.
             timeout: In seconds, for each wait and each command.
         """
-        return await self._link.call("hook_list", results.HookPage, {"package": package}, timeout)
+        return await self._link.call("hook_list", results.HookPage, {"id": id, "package": package}, timeout)
 
     async def hook_switch(
         self, id: str, on: bool, *, timeout: float | None = None, reason: str | None = None
@@ -3187,7 +3191,7 @@ class DeviceOperations:
         package: str | None,
         method: str,
         *,
-        args: float | Sequence[object] | Mapping[str, object] | None = None,
+        args: float | Sequence[object] | Mapping[Any, object] | None = None,
         process: str | None = None,
         main_thread: bool | None = None,
         depth: int | None = None,
@@ -3286,7 +3290,7 @@ class DeviceOperations:
         name: str,
         method: str,
         *,
-        args: float | Sequence[object] | Mapping[str, object] | None = None,
+        args: float | Sequence[object] | Mapping[Any, object] | None = None,
         process: str | None = None,
         main_thread: bool | None = None,
         depth: int | None = None,

@@ -128,7 +128,7 @@ mod with_a_jvm {
         for (words, shown) in [
             (&["hook-method", SHOP, ADD, "--returns", "5"][..], "skip the body, and return 5"),
             (&["hook-lua", SHOP, ADD, "--source", "-- one\rfunction after() end"], "| function after() end"),
-            (&["lua-exec", SHOP, "--source", "return 7"], "| return 7"),
+            (&["lua-exec", SHOP, "--source", "return 7 --\x1b]0;"], "| return 7 --\\u001b]0;"),
             (&["invoke-method", SHOP, ".Prices.round", "--args", "[250]"], "call .Prices.round with [250]"),
             (&["read-field", SHOP, ".Shop.flavour"], "read .Shop.flavour"),
             (&["plugin-load", SHOP, dex], "sha256"),
@@ -152,7 +152,12 @@ mod with_a_jvm {
         agent.send(json!({"jsonrpc": "2.0", "id": question["id"], "result": {"action": "accept", "content": {"allow": "once"}}}));
         assert!(agent.next()["result"]["content"][0]["text"].as_str().unwrap().contains('7'));
 
-        let ruled = sandbox.with("ANDROID_CTL_DENY", "read_file");
+        let ruled = sandbox.with("ANDROID_CTL_DENY", "read_file,invoke_method");
+        let by_a_path =
+            ["hook-method", SHOP, ADD, "--returns", r#"{"path": "context.hashCode()"}"#, "--allow-destructive"];
+        ruled.fails(&by_a_path, 3, "hold back invoke_method");
+        assert!(ruled.ok(&["hook-method", SHOP, ADD, "--allow-destructive"]).contains("armed"));
+        ruled.ok(&["hook-clear"]);
         ruled.fails(
             &["lua-exec", SHOP, "--source", "app.db('a', 'select 1')", "--allow-destructive"],
             1,

@@ -78,7 +78,7 @@ record! {
         kind: CodeKind,
         /// Its name, or up to 2,000 bytes of the string.
         name: String,
-        /// The method, field or class that refers to it.
+        /// The method, field or class that refers to it. With `references`, absent if nothing in that dex does.
         used_by: Option<String>,
         /// The file that holds it, or its user.
         dex: String,
@@ -174,16 +174,10 @@ impl Search {
         let mut rows = BTreeSet::new();
         for class in dex.classes() {
             let class = class?;
-            if !self.references {
-                let fields = class.fields.iter().map(|field| (Pool::Field, field.index));
-                let members = fields.chain(class.methods.iter().map(|method| (Pool::Method, method.index)));
-                rows.extend(
-                    members
-                        .chain([(Pool::Type, class.index)])
-                        .filter(|entry| is_match(*entry))
-                        .map(|entry| (false, entry, None)),
-                );
-            }
+            let fields = class.fields.iter().map(|field| (Pool::Field, field.index));
+            let members = fields.chain(class.methods.iter().map(|method| (Pool::Method, method.index)));
+            let defined = members.chain([(Pool::Type, class.index)]).filter(|entry| is_match(*entry));
+            rows.extend(defined.map(|entry| (false, entry, None)));
             if needs_uses {
                 let before = rows.len();
                 uses::each(dex, &class, &mut |user, used| {
@@ -195,6 +189,9 @@ impl Search {
                 dex.spend(200 * (rows.len() - before))?;
             }
         }
+        // What is defined has a row of its own only if nothing here uses it.
+        let used: BTreeSet<_> = rows.iter().filter(|(_, _, user)| user.is_some()).map(|(_, entry, _)| *entry).collect();
+        rows.retain(|(_, entry, user)| user.is_some() || !used.contains(entry));
         rows.into_iter().try_for_each(|(_, entry, user)| {
             page.add(|| {
                 let used_by = if let Some(user) = user { Some(name_of(dex, user, true)?.0) } else { None };

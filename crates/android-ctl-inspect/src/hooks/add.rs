@@ -10,16 +10,13 @@ use android_ctl_core::{
 
 use super::{
     Hook,
-    keep::Leave,
+    keep::{Leave, caught_up},
     saved::{Hooks, Recipe, Saved},
 };
 use crate::{
     Json,
-    define::{attaching, depth, operation},
-    java::{
-        Argument,
-        names::{MethodName, within},
-    },
+    define::{attaching, check_argument, depth, operation},
+    java::names::{MethodName, within},
     jobs::source_of,
     lua::Program,
 };
@@ -29,8 +26,8 @@ const MOST_HOOKS: usize = 100;
 operation! {
     /// Record the calls of a method in a debuggable app, and change them if asked. hook_records gives the calls.
     ///
-    /// It covers each process of the app, and is armed again after a restart. A call waits while it is recorded, and a
-    /// hook that holds the app up for half of the time is switched off.
+    /// It replaces any hook on the same method, covers each process of the app, and is armed again after a restart. A
+    /// call waits while it is recorded, and a hook that holds the app up half the time is switched off.
     HookMethod {
         /// The app.
         package: String,
@@ -45,7 +42,7 @@ operation! {
         /// Skip the body and return this JSON value. It needs Android 11.
         returns: Json,
         /// Record results too, which takes longer. Default: true.
-        results: bool,
+        record_results: bool,
         /// How many levels of objects to record. Default: 1.
         depth: u32,
     }
@@ -81,18 +78,9 @@ impl Operation for HookMethod {
             .map(|(_, value)| value)
             .chain(fields.values())
             .chain(returns.iter().flatten())
-            .try_for_each(Argument::check)?;
-        add(
-            cx,
-            &self.package,
-            Recipe {
-                arguments,
-                fields,
-                returns,
-                ..Recipe::new(&self.package, &self.method, self.results, self.depth)?
-            },
-        )
-        .await
+            .try_for_each(|value| check_argument(cx, Self::INFO, value))?;
+        let plain = Recipe::new(&self.package, &self.method, self.record_results, self.depth)?;
+        add(cx, &self.package, Recipe { arguments, fields, returns, ..plain }).await
     }
 }
 
@@ -131,36 +119,33 @@ impl Operation for HookLua {
     }
 }
 
-/// Asking twice for the same gives one hook. A new one that fails is not kept.
+/// If it fails, things are put back as they were.
 async fn add(cx: &Context, package: &str, recipe: Recipe) -> Result<Outcome<Hook>> {
     let leave = Leave::ask(cx, package, "hook a method", Some(&recipe)).await?;
     let (device, package) = (&leave.place.device, leave.place.package.clone());
     let put = |hooks: &mut Hooks| {
-        let known =
-            hooks.all.iter().find(|hook| hook.package == package && hook.recipe == recipe).map(|hook| hook.id.clone());
-        let id = known.clone().unwrap_or_else(|| format!("h{}", hooks.last_number + 1));
-        if known.is_none() {
-            hooks.last_number += 1;
-            hooks.all.push(Saved {
-                id: id.clone(),
-                package,
-                recipe,
-                by_agent: cx.policy().is_agent(),
-                on_since: None,
-                why_off: None,
-            });
+        let earlier = hooks.all.iter().find(|hook| hook.package == package && recipe.replaces(&hook.recipe)).cloned();
+        if earlier.is_none() && hooks.all.len() >= MOST_HOOKS {
+            return Err(Error::invalid("100 hooks are saved").with_hint("hook_clear deletes them"));
         }
-        hooks.switch(&id, true, None);
-        if hooks.all.len() > MOST_HOOKS {
-            Err(Error::invalid("100 hooks are saved").with_hint("hook_clear deletes them"))
-        } else {
-            Ok((id, known.is_none()))
-        }
+        hooks.last_number += u64::from(earlier.is_none());
+        let id = earlier.as_ref().map_or(format!("h{}", hooks.last_number), |earlier| earlier.id.clone());
+        let (by_agent, on_since) = (cx.policy().is_agent(), Some(hooks.revision));
+        hooks.put(Saved { id: id.clone(), package, recipe, by_agent, on_since, why_off: None });
+        Ok((id, earlier))
     };
-    let (revision, (id, is_new)) = Hooks::edit(device, put).await?;
+    let (revision, (id, earlier)) = Hooks::edit(device, put).await?;
     let outcome = leave.arm(cx, &id, revision).await;
-    if outcome.is_err() && is_new {
-        _ = super::manage::remove(cx, &leave.place, &[id]).await;
+    match earlier {
+        _ if outcome.is_ok() => {}
+        None => _ = super::manage::remove(cx, &leave.place, &[id]).await,
+        Some(earlier) => {
+            let restore = |hooks: &mut Hooks| {
+                hooks.put(Saved { on_since: earlier.on_since.map(|_| hooks.revision), ..earlier });
+                Ok(())
+            };
+            _ = caught_up(cx, &leave.place, Hooks::edit(device, restore).await?.0, false).await;
+        }
     }
     outcome
 }

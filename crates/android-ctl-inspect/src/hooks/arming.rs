@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     dex::flags,
-    java::{Describer, Method, Process, Target, Value, names::MethodName},
+    java::{Caller, Describer, Method, Process, Target, Value, names::MethodName},
     lua::ScriptBody,
     trace::{Body, Edits, Entry, MethodCall, Progress, Settings, Trace},
 };
@@ -69,13 +69,25 @@ struct Plain {
 }
 
 impl Body for Plain {
-    fn check(&self, process: &Process, method: &Method) -> Result<()> {
-        let (count, title) = (method.parameters().len(), method.title());
-        if let Some((index, _)) = self.recipe.arguments.iter().find(|(index, _)| *index >= count) {
-            return Err(Error::invalid(format!("{} has no argument {}", printable(&title), index + 1))
-                .with_hint("name one overload by its parameters"));
+    fn check(&self, process: &Arc<Process>, method: &Method) -> Result<()> {
+        let (parameters, title) = (method.parameters(), method.title());
+        let fit = |json, descriptor| {
+            Caller::check_fit(process, json, descriptor).map_err(|error| error.noting(printable(&title)))
+        };
+        for (index, json) in &self.recipe.arguments {
+            let missing = || Error::invalid(format!("{} has no argument {}", printable(&title), index + 1));
+            fit(
+                json,
+                parameters.get(*index).ok_or_else(|| missing().with_hint("name one overload by its parameters"))?,
+            )?;
         }
-        self.recipe.returns.iter().try_for_each(|_| process.check_early_return(method))
+        for (name, json) in &self.recipe.fields {
+            Caller::check_fit(process, json, &process.known_field(&method.class, name)?.1.signature)?;
+        }
+        self.recipe.returns.iter().try_for_each(|[json]| {
+            process.check_early_return(method)?;
+            if method.result() == "V" { Ok(()) } else { fit(json, method.result()) }
+        })
     }
 
     fn enter(&self, entry: Entry) -> Edits {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use android_ctl_core::{
     Code, Context, Error, Outcome, Result, Verification,
-    catalog::{Catalog, Info, Operation},
+    catalog::{Info, Operation},
     internal::{
         DebuggableApp, Debuggee, detach, detaches_tasks, explicit_timeout, finish_is_wanted, keep_until_closed, word,
     },
@@ -14,13 +14,15 @@ use tokio::time::Instant;
 
 use super::{
     Hook, HookState, keeper,
-    saved::{Hooks, Recipe},
+    saved::{Hooks, Recipe, Saved},
+    spelling,
     status::Status,
 };
 use crate::{
     Page,
     background::Task,
     define::{attaching, operation},
+    java::names::MethodName,
     place::{self, Place, TICK},
 };
 
@@ -37,13 +39,22 @@ impl Leave {
     pub(super) async fn ask(cx: &Context, package: &str, action: &str, recipe: Option<&Recipe>) -> Result<Self> {
         let (device, app) = (place::of_device(cx)?, DebuggableApp::find(cx, package).await?);
         let (place, hooks) = (Place::new(&device, app.package()), Hooks::load(&device)?);
-        let others = hooks
-            .on(&place.package)
-            .filter(|hook| Some(&hook.recipe) != recipe && (recipe.is_none() || !place.has_a_keeper()));
+        let others = hooks.on(&place.package).filter(|hook| {
+            !recipe.is_some_and(|recipe| recipe.replaces(&hook.recipe)) && (recipe.is_none() || !place.has_a_keeper())
+        });
         let others =
             others.flat_map(|hook| [format!("# saved as {}:", hook.id)].into_iter().chain(hook.recipe.lines()));
         let first = format!("# attach a debugger to each process of {}, also after a restart", word(app.package()));
-        let shown = [first].into_iter().chain(recipe.into_iter().flat_map(Recipe::lines)).chain(others).collect();
+        let is_replaced = |hook: &&Saved| {
+            hook.package == place.package && recipe.is_some_and(|new| new.replaces(&hook.recipe) && *new != hook.recipe)
+        };
+        let replaced = hooks.all.iter().filter(is_replaced).map(|hook| format!("# in place of {}", hook.id));
+        let shown = [first]
+            .into_iter()
+            .chain(recipe.into_iter().flat_map(Recipe::lines))
+            .chain(replaced)
+            .chain(others)
+            .collect();
         Ok(Self { app: Arc::new(app.authorize(cx, action, shown)?), place })
     }
 
@@ -51,9 +62,10 @@ impl Leave {
         if self.place.has_a_keeper() {
             Ok(())
         } else if detaches_tasks(cx) {
-            let mut catalog = Catalog::default();
+            let mut catalog = cx.catalog();
             catalog.add::<HookKeep>();
-            detach(cx, catalog, HookKeep::INFO, json!({"package": self.place.package})).await
+            let started = detach(cx, catalog, HookKeep::INFO, json!({"package": self.place.package})).await;
+            started.map_err(|error| error.noting("from the command line, hook_keep is what keeps a hook"))
         } else {
             let keeper = Task::start(keeper::keep(self.place.clone(), self.app.clone()))?;
             keep_until_closed(cx, async { keeper.result().await? });
@@ -76,12 +88,19 @@ impl Leave {
                 Err(Error::new(Code::NotApplied, hook.problem.unwrap_or("it was switched off meanwhile".into())))
             }
             (_, Some(failure)) => Err(failure.clone().into()),
-            _ => Ok(Outcome::new(Verification::Waiting, hook).with_hint(match status.processes.is_empty() {
-                true => "the app is not running; it is armed when the app starts",
-                false => {
-                    "the app has not loaded that class; it is armed when it does. dex_search gives a class's full name"
-                }
-            })),
+            _ => {
+                let hint = match (
+                    spelling::check(&self.app, MethodName::parse(&hook.method)?).await?,
+                    status.processes.is_empty(),
+                ) {
+                    (false, _) => {
+                        "that class is not in the app's APKs; it is armed if the app loads it. dex_search gives names"
+                    }
+                    (true, true) => "the app is not running; it is armed when the app starts",
+                    (true, false) => "the app has not loaded that class; it is armed when it does",
+                };
+                Ok(Outcome::new(Verification::Waiting, hook).with_hint(hint))
+            }
         }
     }
 }

@@ -22,6 +22,8 @@ operation! {
     /// List the saved hooks: where each is armed, when it last was, or why it failed.
     HookList {}
     optional {
+        /// One hook. Default: all.
+        id: String,
         /// Only this app's.
         package: String,
     }
@@ -40,7 +42,7 @@ impl Operation for HookList {
     const INFO: Info = info("hook_list", Risk::Read).positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        list(cx, None, self.package.as_deref()).map(Outcome::observed)
+        list(cx, self.id.as_deref(), self.package.as_deref()).map(Outcome::observed)
     }
 }
 

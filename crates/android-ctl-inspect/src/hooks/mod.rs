@@ -7,6 +7,7 @@ mod keeper;
 mod manage;
 mod records;
 mod saved;
+mod spelling;
 mod status;
 
 pub use self::{

@@ -9,7 +9,7 @@ use android_ctl_core::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{lua::Program, stored};
+use crate::{java::names::MethodName, lua::Program, stored};
 
 const FILE: &str = "hooks.json";
 
@@ -48,6 +48,11 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
+    /// Two hooks on one method would undo each other's changes.
+    pub(super) fn replaces(&self, other: &Self) -> bool {
+        MethodName::parse(&self.method).ok() == MethodName::parse(&other.method).ok()
+    }
+
     pub(super) fn changes(&self) -> Vec<String> {
         let arguments = self.arguments.iter().map(|(index, value)| format!("set argument {} to {value}", index + 1));
         let fields = self.fields.iter().map(|(name, value)| format!("set the field {} to {value}", printable(name)));
@@ -84,6 +89,13 @@ impl Hooks {
 
     pub(super) fn on<'a>(&'a self, package: &'a str) -> impl Iterator<Item = &'a Saved> {
         self.all.iter().filter(move |hook| hook.package == package && hook.on_since.is_some())
+    }
+
+    pub(super) fn put(&mut self, hook: Saved) {
+        match self.all.iter_mut().find(|other| other.id == hook.id) {
+            Some(earlier) => *earlier = hook,
+            None => self.all.push(hook),
+        }
     }
 
     pub(super) fn switch(&mut self, id: &str, on: bool, why_off: Option<String>) {

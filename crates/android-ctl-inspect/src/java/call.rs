@@ -5,7 +5,7 @@ use std::sync::Arc;
 use android_ctl_core::{
     Code, Error, Result, closest,
     internal::{excerpt, printable},
-    quoted,
+    locked, quoted,
 };
 
 use super::{
@@ -44,6 +44,14 @@ impl MethodName {
     }
 }
 
+impl super::Process {
+    pub(crate) fn known_field(&self, class: &Arc<Class>, name: &str) -> Result<(Arc<Class>, Member)> {
+        let error = || Error::new(Code::NotFound, format!("{} has no field {}", printable(&class.name), excerpt(name)));
+        let declared = self.declared_fields(class)?;
+        self.field(class, name)?.ok_or_else(|| suggesting(error(), name, declared.iter().map(|field| &*field.name)))
+    }
+}
+
 fn not_static(class: &Class, member: &str) -> Error {
     Error::invalid(format!("{} of {} is not static", excerpt(member), printable(&class.name)))
         .with_hint("start from an object: a static field such as INSTANCE or Companion, or context")
@@ -59,8 +67,15 @@ impl Caller {
 
     /// Has the app load it, if it has not.
     pub(super) fn find_class(&self, name: &str, initialised: bool) -> Result<Option<Arc<Class>>> {
+        // The runtime walks all its classes to find one.
+        if let Some(known) = locked(&self.process.initialised).get(name) {
+            return Ok(Some(known.clone()));
+        }
         match self.process.loaded(name)?.into_iter().find(|(_, is_initialised)| *is_initialised || !initialised) {
-            Some((class, _)) => Ok(Some(class)),
+            Some((class, is_initialised)) => {
+                locked(&self.process.initialised).extend(is_initialised.then(|| (name.to_owned(), class.clone())));
+                Ok(Some(class))
+            }
             // These are needed to load any other.
             None if ["java.lang.Class", "android.app.ActivityThread"].contains(&name) => Ok(None),
             None => self.load(name, initialised, self.app_loader()?),
@@ -126,7 +141,11 @@ impl Caller {
             .process
             .methods(&class, |member| wanted.means(&member.name, &member.signature) && member.name != "<clinit>")?;
         if overloads.is_empty() {
-            return Err(wanted.missing_among(&self.process.methods(&class, |_| true)?));
+            let missing = wanted.missing_among(&self.process.methods(&class, |_| true)?);
+            let Target::Class(_) = target else { return Err(missing) };
+            // It may be one of `Class`, such as getName.
+            let called = self.call(&Target::Value(self.value_of(target.clone())?), method, arguments);
+            return called.map_err(|error| if error.code() == Code::NotFound { missing } else { error });
         }
         if matches!(target, Target::Class(_)) && wanted.name != CONSTRUCTOR {
             overloads.retain(|method| method.member.has(flags::STATIC));
@@ -172,19 +191,14 @@ impl Caller {
 
     fn place_of(&self, target: &Target, name: &str) -> Result<(Holder, Member)> {
         let class = self.class_of(target, name)?;
-        match (self.process.field(&class, name)?, target) {
-            (Some((owner, field)), _) if field.has(flags::STATIC) => Ok((Holder::Class(owner.id), field)),
-            (Some((_, field)), Target::Value(object)) => Ok((Holder::Object(object.raw().bits), field)),
-            (Some(_), Target::Class(_)) => Err(not_static(&class, name)),
-            (None, _) => {
-                let error =
-                    Error::new(Code::NotFound, format!("{} has no field {}", printable(&class.name), excerpt(name)));
-                Err(suggesting(error, name, self.process.declared_fields(&class)?.iter().map(|field| &*field.name)))
-            }
+        match (self.process.known_field(&class, name)?, target) {
+            ((owner, field), _) if field.has(flags::STATIC) => Ok((Holder::Class(owner.id), field)),
+            ((_, field), Target::Value(object)) => Ok((Holder::Object(object.raw().bits), field)),
+            (_, Target::Class(_)) => Err(not_static(&class, name)),
         }
     }
 
-    /// Of an array, `name` is `length` or an index.
+    /// Of an array, `name` is `length` or an index, and of an `ArrayList` it can be an index.
     pub(crate) fn get(&self, target: &Target, name: &str) -> Result<Value> {
         let values = match target {
             Target::Value(Value::Object(array)) if array.is_array() && name == "length" => {
@@ -192,6 +206,12 @@ impl Caller {
             }
             Target::Value(Value::Object(array)) if array.is_array() => {
                 array.items(index_in(array.length()?, name)?, 1)?
+            }
+            Target::Value(Value::Object(list))
+                if name.parse::<u32>().is_ok()
+                    && let Some((items, size)) = list.as_list()? =>
+            {
+                items.items(index_in(size, name)?, 1)?
             }
             _ => {
                 let (holder, field) = self.place_of(target, name)?;
@@ -219,7 +239,7 @@ impl Caller {
 
 fn index_in(length: u32, name: &str) -> Result<u32> {
     let missing = || {
-        Error::new(Code::NotFound, format!("an array of {length} has no item {}", excerpt(name)))
+        Error::new(Code::NotFound, format!("there is no item {} among {length}", excerpt(name)))
             .with_hint("the first is 0")
     };
     name.parse().ok().filter(|index| *index < length).ok_or_else(missing)

@@ -1,10 +1,12 @@
 //! Making a value in the app of what a caller gave.
 
+use std::sync::Arc;
+
 use android_ctl_core::{Code, Error, Result, internal::printable};
 use serde_json::Value as Json;
 
 use super::{
-    Argument, Caller, Path, Target, Value,
+    Argument, Caller, Path, Process, Target, Value,
     fit::{OBJECT, box_of},
     names,
     value::BOXES,
@@ -27,26 +29,39 @@ impl Argument {
             Json::Array(items) => {
                 Self::List(items.iter().map(|item| Self::from_json(item, follow)).collect::<Result<_>>()?)
             }
-            Json::Object(fields) => match fields.get("path").and_then(Json::as_str).filter(|_| fields.len() == 1) {
-                Some(path) => follow(Path::parse(path)?)?,
-                None => {
-                    return Err(Error::invalid("a JSON object cannot become a Java one").with_hint(
-                        r#"name an object of the app, as in {"path": "context"}, or make one with lua_exec"#,
-                    ));
+            Json::Object(fields) => match fields.iter().next().filter(|_| fields.len() == 1) {
+                Some((key, Json::String(path))) if key == "path" => follow(Path::parse(path)?)?,
+                Some((key, given)) if let Some(typed) = Self::typed(key, &Self::from_json(given, follow)?) => typed,
+                _ => {
+                    let hint =
+                        r#"name one of the app's, as in {"path": "context"}, or give a number a type: {"long": 5}"#;
+                    return Err(Error::invalid("a JSON object cannot become a Java one").with_hint(hint));
                 }
             },
         })
     }
 
-    /// Finds what would be wrong with it in any app.
-    pub(crate) fn check(json: &Json) -> Result<()> {
-        Self::from_json(json, &|_| Ok(Self::Null)).map(drop)
+    /// From such as `{"long": 5}`, for a parameter whose own type does not say.
+    fn typed(name: &str, given: &Self) -> Option<Self> {
+        let &[tag] = names::descriptor(name).as_bytes() else { return None };
+        given.as_primitive(tag).map(|(_, bits)| Self::Exact(Raw { tag, bits }))
     }
 }
 
 impl Caller {
     pub(crate) fn argument(&self, json: &Json) -> Result<Argument> {
         Argument::from_json(json, &|path| Argument::plain(self.value_of(self.follow(&path)?)?))
+    }
+
+    /// Refuses what certainly does not fit, and runs nothing in the app to find out.
+    pub(crate) fn check_fit(process: &Arc<Process>, json: &Json, descriptor: &str) -> Result<()> {
+        let Ok(argument) = Argument::from_json(json, &|_| Err(Error::invalid("it is known only later"))) else {
+            return Ok(());
+        };
+        match Self::passive(process.clone()).cost(&argument, descriptor) {
+            Ok(None) => Err(misfit(&argument, descriptor)),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn convert(&self, argument: &Argument, descriptor: &str) -> Result<Value> {

@@ -40,6 +40,7 @@ impl Describer {
 
     pub(crate) fn argument(&mut self, argument: &Argument, depth: u32) -> Result<Json> {
         Ok(match argument {
+            Argument::Exact(raw) => self.argument(&(*raw).into(), depth)?,
             Argument::Null => Json::Null,
             Argument::Boolean(truth) => (*truth).into(),
             Argument::Integer(n) if n.unsigned_abs() <= LARGEST_EXACT => (*n).into(),
@@ -79,13 +80,17 @@ impl Describer {
         if object.is_array() {
             return self.items(object, object.length()?, depth);
         } else if let Some((items, size)) =
-            ancestor("java.util.ArrayList").map(|list| parts(object, list, "elementData")).transpose()?.flatten()
+            ancestor("java.util.ArrayList").map(|list| object.content(list, "elementData")).transpose()?.flatten()
         {
             return self.items(&items, size, depth);
         } else if let Some(map) = ancestor("java.util.HashMap") {
-            parts(object, map, "table")?
-                .into_iter()
-                .try_for_each(|(table, size)| self.entries(&table, size, depth, &mut fields))?;
+            if let Some((table, size)) = object.content(map, "table")? {
+                let chains = match ancestor("java.util.LinkedHashMap") {
+                    Some(linked) => (Vec::from_iter(object.field(linked, "head")?), "after"),
+                    None => (table.items(0, table.length()?.min(MOST_BUCKETS))?, "next"),
+                };
+                self.entries(chains, size, depth, &mut fields)?;
+            }
         } else {
             self.fields(object, &lineage, depth, &mut fields)?;
         }
@@ -98,10 +103,17 @@ impl Describer {
         Ok(items.into_iter().chain((size > shown).then(|| format!("{MORE} {} more", size - shown).into())).collect())
     }
 
-    fn entries(&mut self, table: &Object, size: u32, depth: u32, shown: &mut Map<String, Json>) -> Result<()> {
+    /// `link` is the field that leads from an entry to the next.
+    fn entries(
+        &mut self,
+        (chains, link): (Vec<Value>, &str),
+        size: u32,
+        depth: u32,
+        shown: &mut Map<String, Json>,
+    ) -> Result<()> {
         let mut count = 0;
-        for bucket in table.items(0, table.length()?.min(MOST_BUCKETS))? {
-            let mut next = bucket.object();
+        for first in chains {
+            let mut next = first.object();
             while let Some(entry) = next.filter(|_| count < self.most_items && self.objects_left > 0) {
                 let class = entry.class()?;
                 let field = |name| entry.field(&class, name).map(|value| value.unwrap_or(Value::Null));
@@ -110,7 +122,7 @@ impl Describer {
                 let key = key.as_str().map_or_else(|| key.to_string(), str::to_owned);
                 let key = if shown.contains_key(&key) { format!("{key} #{count}") } else { key };
                 shown.insert(key, self.describe(&field("value")?, depth)?);
-                (next, count) = (field("next")?.object(), count + 1);
+                (next, count) = (field(link)?.object(), count + 1);
             }
         }
         shown.extend((size > count).then(|| (MORE.to_owned(), format!("{} more", size - count).into())));
@@ -140,10 +152,4 @@ impl Describer {
         shown.extend((!hidden.is_empty()).then(|| (MORE.to_owned(), format!("{} more", hidden.len()).into())));
         Ok(())
     }
-}
-
-/// The array in which a collection keeps its content, and its size.
-fn parts(collection: &Object, class: &Arc<Class>, array: &str) -> Result<Option<(Object, u32)>> {
-    let size = collection.field(class, "size")?.map(|size| size.raw().bits as u32);
-    Ok(collection.field(class, array)?.and_then(Value::object).zip(size))
 }

@@ -34,6 +34,8 @@ pub(crate) enum Argument {
     Text(String),
     List(Vec<Argument>),
     Object(Object),
+    /// A primitive that has one.
+    Exact(Raw),
 }
 
 impl From<&str> for Argument {
@@ -72,16 +74,22 @@ impl From<Value> for Argument {
 impl Argument {
     /// With a string or a box opened.
     pub(crate) fn plain(value: Value) -> Result<Self> {
-        let Value::Object(object) = &value else { return Ok(value.into()) };
+        let object = match &value {
+            Value::Null => return Ok(Self::Null),
+            Value::Primitive(raw) => return Ok(Self::Exact(*raw)),
+            Value::Object(object) => object,
+        };
         Ok(match object.text()? {
             Some(text) => Self::Text(text),
-            None => object.unboxed(&object.class()?)?.map_or_else(|| value.clone().into(), Self::from),
+            None => object.unboxed(&object.class()?)?.map_or_else(|| value.clone().into(), Self::Exact),
         })
     }
 
     /// Its cost and its bits as a primitive, if no whole number is changed by that.
     pub(super) fn as_primitive(&self, tag: u8) -> Option<(u32, u64)> {
         Some(match (self, tag) {
+            (Self::Exact(raw), _) if raw.tag == tag => (0, raw.bits),
+            (Self::Exact(raw), _) => Self::from(*raw).as_primitive(tag).map(|(cost, bits)| (cost + 1, bits))?,
             (Self::Boolean(truth), b'Z') => (0, u64::from(*truth)),
             (Self::Integer(n), b'I') => (0, i32::try_from(*n).ok()? as u32 as u64),
             (Self::Integer(n), b'J') => (1, *n as u64),
@@ -91,6 +99,10 @@ impl Argument {
             (Self::Integer(n), b'F') if n.unsigned_abs() <= 1 << 24 => (5, (*n as f32).to_bits().into()),
             (Self::Real(x), b'D') => (0, x.to_bits()),
             (Self::Real(x), b'F') if (*x as f32).is_finite() == x.is_finite() => (1, (*x as f32).to_bits().into()),
+            // Lua's division gives no integers.
+            (Self::Real(x), _) if x.fract() == 0.0 && x.abs() <= LARGEST_EXACT as f64 => {
+                Self::Integer(*x as i64).as_primitive(tag).map(|(cost, bits)| (cost + 2, bits))?
+            }
             (Self::Text(text), b'C') => {
                 (2, <[u16; 1]>::try_from(text.encode_utf16().take(2).collect::<Vec<_>>()).ok()?[0].into())
             }
@@ -104,6 +116,7 @@ impl Argument {
 
     pub(super) fn shown(&self) -> String {
         match self {
+            Self::Exact(raw) => Self::from(*raw).shown(),
             Self::Null => "null".to_owned(),
             Self::Boolean(truth) => truth.to_string(),
             Self::Integer(n) => n.to_string(),
@@ -145,7 +158,9 @@ impl Caller {
                     .or((holds_objects && descriptor == "[Ljava/lang/Object;").then_some(AS_INTERFACE))
             }
             _ if ABOVE_BOXES.contains(&descriptor) => Some(AS_INTERFACE + 1),
-            (Argument::Integer(_) | Argument::Real(_), b"Ljava/lang/Number;") => Some(AS_INTERFACE),
+            (_, b"Ljava/lang/Number;") if !matches!(argument, Argument::Text(_)) => {
+                b"JD".iter().find_map(|tag| as_primitive(*tag)).map(|_| AS_INTERFACE)
+            }
             (Argument::Text(_), _) if TEXTS.contains(&descriptor) => among(&TEXTS),
             (Argument::Text(name), _) if box_of(descriptor).is_none() => {
                 self.constant(descriptor, name)?.map(|_| AS_ENUM)

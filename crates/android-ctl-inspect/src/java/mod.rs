@@ -35,12 +35,21 @@ pub(crate) struct Process {
     pub(crate) pid: u32,
     pub(crate) name: String,
     classes: Mutex<HashMap<Id, Arc<Class>>>,
+    initialised: Mutex<HashMap<String, Arc<Class>>>,
     objects_held: AtomicUsize,
 }
 
 impl Process {
     pub(crate) fn new(vm: Arc<Vm>, app: Arc<Debuggee>, (pid, name): (u32, String)) -> Arc<Self> {
-        Arc::new(Self { vm, app, pid, name, classes: Mutex::default(), objects_held: 0.into() })
+        Arc::new(Self {
+            vm,
+            app,
+            pid,
+            name,
+            classes: Mutex::default(),
+            initialised: Mutex::default(),
+            objects_held: 0.into(),
+        })
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn class_name(written: &str) -> String {
     if written.ends_with(';') { type_name(written) } else { written.replace('/', ".") }
 }
 
-/// As in a manifest, a dot at the start stands for the package.
+/// A dot at the start stands for the package.
 pub(crate) fn within(package: &str, written: &str) -> String {
     let written = written.trim();
     if written.starts_with('.') { format!("{package}{written}") } else { written.to_owned() }

@@ -24,19 +24,32 @@ const BINDER_CALL: &str = "android.os.Binder.execTransact";
 pub(crate) struct Caller {
     pub(crate) process: Arc<Process>,
     stop: Arc<OnceLock<Arc<Stop>>>,
-    wants_main_thread: bool,
+    wish: Wish,
+}
+
+/// Which thread it gets, if it has none.
+#[derive(Clone, Copy, PartialEq)]
+enum Wish {
+    Own,
+    Main,
+    None,
 }
 
 impl Caller {
     /// It gets a thread only when it needs one.
     pub(crate) fn new(process: Arc<Process>, wants_main_thread: bool) -> Self {
-        Self { process, stop: Arc::default(), wants_main_thread }
+        Self { process, stop: Arc::default(), wish: if wants_main_thread { Wish::Main } else { Wish::Own } }
+    }
+
+    /// One that fails rather than run anything.
+    pub(super) fn passive(process: Arc<Process>) -> Self {
+        Self { process, stop: Arc::default(), wish: Wish::None }
     }
 
     /// Uses the stopped thread, unless that is in a call of ours already.
     pub(crate) fn at(process: Arc<Process>, stop: &Arc<Stop>) -> Self {
         let stop = if process.vm.is_invoking(stop.thread) { OnceLock::new() } else { stop.clone().into() };
-        Self { process, stop: Arc::new(stop), wants_main_thread: false }
+        Self { process, stop: Arc::new(stop), wish: Wish::Own }
     }
 
     pub(crate) fn uses(&self, thread: Id) -> bool {
@@ -46,6 +59,8 @@ impl Caller {
     pub(super) fn thread(&self) -> Result<Id> {
         if let Some(stop) = self.stop.get() {
             return Ok(stop.thread);
+        } else if self.wish == Wish::None {
+            return Err(Error::new(Code::Unsupported, "that needs a thread of the app"));
         }
         let start_from = |methods: &[&str]| self.at_stop(self.borrow(methods)?).start_thread();
         let own = match start_from(&[MESSAGE, BINDER_CALL]) {
@@ -53,12 +68,12 @@ impl Caller {
             Err(error) if error.code() == Code::Busy => start_from(&[BINDER_CALL])?,
             started => started?,
         };
-        let stop = if self.wants_main_thread { self.at_stop(own).main_thread()? } else { own };
+        let stop = if self.wish == Wish::Main { self.at_stop(own).main_thread()? } else { own };
         Ok(self.stop.get_or_init(|| stop).thread)
     }
 
     fn at_stop(&self, stop: Arc<Stop>) -> Self {
-        Self { process: self.process.clone(), stop: Arc::new(stop.into()), wants_main_thread: false }
+        Self { process: self.process.clone(), stop: Arc::new(stop.into()), wish: Wish::Own }
     }
 
     /// Whichever thread next enters one of `methods`.

@@ -135,6 +135,19 @@ impl Object {
         self.field(class, name)?.and_then(Value::object).map_or(Ok(None), |object| object.text())
     }
 
+    /// The array in which a collection of `class` keeps its content, and its size.
+    pub(crate) fn content(&self, class: &Arc<Class>, array: &str) -> Result<Option<(Self, u32)>> {
+        let size = self.field(class, "size")?.map(|size| size.raw().bits as u32);
+        Ok(self.field(class, array)?.and_then(Value::object).zip(size))
+    }
+
+    /// If it is an `ArrayList`.
+    pub(crate) fn as_list(&self) -> Result<Option<(Self, u32)>> {
+        let list =
+            self.process().lineage(&self.class()?)?.into_iter().find(|class| class.name == "java.util.ArrayList");
+        list.map_or(Ok(None), |list| self.content(&list, "elementData"))
+    }
+
     pub(crate) fn length(&self) -> Result<u32> {
         self.process().vm.length(self.id())
     }

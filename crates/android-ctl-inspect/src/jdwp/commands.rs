@@ -20,6 +20,7 @@ pub(crate) struct Member {
 
 pub(crate) struct Variable {
     pub(crate) from: u64,
+    pub(crate) length: u32,
     pub(crate) name: String,
     pub(crate) slot: u32,
 }
@@ -78,9 +79,13 @@ impl Vm {
         let mut reply = self.ask(self.command(6, 2).class(method.class).method(method.method))?;
         reply.int()?;
         reply.list(|reply| {
-            let (from, name, _, _) = (reply.number(8)?, reply.text()?, reply.text()?, reply.int()?);
-            Ok(Variable { from, name, slot: reply.int()? })
+            let (from, name, _, length) = (reply.number(8)?, reply.text()?, reply.text()?, reply.int()?);
+            Ok(Variable { from, length, name, slot: reply.int()? })
         })
+    }
+
+    pub(crate) fn bytecodes(&self, method: Location) -> Result<Vec<u8>> {
+        self.ask(self.command(6, 3).class(method.class).method(method.method))?.list(In::byte)
     }
 
     pub(crate) fn class_of(&self, object: Id) -> Result<(u8, Id)> {

@@ -51,7 +51,7 @@ pub(super) fn lost() -> Error {
 
 pub(super) fn frozen() -> Error {
     Error::new(Code::Timeout, "the app does not answer its debugger")
-        .with_hint("Android freezes apps in the background: bring it to the front")
+        .with_hint("bring it to the front, since Android freezes apps; or a method that timed out is still running")
 }
 
 impl Link {
@@ -61,7 +61,7 @@ impl Link {
         // A second debugger is accepted, and then dropped.
         let received = received.ok_or_else(|| {
             Error::new(Code::Busy, "the app already has a debugger")
-                .with_hint("detach it; Android Studio can hold a process for as long as it is open")
+                .with_hint("detach it, or close Android Studio; or a method that timed out is still running")
         })?;
         let ((outgoing, to_send), (events, heard)) = (unbounded_channel(), unbounded_channel());
         let waiting = Mutex::new(Some(HashMap::new()));

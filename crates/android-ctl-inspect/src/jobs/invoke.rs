@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::{Job, Returned, Site};
 use crate::{
     Json,
-    define::{attaching, depth, operation},
-    java::{Argument, Path},
+    define::{attaching, check_argument, depth, operation},
+    java::Path,
 };
 
 operation! {
@@ -36,9 +36,9 @@ operation! {
     }
 }
 
-pub(super) fn arguments(given: Option<&Json>) -> Result<Vec<Value>> {
+pub(super) fn arguments(cx: &Context, within: Info, given: Option<&Json>) -> Result<Vec<Value>> {
     let arguments = Json::list(given, "args")?;
-    arguments.iter().try_for_each(Argument::check).map(|()| arguments)
+    arguments.iter().try_for_each(|argument| check_argument(cx, within, argument)).map(|()| arguments)
 }
 
 pub(super) fn shown_call(method: &str, arguments: &[Value]) -> String {
@@ -51,7 +51,7 @@ impl Operation for InvokeMethod {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
         Path::parse(&self.method)?.split_last()?;
-        let arguments = arguments(self.args.as_ref())?;
+        let arguments = arguments(cx, Self::INFO, self.args.as_ref())?;
         let shown = vec![shown_call(&self.method, &arguments)];
         let job = Job::Invoke { path: self.method, arguments, depth: depth(self.depth, 2)? };
         let site =

@@ -135,7 +135,7 @@ impl Operation for PluginInvoke {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
         MethodName::parse(&self.method)?;
-        let (name, arguments) = (check_name(&self.name)?.to_owned(), arguments(self.args.as_ref())?);
+        let (name, arguments) = (check_name(&self.name)?.to_owned(), arguments(cx, Self::INFO, self.args.as_ref())?);
         let (action, shown) = (format!("call the plugin {name}"), vec![shown_call(&self.method, &arguments)]);
         let job = Job::CallPlugin { name, method: self.method, arguments, depth: depth(self.depth, 2)? };
         let site =

@@ -48,7 +48,8 @@ impl Operation for LuaExec {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
         let source = shelf::source_of(cx, self.source, self.file, self.script.as_deref())?;
-        let (program, arguments) = (Program::new(cx, &source, Self::INFO)?, arguments(self.args.as_ref())?);
+        let (program, arguments) =
+            (Program::new(cx, &source, Self::INFO)?, arguments(cx, Self::INFO, self.args.as_ref())?);
         let given = (!arguments.is_empty()).then(|| format!("# with {}", Value::from(&*arguments)));
         let shown = given.into_iter().chain(program.lines()).collect();
         let site = Site {

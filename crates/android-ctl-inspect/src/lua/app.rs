@@ -96,7 +96,11 @@ enum Subject {
 impl Subject {
     fn of(value: &LuaValue) -> Result<Self> {
         match (value.as_string(), object_in(value)) {
-            (Some(path), _) => Path::parse(&path.to_string_lossy()).map(Self::Path),
+            // The string may have come from the app, so it must not be able to run anything.
+            (Some(path), _) => match Path::parse(&path.to_string_lossy())? {
+                path if path.has_calls() => Err(Error::invalid("in a script, a path cannot call a method")),
+                path => Ok(Self::Path(path)),
+            },
             (_, Some(object)) => Ok(Self::Object(object)),
             _ => Err(Error::invalid(format!(
                 "it needs an object, a class or a path, and was given {}",
@@ -120,7 +124,9 @@ fn class(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
 
 fn new(lua: &Lua, host: &Arc<Host>, mut given: MultiValue) -> Result<LuaValue> {
     let (subject, arguments) = (Subject::of(&given.pop_front().unwrap_or_default())?, arguments(&given)?);
-    in_app(lua, host, move |caller| caller.call(&subject.find(caller)?, "new", &arguments))
+    // Not opened: this is how a script gets a `Long`, or a `String` to call.
+    let object = host.serving(lua, move |caller| caller.call(&subject.find(caller)?, "new", &arguments))?;
+    to_lua(lua, object.into()).map_err(|error| failure(&error))
 }
 
 fn call(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
@@ -165,9 +171,16 @@ fn methods(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     give(lua, lines.collect::<Vec<_>>())
 }
 
+/// The usual hints are for `list_files`.
+fn as_the_app(error: Error) -> Error {
+    error.with_hint("it is read as the app, from the app's private folder")
+}
+
 fn files(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let folder = take::<Option<String>>(lua, given, "folder")?.unwrap_or_default();
-    let mut files = host.serving(lua, move |caller| background::wait(caller.process.app.list_files(&folder)))?;
+    let mut files = host
+        .serving(lua, move |caller| background::wait(caller.process.app.list_files(&folder)))
+        .map_err(as_the_app)?;
     files.sort_by(|a, b| a.path.cmp(&b.path));
     let table = |file: &FileInfo| {
         let name = file.path.rsplit('/').next().unwrap_or_default();
@@ -182,7 +195,10 @@ fn read(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let path: String = take(lua, given, "path")?;
     give(
         lua,
-        mlua::BString::from(host.serving(lua, move |caller| background::wait(caller.process.app.read_file(&path)))?),
+        mlua::BString::from(
+            host.serving(lua, move |caller| background::wait(caller.process.app.read_file(&path)))
+                .map_err(as_the_app)?,
+        ),
     )
 }
 

@@ -64,20 +64,25 @@ impl ScriptBody {
         sink: impl Fn(MethodCall) + Send + Sync + 'static,
     ) -> Result<Self> {
         let (cancelled, (sender, started)) = (Arc::<AtomicBool>::default(), mpsc::channel());
-        let saved = Some((Box::new(sink) as Sink, cancelled.clone()));
+        let ending = cancelled.clone();
         background::runtime()?.spawn_blocking(move || {
             let (lua, host) = Host::start(process.clone(), &program.withheld, cancelled.clone())?;
             host.take_hooks_off();
-            let (body, _) = host.turn(Caller::new(process, false), START_LIMIT, || {
+            let (body, log) = host.turn(Caller::new(process, false), START_LIMIT, || {
                 sandbox::compile(&lua, &program.source)?.call::<()>(())?;
                 Self::new(&lua, &host, lua.globals().get("before")?, lua.globals().get("after")?)
             });
             let is_wanted = body.is_ok();
-            _ = sender.send(body);
+            _ = sender.send(body.map(|body| (body, Mutex::new(log))));
             host.serve(&lua, || (!is_wanted || cancelled.load(Ordering::Relaxed)).then_some(()))
         });
-        let mut body = started.recv().map_err(|_| Error::new(Code::ScriptFailed, "Lua did not start"))??;
-        body.saved = saved;
+        let (mut body, first_log) =
+            started.recv().map_err(|_| Error::new(Code::ScriptFailed, "Lua did not start"))??;
+        // What the script logged as it started goes into the first record.
+        let sink = move |call: MethodCall| {
+            sink(MethodCall { log: [std::mem::take(&mut *locked(&first_log)), call.log].concat(), ..call })
+        };
+        body.saved = Some((Box::new(sink), ending));
         Ok(body)
     }
 }

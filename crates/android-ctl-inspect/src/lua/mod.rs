@@ -26,7 +26,7 @@ use serde_json::Value as Json;
 
 pub(crate) use self::body::ScriptBody;
 use self::host::Host;
-use crate::{HookMethod, InvokeMethod, java::Caller};
+use crate::{HookLua, HookMethod, InvokeMethod, ReadField, java::Caller};
 
 /// A person may have to read all of it.
 const LARGEST: usize = 64 << 10;
@@ -46,15 +46,19 @@ impl Program {
         let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         if source.len() > LARGEST {
             return Err(Error::invalid("the script is over the limit of 64 KiB"));
+        } else if source.trim().is_empty() {
+            return Err(Error::invalid("the script is empty"));
         }
         sandbox::check_syntax(&source)?;
         let stand_ins = [
             ("files", ListFiles::INFO),
             ("read", ReadFile::INFO),
             ("db", ReadFile::INFO),
+            ("get", ReadField::INFO),
             ("call", InvokeMethod::INFO),
             ("new", InvokeMethod::INFO),
             ("hook", HookMethod::INFO),
+            ("hook", HookLua::INFO),
         ];
         let withheld = stand_ins.into_iter().filter(|(_, operation)| withholds(cx, *operation, within));
         Ok(Self { source, withheld: withheld.map(|(name, _)| name.to_owned()).collect() })

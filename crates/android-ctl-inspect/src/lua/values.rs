@@ -54,6 +54,7 @@ pub(super) fn opened(value: Value) -> Result<Argument> {
 
 pub(super) fn to_lua(lua: &Lua, argument: Argument) -> mlua::Result<LuaValue> {
     match argument {
+        Argument::Exact(raw) => to_lua(lua, raw.into()),
         Argument::Null => Ok(LuaValue::Nil),
         Argument::Boolean(truth) => truth.into_lua(lua),
         Argument::Integer(n) => n.into_lua(lua),

@@ -70,7 +70,10 @@ impl Operation for SmaliDisassemble {
     const INFO: Info = reading("smali_disassemble").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Disassembly>> {
-        let (from, wanted) = ((self.path.clone(), self.package.clone()), self.class_name.as_deref().map(class_name));
+        let (from, wanted) = (
+            (self.path.clone(), self.package.clone()),
+            self.class_name.as_deref().map(|name| class_name(name.trim_start_matches('.'))),
+        );
         match (self.out.as_deref(), wanted) {
             (Some(_), _) if self.method.is_some() => Err(Error::invalid("`out` takes whole classes, and no `method`")),
             (Some(out), wanted) => {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::SystemTime};
 
 use android_ctl_core::{Code, Error, Result};
 
-use super::{Afterwards, Entry, MethodCall, Remarks, Shared, slots::Slots};
+use super::{Afterwards, Entry, MethodCall, Remarks, Shared, shape::Shape, slots::Slots};
 use crate::{
     java::{Argument, Caller, Describer, Method, Process, Value, names::CONSTRUCTOR},
     jdwp::{Id, Stop},
@@ -36,7 +36,8 @@ impl Process {
 }
 
 impl Shared {
-    pub(super) fn enter(self: &Arc<Self>, stop: &Arc<Stop>, method: &Method, slots: &Result<Slots>) {
+    pub(super) fn enter(self: &Arc<Self>, stop: &Arc<Stop>, shape: &Shape) {
+        let (method, was_in_a_call) = (&shape.method, self.process.vm.is_invoking(stop.thread));
         let (process, time) = (&self.process, humantime::format_rfc3339_millis(SystemTime::now()).to_string());
         let mut call = MethodCall {
             time,
@@ -46,13 +47,17 @@ impl Shared {
             ..Default::default()
         };
         let depth = self.settings.wants_results.then(|| call.or_note(process.vm.depth(stop.thread))).flatten();
-        // A loop at the very start of a method comes past its breakpoint again.
-        if depth.is_some_and(|depth| self.is_still_in(stop, depth)) {
+        if depth.is_some_and(|depth| self.is_still_in((stop.thread, depth), shape)) {
             return;
         }
-        let afterwards = self.visit(stop, method, slots, &mut call);
+        let afterwards = self.visit(stop, shape, &mut call);
         let afterwards = call.or_note(afterwards).flatten();
         match depth {
+            _ if !was_in_a_call && process.vm.is_invoking(stop.thread) => {
+                call.errors
+                    .push("a method that the hook called has not returned, and the thread waits for it".to_owned());
+                self.body.record(call);
+            }
             Some(depth) => self.await_outcome((stop.thread, depth), method, call, afterwards),
             None => self.body.record(call),
         }
@@ -63,16 +68,10 @@ impl Shared {
         frames.first().map(|(id, _)| *id).ok_or_else(|| Error::new(Code::CommandFailed, "the thread has no frame"))
     }
 
-    fn visit(
-        &self,
-        stop: &Arc<Stop>,
-        method: &Method,
-        slots: &Result<Slots>,
-        call: &mut MethodCall,
-    ) -> Result<Option<Afterwards>> {
-        let (process, thread) = (&self.process, stop.thread);
+    fn visit(&self, stop: &Arc<Stop>, shape: &Shape, call: &mut MethodCall) -> Result<Option<Afterwards>> {
+        let (process, thread, method) = (&self.process, stop.thread, &shape.method);
         call.thread = process.vm.thread_name(thread)?;
-        let (frame, slots) = (self.frame(thread)?, slots.as_ref().map_err(Error::clone)?);
+        let (frame, slots) = (self.frame(thread)?, shape.slots()?);
         let arguments = process.values(process.vm.locals(thread, frame, slots)?);
         let mut describer = Describer::brief();
         let described = arguments.iter().map(|value| describer.describe(value, self.settings.depth)).collect();

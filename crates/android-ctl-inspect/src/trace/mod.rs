@@ -3,11 +3,13 @@
 mod entry;
 mod heat;
 mod outcome;
+mod shape;
 mod slots;
 
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use android_ctl_core::{Code, Error, Result, internal::printable, locked, record};
@@ -15,12 +17,15 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 pub(crate) use self::heat::TOO_HOT;
-use self::{heat::Heat, outcome::OpenCall};
+use self::{heat::Heat, outcome::OpenCall, shape::Shape};
 use crate::{
     dex::flags,
     java::{Argument, Caller, Class, Method, Process, Value, names::MethodName},
     jdwp::{Event, Filter, Id, Kind, Request},
 };
+
+/// For the thread that has loaded a class.
+const LONGEST_ARMING: Duration = Duration::from_secs(1);
 
 record! {
     /// One call of a hooked method.
@@ -93,7 +98,7 @@ pub(crate) struct Edits {
 /// What a hook does, and where its records go.
 pub(crate) trait Body: Send + Sync + 'static {
     /// Refuses a method that it cannot be applied to.
-    fn check(&self, _process: &Process, _method: &Method) -> Result<()> {
+    fn check(&self, _process: &Arc<Process>, _method: &Method) -> Result<()> {
         Ok(())
     }
 
@@ -146,13 +151,14 @@ impl Trace {
             &[Filter::ClassNamed(name)],
             move |_, event| {
                 if let Event::Prepared(kind, id) = event
-                    && let Err(error) = shared.process.class((kind, id)).and_then(|class| shared.arm(&class))
+                    && let Err(error) =
+                        shared.process.class((kind, id)).and_then(|class| shared.arm(&class, LONGEST_ARMING))
                 {
                     *locked(&shared.progress) = Progress::Failed(error);
                 }
             },
         )?);
-        trace.0.process.loaded(name)?.iter().try_for_each(|(class, _)| trace.0.arm(class))?;
+        trace.0.process.loaded(name)?.iter().try_for_each(|(class, _)| trace.0.arm(class, Duration::MAX))?;
         Ok(trace)
     }
 
@@ -179,7 +185,7 @@ impl Shared {
         open.into_values().for_each(|call| call.abandon("the hook or the process ended first"));
     }
 
-    fn arm(self: &Arc<Self>, class: &Arc<Class>) -> Result<()> {
+    fn arm(self: &Arc<Self>, class: &Arc<Class>, patience: Duration) -> Result<()> {
         // Held throughout, so that neither the class's first caller nor ours goes on before it is armed.
         let mut armed = locked(&self.classes);
         if armed.contains(&class.id) {
@@ -188,9 +194,10 @@ impl Shared {
         let methods = self.methods_in(class)?;
         methods.iter().try_for_each(|method| self.body.check(&self.process, method))?;
         let titles = methods.iter().map(Method::title).collect();
+        let patience = patience / methods.len().max(1) as u32;
         for method in methods {
-            let (shared, start, slots) = (self.clone(), method.start(), slots::of(&self.process, &method));
-            let handler = move |stop: &_, _| shared.timed(|| shared.enter(stop, &method, &slots));
+            let (shared, start, shape) = (self.clone(), method.start(), Shape::of(&self.process, method, patience)?);
+            let handler = move |stop: &_, _| shared.timed(|| shared.enter(stop, &shape));
             self.keep(self.process.vm.request(Kind::Breakpoint, &[Filter::At(start)], handler)?);
         }
         armed.push(class.id);

@@ -9,7 +9,7 @@ use std::{
 
 use android_ctl_core::{Result, locked};
 
-use super::{Afterwards, Ending, MethodCall, Shared};
+use super::{Afterwards, Ending, MethodCall, Shared, shape::Shape};
 use crate::{
     background::Task,
     java::{Caller, Describer, Method, Value},
@@ -42,11 +42,21 @@ struct Pending {
 }
 
 impl Shared {
-    /// Whether a call that was entered earlier is still running at this depth.
-    pub(super) fn is_still_in(&self, stop: &Arc<Stop>, depth: u32) -> bool {
-        let Some(open) = locked(&self.open).get(&(stop.thread, depth)).cloned() else { return false };
-        let exception = locked(&open.pending).as_ref().and_then(|pending| pending.exception.clone());
-        exception.map(|exception| open.finish(None, Err(exception))).is_none()
+    /// Whether the breakpoint was reached by a call that is open. Any other at that depth or deeper has ended unseen.
+    pub(super) fn is_still_in(&self, key: (Id, u32), shape: &Shape) -> bool {
+        let all: Vec<_> =
+            locked(&self.open).values().filter(|open| open.key.0 == key.0 && open.key.1 >= key.1).cloned().collect();
+        let mut is_looping = false;
+        for open in all {
+            let exception = locked(&open.pending).as_ref().and_then(|pending| pending.exception.clone());
+            match exception {
+                None if shape.starts_with_a_loop && (open.key, open.start) == (key, shape.method.start()) => {
+                    is_looping = true
+                }
+                exception => open.has_thrown(exception),
+            }
+        }
+        is_looping
     }
 
     pub(super) fn await_outcome(
@@ -95,7 +105,9 @@ impl OpenCall {
         let open = self.clone();
         let timer = Task::start(async move {
             tokio::time::sleep(LONGEST).await;
-            tokio::task::spawn_blocking(move || open.abandon("it ran for over 30 s"));
+            tokio::task::spawn_blocking(move || {
+                open.abandon("neither a return nor an exception was reported within 30 s")
+            });
         })?;
         if let Some(pending) = &mut *locked(&self.pending) {
             (pending.requests, pending.timer) = (requests, Some(timer));
@@ -122,10 +134,7 @@ impl OpenCall {
         };
         match (process.vm.depth(stop.thread)?.checked_sub(self.key.1), event, thrown) {
             (Some(0), Event::Returned(at, _), _) if at.is_in(&self.start) => self.finish(Some(stop), Ok(value)),
-            (None, ..) | (Some(0), Event::Returned(..), _) => match earlier {
-                Some(exception) => self.finish(None, Err(exception)),
-                None => self.abandon("the runtime reported neither a return nor an exception"),
-            },
+            (None, ..) | (Some(0), Event::Returned(..), _) => self.has_thrown(earlier),
             (Some(above), Event::Threw(_, catcher), Some(exception)) if self.is_left(above, catcher)? => {
                 self.finish(Some(stop), Err(exception))
             }
@@ -142,6 +151,14 @@ impl OpenCall {
             at > 0 && frame.is_native() || catcher.is_some_and(|catcher| catcher.is_in(frame))
         };
         Ok(!frames.iter().enumerate().any(|(at, (_, frame))| may_catch(at, frame)))
+    }
+
+    /// For a call that is over, and did not return. ART reports an exception only where it was made.
+    fn has_thrown(&self, last_seen: Option<String>) {
+        match last_seen {
+            Some(exception) => self.finish(None, Err(exception)),
+            None => self.abandon("it did not return, so it threw an exception that the runtime did not report"),
+        }
     }
 
     fn close(&self) -> Option<(MethodCall, Option<Afterwards>)> {
@@ -169,8 +186,10 @@ impl OpenCall {
     }
 
     pub(super) fn abandon(&self, why: &str) {
+        let exception = locked(&self.pending).as_ref().and_then(|pending| pending.exception.clone());
         let Some((mut call, _)) = self.close() else { return };
-        call.errors.push(format!("its end was not seen: {why}"));
+        let last = exception.map(|exception| format!("; the last exception in it was {exception}")).unwrap_or_default();
+        call.errors.push(format!("its end was not seen: {why}{last}"));
         self.shared.body.record(call);
     }
 }

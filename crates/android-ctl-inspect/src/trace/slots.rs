@@ -28,7 +28,8 @@ pub(super) fn of(process: &Process, method: &Method) -> Result<Slots> {
 /// Trusted only if it has `this`, or every argument: a shrinker can leave some out.
 fn by_debug_information(process: &Process, method: &Method, slots: &Slots) -> Option<u32> {
     let mut variables = process.vm.variables(method.start()).ok()?;
-    variables.retain(|variable| variable.from == 0);
+    // Dex starts a generic parameter twice, and ART lists the first with no length.
+    variables.retain(|variable| variable.from == 0 && variable.length > 0);
     if !method.member.has(flags::STATIC) {
         return variables.iter().find(|variable| variable.name == "this").map(|this| this.slot);
     }

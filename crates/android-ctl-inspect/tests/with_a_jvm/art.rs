@@ -24,6 +24,14 @@ async fn arguments_are_found_in_each_numbering_and_early_return_only_where_there
         );
         assert_eq!(bench.records().await[0].args, Some(vec![json!("tea"), json!(2)]));
 
+        bench.data(HookMethod::new(SHOP, ".Prices.check")).await;
+        assert_eq!(app.ask("checkTwice"), "2");
+        let checks = bench.records().await.split_off(2);
+        assert_eq!(
+            checks.iter().map(|call| json!([call.args, call.ended])).collect::<Vec<_>>(),
+            [json!([[-1], false]), json!([[2], true])]
+        );
+
         bench.data(HookLua::new(SHOP, ".Basket.owner").source("function before(call) call.result = 'me' end")).await;
         assert_eq!(app.ask("owner"), if api_level < 30 { "null" } else { "me" });
         if api_level < 30 {
@@ -50,6 +58,19 @@ async fn without_debug_information_the_apk_says_where_arguments_are() {
         .join(bench.rig.run(&["pm", "path", SHOP]).lines().next().unwrap().trim_start_matches("package:/"));
     std::fs::create_dir_all(apk.parent().unwrap()).unwrap();
     std::fs::write(apk, zip(&[("AndroidManifest.xml", &Apk::new(SHOP).manifest()), ("classes.dex", &dex)])).unwrap();
+
+    bench
+        .fails(HookMethod::new(SHOP, ".Cart.INSTANCE.add"), Code::NotFound, "did you mean com.example.shop.Cart.add?")
+        .await;
+    assert!(
+        bench
+            .call(HookMethod::new(SHOP, ".Fetched.run"))
+            .await
+            .unwrap()
+            .hint
+            .unwrap()
+            .contains("not in the app's APKs")
+    );
 
     for (api_level, answer, arguments) in [(30, "15", Some(vec![json!("tea"), json!(2)])), (29, "6", None)] {
         let app = bench.start(SHOP, Some(Art { api_level, has_debug_information: false }));

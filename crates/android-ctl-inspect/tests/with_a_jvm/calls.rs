@@ -22,7 +22,7 @@ async fn fields_are_read_without_running_the_apps_code() {
         "stock": {"@": "java.util.HashMap", "tea": 9}, "currency": "EURO", "price": 3,
     });
     assert_eq!(read("com.example.shop.Cart.INSTANCE").await, cart);
-    assert_eq!(read("context.cart.lines.elementData[0].name").await, "tea");
+    assert_eq!(read("context.cart.lines[0].name").await, "tea");
     assert_eq!(
         bench.value(ReadField::new(SHOP, "context").depth(1)).await,
         json!({"@": "com.example.shop.Shop", "cart": {"@": "com.example.shop.Cart"}})
@@ -35,7 +35,7 @@ async fn fields_are_read_without_running_the_apps_code() {
         (".Cart.price", Code::InvalidInput, "is not static"),
         ("com.example.Cort.INSTANCE", Code::NotFound, "no class \"com.example.Cort\""),
         ("context.cart.lines.elementData[9].name", Code::NotFound, "is null"),
-        ("context.cart.lines.elementData[10]", Code::NotFound, "an array of 10"),
+        ("context.cart.lines[1]", Code::NotFound, "no item \"1\" among 1"),
         ("context.cart.empty()", Code::InvalidInput, "can call no method"),
     ] {
         bench.fails(ReadField::new(SHOP, field), code, saying).await;
@@ -50,6 +50,7 @@ async fn overloads_are_chosen_by_fit_and_a_tie_is_refused() {
     for (argument, chosen) in [
         (json!(1), "int"),
         (json!(1_u64 << 40), "long"),
+        (json!({"long": 1}), "long"),
         (json!(1.5), "double"),
         (json!("😀\0é"), "String 😀\0é"),
         (json!({"path": "context.cart"}), "Cart"),
@@ -59,6 +60,12 @@ async fn overloads_are_chosen_by_fit_and_a_tie_is_refused() {
     ] {
         assert_eq!(bench.value(invoke(".Prices.kind", json!([argument]))).await, chosen);
     }
+    assert_eq!(bench.value(invoke(".Prices.kind(Object)", json!([{"float": 1}]))).await, "Float");
+    assert_eq!(
+        bench.value(invoke(".Prices.kind(Object)", json!([{"path": "java.lang.Byte.MAX_VALUE"}]))).await,
+        "Byte"
+    );
+    assert_eq!(bench.value(invoke(".Prices.round", json!([200.0]))).await, 2);
     let tie = bench.fails(invoke(".Prices.pair", json!([1, 2])), Code::Ambiguous, "name one, as in pair(").await;
     assert_eq!(
         tie.details()["candidates"],

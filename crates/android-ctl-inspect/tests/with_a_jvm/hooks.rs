@@ -78,13 +78,15 @@ async fn a_hook_sets_an_argument_a_field_or_the_result() {
     bench.data(hook(".Basket.owner").returns("nobody")).await;
     assert_eq!(app.ask("owner"), "nobody");
 
-    bench.data(hook(ADD).set_arguments(json!({"2": "many"})).returns("some").set_fields(json!({"prize": 1}))).await;
+    let id = bench.data(hook(ADD).returns(json!(1))).await.id;
+    assert_eq!(bench.data(hook(ADD).returns(json!(2))).await.id, id);
+    bench.fails(hook(ADD).returns("some"), Code::InvalidInput, "does not fit the type int").await;
+    assert_eq!(app.ask("add 2 tea"), "2");
+
+    bench.data(hook(ADD).set_arguments(json!({"2": {"path": "context"}}))).await;
     assert_eq!(app.ask("add 2 tea"), "20");
     let call = bench.last_record().await;
-    assert!(
-        call.changes.is_empty() && call.errors.len() == 3 && call.errors[1].contains("does not fit the type int"),
-        "{call:?}"
-    );
+    assert!(call.changes.is_empty() && call.errors[0].ends_with("the type int; argument 2 is unchanged"), "{call:?}");
 }
 
 #[tokio::test]
@@ -98,6 +100,9 @@ async fn a_hook_that_cannot_be_set_says_why_and_is_not_kept() {
         (hook(".Basket.empty"), Code::Unsupported, "has no body"),
         (hook(".Basket.weigh"), Code::Unsupported, "native code"),
         (hook(".Cart.add").set_arguments(json!({"2": 1})), Code::InvalidInput, "has no argument 2"),
+        (hook(ADD).set_arguments(json!({"2": "five"})), Code::InvalidInput, "does not fit the type int"),
+        (hook(ADD).set_fields(json!({"prize": 1})), Code::NotFound, "did you mean price?"),
+        (hook(ADD).set_fields(json!({"currency": "POUND"})), Code::InvalidInput, "does not fit"),
         (hook(".Cart.new").returns(json!(null)), Code::InvalidInput, "constructor"),
     ] {
         bench.fails(hook, code, saying).await;
@@ -158,7 +163,7 @@ async fn a_hook_follows_restarts_processes_and_the_link_until_it_is_switched_off
 async fn a_hot_method_has_its_hook_switched_off() {
     let (app, bench) = Bench::with_app().await;
     for results in [true, false] {
-        bench.data(hook(".Prices.round").results(results)).await;
+        bench.data(hook(".Prices.round").record_results(results)).await;
         // With the hook on, it would take hours.
         assert_eq!(app.ask("hot 10000000"), "10000000");
         assert!(

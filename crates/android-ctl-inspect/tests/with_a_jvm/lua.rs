@@ -50,8 +50,12 @@ async fn a_script_reaches_classes_objects_and_hooks() {
         )
         .await;
     assert_eq!(failed.details()["log"], json!(["first"]));
-    // Far more objects than may be held at once, of which none is kept.
-    assert_eq!(bench.value(lua("for _ = 1, 300 do app.new('java.lang.Object') end return 1")).await, 1);
+    let kinds = "local map = app.new('java.util.LinkedHashMap')
+        for _, key in ipairs {'zebra', 'mango', 'apple'} do app.call(map, 'put', key, 1) end
+        return map, app.call('.Prices', 'kind(Object)', app.new('java.lang.Long', 5)), app.call(app.class('.Cart'), 'getSimpleName')";
+    let expected = r#"[{"@":"java.util.LinkedHashMap","zebra":1,"mango":1,"apple":1},"Long","Cart"]"#;
+    assert_eq!(bench.value(lua(kinds)).await.to_string(), expected);
+    bench.fails(lua("app.get('context.cart.empty()')"), Code::ScriptFailed, "a path cannot call").await;
 }
 
 #[tokio::test]

@@ -5,7 +5,12 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Decision, Risk, backend::Command, catalog::Report, text::word};
+use crate::{
+    Decision, Risk,
+    backend::Command,
+    catalog::Report,
+    text::{unmistakable, word},
+};
 
 const MOST_COMMANDS_SHOWN: usize = 100;
 
@@ -84,7 +89,7 @@ pub struct Plan {
 
 impl Report for Plan {
     fn text(&self) -> String {
-        let commands: String = self.commands.iter().map(|command| format!("\n$ {command}")).collect();
+        let commands: String = self.commands.iter().map(|command| format!("\n$ {}", unmistakable(command))).collect();
         format!("{}\nrisk: {}, decision: {}{commands}", self.action, self.risk, self.decision)
     }
 }

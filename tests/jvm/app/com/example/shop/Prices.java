@@ -33,6 +33,13 @@ final class Prices {
         return cents / 100;
     }
 
+    static int check(int cents) {
+        if (cents < 0) {
+            throw new IllegalArgumentException();
+        }
+        return cents;
+    }
+
     static int factorial(int n) {
         return n < 2 ? 1 : n * factorial(n - 1);
     }

@@ -27,6 +27,13 @@ public final class Requests {
             case "addOrNothing" -> Cart.INSTANCE.addOrNothing(words[2], number);
             case "owner" -> Cart.INSTANCE.owner();
             case "mix" -> Prices.mix(true, (byte) -1, 'é', (short) -2, Long.MIN_VALUE, 0.1f, 2.5, new int[] {1, 2}, 7);
+            case "checkTwice" -> {
+                try {
+                    yield Prices.check(-1);
+                } catch (IllegalArgumentException cause) {
+                    yield Prices.check(2);
+                }
+            }
             case "factorial" -> Prices.factorial(number);
             case "countDown" -> Prices.countDown(number);
             case "hot" -> IntStream.range(0, number).map(i -> Prices.round(100)).sum();
