@@ -53,7 +53,7 @@ test("a hook is set, shows its calls, and is switched off and deleted", async (t
   await shown.getByText('Cart.add("<img/src=x/onerror=window.hit=1>", 1) = 15').waitFor();
 
   await press("Switch off");
-  await shown.locator(".result.verified", { hasText: " off for " }).waitFor();
+  await shown.locator(".result.verified", { hasText: " off, " }).waitFor();
   assert.equal(await ask("add 1 tea"), "3");
   await press("Delete");
   await shown.locator("tbody").waitFor({ state: "detached" });

@@ -3167,7 +3167,7 @@ class DeviceOperations:
             args: A JSON array. `{"path": "context"}` is an object of the app.
             process: A process's name or id. Default: the main one.
             main_thread: Call it on the main thread, as views need.
-            depth: How many levels of objects to show. Default: 2.
+            depth: How many levels of objects to show. Default: 3.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
@@ -3202,7 +3202,7 @@ class DeviceOperations:
             package: The app. Default: the project's app.
             field: Such as `com.example.BuildConfig.FLAVOR` or `context.cart.lines[0]`.
             process: A process's name or id. Default: the main one.
-            depth: How many levels of objects to show. Default: 2.
+            depth: How many levels of objects to show. Default: 3.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
@@ -3264,7 +3264,7 @@ class DeviceOperations:
             args: A JSON array. `{"path": "context"}` is an object of the app.
             process: A process's name or id. Default: the main one.
             main_thread: Call it on the main thread, as views need.
-            depth: How many levels of objects to show. Default: 2.
+            depth: How many levels of objects to show. Default: 3.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """

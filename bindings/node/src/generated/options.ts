@@ -898,7 +898,7 @@ export interface InvokeMethodOptions extends CallOptions {
   process?: string | undefined;
   /** Call it on the main thread, as views need. */
   mainThread?: boolean | undefined;
-  /** How many levels of objects to show. Default: 2. */
+  /** How many levels of objects to show. Default: 3. */
   depth?: number | undefined;
 }
 
@@ -907,7 +907,7 @@ export interface ReadFieldOptions extends CallOptions {
   package?: string | undefined;
   /** A process's name or id. Default: the main one. */
   process?: string | undefined;
-  /** How many levels of objects to show. Default: 2. */
+  /** How many levels of objects to show. Default: 3. */
   depth?: number | undefined;
 }
 
@@ -929,7 +929,7 @@ export interface PluginInvokeOptions extends CallOptions {
   process?: string | undefined;
   /** Call it on the main thread, as views need. */
   mainThread?: boolean | undefined;
-  /** How many levels of objects to show. Default: 2. */
+  /** How many levels of objects to show. Default: 3. */
   depth?: number | undefined;
 }
 

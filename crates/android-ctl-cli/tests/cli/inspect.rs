@@ -52,6 +52,41 @@ fn a_script_is_the_same_however_it_was_saved() {
     sandbox.fails(&["script-list", "one"], 1, "there is no script");
 }
 
+#[test]
+fn what_version_1_stored_opens() {
+    let sandbox = Sandbox::with_virtual_phone();
+    sandbox.ok(&["screen"]);
+    let devices = fs::read_dir(sandbox.folder.path().join("state/devices")).unwrap().flatten();
+    let device =
+        devices.map(|entry| entry.file_name().into_string().unwrap()).find(|name| name.starts_with("virtual")).unwrap();
+    let stored = |content| json!({"version": 1, "content": content}).to_string();
+    let recipe = json!({
+        "method": "a.B.c", "depth": 1, "wants_results": true, "arguments": [[1, 5]], "fields": {"d": 0}, "returns": [null],
+        "program": {"source": "function after() end", "withheld": ["db"]},
+    });
+    let hook =
+        json!({"id": "h1", "package": "a.b", "recipe": recipe, "by_agent": false, "on_since": 1, "why_off": null});
+    let status =
+        json!({"revision": 1, "problem": null, "processes": [], "last_armed": {"h1": "then"}, "last_failure": {}});
+    let call = json!({
+        "hook": "h1", "time": "2026-01-01T09:41:00.000Z", "process": "a.b", "pid": 7, "thread": "main", "method": "a.B.c(int)",
+        "args": [1], "ended": true, "returned": null, "threw": null, "changes": [], "log": [], "errors": [],
+    });
+    let script = json!({"name": "one", "purpose": "p", "source": "return 1", "last_run": "then", "last_package": "a.b", "last_result": "1", "last_error": null});
+    for (name, content) in [
+        ("hooks.json", stored(json!({"revision": 1, "last_number": 1, "all": [hook]}))),
+        ("a-b-e61d99190466522c/status.json", stored(status)),
+        ("records-1/h1-08ba8707b55f07d2.jsonl", call.to_string()),
+    ] {
+        sandbox.write(&format!("state/devices/{device}/inspect/{name}"), &content);
+    }
+    sandbox.write("state/inspect/scripts.json", &stored(json!([script])));
+    let changes = "set argument 2 to 5\n  set the field d to 0\n  skip the body, and return null\n  run a Lua script";
+    assert_eq!(sandbox.ok(&["hook-list"]), format!("h1 a.B.c idle, app a.b, last armed then\n  {changes}\n"));
+    assert_eq!(sandbox.ok(&["hook-records"]), "09:41:00.000 h1 a.b 7 main B.c(1) = null\n");
+    assert_eq!(sandbox.json(&["script-list", "one"])["data"]["items"], json!([script]));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn bad_archives_are_refused_within_100_mib() {
@@ -183,7 +218,7 @@ mod with_a_jvm {
         let mut agent = Client::start(&sandbox, &["--tools", "inspect"]);
         assert!(agent.call("hook_clear", json!({})).starts_with("error (approval_required)"));
         sandbox.ok(&["cancel-task", sandbox.json(&["list-tasks"])["data"]["items"][0]["id"].as_str().unwrap()]);
-        assert!(sandbox.ok(&["hook-list"]).contains(" idle for "));
+        assert!(sandbox.ok(&["hook-list"]).contains(" idle, "));
         assert_eq!(app.ask("add 1 a"), "3");
         allowed(&["hook-switch", "h1", "on"]);
         assert_eq!(app.ask("add 1 a"), "15");

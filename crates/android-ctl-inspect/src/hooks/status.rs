@@ -65,13 +65,13 @@ record! {
 impl Report for Hook {
     fn text(&self) -> String {
         let place = match (&self.processes[..], &self.last_armed) {
-            ([], None) => format!(" for {}", word(&self.package)),
-            ([], Some(time)) => format!(" for {}, last armed {time}", word(&self.package)),
+            ([], None) => format!(", app {}", word(&self.package)),
+            ([], Some(time)) => format!(", app {}, last armed {time}", word(&self.package)),
             (processes, _) => format!(" in {}", processes.iter().map(|name| word(name)).collect::<Vec<_>>().join(", ")),
         };
         let overloads =
             self.overloads.iter().filter(|_| self.overloads.len() > 1).map(|title| printable(title).into_owned());
-        let script = self.source.iter().map(|source| format!("run {} lines of Lua", source.lines().count()));
+        let script = self.source.iter().map(|_| "run a Lua script".to_owned());
         let notes = overloads.chain(self.changes.iter().cloned()).chain(script).chain(self.problem.clone());
         let notes: String = notes.map(|note| format!("\n  {}", for_terminal(&note))).collect();
         format!("{} {} {}{place}{notes}", self.id, printable(&self.method), self.state)

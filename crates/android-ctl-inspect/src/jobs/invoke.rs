@@ -31,7 +31,7 @@ operation! {
         process: String,
         /// Call it on the main thread, as views need.
         main_thread: bool,
-        /// How many levels of objects to show. Default: 2.
+        /// How many levels of objects to show. Default: 3.
         depth: u32,
     }
 }
@@ -53,7 +53,7 @@ impl Operation for InvokeMethod {
         Path::parse(&self.method)?.split_last()?;
         let arguments = arguments(cx, Self::INFO, self.args.as_ref())?;
         let shown = vec![shown_call(&self.method, &arguments)];
-        let job = Job::Invoke { path: self.method, arguments, depth: depth(self.depth, 2)? };
+        let job = Job::Invoke { path: self.method, arguments, depth: depth(self.depth, 3)? };
         let site =
             Site { package: self.package, process: self.process, on_main_thread: self.main_thread == Some(true) };
         site.run(cx, "call a method", shown, job).await.map(Returned::unverified)
@@ -71,7 +71,7 @@ operation! {
     optional {
         /// A process's name or id. Default: the main one.
         process: String,
-        /// How many levels of objects to show. Default: 2.
+        /// How many levels of objects to show. Default: 3.
         depth: u32,
     }
 }
@@ -85,7 +85,7 @@ impl Operation for ReadField {
             return Err(Error::invalid("`field` can call no method").with_hint("invoke_method does that"));
         }
         let shown = vec![format!("read {}", printable(&self.field))];
-        let job = Job::Read { path: self.field, depth: depth(self.depth, 2)? };
+        let job = Job::Read { path: self.field, depth: depth(self.depth, 3)? };
         let site = Site { package: self.package, process: self.process, on_main_thread: false };
         site.run(cx, "read a field", shown, job).await.map(Outcome::observed)
     }

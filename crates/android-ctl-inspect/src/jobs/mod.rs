@@ -55,7 +55,7 @@ record! {
 impl Report for Returned {
     fn text(&self) -> String {
         let value = for_terminal(&self.returned.to_string());
-        if self.log.is_empty() { value } else { format!("{}\n{value}", barred(&self.log.join("\n"))) }
+        if self.log.is_empty() { value } else { format!("{value}\n{}", barred(&self.log.join("\n"))) }
     }
 }
 

@@ -124,7 +124,7 @@ operation! {
         process: String,
         /// Call it on the main thread, as views need.
         main_thread: bool,
-        /// How many levels of objects to show. Default: 2.
+        /// How many levels of objects to show. Default: 3.
         depth: u32,
     }
 }
@@ -137,7 +137,7 @@ impl Operation for PluginInvoke {
         MethodName::parse(&self.method)?;
         let (name, arguments) = (check_name(&self.name)?.to_owned(), arguments(cx, Self::INFO, self.args.as_ref())?);
         let (action, shown) = (format!("call the plugin {name}"), vec![shown_call(&self.method, &arguments)]);
-        let job = Job::CallPlugin { name, method: self.method, arguments, depth: depth(self.depth, 2)? };
+        let job = Job::CallPlugin { name, method: self.method, arguments, depth: depth(self.depth, 3)? };
         let site =
             Site { package: self.package, process: self.process, on_main_thread: self.main_thread == Some(true) };
         site.run(cx, &action, shown, job).await.map(Returned::unverified)

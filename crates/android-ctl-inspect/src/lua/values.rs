@@ -11,7 +11,7 @@ const DEEPEST: u32 = 32;
 /// A table can hold another many times over, so a small one can stand for any amount.
 const LARGEST: usize = 4 << 20;
 const COST_OF_A_VALUE: usize = 16;
-const DEPTH_SHOWN: u32 = 2;
+const DEPTH_SHOWN: u32 = 3;
 
 /// An object of the app, as a script holds it.
 struct Held(Object);

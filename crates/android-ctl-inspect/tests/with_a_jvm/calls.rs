@@ -18,7 +18,7 @@ async fn fields_are_read_without_running_the_apps_code() {
     app.ask("add 2 tea");
     let read = async |field| bench.value(ReadField::new(SHOP, field)).await;
     let cart = json!({
-        "@": "com.example.shop.Cart", "lines": [{"@": "com.example.shop.Cart$Line"}],
+        "@": "com.example.shop.Cart", "lines": [{"@": "com.example.shop.Cart$Line", "name": "tea", "count": 2}],
         "stock": {"@": "java.util.HashMap", "tea": 9}, "currency": "EURO", "price": 3,
     });
     assert_eq!(read("com.example.shop.Cart.INSTANCE").await, cart);
