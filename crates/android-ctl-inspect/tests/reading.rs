@@ -8,7 +8,10 @@ use android_ctl_core::{
     catalog::{Operation, Report},
 };
 use android_ctl_inspect::{ApkInfo, ApkList, CodeKind, DexClasses, DexSearch, SmaliDisassemble};
-use android_ctl_tests::apk::{Apk, zip};
+use android_ctl_tests::{
+    apk::{Apk, zip},
+    rig::{self, RigDevice},
+};
 use android_ctl_virtual::VirtualPhone;
 use proptest::{prelude::*, test_runner::RngSeed};
 use tempfile::TempDir;
@@ -100,6 +103,34 @@ fn a_folder_of_smali_replaces_nothing() {
     };
     assert_eq!([save().unwrap().data.classes, files()], [data(DexClasses::new().path(&path)).total; 2]);
     assert_eq!(save().unwrap_err().code(), Code::InvalidInput);
+}
+
+#[tokio::test]
+#[ignore = "needs the rig"]
+async fn on_the_rig_an_installed_app_is_read_with_its_splits_and_again_when_it_changes() {
+    let (rig, state) = (RigDevice::lease(), tempfile::tempdir().unwrap());
+    let session = rig::session("adb", Some(&rig.serial), Options::default().state_folder(state.path()));
+    let (_folder, path) = saved(&with_splits());
+    session.device().await.unwrap().install(&path).await.unwrap();
+    // The virtual phone keeps no APK.
+    let put = |version: &str| {
+        for file in rig.run(&["pm", "path", "a.shop"]).lines().map(|line| rig.root.join(&line["package:/".len()..])) {
+            let apk = Apk::new("a.shop").version(7, version);
+            let apk = if file.ends_with("base.apk") { apk } else { apk.split("pay") };
+            std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+            std::fs::write(file, zip(&[("AndroidManifest.xml", &apk.manifest()), ("classes.dex", DEX)])).unwrap();
+        }
+    };
+    for version in ["1.2", "1.2.1-beta"] {
+        put(version);
+        for _ in 0..2 {
+            let facts = session.call(ApkInfo::new().package("a.shop")).await.unwrap().data;
+            assert_eq!(
+                (facts.version_name.unwrap(), facts.dex.join(" ")),
+                (version.into(), "classes.dex pay/classes.dex".into())
+            );
+        }
+    }
 }
 
 /// With its checksum mended, so that the damage is read.
