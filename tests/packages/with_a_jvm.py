@@ -3,8 +3,9 @@
 import json
 import subprocess
 
-import android_ctl
 import pytest
+
+import android_ctl
 from conftest import ROOT, SHOP, TARGET, run
 
 NODE = """

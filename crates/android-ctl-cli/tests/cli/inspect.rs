@@ -80,7 +80,7 @@ fn what_version_1_stored_opens() {
     ] {
         sandbox.write(&format!("state/devices/{device}/inspect/{name}"), &content);
     }
-    sandbox.write("state/inspect/scripts.json", &stored(json!([script])));
+    sandbox.write("state/inspect/scripts.json", stored(json!([script])));
     let changes = "set argument 2 to 5\n  set the field d to 0\n  skip the body, and return null\n  run a Lua script";
     assert_eq!(sandbox.ok(&["hook-list"]), format!("h1 a.B.c idle, app a.b, last armed then\n  {changes}\n"));
     assert_eq!(sandbox.ok(&["hook-records"]), "09:41:00.000 h1 a.b 7 main B.c(1) = null\n");
