@@ -87,7 +87,7 @@ impl Operation for HookMethod {
 operation! {
     /// Hook a method with a Lua script, which defines before(call), after(call) or both.
     ///
-    /// `call` has this, args, thread and method, and afterwards result or threw. In before, assign to call.args[1] to
+    /// `call` has this, args, thread and method, and afterwards result or threw. In before, assign to `call.args[1]` to
     /// change an argument, and to call.result, or call.skip = true, to skip the body. `app` is as in lua_exec. Each
     /// has 2 s. Its errors and its log go to hook_records, and never reach the app.
     HookLua {
