@@ -2,6 +2,9 @@
 
 use crate::dex::{Class, Constant, Dex, Operand, Pool};
 
+/// The visibility of a compiler's own notes, such as which method encloses a class. They are no uses.
+const SYSTEM: u8 = 2;
+
 /// An entry of one of the file's tables.
 pub(super) type Entry = (Pool, u32);
 
@@ -63,7 +66,10 @@ impl User<'_> {
     }
 
     fn annotations(&mut self, set: Option<&u32>) -> Option<()> {
-        self.dex.annotations(set)?.try_for_each(|annotation| self.constant(&Constant::Annotation(annotation?.1)))
+        self.dex.annotations(set)?.try_for_each(|annotation| match annotation? {
+            (SYSTEM, _) => Some(()),
+            (_, annotation) => self.constant(&Constant::Annotation(annotation)),
+        })
     }
 
     fn constant(&mut self, constant: &Constant) -> Option<()> {
