@@ -36,7 +36,12 @@ fn data<O: Operation>(operation: O) -> O::Output {
 
 fn with_splits() -> Vec<u8> {
     let links = [("scheme", "https"), ("scheme", "shop"), ("host", "example.com"), ("pathPrefix", "/item/")];
-    let base = Apk::new("a.shop").version(7, "1.2").debuggable().permission("a.PAY").activity(".Item", ":web", &links);
+    let base = Apk::new("a.shop")
+        .version(7, "1.2")
+        .target_sdk(34)
+        .debuggable()
+        .permission("a.PAY")
+        .activity(".Item", ":web", &links);
     let base = zip(&[
         ("AndroidManifest.xml", &base.manifest()),
         ("classes.dex", DEX),
