@@ -20,13 +20,9 @@ mod flow;
 mod sessions;
 mod trace;
 
-use std::{
-    fs,
-    path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::{fs, path::Path};
 
-use android_ctl_core::{Error, Result, catalog::Catalog, quoted};
+use android_ctl_core::{Error, Result, catalog::Catalog, locked, quoted};
 
 pub use self::{
     flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, Variables},
@@ -42,11 +38,6 @@ pub fn catalog() -> Catalog {
     sessions::register(&mut catalog);
     catalog.add::<trace::SaveTrace>().add::<export::ExportSession>();
     catalog
-}
-
-/// No lock here guards data that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// `text` as part of a file's name, on any system.

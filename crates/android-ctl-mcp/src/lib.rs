@@ -17,9 +17,7 @@ mod stdio;
 mod tools;
 mod wire;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use android_ctl_core::{Code, Error, Result};
+use android_ctl_core::{Code, Error, Result, locked};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 
 pub use self::{
@@ -27,11 +25,6 @@ pub use self::{
     server::Server,
     tools::Tools,
 };
-
-/// No lock here guards data that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// 256 random bits, as text that is safe in a URL or a header.
 fn unguessable() -> Result<String> {

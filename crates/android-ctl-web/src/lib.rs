@@ -13,12 +13,13 @@ mod routes;
 use std::{
     collections::{HashMap, VecDeque},
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use android_ctl_core::{
     Error, Result, Session,
     catalog::{Catalog, Envelope},
+    locked,
 };
 use android_ctl_flow::Recorder;
 use android_ctl_mcp::{Guard, Token, serve_routes};
@@ -105,9 +106,4 @@ impl Shared {
             None => Ok(sessions.entry(name).or_insert(self.host.session(device)?).clone()),
         }
     }
-}
-
-/// No lock here guards data that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

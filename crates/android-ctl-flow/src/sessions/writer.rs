@@ -8,7 +8,7 @@ use std::{
     time::SystemTime,
 };
 
-use android_ctl_core::create_private_folder;
+use android_ctl_core::{create_private_folder, internal::hex};
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -55,7 +55,7 @@ impl Writer {
 
     /// Named by its content, since one step's picture afterwards is often the next one's before.
     pub(super) fn keep_picture(&mut self, bytes: &[u8], extension: &str) -> io::Result<String> {
-        let digest: String = Sha256::digest(bytes).iter().take(10).map(|byte| format!("{byte:02x}")).collect();
+        let digest = hex(&Sha256::digest(bytes)[..10]);
         let (name, folder) = (format!("{digest}.{extension}"), self.folder.join(PICTURES));
         match self.pictures.iter().position(|(other, _)| *other == name) {
             Some(at) => _ = self.pictures.remove(at),

@@ -14,25 +14,20 @@ use android_ctl_core::{
 use tokio::{sync::watch, time::Instant};
 
 use super::{
-    arming::Traces,
+    attendant::{Attendant, BEFORE_RETRY, News, Wanted},
     records::Journal,
-    saved::{Hooks, Saved},
+    saved::Hooks,
     status::{Arming, ProcessStatus, Status},
 };
 use crate::{
     background::Task,
-    java::Process,
     jobs::mailbox,
-    place::{self, Place, TICK},
+    place::{Place, TICK},
     stored,
     trace::TOO_HOT,
 };
 
-const BEFORE_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_ABSENCE: Duration = Duration::from_secs(600);
-
-/// The hooks that are on, and their revision.
-type Wanted = (u64, Vec<Saved>);
 
 struct Keeper {
     place: Place,
@@ -48,12 +43,6 @@ struct Keeper {
 struct Post {
     news: Arc<Mutex<News>>,
     _task: Task<()>,
-}
-
-#[derive(Default)]
-struct News {
-    status: ProcessStatus,
-    process: Option<Arc<Process>>,
 }
 
 /// Returns at once if the app has a keeper.
@@ -186,47 +175,5 @@ impl Keeper {
             self.status = status;
         }
         Ok(())
-    }
-}
-
-struct Attendant {
-    app: Arc<Debuggee>,
-    process: (u32, String),
-    wanted: watch::Receiver<Wanted>,
-    journal: Journal,
-    news: Arc<Mutex<News>>,
-}
-
-impl Attendant {
-    /// It tries again for as long as the process lives: it may thaw, or lose its other debugger.
-    async fn attend(mut self) {
-        loop {
-            let revision = self.wanted.borrow_and_update().0;
-            let problem = self.attend_once().await.err().map(Into::into);
-            let status = ProcessStatus { name: self.process.1.clone(), revision, problem, hooks: BTreeMap::new() };
-            *locked(&self.news) = News { status, process: None };
-            _ = tokio::time::timeout(BEFORE_RETRY, self.wanted.changed()).await;
-        }
-    }
-
-    async fn attend_once(&mut self) -> Result<()> {
-        // Dropped after the attachment, since while that lasts they could wait for this thread.
-        let mut traces = Traces::default();
-        let (attachment, process) = place::attach(self.app.clone(), self.process.clone()).await?;
-        locked(&self.news).process = Some(process.clone());
-        loop {
-            let ((revision, hooks), process, journal) =
-                (self.wanted.borrow_and_update().clone(), process.clone(), self.journal.clone());
-            let mut moved = std::mem::take(&mut traces);
-            traces =
-                Task::blocking(move || moved.match_up(&process, &hooks, &journal).map(|()| moved))?.result().await??;
-            while !self.wanted.has_changed().unwrap_or(false) {
-                locked(&self.news).status =
-                    ProcessStatus { name: self.process.1.clone(), revision, problem: None, hooks: traces.armings() };
-                if tokio::time::timeout(TICK, attachment.closed()).await.is_ok() {
-                    return Ok(());
-                }
-            }
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod add;
 mod arming;
+mod attendant;
 mod keep;
 mod keeper;
 mod manage;
