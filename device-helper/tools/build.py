@@ -2,61 +2,18 @@
 """Build and check the helper. It needs Java 21 or later, as `java` or ANDROID_CTL_TEST_JAVA."""
 
 import argparse
-import os
 import shutil
-import subprocess
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
-from jars import BUILD, FOLDER, HOME, for_use
+from desktop import DESKTOP_LEVELS, build_desktop
+from jars import BUILD, HOME, for_use
+from jdk import compile_helper, compile_tests, has_java_21, java, run, sources
 
-JAVA = os.environ.get("ANDROID_CTL_TEST_JAVA", "java")
 DEX = HOME.parent / "crates/android-ctl-core/src/helper/helper.dex"
 DEXDUMP = shutil.which("dexdump", path="/opt/android-ctl-rig") or "dexdump"
 LEVELS = range(26, 37)
 JAVAC_PARTS = ["api", "code", "file", "main", "parser", "tree", "util"]
-# Robolectric reaches into these.
-OPENED = ["java.io", "java.lang", "jdk.internal.access"]
-
-
-def java(path: Iterable[Path], *arguments: str | Path) -> None:
-    run(JAVA, "-XX:TieredStopAtLevel=1", "-cp", joined(path), *arguments)
-
-
-def run(*command: str | Path, quietly: bool = False) -> None:
-    if code := subprocess.call(command, stdout=subprocess.DEVNULL if quietly else None):
-        sys.exit(code)
-
-
-def joined(path: Iterable[Path]) -> str:
-    return os.pathsep.join(map(str, path))
-
-
-def sources(*folders: str) -> list[Path]:
-    return sorted(file for folder in folders for file in (HOME / folder).rglob("*.java"))
-
-
-def new_folder(name: str) -> Path:
-    shutil.rmtree(BUILD / name, ignore_errors=True)
-    return BUILD / name
-
-
-def compile_helper() -> Path:
-    """With Eclipse's compiler, whose version is pinned, so that the dex does not depend on the JDK."""
-    classes = new_folder("helper")
-    lints = ["-warn:+unused,allOver-ann,fallthrough", "-warn:-deprecation,unusedExceptionParam", "-failOnWarning"]
-    options = ["--release", "8", "-encoding", "UTF-8", "-proc:none", "-g:source", "-cp", joined(for_use("api36"))]
-    compiler = "org.eclipse.jdt.internal.compiler.batch.Main"
-    java(for_use("compiler"), compiler, *options, *lints, "-d", classes, *sources("src"))
-    return classes
-
-
-def compile_tests(folder: str, against: list[Path]) -> Path:
-    classes = new_folder(folder)
-    options = ["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-classfile,-path", "-Werror", "-cp", joined(against)]
-    run(JAVA, "--module", "jdk.compiler/com.sun.tools.javac.Main", *options, "-d", classes, *sources(folder))
-    return classes
 
 
 def build_dex() -> Path:
@@ -71,15 +28,14 @@ def build_dex() -> Path:
 def format_sources(*options: str) -> None:
     exports = [f"--add-exports=jdk.compiler/com.sun.tools.javac.{part}=ALL-UNNAMED" for part in JAVAC_PARTS]
     formatter = "com.palantir.javaformat.java.Main"
-    java(for_use("formatter"), *exports, formatter, "--palantir", *options, *sources("src", "check", "views"))
+    java(for_use("formatter"), *exports, formatter, "--palantir", *options, *sources("src", "check", "desktop"))
 
 
 def ready() -> None:
     """Say whether this computer has what the checks need."""
     if not shutil.which(DEXDUMP):
         sys.exit("dexdump is missing; on Debian 12, run tests/rig/install as root")
-    said = subprocess.check_output([JAVA, "--version"], text=True) if shutil.which(JAVA) else "none 0"
-    if int(said.split()[1].split(".")[0].split("-")[0]) < 21:
+    if not has_java_21():
         sys.exit("needs Java 21, as `java` or ANDROID_CTL_TEST_JAVA")
 
 
@@ -101,28 +57,21 @@ def check() -> None:
     java(checker, "androidctl.check.LinkCheck", DEX, *for_use("java26"), *frameworks)
 
 
-def views() -> None:
-    """Compile the test apps of real views, and write the arguments with which the tests start them."""
-    path = [compile_helper(), *for_use("robolectric"), *for_use("api36")]
-    for_use("instrumented")
-    arguments = [
-        *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED),
-        "-XX:TieredStopAtLevel=1",
-        "-XX:+UseSerialGC",
-        "--enable-native-access=ALL-UNNAMED",
-        "-Drobolectric.offline=true",
-        f"-Drobolectric.dependency.dir={FOLDER}",
-        f"--class-path={joined([compile_tests('views', path), *path])}",
-    ]
-    (BUILD / "views.arguments").write_text("".join(f'"{argument}"\n' for argument in arguments))
+def desktop(levels: list[int]) -> None:
+    """Build the desktop Android, unless it is up to date."""
+    build_desktop(levels)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for command in [ready, update, check, views]:
+    for command in [ready, update, check]:
         commands.add_parser(command.__name__, help=command.__doc__).set_defaults(command=command)
-    parser.parse_args().command()
+    building = commands.add_parser("desktop", help=desktop.__doc__)
+    building.add_argument("levels", metavar="API", type=int, nargs="*", default=DESKTOP_LEVELS)
+    building.set_defaults(command=desktop)
+    options = vars(parser.parse_args())
+    options.pop("command")(**options)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The jars in jars.txt, fetched from Maven Central once and checked against their digests."""
+"""The files in jars.txt, fetched from Maven Central or npm once and checked against their digests."""
 
 import hashlib
 import os
@@ -10,6 +10,7 @@ HOME = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", HOME.parent / "target")).resolve() / "device-helper"
 FOLDER = BUILD / "jars"
 CENTRAL = "https://repo.maven.apache.org/maven2"
+NPM = "https://registry.npmjs.org"
 
 
 def fetch(coordinates: str, digest: str) -> Path:
@@ -17,7 +18,8 @@ def fetch(coordinates: str, digest: str) -> Path:
     file = FOLDER / f"{artifact}-{version}.{extension}"
     if not file.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        address = f"{CENTRAL}/{group.replace('.', '/')}/{artifact}/{version}/{file.name}"
+        folder = f"{NPM}/{artifact}/-" if group == "npm" else f"{CENTRAL}/{group.replace('.', '/')}/{artifact}/{version}"
+        address = f"{folder}/{file.name}"
         partial, _ = urllib.request.urlretrieve(address, file.with_suffix(f".{os.getpid()}.part"))
         with open(partial, "rb") as content:
             if hashlib.file_digest(content, "sha256").hexdigest() != digest:

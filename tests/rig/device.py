@@ -17,7 +17,8 @@ from extras import PROGRAMS, PROGRAMS_INSIDE
 ADBD = Path("/opt/android-ctl-rig/adbd")
 FRAMEWORK = ["am", "cmd", "dumpsys", "getprop", "input", "logcat", "pm", "screencap", "uiautomator", "wm"]
 FRAMEWORK += ["app_process", "bugreportz", "date", "df", "ip", "log", "ps", "reboot", "run-as", "screenrecord"]
-FRAMEWORK += ["device_config", "restorecon", "rish-client", "setprop", "settings", "shizuku_server", "svc"]
+FRAMEWORK += ["attach-desktop", "device_config", "restorecon", "rish-client", "setprop", "settings"]
+FRAMEWORK += ["shizuku_server", "svc"]
 FOLDERS = ["data/data", "data/local/tmp", "data/user/0", "etc", "storage/emulated/0/Download", "system/bin"]
 SOCKET_CALL = {"x86_64": 41, "aarch64": 198}
 SHELL_UID = "2000"

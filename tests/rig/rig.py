@@ -10,17 +10,20 @@ import argparse
 import itertools
 import os
 import shutil
+import signal
 import socketserver
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from desktop import desktop_behind
 from device import ADBD, Device, adb
 from extras import install_rish, install_su, install_termux
+from publish import forward_published_port, publish_port
 
 INSIDE = "ANDROID_CTL_RIG_INSIDE"
 # The port below each is left free for an emulator's console.
@@ -44,10 +47,14 @@ class Loan(socketserver.StreamRequestHandler):
     server: Desk
 
     def handle(self) -> None:
-        with self.server.new_device() as device:
+        with ExitStack() as screen, self.server.new_device() as device:
             for line in self.rfile:
-                request = line.decode().strip()
-                match request.split():
+                answer: object = None
+                match line.decode().split():
+                    case ["root"]:
+                        answer = device.root
+                    case ["desktop", api]:
+                        answer = screen.enter_context(desktop_behind(device, int(api))).port
                     case ["unplug"]:
                         device.unplug()
                     case ["plug", *uid]:
@@ -60,8 +67,7 @@ class Loan(socketserver.StreamRequestHandler):
                         install_termux(device.root)
                     case ["rish"]:
                         install_rish(device.root)
-                answer = device.root if request == "root" else device.serial
-                self.wfile.write(f"{answer}\n".encode())
+                self.wfile.write(f"{answer or device.serial}\n".encode())
 
 
 def missing_parts() -> list[str]:
@@ -89,27 +95,34 @@ def new_home(in_memory: bool) -> Iterator[str]:
                 subprocess.run(["umount", "--lazy", home], check=True)
 
 
-def serve(command: list[str], phone_command: Path, with_device: bool, in_memory: bool) -> int:
+def serve(options: argparse.Namespace) -> int:
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     for name in [name for name in os.environ if name.startswith(("ADB_", "ANDROID_ADB_", "ANDROID_SERIAL"))]:
         del os.environ[name]
     # Without these the server would claim the USB devices of this computer.
     os.environ.update(ADB_USB="0", ADB_MDNS="0", ADB_EMU="0")
-    with new_home(in_memory) as home:
+    with new_home(options.in_memory) as home, ExitStack() as attached:
         adb("start-server")
-        desk = Desk(Path(home), phone_command)
+        desk = Desk(Path(home), options.phone_command.resolve())
         threading.Thread(target=desk.serve_forever, daemon=True).start()
         os.environ.update(ANDROID_CTL_RIG_PORT=str(desk.server_address[1]), ANDROID_CTL_HOME=f"{home}/state")
-        if not with_device:
-            return subprocess.call(command)
-        with desk.new_device():
-            return subprocess.call(command)
+        if options.with_device or options.desktop:
+            device = attached.enter_context(desk.new_device())
+        if options.desktop:
+            attached.enter_context(desktop_behind(device, options.desktop))
+        forward_published_port()
+        with subprocess.Popen(options.command) as command:
+            # Ctrl-C is the command's to answer, and it may need the device for that.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            return command.wait()
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only say whether the rig can run here")
     parser.add_argument("--with-device", action="store_true", help="start with one device attached")
+    parser.add_argument("--desktop", type=int, metavar="API", help="the same, with the desktop Android as its screen")
+    parser.add_argument("--publish", type=int, metavar="PORT", help="let this computer reach a port of the command")
     parser.add_argument("--in-memory", action="store_true", help="keep the devices' files off the disk, for speed")
     parser.add_argument("--phone-command", type=Path, default=Path("target/debug/phone-command"))
     parser.add_argument("command", nargs=argparse.REMAINDER)
@@ -121,8 +134,10 @@ def main() -> int:
     if not options.command or not options.phone_command.is_file():
         parser.error(f"give a command, and build {options.phone_command} first: cargo build --workspace")
     if INSIDE not in os.environ:
+        if options.publish:
+            publish_port(options.publish)
         enter_namespaces()
-    return serve(options.command, options.phone_command.resolve(), options.with_device, options.in_memory)
+    return serve(options)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,12 @@
 
 pub mod apk;
 pub mod corpus;
+pub mod desktop;
 pub mod fake_adb;
 #[cfg(target_os = "linux")]
 pub mod jvm;
 pub mod replay;
 pub mod rig;
-pub mod views;
 
 /// The changing operations that need an adb server, and so are walked by the command line's tests.
 pub const NEED_ADB: &str = "pair connect disconnect mirror start_emulator stop_emulator set_location save_snapshot load_snapshot delete_snapshot save_profile";

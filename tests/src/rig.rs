@@ -15,6 +15,8 @@ use android_ctl_core::{
 };
 use android_ctl_virtual::VirtualPhone;
 
+use crate::desktop::Desktop;
+
 /// Set for a test that runs inside a device's sandbox.
 const INSIDE: &str = "ANDROID_CTL_TEST_ON_THE_PHONE";
 
@@ -67,6 +69,11 @@ impl RigDevice {
 
     pub fn phone(&self) -> VirtualPhone {
         VirtualPhone::in_file(self.root.join("data/phone.json"))
+    }
+
+    /// Makes the desktop Android its screen, and resets its virtual phone to that API level.
+    pub fn attach_desktop(&mut self, api: u32) -> Desktop {
+        Desktop { port: self.desk.ask(&format!("desktop {api}")).parse().unwrap() }
     }
 
     pub async fn backend(&self) -> AdbBackend {

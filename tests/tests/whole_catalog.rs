@@ -19,6 +19,7 @@ const READS: &str = "uiautomator dump /data/local/tmp/|cat |rm -f /data/local/tm
     stat |find -H |realpath |readlink |screencap|am get-current-user|pm path |pm list |cmd package list |cmd package resolve-activity |\
     settings get |settings list |cmd appops get |cmd locale get-app-locales |cmd wifi status|run-as com.example.shop find -H |logcat -b |\
     sha256sum /data/local/tmp/android-ctl|nohup env |helper check|helper read|helper watch|helper windows|helper crashes|helper picture|\
+    helper clock|helper recall|\
     helper clipboard";
 const EXACT_READS: [&str; 4] = ["id -u", "wm size", "wm density", "cmd uimode night"];
 

@@ -22,7 +22,8 @@ pub(crate) fn dump(sketch: &str) -> String {
         let words: Vec<_> = line.split_whitespace().collect();
         let edges: Vec<_> = words[1].split(',').collect();
         let bounds = format!("[{},{}][{},{}]", edges[0], edges[1], edges[2], edges[3]);
-        xml += &format!(r#"<node package="app" class="android.widget.{}" bounds="{bounds}""#, words[0]);
+        let package = if words[0].contains('.') { "" } else { "android.widget." };
+        xml += &format!(r#"<node package="app" class="{package}{}" bounds="{bounds}""#, words[0]);
         for word in &words[2..] {
             xml += &match word.split_once('=').unwrap_or((word, "true")) {
                 ("id", id) => format!(r#" resource-id="app:id/{id}""#),

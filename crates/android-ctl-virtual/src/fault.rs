@@ -27,6 +27,8 @@ pub enum Fault {
     Overlay,
     /// A field takes the focus, but no keyboard comes up.
     NoKeyboard,
+    /// Apps make room for the keyboard, so that what would lie under it is not on the screen at all.
+    KeyboardResizes,
     /// A command with this among its words prints what success prints, and changes nothing.
     Ignores(String),
     /// A command with this among its words prints unrelated text, with exit code 0.

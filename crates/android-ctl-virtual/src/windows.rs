@@ -106,7 +106,11 @@ impl Phone {
                 dialog.lay_out(self),
             ));
         }
-        let window = Window::new(Layer::Activity, activity.window, &title, app.package(), activity.page.lay_out(self));
+        let mut page = activity.page.lay_out(self);
+        if self.keyboard && self.has(&Fault::KeyboardResizes) {
+            page.children.retain(|view| view.area.top < self.keyboard_area().top);
+        }
+        let window = Window::new(Layer::Activity, activity.window, &title, app.package(), page);
         windows.push(Window { secure: activity.page.is_secure(), ..window });
         windows
     }

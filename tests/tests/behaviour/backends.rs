@@ -20,10 +20,11 @@ impl Stage {
         Self::through(Some("adb"), route, RIG_API_LEVEL, rig.phone(), Some(rig)).await
     }
 
-    pub(crate) async fn of_real_views(api: u32) -> Self {
+    pub(crate) async fn on_the_desktop(api: u32) -> Self {
         let rig = RigDevice::lease();
-        let views = Some(Views::behind(&rig.root, api));
-        Self { views, ..Self::through(Some("adb"), RouteChoice::Helper, api, rig.phone(), Some(rig)).await }
+        let mut stage = Self::through(Some("adb"), RouteChoice::Helper, api, rig.phone(), Some(rig)).await;
+        stage.desktop = stage.rig.as_mut().map(|rig| rig.attach_desktop(api));
+        stage
     }
 
     pub(crate) async fn rooted(route: RouteChoice) -> Self {
@@ -46,7 +47,7 @@ impl Stage {
     ) -> Self {
         phone.reset(Model::default().api_level(api)).unwrap();
         let (device, folder) = (Device::new(phone.clone(), Options::default()), tempfile::tempdir().unwrap());
-        let mut stage = Self { api, device, phone, rig, views: None, route, backend, folder };
+        let mut stage = Self { api, device, phone, rig, desktop: None, route, backend, folder };
         stage.device = stage.device_with(stage.options()).await;
         stage
     }

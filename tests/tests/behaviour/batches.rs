@@ -58,7 +58,7 @@ scenarios! {
 
         let stopped = batch(&session, json!([tap, r#"tap {"target": "Never there"}"#, r#"press_key {"key": "home"}"#]), briefly()).await;
         let error = failed(stopped.result().map_err(Error::clone), Code::NotFound, "step 2 of 3 failed");
-        assert_eq!((&error.details()["not_run"], stage.inputs()), (&json!(["press_key"]), vec!["tap email".to_owned()]));
+        assert_eq!((&error.details()["not_run"], stage.inputs()), (&json!(["press_key"]), vec!["tap email".to_owned(), "key BACK".to_owned()]));
     }
 }
 

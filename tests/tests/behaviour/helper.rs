@@ -7,7 +7,7 @@ use crate::*;
 const UNICODE: &str = "שלום! 你好 é 😀";
 
 scenarios! {
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn any_text_is_typed_and_the_clipboard_is_left_alone(stage) {
         let device = stage.go(LAB, &["Fields"]).await;
         judged(device.set_clipboard("mine").await, StateReadBack);
@@ -30,7 +30,7 @@ scenarios! {
         judged(stage.device_on(RouteChoice::Shell, stage.options()).await.fill("id=email", "a@b").await, TextReadBack);
     }
 
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn a_password_takes_any_text_but_is_never_overwritten_with_its_mask(stage) {
         let device = stage.go(SHOP, &[]).await;
         judged(device.fill("id=password", "pässword").await, TextMasked);
@@ -38,7 +38,7 @@ scenarios! {
         assert_eq!(stage.field("password").chars().count(), 8);
     }
 
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn a_screen_that_never_settles_is_read_marked_and_tapped(stage) {
         let device = stage.go("com.example.clock", &["Stopwatch"]).await;
         let screen = device.screen().await.unwrap().data;
@@ -49,7 +49,7 @@ scenarios! {
         assert_eq!(stage.inputs(), ["tap nothing", "tap pause"]);
     }
 
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn a_toast_can_be_expected_and_not_touched(stage) {
         let device = stage.signed_in(&[]).await;
         judged(device.tap("Save").expect("role=toast text=Saved").await, ExpectationMet);
@@ -57,7 +57,7 @@ scenarios! {
         judged(device.wait_for("Saved").gone(true).await, Observed);
     }
 
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn a_pinch_zooms_either_way(stage) {
         let device = stage.go(LAB, &["Gestures"]).await;
         judged(device.find("Map").pinch(2.0).expect("Zoomed in").await, ExpectationMet);
@@ -67,7 +67,7 @@ scenarios! {
         assert_eq!(stage.inputs(), ["pinch map"; 2]);
     }
 
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn the_keyboard_and_the_bars_are_read_only_on_request_and_have_no_refs(stage) {
         let device = stage.go(SHOP, &[]).await;
         assert!(judged(device.tap("id=email").await, UiChanged).contains("the keyboard is showing"));
@@ -82,13 +82,13 @@ scenarios! {
         assert!(scoped.screen().all_windows(true).await.unwrap().data.elements.iter().all(|element| element.package == SHOP));
     }
 
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn apps_are_found_by_the_name_that_a_person_sees(stage) {
         let apps = stage.device.list_apps().labels(true).search("SHOP").await.unwrap().data.items;
         assert!(apps.iter().any(|app| (&*app.package, app.label.as_deref()) == (SHOP, Some("Shop"))), "{apps:?}");
     }
 
-    #[on(helper, views)]
+    #[on(helper, desktop)]
     async fn a_crash_is_seen_without_a_process_for_the_log(stage) {
         let text = judged(stage.signed_in(&[]).await.tap("Check out").await, AppFailed);
         assert!(text.contains("com.example.shop has crashed with java.lang.") && !text.contains("canary"), "{text}");

@@ -124,6 +124,25 @@ async fn failures_last_only_when_they_repeat_and_the_shell_does_better() {
     assert_eq!(stage.helper_starts(), 3);
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_call_that_the_helper_serves_clears_its_failures() {
+    let stage = Stage::new().await;
+    let device = stage.device_with(stage.options()).await;
+    for _ in 0..4 {
+        stage.inject(Fault::Helper(Crashes, "read".into()));
+        fell_back(device.screen().await, "OutOfMemoryError");
+        stage.heal();
+        assert_eq!(device.screen().await.unwrap().evidence.route.unwrap(), "helper");
+    }
+}
+
+#[tokio::test]
+async fn a_dry_run_leaves_no_compiled_code() {
+    let stage = Stage::in_memory(26, RouteChoice::Helper).await;
+    stage.device.tap("Shop").dry_run().await.unwrap();
+    assert_eq!(stage.device.list_files("/data/local/tmp/oat/arm64").await.unwrap().data.items.len(), 0);
+}
+
 #[tokio::test]
 async fn the_file_is_pushed_once_read_only_and_mended_and_a_dry_run_or_a_reader_leaves_none() {
     let stage = Stage::new().await;

@@ -1,14 +1,16 @@
 //! One suite of what a device must do, run on both routes: in memory at every API level, on the rig through each
-//! backend, and on real views.
+//! backend, and on the desktop Android.
 //!
 //! Each scenario checks the phone's own record of what was touched, and not only what android-ctl says.
 
+mod api_demos;
 mod app_control;
 mod app_scope;
 mod approvals;
 mod apps;
 mod backends;
 mod batches;
+mod desktop;
 mod diagnostics;
 mod events;
 mod failures;
@@ -18,6 +20,7 @@ mod gestures;
 mod helper;
 mod helper_failures;
 mod installing;
+mod keyboard;
 mod locators;
 mod logs;
 mod oversight;
@@ -25,13 +28,14 @@ mod pictures;
 mod policy;
 mod portable;
 mod reading;
-mod real_views;
 mod remote;
 mod round_trips;
 mod system;
 mod tapping;
 mod tasks;
+mod toolkits;
 mod transfers;
+mod transitions;
 mod typing;
 
 use std::{fmt::Debug, fs, path::PathBuf, time::Duration};
@@ -40,7 +44,7 @@ use android_ctl_core::{
     Answer, ApprovalRequest, Approver, Code, Device, Error, Options, Outcome, Result, Session, Verification,
     catalog::Report, ui::RouteChoice,
 };
-use android_ctl_tests::{rig::RigDevice, views::Views};
+use android_ctl_tests::{desktop::Desktop, rig::RigDevice};
 use android_ctl_virtual::{Fault, Model, VirtualPhone};
 
 const SHOP: &str = "com.example.shop";
@@ -56,8 +60,8 @@ struct Stage {
     device: Device,
     /// `None` in memory, and when this runs on the phone itself.
     rig: Option<RigDevice>,
-    /// When they stand in for the phone's screen.
-    views: Option<Views>,
+    /// When it stands in for the phone's screen.
+    desktop: Option<Desktop>,
     route: RouteChoice,
     /// `None` in memory.
     backend: Option<&'static str>,
@@ -81,12 +85,12 @@ impl Stage {
     }
 
     fn inject(&self, fault: Fault) {
-        self.views.iter().for_each(|views| _ = views.ask(&["inject", &format!("{fault:?}")]));
+        self.desktop.iter().for_each(|desktop| _ = desktop.ask(&["inject", &format!("{fault:?}")]));
         self.phone.inject(fault).unwrap();
     }
 
     fn heal(&self) {
-        self.views.iter().for_each(|views| _ = views.ask(&["heal"]));
+        self.desktop.iter().for_each(|desktop| _ = desktop.ask(&["heal"]));
         self.phone.heal().unwrap();
     }
 
@@ -129,8 +133,8 @@ impl Stage {
     }
 
     fn inputs(&self) -> Vec<String> {
-        match &self.views {
-            Some(views) => views.ask(&["inputs"]).lines().map(str::to_owned).collect(),
+        match &self.desktop {
+            Some(desktop) => desktop.ask(&["inputs"]).lines().map(str::to_owned).collect(),
             None => self.phone.take_inputs().unwrap(),
         }
     }
@@ -141,7 +145,7 @@ impl Stage {
     }
 
     fn field(&self, id: &str) -> String {
-        self.views.as_ref().map_or_else(|| self.phone.field_text(id).unwrap(), |views| views.ask(&["field", id]))
+        self.desktop.as_ref().map_or_else(|| self.phone.field_text(id).unwrap(), |desktop| desktop.ask(&["field", id]))
     }
 
     async fn ref_of(&self, selector: &str) -> String {
@@ -193,7 +197,7 @@ use scenarios;
 /// On the rig each route is tried through two carriers, since every pairing would take twice as long.
 macro_rules! ways {
     () => { $crate::ways!(shell helper); };
-    (all) => { $crate::ways!(shell helper views); };
+    (all) => { $crate::ways!(shell helper desktop); };
     (shell) => {
         $crate::ways!(@memory in_memory, Shell);
         $crate::ways!(@rig on_the_rig, Some($crate::Stage::through_adb($crate::RouteChoice::Shell).await));
@@ -208,9 +212,10 @@ macro_rules! ways {
         $crate::ways!(@memory in_memory, Auto);
         $crate::ways!(@rig on_the_rig, Some($crate::Stage::through_adb($crate::RouteChoice::Auto).await));
     };
-    (views) => {
-        $crate::ways!(@rig on_real_views_34, Some($crate::Stage::of_real_views(34).await));
-        $crate::ways!(@rig on_real_views_36, Some($crate::Stage::of_real_views(36).await));
+    (desktop) => {
+        $crate::ways!(@rig on_the_desktop_30, Some($crate::Stage::on_the_desktop(30).await));
+        $crate::ways!(@rig on_the_desktop_34, Some($crate::Stage::on_the_desktop(34).await));
+        $crate::ways!(@rig on_the_desktop_36, Some($crate::Stage::on_the_desktop(36).await));
     };
     ($first:ident $($rest:ident)+) => { $crate::ways!($first); $crate::ways!($($rest)+); };
     (@memory $name:ident, $route:ident) => {

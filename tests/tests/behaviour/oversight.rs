@@ -27,7 +27,7 @@ scenarios! {
 
         let log = person.audit().await.unwrap().data.entries;
         assert_eq!(log.iter().map(|entry| entry.verdict).collect::<Vec<_>>(), [Allowed, Ended, Refused, Asked, Declined, Asked, Approved, Ended]);
-        assert!(log.iter().all(|entry| entry.agent) && log[0].commands.last().unwrap().ends_with(" <hidden>"));
+        assert!(log.iter().all(|entry| entry.agent) && log[0].commands.last().unwrap().contains(" <hidden>"));
         assert_eq!((log[3].reason.as_deref(), log[7].risk, log[7].result.as_deref()), (Some("to test offline"), Risk::Modify, Some("state-read-back")));
         let file = stage.path("state/audit/audit.jsonl");
         assert!(!fs::read_to_string(&file).unwrap().contains("canary"));

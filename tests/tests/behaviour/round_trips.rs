@@ -52,7 +52,7 @@ impl ProcessInput for Counted<Box<dyn ProcessInput>> {
 }
 
 scenarios! {
-    #[on(auto, views)]
+    #[on(auto, desktop)]
     async fn a_read_is_one_trip_a_verified_tap_two_and_a_wait_one_for_each_change(stage) {
         stage.go(LAB, &[]).await;
         let backend: Box<dyn DeviceBackend> = match &stage.rig {

@@ -6,7 +6,8 @@ use crate::*;
 scenarios! {
     #[on(all)]
     async fn a_tap_reads_twice_and_reports_only_what_changed(stage) {
-        let outcome = stage.signed_in(&[]).await.tap("Dark mode").await.unwrap();
+        // Signing in with a key leaves a focus behind, which the first touch takes away.
+        let outcome = stage.signed_in(&["Rate us"]).await.tap("Dark mode").await.unwrap();
         assert_eq!((outcome.verification, outcome.evidence.screen_reads), (UiChanged, 2));
         assert_eq!(outcome.evidence.route, Some(stage.route.to_string()));
         let changes = outcome.data.changes.unwrap();
@@ -74,10 +75,11 @@ scenarios! {
     }
 
     #[on(all)]
-    async fn a_toast_is_reported_and_verifies_nothing(stage) {
-        let verification = if stage.has_helper() { IncidentalChange } else { UiUnchanged };
-        let text = judged(stage.signed_in(&[]).await.tap("Save").await, verification);
+    async fn a_toast_from_the_app_verifies_a_tap_unless_one_was_showing(stage) {
+        let device = stage.signed_in(&[]).await;
+        let text = judged(device.tap("Save").await, if stage.has_helper() { UiChanged } else { UiUnchanged });
         assert!(text.contains(if stage.has_helper() { "toast \"Saved\"" } else { "a toast is showing" }), "{text}");
+        assert!(!device.tap("Save").await.unwrap().verified);
     }
 
     #[on(all)]

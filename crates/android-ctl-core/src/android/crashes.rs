@@ -18,8 +18,11 @@ impl Crash {
     }
 }
 
-pub(crate) fn command() -> Command {
-    Command::new("logcat").args(["-b", "events", "-d", "-v", "threadtime", "-s", "am_crash", "am_anr"])
+/// The crashes since a time on the device's clock. With 0, all that the log still has.
+pub(crate) fn command(since_ms: u64) -> Command {
+    let since = (since_ms > 0).then(|| format!("{}.{:03}", since_ms / 1000, since_ms % 1000));
+    let logcat = Command::new("logcat").args(["-b", "events", "-d", "-v", "threadtime"]).option("-T", since);
+    logcat.args(["-s", "am_crash", "am_anr"])
 }
 
 pub(crate) fn parse(log: &str) -> Vec<Crash> {

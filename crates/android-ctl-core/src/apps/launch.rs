@@ -94,7 +94,7 @@ pub(super) async fn launcher(cx: &Context, package: &str) -> Result<Command> {
 async fn launch(cx: &Context, package: &str, expect: Option<&str>, afresh: bool) -> Result<Outcome<Effect>> {
     let (package, expected) = (package.trim(), Expectation::parse(expect)?);
     let ui = Ui::acting(cx).await?;
-    let (command, [log]) = (launcher(cx, package).await?, cx.query([crashes::command()]).await?);
+    let (command, [log]) = (launcher(cx, package).await?, cx.query([crashes::command(0)]).await?);
     let (action, risk, commands) = match afresh {
         true => (
             format!("restart {package}"),

@@ -64,6 +64,11 @@ pub(super) async fn remove_if_a_copy(errand: &Errand<'_>, file: &str) {
     }
 }
 
+/// On some API levels ART leaves compiled code beside a dex file, in a folder named after the processor.
 fn removal(file: &str) -> Command {
-    Command::new("rm").args(["-f", file])
+    let (folder, name) = file.trim_end_matches(".dex").rsplit_once('/').unwrap_or_default();
+    let compiled = ["arm", "arm64", "riscv64", "x86", "x86_64"]
+        .into_iter()
+        .flat_map(|processor| ["odex", "vdex"].map(|kind| format!("{folder}/oat/{processor}/{name}.{kind}")));
+    Command::new("rm").args(["-f", file]).args(compiled)
 }

@@ -5,7 +5,7 @@ use std::{pin::pin, time::Duration};
 use futures_util::FutureExt;
 use memchr::memmem;
 use prost::Message;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout};
 
 use super::{Errand, Lapse, Reply, steps, wire};
 use crate::{
@@ -35,12 +35,14 @@ pub(super) struct Link {
     has_exited: bool,
     /// Whether the helper may have changed anything for the request that is under way.
     has_begun: bool,
+    /// When it was last heard to be at work on that request.
+    heard_at: Instant,
     /// Whether every frame so far has made sense, so that one which is missing was never sent.
     is_in_step: bool,
 }
 
 impl Link {
-    pub(super) async fn start(errand: &Errand<'_>, file: &str) -> Result<Self> {
+    pub(super) async fn start(errand: &Errand<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
         let mark = format!("android-ctl-{}", random_token(8)?);
         // adbd's hang-up would end it with a finger down. It ends by itself when its input does.
         let command = Command::new("nohup")
@@ -61,9 +63,11 @@ impl Link {
             stderr: Vec::new(),
             has_exited: false,
             has_begun: false,
+            heard_at: Instant::now(),
             is_in_step: true,
         };
-        match link.exchange(&[steps::check()], START_LIMIT, std::future::pending()).await {
+        let greeting: Vec<_> = [steps::check()].into_iter().chain(impression.map(steps::recall)).collect();
+        match link.exchange(&greeting, START_LIMIT, std::future::pending()).await {
             Ok(_) => Ok(link),
             Err(lost) if lost.is_link_failure() => Err(lost),
             Err(error) => {
@@ -86,7 +90,7 @@ impl Link {
         }
     }
 
-    /// When `is_wanted` ends, a step that waits is asked to stop.
+    /// `limit` is the longest silence, since a slow app can take any time over a long text. When `is_wanted` ends, a step that waits is asked to stop.
     pub(super) async fn exchange(
         &mut self,
         steps: &[Command],
@@ -94,23 +98,24 @@ impl Link {
         is_wanted: impl Future<Output = ()>,
     ) -> Result<Reply> {
         self.has_begun = false;
-        let talking = async {
-            // A helper that has ended has its reason waiting in its output, and so has a lost link.
-            _ = self.process.input.write(&wire::request(steps)).await;
-            let mut is_wanted = pin!(is_wanted.fuse());
-            loop {
-                tokio::select! {
-                    reply = self.receive() => match reply? {
-                        Some(reply) => return reply.unless_failed(),
-                        // The adb server holds the rest back until this part is acknowledged, which TCP delays by 40 ms.
-                        None => drop(self.process.input.write(wire::FILLER).await),
-                    },
-                    () = &mut is_wanted => drop(self.process.input.write(&wire::request(&[])).await),
-                }
-            }
-        };
-        let late = |_| Lapse::Failed.error(format!("did not answer within {limit:.0?}"));
-        timeout(limit, talking).await.map_err(late)?
+        self.heard_at = Instant::now();
+        let late = || Lapse::Failed.error(format!("did not answer within {limit:.0?}"));
+        // A helper that has ended has its reason waiting in its output, and so has a lost link.
+        _ = timeout(limit, self.process.input.write(&wire::request(steps))).await;
+        let mut is_wanted = pin!(is_wanted.fuse());
+        loop {
+            let left = limit.saturating_sub(self.heard_at.elapsed());
+            let nudge = tokio::select! {
+                reply = self.receive() => match reply? {
+                    Some(reply) => return reply.unless_failed(),
+                    // The adb server holds the rest back until this part is acknowledged, which TCP delays by 40 ms.
+                    None => wire::FILLER.to_vec(),
+                },
+                () = &mut is_wanted => wire::request(&[]),
+                () = sleep(left) => return Err(late()),
+            };
+            _ = timeout(left, self.process.input.write(&nudge)).await.map_err(|_| late())?;
+        }
     }
 
     /// Takes in one event, and gives the reply if that completes it. Dropping the future loses nothing.
@@ -132,6 +137,7 @@ impl Link {
                 return Ok(Some(reply));
             }
             self.has_begun = true;
+            self.heard_at = Instant::now();
         }
         Ok(None)
     }

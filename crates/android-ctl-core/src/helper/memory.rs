@@ -18,6 +18,9 @@ pub(super) struct Memory {
     strikes: u32,
     last_strike: Option<SystemTime>,
     reason: String,
+    /// Whether the helper cannot work on this build at all. Any other failure is forgotten in time.
+    #[serde(default)]
+    is_certain: bool,
 }
 
 impl Memory {
@@ -36,18 +39,21 @@ impl Memory {
     }
 
     fn check(&self) -> Result<()> {
-        match self.strikes >= STRIKES_OF_A_LASTING_FAILURE {
+        match self.is_certain || self.strikes >= STRIKES_OF_A_LASTING_FAILURE && self.is_recent() {
             true => Err(Lapse::Skipped.error(format!("is not tried on this build of Android, where {}", self.reason))),
             false => Ok(()),
         }
     }
 
+    fn is_recent(&self) -> bool {
+        self.last_strike.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < STRIKES_EXPIRE_AFTER)
+    }
+
     pub(super) fn add(&mut self, store: &Store, failure: &Error) {
-        let is_recent =
-            self.last_strike.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < STRIKES_EXPIRE_AFTER);
+        self.is_certain |= Lapse::of(failure) == Some(Lapse::Incompatible);
         self.strikes = match Lapse::of(failure) {
             Some(Lapse::Incompatible) => STRIKES_OF_A_LASTING_FAILURE,
-            Some(Lapse::Failed) if is_recent => self.strikes.saturating_add(1),
+            Some(Lapse::Failed) if self.is_recent() => self.strikes.saturating_add(1),
             Some(Lapse::Failed) => 1,
             _ => return,
         };
@@ -56,6 +62,7 @@ impl Memory {
     }
 
     pub(super) fn clear(&mut self, store: &Store) {
+        self.is_certain = false;
         if std::mem::take(&mut self.strikes) > 0 {
             _ = store.save(FILE, self);
         }
@@ -84,9 +91,19 @@ mod tests {
         assert!(of_a_server.check_anew(&store).is_ok());
 
         let long_ago = Some(SystemTime::now() - STRIKES_EXPIRE_AFTER);
-        store
-            .save(FILE, &Memory { build: "c".into(), strikes: 2, last_strike: long_ago, reason: String::new() })
-            .unwrap();
+        let long_after = |strikes, is_certain| {
+            let memory = Memory { build: "c".into(), strikes, last_strike: long_ago, is_certain, ..Memory::default() };
+            store.save(FILE, &memory).unwrap();
+            Memory::load(&store, "c").check().is_err()
+        };
+        assert_eq!([long_after(3, true), long_after(3, false), long_after(2, false)], [true, false, false]);
         assert!(!lasts_after("c", Lapse::Failed.error("hung")));
+    }
+
+    #[test]
+    fn the_first_format_is_read() {
+        let first =
+            r#"{"build":"a","strikes":2,"last_strike":{"secs_since_epoch":1,"nanos_since_epoch":0},"reason":"x"}"#;
+        assert_eq!(serde_json::from_str::<Memory>(first).unwrap().strikes, 2);
     }
 }

@@ -26,6 +26,8 @@ use crate::{
 
 /// Beyond what its steps are meant to take. An app that is stuck holds a query up for 5 s.
 const REPLY_LIMIT: Duration = Duration::from_secs(6);
+/// With this, a new helper need not watch a screen for a second to learn that its words stay as they are.
+const IMPRESSION_FILE: &str = "impression.json";
 
 /// How the helper let a call down, as opposed to Android having refused something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -81,6 +83,8 @@ pub(crate) struct Helper {
     /// Has a receiver for each request that is waiting for the link.
     queue: watch::Sender<()>,
     memory: Mutex<Memory>,
+    /// As it is stored.
+    impression: Mutex<Option<String>>,
 }
 
 impl Helper {
@@ -98,7 +102,9 @@ impl Helper {
             *place = Some(link);
             return Ok(Reply::default());
         }
-        exchange(errand, link, steps, std::future::pending(), &mut place).await
+        let reply = exchange(errand, link, steps, std::future::pending(), &mut place).await?;
+        self.keep_impression(errand, &reply);
+        Ok(reply)
     }
 
     /// The same for steps that wait, and that end early for any other request. `None` unless the helper is idle.
@@ -107,7 +113,18 @@ impl Helper {
         let Some(link) = place.take() else { return Ok(None) };
         let mut queue = self.queue.subscribe();
         let is_wanted = async { _ = queue.wait_for(|()| self.queue.receiver_count() > 1).await };
-        exchange(errand, link, steps, is_wanted, &mut place).await.map(Some)
+        let reply = exchange(errand, link, steps, is_wanted, &mut place).await?;
+        self.keep_impression(errand, &reply);
+        Ok(Some(reply))
+    }
+
+    /// Losing it costs only that second.
+    fn keep_impression(&self, errand: &Errand<'_>, reply: &Reply) {
+        let mut stored = locked(&self.impression);
+        if reply.impression.is_some() && reply.impression != *stored && !errand.leaves_nothing {
+            stored.clone_from(&reply.impression);
+            _ = errand.store.save(IMPRESSION_FILE, &*stored);
+        }
     }
 
     async fn start(&self, errand: &Errand<'_>) -> Result<Link> {
@@ -121,7 +138,9 @@ impl Helper {
         *locked(&self.memory) = Memory::load(errand.store, &survey.build);
         heed_memory()?;
         let file = survey.install(errand).await?;
-        let started = Link::start(errand, &file).await;
+        let impression: Option<String> = errand.store.load(IMPRESSION_FILE).ok().flatten();
+        locked(&self.impression).clone_from(&impression);
+        let started = Link::start(errand, &file, impression.as_deref()).await;
         install::remove_if_a_copy(errand, &file).await;
         started
     }

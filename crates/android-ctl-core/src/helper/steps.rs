@@ -10,9 +10,8 @@ use crate::{
     ui::ImageFormat,
 };
 
-/// The longest that the helper waits for input to show, and then for a list to stop.
-const SETTLING: Duration = Duration::from_secs(4);
-const TIME_PER_KEY: Duration = Duration::from_millis(60);
+/// The longest that the helper waits for a screen to settle.
+const SETTLING: Duration = Duration::from_secs(6);
 const TIME_PER_LABEL: Duration = Duration::from_millis(100);
 const KEY_HOLD: Duration = Duration::from_secs(1);
 
@@ -43,8 +42,16 @@ pub(crate) fn windows() -> Command {
     step("windows")
 }
 
-pub(crate) fn crashes() -> Command {
-    step("crashes")
+pub(super) fn recall(impression: &str) -> Command {
+    step("recall").arg(impression)
+}
+
+pub(crate) fn clock() -> Command {
+    step("clock")
+}
+
+pub(crate) fn crashes(since_ms: u64) -> Command {
+    step("crashes").arg(since_ms.to_string())
 }
 
 pub(crate) fn picture(format: ImageFormat, longest_side: u32) -> Command {
@@ -75,11 +82,20 @@ pub(crate) fn stroke(verb: &str, duration: Duration, ends: &[Point]) -> Command 
 
 /// `keys`, `hold-key` or `combination`.
 pub(crate) fn keys(verb: &str, keys: &[Key]) -> Command {
-    step(verb).args(keys.iter().map(Key::argument)).lasting(KEY_HOLD + TIME_PER_KEY * keys.len() as u32)
+    step(verb).args(keys.iter().map(Key::argument)).lasting(KEY_HOLD)
 }
 
 /// `type`, `fill` or `set-clipboard`.
 pub(crate) fn text(verb: &str, text: &str, secret: bool) -> Command {
-    let command = step(verb).lasting(TIME_PER_KEY * if verb == "set-clipboard" { 0 } else { text.len() as u32 });
-    if secret { command.secret_arg(text) } else { command.arg(text) }
+    if secret { step(verb).secret_arg(text) } else { step(verb).arg(text) }
+}
+
+/// `deleting` empties the field if its text cannot be set, and is sent as pairs of a key and a count.
+pub(crate) fn fill(new: &str, secret: bool, deleting: Option<&[Key]>) -> Command {
+    let pairs = deleting.map(|keys| match keys {
+        [] => vec![(Key::BACKSPACE, 0)],
+        _ => keys.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect(),
+    });
+    let words = pairs.into_iter().flatten().flat_map(|(key, count)| [key.argument(), count.to_string()]);
+    text("fill", new, secret).args(words)
 }

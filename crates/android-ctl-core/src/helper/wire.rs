@@ -33,7 +33,7 @@ pub(super) fn request(steps: &[Command]) -> Vec<u8> {
 pub(crate) struct Reply {
     #[prost(message, optional, tag = 1)]
     failure: Option<Refusal>,
-    /// Such a frame is no reply: it comes just before the first change is made.
+    /// Such a frame is no reply: it comes just before the first change is made, and then each second that keys take.
     #[prost(bool, tag = 2)]
     pub(super) begun: bool,
     #[prost(message, optional, tag = 3)]
@@ -54,6 +54,11 @@ pub(crate) struct Reply {
     pub(crate) texts: Vec<String>,
     #[prost(bool, tag = 11)]
     pub(crate) restless: bool,
+    /// What the helper remembers of the screen, in its own words.
+    #[prost(string, optional, tag = 12)]
+    pub(super) impression: Option<String>,
+    #[prost(uint64, optional, tag = 13)]
+    pub(crate) clock_ms: Option<u64>,
 }
 
 impl Reply {

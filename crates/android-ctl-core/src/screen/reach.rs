@@ -3,6 +3,11 @@
 use super::{Element, Match, Screen};
 use crate::Rect;
 
+/// A thinner strip at the edge of a control may be outside its rounded shape.
+const THINNEST_AREA: i32 = 24;
+/// A control with this many times the area of one that it encloses is a map, a picture or a card.
+const MUCH_LARGER: i64 = 4;
+
 /// Why no part of an element can be touched.
 pub(crate) enum Blocked<'a> {
     By(&'a Element),
@@ -23,7 +28,9 @@ impl Screen {
             areas.iter().find_map(|area| area.largest_part_outside(covers()))
         };
         // A dump without drawing order may list a control that is on top before the target, so all are avoided first.
-        free(&others, outside).or_else(|| free(&above, outside)).ok_or_else(|| {
+        let is_roomy = |area: &Rect| area.width().min(area.height()) >= THINNEST_AREA;
+        let choices = [free(&others, outside), free(&above, outside)].into_iter().flatten();
+        choices.clone().find(is_roomy).or(choices.clone().next()).ok_or_else(|| {
             let largest = above.iter().max_by_key(|cover| cover.bounds.intersection(whole).area());
             largest.filter(|_| free(&above, &[]).is_none()).map_or(Blocked::FromOutside, |cover| Blocked::By(cover))
         })
@@ -71,6 +78,20 @@ impl Screen {
         area.area() < self.window().area() / 4
     }
 
+    /// Virtual nodes are listed in the order in which they are read, so a back button comes before the map under it.
+    /// Compose and Flutter leave out what a scrim covers. A web page does not, so there a scrim still counts.
+    fn is_background_of(&self, node: usize, target: usize, branch: usize) -> bool {
+        let (large, small) = (self.nodes[node].bounds, self.nodes[target].bounds);
+        let hosts = || self.lineage(branch).skip(1).map(|at| &self.nodes[at]);
+        let page = hosts().find(|host| host.short_class() == "WebView");
+        // A real `View` cannot have children.
+        let is_virtual = page.is_some() || hosts().any(|host| &*host.class == "android.view.View");
+        is_virtual
+            && large.encloses(small)
+            && large.area() >= MUCH_LARGER * small.area()
+            && !page.is_some_and(|page| large.encloses(page.bounds))
+    }
+
     fn is_above(&self, node: usize, target: usize) -> bool {
         // The two children of the innermost common ancestor that lead to each.
         let branch = |from: usize, other: usize| {
@@ -79,6 +100,7 @@ impl Screen {
         let (Some(branch), Some(targets)) = (branch(node, target), branch(target, node)) else { return true };
         match (self.nodes[branch].drawing_order, self.nodes[targets].drawing_order) {
             (order, other) if order != other && order.min(other) > 0 => order > other,
+            _ if self.is_background_of(node, target, branch) => false,
             // The order in a dump is mostly the order of drawing, but launchers list a dock's backdrop after its icons.
             _ => branch > targets && !(self.is_backdrop(node) && branch == node),
         }

@@ -136,6 +136,29 @@ fn a_touch_goes_to_the_named_text_and_not_to_a_button_in_its_row() {
     assert_eq!(touch(&row.replace("400,0,", "0,0,"), "Mail"), Err("button \"Delete\"".into()));
 }
 
+#[test]
+fn a_touch_is_not_aimed_at_a_sliver_to_avoid_what_lies_below() {
+    let sketch = "Button 0,0,1000,189 clickable text=Bar drawing-order=1\nButton 800,0,1000,200 clickable text=Voice drawing-order=2";
+    assert_eq!(touch(sketch, "Voice"), Ok("[800,0][1000,200]".into()));
+}
+
+#[test]
+fn among_virtual_nodes_a_large_control_is_behind_a_small_one_unless_it_is_a_pages_scrim() {
+    let within = |host: &str, large: &str| {
+        touch(
+            &format!(
+                "{host} 0,0,1000,2000\n Button 0,0,100,100 clickable text=Back\n Button {large} clickable text=Map"
+            ),
+            "Back",
+        )
+    };
+    let (free, covered) = (Ok("[0,0][100,100]".to_owned()), Err("button \"Map\"".to_owned()));
+    assert_eq!(within("android.view.View", "0,0,1000,2000"), free);
+    assert_eq!(within("WebView", "0,0,1000,900"), free);
+    assert_eq!(within("WebView", "0,0,1000,2000"), covered);
+    assert_eq!(within("FrameLayout", "0,0,1000,900"), covered);
+}
+
 fn is_significant(before: &str, after: &str) -> bool {
     let (mut ledger, mut screens) = (Ledger::default(), [before, after].map(screen));
     screens.iter_mut().for_each(|screen| ledger.assign(screen, None));

@@ -66,8 +66,9 @@ pub(crate) fn run(phone: &mut Phone, user: &User, words: &[&str], input: &[u8]) 
 }
 
 /// The log's entries for crashes and ANRs.
-pub(crate) fn crash_log(phone: &mut Phone) -> String {
-    let options = ["-b", "events", "-d", "-v", "threadtime", "-s", "am_crash", "am_anr"];
+pub(crate) fn crash_log(phone: &mut Phone, since_ms: u64) -> String {
+    let since = format!("{}.{:03}", since_ms / 1000, since_ms % 1000);
+    let options = ["-b", "events", "-d", "-v", "threadtime", "-T", &since, "-s", "am_crash", "am_anr"];
     Logcat::open(phone, &options).map(|mut logcat| logcat.read(phone)).unwrap_or_default()
 }
 

@@ -1,4 +1,4 @@
-//! android-ctl's helper, imitated. The real one is Java, and is tested against real views; this one lets the helper
+//! android-ctl's helper, imitated. The real one is Java, and is tested on the desktop Android; this one lets the helper
 //! route be used with no Android at all.
 
 mod scene;
@@ -17,8 +17,8 @@ use crate::{
 };
 
 const SETTLING_MS: u64 = 150;
-const QUERIES: [&str; 9] =
-    ["check", "display", "read", "watch", "windows", "crashes", "picture", "labels", "clipboard"];
+const QUERIES: [&str; 11] =
+    ["check", "recall", "clock", "display", "read", "watch", "windows", "crashes", "picture", "labels", "clipboard"];
 
 const BROKEN: u64 = 1;
 const UNSUPPORTED: u64 = 3;
@@ -59,7 +59,8 @@ pub(crate) fn carry_out(
     let shown = if ["type", "fill", "set-clipboard", "check"].contains(&words[0]) { &words[..1] } else { &words };
     record(&mut phone.commands, format!("helper {}", shown.join(" ")));
     match words[..] {
-        ["check", ..] | ["display", _] => {}
+        ["check", ..] | ["recall" | "display", _] => {}
+        ["clock"] => _ = reply.number(13, phone.epoch_ms()),
         ["read" | "watch", ..] if phone.has(&Fault::AutomationBusy) => Refusal(BUSY, String::new()).add_to(reply, 4),
         ["read" | "watch", ..] => {
             phone.uptime_ms += SETTLING_MS;
@@ -75,7 +76,7 @@ pub(crate) fn carry_out(
                 reply.bytes(7, kept.collect::<String>());
             }
         }
-        ["crashes"] => _ = reply.bytes(8, commands::crash_log(phone)),
+        ["crashes", since_ms] => _ = reply.bytes(8, commands::crash_log(phone, since_ms.parse()?)),
         ["picture", format, longest] => {
             let longest = longest.parse()?;
             phone.uptime_ms += paint::PICTURE_MS;
@@ -90,7 +91,7 @@ pub(crate) fn carry_out(
         ["clipboard"] => phone.clipboard.iter().filter(|_| !phone.locked).for_each(|text| _ = reply.bytes(10, text)),
         ["set-clipboard", text] => phone.clipboard = Some(text.to_owned()),
         // Accessibility does that, and not injection.
-        ["fill", text] if phone.set_text(text, true) => {}
+        ["fill", text, ..] if phone.set_text(text, true) => {}
         ["type", text] if !has_keys_for(text) && phone.set_text(text, false) => {}
         _ if phone.has(&Fault::InputBlocked) => return Err(Refusal(BLOCKED, "java.lang.SecurityException".to_owned())),
         _ => send_input(phone, &words)?,
@@ -118,8 +119,8 @@ fn send_input(phone: &mut Phone, words: &[&str]) -> Result<(), Refusal> {
     match *words {
         ["keys" | "hold-key", ..] => keys().for_each(|key| phone.press(key, words[0] == "hold-key")),
         ["combination", ..] => phone.press_together(&keys().collect::<Vec<_>>()),
-        ["type" | "fill", text] if has_keys_for(text) => phone.type_text(text),
-        ["type" | "fill", _] => {
+        ["type" | "fill", text, ..] if has_keys_for(text) => phone.type_text(text),
+        ["type" | "fill", ..] => {
             return Err(Refusal(UNSUPPORTED, "nothing was typed: only ASCII can go there".to_owned()));
         }
         _ => match (words[0], &numbers()?[..]) {

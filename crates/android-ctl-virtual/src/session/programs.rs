@@ -36,6 +36,9 @@ impl Session {
                 ["run-as", package, program @ ..] => self.run_as(package, program, depth + 1).await,
                 ["nohup" | "env", program @ ..] => {
                     let start = program.iter().position(|word| !word.contains('=')).unwrap_or(program.len());
+                    if let Some(dex) = program[..start].iter().find_map(|word| word.strip_prefix("CLASSPATH=")) {
+                        self.compile(dex)?;
+                    }
                     self.nested(&program[start..], depth + 1).await
                 }
                 ["app_process", "/", "androidctl.helper.Main", mark] => self.helper(mark).await,
@@ -57,6 +60,18 @@ impl Session {
                     self.link.unplug_on(&Fault::UnplugDuringInput).map(|()| code)
                 }
                 _ => self.instant(words, &[]),
+            }
+        })
+    }
+
+    /// Older versions of ART leave compiled code beside a dex file that they run.
+    fn compile(&mut self, dex: &str) -> Result<()> {
+        let (folder, name) = dex.trim_end_matches(".dex").rsplit_once('/').unwrap_or_default();
+        self.change(|phone| {
+            if phone.api() < 29 && phone.make_folders(&self.user, &format!("{folder}/oat/arm64")).is_ok() {
+                for kind in ["odex", "vdex"] {
+                    _ = phone.write_file(&self.user, &format!("{folder}/oat/arm64/{name}.{kind}"), Vec::new());
+                }
             }
         })
     }

@@ -13,6 +13,9 @@ import java.util.List;
 
 /** The clipboard and the names of apps. Vendors break both, which must not cost the host its other uses of us. */
 final class Apps {
+    /** From Android 13 a preview would show the text, and cover a corner of the screen for seconds. */
+    private static final String NO_PREVIEW = "com.android.systemui.SUPPRESS_CLIPBOARD_OVERLAY";
+
     private final ShellApp shell;
 
     Apps(ShellApp shell) {
@@ -62,7 +65,11 @@ final class Apps {
 
     void setClipboard(String text) throws Refusal {
         try {
-            clipboard().setPrimaryClip(ClipData.newPlainText(null, text));
+            ClipData clip = ClipData.newPlainText(null, text);
+            PersistableBundle marks = new PersistableBundle();
+            marks.putBoolean(NO_PREVIEW, true);
+            clip.getDescription().setExtras(marks);
+            clipboard().setPrimaryClip(clip);
         } catch (RuntimeException | LinkageError cause) {
             throw new Refusal(
                     Refusal.UNSUPPORTED,

@@ -1,5 +1,7 @@
 package androidctl.helper;
 
+import android.os.Build;
+import androidctl.helper.screen.Transitions;
 import androidctl.helper.service.EventLog;
 import androidctl.helper.service.Services;
 import androidctl.helper.wire.Message;
@@ -10,13 +12,19 @@ import java.util.List;
 import java.util.Locale;
 
 /** What `dumpsys window` and `logcat` would print, so that the host judges both of its routes by the same facts. */
-final class SystemState {
+final class SystemState implements Transitions.Focus {
     private static final String[] WINDOW_SECTIONS = {"windows", "displays", "policy"};
+    /** The focus moved from one section to the other in API 29. */
+    private static final String FOCUS_SECTION = Build.VERSION.SDK_INT >= 29 ? "displays" : "windows";
+
+    private static final String FOCUS = "mCurrentFocus=Window{";
     /** The next field of a crash is the exception's message, in which an app may repeat what was typed. */
     private static final int CRASH_FIELDS = 5;
 
     private final Services services;
     private List<String> keywords = Collections.emptyList();
+    /** As it was when the screen was found to have settled, and so as it is to be sent. */
+    private String focusSection;
 
     SystemState(Services services) {
         this.services = services;
@@ -32,8 +40,21 @@ final class SystemState {
 
     void addWindows(Message reply) {
         for (String name : WINDOW_SECTIONS) {
-            reply.element(Reply.WINDOW_DUMPS, section(name));
+            boolean isKnown = focusSection != null && name.equals(FOCUS_SECTION);
+            reply.element(Reply.WINDOW_DUMPS, isKnown ? focusSection : section(name));
         }
+    }
+
+    void forgetWindows() {
+        focusSection = null;
+    }
+
+    /** Each display has such a line, and at most one of them names a window. */
+    @Override
+    public String current() {
+        focusSection = section(FOCUS_SECTION);
+        int start = focusSection.indexOf(FOCUS);
+        return start < 0 ? null : focusSection.substring(start, focusSection.indexOf('\n', start));
     }
 
     private String section(String name) {
@@ -49,9 +70,12 @@ final class SystemState {
         return kept.toString();
     }
 
-    void addCrashes(Message reply) {
+    void addCrashes(long sinceEpochMs, Message reply) {
         StringBuilder log = new StringBuilder();
         for (EventLog.Entry entry : services.eventLog.read("am_crash", "am_anr")) {
+            if (entry.epochMs < sinceEpochMs) {
+                continue;
+            }
             long ms = entry.epochMs % 60_000;
             log.append(String.format(Locale.ROOT, "%02d.%03d %s: [", ms / 1000, ms % 1000, entry.tag));
             for (int at = 0; at < Math.min(CRASH_FIELDS, entry.fields.length); at++) {

@@ -1,12 +1,14 @@
 package androidctl.helper;
 
 import android.os.Build;
+import android.os.SystemClock;
 import androidctl.helper.input.Fingers;
 import androidctl.helper.input.Keys;
 import androidctl.helper.input.Typist;
 import androidctl.helper.screen.Pictures;
 import androidctl.helper.screen.Settler;
 import androidctl.helper.screen.Slot;
+import androidctl.helper.screen.Transitions;
 import androidctl.helper.service.Injector;
 import androidctl.helper.service.Services;
 import androidctl.helper.wire.Link;
@@ -15,13 +17,17 @@ import androidctl.helper.wire.Refusal;
 import androidctl.helper.wire.Reply;
 import androidctl.helper.wire.Step;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
-/** What each step of a request means. docs/helper.md lists them. */
-final class Verbs {
+/** What each step of a request means. device-helper/README.md lists them. */
+final class Verbs implements Keys.Progress {
     /** An exception's message may repeat what these were given. */
     private static final List<String> PRIVATE = Arrays.asList("type", "fill", "set-clipboard");
+
+    private static final long BETWEEN_SIGNS_OF_LIFE_MS = 1000;
 
     private final Services services;
     private final Slot slot;
@@ -32,13 +38,15 @@ final class Verbs {
 
     private int display;
     private boolean hasActed;
+    private String lastVerb;
+    private long lastSignOfLife;
 
     Verbs(Services services, Slot slot, Link link) {
         this.services = services;
         this.slot = slot;
         this.link = link;
-        this.settler = new Settler(slot);
         this.state = new SystemState(services);
+        this.settler = new Settler(slot, new Transitions(services.animations, state));
         this.apps = new Apps(services.shell);
     }
 
@@ -47,11 +55,17 @@ final class Verbs {
         Message reply = new Message();
         display = 0;
         hasActed = false;
+        lastVerb = "";
+        state.forgetWindows();
         for (Step step : request) {
             try {
                 carryOut(step, reply);
+                lastVerb = step.verb.equals("display") ? lastVerb : step.verb;
             } catch (Refusal refusal) {
                 return refusal.addTo(reply, Reply.FAILURE);
+            } catch (ExceptionInInitializerError notReady) {
+                // As on a phone that is still starting, so it does not show that this Android lacks anything.
+                return new Refusal(Refusal.BROKEN, String.valueOf(notReady.getCause())).addTo(reply, Reply.FAILURE);
             } catch (LinkageError missing) {
                 return new Refusal(Refusal.INCOMPATIBLE, missing.toString()).addTo(reply, Reply.FAILURE);
             } catch (RuntimeException cause) {
@@ -69,6 +83,12 @@ final class Verbs {
             case "check":
                 services.injector.check();
                 state.check(step.arguments);
+                break;
+            case "recall":
+                settler.recall(step.text(0));
+                break;
+            case "clock":
+                reply.number(Reply.EPOCH_MS, System.currentTimeMillis());
                 break;
             case "display":
                 display = step.number(0);
@@ -92,7 +112,7 @@ final class Verbs {
                 state.addWindows(reply);
                 break;
             case "crashes":
-                state.addCrashes(reply);
+                state.addCrashes(Long.parseLong(step.text(0)), reply);
                 break;
             case "picture":
                 byte[] picture = new Pictures(services.capture, slot).take(display, step.number(1), step.text(0));
@@ -113,11 +133,12 @@ final class Verbs {
         if (!hasActed) {
             hasActed = true;
             // A host that never gets this knows that nothing was done, and may use another route.
-            link.send(new Message().flag(Reply.BEGUN, true));
+            link.sendBegun();
+            lastSignOfLife = SystemClock.uptimeMillis();
         }
         Injector injector = services.injector;
         Fingers fingers = new Fingers(injector, display);
-        Keys keys = new Keys(injector, display);
+        Keys keys = new Keys(injector, display, this);
         switch (step.verb) {
             case "tap":
                 fingers.tap(step.numbers(0));
@@ -144,16 +165,37 @@ final class Verbs {
                 keys.pressTogether(step.arguments);
                 break;
             case "type":
-                new Typist(slot, keys, display).type(step.text(0));
+                new Typist(slot, keys, display).type(step.text(0), lastVerb.equals("keys"));
                 break;
             case "fill":
-                new Typist(slot, keys, display).fill(step.text(0));
+                new Typist(slot, keys, display).fill(step.text(0), repeatedKeys(step));
                 break;
             case "set-clipboard":
                 apps.setClipboard(step.text(0));
                 break;
             default:
                 throw new Refusal(Refusal.BROKEN, "there is no verb " + step.verb);
+        }
+    }
+
+    /** After its text, a fill has pairs of a key and a count. It has none if the field cannot be emptied so. */
+    private static List<String> repeatedKeys(Step fill) {
+        List<String> keys = new ArrayList<>();
+        for (int at = 1; at < fill.arguments.size(); at += 2) {
+            keys.addAll(Collections.nCopies(fill.number(at + 1), fill.text(at)));
+        }
+        return fill.arguments.size() == 1 ? null : keys;
+    }
+
+    @Override
+    public void onKey() throws InterruptedException {
+        if (SystemClock.uptimeMillis() - lastSignOfLife >= BETWEEN_SIGNS_OF_LIFE_MS) {
+            lastSignOfLife = SystemClock.uptimeMillis();
+            try {
+                link.sendBegun();
+            } catch (IOException hostHasGone) {
+                throw new InterruptedException();
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Inside the rig, `am`, `input` and the other framework commands are links to this, which asks the virtual phone.
 
+mod desktop;
 mod jvms;
 #[cfg(unix)]
 mod shizuku;
-mod views;
 
 use std::{
     env, fs,
@@ -36,14 +36,14 @@ async fn main() {
         #[cfg(unix)]
         "shizuku_server" => Ok(shizuku::server()),
         "restorecon" => Ok(note_relabelling(&words[1..])),
-        "ps" => stream(&phone, program, &words[1..]).await.inspect(|_| print!("{}", jvms::rows())),
+        "ps" => stream(&phone, program, &words[1..]).await.inspect(|_| {
+            print!("{}", jvms::rows());
+            desktop::run(program, &[]);
+        }),
+        "attach-desktop" => desktop::attach(&phone, &words[1..]).await,
         "dumpsys" if let Some(code) = jvms::dump(&words[1..]) => Ok(code),
         "run-as" => run_as(&phone, &words[1]).await,
-        _ if let Some(code) =
-            views::run(&[&[program], &words[1..].iter().map(String::as_str).collect::<Vec<_>>()[..]].concat()) =>
-        {
-            Ok(code)
-        }
+        _ if let Some(code) = desktop::run(program, &words[1..]) => Ok(code),
         _ => stream(&phone, program, &words[1..]).await,
     };
     exit(ended.unwrap_or_else(|error| {

@@ -147,6 +147,11 @@ impl Context {
         self.settings.catalog.clone().unwrap_or_default()
     }
 
+    /// Whether this call may have changed anything on the device.
+    pub(crate) fn has_sent(&self) -> bool {
+        locked(&self.progress).sent > 0
+    }
+
     pub(crate) fn screen_reads(&self) -> u32 {
         locked(&self.progress).evidence.screen_reads
     }

@@ -112,7 +112,8 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         cx.note_typing(edit.text, secret);
     }
     ui.secret = secret.then(|| Secret::new(edit.text, before.screen.as_ref().ok(), field.as_ref()));
-    let action = describe(edit, field.as_ref(), if secret { hidden } else { excerpt });
+    let place = field.as_ref().map_or("the window".to_owned(), mention);
+    let action = describe(edit, &place, if secret { hidden } else { excerpt });
     // In a split screen, the field can be another app's.
     let receiver = touch.iter().fold(before.key_receiver(), |keys, at| keys.and(before.touch_receiver(*at)));
 
@@ -165,9 +166,8 @@ fn hidden(_: &str) -> String {
     "a secret".to_owned()
 }
 
-fn describe(edit: Edit, field: Option<&Element>, show: fn(&str) -> String) -> String {
+fn describe(edit: Edit, field: &str, show: fn(&str) -> String) -> String {
     let text = show(edit.text);
-    let field = field.map_or("the window".to_owned(), mention);
     match edit {
         Edit { replaces: false, .. } => format!("type {text} into {field}"),
         Edit { text: "", .. } => format!("clear {field}"),
@@ -240,8 +240,10 @@ impl Ui<'_> {
             }
             sight.check_awake().map(|()| (found, element))
         };
-        let (sight, (found, field)) = self.look_until(ready).await?;
-        let purpose = describe(edit, Some(&field), if secret || field.password { hidden } else { quoted });
+        // A field that has not been found may be one for a password.
+        let purpose = describe(edit, &selector.to_string(), |_| "a text".to_owned());
+        let (sight, (found, field)) = self.look_for_target(&purpose, ready).await?;
+        let purpose = describe(edit, &mention(&field), if secret || field.password { hidden } else { quoted });
         if field.focused {
             Ok((sight, Some(field), None))
         } else if sight.windows.television {

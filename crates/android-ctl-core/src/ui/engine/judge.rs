@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use super::{Changes, Effect, Notice, NoticeKind, Reached, Sight, Ui};
 use crate::{
-    Code, Element, Error, Outcome, Point, Result, Role, Verification,
+    Code, Element, Error, Outcome, Point, Result, Role, Screen, Verification,
     screen::{Diff, Selector},
     wait::Wait,
 };
@@ -82,6 +82,14 @@ impl Done {
         diff.removed.iter().chain(&diff.changed).any(is_target)
     }
 
+    /// Android queues toasts, so one that follows another may belong to an earlier action.
+    fn has_raised_a_toast(&self, diff: &Diff) -> bool {
+        let had_toast = self.before.windows.visible.iter().any(|window| window.is_toast())
+            || self.before.screen.iter().flat_map(Screen::elements).any(|element| element.role == Role::Toast);
+        let app = self.element.as_ref().map(|target| &*target.package).or(self.before.package());
+        !had_toast && diff.added.iter().any(|element| element.role == Role::Toast && Some(&*element.package) == app)
+    }
+
     /// The verdict that the screens alone support.
     pub(crate) fn verdict(&self, after: &Sight) -> Verification {
         let (before, now) = (&self.before.windows, &after.windows);
@@ -89,8 +97,13 @@ impl Done {
             && now.keyboard.is_some()
             && before.keyboard_is_shown() != now.keyboard_is_shown();
         let window_changed = before.focus.as_ref().zip(now.focus.as_ref()).is_some_and(|(old, new)| old.id != new.id);
+        // While an activity starts, no window has the focus.
+        let activity_changed =
+            before.focused_app.as_ref().zip(now.focused_app.as_ref()).is_some_and(|(old, new)| old != new);
         match self.diff(after) {
-            _ if keyboard_changed || window_changed => Verification::UiChanged,
+            _ if keyboard_changed || window_changed || activity_changed && now.focus.is_none() => {
+                Verification::UiChanged
+            }
             None => Verification::StateUnreadable,
             Some(diff) if self.before.is_restless && !diff.navigated && !self.has_changed_its_target(&diff) => {
                 Verification::IncidentalChange
@@ -98,6 +111,7 @@ impl Done {
             // A touch can focus a switch without switching it. For a field, and for a key, the focus is the effect.
             Some(diff)
                 if diff.significant
+                    || self.has_raised_a_toast(&diff)
                     || diff.focused.is_some_and(|now| self.point.is_none() || now.role == Role::Field) =>
             {
                 Verification::UiChanged

@@ -13,7 +13,7 @@ mod target;
 use std::{
     sync::{
         Mutex,
-        atomic::{AtomicBool, AtomicUsize},
+        atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering},
     },
     time::Duration,
 };
@@ -54,6 +54,8 @@ pub(crate) struct Ui<'a> {
     pub(super) secret: Option<Secret>,
     /// What came back with the last input or wait, and serves as the next look.
     unseen: Mutex<Option<Reading>>,
+    /// The time on the device at the last look before any input, or 0 if that look read the whole log.
+    clock_ms: AtomicU64,
     popups_tried: AtomicUsize,
     /// Whether a toast was showing whose text could not be read.
     has_missed_a_toast: AtomicBool,
@@ -70,6 +72,7 @@ impl<'a> Ui<'a> {
             sweep,
             secret: None,
             unseen: Mutex::default(),
+            clock_ms: AtomicU64::new(0),
             popups_tried: AtomicUsize::new(0),
             has_missed_a_toast: AtomicBool::new(false),
         }
@@ -81,6 +84,14 @@ impl<'a> Ui<'a> {
         let mut ui = Self::reading(cx);
         ui.sweep.is_for_action = true;
         Ok(ui)
+    }
+
+    fn sweep_after_input(&self) -> Sweep {
+        Sweep { crashes_since: Some(self.clock_ms.load(Ordering::Relaxed)), ..self.sweep }
+    }
+
+    fn next_sweep(&self) -> Sweep {
+        if self.cx.has_sent() { self.sweep_after_input() } else { self.sweep }
     }
 
     pub(crate) async fn look(&self) -> Result<Sight> {
@@ -109,10 +120,13 @@ impl<'a> Ui<'a> {
             .in_turn(async {
                 let reading = match unseen {
                     Some(reading) => reading,
-                    None => self.router.attempt(|route| route.read(self.cx, self.sweep)).await?,
+                    None => self.router.attempt(|route| route.read(self.cx, self.next_sweep())).await?,
                 };
                 if reading.tree.is_ok() {
                     self.router.served();
+                }
+                if let Some(now) = reading.clock_ms {
+                    self.clock_ms.store(now, Ordering::Relaxed);
                 }
                 let mut sight = Sight::of(reading, self.secret.as_ref());
                 sight.keep_to(self.cx.policy());
@@ -141,7 +155,8 @@ impl<'a> Ui<'a> {
     pub(crate) async fn await_change(&self, seen: &Sight, wait: &mut Wait) -> bool {
         self.discount_failure(wait);
         if let Some(digest) = seen.digest.filter(|_| !wait.is_over() && !self.sweep.scenery) {
-            let change = self.router.attempt(|route| route.read_change(self.cx, self.sweep, digest, wait.left())).await;
+            let change =
+                self.router.attempt(|route| route.read_change(self.cx, self.next_sweep(), digest, wait.left())).await;
             // Whatever went wrong will show in the next look. A screen that cannot be read is not worth a quick one.
             if let Some(reading) = change.ok().flatten().filter(|reading| reading.tree.is_ok()) {
                 *locked(&self.unseen) = Some(reading);

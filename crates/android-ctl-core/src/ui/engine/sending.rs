@@ -48,7 +48,8 @@ impl<'a> Ui<'a> {
                 *allowed = self.allow(&allowed.action, &allowed.receiver, &inputs).await?;
             }
             locked(&self.unseen).take();
-            let sent = route.send(self.cx, &mut allowed.permit, &allowed.inputs[..count], self.sweep).await;
+            let sent =
+                route.send(self.cx, &mut allowed.permit, &allowed.inputs[..count], self.sweep_after_input()).await;
             let has_arrived = match sent {
                 Ok(reading) => {
                     *locked(&self.unseen) = reading;

@@ -29,7 +29,7 @@ pub(crate) struct Sight {
 
 impl Sight {
     pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
-        let Reading { route, tree, windows, natural_size, crashes, is_moving, is_restless, digest } = reading;
+        let Reading { route, tree, windows, natural_size, crashes, is_moving, is_restless, digest, .. } = reading;
         let reported = |is_rotated: bool| {
             let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
             windows.display.or(natural_size.map(turned))

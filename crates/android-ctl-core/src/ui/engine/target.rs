@@ -1,5 +1,7 @@
 //! From what the caller named to a point that can be touched.
 
+use std::time::Duration;
+
 use super::{Receiver, Sight, Ui, mention};
 use crate::{
     Code, Element, Error, Point, Rect, Result, Role,
@@ -8,6 +10,9 @@ use crate::{
     ui::{picture::Mapping, route::Input},
     wait::Wait,
 };
+
+/// How long a missing target may be merely late, such as a suggestion, before the keyboard is blamed.
+const KEYBOARD_GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(crate) enum Target {
@@ -74,12 +79,37 @@ fn may_be_behind_a_popup(error: &Error) -> bool {
 impl Ui<'_> {
     /// Looks until `conclude` succeeds, or fails in a way that waiting will not mend.
     pub(crate) async fn look_until<T>(&self, conclude: impl Fn(&Sight) -> Result<T>) -> Result<(Sight, T)> {
+        self.keep_looking(None, conclude).await
+    }
+
+    /// The same for what is about to get input. An app that makes room for the keyboard can leave the target out of
+    /// its tree, so the keyboard is hidden once if the target stays missing. `purpose` is as for [`Self::uncover`].
+    pub(crate) async fn look_for_target<T>(
+        &self,
+        purpose: &str,
+        conclude: impl Fn(&Sight) -> Result<T>,
+    ) -> Result<(Sight, T)> {
+        self.keep_looking(Some(purpose), conclude).await
+    }
+
+    async fn keep_looking<T>(
+        &self,
+        mut purpose: Option<&str>,
+        conclude: impl Fn(&Sight) -> Result<T>,
+    ) -> Result<(Sight, T)> {
         let mut wait = Wait::up_to(self.cx.patience());
+        let mut grace = Wait::up_to(self.cx.patience().min(KEYBOARD_GRACE));
         loop {
             let sight = self.look().await?;
             match conclude(&sight) {
                 Ok(found) => return Ok((sight, found)),
                 Err(error) if may_be_behind_a_popup(&error) && self.dismiss_popup(&sight).await? => wait.restart(),
+                Err(error) if let Some(action) = purpose.filter(|_| sight.keyboard_may_explain(&error)) => {
+                    if !(may_pass(&error) && self.await_change(&sight, &mut grace).await) {
+                        self.press_back(&sight, &format!("hide the keyboard ({error}), then {action}")).await?;
+                        purpose = None;
+                    }
+                }
                 Err(error) if may_pass(&error) && self.await_change(&sight, &mut wait).await => {}
                 Err(error) => return Err(error),
             }
@@ -89,8 +119,10 @@ impl Ui<'_> {
     /// Waits until the target is present, enabled and uncovered. A keyboard that covers it is hidden.
     pub(crate) async fn reach(&self, target: &Target, verb: &str) -> Result<Reached> {
         let Target::Element(selector) = target else { return self.aim(self.look().await?, target) };
-        let (sight, ()) = self.look_until(|sight| self.is_ready_or_under_keyboard(sight, target)).await?;
-        self.uncover(sight, target, &format!("{verb} {selector}")).await
+        let purpose = format!("{verb} {selector}");
+        let (sight, ()) =
+            self.look_for_target(&purpose, |sight| self.is_ready_or_under_keyboard(sight, target)).await?;
+        self.uncover(sight, target, &purpose).await
     }
 
     pub(crate) fn is_ready_or_under_keyboard(&self, sight: &Sight, target: &Target) -> Result<()> {
@@ -105,7 +137,8 @@ impl Ui<'_> {
         let sight = match self.spot(&sight, target) {
             Ok(_) => sight,
             Err(covered) => {
-                self.lift_keyboard(&sight, target, &format!("hide the keyboard ({covered}), then {purpose}")).await?
+                self.press_back(&sight, &format!("hide the keyboard ({covered}), then {purpose}")).await?;
+                self.look_until(|sight| self.spot(sight, target)).await?.0
             }
         };
         if self.cx.screen_reads() > 1 {
@@ -114,10 +147,9 @@ impl Ui<'_> {
         self.aim(sight, target)
     }
 
-    async fn lift_keyboard(&self, sight: &Sight, target: &Target, action: &str) -> Result<Sight> {
+    async fn press_back(&self, sight: &Sight, action: &str) -> Result<()> {
         // Judged as input to the app, so that nothing is sent for an action that will be refused.
-        self.send(action, &sight.key_receiver(), &[Input::Keys(vec![Key::BACK])]).await?;
-        self.look_until(|sight| self.spot(sight, target)).await.map(|(sight, _)| sight)
+        self.send(action, &sight.key_receiver(), &[Input::Keys(vec![Key::BACK])]).await
     }
 
     pub(crate) fn aim(&self, sight: Sight, target: &Target) -> Result<Reached> {
@@ -142,6 +174,18 @@ impl Ui<'_> {
 }
 
 impl Sight {
+    /// Not while the app shows a popup, such as a list of suggestions, since Back would close that instead.
+    fn keyboard_may_explain(&self, error: &Error) -> bool {
+        let has_popup = self.screen.as_ref().is_ok_and(|screen| {
+            let mut others = screen.elements().iter().filter(|element| screen.nodes[element.node].root != 0);
+            others.any(|element| element.package == screen.package() && element.role != Role::Toast)
+        });
+        matches!(error.code(), Code::NotFound | Code::StaleRef | Code::OffScreen)
+            && self.windows.keyboard_is_shown()
+            && self.obstacle().is_none()
+            && !has_popup
+    }
+
     pub(crate) fn locate_enabled(&self, selector: &Selector) -> Result<Match> {
         let found = self.locate(selector)?;
         let element = self.screen()?.describe(found);

@@ -29,7 +29,8 @@ fn on(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Command> {
 
 /// The windows come after the screen has settled, so that they are fresh.
 fn look(sweep: Sweep, screen: Command) -> Vec<Command> {
-    on(sweep.display, [screen, steps::windows()].into_iter().chain(sweep.is_for_action.then(steps::crashes)))
+    let crashes = sweep.is_for_action.then(|| sweep.crashes_since.map_or_else(steps::clock, steps::crashes));
+    on(sweep.display, [screen, steps::windows()].into_iter().chain(crashes))
 }
 
 fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
@@ -56,7 +57,8 @@ async fn reading(cx: &Context, mut reply: Reply, sweep: Sweep) -> Result<Reading
         tree,
         windows,
         natural_size: None,
-        crashes: reply.crash_log.as_deref().map(crashes::parse),
+        crashes: reply.crash_log.as_deref().map(crashes::parse).or(reply.clock_ms.map(|_| Vec::new())),
+        clock_ms: reply.clock_ms,
         is_moving: reply.unsettled,
         is_restless: reply.restless,
         digest: Some(reply.digest),
@@ -124,7 +126,7 @@ impl Route for Helper {
             Input::LongKey(key) => steps::keys("hold-key", &[*key]),
             Input::Combination(keys) => steps::keys("combination", keys),
             Input::Text { text, secret } => steps::text("type", text, *secret),
-            Input::Replacement { text, secret, .. } => steps::text("fill", text, *secret),
+            Input::Replacement { text, secret, deleting } => steps::fill(text, *secret, deleting.as_deref().ok()),
         };
         Ok(on(display, [step]))
     }

@@ -28,6 +28,9 @@ pub(crate) struct Sweep {
     pub(crate) display: u32,
     /// Then crashes matter, and whether the screen changes by itself.
     pub(crate) is_for_action: bool,
+    /// Once input has been sent, the time on the device's clock from which crashes are wanted. Before that, a route
+    /// may give that time in place of the log, which is slow to read.
+    pub(crate) crashes_since: Option<u64>,
     /// The system's bars, the keyboard and what lies under the window in front.
     pub(crate) scenery: bool,
 }
@@ -40,6 +43,8 @@ pub(crate) struct Reading {
     /// The display's size when it is not rotated.
     pub(crate) natural_size: Option<Size>,
     pub(crate) crashes: Option<Vec<Crash>>,
+    /// The time on the device, if `crashes` leaves out all that came before.
+    pub(crate) clock_ms: Option<u64>,
     pub(crate) is_moving: bool,
     /// Whether more than its numbers changed with no input.
     pub(crate) is_restless: bool,

@@ -59,14 +59,14 @@ pub(crate) struct Router<'a> {
     is_on_shell: AtomicBool,
     /// Why the helper was left.
     failure: Mutex<Option<Error>>,
-    is_counted: AtomicBool,
+    has_been_served: AtomicBool,
     is_unmentioned: AtomicBool,
 }
 
 impl<'a> Router<'a> {
     pub(crate) fn new(cx: &'a Context) -> Self {
         let is_on_shell = AtomicBool::new(cx.route_choice() == RouteChoice::Shell);
-        Self { cx, is_on_shell, failure: Mutex::default(), is_counted: false.into(), is_unmentioned: false.into() }
+        Self { cx, is_on_shell, failure: Mutex::default(), has_been_served: false.into(), is_unmentioned: false.into() }
     }
 
     pub(crate) fn current(&self) -> &'static dyn Route {
@@ -108,6 +108,7 @@ impl<'a> Router<'a> {
             evidence.is_fallback_new = Lapse::of(failure) != Some(Lapse::Skipped);
         });
         *locked(&self.failure) = Some(failure.clone());
+        self.has_been_served.store(false, Ordering::Relaxed);
         self.is_unmentioned.store(Lapse::of(failure) != Some(Lapse::Skipped), Ordering::Relaxed);
         true
     }
@@ -119,10 +120,18 @@ impl<'a> Router<'a> {
 
     /// A failure counts against the helper only once the shell has done better, as it would not with a frozen app.
     pub(crate) fn served(&self) {
-        if let Some(failure) = &*locked(&self.failure)
-            && !self.is_counted.swap(true, Ordering::Relaxed)
-        {
-            self.cx.remember_helper_failure(failure);
+        self.has_been_served.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Router<'_> {
+    /// Only at the end of a call is it known that the helper did all of it.
+    fn drop(&mut self) {
+        match &*locked(&self.failure) {
+            _ if !*self.has_been_served.get_mut() => {}
+            Some(failure) => self.cx.remember_helper_failure(failure),
+            None if self.cx.route_choice() == RouteChoice::Auto => self.cx.forgive_helper(),
+            None => {}
         }
     }
 }

@@ -27,13 +27,14 @@ const SLIDE_PIXELS_PER_SECOND: f64 = 800.0;
 pub(super) struct Shell;
 
 impl Shell {
-    async fn dump(&self, cx: &Context, with_crashes: bool) -> Result<Reading> {
+    async fn dump(&self, cx: &Context, sweep: Sweep) -> Result<Reading> {
         let reading = |tree, windows| Reading {
             route: self.name(),
             tree,
             windows,
             natural_size: None,
             crashes: None,
+            clock_ms: None,
             is_moving: false,
             is_restless: false,
             digest: None,
@@ -41,7 +42,7 @@ impl Shell {
         // The dump takes seconds, so it goes first and the rest is fresh.
         let [dump, print, remove] = uiautomator::commands()?;
         let mut commands = [[dump, print, remove.clone()], windows::commands()].concat();
-        commands.extend(with_crashes.then(crashes::command));
+        commands.extend(sweep.is_for_action.then(|| crashes::command(sweep.crashes_since.unwrap_or(0))));
         let mut outputs = match cx.query_all(&commands).await {
             // A short timeout ends the dump before it gives up on a moving screen. Keys and points must still work.
             Err(stopped) if matches!(stopped.code(), Code::Timeout | Code::CommandFailed) => {
@@ -61,7 +62,7 @@ impl Shell {
         let tree = uiautomator::xml(&dump, file).and_then(|xml| Tree::parse(&xml).map_err(unreadable));
         Ok(Reading {
             natural_size,
-            crashes: with_crashes.then(|| crashes::parse(&log.text())),
+            crashes: sweep.is_for_action.then(|| crashes::parse(&log.text())),
             ..reading(tree, windows)
         })
     }
@@ -89,9 +90,9 @@ impl Route for Shell {
             return Err(needs_helper("reading all windows"));
         }
         let is_busy = |reading: &Reading| reading.tree.as_ref().is_err_and(|error| error.code() == Code::Busy);
-        let mut reading = self.dump(cx, sweep.is_for_action).await?;
+        let mut reading = self.dump(cx, sweep).await?;
         if is_busy(&reading) && slot::reclaim(cx).await? {
-            reading = self.dump(cx, sweep.is_for_action).await?;
+            reading = self.dump(cx, sweep).await?;
         }
         if let (true, Err(busy)) = (is_busy(&reading), &reading.tree) {
             reading.tree = Err(slot::name_holder(cx, busy.clone()).await);

@@ -17,13 +17,20 @@ public final class Keys {
 
     private final Injector injector;
     private final int display;
+    private final Progress progress;
 
     private final Deque<Integer> down = new ArrayDeque<>();
     private long downTime;
 
-    public Keys(Injector injector, int display) {
+    /** Hears of each key, since a slow app can make a long text take minutes. */
+    public interface Progress {
+        void onKey() throws InterruptedException;
+    }
+
+    public Keys(Injector injector, int display, Progress progress) {
         this.injector = injector;
         this.display = display;
+        this.progress = progress;
     }
 
     public void pressEach(List<String> names) throws InterruptedException {
@@ -80,7 +87,8 @@ public final class Keys {
         }
     }
 
-    private static void stopIfHostHasGone() throws InterruptedException {
+    private void stopIfHostHasGone() throws InterruptedException {
+        progress.onKey();
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }

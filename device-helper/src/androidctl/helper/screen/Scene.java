@@ -4,11 +4,15 @@ import android.graphics.Rect;
 import android.os.Build;
 import android.os.SystemClock;
 import android.view.accessibility.AccessibilityNodeInfo;
+import androidctl.helper.service.Accessibility;
 import androidctl.helper.wire.Message;
 import androidctl.helper.wire.Refusal;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One look at a display, encoded. Nodes are in document order, and repeated names are sent once. */
 final class Scene {
@@ -18,11 +22,15 @@ final class Scene {
     /** An app that is stuck takes 5 s to fail each query. */
     private static final long SLOWEST_MS = 4000;
 
+    /** A page's box that is off the screen can hold something with a fixed position, at most this far inside. */
+    private static final int LEVELS_INSIDE_HIDDEN = 2;
+
     /** Whether the window in front gave its tree. */
     boolean hasFront;
 
     boolean hasKeyboard;
-    boolean hasEmptyWebView;
+    /** Whether it has no labels, or a view that a browser or Flutter may be about to describe. */
+    boolean lacksContent;
     /** Tells one focused field from another, and is 0 for none. */
     int focusedField;
 
@@ -32,6 +40,12 @@ final class Scene {
     int gist;
 
     int frontWindow;
+    int title;
+    /** Changes when a window comes or goes. */
+    int windowIds;
+
+    /** Where each virtual node with a label is, outside web pages. */
+    final Map<Integer, Integer> virtualLabels = new HashMap<>();
 
     final byte[] bytes;
     final long digest;
@@ -39,22 +53,28 @@ final class Scene {
     private final Message message = new Message();
     private final Map<String, Integer> names = new HashMap<>();
     private final long giveUp = SystemClock.uptimeMillis() + SLOWEST_MS;
+    private final Accessibility.Connection connection;
+    /** The nodes that their app hides, now and at the look before. */
+    private final Set<Integer> hidden = new HashSet<>();
+
+    private final Set<Integer> hiddenBefore;
+
+    private Windows.Window window;
+    private Message encodedWindow;
     private int nodes;
     private int labels;
 
-    Scene(List<Windows.Window> windows, boolean withScenery, List<Events.Toast> toasts) throws Refusal {
-        for (Windows.Window window : windows) {
-            Message encoded = new Message().number(1, window.part).number(2, window.layer);
-            addBounds(encoded, 4, window.bounds).number(8, window.id);
-            frontWindow = window.part == Windows.FRONT ? window.id : frontWindow;
-            AccessibilityNodeInfo root = window.part != Windows.SCENERY || withScenery ? window.root() : null;
-            checkLimits(0);
-            if (root != null) {
-                addNode(encoded, root, 0, window.bounds, false);
-            }
-            hasFront |= window.part == Windows.FRONT && root != null;
-            hasKeyboard |= window.isKeyboard;
-            message.message(1, encoded);
+    Scene(
+            Accessibility.Connection connection,
+            int display,
+            boolean withScenery,
+            List<Events.Toast> toasts,
+            Scene before)
+            throws Refusal {
+        this.connection = connection;
+        hiddenBefore = before == null ? Collections.<Integer>emptySet() : before.hidden;
+        for (Windows.Window each : Windows.fresh(connection, display)) {
+            addWindow(each, withScenery);
         }
         for (Events.Toast toast : toasts) {
             // With its time, a second toast that says the same is a change.
@@ -65,15 +85,50 @@ final class Scene {
         digest = fnv(bytes);
     }
 
-    private void addNode(Message window, AccessibilityNodeInfo node, int depth, Rect clip, boolean isInPage)
+    private void addWindow(Windows.Window next, boolean withScenery) throws Refusal {
+        window = next;
+        encodedWindow = new Message().number(1, window.part).number(2, window.layer);
+        addBounds(encodedWindow, 4, window.bounds).number(8, window.id);
+        AccessibilityNodeInfo root = window.part != Windows.SCENERY || withScenery ? window.root() : null;
+        checkLimits(0);
+        int labelsBefore = labels;
+        if (root != null) {
+            addNode(root, 0, window.bounds, false, 0);
+        }
+        if (window.part == Windows.FRONT) {
+            frontWindow = window.id;
+            title = window.title.hashCode();
+            hasFront = root != null;
+            lacksContent |= labels == labelsBefore;
+        }
+        windowIds = windowIds * 31 + window.id + 1;
+        hasKeyboard |= window.isKeyboard;
+        message.message(1, encodedWindow);
+    }
+
+    /** Android also calls a node invisible when the keyboard or another window covers it, and such a one is kept. */
+    private boolean isShownByApp(AccessibilityNodeInfo node, Rect area) {
+        boolean isCovered = !area.isEmpty() && !Rect.intersects(area, window.uncovered);
+        if (node.isVisibleToUser() || isCovered && !hiddenBefore.contains(node.hashCode())) {
+            return true;
+        } else if (!area.isEmpty()) {
+            hidden.add(node.hashCode());
+        }
+        return false;
+    }
+
+    private void addNode(AccessibilityNodeInfo node, int depth, Rect clip, boolean isInPage, int hiddenLevels)
             throws Refusal {
         Rect shown = new Rect();
         node.getBoundsInScreen(shown);
-        // A page can call all of its content invisible.
         boolean isWithin = shown.intersect(clip);
-        // And one of its boxes can have no size, and still hold something that shows.
-        boolean counts = isInPage ? isWithin || node.isVisibleToUser() : isWithin && node.isVisibleToUser();
+        // A page can call all of its content invisible. And one of its boxes can have no size, and still hold
+        // something that shows.
+        boolean counts = isInPage ? isWithin || node.isVisibleToUser() : isWithin && isShownByApp(node, shown);
         if (!counts && depth > 0) {
+            if (isInPage && hiddenLevels < LEVELS_INSIDE_HIDDEN) {
+                addChildren(node, depth, clip, true, hiddenLevels + 1);
+            }
             return;
         } else if (!isWithin) {
             shown.setEmpty();
@@ -88,23 +143,41 @@ final class Scene {
                 .text(7, node.getHintText())
                 .number(8, states(node))
                 .number(9, node.getDrawingOrder());
-        window.message(3, addBounds(encoded, 10, shown));
+        encodedWindow.message(3, addBounds(encoded, 10, shown));
         nodes++;
         gist = withWords(withWords(gist * 31 + states(node), node.getText()), node.getContentDescription());
         heights = heights * 31 + shown.top;
         focusedField = node.isFocused() && node.isEditable() ? node.hashCode() | 1 : focusedField;
         boolean isPage = !isInPage && "android.webkit.WebView".contentEquals(String.valueOf(node.getClassName()));
         int labelsBefore = labels;
-        for (int at = 0; at < node.getChildCount(); at++) {
-            // Null when it has gone meanwhile, which the next look shows as a change.
-            AccessibilityNodeInfo child = node.getChild(at);
-            checkLimits(depth + 1);
-            if (child != null) {
-                addNode(window, child, depth + 1, isPage ? shown : clip, isInPage || isPage);
+        addChildren(node, depth + 1, isPage ? shown : clip, isInPage || isPage, 0);
+        lacksContent |= isPage ? labels == labelsBefore : isEmptyHost(node, shown);
+        if (!isEmpty(node.getText()) || !isEmpty(node.getContentDescription())) {
+            labels++;
+            if (!isInPage && connection.isVirtual(node)) {
+                virtualLabels.put(node.hashCode(), shown.top * 31 + shown.left);
             }
         }
-        hasEmptyWebView |= isPage && labels == labelsBefore;
-        labels += isEmpty(node.getText()) && isEmpty(node.getContentDescription()) ? 0 : 1;
+    }
+
+    private void addChildren(AccessibilityNodeInfo node, int depth, Rect clip, boolean isInPage, int hiddenLevels)
+            throws Refusal {
+        for (int at = 0; at < node.getChildCount(); at++) {
+            // Null when it has gone meanwhile, which the next look shows as a change.
+            AccessibilityNodeInfo child = Windows.childOf(node, at);
+            checkLimits(depth);
+            if (child != null) {
+                addNode(child, depth, clip, isInPage, hiddenLevels);
+            }
+        }
+    }
+
+    /** Flutter and Chrome draw into a FrameLayout, which has no children until they have built their tree. */
+    private boolean isEmptyHost(AccessibilityNodeInfo node, Rect area) {
+        return window.part == Windows.FRONT
+                && node.getChildCount() == 0
+                && area.width() * area.height() >= window.bounds.width() * window.bounds.height() / 2
+                && "android.widget.FrameLayout".contentEquals(String.valueOf(node.getClassName()));
     }
 
     /** Part of a tree is never given for the whole, since the rest would pass for absent. */

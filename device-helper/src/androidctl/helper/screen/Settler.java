@@ -8,21 +8,10 @@ import androidctl.helper.wire.Reply;
 
 /** Waits for a screen to be still by comparing fresh trees, since a screen can move in silence, or never be quiet. */
 public final class Settler {
-    /** Longer than the 100 ms in which views batch their changes. */
-    private static final long STILL_MS = 150;
-    /** For an app to show any sign of input. */
-    private static final long REACTION_MS = 1000;
-    /** From the first change. A screen that is moving still is sent as it is. */
-    private static final long MOVING_MS = 700;
-    /** The same while a list glides, which it will soon stop doing. */
-    private static final long GLIDING_MS = 3000;
-    /** For a field that has just got the focus. A keyboard that came up later could take the next touch. */
-    private static final long KEYBOARD_MS = 500;
-    /** For a window or a web page to describe itself. */
-    private static final long LATE_TREE_MS = 2500;
-
-    /** Words that stay for this long before input cannot be told from ones that never change, as with `uiautomator`. */
-    private static final long WARY_MS = 1000;
+    /** For an activity to start, and its window to come to rest. */
+    private static final long TRANSITION_MS = 4000;
+    /** For all the waits of one read together. */
+    private static final long LONGEST_MS = 6000;
 
     private static final long BETWEEN_LOOKS_MS = 25;
     private static final long BETWEEN_SILENT_LOOKS_MS = 200;
@@ -34,12 +23,19 @@ public final class Settler {
     }
 
     private final Slot slot;
+    private final Transitions transitions;
     private Scene last;
     private boolean lastWasStill;
-    private boolean lastWasRestless;
+    private Impression remembered;
 
-    public Settler(Slot slot) {
+    public Settler(Slot slot, Transitions transitions) {
         this.slot = slot;
+        this.transitions = transitions;
+    }
+
+    /** Takes over what another helper last saw. */
+    public void recall(String impression) {
+        remembered = Impression.parse(impression);
     }
 
     /** A screen that cannot be read is no failure, because keys and points work without it. */
@@ -57,6 +53,7 @@ public final class Settler {
     public void watch(int display, long digest, int patienceMs, Link link, Message reply) throws InterruptedException {
         long giveUp = SystemClock.uptimeMillis() + patienceMs;
         long nextLook = 0;
+        long pause = BETWEEN_LOOKS_MS;
         try {
             while (slot.isHeld() && !slot.isWanted() && !link.hasRequest()) {
                 long now = SystemClock.uptimeMillis();
@@ -64,11 +61,13 @@ public final class Settler {
                 if (now >= giveUp || now >= nextLook && view.look().digest != digest) {
                     settle(view, Occasion.LOOK, reply);
                     return;
+                } else if (now >= nextLook) {
+                    pause = view.pause;
+                    nextLook = SystemClock.uptimeMillis() + BETWEEN_SILENT_LOOKS_MS;
                 }
-                nextLook = now >= nextLook ? now + BETWEEN_SILENT_LOOKS_MS : nextLook;
                 if (slot.events.await(BETWEEN_LOOKS_MS)) {
                     nextLook = 0;
-                    Thread.sleep(BETWEEN_LOOKS_MS);
+                    Thread.sleep(pause);
                 }
             }
         } catch (Refusal refusal) {
@@ -77,67 +76,50 @@ public final class Settler {
     }
 
     private void settle(View view, Occasion occasion, Message reply) throws Refusal, InterruptedException {
-        Scene before = last;
-        boolean followsInput = occasion == Occasion.AFTER_INPUT;
         long start = SystemClock.uptimeMillis();
-        Scene scene = view.look();
-        boolean hasChanged = before == null || scene.digest != before.digest;
-        // Words that have changed with no input may be about to again, and would then pass for its effect.
-        boolean isWary = occasion == Occasion.BEFORE_INPUT
-                && (before == null
-                        || before.frontWindow == scene.frontWindow && (before.gist != scene.gist || lastWasRestless));
-        boolean isStill = !hasChanged && !followsInput && !isWary && lastWasStill;
-        boolean isRestless = false;
-        long firstChange = start;
-        long lastChange = start;
-        long lastGlide = start - WARY_MS;
-        long lastNews = isWary ? start : start - WARY_MS;
-        for (boolean isOver = isStill; !isOver; ) {
-            Thread.sleep(BETWEEN_LOOKS_MS);
-            // A change counts from the start of the look that found it, so that two slow looks are enough.
+        long endOfTransitions = start + TRANSITION_MS;
+        Scene first = view.look();
+        Settling settling = new Settling(occasion, last, remembered, first, SystemClock.uptimeMillis());
+        settling.isStill = lastWasStill && settling.isUntouched();
+        boolean isOver = settling.isStill;
+        boolean isCurrent = false;
+        while (true) {
+            long now = SystemClock.uptimeMillis();
+            if (now < endOfTransitions && transitions.awaitNewWindows(settling.scene, endOfTransitions)) {
+                settling.restart(SystemClock.uptimeMillis());
+            } else if (isOver || now - start >= LONGEST_MS) {
+                // Only the default display is sure to have a focus.
+                isCurrent = view.display != 0 || transitions.isCurrent(settling.scene, now >= endOfTransitions);
+                if (isCurrent || now >= endOfTransitions) {
+                    break;
+                }
+                transitions.awaitFocus(endOfTransitions);
+                Thread.sleep(BETWEEN_LOOKS_MS);
+                settling.restart(SystemClock.uptimeMillis());
+            } else {
+                Thread.sleep(view.pause);
+            }
             long lookedAt = SystemClock.uptimeMillis();
             Scene next = view.look();
-            long now = SystemClock.uptimeMillis();
-            if (next.digest != scene.digest) {
-                lastChange = lookedAt;
-                firstChange = hasChanged ? firstChange : lookedAt;
-                hasChanged = true;
-            }
-            lastGlide = next.heights == scene.heights ? lastGlide : now;
-            lastNews = next.gist == scene.gist ? lastNews : now;
-            isStill = next.digest == scene.digest && now - lastChange >= STILL_MS;
-            isRestless = isWary ? now - lastNews < WARY_MS : !isStill && now - lastNews < 2 * STILL_MS;
-            scene = next;
-            long patience = now - lastGlide < 2 * STILL_MS ? GLIDING_MS : MOVING_MS;
-            isOver = (isStill || now - firstChange >= patience)
-                    && now - firstChange >= timeForMore(before, scene, hasChanged, followsInput)
-                    && !(isWary && isRestless && now - start < 2 * WARY_MS);
+            settling.add(next, lookedAt, SystemClock.uptimeMillis());
+            isOver = settling.isOver(SystemClock.uptimeMillis());
         }
-        last = scene;
-        lastWasStill = isStill;
-        lastWasRestless = isRestless;
-        reply.bytes(Reply.SCENE, scene.bytes).number(Reply.DIGEST, scene.digest);
-        reply.flag(Reply.UNSETTLED, !isStill || isRestless).flag(Reply.RESTLESS, isRestless);
-    }
-
-    /** How long this scene may just be the calm before another. */
-    private static long timeForMore(Scene before, Scene scene, boolean hasChanged, boolean followsInput) {
-        if (!hasChanged) {
-            return followsInput ? REACTION_MS : 0;
-        }
-        // A page that stayed empty once, as a canvas does, is not waited for again.
-        boolean isNewPage = scene.hasEmptyWebView && (before == null || !before.hasEmptyWebView);
-        if (!scene.hasFront || isNewPage) {
-            return LATE_TREE_MS;
-        }
-        boolean isNewField = scene.focusedField != 0 && before != null && scene.focusedField != before.focusedField;
-        return followsInput && isNewField && !scene.hasKeyboard ? KEYBOARD_MS : 0;
+        last = settling.scene;
+        lastWasStill = settling.isStill && isCurrent;
+        remembered = Impression.of(last, settling.isRestless);
+        reply.bytes(Reply.SCENE, last.bytes).number(Reply.DIGEST, last.digest);
+        reply.flag(Reply.UNSETTLED, !lastWasStill || settling.isRestless).flag(Reply.RESTLESS, settling.isRestless);
+        reply.text(Reply.IMPRESSION, remembered.toString());
     }
 
     private final class View {
-        private final int display;
+        final int display;
+        /** As long as the last look took, because looks run on the app's own thread. */
+        long pause = BETWEEN_LOOKS_MS;
+
         private final boolean withScenery;
         private final long start;
+        private Scene previous = last;
 
         View(int display, boolean withScenery, long start) {
             this.display = display;
@@ -146,7 +128,11 @@ public final class Settler {
         }
 
         Scene look() throws Refusal {
-            return new Scene(Windows.fresh(slot.held(), display), withScenery, slot.events.toastsSince(start));
+            long lookedAt = SystemClock.uptimeMillis();
+            previous = new Scene(slot.held(), display, withScenery, slot.events.toastsSince(start), previous);
+            long ms = SystemClock.uptimeMillis() - lookedAt;
+            pause = Math.max(BETWEEN_LOOKS_MS, Math.min(ms, BETWEEN_SILENT_LOOKS_MS));
+            return previous;
         }
     }
 }

@@ -1,10 +1,11 @@
 package androidctl.helper.screen;
 
 import android.graphics.Rect;
+import android.graphics.Region;
+import android.os.Build;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 import androidctl.helper.service.Accessibility;
-import androidctl.helper.wire.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,17 +21,28 @@ public final class Windows {
     /** A heads-up notification is about 4 times as wide as it is high, and a status bar 7 times or more. */
     private static final int BAR_PROPORTION = 6;
 
+    /** By default Android drops what it is fetching ahead as soon as we ask for the next node, which we do at once. */
+    private static final int IN_BATCHES = AccessibilityNodeInfo.FLAG_PREFETCH_DESCENDANTS_DEPTH_FIRST
+            | AccessibilityNodeInfo.FLAG_PREFETCH_UNINTERRUPTIBLE;
+
     static final class Window {
         int id;
         int part;
         int layer;
         boolean isKeyboard;
+        String title = "";
         final Rect bounds = new Rect();
+        /** The smallest rectangle around all of it that no other window covers. */
+        Rect uncovered = bounds;
+
         AccessibilityWindowInfo info;
         AccessibilityNodeInfo knownRoot;
 
         AccessibilityNodeInfo root() {
-            return info == null ? knownRoot : info.getRoot();
+            if (info == null) {
+                return knownRoot;
+            }
+            return Build.VERSION.SDK_INT >= 33 ? info.getRoot(IN_BATCHES) : info.getRoot();
         }
     }
 
@@ -44,13 +56,21 @@ public final class Windows {
         List<Window> windows = new ArrayList<>();
         AccessibilityWindowInfo chosen = inFront(listed);
         Window front = null;
+        Region covered = new Region();
         for (AccessibilityWindowInfo info : listed) {
             Window window = new Window();
             window.info = info;
             window.id = info.getId();
             window.layer = listed.size() - windows.size();
             window.isKeyboard = info.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
+            window.title = String.valueOf(info.getTitle());
             info.getBoundsInScreen(window.bounds);
+            Region free = new Region(window.bounds);
+            free.op(covered, Region.Op.DIFFERENCE);
+            window.uncovered = free.getBounds();
+            if (info.getType() != AccessibilityWindowInfo.TYPE_ACCESSIBILITY_OVERLAY) {
+                covered.union(window.bounds);
+            }
             boolean isBeneath = front != null && Rect.intersects(front.bounds, window.bounds);
             window.part = info == chosen ? FRONT : window.isKeyboard || isBeneath || isBar(window) ? SCENERY : BESIDE;
             front = info == chosen ? window : front;
@@ -66,6 +86,10 @@ public final class Windows {
             windows.add(window);
         }
         return windows;
+    }
+
+    static AccessibilityNodeInfo childOf(AccessibilityNodeInfo node, int position) {
+        return Build.VERSION.SDK_INT >= 33 ? node.getChild(position, IN_BATCHES) : node.getChild(position);
     }
 
     /** Only one display has the focus, and the active window is merely the last that was touched. */
@@ -92,8 +116,8 @@ public final class Windows {
     }
 
     /** The field that keys go to, or null. Android's own search for it can stop at a WebView. */
-    public static AccessibilityNodeInfo focusedField(Slot slot, int display) throws Refusal, InterruptedException {
-        for (Window window : fresh(slot.take(), display)) {
+    public static AccessibilityNodeInfo focusedField(Accessibility.Connection connection, int display) {
+        for (Window window : fresh(connection, display)) {
             if (window.part == FRONT) {
                 return focusedField(window.root(), 0);
             }
@@ -109,7 +133,7 @@ public final class Windows {
         }
         AccessibilityNodeInfo found = null;
         for (int at = 0; found == null && at < node.getChildCount(); at++) {
-            found = focusedField(node.getChild(at), depth + 1);
+            found = focusedField(childOf(node, at), depth + 1);
         }
         return found;
     }

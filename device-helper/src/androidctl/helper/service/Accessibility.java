@@ -19,6 +19,9 @@ public interface Accessibility {
 
         AccessibilityNodeInfo activeRoot();
 
+        /** Whether a toolkit such as Compose made it up, as opposed to its being a view. */
+        boolean isVirtual(AccessibilityNodeInfo node);
+
         /** Of the default display, or null. */
         Bitmap screenshot();
 

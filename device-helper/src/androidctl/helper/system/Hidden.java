@@ -56,6 +56,17 @@ final class Hidden {
         }
     }
 
+    /** For a class that is in no published Android, and so may not have the field. */
+    static void setOfVendor(Object target, String name, Object value) {
+        try {
+            Field found = target.getClass().getDeclaredField(name);
+            found.setAccessible(true);
+            found.set(target, value);
+        } catch (ReflectiveOperationException anotherBuild) {
+            // It then works as it is, or says why not.
+        }
+    }
+
     private static Field field(String field) throws ReflectiveOperationException {
         Field found = owner(field).getDeclaredField(name(field));
         found.setAccessible(true);

@@ -10,6 +10,7 @@ import android.os.HandlerThread;
 import android.os.Looper;
 import android.view.accessibility.AccessibilityInteractionClient;
 import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityNodeProvider;
 import android.view.accessibility.AccessibilityWindowInfo;
 import androidctl.helper.service.Accessibility;
 import java.lang.reflect.InvocationHandler;
@@ -91,6 +92,12 @@ final class SystemAccessibility implements Accessibility {
         @Override
         public AccessibilityNodeInfo activeRoot() {
             return automation.getRootInActiveWindow();
+        }
+
+        @Override
+        public boolean isVirtual(AccessibilityNodeInfo node) {
+            int id = AccessibilityNodeInfo.getVirtualDescendantId(node.getSourceNodeId());
+            return id != AccessibilityNodeProvider.HOST_VIEW_ID && id != AccessibilityNodeInfo.UNDEFINED_ITEM_ID;
         }
 
         @Override

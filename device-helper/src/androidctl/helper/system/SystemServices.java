@@ -10,6 +10,7 @@ public final class SystemServices {
         return new Services(
                 new SystemAccessibility(),
                 new SystemInjector(),
+                new SystemAnimations(),
                 new SystemCapture(),
                 new SystemWindowDump(),
                 new SystemEventLog(),

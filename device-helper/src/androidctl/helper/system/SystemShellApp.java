@@ -92,6 +92,16 @@ final class SystemShellApp implements ShellApp {
             return ActivityManager.getCurrentUser();
         }
 
+        /** Some of Samsung's builds pass each clip on to a service of their own, which has the same inner context. */
+        @Override
+        public Object getSystemService(String name) {
+            Object service = super.getSystemService(name);
+            if (service != null && "semclipboard".equals(name)) {
+                Hidden.setOfVendor(service, "mContext", this);
+            }
+            return service;
+        }
+
         @Override
         public Context getApplicationContext() {
             return this;

@@ -6,7 +6,8 @@ import android.os.ServiceManager;
 import androidctl.helper.service.WindowDump;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Scanner;
+import java.nio.charset.StandardCharsets;
+import libcore.io.Streams;
 
 /** Asks as `dumpsys` does, without a process for it. */
 final class SystemWindowDump implements WindowDump {
@@ -14,13 +15,12 @@ final class SystemWindowDump implements WindowDump {
     public String dump(String section) {
         try {
             ParcelFileDescriptor[] pipe = ParcelFileDescriptor.createPipe();
-            try (InputStream in = new ParcelFileDescriptor.AutoCloseInputStream(pipe[0]);
-                    Scanner text = new Scanner(in, "UTF-8")) {
+            try (InputStream in = new ParcelFileDescriptor.AutoCloseInputStream(pipe[0])) {
                 // A call that waited would never end, once the text had filled the pipe.
                 try (ParcelFileDescriptor out = pipe[1]) {
                     ServiceManager.getService("window").dumpAsync(out.getFileDescriptor(), new String[] {section});
                 }
-                return text.useDelimiter("\\A").hasNext() ? text.next() : "";
+                return new String(Streams.readFullyNoClose(in), StandardCharsets.UTF_8);
             }
         } catch (IOException | RemoteException cause) {
             throw new IllegalStateException(cause);

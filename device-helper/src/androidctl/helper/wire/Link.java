@@ -82,6 +82,11 @@ public final class Link {
         out.write(mark.getBytes(StandardCharsets.UTF_8));
     }
 
+    /** Says that a change is about to be made, or that a long one is getting on. */
+    public void sendBegun() throws IOException {
+        send(new Message().flag(Reply.BEGUN, true));
+    }
+
     public void send(Message reply) throws IOException {
         byte[] body = reply.toBytes();
         // In one piece, since a second would wait for the first to be acknowledged.

@@ -13,6 +13,8 @@ public final class Reply {
     public static final int PICTURE = 9;
     public static final int TEXTS = 10;
     public static final int RESTLESS = 11;
+    public static final int IMPRESSION = 12;
+    public static final int EPOCH_MS = 13;
 
     private Reply() {}
 }

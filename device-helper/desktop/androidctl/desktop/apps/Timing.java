@@ -1,0 +1,88 @@
+package androidctl.desktop.apps;
+
+import static android.view.WindowManager.LayoutParams.SOFT_INPUT_ADJUST_PAN;
+import static android.view.WindowManager.LayoutParams.SOFT_INPUT_ADJUST_RESIZE;
+
+import android.text.InputType;
+import android.view.Gravity;
+import android.view.View;
+import android.view.ViewGroup;
+import android.widget.EditText;
+import android.widget.GridLayout;
+import android.widget.LinearLayout;
+import android.widget.ScrollView;
+import android.widget.Space;
+import android.widget.TextView;
+
+/** Screens that move, are slow, or make room for the keyboard. */
+final class Timing {
+    private static final long ON_CREATE_MS = 1500;
+    private static final long KEY_MS = 150;
+
+    private Timing() {}
+
+    static void menu(Page page) {
+        page.link("corner", "Corner", Timing::corner);
+        page.link("slow", "Slow page", Timing::slow);
+        page.button("submit", "Submit", () -> {
+            page.column.findViewWithTag("submit").setEnabled(false);
+            page.open("Receipt", Timing::slow);
+        });
+        page.link("resize", "Resizing form", form -> form(form, SOFT_INPUT_ADJUST_RESIZE));
+        page.link("pan", "Panning form", form -> form(form, SOFT_INPUT_ADJUST_PAN));
+        page.link("grid", "Grid", Timing::grid);
+        page.link("keys", "Slow keys", Timing::slowKeys);
+        page.link("slower", "Very slow page", slower -> {
+            page.device.stall(3 * ON_CREATE_MS);
+            slow(slower);
+        });
+    }
+
+    /** While the window slides in from the right, this is beyond the edge of the display. */
+    private static void corner(Page page) {
+        LinearLayout.LayoutParams place = new LinearLayout.LayoutParams(120, 120);
+        place.gravity = Gravity.END;
+        page.column.addView(page.loose("more", "more", "\u22ee", () -> page.text("status", "More options")), place);
+    }
+
+    private static void slow(Page page) {
+        page.device.stall(ON_CREATE_MS);
+        page.text("status", "Worth the wait");
+    }
+
+    /** Resizing scrolls the button out of sight. Panning, for the lower field, pushes the upper one off the top. */
+    private static void form(Page page, int softInputMode) {
+        page.activity.getWindow().setDecorFitsSystemWindows(true);
+        page.activity.getWindow().setSoftInputMode(softInputMode);
+        page.column.setPadding(0, 0, 0, 0);
+        TextView status = page.text("status", "Not sent");
+        page.field("name", "Name", "");
+        page.add(new Space(page.activity), 9 * Page.ROW);
+        page.field("note", "Note", "");
+        page.button("send", "Send", () -> status.setText("Sent"));
+        if (softInputMode == SOFT_INPUT_ADJUST_RESIZE) {
+            ScrollView scroller = new ScrollView(page.activity);
+            ((ViewGroup) page.column.getParent()).removeView(page.column);
+            scroller.addView(page.column);
+            page.activity.setContentView(scroller);
+        }
+    }
+
+    private static void grid(Page page) {
+        for (int row = 0; row < 30; row++) {
+            GridLayout cells = new GridLayout(page.activity);
+            page.column.addView(cells);
+            for (int column = 0; column < 9; column++) {
+                View cell = page.label("cell", row + "." + column);
+                cells.addView(cell, 120, 64);
+            }
+        }
+    }
+
+    /** As in a debug build that redraws a large screen for each key. */
+    private static void slowKeys(Page page) {
+        EditText digits = page.field("digits", "Digits", "");
+        digits.setInputType(InputType.TYPE_CLASS_NUMBER);
+        Page.watch(digits, text -> page.device.stall(KEY_MS));
+    }
+}

@@ -1,0 +1,113 @@
+"""The README's sign-in, and one screen case of each kind, through each adapter on the desktop Android."""
+
+import os
+import socket
+import subprocess
+from pathlib import Path
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+
+import android_ctl
+from android_ctl.errors import AndroidCtlError
+from conftest import LAB, ROOT, SHOP, TARGET, run
+
+BINARY = str(TARGET / "debug/android-ctl")
+# Each has an operation, its required and its optional parameters, and its verification or its error's code.
+STEPS = [
+    ("launch_app", {"package": SHOP}, {}, "state-read-back"),
+    ("fill", {"target": "id=email", "text": "a@example.com"}, {}, "text-read-back"),
+    ("fill", {"target": "id=password", "text": "opensesame"}, {}, "text-masked"),
+    ("tap", {"target": "Sign in"}, {"expect": "Welcome"}, "expectation-met"),
+    ("wait_for", {"target": "role=switch text=Offers checked=true"}, {}, "observed"),
+    ("tap", {"target": "Save"}, {}, "ui-changed"),
+    ("tap", {"target": "Products"}, {}, "ui-changed"),
+    ("scroll", {}, {"until": "Item 30"}, "expectation-met"),
+    ("launch_app", {"package": LAB}, {}, "state-read-back"),
+    ("tap", {"target": "Silent toggle"}, {}, "ui-unchanged"),
+    ("tap", {"target": "Fully covered"}, {}, "covered"),
+    ("tap", {"target": "Inbox"}, {}, "ui-changed"),
+    ("tap", {"target": "Delete"}, {}, "ambiguous"),
+    ("launch_app", {"package": "io.appium.android.apis"}, {}, "state-read-back"),
+    ("tap", {"target": "App"}, {}, "ui-changed"),
+    ("tap", {"target": "Alert Dialogs"}, {}, "ui-changed"),
+    ("tap", {"target": "List dialog"}, {"expect": "Command two"}, "expectation-met"),
+    ("press_key", {"key": "back"}, {}, "ui-changed"),
+]
+TAPS = ["email", "password", "sign_in", "save", "products", "silent", "inbox"]
+FLOW = """appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Alert Dialogs
+- tapOn: List dialog
+- tapOn: Command two
+- assertVisible: "You selected: 1.*"
+- back
+- assertNotVisible: "You selected.*"
+"""
+
+
+@pytest.fixture
+def desktop(attach, monkeypatch):
+    """Attaches it at an API level, and gives a function that says which views of our own apps have been tapped."""
+    # A fallback would hide a helper that fails.
+    monkeypatch.setenv("ANDROID_CTL_ROUTE", "helper")
+
+    def at(api):
+        (device,) = attach(1).values()
+        port = int(device.ask(f"desktop {api}"))
+
+        def taps():
+            with socket.create_connection(("127.0.0.1", port)) as link:
+                link.sendall(b"test\tinputs\n")
+                inputs = link.makefile().read().splitlines()
+            return [line[4:] for line in inputs if line.startswith("tap ") and line != "tap nothing"]
+
+        return taps
+
+    return at
+
+
+def check(text, word):
+    assert f"({word})" in text.splitlines()[0] or word == "observed" and not text.startswith("error"), text
+
+
+def test_the_command_line(desktop):
+    taps = desktop(30)
+    for name, required, optional, word in STEPS:
+        flags = [f"--{flag}={value}" for flag, value in optional.items()]
+        ended = subprocess.run([BINARY, name, *required.values(), *flags], capture_output=True, text=True)
+        check(ended.stdout or ended.stderr, word)
+    assert taps() == TAPS
+
+
+def test_mcp(desktop):
+    async def drive():
+        async with Client(StdioServerParameters(command=BINARY, args=["mcp"], env=dict(os.environ))) as client:
+            for name, required, optional, word in STEPS:
+                check((await client.call_tool(name, required | optional)).content[0].text, word)
+
+    taps = desktop(34)
+    anyio.run(drive)
+    assert taps() == TAPS
+
+
+def test_python(desktop):
+    taps = desktop(36)
+    with android_ctl.connect() as device:
+        for name, required, optional, word in STEPS:
+            try:
+                assert getattr(device, name)(*required.values(), **optional).verification == word
+            except AndroidCtlError as error:
+                assert error.code == word, error
+    assert taps() == TAPS
+
+
+def test_flows(desktop, monkeypatch):
+    taps = desktop(36)
+    monkeypatch.setenv("ANDROID_CTL_SECRET_PASSWORD", "opensesame")
+    Path("dialogs.yaml").write_text(FLOW)
+    assert "2 of 2" in run(BINARY, "run", "--allow-destructive", ROOT / "examples/flows", "dialogs.yaml").stdout
+    assert taps()[:4] == ["email", "password", "sign_in", "products"]

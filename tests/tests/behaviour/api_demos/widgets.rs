@@ -1,0 +1,95 @@
+//! Boxes, spinners, tabs, sliders, pickers, and drag and drop.
+
+use android_ctl_core::{Verification::*, expect, ui::Direction};
+
+use super::*;
+
+scenarios! {
+    #[on(desktop)]
+    async fn boxes_radios_and_toggles_are_set(stage) {
+        let device = stage.demo(".view.Controls1").await;
+        stage.tap_each(&["Checkbox 2", "RadioButton 1", "RadioButton 2", "id=toggle1"]).await;
+        expect(&device.find("checked=true")).to_have_count(3).await.unwrap();
+        for line in ["\"Checkbox 2\" checked", "\"RadioButton 2\" checked", "\"ON\" checked"] {
+            stage.assert_shows(line);
+        }
+        failed(device.tap("id=button_disabled").timeout(BRIEFLY).await, Code::Disabled, "Save");
+    }
+
+    #[on(desktop)]
+    async fn a_spinner_is_set(stage) {
+        let device = stage.demo(".view.Spinner1").await;
+        stage.tap_each(&["id=spinner2", "Jupiter"]).await;
+        expect(&device.find("id=spinner2")).to_contain_text("Jupiter").await.unwrap();
+        assert!(stage.desktop().truth().toasts.last().unwrap().starts_with("Spinner2: position=4"));
+    }
+
+    #[on(desktop)]
+    async fn a_tab_is_chosen(stage) {
+        let device = stage.demo(".view.Tabs2").await;
+        judged(device.tap("tab3").expect("Content for tab with tag tab3").await, ExpectationMet);
+        expect(&device.find("tab3")).to_be_selected().await.unwrap();
+        stage.assert_shows("\"tab3\" selected");
+    }
+
+    #[on(desktop)]
+    async fn a_strip_of_tabs_is_scrolled_sideways(stage) {
+        let device = stage.demo(".view.Tabs5").await;
+        assert!(device.scroll().direction(Direction::Right).until("Tab 12").await.unwrap().verified);
+        stage.tap_each(&["Tab 12"]).await;
+        stage.assert_shows("Content for tab with tag Tab 12");
+    }
+
+    #[on(desktop)]
+    async fn a_slider_is_dragged_to_its_end(stage) {
+        let device = stage.demo(".view.SeekBar1").await;
+        let bounds = device.read_element("role=slider").await.unwrap().data.bounds;
+        let end = format!("{},{}", bounds.right - 1, bounds.center().y);
+        assert!(device.drag("role=slider", end).hold(false).duration_ms(400).await.unwrap().verified);
+        stage.assert_shows(" at 100");
+    }
+
+    #[on(desktop)]
+    async fn a_rating_is_given(stage) {
+        let device = stage.demo(".view.RatingBar1").await;
+        judged(device.tap("id=ratingbar1").expect("Rating: 2.0/3").await, ExpectationMet);
+        stage.assert_shows("Rating: 2.0/3");
+    }
+
+    #[on(desktop)]
+    async fn a_date_is_picked_from_a_calendar(stage) {
+        let device = stage.demo(".view.DateWidgets1").await;
+        stage.tap_each(&["change the date", "Next month", "text=15", "OK"]).await;
+        expect(&device.find("id=dateDisplay")).to_match_text(r"^\d+-15-").await.unwrap();
+        stage.assert_shows("-15-");
+    }
+
+    #[on(desktop)]
+    async fn a_time_is_picked_from_a_dial(stage) {
+        let device = stage.demo(".view.DateWidgets1").await;
+        stage.tap_each(&["change the time"]).await;
+        device.tap("AM").await.unwrap();
+        stage.tap_each(&["desc=7"]).await;
+        device.tap("desc=45").await.unwrap();
+        stage.tap_each(&["OK"]).await;
+        stage.assert_shows(" 07:45");
+    }
+
+    #[on(desktop)]
+    async fn a_time_is_typed_into_number_pickers(stage) {
+        let device = stage.demo(".view.DateWidgets1").await;
+        stage.tap_each(&["change the time (spinner)"]).await;
+        judged(device.fill("role=field index=1", "37").await, TextReadBack);
+        // A picker takes what was typed only when its field loses the focus.
+        device.press_key("enter").await.unwrap();
+        stage.tap_each(&["OK"]).await;
+        stage.assert_shows(":37");
+    }
+
+    #[on(desktop)]
+    async fn a_dot_is_dragged_and_dropped(stage) {
+        let device = stage.demo(".view.DragAndDropDemo").await;
+        judged(device.drag("id=drag_dot_1", "id=drag_dot_2").expect("Dropped!").await, ExpectationMet);
+        stage.assert_shows("Dropped!");
+    }
+}
