@@ -70,6 +70,7 @@ def build_desktop(levels: Iterable[int]) -> None:
     arguments = [
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED),
         "-XX:TieredStopAtLevel=1",
+        "-XX:ReservedCodeCacheSize=400m",
         "-XX:+UseSerialGC",
         "-Xmx1g",
         "--enable-native-access=ALL-UNNAMED",

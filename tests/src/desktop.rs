@@ -64,12 +64,17 @@ impl TouchedView {
 }
 
 impl Desktop {
-    #[track_caller]
-    pub fn ask(&self, words: &[&str]) -> String {
+    /// The error is a Java stack trace.
+    pub fn try_ask(&self, words: &[&str]) -> Result<String, String> {
         let mut socket = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
         socket.write_all(format!("test\t{}\n", words.join("\t")).as_bytes()).unwrap();
         let answer = std::io::read_to_string(socket).unwrap();
-        answer.strip_prefix("0\n").unwrap_or_else(|| panic!("{words:?}: {answer}")).to_owned()
+        answer.strip_prefix("0\n").map(str::to_owned).ok_or(answer)
+    }
+
+    #[track_caller]
+    pub fn ask(&self, words: &[&str]) -> String {
+        self.try_ask(words).unwrap_or_else(|trace| panic!("{words:?}: {trace}"))
     }
 
     pub fn truth(&self) -> Truth {

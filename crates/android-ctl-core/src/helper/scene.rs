@@ -116,6 +116,7 @@ fn node(given: wire::Node, names: &[Arc<str>]) -> Option<Node> {
         ..Node::default()
     };
     node.mask_password();
+    node.set_range([given.least, given.most, given.current].map(f32::from_bits));
     Some(node)
 }
 

@@ -152,4 +152,11 @@ pub(super) struct Node {
     pub(super) right: i32,
     #[prost(int32, tag = 13)]
     pub(super) bottom: i32,
+    /// A slider's range and value, each as the bits of a float.
+    #[prost(uint32, tag = 14)]
+    pub(super) least: u32,
+    #[prost(uint32, tag = 15)]
+    pub(super) most: u32,
+    #[prost(uint32, tag = 16)]
+    pub(super) current: u32,
 }

@@ -30,6 +30,8 @@ pub(crate) struct Node {
     pub(crate) bounds: Rect,
     /// Among its siblings, counting from 1. Older dumps leave it 0.
     pub(crate) drawing_order: u32,
+    /// How far along a slider is, from 0 to 1. Only the helper says.
+    pub(crate) position: Option<f32>,
     pub(crate) checkable: bool,
     pub(crate) checked: bool,
     pub(crate) clickable: bool,
@@ -71,6 +73,17 @@ impl Node {
 
     pub(super) fn is_slider(&self) -> bool {
         ["SeekBar", "RatingBar", "Slider"].iter().any(|name| self.class.ends_with(name))
+    }
+
+    /// A slider with no text of its own then has its value as its text.
+    pub(crate) fn set_range(&mut self, [least, most, current]: [f32; 3]) {
+        let position = (current - least) / (most - least);
+        if self.is_slider() && (0.0..=1.0).contains(&position) {
+            self.position = Some(position);
+            if self.text.is_empty() {
+                self.text = current.to_string();
+            }
+        }
     }
 
     /// What a field or a slider holds.

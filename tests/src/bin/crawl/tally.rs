@@ -12,10 +12,14 @@ pub enum Kind {
     ScreenVisited,
     ScreenDoesNotStart,
     ScreenUnreadable,
+    /// Its outline could not be compared.
+    AndroidxFailed,
     LabelFound,
     LabelMissing,
     /// The app changed, and the tap was verified.
     EffectVerified,
+    /// The same for a view that draws its own state, where the truth has only the pixels.
+    DrawnEffectVerified,
     /// The app crashed, and the result said so.
     CrashReported,
     /// Nothing changed, and the tap was not verified.
@@ -68,7 +72,7 @@ impl Tally {
     }
 
     fn effects(&self) -> u32 {
-        self.of(Kind::EffectVerified) + self.of(Kind::CrashReported) + self.of(Kind::EffectMissed)
+        self.count(Kind::EffectVerified..=Kind::CrashReported) + self.of(Kind::EffectMissed)
     }
 
     pub fn passes(&self) -> bool {

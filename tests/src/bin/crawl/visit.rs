@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use android_ctl_core::{Device, Element, Rect, Role, Verification};
+use android_ctl_core::{Device, Element, Rect, Role, Verification, expect};
 use android_ctl_tests::desktop::{Desktop, Touch, Truth};
 use tokio::time::{Instant, sleep};
 
@@ -14,6 +14,8 @@ use crate::{
 /// A screen counts as still once no view has changed for this long.
 const STILL: Duration = Duration::from_millis(600);
 const LONGEST_MOVEMENT: Duration = Duration::from_secs(4);
+/// For so long a screen is watched, to see whether it changes with no input.
+const OBSERVATION: Duration = Duration::from_millis(1300);
 const MOST_PAGES: usize = 12;
 /// Accessibility and the views round a transformed edge differently.
 const ROUNDING: i32 = 2;
@@ -28,6 +30,14 @@ pub struct Crawler<'a> {
 struct Page<'a> {
     activity: &'a str,
     number: usize,
+}
+
+/// What changes on a screen with no input.
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    Nothing,
+    Pixels,
+    Views,
 }
 
 fn finding(kind: Kind, detail: impl ToString) -> Finding {
@@ -80,8 +90,8 @@ impl Crawler<'_> {
     ) -> Result<bool, Finding> {
         let Some(first) = self.open(page).await? else { return Ok(false) };
         findings.extend((page.number == 0).then(|| finding(Kind::ScreenVisited, "")));
-        let is_moving = !self.await_stillness().await.1;
-        findings.extend(self.compare_with_androidx(is_moving).await?);
+        let motion = self.observe().await;
+        findings.extend(self.compare_with_androidx(motion == Motion::Views).await?);
 
         let identity = |element: &Element| (element.class.clone(), element.labels.clone(), element.id.clone());
         let mut fresh = Some(self.read().await?);
@@ -95,7 +105,7 @@ impl Crawler<'_> {
             };
             // A screen that is filled at random can have fewer this time.
             let Some(control) = controls(&elements).nth(position) else { continue };
-            let result = self.tap(control, is_moving).await;
+            let result = self.tap(control, motion).await;
             fresh = (result.kind == Kind::NoEffect).then_some(elements);
             findings.push(result);
         }
@@ -115,6 +125,11 @@ impl Crawler<'_> {
             return Err(finding(Kind::ScreenDoesNotStart, failure));
         }
         let mut elements = self.read().await?;
+        // Android would queue the next toast behind this one, and the helper remembers one for 2 s even if it is gone.
+        if elements.iter().any(|element| element.role == Role::Toast) {
+            _ = expect(&self.device.find("role=toast")).to_be_hidden().await;
+            elements = self.read().await?;
+        }
         for _ in 0..page.number {
             let Some(list) = scroll_view(&elements) else { return Ok(None) };
             if !self.device.scroll().target(list).await.is_ok_and(|outcome| outcome.verified) {
@@ -125,15 +140,26 @@ impl Crawler<'_> {
         Ok(Some(elements))
     }
 
-    /// The truth, and whether the screen came to rest in time.
-    async fn await_stillness(&self) -> (Truth, bool) {
+    async fn observe(&self) -> Motion {
+        let (changes, pixels) = (self.await_stillness().await.changes, self.desktop.ask(&["pixels"]));
+        let mut motion = Motion::Nothing;
+        for _ in 0..3 {
+            sleep(OBSERVATION / 3).await;
+            if self.desktop.ask(&["pixels"]) != pixels {
+                motion = Motion::Pixels;
+            }
+        }
+        if self.desktop.truth().changes > changes { Motion::Views } else { motion }
+    }
+
+    async fn await_stillness(&self) -> Truth {
         let (give_up, mut touches) = (Instant::now() + LONGEST_MOVEMENT, Vec::new());
         loop {
             let mut truth = self.desktop.truth();
             touches.append(&mut truth.touches);
             let is_still = !truth.is_animating && Duration::from_millis(truth.still_ms) >= STILL;
             if is_still || Instant::now() >= give_up {
-                return (Truth { touches, ..truth }, is_still);
+                return Truth { touches, ..truth };
             }
             sleep(Duration::from_millis(100)).await;
         }
@@ -143,8 +169,14 @@ impl Crawler<'_> {
         // Android lets only one of them connect, so the outline is read on both sides of the dump.
         let mut elements = self.read().await?;
         self.device.release_ui().await.unwrap();
-        let views = dump::views(&self.desktop.ask(&["androidx-dump"]));
-        elements.extend(self.read().await?);
+        let views = match self.desktop.try_ask(&["androidx-dump"]) {
+            Ok(xml) => dump::views(&xml),
+            Err(trace) => return Ok(vec![finding(Kind::AndroidxFailed, trace.lines().nth(1).unwrap_or_default())]),
+        };
+        for _ in 0..if is_moving { 4 } else { 1 } {
+            elements.extend(self.read().await?);
+            sleep(if is_moving { OBSERVATION / 3 } else { Duration::ZERO }).await;
+        }
 
         let comparable = |text: &str| text.trim().replace(|c: char| is_moving && c.is_ascii_digit(), "");
         let texts = elements.iter().flat_map(|element| element.labels.iter().chain(&element.value));
@@ -165,28 +197,31 @@ impl Crawler<'_> {
         Ok(findings)
     }
 
-    async fn tap(&self, control: &Element, is_moving: bool) -> Finding {
-        let before = if is_moving { self.desktop.truth() } else { self.await_stillness().await.0 };
+    async fn tap(&self, control: &Element, motion: Motion) -> Finding {
+        let is_moving = motion == Motion::Views;
+        let before = if is_moving { self.desktop.truth() } else { self.await_stillness().await };
         let pixels = self.desktop.ask(&["pixels"]);
         let outcome = match self.device.tap(control.reference.as_deref().unwrap_or_default()).await {
             Ok(outcome) => outcome,
             Err(error) => return finding(Kind::Refused, format!("{control}: {error}")),
         };
-        let after = if is_moving { self.desktop.truth() } else { self.await_stillness().await.0 };
+        let after = if is_moving { self.desktop.truth() } else { self.await_stillness().await };
         let target = outcome.data.element.as_ref().unwrap_or(control);
         if !matches!(&after.touches[..], [touch] if has_reached(touch, target)) {
             return finding(Kind::WrongView, format!("{control} at {:?}: {:?}", target.bounds, after.touches));
         }
         let has_crashed = after.crashes > before.crashes;
+        let is_redrawn = motion == Motion::Nothing && self.desktop.ask(&["pixels"]) != pixels;
         let kind = match (outcome.verified, after.changes > before.changes) {
             _ if has_crashed && outcome.verification == Verification::AppFailed => Kind::CrashReported,
             (true, _) if has_crashed => Kind::FalsePass,
             (true, _) if is_moving => Kind::MovingAndVerified,
             (false, _) if is_moving => Kind::MovingAndNotVerified,
             (true, true) => Kind::EffectVerified,
+            (true, false) if is_redrawn => Kind::DrawnEffectVerified,
             (true, false) => Kind::FalsePass,
             (false, true) => Kind::EffectMissed,
-            (false, false) if self.desktop.ask(&["pixels"]) != pixels => Kind::OnlyPixelsChanged,
+            (false, false) if is_redrawn => Kind::OnlyPixelsChanged,
             (false, false) => Kind::NoEffect,
         };
         let only_in = |one: &Truth, other: &Truth| -> Vec<String> {

@@ -77,6 +77,24 @@ scenarios! {
     }
 
     #[on(desktop)]
+    async fn a_row_that_is_only_highlighted_is_selected(stage) {
+        let device = stage.demo(".view.List17").await;
+        stage.tap_each(&["Acorn"]).await;
+        expect(&device.find("selected=true")).to_have_text("Acorn").await.unwrap();
+        stage.assert_shows("\"Acorn\" selected");
+    }
+
+    #[on(desktop)]
+    async fn what_has_scrolled_away_is_not_taken_to_lie_under_a_bar(stage) {
+        let device = stage.demo(".view.AutoComplete3").await;
+        device.scroll().await.unwrap();
+        device.release_ui().await.unwrap();
+        let elements = stage.device_with(stage.options()).await.screen().await.unwrap().data.elements;
+        let list = elements[1].bounds;
+        assert!(elements[2..].iter().all(|element| list.contains(element.bounds.center())), "{elements:#?}");
+    }
+
+    #[on(desktop)]
     async fn a_button_far_down_a_scroll_view_gets_the_touch(stage) {
         let device = stage.demo(".view.ScrollView2").await;
         assert!(device.scroll().until("Button 30").await.unwrap().verified);

@@ -47,6 +47,15 @@ scenarios! {
         let end = format!("{},{}", bounds.right - 1, bounds.center().y);
         assert!(device.drag("role=slider", end).hold(false).duration_ms(400).await.unwrap().verified);
         stage.assert_shows(" at 100");
+        expect(&device.find("role=slider")).to_have_text("100").await.unwrap();
+    }
+
+    #[on(desktop)]
+    async fn a_slider_verifies_a_tap_only_when_it_moves(stage) {
+        let device = stage.demo(".view.RotatingButton").await;
+        assert!(judged(device.tap("id=rotationZ").await, UiChanged).contains("value=\"180\""));
+        stage.assert_shows(" at 180");
+        judged(device.tap("id=rotationZ").await, UiUnchanged);
     }
 
     #[on(desktop)]

@@ -125,9 +125,17 @@ impl Reached {
 
 impl Ui<'_> {
     /// Content that moved with the finger verifies a stroke, even when no text changed.
-    async fn judge_stroke(&self, done: Done, direction: Direction, expected: &Expectation) -> Result<Outcome<Effect>> {
+    async fn judge_stroke(
+        &self,
+        done: Done,
+        direction: Direction,
+        end: Point,
+        expected: &Expectation,
+    ) -> Result<Outcome<Effect>> {
         let after = self.observe(&done, expected).await?;
-        let has_followed = done.travel(&after, direction).is_some() || done.has_flung(&after);
+        let has_followed = done.travel(&after, direction).is_some()
+            || done.has_flung(&after)
+            || done.has_moved_its_slider(&after, end);
         let verdict = if has_followed { Verification::UiChanged } else { done.verdict(&after) };
         self.weigh(done, &after, expected, verdict)
     }
@@ -182,7 +190,7 @@ impl Operation for Swipe {
             receiver.risk = Risk::Interact;
         }
         ui.send(&action, &receiver, &[Input::Stroke(from, to, duration)]).await?;
-        ui.judge_stroke(Done { point: Some(from), ..Done::at(reached, action) }, direction, &expected).await
+        ui.judge_stroke(Done { point: Some(from), ..Done::at(reached, action) }, direction, to, &expected).await
     }
 }
 
@@ -227,6 +235,6 @@ impl Operation for Drag {
         let shift = Point { x: to.x - from.x, y: to.y - from.y };
         let ways = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
         let direction = ways.into_iter().max_by_key(|way| way.component(shift)).unwrap_or(Direction::Down);
-        ui.judge_stroke(Done::at(reached, action), direction, &expected).await
+        ui.judge_stroke(Done::at(reached, action), direction, to, &expected).await
     }
 }

@@ -90,6 +90,26 @@ impl Done {
         !had_toast && diff.added.iter().any(|element| element.role == Role::Toast && Some(&*element.package) == app)
     }
 
+    /// A slider may be following a song, so it must have come at least half of the way to the finger.
+    pub(crate) fn has_moved_its_slider(&self, after: &Sight, finger: Point) -> bool {
+        let Some(slider) = &self.element else { return false };
+        let position = |sight: &Sight| {
+            let screen = sight.screen.as_ref().ok()?;
+            let same = screen.elements().iter().find(|element| element.reference == slider.reference)?;
+            screen.nodes[same.node].position
+        };
+        let (Some(old), Some(new)) = (position(&self.before), position(after)) else { return false };
+        let area = slider.bounds;
+        let aim = if area.width() >= area.height() {
+            (finger.x - area.left) as f32 / area.width() as f32
+        } else {
+            (finger.y - area.top) as f32 / area.height() as f32
+        };
+        // It may count from either end.
+        let aims = [aim, 1.0 - aim].map(|aim| aim.clamp(0.0, 1.0));
+        new != old && aims.iter().any(|aim| (new - aim).abs() <= (old - aim).abs() / 2.0)
+    }
+
     /// The verdict that the screens alone support.
     pub(crate) fn verdict(&self, after: &Sight) -> Verification {
         let (before, now) = (&self.before.windows, &after.windows);
@@ -105,6 +125,9 @@ impl Done {
                 Verification::UiChanged
             }
             None => Verification::StateUnreadable,
+            Some(_) if self.point.is_some_and(|finger| self.has_moved_its_slider(after, finger)) => {
+                Verification::UiChanged
+            }
             Some(diff) if self.before.is_restless && !diff.navigated && !self.has_changed_its_target(&diff) => {
                 Verification::IncidentalChange
             }

@@ -68,7 +68,7 @@ public final class Control {
             return words.get(0).equals("test")
                     ? Output.of(answerTest(words))
                     : new Shell(device, deviceRoot).run(words);
-        } catch (Exception cause) {
+        } catch (Exception | StackOverflowError cause) {
             return Output.of(255, Throwables.getStackTraceAsString(cause));
         }
     }

@@ -136,6 +136,7 @@ public final class Device {
         int crashes = onMain(() -> {
             activities.kill(Packages.API_DEMOS);
             toasts.clear();
+            clipboard.clear();
             packages.clearData();
             activities.start(new Intent().setClassName(Packages.API_DEMOS, activity), 0);
             return activities.crashes.size();

@@ -26,7 +26,8 @@ final class ViewFacts {
         line.append(view instanceof TextView text ? " \"" + text.getText() + "\"" : "");
         line.append(view instanceof Checkable box && box.isChecked() ? " checked" : "");
         line.append(view instanceof ProgressBar bar && !bar.isIndeterminate() ? " at " + bar.getProgress() : "");
-        line.append(view.isSelected() ? " selected" : "").append(view.isEnabled() ? "" : " disabled");
+        line.append(view.isSelected() || view.isActivated() ? " selected" : "")
+                .append(view.isEnabled() ? "" : " disabled");
         line.append(view.isFocused() && view.onCheckIsTextEditor() ? " focused" : "");
         lines.add(line.toString());
         for (int at = 0; view instanceof ViewGroup group && at < group.getChildCount(); at++) {
@@ -47,7 +48,7 @@ final class ViewFacts {
         }
         List<Map<String, Object>> found = new ArrayList<>();
         for (; view != null; view = topChildAt(view, x, y)) {
-            Rect area = shownArea(view);
+            Rect area = touchableArea(view);
             found.add(Map.of(
                     "class", view.getAccessibilityClassName().toString(),
                     "bounds", List.of(area.left, area.top, area.right, area.bottom),
@@ -59,11 +60,18 @@ final class ViewFacts {
     private static View topChildAt(View view, int x, int y) {
         for (int at = view instanceof ViewGroup group ? group.getChildCount() - 1 : -1; at >= 0; at--) {
             View child = ((ViewGroup) view).getChildAt(at);
-            if (child.getVisibility() == View.VISIBLE && shownArea(child).contains(x, y)) {
+            if (child.getVisibility() == View.VISIBLE && touchableArea(child).contains(x, y)) {
                 return child;
             }
         }
         return null;
+    }
+
+    /** A list also takes touches for the part of a row that its padding hides. */
+    private static Rect touchableArea(View view) {
+        Rect area = new Rect();
+        view.getBoundsOnScreen(area, true);
+        return area;
     }
 
     /** On the screen, once any animation of its window has ended. */

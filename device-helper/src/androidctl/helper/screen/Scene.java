@@ -93,7 +93,7 @@ final class Scene {
         checkLimits(0);
         int labelsBefore = labels;
         if (root != null) {
-            addNode(root, 0, window.bounds, false, 0);
+            addNode(root, 0, window.bounds, null, 0);
         }
         if (window.part == Windows.FRONT) {
             frontWindow = window.id;
@@ -106,9 +106,13 @@ final class Scene {
         message.message(1, encodedWindow);
     }
 
-    /** Android also calls a node invisible when the keyboard or another window covers it, and such a one is kept. */
-    private boolean isShownByApp(AccessibilityNodeInfo node, Rect area) {
-        boolean isCovered = !area.isEmpty() && !Rect.intersects(area, window.uncovered);
+    /**
+     * Android also calls a node invisible when the keyboard or another window covers it, and such a one is kept. One
+     * that has scrolled out of its parent can be reported just beyond the parent's edge, and is not.
+     */
+    private boolean isShownByApp(AccessibilityNodeInfo node, Rect area, Rect parent) {
+        boolean isCovered =
+                Rect.intersects(area, parent) && !area.isEmpty() && !Rect.intersects(area, window.uncovered);
         if (node.isVisibleToUser() || isCovered && !hiddenBefore.contains(node.hashCode())) {
             return true;
         } else if (!area.isEmpty()) {
@@ -117,17 +121,19 @@ final class Scene {
         return false;
     }
 
-    private void addNode(AccessibilityNodeInfo node, int depth, Rect clip, boolean isInPage, int hiddenLevels)
+    /** `page` is the area of the web page that holds the node, or null. */
+    private void addNode(AccessibilityNodeInfo node, int depth, Rect parent, Rect page, int hiddenLevels)
             throws Refusal {
+        boolean isInPage = page != null;
         Rect shown = new Rect();
         node.getBoundsInScreen(shown);
-        boolean isWithin = shown.intersect(clip);
+        boolean isWithin = shown.intersect(isInPage ? page : window.bounds);
         // A page can call all of its content invisible. And one of its boxes can have no size, and still hold
         // something that shows.
-        boolean counts = isInPage ? isWithin || node.isVisibleToUser() : isWithin && isShownByApp(node, shown);
+        boolean counts = isInPage ? isWithin || node.isVisibleToUser() : isWithin && isShownByApp(node, shown, parent);
         if (!counts && depth > 0) {
             if (isInPage && hiddenLevels < LEVELS_INSIDE_HIDDEN) {
-                addChildren(node, depth, clip, true, hiddenLevels + 1);
+                addChildren(node, depth, parent, page, hiddenLevels + 1);
             }
             return;
         } else if (!isWithin) {
@@ -143,6 +149,12 @@ final class Scene {
                 .text(7, node.getHintText())
                 .number(8, states(node))
                 .number(9, node.getDrawingOrder());
+        AccessibilityNodeInfo.RangeInfo range = node.getRangeInfo();
+        if (range != null && isSettable(node)) {
+            encoded.number(14, Float.floatToIntBits(range.getMin()));
+            encoded.number(15, Float.floatToIntBits(range.getMax()));
+            encoded.number(16, Float.floatToIntBits(range.getCurrent()));
+        }
         encodedWindow.message(3, addBounds(encoded, 10, shown));
         nodes++;
         gist = withWords(withWords(gist * 31 + states(node), node.getText()), node.getContentDescription());
@@ -150,7 +162,7 @@ final class Scene {
         focusedField = node.isFocused() && node.isEditable() ? node.hashCode() | 1 : focusedField;
         boolean isPage = !isInPage && "android.webkit.WebView".contentEquals(String.valueOf(node.getClassName()));
         int labelsBefore = labels;
-        addChildren(node, depth + 1, isPage ? shown : clip, isInPage || isPage, 0);
+        addChildren(node, depth + 1, shown, isPage ? shown : page, 0);
         lacksContent |= isPage ? labels == labelsBefore : isEmptyHost(node, shown);
         if (!isEmpty(node.getText()) || !isEmpty(node.getContentDescription())) {
             labels++;
@@ -160,14 +172,14 @@ final class Scene {
         }
     }
 
-    private void addChildren(AccessibilityNodeInfo node, int depth, Rect clip, boolean isInPage, int hiddenLevels)
+    private void addChildren(AccessibilityNodeInfo node, int depth, Rect area, Rect page, int hiddenLevels)
             throws Refusal {
         for (int at = 0; at < node.getChildCount(); at++) {
             // Null when it has gone meanwhile, which the next look shows as a change.
             AccessibilityNodeInfo child = Windows.childOf(node, at);
             checkLimits(depth);
             if (child != null) {
-                addNode(child, depth, clip, isInPage, hiddenLevels);
+                addNode(child, depth, area, page, hiddenLevels);
             }
         }
     }
@@ -231,7 +243,7 @@ final class Scene {
             node.isFocusable(),
             node.isFocused(),
             node.isScrollable(),
-            node.isSelected(),
+            node.isSelected() || isChosenRow(node),
             node.isPassword(),
             node.isShowingHintText(),
         };
@@ -240,6 +252,17 @@ final class Scene {
             states |= fromLowestBit[bit] ? 1 << bit : 0;
         }
         return states;
+    }
+
+    /** A progress bar has a range too, but would keep a screen from settling for as long as it runs. */
+    private static boolean isSettable(AccessibilityNodeInfo node) {
+        return !"android.widget.ProgressBar".contentEquals(String.valueOf(node.getClassName()));
+    }
+
+    /** A list that highlights its chosen row, and gives it no box, says so only here. */
+    private static boolean isChosenRow(AccessibilityNodeInfo node) {
+        AccessibilityNodeInfo.CollectionItemInfo row = node.getCollectionItemInfo();
+        return row != null && row.isSelected() && !node.isCheckable();
     }
 
     /** Such a box is neither on nor off, though isChecked says off. */
