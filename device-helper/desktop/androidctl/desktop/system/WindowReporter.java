@@ -35,6 +35,7 @@ final class WindowReporter {
     private List<Rect> lastPlaces = List.of();
     private long firstMove = -1;
     private long lastMove;
+    private volatile boolean hasReported;
 
     WindowReporter(int display, WindowsForAccessibilityCallback callback) {
         this.display = display;
@@ -67,10 +68,13 @@ final class WindowReporter {
     }
 
     /** For any thread. */
-    void report(Composition now, boolean isForced) {
+    void report(Composition now, boolean isAskedFor) {
         if (now.focus() == null) {
             return;
         }
+        // The first report is forced too, or the service would wait for a display that has no windows.
+        boolean isForced = isAskedFor || !hasReported;
+        hasReported = true;
         IBinder focus = now.focus().token();
         if (Build.VERSION.SDK_INT >= 36) {
             // Here the service works out for itself which windows are hidden.
