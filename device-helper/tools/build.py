@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from desktop import DESKTOP_LEVELS, build_desktop
+from desktop_build import DESKTOP_LEVELS, build_desktop
 from jars import BUILD, HOME, for_use
 from jdk import compile_helper, compile_tests, has_java_21, java, run, sources
 

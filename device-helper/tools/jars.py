@@ -18,7 +18,9 @@ def fetch(coordinates: str, digest: str) -> Path:
     file = FOLDER / f"{artifact}-{version}.{extension}"
     if not file.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        folder = f"{NPM}/{artifact}/-" if group == "npm" else f"{CENTRAL}/{group.replace('.', '/')}/{artifact}/{version}"
+        folder = (
+            f"{NPM}/{artifact}/-" if group == "npm" else f"{CENTRAL}/{group.replace('.', '/')}/{artifact}/{version}"
+        )
         address = f"{folder}/{file.name}"
         partial, _ = urllib.request.urlretrieve(address, file.with_suffix(f".{os.getpid()}.part"))
         with open(partial, "rb") as content:

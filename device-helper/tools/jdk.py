@@ -51,6 +51,15 @@ def compile_helper() -> Path:
 
 def compile_tests(folder: str, against: list[Path]) -> Path:
     classes = new_folder(folder)
-    options = ["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-classfile,-deprecation,-path", "-XDsuppressNotes", "-Werror", "-cp", joined(against)]
+    options = [
+        "-encoding",
+        "UTF-8",
+        "-proc:none",
+        "-Xlint:all,-classfile,-deprecation,-path",
+        "-XDsuppressNotes",
+        "-Werror",
+        "-cp",
+        joined(against),
+    ]
     run(JAVA, "--module", "jdk.compiler/com.sun.tools.javac.Main", *options, "-d", classes, *sources(folder))
     return classes

@@ -71,7 +71,8 @@ def desktop(attach, monkeypatch):
 
 
 def check(text, word):
-    assert f"({word})" in text.splitlines()[0] or word == "observed" and not text.startswith("error"), text
+    # A plain read has no verdict line.
+    assert not text.startswith("error") if word == "observed" else f"({word})" in text.splitlines()[0], text
 
 
 def test_the_command_line(desktop):

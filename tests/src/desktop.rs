@@ -44,6 +44,7 @@ pub struct Truth {
 pub struct Touch {
     pub x: i32,
     pub y: i32,
+    pub window: String,
     /// The view that took it, and then those within that one which were under the finger.
     pub views: Vec<TouchedView>,
 }

@@ -30,6 +30,8 @@ scenarios! {
         assert!(!judged(device.screen().await, Observed).contains("Sign in"));
         judged(device.tap("Sign in").expect("id=error").await, ExpectationMet);
         device.tap("id=email").await.unwrap();
+        failed(device.tap("e999").await, Code::StaleRef, "given out");
+        assert!(judged(device.screen().await, Observed).contains("the keyboard is showing"));
         failed(device.tap("Sign up").timeout(BRIEFLY).await, Code::NotFound, "Sign up");
         assert_eq!(stage.inputs(), ["key BACK", "tap sign_in", "tap email", "key BACK"]);
     }

@@ -27,6 +27,14 @@ scenarios! {
     }
 
     #[on(desktop)]
+    async fn a_text_that_flutter_predicts_and_its_app_rejects_is_not_verified(stage) {
+        let device = stage.go(LAB, &["Extras", "Toolkits", "Flutter form"]).await;
+        failed(device.fill("Code", "abc").await, Code::TextMismatch, "holds \"\"");
+        judged(device.fill("Code", "42").await, TextReadBack);
+        failed(device.fill("Code", "été").await, Code::Unsupported, "did not accept");
+    }
+
+    #[on(desktop)]
     async fn a_tree_that_is_built_on_demand_is_waited_for_after_each_connection(stage) {
         let device = stage.go(LAB, &["Extras", "Toolkits"]).await;
         assert!(judged(device.tap("Flutter map").await, UiChanged).contains("button \"Close\""));

@@ -18,6 +18,7 @@ final class SystemState implements Transitions.Focus {
     private static final String FOCUS_SECTION = Build.VERSION.SDK_INT >= 29 ? "displays" : "windows";
 
     private static final String FOCUS = "mCurrentFocus=Window{";
+    private static final String DISPLAY = "Display: mDisplayId=";
     /** The next field of a crash is the exception's message, in which an app may repeat what was typed. */
     private static final int CRASH_FIELDS = 5;
 
@@ -55,6 +56,16 @@ final class SystemState implements Transitions.Focus {
         focusSection = section(FOCUS_SECTION);
         int start = focusSection.indexOf(FOCUS);
         return start < 0 ? null : focusSection.substring(start, focusSection.indexOf('\n', start));
+    }
+
+    @Override
+    public boolean isAway() {
+        int start = focusSection.indexOf(FOCUS);
+        if (start < 0) {
+            return section("policy").contains("screenState=SCREEN_STATE_OFF");
+        }
+        int display = focusSection.lastIndexOf(DISPLAY, start);
+        return display >= 0 && focusSection.charAt(display + DISPLAY.length()) != '0';
     }
 
     private String section(String name) {

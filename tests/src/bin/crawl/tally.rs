@@ -18,8 +18,6 @@ pub enum Kind {
     LabelMissing,
     /// The app changed, and the tap was verified.
     EffectVerified,
-    /// The same for a view that draws its own state, where the truth has only the pixels.
-    DrawnEffectVerified,
     /// The app crashed, and the result said so.
     CrashReported,
     /// Nothing changed, and the tap was not verified.

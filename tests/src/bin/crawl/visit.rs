@@ -218,7 +218,6 @@ impl Crawler<'_> {
             (true, _) if is_moving => Kind::MovingAndVerified,
             (false, _) if is_moving => Kind::MovingAndNotVerified,
             (true, true) => Kind::EffectVerified,
-            (true, false) if is_redrawn => Kind::DrawnEffectVerified,
             (true, false) => Kind::FalsePass,
             (false, true) => Kind::EffectMissed,
             (false, false) if is_redrawn => Kind::OnlyPixelsChanged,

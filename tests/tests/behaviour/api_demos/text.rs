@@ -42,6 +42,15 @@ scenarios! {
     }
 
     #[on(desktop)]
+    async fn a_text_is_copied(stage) {
+        let device = stage.demo(".content.ClipboardSample").await;
+        let copied = device.find("Copy Text").first().tap().await.unwrap();
+        // Before API 33 Android shows no preview.
+        assert!(copied.verified || stage.api < 33);
+        assert!(judged(device.clipboard().await, Observed).contains("Plain, bold, italic"));
+    }
+
+    #[on(desktop)]
     async fn a_text_outlasts_a_rotation(stage) {
         let device = stage.demo(".app.SaveRestoreState").await;
         judged(device.fill("id=saved", "Upright").await, TextReadBack);

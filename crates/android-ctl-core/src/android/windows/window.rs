@@ -45,6 +45,11 @@ impl Window {
         self.title == "Toast"
     }
 
+    /// What Android 13 and later show when an app has copied something.
+    pub(crate) fn is_clipboard_preview(&self) -> bool {
+        self.title == "ClipboardOverlay"
+    }
+
     /// The process that this crash dialog is about. Titles are not translated.
     pub(crate) fn crashed_process(&self) -> Option<&str> {
         self.title.strip_prefix("Application Error: ")

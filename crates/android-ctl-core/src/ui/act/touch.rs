@@ -105,7 +105,7 @@ impl Press<'_> {
                     true => sight.locate_enabled(selector).map(Some),
                     false => ui.is_ready_or_under_keyboard(sight, target).map(|()| None),
                 };
-                match ui.look_for_target(&purpose, ready).await? {
+                match ui.look_for_target(selector, &purpose, ready).await? {
                     (sight, Some(found)) => {
                         // Before the focus is moved for nothing.
                         ui.commands(&self.key).await?;

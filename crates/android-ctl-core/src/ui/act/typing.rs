@@ -242,7 +242,7 @@ impl Ui<'_> {
         };
         // A field that has not been found may be one for a password.
         let purpose = describe(edit, &selector.to_string(), |_| "a text".to_owned());
-        let (sight, (found, field)) = self.look_for_target(&purpose, ready).await?;
+        let (sight, (found, field)) = self.look_for_target(selector, &purpose, ready).await?;
         let purpose = describe(edit, &mention(&field), if secret || field.password { hidden } else { quoted });
         if field.focused {
             Ok((sight, Some(field), None))

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use super::{Changes, Effect, Notice, NoticeKind, Reached, Sight, Ui};
 use crate::{
     Code, Element, Error, Outcome, Point, Result, Role, Screen, Verification,
+    android::windows::WindowState,
     screen::{Diff, Selector},
     wait::Wait,
 };
@@ -120,8 +121,10 @@ impl Done {
         // While an activity starts, no window has the focus.
         let activity_changed =
             before.focused_app.as_ref().zip(now.focused_app.as_ref()).is_some_and(|(old, new)| old != new);
+        let has_preview = |state: &WindowState| state.visible.iter().any(|window| window.is_clipboard_preview());
+        let has_copied = has_preview(now) && !has_preview(before) && !self.before.is_restless;
         match self.diff(after) {
-            _ if keyboard_changed || window_changed || activity_changed && now.focus.is_none() => {
+            _ if keyboard_changed || window_changed || has_copied || activity_changed && now.focus.is_none() => {
                 Verification::UiChanged
             }
             None => Verification::StateUnreadable,

@@ -6,7 +6,7 @@ use super::{Receiver, Sight, Ui, mention};
 use crate::{
     Code, Element, Error, Point, Rect, Result, Role,
     android::keys::Key,
-    screen::{Match, Selector},
+    screen::{Fate, Match, Selector},
     ui::{picture::Mapping, route::Input},
     wait::Wait,
 };
@@ -86,15 +86,16 @@ impl Ui<'_> {
     /// its tree, so the keyboard is hidden once if the target stays missing. `purpose` is as for [`Self::uncover`].
     pub(crate) async fn look_for_target<T>(
         &self,
+        selector: &Selector,
         purpose: &str,
         conclude: impl Fn(&Sight) -> Result<T>,
     ) -> Result<(Sight, T)> {
-        self.keep_looking(Some(purpose), conclude).await
+        self.keep_looking(Some((selector, purpose)), conclude).await
     }
 
     async fn keep_looking<T>(
         &self,
-        mut purpose: Option<&str>,
+        mut target: Option<(&Selector, &str)>,
         conclude: impl Fn(&Sight) -> Result<T>,
     ) -> Result<(Sight, T)> {
         let mut wait = Wait::up_to(self.cx.patience());
@@ -104,10 +105,13 @@ impl Ui<'_> {
             match conclude(&sight) {
                 Ok(found) => return Ok((sight, found)),
                 Err(error) if may_be_behind_a_popup(&error) && self.dismiss_popup(&sight).await? => wait.restart(),
-                Err(error) if let Some(action) = purpose.filter(|_| sight.keyboard_may_explain(&error)) => {
+                Err(error)
+                    if let Some((selector, action)) = target
+                        && sight.keyboard_may_explain(selector, &error) =>
+                {
                     if !(may_pass(&error) && self.await_change(&sight, &mut grace).await) {
                         self.press_back(&sight, &format!("hide the keyboard ({error}), then {action}")).await?;
-                        purpose = None;
+                        target = None;
                     }
                 }
                 Err(error) if may_pass(&error) && self.await_change(&sight, &mut wait).await => {}
@@ -121,7 +125,7 @@ impl Ui<'_> {
         let Target::Element(selector) = target else { return self.aim(self.look().await?, target) };
         let purpose = format!("{verb} {selector}");
         let (sight, ()) =
-            self.look_for_target(&purpose, |sight| self.is_ready_or_under_keyboard(sight, target)).await?;
+            self.look_for_target(selector, &purpose, |sight| self.is_ready_or_under_keyboard(sight, target)).await?;
         self.uncover(sight, target, &purpose).await
     }
 
@@ -175,12 +179,14 @@ impl Ui<'_> {
 
 impl Sight {
     /// Not while the app shows a popup, such as a list of suggestions, since Back would close that instead.
-    fn keyboard_may_explain(&self, error: &Error) -> bool {
+    fn keyboard_may_explain(&self, selector: &Selector, error: &Error) -> bool {
         let has_popup = self.screen.as_ref().is_ok_and(|screen| {
             let mut others = screen.elements().iter().filter(|element| screen.nodes[element.node].root != 0);
             others.any(|element| element.package == screen.package() && element.role != Role::Toast)
         });
+        let fate = selector.reference().zip(self.screen.as_ref().ok()).map(|(name, screen)| screen.fate_of(name));
         matches!(error.code(), Code::NotFound | Code::StaleRef | Code::OffScreen)
+            && fate.is_none_or(|fate| fate == Fate::Gone)
             && self.windows.keyboard_is_shown()
             && self.obstacle().is_none()
             && !has_popup

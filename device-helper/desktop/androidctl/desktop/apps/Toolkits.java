@@ -26,10 +26,15 @@ final class Toolkits {
         page.link("fade", "Compose pages", Toolkits::pages);
         page.link("map", "Flutter map", Toolkits::map);
         page.link("article", "Web article", Toolkits::article);
+        page.link("code", "Flutter form", Toolkits::code);
     }
 
     private static void form(Page page) {
         new VirtualNodes(page, COMPOSE).field("City", line(0), "Lisbon");
+    }
+
+    private static void code(Page page) {
+        new VirtualNodes(page, FLUTTER).field("Code", line(0), "").field.isFlutterForDigits = true;
     }
 
     /** Both pages are there while one fades into the other, and nothing moves. */

@@ -27,6 +27,11 @@ final class VirtualField {
 
     private Value reported;
 
+    /** As a Flutter field with a formatter for digits. An edit that changes nothing brings no new description. */
+    boolean isFlutterForDigits;
+
+    private String predicted;
+
     VirtualField(View host, String text) {
         this.host = host;
         // Where a touch on the middle of a text leaves the cursor.
@@ -39,7 +44,7 @@ final class VirtualField {
 
     void describe(AccessibilityNodeInfo info) {
         info.setEditable(true);
-        info.setText(composed.text);
+        info.setText(predicted == null ? composed.text : predicted);
         info.setTextSelection(composed.start, composed.end);
         info.addAction(AccessibilityAction.ACTION_SET_TEXT);
         info.addAction(AccessibilityAction.ACTION_SET_SELECTION);
@@ -48,6 +53,7 @@ final class VirtualField {
     boolean perform(int action, Bundle arguments) {
         if (action == ACTION_SET_TEXT) {
             String text = arguments.getString(ACTION_ARGUMENT_SET_TEXT_CHARSEQUENCE);
+            predicted = isFlutterForDigits ? text : null;
             return edit(new Value(text, text.length(), text.length()));
         }
         return action == ACTION_SET_SELECTION
@@ -79,6 +85,9 @@ final class VirtualField {
     }
 
     private boolean edit(Value value) {
+        if (isFlutterForDigits && !value.text.matches("\\d*")) {
+            return true;
+        }
         buffer = value;
         return report(value);
     }
@@ -87,6 +96,7 @@ final class VirtualField {
         reported = value;
         host.postOnAnimation(() -> {
             composed = buffer = reported;
+            predicted = null;
             host.invalidate();
         });
         return true;

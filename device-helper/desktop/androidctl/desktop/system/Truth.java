@@ -110,7 +110,15 @@ public final class Truth {
     /** Just after a window has handled the start of a touch. */
     void noteReceiver(WindowState window, int x, int y) {
         if (window.view() != null) {
-            touches.add(Map.of("x", x, "y", y, "views", ViewFacts.receivers(window, x, y)));
+            touches.add(Map.of(
+                    "x",
+                    x,
+                    "y",
+                    y,
+                    "window",
+                    String.valueOf(window.attrs.getTitle()),
+                    "views",
+                    ViewFacts.receivers(window, x, y)));
         }
     }
 

@@ -3,16 +3,20 @@ package androidctl.desktop.system;
 import android.graphics.Rect;
 import android.view.View;
 import android.view.ViewGroup;
-import android.widget.Checkable;
 import android.widget.ProgressBar;
 import android.widget.TextView;
+import androidctl.desktop.plumbing.Reflect;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.robolectric.util.ReflectionHelpers;
 
 /** What views say about themselves when they are asked directly. */
 final class ViewFacts {
+    private static final Map<Class<?>, Boolean> IS_TOGGLE = new HashMap<>();
+
     private ViewFacts() {}
 
     /** Adds a line for each view that shows: its class and place, and then its words and states. */
@@ -24,7 +28,7 @@ final class ViewFacts {
         StringBuilder line = new StringBuilder(view.getAccessibilityClassName() + " " + area.toShortString() + "\t");
         line.append(view.getContentDescription() == null ? "" : view.getContentDescription());
         line.append(view instanceof TextView text ? " \"" + text.getText() + "\"" : "");
-        line.append(view instanceof Checkable box && box.isChecked() ? " checked" : "");
+        line.append(isChecked(view) ? " checked" : "");
         line.append(view instanceof ProgressBar bar && !bar.isIndeterminate() ? " at " + bar.getProgress() : "");
         line.append(view.isSelected() || view.isActivated() ? " selected" : "")
                 .append(view.isEnabled() ? "" : " disabled");
@@ -33,6 +37,16 @@ final class ViewFacts {
         for (int at = 0; view instanceof ViewGroup group && at < group.getChildCount(); at++) {
             describe(group.getChildAt(at), lines);
         }
+    }
+
+    /** Not every toggle is a `Checkable`. */
+    private static boolean isChecked(View view) {
+        return IS_TOGGLE.computeIfAbsent(view.getClass(), ViewFacts::isToggle)
+                && (boolean) Reflect.call(view, "isChecked");
+    }
+
+    private static boolean isToggle(Class<?> kind) {
+        return Stream.of(kind.getMethods()).anyMatch(method -> method.getName().equals("isChecked"));
     }
 
     /**

@@ -74,13 +74,10 @@ public final class Typist {
         keys.type(text);
     }
 
-    /**
-     * Setting the text would get past what a field for numbers, or one that only offers choices, lets a person type.
-     * Compose and Flutter give no input type, and filter a text that is set as they do one that is typed.
-     */
+    /** Setting the text would get past what a field for numbers, or one that only offers choices, lets a person type. */
     private boolean isFreeText(AccessibilityNodeInfo field) throws Refusal, InterruptedException {
         return (field.getInputType() & InputType.TYPE_MASK_CLASS) == InputType.TYPE_CLASS_TEXT
-                || field.getInputType() == InputType.TYPE_NULL && slot.take().isVirtual(field);
+                || Toolkit.of(field, slot.take()) == Toolkit.COMPOSE;
     }
 
     /** Waits until a virtual field has a text of this length, with the cursor at its end. */
@@ -109,10 +106,21 @@ public final class Typist {
         return position < 0 || position > text.length() ? text.length() : position;
     }
 
-    private static boolean setText(AccessibilityNodeInfo field, String text) {
+    private boolean setText(AccessibilityNodeInfo field, String text) throws Refusal, InterruptedException {
+        int cursor = field.getTextSelectionEnd();
         Bundle arguments = new Bundle();
         arguments.putCharSequence(AccessibilityNodeInfo.ACTION_ARGUMENT_SET_TEXT_CHARSEQUENCE, text);
-        return field.performAction(AccessibilityNodeInfo.ACTION_SET_TEXT, arguments);
+        if (!field.performAction(AccessibilityNodeInfo.ACTION_SET_TEXT, arguments)) {
+            return false;
+        }
+        // Only the cursor shows whether Flutter's app has taken the text.
+        if (cursor >= 0 && cursor != text.length() && Toolkit.of(field, slot.take()) == Toolkit.FLUTTER) {
+            awaitFrame(field, text.length());
+            if (textOf(field).equals(text) && field.getTextSelectionEnd() == cursor) {
+                throw new Refusal(Refusal.UNSUPPORTED, "the app did not accept the text");
+            }
+        }
+        return true;
     }
 
     private static Refusal needsKeys() {

@@ -40,7 +40,6 @@ final class Scene {
     int gist;
 
     int frontWindow;
-    int title;
     /** Changes when a window comes or goes. */
     int windowIds;
 
@@ -58,6 +57,9 @@ final class Scene {
     private final Set<Integer> hidden = new HashSet<>();
 
     private final Set<Integer> hiddenBefore;
+
+    /** An app can list a node twice, or within itself. */
+    private final Set<AccessibilityNodeInfo> visited = new HashSet<>();
 
     private Windows.Window window;
     private Message encodedWindow;
@@ -81,6 +83,7 @@ final class Scene {
             message.message(
                     3, new Message().text(1, toast.app).text(2, toast.text).number(3, toast.shownAt));
         }
+        visited.clear();
         bytes = message.toBytes();
         digest = fnv(bytes);
     }
@@ -97,7 +100,6 @@ final class Scene {
         }
         if (window.part == Windows.FRONT) {
             frontWindow = window.id;
-            title = window.title.hashCode();
             hasFront = root != null;
             lacksContent |= labels == labelsBefore;
         }
@@ -157,7 +159,9 @@ final class Scene {
         }
         encodedWindow.message(3, addBounds(encoded, 10, shown));
         nodes++;
-        gist = withWords(withWords(gist * 31 + states(node), node.getText()), node.getContentDescription());
+        // The host stores it, and a field may hold a secret.
+        CharSequence words = node.isEditable() ? null : node.getText();
+        gist = withWords(withWords(gist * 31 + states(node), words), node.getContentDescription());
         heights = heights * 31 + shown.top;
         focusedField = node.isFocused() && node.isEditable() ? node.hashCode() | 1 : focusedField;
         boolean isPage = !isInPage && "android.webkit.WebView".contentEquals(String.valueOf(node.getClassName()));
@@ -178,7 +182,7 @@ final class Scene {
             // Null when it has gone meanwhile, which the next look shows as a change.
             AccessibilityNodeInfo child = Windows.childOf(node, at);
             checkLimits(depth);
-            if (child != null) {
+            if (child != null && visited.add(child)) {
                 addNode(child, depth, area, page, hiddenLevels);
             }
         }

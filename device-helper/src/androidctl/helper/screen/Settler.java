@@ -106,7 +106,7 @@ public final class Settler {
         }
         last = settling.scene;
         lastWasStill = settling.isStill && isCurrent;
-        remembered = Impression.of(last, settling.isRestless);
+        remembered = new Impression(last.gist, settling.isRestless);
         reply.bytes(Reply.SCENE, last.bytes).number(Reply.DIGEST, last.digest);
         reply.flag(Reply.UNSETTLED, !lastWasStill || settling.isRestless).flag(Reply.RESTLESS, settling.isRestless);
         reply.text(Reply.IMPRESSION, remembered.toString());

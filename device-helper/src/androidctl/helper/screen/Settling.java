@@ -111,9 +111,12 @@ final class Settling {
         return followsInput && isNewField && !scene.hasKeyboard ? KEYBOARD_MS : 0;
     }
 
-    /** A window that stayed empty once, as a canvas does, is not waited for again. */
+    /**
+     * A window that stayed empty once, as a canvas does, is not waited for again. Its id lasts only as long as the
+     * connection, and so does a tree that is built on demand.
+     */
     private boolean awaitsContent(Scene seen) {
-        boolean wasEmpty = remembered != null && remembered.lacksContent && remembered.title == seen.title;
+        boolean wasEmpty = before != null && before.lacksContent && before.frontWindow == seen.frontWindow;
         return !seen.hasFront || seen.lacksContent && !wasEmpty;
     }
 

@@ -20,6 +20,9 @@ public final class Transitions {
     public interface Focus {
         /** A name that is that window's alone. Null if none has the focus. */
         String current();
+
+        /** After `current`: whether the default display is not about to get it, as it is off or another has it. */
+        boolean isAway();
     }
 
     private final Animations animations;
@@ -51,10 +54,14 @@ public final class Transitions {
 
     /**
      * Whether the scene is of the window that has the focus now. If it `mustAgree`, what it finds is the norm from
-     * now on, so that a display with no focus, such as one that is off, is waited for only once.
+     * now on, so that a display that stays without a focus is waited for only once.
      */
     boolean isCurrent(Scene scene, boolean mustAgree) {
         String now = focus.current();
+        if (focus.isAway()) {
+            hasAgreed = false;
+            return true;
+        }
         boolean isSame = hasAgreed && Objects.equals(now, agreedFocus);
         boolean isCurrent =
                 isSame || now != null && (!hasAgreed || agreedFocus == null || scene.frontWindow != agreedFront);

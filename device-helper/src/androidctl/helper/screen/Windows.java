@@ -30,7 +30,6 @@ public final class Windows {
         int part;
         int layer;
         boolean isKeyboard;
-        String title = "";
         final Rect bounds = new Rect();
         /** The smallest rectangle around all of it that no other window covers. */
         Rect uncovered = bounds;
@@ -63,7 +62,6 @@ public final class Windows {
             window.id = info.getId();
             window.layer = listed.size() - windows.size();
             window.isKeyboard = info.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
-            window.title = String.valueOf(info.getTitle());
             info.getBoundsInScreen(window.bounds);
             Region free = new Region(window.bounds);
             free.op(covered, Region.Op.DIFFERENCE);
@@ -81,6 +79,7 @@ public final class Windows {
         if (active != null) {
             Window window = new Window();
             window.part = FRONT;
+            window.id = active.getWindowId();
             window.knownRoot = active;
             active.getBoundsInScreen(window.bounds);
             windows.add(window);
