@@ -1,6 +1,7 @@
 //! Dialogs, menus, popups and toasts.
 
 use android_ctl_core::{Verification::*, expect};
+use android_ctl_tests::eventually;
 
 use super::*;
 
@@ -74,7 +75,8 @@ scenarios! {
         judged(device.long_press("Long press me").expect("Menu B").await, ExpectationMet);
         stage.assert_shows("\"Menu A\"");
         judged(device.press_key("back").await, UiChanged);
-        stage.assert_does_not_show("\"Menu A\"");
+        // It fades out, and meanwhile takes no input.
+        eventually(async || !stage.desktop().truth().views.concat().contains("Menu A")).await;
     }
 
     #[on(desktop)]

@@ -4,6 +4,7 @@ import static org.robolectric.Shadows.shadowOf;
 
 import android.app.Activity;
 import android.app.Application;
+import android.app.SystemServiceRegistry;
 import android.content.Context;
 import android.content.Intent;
 import android.content.SharedPreferences;
@@ -12,6 +13,7 @@ import android.content.pm.ApplicationInfo;
 import android.content.pm.PackageInfo;
 import android.content.pm.PackageManager;
 import android.content.pm.ResolveInfo;
+import android.os.Build;
 import android.os.Process;
 import androidctl.desktop.shadows.ShadowAppThread;
 import java.io.File;
@@ -41,6 +43,11 @@ public final class Packages {
         // Robolectric takes this from a manifest in text, which an APK does not have.
         apiDemos.getApplicationInfo().targetSdkVersion = 33;
         shadowOf(manager).getInternalMutablePackageInfo(API_DEMOS).applicationInfo.targetSdkVersion = 33;
+        if (Build.VERSION.SDK_INT == 30) {
+            // This level's client of the autofill service crashes where there is no such service.
+            ReflectionHelpers.<Map<String, ?>>getStaticField(SystemServiceRegistry.class, "SYSTEM_SERVICE_FETCHERS")
+                    .remove(Context.AUTOFILL_MANAGER_SERVICE);
+        }
         add(SYSTEM_UI, "System UI");
         add(KEYBOARD, "Keyboard");
     }

@@ -21,8 +21,8 @@ public final class Slot {
     public static final long GLANCE_MS = 50;
 
     private static final long IDLE_MS = 10_000;
-    /** Another helper first finishes its request. */
-    private static final long HANDOVER_MS = 3000;
+    /** Another helper first finishes its request, which can include waiting for an activity to start. */
+    private static final long HANDOVER_MS = 5000;
     /** The claim may have been removed a moment ago, by a shell. */
     private static final long FOREIGN_MS = 300;
 
