@@ -53,10 +53,10 @@ final class Scene {
     private final Map<String, Integer> names = new HashMap<>();
     private final long giveUp = SystemClock.uptimeMillis() + SLOWEST_MS;
     private final Accessibility.Connection connection;
-    /** The nodes that their app hides, now and at the look before. */
-    private final Set<Integer> hidden = new HashSet<>();
+    /** For how many looks in a row each node has been hidden by its app, now and at the look before. */
+    private final Map<Integer, Integer> hidden = new HashMap<>();
 
-    private final Set<Integer> hiddenBefore;
+    private final Map<Integer, Integer> hiddenBefore;
 
     /** An app can list a node twice, or within itself. */
     private final Set<AccessibilityNodeInfo> visited = new HashSet<>();
@@ -74,7 +74,7 @@ final class Scene {
             Scene before)
             throws Refusal {
         this.connection = connection;
-        hiddenBefore = before == null ? Collections.<Integer>emptySet() : before.hidden;
+        hiddenBefore = before == null ? Collections.<Integer, Integer>emptyMap() : before.hidden;
         for (Windows.Window each : Windows.fresh(connection, display)) {
             addWindow(each, withScenery);
         }
@@ -115,10 +115,12 @@ final class Scene {
     private boolean isShownByApp(AccessibilityNodeInfo node, Rect area, Rect parent) {
         boolean isCovered =
                 Rect.intersects(area, parent) && !area.isEmpty() && !Rect.intersects(area, window.uncovered);
-        if (node.isVisibleToUser() || isCovered && !hiddenBefore.contains(node.hashCode())) {
+        int looks = hiddenBefore.getOrDefault(node.hashCode(), 0);
+        // One look proves nothing, since the keyboard may have come up after its list of windows was taken.
+        if (node.isVisibleToUser() || isCovered && looks < 2) {
             return true;
         } else if (!area.isEmpty()) {
-            hidden.add(node.hashCode());
+            hidden.put(node.hashCode(), Math.min(looks + 1, 2));
         }
         return false;
     }

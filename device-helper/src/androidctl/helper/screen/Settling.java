@@ -82,7 +82,9 @@ final class Settling {
         }
         lastGlide = next.heights == scene.heights ? lastGlide : end;
         lastNews = next.gist == scene.gist ? lastNews : end;
-        if (awaitsContent(scene) && !awaitsContent(next)) {
+        // Windows register anew with a new connection, and a look that meets them at it gets part of a tree.
+        boolean wasConnecting = before == null && next.windowIds != scene.windowIds;
+        if (wasConnecting || awaitsContent(scene) && !awaitsContent(next)) {
             judgeWords(next, end);
             restart(end);
         }
