@@ -102,7 +102,7 @@ public final class Settler {
             long lookedAt = SystemClock.uptimeMillis();
             Scene next = view.look();
             settling.add(next, lookedAt, SystemClock.uptimeMillis());
-            isOver = settling.isOver(SystemClock.uptimeMillis());
+            isOver = settling.isOver(lookedAt);
         }
         last = settling.scene;
         lastWasStill = settling.isStill && isCurrent;

@@ -93,6 +93,7 @@ final class Settling {
         scene = next;
     }
 
+    /** `now` is when the last look began, since time that has passed unwatched shows nothing. */
     boolean isOver(long now) {
         long patience = now - lastGlide < 2 * STILL_MS ? GLIDING_MS : MOVING_MS;
         return (isStill || now - firstChange >= patience)
