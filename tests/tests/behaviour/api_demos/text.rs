@@ -34,6 +34,16 @@ scenarios! {
     }
 
     #[on(desktop)]
+    async fn the_keyboard_is_hidden_though_suggestions_take_the_first_back(stage) {
+        let device = stage.demo(".view.AutoComplete1").await;
+        judged(device.type_text("Por").target("id=edit").await, TextReadBack);
+        expect(&device.find("Portugal")).to_be_visible().await.unwrap();
+        judged(device.hide_keyboard().await, StateReadBack);
+        stage.assert_shows("\"Por\" focused");
+        assert!(judged(device.tap("id=edit").await, UiChanged).contains("the keyboard is showing"));
+    }
+
+    #[on(desktop)]
     async fn a_list_is_filtered_by_a_search(stage) {
         let device = stage.demo(".view.SearchViewFilterMode").await;
         judged(device.fill("role=field", "Roque").await, TextReadBack);

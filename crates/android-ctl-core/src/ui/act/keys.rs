@@ -109,7 +109,7 @@ impl Operation for HideKeyboard {
         let done = Done::on(before, "hide the keyboard".to_owned());
         let mut receiver = done.before.key_receiver();
         receiver.risk = Key::BACK.risk(receiver.risk);
-        ui.send(&done.action, &receiver, &[Input::Keys(vec![Key::BACK])]).await?;
+        ui.lower_keyboard(&done.before, &done.action, &receiver).await?;
         let after = ui.look().await?;
         match &after.windows.keyboard {
             Some(area) if area.is_empty() => Ok(done.conclude(&after, Verification::StateReadBack)),

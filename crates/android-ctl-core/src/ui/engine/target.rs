@@ -153,7 +153,20 @@ impl Ui<'_> {
 
     async fn press_back(&self, sight: &Sight, action: &str) -> Result<()> {
         // Judged as input to the app, so that nothing is sent for an action that will be refused.
-        self.send(action, &sight.key_receiver(), &[Input::Keys(vec![Key::BACK])]).await
+        self.lower_keyboard(sight, action, &sight.key_receiver()).await
+    }
+
+    /// Presses Back, and once more if that only closed a field's suggestions or its toolbar.
+    pub(crate) async fn lower_keyboard(&self, sight: &Sight, action: &str, receiver: &Receiver) -> Result<()> {
+        let back = [Input::Keys(vec![Key::BACK])];
+        self.send(action, receiver, &back).await?;
+        if sight.has_popup() {
+            let next = self.look().await?;
+            if next.windows.keyboard_is_shown() && next.screen.is_ok() && !next.has_popup() {
+                self.send(action, receiver, &back).await?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn aim(&self, sight: Sight, target: &Target) -> Result<Reached> {
@@ -178,18 +191,21 @@ impl Ui<'_> {
 }
 
 impl Sight {
-    /// Not while the app shows a popup, such as a list of suggestions, since Back would close that instead.
-    fn keyboard_may_explain(&self, selector: &Selector, error: &Error) -> bool {
-        let has_popup = self.screen.as_ref().is_ok_and(|screen| {
+    fn has_popup(&self) -> bool {
+        self.screen.as_ref().is_ok_and(|screen| {
             let mut others = screen.elements().iter().filter(|element| screen.nodes[element.node].root != 0);
             others.any(|element| element.package == screen.package() && element.role != Role::Toast)
-        });
+        })
+    }
+
+    /// Not while the app shows a popup, such as a list of suggestions, since the target may be about to join it.
+    fn keyboard_may_explain(&self, selector: &Selector, error: &Error) -> bool {
         let fate = selector.reference().zip(self.screen.as_ref().ok()).map(|(name, screen)| screen.fate_of(name));
         matches!(error.code(), Code::NotFound | Code::StaleRef | Code::OffScreen)
             && fate.is_none_or(|fate| fate == Fate::Gone)
             && self.windows.keyboard_is_shown()
             && self.obstacle().is_none()
-            && !has_popup
+            && !self.has_popup()
     }
 
     pub(crate) fn locate_enabled(&self, selector: &Selector) -> Result<Match> {
