@@ -13,7 +13,10 @@ pub(super) fn steady_part(text: &str) -> String {
     for word in text.split_whitespace() {
         let follows_number = words.last().is_some_and(|last| last == "0");
         let is_quantity = word.contains(char::is_numeric) && word.chars().count() <= LONGEST_QUANTITY;
-        if !(follows_number && (is_quantity || is_unit(word))) {
+        // `#12` names a thing, and counts nothing.
+        if word.starts_with('#') {
+            words.push(word.to_owned());
+        } else if !(follows_number && (is_quantity || is_unit(word))) {
             words.push(if is_quantity { "0".to_owned() } else { without_digits(word) });
         }
     }
@@ -44,9 +47,12 @@ mod tests {
         ] {
             assert_eq!(steady_part(pair[0]), steady_part(pair[1]));
         }
-        for pair in
-            [["Order 5 shipped", "Order 5 cancelled"], ["Off", "On"], ["订单12345已经发货了", "订单12345已经取消了"]]
-        {
+        for pair in [
+            ["Order 5 shipped", "Order 5 cancelled"],
+            ["Off", "On"],
+            ["Order #5", "Order #6"],
+            ["订单12345已经发货了", "订单12345已经取消了"],
+        ] {
             assert_ne!(steady_part(pair[0]), steady_part(pair[1]));
         }
     }

@@ -6,7 +6,11 @@ import android.app.ResultInfo;
 import android.content.ComponentName;
 import android.content.Intent;
 import android.content.pm.ActivityInfo;
+import android.os.Handler;
 import android.os.IBinder;
+import android.os.Looper;
+import android.os.Message;
+import android.os.MessageQueue;
 import android.os.SystemClock;
 import android.util.Log;
 import android.view.WindowManager.LayoutParams;
@@ -15,8 +19,10 @@ import androidctl.desktop.system.ActivityRecord.State;
 import androidctl.helper.service.EventLog;
 import com.google.common.base.Throwables;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.robolectric.util.ReflectionHelpers;
@@ -158,7 +164,25 @@ public final class ActivityStack {
                 .forEach(window -> WindowManagerGlobal.getInstance().removeView(window.view(), true));
         if (app.equals(Packages.API_DEMOS)) {
             stopAnimators();
+            dropMessages(app);
         }
+    }
+
+    /** What an app has posted dies with its process. Otherwise it could open a dialog over the next screen. */
+    private static void dropMessages(String app) {
+        Set<Handler> handlers = new HashSet<>();
+        MessageQueue queue = Looper.getMainLooper().getQueue();
+        synchronized (queue) {
+            for (Message each = ReflectionHelpers.getField(queue, "mMessages");
+                    each != null;
+                    each = ReflectionHelpers.getField(each, "next")) {
+                if (each.getTarget() != null
+                        && each.getTarget().getClass().getName().startsWith(app)) {
+                    handlers.add(each.getTarget());
+                }
+            }
+        }
+        handlers.forEach(handler -> handler.removeCallbacksAndMessages(null));
     }
 
     /** Some run for ever, and would slow down whatever comes next. */

@@ -56,6 +56,8 @@ public final class Device {
         // Otherwise each frame of an animation would move the clock on.
         ShadowChoreographer.setPaused(true);
         ShadowChoreographer.setFrameDelay(Duration.ofMillis(16));
+        // For its first 15 s of uptime, a field acts as if something had just been copied.
+        ShadowSystemClock.advanceBy(Duration.ofMinutes(10));
         // There is no graphics chip, so windows draw in software.
         if (Build.VERSION.SDK_INT >= 31) {
             ThreadedRenderer.sRendererEnabled = false;

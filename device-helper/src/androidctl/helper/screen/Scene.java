@@ -36,7 +36,7 @@ final class Scene {
 
     /** Changes when anything moves up or down, and not when a text does. */
     int heights;
-    /** Changes with the words and the states, and not with a number, which the host knows to discount. */
+    /** Changes with the words and the states, and not with a number, which the host discounts unless it follows #. */
     int gist;
 
     int frontWindow;
@@ -209,8 +209,11 @@ final class Scene {
 
     private static int withWords(int hash, CharSequence text) {
         int result = hash;
+        boolean isInSerial = false;
         for (int at = 0; text != null && at < text.length(); at++) {
-            result = Character.isLetter(text.charAt(at)) ? result * 31 + text.charAt(at) : result;
+            char each = text.charAt(at);
+            isInSerial = each == '#' || isInSerial && Character.isDigit(each);
+            result = isInSerial || Character.isLetter(each) ? result * 31 + each : result;
         }
         return result;
     }

@@ -110,8 +110,15 @@ final class Settling {
         } else if (awaitsContent(scene)) {
             return LATE_TREE_MS;
         }
-        boolean isNewField = scene.focusedField != 0 && before != null && scene.focusedField != before.focusedField;
-        return followsInput && isNewField && !scene.hasKeyboard ? KEYBOARD_MS : 0;
+        return followsInput && hasEnteredField() && !scene.hasKeyboard ? KEYBOARD_MS : 0;
+    }
+
+    /** A touch on a field that has the focus already shows the cursor's handle, which is a window. */
+    private boolean hasEnteredField() {
+        return scene.focusedField != 0
+                && before != null
+                && (scene.focusedField != before.focusedField
+                        || !before.hasKeyboard && scene.windowIds != before.windowIds);
     }
 
     /**
