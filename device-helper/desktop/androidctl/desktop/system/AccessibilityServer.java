@@ -105,7 +105,7 @@ public final class AccessibilityServer {
     void computeWindowsForAccessibility(Call call) {
         WindowReporter reporter = reporters.get(call.number(0));
         if (reporter != null) {
-            reporter.report(device.windows.composition(), true);
+            reporter.reportOnRequest(device.windows::composition);
         }
     }
 

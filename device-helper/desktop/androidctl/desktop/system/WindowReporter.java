@@ -16,6 +16,7 @@ import com.android.server.wm.AccessibilityWindowsPopulator.AccessibilityWindow;
 import com.android.server.wm.WindowManagerInternal.WindowsForAccessibilityCallback;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.robolectric.util.ReflectionHelpers;
 
 /**
@@ -43,9 +44,7 @@ final class WindowReporter {
     }
 
     void follow(Composition now) {
-        List<Object> set =
-                new ArrayList<>(touchable(now).stream().map(Layer::token).toList());
-        set.add(now.focus() == null ? null : now.focus().token());
+        List<Object> set = windowsAndFocus(now);
         List<Rect> places = touchable(now).stream().map(Layer::shownArea).toList();
         long time = SystemClock.uptimeMillis();
         if (!places.equals(lastPlaces)) {
@@ -61,14 +60,29 @@ final class WindowReporter {
         lastPlaces = places;
     }
 
+    /** For any thread. It starts again if the windows changed meanwhile, as it may have undone the newer report. */
+    void reportOnRequest(Supplier<Composition> current) {
+        Composition reported;
+        do {
+            reported = current.get();
+            report(reported, true);
+        } while (!windowsAndFocus(reported).equals(windowsAndFocus(current.get())));
+    }
+
+    private List<Object> windowsAndFocus(Composition now) {
+        List<Object> tokens =
+                new ArrayList<>(touchable(now).stream().map(Layer::token).toList());
+        tokens.add(now.focus() == null ? null : now.focus().token());
+        return tokens;
+    }
+
     private List<Layer> touchable(Composition now) {
         return now.on(display).stream()
                 .filter(layer -> !layer.has(FLAG_NOT_TOUCHABLE))
                 .toList();
     }
 
-    /** For any thread. */
-    void report(Composition now, boolean isAskedFor) {
+    private void report(Composition now, boolean isAskedFor) {
         if (now.focus() == null) {
             return;
         }
