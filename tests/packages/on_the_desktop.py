@@ -1,5 +1,6 @@
 """The README's sign-in, and one screen case of each kind, through each adapter on the desktop Android."""
 
+import json
 import os
 import socket
 import subprocess
@@ -103,6 +104,19 @@ def test_python(desktop):
                 assert getattr(device, name)(*required.values(), **optional).verification == word
             except AndroidCtlError as error:
                 assert error.code == word, error
+    assert taps() == TAPS
+
+
+def test_operations_as_flow_steps(desktop):
+    taps = desktop(34)
+    # A refusal ends a flow, so each one has a flow of its own, which goes on from the one before.
+    files = [Path(f"{number}.yaml") for number in range(3)]
+    for file, steps in zip(files, [STEPS[:11], STEPS[11:13], STEPS[13:]], strict=True):
+        file.write_text(json.dumps([{name: required | optional} for name, required, optional, _ in steps]))
+    ended = subprocess.run([BINARY, "run", "--json", "--timeout=3s", *files], capture_output=True, text=True)
+    flows = json.loads(ended.stdout)["problem"]["flows"]
+    outcomes = [(flow["steps"], flow["unverified"], flow["code"]) for flow in flows]
+    assert outcomes == [(11, 1, "covered"), (2, 0, "ambiguous"), (5, 0, None)], ended.stderr
     assert taps() == TAPS
 
 
