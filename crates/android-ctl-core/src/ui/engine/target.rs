@@ -198,7 +198,7 @@ impl Sight {
         })
     }
 
-    /// Not while the app shows a popup, such as a list of suggestions, since the target may be about to join it.
+    /// Not while the app shows a popup, such as a list of suggestions, in which the target may yet appear.
     fn keyboard_may_explain(&self, selector: &Selector, error: &Error) -> bool {
         let fate = selector.reference().zip(self.screen.as_ref().ok()).map(|(name, screen)| screen.fate_of(name));
         matches!(error.code(), Code::NotFound | Code::StaleRef | Code::OffScreen)

@@ -24,6 +24,8 @@ final class Scene {
 
     /** A page's box that is off the screen can hold something with a fixed position, at most this far inside. */
     private static final int LEVELS_INSIDE_HIDDEN = 2;
+    /** One look proves nothing, since the keyboard may have come up after its list of windows was taken. */
+    private static final int LOOKS_TO_PROVE_HIDDEN = 2;
 
     /** Whether the window in front gave its tree. */
     boolean hasFront;
@@ -116,11 +118,10 @@ final class Scene {
         boolean isCovered =
                 Rect.intersects(area, parent) && !area.isEmpty() && !Rect.intersects(area, window.uncovered);
         int looks = hiddenBefore.getOrDefault(node.hashCode(), 0);
-        // One look proves nothing, since the keyboard may have come up after its list of windows was taken.
-        if (node.isVisibleToUser() || isCovered && looks < 2) {
+        if (node.isVisibleToUser() || isCovered && looks < LOOKS_TO_PROVE_HIDDEN) {
             return true;
         } else if (!area.isEmpty()) {
-            hidden.put(node.hashCode(), Math.min(looks + 1, 2));
+            hidden.put(node.hashCode(), looks + 1);
         }
         return false;
     }
