@@ -67,7 +67,7 @@ from ._record import Record
 def errors(catalog: Catalog) -> str:
     text = '"""An exception for each problem code."""\nfrom ._error import AndroidCtlError as AndroidCtlError\n'
     for code, doc in catalog.choices("Code").items():
-        bases = "AndroidCtlError, AssertionError" if code == "expectation_failed" else "AndroidCtlError"
+        bases = "AndroidCtlError, AssertionError" if code in ("expectation_failed", "app_failed") else "AndroidCtlError"
         text += f"class {error_class(code)}({bases}):\n{docstring(doc, 1)}\n    code = {code!r}\n"
     return text + "_BY_CODE = {error.code: error for error in AndroidCtlError.__subclasses__()}\n"
 

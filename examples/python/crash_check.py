@@ -1,6 +1,7 @@
 """Press a button of the virtual phone's shop, and report the crash that it causes."""
 
 import android_ctl
+from android_ctl.errors import AppFailedError
 
 SHOP = "com.example.shop"
 
@@ -10,8 +11,10 @@ with android_ctl.connect("virtual") as device:
     device.find(id="password").fill("opensesame")
     device.find("Sign in").tap(expect="Welcome")
 
-    outcome = device.find("Check out").tap()
-    print(f"verified: {outcome.verified} ({outcome.verification})")
+    try:
+        device.find("Check out").tap()
+    except AppFailedError as crash:
+        print(crash)
     for problem in device.problems(SHOP).data.problems:
         print(problem.kind, "in", problem.process)
         for cause in problem.causes:

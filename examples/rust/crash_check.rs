@@ -1,6 +1,6 @@
 //! Presses a button of the virtual phone's shop, and reports the crash that it causes.
 
-use android_ctl_core::{Device, Options, Result};
+use android_ctl_core::{Code, Device, Options, Result};
 use android_ctl_virtual::VirtualPhone;
 
 const SHOP: &str = "com.example.shop";
@@ -13,8 +13,10 @@ async fn main() -> Result<()> {
     device.find("id=password").fill("opensesame").await?;
     device.find("Sign in").tap().expect("Welcome").await?;
 
-    let outcome = device.find("Check out").tap().await?;
-    println!("verified: {} ({})", outcome.verified, outcome.verification);
+    match device.find("Check out").tap().await {
+        Err(crash) if crash.code() == Code::AppFailed => println!("{crash}"),
+        other => println!("verified: {}", other?.verified),
+    }
     for problem in device.problems().package(SHOP).await?.data.problems {
         println!("{problem}");
     }

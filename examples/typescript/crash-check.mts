@@ -1,6 +1,6 @@
 // Presses a button of the virtual phone's shop, and reports the crash that it causes.
 
-import { connect } from "android-ctl";
+import { AppFailedError, connect } from "android-ctl";
 
 const SHOP = "com.example.shop";
 
@@ -10,8 +10,12 @@ await device.find({ id: "email" }).fill("a@example.com");
 await device.find({ id: "password" }).fill("opensesame");
 await device.find("Sign in").tap({ expect: "Welcome" });
 
-const outcome = await device.find("Check out").tap();
-console.log(`verified: ${outcome.verified} (${outcome.verification})`);
+try {
+  await device.find("Check out").tap();
+} catch (error) {
+  if (!(error instanceof AppFailedError)) throw error;
+  console.log(error.message);
+}
 for (const problem of (await device.problems(SHOP)).data.problems) {
   console.log(problem.kind, "in", problem.process);
   for (const cause of problem.causes) {

@@ -119,7 +119,7 @@ test("an aborted tap is never made, and the event loop runs meanwhile", async ()
 test("a stream that is finished gives all that came, and one that is closed does not pass for empty", async () => {
   const [device, stop] = [await signedIn(), new AbortController()];
   const [logs, events] = [await device.streamLogs({ level: "error" }), await device.streamEvents()];
-  await device.tap("Check out");
+  await assert.rejects(device.tap("Check out"), { code: "app_failed" });
   events.finish();
   const kinds = [];
   for await (const event of events) kinds.push(event.kind);

@@ -19,7 +19,7 @@ BINARY = str(TARGET / "debug/android-ctl")
 STEPS = [
     ("launch_app", {"package": SHOP}, {}, "state-read-back"),
     ("fill", {"target": "id=email", "text": "a@example.com"}, {}, "text-read-back"),
-    ("fill", {"target": "id=password", "text": "opensesame"}, {}, "text-masked"),
+    ("fill", {"target": "id=password", "text": "opensesame"}, {}, "length-read-back"),
     ("tap", {"target": "Sign in"}, {"expect": "Welcome"}, "expectation-met"),
     ("wait_for", {"selector": "role=switch text=Offers checked=true"}, {}, "observed"),
     ("tap", {"target": "Save"}, {}, "ui-changed"),

@@ -22,7 +22,8 @@ def test_devices_run_side_by_side():
             await sign_in(device)
             await aio.expect(device.find(role="switch", text="Offers")).to_be_checked()
             async with await device.stream_events() as events:
-                await device.tap("Check out")
+                with pytest.raises(errors.AppFailedError):
+                    await device.tap("Check out")
                 async for event in events:
                     if event.kind == "crash":
                         return event.package, await device.find("Welcome").exists()

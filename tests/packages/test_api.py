@@ -36,7 +36,8 @@ def test_typed_results_lose_nothing_of_the_json(phone, catalog):
 
     phone.start_session()
     sign_in(phone)
-    phone.find("Check out").tap()
+    with pytest.raises(errors.AppFailedError):
+        phone.find("Check out").tap()
     phone.end_session()
     checked = 0
     for operation in catalog:
@@ -181,7 +182,8 @@ def test_a_screenshot_opens_in_pillow_and_shows_in_a_notebook(phone):
 def test_a_finished_stream_gives_all_that_came_and_a_closed_one_does_not_pass_for_empty(phone):
     sign_in(phone)
     with phone.stream_logs(level="error") as logs, phone.stream_events() as events:
-        phone.tap("Check out")
+        with pytest.raises(errors.AppFailedError):
+            phone.tap("Check out")
         events.finish()
         assert [event.package for event in events if event.kind == "crash"] == [SHOP]
         line = next(entry for entry in logs if "FATAL" in entry.message)
@@ -260,3 +262,8 @@ def test_batches_and_tasks_take_plain_data(phone):
     assert [step.name for step in steps.data.steps] == ["launch_app", "find_all"]
     task = phone.submit_task("app_info", arguments={"package": SHOP}).data
     assert SHOP in json.dumps(phone.task_status(task.id, wait_ms=60_000).data.result)
+
+
+def test_a_result_whose_list_is_empty_is_false(phone):
+    assert not phone.find_all("Nope").data and not phone.problems().data and not phone.list_apps(search="nope").data
+    assert phone.find_all("Shop").data and phone.list_apps().data and phone.device_info().data

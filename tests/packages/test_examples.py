@@ -49,7 +49,7 @@ def test_the_flows(monkeypatch):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_crash_check(language):
     said = example(language, "crash_check").lower()
-    assert "verified: false (app-failed)" in said and "nullpointerexception" in said
+    assert "has crashed with java.lang.nullpointerexception" in said and "items is null" in said
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

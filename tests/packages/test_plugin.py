@@ -28,7 +28,7 @@ def report_of(tests, *flags):
 
 def test_a_failure_leaves_a_screenshot_an_outline_and_the_log():
     tests = """
-import pytest
+import android_ctl, pytest
 from android_ctl import expect
 
 def test_passes(app):
@@ -43,7 +43,8 @@ def sign_in_and_crash(app):
     app.find(id="email").fill("a@b")
     app.find(id="password").fill("x")
     app.find("Sign in").tap()
-    app.find("Check out").tap()
+    with pytest.raises(android_ctl.errors.AppFailedError):
+        app.find("Check out").tap()
 
 @pytest.mark.android_may_crash
 def test_may_crash(android_app):
@@ -176,3 +177,19 @@ device.close()
 print(android_ctl.lease(wait=0).can_keep())
 """
     assert run(sys.executable, "-c", program).stdout == "True\n"
+
+
+@pytest.mark.rig
+def test_an_app_on_a_phone_is_erased_only_if_it_was_named_for_pytest(attach):
+    (serial,) = attach(1)
+    Path("android-ctl.toml").write_text(f'package = "{SHOP}"\n')
+    with android_ctl.connect() as device:
+        device.launch_app(SHOP)
+        device.fill("id=email", "kept")
+        report = report_of("def test_health(app): pass")
+        assert f"android-ctl: device {serial}, app {SHOP}" in report
+        assert "1 error" in report and f"--android-app {SHOP}" in report
+        assert device.find(id="email").text() == "kept"
+    override = f"import pytest\n@pytest.fixture\ndef android_package(): return {SHOP!r}\n"
+    assert "1 passed" in report_of(f"{override}def test_it(app): pass")
+    assert "android-ctl: device" not in report_of("def test_nothing(): pass")

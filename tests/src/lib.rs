@@ -3,6 +3,7 @@
 pub mod apk;
 pub mod corpus;
 pub mod desktop;
+pub mod dumps;
 pub mod fake_adb;
 #[cfg(target_os = "linux")]
 pub mod jvm;

@@ -12,7 +12,9 @@ pub struct Replay {
     /// By the start of the command.
     answers: Vec<(String, Vec<u8>)>,
     after_input: Option<Vec<u8>>,
-    last_input: Arc<Mutex<Option<String>>>,
+    /// In place of the answer for the screen.
+    shown: Arc<Mutex<Option<Vec<u8>>>>,
+    inputs: Arc<Mutex<Vec<String>>>,
 }
 
 impl Replay {
@@ -23,6 +25,16 @@ impl Replay {
     /// Shows another screen once there has been input.
     pub fn then(self, dump: impl Into<Vec<u8>>) -> Self {
         Self { after_input: Some(dump.into()), ..self }
+    }
+
+    /// Changes the screen with no input.
+    pub fn show(&self, dump: impl Into<Vec<u8>>) {
+        *self.shown.lock().unwrap() = Some(dump.into());
+    }
+
+    /// The `input` commands since the last call.
+    pub fn inputs(&self) -> Vec<String> {
+        std::mem::take(&mut self.inputs.lock().unwrap())
     }
 
     pub fn answering(mut self, command: &str, output: impl Into<Vec<u8>>) -> Self {
@@ -36,7 +48,7 @@ impl Replay {
 
     /// Where the last `input tap` went.
     pub fn tapped(&self) -> Option<Point> {
-        let command = self.last_input.lock().unwrap().take()?;
+        let command = self.inputs().pop()?;
         let (x, y) = command.strip_prefix("input tap ")?.split_once(' ')?;
         Some(Point { x: x.parse().ok()?, y: y.parse().ok()? })
     }
@@ -51,10 +63,10 @@ impl DeviceBackend for Replay {
     async fn run(&self, command: &Command) -> Result<Output> {
         let line = command.to_string();
         let answer = self.answers.iter().find(|(start, _)| line.starts_with(start)).map(|(_, output)| output.clone());
-        let has_had_input = self.last_input.lock().unwrap().is_some();
-        let answer = self.after_input.clone().filter(|_| has_had_input && line.starts_with("cat ")).or(answer);
+        let answer = self.shown.lock().unwrap().clone().filter(|_| line.starts_with("cat ")).or(answer);
         if line.starts_with("input ") {
-            *self.last_input.lock().unwrap() = Some(line);
+            self.after_input.iter().for_each(|next| self.show(next.clone()));
+            self.inputs.lock().unwrap().push(line);
         }
         Ok(Output::new(answer.unwrap_or_default(), "", 0))
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use android_ctl_core::{Code, Element, Rect, Screen, Verification, adb::AdbServer, quoted};
+use android_ctl_core::{Code, Element, Rect, Role, Screen, Verification, adb::AdbServer, quoted};
 use android_ctl_tests::{corpus, fake_adb::FakeAdb, replay::Replay, tokens};
 use quick_xml::events::Event;
 
@@ -41,7 +41,9 @@ fn outlines_lose_no_visible_text_and_fit_the_token_budget() {
     for (name, dump) in screens {
         let outline = Screen::parse(&dump).unwrap().outline();
         for text in visible_texts(&dump) {
-            assert!(outline.contains(quoted(&text).trim_matches('"')), "{name} lost {text:?}");
+            let has = |text: &str| outline.contains(quoted(text).trim_matches('"'));
+            // A web page's container repeats the texts within it.
+            assert!(has(&text) || text.len() > 100 && text.split_whitespace().all(has), "{name} lost {text:?}");
         }
         costs.extend((!name.starts_with("appium-")).then(|| tokens(&outline)));
     }
@@ -88,17 +90,39 @@ async fn every_control_is_tapped_inside_itself_and_outside_smaller_ones() {
 }
 
 #[test]
-fn every_label_selects_an_element_that_has_it() {
+fn every_label_and_value_selects_an_element_that_has_it() {
     let Some(screens) = corpus::screens() else { return };
     for (name, dump) in screens {
         let screen = Screen::parse(&dump).unwrap();
-        for label in screen.elements().iter().flat_map(|element| &element.labels) {
+        let typed = screen.elements().iter().filter(|element| element.role == Role::Field && !element.password);
+        let values = typed.filter_map(|field| field.value.as_ref()).filter(|value| !value.trim().is_empty());
+        for label in screen.elements().iter().flat_map(|element| &element.labels).chain(values) {
             let found = screen.find(&quoted(label)).unwrap();
             assert!(
                 !found.is_empty() && found.iter().all(|e| e.labels.contains(label) || e.value.as_ref() == Some(label)),
                 "{name}: {label}"
             );
         }
+    }
+}
+
+#[test]
+fn real_outlines_say_what_a_person_would_see() {
+    let Some(screens) = corpus::screens() else { return };
+    for (name, shown, not_shown) in [
+        ("flutter-file-tree", "button \"lib\"", "list"),
+        ("checklist-expanded", "list more-below", "covered"),
+        ("appium-react-native-login", "button \"loginBtn\"", "covered"),
+        ("appium-webview-login-cp1252", "e2 \"Terms of use\"", "button \"Terms of use\""),
+        ("firetv-form-hints", "field hint-or-value=\"3000\"", " value="),
+        ("compose-chat-generating", "e1 \"Local Agent\"", "e1 \"hello\""),
+        ("hangar-onboarding", "list horizontal", "more-"),
+        ("appium-webview-signin-options", "\"Troubleshooting details\"", "details If you"),
+        ("u2-settings-sound", "Media volume", "Battery"),
+    ] {
+        let dump = &screens.iter().find(|(other, _)| other == name).unwrap().1;
+        let outline = Screen::parse(dump).unwrap().without_system_bars().outline();
+        assert!(outline.contains(shown) && !outline.contains(not_shown), "{name}:\n{outline}");
     }
 }
 

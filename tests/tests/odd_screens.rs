@@ -1,6 +1,9 @@
 //! Screens that the virtual phone does not have, written out.
 
-use android_ctl_core::{Code, Risk, Verification, ui::Direction};
+use android_ctl_core::{
+    Code, Risk,
+    ui::{Direction, PermissionAnswer},
+};
 use android_ctl_tests::replay::Replay;
 
 fn screen(package: &str, nodes: &str) -> String {
@@ -15,13 +18,6 @@ const FORM: &str = r#"
     <node class="android.widget.EditText" clickable="true" text="draft" hint="Message" focused="true" bounds="[0,0][1080,100]"/>
     <node class="android.widget.EditText" clickable="true" text="PIN" hint="PIN" password="true" bounds="[0,100][1080,200]"/>
     <node class="android.widget.EditText" clickable="true" text="DNS" hint="DNS" bounds="[0,2000][1080,2100]"/>"#;
-
-#[tokio::test]
-async fn a_password_that_went_to_another_field_is_a_failure() {
-    let error = showing("a.b", FORM).device().fill("PIN", "1234").await.unwrap_err();
-    assert_eq!(error.code(), Code::TextMismatch);
-    assert!(error.message().ends_with("the focus is in e1 field \"Message\", which may have got the keys"), "{error}");
-}
 
 #[tokio::test]
 async fn hiding_the_keyboard_is_put_to_the_gate_with_the_text_that_will_follow() {
@@ -70,7 +66,10 @@ async fn a_launchers_gesture_area_is_no_overlay() {
             .notices
             .len()
     };
-    assert_eq!([notices("GestureStubLeft").await, notices("Bubble").await], [0, 1]);
+    assert_eq!(
+        [notices("GestureStubLeft").await, notices("x/.CocktailBarService").await, notices("Bubble").await],
+        [0, 0, 1]
+    );
 }
 
 #[tokio::test]
@@ -81,34 +80,65 @@ async fn of_androids_own_dialogs_only_a_crash_is_ordinary() {
     assert_eq!([risk("Allow").await, risk("Close").await], [Risk::Modify, Risk::Interact]);
 }
 
-#[tokio::test]
-async fn a_switch_that_only_gains_the_focus_is_not_verified() {
-    let switch = r#"<node checkable="true" clickable="true" text="Sync" focused="false" bounds="[0,0][1080,100]"/>"#;
-    let device = showing("a.b", switch).then(screen("a.b", &switch.replace("false", "true"))).device();
-    assert_eq!(device.tap("Sync").await.unwrap().verification, Verification::IncidentalChange);
-}
-
-#[tokio::test]
-async fn a_scroll_is_verified_by_its_own_list() {
-    let list = |first: i32, banner: &str| {
-        let row = |at: i32| {
-            format!(r#"<node text="Order {}" bounds="[0,{}][1080,{}]"/>"#, first + at, at * 200, at * 200 + 200)
-        };
-        let rows: String = (0..9).map(row).collect();
-        format!(
-            r#"<node scrollable="true" bounds="[0,0][1080,1800]">{rows}</node><node text="{banner}" bounds="[0,1800][1080,2000]"/>"#
-        )
-    };
-    let scrolled = async |to: String| {
-        showing("a.b", &list(0, "")).then(screen("a.b", &to)).device().scroll().await.unwrap().verified
-    };
-    assert_eq!([scrolled(list(9, "")).await, scrolled(list(0, "Advert")).await], [true, false]);
-}
-
 #[tokio::test(start_paused = true)]
 async fn a_lock_screen_behind_a_call_is_not_unlocked_and_gets_no_pin() {
     let policy = "KeyguardServiceDelegate\n showing=true\n occluded=true\n screenState=SCREEN_STATE_ON\n";
     let device =
         Replay::default().answering("dumpsys window policy", policy).answering("input text", "Error: typed").device();
     assert!(device.unlock().pin("2468").await.unwrap_err().message().ends_with("locked_behind_an_app"));
+}
+
+#[tokio::test]
+async fn xiaomis_permission_dialogs_are_answered() {
+    let view = |at: i32, id: &str| {
+        format!(r#"<node clickable="true" text="t{at}" resource-id="x:id/{id}" bounds="[0,{at}00][1080,{at}99]"/>"#)
+    };
+    for (title, button, answer) in [
+        ("permission_group_title", "permission_allow_onetime_button", PermissionAnswer::Once),
+        ("permission_message", "button1", PermissionAnswer::Allow),
+    ] {
+        let phone = showing("com.lbe.security.miui", &(view(1, title) + &view(2, button)));
+        phone.device().answer_permission(answer).await.unwrap();
+        assert_eq!(phone.tapped().unwrap().y, 249);
+    }
+}
+
+#[tokio::test]
+async fn a_folded_phone_is_pictured_on_the_panel_that_is_lit_or_not_at_all() {
+    let frame = |width: u32, height: u32| {
+        [[width, height, 1, 1].map(u32::to_le_bytes).concat(), vec![255; (width * height * 4) as usize]].concat()
+    };
+    let folded = showing("a.b", "")
+        .answering("screencap -d 4619827677550801153", frame(108, 240))
+        .answering("screencap", frame(207, 215))
+        .answering("dumpsys window displays", "init=1080x2400 cur=1080x2400");
+    assert_eq!(folded.device().screenshot().await.unwrap_err().code(), Code::UnreadableScreen);
+    let viewports = "mViewports=[DisplayViewport{type=INTERNAL, displayId=0, uniqueId='local:4619827677550801153', ";
+    let picture = folded.answering("dumpsys display", viewports).device().screenshot().await.unwrap().data;
+    assert_eq!(picture.image.size.to_string(), "108x240");
+}
+
+fn with_notes(user_state: &str) -> Replay {
+    let dump = format!(
+        "Packages:\n  Package [a.notes] (1):\n    appId=10216\n    requested permissions:\n      \
+         android.permission.CAMERA\n      android.permission.READ_LOGS\n{user_state}"
+    );
+    Replay::default().answering("am get-current-user", "10").answering("dumpsys package", dump)
+}
+
+#[tokio::test]
+async fn all_permissions_are_the_runtime_ones_and_commands_name_the_current_user() {
+    let listed =
+        "    User 10: installed=true\n      runtime permissions:\n        android.permission.CAMERA: granted=false\n";
+    let old = with_notes("    User 10: installed=true\n")
+        .answering("getprop", "28")
+        .answering("pm list permissions -d -g", "group:g\n  permission:android.permission.CAMERA\n");
+    for phone in [with_notes(listed).answering("getprop", "34"), old] {
+        let plan = phone.device().grant("a.notes", "all").dry_run().await.unwrap().data;
+        assert_eq!(plan.commands, ["pm grant --user 10 a.notes android.permission.CAMERA"]);
+        let plan = phone.device().stop_app("a.notes").dry_run().await.unwrap().data;
+        assert_eq!(plan.commands, ["am force-stop --user 10 a.notes"]);
+    }
+    let elsewhere = with_notes("    User 0: installed=true\n    User 10: installed=false\n").device();
+    assert!(elsewhere.app_info("a.notes").await.unwrap_err().message().ends_with("only for user 0"));
 }

@@ -880,8 +880,9 @@ class DeviceOperations:
     ) -> Screenshot:
         """Take a picture of the screen.
 
-        A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent
-        the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+        A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the
+        screen shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1
+        MiB.
 
         Args:
             out: A new file to save it in.
@@ -915,7 +916,8 @@ class DeviceOperations:
         A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =,
         *= (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or
         password, with =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL"
-        or =(SELECTOR); index= (from 0); ref=; xpath=. To find nothing is not an error.
+        or =(SELECTOR); index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just
+        died.
 
         Args:
             selector: A label, or terms such as role=switch checked=true.
@@ -939,7 +941,8 @@ class DeviceOperations:
     ) -> Outcome[results.Found]:
         """Wait until an element is visible, or gone.
 
-        Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+        Other calls can use the device meanwhile. A screen that cannot be read proves neither, and nor does an app
+        that has died.
 
         Args:
             selector: A ref, label or selector.
@@ -963,7 +966,8 @@ class DeviceOperations:
         """Assert an element's state, text or number, and wait for that to hold.
 
         Give one condition; the default is that it is visible. A state or a text needs exactly one match, also
-        when it is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs.
+        when it is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs, or once
+        the app has died.
 
         Args:
             target: A ref, label or selector.
@@ -1279,9 +1283,8 @@ class DeviceOperations:
     ) -> Outcome[results.Effect]:
         """Replace a field's text, and read it back.
 
-        Separators that the app adds, as in a phone number, are accepted; any other difference is an error that
-        shows both texts. The shell route can type only printable ASCII. A password field hides its text, so
-        filling one is not verified.
+        Separators and capitals that the app adds are accepted; any other difference is an error that shows both
+        texts. The shell route can type only printable ASCII. A password field is verified by its length.
 
         Args:
             target: A ref, label or selector.
@@ -1318,7 +1321,8 @@ class DeviceOperations:
     ) -> Outcome[results.Effect]:
         """Press a key.
 
-        Android's names work too, with or without KEYCODE_. Combinations such as ctrl+a need Android 13.
+        Android's names work too, and its codes from 10 up. A digit is keycode_4. Combinations such as ctrl+a need
+        Android 13.
 
         Args:
             key: back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
@@ -1408,6 +1412,7 @@ class DeviceOperations:
         package: str | None = None,
         *,
         expect: Target | None = None,
+        extras: Sequence[str] | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Effect]:
@@ -1419,10 +1424,13 @@ class DeviceOperations:
         Args:
             package: Such as com.android.settings. Default: the project's app.
             expect: What should appear as a result.
+            extras: As for start_activity.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
-        return self._link.call("launch_app", results.Effect, {"package": package, "expect": expect}, timeout, reason)
+        return self._link.call(
+            "launch_app", results.Effect, {"package": package, "expect": expect, "extras": extras}, timeout, reason
+        )
 
     def open_url(
         self,
@@ -1482,6 +1490,7 @@ class DeviceOperations:
         package: str | None = None,
         *,
         expect: Target | None = None,
+        extras: Sequence[str] | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Effect]:
@@ -1492,10 +1501,13 @@ class DeviceOperations:
         Args:
             package: The app. Default: the project's app.
             expect: What should appear as a result.
+            extras: As for start_activity.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
-        return self._link.call("restart_app", results.Effect, {"package": package, "expect": expect}, timeout, reason)
+        return self._link.call(
+            "restart_app", results.Effect, {"package": package, "expect": expect, "extras": extras}, timeout, reason
+        )
 
     def list_apps(
         self,
@@ -3341,8 +3353,9 @@ class LocatorOperations:
     ) -> Screenshot:
         """Take a picture of the screen.
 
-        A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent
-        the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+        A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the
+        screen shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1
+        MiB.
 
         Args:
             out: A new file to save it in.
@@ -3382,7 +3395,8 @@ class LocatorOperations:
     def wait_for(self, *, gone: bool | None = None, timeout: float | None = None) -> Outcome[results.Found]:
         """Wait until an element is visible, or gone.
 
-        Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+        Other calls can use the device meanwhile. A screen that cannot be read proves neither, and nor does an app
+        that has died.
 
         Args:
             gone: Wait until nothing matches.
@@ -3573,9 +3587,8 @@ class LocatorOperations:
     ) -> Outcome[results.Effect]:
         """Replace a field's text, and read it back.
 
-        Separators that the app adds, as in a phone number, are accepted; any other difference is an error that
-        shows both texts. The shell route can type only printable ASCII. A password field hides its text, so
-        filling one is not verified.
+        Separators and capitals that the app adds are accepted; any other difference is an error that shows both
+        texts. The shell route can type only printable ASCII. A password field is verified by its length.
 
         Args:
             text: Any text.

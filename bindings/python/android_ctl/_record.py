@@ -6,6 +6,7 @@ from types import NoneType, UnionType
 from typing import Any, Self, cast, get_args, get_origin, get_type_hints
 
 Reader = Callable[[Any], Any]
+_LISTS = ("items", "elements", "entries", "events", "problems", "devices", "barriers", "tests")
 
 
 class Record:
@@ -29,6 +30,10 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """The same as plain data, ready for `json.dumps`."""
         return {name.removesuffix("_"): _plain(value) for name, value in vars(self).items()}
+
+    def __bool__(self) -> bool:
+        """A result that is a list of things is false when that is empty."""
+        return next((bool(vars(self)[name]) for name in _LISTS if isinstance(vars(self).get(name), list)), True)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is read-only")

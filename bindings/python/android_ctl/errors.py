@@ -106,6 +106,12 @@ class TextMismatchError(AndroidCtlError):
     code = "text_mismatch"
 
 
+class AppFailedError(AndroidCtlError, AssertionError):
+    """The app crashed, stopped responding or ended."""
+
+    code = "app_failed"
+
+
 class NotAppliedError(AndroidCtlError):
     """Android accepted a change, but the state that was read back is not the one asked for."""
 

@@ -2,13 +2,13 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, Unpack
 
 import pytest
 
-from . import AndroidCtlError, Device, Locator, Terms, errors, lease
+from . import AndroidCtlError, Device, Locator, Session, Terms, errors, lease
 from ._failure_record import folder_for, record
 from ._selector import Target
 
@@ -46,6 +46,8 @@ class _Keeper:
     device: Device | None = None
     options: dict[str, Any] = field(default_factory=dict)
     is_in_use: bool = False
+    installed: str | None = None
+    """The package that `--android-install` has put on this device."""
 
     def release(self) -> None:
         device, self.device = self.device, None
@@ -56,6 +58,8 @@ class _Keeper:
 _KEEPER = pytest.StashKey[_Keeper]()
 # The app, and the cursor of its device's events from before it started.
 _WATCHED = pytest.StashKey[tuple[App, int]]()
+# The package that was taken from the project's files, since nobody named one for pytest.
+_INFERRED = pytest.StashKey[str]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -78,6 +82,28 @@ def pytest_configure(config: pytest.Config) -> None:
     config.add_cleanup(keeper.release)
 
 
+def pytest_report_header(config: pytest.Config) -> str | None:
+    # The controller of pytest-xdist collects no tests, so only the options tell that a device will be used.
+    is_named = any(config.getoption(f"android_{name}") for name in (*_OPTIONS, "app"))
+    return _header(config) if is_named and config.pluginmanager.has_plugin("dsession") else None
+
+
+def pytest_report_collectionfinish(config: pytest.Config, items: Sequence[pytest.Item]) -> str | None:
+    return _header(config) if any("android_device" in getattr(item, "fixturenames", ()) for item in items) else None
+
+
+def _header(config: pytest.Config) -> str:
+    devices = config.getoption("android_device") or [f"any on {at}" for at in config.getoption("android_server")]
+    package = config.getoption("android_app")
+    with contextlib.suppress(AndroidCtlError), Session("virtual" if devices else None) as session:
+        with contextlib.suppress(AndroidCtlError):
+            package = package or session.project_app().data.package
+        if not devices:
+            listed = session.devices().data
+            devices = [listed.in_use] if listed.in_use else [it.serial for it in listed.devices if it.state == "device"]
+    return f"android-ctl: device {' or '.join(devices) or 'none'}, app {package or 'not named'}"
+
+
 @pytest.fixture(scope="session")
 def android_options() -> dict[str, Any]:
     """Keyword arguments for `android_ctl.lease`. Override it to set a policy, an approver or a timeout."""
@@ -92,7 +118,8 @@ def android_device(
     keeper = pytestconfig.stash[_KEEPER]
     if not (keeper.device and keeper.options == android_options and keeper.device.can_keep()):
         keeper.release()
-        keeper.device, keeper.options = _prepared(pytestconfig, android_options), dict(android_options)
+        keeper.device, keeper.installed = _prepared(pytestconfig, android_options)
+        keeper.options = dict(android_options)
     keeper.is_in_use = True
     if pytestconfig.getoption("android_trace") != "off":
         keeper.device.start_session(request.node.name, trace=True)
@@ -104,23 +131,24 @@ def android_device(
         keeper.device.end_session(discard=True)
 
 
-def _prepared(config: pytest.Config, options: dict[str, Any]) -> Device:
+def _prepared(config: pytest.Config, options: dict[str, Any]) -> tuple[Device, str | None]:
     chosen = {f"{name}s": names for name in ("device", "server") if (names := config.getoption(f"android_{name}"))}
     leased = lease(**{**options, **chosen})
     try:
-        if paths := config.getoption("android_install"):
-            leased.install([config.invocation_params.dir / path for path in paths])
+        paths = [config.invocation_params.dir / path for path in config.getoption("android_install")]
+        return leased, leased.install(paths).data.package if paths else None
     except BaseException:
         leased.close()
         raise
-    return leased
 
 
 @pytest.fixture
-def android_package(pytestconfig: pytest.Config, android_device: Device) -> str:
+def android_package(request: pytest.FixtureRequest, android_device: Device) -> str:
     """The package that `app` starts: `--android-app`, or else the project's. Override it to test another."""
-    package: str | None = pytestconfig.getoption("android_app")
-    return package or android_device.project_app().data.package
+    package: str | None = request.config.getoption("android_app")
+    if not package:
+        package = request.node.stash[_INFERRED] = android_device.project_app().data.package
+    return package
 
 
 @pytest.fixture
@@ -128,6 +156,14 @@ def android_app(request: pytest.FixtureRequest, android_device: Device, android_
     """The app, started afresh: its data is erased. The test fails if the app crashes."""
     device, package = android_device, android_package
     app = App(package, device)
+    is_given = package != request.node.stash.get(_INFERRED, None) or package == request.config.stash[_KEEPER].installed
+    if not is_given and device.serial != "virtual" and not device.device_info().data.emulator:
+        pytest.fail(
+            f"the `app` fixture would erase the data of {package} on the phone {device.serial}, and nothing was done. "
+            f"To allow that, pass `--android-app {package}`, or install it with `--android-install`. "
+            "If the test meant another `app`, define that fixture.",
+            pytrace=False,
+        )
     device.clear_data(package)
     _try("unlock the device", device.unlock)
     _try("grant every permission", lambda: device.grant(package, "all"))

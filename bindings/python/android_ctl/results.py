@@ -459,6 +459,7 @@ Code: TypeAlias = Literal[
     "unreadable_screen",
     "expectation_failed",
     "text_mismatch",
+    "app_failed",
     "not_applied",
     "install_failed",
     "tests_failed",
@@ -760,6 +761,8 @@ class Element(Record):
     """What a field or a slider holds. A password is masked."""
     value_may_be_hint: bool
     """Older Android reports an empty field's hint as its text, so `value` may be either."""
+    range: str | None
+    """A slider's least and greatest value, such as `0..15`. Only the helper route has it."""
     id: str | None
     """Its full resource id."""
     class_: str
@@ -780,6 +783,10 @@ class Element(Record):
     """Whether it is the chosen one, as a tab is."""
     password: bool
     """Whether it is a password field."""
+    covered: bool
+    """Whether it lies under a sheet, a scrim or another page, and so cannot be touched."""
+    horizontal: bool
+    """Whether it is known to be a list that scrolls sideways, as a pager does."""
     more_above: bool
     """Whether a list's first row is cut off by its top edge. A list can have more without this."""
     more_below: bool
@@ -1319,6 +1326,8 @@ class Permission(Record):
     """In full."""
     granted: bool | None
     """Whether the app has it."""
+    runtime: bool
+    """Whether it is one that a person can grant while the app runs."""
 
 
 class Picture(Record):
@@ -1345,6 +1354,8 @@ class Plan(Record):
     """What the policy would say."""
     commands: list[str]
     """The commands that would change the device. For a call that changes nothing, the commands that read it."""
+    page: str | None
+    """For input, a token for what the screen shows. It changes with the page."""
 
 
 class Playback(Record):
@@ -1973,12 +1984,12 @@ Verification: TypeAlias = Literal[
     "state-read-back",
     "text-read-back",
     "text-reformatted",
+    "length-read-back",
     "ui-unchanged",
     "incidental-change",
     "expectation-already-held",
     "text-masked",
     "state-unreadable",
-    "app-failed",
     "other-app-in-front",
     "unobservable",
     "still-running",

@@ -112,7 +112,10 @@ fn saved_screen(path: &Path, arguments: &Map<String, Value>) -> Result<Envelope>
     let screen = Screen::parse(&dump.map_err(|cause| Error::io("read", path, &cause))?)
         .map_err(|error| invalid(format!("{}: {error}", quoted(&path.to_string_lossy()))))?;
     let text = |name: &str| arguments.get(name).and_then(Value::as_str);
-    let controls_only = text("controls_only").map_or(Ok(false), |flag| flag.to_lowercase().parse());
-    let controls_only = controls_only.map_err(|_| invalid("`controls_only` must be true or false"))?;
-    Ok(Outcome::observed(Snapshot::of_dump(screen, text("target"), controls_only)?).into())
+    let flag = |name: &str| {
+        let given = text(name).map_or(Ok(false), |flag| flag.to_lowercase().parse());
+        given.map_err(|_| invalid(format!("`{name}` must be true or false")))
+    };
+    let screen = if flag("all_windows")? { screen } else { screen.without_system_bars() };
+    Ok(Outcome::observed(Snapshot::of_dump(screen, text("target"), flag("controls_only")?)?).into())
 }

@@ -22,9 +22,9 @@ const STEPS: [(&str, &[&str], Verdict); 7] = [
     ("An action reports what it changed.", &["launch-app", "com.example.shop"], Verdict::Verified),
     ("Typed text is read back.", &["fill", "id=email", "a@example.com"], Verdict::Verified),
     (
-        "A password cannot be read back, so it is not called verified.",
+        "A password stays out of the result, and is checked by its length.",
         &["fill", "id=password", "opensesame"],
-        Verdict::Unverified,
+        Verdict::Verified,
     ),
     (
         "The keyboard covers this button, so it is hidden first.",

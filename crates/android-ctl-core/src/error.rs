@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Evidence, Risk, text::quoted};
+use crate::{Evidence, Risk, helper::Lapse, text::quoted};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -50,6 +50,8 @@ pub enum Code {
     ExpectationFailed,
     /// The text was typed, but the field holds something else.
     TextMismatch,
+    /// The app crashed, stopped responding or ended.
+    AppFailed,
     /// Android accepted a change, but the state that was read back is not the one asked for.
     NotApplied,
     /// Android refused to install the app. The detail `failure` has its code.
@@ -90,6 +92,34 @@ impl fmt::Display for Code {
     }
 }
 
+/// What the library itself acts on, where the code does not say enough.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reason {
+    Helper(Lapse),
+    /// The lock screen, or one of Android's dialogs. Waiting does not remove it.
+    Obstacle,
+    Keyboard,
+    /// An app outside the caller's scope is in front.
+    Withheld,
+    /// The read fell between two windows, so the next one is likely to work.
+    BetweenWindows,
+    /// The screen is there, and does not stop moving.
+    NeverIdle,
+    /// The adb server answered, and its list does not single out the device.
+    NotListed,
+}
+
+/// What is known about the change during which a failure came.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    #[default]
+    MayHaveBeenSent,
+    /// The failure came before the command, which is therefore safe to send again.
+    NotSent,
+    /// The message says what became of it.
+    Described,
+}
+
 /// A failure: a [`Code`] to branch on, a message that names the cause, and often the next step.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{}", .0.message)]
@@ -101,6 +131,10 @@ pub(crate) struct Problem {
     message: String,
     hint: Option<String>,
     details: Map<String, Value>,
+    reason: Option<Reason>,
+    pub(crate) delivery: Delivery,
+    /// Whether the call, or a step of it, sent anything. The gate sets it.
+    pub(crate) has_sent: bool,
     /// The details again, as lines for a reader.
     pub(crate) view: Option<String>,
     /// Whether the view only repeats the call's updates.
@@ -119,6 +153,9 @@ impl Error {
             message: message.into(),
             hint: None,
             details: Map::new(),
+            reason: None,
+            delivery: Delivery::default(),
+            has_sent: false,
             view: None,
             is_streamed: false,
             is_logged: false,
@@ -177,9 +214,29 @@ impl Error {
         self.is_link_failure() && self.code() != Code::Timeout
     }
 
-    /// Says that the failure is known to have left things as they were.
-    pub(crate) fn unchanged(self, assurance: &str) -> Self {
-        self.noting(assurance).with_detail("changed", false)
+    pub(crate) fn because(mut self, reason: Reason) -> Self {
+        self.0.reason = Some(reason);
+        self
+    }
+
+    pub(crate) fn reason(&self) -> Option<Reason> {
+        self.0.reason
+    }
+
+    pub(crate) fn is(&self, reason: Reason) -> bool {
+        self.0.reason == Some(reason)
+    }
+
+    pub(crate) fn with_delivery(mut self, delivery: Delivery) -> Self {
+        self.0.delivery = delivery;
+        self
+    }
+
+    /// Extends the message with what became of the call's change, such as that nothing was replaced. Without this, a
+    /// failure that follows a change says that the change may have been made.
+    #[must_use]
+    pub fn with_effect(self, effect: &str) -> Self {
+        self.noting(effect).with_delivery(Delivery::Described)
     }
 
     /// Extends the message with a circumstance.

@@ -44,6 +44,14 @@ pub struct Size {
 }
 
 impl Size {
+    /// Whether one could be the other, scaled and perhaps turned.
+    pub(crate) fn has_shape_of(self, other: Self) -> bool {
+        let sides = |size: Self| (f64::from(size.width.max(size.height)), f64::from(size.width.min(size.height)));
+        let ((long, short), (other_long, other_short)) = (sides(self), sides(other));
+        // Scaling rounds by up to a pixel.
+        (short - long * other_short / other_long).abs() <= 1.0 + short / 20.0
+    }
+
     /// Reads `1080x2400`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (width, height) = text.trim().split_once('x')?;

@@ -16,26 +16,26 @@ pub enum Verification {
     Observed,
     /// Verified: the expected element was absent before the action and present after it.
     ExpectationMet,
-    /// Verified: the screen changed in a way that does not look like a clock or a live number.
+    /// Verified: the target, the page or its controls changed in a way that belongs to the action.
     UiChanged,
     /// Verified: the state that was asked for was read afterwards.
     StateReadBack,
     /// Verified: the field holds the text.
     TextReadBack,
-    /// Verified: the field holds the text, with separators that the app added.
+    /// Verified: the field holds the text, with separators or capitals that the app added.
     TextReformatted,
+    /// Verified: the field hides its text, and now holds as many characters as it should.
+    LengthReadBack,
     /// Not verified: nothing on the screen changed.
     UiUnchanged,
     /// Not verified: only things that change by themselves did, such as a clock.
     IncidentalChange,
     /// Not verified: the expected element was there before the action.
     ExpectationAlreadyHeld,
-    /// Not verified: the field hides its content, so at most its length was compared.
+    /// Not verified: the field hides its text, and its length is unknown or has not changed.
     TextMasked,
     /// Not verified: the state could not be read afterwards.
     StateUnreadable,
-    /// Not verified: the app crashed or stopped responding.
-    AppFailed,
     /// Not verified: another app than the intended one is in front.
     OtherAppInFront,
     /// Not verified: it was carried out, and Android has no state that would show its effect.
@@ -52,7 +52,10 @@ impl Verification {
     /// Whether the effect was observed.
     pub fn is_verified(self) -> bool {
         use Verification::*;
-        matches!(self, Observed | ExpectationMet | UiChanged | StateReadBack | TextReadBack | TextReformatted)
+        matches!(
+            self,
+            Observed | ExpectationMet | UiChanged | StateReadBack | TextReadBack | TextReformatted | LengthReadBack
+        )
     }
 }
 

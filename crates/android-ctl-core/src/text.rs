@@ -94,6 +94,10 @@ pub(crate) fn is_separator(c: char) -> bool {
     c.is_whitespace() || "-()/".contains(c)
 }
 
+pub(crate) fn is_capital_of(capital: char, letter: char) -> bool {
+    capital != letter && letter.to_uppercase().eq([capital])
+}
+
 /// Whether `text` contains what was searched for, in any letter case.
 pub(crate) fn has_words(text: &str, search: &Option<String>) -> bool {
     search.as_ref().is_none_or(|search| text.to_lowercase().contains(&search.trim().to_lowercase()))

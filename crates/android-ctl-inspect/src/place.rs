@@ -70,7 +70,7 @@ pub(crate) async fn attach(app: Arc<Debuggee>, process: (u32, String)) -> Result
             Err(error) if error.code() == Code::Busy && attempts.next().is_some() => {
                 tokio::time::sleep(BETWEEN_ATTEMPTS).await
             }
-            Err(error) => return Err(error.with_detail("changed", false)),
+            Err(error) => return Err(error.with_effect("the app was left as it was")),
             Ok(attachment) => {
                 let process = Process::new(Arc::clone(&attachment), app, process);
                 return Ok((attachment, process));

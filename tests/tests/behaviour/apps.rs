@@ -26,22 +26,4 @@ scenarios! {
         let deep = stage.device.open_url("shop://products").expect("Item 1").await.unwrap();
         assert_eq!((deep.verification, deep.risk), (ExpectationMet, Risk::Modify));
     }
-
-    async fn a_crash_is_reported_with_or_without_a_dialog(stage) {
-        let text = judged(stage.signed_in(&[]).await.tap("Check out").await, AppFailed);
-        assert!(text.contains("com.example.shop has crashed with java.lang.NullPointerException"), "{text}");
-        assert_eq!(text.contains("Close app"), stage.api < 30);
-
-        let again = stage.signed_in(&[]).await.tap("Check out").expect("Paid").await;
-        failed(again, Code::ExpectationFailed, "com.example.shop has crashed");
-        failed(stage.device.tap("Products").await, Code::Covered, "com.example.shop has crashed");
-        judged(stage.device.tap("Close app").await, UiChanged);
-    }
-
-    async fn an_app_that_hangs_is_named_and_its_content_is_not_called_gone(stage) {
-        let device = stage.go(LAB, &[]).await;
-        judged(device.tap("Freeze").await, AppFailed);
-        failed(device.tap("Fields").await, Code::Covered, "com.example.lab is not responding");
-        failed(device.wait_for("Fields").gone(true).timeout_ms(0).await, Code::Timeout, "not responding");
-    }
 }

@@ -33,9 +33,9 @@ scenarios! {
         assert_eq!((heard, stage.field("email")), (vec![(1, 3), (2, 3), (3, 3)], "a@b".to_owned()));
         assert_eq!(done.result().unwrap().risk, Risk::Interact);
 
-        let steps = json!([r#"fill {"target": "id=password", "text": "hunter2"}"#, r#"screenshot {"max_size": 32}"#]);
+        let steps = json!([r#"fill {"target": "id=password", "text": "hunter2"}"#, r#"fill {"target": "id=password", "text": "hunter2"}"#, r#"screenshot {"max_size": 32}"#]);
         let masked = batch(&session, steps, CallOptions::default()).await;
-        assert!(masked.text().starts_with("NOT verified (text-masked): step 1 of 2") && masked.image().is_some());
+        assert!(masked.text().starts_with("NOT verified (text-masked): step 2 of 3") && masked.image().is_some());
         assert!(!masked.result().unwrap().verified && !json!(masked).to_string().contains("hunter2"));
     }
 

@@ -30,7 +30,7 @@ scenarios! {
         assert!(running.in_front == Some(true) && running.memory.is_some() && running.frames.is_some());
         assert_eq!(device.device_health().await.unwrap().data.warnings, [""; 0]);
 
-        device.tap("Check out").await.unwrap();
+        device.tap("Check out").await.unwrap_err();
         let crashed = device.inspect_app(SHOP).await.unwrap().data;
         assert_eq!((crashed.pids.as_deref(), crashed.memory.is_none()), (Some(&[][..]), true));
         assert!(crashed.text().contains("caused by java.lang.NullPointerException"));

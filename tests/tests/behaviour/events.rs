@@ -14,7 +14,7 @@ scenarios! {
     async fn a_cursor_gives_each_event_once(stage) {
         let (session, device) = (stage.session(), stage.signed_in(&[]).await);
         let start = session.events().await.unwrap().data.cursor;
-        device.tap("Check out").await.unwrap();
+        device.tap("Check out").await.unwrap_err();
         device.lock().await.unwrap();
         device.wake().await.unwrap();
 
@@ -45,7 +45,7 @@ scenarios! {
         let mut running = session.follow_events().cursor(cursor).expect(Anr).stream();
         while let Some(update) = running.next().await {
             if matches!(update.news, News::Event(event) if event.package.as_deref() == Some(SHOP)) {
-                stage.go(LAB, &["Freeze"]).await;
+                stage.go(LAB, &[]).await.tap("Freeze").await.unwrap_err();
             }
         }
         assert_eq!(kinds(&running.outcome().await.unwrap().data), [Foreground, Foreground, Anr]);
@@ -72,7 +72,7 @@ async fn a_full_buffer_says_how_many_it_dropped() {
 #[tokio::test(start_paused = true)]
 async fn a_crash_from_before_the_device_was_attached_meets_no_expectation() {
     let stage = Stage::new().await;
-    stage.signed_in(&[]).await.tap("Check out").await.unwrap();
+    stage.signed_in(&[]).await.tap("Check out").await.unwrap_err();
     stage.only_fault(Fault::Unplugged);
     let attach = async {
         tokio::time::sleep(Duration::from_secs(1)).await;

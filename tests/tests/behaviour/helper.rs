@@ -33,7 +33,7 @@ scenarios! {
     #[on(helper, desktop)]
     async fn a_password_takes_any_text_but_is_never_overwritten_with_its_mask(stage) {
         let device = stage.go(SHOP, &[]).await;
-        judged(device.fill("id=password", "pässword").await, TextMasked);
+        judged(device.fill("id=password", "pässword").await, LengthReadBack);
         failed(device.type_text("é").await, Code::Unsupported, "nothing was typed");
         assert_eq!(stage.field("password").chars().count(), 8);
     }
@@ -90,8 +90,10 @@ scenarios! {
 
     #[on(helper, desktop)]
     async fn a_crash_is_seen_without_a_process_for_the_log(stage) {
-        let text = judged(stage.signed_in(&[]).await.tap("Check out").await, AppFailed);
-        assert!(text.contains("com.example.shop has crashed with java.lang.") && !text.contains("canary"), "{text}");
+        let (device, crash) = (stage.signed_in(&[]).await, "com.example.shop has crashed with java.lang.");
+        let error = failed(device.tap("Check out").await, Code::AppFailed, crash);
+        assert!(!format!("{error:?}").contains("canary"), "{error}");
+        failed(device.wait_for("Error").gone(true).await, Code::AppFailed, crash);
     }
 
     #[on(all)]

@@ -63,7 +63,7 @@ scenarios! {
         stage.signed_in(&[]).await;
         fell_back(stage.with_failing_helper(Crashes, "tap").await.tap("Offers").await, "ended with code 1");
         let outcome = fell_back(stage.with_failing_helper(Crashes, "after tap").await.tap("Dark mode").await, "not sent again");
-        assert_eq!(outcome.verification, StateUnreadable);
+        assert_eq!(outcome.verification, UiChanged, "both routes read a switch alike");
         assert_eq!(stage.inputs(), ["tap offers", "tap dark_mode"]);
     }
 }

@@ -68,13 +68,13 @@ scenarios! {
     async fn each_kind_of_problem_is_read_with_its_cause(stage) {
         let device = &stage.device;
         assert_eq!(device.problems().await.unwrap().data.text(), "the log has no problems");
-        judged(stage.signed_in(&[]).await.tap("Check out").await, AppFailed);
+        failed(stage.signed_in(&[]).await.tap("Check out").await, Code::AppFailed, "has crashed");
         device.stop_app(SHOP).await.unwrap();
         for link in ["error/react", "error/react", "error/flutter"] {
             device.open_url(format!("lab://{link}")).await.unwrap();
         }
-        judged(device.open_url("lab://crash/native").await, AppFailed);
-        stage.go(LAB, &["Freeze"]).await;
+        failed(device.open_url("lab://crash/native").await, Code::AppFailed, "has crashed");
+        stage.go(LAB, &[]).await.tap("Freeze").await.unwrap_err();
 
         let all = device.problems().await.unwrap().data.problems;
         let facts: Vec<_> = all.iter().map(|one| (one.kind, one.count, one.causes.last().unwrap().name.as_deref())).collect();

@@ -10,6 +10,7 @@ mod approvals;
 mod apps;
 mod backends;
 mod batches;
+mod crashes;
 mod desktop;
 mod diagnostics;
 mod events;

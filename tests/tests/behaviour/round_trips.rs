@@ -67,12 +67,12 @@ scenarios! {
         device.screen().await.unwrap();
         assert_eq!(spent(), ["trip"]);
         device.screenshot().max_size(200).await.unwrap();
-        assert_eq!(spent(), ["trip"]);
+        assert_eq!(spent(), ["trip"; 2], "one is for the page that its points belong to");
         assert!(device.tap("Load").await.unwrap().verified);
         assert_eq!(spent(), ["trip"; 2]);
         device.wait_for("Report").timeout_ms(60_000).await.unwrap();
         assert!((1..=2).contains(&spent().len()));
         device.wait_for("Never").timeout_ms(1500).await.unwrap_err();
-        assert!((1..=2).contains(&spent().len()));
+        assert!((2..=3).contains(&spent().len()), "the last asks whether the app has crashed");
     }
 }

@@ -64,8 +64,9 @@ scenarios! {
         judged(device.tap("Silent toggle").await, UiUnchanged);
         let error = failed(device.tap("Silent toggle").expect("Sheet").timeout(BRIEFLY).await, Code::ExpectationFailed, "Sheet");
         assert_eq!(error.details()["sent"], true);
-        judged(device.tap("Silent toggle").expect("Lab").await, ExpectationAlreadyHeld);
+        failed(device.tap("Silent toggle").expect("Lab").await, Code::ExpectationFailed, "there beforehand");
         assert_eq!(stage.inputs(), ["tap silent"; 3]);
+        judged(stage.signed_in(&[]).await.tap("Dark mode").expect("Offers").await, ExpectationAlreadyHeld);
     }
 
     #[on(all)]
@@ -77,9 +78,10 @@ scenarios! {
     #[on(all)]
     async fn a_toast_from_the_app_verifies_a_tap_unless_one_was_showing(stage) {
         let device = stage.signed_in(&[]).await;
-        let text = judged(device.tap("Save").await, if stage.has_helper() { UiChanged } else { UiUnchanged });
+        let text = judged(device.tap("Save").await, UiChanged);
         assert!(text.contains(if stage.has_helper() { "toast \"Saved\"" } else { "a toast is showing" }), "{text}");
-        assert!(!device.tap("Save").await.unwrap().verified);
+        // The shell route reads so slowly that the first has gone by then.
+        assert_eq!(device.tap("Save").await.unwrap().verified, !stage.has_helper());
     }
 
     #[on(all)]

@@ -9,7 +9,7 @@ scenarios! {
         let device = stage.go(LAB, &["Fields"]).await;
         for id in ["address", "notes"] {
             let outcome = device.fill(format!("id={id}"), "valid@email.fr").await.unwrap();
-            assert_eq!((outcome.verification, outcome.evidence.screen_reads), (TextReadBack, 2));
+            assert_eq!((outcome.verification, outcome.evidence.screen_reads), (TextReadBack, 3));
             assert_eq!(stage.field(id), "valid@email.fr");
         }
     }
@@ -77,7 +77,7 @@ scenarios! {
         let fill = || device.fill("id=password", "canary-9f3");
         let mut envelopes = vec![Envelope::from(fill().dry_run().await.unwrap())];
         let filled = fill().await.unwrap();
-        assert_eq!(filled.verification, TextMasked);
+        assert_eq!(filled.verification, LengthReadBack);
         envelopes.extend([filled.into(), device.screen().await.unwrap().into()]);
         device.tap("id=email").await.unwrap();
         stage.inject(Fault::InputBlocked);
@@ -97,7 +97,7 @@ scenarios! {
     async fn masking_does_not_point_a_password_out_in_other_text(stage) {
         let device = stage.go(SHOP, &[]).await;
         device.fill("id=email", "admin@example.com").await.unwrap();
-        assert!(judged(device.fill("id=password", "admin").await, TextMasked).contains("admin@example.com"));
+        assert!(judged(device.fill("id=password", "admin").await, LengthReadBack).contains("admin@example.com"));
     }
 
     #[on(all)]

@@ -81,8 +81,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Take a picture of the screen.
    *
-   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
-   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the screen
+   * shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
    *
    * @param out A new file to save it in.
    */
@@ -90,8 +90,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Take a picture of the screen.
    *
-   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
-   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the screen
+   * shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
    */
   screenshot(settings?: options.ScreenshotOptions): Promise<Screenshot>;
   screenshot(...given: unknown[]): Promise<unknown> {
@@ -104,7 +104,7 @@ export abstract class DeviceOperations extends Session {
    * A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =, *=
    * (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
    * =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL" or =(SELECTOR);
-   * index= (from 0); ref=; xpath=. To find nothing is not an error.
+   * index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just died.
    *
    * @param selector A label, or terms such as role=switch checked=true.
    */
@@ -128,7 +128,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Wait until an element is visible, or gone.
    *
-   * Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+   * Other calls can use the device meanwhile. A screen that cannot be read proves neither, and nor does an app
+   * that has died.
    *
    * @param selector A ref, label or selector.
    */
@@ -141,7 +142,8 @@ export abstract class DeviceOperations extends Session {
    * Assert an element's state, text or number, and wait for that to hold.
    *
    * Give one condition; the default is that it is visible. A state or a text needs exactly one match, also when it
-   * is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs.
+   * is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs, or once the app has
+   * died.
    *
    * @param target A ref, label or selector.
    *
@@ -152,7 +154,8 @@ export abstract class DeviceOperations extends Session {
    * Assert an element's state, text or number, and wait for that to hold.
    *
    * Give one condition; the default is that it is visible. A state or a text needs exactly one match, also when it
-   * is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs.
+   * is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs, or once the app has
+   * died.
    *
    * @param target A ref, label or selector.
    */
@@ -344,9 +347,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Replace a field's text, and read it back.
    *
-   * Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
-   * both texts. The shell route can type only printable ASCII. A password field hides its text, so filling one is
-   * not verified.
+   * Separators and capitals that the app adds are accepted; any other difference is an error that shows both
+   * texts. The shell route can type only printable ASCII. A password field is verified by its length.
    *
    * @param target A ref, label or selector.
    *
@@ -372,7 +374,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Press a key.
    *
-   * Android's names work too, with or without KEYCODE_. Combinations such as ctrl+a need Android 13.
+   * Android's names work too, and its codes from 10 up. A digit is keycode_4. Combinations such as ctrl+a need
+   * Android 13.
    *
    * @param key back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
    */

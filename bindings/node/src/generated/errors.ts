@@ -87,6 +87,11 @@ export class TextMismatchError extends AndroidCtlError {
   override readonly code = "text_mismatch";
 }
 
+/** The app crashed, stopped responding or ended. */
+export class AppFailedError extends AndroidCtlError {
+  override readonly code = "app_failed";
+}
+
 /** Android accepted a change, but the state that was read back is not the one asked for. */
 export class NotAppliedError extends AndroidCtlError {
   override readonly code = "not_applied";

@@ -23,8 +23,8 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Take a picture of the screen.
    *
-   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
-   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the screen
+   * shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
    *
    * @param out A new file to save it in.
    */
@@ -32,8 +32,8 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Take a picture of the screen.
    *
-   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
-   * default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+   * A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the screen
+   * shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
    */
   screenshot(settings?: Omit<options.ScreenshotOptions, "target" | "x" | "y">): Promise<Screenshot>;
   screenshot(...given: unknown[]): Promise<unknown> {
@@ -53,7 +53,8 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Wait until an element is visible, or gone.
    *
-   * Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+   * Other calls can use the device meanwhile. A screen that cannot be read proves neither, and nor does an app
+   * that has died.
    */
   waitFor(settings?: Omit<options.WaitForOptions, "selector" | "x" | "y">): Promise<Outcome<results.Found>>;
   waitFor(...given: unknown[]): Promise<unknown> {
@@ -156,9 +157,8 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Replace a field's text, and read it back.
    *
-   * Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
-   * both texts. The shell route can type only printable ASCII. A password field hides its text, so filling one is
-   * not verified.
+   * Separators and capitals that the app adds are accepted; any other difference is an error that shows both
+   * texts. The shell route can type only printable ASCII. A password field is verified by its length.
    *
    * @param text Any text.
    */

@@ -377,6 +377,8 @@ export interface LaunchAppOptions extends CallOptions {
   package?: string | undefined;
   /** What should appear as a result. */
   expect?: Target | undefined;
+  /** As for start_activity. */
+  extras?: readonly string[] | undefined;
 }
 
 export interface OpenUrlOptions extends CallOptions {
@@ -398,6 +400,8 @@ export interface RestartAppOptions extends CallOptions {
   package?: string | undefined;
   /** What should appear as a result. */
   expect?: Target | undefined;
+  /** As for start_activity. */
+  extras?: readonly string[] | undefined;
 }
 
 export interface ListAppsOptions extends CallOptions {

@@ -427,6 +427,7 @@ export type Code =
   | "unreadable_screen"
   | "expectation_failed"
   | "text_mismatch"
+  | "app_failed"
   | "not_applied"
   | "install_failed"
   | "tests_failed"
@@ -718,6 +719,8 @@ export interface Element {
   value: string | null;
   /** Older Android reports an empty field's hint as its text, so `value` may be either. */
   valueMayBeHint: boolean;
+  /** A slider's least and greatest value, such as `0..15`. Only the helper route has it. */
+  range: string | null;
   /** Its full resource id. */
   id: string | null;
   /** The class that Android reports. */
@@ -738,6 +741,10 @@ export interface Element {
   selected: boolean;
   /** Whether it is a password field. */
   password: boolean;
+  /** Whether it lies under a sheet, a scrim or another page, and so cannot be touched. */
+  covered: boolean;
+  /** Whether it is known to be a list that scrolls sideways, as a pager does. */
+  horizontal: boolean;
   /** Whether a list's first row is cut off by its top edge. A list can have more without this. */
   moreAbove: boolean;
   /** Whether a list's last row is cut off by its bottom edge. */
@@ -1260,6 +1267,8 @@ export interface Permission {
   name: string;
   /** Whether the app has it. */
   granted: boolean | null;
+  /** Whether it is one that a person can grant while the app runs. */
+  runtime: boolean;
 }
 
 /** A screenshot. */
@@ -1284,6 +1293,8 @@ export interface Plan {
   decision: Decision;
   /** The commands that would change the device. For a call that changes nothing, the commands that read it. */
   commands: string[];
+  /** For input, a token for what the screen shows. It changes with the page. */
+  page: string | null;
 }
 
 /** The media session that takes the media keys. */
@@ -1900,12 +1911,12 @@ export type Verification =
   | "state-read-back"
   | "text-read-back"
   | "text-reformatted"
+  | "length-read-back"
   | "ui-unchanged"
   | "incidental-change"
   | "expectation-already-held"
   | "text-masked"
   | "state-unreadable"
-  | "app-failed"
   | "other-app-in-front"
   | "unobservable"
   | "still-running"

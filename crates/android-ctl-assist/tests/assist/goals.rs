@@ -42,7 +42,7 @@ async fn a_goal_that_is_seen_is_verified_and_its_session_is_a_test() {
         let (envelope, lines) = pursue(&mut stage, Goal::new("Sign in").steps(3)).await;
         assert!(envelope.text().starts_with("verified (expectation-met): the screen now has e"), "{}", envelope.text());
         assert!(
-            lines.lines().count() == 3 && lines.contains("2. NOT verified (text-masked)") && !lines.contains("canary"),
+            lines.lines().count() == 3 && lines.contains("2. verified (length-read-back)") && !lines.contains("canary"),
             "{lines}"
         );
         let flow = stage.call("export_session", json!({})).await;

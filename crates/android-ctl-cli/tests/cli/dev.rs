@@ -79,9 +79,10 @@ fn it_wakes_opens_runs_launches_and_follows_and_then_undoes_only_its_own_part() 
     dev.await_lines(1, "com.example.shop is in front");
     dev.await_lines(1, "ready •••");
     assert_eq!(sandbox.json(&["list-ports"])["data"]["total"], 2);
-    for words in [&["fill", "Email", "a@b"][..], &["fill", "Password", "c"], &["key", "enter"], &["tap", "Check out"]] {
+    for words in [&["fill", "Email", "a@b"][..], &["fill", "Password", "c"], &["key", "enter"]] {
         sandbox.ok(words);
     }
+    assert_eq!(sandbox.json(&["tap", "Check out"])["problem"]["code"], "app_failed");
     dev.await_lines(1, "java_crash in com.example.shop");
     dev.end();
 

@@ -32,7 +32,7 @@ audit-accessibility | observed |
 type-text a@ --target id=email | text-read-back |
 clear id=email | text-read-back |
 fill id=email a@b | text-read-back | a@b
-fill id=password x | text-masked |
+fill id=password x | length-read-back |
 hide-keyboard | state-read-back |
 tap Sign·in --expect Welcome | expectation-met |
 tap Scan·a·code | ui-changed | permission dialog

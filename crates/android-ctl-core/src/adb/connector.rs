@@ -9,6 +9,7 @@ use crate::{
     Check, Code, Connector, DeviceEntry, Result,
     backend::DeviceBackend,
     config::{Config, Profile},
+    error::Reason,
     host::{LastDevice, is_network_address},
     relay::THIS_PHONE,
     text::{closest, shown},
@@ -69,9 +70,7 @@ impl AdbConnector {
     pub(crate) async fn bind(&self) -> Result<AdbBackend> {
         AdbBackend::bind(self.server.clone(), self.target.clone()).await.map_err(|error| match &self.target {
             Target::Serial(name)
-                if error.code() == Code::NoDevice
-                    && !is_network_address(name)
-                    && error.details().contains_key("devices") =>
+                if error.code() == Code::NoDevice && !is_network_address(name) && error.is(Reason::NotListed) =>
             {
                 match closest(name, self.profile_names.iter().map(String::as_str)) {
                     Some(likely) => {

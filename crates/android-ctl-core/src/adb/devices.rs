@@ -1,6 +1,6 @@
 //! Reading adb's device list, and choosing from it.
 
-use crate::{Code, DeviceEntry, Error, Result, text::word};
+use crate::{Code, DeviceEntry, Error, Result, error::Reason, text::word};
 
 const STATES: [&str; 13] = [
     "device",
@@ -75,7 +75,7 @@ pub(super) fn choose<'a>(listed: &'a [DeviceEntry], serial: Option<&str>) -> Res
             "choose one with `--transport-id`; `android-ctl devices` gives the numbers",
         ),
     };
-    let mut error = Error::new(code, problem).with_hint(hint).with_detail("devices", listed);
+    let mut error = Error::new(code, problem).with_hint(hint).with_detail("devices", listed).because(Reason::NotListed);
     if !listed.is_empty() {
         let names: Vec<_> = listed.iter().map(|entry| format!("{} ({})", word(&entry.serial), entry.state)).collect();
         error = error.noting(format!("adb lists {}", names.join(", ")));

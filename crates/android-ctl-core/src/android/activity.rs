@@ -132,13 +132,14 @@ pub(crate) fn timing(text: &str) -> Option<Start> {
     Some(Start { total_ms: number_after(text, "\nTotalTime:")?, wait_ms: number_after(text, "\nWaitTime:"), state })
 }
 
-pub(crate) fn force_stop(package: &str) -> Command {
-    Command::new("am").args(["force-stop", package])
+/// Without a user, it would also end the copy in a work profile.
+pub(crate) fn force_stop(package: &str, user: u32) -> Command {
+    Command::new("am").args(["force-stop", "--user", &user.to_string(), package])
 }
 
 /// It spares whatever the user would notice, such as an app in front.
-pub(crate) fn kill(package: &str) -> Command {
-    Command::new("am").args(["kill", package])
+pub(crate) fn kill(package: &str, user: u32) -> Command {
+    Command::new("am").args(["kill", "--user", &user.to_string(), package])
 }
 
 pub(crate) fn current_user() -> Command {

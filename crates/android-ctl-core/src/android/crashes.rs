@@ -9,7 +9,7 @@ pub(crate) struct Crash {
     /// The exception's class. Its message is left out: an app may have put what was typed in it.
     pub(crate) exception: Option<String>,
     /// Its pid, its user and its time within the minute, which the helper and `logcat` give alike in any time zone.
-    stamp: String,
+    pub(crate) stamp: String,
 }
 
 impl Crash {

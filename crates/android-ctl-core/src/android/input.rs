@@ -95,11 +95,12 @@ pub(crate) fn text(text: &str, secret: bool) -> Vec<Command> {
 }
 
 pub(crate) fn blocked() -> Error {
-    Error::new(Code::InputBlocked, "the device refuses injected input (INJECT_EVENTS permission)").with_hint(
-        "in Developer options turn on \"USB debugging (Security settings)\" (Xiaomi) or \"Disable permission \
-         monitoring\" (Oppo, Realme), then reboot",
-    )
+    Error::new(Code::InputBlocked, "the device refuses injected input (INJECT_EVENTS permission)")
+        .with_hint(VENDOR_SWITCHES)
 }
+
+pub(super) const VENDOR_SWITCHES: &str = "in Developer options turn on \"USB debugging (Security settings)\" (Xiaomi) \
+    or \"Disable permission monitoring\" (Oppo, Realme), then reboot";
 
 /// `input` is silent when it works. Up to API 30 it also exits with 0 when it does not.
 pub(crate) fn check(output: &Output) -> Result<()> {

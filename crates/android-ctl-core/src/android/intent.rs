@@ -37,9 +37,7 @@ impl Intent<'_> {
         for category in self.categories {
             command = command.args(["-c", category]);
         }
-        for given in self.extras {
-            command = command.args(extra(given)?);
-        }
+        command = with_extras(command, self.extras)?;
         match self.receiver {
             Some(component) if component.contains('/') => match Component::parse(component) {
                 Some(_) => Ok(command.args(["-n", component])),
@@ -50,6 +48,10 @@ impl Intent<'_> {
             None => Ok(command),
         }
     }
+}
+
+pub(crate) fn with_extras(command: Command, extras: &[String]) -> Result<Command> {
+    extras.iter().try_fold(command, |command, given| Ok(command.args(extra(given)?)))
 }
 
 /// From `key=value` or `key:type=value`. No message repeats the value, which could be a token.

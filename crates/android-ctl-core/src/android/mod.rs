@@ -51,6 +51,9 @@ const FAILURES: [&str; 7] =
     ["Error:", "Exception occurred", "Security exception", "Failure", "Failed", "Unknown package", "Bad argument"];
 const MISSING: [&str; 4] =
     ["Unknown command", "No shell command implementation", "cmd: Can't find service", "Can't find service"];
+/// Permissions that the shell has, unless a vendor has taken them away.
+const WITHHELD_BY_VENDORS: [&str; 4] =
+    ["GRANT_RUNTIME_PERMISSIONS", "REVOKE_RUNTIME_PERMISSIONS", "CLEAR_APP_USER_DATA", "WRITE_SECURE_SETTINGS"];
 
 /// For a command that says little or nothing when it works.
 pub(crate) fn check(program: &str, output: &Output) -> Result<()> {
@@ -88,8 +91,10 @@ pub(crate) fn failure(program: &str, output: &Output) -> Error {
         }
         () => Code::CommandFailed,
     };
-    let cause = cause.map_or("no message".to_owned(), excerpt);
-    Error::new(code, format!("`{program}` failed with exit code {}: {cause}", output.exit_code))
+    let quote = cause.map_or("no message".to_owned(), excerpt);
+    let error = Error::new(code, format!("`{program}` failed with exit code {}: {quote}", output.exit_code));
+    let is_the_vendors_lock = code == Code::NotPermitted && says(&WITHHELD_BY_VENDORS);
+    if is_the_vendors_lock { error.with_hint(input::VENDOR_SWITCHES) } else { error }
 }
 
 /// The rest of the first line that starts with `key`, indentation aside.

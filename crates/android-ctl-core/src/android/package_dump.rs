@@ -50,6 +50,8 @@ record! {
         name: String,
         /// Whether the app has it.
         granted: Option<bool>,
+        /// Whether it is one that a person can grant while the app runs.
+        runtime: bool,
     }
 }
 
@@ -84,6 +86,12 @@ pub(crate) fn parse(output: &Output, package: &str, user: u32) -> Result<Option<
             None => WITHOUT_PACKAGE.iter().any(|words| dump.contains(words)).then_some(None),
         }
     })
+}
+
+/// The users for whom the app is installed, such as a work profile.
+pub(crate) fn users(dump: &str) -> Vec<u32> {
+    let lines = section(dump, "Packages:").unwrap_or_default().lines().filter(|line| line.contains(" installed=true"));
+    lines.filter_map(|line| line.trim_start().strip_prefix("User ")?.split(':').next()?.parse().ok()).collect()
 }
 
 fn read(dump: &str, block: &str, package: &str, user: u32) -> Option<App> {
@@ -139,7 +147,8 @@ fn permissions(block: &str, holder: &str, user_heading: &str) -> Vec<Permission>
         let state = lists.iter().find_map(|list| line_after(list, &format!("{name}: granted=")));
         // Older levels leave out what was never granted.
         let granted = state.map(|state| state.starts_with("true")).or(holder.contains(user_heading).then_some(false));
-        Permission { name: name.to_owned(), granted }
+        let runtime = at_runtime.is_some_and(|list| line_after(list, &format!("{name}: granted=")).is_some());
+        Permission { name: name.to_owned(), granted, runtime }
     };
     names.map(permission).collect()
 }

@@ -25,9 +25,9 @@ fn package_manager() -> Command {
     Command::new("cmd").arg("package")
 }
 
-/// Up to API 27 only `pm` has this verb.
-pub(crate) fn path(package: &str) -> Command {
-    Command::new("pm").args(["path", package])
+/// Up to API 27 only `pm` has this verb. With no user, it means the first.
+pub(crate) fn path(package: &str, user: Option<u32>) -> Command {
+    Command::new("pm").arg("path").option("--user", user).arg(package)
 }
 
 pub(crate) fn parse_paths(list: &str) -> Option<Vec<String>> {
@@ -70,6 +70,15 @@ pub(crate) fn uninstall(package: &str, keep_data: bool) -> Command {
 /// Up to API 27 only `pm` has this verb and the next. Both would take user 0 for the current one.
 pub(crate) fn clear(package: &str, user: u32) -> Command {
     Command::new("pm").args(["clear", "--user", &user.to_string(), package])
+}
+
+pub(crate) fn runtime_permissions() -> Command {
+    Command::new("pm").args(["list", "permissions", "-d", "-g"])
+}
+
+pub(crate) fn parse_permissions(list: &str) -> Option<Vec<String>> {
+    let names = list.lines().filter_map(|line| line.trim().strip_prefix("permission:"));
+    Some(names.map(str::to_owned).collect()).filter(|names: &Vec<_>| !names.is_empty())
 }
 
 /// Whether `pm grant` refused because no user could give that permission either.

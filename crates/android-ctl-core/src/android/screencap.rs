@@ -1,9 +1,11 @@
 //! `screencap`.
 
-use image::RgbaImage;
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageReader, RgbaImage};
 
 use crate::{
-    Code, Error, Result,
+    Code, Error, Result, Size,
     backend::{Command, Output},
 };
 
@@ -19,8 +21,30 @@ pub(crate) enum Frame {
     Raw(RgbaImage),
 }
 
-pub(crate) fn command(is_raw: bool) -> Command {
-    Command::new("screencap").args((!is_raw).then_some("-p"))
+/// With no panel it takes the first, which on a folded phone is the dark inner one.
+pub(crate) fn command(is_raw: bool, panel: Option<u64>) -> Command {
+    Command::new("screencap").option("-d", panel).args((!is_raw).then_some("-p"))
+}
+
+pub(crate) fn panels() -> Command {
+    Command::new("dumpsys").arg("display")
+}
+
+/// The panel that shows the default display, from its viewport.
+pub(crate) fn default_panel(dump: &str) -> Option<u64> {
+    super::number_after(dump, " displayId=0, uniqueId='local:")
+}
+
+/// Whether it may be a picture of another panel than the one that shows a display of this size.
+pub(crate) fn is_in_doubt(output: &Output, display: Option<Size>) -> bool {
+    let png = memchr::memmem::find(&output.stdout, PNG_SIGNATURE);
+    let size = raw_layout(&output.stdout).map(|(_, width, height)| (width, height)).or_else(|| {
+        ImageReader::with_format(Cursor::new(&output.stdout[png?..]), ImageFormat::Png).into_dimensions().ok()
+    });
+    let size = size.and_then(|(width, height)| Size::checked(width.try_into().ok()?, height.try_into().ok()?));
+    output.stderr.contains("Multiple displays")
+        || png.is_some_and(|start| output.stdout[..start].starts_with(b"[Warning] Multiple displays"))
+        || size.zip(display).is_some_and(|(size, display)| !size.has_shape_of(display))
 }
 
 /// A PNG comes without the warning that a device with several displays may print before it.

@@ -3,12 +3,11 @@
 use crate::{
     Code, Error, Result,
     backend::{Command, Output},
+    error::Reason,
     random_token,
 };
 
 const KILLED: i32 = 137;
-const NEVER_IDLE: &str = "the screen never stopped changing, and `uiautomator` reads only a still one";
-const NO_WINDOW: &str = "no window is ready to be read";
 
 /// Dump, print, remove. The name is new each time because a failed dump exits with 0 and leaves an old file in place.
 pub(crate) fn commands() -> Result<[Command; 3]> {
@@ -24,8 +23,12 @@ pub(crate) fn commands() -> Result<[Command; 3]> {
 pub(crate) fn xml(dump: &Output, file: Output) -> Result<Vec<u8>> {
     let said = dump.both_streams();
     if said.contains("could not get idle state") {
-        Err(Error::new(Code::UnreadableScreen, NEVER_IDLE)
-            .with_hint("pause the animation or video; screenshots, keys and taps on a point still work"))
+        Err(Error::new(
+            Code::UnreadableScreen,
+            "the screen never stopped changing, and `uiautomator` reads only a still one",
+        )
+        .because(Reason::NeverIdle)
+        .with_hint("pause the animation or video; screenshots, keys and taps on a point still work"))
     } else if said.contains("null root node") {
         Err(no_window())
     } else if dump.exit_code == KILLED
@@ -45,20 +48,12 @@ pub(crate) fn xml(dump: &Output, file: Output) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn no_window() -> Error {
-    Error::new(Code::UnreadableScreen, NO_WINDOW).with_hint("try again in a moment")
+    Error::new(Code::UnreadableScreen, "no window is ready to be read")
+        .because(Reason::BetweenWindows)
+        .with_hint("try again in a moment")
 }
 
 pub(crate) fn busy() -> Error {
     Error::new(Code::Busy, "another UiAutomation client holds the device")
         .with_hint("stop Appium, uiautomator2, Maestro or the instrumentation test that is running")
-}
-
-/// Whether the dump fell between two windows, so that the next one is likely to work.
-pub(crate) fn is_between_windows(error: &Error) -> bool {
-    error.message().starts_with(NO_WINDOW)
-}
-
-/// Whether the screen is there but moving, as opposed to the tool having failed.
-pub(crate) fn is_never_idle(error: &Error) -> bool {
-    error.message().starts_with(NEVER_IDLE)
 }

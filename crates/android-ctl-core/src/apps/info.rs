@@ -7,12 +7,15 @@ use crate::{
         filters::{self, IntentFilter},
         package_dump::{self, App},
         packages::{self, ListedApp},
+        properties,
     },
     catalog::{Category, Info, Listing, Operation, operation},
     helper::steps,
     text::{closest, has_words},
     ui::route::require_helper,
 };
+
+const ALL_RUNTIME_PERMISSIONS_LISTED_SINCE: u32 = 29;
 
 /// An app, if it is installed for the current user.
 pub(crate) struct Lookup {
@@ -34,10 +37,27 @@ pub(crate) async fn installed(cx: &Context, package: &str) -> Result<(App, u32)>
     look_up(cx, package.trim()).await?.require(cx, package.trim()).await
 }
 
+/// An older dump lists only the runtime permissions that have been granted or refused.
+pub(super) async fn find_runtime_permissions(cx: &Context, app: &mut App) -> Result<()> {
+    let is_in_doubt = app.permissions.iter().any(|permission| !permission.runtime && permission.granted != Some(true));
+    if is_in_doubt && properties::level(cx).await? < ALL_RUNTIME_PERMISSIONS_LISTED_SINCE {
+        let [listed] = cx.query([packages::runtime_permissions()]).await?;
+        let names = android::understood("pm list permissions", &listed, packages::parse_permissions)?;
+        app.permissions.iter_mut().for_each(|permission| permission.runtime |= names.contains(&permission.name));
+    }
+    Ok(())
+}
+
 impl Lookup {
     async fn require(self, cx: &Context, package: &str) -> Result<(App, u32)> {
         if let Some(app) = self.app {
             return Ok((app, self.user));
+        }
+        if let Some(other) = package_dump::users(&self.dump).into_iter().find(|other| *other != self.user) {
+            let message = format!("{package} is not installed for user {}, but only for user {other}", self.user);
+            return Err(Error::new(Code::NotFound, message).with_hint(
+                "that is a work profile or another person; install it for this user, or switch to that one",
+            ));
         }
         let listed = packages::parse_lists(&cx.query(packages::lists(self.user)).await?).unwrap_or_default();
         let names = listed.iter().map(|app| app.package.as_str()).filter(|name| cx.policy().reaches(name));
@@ -111,7 +131,12 @@ impl Operation for AppInfo {
     const INFO: Info = Info::new("app_info", Category::Apps, Risk::Read).positional(1).for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<App>> {
-        Ok(Outcome::observed(installed(cx, &self.package).await?.0))
+        let (mut app, _) = installed(cx, &self.package).await?;
+        let hint = match find_runtime_permissions(cx, &mut app).await {
+            Err(lost) if lost.is_link_failure() => return Err(lost),
+            found => found.err().map(|error| format!("more permissions may be `runtime` ones: {error}")),
+        };
+        Ok(Outcome { hint, ..Outcome::observed(app) })
     }
 }
 

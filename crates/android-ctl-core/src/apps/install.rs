@@ -120,8 +120,10 @@ impl Operation for Install {
         permit.fill(install::SESSION, &session);
         let (unfinished, tally) = (permit.unless_done(vec![install::abandon(&session)]), Tally::new("install", size));
         for apk in &apks {
-            let (output, _) =
-                apk.send(&mut permit, &tally, false).await.map_err(|error| error.unchanged("nothing was installed"))?;
+            let (output, _) = apk
+                .send(&mut permit, &tally, false)
+                .await
+                .map_err(|error| error.with_effect("nothing was installed"))?;
             install::check(&output)?;
         }
         let committed = permit.run_next().await?.unwrap_or_default();

@@ -28,18 +28,19 @@ async fn follow(
 ) -> Result<Outcome<Effect>> {
     let (command, expected) = (intent.start(cx.device.display())?, Expectation::parse(expect)?);
     let ui = Ui::acting(cx).await?;
-    let done = Done::on(ui.look().await?, action);
+    let mut done = Done { opens_an_app: true, ..Done::on(ui.look().await?, action) };
     let handler = start(cx, Change::new(risk, &done.action, vec![command]).in_package(intent.package())).await?;
 
+    done.opened = intent.package().map(str::to_owned).or(handler.map(|component| component.package));
     let after = ui.observe(&done, &expected).await?;
-    let verdict = match intent.package().or(handler.as_ref().map(|component| component.package.as_str())) {
+    let verdict = match done.opened.as_deref() {
         // Android's own chooser: nothing has taken the intent yet.
         Some("android" | "com.android.intentresolver") => Verification::OtherAppInFront,
         Some(handler) if !after.is_in_front(handler) => after.elsewhere(),
         _ if after.obstacle().is_some() => Verification::OtherAppInFront,
         _ => done.verdict(&after),
     };
-    ui.weigh(done, &after, &expected, verdict)
+    ui.weigh(&done, &after, &expected, verdict).await
 }
 
 fn risk_of(intent: &Intent) -> Risk {

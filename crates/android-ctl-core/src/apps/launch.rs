@@ -4,7 +4,7 @@ use crate::{
     Change, Code, Context, Error, Outcome, Result, Risk, Verification,
     android::{
         activity::{self, Component, LAUNCHER, TV_LAUNCHER},
-        crashes, ps,
+        crashes, intent, ps,
     },
     backend::Command,
     catalog::{Category, Info, Operation, operation},
@@ -26,6 +26,8 @@ operation! {
     optional {
         /// What should appear as a result.
         expect: String,
+        /// As for start_activity.
+        extras: Vec<String>,
     }
 }
 
@@ -35,7 +37,7 @@ impl Operation for LaunchApp {
         Info::new("launch_app", Category::Apps, Risk::Interact).positional(1).featured().for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        launch(cx, &self.package, self.expect.as_deref(), false).await
+        launch(cx, &self.package, self.expect.as_deref(), &self.extras.unwrap_or_default(), None).await
     }
 }
 
@@ -50,6 +52,8 @@ operation! {
     optional {
         /// What should appear as a result.
         expect: String,
+        /// As for start_activity.
+        extras: Vec<String>,
     }
 }
 
@@ -58,9 +62,10 @@ impl Operation for RestartApp {
     const INFO: Info = Info::new("restart_app", Category::Apps, Risk::Interact).positional(1).for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let (app, _) = super::info::installed(cx, &self.package).await?;
+        let (app, user) = super::info::installed(cx, &self.package).await?;
         let before = ps::of_app(cx, &app).await?;
-        let outcome = launch(cx, &self.package, self.expect.as_deref(), true).await?;
+        let outcome =
+            launch(cx, &self.package, self.expect.as_deref(), &self.extras.unwrap_or_default(), Some(user)).await?;
         if ps::of_app(cx, &app).await?.iter().any(|pid| before.contains(pid)) {
             return Err(Error::new(
                 Code::NotApplied,
@@ -72,7 +77,7 @@ impl Operation for RestartApp {
 }
 
 /// The command that does what the app's launcher icon does.
-pub(super) async fn launcher(cx: &Context, package: &str) -> Result<Command> {
+pub(super) async fn launcher(cx: &Context, package: &str, extras: &[String]) -> Result<Command> {
     activity::check_package(package)?;
     cx.policy().check_app(package)?;
     let [phone, tv] = cx.query([LAUNCHER, TV_LAUNCHER].map(|category| activity::resolve(package, category))).await?;
@@ -80,7 +85,8 @@ pub(super) async fn launcher(cx: &Context, package: &str) -> Result<Command> {
         (Some(component), _) => (component, LAUNCHER),
         (None, Some(component)) => (component, TV_LAUNCHER),
         (None, None) => {
-            return Err(Error::new(Code::NotFound, format!("{package} is not installed, or has no launcher icon")));
+            let absent = super::info::installed(cx, package).await.err().filter(|error| error.code() == Code::NotFound);
+            return Err(absent.unwrap_or_else(|| Error::new(Code::NotFound, format!("{package} has no launcher icon"))));
         }
     };
     // An app with several icons, as a debug build with LeakCanary has, resolves to Android's chooser.
@@ -88,28 +94,38 @@ pub(super) async fn launcher(cx: &Context, package: &str) -> Result<Command> {
         let [listed] = cx.query([activity::list(package, category)]).await?;
         component = activity::first_own(&listed, package)?;
     }
-    Ok(activity::launch(&component, category, crate::ui::existing_display(cx).await?))
+    intent::with_extras(activity::launch(&component, category, crate::ui::existing_display(cx).await?), extras)
 }
 
-async fn launch(cx: &Context, package: &str, expect: Option<&str>, afresh: bool) -> Result<Outcome<Effect>> {
+/// With `stop_for`, the app is first stopped for that user.
+async fn launch(
+    cx: &Context,
+    package: &str,
+    expect: Option<&str>,
+    extras: &[String],
+    stop_for: Option<u32>,
+) -> Result<Outcome<Effect>> {
     let (package, expected) = (package.trim(), Expectation::parse(expect)?);
     let ui = Ui::acting(cx).await?;
-    let (command, [log]) = (launcher(cx, package).await?, cx.query([crashes::command(0)]).await?);
-    let (action, risk, commands) = match afresh {
-        true => (
+    let (command, [log]) = (launcher(cx, package, extras).await?, cx.query([crashes::command(0)]).await?);
+    let (action, risk, commands) = match stop_for {
+        Some(user) => (
             format!("restart {package}"),
             input_risk::of_stopping(package),
-            vec![activity::force_stop(package), command],
+            vec![activity::force_stop(package, user), command],
         ),
-        false => (format!("launch {package}"), Risk::Interact, vec![command]),
+        None => (format!("launch {package}"), Risk::Interact, vec![command]),
     };
+    // Extras can tell an app to do anything, as with any intent.
+    let risk = if extras.is_empty() { risk } else { risk.max(Risk::Modify).max(input_risk::of_package(Some(package))) };
     start(cx, Change::new(risk, &action, commands).in_package(Some(package))).await?;
 
     // Where the app is afterwards is all that counts, so the screen is not read beforehand.
-    let done = Done::on(Sight::unseen(package, crashes::parse(&log.text())), action);
+    let before = Sight::unseen(package, crashes::parse(&log.text()));
+    let done = Done { opens_an_app: true, opened: Some(package.to_owned()), ..Done::on(before, action) };
     let after = ui.observe(&done, &expected).await?;
     let verdict = if after.is_in_front(package) { Verification::StateReadBack } else { after.elsewhere() };
-    ui.weigh(done, &after, &expected, verdict)
+    ui.weigh(&done, &after, &expected, verdict).await
 }
 
 /// Runs commands of which the last starts an activity, and returns that activity.

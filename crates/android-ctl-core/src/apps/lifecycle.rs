@@ -7,6 +7,7 @@ use crate::{
     catalog::{Category, Info, Operation, operation},
     device::Probe,
     policy::input_risk,
+    ui::engine::forget_driven_app,
 };
 
 operation! {
@@ -26,10 +27,10 @@ impl Operation for StopApp {
     const INFO: Info = Info::new("stop_app", Category::Apps, Risk::Interact).positional(1).for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (app, _) = installed(cx, &self.package).await?;
+        let (app, user) = installed(cx, &self.package).await?;
         let (action, command) = match self.gently {
-            Some(true) => (format!("stop {} gently", app.package), activity::kill(&app.package)),
-            _ => (format!("stop {}", app.package), activity::force_stop(&app.package)),
+            Some(true) => (format!("stop {} gently", app.package), activity::kill(&app.package, user)),
+            _ => (format!("stop {}", app.package), activity::force_stop(&app.package, user)),
         };
         let (change, has_own_uid) = (
             Change::new(input_risk::of_stopping(&app.package), action, vec![command]).in_package(Some(&app.package)),
@@ -40,6 +41,7 @@ impl Operation for StopApp {
         });
         cx.hold_turn().await?;
         let outcome = cx.apply(change, &running, "stopped").await?;
+        forget_driven_app(cx, self.package.trim())?;
         if has_own_uid || outcome.data.before.as_deref() == Some("running") {
             return Ok(outcome);
         }
@@ -70,13 +72,15 @@ impl Operation for ClearData {
             .in_package(Some(&app.package));
         if app.debuggable != Some(true) {
             cx.carry_out(change).await?;
+            forget_driven_app(cx, &app.package)?;
             return Ok(Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None))
                 .with_hint("Android said that it was cleared, but only a debuggable app's files can be seen"));
         }
         let files = Probe::of_all([Shell::of_app(&app.package, user).files_below(".")], |[listing]| {
             (listing.exit_code == 0).then(|| if listing.stdout.is_empty() { "empty" } else { "filled" }.to_owned())
         });
-        cx.apply(change, &files, "empty").await
+        let outcome = cx.apply(change, &files, "empty").await?;
+        forget_driven_app(cx, &app.package).map(|()| outcome)
     }
 }
 
@@ -115,6 +119,7 @@ impl Operation for Uninstall {
                 if package_dump::parse(dump, &package, user).ok()?.is_some() { "installed" } else { "gone" }.to_owned(),
             )
         });
-        cx.apply(change, &presence, "gone").await
+        let outcome = cx.apply(change, &presence, "gone").await?;
+        forget_driven_app(cx, self.package.trim()).map(|()| outcome)
     }
 }

@@ -1,6 +1,6 @@
 //! What an app may do, and its language.
 
-use super::info::installed;
+use super::info::{find_runtime_permissions, installed};
 use crate::{
     Change, Changed, Code, Context, Error, Outcome, Result, Risk, Verification,
     android::{
@@ -52,10 +52,11 @@ async fn set_permission(cx: &Context, package: &str, given: &str, granted: bool)
     })
 }
 
-/// Older levels do not say which permissions are runtime ones, so each that the app lacks is tried.
+/// `pm grant` would also give development permissions, such as that to write secure settings.
 async fn grant_all(cx: &Context, package: &str) -> Result<Outcome<Changed>> {
-    let (app, user) = installed(cx, package).await?;
-    let lacking = app.permissions.iter().filter(|permission| permission.granted != Some(true));
+    let (mut app, user) = installed(cx, package).await?;
+    find_runtime_permissions(cx, &mut app).await?;
+    let lacking = app.permissions.iter().filter(|permission| permission.runtime && permission.granted != Some(true));
     let commands = lacking.clone().map(|lacking| packages::set_permission(&app.package, user, &lacking.name, true));
     let change = Change::new(Risk::Modify, "grant every runtime permission", commands.collect());
     let change = change.in_package(Some(&app.package));

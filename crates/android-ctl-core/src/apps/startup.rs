@@ -54,8 +54,8 @@ impl Operation for StartupTime {
         if !(1..=MOST_RUNS).contains(&count) {
             return Err(Error::invalid(format!("`runs` must be from 1 to {MOST_RUNS}")));
         }
-        let (app, _) = super::info::installed(cx, &package).await?;
-        let round = [activity::force_stop(&package), launcher(cx, &package).await?];
+        let (app, user) = super::info::installed(cx, &package).await?;
+        let round = [activity::force_stop(&package, user), launcher(cx, &package, &[]).await?];
         let commands = (0..count).flat_map(|_| round.clone()).collect();
         cx.hold_turn().await?;
         let mut permit = cx.authorize(

@@ -144,11 +144,12 @@ impl Operation for RunTests {
         let (runner, target) = self.runner(cx).await?;
         let change =
             Change::new(Risk::Modify, format!("run the tests of {}", word(&target)), vec![self.command(&runner)?]);
+        let user = activity::user(&cx.query([activity::current_user()]).await?[0])?;
         let mut permit = cx.authorize(change.in_package(Some(&target)))?;
         // UI Automator tests fail at once while anything else has the slot.
         slot::reclaim(cx).await?;
         // The tests run in the app's process, which outlives `am`.
-        let unfinished = permit.unless_done(vec![activity::force_stop(&target)]);
+        let unfinished = permit.unless_done(vec![activity::force_stop(&target, user)]);
         let (mut stream, mut parser, mut tests) = (permit.spawn_next().await?, Parser::default(), Vec::new());
         let link = async {
             while let Some(lines) = stream.lines().await? {

@@ -93,7 +93,7 @@ impl Device {
                         self.options()
                             .config
                             .save_grant(&grant)
-                            .map_err(|error| error.unchanged("so nothing was done"))?;
+                            .map_err(|error| error.with_effect("so nothing was done"))?;
                         self.0.standing.add(&request.device, grant);
                     }
                     _ => {}

@@ -200,7 +200,7 @@ impl Operation for Pull {
         for (file, destination) in &files {
             let source = Place { path: file.path.clone(), ..place.clone() };
             let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &tally, checksum).await;
-            let draft = draft.map_err(|error| error.unchanged("nothing was saved"))?;
+            let draft = draft.map_err(|error| error.with_effect("nothing was saved"))?;
             if checksum {
                 transfer.sha256 =
                     Some(source.compare_digest(cx, draft.bytes, draft.sha256).await?).filter(|_| folders.is_empty());

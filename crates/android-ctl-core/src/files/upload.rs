@@ -122,7 +122,7 @@ impl Upload {
         let digests = match self.send_drafts(cx, permit, &token, checksum).await {
             Ok(digests) => digests,
             Err(error) => {
-                let (error, stages) = (error.unchanged("no file was replaced"), self.stages(&token));
+                let (error, stages) = (error.with_effect("no file was replaced"), self.stages(&token));
                 let hint = format!("check the link; hidden folders named .android-ctl-{token} may remain");
                 return Err(if drafts.remove().await {
                     error
@@ -135,7 +135,7 @@ impl Upload {
         let moves = permit.unless_done(permit.remaining());
         drafts.dismiss();
         while let Some(output) = permit.run_next().await? {
-            self.check(&output).map_err(|error| error.noting("other files may have been replaced"))?;
+            self.check(&output).map_err(|error| error.with_effect("other files may have been replaced"))?;
         }
         moves.dismiss();
         self.check_sizes(cx, None).await.map(|()| digests)

@@ -11,6 +11,7 @@ use super::{Errand, Lapse, Reply, steps, wire};
 use crate::{
     Error, Result,
     backend::{Command, Process, ProcessEvent},
+    error::Delivery,
     random_token,
     text::excerpt,
 };
@@ -178,7 +179,11 @@ impl Link {
             self.await_exit().await;
         }
         let is_clear = self.has_exited && self.is_in_step && (self.received.is_empty() || !self.is_announced);
-        if self.has_begun || !is_clear && self.is_announced { failure.with_detail("begun", true) } else { failure }
+        if !self.has_begun && (is_clear || !self.is_announced) {
+            failure.with_delivery(Delivery::NotSent)
+        } else {
+            failure
+        }
     }
 
     async fn await_exit(&mut self) -> bool {

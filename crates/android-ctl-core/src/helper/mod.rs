@@ -20,6 +20,7 @@ use self::{install::Survey, link::Link, memory::Memory};
 use crate::{
     Code, Error, Result,
     backend::{Command, DeviceBackend},
+    error::{Delivery, Reason},
     locked,
     state::Store,
 };
@@ -30,7 +31,7 @@ const REPLY_LIMIT: Duration = Duration::from_secs(6);
 const IMPRESSION_FILE: &str = "impression.json";
 
 /// How the helper let a call down, as opposed to Android having refused something.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Lapse {
     /// It was not tried, because it has failed for good, or cannot work on this backend.
@@ -44,16 +45,17 @@ pub(crate) enum Lapse {
 impl Lapse {
     pub(crate) fn error(self, why: impl std::fmt::Display) -> Error {
         let code = if self == Self::Skipped { Code::Unsupported } else { Code::CommandFailed };
-        Error::new(code, format!("the helper {why}")).with_hint("`doctor` tries it again").with_detail("helper", self)
+        let error = Error::new(code, format!("the helper {why}")).with_hint("`doctor` tries it again");
+        error.with_detail("helper", self).because(Reason::Helper(self))
     }
 
     pub(crate) fn of(error: &Error) -> Option<Self> {
-        serde_json::from_value(error.details().get("helper")?.clone()).ok()
+        if let Some(Reason::Helper(lapse)) = error.reason() { Some(lapse) } else { None }
     }
 
     /// Whether `error` is a lapse that is known to have come before any input was sent.
     pub(crate) fn came_first(error: &Error) -> bool {
-        Self::of(error).is_some() && !error.details().contains_key("begun")
+        Self::of(error).is_some() && error.0.delivery == Delivery::NotSent
     }
 }
 
@@ -96,7 +98,7 @@ impl Helper {
         drop(waiting);
         let link = match OptionFuture::from(place.take().map(Link::if_alive)).await.flatten() {
             Some(link) => link,
-            None => self.start(errand).await?,
+            None => self.start(errand).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
         };
         if steps.is_empty() {
             *place = Some(link);

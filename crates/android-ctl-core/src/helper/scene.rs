@@ -177,10 +177,10 @@ mod tests {
                 let tree = reply(vec![(BESIDE, vec![text(app, said)]), (FRONT, vec![text(2, "Page")])])
                     .take_tree(None, |_| true);
                 let mut screen = Screen::live(tree.unwrap(), |_| None, None);
-                ledger.assign(&mut screen, None);
+                ledger.assign(&mut screen, None, Default::default());
                 screen
             });
-            crate::screen::Diff::among(&before, &after, |_| true).significant
+            crate::screen::Diff::among(&before, &after, |_| true).words_differ()
         };
         assert_eq!([2, 3].map(is_significant), [true, false]);
     }

@@ -59,6 +59,9 @@ pub(crate) struct Reply {
     pub(super) impression: Option<String>,
     #[prost(uint64, optional, tag = 13)]
     pub(crate) clock_ms: Option<u64>,
+    /// Whether the screen's words changed just after the input.
+    #[prost(bool, tag = 14)]
+    pub(crate) prompt: bool,
 }
 
 impl Reply {

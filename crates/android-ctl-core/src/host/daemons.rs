@@ -79,7 +79,7 @@ impl Operation for StartShizuku {
         let server = Probe::of_all([shizuku::find_server()], |[found]| {
             ps::found(found).map(|pids| if pids.is_empty() { "stopped" } else { "running" }).map(str::to_owned)
         });
-        let [paths] = cx.query([packages::path(shizuku::PACKAGE)]).await?;
+        let [paths] = cx.query([packages::path(shizuku::PACKAGE, None)]).await?;
         let mut starters = shizuku::starters(&paths.text()).ok_or_else(|| {
             Error::new(Code::NotFound, format!("Shizuku ({}) is not installed", shizuku::PACKAGE))
                 .with_hint("install it, and open it once")

@@ -10,6 +10,7 @@ use crate::{
     Code, Context, Error, Outcome, Result, Risk, Session,
     android::properties,
     catalog::{Category, Info, Operation, Report, Scope, operation},
+    error::Reason,
     helper::steps,
     termux,
     text::{quoted, word},
@@ -159,7 +160,7 @@ async fn check_device(cx: &Context, session: &Session) -> Vec<Check> {
         helper,
         Check::new(
             "screen",
-            screen.or_else(|error| match error.details().contains_key("withheld") {
+            screen.or_else(|error| match error.is(Reason::Withheld) {
                 true => Ok("readable, with another app in front".to_owned()),
                 false => Err(error),
             }),

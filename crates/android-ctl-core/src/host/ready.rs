@@ -37,7 +37,7 @@ impl Report for Ready {}
 /// The device's state if Android is up. The property alone stays set while a crashed system restarts.
 pub(crate) async fn booted(cx: &Context) -> Result<Ready> {
     let [flag, system, policy] =
-        cx.query([properties::get("sys.boot_completed"), packages::path("android"), windows::policy()]).await?;
+        cx.query([properties::get("sys.boot_completed"), packages::path("android", None), windows::policy()]).await?;
     if flag.text().trim() != "1" || !system.text().starts_with("package:") {
         return Err(Error::new(Code::NoDevice, "the device is still booting"));
     }

@@ -9,7 +9,7 @@ use std::{
 
 use crate::{
     Code, Context, Error, Result,
-    android::{packages, toybox, understood},
+    android::{activity, packages, toybox, understood},
     apk::archive::{Archive, Origin},
     apps::info::installed,
     create_private_folder,
@@ -26,7 +26,9 @@ pub async fn installed_apks(cx: &Context, package: &str) -> Result<Vec<Archive>>
 }
 
 pub(crate) async fn copies_of(cx: &Context, package: &str) -> Result<Vec<Archive>> {
-    let paths = understood("pm path", &cx.query_apart(packages::path(package)).await?, packages::parse_paths)?;
+    let user = activity::user(&cx.query_apart(activity::current_user()).await?)?;
+    let paths =
+        understood("pm path", &cx.query_apart(packages::path(package, Some(user))).await?, packages::parse_paths)?;
     let facts = cx.query_apart(toybox::Shell::default().stat_all(&paths)).await?;
     toybox::check(&paths.join(" "), &facts)?;
     let files = toybox::parse(&facts.text());

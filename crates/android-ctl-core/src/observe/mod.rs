@@ -8,7 +8,10 @@ use std::{fmt, time::SystemTime};
 
 use serde_json::{Map, Value};
 
-pub(crate) use self::sighting::{Observation, Sighting};
+pub(crate) use self::{
+    sighting::{Observation, Sighting},
+    trace::first_frame,
+};
 use crate::{
     Error, Size, Update,
     catalog::{Envelope, Info},

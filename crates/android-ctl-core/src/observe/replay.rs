@@ -67,7 +67,7 @@ pub(super) fn check(sighting: &Sighting, envelope: &Envelope) -> Option<Map<Stri
             || point.is_some_and(|at| element.bounds.contains(at))
     };
     let was_switched = |element: &Element| {
-        let earlier = before.elements().iter().find(|other| other.reference == element.reference);
+        let earlier = before.counterpart(after, element);
         earlier.is_some_and(|earlier| earlier.checked.zip(element.checked).is_some_and(|(was, is)| was != is))
     };
     if let Some(switch) = diff.changed.iter().find(|element| is_touched(element) && was_switched(element)) {

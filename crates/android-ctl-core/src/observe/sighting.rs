@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::{Observer, Step, View, replay, trace};
 use crate::{
-    Context, Device, Screen, Size, Verification,
+    Code, Context, Device, Screen, Size,
     catalog::{Envelope, Info, Operation},
     locked,
     tasks::{RunTask, SubmitTask},
@@ -104,13 +104,13 @@ impl Observation {
     pub(crate) async fn end(self, device: &Device, envelope: Envelope) {
         let Some(sighting) = locked(&self.sighting).take() else { return };
         let (selectors, check) = (replay::selectors(&sighting, device), replay::check(&sighting, &envelope));
-        let has_failed = envelope.result().is_ok_and(|outcome| outcome.verification == Verification::AppFailed);
+        let failure = envelope.result().err().filter(|error| error.code() == Code::AppFailed);
+        let failed_process = failure.and_then(|error| Some(error.details().get("package")?.as_str()?.to_owned()));
         let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
         let is_traced = sighting.is_worth_pictures() && is_reachable;
         let mut step = Step { selectors, check, ..sighting.into_step(envelope) };
-        if has_failed {
-            let app = step.arguments.get("package").and_then(Value::as_str).or(step.app.as_deref());
-            step.problem = trace::last_problem(device, app).await;
+        if let Some(process) = failed_process {
+            step.problem = trace::last_problem(device, process.split(':').next()).await;
         }
         if is_traced {
             let app = step.arguments.get("package").and_then(Value::as_str).or(step.app.as_deref());

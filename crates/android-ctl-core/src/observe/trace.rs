@@ -1,17 +1,19 @@
-//! The extra reads that a trace needs. Whatever fails, or is held back by a rule, is left out.
+//! The extra reads that a trace or a crash report needs. Whatever fails, or is held back by a rule, is left out.
 
 use super::Sighting;
 use crate::{
     Context, Device, Size,
+    android::crashes::Crash,
     catalog::{Category, Info, Operation},
     device::Settings,
     locked,
-    logs::{self, LogEntry, Problem, Problems, ReadLogs},
+    logs::{self, LogEntry, Problem, ProblemKind, Problems, ReadLogs},
     ui::{self, Image, Screenshot},
 };
 
 const PICTURE_SIZE: u32 = 900;
 const MOST_LINES: u32 = 40;
+const MOST_PROBLEMS: u32 = 5;
 
 impl Sighting {
     pub(super) fn is_worth_pictures(&self) -> bool {
@@ -35,6 +37,19 @@ pub(super) async fn picture(device: &Device) -> Option<(Image, Size)> {
 
 pub(super) async fn last_problem(device: &Device, app: Option<&str>) -> Option<Problem> {
     logs::problems::recent(&reading(device, Problems::INFO)?, Some(app?), 1).await.ok()?.problems.pop()
+}
+
+/// The top of the stack of the exception or signal that `crash` names.
+pub(crate) async fn first_frame(device: &Device, crash: &Crash) -> Option<String> {
+    let exception = crash.exception.as_deref()?;
+    let app = crash.process.split(':').next();
+    let recent = logs::problems::recent(&reading(device, Problems::INFO)?, app, MOST_PROBLEMS).await.ok()?;
+    let cause = recent.problems.iter().find_map(|problem| match problem.kind {
+        ProblemKind::JavaCrash => problem.causes.iter().rfind(|cause| cause.name.as_deref() == Some(exception)),
+        ProblemKind::NativeCrash if exception == "Native crash" => problem.causes.first(),
+        _ => None,
+    });
+    cause?.frames.first().cloned()
 }
 
 pub(super) async fn new_logs(device: &Device, app: Option<&str>) -> Vec<LogEntry> {

@@ -1,9 +1,12 @@
 //! What changed between two reads whose refs come from one ledger.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, hash::Hash};
 
 use super::{Element, Role, Screen, live_text::steady_part};
 use crate::{Point, policy::input_risk::SYSTEM_UI};
+
+/// Fewer texts than this that go at once may be one banner.
+const TEXTS_OF_A_PAGE: usize = 3;
 
 pub(crate) struct Diff<'a> {
     pub(crate) added: Vec<&'a Element>,
@@ -12,55 +15,107 @@ pub(crate) struct Diff<'a> {
     pub(crate) changed: Vec<&'a Element>,
     /// How far each element that moved went.
     pub(crate) moves: Vec<Point>,
-    /// Whether it is another page altogether.
+    /// Whether it shows another page or record, so that every ref is new.
     pub(crate) navigated: bool,
-    /// Whether anything changed besides numbers, progress bars, toasts and other apps' windows, which change by themselves.
-    pub(crate) significant: bool,
     /// The element that has gained the focus.
     pub(crate) focused: Option<&'a Element>,
     /// How many elements are on both screens.
     pub(crate) kept: usize,
+    /// The elements before and after, without progress bars, toasts and other apps' windows, which change by themselves.
+    steady: [Vec<&'a Element>; 2],
+    has_switched_a_control: bool,
 }
 
 impl<'a> Diff<'a> {
     /// Of the elements that `count` only.
     pub(crate) fn among(before: &'a Screen, after: &'a Screen, count: impl Fn(&Element) -> bool) -> Self {
-        let mut earlier: HashMap<_, _> = before
-            .elements
-            .iter()
-            .filter(|element| count(element))
-            .map(|element| (&element.reference, element))
-            .collect();
+        let navigated = before.page != after.page;
+        let [old, new] = [before, after].map(|screen| screen.elements.iter().filter(|e| count(e)).collect::<Vec<_>>());
+        let earlier = if navigated {
+            pair(&old, &new, |element| (element.role, &element.id, &element.labels))
+        } else {
+            pair(&old, &new, |element| &element.reference)
+        };
         let (mut added, mut changed, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut state_changed, mut focused, mut kept) = (false, None, 0);
-        for element in after.elements.iter().filter(|element| count(element)) {
-            let Some(old) = earlier.remove(&element.reference) else {
+        let (mut has_switched_a_control, mut focused) = (false, None);
+        let mut is_kept = vec![false; old.len()];
+        for (element, at) in new.iter().copied().zip(earlier) {
+            let Some(at) = at else {
                 added.push(element);
                 continue;
             };
-            kept += 1;
-            focused = focused.or((element.focused && !old.focused).then_some(element));
-            if (&old.labels, &old.value, states(old), old.focused)
+            let was = old[at];
+            is_kept[at] = true;
+            focused = focused.or((element.focused && !was.focused).then_some(element));
+            if (&was.labels, &was.value, states(was), was.focused)
                 != (&element.labels, &element.value, states(element), element.focused)
             {
                 changed.push(element);
-                state_changed |= is_steady(after, element) && gist(old) != gist(element);
+                has_switched_a_control |= is_steady(after, element) && control(was) != control(element);
             }
             let shift = Point {
-                x: shift((old.bounds.left, old.bounds.right), (element.bounds.left, element.bounds.right)),
-                y: shift((old.bounds.top, old.bounds.bottom), (element.bounds.top, element.bounds.bottom)),
+                x: shift((was.bounds.left, was.bounds.right), (element.bounds.left, element.bounds.right)),
+                y: shift((was.bounds.top, was.bounds.bottom), (element.bounds.top, element.bounds.bottom)),
             };
             moves.extend((shift != Point { x: 0, y: 0 }).then_some(shift));
         }
-        let removed: Vec<_> = before.elements.iter().filter(|old| earlier.contains_key(&old.reference)).collect();
-        let navigated = before.page != after.page;
-        let significant = state_changed || gists(before, &removed) != gists(after, &added);
-        Self { added, removed, changed, moves, navigated, significant, focused, kept }
+        let removed = old.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept).map(|(was, _)| *was).collect();
+        let kept = new.len() - added.len();
+        let steady = [(before, old), (after, new)]
+            .map(|(screen, all)| all.into_iter().filter(|element| is_steady(screen, element)).collect());
+        Self { added, removed, changed, moves, navigated, focused, kept, steady, has_switched_a_control }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.added.len() + self.removed.len() + self.changed.len()
     }
+
+    fn tally<K: Hash + Eq>(&self, key: impl Fn(&'a Element) -> Option<K>) -> [HashMap<K, usize>; 2] {
+        self.steady.each_ref().map(|elements| {
+            let mut counts = HashMap::new();
+            for key in elements.iter().filter_map(|element| key(element)) {
+                *counts.entry(key).or_default() += 1;
+            }
+            counts
+        })
+    }
+
+    /// Whether a control has come, gone or changed its state. One that only has other words may be a banner.
+    pub(crate) fn controls_differ(&self) -> bool {
+        let [old, new] = self.tally(control);
+        self.has_switched_a_control || old != new
+    }
+
+    /// Whether anything differs besides numbers.
+    pub(crate) fn words_differ(&self) -> bool {
+        let [old, new] = self.tally(|element| Some(gist(element)));
+        old != new
+    }
+
+    /// Whether most of the texts have gone.
+    pub(crate) fn is_another_page(&self) -> bool {
+        let [old, new] = self.tally(|element| element.labels.first().map(|label| steady_part(label)));
+        let gone = old.keys().filter(|text| !new.contains_key(*text)).count();
+        gone >= TEXTS_OF_A_PAGE && gone * 2 > old.len()
+    }
+
+    /// Whether an element of the earlier screen has gone, or has other words or another state.
+    pub(crate) fn has_changed(&self, element: &Element) -> bool {
+        let own = gist(element);
+        let [old, new] = self.steady.each_ref().map(|all| all.iter().filter(|other| gist(other) == own).count());
+        new < old
+    }
+}
+
+/// For each of `new`, the position in `old` of the only element with its key.
+fn pair<'a, K: Hash + Eq>(
+    old: &[&'a Element],
+    new: &[&'a Element],
+    key: impl Fn(&'a Element) -> K,
+) -> Vec<Option<usize>> {
+    let [in_old, in_new] = [old, new].map(|all| super::refs::sole(all.iter().map(|element| key(element))));
+    let position = |element: &&'a Element| in_new.get(&key(element))?.and(*in_old.get(&key(element))?);
+    new.iter().map(position).collect()
 }
 
 /// An element that only grew or was clipped has not moved.
@@ -81,16 +136,17 @@ fn is_steady(screen: &Screen, element: &Element) -> bool {
     ![Role::Progress, Role::Toast].contains(&element.role) && !is_foreign
 }
 
-/// An element without its numbers. A field's are kept, as only typing changes them; a slider may be following a song.
-fn gist(element: &Element) -> (Vec<String>, States) {
-    let value = element.value.iter().filter(|_| element.role == Role::Field).cloned();
-    (element.labels.iter().map(|label| steady_part(label)).chain(value).collect(), states(element))
+/// What only typing changes. A slider's value is left out, as it may be following a song.
+fn typed(element: &Element) -> Option<&String> {
+    element.value.as_ref().filter(|_| element.role == Role::Field)
 }
 
-fn gists(screen: &Screen, elements: &[&Element]) -> HashMap<(Vec<String>, States), usize> {
-    let mut counts = HashMap::new();
-    for element in elements.iter().filter(|element| is_steady(screen, element)) {
-        *counts.entry(gist(element)).or_default() += 1;
-    }
-    counts
+/// A control without its words.
+fn control(element: &Element) -> Option<(&Option<String>, Option<&String>, States)> {
+    element.role.is_control().then(|| (&element.id, typed(element), states(element)))
+}
+
+/// An element without its numbers.
+fn gist(element: &Element) -> (Vec<String>, Option<&String>, States) {
+    (element.labels.iter().map(|label| steady_part(label)).collect(), typed(element), states(element))
 }

@@ -5,7 +5,10 @@ use std::fmt::{self, Write};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Node, Role, tree::short_id};
+use super::{
+    Node, Role,
+    tree::{MASK, short_id},
+};
 use crate::{
     Rect,
     text::{push_quoted, word},
@@ -28,6 +31,8 @@ pub struct Element {
     pub value: Option<String>,
     /// Older Android reports an empty field's hint as its text, so `value` may be either.
     pub value_may_be_hint: bool,
+    /// A slider's least and greatest value, such as `0..15`. Only the helper route has it.
+    pub range: Option<String>,
     /// Its full resource id.
     pub id: Option<String>,
     /// The class that Android reports.
@@ -48,6 +53,10 @@ pub struct Element {
     pub selected: bool,
     /// Whether it is a password field.
     pub password: bool,
+    /// Whether it lies under a sheet, a scrim or another page, and so cannot be touched.
+    pub covered: bool,
+    /// Whether it is known to be a list that scrolls sideways, as a pager does.
+    pub horizontal: bool,
     /// Whether a list's first row is cut off by its top edge. A list can have more without this.
     pub more_above: bool,
     /// Whether a list's last row is cut off by its bottom edge.
@@ -72,6 +81,7 @@ impl Element {
             labels: node.labels().map(str::to_owned).collect(),
             value_may_be_hint: role == Role::Field && node.hint.is_none() && !node.text.is_empty(),
             value,
+            range: node.range.map(|[least, most]| format!("{least}..{most}")),
             id: (!node.id.is_empty()).then(|| node.id.as_ref().into()),
             class: node.class.as_ref().into(),
             package: node.package.as_ref().into(),
@@ -82,6 +92,8 @@ impl Element {
             focused: node.focused,
             selected: node.selected,
             password: node.password,
+            covered: false,
+            horizontal: role == Role::List && node.scrolls_sideways(),
             more_above: false,
             more_below: false,
             shows_hint: node.value() != node.text,
@@ -105,6 +117,13 @@ impl Element {
         self.selected |= node.selected && node.text.is_empty();
     }
 
+    /// Whether it is a key of an app's own number pad, such as "2" or "2 ABC".
+    pub(crate) fn is_a_digit_key(&self) -> bool {
+        let first_word = self.labels.first().and_then(|label| label.split([' ', ',', '\n']).next());
+        let is_short = self.labels.iter().all(|label| label.chars().count() <= "7, PQRS".len());
+        self.role == Role::Button && is_short && first_word.is_some_and(|word| word.parse().is_ok_and(char::is_numeric))
+    }
+
     /// The role and the first label, which is enough for a message and stays the same as its state changes.
     pub(crate) fn name(&self) -> String {
         let mut name = format!("{} ", self.role);
@@ -126,9 +145,14 @@ impl Element {
             push_quoted(line, label);
         }
         if let Some(value) = self.value.as_ref().filter(|value| !value.is_empty()) {
-            line.push_str(if self.value_may_be_hint { " " } else { " value=" });
+            line.push_str(if self.value_may_be_hint && !value.starts_with(MASK) {
+                " hint-or-value="
+            } else {
+                " value="
+            });
             push_quoted(line, value);
         }
+        line.extend(self.range.iter().flat_map(|range| [" range=", range]));
         match &self.id {
             _ if !self.labels.is_empty() => {}
             _ if !self.role.is_control() && self.role != Role::Group => {}
@@ -143,6 +167,8 @@ impl Element {
             (self.selected, " selected"),
             (self.focused, " focused"),
             (!self.enabled, " disabled"),
+            (self.covered, " covered"),
+            (self.horizontal, " horizontal"),
             (self.more_above, " more-above"),
             (self.more_below, " more-below"),
         ];

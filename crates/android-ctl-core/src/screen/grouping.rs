@@ -1,9 +1,13 @@
 //! Turning nodes into elements: layouts are dropped, and a row's texts are merged into the row.
 
-use super::{Element, Node, Role};
+use std::collections::HashSet;
+
+use super::{Element, Node, Role, order::reading_order};
 
 /// With more texts than this, a touchable view is a page or a map, and each text keeps its own line.
 const MOST_MERGED: usize = 8;
+/// How many nodes are searched for the words of the one that contains them.
+const MOST_SEARCHED: usize = 200;
 
 /// What lies inside a node, not counting the inside of anything that has its own line.
 #[derive(Clone, Copy, Default)]
@@ -14,6 +18,8 @@ struct Contents {
     independent: usize,
     /// A control with the node's own bounds, which makes the node a mere wrapper.
     filled_by_control: bool,
+    /// A list or a web page, at any depth.
+    has_page: bool,
 }
 
 /// The elements, and for each node the element that shows it.
@@ -23,10 +29,11 @@ pub(super) fn group(nodes: &[Node]) -> (Vec<Element>, Vec<Option<usize>>) {
     let mut elements: Vec<Element> = Vec::with_capacity(roles.iter().flatten().count());
     let mut owners = vec![None; nodes.len()];
     // For each node: the innermost element around it, and whether that one merges what it contains.
-    let mut around: Vec<Option<(usize, bool)>> = Vec::with_capacity(nodes.len());
-    for (index, node) in nodes.iter().enumerate() {
+    let mut around: Vec<Option<(usize, bool)>> = vec![None; nodes.len()];
+    for index in reading_order(nodes) {
+        let node = &nodes[index];
         let outer = node.parent.and_then(|parent| around[parent]);
-        around.push(outer);
+        around[index] = outer;
         if !node.is_visible() {
             continue;
         }
@@ -54,7 +61,7 @@ pub(super) fn group(nodes: &[Node]) -> (Vec<Element>, Vec<Option<usize>>) {
             elements.push(Element { reference, depth, parent, ..Element::new(index, node, role) });
         }
     }
-    mark_cut_rows(&mut elements);
+    describe_lists(nodes, &mut elements);
     (elements, owners)
 }
 
@@ -81,6 +88,7 @@ fn survey(nodes: &[Node], roles: &[Option<Role>]) -> Vec<Contents> {
         let outer = &mut contents[parent];
         let is_control = role.is_some_and(Role::is_control) && node.takes_touches();
         outer.filled_by_control |= (is_control || inner.filled_by_control) && node.bounds == nodes[parent].bounds;
+        outer.has_page |= inner.has_page || matches!(role, Some(Role::List | Role::Web));
         if is_independent(node, role) {
             outer.independent += 1;
         } else {
@@ -99,8 +107,17 @@ fn own_line(nodes: &[Node], index: usize, role: Option<Role>, inside: Contents) 
     let only_texts = few_texts && inside.texts > 0 && inside.independent + inside.passive_toggles == 0;
     let is_page = node.holds_rows() || ["ScrollView", "ViewPager"].iter().any(|name| node.class.ends_with(name));
     let is_row = node.parent.is_some_and(|parent| nodes[parent].holds_rows() || node.focusable && !is_page);
+    let has_label = node.labels().next().is_some();
+    let fills_window = node.bounds.area() * 4 > nodes[node.root].bounds.area() * 3;
     match role {
-        Some(Role::Button) if inside.filled_by_control && inside.texts == 0 && node.labels().next().is_none() => None,
+        Some(Role::Button) if !has_label && inside.filled_by_control && inside.texts == 0 => None,
+        // A page is clickable only so that touches do not reach the one below.
+        Some(Role::Button) if !has_label && inside.has_page && fills_window => None,
+        Some(Role::Text) if inside.texts + inside.independent > 1 && repeats_its_content(nodes, index) => None,
+        // Older React Native makes a touchable only focusable.
+        Some(Role::Text) if &*node.class == "android.view.ViewGroup" && node.focusable && only_texts => {
+            Some((Role::Button, true))
+        }
         Some(role) if role.is_control() => Some((role, few_texts)),
         // Compose and Material take away the click of the tab that is selected.
         None | Some(Role::Text)
@@ -114,8 +131,17 @@ fn own_line(nodes: &[Node], index: usize, role: Option<Role>, inside: Contents) 
     }
 }
 
+/// A web page gives a dialog or a region the text of all that is in it.
+fn repeats_its_content(nodes: &[Node], index: usize) -> bool {
+    let node = &nodes[index];
+    let inside = nodes[index + 1..node.end].iter().take(MOST_SEARCHED).filter(|inner| inner.is_visible());
+    let words = || inside.flat_map(Node::labels).flat_map(str::split_whitespace).collect::<HashSet<_>>();
+    let is_candidate = node.is_virtual_group() && node.description.is_empty() && !node.selected;
+    is_candidate && node.text.split_whitespace().collect::<HashSet<_>>().is_subset(&words())
+}
+
 /// A dump does not say which way a list can scroll, but a row that touches an edge and is the shortest has been cut.
-fn mark_cut_rows(elements: &mut [Element]) {
+fn describe_lists(nodes: &[Node], elements: &mut [Element]) {
     let mut rows: Vec<Vec<usize>> = vec![Vec::new(); elements.len()];
     for (at, element) in elements.iter().enumerate() {
         if let Some(list) = element.parent.filter(|list| elements[*list].role == Role::List) {
@@ -129,8 +155,16 @@ fn mark_cut_rows(elements: &mut [Element]) {
             let alike = whole.iter().map(|at| &elements[*at]).filter(|other| other.role == row.role);
             alike.map(|other| other.bounds.height()).min().is_some_and(|height| row.bounds.height() < height)
         };
-        let cut =
-            (first.bounds.top <= area.top && is_short(first), last.bounds.bottom >= area.bottom && is_short(last));
-        (elements[list].more_above, elements[list].more_below) = cut;
+        // A page with a margin at its sides has one at its end too.
+        let page = &nodes[elements[list].node];
+        let is_cut = |node: &Node| node.bounds.left > area.left && node.bounds.bottom >= area.bottom;
+        let lacks_margin =
+            page.class.ends_with("ScrollView") && nodes[elements[list].node..page.end].iter().any(is_cut);
+        let more_above = first.bounds.top <= area.top && is_short(first);
+        let more_below = last.bounds.bottom >= area.bottom && is_short(last) || lacks_margin;
+        let is_one_row = rows.iter().all(|row| elements[*row].bounds.is_level_with(first.bounds));
+        let list = &mut elements[list];
+        list.horizontal |= is_one_row;
+        (list.more_above, list.more_below) = (more_above && !list.horizontal, more_below && !list.horizontal);
     }
 }

@@ -23,6 +23,28 @@ pub(super) fn steady_part(text: &str) -> String {
     words.join(" ")
 }
 
+/// `text` without the times, rates and percentages in it. Other numbers stay: they may say which order is shown.
+pub(super) fn identifying_part(text: &str) -> String {
+    const UNITS: [&str; 15] =
+        ["am", "pm", "ms", "s", "sec", "second", "m", "min", "minute", "h", "hour", "kb", "mb", "gb", "fps"];
+    let is_unit = |word: &str| {
+        let word = word.split('/').next().unwrap_or_default().trim_end_matches([',', '.', ')']);
+        UNITS.iter().any(|unit| word == *unit || word.strip_suffix('s') == Some(unit))
+    };
+    let text = text.trim_end_matches(['.', '…']).to_lowercase().replace("just now", "0 s ago");
+    let mut words = text.split_whitespace().peekable();
+    let mut kept = Vec::new();
+    while let Some(word) = words.next() {
+        let suffix = word.rsplit(char::is_numeric).next().unwrap_or_default();
+        let is_live = word.contains(char::is_numeric)
+            && (words.next_if(|next| is_unit(next) || *next == "%").is_some()
+                || word.trim_end_matches(':').contains([':', '%'])
+                || is_unit(suffix));
+        kept.push(if is_live { steady_part(word) } else { word.to_owned() });
+    }
+    kept.join(" ")
+}
+
 fn is_unit(word: &str) -> bool {
     word.chars().count() <= 4 || ["second", "minute", "hour"].iter().any(|unit| word.starts_with(unit))
 }
@@ -46,6 +68,7 @@ mod tests {
             ["正在下载更新，已完成9%", "正在下载更新，已完成10%"],
         ] {
             assert_eq!(steady_part(pair[0]), steady_part(pair[1]));
+            assert_eq!(identifying_part(pair[0]), identifying_part(pair[1]));
         }
         for pair in [
             ["Order 5 shipped", "Order 5 cancelled"],
@@ -54,6 +77,13 @@ mod tests {
             ["订单12345已经发货了", "订单12345已经取消了"],
         ] {
             assert_ne!(steady_part(pair[0]), steady_part(pair[1]));
+        }
+    }
+
+    #[test]
+    fn a_number_that_is_no_time_or_rate_tells_two_records_apart() {
+        for [one, other] in [["Invoice 1041", "Invoice 1042"], ["3 of 10", "4 of 10"], ["Total: $10", "Total: $100"]] {
+            assert_ne!(identifying_part(one), identifying_part(other));
         }
     }
 }

@@ -1,9 +1,12 @@
 //! A screen as data: parsed, grouped into elements, outlined, searched and compared. Nothing here touches a device.
 
+mod caption;
 mod diff;
 mod element;
 mod grouping;
+mod layers;
 mod live_text;
+mod order;
 mod outline;
 mod reach;
 mod refs;
@@ -16,8 +19,8 @@ mod xml;
 pub(crate) use self::{
     diff::Diff,
     reach::Blocked,
-    refs::{Fate, Ledger},
-    secret::Secret,
+    refs::{Fate, LastInput, Ledger},
+    secret::{CAPITAL_MASK, Secret},
     selector::{Match, Selector},
     tree::{Node, TOAST_CLASS, Tree},
 };
@@ -62,7 +65,7 @@ impl Screen {
         tree.mark_menu_items();
         let (elements, owners) = grouping::group(&tree.nodes);
         let last_ref = elements.len() as u64;
-        Self {
+        let mut screen = Self {
             nodes: tree.nodes,
             last_ref,
             uncertain_refs: Vec::new(),
@@ -71,7 +74,16 @@ impl Screen {
             size,
             page: 0,
             damaged_text: tree.damaged_text,
-        }
+        };
+        screen.resolve_layers();
+        screen
+    }
+
+    /// Without the status and navigation bars, which a dump from uiautomator2 or Appium can have.
+    #[must_use]
+    pub fn without_system_bars(self) -> Self {
+        let tree = Tree { nodes: self.nodes, damaged_text: self.damaged_text, ..Tree::default() };
+        Self::from_tree(tree.without_bars(), Some(self.size))
     }
 
     /// The app whose window this is.
@@ -91,7 +103,11 @@ impl Screen {
 
     /// The elements on screen that a selector or a ref matches.
     pub fn find(&self, selector: &str) -> Result<Vec<Element>> {
-        Ok(self.visible(&Selector::parse(selector)?)?.iter().map(|found| self.describe(*found)).collect())
+        Ok(self
+            .visible(&Selector::parse(selector)?.with_typed_text())?
+            .iter()
+            .map(|found| self.describe(*found))
+            .collect())
     }
 
     /// Whether some bytes were not UTF-8, and stand as U+FFFD in the text.
@@ -99,8 +115,48 @@ impl Screen {
         self.damaged_text
     }
 
+    /// Whether the app draws what it shows without describing it, as a game does, or a web page that is still loading.
+    pub(crate) fn is_undescribed(&self) -> bool {
+        let is_blank_page = |(at, page): (usize, &Element)| {
+            page.role == Role::Web
+                && page.bounds.area() > self.window().area() / 2
+                && !self.elements[at + 1..]
+                    .iter()
+                    .any(|inner| inner.node < self.nodes[page.node].end && inner.role != Role::Web)
+        };
+        self.elements.is_empty() || self.elements.iter().enumerate().any(is_blank_page)
+    }
+
+    /// What `old`, an element of `before`, has become. Where its ref has gone, as on a new page, likeness decides.
+    pub(crate) fn counterpart(&self, before: &Self, old: &Element) -> Option<&Element> {
+        let by_ref = self.elements.iter().find(|new| new.reference.is_some() && new.reference == old.reference);
+        by_ref.or_else(|| {
+            let label = before.owner(old.node).and_then(|element| element.labels.first());
+            let is_alike = |other: &&Element| {
+                (other.role, &other.id, &other.package, other.labels.first())
+                    == (old.role, &old.id, &old.package, label)
+            };
+            let earlier: Vec<_> = before.elements.iter().filter(is_alike).collect();
+            let now: Vec<_> = self.elements.iter().filter(is_alike).collect();
+            match earlier.iter().position(|other| other.node == old.node) {
+                Some(at) if earlier.len() == now.len() => Some(now[at]),
+                _ => now.into_iter().find(|new| new.bounds == old.bounds),
+            }
+        })
+    }
+
     pub(crate) fn focused_field(&self) -> Option<&Element> {
         self.elements.iter().find(|element| element.role == Role::Field && element.focused)
+    }
+
+    pub(crate) fn page(&self) -> u64 {
+        self.page
+    }
+
+    /// Stands for the page, the record that it shows and the states of its switches.
+    pub(crate) fn stamp(&self) -> String {
+        let switches = self.elements.iter().filter_map(|element| element.checked);
+        format!("{} {}", self.page, switches.map(|is_on| if is_on { '1' } else { '0' }).collect::<String>())
     }
 
     pub(crate) fn window(&self) -> Rect {

@@ -1,6 +1,6 @@
 //! The screen as text.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range};
 
 use super::{Element, Match, Role, Screen};
 use crate::text::word;
@@ -27,20 +27,20 @@ impl Screen {
     pub(crate) fn outline_of(&self, shown: &[&Element]) -> String {
         let mut text = format!("{} {}", word(self.package()), self.size);
         let mut window = 0;
-        // Where each shown element around the current one ends.
-        let mut open: Vec<usize> = Vec::new();
+        // The nodes of each shown element around the current one.
+        let mut open: Vec<Range<usize>> = Vec::new();
         for element in shown {
             let node = &self.nodes[element.node];
             if node.root != window {
                 window = node.root;
                 _ = write!(text, "\nwindow {}", word(&self.nodes[window].package));
             }
-            while open.pop_if(|end| *end <= element.node).is_some() {}
+            while open.pop_if(|outer| !outer.contains(&element.node)).is_some() {}
             text.push('\n');
             text.extend(std::iter::repeat_n(' ', open.len().min(DEEPEST_INDENT)));
             text.push_str(element.reference.as_deref().unwrap_or_default());
             element.write_facts(&mut text);
-            open.push(node.end);
+            open.push(element.node..node.end);
         }
         text
     }

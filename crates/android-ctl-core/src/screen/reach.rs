@@ -1,6 +1,6 @@
 //! Where a finger can reach an element without landing on another view of the same window.
 
-use super::{Element, Match, Screen};
+use super::{Element, Match, Node, Screen};
 use crate::Rect;
 
 /// A thinner strip at the edge of a control may be outside its rounded shape.
@@ -11,6 +11,8 @@ const MUCH_LARGER: i64 = 4;
 /// Why no part of an element can be touched.
 pub(crate) enum Blocked<'a> {
     By(&'a Element),
+    /// By a sheet or a page that has no line of its own.
+    ByALayer,
     /// By what the caller said lies over the window.
     FromOutside,
 }
@@ -19,6 +21,11 @@ impl Screen {
     /// The best part of `found` to touch, clear of other controls and of the `outside` areas.
     pub(crate) fn free_area(&self, found: Match, outside: &[Rect]) -> Result<Rect, Blocked<'_>> {
         let whole = self.nodes[found.head].bounds;
+        if let Some(cover) =
+            self.nodes[found.head].covered_by.filter(|_| self.owner(found.head).is_none_or(|own| own.covered))
+        {
+            return Err(self.owner(cover).map_or(Blocked::ByALayer, Blocked::By));
+        }
         let others = self.controls_over(found.head);
         let above: Vec<_> = others.iter().copied().filter(|other| self.is_above(other.node, found.head)).collect();
         // The view that matched comes first: the middle of a large card can be far from the text that was asked for.
@@ -56,8 +63,13 @@ impl Screen {
             // A control that fills the target, or a blank one laid over a caption, is how the target takes touches.
             let acts_for_it = is_inside && node.bounds.encloses(target.bounds) && (is_inert || says_the_same(other))
                 || is_inert && other.labels.is_empty() && self.is_small(node.bounds);
-            other.role.is_control()
-                && node.takes_touches()
+            // A list takes the touches that no row wants. Its bounds often reach under a bar, so its order must be known.
+            let is_list_above = node.is_list()
+                && self
+                    .branches(other.node, head)
+                    .is_some_and(|(own, targets)| self.is_drawn_after(own, targets) == Some(true));
+            (other.role.is_control() && node.takes_touches() || is_list_above)
+                && !other.covered
                 && node.root == target.root
                 && node.bounds.overlaps(target.bounds)
                 && !(other.node..node.end).contains(&head)
@@ -80,26 +92,29 @@ impl Screen {
 
     /// Virtual nodes are listed in the order in which they are read, so a back button comes before the map under it.
     /// Compose and Flutter leave out what a scrim covers. A web page does not, so there a scrim still counts.
-    fn is_background_of(&self, node: usize, target: usize, branch: usize) -> bool {
+    pub(super) fn is_background_of(&self, node: usize, target: usize, branch: usize) -> bool {
         let (large, small) = (self.nodes[node].bounds, self.nodes[target].bounds);
         let hosts = || self.lineage(branch).skip(1).map(|at| &self.nodes[at]);
         let page = hosts().find(|host| host.short_class() == "WebView");
-        // A real `View` cannot have children.
-        let is_virtual = page.is_some() || hosts().any(|host| &*host.class == "android.view.View");
+        let is_virtual = page.is_some() || hosts().any(Node::is_virtual_group);
         is_virtual
             && large.encloses(small)
             && large.area() >= MUCH_LARGER * small.area()
             && !page.is_some_and(|page| large.encloses(page.bounds))
     }
 
-    fn is_above(&self, node: usize, target: usize) -> bool {
-        // The two children of the innermost common ancestor that lead to each.
+    /// The two children of the innermost common ancestor that lead to each. `None` if one contains the other.
+    fn branches(&self, node: usize, target: usize) -> Option<(usize, usize)> {
         let branch = |from: usize, other: usize| {
             self.lineage(from).take_while(|at| !(*at..self.nodes[*at].end).contains(&other)).last()
         };
-        let (Some(branch), Some(targets)) = (branch(node, target), branch(target, node)) else { return true };
-        match (self.nodes[branch].drawing_order, self.nodes[targets].drawing_order) {
-            (order, other) if order != other && order.min(other) > 0 => order > other,
+        branch(node, target).zip(branch(target, node))
+    }
+
+    fn is_above(&self, node: usize, target: usize) -> bool {
+        let Some((branch, targets)) = self.branches(node, target) else { return true };
+        match self.is_drawn_after(branch, targets) {
+            Some(is_after) => is_after,
             _ if self.is_background_of(node, target, branch) => false,
             // The order in a dump is mostly the order of drawing, but launchers list a dock's backdrop after its icons.
             _ => branch > targets && !(self.is_backdrop(node) && branch == node),

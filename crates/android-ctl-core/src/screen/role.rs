@@ -77,7 +77,7 @@ impl Role {
             "Toast" => Self::Toast,
             "Spinner" => Self::Select,
             "WebView" => Self::Web,
-            _ if node.scrollable => Self::List,
+            _ if node.is_list() => Self::List,
             "ProgressBar" => Self::Progress,
             // A list is "clickable" when its rows are.
             _ if node.takes_touches() && !node.holds_rows() || class.ends_with("Button") => Self::Button,
@@ -93,7 +93,7 @@ impl Role {
         self.is_toggle() || matches!(self, Self::Button | Self::Field | Self::Slider | Self::Select)
     }
 
-    pub(super) fn is_toggle(self) -> bool {
+    pub(crate) fn is_toggle(self) -> bool {
         matches!(self, Self::Switch | Self::Checkbox | Self::Radio)
     }
 

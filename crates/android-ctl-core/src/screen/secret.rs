@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Element, Node, Screen, tree::MASK};
-use crate::text::is_separator;
+use crate::text::{is_capital_of, is_separator};
+
+/// Hides a letter that the app has put in capitals, so that the text can still be compared with what was typed.
+pub(crate) const CAPITAL_MASK: char = '◦';
 
 pub(crate) struct Secret {
     text: String,
@@ -20,7 +23,7 @@ impl Secret {
         Self { text: text.to_owned(), known }
     }
 
-    /// `text` with the secret masked, also where an app has put separators into it.
+    /// `text` with the secret masked, also where an app has put separators or capitals into it.
     pub(crate) fn hidden_in(&self, text: &str) -> String {
         let (mut hidden, mut rest) = (String::new(), text);
         while let Some(first) = rest.chars().next() {
@@ -35,7 +38,12 @@ impl Secret {
     fn masked_start(&self, text: &str) -> Option<(String, usize)> {
         let (mut wanted, mut masked) = (self.text.chars().peekable(), String::new());
         for (at, c) in text.char_indices() {
-            masked.push(wanted.next_if_eq(&c).map(|_| MASK).or((at > 0 && is_separator(c)).then_some(c))?);
+            masked.push(match wanted.next_if(|typed| *typed == c || is_capital_of(c, *typed)) {
+                Some(typed) if typed == c => MASK,
+                Some(_) => CAPITAL_MASK,
+                None if at > 0 && is_separator(c) => c,
+                None => return None,
+            });
             if wanted.peek().is_none() {
                 return Some((masked, at + c.len_utf8()));
             }

@@ -70,8 +70,8 @@ fn a_password_is_masked_and_its_prompt_is_not() {
     let field = |attributes: &str| lines(&format!("EditText 0,0,9,9 password id=p {attributes}")).remove(0);
     assert_eq!(field("text=Password hint=Password"), r#"e1 field "Password" password"#);
     assert_eq!(field("text=Hunter hint=Password"), r#"e1 field "Password" value="••••••" password"#);
-    assert_eq!(field("text=••t"), r#"e1 field "•••" #p password"#);
-    assert_eq!(field("text=Your_password"), r#"e1 field "Your password" #p password"#);
+    assert_eq!(field("text=••t"), r#"e1 field value="•••" #p password"#);
+    assert_eq!(field("text=Your_password"), r#"e1 field hint-or-value="Your password" #p password"#);
     assert_eq!(screen("EditText 0,0,9,9 password text=hunter2").find("xpath=//*[@text='hunter2']").unwrap(), []);
 }
 
@@ -112,6 +112,7 @@ fn touch(sketch: &str, label: &str) -> Result<String, String> {
     let found = screen.visible(&Selector::parse(label).unwrap()).unwrap()[0];
     screen.free_area(found, &[]).map(|area| area.to_string()).map_err(|blocked| match blocked {
         Blocked::By(cover) => cover.name(),
+        Blocked::ByALayer => "a layer".to_owned(),
         Blocked::FromOutside => "outside".to_owned(),
     })
 }
@@ -161,8 +162,8 @@ fn among_virtual_nodes_a_large_control_is_behind_a_small_one_unless_it_is_a_page
 
 fn is_significant(before: &str, after: &str) -> bool {
     let (mut ledger, mut screens) = (Ledger::default(), [before, after].map(screen));
-    screens.iter_mut().for_each(|screen| ledger.assign(screen, None));
-    Diff::among(&screens[0], &screens[1], |_| true).significant
+    screens.iter_mut().for_each(|screen| ledger.assign(screen, None, Default::default()));
+    Diff::among(&screens[0], &screens[1], |_| true).words_differ()
 }
 
 #[test]

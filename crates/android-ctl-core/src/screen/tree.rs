@@ -32,6 +32,10 @@ pub(crate) struct Node {
     pub(crate) drawing_order: u32,
     /// How far along a slider is, from 0 to 1. Only the helper says.
     pub(crate) position: Option<f32>,
+    /// Its least and greatest value.
+    pub(crate) range: Option<[f32; 2]>,
+    /// The scrim, sheet or page of its own window that hides it.
+    pub(crate) covered_by: Option<usize>,
     pub(crate) checkable: bool,
     pub(crate) checked: bool,
     pub(crate) clickable: bool,
@@ -66,6 +70,20 @@ impl Node {
         self.password || self.class.ends_with("EditText") || self.class.ends_with("AutoCompleteTextView")
     }
 
+    /// Flutter calls a row scrollable when it can be swiped away.
+    pub(crate) fn is_list(&self) -> bool {
+        self.scrollable && !(self.clickable && self.is_virtual_group() && self.labels().next().is_some())
+    }
+
+    /// A real `View` cannot have children, so one that has any is drawn by Compose, Flutter or a web page.
+    pub(super) fn is_virtual_group(&self) -> bool {
+        &*self.class == "android.view.View"
+    }
+
+    pub(crate) fn scrolls_sideways(&self) -> bool {
+        self.short_class().starts_with("Horizontal") || self.class.ends_with("ViewPager")
+    }
+
     /// Whether its children are rows, which come and go and look alike.
     pub(super) fn holds_rows(&self) -> bool {
         ["RecyclerView", "ListView", "GridView"].iter().any(|name| self.class.ends_with(name))
@@ -79,7 +97,7 @@ impl Node {
     pub(crate) fn set_range(&mut self, [least, most, current]: [f32; 3]) {
         let position = (current - least) / (most - least);
         if self.is_slider() && (0.0..=1.0).contains(&position) {
-            self.position = Some(position);
+            (self.position, self.range) = (Some(position), Some([least, most]));
             if self.text.is_empty() {
                 self.text = current.to_string();
             }
@@ -96,7 +114,7 @@ impl Node {
         let text = if self.is_field() || self.is_slider() { "" } else { &self.text };
         let texts = [text, &self.description, self.hint.as_deref().unwrap_or_default()];
         let distinct = texts.into_iter().enumerate().filter(move |(at, text)| !texts[..*at].contains(text));
-        distinct.map(|(_, text)| text.trim()).filter(|text| !text.is_empty())
+        distinct.map(|(_, text)| without_icons(text)).filter(|text| !text.is_empty())
     }
 
     /// Android masks a password, except for the character typed last; some toolkits mask nothing.
@@ -113,6 +131,23 @@ impl Node {
             self.text = self.text.chars().map(|_| MASK).collect();
         }
     }
+}
+
+/// An icon font draws its pictures with characters for private use, which say nothing to a reader.
+fn without_icons(text: &str) -> &str {
+    let is_icon = |c: char| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..);
+    let text = text.trim();
+    if text.starts_with(is_icon) || text.trim_end_matches(',').ends_with(is_icon) {
+        // React Native joins the texts of a view's children with commas.
+        text.trim_matches(|c: char| is_icon(c) || c.is_whitespace() || c == ',')
+    } else {
+        text
+    }
+}
+
+pub(super) fn children(nodes: &[Node], parent: usize) -> impl Iterator<Item = usize> {
+    let next = |child: &usize| nodes.get(*child).map(|node| node.end);
+    std::iter::successors(Some(parent + 1), next).take_while(move |child| *child < nodes[parent].end)
 }
 
 pub(super) fn short_id(id: &str) -> &str {
@@ -142,8 +177,7 @@ impl Tree {
         for list in 0..self.nodes.len() {
             let Node { class, end, focusable, clickable, .. } = &self.nodes[list];
             if (*focusable || *clickable) && (class.ends_with("ListView") || class.ends_with("GridView")) {
-                let next = |row: &usize| self.nodes.get(*row).map(|node| node.end);
-                let rows: Vec<_> = std::iter::successors(Some(list + 1), next).take_while(|row| row < end).collect();
+                let rows: Vec<_> = children(&self.nodes, list).collect();
                 if !self.nodes[list + 1..*end].iter().any(Node::takes_touches) {
                     rows.into_iter().for_each(|row| self.nodes[row].clickable = true);
                 }

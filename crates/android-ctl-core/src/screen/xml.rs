@@ -34,10 +34,11 @@ pub(super) fn parse(dump: &[u8]) -> Result<Tree> {
         other => refusal(&format!("has no <hierarchy> element; it starts with {}", excerpt(other))),
     })?;
     let start = text[..start].find("<displays").unwrap_or(start);
-    let tree = read(&text[start..])?;
+    let mut tree = read(&text[start..])?;
     if tree.nodes.is_empty() {
         return Err(refusal("holds no window"));
     }
+    tree.move_bars_last();
     Ok(Tree { damaged_text, ..tree })
 }
 

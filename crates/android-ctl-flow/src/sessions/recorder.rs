@@ -264,7 +264,7 @@ impl Observer for Recorder {
         let mut saved = step::saved(&step, &state.redactor);
         saved.trace = state.header.traced.then(|| state.trace(&step, &saved));
         state.add_step(step.started, saved);
-        for failure in step::failures(&step) {
+        if let Some(failure) = step::failure(&step) {
             let text = state.redactor.text(&failure);
             state.add(SystemTime::now(), What::Problem { text });
         }

@@ -1,7 +1,7 @@
 //! From a call that has ended to what is kept of it.
 
 use android_ctl_core::{
-    Verification,
+    Code, Verification,
     catalog::Category,
     observe::{Step, View},
 };
@@ -33,12 +33,11 @@ fn field<T: DeserializeOwned>(value: &Value) -> Option<T> {
     T::deserialize(value).ok()
 }
 
-/// The crashes and ANRs that followed it.
-pub(super) fn failures(step: &Step) -> Vec<String> {
-    let notices = effect(step)["notices"].as_array().into_iter().flatten().filter(|_| !step.info.only_reads);
-    let failures = notices.filter(|notice| notice["kind"] == "crash" || notice["kind"] == "not_responding");
+/// The crash or ANR that it met.
+pub(super) fn failure(step: &Step) -> Option<String> {
+    let failure = step.envelope.result().err().filter(|error| error.code() == Code::AppFailed)?;
     let cause = step.problem.as_ref().map(|problem| format!("\n{problem}")).unwrap_or_default();
-    failures.filter_map(|notice| Some(format!("{}{cause}", notice["message"].as_str()?))).collect()
+    Some(format!("{}{cause}", failure.details().get("failure")?.as_str()?))
 }
 
 pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {

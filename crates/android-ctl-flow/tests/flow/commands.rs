@@ -31,7 +31,7 @@ async fn an_app_is_launched_afresh_unless_told_not_to_and_is_stopped_killed_and_
     let ran = stage.passes(&format!("appId: {SHOP}\n---{SIGN_IN}{steps}")).await;
     assert_eq!(ran.result.unverified, 0, "{}", ran.lines);
     let sent = stage.phone.take_commands().unwrap();
-    assert_eq!(sent.iter().filter(|command| **command == format!("am kill {SHOP}")).count(), 1);
+    assert_eq!(sent.iter().filter(|command| **command == format!("am kill --user 0 {SHOP}")).count(), 1);
 
     let in_front = stage.passes(&format!("- killApp: {SHOP}")).await;
     assert!(in_front.result.unverified == 1 && in_front.lines.contains("still running"), "{}", in_front.lines);
@@ -56,6 +56,7 @@ async fn a_launch_grants_every_permission_unless_the_flow_or_the_mode_says_other
         ["CAMERA", "FINE_LOCATION"]
             .map(|name| permissions.iter().any(|one| one.name.ends_with(name) && one.granted == Some(true)))
     };
+    assert!(Stage::new().passes(&format!("- launchApp: {SHOP}")).await.lines.contains("granted CAMERA"));
     assert_eq!(granted(&stage, "launchApp").await, [true, true]);
     assert_eq!(
         granted(&stage, "setPermissions: {permissions: {location: deny, contacts: allow}}").await,

@@ -141,9 +141,9 @@ async fn a_crash_that_no_step_saw_fails_the_flow() {
     let stage = Stage::new();
     let crash = async {
         tokio::time::sleep(std::time::Duration::from_secs(10)).await;
-        stage.device().tap("Check out").await.unwrap();
+        stage.device().tap("Check out").await.unwrap_err();
     };
-    let flow = format!("{SIGN_IN}- wait_for: {{selector: Check out, gone: true}}");
+    let flow = format!("{SIGN_IN}- wait_for: {{selector: package~=launcher}}");
     let (ran, ()) = tokio::join!(stage.run(&flow), crash);
     assert!(ran.result.failure.unwrap().contains("crashed while the flow ran"), "{}", ran.lines);
 }

@@ -26,13 +26,13 @@ async fn a_session_has_calls_and_problems_and_the_screen_only_when_traced() {
         device.screen().await.unwrap();
         device.tap("Produts").await.unwrap_err();
         device.tap("id=check_out").dry_run().await.unwrap();
-        device.tap("id=check_out").await.unwrap();
+        device.tap("id=check_out").await.unwrap_err();
         device.unlock().pin("918273").await.unwrap();
-        assert!(stage.text("list_sessions", json!({})).await.contains("\"test\" running; steps: 9, problems: 3"));
+        assert!(stage.text("list_sessions", json!({})).await.contains("\"test\" running; steps: 9, problems: 4"));
         let id = recorder.finish(None).unwrap().unwrap().id;
 
         let shown = stage.text("show_session", json!({"id": &id[id.len() - 4..]})).await;
-        assert!(shown.contains(r#"fill target="id=password" text=(secret) -> NOT verified (text-masked)"#), "{shown}");
+        assert!(shown.contains(r#"fill target="id=password" text=(secret) -> verified (length-read-back)"#), "{shown}");
         let problems = stage.text("session_problems", json!({})).await;
         assert!(problems.contains("matches \"Produts\"") && problems.contains("no cart, no total"), "{problems}");
         for secret in [CANARY, "918273"] {
@@ -140,7 +140,7 @@ async fn a_brief_stays_within_its_budget_whatever_it_holds() {
     let recorder = stage.recorder().tracing();
     let device = stage.recording(&recorder);
     sign_in(&device).await;
-    device.tap("Check out").await.unwrap();
+    device.tap("Check out").await.unwrap_err();
     let folder = stage.path("state/sessions").join(recorder.finish(None).unwrap().unwrap().id);
     let brief = async |tokens: usize| {
         let text = stage.text("session_context", json!({"tokens": tokens})).await;
@@ -201,11 +201,11 @@ async fn a_secret_stays_out_when_it_is_typed_by_keys_or_the_app_changes_it() {
     let formatted = device.read_element("id=phone").await.unwrap().data.text;
     device.launch_app(SHOP).await.unwrap();
     device.tap("Password").await.unwrap();
-    for key in ["7", "x"] {
+    for key in ["keycode_7", "x"] {
         device.press_key(key).await.unwrap();
     }
     assert_eq!(stage.phone.field_text("password").unwrap(), "••");
-    for trace in [&held, &formatted, "KEYCODE_7", r#""key":"7""#] {
+    for trace in [&held, &formatted, "KEYCODE_7", "keycode_7"] {
         assert_eq!(
             stage.files_with("state/sessions", trace).len() + stage.files_with("state/audit", trace).len(),
             0,

@@ -15,6 +15,7 @@ pub(super) fn run(phone: &mut Phone, words: &[&str], input: &[u8]) -> Output {
     match without_user(words).as_slice() {
         [verb @ ("resolve-activity" | "query-activities"), .., name] => launchers(phone, verb, words, name),
         ["list", "packages", options @ ..] => printed(list(phone, options)),
+        ["list", "permissions", "-d", "-g"] => printed(permissions::dangerous(phone)),
         ["list", "instrumentation"] if phone.package(SHOP_TESTS).is_none() => printed(""),
         ["list", "instrumentation"] => {
             printed(format!("instrumentation:{SHOP_TESTS}/{RUNNER} (target={})\n", App::Shop.package()))

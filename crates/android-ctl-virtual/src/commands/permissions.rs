@@ -25,6 +25,13 @@ const OPERATIONS: [(&str, &str); 12] = [
     ("WRITE_SETTINGS", "default"),
 ];
 
+pub(super) fn dangerous(phone: &Phone) -> String {
+    let requested = phone.packages.values().flat_map(|package| &package.manifest.permissions);
+    let names: std::collections::BTreeSet<_> = requested.filter(|name| is_runtime(name)).collect();
+    let lines: String = names.into_iter().map(|name| format!("  permission:{name}\n")).collect();
+    format!("Dangerous Permissions:\n\nungrouped:\n{lines}")
+}
+
 pub(super) fn change(phone: &mut Phone, verb: &str, name: &str, permission: &str) -> Output {
     let api = phone.api();
     let refuse = |phone: &Phone, class: &str, message: String| match (api, class) {

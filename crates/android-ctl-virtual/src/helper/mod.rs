@@ -67,6 +67,8 @@ pub(crate) fn carry_out(
             let scene = scene::encode(phone, words.contains(&"all"));
             let is_moving = phone.dialog.is_none() && phone.activity().page.is_animating(phone);
             reply.message(3, &scene).number(5, is_moving.into()).number(6, scene::digest(&scene) as u64);
+            // Its apps answer at once, or after seconds.
+            reply.number(14, (words == ["read"]).into());
         }
         ["windows"] => {
             for section in ["windows", "displays", "policy"] {

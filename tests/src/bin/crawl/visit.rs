@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use android_ctl_core::{Device, Element, Rect, Role, Verification, expect};
+use android_ctl_core::{Code, Device, Element, Rect, Role, expect};
 use android_ctl_tests::desktop::{Desktop, Touch, Truth};
 use tokio::time::{Instant, sleep};
 
@@ -201,20 +201,24 @@ impl Crawler<'_> {
         let is_moving = motion == Motion::Views;
         let before = if is_moving { self.desktop.truth() } else { self.await_stillness().await };
         let pixels = self.desktop.ask(&["pixels"]);
-        let outcome = match self.device.tap(control.reference.as_deref().unwrap_or_default()).await {
-            Ok(outcome) => outcome,
-            Err(error) => return finding(Kind::Refused, format!("{control}: {error}")),
-        };
+        let result = self.device.tap(control.reference.as_deref().unwrap_or_default()).await;
+        if let Some(error) = result.as_ref().err().filter(|error| error.code() != Code::AppFailed) {
+            return finding(Kind::Refused, format!("{control}: {error}"));
+        }
         let after = if is_moving { self.desktop.truth() } else { self.await_stillness().await };
-        let target = outcome.data.element.as_ref().unwrap_or(control);
+        let target = result.as_ref().ok().and_then(|outcome| outcome.data.element.as_ref()).unwrap_or(control);
         if !matches!(&after.touches[..], [touch] if has_reached(touch, target)) {
             return finding(Kind::WrongView, format!("{control} at {:?}: {:?}", target.bounds, after.touches));
         }
         let has_crashed = after.crashes > before.crashes;
+        let outcome = match &result {
+            Ok(outcome) => outcome,
+            Err(error) if has_crashed => return finding(Kind::CrashReported, format!("{control}: {error}")),
+            Err(error) => return finding(Kind::Refused, format!("{control} did not crash: {error}")),
+        };
         let is_redrawn = motion == Motion::Nothing && self.desktop.ask(&["pixels"]) != pixels;
         let kind = match (outcome.verified, after.changes > before.changes) {
-            _ if has_crashed && outcome.verification == Verification::AppFailed => Kind::CrashReported,
-            (true, _) if has_crashed => Kind::FalsePass,
+            _ if has_crashed => Kind::FalsePass,
             (true, _) if is_moving => Kind::MovingAndVerified,
             (false, _) if is_moving => Kind::MovingAndNotVerified,
             (true, true) => Kind::EffectVerified,

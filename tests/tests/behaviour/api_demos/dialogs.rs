@@ -38,7 +38,7 @@ scenarios! {
         device.scroll().until("Text Entry dialog").await.unwrap();
         stage.tap_each(&["Text Entry dialog"]).await;
         judged(device.fill("id=username_edit", "Zoë").await, TextReadBack);
-        assert!(!judged(device.fill("id=password_edit", "canary").await, TextMasked).contains("canary"));
+        assert!(!judged(device.fill("id=password_edit", "canary").await, LengthReadBack).contains("canary"));
         stage.assert_shows("\"Zoë\"");
         stage.assert_shows("\"canary\"");
         stage.tap_each(&["OK"]).await;

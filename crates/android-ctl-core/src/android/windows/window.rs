@@ -39,6 +39,8 @@ impl Window {
         ["StatusBar", "NavigationBar", "Taskbar", "GestureStub", "ScreenDecor"]
             .iter()
             .any(|name| self.title.starts_with(name))
+            // Samsung's edge handle.
+            || self.title.ends_with("CocktailBarService")
     }
 
     pub(crate) fn is_toast(&self) -> bool {

@@ -52,7 +52,7 @@ async fn run(session: &Session, arguments: Value, settings: Settings) -> Result<
     let catalog = settings.catalog.clone().unwrap_or_default();
     let checked = steps.iter().zip(1..).map(|(text, at)| {
         check(&catalog, session, text, &settings)
-            .map_err(|error| error.unchanged(&format!("that is step {at}, and no step was run")))
+            .map_err(|error| error.with_effect(&format!("that is step {at}, and no step was run")))
     });
     let (infos, arguments): (Vec<_>, Vec<_>) = checked.collect::<Result<_>>()?;
     consent::obtain(session, &infos, &settings).await?;

@@ -23,6 +23,8 @@ pub struct Change {
     pub(super) commands: Vec<Command>,
     /// What else an approval shows and is bound to, such as the digest of a file.
     remarks: Vec<String>,
+    /// For input, what the screen shows. An approval is bound to that too.
+    pub(super) page: Option<String>,
     /// What has been decided by more than its risk. It never lifts a refusal.
     pub(super) decided: Option<Decision>,
 }
@@ -30,7 +32,7 @@ pub struct Change {
 impl Change {
     /// `action` says in words what `commands` do, such as `tap button "OK"`.
     pub fn new(risk: Risk, action: impl Into<String>, commands: Vec<Command>) -> Self {
-        Self { risk, action: action.into(), package: None, commands, remarks: Vec::new(), decided: None }
+        Self { risk, action: action.into(), package: None, commands, remarks: Vec::new(), page: None, decided: None }
     }
 
     /// Names the app that is affected.
@@ -44,6 +46,10 @@ impl Change {
     pub fn with_remarks(mut self, remarks: impl IntoIterator<Item = String>) -> Self {
         self.remarks.extend(remarks);
         self
+    }
+
+    pub(crate) fn on_page(self, page: &str) -> Self {
+        Self { page: Some(page.to_owned()), ..self }
     }
 
     pub(crate) fn decided(self, decided: Option<Decision>) -> Self {
@@ -85,6 +91,9 @@ pub struct Plan {
     pub decision: Decision,
     /// The commands that would change the device. For a call that changes nothing, the commands that read it.
     pub commands: Vec<String>,
+    /// For input, a token for what the screen shows. It changes with the page.
+    #[serde(default)]
+    pub page: Option<String>,
 }
 
 impl Report for Plan {

@@ -15,6 +15,7 @@ use crate::{
     backend::{Command, Output},
     catalog::{Catalog, Category, Info, Operation, Scope},
     device::{Watcher, limits, turn::Turn},
+    error::Delivery,
     locked,
     observe::{Observation, Observer},
     oversight::Verdict,
@@ -166,6 +167,12 @@ impl Context {
         Self::new(device.clone(), self.info, self.settings.clone())
     }
 
+    /// A context for a read that is not worth waiting for any longer than this.
+    pub(crate) fn within(&self, timeout: Duration) -> Self {
+        let settings = Settings { timeout: Some(timeout), observation: None, ..self.settings.clone() };
+        Self::new(self.device.clone(), self.info, Settings { outer_has_turn: Some(self.has_turn()), ..settings })
+    }
+
     pub(crate) fn on_route(&self, route: RouteChoice) -> Self {
         Self::new(self.device.clone(), self.info, Settings { route: Some(route), ..self.settings.clone() })
     }
@@ -242,7 +249,13 @@ impl Context {
     pub(crate) fn plan_of_reading(&self) -> Plan {
         let commands = std::mem::take(&mut locked(&self.progress).queries);
         let decision = self.foresee(&self.whole_call());
-        Plan { action: format!("{}: only read the device", self.info.name), risk: self.info.risk, decision, commands }
+        Plan {
+            action: format!("{}: only read the device", self.info.name),
+            risk: self.info.risk,
+            decision,
+            commands,
+            page: None,
+        }
     }
 
     /// Adds what only the gate knows to an operation's result.
@@ -270,20 +283,39 @@ impl Context {
         match result {
             Ok(outcome) => Ok(Outcome { risk: progress.risk.max(outcome.risk), evidence, ..outcome }),
             Err(mut error) => {
-                if has_changed && error.is_link_failure() && !error.details().contains_key("changed") {
-                    let look =
-                        if self.info.category == Category::Input { "read the screen" } else { "check the device" };
-                    error = error
-                        .noting("the action may have been carried out, and its effect is unknown")
-                        .with_hint(format!("{look} before you repeat it"));
+                if has_changed {
+                    error = after_a_change(error, self.info.category == Category::Input);
                 }
+                error.0.has_sent |= progress.sent > 0;
                 if !self.info.only_reads {
-                    let by_a_step = error.details().get("sent") == Some(&true.into());
-                    error = error.with_detail("sent", progress.sent > 0 || by_a_step);
+                    let has_sent = error.0.has_sent;
+                    error = error.with_detail("sent", has_sent);
                 }
                 (error.0.risk, error.0.evidence) = (Some(progress.risk).max(error.0.risk), evidence);
                 Err(error)
             }
         }
     }
+}
+
+/// Says that the change may have been made, unless the error is itself the word on what became of it.
+fn after_a_change(error: Error, is_input: bool) -> Error {
+    use Code::*;
+    let tells_the_effect = match error.code() {
+        ExpectationFailed | TextMismatch | AppFailed | NotApplied | InstallFailed | TestsFailed | SomeFailed
+        | InputBlocked | Threw | ScriptFailed => true,
+        // A command answers for itself. Input gets no answer, so there these come from the read that followed.
+        NotFound | NotPermitted | Unsupported | InvalidInput | CommandFailed | Locked => !is_input,
+        _ => false,
+    };
+    if tells_the_effect || error.0.delivery == Delivery::Described {
+        return error;
+    }
+    let look = if is_input { "read the screen" } else { "check the device" };
+    let advice = format!("{look} before you repeat it");
+    let hint = match error.hint() {
+        Some(own) if !error.is_link_failure() => format!("{own}; {advice}"),
+        _ => advice,
+    };
+    error.with_effect("the action may have been carried out, and its effect is unknown").with_hint(hint)
 }

@@ -50,7 +50,8 @@ impl Context {
             progress.risk = progress.risk.max(change.risk);
             if self.settings.dry_run {
                 let (action, commands, decision) = (change.to_string(), change.shown_commands(), self.foresee(&change));
-                progress.stop = Some(Stop::Planned(Plan { action, risk: change.risk, decision, commands }));
+                progress.stop =
+                    Some(Stop::Planned(Plan { action, risk: change.risk, decision, commands, page: change.page }));
                 return Err(Error::new(Code::Cancelled, "a dry run stops here"));
             }
         }
@@ -92,7 +93,7 @@ impl Context {
         });
         match judged {
             Ok(verdict) => {
-                self.audit(verdict, Some(change), None).map_err(|error| error.unchanged("so the change was not made"))
+                self.audit(verdict, Some(change), None).map_err(|error| error.with_effect("so the change was not made"))
             }
             Err(refusal) => Err(self.log_refusal(refusal, Some(change))),
         }
@@ -122,7 +123,10 @@ impl Context {
             return Ok(*verdict);
         }
         let is_planned = |plan: &&Plan| {
-            plan.risk == change.risk && plan.action == change.to_string() && plan.commands == change.shown_commands()
+            plan.risk == change.risk
+                && plan.action == change.to_string()
+                && plan.commands == change.shown_commands()
+                && plan.page == change.page
         };
         let planned = self.settings.approved.as_ref().filter(is_planned).map(|_| Verdict::Approved);
         if let Some(verdict) = planned.or_else(|| approvals.redeem(change)) {

@@ -46,7 +46,7 @@ impl Fingerprint {
 }
 
 /// FNV, because the standard hasher may change between releases, and these are stored.
-fn hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> u64 {
+pub(super) fn hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     for part in parts {
         hasher.write(part.as_bytes());

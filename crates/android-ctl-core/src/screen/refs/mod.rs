@@ -4,6 +4,7 @@
 //! gets a new ref: a stale ref costs one more read, and a wrong one taps the wrong thing.
 
 mod fingerprint;
+mod record;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -12,7 +13,11 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use self::fingerprint::{Fingerprint, Landmarks};
+pub(crate) use self::record::LastInput;
+use self::{
+    fingerprint::{Fingerprint, Landmarks},
+    record::Record,
+};
 use super::Screen;
 
 const MOST_PAGES: usize = 8;
@@ -30,11 +35,13 @@ pub(crate) struct Ledger {
     pages: Vec<Page>,
 }
 
-/// One place in an app. An "OK" on one page is not the "OK" on another.
+/// One place in an app. An "OK" on one page is not the "OK" on another, nor Alice's "Delete" Bob's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Page {
     number: u64,
     landmarks: Landmarks,
+    #[serde(default)]
+    record: Record,
     shown: Vec<Entry>,
     scrolled_away: Vec<Entry>,
 }
@@ -66,17 +73,27 @@ impl Screen {
 
 impl Ledger {
     /// Replaces the refs of `screen`, whose window has the id `window`, and remembers it.
-    pub(crate) fn assign(&mut self, screen: &mut Screen, window: Option<&str>) {
+    pub(crate) fn assign(&mut self, screen: &mut Screen, window: Option<&str>, input: LastInput) {
         let prints = fingerprint::of_elements(screen);
         let landmarks = Landmarks::of(screen, &prints, window);
         let last_seen = self.pages.first().filter(|page| page.landmarks.is_in_window_of(&landmarks));
         let last_seen: Vec<_> =
             last_seen.iter().flat_map(|page| &page.shown).map(|entry| (entry.number, entry.print.kind)).collect();
         let earlier_refs = self.last_ref;
-        let known = self.pages.iter().enumerate().position(|(age, page)| page.landmarks.match_up(&landmarks, age == 0));
+        let record = Record::of(screen);
+        let known = self.pages.iter().enumerate().position(|(age, page)| {
+            let input = if age == 0 { input } else { LastInput::Other };
+            page.landmarks.match_up(&landmarks, age == 0) && !page.record.is_replaced_by(&record, input)
+        });
         let page = known.map(|at| self.pages.remove(at)).unwrap_or_else(|| {
             self.last_page = self.last_page.wrapping_add(1);
-            Page { number: self.last_page, landmarks: landmarks.clone(), shown: Vec::new(), scrolled_away: Vec::new() }
+            Page {
+                number: self.last_page,
+                landmarks: landmarks.clone(),
+                record: Record::default(),
+                shown: Vec::new(),
+                scrolled_away: Vec::new(),
+            }
         });
 
         let mut shown = Vec::with_capacity(prints.len());
@@ -104,7 +121,9 @@ impl Ledger {
             |entry: &Entry| entry.print.in_list && !entry.print.identical && !here.contains(&entry.number);
         let scrolled_away =
             page.shown.into_iter().chain(page.scrolled_away).filter(could_return).take(MOST_SCROLLED_AWAY);
-        self.pages.insert(0, Page { number: page.number, landmarks, scrolled_away: scrolled_away.collect(), shown });
+        let record = record.following(&page.record);
+        self.pages
+            .insert(0, Page { number: page.number, landmarks, record, scrolled_away: scrolled_away.collect(), shown });
         self.pages.truncate(MOST_PAGES);
     }
 }
@@ -157,7 +176,7 @@ impl Pairing<'_> {
 }
 
 /// Each key's position, or `None` if it occurs more than once.
-fn sole<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, Option<usize>> {
+pub(super) fn sole<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, Option<usize>> {
     let mut positions = HashMap::new();
     for (at, key) in keys.enumerate() {
         positions.entry(key).and_modify(|position| *position = None).or_insert(Some(at));

@@ -4,12 +4,12 @@ use super::*;
 use crate::testing::screen;
 
 #[derive(Default)]
-struct Reader(Ledger);
+struct Reader(Ledger, LastInput);
 
 impl Reader {
     fn read(&mut self, sketch: &str) -> Screen {
         let mut screen = screen(sketch);
-        self.0.assign(&mut screen, None);
+        self.0.assign(&mut screen, None, self.1);
         screen
     }
 
@@ -38,6 +38,9 @@ fn a_ref_follows_its_row_when_others_come_and_go() {
     for senders in [&["Cy", "Ann", "Bob"][..], &["Bob"]] {
         assert_eq!(reader.ref_of(&inbox(senders), "\"Delete\" right_of=Bob"), bobs);
     }
+    for senders in [&["Bob", "Dee"][..], &["Dee"]] {
+        reader.read(&inbox(senders));
+    }
     assert_eq!(reader.read(&inbox(&["Dee"])).find(&bobs).unwrap(), []);
     assert_eq!(reader.ref_of(&inbox(&["Dee", "Bob"]), "\"Delete\" right_of=Bob"), bobs, "it has scrolled back");
 }
@@ -59,7 +62,7 @@ fn a_ref_survives_typing_a_clock_and_a_change_of_state() {
             "TextView 0,0,9,9 text={time}\nEditText 0,9,9,19 text={typed}\nView 0,29,9,39 clickable text=Wi-Fi desc={wifi}"
         )
     };
-    let mut reader = Reader::default();
+    let mut reader = Reader(Ledger::default(), LastInput::Edit);
     let refs =
         |screen: Screen| screen.elements.into_iter().skip(1).map(|element| element.reference).collect::<Vec<_>>();
     assert_eq!(refs(reader.read(&form("9:59", "Name", "Off"))), refs(reader.read(&form("10:00", "Ann", "On"))));
@@ -75,7 +78,7 @@ fn the_same_button_under_another_question_is_another_button() {
         let mut read = |question: &str, window| {
             let mut screen = screen(&dialog(question));
             screen.nodes[0].bounds.top = 1;
-            ledger.assign(&mut screen, window);
+            ledger.assign(&mut screen, window, Default::default());
             screen.elements[1].reference.clone().unwrap()
         };
         seen.iter().map(|(question, window)| read(question, *window)).collect::<Vec<_>>()

@@ -9,17 +9,21 @@ pub(super) enum Likeness {
     Loose,
     /// Flutter joins a row's texts with line breaks: "Explorer\nTab 1 of 3".
     OneLine,
+    /// What a field holds.
+    Value,
 }
 
 impl Likeness {
-    pub(super) const ALL: [Self; 3] = [Self::Exact, Self::Loose, Self::OneLine];
+    pub(super) const ALL: [Self; 4] = [Self::Exact, Self::Loose, Self::OneLine, Self::Value];
 
     pub(super) fn to(self, wanted: &str) -> impl Fn(&str) -> bool {
+        // React Native ends a label with a comma where a state would follow.
+        let loose = |text: &str| loose(text).trim_matches([',', ' ']).to_owned();
         let wanted = if self == Self::Exact { wanted.to_owned() } else { loose(wanted) };
         move |shown| match self {
             _ if wanted.is_empty() => false,
             Self::Exact => shown == wanted,
-            Self::Loose => loose(shown) == wanted,
+            Self::Loose | Self::Value => loose(shown) == wanted,
             Self::OneLine => shown.lines().any(|line| loose(line) == wanted),
         }
     }

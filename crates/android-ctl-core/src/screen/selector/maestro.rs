@@ -127,7 +127,10 @@ impl Maestro {
             Some(parent) => parent.first(nodes).map(|at| at..nodes[at].end)?,
             None => 0..nodes.len(),
         };
-        self.all(nodes, &within.filter(|at| nodes[*at].is_visible()).collect::<Vec<_>>()).first().copied()
+        let shown: Vec<_> = within.filter(|at| nodes[*at].is_visible()).collect();
+        let in_sight: Vec<_> = shown.iter().copied().filter(|at| nodes[*at].covered_by.is_none()).collect();
+        let covered = || (in_sight.len() < shown.len()).then(|| self.all(nodes, &shown).first().copied())?;
+        self.all(nodes, &in_sight).first().copied().or_else(covered)
     }
 
     /// The matches among `scope`, the best first.

@@ -22,11 +22,18 @@ impl Screen {
         for (relation, anchor) in &selector.relations {
             found = relation.keep_related(self, found, &self.visible(anchor)?)?;
         }
+        let is_in_sight = |found: &Match| self.nodes[found.head].covered_by.is_none();
+        if found.iter().any(is_in_sight) {
+            found.retain(is_in_sight);
+        }
         let is_preferred = |found: &Match| self.owner(found.head).is_some_and(|e| Some(e.role) == selector.preferred);
         if selector.index.is_none() && found.iter().any(is_preferred) {
             found.retain(is_preferred);
         }
         self.keep_best(&mut found);
+        if found.iter().all(|found| self.owners[found.head].is_some()) {
+            found.sort_by_key(|found| self.owners[found.head]);
+        }
         let Some(index) = selector.index else {
             return match selector.relations.iter().find(|(relation, _)| relation.is_direction()) {
                 Some((relation, anchor)) => Ok(relation.keep_nearest(self, found, &self.visible(anchor)?)),
@@ -37,11 +44,16 @@ impl Screen {
         Ok(Vec::from_iter(usize::try_from(at).ok().and_then(|at| found.get(at)).copied()))
     }
 
-    /// Whether something matches that the app has laid out beyond the visible area.
-    pub(crate) fn has_off_screen(&self, selector: &Selector) -> bool {
-        selector.relations.is_empty()
-            && selector.index.is_none()
-            && self.candidates(selector, false).is_ok_and(|found| !found.is_empty())
+    /// A match that the app has laid out beyond the visible area, or on a page under the one that shows.
+    pub(crate) fn out_of_sight(&self, selector: &Selector) -> Option<&Node> {
+        let is_plain = selector.relations.is_empty() && selector.index.is_none();
+        let found = is_plain.then(|| self.candidates(selector, false).ok())??;
+        found.iter().map(|found| &self.nodes[found.head]).min_by_key(|node| node.covered_by.is_some())
+    }
+
+    /// For a selector that matches nothing: whether `label=` would where it has `text=`.
+    pub(crate) fn has_it_as_a_description(&self, selector: &Selector) -> bool {
+        selector.by_label().is_some_and(|other| self.visible(&other).is_ok_and(|found| !found.is_empty()))
     }
 
     /// A selector that matches only the one at `position` among the matches of `selector`.
@@ -84,7 +96,7 @@ impl Screen {
         for likeness in Likeness::ALL.into_iter().take(if has_label { Likeness::ALL.len() } else { 1 }) {
             let mut found: Vec<_> = (0..self.nodes.len()).filter(eligible).map(Match::whole).collect();
             for term in &selector.terms {
-                let hits = self.hits(term, likeness)?;
+                let hits = self.hits(term, likeness, selector.reads_typed_text)?;
                 found.retain_mut(|found| hits[found.head].inspect(|node| found.node = found.node.max(*node)).is_some());
             }
             if !found.is_empty() {
@@ -95,10 +107,20 @@ impl Screen {
     }
 
     /// For each head, the first node on its line of which `term` holds.
-    fn hits(&self, term: &Term, likeness: Likeness) -> Result<Vec<Option<usize>>> {
+    fn hits(&self, term: &Term, likeness: Likeness, reads_typed_text: bool) -> Result<Vec<Option<usize>>> {
         let holds: NodeTest = match term {
             Term::Ref(name) => {
                 Box::new(move |at, _| self.owner(at).is_some_and(|e| e.reference.as_ref() == Some(name)))
+            }
+            Term::Label(label) if likeness == Likeness::Value => {
+                let is_like = likeness.to(label);
+                Box::new(move |at, node| {
+                    let is_named = self.owner(at).is_some_and(|element| !element.labels.is_empty());
+                    node.is_field()
+                        && !node.password
+                        && (reads_typed_text || !node.focused || !is_named)
+                        && is_like(node.value())
+                })
             }
             Term::Label(label) => {
                 let (is_like, id) =

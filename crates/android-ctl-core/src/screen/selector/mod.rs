@@ -27,6 +27,8 @@ pub(crate) struct Selector {
     relations: Vec<(Relation, Selector)>,
     index: Option<i64>,
     preferred: Option<Role>,
+    /// Whether a label may be the text that is being typed. A wait for a search result must not match its query.
+    reads_typed_text: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -110,11 +112,38 @@ impl Selector {
         Self { preferred: Some(role), ..self }
     }
 
-    /// Whether it was read as a label, but looks like a term or an XPath.
+    pub(crate) fn prefers(&self, role: Role) -> bool {
+        self.preferred == Some(role)
+    }
+
+    pub(crate) fn with_typed_text(self) -> Self {
+        Self { reads_typed_text: true, ..self }
+    }
+
+    /// Whether it names an element only by what a person reads.
+    pub(crate) fn is_a_label(&self) -> bool {
+        matches!(self.terms.as_slice(), [Term::Label(_)])
+    }
+
+    /// The same with `label` for each `text`, if it has any.
+    fn by_label(&self) -> Option<Self> {
+        let mut other = self.clone();
+        let mut has_changed = false;
+        for term in &mut other.terms {
+            if let Term::Text(property @ Property::Text, _) = term {
+                (*property, has_changed) = (Property::Label, true);
+            }
+        }
+        has_changed.then_some(other)
+    }
+
+    /// Whether it was read as a label, but looks like a term, an id or an XPath.
     pub(crate) fn looks_mistyped(&self) -> bool {
         let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-*~".contains(c));
         matches!(self.terms.as_slice(), [Term::Label(label)] if *label == self.source)
-            && (self.source.starts_with("//") || self.source.split_once('=').is_some_and(|(key, _)| is_key(key)))
+            && (self.source.starts_with("//")
+                || self.source.contains(":id/")
+                || self.source.split_once('=').is_some_and(|(key, _)| is_key(key)))
     }
 
     /// Whether it means one view, and not the line of the outline that the view is part of.

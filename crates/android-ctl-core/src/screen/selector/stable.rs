@@ -39,7 +39,7 @@ impl Screen {
 
     /// The element at a point, unless it matters where in it the point is.
     pub(crate) fn nameable_at(&self, point: Point) -> Option<&Element> {
-        let under = self.elements().iter().filter(|element| element.bounds.contains(point));
+        let under = self.elements().iter().filter(|element| element.bounds.contains(point) && !element.covered);
         let top = under.min_by_key(|element| {
             (std::cmp::Reverse(self.nodes[element.node].layer), !element.role.is_control(), element.bounds.area())
         })?;

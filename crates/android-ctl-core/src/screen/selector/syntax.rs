@@ -82,7 +82,14 @@ impl Selector {
     }
 
     fn of(source: &str, terms: Vec<Term>) -> Self {
-        Self { source: source.to_owned(), terms, relations: Vec::new(), index: None, preferred: None }
+        Self {
+            source: source.to_owned(),
+            terms,
+            relations: Vec::new(),
+            index: None,
+            preferred: None,
+            reads_typed_text: false,
+        }
     }
 
     fn parse_nested(source: &str, depth: usize) -> Result<Self> {

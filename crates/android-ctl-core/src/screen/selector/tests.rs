@@ -47,7 +47,7 @@ fn a_label_matches_exactly_first_and_a_control_beats_text() {
     ] {
         assert_eq!(refs(selector), expected, "{selector}");
     }
-    assert!(settings().has_off_screen(&Selector::parse("Later").unwrap()));
+    assert!(settings().out_of_sight(&Selector::parse("Later").unwrap()).is_some());
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{
     screen::{Match, Selector},
     ui::{
         Effect,
-        engine::{Done, Sight, Ui, mention},
+        engine::{Done, Expectation, Sight, Ui, mention},
         route::Input,
     },
 };
@@ -72,8 +72,8 @@ impl Ui<'_> {
             let key =
                 key.filter(|_| tried.len() <= MOST_PRESSES).ok_or_else(|| unreachable("no way there was found"))?;
             let action = format!("move the focus to {} with arrow keys, then {purpose}", mention(&target));
-            self.send(&action, &sight.key_receiver(), &[Input::Keys(vec![key])]).await?;
-            sight = self.look().await?;
+            self.send(&action, &sight.key_receiver().keeping_refs(), &[Input::Keys(vec![key])]).await?;
+            sight = self.observe(&Done::on(sight, action), &Expectation::NONE).await?;
             found = sight.locate(&by_ref).map_err(|error| error.noting("the focus was being moved to it"))?;
         }
     }

@@ -17,7 +17,7 @@ const MOST_PRESSES: usize = 1000;
 operation! {
     /// Press a key.
     ///
-    /// Android's names work too, with or without KEYCODE_. Combinations such as ctrl+a need Android 13.
+    /// Android's names work too, and its codes from 10 up. A digit is keycode_4. Combinations such as ctrl+a need Android 13.
     PressKey as press_key {
         /// back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
         key: String,
@@ -37,7 +37,7 @@ impl Operation for PressKey {
     const INFO: Info = Info::new("press_key", Category::Input, Risk::Interact).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let keys = self.key.splitn(MOST_KEYS_TOGETHER, '+').map(Key::parse).collect::<Result<Vec<_>>>()?;
+        let keys = Key::parse_all(&self.key, MOST_KEYS_TOGETHER)?;
         let expected = Expectation::parse(self.expect.as_deref())?;
         let times = self.times.unwrap_or(1) as usize;
         let (verb, mut input) = match (keys.as_slice(), self.long == Some(true)) {
@@ -75,7 +75,7 @@ impl Operation for PressKey {
         } else {
             done.verdict(&after)
         };
-        ui.weigh(done, &after, &expected, verdict)
+        ui.weigh(&done, &after, &expected, verdict).await
     }
 }
 
@@ -110,7 +110,7 @@ impl Operation for HideKeyboard {
         let mut receiver = done.before.key_receiver();
         receiver.risk = Key::BACK.risk(receiver.risk);
         ui.lower_keyboard(&done.before, &done.action, &receiver).await?;
-        let after = ui.look().await?;
+        let after = ui.observe(&done, &Expectation::NONE).await?;
         match &after.windows.keyboard {
             Some(area) if area.is_empty() => Ok(done.conclude(&after, Verification::StateReadBack)),
             Some(_) => Err(done.fail(

@@ -10,7 +10,7 @@ use crate::{
     text::{excerpt, wire_name},
     ui::{
         Effect, NoticeKind,
-        engine::{Done, Sight, Target, Ui},
+        engine::{Done, Expectation, Sight, Target, Ui},
         route::Input,
     },
 };
@@ -29,7 +29,7 @@ pub enum PermissionAnswer {
 }
 
 impl PermissionAnswer {
-    /// The ids of the buttons that give it, the narrowest grant first. The `action` ones are Nubia's.
+    /// The ids of the buttons that give it, the narrowest grant first. The last ones are Xiaomi's and Nubia's.
     fn buttons(self) -> &'static [&'static str] {
         match self {
             Self::Allow => &[
@@ -37,15 +37,18 @@ impl PermissionAnswer {
                 "permission_allow_button",
                 "permission_allow_all_button",
                 "permission_allow_always_button",
+                "permission_allow_button_1",
                 "actionPositive",
+                "button1",
             ],
-            Self::Once => &["permission_allow_one_time_button"],
+            Self::Once => &["permission_allow_one_time_button", "permission_allow_onetime_button"],
             Self::Deny => &[
                 "permission_deny_button",
                 "permission_deny_and_dont_ask_again_button",
                 "permission_no_upgrade_button",
                 "permission_no_upgrade_and_dont_ask_again_button",
                 "actionNegative",
+                "button2",
             ],
         }
     }
@@ -83,13 +86,14 @@ impl Operation for AnswerPermission {
         let reached = ui.aim(sight, &Target::Element(Selector::parse(&format!("id={id}"))?))?;
         let action = format!("answer {} with {}", excerpt(&asked), reached.name());
         ui.send(&action, &reached.receiver(), &[Input::Tap(reached.point())]).await?;
-        let after = ui.look().await?;
+        let done = Done::at(reached, action);
+        let after = ui.observe(&done, &Expectation::NONE).await?;
         let verification = match question(&after) {
             Err(_) => Verification::StateUnreadable,
             Ok(now) if now == Some(asked) => Verification::UiUnchanged,
             Ok(_) => Verification::UiChanged,
         };
-        Ok(Done::at(reached, action).conclude(&after, verification))
+        Ok(done.conclude(&after, verification))
     }
 }
 

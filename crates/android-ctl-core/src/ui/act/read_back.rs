@@ -1,9 +1,9 @@
 //! Whether a field holds what was typed into it.
 
 use crate::{
-    Code, Element, Error, Outcome, Result, Verification,
-    screen::Secret,
-    text::{excerpt, is_separator},
+    Code, Element, Error, Outcome, Result, Role, Screen, Verification,
+    screen::{CAPITAL_MASK, Secret},
+    text::{excerpt, is_capital_of, is_separator},
     ui::{
         Effect,
         engine::{Done, Sight, mention},
@@ -19,6 +19,24 @@ pub(super) struct Edit<'a> {
     pub(super) replaces: bool,
 }
 
+/// What `field` has become. One without an id loses its ref and its likeness when its label changes with the focus.
+pub(super) fn same_field<'a>(done: &Done, field: &Element, after: &'a Sight) -> Option<&'a Element> {
+    done.counterpart(field, after).or_else(|| {
+        let (before, now) = (done.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?);
+        let focused = now.focused_field()?;
+        let fields = |screen: &Screen| {
+            let fields = screen.elements().iter().filter(|element| element.role == Role::Field);
+            fields.map(|element| element.node).collect::<Vec<_>>()
+        };
+        let place = |all: Vec<usize>, own: &Element| (all.iter().position(|node| *node == own.node), all.len());
+        let is_in_its_place = focused.bounds.contains(field.bounds.center())
+            || place(fields(before), field) == place(fields(now), focused);
+        let is_alike = (&focused.id, focused.password, &focused.package) == (&field.id, field.password, &field.package);
+        let was_another = before.counterpart(now, focused).is_some();
+        (is_in_its_place && is_alike && !was_another).then_some(focused)
+    })
+}
+
 pub(super) fn read_back(
     mut done: Done,
     after: &Sight,
@@ -27,17 +45,7 @@ pub(super) fn read_back(
     secret: Option<&Secret>,
 ) -> Result<Outcome<Effect>> {
     let Ok(screen) = &after.screen else { return Ok(done.conclude(after, Verification::StateUnreadable)) };
-    // A field with no id can lose its ref as the form shifts around it.
-    let is_same =
-        |other: &&Element| other.id == field.id && other.password == field.password && other.package == field.package;
-    let by_ref = screen.elements().iter().find(|element| element.reference == field.reference);
-    let stayed = done.diff(after).is_some_and(|diff| !diff.navigated);
-    let Some(now) = by_ref.or_else(|| {
-        screen
-            .focused_field()
-            .filter(is_same)
-            .filter(|other| stayed || field.id.is_some() || other.bounds == field.bounds)
-    }) else {
+    let Some(now) = same_field(&done, field, after) else {
         let outcome = done.conclude(after, Verification::StateUnreadable);
         return Ok(outcome.with_hint("the field went away while it was typed into"));
     };
@@ -88,7 +96,9 @@ fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret
             (_, false) if text.is_empty() || !(after.value_may_be_hint || after.shows_hint) => {
                 Some(Verification::TextMasked)
             }
-            _ => holds(&str::to_owned).then_some(Verification::TextMasked),
+            _ if !holds(&str::to_owned) => None,
+            _ if new == old => Some(Verification::TextMasked),
+            _ => Some(Verification::LengthReadBack),
         };
     }
     if holds(&str::to_owned) {
@@ -98,12 +108,14 @@ fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret
     if text.is_empty() {
         return after.value_may_be_hint.then_some(Verification::StateUnreadable);
     }
-    let bare = |text: &str| text.chars().filter(|c| !is_separator(*c)).collect::<String>();
+    let upper = |text: &str| text.replace(CAPITAL_MASK, "•").to_uppercase();
+    let bare = |text: &str| upper(text).replace(is_separator, "");
     let mut shown = new.chars();
-    let only_added = text.chars().all(|typed| shown.any(|c| c == typed));
+    let only_added =
+        text.chars().all(|typed| shown.any(|c| c == typed || c == CAPITAL_MASK || is_capital_of(c, typed)));
     // "12" as "1/2", and "5000" as "-5000", are other values.
     let is_layout = bare(text).chars().count() >= SHORTEST_FORMATTED && new.starts_with('-') == text.starts_with('-');
-    (only_added && is_layout && holds(&bare)).then_some(Verification::TextReformatted)
+    (only_added && (holds(&upper) || is_layout && holds(&bare))).then_some(Verification::TextReformatted)
 }
 
 /// Whether `result` is `old` with `text` put in at one place.
@@ -135,6 +147,9 @@ mod tests {
         assert_eq!(fill("5550100", "5550100"), Some(TextReadBack));
         assert_eq!(fill("5550100", "(555)_01-00"), Some(TextReformatted));
         assert_eq!(fill("", "Phone"), Some(TextReadBack));
+        for (text, shown) in [("buy milk", "Buy_milk"), ("élan", "ÉLAN"), ("gb29nwbk", "GB29_NWBK"), ("a", "A")] {
+            assert_eq!(fill(text, shown), Some(TextReformatted), "{text} as {shown}");
+        }
         for (text, shown) in [
             ("5550100", "555-01"),
             ("-5", "5"),
@@ -142,6 +157,7 @@ mod tests {
             ("12", "1/2"),
             ("1000", "10.00"),
             ("a b", "ab"),
+            ("Ann", "ann"),
             ("Phone", "Phone"),
             ("", "1"),
         ] {
@@ -165,8 +181,9 @@ mod tests {
     }
 
     #[test]
-    fn a_password_is_compared_by_length_and_never_verified() {
-        assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "•••"), Some(TextMasked));
+    fn a_password_is_verified_by_a_length_that_has_changed() {
+        assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "•••"), Some(LengthReadBack));
+        assert_eq!(check(true, "abc", "password hint=PIN", "•••", "•••"), Some(TextMasked));
         assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "••"), None);
         assert_eq!(check(true, "abc", "password hint=PIN", "PIN", "PIN"), None);
         assert_eq!(check(true, "abc", "password", "", ""), Some(TextMasked));

@@ -9,7 +9,7 @@ use crate::{
     screen::{Match, Selector},
     ui::{
         Effect,
-        engine::{Done, Sight, Ui, mention},
+        engine::{Done, Expectation, Sight, Ui, mention},
         route::Input,
     },
     wait::Wait,
@@ -86,11 +86,13 @@ impl Operation for Scroll {
 
 /// The list around `within`, or else the largest that goes this way.
 fn choose_list(screen: &Screen, within: Option<Match>, direction: Direction) -> Option<Match> {
-    let scrolls = |at: &usize| screen.nodes[*at].scrollable && screen.nodes[*at].is_visible();
+    let scrolls = |at: &usize| {
+        screen.nodes[*at].is_list() && screen.nodes[*at].covered_by.is_none() && screen.nodes[*at].is_visible()
+    };
     let may_go = |at: &usize| {
         let class = screen.nodes[*at].short_class();
         match direction.is_vertical() {
-            true => !class.starts_with("Horizontal") && !class.ends_with("ViewPager"),
+            true => !screen.nodes[*at].scrolls_sideways(),
             false => !matches!(class, "ScrollView" | "NestedScrollView" | "ListView"),
         }
     };
@@ -141,13 +143,13 @@ impl Scroller<'_> {
         let stroke = Input::Slide(from, to);
         self.ui.send(&self.action, &sight.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
         let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action.clone()) };
-        let after = self.ui.look().await?;
+        let after = self.ui.observe(&done, &Expectation::NONE).await?;
         let unmeasured = match done.has_replaced(&after, area) {
             Some(true) => Progress::Replaced,
             Some(false) => Progress::None,
             None => Progress::Unknown,
         };
-        let progress = done.travel(&after, finger).map_or(unmeasured, Progress::Moved);
+        let progress = done.travel(&after, finger, area).map_or(unmeasured, Progress::Moved);
         Ok((done, after, progress))
     }
 
@@ -196,7 +198,7 @@ impl Scroller<'_> {
                     continue;
                 }
             };
-            return Err(whole.fail(&sight, error));
+            return Err(self.ui.naming_death(&sight, whole.fail(&sight, error)).await);
         }
     }
 }

@@ -9,6 +9,7 @@ use super::gesture_time;
 use crate::{
     Code, Context, Element, Error, Outcome, Point, Rect, Result, Risk, Role, Verification,
     catalog::{Category, Info, Operation, operation},
+    screen::Diff,
     text::excerpt,
     ui::{
         Effect,
@@ -78,9 +79,10 @@ impl fmt::Display for Direction {
 }
 
 impl Done {
-    /// How far content has followed a finger that went `direction`.
-    pub(super) fn travel(&self, after: &Sight, direction: Direction) -> Option<i32> {
-        let mut moves: Vec<_> = self.diff(after)?.moves.iter().map(|shift| direction.component(*shift)).collect();
+    /// How far the content of `area` has followed a finger that went `direction`.
+    pub(super) fn travel(&self, after: &Sight, direction: Direction, area: Rect) -> Option<i32> {
+        let diff = self.diff_among(after, |element| element.bounds.overlaps(area))?;
+        let mut moves: Vec<_> = diff.moves.iter().map(|shift| direction.component(*shift)).collect();
         moves.retain(|distance| *distance >= LEAST_MOVE);
         moves.sort_unstable();
         moves.get(moves.len() / 2).copied()
@@ -88,18 +90,31 @@ impl Done {
 
     /// Whether `area` shows other content than before. `None` if the screens cannot be compared.
     pub(super) fn has_replaced(&self, after: &Sight, area: Rect) -> Option<bool> {
-        let is_content = |element: &Element| area.contains(element.bounds.center()) && !element.bounds.encloses(area);
-        let diff = self.diff_among(after, is_content)?;
-        // Rows that differ only in their numbers are new rows, if none of the old ones is left.
-        Some(diff.significant && !diff.added.is_empty() || diff.kept == 0 && diff.added.len() > 2)
+        let diff = self.diff_within(after, area)?;
+        // One row can change by itself. Rows that differ only in their numbers are new, if no old one is left.
+        Some(diff.words_differ() && diff.added.len() > diff.kept || diff.kept == 0 && diff.added.len() > 2)
+    }
+
+    fn diff_within<'a>(&'a self, after: &'a Sight, area: Rect) -> Option<Diff<'a>> {
+        self.diff_among(after, |element| area.contains(element.bounds.center()) && !element.bounds.encloses(area))
+    }
+
+    /// The lists under the finger, the outermost first.
+    fn lists(&self) -> impl Iterator<Item = &Element> {
+        let elements = self.before.screen.iter().flat_map(|screen| screen.elements());
+        elements.filter(|list| list.role == Role::List && self.point.is_some_and(|at| list.bounds.contains(at)))
     }
 
     /// A fling can leave no row by which to measure it.
     fn has_flung(&self, after: &Sight) -> bool {
-        let elements = self.before.screen.iter().flat_map(|screen| screen.elements());
-        let mut lists =
-            elements.filter(|list| list.role == Role::List && self.point.is_some_and(|at| list.bounds.contains(at)));
-        !self.before.is_restless && lists.any(|list| self.has_replaced(after, list.bounds) == Some(true))
+        !self.before.is_restless && self.lists().any(|list| self.has_replaced(after, list.bounds) == Some(true))
+    }
+
+    /// Whether the target is a list that is still there, with the same rows. A swipe can also dismiss or refresh them.
+    fn has_left_its_list_alone(&self, after: &Sight) -> bool {
+        let Some(list) = self.element.as_ref().filter(|target| target.role == Role::List) else { return false };
+        self.counterpart(list, after).is_some()
+            && self.diff_within(after, list.bounds).is_some_and(|diff| !diff.controls_differ() && !diff.words_differ())
     }
 }
 
@@ -133,11 +148,16 @@ impl Ui<'_> {
         expected: &Expectation,
     ) -> Result<Outcome<Effect>> {
         let after = self.observe(&done, expected).await?;
-        let has_followed = done.travel(&after, direction).is_some()
+        let area = done.lists().next().map_or_else(|| done.before.open_area(), |list| Ok(list.bounds));
+        let has_followed = area.is_ok_and(|area| done.travel(&after, direction, area).is_some())
             || done.has_flung(&after)
             || done.has_moved_its_slider(&after, end);
-        let verdict = if has_followed { Verification::UiChanged } else { done.verdict(&after) };
-        self.weigh(done, &after, expected, verdict)
+        let verdict = match done.verdict(&after) {
+            _ if has_followed => Verification::UiChanged,
+            Verification::UiChanged if done.has_left_its_list_alone(&after) => Verification::IncidentalChange,
+            verdict => verdict,
+        };
+        self.weigh(&done, &after, expected, verdict).await
     }
 }
 

@@ -47,10 +47,16 @@ impl Operation for Tap {
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let target = match (self.target.trim().is_empty(), self.x, self.y) {
             (false, None, None) => Target::parse(&self.target)?,
-            (true, Some(x), Some(y)) if x.is_finite() && y.is_finite() => Target::Point(Point::nearest(x, y)),
+            (true, Some(x), Some(y)) if x.is_finite() && y.is_finite() => Target::point(x, y)?,
             _ => return Err(Error::invalid("tap needs either `target`, or both `x` and `y`")),
         };
-        let press = Press { verb: "tap", touch: &Input::Tap, key: Input::Keys(vec![Key::CENTER]), dpad: self.dpad };
+        let press = Press {
+            verb: "tap",
+            touch: &Input::Tap,
+            key: Input::Keys(vec![Key::CENTER]),
+            dpad: self.dpad,
+            is_tap: true,
+        };
         press.on(cx, &target, self.expect.as_deref()).await
     }
 }
@@ -77,7 +83,8 @@ impl Operation for LongPress {
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let duration = gesture_time(self.duration_ms, 1000)?;
         let touch = move |at| Input::Stroke(at, at, duration);
-        let press = Press { verb: "long-press", touch: &touch, key: Input::LongKey(Key::CENTER), dpad: None };
+        let press =
+            Press { verb: "long-press", touch: &touch, key: Input::LongKey(Key::CENTER), dpad: None, is_tap: false };
         press.on(cx, &Target::parse(&self.target)?, self.expect.as_deref()).await
     }
 }
@@ -88,6 +95,7 @@ struct Press<'a> {
     touch: &'a (dyn Fn(Point) -> Input + Sync),
     key: Input,
     dpad: Option<bool>,
+    is_tap: bool,
 }
 
 impl Press<'_> {
@@ -112,7 +120,8 @@ impl Press<'_> {
                         let (focused, element) = ui.move_focus(sight, found, &purpose).await?;
                         let action = format!("{} {} by D-pad", self.verb, mention(&element));
                         ui.send(&action, &focused.key_receiver(), &[self.key]).await?;
-                        return ui.judge(Done { element: Some(element), ..Done::on(focused, action) }, &expected).await;
+                        let done = Done { element: Some(element), is_tap: self.is_tap, ..Done::on(focused, action) };
+                        return ui.judge(done, &expected).await;
                     }
                     (sight, None) => ui.uncover(sight, target, &purpose).await?,
                 }
@@ -121,7 +130,7 @@ impl Press<'_> {
         };
         let action = format!("{} {}", self.verb, reached.name());
         ui.send(&action, &reached.receiver(), &[(self.touch)(reached.point())]).await?;
-        ui.judge(Done::at(reached, action), &expected).await
+        ui.judge(Done { is_tap: self.is_tap, ..Done::at(reached, action) }, &expected).await
     }
 }
 

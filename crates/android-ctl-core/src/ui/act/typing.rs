@@ -1,10 +1,13 @@
 //! Putting text into a field.
 
-use super::read_back::{Edit, read_back};
+use std::time::Duration;
+
+use super::read_back::{Edit, read_back, same_field};
 use crate::{
-    Code, Context, Element, Error, Outcome, Point, Result, Risk, Role,
-    android::{input, keys::Key, uiautomator},
+    Code, Context, Element, Error, Outcome, Point, Result, Risk, Role, Screen,
+    android::{input, keys::Key},
     catalog::{Category, Info, Operation, operation},
+    error::Reason,
     screen::{Secret, Selector},
     text::{excerpt, quoted, word},
     ui::{
@@ -12,11 +15,14 @@ use crate::{
         engine::{Done, Expectation, Sight, Target, Ui, mention},
         route::Input,
     },
+    wait::Wait,
 };
 
 /// Longer text may wrap, and the End key goes only to the end of a line.
 const SURELY_ONE_LINE: usize = 12;
 const MOST_DELETED: usize = 10_000;
+/// How long a field may take to get the focus after a touch.
+const FOCUS_DELAY: Duration = Duration::from_secs(1);
 
 operation! {
     /// Type at the cursor, or at the end of a field, and read it back.
@@ -50,9 +56,8 @@ impl Operation for TypeText {
 operation! {
     /// Replace a field's text, and read it back.
     ///
-    /// Separators that the app adds, as in a phone number, are accepted; any other difference is an error that shows
-    /// both texts. The shell route can type only printable ASCII. A password field hides its text, so filling one is not
-    /// verified.
+    /// Separators and capitals that the app adds are accepted; any other difference is an error that shows both texts.
+    /// The shell route can type only printable ASCII. A password field is verified by its length.
     Fill as fill {
         /// A ref, label or selector.
         target: String,
@@ -127,32 +132,13 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     }
     let mut allowed = ui.allow(&action, &receiver, &inputs).await?;
     let done = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
-    if touch.is_some() {
-        if !ui.send_some(&mut allowed, 1).await? {
-            let after = ui.look().await?;
-            let focused = after.screen()?.focused_field().map(|focused| focused.bounds);
-            if focused != field.as_ref().map(|field| field.bounds) {
-                let error = Error::new(Code::CommandFailed, "nothing was typed: the field did not get the focus");
-                return Err(done.fail(&after, error.with_hint("call again")));
-            }
-        }
-        // A field can be a button in disguise, and keys meant for it must not go to whatever that opens.
-        let mut windows = ui.windows().await?;
-        windows.keep_to(cx.policy());
-        let (was, is) = (done.before.windows.focus.clone(), windows.focus);
-        if was.as_ref().map(|window| &window.id) != is.as_ref().map(|window| &window.id) {
-            let owner =
-                is.and_then(|window| window.package).map(|name| format!(" of {}", word(&name))).unwrap_or_default();
-            let error = Error::new(
-                Code::NotFound,
-                format!("nothing was typed: touching the field opened another window{owner}"),
-            );
-            return Err(done.fail(&ui.look().await?, error.with_hint("type into a field of that window")));
-        }
+    if let (Some(field), Some(_)) = (&field, touch) {
+        ui.send_some(&mut allowed, 1).await?;
+        ui.await_focus(&done, field).await?;
     }
     ui.send_some(&mut allowed, usize::MAX).await?;
     let Some(field) = field else { return ui.judge(done, &Expectation::NONE).await };
-    let after = ui.look().await?;
+    let after = ui.observe(&done, &Expectation::NONE).await?;
     let outcome = read_back(done, &after, &field, edit, ui.secret.as_ref());
     // What an app has made of a secret is still most of it.
     if let (true, Err(_), Ok(screen)) = (secret, &outcome, &after.screen) {
@@ -203,7 +189,7 @@ fn deleting(field: &Element) -> Result<Vec<Key>> {
 /// Keys without a field are allowed only where the screen shows none that could have been meant.
 fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element>> {
     sight.check_awake()?;
-    if !needs_one && sight.screen.as_ref().is_err_and(uiautomator::is_never_idle) {
+    if !needs_one && sight.screen.as_ref().is_err_and(|error| error.is(Reason::NeverIdle)) {
         return Ok(None);
     }
     let screen = sight.screen()?;
@@ -216,7 +202,47 @@ fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element
     }
 }
 
+impl Sight {
+    fn sends_keys_to(&self, field: &Element) -> bool {
+        self.screen.as_ref().ok().and_then(Screen::focused_field).is_some_and(|focused| focused.node == field.node)
+    }
+}
+
 impl Ui<'_> {
+    /// Makes sure that keys would go to the field that was touched. A field can be a button in disguise, a touch can
+    /// miss, and an app can send the focus elsewhere.
+    async fn await_focus(&self, done: &Done, field: &Element) -> Result<()> {
+        let mut wait = Wait::up_to(self.cx.patience().min(FOCUS_DELAY));
+        loop {
+            let after = self.observe(done, &Expectation::NONE).await?;
+            let (was, is) = (done.before.windows.focus.as_ref(), after.windows.focus.as_ref());
+            let error = match &after.screen {
+                _ if was.map(|window| &window.id) != is.map(|window| &window.id) => {
+                    let owner = is.and_then(|window| window.package.as_deref());
+                    let owner = owner.map(|name| format!(" of {}", word(name))).unwrap_or_default();
+                    Error::new(
+                        Code::NotFound,
+                        format!("nothing was typed: touching the field opened another window{owner}"),
+                    )
+                    .with_hint("type into a field of that window")
+                }
+                Err(unreadable) => unreadable.clone().noting("nothing was typed, since the focus could not be checked"),
+                Ok(screen) => match (screen.focused_field(), same_field(done, field, &after)) {
+                    (Some(focused), Some(meant)) if focused.node == meant.node => return Ok(()),
+                    _ if self.await_change(&after, &mut wait).await => continue,
+                    (focused, _) => {
+                        let holder = focused.map_or("no field".to_owned(), mention);
+                        let message =
+                            format!("nothing was typed: {} was touched, and {holder} has the focus", mention(field));
+                        Error::new(Code::NotApplied, message)
+                            .with_hint("call again, or name the field that has the focus if that is the one you mean")
+                    }
+                },
+            };
+            return Err(done.fail(&after, error));
+        }
+    }
+
     /// The screen, the field, and where to touch it if it does not have the focus yet.
     async fn reach_field(
         &self,
@@ -224,7 +250,7 @@ impl Ui<'_> {
         edit: Edit<'_>,
         secret: bool,
     ) -> Result<(Sight, Option<Element>, Option<Point>)> {
-        let selector = &selector.preferring(Role::Field);
+        let selector = &selector.preferring(Role::Field).with_typed_text();
         let target = Target::Element(selector.clone());
         let ready = |sight: &Sight| {
             let found = sight.locate_enabled(selector)?;
@@ -235,7 +261,7 @@ impl Ui<'_> {
                     quoted(element.labels.first().map_or("CAPTION", String::as_str))
                 )));
             }
-            if !element.focused && !sight.windows.television {
+            if !sight.sends_keys_to(&element) && !sight.windows.television {
                 self.is_ready_or_under_keyboard(sight, &target)?;
             }
             sight.check_awake().map(|()| (found, element))
@@ -244,7 +270,7 @@ impl Ui<'_> {
         let purpose = describe(edit, &selector.to_string(), |_| "a text".to_owned());
         let (sight, (found, field)) = self.look_for_target(selector, &purpose, ready).await?;
         let purpose = describe(edit, &mention(&field), if secret || field.password { hidden } else { quoted });
-        if field.focused {
+        if sight.sends_keys_to(&field) {
             Ok((sight, Some(field), None))
         } else if sight.windows.television {
             self.move_focus(sight, found, &purpose).await.map(|(sight, field)| (sight, Some(field), None))

@@ -1,6 +1,8 @@
 //! The steps that every operation on the screen shares: look, reach the target, send input, judge the effect.
 
+mod driven;
 mod effect;
+mod failure;
 mod judge;
 mod notice;
 mod popups;
@@ -9,6 +11,7 @@ mod scope;
 mod sending;
 mod sight;
 mod target;
+mod verdict;
 
 use std::{
     sync::{
@@ -18,26 +21,28 @@ use std::{
     time::Duration,
 };
 
-pub use self::{
-    effect::{Changes, Effect},
-    notice::{Notice, NoticeKind},
-};
 pub(crate) use self::{
+    driven::forget as forget_driven_app,
     judge::{Done, Expectation},
     notice::followed_by,
     popups::PopupHandler,
     receiver::Receiver,
     scope::in_front as another_app_in_front,
-    sight::{Sight, mention},
+    sight::{Sight, USE_LABEL, mention},
     target::{Reached, Target},
+};
+pub use self::{
+    effect::{Changes, Effect},
+    notice::{Notice, NoticeKind},
 };
 use super::route::{Input, Reading, Router, Sweep};
 use crate::{
     Code, Context, Error, Result,
-    android::{uiautomator, windows::WindowState},
+    android::windows::WindowState,
     backend::Command,
+    error::Reason,
     locked,
-    screen::{Ledger, Secret},
+    screen::{LastInput, Ledger, Secret},
     wait::Wait,
 };
 
@@ -56,6 +61,8 @@ pub(crate) struct Ui<'a> {
     unseen: Mutex<Option<Reading>>,
     /// The time on the device at the last look before any input, or 0 if that look read the whole log.
     clock_ms: AtomicU64,
+    /// What was sent since the last look.
+    last_input: Mutex<LastInput>,
     popups_tried: AtomicUsize,
     /// Whether a toast was showing whose text could not be read.
     has_missed_a_toast: AtomicBool,
@@ -73,6 +80,7 @@ impl<'a> Ui<'a> {
             secret: None,
             unseen: Mutex::default(),
             clock_ms: AtomicU64::new(0),
+            last_input: Mutex::default(),
             popups_tried: AtomicUsize::new(0),
             has_missed_a_toast: AtomicBool::new(false),
         }
@@ -102,7 +110,7 @@ impl<'a> Ui<'a> {
             let is_unreadable =
                 |error: &&Error| error.code() == Code::UnreadableScreen && sight.windows.awake != Some(false);
             match sight.screen.as_ref().err().filter(is_unreadable) {
-                Some(why) if uiautomator::is_between_windows(why) && reads < MOST_READS_BETWEEN_WINDOWS => {
+                Some(why) if why.is(Reason::BetweenWindows) && reads < MOST_READS_BETWEEN_WINDOWS => {
                     tokio::time::sleep(PAUSE_BETWEEN_READS).await;
                 }
                 // `uiautomator` reads less, so it may manage. An app that is slow does not count against the helper.
@@ -133,7 +141,8 @@ impl<'a> Ui<'a> {
                 if let Ok(screen) = &mut sight.screen {
                     let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
                     let mut ledger = stored.clone();
-                    ledger.assign(screen, sight.windows.focus.as_ref().map(|window| window.id.as_str()));
+                    let window = sight.windows.focus.as_ref().map(|window| window.id.as_str());
+                    ledger.assign(screen, window, std::mem::take(&mut locked(&self.last_input)));
                     if ledger != stored {
                         self.cx.store().save(LEDGER_FILE, &ledger)?;
                     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Code, Error, Rect, Risk, Role, Screen,
@@ -11,12 +11,13 @@ use crate::{
         crashes::Crash,
         windows::{Window, WindowState},
     },
+    error::Reason,
     policy::input_risk::{self, SYSTEM_UI},
-    text::word,
+    text::{excerpt, printable, word},
 };
 
 /// The subject of a [`Notice`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NoticeKind {
@@ -24,7 +25,7 @@ pub enum NoticeKind {
     ScreenOff,
     /// The lock screen is showing.
     Locked,
-    /// An app crashed, or its crash dialog is showing.
+    /// An app crashed or ended, or its crash dialog is showing.
     Crash,
     /// An app is not responding.
     NotResponding,
@@ -47,7 +48,7 @@ pub enum NoticeKind {
 }
 
 /// Something that a caller should know about the screen.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Notice {
     /// What it is about.
@@ -78,11 +79,28 @@ impl Notice {
         Self { kind, package: package.map(str::to_owned), message }
     }
 
-    pub(super) fn of_crash(crash: &Crash) -> Self {
+    pub(super) fn of_crash(crash: &Crash, frame: Option<&str>) -> Self {
         let kind = if crash.not_responding { NoticeKind::NotResponding } else { NoticeKind::Crash };
         let mut notice = Self::new(kind, Some(&crash.process));
         notice.message.extend(crash.exception.iter().map(|exception| format!(" with {}", word(exception))));
+        notice.message.extend(frame.map(|frame| format!(" at {}", printable(frame))));
         notice
+    }
+
+    pub(super) fn of_ended(package: &str) -> Self {
+        Self {
+            message: format!("{} is no longer running", word(package)),
+            ..Self::new(NoticeKind::Crash, Some(package))
+        }
+    }
+
+    /// Android's dialog names the app as a person knows it, and in the device's language.
+    fn quoting_dialog(mut self, screen: Option<&Screen>) -> Self {
+        let texts = screen.into_iter().flat_map(Screen::elements).filter(|element| element.role == Role::Text);
+        let title = texts.filter(|element| element.package == "android").find_map(|element| element.labels.first());
+        let title = title.filter(|_| self.is_failure());
+        self.message.extend(title.map(|title| format!(", and Android's dialog says {}", excerpt(title))));
+        self
     }
 
     pub(crate) fn all(screen: Option<&Screen>, windows: &WindowState, is_moving: bool) -> Vec<Self> {
@@ -119,7 +137,8 @@ impl Notice {
             (windows.focused_package() == Some(super::scope::WITHHELD), NoticeKind::Withheld, None),
             (is_moving, NoticeKind::Unsettled, None),
         ];
-        facts.into_iter().filter(|(holds, ..)| *holds).map(|(_, kind, package)| Self::new(kind, package)).collect()
+        let notices = facts.into_iter().filter(|(holds, ..)| *holds).map(|(_, kind, package)| Self::new(kind, package));
+        notices.map(|notice| notice.quoting_dialog(screen)).collect()
     }
 
     pub(crate) fn is_failure(&self) -> bool {
@@ -137,13 +156,14 @@ impl Notice {
             NoticeKind::PermissionDialog => (Code::Covered, "answer it with answer_permission"),
             _ => return None,
         };
-        Some(Error::new(code, &self.message).with_hint(hint).with_detail("obstacle", self))
+        Some(Error::new(code, &self.message).with_hint(hint).with_detail("obstacle", self).because(Reason::Obstacle))
     }
 }
 
 /// Up to API 28 the package installer asks. Both apps have other screens, which fill the display.
 fn is_permission_dialog(screen: &Screen) -> bool {
-    screen.nodes.iter().any(|node| node.short_id() == "permission_message")
+    // The second is Xiaomi's.
+    screen.nodes.iter().any(|node| ["permission_message", "permission_group_title"].contains(&node.short_id()))
         && input_risk::of_package(Some(screen.package())) > Risk::Interact
         || screen.package().ends_with(".permissioncontroller") && screen.window().top > 0
 }

@@ -2,8 +2,10 @@
 
 use super::{Sight, scope::WITHHELD};
 use crate::{
-    Point, Risk,
+    Point, Risk, Role, Screen,
     policy::input_risk::{self, SYSTEM_UI},
+    screen::LastInput,
+    ui::route::Input,
 };
 
 /// How the ids of notifications, of a crash dialog's buttons and of the app chooser's list begin.
@@ -16,13 +18,35 @@ pub(crate) struct Receiver {
     pub(crate) risk: Risk,
     /// Whether it may be an app outside the caller's scope. So may one that cannot be identified.
     pub(crate) is_withheld: bool,
+    /// What the screen shows. An approval holds only while that stays the same.
+    pub(super) page: String,
+    /// Whether the touch is on a control that changes the record on the screen, and does not leave it.
+    is_an_editor: bool,
 }
 
 impl Receiver {
     /// For input that goes to both.
     pub(crate) fn and(self, other: Self) -> Self {
         let is_withheld = self.is_withheld || other.is_withheld;
-        Self { is_withheld, ..if other.risk > self.risk { other } else { self } }
+        let is_an_editor = self.is_an_editor || other.is_an_editor;
+        Self { is_withheld, is_an_editor, ..if other.risk > self.risk { other } else { self } }
+    }
+
+    pub(super) fn meaning_of(&self, input: &Input) -> LastInput {
+        match input {
+            Input::Text { .. } | Input::Replacement { .. } => LastInput::Edit,
+            Input::Keys(keys) if keys.iter().all(|key| key.edits()) => LastInput::Edit,
+            // The arrows with which the focus is moved to a target.
+            Input::Keys(_) if self.is_an_editor => LastInput::Edit,
+            Input::Tap(_) | Input::Stroke(..) | Input::Drag(..) if self.is_an_editor => LastInput::Edit,
+            Input::Tap(at) | Input::DoubleTap(at) => LastInput::Touch(*at),
+            _ => LastInput::Other,
+        }
+    }
+
+    /// For keys that only move the focus to a target, whose ref must outlast the previews on the way.
+    pub(crate) fn keeping_refs(self) -> Self {
+        Self { is_an_editor: true, ..self }
     }
 }
 
@@ -36,7 +60,14 @@ impl Sight {
         let is_withheld =
             self.is_withheld() || packages.clone().next().is_none() || packages.clone().any(|name| name == WITHHELD);
         let package = packages.max_by_key(|name| input_risk::of_package(Some(name)));
-        Receiver { package: package.map(str::to_owned), risk: input_risk::of_package(package), is_withheld }
+        let risk = input_risk::of_package(package);
+        Receiver { package: package.map(str::to_owned), risk, is_withheld, page: self.page(), is_an_editor: false }
+    }
+
+    /// Stands for the window in front and for what it shows, as far as those can be read.
+    pub(crate) fn page(&self) -> String {
+        let window = self.windows.focus.as_ref().map_or("", |window| &window.id);
+        format!("{window} {}", self.screen.as_ref().map(Screen::stamp).unwrap_or_default())
     }
 
     pub(crate) fn key_receiver(&self) -> Receiver {
@@ -50,6 +81,13 @@ impl Sight {
             .riskiest(touched.filter(|window| !window.is_system_bar()).and_then(|window| window.package.as_deref()));
         // Up to API 29, a notification that pops up is part of the status bar.
         receiver.is_withheld |= touched.is_some_and(|window| window.package.as_deref() == Some(WITHHELD));
+        let controls = self.screen.iter().flat_map(Screen::elements).filter(|element| element.role.is_control());
+        let control =
+            controls.filter(|control| control.bounds.contains(at)).min_by_key(|control| control.bounds.area());
+        receiver.is_an_editor = control.is_some_and(|control| {
+            matches!(control.role, Role::Switch | Role::Checkbox | Role::Slider | Role::Field)
+                || control.is_a_digit_key()
+        });
         let nodes = self.screen.iter().flat_map(|screen| &screen.nodes);
         let mut everyday = nodes.filter(|node| EVERYDAY_SYSTEM_VIEWS.iter().any(|id| node.short_id().starts_with(id)));
         if matches!(receiver.package.as_deref(), Some(SYSTEM_UI | "android"))

@@ -8,6 +8,7 @@ use crate::{
         ps,
         windows::{Window, WindowState},
     },
+    error::Reason,
     policy::input_risk::{self, SYSTEM_UI},
 };
 
@@ -40,6 +41,7 @@ pub(crate) fn in_front(policy: &Policy) -> Error {
         .out_of_scope("another app is in front, and is withheld")
         .with_hint("return with launch_app, or press `back`")
         .with_detail("withheld", true)
+        .because(Reason::Withheld)
 }
 
 impl WindowState {
@@ -116,7 +118,7 @@ impl Sight {
     }
 
     pub(crate) fn is_withheld(&self) -> bool {
-        self.screen.as_ref().is_err_and(|error| error.details().contains_key("withheld"))
+        self.screen.as_ref().is_err_and(|error| error.is(Reason::Withheld))
     }
 }
 

@@ -32,14 +32,14 @@ impl<'a> Ui<'a> {
             counted.push((input.clone(), own.len()));
             commands.extend(own);
         }
-        let permit =
-            self.cx.authorize(Change::new(receiver.risk, action, commands).in_package(receiver.package.as_deref()))?;
+        let change = Change::new(receiver.risk, action, commands).in_package(receiver.package.as_deref());
+        let permit = self.cx.authorize(change.on_page(&receiver.page))?;
         let route = self.router.current().name();
         Ok(Allowed { action: action.to_owned(), receiver: receiver.clone(), inputs: counted, permit, route })
     }
 
-    /// Sends the first `most` inputs. It says false if the helper failed on the way, so that they may not have arrived.
-    pub(crate) async fn send_some(&self, allowed: &mut Allowed<'a>, most: usize) -> Result<bool> {
+    /// Sends the first `most` inputs. If the helper fails on the way, the next look shows whether they arrived.
+    pub(crate) async fn send_some(&self, allowed: &mut Allowed<'a>, most: usize) -> Result<()> {
         let count = most.min(allowed.inputs.len());
         loop {
             let route = self.router.current();
@@ -50,27 +50,25 @@ impl<'a> Ui<'a> {
             locked(&self.unseen).take();
             let sent =
                 route.send(self.cx, &mut allowed.permit, &allowed.inputs[..count], self.sweep_after_input()).await;
-            let has_arrived = match sent {
-                Ok(reading) => {
-                    *locked(&self.unseen) = reading;
-                    true
-                }
+            match sent {
+                Ok(reading) => *locked(&self.unseen) = reading,
                 Err(error) if Lapse::came_first(&error) && self.router.leave_helper(&error) => continue,
                 Err(error) if Lapse::of(&error).is_none() || Lapse::came_first(&error) => return Err(error),
                 Err(lapse) => {
-                    let lapse = lapse.noting("its input may have arrived, and was not sent again");
+                    let lapse = lapse.with_effect("its input may have arrived, and was not sent again");
                     if !self.router.leave_helper(&lapse) {
                         return Err(lapse.with_hint("read the screen before you repeat it"));
                     }
-                    false
                 }
-            };
-            allowed.inputs.drain(..count);
-            return Ok(has_arrived);
+            }
+            if let Some((last, _)) = allowed.inputs.drain(..count).next_back() {
+                *locked(&self.last_input) = allowed.receiver.meaning_of(&last);
+            }
+            return Ok(());
         }
     }
 
     pub(crate) async fn send(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
-        self.send_some(&mut self.allow(action, receiver, inputs).await?, usize::MAX).await.map(drop)
+        self.send_some(&mut self.allow(action, receiver, inputs).await?, usize::MAX).await
     }
 }

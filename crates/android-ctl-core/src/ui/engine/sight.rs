@@ -2,14 +2,16 @@
 
 use super::Notice;
 use crate::{
-    Code, Element, Error, Point, Rect, Result, Screen, Size,
+    Code, Element, Error, Point, Rect, Result, Role, Screen, Size,
     android::{activity::Component, crashes::Crash, windows::WindowState},
+    error::Reason,
     screen::{Blocked, Fate, Match, Secret, Selector},
     text::{excerpt, word},
     ui::route::Reading,
 };
 
 const MOST_CANDIDATES_SHOWN: usize = 10;
+pub(crate) const USE_LABEL: &str = "the screen has that as a description or a hint; use label= in place of text=";
 
 #[derive(Clone)]
 pub(crate) struct Sight {
@@ -24,19 +26,22 @@ pub(crate) struct Sight {
     is_moving: bool,
     /// Whether more than its numbers changed with no input.
     pub(crate) is_restless: bool,
+    /// Whether its words changed so soon after input that they are known to be the answer to it.
+    pub(super) has_answered_promptly: bool,
     pub(super) digest: Option<i64>,
 }
 
 impl Sight {
     pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
         let Reading { route, tree, windows, natural_size, crashes, is_moving, is_restless, digest, .. } = reading;
+        let has_answered_promptly = reading.has_answered_promptly;
         let reported = |is_rotated: bool| {
             let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
             windows.display.or(natural_size.map(turned))
         };
         let screen = tree.map(|tree| Screen::live(tree, reported, secret));
         let display = screen.as_ref().map_or(windows.display, |screen| reported(false).map(|_| screen.size()));
-        Self { screen, windows, crashes, display, route, is_moving, is_restless, digest }
+        Self { screen, windows, crashes, display, route, is_moving, is_restless, has_answered_promptly, digest }
     }
 
     pub(crate) fn of_dump(screen: Screen) -> Self {
@@ -53,6 +58,7 @@ impl Sight {
             route: "",
             is_moving: false,
             is_restless: false,
+            has_answered_promptly: false,
             digest: None,
         }
     }
@@ -98,6 +104,12 @@ impl Sight {
         }
     }
 
+    /// The same, where the label of a caption stands for its control if that has one of the wanted roles.
+    pub(crate) fn locate_control(&self, selector: &Selector, is_wanted: impl Fn(Role) -> bool) -> Result<Match> {
+        let found = self.locate(selector)?;
+        Ok(self.screen()?.captioned(found, is_wanted).filter(|_| selector.is_a_label()).unwrap_or(found))
+    }
+
     fn absence(&self, screen: &Screen, selector: &Selector) -> Error {
         let missing = format!("nothing on the screen of {} matches {selector}", word(screen.package()));
         if let Some(obstacle) = self.obstacle() {
@@ -109,11 +121,18 @@ impl Sight {
                 Fate::Gone => "is no longer on the screen",
             };
             Error::new(Code::StaleRef, format!("{name} {why}")).with_hint("read the screen again for current refs")
-        } else if screen.has_off_screen(selector) {
-            Error::new(Code::OffScreen, format!("{selector} is outside the visible area"))
-                .with_hint("scroll until it shows")
+        } else if let Some(node) = screen.out_of_sight(selector) {
+            match node.covered_by {
+                Some(_) => Error::new(Code::Covered, format!("{selector} is on a page under the one that shows"))
+                    .with_hint("go back to it"),
+                None => Error::new(Code::OffScreen, format!("{selector} is outside the visible area"))
+                    .with_hint("scroll until it shows"),
+            }
         } else {
+            let is_typed = screen.visible(&selector.clone().with_typed_text()).is_ok_and(|found| !found.is_empty());
             let hint = match screen.near_miss(selector) {
+                _ if screen.has_it_as_a_description(selector) => USE_LABEL.to_owned(),
+                _ if is_typed => "only the field with the focus holds that; to mean the field, use text=".to_owned(),
                 Some(likely) => format!("did you mean {}?", excerpt(likely)),
                 None if screen.nodes.iter().any(|node| node.scrollable) => {
                     "read the screen, or scroll until it shows".into()
@@ -140,12 +159,15 @@ impl Sight {
             let cover = covers.iter().find(|cover| cover.area.iter().any(|area| area.overlaps(target.bounds)));
             match (blocked, cover.and_then(|cover| cover.window)) {
                 (Blocked::FromOutside, _) if cover.is_none() => covered(&target, "another window"),
+                (Blocked::ByALayer, _) => covered(&target, "a sheet or another page"),
                 (Blocked::By(other), _) => covered(&target, &mention(other)).with_detail("cover", other),
                 (Blocked::FromOutside, Some(window)) => {
                     let owner = window.package.as_deref().map_or("another app".into(), word);
                     covered(&target, &format!("the window {} of {owner}", excerpt(&window.title)))
                 }
-                (Blocked::FromOutside, None) => covered(&target, "the keyboard").with_detail("keyboard", true),
+                (Blocked::FromOutside, None) => {
+                    covered(&target, "the keyboard").with_detail("keyboard", true).because(Reason::Keyboard)
+                }
             }
         })
     }

@@ -6,6 +6,7 @@ use super::{Receiver, Sight, Ui, mention};
 use crate::{
     Code, Element, Error, Point, Rect, Result, Role,
     android::keys::Key,
+    error::Reason,
     screen::{Fate, Match, Selector},
     ui::{picture::Mapping, route::Input},
     wait::Wait,
@@ -13,6 +14,7 @@ use crate::{
 
 /// How long a missing target may be merely late, such as a suggestion, before the keyboard is blamed.
 const KEYBOARD_GRACE: Duration = Duration::from_secs(1);
+const ONLY_BACK: &str = "only Back was sent, to hide the keyboard";
 
 #[derive(Clone)]
 pub(crate) enum Target {
@@ -36,12 +38,25 @@ impl Target {
             number(x).zip(number(y))
         };
         let text = text.trim();
-        Ok(match (text.strip_prefix("image:").and_then(pair), pair(text)) {
-            (Some((x, y)), _) => Self::ImagePoint(x, y),
-            (_, Some((x, y))) => Self::Point(Point::nearest(x, y)),
-            _ => Self::Element(Selector::parse(text)?),
-        })
+        match (text.strip_prefix("image:").and_then(pair), pair(text)) {
+            (Some((x, y)), _) => check_pixels(x, y).map(|()| Self::ImagePoint(x, y)),
+            (_, Some((x, y))) => Self::point(x, y),
+            _ => Selector::parse(text).map(Self::Element),
+        }
     }
+
+    pub(crate) fn point(x: f64, y: f64) -> Result<Self> {
+        check_pixels(x, y).map(|()| Self::Point(Point::nearest(x, y)))
+    }
+}
+
+/// uiautomator2 takes a number below 1 for a fraction of the screen.
+fn check_pixels(x: f64, y: f64) -> Result<()> {
+    if [x, y].iter().any(|part| *part > 0.0 && *part < 1.0) {
+        return Err(Error::invalid(format!("{x},{y} could be a fraction of the screen, or a pixel at its edge"))
+            .with_hint("points are in pixels: multiply a fraction by the size that `screen` gives"));
+    }
+    Ok(())
 }
 
 /// A target that is ready for input.
@@ -69,7 +84,7 @@ impl Reached {
 /// Whether an error may go away by itself, as a screen loads or an animation ends.
 fn may_pass(error: &Error) -> bool {
     matches!(error.code(), Code::NotFound | Code::Covered | Code::Disabled | Code::OffScreen)
-        && !error.details().contains_key("obstacle")
+        && !error.is(Reason::Obstacle)
 }
 
 fn may_be_behind_a_popup(error: &Error) -> bool {
@@ -100,6 +115,7 @@ impl Ui<'_> {
     ) -> Result<(Sight, T)> {
         let mut wait = Wait::up_to(self.cx.patience());
         let mut grace = Wait::up_to(self.cx.patience().min(KEYBOARD_GRACE));
+        let had_target = target.is_some();
         loop {
             let sight = self.look().await?;
             match conclude(&sight) {
@@ -115,7 +131,10 @@ impl Ui<'_> {
                     }
                 }
                 Err(error) if may_pass(&error) && self.await_change(&sight, &mut wait).await => {}
-                Err(error) => return Err(error),
+                Err(error) => {
+                    let error = if had_target && target.is_none() { error.with_effect(ONLY_BACK) } else { error };
+                    return Err(self.naming_death(&sight, error).await);
+                }
             }
         }
     }
@@ -131,7 +150,7 @@ impl Ui<'_> {
 
     pub(crate) fn is_ready_or_under_keyboard(&self, sight: &Sight, target: &Target) -> Result<()> {
         match self.spot(sight, target) {
-            Err(error) if !error.details().contains_key("keyboard") => Err(error),
+            Err(error) if !error.is(Reason::Keyboard) => Err(error),
             _ => Ok(()),
         }
     }
@@ -142,7 +161,7 @@ impl Ui<'_> {
             Ok(_) => sight,
             Err(covered) => {
                 self.press_back(&sight, &format!("hide the keyboard ({covered}), then {purpose}")).await?;
-                self.look_until(|sight| self.spot(sight, target)).await?.0
+                self.look_until(|sight| self.spot(sight, target)).await.map_err(|error| error.with_effect(ONLY_BACK))?.0
             }
         };
         if self.cx.screen_reads() > 1 {
@@ -183,7 +202,11 @@ impl Ui<'_> {
                 return Ok((Some(found), sight.free_area(found)?));
             }
             Target::Point(at) => *at,
-            Target::ImagePoint(x, y) => Mapping::recall(self.cx)?.to_screen(*x, *y, sight.display)?,
+            Target::ImagePoint(x, y) => {
+                let picture = Mapping::recall(self.cx)?;
+                let at = picture.to_screen(*x, *y, sight.display)?;
+                picture.check_still_shown(sight, at).map(|()| at)?
+            }
         };
         sight.check_point(at)?;
         Ok((None, Rect { left: at.x, top: at.y, right: at.x + 1, bottom: at.y + 1 }))
@@ -191,7 +214,7 @@ impl Ui<'_> {
 }
 
 impl Sight {
-    fn has_popup(&self) -> bool {
+    pub(super) fn has_popup(&self) -> bool {
         self.screen.as_ref().is_ok_and(|screen| {
             let mut others = screen.elements().iter().filter(|element| screen.nodes[element.node].root != 0);
             others.any(|element| element.package == screen.package() && element.role != Role::Toast)
@@ -209,7 +232,9 @@ impl Sight {
     }
 
     pub(crate) fn locate_enabled(&self, selector: &Selector) -> Result<Match> {
-        let found = self.locate(selector)?;
+        let found = self.locate_control(selector, |role| {
+            if selector.prefers(Role::Field) { role == Role::Field } else { role.is_toggle() }
+        })?;
         let element = self.screen()?.describe(found);
         if element.role == Role::Toast {
             Err(Error::new(Code::Disabled, format!("{} takes no input", mention(&element))))
@@ -231,5 +256,6 @@ mod tests {
         assert_eq!(point(" 300, 784.5"), Some((300, 785)));
         assert_eq!(point("0,0"), Some((0, 0)));
         assert_eq!(["1,000", "inf,nan", "1e3,2", "1,2,3", "\"1,2\""].map(point), [None; 5]);
+        assert!(["0.5,0.5", "540,0.9", "image:.5,.5"].iter().all(|text| Target::parse(text).is_err()));
     }
 }

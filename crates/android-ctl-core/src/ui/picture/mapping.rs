@@ -2,16 +2,45 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Context, Error, Point, Rect, Result, Size};
+use crate::{Code, Context, Error, Point, Rect, Result, Screen, Size, ui::engine::Sight};
 
 const FILE: &str = "picture.json";
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Mapping {
     pub(super) image: Size,
     /// What the image shows, in screen pixels.
     pub(super) area: Rect,
     pub(super) display: Size,
+    /// `None` where that is not known, and no point of the picture can be trusted.
+    #[serde(default)]
+    pub(super) shown: Option<Shown>,
+}
+
+/// What the screen showed just before the picture was taken.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Shown {
+    window: Option<String>,
+    page: Option<u64>,
+    /// Each with its ref.
+    controls: Vec<(Rect, Option<String>)>,
+}
+
+impl Shown {
+    pub(super) fn of(sight: &Sight) -> Self {
+        let screen = sight.screen.as_ref().ok();
+        let controls = screen.iter().flat_map(|screen| screen.elements()).filter(|e| e.role.is_control() && !e.covered);
+        Self {
+            window: sight.windows.focus.as_ref().map(|window| window.id.clone()),
+            page: screen.map(Screen::page),
+            controls: controls.map(|control| (control.bounds, control.reference.clone())).collect(),
+        }
+    }
+
+    fn control_at(&self, point: Point) -> Option<&String> {
+        let under = self.controls.iter().filter(|(area, _)| area.contains(point));
+        under.min_by_key(|(area, _)| area.area())?.1.as_ref()
+    }
 }
 
 impl Mapping {
@@ -25,7 +54,7 @@ impl Mapping {
             .ok_or_else(|| Error::invalid("there is no screenshot for that point to be in").with_hint("take one first"))
     }
 
-    pub(crate) fn to_screen(self, x: f64, y: f64, display: Option<Size>) -> Result<Point> {
+    pub(crate) fn to_screen(&self, x: f64, y: f64, display: Option<Size>) -> Result<Point> {
         let is_wide = |size: Size| size.width > size.height;
         if display.is_some_and(|now| is_wide(now) != is_wide(self.display)) {
             return Err(
@@ -43,6 +72,25 @@ impl Mapping {
             f64::from(self.area.left) + x * f64::from(self.area.width()) / width,
             f64::from(self.area.top) + y * f64::from(self.area.height()) / height,
         )))
+    }
+
+    /// Refuses a point that is now on something else than the picture shows.
+    pub(crate) fn check_still_shown(&self, sight: &Sight, at: Point) -> Result<()> {
+        let now = Shown::of(sight);
+        let why = match &self.shown {
+            Some(then) if then.window != now.window => "another window is in front",
+            Some(then) if then.page.is_some() && now.page.is_some() && then.page != now.page => {
+                "the screen shows another page or record"
+            }
+            Some(then) if then.page == now.page && (now.page.is_some() || now.window.is_some()) => {
+                if then.control_at(at) == now.control_at(at) {
+                    return Ok(());
+                }
+                "something else has come to be at that point"
+            }
+            _ => "the screen cannot be compared with it",
+        };
+        Err(Error::new(Code::StaleRef, format!("the screenshot is out of date: {why}")).with_hint("take another"))
     }
 }
 

@@ -6,13 +6,13 @@ mod mapping;
 mod marks;
 mod render;
 
-use std::{fmt, path::PathBuf, sync::Arc};
+use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::frames::{FollowScreen, Frame, FrameCount};
-use self::{capture::Captured, render::Order};
+use self::{capture::Captured, mapping::Shown, render::Order};
 pub(crate) use self::{
     capture::{check_capturable, small_picture},
     mapping::Mapping,
@@ -32,6 +32,8 @@ const AGENT_SIZE: u32 = 1280;
 const AGENT_LARGEST_SIZE: u32 = 1999;
 /// In Base64, this is still under the 1 MiB that some clients allow a reply.
 const AGENT_LARGEST_FILE: usize = 750_000;
+/// `uiautomator` takes over ten seconds to give up on a moving screen, which is when a picture is wanted most.
+const LONGEST_READ: Duration = Duration::from_secs(6);
 
 /// How a picture is encoded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -112,8 +114,8 @@ impl Report for Picture {
 operation! {
     /// Take a picture of the screen.
     ///
-    /// A point in it can be the target of an action as image:X,Y, however it was scaled or cropped. For an agent the
-    /// default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+    /// A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the
+    /// screen shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
     Screenshot as screenshot {}
     optional {
         /// A new file to save it in.
@@ -169,14 +171,16 @@ impl Operation for Screenshot {
             .map(|out| Destination::check(cx.policy(), out, self.force == Some(true)))
             .transpose()?;
         let (ui, marks, mut outline) = (Ui::reading(cx), self.marks == Some(true), None);
-        if marks || selector.is_some() {
+        // `image:X,Y` means the last picture that the caller saw.
+        let is_remembered = !cx.is_dry_run() && !cx.settings.is_a_step;
+        let shown = if marks || selector.is_some() {
             let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
             let screen = sight.screen()?;
             order.crop = within.zip(selector.as_ref()).map(|(found, selector)| screen.bounds_of(found, selector));
             if marks {
                 let mut controls = screen.part(within, true);
                 // A frame drawn on the keyboard would invite a tap there.
-                controls.retain(|control| !sight.is_under_another_window(control.bounds));
+                controls.retain(|control| !control.covered && !sight.is_under_another_window(control.bounds));
                 order.marks = controls
                     .iter()
                     .filter(|e| e.role.is_control())
@@ -184,16 +188,22 @@ impl Operation for Screenshot {
                     .collect();
                 outline = Some(screen.outline_of(&controls));
             }
-        }
+            Some(Shown::of(&sight))
+        } else if is_remembered {
+            // The read comes first: if the page changes in between, the picture's points are refused.
+            Ui::reading(&cx.within(LONGEST_READ)).look().await.ok().map(|sight| Shown::of(&sight))
+        } else {
+            None
+        };
         let Captured { image, mapping, is_blacked_out } = ui.capture(order).await?;
+        let mapping = Mapping { shown, ..mapping };
         let hint = is_blacked_out.then(|| "the status bar and other apps' windows are blacked out".to_owned());
 
         let mut file = None;
         if !cx.is_dry_run() {
             file = destination.map(|destination| SavedFile::write(cx, destination, image.bytes())).transpose()?;
         }
-        // `image:X,Y` means the last picture that the caller saw.
-        if !cx.is_dry_run() && !cx.settings.is_a_step {
+        if is_remembered {
             cx.in_turn(async { mapping.remember(cx) }).await?;
         }
         Ok(Outcome { hint, ..Outcome::observed(Picture { image, area: mapping.area, file, outline }) })

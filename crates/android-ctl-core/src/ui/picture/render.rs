@@ -62,6 +62,10 @@ pub(super) fn render(frame: Decoded, order: &Order) -> Result<(Image, Mapping)> 
     };
     let captured =
         Size::checked(whole.width() as i32, whole.height() as i32).ok_or_else(|| unusable("it has no size"))?;
+    if let Some(display) = order.display.filter(|display| !captured.has_shape_of(*display)) {
+        return Err(unusable(format!("it is {captured}, which is not the shape of the display, {display}"))
+            .with_hint("on a foldable, unfold it or use the helper route; `wm size reset` undoes a forced size"));
+    }
     let display = order.display.filter(|size| (size.width > size.height) == (captured.width > captured.height));
     let display = display.or((!may_be_scaled).then_some(captured)).ok_or_else(|| unusable("the display has turned"))?;
     for area in order.hidden.iter().map(|area| stretch(area.intersection(display.rect()), display.rect(), captured)) {
@@ -94,7 +98,7 @@ pub(super) fn render(frame: Decoded, order: &Order) -> Result<(Image, Mapping)> 
         if bytes.len() <= order.largest_file || longest <= SMALLEST_SIZE {
             return Ok((
                 Image { format: order.format, size, bytes: bytes.into() },
-                Mapping { image: size, area, display },
+                Mapping { image: size, area, display, shown: None },
             ));
         }
         longest = longest * 3 / 4;

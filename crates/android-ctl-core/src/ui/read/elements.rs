@@ -11,7 +11,7 @@ use crate::{
     text::word,
     ui::{
         Notice,
-        engine::{Sight, Ui, followed_by},
+        engine::{Sight, USE_LABEL, Ui, followed_by},
     },
 };
 
@@ -46,7 +46,7 @@ operation! {
     /// A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =, *=
     /// (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
     /// =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL" or =(SELECTOR);
-    /// index= (from 0); ref=; xpath=. To find nothing is not an error.
+    /// index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just died.
     FindAll as find_all {
         /// A label, or terms such as role=switch checked=true.
         selector: String,
@@ -58,13 +58,23 @@ impl Operation for FindAll {
     const INFO: Info = Info::new("find_all", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
-        let (selector, ui) = (Selector::parse(&self.selector)?, Ui::reading(cx));
+        let (selector, ui) = (Selector::parse(&self.selector)?.with_typed_text(), Ui::reading(cx));
         loop {
             let sight = ui.look().await?;
             let matches = sight.screen()?.visible(&selector)?;
-            if !matches.is_empty() || !ui.dismiss_popup(&sight).await? {
-                return Found::of(&sight, &matches).map(Outcome::observed);
+            let mut found = Found::of(&sight, &matches)?;
+            if matches.is_empty() {
+                if ui.dismiss_popup(&sight).await? {
+                    continue;
+                }
+                // Code that recovers from a crash has been told of it, and asks what is on the screen.
+                match ui.death_of_driven_app(&sight).await? {
+                    Some(death) if death.is_news => return Err(death.explains_absence_of(&selector)),
+                    death => found.notices.extend(death.map(|death| death.notice)),
+                }
             }
+            let is_a_description = matches.is_empty() && sight.screen()?.has_it_as_a_description(&selector);
+            return Ok(Outcome { hint: is_a_description.then(|| USE_LABEL.to_owned()), ..Outcome::observed(found) });
         }
     }
 }
@@ -103,7 +113,7 @@ impl Report for Element {
 operation! {
     /// Wait until an element is visible, or gone.
     ///
-    /// Other calls can use the device meanwhile. A screen that cannot be read proves neither.
+    /// Other calls can use the device meanwhile. A screen that cannot be read proves neither, and nor does an app that has died.
     WaitFor as wait_for {
         /// A ref, label or selector.
         selector: String,
@@ -123,11 +133,12 @@ impl Operation for WaitFor {
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
         let (selector, gone) = (Selector::parse(&self.selector)?, self.gone == Some(true));
         let judge = |sight: &Sight, matches: &[Match]| presence(sight, &selector, matches, gone);
-        watch(cx, &selector, self.timeout_ms, judge).await?.map(Outcome::observed).map_err(|miss| {
+        let miss = |limit, why: Error| {
             let event = if gone { "go" } else { "appear" };
-            let error = Error::new(Code::Timeout, format!("{selector} did not {event} within {:.1?}", miss.limit));
-            let error = miss.why.hint().into_iter().fold(error, Error::with_hint);
-            if miss.why.code() == Code::NotFound { error } else { error.noting(miss.why) }
-        })
+            let error = Error::new(Code::Timeout, format!("{selector} did not {event} within {limit:.1?}"));
+            let error = why.hint().into_iter().fold(error, Error::with_hint);
+            if why.code() == Code::NotFound { error } else { error.noting(why) }
+        };
+        watch(cx, &selector, self.timeout_ms, judge, miss).await.map(Outcome::observed)
     }
 }

@@ -32,7 +32,7 @@ operation! {
     /// Assert an element's state, text or number, and wait for that to hold.
     ///
     /// Give one condition; the default is that it is visible. A state or a text needs exactly one match, also when it
-    /// is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs.
+    /// is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs, or once the app has died.
     ExpectElement as expect_element {
         /// A ref, label or selector.
         target: String,
@@ -82,12 +82,13 @@ impl Operation for ExpectElement {
             return Err(Error::invalid("give only one of `state`, `text`, `contains`, `matches` and `count`"));
         }
         let judge = |sight: &Sight, matches: &[Match]| condition.judge(sight, &selector, matches, negated);
-        watch(cx, &selector, self.timeout_ms, judge).await?.map(Outcome::observed).map_err(|miss| {
+        let miss = |limit, why: Error| {
             let (not, wanted) = (if negated { "not " } else { "" }, condition.in_words());
-            let message = format!("expected {selector} {not}to {wanted} within {:.1?}, but {}", miss.limit, miss.why);
-            let error = Error::new(Code::ExpectationFailed, message).with_detail("cause", miss.why.code());
-            miss.why.hint().into_iter().fold(error, Error::with_hint)
-        })
+            let message = format!("expected {selector} {not}to {wanted} within {limit:.1?}, but {why}");
+            let error = Error::new(Code::ExpectationFailed, message).with_detail("cause", why.code());
+            why.hint().into_iter().fold(error, Error::with_hint)
+        };
+        watch(cx, &selector, self.timeout_ms, judge, miss).await.map(Outcome::observed)
     }
 }
 

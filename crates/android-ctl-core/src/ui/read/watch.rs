@@ -5,28 +5,23 @@ use std::time::Duration;
 use super::Found;
 use crate::{
     Code, Context, Error, Result,
-    android::uiautomator,
+    error::Reason,
     screen::{Fate, Match, Selector},
-    ui::engine::{Sight, Ui},
+    ui::engine::{Sight, USE_LABEL, Ui},
     wait::Wait,
 };
 
 /// What a look showed: `Ok` if it is what was wanted, and otherwise why not.
 pub(super) type Finding = Result<(), Error>;
 
-/// A wait that ran out.
-pub(super) struct Miss {
-    pub(super) limit: Duration,
-    /// What the last look showed.
-    pub(super) why: Error,
-}
-
+/// When the time is up, `miss` makes the error from the time limit and what the last look showed.
 pub(super) async fn watch(
     cx: &Context,
     selector: &Selector,
     timeout_ms: Option<u32>,
     judge: impl Fn(&Sight, &[Match]) -> Result<Finding>,
-) -> Result<Result<Found, Miss>> {
+    miss: impl FnOnce(Duration, Error) -> Error,
+) -> Result<Found> {
     let mut wait = Wait::up_to(timeout_ms.map_or(cx.patience(), |ms| Duration::from_millis(ms.into())));
     let ui = Ui::reading(cx);
     loop {
@@ -40,36 +35,47 @@ pub(super) async fn watch(
                     continue;
                 }
                 match finding {
-                    Ok(()) => {
-                        match matches.is_empty().then(|| doubt_absence(&sight, selector)).transpose()?.flatten() {
-                            Some(obstacle) => obstacle,
-                            None => return Found::of(&sight, &matches).map(Ok),
-                        }
+                    Ok(())
+                        if matches.is_empty()
+                            && let Some(doubt) = doubt_absence(&ui, &sight, selector).await? =>
+                    {
+                        doubt
                     }
+                    Ok(()) => return Found::of(&sight, &matches),
                     Err(why) => why,
                 }
             }
-            Err(error) if uiautomator::is_never_idle(&error) || uiautomator::is_between_windows(&error) => error,
+            Err(error) if error.is(Reason::NeverIdle) || error.is(Reason::BetweenWindows) => error,
             Err(error) if error.code() == Code::Locked || sight.is_withheld() => error,
-            Err(error) => return Err(error),
+            Err(error) => return Err(ui.naming_death(&sight, error).await),
         };
         if cx.is_dry_run() {
-            return Ok(Ok(Found { elements: Vec::new(), notices: Vec::new() }));
+            return Ok(Found { elements: Vec::new(), notices: Vec::new() });
         }
         if !ui.await_change(&sight, &mut wait).await {
-            return Ok(Err(Miss { limit: wait.limit, why }));
+            return Err(ui.naming_death(&sight, miss(wait.limit, why)).await);
         }
     }
 }
 
-/// Behind a crash dialog or the lock screen, an element is only out of sight. What could never have matched, such
-/// as a ref that was never given, is an error.
-fn doubt_absence(sight: &Sight, selector: &Selector) -> Result<Option<Error>> {
+/// Why an element that is not on the screen may only be out of sight, as behind the lock screen. It is an error if the
+/// app has died, or if the selector could never have matched.
+async fn doubt_absence(ui: &Ui<'_>, sight: &Sight, selector: &Selector) -> Result<Option<Error>> {
     if selector.looks_mistyped() {
         return Err(Error::invalid(format!("{selector} is absent as a label, but looks like a mistyped selector"))
             .with_hint("use terms such as text=, id= and xpath=; or for a label, put it in double quotes"));
     }
-    let (screen, obstacle) = (sight.screen()?, sight.obstacle());
+    if let Some(death) = ui.death_of_driven_app(sight).await? {
+        return Err(death.explains_absence_of(selector));
+    }
+    let screen = sight.screen()?;
+    if screen.has_it_as_a_description(selector) {
+        return Ok(Some(
+            Error::new(Code::Ambiguous, "something else than a text has those words").with_hint(USE_LABEL),
+        ));
+    }
+    let undescribed = || Error::new(Code::UnreadableScreen, "the app has not described what it shows");
+    let obstacle = sight.obstacle().or_else(|| screen.is_undescribed().then(undescribed));
     if obstacle.is_none() && selector.reference().is_some_and(|name| screen.fate_of(name) != Fate::Gone) {
         sight.locate(selector)?;
     }

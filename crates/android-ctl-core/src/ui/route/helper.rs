@@ -8,7 +8,7 @@ use super::{Input, Reading, Route, Sweep, Wish};
 use crate::{
     Code, Context, Error, Permit, Result,
     android::{
-        crashes,
+        crashes::{self, Crash},
         screencap::Frame,
         windows::{self, WindowState},
     },
@@ -61,6 +61,7 @@ async fn reading(cx: &Context, mut reply: Reply, sweep: Sweep) -> Result<Reading
         clock_ms: reply.clock_ms,
         is_moving: reply.unsettled,
         is_restless: reply.restless,
+        has_answered_promptly: reply.prompt,
         digest: Some(reply.digest),
     })
 }
@@ -91,6 +92,10 @@ impl Route for Helper {
 
     async fn windows(&self, cx: &Context, display: u32) -> Result<WindowState> {
         windows_of(&cx.ask_helper(&[steps::windows()]).await?, display)
+    }
+
+    async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>> {
+        Ok(crashes::parse(&cx.ask_helper(&[steps::crashes(since_ms)]).await?.crash_log.unwrap_or_default()))
     }
 
     async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)> {
@@ -140,7 +145,6 @@ impl Route for Helper {
     ) -> Result<Option<Reading>> {
         let count = inputs.iter().map(|(_, count)| count).sum();
         let reply = permit.run_in_helper(count, &look(then, steps::read(then.scenery, false))).await?;
-        // The input has been sent, whatever is wrong with the rest.
-        reading(cx, reply, then).await.map(Some).map_err(|error| error.with_detail("begun", true))
+        reading(cx, reply, then).await.map(Some)
     }
 }

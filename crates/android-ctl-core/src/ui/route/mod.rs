@@ -48,6 +48,8 @@ pub(crate) struct Reading {
     pub(crate) is_moving: bool,
     /// Whether more than its numbers changed with no input.
     pub(crate) is_restless: bool,
+    /// Whether its words changed just after input. Only the helper watches closely enough to say.
+    pub(crate) has_answered_promptly: bool,
     /// Stands for the tree, on a route that can wait for it to change.
     pub(crate) digest: Option<i64>,
 }
@@ -73,6 +75,9 @@ pub(crate) trait Route: Send + Sync {
 
     /// Much quicker than [`read`](Self::read).
     async fn windows(&self, cx: &Context, display: u32) -> Result<WindowState>;
+
+    /// The crashes since a time on the device's clock. With 0, all that the log still has.
+    async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>>;
 
     /// The windows may tell why there is no picture. With no wish, it has every pixel as it is.
     async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)>;

@@ -8,7 +8,8 @@ use super::{Input, Reading, Route, Sweep, Wish, needs_helper};
 use crate::{
     Code, Context, Error, Permit, Result,
     android::{
-        crashes, display, input, properties,
+        crashes::{self, Crash},
+        display, input, properties,
         screencap::{self, Frame},
         uiautomator,
         windows::{self, WindowState},
@@ -37,6 +38,7 @@ impl Shell {
             clock_ms: None,
             is_moving: false,
             is_restless: false,
+            has_answered_promptly: false,
             digest: None,
         };
         // The dump takes seconds, so it goes first and the rest is fresh.
@@ -59,7 +61,8 @@ impl Shell {
             None => windows::natural_size(&cx.query([display::size(None)]).await?[0].text()),
         };
         let unreadable = |error: Error| Error::new(Code::UnreadableScreen, error.message()).with_hint("try again");
-        let tree = uiautomator::xml(&dump, file).and_then(|xml| Tree::parse(&xml).map_err(unreadable));
+        let tree =
+            uiautomator::xml(&dump, file).and_then(|xml| Tree::parse(&xml).map(Tree::without_bars).map_err(unreadable));
         Ok(Reading {
             natural_size,
             crashes: sweep.is_for_action.then(|| crashes::parse(&log.text())),
@@ -106,17 +109,29 @@ impl Route for Shell {
         Ok(windows::parse(&listed.text(), &displays.text(), &policy.text()))
     }
 
+    async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>> {
+        let [log] = cx.query([crashes::command(since_ms)]).await?;
+        Ok(crashes::parse(&log.text()))
+    }
+
     async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)> {
         only_default(display)?;
         let wants_png = wish.is_some_and(|wish| wish.format == ImageFormat::Png && wish.longest_side == u32::MAX);
         let is_raw = !wants_png && is_fast_link(&cx.device.identity());
         let [listed, displays, policy] = windows::commands();
-        let [capture, listed, displays, policy] =
-            cx.query([screencap::command(is_raw), listed, displays, policy]).await?;
+        let [mut capture, listed, displays, policy] =
+            cx.query([screencap::command(is_raw, None), listed, displays, policy]).await?;
         let windows = windows::parse(&listed.text(), &displays.text(), &policy.text());
+        let mut panel = None;
+        if screencap::is_in_doubt(&capture, windows.display) {
+            panel = screencap::default_panel(&cx.query([screencap::panels()]).await?[0].text());
+            if panel.is_some() {
+                [capture] = cx.query([screencap::command(is_raw, panel)]).await?;
+            }
+        }
         let frame = match screencap::frame(capture) {
             // Such as the 10-bit pixels of an HDR display.
-            Err(_) if is_raw => screencap::frame(cx.query([screencap::command(false)]).await.map(|[png]| png)?),
+            Err(_) if is_raw => screencap::frame(cx.query([screencap::command(false, panel)]).await.map(|[png]| png)?),
             frame => frame,
         };
         Ok((windows, frame))

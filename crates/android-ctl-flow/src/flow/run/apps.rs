@@ -10,8 +10,6 @@ use super::{Runner, calls::part};
 use crate::flow::command::{Grant, Launch, PERMISSION_GROUPS};
 
 const ALL_FILES: &str = "MANAGE_EXTERNAL_STORAGE";
-/// As a launcher icon starts an app.
-const LAUNCH_FLAGS: u32 = 0x1020_0000;
 /// Android does not let every permission be changed.
 const FIXED: [Code; 2] = [Code::NotPermitted, Code::NotApplied];
 const FIXED_OR_REFUSED: [Code; 4] = [Code::NotPermitted, Code::NotApplied, Code::Denied, Code::ApprovalRequired];
@@ -20,6 +18,7 @@ const FIXED_OR_REFUSED: [Code; 4] = [Code::NotPermitted, Code::NotApplied, Code:
 struct Permission {
     name: String,
     granted: Option<bool>,
+    runtime: bool,
 }
 
 impl Permission {
@@ -34,12 +33,6 @@ impl Permission {
     }
 }
 
-#[derive(Deserialize)]
-struct Filter {
-    component: String,
-    categories: Vec<String>,
-}
-
 impl Runner<'_> {
     pub(super) async fn launch(&mut self, Launch { app, clears, stops, permissions, extras }: Launch) -> Result<()> {
         let package = app.or(self.step.app.clone());
@@ -52,24 +45,8 @@ impl Runner<'_> {
             // The flow did not ask for it in so many words, so a mode that refuses it does not fail the flow.
             None => self.set_permissions(&package, &[("all".to_owned(), Grant::Allow)], &FIXED_OR_REFUSED).await?,
         }
-        if extras.is_empty() {
-            return self
-                .call(if stops { "restart_app" } else { "launch_app" }, json!({"package": package}))
-                .await
-                .map(drop);
-        }
-        let filters: Vec<Filter> =
-            part(&self.call("intent_filters", json!({"package": package, "limit": 10_000})).await?, "/items")?;
-        let icon = filters
-            .iter()
-            .find_map(|filter| Some((filter, filter.categories.iter().find(|name| name.ends_with("LAUNCHER"))?)));
-        let (filter, category) = icon.ok_or_else(|| Error::new(Code::NotFound, "the app has no launcher icon"))?;
-        if stops {
-            self.call("stop_app", json!({"package": package})).await?;
-        }
-        let action = "android.intent.action.MAIN";
-        let intent = json!({"component": filter.component, "action": action, "categories": [category], "extras": extras, "flags": LAUNCH_FLAGS});
-        self.call("start_activity", intent).await.map(drop)
+        let arguments = json!({"package": package, "extras": (!extras.is_empty()).then_some(extras)});
+        self.call(if stops { "restart_app" } else { "launch_app" }, arguments).await.map(drop)
     }
 
     pub(super) async fn permit(&mut self, package: Option<String>, wishes: &[(String, Grant)]) -> Result<()> {
@@ -86,7 +63,7 @@ impl Runner<'_> {
         let asked: Vec<Permission> = part(&self.call("app_info", json!({"package": package})).await?, "/permissions")?;
         let grants_all = matches!(wishes, [(name, Grant::Allow)] if name == "all");
         let mut changes = Vec::new();
-        if grants_all && asked.iter().any(|permission| permission.granted != Some(true)) {
+        if grants_all && asked.iter().any(|permission| permission.runtime && permission.granted != Some(true)) {
             changes.push(("grant", json!({"package": package, "permission": "all"}), false));
         }
         for permission in &asked {
@@ -104,16 +81,29 @@ impl Runner<'_> {
                     "default"
                 };
                 changes.push(("set_app_op", json!({"package": package, "op": ALL_FILES, "mode": mode}), is_named));
-            } else if !grants_all && permission.granted.unwrap_or(false) != allows {
+            } else if !grants_all && (is_named || permission.runtime) && permission.granted.unwrap_or(false) != allows {
                 let arguments = json!({"package": package, "permission": permission.name});
                 changes.push((if allows { "grant" } else { "revoke" }, arguments, is_named));
             }
         }
+        let (has_changes, mut granted) = (!changes.is_empty(), Vec::new());
         for (operation, arguments, is_named) in changes {
+            let allows_all_files = arguments["mode"] == "allow";
             let failure = self.attempt(operation, arguments, allowed).await?;
+            granted.extend((allows_all_files && failure.is_none()).then_some(ALL_FILES));
             if let Some(error) = failure.filter(|error| is_named || !FIXED.contains(&error.code())) {
                 self.doubt(Verification::StateUnreadable, error.to_string());
             }
+        }
+        // `all`, which is also what a bare launchApp means, does not say what the app has been given.
+        if has_changes && wishes.iter().any(|(name, grant)| name == "all" && *grant == Grant::Allow) {
+            let now: Vec<Permission> =
+                part(&self.call("app_info", json!({"package": package})).await?, "/permissions")?;
+            let had = |name: &str| asked.iter().any(|old| old.name == name && old.granted == Some(true));
+            granted.extend(
+                now.iter().filter(|new| new.granted == Some(true) && !had(&new.name)).map(Permission::short_name),
+            );
+            self.step.note = (!granted.is_empty()).then(|| format!("granted {}", granted.join(", ")));
         }
         Ok(())
     }
@@ -142,7 +132,7 @@ impl Runner<'_> {
         let events = if cursor.is_some() && !self.apps.is_empty() { self.events(cursor).await } else { None };
         let crashes = events.into_iter().flat_map(|(_, events)| events).filter(|event| event["kind"] == "crash");
         match crashes.filter_map(|event| self.apps.iter().find(|app| event["package"] == **app)).next() {
-            Some(app) => Err(Error::new(Code::ExpectationFailed, format!("{app} crashed while the flow ran"))
+            Some(app) => Err(Error::new(Code::AppFailed, format!("{app} crashed while the flow ran"))
                 .with_hint(format!("`android-ctl problems {app}` has the cause"))),
             None => Ok(()),
         }

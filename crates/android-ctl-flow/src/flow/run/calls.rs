@@ -13,8 +13,8 @@ use super::Runner;
 const PATIENCE: Duration = Duration::from_secs(17);
 const PATIENCE_IF_OPTIONAL: Duration = Duration::from_secs(7);
 
-/// What `optional` and `retry` take. A refusal, a lost device and a mistake in the flow are not among them.
-pub(super) const TEST_FAILURES: [Code; 17] = [
+/// What `optional` takes. A crash, a refusal, a lost device and a mistake in the flow are not among them.
+pub(super) const MISSES: [Code; 17] = [
     Code::NotFound,
     Code::Ambiguous,
     Code::StaleRef,
@@ -34,8 +34,9 @@ pub(super) const TEST_FAILURES: [Code; 17] = [
     Code::CommandFailed,
 ];
 
+/// What `retry` takes.
 pub(in crate::flow) fn is_a_test_failure(code: Code) -> bool {
-    TEST_FAILURES.contains(&code)
+    code == Code::AppFailed || MISSES.contains(&code)
 }
 
 /// A part of a result, by its JSON pointer.
@@ -73,15 +74,13 @@ impl Runner<'_> {
         if catalog.entry(name).is_ok_and(|entry| !entry.info.only_reads) {
             self.last_input = Instant::now();
         }
+        if envelope.result().is_err_and(|error| error.code() == Code::AppFailed) {
+            self.apps.clear();
+        }
         let outcome = envelope.result().map_err(Error::clone)?;
         self.result.risk = self.result.risk.max(outcome.risk);
         match outcome.verification {
-            Verification::AppFailed => {
-                self.apps.clear();
-                let error = Error::new(Code::ExpectationFailed, "the app crashed or stopped responding");
-                return Err(error.with_view(envelope.text()));
-            }
-            // No password can be read back, and a flow that signs in is not in doubt for that.
+            // Some password fields report no length, and a flow that signs in is not in doubt for that.
             Verification::TextMasked => {}
             verification if !outcome.verified => self.doubt(verification, verification.to_string()),
             _ => {}

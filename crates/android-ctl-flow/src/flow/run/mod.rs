@@ -17,7 +17,7 @@ use futures_util::future::BoxFuture;
 use tokio::time::Instant;
 
 pub(super) use self::calls::is_a_test_failure;
-use self::{calls::TEST_FAILURES, pictures::Recording};
+use self::{calls::MISSES, pictures::Recording};
 use super::{
     Body, Flow, FlowResult, Progress, Step, StepResult, StepState, Suite, Variables,
     command::{Command, Condition, Group, Instruction, Rounds},
@@ -54,6 +54,8 @@ struct Current {
     is_optional: bool,
     /// Why it is not verified.
     doubt: Option<(Verification, String)>,
+    /// What it did that its own words do not say.
+    note: Option<String>,
     /// Whether the session has its failure, as it has that of a call.
     is_failure_recorded: bool,
     /// A PNG that shows its failure.
@@ -65,8 +67,10 @@ struct Scope {
     variables: Variables,
     app: Option<String>,
     depth: usize,
-    /// Whether a step around it will take its failure.
-    is_guarded: bool,
+    /// Whether a step around it is optional.
+    is_optional: bool,
+    /// Whether a step around it will be tried again.
+    is_retried: bool,
 }
 
 struct Failure {
@@ -115,7 +119,9 @@ impl<'a> Runner<'a> {
         let cursor = self.events(None).await.map(|(cursor, _)| cursor);
         let (started, variables) =
             (Instant::now(), flow.variables.clone().with("MAESTRO_DEVICE_UDID", &self.result.device));
-        let ending = self.body(&flow.body, Scope { variables, app: None, depth: 0, is_guarded: false }).await;
+        let ending = self
+            .body(&flow.body, Scope { variables, app: None, depth: 0, is_optional: false, is_retried: false })
+            .await;
         let ending = ending.and(self.stop_recording().await.map_err(|error| self.failure("the recording", error)));
         let ending = ending.and(self.check_for_crashes(cursor).await.map_err(|error| self.failure("the app", error)));
         self.result.elapsed_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
@@ -165,7 +171,7 @@ impl<'a> Runner<'a> {
         self.step = Current { app: scope.app.clone(), is_optional: instruction.is_optional, ..Current::default() };
         if let Some(recorder) = &self.recorder {
             recorder.label(format!("{} [{}]", instruction.label.as_ref().unwrap_or(&step.text), step.short_place()));
-            recorder.allow(if instruction.is_optional { &TEST_FAILURES } else { &[] });
+            recorder.allow(if instruction.is_optional { &MISSES } else { &[] });
         }
         Ok((instruction, variables))
     }
@@ -185,9 +191,9 @@ impl<'a> Runner<'a> {
         let is_optional = prepared.as_ref().is_ok_and(|(instruction, _)| instruction.is_optional);
         let ending = match prepared.map(|(instruction, _)| instruction.command) {
             Ok(Command::Group(_)) => {
-                let inner = Scope { is_guarded: scope.is_guarded || is_optional, ..scope.clone() };
+                let inner = Scope { is_optional: scope.is_optional || is_optional, ..scope.clone() };
                 return self.group(step, &text, &inner).await.or_else(|failure| {
-                    if is_optional && is_a_test_failure(failure.code) { Ok(()) } else { Err(failure) }
+                    if is_optional && MISSES.contains(&failure.code) { Ok(()) } else { Err(failure) }
                 });
             }
             Ok(command) => self.carry_out(command, step.folder()).await,
@@ -198,14 +204,16 @@ impl<'a> Runner<'a> {
             let (verification, why) = self.step.doubt.take().unzip();
             self.result.doubt = self.result.doubt.or(verification);
             let state = if why.is_some() { StepState::Unverified } else { StepState::Passed };
-            self.report(step, &text, scope.depth, state, why.as_deref());
+            let detail = self.step.note.take().into_iter().chain(why).reduce(|note, why| format!("{note}\n{why}"));
+            self.report(step, &text, scope.depth, state, detail.as_deref());
             return Ok(());
         };
         if let Some(recorder) = self.recorder.as_ref().filter(|_| !self.step.is_failure_recorded) {
             recorder.add_failure(&error, self.step.picture.as_deref());
         }
         let failure = self.failure(&step.place(), error);
-        let is_taken = is_a_test_failure(failure.code) && (is_optional || scope.is_guarded);
+        let is_taken = MISSES.contains(&failure.code) && (is_optional || scope.is_optional)
+            || is_a_test_failure(failure.code) && scope.is_retried;
         let detail = if is_taken { failure.text.lines().next().unwrap_or_default() } else { &failure.text };
         self.report(
             step,
@@ -246,9 +254,18 @@ impl<'a> Runner<'a> {
         if matches!(rounds, Rounds::Repeat(Some(times)) if round >= times) || !self.holds(condition).await? {
             return Ok(None);
         }
-        let is_guarded = scope.is_guarded || matches!(rounds, Rounds::Retry(most) if round < most);
+        let is_retried = scope.is_retried || matches!(rounds, Rounds::Retry(most) if round < most);
         let variables = variables.and(env.as_ref())?;
-        Ok(Some((rounds, Scope { variables, app: scope.app.clone(), depth: scope.depth + 1, is_guarded })))
+        Ok(Some((
+            rounds,
+            Scope {
+                variables,
+                app: scope.app.clone(),
+                depth: scope.depth + 1,
+                is_optional: scope.is_optional,
+                is_retried,
+            },
+        )))
     }
 
     async fn holds(&mut self, condition: Condition) -> Result<bool> {

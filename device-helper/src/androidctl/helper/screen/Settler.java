@@ -109,6 +109,7 @@ public final class Settler {
         remembered = new Impression(last.gist, settling.isRestless);
         reply.bytes(Reply.SCENE, last.bytes).number(Reply.DIGEST, last.digest);
         reply.flag(Reply.UNSETTLED, !lastWasStill || settling.isRestless).flag(Reply.RESTLESS, settling.isRestless);
+        reply.flag(Reply.PROMPT, settling.hasAnsweredPromptly());
         reply.text(Reply.IMPRESSION, remembered.toString());
     }
 

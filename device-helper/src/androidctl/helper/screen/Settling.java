@@ -8,6 +8,8 @@ final class Settling {
     private static final long STILL_MS = 150;
     /** For an app to show any sign of input. */
     private static final long REACTION_MS = 1000;
+    /** Words that are still the same this long after input, and then change, may have done so by themselves. */
+    private static final long PROMPT_MS = 400;
     /** From the first change. A screen that is moving still is sent as it is. */
     private static final long MOVING_MS = 700;
     /** The same while a list glides, which it will soon stop doing. */
@@ -33,7 +35,10 @@ final class Settling {
 
     private final Impression remembered;
 
+    private final long began;
+
     private boolean hasChanged;
+    private boolean isLate;
     private boolean isWary;
     private long firstChange;
     private long lastChange;
@@ -47,6 +52,7 @@ final class Settling {
         this.before = before;
         this.remembered = remembered;
         scene = first;
+        began = now;
         hasChanged = before == null || first.digest != before.digest;
         firstChange = lastChange = now;
         lastGlide = now - WARY_MS;
@@ -57,6 +63,10 @@ final class Settling {
     /** Whether it is as it was last time, and nothing has been done to it. */
     boolean isUntouched() {
         return !hasChanged && !isWary && occasion != Settler.Occasion.AFTER_INPUT;
+    }
+
+    boolean hasAnsweredPromptly() {
+        return occasion == Settler.Occasion.AFTER_INPUT && before != null && !isLate;
     }
 
     /** Words that have changed with no input may be about to again, and would then pass for its effect. */
@@ -80,6 +90,7 @@ final class Settling {
             hasChanged = true;
             followFade(scene, next, end);
         }
+        isLate |= before != null && next.gist == before.gist && start - began >= PROMPT_MS;
         lastGlide = next.heights == scene.heights ? lastGlide : end;
         lastNews = next.gist == scene.gist ? lastNews : end;
         // Windows register anew with a new connection, and a look that meets them at it gets part of a tree.

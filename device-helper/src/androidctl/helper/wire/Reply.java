@@ -15,6 +15,7 @@ public final class Reply {
     public static final int RESTLESS = 11;
     public static final int IMPRESSION = 12;
     public static final int EPOCH_MS = 13;
+    public static final int PROMPT = 14;
 
     private Reply() {}
 }
