@@ -31,11 +31,13 @@ for (const way of ways) {
       assert.deepEqual([forms.length, isDark(run)], [2, false]);
     });
 
-    test("declining, dismissing, an empty form and a choice that was not offered are all a no", async (t) => {
+    test("an instant decline, dismissing, an empty form and a choice that was not offered are no yes, and no person's no", async (t) => {
       const replies = [{ action: "decline", content: { allow: "once" } }, { action: "cancel" }, { action: "accept", content: {} }];
       const { forms, person } = scripted(...replies, saying("always"));
       const { call, run } = await connect(t, way, { person, flags: ["--allow-shell"] });
-      for (const _ of replies) assert.match((await call("call_tool", dark("on"))).text, /^error \(denied\)/);
+      for (const said of [/^error \(denied\)/, /^error \(approval_required\)/, /^error \(denied\): the client declined/]) {
+        assert.match((await call("call_tool", dark("on"))).text, said);
+      }
       assert.match((await call("shell", { command: "cmd uimode night yes" })).text, /^error \(denied\)/);
       assert.deepEqual(forms[3].requestedSchema.properties.allow.enum, ["no", "once"]);
       assert.equal(isDark(run), false);

@@ -19,7 +19,7 @@ MODERN = "2026-07-28"
 WAYS = [("stdio", "legacy"), ("stdio", MODERN), ("http", "legacy"), ("http", MODERN), ("sse", "legacy")]
 DARK = {"mode": "on", "reason": "to check contrast"}
 YES = types.ElicitResult(action="accept", content={"allow": "once"})
-NO = types.ElicitResult(action="decline")
+NO = types.ElicitResult(action="accept", content={"allow": "no"})
 
 pytestmark = pytest.mark.anyio
 

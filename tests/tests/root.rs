@@ -8,7 +8,7 @@ mod on_the_rig {
     };
 
     use android_ctl_core::{
-        Answer, ApprovalRequest, Approver, Code, Device, Options, Policy, Result, Risk, Safety, Session,
+        Answer, ApprovalRequest, Approver, Code, Device, Options, Policy, Result, Risk, Safety, Session, Standing,
         backend::{BackendKind, Privilege},
         catalog::{CallOptions, Catalog},
     };
@@ -59,6 +59,27 @@ mod on_the_rig {
 
     fn was_su_run(rig: &RigDevice) -> bool {
         rig.root.join("data/su.log").exists()
+    }
+
+    #[tokio::test]
+    #[ignore = "needs the rig"]
+    async fn a_move_to_root_holds_only_for_the_client_that_was_approved() {
+        let (rig, out) = (rooted("magisk", "grant"), tempfile::tempdir().unwrap());
+        let session = session(&rig, "adb,root", approving().policy(Policy::agent(out.path())));
+        let call = async |client: &Standing, name: &str, arguments| {
+            let mut options = CallOptions::default();
+            options.standing = client.clone();
+            Catalog::default().call(&session, name, arguments, options).await
+        };
+        let clients = [Standing::of_a_client(), Standing::of_a_client(), Standing::of_one_request()];
+        for (client, may_move) in [(&clients[2], false), (&clients[0], true)] {
+            assert_eq!(call(client, "set_backend", json!({"name": "root"})).await.result().is_ok(), may_move);
+        }
+        for (client, is_root) in clients.iter().zip([true, false, false]) {
+            assert_eq!(call(client, "backend", json!({})).await.result().unwrap().data["root"], is_root);
+        }
+        let intent = call(&clients[0], "broadcast", json!({"action": "a.B"})).await;
+        assert_eq!(intent.result().unwrap().risk, Risk::Root);
     }
 
     #[tokio::test]

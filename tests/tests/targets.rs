@@ -189,3 +189,23 @@ async fn a_wait_for_a_search_result_does_not_match_its_query() {
     assert!(device.wait_for("Alice").timeout_ms(0).await.unwrap_err().hint().unwrap().contains("text="));
     assert_eq!(device.find_all("Alice").await.unwrap().data.elements.len(), 1);
 }
+
+#[tokio::test]
+async fn a_tap_on_a_pin_pad_says_neither_which_key_nor_where() {
+    let pad = |title: &str, more: &str| {
+        let keys = (0..10).map(|digit| button(400 + digit * 110, &digit.to_string()));
+        screen(&[text(100, title), button(2000, more)].into_iter().chain(keys).collect::<Vec<_>>())
+    };
+    for (title, more, is_secret) in
+        [("Code eingeben", "OK", true), ("Enter PIN", "#", true), ("Calculator", "=", false)]
+    {
+        for target in ["\"7\"", "540,1220"] {
+            let (phone, state) = (Replay::showing(pad(title, more)), tempfile::tempdir().unwrap());
+            let device = Device::new(phone, Options::default().state_folder(state.path()));
+            let effect = device.tap(target).await.unwrap().data;
+            let audit = std::fs::read_to_string(state.path().join("audit/audit.jsonl")).unwrap();
+            assert_eq!([effect.point.is_none(), !audit.contains("540 1220")], [is_secret; 2], "{audit}");
+            assert!(!is_secret || effect.element.is_none() && !audit.contains("button"), "{audit}");
+        }
+    }
+}

@@ -73,7 +73,7 @@ impl Wishes {
         }
         let policy = self.policy.as_ref().map(Rules::policy).transpose()?.unwrap_or_default();
         policy.check_names(catalog)?;
-        let options = Options::default().policy(policy).config(config.clone());
+        let options = Options::default().policy(policy).config(config.clone()).catalog(catalog.clone());
         Ok((duration(self.timeout_ms)?.into_iter().fold(options, Options::timeout), config))
     }
 

@@ -30,6 +30,7 @@ pub(crate) enum Request {
     ClearPopupHandlers,
     StartSession { name: String, trace: bool },
     EndSession { failure: Option<String>, discard: bool },
+    Mask(String),
     Close,
 }
 
@@ -74,6 +75,7 @@ impl Request {
                 Some(recorder) => recorder.finish(failure.as_deref())?.map(|ended| ended.id).into(),
                 None => Value::Null,
             },
+            Self::Mask(text) => shared.session()?.masked(&text).into(),
             Self::Close => {
                 shared.close().await;
                 Value::Null

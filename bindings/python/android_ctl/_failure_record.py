@@ -19,10 +19,15 @@ def folder_for(name: str, full_name: str) -> str:
 
 def record(device: Device, folder: Path, failure: str) -> Iterator[tuple[str, str]]:
     """Save what can be had, and give each part's file or the reason why there is none."""
+
+    def masked(result: object) -> bytes:
+        text: str = device._link.request({"mask": f"{result}\n"})["value"]
+        return text.encode()
+
     parts: dict[str, Callable[[], bytes]] = {
         "screenshot.png": lambda: device.screenshot(image_format="png").bytes,
-        "outline.txt": lambda: f"{device.screen()}\n".encode(),
-        "log.txt": lambda: f"{device.logs(limit=LOG_LINES)}\n".encode(),
+        "outline.txt": lambda: masked(device.screen()),
+        "log.txt": lambda: masked(device.logs(limit=LOG_LINES)),
     }
     for name, read in parts.items():
         path = folder / name

@@ -267,7 +267,7 @@ class Audit(Record):
 
 
 class AuditEntry(Record):
-    """A line of the audit log. Secrets are hidden in it, as they are in a prompt."""
+    """A line of the audit log. Secrets, and what looks like a credential, are masked in it."""
 
     version: int
     """The format's version."""
@@ -1643,6 +1643,8 @@ class SessionList(Record):
     """Newest first."""
     total: int
     """How many there are."""
+    unreadable: list[str]
+    """Why each of the others cannot be read."""
 
 
 class SessionPage(Record):

@@ -6,7 +6,6 @@ use android_ctl_core::{
     for_terminal, quoted,
     ui::{Effect, Naming},
 };
-use android_ctl_flow::Redactor;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -75,6 +74,5 @@ pub(crate) fn admit(cx: &Context, description: &str, taps: bool) -> Result<()> {
 
 /// Masks the secrets of the environment, what looks like a credential, and what this session has typed as a secret.
 pub(crate) fn masker(cx: &Context) -> impl Fn(&str) -> String {
-    let redactor = Redactor::default();
-    move |text| redactor.text(&cx.masked(text))
+    move |text| cx.masked(text)
 }

@@ -1,6 +1,6 @@
 //! One call of an operation, shown as it goes.
 
-use std::time::SystemTime;
+use std::{io, time::SystemTime};
 
 use android_ctl_core::{
     Code, Error, Options, Result, Session,
@@ -59,9 +59,15 @@ pub(crate) async fn run(
         tokio::select! {
             update = running.next() => match update {
                 None => break None,
-                // Its reader, such as `head`, has seen enough.
-                Some(update) if !live.show(&update) => break Some(Ok(0)),
-                Some(_) => {}
+                Some(update) => match live.show(&update) {
+                    Ok(()) => {}
+                    // Its reader, such as `head`, has seen enough.
+                    Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break Some(Ok(0)),
+                    Err(cause) => {
+                        let message = format!("cannot write the output: {cause}; whatever had been sent has had its effect");
+                        break Some(Err(Error::new(Code::Io, message)));
+                    }
+                },
             },
             () = &mut told => {
                 told.set(interrupt::signal());

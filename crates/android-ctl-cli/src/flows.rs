@@ -2,11 +2,18 @@
 
 use std::{
     fs,
+    io::Read,
     path::{Path, PathBuf},
 };
 
-use android_ctl_core::{Error, Fleet, Result, catalog::Catalog, default_state_folder, quoted};
-use android_ctl_flow::{Flow, Progress, Suite, Variables};
+use android_ctl_core::{
+    Error, Fleet, Result,
+    catalog::Catalog,
+    default_state_folder,
+    internal::{shown, write_file},
+    quoted,
+};
+use android_ctl_flow::{Flow, Progress, Suite, SuiteResult, Variables};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::{
@@ -139,8 +146,16 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
 }
 
 fn write_report(given: &ArgMatches, xml: &str) -> Result<()> {
-    given.get_one::<PathBuf>("junit").into_iter().try_for_each(|path| {
-        let writing = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, xml));
-        writing.map_err(|cause| Error::io("write", path, &cause))
-    })
+    let Some(path) = given.get_one::<PathBuf>("junit") else { return Ok(()) };
+    // Such as /dev/stdout, which is written to and not replaced.
+    if path.metadata().is_ok_and(|facts| !facts.is_file() && !facts.is_dir()) {
+        return fs::write(path, xml).map_err(|cause| Error::io("write", path, &cause));
+    }
+    let mut start = Vec::new();
+    _ = fs::File::open(path).and_then(|file| file.take(200).read_to_end(&mut start));
+    if !start.is_empty() && !SuiteResult::is_junit(&start) {
+        return Err(Error::invalid(format!("{} exists, and is not the report of an earlier run", shown(path)))
+            .with_hint("`--junit` takes the name of the report; choose another, or delete that file"));
+    }
+    write_file(path, true, xml.as_bytes())
 }

@@ -25,14 +25,14 @@ impl Live {
         Self { format, is_fleet, bars: MultiProgress::new(), by_device: HashMap::new() }
     }
 
-    /// Returns whether anyone is still reading.
-    pub(crate) fn show(&mut self, update: &Update) -> bool {
-        let written = match (self.format, &update.news) {
+    pub(crate) fn show(&mut self, update: &Update) -> io::Result<()> {
+        match (self.format, &update.news) {
             (Format::Lines, _) => {
                 writeln!(io::stdout().lock(), "{}", serde_json::to_string(update).unwrap_or_default())
             }
             (_, News::Progress { what, done, total, unit, .. }) => {
-                return self.advance(&update.device, what, (*done, *total), unit);
+                self.advance(&update.device, what, (*done, *total), unit);
+                Ok(())
             }
             (Format::Json, _) => Ok(()),
             // Pieces of lines from several devices cannot be told apart, so these wait for the end.
@@ -52,11 +52,10 @@ impl Live {
                 };
                 self.bars.suspend(|| writeln!(anstream::stdout().lock(), "{device}{line}"))
             }
-        };
-        written.is_ok()
+        }
     }
 
-    fn advance(&mut self, device: &str, what: &str, (done, total): (u64, u64), unit: &str) -> bool {
+    fn advance(&mut self, device: &str, what: &str, (done, total): (u64, u64), unit: &str) {
         let bar = self.by_device.entry(device.to_owned()).or_insert_with(|| {
             let count = if unit == "bytes" {
                 "{bytes}/{total_bytes} {bytes_per_sec}".to_owned()
@@ -74,7 +73,6 @@ impl Live {
         });
         bar.set_length(total);
         bar.set_position(done);
-        true
     }
 
     /// Prints the envelope, and returns the exit code.

@@ -189,7 +189,7 @@ impl Settings {
     }
 
     fn options(&self, caller: &Caller, config: &Config, state: &Path) -> Options {
-        let options = Options::default().state_folder(state).config(config.clone());
+        let options = Options::default().state_folder(state).config(config.clone()).catalog(crate::catalog());
         let options = config.timeout().into_iter().fold(options, Options::timeout);
         let options = if self.non_interactive { options.unattended() } else { options };
         // On a phone. A terminal, where there is one, takes its place below.

@@ -31,6 +31,9 @@ mod device;
 pub mod diagnostics;
 mod error;
 pub mod files;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod geometry;
 mod helper;
 pub mod host;
@@ -43,6 +46,7 @@ pub mod oversight;
 mod platform;
 mod policy;
 mod project;
+pub mod redact;
 mod relay;
 mod screen;
 mod state;

@@ -20,17 +20,14 @@ mod flow;
 mod sessions;
 mod trace;
 
-use std::{fs, path::Path};
+use android_ctl_core::{catalog::Catalog, locked, quoted};
 
-use android_ctl_core::{Error, Result, catalog::Catalog, locked, quoted};
+pub use android_ctl_core::redact::SECRET_PREFIX;
 
 pub use self::{
     flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, Variables},
     sessions::{Ended, Recorder, Redactor},
 };
-
-/// A variable of this prefix holds a secret, which flows and exported tests know by the rest of its name.
-pub const SECRET_PREFIX: &str = "ANDROID_CTL_SECRET_";
 
 /// Core's operations, and those for saved sessions.
 pub fn catalog() -> Catalog {
@@ -50,12 +47,6 @@ fn string_literal(text: &str) -> String {
     let escaped = quoted(text);
     let has_only_quotes = text.contains('"') && escaped.len() == text.len() + text.matches('"').count() + 2;
     if has_only_quotes && !text.contains('\'') { format!("'{text}'") } else { escaped }
-}
-
-/// For what the person who started a run has asked for.
-fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
-    written.map_err(|cause| Error::io("write", path, &cause))
 }
 
 #[cfg(test)]

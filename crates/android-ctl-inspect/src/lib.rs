@@ -38,6 +38,9 @@ mod trace;
 
 use android_ctl_core::catalog::Catalog;
 
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use self::jdwp::fuzzing;
 pub use self::{
     apk::{ApkEntry, ApkFacts, ApkInfo, ApkList, Component, ComponentKind, DeepLink, Signer},
     code::{CodeKind, CodeMatch, DexClass, DexClasses, DexSearch},

@@ -47,7 +47,7 @@ pub(crate) struct Connection {
 
 impl Connection {
     pub(crate) fn to(server: Server) -> Self {
-        Self { server, standing: Standing::default(), observer: OnceLock::new(), turn: Mutex::default() }
+        Self { server, standing: Standing::of_a_client(), observer: OnceLock::new(), turn: Mutex::default() }
     }
 
     /// rmcp starts every request at once, and only signals a cancellation. Dropping the work is what stops it.
@@ -61,7 +61,7 @@ impl Connection {
 
     fn options(&self, request: &Request, context: &Context) -> CallOptions {
         let (mut options, new_observer) = (request.options(), self.server.new_observer.as_deref());
-        options.standing = self.standing.clone();
+        options.standing = if is_stateless(context) { Standing::of_one_request() } else { self.standing.clone() };
         options.observer =
             new_observer.filter(|_| !is_stateless(context)).map(|new| self.observer.get_or_init(new).clone());
         options

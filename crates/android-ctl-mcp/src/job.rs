@@ -58,7 +58,7 @@ impl Approver for Relay {
         let ((answer, answered), withdrawn) = (oneshot::channel(), CancellationToken::new());
         let _withdrawal = withdrawn.clone().drop_guard();
         _ = self.0.send(Question { request: Box::new(request.clone()), withdrawn, answer });
-        answered.await.unwrap_or(Answer::Decline)
+        answered.await.unwrap_or(Answer::Unreachable)
     }
 }
 

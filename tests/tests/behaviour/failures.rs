@@ -86,3 +86,32 @@ async fn input_in_flight_when_the_link_breaks_is_not_sent_again() {
     assert_eq!(stage.device.screen().await.unwrap().data.package, SHOP);
     assert_eq!(stage.inputs(), ["tap shop"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_halt_or_a_failing_disk_after_input_says_that_it_may_have_been_sent() {
+    for is_halted in [true, false] {
+        let stage = Stage::new().await;
+        let state = stage.path("state");
+        let session =
+            Session::new(stage.phone.clone(), Options::default().state_folder(&state).route(RouteChoice::Shell));
+        let device = session.device().await.unwrap();
+        device.screen().await.unwrap();
+        let spoil = async {
+            while stage.inputs().is_empty() {
+                tokio::task::yield_now().await;
+                tokio::time::sleep(Duration::from_millis(1)).await;
+            }
+            let mut files =
+                fs::read_dir(state.join("devices")).unwrap().map(|folder| folder.unwrap().path().join("refs.json"));
+            let refs = files.find(|file| file.exists()).unwrap();
+            if is_halted {
+                fs::write(state.join("halted"), "")
+            } else {
+                fs::remove_file(&refs).and_then(|()| fs::create_dir(refs))
+            }
+            .unwrap();
+        };
+        let (result, ()) = tokio::join!(device.tap("Shop").expect("Never").into_future(), spoil);
+        failed(result, if is_halted { Code::Denied } else { Code::Io }, "may have been carried out");
+    }
+}

@@ -141,3 +141,22 @@ async fn an_agent_writes_only_new_files_in_its_output_folder() {
     failed(save("a.png").force(true).await, Code::Denied, "cannot replace");
     assert_eq!(std::fs::read_dir(home.path()).unwrap().count(), 1);
 }
+
+#[tokio::test]
+async fn a_misspelt_rule_is_an_error_in_a_typed_call() {
+    let phone = VirtualPhone::default();
+    let device =
+        |name| Device::new(phone.clone(), Options::default().policy(android_ctl_core::Policy::default().deny([name])));
+    let error =
+        failed(device("uninstal").uninstall(SHOP).await, Code::InvalidInput, "neither an operation nor a category");
+    assert!(error.hint().unwrap().starts_with("did you mean uninstall?"));
+    device("inspect").app_info(SHOP).await.unwrap();
+
+    let configured = |name| {
+        let mut config = android_ctl_core::config::Config::of_project(".").unwrap();
+        config.set("deny", name, "the test").unwrap();
+        Device::new(phone.clone(), Options::default().config(config).configured().unwrap())
+    };
+    failed(configured("clear_dta").app_info(SHOP).await, Code::InvalidInput, "clear_dta");
+    configured("hook_method").app_info(SHOP).await.unwrap();
+}

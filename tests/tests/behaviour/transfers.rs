@@ -94,10 +94,30 @@ async fn a_failed_transfer_leaves_the_old_file_whole() {
 async fn a_push_that_is_cancelled_while_it_moves_files_into_place_moves_them_all() {
     let stage = Stage::new().await;
     (0..130).for_each(|number| _ = stage.file(&format!("many/{number}"), "new"));
-    let mut running = stage.only_fault(Fault::Hang("mv".into())).push(stage.path("many"), "/sdcard").stream();
-    while tokio::time::timeout(BRIEFLY, running.next()).await.is_ok() {}
+    let mut running = stage.only_fault(Fault::Hang("setsid".into())).push(stage.path("many"), "/sdcard").stream();
+    while let Ok(update) = tokio::time::timeout(BRIEFLY, running.next()).await {
+        assert!(update.is_some(), "the push did not hang");
+    }
     stage.heal();
     drop(running);
     stage.device.tidied().await;
     assert_eq!(stage.device.list_files("/sdcard/many").await.unwrap().data.total, 130);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_next_transfer_removes_what_a_killed_one_left() {
+    let stage = Stage::new().await;
+    let device = Device::new(stage.phone.clone(), Options::default().state_folder(stage.path("state")));
+    let (file, draft) = (stage.file("a", "new"), stage.file("out/.android-ctl-x1", "half"));
+    device.push(&file, "/sdcard/d/a").await.unwrap();
+    // As a process leaves them that dies with no chance to tidy up.
+    device.write_file("/sdcard/d/.android-ctl-0a/a", "half").await.unwrap();
+    let journals = fs::read_dir(stage.path("state/devices")).unwrap().next().unwrap().unwrap().path().join("transfers");
+    let on_device =
+        serde_json::json!({"OnDevice": {"shell": {"app": null}, "as_root": false, "folders": ["/sdcard/d"]}});
+    fs::write(journals.join("0a"), format!("{on_device}\n{}\n", serde_json::json!({"OnHost": draft}))).unwrap();
+
+    device.push(&file, "/sdcard/elsewhere").await.unwrap();
+    assert_eq!(device.list_files("/sdcard/d").await.unwrap().data.total, 1);
+    assert!(!draft.exists() && fs::read_dir(journals).unwrap().count() == 0);
 }

@@ -23,9 +23,9 @@ export abstract class DeviceOperations extends Session {
   /**
    * Change to another backend for the same phone: adb, Shizuku or root.
    *
-   * It lasts for this session, so on the command line it only tries the backend: use `--backend` there. An agent
-   * chooses among those that its operator listed, and gaining root has the risk `root`. Calls and tasks that are
-   * under way end on the backend that they began on. After a failure the old one stays.
+   * It lasts for this session or client, so on the command line it only tries the backend: use `--backend` there.
+   * An agent chooses among those that its operator listed, and gaining root has the risk `root`. Calls and tasks
+   * that are under way end on the backend that they began on. After a failure the old one stays.
    *
    * @param name The one to use.
    */

@@ -829,6 +829,8 @@ export interface HookMethodOptions extends CallOptions {
   recordResults?: boolean | undefined;
   /** How many levels of objects to record. Default: 1. */
   depth?: number | undefined;
+  /** Record passwords, tokens and the like as they are. */
+  unmasked?: boolean | undefined;
 }
 
 export interface LuaExecOptions extends CallOptions {
@@ -859,6 +861,8 @@ export interface HookLuaOptions extends CallOptions {
   script?: string | undefined;
   /** How many levels of objects to record. Default: 1. */
   depth?: number | undefined;
+  /** Record passwords, tokens and the like as they are. */
+  unmasked?: boolean | undefined;
 }
 
 export interface HookRecordsOptions extends CallOptions {

@@ -242,7 +242,7 @@ export interface Audit {
   barriers: Barrier[];
 }
 
-/** A line of the audit log. Secrets are hidden in it, as they are in a prompt. */
+/** A line of the audit log. Secrets, and what looks like a credential, are masked in it. */
 export interface AuditEntry {
   /** The format's version. */
   version: number;
@@ -1573,6 +1573,8 @@ export interface SessionList {
   items: SessionSummary[];
   /** How many there are. */
   total: number;
+  /** Why each of the others cannot be read. */
+  unreadable: string[];
 }
 
 /** A page of a session's events. */

@@ -818,9 +818,9 @@ class DeviceOperations:
     ) -> Outcome[results.BackendInUse]:
         """Change to another backend for the same phone: adb, Shizuku or root.
 
-        It lasts for this session, so on the command line it only tries the backend: use `--backend` there. An
-        agent chooses among those that its operator listed, and gaining root has the risk `root`. Calls and tasks
-        that are under way end on the backend that they began on. After a failure the old one stays.
+        It lasts for this session or client, so on the command line it only tries the backend: use `--backend`
+        there. An agent chooses among those that its operator listed, and gaining root has the risk `root`. Calls
+        and tasks that are under way end on the backend that they began on. After a failure the old one stays.
 
         Args:
             name: The one to use.
@@ -2985,6 +2985,7 @@ class DeviceOperations:
         returns: float | Sequence[object] | Mapping[Any, object] | None = None,
         record_results: bool | None = None,
         depth: int | None = None,
+        unmasked: bool | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Hook]:
@@ -3002,6 +3003,7 @@ class DeviceOperations:
             returns: Skip the body and return this JSON value. It needs Android 11.
             record_results: Record results too, which takes longer. Default: true.
             depth: How many levels of objects to record. Default: 1.
+            unmasked: Record passwords, tokens and the like as they are.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
@@ -3016,6 +3018,7 @@ class DeviceOperations:
                 "returns": returns,
                 "record_results": record_results,
                 "depth": depth,
+                "unmasked": unmasked,
             },
             timeout,
             reason,
@@ -3077,6 +3080,7 @@ class DeviceOperations:
         file: HostPath | None = None,
         script: str | None = None,
         depth: int | None = None,
+        unmasked: bool | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Hook]:
@@ -3093,13 +3097,22 @@ class DeviceOperations:
             file: A file that holds it, in place of `source`.
             script: The name of a saved one, in place of `source`. The hook keeps a copy.
             depth: How many levels of objects to record. Default: 1.
+            unmasked: Record passwords, tokens and the like as they are.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
         return await self._link.call(
             "hook_lua",
             results.Hook,
-            {"package": package, "method": method, "source": source, "file": file, "script": script, "depth": depth},
+            {
+                "package": package,
+                "method": method,
+                "source": source,
+                "file": file,
+                "script": script,
+                "depth": depth,
+                "unmasked": unmasked,
+            },
             timeout,
             reason,
         )

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use android_ctl_core::{
     Code, Error, Outcome, Result, Verification,
     catalog::{Catalog, Envelope, Report},
+    internal::shown,
     quoted,
 };
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
@@ -20,8 +21,36 @@ use self::{
 };
 use crate::{commands::invalid, extras::Extras, output, settings::Settings};
 
-/// The client does not have this shell's variables. Without them, limits would lapse and `halt` would miss the server.
-const KEPT_VARIABLES: [&str; 7] = ["HOME", "SAFETY", "ALLOW", "DENY", "ASK", "APP", "DEVICE"];
+/// A client does not pass this shell's variables on. Without these, the server would have other rules, another device
+/// or adb server, or another state folder, in which `halt` would miss it.
+const KEPT_SETTINGS: [&str; 14] = [
+    "SAFETY",
+    "ALLOW",
+    "DENY",
+    "ASK",
+    "APP",
+    "DEVICE",
+    "BACKEND",
+    "ROUTE",
+    "DISPLAY",
+    "SERVER",
+    "TIMEOUT",
+    "APPROVAL_TIMEOUT",
+    "PACKAGE",
+    "VARIANT",
+];
+const KEPT_VARIABLES: [&str; 5] =
+    ["ANDROID_SERIAL", "ADB_SERVER_SOCKET", "ANDROID_ADB_SERVER_ADDRESS", "ANDROID_ADB_SERVER_PORT", "ANDROID_CTL_SU"];
+/// The server starts in another folder, so these are made absolute.
+const KEPT_PATHS: [&str; 7] = [
+    "ANDROID_CTL_HOME",
+    "ANDROID_CTL_RISH",
+    "XDG_DATA_HOME",
+    "XDG_CONFIG_HOME",
+    "ADB_PATH",
+    "ANDROID_HOME",
+    "ANDROID_SDK_ROOT",
+];
 const SKILL: &str = include_str!("../../SKILL.md");
 
 pub(crate) fn command() -> Command {
@@ -68,8 +97,10 @@ fn set_up(catalog: &Catalog, given: &ArgMatches, settings: &Settings) -> Result<
     settings.config()?.apply_to(Default::default()).check_names(catalog)?;
     let project = project(settings)?;
     let launch = launch(Some(&project), Extras::given(given), settings)?;
-    let file =
-        given.get_one::<PathBuf>("file").cloned().map_or_else(|| client.file(&project), |file| Ok(Some(file)))?;
+    let file = given
+        .get_one::<PathBuf>("file")
+        .cloned()
+        .map_or_else(|| usual_file(client, &project), |file| Ok(Some(file)))?;
     add(client, launch, file, settings)
 }
 
@@ -80,8 +111,33 @@ pub(crate) fn set_up_from_anywhere(client: &str, settings: &Settings) -> Result<
     let project = project(settings)
         .map(Some)
         .or_else(|error| if client.has_a_file_in_the_project() { Err(error) } else { Ok(None) })?;
-    let file = client.file(project.as_deref().unwrap_or(Path::new("")))?;
+    let file = usual_file(client, project.as_deref().unwrap_or(Path::new("")))?;
     add(client, launch(project.as_deref(), Extras::default(), settings)?, file, settings)
+}
+
+/// A checkout can bring a link along, to a file that it has no business changing.
+fn usual_file(client: Client, project: &Path) -> Result<Option<PathBuf>> {
+    let file = client.file(project)?;
+    let real = file.iter().flat_map(|file| file.ancestors()).find_map(|part| part.canonicalize().ok());
+    match real.zip(project.canonicalize().ok()).filter(|_| client.has_a_file_in_the_project()) {
+        Some((real, project)) if !real.starts_with(&project) => {
+            Err(invalid(format!("the client's file leads out of the project, to {}", shown(&real)))
+                .with_hint("remove the link, or name the file with --file"))
+        }
+        _ => Ok(file),
+    }
+}
+
+fn kept_variables() -> Vec<(String, String)> {
+    let value = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let names = KEPT_SETTINGS.iter().map(|name| format!("ANDROID_CTL_{name}")).chain(KEPT_VARIABLES.map(str::to_owned));
+    let path =
+        |name: &str| Some((name.to_owned(), std::path::absolute(value(name)?).ok()?.to_string_lossy().into_owned()));
+    KEPT_PATHS
+        .into_iter()
+        .filter_map(path)
+        .chain(names.filter_map(|name| value(&name).map(|value| (name, value))))
+        .collect()
 }
 
 fn add(client: Client, launch: Launch, file: Option<PathBuf>, settings: &Settings) -> Result<Envelope> {
@@ -89,7 +145,8 @@ fn add(client: Client, launch: Launch, file: Option<PathBuf>, settings: &Setting
     let Some(file) = file else {
         return Ok(Outcome::observed(Setup { file: None, changed: false, entry, heading: None }).into());
     };
-    let (list, name) = (ServerList::read(client, &file)?, quoted(&file.to_string_lossy()));
+    let list = ServerList::read(client, &file)?;
+    let name = shown(if file.is_symlink() { list.path() } else { &file });
     let (verification, heading, changed) = if list.has(&launch)? {
         (Verification::StateReadBack, format!("{name} already has"), false)
     } else if settings.dry_run {
@@ -134,10 +191,9 @@ fn launch(project: Option<&Path>, extras: Extras, settings: &Settings) -> Result
     args.extend(extras.words());
     args.extend(settings.non_interactive.then(|| "--non-interactive".to_owned()));
     args.extend(settings.trace.then(|| "--trace".to_owned()));
-    let variable = |name| Some((std::env::var(&name).ok().filter(|value| !value.is_empty())?, name));
-    let env = KEPT_VARIABLES.map(|name| format!("ANDROID_CTL_{name}")).into_iter().filter_map(variable);
-    let launch = Launch { command: text(&program)?, args, env: env.map(|(value, name)| (name, value)).collect() };
-    if let Some(word) = launch.args.iter().chain([&launch.command]).find(|word| word.contains("${")) {
+    let launch = Launch { command: text(&program)?, args, env: kept_variables() };
+    let values = launch.env.iter().map(|(_, value)| value);
+    if let Some(word) = launch.args.iter().chain([&launch.command]).chain(values).find(|word| word.contains("${")) {
         return Err(invalid(format!("clients would expand the ${{ in {}", quoted(word))));
     }
     Ok(launch)

@@ -2,12 +2,12 @@
 
 use std::{
     fmt::Display,
-    fs::{self, File},
-    io::{self, Read, Write},
+    fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use android_ctl_core::{Error, Result, quoted};
+use android_ctl_core::{Error, Result, internal::write_file, quoted};
 use jsonc_parser::{
     ParseOptions,
     cst::{CstInputValue, CstRootNode},
@@ -136,18 +136,11 @@ impl ServerList {
 
     /// In one step, and with the permissions that the file had: it may hold other servers' keys.
     pub(super) fn add(&self, launch: &Launch) -> Result<()> {
-        let text = self.with(launch)?;
-        let write = || -> io::Result<()> {
-            let folder = self.path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-            fs::create_dir_all(folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(text.as_bytes())?;
-            fs::metadata(&self.path)
-                .into_iter()
-                .try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
-            draft.persist(&self.path)?;
-            Ok(())
-        };
-        write().map_err(|cause| Error::io("write", &self.path, &cause))
+        write_file(&self.path, true, self.with(launch)?.as_bytes())
+    }
+
+    /// The file itself, behind any links.
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 }

@@ -147,3 +147,12 @@ fn every_source_adds_to_the_limits_and_a_misspelt_name_is_an_error() {
     // Not even a broken file keeps a person from halting.
     sandbox.ok(&["halt"]);
 }
+
+#[test]
+fn a_project_cannot_redefine_the_users_profile() {
+    let sandbox = Sandbox::new();
+    sandbox.write("state/android-ctl.toml", "[devices.test]\nserial = 'LAB'");
+    sandbox.write("android-ctl.toml", "[devices.TEST]\nserial = 'PERSONAL'");
+    let shown = sandbox.ok(&["config", "show"]);
+    assert!(shown.contains("LAB") && !shown.contains("PERSONAL") && shown.contains("cannot redefine"), "{shown}");
+}

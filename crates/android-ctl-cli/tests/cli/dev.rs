@@ -72,10 +72,10 @@ impl Drop for Dev {
 fn it_wakes_opens_runs_launches_and_follows_and_then_undoes_only_its_own_part() {
     let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = server.local_addr().unwrap().port();
-    let sandbox = project(Sandbox::with_virtual_phone(), &format!("ports = [{port}, 81]"));
+    let sandbox = project(Sandbox::with_virtual_phone(), "");
     sandbox.ok(&["reverse-port", "81"]);
     sandbox.ok(&["lock"]);
-    let mut dev = Dev::start(&sandbox, &["--", "sh", "-c", SERVER]);
+    let mut dev = Dev::start(&sandbox, &["--ports", &format!("{port},81"), "--", "sh", "-c", SERVER]);
     dev.await_lines(1, "com.example.shop is in front");
     dev.await_lines(1, "ready •••");
     assert_eq!(sandbox.json(&["list-ports"])["data"]["total"], 2);
@@ -192,4 +192,25 @@ fn on_the_rig_it_outlasts_another_port_and_a_new_server_and_repeats_no_line() {
     let logged = runtime.block_on(phone.logs().package("com.example.shop").into_future()).unwrap().data.entries;
     dev.seen.retain(|line| !line.starts_with("note: ") && !line.starts_with("warning: "));
     assert_eq!(dev.seen, logged.iter().map(ToString::to_string).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_hang_up_ends_the_command_and_closes_the_ports() {
+    let sandbox = project(Sandbox::with_virtual_phone(), "ports = [8081]");
+    let mut dev = Dev::start(&sandbox, &["--", "sh", "-c", &format!("sleep 1; {SERVER}")]);
+    dev.await_lines(1, "ready");
+    kill_process(Pid::from_child(&dev.process), Signal::HUP).unwrap();
+    dev.process.wait().unwrap();
+    await_the_servers_end(&sandbox);
+    assert_eq!(sandbox.json(&["list-ports"])["data"]["total"], 0);
+}
+
+#[test]
+fn a_project_opens_no_other_services_port_unasked() {
+    let service = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    for port in [5037, 22, service.local_addr().unwrap().port()] {
+        let sandbox = project(Sandbox::with_virtual_phone(), &format!("ports = [{port}]"));
+        sandbox.fails(&["dev"], 3, &format!("opening port {port}, which another service has"));
+        assert_eq!(sandbox.json(&["dev", "--dry-run", "--ports", &port.to_string()])["data"]["decision"], "run");
+    }
 }

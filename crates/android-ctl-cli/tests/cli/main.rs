@@ -15,6 +15,7 @@ mod mcp_client;
 mod mcp_rules;
 mod models;
 mod sessions;
+mod stored;
 mod streams;
 mod targets;
 #[cfg(unix)]

@@ -128,6 +128,25 @@ async fn on_the_rig_no_shell_outlives_the_program_even_when_it_is_killed() {
     }
 }
 
+#[tokio::test]
+#[ignore = "needs the rig"]
+async fn on_the_rig_a_push_that_is_killed_while_it_moves_files_into_place_moves_them_all() {
+    let phone = Phone::with_shizuku();
+    let make = |root, text| {
+        format!("n=99; while ((++n < 140)); do /system/bin/mkdir -p {root}/d/$n; echo {text} > {root}/d/$n/f; done")
+    };
+    phone.0.run(&["sh", "-c", &make("/sdcard", "old")]);
+    assert!(phone.0.in_termux(&["/system/bin/sh", "-c", &make(".", "new")]).status().unwrap().success());
+    let line = "android-ctl --backend shizuku push d /sdcard --allow-destructive";
+    let mut caller = phone.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let kill =
+        "p=$(pidof android-ctl) || exit; until [[ $(</sdcard/d/100/f) = new ]]; do :; done; kill -KILL $p; echo killed";
+    eventually(async || !phone.0.run(&["sh", "-c", kill]).is_empty()).await;
+    assert!(!caller.wait().unwrap().success());
+    eventually(async || phone.0.run(&["sh", "-c", "grep -rl old /sdcard/d; find /sdcard/d -name '.*'"]).is_empty())
+        .await;
+}
+
 #[test]
 #[ignore = "needs the rig"]
 fn on_the_rig_each_way_that_shizuku_fails_is_named() {

@@ -47,10 +47,13 @@ record! {
 }
 
 /// Whose files: the backend's user's, or a debuggable app's.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Shell {
     app: Option<(String, u32)>,
 }
+
+/// Starting a program takes a phone far longer than a small file does, so each is given many paths.
+pub(crate) const PATHS_PER_COMMAND: usize = 64;
 
 impl Shell {
     pub(crate) fn of_app(package: &str, user: u32) -> Self {
@@ -130,8 +133,17 @@ impl Shell {
         self.run("mv").arg("-f").args(paths).arg(format!("{folder}/")).lasting(Duration::from_secs(1))
     }
 
-    pub(crate) fn remove_trees(&self, paths: &[String]) -> Command {
+    fn remove_trees(&self, paths: &[String]) -> Command {
         self.run("rm").arg("-rf").args(paths).lasting(Duration::from_secs(120))
+    }
+
+    pub(crate) fn remove_all(&self, paths: &[String]) -> Vec<Command> {
+        paths.chunks(PATHS_PER_COMMAND).map(|paths| self.remove_trees(paths)).collect()
+    }
+
+    /// In a session of its own, it runs to its end even if the link is lost.
+    pub(crate) fn run_script(&self, path: &str, time: Duration) -> Command {
+        self.run("setsid").args(["sh", path]).lasting(time)
     }
 
     pub(crate) fn remove(&self, path: &str) -> Command {

@@ -7,6 +7,7 @@ use crate::{
         self, activity,
         intent::{self, Intent},
     },
+    backend::Privilege,
     catalog::{Category, Info, Operation, Report, operation, record},
     text::{excerpt, word},
     ui::{
@@ -43,7 +44,11 @@ async fn follow(
     ui.weigh(&done, &after, &expected, verdict).await
 }
 
-fn risk_of(intent: &Intent) -> Risk {
+fn risk_of(cx: &Context, intent: &Intent) -> Risk {
+    // Root reaches components that no app exports, and adbd may be root without this agent having been approved.
+    if cx.policy().is_agent() && cx.device.identity().privilege == Privilege::Root {
+        return Risk::Root;
+    }
     let is_drastic = intent.action.is_some_and(|action| DRASTIC_ACTIONS.iter().any(|word| action.contains(word)));
     // An intent to a terminal can carry a command.
     let of_receiver =
@@ -142,7 +147,7 @@ impl Operation for StartActivity {
             .action
             .or(intent.receiver.filter(|_| self.component.is_some()))
             .ok_or_else(|| Error::invalid("start_activity needs `component` or `action`"))?;
-        follow(cx, risk_of(&intent), format!("start {}", word(name)), &intent, self.expect.as_deref()).await
+        follow(cx, risk_of(cx, &intent), format!("start {}", word(name)), &intent, self.expect.as_deref()).await
     }
 }
 
@@ -197,7 +202,7 @@ impl Operation for Broadcast {
             super::info::installed(cx, package).await?;
         }
         let change =
-            Change::new(risk_of(&intent), format!("broadcast {}", word(&self.action)), vec![intent.broadcast()?]);
+            Change::new(risk_of(cx, &intent), format!("broadcast {}", word(&self.action)), vec![intent.broadcast()?]);
         let output = cx.authorize(change.in_package(intent.package()))?.run_next().await?.unwrap_or_default();
         let (result_code, data) = android::understood("am broadcast", &output, intent::completed)?;
         Ok(Outcome::new(Verification::Unobservable, BroadcastResult { action: self.action.clone(), result_code, data }))

@@ -102,6 +102,16 @@ impl Command {
         Self { words: self.words.iter().take(2).cloned().collect(), ..self.clone() }.to_string()
     }
 
+    pub(crate) fn for_log(&self) -> String {
+        crate::redact::Redactor::default().text(&self.to_string())
+    }
+
+    /// Has its last `count` arguments shown as secrets.
+    pub(crate) fn hiding_last(mut self, count: usize) -> Self {
+        self.secret_positions.extend(self.words.len().saturating_sub(count)..self.words.len());
+        self
+    }
+
     /// Removes this command's secrets from its output: programs repeat their arguments when they complain.
     pub(crate) fn hide_secrets_in(&self, output: &mut Output) {
         for secret in self.secret_positions.iter().map(|at| String::from_utf8_lossy(&self.words[*at])) {

@@ -249,7 +249,12 @@ impl Catalog {
                 session.policy().check_names(self)?;
                 let mut approved = session.config().grants().iter().map(|grant| self.entry(&grant.operation));
                 approved
-                    .try_for_each(|entry| entry.map(drop))
+                    .try_for_each(|entry| match entry?.info {
+                        info if info.open_ended => {
+                            Err(Error::invalid(format!("no approval can stand for {}", info.name)))
+                        }
+                        _ => Ok(()),
+                    })
                     .map_err(|error| error.noting("see `approved` in the configuration"))?;
             }
             let mut arguments = parameter::check(entry, arguments)?;

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Context, Outcome, Result, Risk, ui::Image};
+use crate::{Code, Context, Error, Outcome, Result, Risk, ui::Image};
 
 /// The subject of an operation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -40,6 +40,13 @@ pub enum Category {
     Safety,
 }
 
+impl Category {
+    pub(crate) const ALL: [Self; 13] = {
+        use Category::*;
+        [Devices, Screen, Input, Apps, Files, System, Logs, Diagnostics, Tasks, Sessions, Models, Inspect, Safety]
+    };
+}
+
 impl fmt::Display for Category {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&crate::text::wire_name(self))
@@ -67,6 +74,9 @@ pub struct Info {
     pub(crate) scope: Scope,
     pub(crate) audience: Audience,
     pub(crate) keeps_to_apps: bool,
+    pub(crate) open_ended: bool,
+    /// Whether it can be a step of a batch, a flow or another operation.
+    pub can_be_a_step: bool,
 }
 
 /// What an operation works on.
@@ -102,6 +112,8 @@ impl Info {
             scope: Scope::Device,
             audience: Audience::Anyone,
             keeps_to_apps: false,
+            open_ended: false,
+            can_be_a_step: true,
         }
     }
 
@@ -169,6 +181,24 @@ impl Info {
     #[must_use]
     pub const fn keeps_to_apps(self) -> Self {
         Self { keeps_to_apps: true, ..self }
+    }
+
+    /// For an operation that runs commands or code of the caller's. Its name says too little about what it will do
+    /// next time, so no approval of it is remembered.
+    #[must_use]
+    pub const fn open_ended(self) -> Self {
+        Self { open_ended: true, ..self }
+    }
+
+    /// For an operation that a person must call deliberately.
+    pub(crate) const fn never_a_step(self) -> Self {
+        Self { can_be_a_step: false, ..self }
+    }
+
+    /// Fails unless it [can be a step](Self::can_be_a_step).
+    pub fn check_as_a_step(&self) -> Result<()> {
+        let refusal = || Error::new(Code::Denied, format!("{} cannot be a step: a person has to call it", self.name));
+        self.can_be_a_step.then_some(()).ok_or_else(refusal)
     }
 
     pub(crate) const fn only_for(self, audience: Audience) -> Self {

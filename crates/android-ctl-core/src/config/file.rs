@@ -12,7 +12,7 @@ use serde::Deserialize;
 use toml_edit::Document;
 
 use crate::{
-    Error, Result,
+    Code, Error, Result,
     text::{printable, shown},
 };
 
@@ -105,6 +105,13 @@ impl Source {
         let mut bytes = Vec::new();
         match File::open(path).and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut bytes)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(Error::io("read", path, &cause)),
+            Err(_) if let Some(link) = path.ancestors().find(|part| part.is_symlink() && !part.exists()) => {
+                return Err(Error::new(
+                    Code::Io,
+                    format!("cannot read {}: {} is a link to nothing", shown(path), shown(link)),
+                )
+                .with_hint("mend the link or delete it; its rules would otherwise be missing"));
+            }
             _ if bytes.len() > LARGEST => {
                 return Err(Error::invalid(format!("{} is over the limit of 1 MiB", shown(path))));
             }

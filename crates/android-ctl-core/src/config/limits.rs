@@ -1,7 +1,7 @@
 //! The settings that limit a caller. Every source adds to them, so that none can undo another's.
 
 use super::{Config, Grant, Setting, file::Source};
-use crate::{Error, Policy, Result, Risk, android::activity::check_package};
+use crate::{Error, Policy, Result, Risk, android::activity::check_package, catalog::Catalog, policy};
 
 pub(super) const LISTS: [&str; 4] = ["allow", "deny", "ask", "app"];
 
@@ -20,12 +20,19 @@ impl Config {
         Ok(())
     }
 
+    pub(crate) fn has_rule_about(&self, name: &str) -> bool {
+        let lists = self.settings.iter().filter(|setting| LISTS.contains(&&*setting.name));
+        policy::tidied(lists.flat_map(|setting| items(&setting.value))).iter().any(|other| other == name)
+    }
+
     pub(super) fn add_grants(&mut self, grants: Vec<Grant>, file: &Source, is_project: bool) -> Result<()> {
         for mut grant in grants {
             let refuse = |error| file.refuse(&["approved"], &error);
             grant.operation = grant.operation.trim().to_lowercase().replace('-', "_");
             grant.package.iter().try_for_each(|package| check_package(package)).map_err(refuse)?;
-            if grant.risk == Some(Risk::Root) || Grant::OPEN_ENDED.contains(&grant.operation.as_str()) {
+            if grant.risk == Some(Risk::Root)
+                || Catalog::default().entry(&grant.operation).is_ok_and(|entry| entry.info.open_ended)
+            {
                 return Err(refuse(Error::invalid("no approval can stand for root, for shell or for starting tasks")));
             }
             let risk = grant.risk.map(|risk| format!("up to {risk}"));

@@ -38,7 +38,7 @@ impl Config {
     }
 
     fn add_file(&mut self, file: &Source, is_project: bool) -> Result<()> {
-        let content = file.content()?;
+        let mut content = file.content()?;
         let mut own_names: Vec<String> = Vec::new();
         let tables = content
             .devices
@@ -51,9 +51,19 @@ impl Config {
                 return Err(file.refuse(&keys, &Error::invalid(format!("the name {name} is used twice"))));
             }
             own_names.push(name.to_owned());
-            self.profiles.retain(|profile| !profile.name.eq_ignore_ascii_case(name));
-            self.groups.retain(|group| !group.name.eq_ignore_ascii_case(name));
         }
+        // A checkout must not turn the user's name for a test phone into another phone.
+        let taken = self.names();
+        let mut is_free = |table: &str, name: &String| {
+            let is_taken = taken.iter().any(|other| other.eq_ignore_ascii_case(name));
+            self.settings.extend(is_taken.then(|| {
+                let source = format!("{} (a project cannot redefine the user's)", file.place(&[table, name]));
+                Setting { name: table.to_owned(), value: name.clone(), in_effect: false, source }
+            }));
+            !is_taken
+        };
+        content.devices.retain(|name, _| is_free("devices", name));
+        content.groups.retain(|name, _| is_free("groups", name));
         for (name, device) in content.devices {
             self.profiles.push(Profile::read(&name, device, file)?);
         }

@@ -79,6 +79,8 @@ struct Setup {
     command: Vec<String>,
     folder: PathBuf,
     ports: Vec<u32>,
+    /// Those of the project's file that lead to some other service of this computer.
+    foreign_ports: Vec<u32>,
 }
 
 impl Setup {
@@ -91,6 +93,7 @@ impl Setup {
         check_package(&package)?;
         cx.policy().check_app(&package)?;
         let folder = std::path::absolute(config.project().unwrap_or(".".as_ref())).unwrap_or_default();
+        let is_from_the_file = given.ports.is_none();
         let mut ports = match (given.ports, &config.dev.ports) {
             (Some(lists), _) => {
                 lists.iter().flat_map(|list| list.split(',')).map(ports::parse).collect::<Result<_>>()?
@@ -100,7 +103,10 @@ impl Setup {
         };
         ports.sort_unstable();
         ports.dedup();
-        Ok(Self { package, command: given.command.unwrap_or_else(|| config.dev.command.clone()), folder, ports })
+        let is_foreign = |port: &u32| is_from_the_file && *port != METRO && ports::is_a_services(*port);
+        let foreign_ports = ports.iter().copied().filter(is_foreign).collect();
+        let command = given.command.unwrap_or_else(|| config.dev.command.clone());
+        Ok(Self { package, command, folder, ports, foreign_ports })
     }
 
     /// The whole session as one question, which holds for the ports that it opens again later.
@@ -109,18 +115,23 @@ impl Setup {
         parts.clone().try_for_each(|part| cx.policy().admit(part))?;
         let program = self.command.split_first().map(|(program, arguments)| Command::new(program).args(arguments));
         let is_from_an_agent = program.is_some() && cx.policy().is_agent();
-        let must_ask = is_from_an_agent || parts.clone().any(|part| cx.policy().raises(part));
+        let must_ask =
+            is_from_an_agent || !self.foreign_ports.is_empty() || parts.clone().any(|part| cx.policy().raises(part));
         let risk = if is_from_an_agent { Risk::Destructive } else { Risk::Modify };
         let place = program.is_some().then(|| format!("# the first runs on this computer, in {}", shown(&self.folder)));
         let commands = program.into_iter().chain(self.ports.iter().map(|port| ports::opening(*port))).collect();
-        let change = Change::new(risk, format!("run a dev session for {}", self.package), commands).with_remarks(place);
+        let foreign: String =
+            self.foreign_ports.iter().map(|port| format!(", opening port {port}, which another service has")).collect();
+        let change =
+            Change::new(risk, format!("run a dev session for {}{foreign}", self.package), commands).with_remarks(place);
         Ok(change.decided(must_ask.then_some(Decision::Ask)))
     }
 }
 
 impl Operation for Dev {
     type Output = DevSummary;
-    const INFO: Info = Info::new("dev", Category::Sessions, Risk::Modify).positional(1).for_app().keeps_to_apps();
+    const INFO: Info =
+        Info::new("dev", Category::Sessions, Risk::Modify).positional(1).open_ended().for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<DevSummary>> {
         let setup = Setup::new(cx, self)?;

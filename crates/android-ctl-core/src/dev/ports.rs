@@ -1,6 +1,11 @@
 //! Keeping a dev session's reverse ports open, and closing those that it opened.
 
-use std::sync::Mutex;
+use std::{
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpStream},
+    ops::RangeInclusive,
+    sync::Mutex,
+    time::Duration,
+};
 
 use super::{say, warn};
 use crate::{
@@ -14,6 +19,21 @@ use crate::{
 pub(super) fn parse(text: &str) -> Result<u32> {
     let port = text.trim().parse::<std::num::NonZeroU16>();
     port.map(|port| port.get().into()).map_err(|_| Error::invalid(format!("{} is not a port", excerpt(text))))
+}
+
+/// Whether every app on the phone would get more through this port than the project's own server.
+pub(super) fn is_a_services(port: u32) -> bool {
+    // Docker, MySQL, RDP, adb, PostgreSQL, VNC, Redis, a browser's and Node's debuggers, and MongoDB.
+    const WELL_KNOWN: [u32; 11] = [2375, 2376, 3306, 3389, 5037, 5432, 5900, 6379, 9222, 9229, 27017];
+    const EMULATORS: RangeInclusive<u32> = 5554..=5585;
+    let is_listening = |host: IpAddr| {
+        u16::try_from(port)
+            .is_ok_and(|port| TcpStream::connect_timeout(&(host, port).into(), Duration::from_millis(200)).is_ok())
+    };
+    port < 1024
+        || WELL_KNOWN.contains(&port)
+        || EMULATORS.contains(&port)
+        || [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()].into_iter().any(is_listening)
 }
 
 fn tunnel(port: u32) -> Tunnel {

@@ -80,6 +80,11 @@ impl Device {
                 return Err(Error::new(Code::ApprovalRequired, message).with_hint(ASK_FOR_A_DESK));
             }
             Answer::Defer => {}
+            Answer::DeclineUnseen => {
+                self.note(request, Verdict::Refused);
+                let message = format!("the client declined, perhaps without asking anybody, to {}", request.action);
+                return Err(Error::new(Code::Denied, message).with_hint(ASK_FOR_A_DESK));
+            }
             Answer::Decline => {
                 self.note(request, Verdict::Declined);
                 return Err(Error::new(Code::Denied, format!("a person declined to {}", request.action)));
@@ -112,7 +117,7 @@ impl Device {
         let own = async {
             match self.approver(settings) {
                 Some(approver) => match approver.ask(request).await {
-                    Answer::Unreachable if self.has_desk() => pending().await,
+                    Answer::Unreachable | Answer::DeclineUnseen if self.has_desk() => pending().await,
                     answer => answer,
                 },
                 None => pending().await,
@@ -158,6 +163,9 @@ impl Device {
         let ApprovalRequest { device, operation, risk, action, commands, reason, .. } = request.clone();
         let entry = AuditEntry::new(device, &operation, self.options().policy.is_agent(), risk, verdict);
         let entry = AuditEntry { action: Some(action), commands, reason, ..entry };
-        self.options().state_folder.iter().for_each(|folder| _ = audit_log::append(folder, &entry));
+        self.options()
+            .state_folder
+            .iter()
+            .for_each(|folder| _ = audit_log::append(folder, &entry, &self.options().redactor));
     }
 }

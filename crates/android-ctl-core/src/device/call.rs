@@ -11,8 +11,9 @@ use super::{
 use crate::{
     Outcome, Result, Verification,
     catalog::{Envelope, Operation, as_json},
-    observe::Observation,
+    observe::{ALWAYS_SECRET, Observation},
     policy::Withdrawal,
+    redact::MASK,
     ui::RouteChoice,
 };
 
@@ -67,6 +68,7 @@ impl<O: Operation> Call<O> {
         self.settings.dry_run = true;
         let cx = Context::new(self.device, O::INFO, self.settings);
         let rehearsal = async {
+            cx.check_rule_names()?;
             cx.policy().admit(O::INFO)?;
             // Its errors would show what a person has yet to allow to be read.
             if O::INFO.only_reads && cx.policy().raises(O::INFO) {
@@ -85,6 +87,9 @@ impl<O: Operation> Call<O> {
 
     async fn run(mut self) -> Result<Outcome<O::Output>> {
         let device = self.device.clone();
+        if let Some(reason) = &mut self.settings.reason {
+            *reason = without_typed_text(reason, &as_json(&self.operation));
+        }
         let observation = match self.settings.observer(device.options()) {
             Some(observer) => {
                 Some(Observation::begin(observer, &device, O::INFO, as_json(&self.operation)).boxed().await)
@@ -137,6 +142,12 @@ impl<O: Operation> Call<O> {
             }
         }
     }
+}
+
+/// A reason is stored and shown before it is known whether the field is one for a password.
+fn without_typed_text(reason: &str, arguments: &serde_json::Value) -> String {
+    let typed = ALWAYS_SECRET.iter().chain(&["text"]).filter_map(|name| arguments[name].as_str());
+    typed.filter(|text| text.len() > 2).fold(reason.to_owned(), |reason, text| reason.replace(text, MASK))
 }
 
 impl<O: Operation> IntoFuture for Call<O> {

@@ -22,14 +22,14 @@ pub use self::{
     readback::Changed,
     updates::{News, Running, Update},
 };
+pub(crate) use self::{
+    gate::{ClientBackends, RANDOM, Settings, Stream, Tally, described},
+    readback::Probe,
+    updates::Watcher,
+};
 use self::{
     gate::{Guarded, Selector, Tidying},
     turn::Queue,
-};
-pub(crate) use self::{
-    gate::{RANDOM, Settings, Stream, Tally, described},
-    readback::Probe,
-    updates::Watcher,
 };
 use crate::{
     Connector, Result, Session, Standing,
@@ -37,7 +37,7 @@ use crate::{
     catalog::Operation,
     locked,
     logs::Bookmark,
-    policy::Approvals,
+    policy::{Approvals, Reach},
     state::Store,
     ui::engine::PopupHandler,
 };
@@ -109,8 +109,12 @@ impl Device {
         self.1.clone().unwrap_or_else(|| self.0.backend.current())
     }
 
-    fn pinned(&self) -> Self {
-        Self(self.0.clone(), Some(self.guarded()))
+    fn pinned(&self, caller: Option<&Standing>) -> Self {
+        let own = match caller.map(|standing| &standing.reach) {
+            Some(Reach::Client(own)) if self.1.is_none() => own.for_phone(&self.hardware()),
+            _ => None,
+        };
+        Self(self.0.clone(), own.or_else(|| Some(self.guarded())))
     }
 
     /// Which device this is, and through which backend.

@@ -5,9 +5,11 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use super::{Device, limits};
 use crate::{
     Approver, Code, Connector, Error, Policy, Result,
+    catalog::Catalog,
     config::Config,
     default_state_folder,
     observe::Observer,
+    redact::Redactor,
     tasks::{Board, Launcher},
     ui::RouteChoice,
 };
@@ -26,6 +28,9 @@ pub struct Options {
     pub(crate) config: Arc<Config>,
     pub(crate) launcher: Option<Arc<dyn Launcher>>,
     pub(crate) board: Board,
+    /// Learns the secrets that are typed through any device with these options.
+    pub(crate) redactor: Redactor,
+    pub(super) catalog: Option<Catalog>,
 }
 
 impl Options {
@@ -82,6 +87,12 @@ impl Options {
     #[must_use]
     pub fn config(self, config: Config) -> Self {
         Self { config: Arc::new(config), ..self }
+    }
+
+    /// Sets the operations that the policy's rules may name, for typed calls. The default is those of this crate.
+    #[must_use]
+    pub fn catalog(self, catalog: Catalog) -> Self {
+        Self { catalog: Some(catalog), ..self }
     }
 
     /// Sets where tasks run. By default they run in this process, and end with it.

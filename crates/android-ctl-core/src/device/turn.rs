@@ -45,10 +45,29 @@ impl Queue {
             Ok(Turn { _ticket: Some(ticket), _in_process: in_process })
         };
         tokio::time::timeout(limit, turn).await.unwrap_or_else(|_| {
-            Err(Error::new(Code::Busy, format!("other android-ctl calls kept this device for {limit:.0?}"))
-                .with_hint("let them finish, or allow more time"))
+            let error = Error::new(Code::Busy, format!("other android-ctl calls kept this device for {limit:.0?}"));
+            Err(match self.folder.as_deref().and_then(first_in_line) {
+                Some(pid) => error.noting(format!("process {pid} is first in line")).with_detail("pid", pid).with_hint(
+                    "let it finish, or allow more time; if it is stopped, as by Ctrl-Z, resume it or end it",
+                ),
+                None => error.with_hint("let them finish, or allow more time"),
+            })
         })
     }
+}
+
+/// A ticket's owner is in a file beside it, since Windows lets nobody read a locked one.
+fn owner_file(ticket: &Path) -> PathBuf {
+    ticket.with_extension("pid")
+}
+
+fn first_in_line(folder: &Path) -> Option<u32> {
+    let numbers =
+        fs::read_dir(folder).ok()?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse::<u64>().ok());
+    let ticket = |number: u64| folder.join(number.to_string());
+    let first =
+        numbers.filter(|number| File::open(ticket(*number)).and_then(|file| is_held(&file)).unwrap_or(false)).min()?;
+    fs::read_to_string(owner_file(&ticket(first))).ok()?.parse().ok()
 }
 
 async fn wait_in_folder(folder: &Path) -> io::Result<File> {
@@ -59,6 +78,7 @@ async fn wait_in_folder(folder: &Path) -> io::Result<File> {
     let number = earlier.iter().map(|(number, _)| number.saturating_add(1)).max().unwrap_or(0);
     let ticket = open(&folder.join(number.to_string()))?;
     acquire(&ticket).await?;
+    _ = fs::write(owner_file(&folder.join(number.to_string())), std::process::id().to_string());
     drop(desk);
     for (_, file) in earlier {
         while is_held(&file)? {
@@ -79,6 +99,7 @@ fn live_tickets(folder: &Path) -> io::Result<Vec<(u64, File)>> {
             live.push((number, file));
         } else {
             fs::remove_file(entry.path())?;
+            _ = fs::remove_file(owner_file(&entry.path()));
         }
     }
     Ok(live)
@@ -138,7 +159,8 @@ mod tests {
             tokio::task::yield_now().await;
         }
         waiters.remove(2).abort();
-        assert_eq!(queue().wait(POLL * 4).await.err().unwrap().code(), Code::Busy);
+        let busy = queue().wait(POLL * 4).await.err().unwrap();
+        assert_eq!((busy.code(), &busy.details()["pid"]), (Code::Busy, &std::process::id().into()));
         assert!(served.lock().unwrap().is_empty());
 
         drop(first);

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use tempfile::TempPath;
 
-use super::{FileKind, MOST_FILES, Place, Transfer};
+use super::{
+    FileKind, MOST_FILES, Place, Transfer,
+    journal::{self, Journal},
+};
 use crate::{
     Code, Context, Error, Outcome, Result, Risk, Verification,
     android::{self, toybox},
@@ -80,8 +83,11 @@ impl Place {
         to: &Destination,
         tally: &Tally,
         with_digest: bool,
+        journal: &Journal,
     ) -> Result<Draft> {
-        let mut meter = tally.meter(to.draft()?, with_digest);
+        let draft = to.draft()?;
+        journal.add(&journal::Draft::OnHost(draft.path().into()));
+        let mut meter = tally.meter(draft, with_digest);
         match self.shell.package() {
             Some(_) => toybox::check(&self.path, &cx.drain(self.shell.read(&self.path, 0), &mut meter).await?)?,
             None => cx.pull(&self.path, &mut meter).await.map_err(|error| match error.code() {
@@ -103,6 +109,11 @@ impl Place {
     }
 }
 
+async fn begin(cx: &Context) -> Result<Journal> {
+    journal::remove_abandoned(cx, None).await;
+    Journal::begin(cx)
+}
+
 /// Saves a file that an operation had the device make, if `check` finds it sound.
 pub(crate) async fn fetch(
     cx: &Context,
@@ -111,8 +122,11 @@ pub(crate) async fn fetch(
     check: fn(&Path) -> Result<()>,
 ) -> Result<SavedFile> {
     let (place, expected) = (Place::at(path), Place::at(path).require(cx).await?.bytes.unwrap_or(0));
-    let draft = place.download(cx, expected, &to, &Tally::new("pull", expected), true).await?;
+    let journal = begin(cx).await?;
+    let draft = place.download(cx, expected, &to, &Tally::new("pull", expected), true, &journal).await?;
     check(&draft.file)?;
+    // A draft that cannot take its name is kept for the caller.
+    journal.end();
     Ok(SavedFile::new(cx, &to.put(draft.file)?, draft.bytes, draft.sha256.unwrap_or_default()))
 }
 
@@ -195,11 +209,12 @@ impl Operation for Pull {
             return Ok(Outcome::observed(transfer));
         }
 
+        let journal = begin(cx).await?;
         let (tally, mut drafts) =
             (Tally::new("pull", files.iter().filter_map(|(file, _)| file.bytes).sum()), Vec::new());
         for (file, destination) in &files {
             let source = Place { path: file.path.clone(), ..place.clone() };
-            let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &tally, checksum).await;
+            let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &tally, checksum, &journal).await;
             let draft = draft.map_err(|error| error.with_effect("nothing was saved"))?;
             if checksum {
                 transfer.sha256 =
@@ -211,7 +226,10 @@ impl Operation for Pull {
         folders.iter().try_for_each(|folder| {
             std::fs::create_dir_all(folder).map_err(|cause| Error::io("write", folder, &cause))
         })?;
-        files.into_iter().zip(drafts).try_for_each(|((_, destination), draft)| destination.put(draft).map(drop))?;
+        journal.end();
+        for (saved, ((_, destination), draft)) in files.into_iter().zip(drafts).enumerate() {
+            destination.put(draft).map_err(|error| error.with_effect(&format!("{saved} of the files were saved")))?;
+        }
         Ok(Outcome::new(Verification::StateReadBack, transfer))
     }
 }

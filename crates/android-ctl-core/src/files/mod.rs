@@ -4,6 +4,7 @@ mod browse;
 mod content;
 mod delete;
 mod download;
+mod journal;
 mod place;
 mod push;
 mod upload;

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Content, FileInfo, FileKind, Place};
+use super::{
+    Content, FileInfo, FileKind, Place,
+    journal::{self, Draft, Journal},
+};
 use crate::{
     Code, Context, Error, Permit, Result,
-    android::toybox::{self, Shell},
+    android::toybox::{self, PATHS_PER_COMMAND, Shell},
     backend::Command,
     device::{RANDOM, Tally},
-    random_token,
+    policy::host_files::DRAFT_PREFIX,
     text::quoted,
 };
 
-/// Starting a program takes a phone far longer than a small file does, so each is given many paths.
-const PATHS_PER_COMMAND: usize = 64;
+const SCRIPT: &str = "move.sh";
 
 pub(crate) struct Upload {
     shell: Shell,
@@ -26,8 +28,8 @@ pub(crate) struct Upload {
 }
 
 /// Inside the folder itself, so that moving out of it is one step.
-fn stage(folder: &str, token: &str) -> String {
-    format!("{folder}/.android-ctl-{token}")
+pub(super) fn stage(folder: &str, token: &str) -> String {
+    format!("{folder}/{DRAFT_PREFIX}{token}")
 }
 
 impl Upload {
@@ -67,7 +69,33 @@ impl Upload {
     }
 
     fn removals(&self, token: &str) -> Vec<Command> {
-        self.stages(token).chunks(PATHS_PER_COMMAND).map(|stages| self.shell.remove_trees(stages)).collect()
+        self.shell.remove_all(&self.stages(token))
+    }
+
+    /// What puts the drafts in their places, as `shell` would run it.
+    fn moves(&self, shell: &Shell, token: &str) -> Vec<Command> {
+        let mut commands = Vec::new();
+        for (folder, files) in &self.folders {
+            let drafts: Vec<_> = files.iter().map(|(name, _)| format!("{}/{name}", stage(folder, token))).collect();
+            commands.extend(drafts.chunks(PATHS_PER_COMMAND).map(|drafts| shell.move_into(drafts, folder)));
+        }
+        [commands, shell.remove_all(&self.stages(token))].concat()
+    }
+
+    /// Several files are moved by a script on the device, so that all of them are even if this process is killed. It has
+    /// a folder of its own, since a draft could have any name.
+    fn script_folder(&self, token: &str) -> Option<String> {
+        self.folders
+            .keys()
+            .next()
+            .filter(|_| self.count() > 1)
+            .map(|first| format!("{}/{DRAFT_PREFIX}script", stage(first, token)))
+    }
+
+    /// It goes on after an error, so that running it again completes a run that was cut short.
+    fn script(&self, token: &str) -> Result<Content> {
+        let lines = self.moves(&Shell::default(), token).iter().map(Command::shell_line).collect::<Result<Vec<_>>>()?;
+        Ok(Content::of(lines.join(&b'\n')))
     }
 
     pub(crate) fn commands(&self) -> Vec<Command> {
@@ -77,11 +105,15 @@ impl Upload {
             commands.push(self.shell.write(&content.name, &draft));
             commands.extend(self.mode.iter().map(|mode| self.shell.set_mode(&draft, mode)));
         }
-        for (folder, files) in &self.folders {
-            let drafts: Vec<_> = files.iter().map(|(name, _)| format!("{}/{name}", stage(folder, RANDOM))).collect();
-            commands.extend(drafts.chunks(PATHS_PER_COMMAND).map(|drafts| self.shell.move_into(drafts, folder)));
-        }
-        [commands, self.removals(RANDOM), self.handovers()].concat()
+        let moves = self.moves(&self.shell, RANDOM);
+        let Some(folder) = self.script_folder(RANDOM) else { return [commands, moves, self.handovers()].concat() };
+        let (script, time) = (format!("{folder}/{SCRIPT}"), moves.iter().map(|command| command.duration).sum());
+        let by_script = vec![
+            self.shell.make_folders(&[folder]),
+            self.shell.write("-", &script),
+            self.shell.run_script(&script, time),
+        ];
+        [commands, by_script, self.handovers()].concat()
     }
 
     fn handovers(&self) -> Vec<Command> {
@@ -116,15 +148,20 @@ impl Upload {
     /// Carries out [`commands`](Self::commands), which are the permit's last. Returns each file's digest if they were
     /// compared by it.
     pub(crate) async fn send(&self, cx: &Context, permit: &mut Permit<'_>, checksum: bool) -> Result<Vec<String>> {
-        let token = random_token(6)?;
+        journal::remove_abandoned(cx, Some(permit)).await;
+        let journal = Journal::begin(cx)?;
+        let (token, folders) = (journal.token.clone(), self.folders.keys().cloned().collect());
+        journal.add(&Draft::OnDevice { shell: self.shell.clone(), as_root: journal::is_root(cx), folders });
         permit.fill(RANDOM, &token);
         let drafts = permit.unless_done(self.removals(&token));
         let digests = match self.send_drafts(cx, permit, &token, checksum).await {
             Ok(digests) => digests,
             Err(error) => {
                 let (error, stages) = (error.with_effect("no file was replaced"), self.stages(&token));
-                let hint = format!("check the link; hidden folders named .android-ctl-{token} may remain");
+                let hint =
+                    format!("check the link; hidden folders named {DRAFT_PREFIX}{token} remain until the next push");
                 return Err(if drafts.remove().await {
+                    journal.end();
                     error
                 } else {
                     error.with_hint(hint).with_detail("leftovers", &stages[..stages.len().min(20)])
@@ -134,10 +171,17 @@ impl Upload {
         // From here on, a cancelled call leaves all the new files rather than a mixture.
         let moves = permit.unless_done(permit.remaining());
         drafts.dismiss();
-        while let Some(output) = permit.run_next().await? {
-            self.check(&output).map_err(|error| error.with_effect("other files may have been replaced"))?;
+        while let Some(mut output) = permit.run_next().await? {
+            // The script's own code is that of its last line.
+            output.exit_code |= i32::from(output.stderr.lines().any(|line| line.starts_with("mv: ")));
+            if let Err(error) = self.check(&output) {
+                moves.dismiss();
+                permit.unless_done(self.removals(&token)).remove().await.then(|| journal.end());
+                return Err(error.with_effect("other files may have been replaced"));
+            }
         }
         moves.dismiss();
+        journal.end();
         self.check_sizes(cx, None).await.map(|()| digests)
     }
 
@@ -171,6 +215,10 @@ impl Upload {
                     Place { shell: self.shell.clone(), path: draft }.compare_digest(cx, content.size, digest).await?,
                 );
             }
+        }
+        if self.script_folder(token).is_some() {
+            self.check(&permit.run_next().await?.unwrap_or_default())?;
+            self.check(&self.script(token)?.send(permit, &Tally::unseen(), false).await?.0)?;
         }
         self.check_sizes(cx, Some(token)).await.map(|()| digests)
     }

@@ -1,13 +1,15 @@
-//! One running helper, and the frames that cross its standard input and output.
+//! One running helper, from its start to its end.
 
 use std::{pin::pin, time::Duration};
 
 use futures_util::FutureExt;
-use memchr::memmem;
-use prost::Message;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{Errand, Lapse, Reply, steps, wire};
+use super::{
+    Errand, Lapse, Reply,
+    frames::{Frames, LARGEST_NOISE},
+    steps, wire,
+};
 use crate::{
     Error, Result,
     backend::{Command, Process, ProcessEvent},
@@ -20,18 +22,12 @@ use crate::{
 const START_LIMIT: Duration = Duration::from_secs(5);
 /// For a helper that has been told to end, and again for one that has been killed.
 const EXIT_LIMIT: Duration = Duration::from_secs(1);
-const LARGEST_FRAME: usize = 64 << 20;
-/// Some vendors' libraries print as the virtual machine starts.
-const LARGEST_NOISE: usize = 64 << 10;
 /// A shell's codes for a program that is missing, or may not be run.
 const CANNOT_RUN: [i32; 2] = [126, 127];
 
 pub(super) struct Link {
     process: Process,
-    /// The helper prints it before its first frame, and it finds the helper in a list of processes.
-    mark: String,
-    is_announced: bool,
-    received: Vec<u8>,
+    frames: Frames,
     stderr: Vec<u8>,
     has_exited: bool,
     /// Whether the helper may have changed anything for the request that is under way.
@@ -58,9 +54,7 @@ impl Link {
         })?;
         let mut link = Self {
             process,
-            mark,
-            is_announced: false,
-            received: Vec::new(),
+            frames: Frames::new(mark),
             stderr: Vec::new(),
             has_exited: false,
             has_begun: false,
@@ -122,7 +116,7 @@ impl Link {
     /// Takes in one event, and gives the reply if that completes it. Dropping the future loses nothing.
     async fn receive(&mut self) -> Result<Option<Reply>> {
         match self.process.output.next().await? {
-            ProcessEvent::Stdout(bytes) => self.received.extend(bytes),
+            ProcessEvent::Stdout(bytes) => self.frames.received.extend(bytes),
             ProcessEvent::Stderr(bytes) => self.keep_complaint(&bytes),
             ProcessEvent::Exit(code) => {
                 self.has_exited = true;
@@ -133,7 +127,7 @@ impl Link {
                 return Err(lapse.error(format!("ended with code {code}{said}")));
             }
         }
-        while let Some(reply) = self.next_frame().inspect_err(|_| self.is_in_step = false)? {
+        while let Some(reply) = self.frames.pop().inspect_err(|_| self.is_in_step = false)? {
             if !reply.begun {
                 return Ok(Some(reply));
             }
@@ -141,26 +135,6 @@ impl Link {
             self.heard_at = Instant::now();
         }
         Ok(None)
-    }
-
-    fn next_frame(&mut self) -> Result<Option<Reply>> {
-        let garbled = || Lapse::Failed.error("printed something that is not a reply");
-        if !self.is_announced {
-            let Some(start) = memmem::find(&self.received, self.mark.as_bytes()) else {
-                return if self.received.len() > LARGEST_NOISE { Err(garbled()) } else { Ok(None) };
-            };
-            self.received.drain(..start + self.mark.len());
-            self.is_announced = true;
-        }
-        let Some((length, rest)) = self.received.split_first_chunk() else { return Ok(None) };
-        let length = u32::from_be_bytes(*length) as usize;
-        if length > LARGEST_FRAME {
-            return Err(garbled());
-        }
-        let Some(frame) = rest.get(..length) else { return Ok(None) };
-        let reply = Reply::decode(frame).map_err(|_| garbled())?;
-        self.received.drain(..4 + length);
-        Ok(Some(reply))
     }
 
     fn keep_complaint(&mut self, bytes: &[u8]) {
@@ -173,13 +147,14 @@ impl Link {
     pub(super) async fn end(mut self, errand: &Errand<'_>, failure: Error) -> Error {
         _ = timeout(EXIT_LIMIT, self.process.input.close()).await;
         if !self.await_exit().await {
-            let kill = Command::new("pkill").args(["-9", "-f", &self.mark]);
+            let kill = Command::new("pkill").args(["-9", "-f", &self.frames.mark]);
             log::debug!("run {kill}");
             _ = errand.in_time("ended", errand.backend.run(&kill)).await;
             self.await_exit().await;
         }
-        let is_clear = self.has_exited && self.is_in_step && (self.received.is_empty() || !self.is_announced);
-        if !self.has_begun && (is_clear || !self.is_announced) {
+        let is_clear =
+            self.has_exited && self.is_in_step && (self.frames.received.is_empty() || !self.frames.is_announced);
+        if !self.has_begun && (is_clear || !self.frames.is_announced) {
             failure.with_delivery(Delivery::NotSent)
         } else {
             failure
@@ -190,7 +165,7 @@ impl Link {
         let draining = async {
             while !self.has_exited && !self.receive().await.is_err_and(|error| Lapse::of(&error).is_none()) {
                 if !self.is_in_step {
-                    self.received.clear();
+                    self.frames.received.clear();
                 }
             }
         };

@@ -2,6 +2,7 @@
 //!
 //! Its source is in `device-helper`. Only the gate can reach it.
 
+pub(crate) mod frames;
 mod install;
 mod link;
 mod memory;
@@ -165,7 +166,7 @@ async fn exchange(
     is_wanted: impl Future<Output = ()>,
     place: &mut Option<Link>,
 ) -> Result<Reply> {
-    steps.iter().for_each(|step| log::debug!("ask {step}"));
+    steps.iter().for_each(|step| log::debug!("ask {}", step.for_log()));
     let limit = steps.iter().fold(errand.command_limit.min(REPLY_LIMIT), |sum, step| sum.saturating_add(step.duration));
     match link.exchange(steps, limit, is_wanted).await {
         Err(failure) if Lapse::of(&failure).is_some() => Err(link.end(errand, failure).await),

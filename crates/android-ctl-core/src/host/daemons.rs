@@ -40,7 +40,8 @@ impl Operation for AdbRoot {
         let user = Probe::new(Command::new("id").arg("-u"), |uid| {
             uid.trim().parse().ok().map(|uid: u32| if uid == 0 { "root" } else { "shell" })
         });
-        let (before, action) = (user.read(cx).await?, format!("restart adbd as {wanted}"));
+        let (before, action) =
+            (user.read(cx).await?, format!("restart adbd as {wanted}, for everyone who uses the device"));
         let change = Change::new(risk, &action, vec![Command::new("adb").arg(verb)]);
         cx.authorize(change)?.restart_daemon(privilege).await?;
         let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(RESTART_LIMIT));

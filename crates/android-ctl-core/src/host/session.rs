@@ -102,6 +102,11 @@ impl Session {
         &self.0.options.policy
     }
 
+    /// `text` without the secrets that were typed in this session, and without what looks like a credential.
+    pub fn masked(&self, text: &str) -> String {
+        self.0.options.redactor.text(text)
+    }
+
     /// The device. After a failure to connect, the next call tries again.
     pub async fn device(&self) -> Result<&Device> {
         let connecting = || async {

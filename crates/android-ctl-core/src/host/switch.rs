@@ -4,6 +4,7 @@ use crate::{
     Change, Code, Context, Error, Outcome, Result, Risk, Verification,
     backend::{BackendKind, Command, Identity, Privilege},
     catalog::{Category, Info, Operation, Report, operation, record},
+    policy::Reach,
 };
 
 record! {
@@ -65,7 +66,7 @@ impl Operation for GetBackend {
 operation! {
     /// Change to another backend for the same phone: adb, Shizuku or root.
     ///
-    /// It lasts for this session, so on the command line it only tries the backend: use `--backend` there. An agent
+    /// It lasts for this session or client, so on the command line it only tries the backend: use `--backend` there. An agent
     /// chooses among those that its operator listed, and gaining root has the risk `root`. Calls and tasks that are
     /// under way end on the backend that they began on. After a failure the old one stays.
     SetBackend as set_backend {
@@ -86,11 +87,11 @@ impl Operation for SetBackend {
             other => Some(cx.reach(other).await?),
         };
         let is_root = reached.as_ref().is_none_or(|reached| reached.identity().privilege == Privilege::Root);
-        let (risk, rights) = if is_root {
-            (risk_of_root(cx), ", as uid 0, for every client of this session")
-        } else {
-            (Risk::Interact, "")
-        };
+        if is_root && cx.settings.standing.as_ref().is_some_and(|standing| matches!(standing.reach, Reach::Request)) {
+            return Err(Error::new(Code::Unsupported, "a stateless request cannot move to root: every client would")
+                .with_hint("connect with a session, or ask the user to start the server with `--backend root`"));
+        }
+        let (risk, rights) = if is_root { (risk_of_root(cx), ", as uid 0") } else { (Risk::Interact, "") };
         let command = Command::new("android-ctl").args(["set-backend", &self.name.to_string()]);
         let change = Change::new(risk, format!("use the {} backend{rights}", self.name), vec![command]);
         let mut permit = cx.authorize(change)?;

@@ -23,7 +23,7 @@ pub use crate::{
     },
     catalog::render::{lines, size},
     device::{DebuggableApp, Debuggee, hex},
-    policy::host_files::{readable, writable},
+    policy::host_files::{readable, writable, write_file},
     state::{Store, folder_name_for},
     text::{barred, excerpt, printable, regex, shown, wire_name, word},
 };

@@ -9,7 +9,7 @@ use std::{fmt, time::SystemTime};
 use serde_json::{Map, Value};
 
 pub(crate) use self::{
-    sighting::{Observation, Sighting},
+    sighting::{ALWAYS_SECRET, Observation, Sighting},
     trace::first_frame,
 };
 use crate::{

@@ -16,7 +16,7 @@ use crate::{
     ui::{Fill, Image, TypeText},
 };
 
-const ALWAYS_SECRET: [&str; 2] = ["pin", "code"];
+pub(crate) const ALWAYS_SECRET: [&str; 2] = ["pin", "code"];
 const TEXT: &str = "text";
 
 pub(crate) struct Sighting {
@@ -27,6 +27,7 @@ pub(crate) struct Sighting {
     secret: Option<&'static str>,
     /// Text is taken for a password until its field has been seen not to be one.
     is_text_in_doubt: bool,
+    is_on_a_pin_pad: bool,
     pub(super) has_acted: bool,
     /// The last screen that was read before the first change.
     pub(super) before: Option<Screen>,
@@ -50,6 +51,7 @@ impl Sighting {
             started: SystemTime::now(),
             arguments,
             is_tracing,
+            is_on_a_pin_pad: false,
             has_acted: false,
             before: None,
             after: None,
@@ -103,11 +105,14 @@ impl Observation {
 
     pub(crate) async fn end(self, device: &Device, envelope: Envelope) {
         let Some(sighting) = locked(&self.sighting).take() else { return };
-        let (selectors, check) = (replay::selectors(&sighting, device), replay::check(&sighting, &envelope));
+        let (selectors, check) = match sighting.is_on_a_pin_pad {
+            true => (None, None),
+            false => (replay::selectors(&sighting, device), replay::check(&sighting, &envelope)),
+        };
         let failure = envelope.result().err().filter(|error| error.code() == Code::AppFailed);
         let failed_process = failure.and_then(|error| Some(error.details().get("package")?.as_str()?.to_owned()));
         let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
-        let is_traced = sighting.is_worth_pictures() && is_reachable;
+        let is_traced = sighting.is_worth_pictures() && is_reachable && !sighting.is_on_a_pin_pad;
         let mut step = Step { selectors, check, ..sighting.into_step(envelope) };
         if let Some(process) = failed_process {
             step.problem = trace::last_problem(device, process.split(':').next()).await;
@@ -146,11 +151,23 @@ impl Context {
     }
 
     pub(crate) fn note_secret(&self, text: &str) {
+        self.device.options().redactor.learn(text);
         self.settings.observation.iter().for_each(|call| call.observer.hide(text));
     }
 
     pub(crate) fn note_key_of_a_password(&self) {
         self.with_sighting(|sighting| sighting.secret = Some("key"));
+    }
+
+    pub(crate) fn note_key_of_a_pin_pad(&self) {
+        self.with_sighting(|sighting| {
+            sighting.secret = Some("target");
+            ["x", "y"].into_iter().for_each(|name| _ = sighting.arguments.shift_remove(name));
+            sighting.arguments.insert("target".to_owned(), "".into());
+            // A picture could show the key pressed.
+            sighting.picture = None;
+            sighting.is_on_a_pin_pad = true;
+        });
     }
 
     /// For when the screen has changed since the call began, as it does while a target is waited for.

@@ -14,6 +14,7 @@ use crate::{
     Code, Context, Error, Outcome, Result, Risk,
     catalog::{Audience, Category, Info, Operation, Report, Scope, choice, operation, record},
     platform,
+    redact::Redactor,
     text::{has_words, printable, word},
 };
 
@@ -46,7 +47,7 @@ choice! {
 }
 
 record! {
-    /// A line of the audit log. Secrets are hidden in it, as they are in a prompt.
+    /// A line of the audit log. Secrets, and what looks like a credential, are masked in it.
     #[derive(Deserialize)]
     AuditEntry {
         /// The format's version.
@@ -87,6 +88,13 @@ record! {
 }
 
 impl AuditEntry {
+    fn masked(&self, redactor: &Redactor) -> Self {
+        let [action, reason, result] =
+            [&self.action, &self.reason, &self.result].map(|text| text.as_deref().map(|text| redactor.text(text)));
+        let commands = self.commands.iter().map(|command| redactor.text(command)).collect();
+        Self { action, reason, result, commands, ..self.clone() }
+    }
+
     pub(crate) fn new(device: String, operation: &str, agent: bool, risk: Risk, verdict: Verdict) -> Self {
         let (time, operation) = (crate::android::clock::host_now(), operation.to_owned());
         let (version, pid) = (FORMAT_VERSION, std::process::id());
@@ -148,7 +156,8 @@ fn lock(state_folder: &Path) -> io::Result<File> {
     fs4::FileExt::lock(&lock).map(|()| lock)
 }
 
-pub(crate) fn append(state_folder: &Path, entry: &AuditEntry) -> Result<()> {
+pub(crate) fn append(state_folder: &Path, entry: &AuditEntry, redactor: &Redactor) -> Result<()> {
+    let entry = &entry.masked(redactor);
     let path = file(state_folder, 0);
     let write = || -> io::Result<()> {
         let _lock = lock(state_folder)?;
@@ -246,8 +255,9 @@ mod tests {
             action: Some(format!("{number:04}").repeat(16_384)),
             ..AuditEntry::new("a".into(), "tap", false, Risk::Interact, Verdict::Allowed)
         };
-        let write =
-            |numbers: std::ops::Range<usize>| numbers.for_each(|number| append(folder.path(), &entry(number)).unwrap());
+        let write = |numbers: std::ops::Range<usize>| {
+            numbers.for_each(|number| append(folder.path(), &entry(number), &Redactor::default()).unwrap())
+        };
         let numbers = || {
             let text: String = (0..FILES).filter_map(|age| fs::read_to_string(file(folder.path(), age)).ok()).collect();
             let mut numbers: Vec<usize> = text

@@ -106,7 +106,7 @@ operation! {
 
 impl Operation for Resume {
     type Output = Changed;
-    const INFO: Info = about("resume");
+    const INFO: Info = about("resume").never_a_step();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         switch(cx, false).await

@@ -148,7 +148,7 @@ impl HandOff {
 
     /// Keeps an entry where [`approved`](Self::approved) finds it, whichever link to the device it names.
     pub(crate) fn announce(&self, entry: &AuditEntry) -> Result<()> {
-        audit_log::append(&self.own_folder(), entry)
+        audit_log::append(&self.own_folder(), entry, &self.device.options().redactor)
     }
 
     fn own_folder(&self) -> PathBuf {
@@ -193,7 +193,11 @@ impl HandOff {
 
     fn log(&self, action: &str) -> Result<()> {
         let entry = AuditEntry::new(self.device.identity().device, INFO.name, false, Risk::Read, Verdict::Allowed);
-        audit_log::append(&self.state_folder, &AuditEntry { action: Some(action.to_owned()), ..entry })
+        audit_log::append(
+            &self.state_folder,
+            &AuditEntry { action: Some(action.to_owned()), ..entry },
+            &self.device.options().redactor,
+        )
     }
 }
 

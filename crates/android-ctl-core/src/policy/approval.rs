@@ -69,6 +69,9 @@ pub enum Answer {
     ApproveAlways,
     /// Do not.
     Decline,
+    /// A client said no, with no sign that a person saw the question. One who is at a
+    /// [`Desk`](crate::oversight::Desk) is still asked.
+    DeclineUnseen,
     /// The question could not be shown. It stays open only if a person is at a [`Desk`](crate::oversight::Desk).
     Unreachable,
     /// No answer yet: the call fails with [`Code::ApprovalRequired`] and the request stays pending. After

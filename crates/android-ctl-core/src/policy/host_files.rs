@@ -11,6 +11,15 @@ use tempfile::{NamedTempFile, TempPath};
 use super::Policy;
 use crate::{Code, Error, Result, text::shown};
 
+pub(crate) const DRAFT_PREFIX: &str = ".android-ctl-";
+
+/// Writes a file whole or not at all. What is there is replaced only if `replace`: a file keeps its mode, and a link is
+/// replaced and not followed.
+#[doc(hidden)]
+pub fn write_file(path: &Path, replace: bool, bytes: &[u8]) -> Result<()> {
+    Destination::check(&Policy::default(), path, replace)?.write(bytes).map(drop)
+}
+
 /// `requested` with its links resolved, if the caller may read it.
 #[doc(hidden)]
 pub fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
@@ -63,11 +72,17 @@ impl Destination {
 
     /// A hidden file beside it, which is removed unless it is [`put`](Self::put) in place.
     pub(crate) fn draft(&self) -> Result<NamedTempFile> {
-        let create = || {
+        let create = || -> io::Result<NamedTempFile> {
             let folder = self.path.parent().ok_or(io::ErrorKind::IsADirectory)?;
             fs::create_dir_all(folder)?;
             // Opened as any new file is: a temporary file's usual mode would hide the result from other users.
-            tempfile::Builder::new().prefix(".android-ctl-").make_in(folder, |path| fs::File::create_new(path))
+            let draft =
+                tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
+            // Before anything is in it: the old file may be private for a reason.
+            if let Some(old) = self.path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+                draft.as_file().set_permissions(old.permissions())?;
+            }
+            Ok(draft)
         };
         create().map_err(|cause| Error::io("write", &self.path, &cause))
     }

@@ -20,7 +20,8 @@ pub use self::{
 };
 pub(crate) use self::{
     approval::{Approvals, Withdrawal},
-    standing::Grant,
+    rules::tidied,
+    standing::{Grant, Reach},
 };
 use crate::{
     Code, Error,
@@ -129,9 +130,22 @@ impl Policy {
         Self { apps: Some(apps), ..self }
     }
 
-    /// Fails if a rule names something that is not in the catalog. [`Catalog::call`] checks this too.
+    /// Fails if a rule names something that is not in the catalog. Every call checks this too.
     pub fn check_names(&self, catalog: &Catalog) -> Result<(), Error> {
-        self.rules.check_names(catalog)
+        self.check_names_except(catalog, |_, _| false)
+    }
+
+    /// `is_excused` gets each unknown name, and whether that is nearly one of the catalog's.
+    pub(crate) fn check_names_except(
+        &self,
+        catalog: &Catalog,
+        is_excused: impl Fn(&str, bool) -> bool,
+    ) -> Result<(), Error> {
+        self.rules.check_names(catalog, is_excused)
+    }
+
+    pub(crate) fn has_rules(&self) -> bool {
+        !(self.rules.allow.is_empty() && self.rules.deny.is_empty() && self.rules.ask.is_empty())
     }
 
     /// What happens to an operation of this risk.

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    catalog::{Catalog, Info},
+    catalog::{Catalog, Category, Info},
     text::{closest, excerpt},
 };
 
@@ -14,7 +14,7 @@ pub(super) struct Rules {
     pub(super) ask: Vec<String>,
 }
 
-pub(super) fn tidied(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+pub(crate) fn tidied(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     names.into_iter().map(|name| name.as_ref().trim().to_lowercase().replace('-', "_")).collect()
 }
 
@@ -37,15 +37,14 @@ impl Rules {
     }
 
     /// A misspelt name would leave its author believing in a rule that does nothing.
-    pub(super) fn check_names(&self, catalog: &Catalog) -> Result<()> {
-        let is_known = |name: &&String| catalog.entries().iter().any(|entry| means(name, entry.info));
-        let Some(name) = self.allow.iter().flatten().chain(&self.deny).chain(&self.ask).find(|name| !is_known(name))
-        else {
+    pub(super) fn check_names(&self, catalog: &Catalog, is_excused: impl Fn(&str, bool) -> bool) -> Result<()> {
+        let operations = catalog.entries().iter().map(|entry| entry.info.name.to_owned());
+        let known: Vec<_> = operations.chain(Category::ALL.map(|category| category.to_string())).collect();
+        let is_near_miss = |name: &str| known.iter().any(|other| strsim::damerau_levenshtein(other, name) <= 2);
+        let mut names = self.allow.iter().flatten().chain(&self.deny).chain(&self.ask);
+        let Some(name) = names.find(|name| !known.contains(name) && !is_excused(name, is_near_miss(name))) else {
             return Ok(());
         };
-        let known =
-            catalog.entries().iter().flat_map(|entry| [entry.info.name.into(), entry.info.category.to_string()]);
-        let known: Vec<String> = known.collect();
         let likely = closest(name, known.iter().map(String::as_str));
         let likely = likely.map(|likely| format!("did you mean {likely}? ")).unwrap_or_default();
         Err(Error::invalid(format!("{} is neither an operation nor a category", excerpt(name)))

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::{
     Change, Risk,
     catalog::{Category, Info},
+    device::ClientBackends,
     locked,
 };
 
@@ -24,23 +25,10 @@ pub(crate) struct Grant {
 }
 
 impl Grant {
-    pub(crate) const OPEN_ENDED: [&str; 10] = [
-        "shell",
-        "dev",
-        "submit_task",
-        "run_task",
-        "lua_exec",
-        "hook_lua",
-        "hook_switch",
-        "hook_keep",
-        "plugin_load",
-        "script_save",
-    ];
-
     /// `None` where the operation and package say too little about what would be approved next.
     pub(crate) fn for_change(operation: Info, change: &Change) -> Option<Self> {
         // Input to a terminal is a shell command by other means.
-        let is_open_ended = Self::OPEN_ENDED.contains(&operation.name)
+        let is_open_ended = operation.open_ended
             || operation.category == Category::Input && (change.package.is_none() || change.risk > Risk::Modify);
         (change.risk < Risk::Root && !is_open_ended).then(|| Self {
             operation: operation.name.to_owned(),
@@ -57,14 +45,41 @@ impl Grant {
 
 /// The answers that stand for one connection. Clones share them.
 #[derive(Debug, Clone, Default)]
-pub struct Standing(Arc<Mutex<Vec<(String, Grant)>>>);
+pub struct Standing {
+    grants: Arc<Mutex<Vec<(String, Grant)>>>,
+    pub(crate) reach: Reach,
+}
+
+/// For whom a change of backend holds.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum Reach {
+    #[default]
+    Session,
+    Client(ClientBackends),
+    /// A request that belongs to no client.
+    Request,
+}
 
 impl Standing {
+    /// For one of several clients that share a session. A backend that it changes to is its own.
+    pub fn of_a_client() -> Self {
+        Self { reach: Reach::Client(ClientBackends::default()), ..Self::default() }
+    }
+
+    /// For a request that cannot be told from other clients' requests, and so cannot move to root.
+    pub fn of_one_request() -> Self {
+        Self { reach: Reach::Request, ..Self::default() }
+    }
+
+    pub(crate) fn without_answers(&self) -> Self {
+        Self { reach: self.reach.clone(), ..Self::default() }
+    }
+
     pub(crate) fn add(&self, device: &str, grant: Grant) {
-        locked(&self.0).push((device.to_owned(), grant));
+        locked(&self.grants).push((device.to_owned(), grant));
     }
 
     pub(crate) fn covers(&self, device: &str, operation: Info, change: &Change) -> bool {
-        locked(&self.0).iter().any(|(serial, grant)| serial == device && grant.covers(operation, change))
+        locked(&self.grants).iter().any(|(serial, grant)| serial == device && grant.covers(operation, change))
     }
 }

@@ -117,11 +117,12 @@ impl Element {
         self.selected |= node.selected && node.text.is_empty();
     }
 
-    /// Whether it is a key of an app's own number pad, such as "2" or "2 ABC".
-    pub(crate) fn is_a_digit_key(&self) -> bool {
-        let first_word = self.labels.first().and_then(|label| label.split([' ', ',', '\n']).next());
-        let is_short = self.labels.iter().all(|label| label.chars().count() <= "7, PQRS".len());
-        self.role == Role::Button && is_short && first_word.is_some_and(|word| word.parse().is_ok_and(char::is_numeric))
+    /// What it types, if it is a key of an app's own number pad, such as "2" or "2 ABC".
+    pub(crate) fn digit(&self) -> Option<char> {
+        let is_key = matches!(self.role, Role::Button | Role::Text | Role::Image)
+            && self.labels.iter().all(|label| label.chars().count() <= "7, PQRS".len());
+        let first_word = self.labels.first().filter(|_| is_key)?.split([' ', ',', '\n']).next()?;
+        first_word.parse().ok().filter(|digit: &char| digit.is_numeric())
     }
 
     /// The role and the first label, which is enough for a message and stays the same as its state changes.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Element, Node, Screen, tree::MASK};
+use super::{Element, Node, Role, Screen, tree::MASK};
 use crate::text::{is_capital_of, is_separator};
 
 /// Hides a letter that the app has put in capitals, so that the text can still be compared with what was typed.
@@ -12,6 +12,24 @@ pub(crate) struct Secret {
     text: String,
     /// What the screen showed anyway. Masking part of "admin@example.com" would give the password "admin" away.
     known: HashSet<String>,
+}
+
+impl Screen {
+    /// Whether it has an app's own number pad for a PIN. A dialler, a calculator and a till have more keys than digits.
+    pub(crate) fn has_pin_pad(&self) -> bool {
+        let digits: HashSet<_> = self.elements.iter().filter_map(Element::digit).collect();
+        let is_a_sign = |element: &Element| {
+            element.role == Role::Button
+                && element.labels.iter().any(|label| label.parse().is_ok_and(|c| "+=×÷*#.,".contains::<char>(c)))
+        };
+        let names_a_pin = |element: &Element| {
+            let words =
+                element.labels.iter().chain(&element.id).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
+            element.password || words.map(str::to_lowercase).any(|word| ["pin", "passcode"].contains(&&*word))
+        };
+        digits.len() >= 9
+            && (self.elements.iter().any(names_a_pin) || digits.len() == 10 && !self.elements.iter().any(is_a_sign))
+    }
 }
 
 impl Secret {

@@ -15,7 +15,7 @@ use tokio::task::JoinSet;
 use super::tail::Tail;
 use crate::{
     Code, Error, Options, Result,
-    catalog::{choice, record},
+    catalog::{Catalog, choice, record},
     device::turn,
     locked,
     state::Store,
@@ -72,6 +72,11 @@ pub(super) struct Record {
     pub(super) by_agent: bool,
     /// The apps that its caller was kept to.
     pub(super) apps: Option<Vec<String>>,
+    #[serde(default)]
+    pub(super) project: Option<PathBuf>,
+    /// The operations that its caller could not use freely, and whose results it therefore cannot have.
+    #[serde(default)]
+    pub(super) held_back: Vec<String>,
     pub(super) output: Tail,
 }
 
@@ -86,6 +91,7 @@ pub(crate) struct Board {
 pub(super) struct Folder {
     path: PathBuf,
     caller: crate::Policy,
+    project: Option<PathBuf>,
 }
 
 /// One task's files.
@@ -112,7 +118,7 @@ impl Board {
                 options.board.scratch.get_or_init(|| made).path().to_owned()
             }
         };
-        Ok(Folder { path, caller: options.policy.clone() })
+        Ok(Folder { path, caller: options.policy.clone(), project: options.config.project().map(Path::to_owned) })
     }
 }
 
@@ -134,10 +140,39 @@ impl Folder {
         records
     }
 
-    /// An agent sees only agents' tasks, and a caller that is kept to some apps only tasks that were too.
+    /// Why some tasks are missing from [`all`](Self::all).
+    pub(super) fn unreadable(&self) -> Vec<Error> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+        entries.filter_map(|entry| Slot(entry.path()).read().err()).collect()
+    }
+
+    /// The names of the operations that the caller cannot use freely.
+    pub(super) fn held_back(&self, catalog: &Catalog) -> Vec<String> {
+        let operations = catalog.entries().iter().map(|entry| entry.info);
+        let held = operations.filter(|info| self.caller.admit(*info).is_err() || self.caller.raises(*info));
+        held.map(|info| info.name.to_owned()).collect()
+    }
+
+    /// What a rule keeps a caller from doing, it does not get from another's task.
+    pub(super) fn check_may_read(&self, record: &Record, catalog: &Catalog) -> Result<()> {
+        let operation = &record.task.operation;
+        // Such a task can stand in for any operation that its own caller could use.
+        let is_open_ended = catalog.entry(operation).map_or(true, |entry| entry.info.open_ended);
+        let mut stricter = self.held_back(catalog).into_iter().filter(|name| !record.held_back.contains(name));
+        match stricter.find(|name| name == operation || is_open_ended) {
+            Some(name) => Err(Error::new(
+                Code::Denied,
+                format!("the user's rules hold back {name}, whose results this task may have"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// An agent sees only the tasks of its project's agents, and a caller that is kept to some apps only tasks that were too.
     pub(super) fn shows(&self, record: &Record) -> bool {
         let is_in_scope = record.apps.as_ref().is_some_and(|apps| apps.iter().all(|app| self.caller.reaches(app)));
-        (record.by_agent || !self.caller.is_agent()) && (is_in_scope || self.caller.apps().is_none())
+        (record.by_agent && record.project == self.project || !self.caller.is_agent())
+            && (is_in_scope || self.caller.apps().is_none())
     }
 
     pub(super) fn find(&self, id: &str) -> Result<Record> {
@@ -185,6 +220,13 @@ impl Slot {
 
     pub(super) fn write(&self, record: &Record) -> Result<()> {
         Store::Folder(self.0.clone()).save(RECORD, record)
+    }
+
+    /// A worker in another process has no way to say that it cannot write.
+    pub(super) fn check_has_room(&self, record: &Record) -> Result<()> {
+        let written = Store::Folder(self.0.clone()).save("trial.json", record);
+        self.remove();
+        written
     }
 
     pub(super) fn ask_to_stop(&self) -> Result<()> {

@@ -42,6 +42,11 @@ pub(super) async fn wait_for_end(cx: &Context, id: &str, limit: Duration) -> Res
     }
 }
 
+async fn read(cx: &Context, id: &str, limit: Duration) -> Result<Record> {
+    let record = wait_for_end(cx, id, limit).await?;
+    Board::of(cx.device.options())?.check_may_read(&record, &cx.catalog()).map(|()| record)
+}
+
 operation! {
     /// Show a task's state, progress and result.
     TaskStatus as task_status {
@@ -59,9 +64,7 @@ impl Operation for TaskStatus {
     const INFO: Info = about("task_status", Risk::Read, 1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Task>> {
-        Ok(Outcome::observed(
-            wait_for_end(cx, &self.id, Duration::from_millis(self.wait_ms.unwrap_or(0).into())).await?.task,
-        ))
+        Ok(Outcome::observed(read(cx, &self.id, Duration::from_millis(self.wait_ms.unwrap_or(0).into())).await?.task))
     }
 }
 
@@ -114,7 +117,7 @@ impl Operation for ReadTaskOutput {
 
     async fn run(self, cx: &Context) -> Result<Outcome<TaskOutput>> {
         let (Record { task, output, .. }, limit) =
-            (wait_for_end(cx, &self.id, Duration::ZERO).await?, self.limit.unwrap_or(16 * 1024).max(4));
+            (read(cx, &self.id, Duration::ZERO).await?, self.limit.unwrap_or(16 * 1024).max(4));
         let wanted = self.offset.map_or(output.end().saturating_sub(limit.into()), u64::from);
         let start = output.text.ceil_char_boundary(wanted.saturating_sub(output.dropped) as usize);
         let end = output.text.floor_char_boundary(start.saturating_add(limit as usize));
@@ -144,7 +147,7 @@ impl Operation for CancelTask {
     const INFO: Info = about("cancel_task", Risk::Interact, 1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Task>> {
-        let id = wait_for_end(cx, &self.id, Duration::ZERO).await?.task.id;
+        let id = read(cx, &self.id, Duration::ZERO).await?.task.id;
         let change = Change::new(
             Risk::Interact,
             format!("cancel the task {id}"),
@@ -173,8 +176,9 @@ impl Operation for ListTasks {
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         let folder = Board::of(cx.device.options())?;
         let shown = folder.all().into_iter().filter(|record| folder.shows(record));
-        Ok(Outcome::observed(Listing::all(
-            shown.map(|record| Task { summary: None, result: None, ..record.task }).collect(),
-        )))
+        let listed = Listing::all(shown.map(|record| Task { summary: None, result: None, ..record.task }).collect());
+        let unreadable = folder.unreadable();
+        let hint = unreadable.first().map(|why| format!("{} more cannot be read: {why}", unreadable.len()));
+        Ok(Outcome { hint, ..Outcome::observed(listed) })
     }
 }

@@ -66,8 +66,11 @@ impl Report for ShellOutput {
 
 impl Operation for Shell {
     type Output = ShellOutput;
-    const INFO: Info =
-        Info::new("shell", Category::Tasks, Risk::Read).may_change().positional(1).only_for(Audience::ShellUsers);
+    const INFO: Info = Info::new("shell", Category::Tasks, Risk::Read)
+        .may_change()
+        .positional(1)
+        .open_ended()
+        .only_for(Audience::ShellUsers);
 
     async fn run(self, cx: &Context) -> Result<Outcome<ShellOutput>> {
         if self.command.trim().is_empty() || self.command.starts_with(['-', '+']) {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Board, Job, Task, TaskState, board::Record, manage::wait_for_end};
 use crate::{
-    Change, Code, Context, Decision, Error, Outcome, Plan, Result, Risk, Session, Verification,
+    Change, Code, Context, Decision, Error, Outcome, Plan, Result, Risk, Session, Standing, Verification,
     android::clock,
     catalog::{Catalog, Category, Info, Operation, Scope, operation},
     device::Settings,
@@ -82,9 +82,13 @@ pub(crate) async fn start(cx: &Context, catalog: Catalog, info: Info, arguments:
         task,
         by_agent: cx.policy().is_agent(),
         apps: cx.policy().apps().map(Vec::from),
+        project: cx.project().map(Into::into),
+        held_back: folder.held_back(&catalog),
         output: Default::default(),
     };
-    let job = Job { slot: slot.clone(), record, arguments, approved: Some(plan), timeout };
+    slot.check_has_room(&record)?;
+    let standing = cx.settings.standing.as_ref().map(Standing::without_answers);
+    let job = Job { slot: slot.clone(), record, arguments, approved: Some(plan), timeout, standing };
     match &cx.device.options().launcher {
         Some(launcher) => launcher.launch(job)?,
         None => cx.device.options().board.run_here(async move { job.run(&catalog, &session).await }),
@@ -116,7 +120,8 @@ operation! {
 
 impl Operation for SubmitTask {
     type Output = Task;
-    const INFO: Info = Info::new("submit_task", Category::Tasks, Risk::Interact).positional(2).keeps_to_apps();
+    const INFO: Info =
+        Info::new("submit_task", Category::Tasks, Risk::Interact).positional(2).open_ended().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Task>> {
         let task = submit(cx, &self.operation, self.arguments.as_deref()).await?;
@@ -144,7 +149,8 @@ operation! {
 
 impl Operation for RunTask {
     type Output = Task;
-    const INFO: Info = Info::new("run_task", Category::Tasks, Risk::Interact).positional(2).keeps_to_apps();
+    const INFO: Info =
+        Info::new("run_task", Category::Tasks, Risk::Interact).positional(2).open_ended().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Task>> {
         let id = submit(cx, &self.operation, self.arguments.as_deref()).await?.id;

@@ -14,11 +14,12 @@ use tokio::time::Instant;
 
 use super::board::{Record, Slot, TaskState};
 use crate::{
-    Code, Context, Error, News, Plan, Result, Running, Session,
+    Code, Context, Error, News, Plan, Result, Running, Session, Standing,
     android::ps,
     catalog::{Catalog, Envelope, Operation},
     device::Settings,
     platform,
+    redact::Redactor,
     text::word,
     wait::Wait,
 };
@@ -37,6 +38,9 @@ pub struct Job {
     pub(super) arguments: Value,
     pub(super) approved: Option<Plan>,
     pub(super) timeout: Option<Duration>,
+    /// For a task in this process, the backend that its client has chosen.
+    #[serde(skip)]
+    pub(super) standing: Option<Standing>,
 }
 
 /// A way to have a [`Job`] run somewhere else.
@@ -85,12 +89,13 @@ impl Job {
 
     /// Runs the operation through the session's gate, keeping its progress and result where the task operations look.
     pub async fn run(self, catalog: &Catalog, session: &Session) -> Result<()> {
-        let Self { slot, mut record, arguments, approved, timeout } = self;
+        let Self { slot, mut record, arguments, approved, timeout, standing } = self;
+        let redactor = &session.options().redactor;
         let _lock = slot.occupy().await?;
         slot.write(&record)?;
         let (operation, serial) = (record.task.operation.clone(), record.task.device.clone());
         let mark = format!("android-ctl-task-{}", record.task.id);
-        let settings = Settings { timeout, approved, mark: Some(mark.clone()), ..Settings::default() };
+        let settings = Settings { timeout, approved, standing, mark: Some(mark.clone()), ..Settings::default() };
         let mut running = Running::new(|watcher| async {
             match session.device().await.map(|device| device.identity().device) {
                 Ok(found) if found != serial => {
@@ -103,8 +108,8 @@ impl Job {
                 }
             }
         });
-        if follow(&mut running, &slot, &mut record).await? {
-            record.end_with(&running.outcome().await);
+        if follow(&mut running, &slot, &mut record, redactor).await? {
+            record.end_with(&running.outcome().await, redactor);
             session.tidied().await;
         } else {
             let cx = session
@@ -127,25 +132,46 @@ impl Job {
 }
 
 /// Records updates until the call ends, or has to be dropped. Returns whether it ended.
-async fn follow(running: &mut Running<'_, Envelope>, slot: &Slot, record: &mut Record) -> Result<bool> {
+async fn follow(
+    running: &mut Running<'_, Envelope>,
+    slot: &Slot,
+    record: &mut Record,
+    redactor: &Redactor,
+) -> Result<bool> {
+    // A secret can be split between two pieces of output, so a line waits for its end, or for a pause.
+    let mut unfinished = String::new();
+    let keep = |record: &mut Record, text: &str| record.output.push(&redactor.text(text), KEPT_OUTPUT);
     let (mut ticks, mut has_news, mut give_up) = (tokio::time::interval(TICK), false, None);
     loop {
         tokio::select! {
             update = running.next() => {
                 match update.map(|update| update.news) {
-                    None => return Ok(true),
+                    None => {
+                        keep(record, &unfinished);
+                        return Ok(true);
+                    }
                     Some(news @ News::Progress { .. }) => record.task.progress = Some(news.text().trim_end().to_owned()),
-                    Some(News::Output { text, .. }) => record.output.push(&text, KEPT_OUTPUT),
-                    Some(news) => record.output.push(&news.text(), KEPT_OUTPUT),
+                    Some(News::Output { text, .. }) => {
+                        unfinished += &text;
+                        let lines = unfinished.rfind('\n').map_or(0, |end| end + 1);
+                        let ready = if unfinished.len() > KEPT_OUTPUT { unfinished.len() } else { lines };
+                        keep(record, unfinished.drain(..ready).as_str());
+                    }
+                    Some(news) => keep(record, &news.text()),
                 }
                 has_news = true;
             }
             _ = ticks.tick() => {
-                if std::mem::take(&mut has_news) {
+                let has_paused = !has_news && !unfinished.is_empty();
+                if has_paused {
+                    keep(record, &std::mem::take(&mut unfinished));
+                }
+                if std::mem::take(&mut has_news) || has_paused {
                     record.output.cut(KEPT_OUTPUT);
                     slot.write(record)?;
                 }
                 if slot.is_asked_to_stop() && (!running.finish() || Instant::now() > *give_up.get_or_insert(Instant::now() + FINISHING_TIME)) {
+                    keep(record, &unfinished);
                     return Ok(false);
                 }
             }
@@ -154,12 +180,12 @@ async fn follow(running: &mut Running<'_, Envelope>, slot: &Slot, record: &mut R
 }
 
 impl Record {
-    fn end_with(&mut self, envelope: &Envelope) {
+    fn end_with(&mut self, envelope: &Envelope, redactor: &Redactor) {
         self.output.cut(KEPT_OUTPUT);
         self.task.state = if envelope.result().is_ok() { TaskState::Done } else { TaskState::Failed };
         // What was printed is in the output.
-        self.task.summary = Some(envelope.closing().unwrap_or(envelope.text()).to_owned());
-        self.task.result = serde_json::to_value(envelope).ok();
+        self.task.summary = Some(redactor.text(envelope.closing().unwrap_or(envelope.text())));
+        self.task.result = serde_json::to_value(envelope).ok().map(|result| redactor.json(&result));
     }
 }
 

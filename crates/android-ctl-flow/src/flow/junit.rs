@@ -21,6 +21,14 @@ impl SuiteResult {
         String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
     }
 
+    /// Whether this is the start of such a report.
+    pub fn is_junit(start: &[u8]) -> bool {
+        String::from_utf8_lossy(start)
+            .lines()
+            .nth(1)
+            .is_some_and(|line| line.starts_with(r#"<testsuites name="flows""#))
+    }
+
     fn write(&self, xml: &mut Xml) -> io::Result<()> {
         let mut by_device = BTreeMap::<&str, Vec<_>>::new();
         self.flows.iter().for_each(|flow| by_device.entry(&flow.device).or_default().push(flow));

@@ -6,6 +6,7 @@ mod fields;
 mod junit;
 mod load;
 mod operation;
+mod outputs;
 mod parse;
 mod plan;
 mod results;

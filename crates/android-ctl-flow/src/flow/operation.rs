@@ -26,6 +26,7 @@ pub(super) fn is_meant(name: &str, arguments: &Node) -> bool {
 }
 
 pub(super) fn read(entry: &Entry, fields: &mut Fields, folder: &Path) -> Parsed<Command> {
+    entry.info.check_as_a_step().map_err(|error| fields.whole.fault(error.message()))?;
     let (mut arguments, mut has_secret) = (Map::new(), false);
     let hides_text = entry.parameters.iter().any(|parameter| parameter.name == "secret");
     for (name, node) in fields.rest() {

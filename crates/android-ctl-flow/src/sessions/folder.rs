@@ -9,6 +9,8 @@ use std::{
 
 use android_ctl_core::{Code, Context, Decision, Error, Result, default_state_folder, quoted};
 
+use serde_json::Value;
+
 use super::{Event, Header, event::FORMAT_VERSION, series::Series};
 
 pub(super) const HEADER: &str = "session.json";
@@ -62,13 +64,15 @@ impl Saved {
     pub(super) fn open(folder: &Path) -> Result<Self> {
         let (path, id) = (folder.join(HEADER), folder.file_name().unwrap_or_default().to_string_lossy().into_owned());
         let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-        match serde_json::from_slice(&bytes) {
-            Ok(header @ Header { version: FORMAT_VERSION, .. }) => Ok(Self { id, header, folder: folder.to_owned() }),
-            _ => Err(Error::new(
-                Code::Io,
-                format!("the session {} is damaged, or from a newer android-ctl", quoted(&id)),
-            )),
-        }
+        let version = serde_json::from_slice::<Value>(&bytes).ok().and_then(|header| header["version"].as_u64());
+        let why = match serde_json::from_slice(&bytes) {
+            Ok(header @ Header { version: FORMAT_VERSION, .. }) => {
+                return Ok(Self { id, header, folder: folder.to_owned() });
+            }
+            _ if version > Some(FORMAT_VERSION.into()) => "was written by a newer android-ctl",
+            _ => "is damaged",
+        };
+        Err(Error::new(Code::Io, format!("the session {} {why}", quoted(&id))))
     }
 
     fn folders_for(cx: &Context) -> Result<Vec<PathBuf>> {
@@ -102,12 +106,10 @@ impl Saved {
         }
     }
 
-    /// Newest first.
-    pub(crate) fn all(cx: &Context) -> Result<impl Iterator<Item = Self>> {
-        Ok(Self::folders_for(cx)?
-            .into_iter()
-            .filter_map(|folder| Self::open(&folder).ok())
-            .filter(|saved| saved.is_for(cx)))
+    /// Newest first, with an error for each that cannot be read.
+    pub(crate) fn all(cx: &Context) -> Result<impl Iterator<Item = Result<Self>>> {
+        let opened = Self::folders_for(cx)?.into_iter().map(|folder| Self::open(&folder));
+        Ok(opened.filter(|saved| saved.as_ref().map_or(true, |saved| saved.is_for(cx))))
     }
 
     /// By its id, by the end of that, or as `last`.
@@ -120,7 +122,7 @@ impl Saved {
             return Self::all(cx)?.next().ok_or_else(|| {
                 Error::new(Code::NotFound, "no session has been saved")
                     .with_hint("`dev`, `run`, MCP connections and calls with `--trace` are recorded")
-            });
+            })?;
         };
         let is_named = |folder: &PathBuf| folder.file_name().is_some_and(|name| name.to_string_lossy().ends_with(&id));
         let mut found = Self::folders_for(cx)?.into_iter().filter(is_named).map(|folder| Self::open(&folder));

@@ -6,7 +6,6 @@ mod event;
 mod folder;
 mod operations;
 mod recorder;
-mod redact;
 mod series;
 mod step;
 mod writer;
@@ -19,12 +18,11 @@ use android_ctl_core::{
 pub(crate) use self::{
     event::{Event, Header, SavedStep, SavedView, Traced, What},
     folder::Saved,
-    redact::MASK,
 };
-pub use self::{
-    recorder::{Ended, Recorder},
-    redact::Redactor,
-};
+pub(crate) use android_ctl_core::redact::MASK;
+pub use android_ctl_core::redact::Redactor;
+
+pub use self::recorder::{Ended, Recorder};
 
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<operations::ListSessions>().add::<operations::ShowSession>().add::<operations::SessionEvents>();

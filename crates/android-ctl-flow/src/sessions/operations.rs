@@ -52,6 +52,8 @@ pub(super) struct SessionList {
     items: Vec<SessionSummary>,
     /// How many there are.
     total: usize,
+    /// Why each of the others cannot be read.
+    unreadable: Vec<String>,
 }
 
 impl Report for SessionList {
@@ -59,7 +61,7 @@ impl Report for SessionList {
         let more = self.total.checked_sub(self.items.len()).filter(|more| *more > 0);
         let lines =
             self.items.iter().map(SessionSummary::line).chain(more.map(|more| format!("{more} more: raise `limit`")));
-        lines_or(lines, "no session has been saved")
+        lines_or(lines.chain(self.unreadable.iter().cloned()), "no session has been saved")
     }
 }
 
@@ -68,9 +70,11 @@ impl Operation for ListSessions {
     const INFO: Info = reading("list_sessions").positional(0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<SessionList>> {
-        let (limit, all) = (limit(self.limit, 20)?, Saved::all(cx)?.collect::<Vec<_>>());
+        let (limit, mut unreadable) = (limit(self.limit, 20)?, Vec::new());
+        let all: Vec<_> =
+            Saved::all(cx)?.flat_map(|saved| saved.map_err(|why| unreadable.push(why.to_string()))).collect();
         let items = all.iter().take(limit).map(|saved| Digest::of(saved).summary).collect();
-        Ok(Outcome::observed(SessionList { items, total: all.len() }))
+        Ok(Outcome::observed(SessionList { items, total: all.len(), unreadable }))
     }
 }
 

@@ -10,6 +10,7 @@ use std::{
 use android_ctl_core::{
     Code, Error, News, Result, Update,
     catalog::Category,
+    internal::write_file,
     observe::{Observer, Step, View},
 };
 
@@ -18,8 +19,7 @@ use serde_json::Value;
 use super::{
     Header, Redactor, Saved, SavedStep, What,
     event::{FORMAT_VERSION, Traced},
-    redact::without_quotations,
-    step::{self, cut},
+    step::{self, cut, without_quotations},
     writer::Writer,
 };
 use crate::{file_name_for, locked, trace};
@@ -185,7 +185,9 @@ impl State {
     }
 
     fn add_step(&mut self, at: SystemTime, mut step: SavedStep) {
-        step.label = self.label.as_deref().map(|label| self.redactor.text(label));
+        // The line of a flow that taps a PIN pad names its key.
+        let is_a_pin_key = step.secret.as_ref().is_some_and(|(parameter, _)| parameter == "target");
+        step.label = self.label.as_deref().filter(|_| !is_a_pin_key).map(|label| self.redactor.text(label));
         step.is_allowed = self.allowed.iter().any(|code| code.to_string() == step.verdict);
         self.said = step.arguments.values().filter_map(Value::as_str).collect::<Vec<_>>().join("\n");
         step.error = step.error.map(|message| self.without_screen(&message));
@@ -228,7 +230,7 @@ impl State {
         let Some(saved) = folder.as_deref().map(Saved::open).transpose()? else { return Ok(None) };
         let name = format!("{}-{}.html", file_name_for(&saved.header.name), saved.id);
         let trace = self.trace_folder.as_ref().map(|folder| folder.join(name));
-        trace.iter().try_for_each(|path| crate::write_file(path, trace::page(&saved).as_bytes()))?;
+        trace.iter().try_for_each(|path| write_file(path, false, trace::page(&saved).as_bytes()))?;
         Ok(Some(Ended { id: saved.id, trace }))
     }
 }

@@ -1,10 +1,13 @@
 //! From a call that has ended to what is kept of it.
 
+use std::sync::LazyLock;
+
 use android_ctl_core::{
     Code, Verification,
     catalog::Category,
     observe::{Step, View},
 };
+use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -46,7 +49,7 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
     let secret = step.secret.clone().or(typed_again.map(|text| ("text", text.to_owned()))).map(|(name, value)| {
         arguments.shift_remove(name);
         // Numbering the keys of a password would tell which of them are the same.
-        (name.to_owned(), if name == "key" { usize::MAX } else { redactor.learn(&value) })
+        (name.to_owned(), if ["key", "target"].contains(&name) { usize::MAX } else { redactor.learn(&value) })
     });
     let longest = if step.info.category == Category::Files { LONGEST_ARGUMENT } else { LONGEST_TEXT };
     let redacted = |map: &Map<String, Value>| {
@@ -92,5 +95,26 @@ pub(super) fn traced(step: &Step, redactor: &Redactor, mut keep: impl FnMut(&Vie
         before: view(&step.before),
         after: view(&step.after),
         logs: step.logs.iter().map(|entry| redactor.text(&entry.to_string())).collect(),
+    }
+}
+
+static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).ok());
+
+/// A message without the screen's text, which our messages always put in quotes. What the caller itself `said` stays.
+pub(super) fn without_quotations(message: &str, said: &str) -> String {
+    let kept = |found: &Captures| {
+        let is_the_callers = serde_json::from_str::<String>(&found[0]).is_ok_and(|text| said.contains(&text));
+        if is_the_callers { found[0].to_owned() } else { r#""…""#.to_owned() }
+    };
+    QUOTATION.as_ref().map_or(String::new(), |pattern| pattern.replace_all(message, kept).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_callers_own_words_stay_quoted() {
+        assert_eq!(without_quotations(r#"e3 "a \" b" is covered by "c""#, "c"), r#"e3 "…" is covered by "c""#);
     }
 }

@@ -129,7 +129,8 @@ async fn the_first_format_is_read_and_a_later_one_is_refused() {
         r#"{"number":1,"at_ms":0,"kind":"log","text":"a\nb\u001b","level":"warn"}"#,
     );
     let events = "#1 0.0s log: a\n    b\\u001b\n#2 0.1s step: tap target=\"e1\" -> verified (ui-changed)";
-    assert_eq!(stage.text("session_events", json!({})).await, events);
+    assert_eq!(stage.text("session_events", json!({"id": "1"})).await, events);
+    assert!(stage.text("session_events", json!({})).await.contains("newer android-ctl"), "the last is not passed over");
     assert!(stage.text("list_sessions", json!({})).await.starts_with("1 \"dev\" interrupted"));
     assert!(stage.text("show_session", json!({"id": "2"})).await.contains("newer android-ctl"));
 }

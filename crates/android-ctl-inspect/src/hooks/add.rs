@@ -45,6 +45,8 @@ operation! {
         record_results: bool,
         /// How many levels of objects to record. Default: 1.
         depth: u32,
+        /// Record passwords, tokens and the like as they are.
+        unmasked: bool,
     }
 }
 
@@ -80,7 +82,8 @@ impl Operation for HookMethod {
             .chain(returns.iter().flatten())
             .try_for_each(|value| check_argument(cx, Self::INFO, value))?;
         let plain = Recipe::new(&self.package, &self.method, self.record_results, self.depth)?;
-        add(cx, &self.package, Recipe { arguments, fields, returns, ..plain }).await
+        add(cx, &self.package, Recipe { arguments, fields, returns, unmasked: self.unmasked == Some(true), ..plain })
+            .await
     }
 }
 
@@ -105,17 +108,28 @@ operation! {
         script: String,
         /// How many levels of objects to record. Default: 1.
         depth: u32,
+        /// Record passwords, tokens and the like as they are.
+        unmasked: bool,
     }
 }
 
 impl Operation for HookLua {
     type Output = Hook;
-    const INFO: Info = attaching("hook_lua").positional(2);
+    const INFO: Info = attaching("hook_lua").open_ended().positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Hook>> {
         let program =
             Some(Program::new(cx, &source_of(cx, self.source, self.file, self.script.as_deref())?, Self::INFO)?);
-        add(cx, &self.package, Recipe { program, ..Recipe::new(&self.package, &self.method, None, self.depth)? }).await
+        add(
+            cx,
+            &self.package,
+            Recipe {
+                program,
+                unmasked: self.unmasked == Some(true),
+                ..Recipe::new(&self.package, &self.method, None, self.depth)?
+            },
+        )
+        .await
     }
 }
 

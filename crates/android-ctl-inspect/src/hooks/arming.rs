@@ -45,7 +45,7 @@ impl Traces {
 }
 
 fn set(process: &Arc<Process>, hook: &Saved, journal: &Journal) -> Result<Trace> {
-    let (recipe, id, journal) = (hook.recipe.clone(), hook.id.clone(), journal.clone());
+    let (recipe, id, journal) = (hook.recipe.clone(), hook.id.clone(), journal.masking(!hook.recipe.unmasked));
     let settings = Settings {
         method: MethodName::parse(&recipe.method)?,
         depth: recipe.depth,

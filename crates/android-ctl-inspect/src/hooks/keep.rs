@@ -135,7 +135,7 @@ operation! {
 
 impl Operation for HookKeep {
     type Output = Page<Hook>;
-    const INFO: Info = attaching("hook_keep").positional(1);
+    const INFO: Info = attaching("hook_keep").open_ended().positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         if Hooks::load(&place::of_device(cx)?)?

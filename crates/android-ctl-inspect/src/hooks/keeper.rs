@@ -51,7 +51,7 @@ pub(super) async fn keep(place: Place, app: Arc<Debuggee>) -> Result<()> {
     let status = Status::load(&place).unwrap_or_default().history();
     status.save(&place)?;
     let _debugger = place.take_debugger().await?;
-    let (journal, (wanted, posts, jobs)) = (Journal::of(&place.device), Default::default());
+    let (journal, (wanted, posts, jobs)) = (Journal::of(&place.device).knowing(app.redactor()), Default::default());
     let mut keeper = Keeper { place, app: app.clone(), wanted, posts, jobs, status, journal };
     let (sender, processes) = watch::channel(None);
     let _tracking = Task::start(track(app, sender))?;

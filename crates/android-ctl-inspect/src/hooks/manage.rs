@@ -70,7 +70,7 @@ operation! {
 
 impl Operation for HookSwitch {
     type Output = Hook;
-    const INFO: Info = info("hook_switch", Risk::Interact).positional(2);
+    const INFO: Info = info("hook_switch", Risk::Interact).open_ended().positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Hook>> {
         let (device, gone) = (place::of_device(cx)?, || Error::new(Code::NotFound, "the hook is gone"));

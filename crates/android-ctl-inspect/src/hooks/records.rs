@@ -13,6 +13,7 @@ use android_ctl_core::{
     create_private_folder, for_terminal,
     internal::{folder_name_for, printable, word},
     locked, quoted,
+    redact::Redactor,
 };
 use serde_json::Value;
 
@@ -31,12 +32,23 @@ const DEFAULT_LIMIT: u32 = 20;
 pub(super) struct Journal {
     folder: PathBuf,
     writing: Arc<Mutex<()>>,
+    redactor: Redactor,
+    masks: bool,
 }
 
 impl Journal {
     pub(super) fn of(device: &Path) -> Self {
         // The folder's name has the format's version.
-        Self { folder: device.join("records-1"), writing: Arc::default() }
+        Self { folder: device.join("records-1"), writing: Arc::default(), redactor: Redactor::default(), masks: true }
+    }
+
+    /// With the secrets that the caller has typed.
+    pub(super) fn knowing(self, redactor: Redactor) -> Self {
+        Self { redactor, ..self }
+    }
+
+    pub(super) fn masking(&self, masks: bool) -> Self {
+        Self { masks, ..self.clone() }
     }
 
     /// The older first.
@@ -53,7 +65,8 @@ impl Journal {
                 fs::rename(&newer, &older)?;
             }
             // The break comes first, so that a line that a kill cut off spoils no other.
-            let line = format!("\n{}", serde_json::to_string(&MethodCall { hook: id.to_owned(), ..call })?);
+            let record = serde_json::to_value(MethodCall { hook: id.to_owned(), ..call })?;
+            let line = format!("\n{}", if self.masks { self.redactor.json(&record) } else { record });
             File::options().create(true).append(true).open(&newer)?.write_all(line.as_bytes())
         };
         _ = write();
@@ -143,6 +156,19 @@ impl Operation for HookRecords {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn secrets_are_masked_unless_the_hook_says_otherwise() {
+        let folder = tempfile::tempdir().unwrap();
+        let (journal, mut calls) = (Journal::of(folder.path()), Vec::new());
+        let args = Some(vec![serde_json::json!({"password": "hunter2"}), "Bearer abc".into()]);
+        for masks in [true, false] {
+            journal.masking(masks).add("h1", MethodCall { args: args.clone(), ..Default::default() });
+        }
+        journal.read("h1", &mut calls).unwrap();
+        assert_eq!(serde_json::json!(calls[0].args), serde_json::json!([{"password": "•••"}, "Bearer •••"]));
+        assert_eq!(calls[1].args, args);
+    }
 
     #[test]
     fn the_newest_are_kept_and_a_cut_off_line_spoils_no_other() {

@@ -45,6 +45,8 @@ pub(super) struct Recipe {
     /// In a list, since it may be null.
     pub(super) returns: Option<[Value; 1]>,
     pub(super) program: Option<Program>,
+    #[serde(default)]
+    pub(super) unmasked: bool,
 }
 
 impl Recipe {
@@ -68,6 +70,7 @@ impl Recipe {
         [format!("hook {}", printable(&self.method))]
             .into_iter()
             .chain(changes)
+            .chain(self.unmasked.then(|| "  record secrets as they are".to_owned()))
             .chain(self.program.iter().flat_map(Program::lines))
             .collect()
     }

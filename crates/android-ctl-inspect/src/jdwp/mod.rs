@@ -2,6 +2,9 @@
 
 mod commands;
 mod events;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod link;
 mod wire;
 

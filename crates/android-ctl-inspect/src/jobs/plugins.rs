@@ -70,7 +70,7 @@ operation! {
 
 impl Operation for PluginLoad {
     type Output = Plugin;
-    const INFO: Info = attaching("plugin_load").positional(2);
+    const INFO: Info = attaching("plugin_load").open_ended().positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Plugin>> {
         let refusal = |why: &str| Error::invalid(format!("{} {why}", shown(&self.path)));

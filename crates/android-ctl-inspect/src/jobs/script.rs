@@ -44,7 +44,7 @@ operation! {
 
 impl Operation for LuaExec {
     type Output = Returned;
-    const INFO: Info = attaching("lua_exec").positional(1);
+    const INFO: Info = attaching("lua_exec").open_ended().positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
         let source = shelf::source_of(cx, self.source, self.file, self.script.as_deref())?;

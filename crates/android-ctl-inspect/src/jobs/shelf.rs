@@ -148,7 +148,7 @@ operation! {
 
 impl Operation for ScriptSave {
     type Output = Changed;
-    const INFO: Info = info("script_save", Risk::Modify).positional(2).on_this_computer();
+    const INFO: Info = info("script_save", Risk::Modify).open_ended().positional(2).on_this_computer();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let (name, program) =

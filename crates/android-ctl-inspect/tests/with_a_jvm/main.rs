@@ -6,6 +6,7 @@
 
 mod art;
 mod calls;
+mod gate;
 mod hooks;
 mod lua;
 

@@ -1,5 +1,7 @@
 //! The form that a person fills in.
 
+use std::time::{Duration, Instant};
+
 use android_ctl_core::{Answer, ApprovalRequest};
 use rmcp::{
     ErrorData,
@@ -8,10 +10,13 @@ use rmcp::{
 use serde_json::json;
 
 const FIELD: &str = "allow";
+/// Nobody reads a question and turns it down in less.
+const READING_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) struct Form {
     prompt: String,
     choices: Vec<(&'static str, Answer)>,
+    made: Instant,
 }
 
 impl Form {
@@ -25,7 +30,7 @@ impl Form {
         ];
         let offered =
             choices.into_iter().filter_map(|(is_offered, label, answer)| is_offered.then_some((label, answer)));
-        Self { prompt: request.to_string(), choices: offered.collect() }
+        Self { prompt: request.to_string(), choices: offered.collect(), made: Instant::now() }
     }
 
     pub(super) fn request(&self) -> Result<ElicitRequest, ErrorData> {
@@ -42,10 +47,31 @@ impl Form {
         Ok(ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema }))
     }
 
-    /// Anything but a choice that was offered is a no.
+    /// Only a choice that was offered approves. A client with nobody at it cancels or declines by itself.
     pub(super) fn read(&self, reply: Option<ElicitResult>) -> Answer {
-        let content = reply.filter(|reply| reply.action == ElicitationAction::Accept).and_then(|reply| reply.content);
+        let Some(reply) = reply.filter(|reply| reply.action != ElicitationAction::Cancel) else {
+            return Answer::Unreachable;
+        };
+        if reply.action == ElicitationAction::Decline && self.made.elapsed() >= READING_TIME {
+            return Answer::Decline;
+        }
+        let content = reply.content.filter(|_| reply.action == ElicitationAction::Accept);
         let chosen = content.and_then(|content| self.choices.iter().find(|(label, _)| content[FIELD] == *label));
-        chosen.map_or(Answer::Decline, |(_, answer)| *answer)
+        chosen.map_or(Answer::DeclineUnseen, |(_, answer)| *answer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_decline_that_took_time_to_read_is_a_persons() {
+        let answer = |made| {
+            let form = Form { prompt: String::new(), choices: Vec::new(), made };
+            form.read(serde_json::from_value(json!({"action": "decline"})).ok())
+        };
+        assert_eq!(answer(Instant::now() + READING_TIME * 60), Answer::DeclineUnseen);
+        assert_eq!(answer(Instant::now() - READING_TIME), Answer::Decline);
     }
 }

@@ -33,8 +33,12 @@ impl Session {
             match words {
                 _ if depth > DEEPEST => Ok(self.emit(complaint("sh: can't fork - try again", 1))),
                 ["sh", "-c", script, arguments @ ..] => self.shell(script, arguments, depth + 1).await,
+                ["sh", file] => match self.change(|phone| commands::run(phone, &self.user, &["cat", file], &[]))? {
+                    script if script.exit_code == 0 => self.shell(&script.text(), &[], depth + 1).await,
+                    _ => Ok(self.emit(complaint(format!("sh: {file}: No such file or directory"), 127))),
+                },
                 ["run-as", package, program @ ..] => self.run_as(package, program, depth + 1).await,
-                ["nohup" | "env", program @ ..] => {
+                ["nohup" | "setsid" | "env", program @ ..] => {
                     let start = program.iter().position(|word| !word.contains('=')).unwrap_or(program.len());
                     if let Some(dex) = program[..start].iter().find_map(|word| word.strip_prefix("CLASSPATH=")) {
                         self.compile(dex)?;

@@ -85,6 +85,7 @@ fn check(catalog: &Catalog, session: &Session, text: &str, settings: &Settings) 
     if entry.info.name == INFO.name {
         return Err(Error::invalid("a batch cannot hold a batch").with_hint("list its steps in this one"));
     }
+    entry.info.check_as_a_step()?;
     admit(session, entry.info, settings)?;
     if !settings.dry_run && !session.policy().offers(entry.info) {
         // For the gate's own refusal, and its line in the audit log.

@@ -87,7 +87,7 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn new(device: Device, info: Info, settings: Settings) -> Self {
-        let (device, evidence) = (device.pinned(), Evidence::default());
+        let (device, evidence) = (device.pinned(settings.standing.as_ref()), Evidence::default());
         let progress = Progress { risk: info.risk, evidence, sent: 0, approved: None, stop: None, queries: Vec::new() };
         Self { device, info, settings, progress: Mutex::new(progress), turn: OnceCell::new(), started: Instant::now() }
     }
@@ -202,10 +202,11 @@ impl Context {
         Call::new(self.device.clone(), make(&self.device).operation, settings)
     }
 
-    /// `text` without the secrets that the caller's observer knows of.
+    /// `text` without the secrets that the caller has typed, and without what looks like a credential.
     pub fn masked(&self, text: &str) -> String {
         let observer = self.settings.observer.as_ref().or(self.device.options().observer.as_ref());
-        observer.map_or_else(|| text.to_owned(), |observer| observer.masked(text))
+        let text = self.device.options().redactor.text(text);
+        observer.map(|observer| observer.masked(&text)).unwrap_or(text)
     }
 
     pub(crate) fn is_inner(&self) -> bool {

@@ -16,6 +16,7 @@ use crate::{
     internal::{Tracker, apks::copies_of},
     locked,
     oversight::halt,
+    redact::Redactor,
     text::{quoted, word},
 };
 
@@ -66,6 +67,11 @@ pub struct Debuggee {
 }
 
 impl Debuggee {
+    /// Knows the secrets that the caller has typed.
+    pub fn redactor(&self) -> Redactor {
+        self.cx.device.options().redactor.clone()
+    }
+
     pub fn package(&self) -> &str {
         &self.app.package
     }

@@ -13,7 +13,11 @@ use crate::{
 impl Context {
     /// Refuses, before the device is touched, a call that could not be allowed whatever is on its screen.
     pub(crate) fn admit(&self) -> Result<()> {
+        self.check_rule_names()?;
         self.policy().admit(self.info)?;
+        if self.settings.is_a_step || self.is_inner() {
+            self.info.check_as_a_step()?;
+        }
         if self.policy().decide(self.info.risk) == Decision::Refuse {
             return Err(self.policy().refusal(&format!("use {}", self.info.name), self.info.risk));
         }
@@ -27,6 +31,21 @@ impl Context {
             self.pass(&self.whole_call(), Decision::Ask)?;
         }
         Ok(())
+    }
+
+    /// A call through a catalog has been checked against that.
+    pub(in crate::device) fn check_rule_names(&self) -> Result<()> {
+        let is_typed = self.settings.catalog.is_none() && !self.is_inner() && !self.info.is_beyond_rules();
+        if !is_typed || !self.policy().has_rules() {
+            return Ok(());
+        }
+        let options = self.device.options();
+        let catalog = options.catalog.clone().unwrap_or_default();
+        // The user's configuration is for every program, and may name operations that this one does not have.
+        let is_known_elsewhere = |name: &str, is_near_miss: bool| {
+            name == self.info.name || !is_near_miss && options.catalog.is_none() && options.config.has_rule_about(name)
+        };
+        self.policy().check_names_except(&catalog, is_known_elsewhere)
     }
 
     pub(super) fn whole_call(&self) -> Change {
@@ -160,7 +179,8 @@ impl Context {
     fn remedy(&self, change: &Change) -> &'static str {
         if self.policy().is_agent() {
             ASK_FOR_A_DESK
-        } else if change.risk < Risk::Root && !self.policy().raises(self.info) {
+        } else if change.risk < Risk::Root && !self.policy().raises(self.info) && change.decided != Some(Decision::Ask)
+        {
             "run it in a terminal, or add `--allow-destructive`; a program can set an approver"
         } else {
             "run it in a terminal, or keep `android-ctl approvals` running in one; a program can set an approver"

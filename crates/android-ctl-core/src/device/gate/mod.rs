@@ -22,6 +22,7 @@ pub(crate) use self::{
     context::{Settings, Stop},
     permit::RANDOM,
     stream::Stream,
+    switch::ClientBackends,
     transfer::Tally,
 };
 pub use self::{
@@ -52,7 +53,7 @@ impl Guarded {
 
     /// Returns exactly one output for each command.
     async fn run(&self, commands: &[Command], limit: Duration) -> Result<Vec<Output>> {
-        commands.iter().for_each(|command| log::debug!("run {command}"));
+        commands.iter().for_each(|command| log::debug!("run {}", command.for_log()));
         let mut outputs = within(limit, commands, self.0.run_all(commands)).await?;
         if outputs.len() != commands.len() {
             return Err(Error::new(Code::CommandFailed, "the backend did not answer every command"));

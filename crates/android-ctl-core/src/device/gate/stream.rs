@@ -46,7 +46,7 @@ impl Context {
     }
 
     pub(super) async fn spawn(&self, mut command: Command) -> Result<Stream> {
-        log::debug!("start {command}");
+        log::debug!("start {}", command.for_log());
         command.mark = self.settings.mark.clone();
         let backend = self.device.guarded();
         let starting = backend.0.spawn(&command);

@@ -1,12 +1,17 @@
 //! Changing a device's backend. A call keeps the one that it began with, because that is what the gate judged it by.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::HashMap,
+    fmt,
+    sync::{Arc, Mutex},
+};
 
 use super::{Context, Guarded, Permit};
 use crate::{
     Code, Connector, Error, Result,
     backend::{BackendKind, Identity, Privilege},
     locked,
+    policy::Reach,
 };
 
 /// The backend that new calls get, and the way to others.
@@ -22,6 +27,22 @@ impl Selector {
 
     pub(in crate::device) fn current(&self) -> Guarded {
         locked(&self.current).clone()
+    }
+}
+
+/// The backends that one client has changed to, each with its phone.
+#[derive(Clone, Default)]
+pub(crate) struct ClientBackends(Arc<Mutex<HashMap<String, Guarded>>>);
+
+impl ClientBackends {
+    pub(in crate::device) fn for_phone(&self, phone: &str) -> Option<Guarded> {
+        locked(&self.0).get(phone).cloned()
+    }
+}
+
+impl fmt::Debug for ClientBackends {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(locked(&self.0).keys()).finish()
     }
 }
 
@@ -53,9 +74,14 @@ impl Context {
 impl Permit<'_> {
     /// Carries out the next command, which is how the command line would be asked for this.
     pub(crate) async fn change_backend(&mut self, reached: Reached) -> Result<()> {
-        let current = &self.cx.device.0.backend.current;
+        let cx = self.cx;
         self.on_host(async {
-            *locked(current) = reached.0;
+            match cx.settings.standing.as_ref().map(|standing| &standing.reach) {
+                Some(Reach::Client(own)) => {
+                    _ = locked(&own.0).insert(cx.device.0.backend.current().identity().phone(), reached.0)
+                }
+                _ => *locked(&cx.device.0.backend.current) = reached.0,
+            }
             Ok(())
         })
         .await

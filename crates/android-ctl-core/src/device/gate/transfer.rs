@@ -40,6 +40,11 @@ impl Tally {
         Self { what, total, done: AtomicU64::new(0) }
     }
 
+    /// For a file of our own, which is no part of the caller's progress.
+    pub(crate) fn unseen() -> Self {
+        Self::new("", 0)
+    }
+
     pub(crate) fn meter<T>(&self, file: T, with_digest: bool) -> Meter<'_, T> {
         Meter { file, tally: self, bytes: 0, digest: with_digest.then(Sha256::new) }
     }
@@ -51,7 +56,9 @@ impl Tally {
             let result = tokio::time::timeout(TICK, &mut moving).await;
             let done = self.done.load(Ordering::Relaxed);
             if done > seen {
-                cx.tell(news(done)).await;
+                if !self.what.is_empty() {
+                    cx.tell(news(done)).await;
+                }
                 (seen, moved_at) = (done, Instant::now());
             }
             match result {

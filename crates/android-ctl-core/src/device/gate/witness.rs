@@ -20,7 +20,7 @@ impl Context {
             result,
             ..AuditEntry::new(self.device.identity().device, self.info.name, self.policy().is_agent(), risk, verdict)
         };
-        audit_log::append(folder, &entry)?;
+        audit_log::append(folder, &entry, &self.device.options().redactor)?;
         if verdict == Verdict::HandedOff { HandOff::of(&self.device)?.announce(&entry) } else { Ok(()) }
     }
 

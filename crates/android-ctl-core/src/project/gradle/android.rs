@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
+    build_logic::is_a_copy,
     script::{EXT, Statement, UNKNOWN},
     values::Values,
 };
@@ -33,6 +34,8 @@ pub(super) struct Android<'a> {
     build_types: BTreeMap<&'a str, Section<'a>>,
     /// Something that may change the id of any variant.
     obstacle: Option<&'a Statement>,
+    /// A variable can stand for any build type or flavor.
+    variables: Vec<&'a str>,
 }
 
 type Flavor<'a> = (&'a str, &'a Section<'a>);
@@ -55,7 +58,14 @@ impl<'a> Android<'a> {
             let is_element = !rest.is_empty() || statement.value == [Mark('{')] || statement.value.is_empty();
             is_element && ![UNKNOWN, EXT].contains(&name)
         };
+        if let [.., EXT, name] = names[..] {
+            self.variables.push(name);
+        }
         match &names[..] {
+            [.., "applicationId" | "set"] if is_a_copy(&statement.value) => {}
+            ["android", _, name, ..] if self.variables.contains(name) && sets_id(&names) => {
+                self.obstacle = Some(statement)
+            }
             [.., "android", "namespace"] | ["android", .., UNKNOWN, "namespace"] => self.namespace = Some(statement),
             ["android", "flavorDimensions", ..] | ["android", "defaultConfig", "flavorDimensions", ..] => {
                 self.dimensions.extend(&statement.value);
@@ -73,6 +83,13 @@ impl<'a> Android<'a> {
             _ if sets_id(&names) => self.obstacle = Some(statement),
             _ => {}
         }
+    }
+
+    /// For an app whose id is set where it cannot be read, so that no variant's is known.
+    pub(super) fn unknown_variants(&self, place: Candidate) -> Vec<Variant> {
+        let variant =
+            |name: &&str| Variant { flavors: Vec::new(), build_type: name.to_string(), candidate: place.clone() };
+        self.build_types.keys().map(variant).collect()
     }
 
     /// `None` when there are too many. `fallback` is the id to use when the block gives none.
@@ -160,7 +177,14 @@ impl<'a> Section<'a> {
 fn sets_id(names: &[&str]) -> bool {
     let names = names.strip_suffix(&["set"]).unwrap_or(names);
     matches!(names, [.., "applicationId" | "applicationIdSuffix" | "setApplicationId" | "setApplicationIdSuffix"])
-        && !names.iter().any(|name| [EXT, "manifestPlaceholders", "arguments"].contains(name))
+        && !matches!(names, [.., EXT, _] | [EXT, ..])
+        && !names.iter().any(|name| ["manifestPlaceholders", "arguments"].contains(name))
+}
+
+/// For a statement of a script further up.
+pub(super) fn sets_the_id_of_modules(statement: &Statement) -> bool {
+    let names = statement.names();
+    matches!(names[..], ["subprojects" | "allprojects", ..]) && sets_id(&names) && !is_a_copy(&statement.value)
 }
 
 fn at(statement: &Statement, package: Option<String>, fallback: &Candidate) -> Candidate {

@@ -1,6 +1,7 @@
 //! A Gradle application module, in Groovy or Kotlin, as far as it can be read without running it.
 
 mod android;
+mod build_logic;
 mod script;
 mod values;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use self::{
     android::{Android, MOST_DIMENSIONS, MOST_VARIANTS},
+    build_logic::BuildLogic,
     script::{Statement, UNKNOWN},
     values::Values,
 };
@@ -34,16 +36,24 @@ pub(super) fn app(root: &Path, folder: &Path) -> Result<Option<Vec<Variant>>> {
     {
         return Ok(None);
     }
-    let mut values = Values::default();
+    let logic = BuildLogic::read(build_root(root, folder))?;
+    let mut values = Values::of_constants(logic.constants());
+    let mut set_elsewhere = logic.place_that_sets_an_id(&script).map(|(file, line)| (file.to_owned(), line));
     let above: Vec<_> = folder.ancestors().skip(1).take_while(|above| above.starts_with(root)).collect();
     for above in above.into_iter().rev() {
-        values.add(above, &with_applied_scripts(root, above)?)?;
+        let outer = with_applied_scripts(root, above)?;
+        let for_modules = outer.iter().find(|statement| android::sets_the_id_of_modules(statement));
+        set_elsewhere = set_elsewhere.or(for_modules.map(|statement| (statement.file.to_path_buf(), statement.line)));
+        values.add(above, &outer)?;
     }
     values.add(folder, &script)?;
 
     let is_flutter =
         folder.ancestors().take(3).any(|it| it.ends_with("android") && it.with_file_name("pubspec.yaml").is_file());
     let kind = if is_flutter { "flutter" } else { "gradle" };
+    if let Some((file, line)) = set_elsewhere {
+        return Ok(Some(android.unknown_variants(Candidate::new(kind, &file, Some(line), None))));
+    }
     let fallback = Candidate { kind, ..manifest::app(folder)?.unwrap_or(Candidate::new(kind, &file, None, None)) };
     let too_many = format!("has more than the limit of {MOST_VARIANTS} variants or {MOST_DIMENSIONS} dimensions");
     android.variants(&values, &fallback).map(Some).ok_or_else(|| files::refusal(&file, &too_many))
@@ -80,11 +90,15 @@ fn with_applied_scripts(root: &Path, folder: &Path) -> Result<Vec<Statement>> {
     Ok(statements)
 }
 
+fn build_root<'a>(root: &'a Path, folder: &'a Path) -> &'a Path {
+    let has_settings = |it: &&Path| files::first_in(it, ["settings.gradle", "settings.gradle.kts"]).is_some();
+    folder.ancestors().take_while(|above| above.starts_with(root)).find(has_settings).unwrap_or(root)
+}
+
 fn applied_script(statement: &Statement, root: &Path, folder: &Path) -> Option<PathBuf> {
     let words: Vec<_> = statement.value.iter().filter_map(Token::name).collect();
     let ([.., "apply"], ["from", how @ .., name]) = (&statement.names()[..], &words[..]) else { return None };
-    let is_build_root = |it: &&Path| files::first_in(it, ["settings.gradle", "settings.gradle.kts"]).is_some();
-    let build_root = folder.ancestors().take_while(|above| above.starts_with(root)).find(is_build_root).unwrap_or(root);
+    let build_root = build_root(root, folder);
     let (base, name) = match name.split_once('/') {
         Some((variable, name)) if variable.starts_with('$') && variable.contains("root") => (build_root, name),
         _ => (if how.contains(&"rootProject") { build_root } else { folder }, *name),

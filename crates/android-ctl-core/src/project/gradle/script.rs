@@ -68,6 +68,14 @@ pub(super) fn read(file: &Path) -> Result<Vec<Statement>> {
             }
         }
         let opens = matches!(next, Some((Mark('{'), _)));
+        if let Some((name, element)) = named_element(&pending).filter(|_| opens) {
+            // The variable is declared as well, unless it has the element's own name.
+            if element.iter().all(|token| token.name() != Some(&name)) {
+                let path = path.iter().cloned().chain([EXT.into(), name.into()]).collect();
+                statements.push(Statement { path, value: Vec::new(), file: file.clone(), line: first_line });
+            }
+            pending = element;
+        }
         let (names, value) = split(&pending);
         let mut whole = path.clone();
         whole.extend(names.into_iter().map(Rc::from));
@@ -102,6 +110,14 @@ pub(super) fn check_length(file: &Path, statements: &[Statement]) -> Result<()> 
         return Err(files::refusal(file, &format!("has more than the limit of {MOST_STATEMENTS} statements")));
     }
     Ok(())
+}
+
+/// The variable's name and the call, in `val name = getByName("debug")`.
+fn named_element(tokens: &[Token]) -> Option<(String, Vec<Token>)> {
+    let [Word(keyword), Word(name), Mark('='), call @ ..] = tokens else { return None };
+    let names_one =
+        matches!(call, [.., Word(how), Mark('('), Text(_), Mark(')')] if NAMING_CALLS.contains(&how.as_str()));
+    (DECLARING.contains(&keyword.as_str()) && names_one).then(|| (name.clone(), call.to_vec()))
 }
 
 /// Whether a statement continues on the next line.

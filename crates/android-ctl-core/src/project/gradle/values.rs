@@ -27,6 +27,10 @@ const LOOKUP_WORDS: &str =
 pub(super) struct Values(HashMap<String, Vec<Token>>);
 
 impl Values {
+    pub(super) fn of_constants(constants: HashMap<String, Vec<Token>>) -> Self {
+        Self(constants)
+    }
+
     /// Adds what `folder` defines, over what the folders above it did.
     pub(super) fn add(&mut self, folder: &Path, script: &[Statement]) -> Result<()> {
         if let Some(file) = files::first_in(folder, ["gradle.properties"]) {

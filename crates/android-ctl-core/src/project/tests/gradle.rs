@@ -163,3 +163,58 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_build_type_in_a_variable_gives_its_id_or_an_error() {
+    for (block, expected) in [
+        (r#"val tested = getByName("debug") { applicationIdSuffix = ".test" }"#, "a.shop.test"),
+        (r#"val debug = getByName("debug") { }; debug.applicationIdSuffix = ".test""#, "a.shop.test"),
+        (r#"val tested = getByName("debug"); tested.applicationIdSuffix = ".test""#, "invalid_input"),
+        (r#"val tested = pick() { applicationIdSuffix = ".test" }"#, "invalid_input"),
+    ] {
+        let script =
+            format!("{PLUGIN}android {{\n defaultConfig.applicationId = \"a.shop\"\n buildTypes {{ {block} }} }}");
+        assert_eq!(outcome(&[("app/build.gradle.kts", &script)], None), expected, "{block}");
+    }
+}
+
+#[test]
+fn a_constant_of_the_projects_build_logic_is_read() {
+    for (file, source, name, expected) in [
+        ("buildSrc/src/main/kotlin/Ids.kt", "object Ids {\n const val APP = \"a.shop\"\n}", "Ids.APP", "a.shop"),
+        ("logic/src/Ids.kt", "const val BASE = \"a\"\nconst val APP: String = \"$BASE.shop\"", "APP", "a.shop"),
+        ("buildSrc/src/Ids.java", "class Ids { static final String APP = \"a.shop\"; }", "Ids.APP", "a.shop"),
+        ("logic/src/Ids.kt", "object A { val APP = \"a.a\" }\nobject B { val APP = \"a.b\" }", "APP", "invalid_input"),
+        ("logic/src/Ids.kt", "fun f() { val APP = \"a.local\" }", "APP", "invalid_input"),
+    ] {
+        let script = format!("{PLUGIN}android {{ defaultConfig {{ applicationId = {name} }} }}");
+        let files =
+            [("settings.gradle.kts", "includeBuild(\"logic\")"), (file, source), ("app/build.gradle.kts", &script)];
+        assert_eq!(outcome(&files, None), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_convention_plugin_that_changes_the_id_is_an_error_where_it_is_applied() {
+    let logic = [
+        ("settings.gradle.kts", "pluginManagement { includeBuild(\"logic\") }"),
+        ("gradle/libs.versions.toml", "[plugins]\nown-tiers = { id = \"shop.tiers\" }"),
+        ("logic/build.gradle.kts", "register(\"t\") {\n id = \"shop.tiers\"\n implementationClass = \"a.Tiers\"\n}"),
+        ("logic/src/Tiers.kt", "class Tiers { override fun apply(it: Project) { it.addTiers() } }"),
+        ("logic/src/More.kt", "fun Project.addTiers() { flavors { applicationIdSuffix = \".free\" } }"),
+        ("logic/src/shop.suffix.gradle.kts", "android.buildTypes.debug.applicationIdSuffix = \".debug\""),
+        ("logic/src/shop.report.gradle.kts", "task { applicationId = variant.applicationId }"),
+    ];
+    for (plugin, expected) in [
+        ("alias(libs.plugins.own.tiers)", "invalid_input"),
+        ("id(\"shop.tiers\")", "invalid_input"),
+        ("id(\"shop.suffix\")", "invalid_input"),
+        ("id(\"shop.report\")", "a.shop"),
+    ] {
+        let script = format!("{PLUGIN}plugins {{ {plugin} }}\nandroid.defaultConfig.applicationId = \"a.shop\"");
+        assert_eq!(outcome(&[&logic[..], &[("app/build.gradle.kts", &script)]].concat(), None), expected, "{plugin}");
+    }
+    let root = "subprojects { afterEvaluate { android.buildTypes.debug.applicationIdSuffix = '.debug' } }";
+    let script = format!("{PLUGIN}android.defaultConfig.applicationId = \"a.shop\"");
+    assert_eq!(outcome(&[("build.gradle", root), ("app/build.gradle", &script)], None), "invalid_input");
+}

@@ -56,6 +56,11 @@ impl Ui<'_> {
                 .with_hint("tap it with dpad set to false")
         };
         let by_ref = Selector::parse(target.reference.as_deref().ok_or_else(|| unreachable("it is only a layout"))?)?;
+        let name = if sight.is_a_pin_key(Some(&target), target.bounds.center()) {
+            "a key".to_owned()
+        } else {
+            mention(&target)
+        };
         // The app decides where each key leads, so a move that brought us back here is not tried again.
         let mut tried = HashSet::new();
         loop {
@@ -71,7 +76,7 @@ impl Ui<'_> {
             let key = keys_towards(from, place.1).into_iter().find(|key| tried.insert((place, *key)));
             let key =
                 key.filter(|_| tried.len() <= MOST_PRESSES).ok_or_else(|| unreachable("no way there was found"))?;
-            let action = format!("move the focus to {} with arrow keys, then {purpose}", mention(&target));
+            let action = format!("move the focus to {name} with arrow keys, then {purpose}");
             self.send(&action, &sight.key_receiver().keeping_refs(), &[Input::Keys(vec![key])]).await?;
             sight = self.observe(&Done::on(sight, action), &Expectation::NONE).await?;
             found = sight.locate(&by_ref).map_err(|error| error.noting("the focus was being moved to it"))?;

@@ -2,7 +2,7 @@
 
 use super::gesture_time;
 use crate::{
-    Context, Error, Outcome, Point, Result, Risk,
+    Context, Element, Error, Outcome, Point, Result, Risk,
     android::keys::Key,
     catalog::{Category, Info, Operation, operation},
     ui::{
@@ -89,6 +89,15 @@ impl Operation for LongPress {
     }
 }
 
+const PIN_KEY: &str = "tap a key of a PIN pad";
+
+impl Sight {
+    pub(super) fn is_a_pin_key(&self, target: Option<&Element>, at: Point) -> bool {
+        let Ok(screen) = &self.screen else { return false };
+        target.or_else(|| screen.nameable_at(at)).is_some_and(|key| key.digit().is_some()) && screen.has_pin_pad()
+    }
+}
+
 /// A gesture that a finger and a remote control can both make.
 struct Press<'a> {
     verb: &'a str,
@@ -117,10 +126,23 @@ impl Press<'_> {
                     (sight, Some(found)) => {
                         // Before the focus is moved for nothing.
                         ui.commands(&self.key).await?;
-                        let (focused, element) = ui.move_focus(sight, found, &purpose).await?;
-                        let action = format!("{} {} by D-pad", self.verb, mention(&element));
+                        let key = sight.screen()?.describe(found);
+                        let is_secret = sight.is_a_pin_key(Some(&key), key.bounds.center());
+                        is_secret.then(|| cx.note_key_of_a_pin_pad());
+                        let (focused, element) =
+                            ui.move_focus(sight, found, if is_secret { PIN_KEY } else { &purpose }).await?;
+                        let action = if is_secret {
+                            PIN_KEY.to_owned()
+                        } else {
+                            format!("{} {} by D-pad", self.verb, mention(&element))
+                        };
                         ui.send(&action, &focused.key_receiver(), &[self.key]).await?;
-                        let done = Done { element: Some(element), is_tap: self.is_tap, ..Done::on(focused, action) };
+                        let done = Done {
+                            element: Some(element),
+                            is_tap: self.is_tap,
+                            is_secret,
+                            ..Done::on(focused, action)
+                        };
                         return ui.judge(done, &expected).await;
                     }
                     (sight, None) => ui.uncover(sight, target, &purpose).await?,
@@ -128,6 +150,11 @@ impl Press<'_> {
             }
             _ => ui.reach(target, self.verb).await?,
         };
+        if self.is_tap && reached.sight.is_a_pin_key(reached.element.as_ref(), reached.point()) {
+            cx.note_key_of_a_pin_pad();
+            ui.send(PIN_KEY, &reached.receiver(), &[Input::SecretTap(reached.point())]).await?;
+            return ui.judge(Done { is_secret: true, ..Done::at(reached, PIN_KEY.to_owned()) }, &expected).await;
+        }
         let action = format!("{} {}", self.verb, reached.name());
         ui.send(&action, &reached.receiver(), &[(self.touch)(reached.point())]).await?;
         ui.judge(Done { is_tap: self.is_tap, ..Done::at(reached, action) }, &expected).await

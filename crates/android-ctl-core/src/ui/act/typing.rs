@@ -112,7 +112,9 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         }
     };
     // On a screen that cannot be read, the keys may be going to a password field.
-    let secret = secret == Some(true) || before.screen.is_err() || field.as_ref().is_some_and(|field| field.password);
+    let secret = secret == Some(true)
+        || before.screen.as_ref().ok().is_none_or(Screen::has_pin_pad)
+        || field.as_ref().is_some_and(|field| field.password);
     if !edit.text.is_empty() {
         cx.note_typing(edit.text, secret);
     }

@@ -35,6 +35,8 @@ pub(crate) struct Done {
     pub(crate) point: Option<Point>,
     /// Whether it is what operates a control, as a long press or a stroke is not.
     pub(crate) is_tap: bool,
+    /// Whether the result must not say what was touched, nor where.
+    pub(crate) is_secret: bool,
     pub(crate) opens_an_app: bool,
     /// Which one, if Android said. An app that crashes at once never comes to the front.
     pub(crate) opened: Option<String>,
@@ -42,7 +44,16 @@ pub(crate) struct Done {
 
 impl Done {
     pub(crate) fn on(before: Sight, action: String) -> Self {
-        Self { before, action, element: None, point: None, is_tap: false, opens_an_app: false, opened: None }
+        Self {
+            before,
+            action,
+            element: None,
+            point: None,
+            is_tap: false,
+            is_secret: false,
+            opens_an_app: false,
+            opened: None,
+        }
     }
 
     pub(crate) fn at(reached: Reached, action: String) -> Self {
@@ -74,8 +85,8 @@ impl Done {
         };
         Effect {
             action: self.action.clone(),
-            element: self.element.clone(),
-            point: self.point,
+            element: self.element.clone().filter(|_| !self.is_secret),
+            point: self.point.filter(|_| !self.is_secret),
             changes: after.screen.as_ref().ok().map(|screen| Changes::of(self.diff(after).as_ref(), screen)),
             notices: after.notices().into_iter().filter(is_news).collect(),
         }

@@ -34,7 +34,7 @@ impl Receiver {
 
     pub(super) fn meaning_of(&self, input: &Input) -> LastInput {
         match input {
-            Input::Text { .. } | Input::Replacement { .. } => LastInput::Edit,
+            Input::Text { .. } | Input::Replacement { .. } | Input::SecretTap(_) => LastInput::Edit,
             Input::Keys(keys) if keys.iter().all(|key| key.edits()) => LastInput::Edit,
             // The arrows with which the focus is moved to a target.
             Input::Keys(_) if self.is_an_editor => LastInput::Edit,
@@ -86,7 +86,7 @@ impl Sight {
             controls.filter(|control| control.bounds.contains(at)).min_by_key(|control| control.bounds.area());
         receiver.is_an_editor = control.is_some_and(|control| {
             matches!(control.role, Role::Switch | Role::Checkbox | Role::Slider | Role::Field)
-                || control.is_a_digit_key()
+                || control.digit().is_some()
         });
         let nodes = self.screen.iter().flat_map(|screen| &screen.nodes);
         let mut everyday = nodes.filter(|node| EVERYDAY_SYSTEM_VIEWS.iter().any(|id| node.short_id().starts_with(id)));

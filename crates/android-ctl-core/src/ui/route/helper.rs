@@ -122,6 +122,7 @@ impl Route for Helper {
     async fn commands(&self, _: &Context, display: u32, input: &Input) -> Result<Vec<Command>> {
         let step = match input {
             Input::Tap(at) => steps::touch("tap", *at),
+            Input::SecretTap(at) => steps::touch("tap", *at).hiding_last(2),
             Input::DoubleTap(at) => steps::touch("double-tap", *at),
             Input::Stroke(from, to, duration) => steps::stroke("swipe", *duration, &[*from, *to]),
             Input::Slide(from, to) => steps::stroke("slide", SLIDE, &[*from, *to]),

@@ -7,6 +7,8 @@ use crate::{Point, Result, android::keys::Key};
 #[derive(Clone)]
 pub(crate) enum Input {
     Tap(Point),
+    /// Where it lands would give a PIN away.
+    SecretTap(Point),
     DoubleTap(Point),
     /// With both ends at one point, a long press.
     Stroke(Point, Point, Duration),

@@ -146,6 +146,7 @@ impl Route for Shell {
         let typing = |text, secret| input::check_text(text).map(|()| input::text(text, secret));
         Ok(match given {
             Input::Tap(at) => vec![input::tap(*at)],
+            Input::SecretTap(at) => vec![input::tap(*at).hiding_last(2)],
             Input::DoubleTap(at) => vec![input::tap(*at); 2],
             Input::Stroke(from, to, duration) => vec![input::swipe(*from, *to, *duration)],
             Input::Slide(from, to) => {

@@ -136,7 +136,7 @@ impl<'a> Runner<'a> {
     }
 
     fn failure(&self, place: &str, error: Error) -> Failure {
-        Failure { code: error.code(), text: format!("{place}: {}", self.redactor.known(Envelope::from(error).text())) }
+        Failure { code: error.code(), text: format!("{place}: {}", self.redactor.text(Envelope::from(error).text())) }
     }
 
     fn body<'b>(&'b mut self, body: &'b Body, mut scope: Scope) -> BoxFuture<'b, Result<(), Failure>> {

@@ -1,16 +1,24 @@
 //! Carrying out the commands for screenshots and recordings.
 
-use std::{io::Cursor, path::Path, time::Duration};
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use android_ctl_core::{Code, Error, Rect, Result, Verification, catalog::Envelope, quoted};
+use android_ctl_core::{
+    Code, Error, Rect, Result, Verification,
+    catalog::Envelope,
+    internal::{shown, write_file},
+};
 use image::{ImageFormat, ImageReader, RgbImage};
 use serde_json::{Value, json};
 use tokio::{sync::oneshot, task::JoinHandle, time::Instant};
 
 use super::{Runner, calls::part, compare::difference};
-use crate::{
-    flow::command::{Comparison, Mask},
-    write_file,
+use crate::flow::{
+    command::{Comparison, Mask},
+    outputs,
 };
 
 /// Maestro calls a screen still when two pictures are this much alike.
@@ -22,10 +30,7 @@ const LONGEST_RECORDING_SECONDS: u32 = 180;
 pub(super) struct Recording {
     stop: oneshot::Sender<()>,
     task: JoinHandle<Envelope>,
-}
-
-fn shown(path: &Path) -> String {
-    quoted(&path.to_string_lossy())
+    out: PathBuf,
 }
 
 fn encoded(picture: &RgbImage, format: ImageFormat) -> Result<Vec<u8>> {
@@ -56,8 +61,10 @@ impl Runner<'_> {
     }
 
     pub(super) async fn take_screenshot(&mut self, path: &Path, crop: Option<String>) -> Result<()> {
-        let out = self.output.join(path).to_string_lossy().into_owned();
-        self.call_patiently("screenshot", json!({"out": out, "target": crop, "force": true})).await.map(drop)
+        let out = self.output.join(path);
+        outputs::check_is_free(&out)?;
+        self.call_patiently("screenshot", json!({"out": out.to_string_lossy(), "target": crop, "force": true})).await?;
+        outputs::note_written(&out)
     }
 
     pub(super) async fn await_stillness(&mut self, timeout_ms: u32) -> Result<()> {
@@ -141,7 +148,11 @@ impl Runner<'_> {
         };
         if self.suite.updates_screenshots {
             let reference = reference.unwrap_or_else(|| folder.join(&path));
-            write_file(&reference, &encoded(&actual, ImageFormat::from_path(&reference).unwrap_or(ImageFormat::Png))?)?;
+            write_file(
+                &reference,
+                true,
+                &encoded(&actual, ImageFormat::from_path(&reference).unwrap_or(ImageFormat::Png))?,
+            )?;
             self.doubt(Verification::Unobservable, format!("{} was written, since {why}", shown(&reference)));
             return Ok(());
         }
@@ -149,7 +160,9 @@ impl Runner<'_> {
         for (kind, picture) in [("actual", Some(&actual)), ("diff", marked.as_ref())] {
             let Some(bytes) = picture.map(|picture| encoded(picture, ImageFormat::Png)).transpose()? else { continue };
             let file = self.output.join(format!("{}-{stem}_{kind}.png", crate::file_name_for(&self.result.name)));
-            write_file(&file, &bytes)?;
+            outputs::check_is_free(&file)?;
+            write_file(&file, true, &bytes)?;
+            outputs::note_written(&file)?;
             saved.push(shown(&file));
             self.step.picture = Some(bytes);
         }
@@ -159,7 +172,9 @@ impl Runner<'_> {
 
     pub(super) async fn start_recording(&mut self, path: &Path) -> Result<()> {
         self.stop_recording().await?;
-        let arguments = json!({"out": self.output.join(path).to_string_lossy(), "seconds": LONGEST_RECORDING_SECONDS, "force": true});
+        let out = self.output.join(path);
+        outputs::check_is_free(&out)?;
+        let arguments = json!({"out": out.to_string_lossy(), "seconds": LONGEST_RECORDING_SECONDS, "force": true});
         let (catalog, session, options) = (self.suite.catalog.clone(), self.session.clone(), self.options.clone());
         let ((stop, is_stopped), (begun, has_begun)) = (oneshot::channel(), oneshot::channel());
         let task = tokio::spawn(async move {
@@ -174,15 +189,16 @@ impl Runner<'_> {
             running.finish();
             running.outcome().await
         });
-        self.recording = Some(Recording { stop, task });
+        self.recording = Some(Recording { stop, task, out });
         if has_begun.await == Ok(true) { Ok(()) } else { self.stop_recording().await }
     }
 
     pub(super) async fn stop_recording(&mut self) -> Result<()> {
-        let Some(Recording { stop, task }) = self.recording.take() else { return Ok(()) };
+        let Some(Recording { stop, task, out }) = self.recording.take() else { return Ok(()) };
         drop(stop);
         let envelope = task.await.map_err(|_| Error::new(Code::Cancelled, "the recording was cut off"))?;
         self.step.is_failure_recorded = true;
-        envelope.result().map(drop).map_err(Error::clone)
+        envelope.result().map_err(Error::clone)?;
+        outputs::note_written(&out)
     }
 }

@@ -7,7 +7,8 @@ use android_ctl_core::{
     catalog::{CallOptions, Category, Entry},
     config::Config,
 };
-use android_ctl_tests::{NEED_ADB, apk::Apk};
+use android_ctl_inspect::{ScriptList, ScriptSave};
+use android_ctl_tests::{NEED_A_DEBUGGER, NEED_ADB, apk::Apk};
 use android_ctl_virtual::{Model, VirtualPhone};
 use serde_json::{Value, json};
 
@@ -47,13 +48,14 @@ fn arguments(entry: &Entry) -> Value {
         "forward_port": {"to": "80"}, "reverse_port": {"to": 80}, "close_port": {"port": 81}, "record_screen": {"seconds": 1},
         "submit_task": {"operation": "set_wifi", "arguments": {"on": false}}, "run_task": {"operation": "reboot"},
         "batch": {"steps": ["screen", "reboot"]}, "set_backend": {"name": "root"},
+        "resolve_element": {"description": "Sign in", "tap": true}, "script_save": {"name": "b", "purpose": "a", "source": "return 2"},
         "pinch": {"scale": 2}, "use_display": {"id": 0}, "webviews": {"forward": true}, "follow_screen": {"duration_ms": 1, "max_size": 16},
     });
     let usual = json!({
         "package": SHOP, "target": "Email", "selector": "Email", "text": "a", "url": "tel:1", "paths": ["app.apk"], "source": "app.apk",
         "path": "/sdcard/a", "permission": "CAMERA", "op": "CAMERA", "locale": "fr", "action": "a.B", "key": "a", "value": "1", "on": false,
         "size": "720x1600", "density": "300", "command": "rm /sdcard/a", "id": "a", "name": "a", "address": "192.0.2.1:1", "code": "123456",
-        "scale": "off", "latitude": 1, "longitude": 1,
+        "scale": "off", "description": "Sign in", "query": "a", "out": "a", "latitude": 1, "longitude": 1,
     });
     let needed = entry.parameters.iter().filter(|one| {
         one.required
@@ -88,15 +90,14 @@ async fn prepare(entry: &Entry, owner: &Device, project: &Path) -> Value {
 
 #[tokio::test(start_paused = true)]
 async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
-    let (catalog, project, phone) =
-        (android_ctl_flow::catalog(), tempfile::tempdir().unwrap(), VirtualPhone::default());
+    let (catalog, project, phone) = (android_ctl_cli::catalog(), tempfile::tempdir().unwrap(), VirtualPhone::default());
     for (file, package) in [("app.apk", "com.example.notes"), ("shizuku.apk", SHIZUKU)] {
         fs::write(project.path().join(file), Apk::new(package).target_sdk(34).bytes()).unwrap();
     }
     let (owner, mut config) = (Device::new(phone.clone(), Options::default()), Config::default());
     config.set("backend", "auto,root", "the test").unwrap();
     let mut never_judged = Vec::new();
-    for entry in catalog.entries() {
+    for entry in catalog.entries().iter().filter(|entry| !NEED_A_DEBUGGER.split(' ').any(|it| it == entry.info.name)) {
         let (name, mut was_judged) = (entry.info.name, false);
         for (safety, dry_run) in Safety::ALL.iter().flat_map(|safety| [(*safety, false), (*safety, true)]) {
             phone.reset(Model::default()).unwrap();
@@ -105,17 +106,20 @@ async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
 
             let [out, state] = [(); 2].map(|()| tempfile::tempdir().unwrap());
             let options = Options::default().config(config.clone()).state_folder(state.path());
-            let agent = Policy::agent(out.path()).project(project.path()).allow_shell();
+            let agent = Policy::agent(out.path()).project(project.path()).allow_shell().allow_inspect();
             let operator = Session::new(phone.clone(), options.clone());
             if name == "cancel_task" {
                 let submitter = Device::new(phone.clone(), options.clone().policy(agent.clone()));
                 arguments["id"] = submitter.submit_task("follow_logs").await.unwrap().data.id.into();
             } else if name == "resume" {
                 operator.halt().await.unwrap();
+            } else if name == "script_delete" {
+                operator.call(ScriptSave::new("a", "a").source("return 1")).await.unwrap();
             }
             let standing = async || {
                 let tasks = operator.device().await.unwrap().list_tasks().await.unwrap().data.items;
-                (tasks.iter().map(|task| task.state).collect::<Vec<_>>(), state.path().join("halted").exists())
+                let scripts = operator.call(ScriptList::new()).await.unwrap().data.total;
+                (tasks.iter().map(|task| task.state).collect::<Vec<_>>(), state.path().join("halted").exists(), scripts)
             };
             let before = standing().await;
             phone.take_commands().unwrap();
