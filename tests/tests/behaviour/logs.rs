@@ -59,6 +59,12 @@ scenarios! {
         assert_eq!(running.outcome().await.unwrap().data.total, 2);
         assert_ne!(pids[0], pids[1]);
 
+        let mut running = device.follow_logs().search("last words").stream();
+        running.begun().await;
+        stage.sh("log last words").await;
+        running.finish();
+        assert_eq!(running.outcome().await.unwrap().data.total, 1, "a line on its way is not missed");
+
         let (seen, _) = tokio::join!(device.follow_logs().since("1m").expect("ready").into_future(), stage.sh("log ready"));
         assert_eq!(messages(seen).last().unwrap(), "ready");
         failed(device.follow_logs().expect("never").duration_ms(200).await, Code::ExpectationFailed, "never");

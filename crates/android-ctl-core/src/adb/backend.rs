@@ -59,19 +59,15 @@ impl AdbBackend {
     }
 
     async fn shell(&self) -> Result<Shell> {
-        match self.shells.take().await {
-            Some(shell) => Ok(shell),
-            None => self.replace_shell().await,
-        }
-    }
-
-    async fn replace_shell(&self) -> Result<Shell> {
-        let (before, shell) = (self.identity().privilege, self.start_shell().await?);
-        // The gate judged this call by the rights that adbd had then.
-        if (before, self.identity().privilege) == (Privilege::Shell, Privilege::Root) {
+        let judged_by = *locked(&self.privilege);
+        let shell = match self.shells.take().await {
+            Some(shell) => shell,
+            None => self.start_shell().await?,
+        };
+        // This call or another may have found out meanwhile that adbd was restarted.
+        if let Err(refusal) = judged_by.check_has_not_risen(*locked(&self.privilege)) {
             self.shells.give_back(shell);
-            return Err(Error::new(Code::NoDevice, "adbd was restarted, and now runs as root; nothing was sent to it")
-                .with_hint("call again, which is then judged as root"));
+            return Err(refusal);
         }
         Ok(shell)
     }

@@ -29,6 +29,17 @@ pub enum Privilege {
     Root,
 }
 
+impl Privilege {
+    /// The gate judges a call by the rights that its backend had then, and only adbd's can rise unasked.
+    pub(crate) fn check_has_not_risen(self, now: Self) -> Result<()> {
+        if (self, now) == (Self::Shell, Self::Root) {
+            return Err(Error::new(Code::NoDevice, "adbd was restarted, and now runs as root; nothing was sent to it")
+                .with_hint("call again, which is then judged as root"));
+        }
+        Ok(())
+    }
+}
+
 /// Which device a backend reaches, and what it can do there.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]

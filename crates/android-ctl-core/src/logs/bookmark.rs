@@ -30,17 +30,22 @@ pub(crate) struct Bookmark {
 }
 
 impl Bookmark {
+    pub(super) fn at(time: String) -> Self {
+        Self { time: Some(time), ..Self::default() }
+    }
+
     /// Starts `logcat` here, or the first time `reach` ago.
     pub(crate) async fn open(&mut self, cx: &Context, reach: &str, follow: bool) -> Result<Stream> {
         if self.time.is_none() {
             self.time = filter::moment(cx, Some(reach)).await?;
         }
-        self.rewind();
-        cx.watch(logcat::read(None, Some(&self.start), follow)).await
+        cx.watch(logcat::read(None, Some(self.rewind()), follow)).await
     }
 
-    fn rewind(&mut self) {
+    /// Gives the time at which the next read must start.
+    pub(super) fn rewind(&mut self) -> &str {
         (self.start, self.to_skip) = (self.time.clone().unwrap_or_default(), self.read.clone());
+        &self.start
     }
 
     /// Moves past a line, and says whether it is new.

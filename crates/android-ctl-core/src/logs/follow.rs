@@ -1,9 +1,11 @@
 //! Following the log.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
+
+use regex::Regex;
 
 use super::{
-    Buffer, Level, Log,
+    Bookmark, Buffer, Level, Log,
     entry::Tail,
     filter::{self, Filter, Owner},
 };
@@ -14,6 +16,7 @@ use crate::{
         logcat::{self, Line},
     },
     catalog::{Category, Info, Operation, Report, operation},
+    device::Stream,
     text::excerpt,
 };
 
@@ -59,35 +62,80 @@ impl Operation for FollowLogs {
             Some(since) => since,
             None => filter::now(cx).await?.before(Duration::ZERO),
         };
-        let (mut tail, owner) = (Tail::new(self.limit)?, Owner::of(cx, self.package.as_deref()).await?);
-        let mut filter = Filter { owner, level: self.level, tags: self.tags.unwrap_or_default(), search, until: None };
-        let mut stream = cx.watch(logcat::read(self.buffer, Some(&since), true)).await?.however_quiet();
-        let following = async {
-            while let Some(block) = stream.lines().await? {
-                for line in block.lines().filter_map(Line::parse).filter(|line| filter.takes(line)) {
-                    tail.push(line);
-                    if cx.is_watched() {
-                        cx.tell(News::Log(line.into())).await;
-                    }
-                    if expected.as_ref().is_some_and(|expected| expected.is_match(line.message)) {
-                        return Ok(());
-                    }
-                }
+        let (tail, owner) = (Tail::new(self.limit)?, Owner::of(cx, self.package.as_deref()).await?);
+        let filter = Filter { owner, level: self.level, tags: self.tags.unwrap_or_default(), search, until: None };
+        let mut reader = Reader { cx, buffer: self.buffer, bookmark: Bookmark::at(since), filter, expected, tail };
+        let time_is_up = super::time_is_up(cx, self.duration_ms, self.expect.is_some());
+        let ending = reader.follow(time_is_up).await.and_then(|found| match self.expect {
+            Some(text) if !found && !cx.is_dry_run() => {
+                Err(Error::new(Code::ExpectationFailed, format!("no line had {}", excerpt(&text))))
             }
-            Err(android::failure("logcat", &stream.ending())
-                .with_hint("it ends when it cannot keep up, or logd restarts; follow again"))
-        };
-        let ending = tokio::select! {
-            ending = following => ending,
-            () = super::time_is_up(cx, self.duration_ms, self.expect.is_some()) => match self.expect.filter(|_| !cx.is_dry_run()) {
-                Some(text) => Err(Error::new(Code::ExpectationFailed, format!("no line had {}", excerpt(&text)))),
-                None => Ok(()),
-            },
-        };
-        let log = tail.into_log(true);
+            _ => Ok(()),
+        });
+        let log = reader.tail.into_log(true);
         match ending {
             Ok(()) => Ok(Outcome::observed(log)),
             Err(error) => Err(error.with_streamed_view(log.text()).with_detail("log", log)),
         }
+    }
+}
+
+struct Reader<'a> {
+    cx: &'a Context,
+    buffer: Option<Buffer>,
+    bookmark: Bookmark,
+    filter: Filter,
+    expected: Option<Regex>,
+    tail: Tail,
+}
+
+impl Reader<'_> {
+    async fn open(&mut self, follow: bool) -> Result<Stream> {
+        self.cx.watch(logcat::read(self.buffer, Some(self.bookmark.rewind()), follow)).await
+    }
+
+    /// Returns whether the expected line came.
+    async fn follow(&mut self, end: impl Future<Output = ()>) -> Result<bool> {
+        let mut stream = self.open(true).await?.however_quiet();
+        let mut end = pin!(end);
+        loop {
+            let block = tokio::select! {
+                biased;
+                () = &mut end => break,
+                block = stream.lines() => block?,
+            };
+            let Some(block) = block else {
+                return Err(android::failure("logcat", &stream.ending())
+                    .with_hint("it ends when it cannot keep up, or logd restarts; follow again"));
+            };
+            if self.take(&block).await {
+                return Ok(true);
+            }
+        }
+        // Lines can still be on their way, and must not be taken for absent.
+        stream = self.open(false).await?;
+        while let Some(block) = stream.lines().await? {
+            if self.take(&block).await {
+                return Ok(true);
+            }
+        }
+        android::check("logcat", &stream.ending()).map(|()| false)
+    }
+
+    /// Stops at the expected line, and returns whether there was one.
+    async fn take(&mut self, block: &str) -> bool {
+        for line in block.lines().filter_map(Line::parse) {
+            if !self.bookmark.pass(&line) || !self.filter.takes(&line) {
+                continue;
+            }
+            self.tail.push(line);
+            if self.cx.is_watched() {
+                self.cx.tell(News::Log(line.into())).await;
+            }
+            if self.expected.as_ref().is_some_and(|expected| expected.is_match(line.message)) {
+                return true;
+            }
+        }
+        false
     }
 }

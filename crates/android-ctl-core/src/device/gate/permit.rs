@@ -5,7 +5,7 @@ use std::{collections::VecDeque, slice, time::Duration};
 use super::{Context, Stream};
 use crate::{
     Code, Error, Result,
-    backend::{Command, Output, Tunnel},
+    backend::{Command, Output, Privilege, Tunnel},
     helper::Lapse,
     locked,
 };
@@ -18,11 +18,13 @@ pub(crate) const RANDOM: &str = "<random>";
 pub struct Permit<'a> {
     pub(super) cx: &'a Context,
     commands: VecDeque<Command>,
+    /// The rights by which the change was judged.
+    privilege: Privilege,
 }
 
 impl<'a> Permit<'a> {
     pub(super) fn new(cx: &'a Context, commands: Vec<Command>) -> Self {
-        Self { cx, commands: commands.into() }
+        Self { cx, commands: commands.into(), privilege: cx.device.identity().privilege }
     }
 
     /// Runs the next command, so that its output can be checked before the one after. `None` when all have run.
@@ -89,6 +91,7 @@ impl<'a> Permit<'a> {
 
     pub(super) async fn send<T>(&self, sending: impl Future<Output = Result<T>>) -> Result<T> {
         self.cx.check_not_halted()?;
+        self.privilege.check_has_not_risen(self.cx.device.identity().privilege)?;
         locked(&self.cx.progress).sent += 1;
         let result = sending.await;
         let had_no_link = |error: &Error| matches!(error.code(), Code::NoDevice | Code::AdbUnavailable);
