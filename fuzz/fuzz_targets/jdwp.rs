@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = android_ctl_fuzz::jdwp(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    android_ctl_fuzz::jdwp(bytes);
+});

@@ -7,10 +7,12 @@ fn changing(before: &[String], after: &[String]) -> Device {
     Replay::showing(screen(before)).then(screen(after)).device()
 }
 
+type Page<'a> = &'a dyn Fn(&str) -> [String; 3];
+
 /// The same `body` under a text that changes by itself, in each of the ways that such a text is drawn.
 fn under_a_banner(body: &str) -> Vec<Device> {
     let texts = [["Summer sale", "Free shipping"], ["Just now", "1 minute ago"], ["", "Back online"], ["Offline", ""]];
-    let pages: [&dyn Fn(&str) -> [String; 3]; 3] = [
+    let pages: [Page; 3] = [
         &|words| [String::new(), text(100, words), body.into()],
         &|words| [text(100, "Shop"), text(300, words), body.into()],
         &|words| [text(100, "Shop"), button(300, words), body.into()],
@@ -104,7 +106,10 @@ async fn capitals_and_the_length_of_a_password_verify_typing() {
 #[tokio::test]
 async fn nothing_is_absent_from_a_screen_that_its_app_has_not_described() {
     let web = |inside: &[String]| [text(0, "Help"), view("WebView", [100, 2400], "", "", inside)];
-    for (nodes, is_described) in [(&[][..], false), (&web(&[]), false), (&web(&[text(200, "Welcome")]), true)] {
+    let game = [view("SurfaceView", [0, 2400], "", "", &[])];
+    for (nodes, is_described) in
+        [(&[][..], false), (&game, false), (&web(&[]), false), (&web(&[text(200, "Welcome")]), true)]
+    {
         let gone = Replay::showing(screen(nodes)).device().wait_for("Error").gone(true).timeout_ms(0).await;
         assert_eq!(gone.is_ok(), is_described, "{gone:?}");
     }

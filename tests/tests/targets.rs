@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use android_ctl_core::{Answer, ApprovalRequest, Approver, Code, Device, Options, Policy};
+use android_ctl_core::{Answer, ApprovalRequest, Approver, Code, Device, Options, Policy, system::Namespace};
 use android_ctl_tests::{dumps::*, replay::Replay};
+use android_ctl_virtual::VirtualPhone;
 
 const WHOLE: [i32; 2] = [0, 2400];
 
@@ -12,8 +13,9 @@ async fn ref_of(device: &Device, selector: &str) -> String {
 }
 
 /// Pages that show a record, each in a way that apps do.
-const RECORDS: [fn(&str) -> String; 5] = [
+const RECORDS: [fn(&str) -> String; 6] = [
     |name| screen(&[text(100, "Contact"), text(300, name), button(900, "Delete")]),
+    |name| screen(&[text(100, "Contact"), text(300 + 4 * name.len() as i32, name), button(900, "Delete")]),
     |name| screen(&[text(100, name), button(900, "Delete"), button(1100, "Call"), button(1300, "Share")]),
     |name| screen(&[text(100, "Contact"), field(300, "name", name, ""), button(900, "Delete")]),
     |name| {
@@ -34,7 +36,7 @@ const RECORDS: [fn(&str) -> String; 5] = [
 #[tokio::test]
 async fn a_ref_goes_stale_when_the_page_shows_another_record() {
     for page in RECORDS {
-        for [first, second] in [["Alice", "Bob"], ["Invoice 41", "Invoice 42"]] {
+        for [first, second] in [["Alice", "Bob"], ["Invoice 41", "Invoice 42"], ["07:00", "09:30"]] {
             let phone = Replay::showing(page(first));
             let device = phone.device();
             let delete = ref_of(&device, "Delete").await;
@@ -55,6 +57,23 @@ async fn a_ref_goes_stale_across_a_blank_page_and_outlasts_a_clock() {
             refs.push(ref_of(&device, "Delete").await);
         }
         assert_eq!(refs[0] == refs[2], survives);
+    }
+}
+
+#[tokio::test]
+async fn a_touch_explains_new_words_on_a_button_and_not_on_a_card() {
+    for (bottom, survives) in [(400, true), (1500, false)] {
+        let page = |name| {
+            screen(&[
+                text(0, "Pictures"),
+                view("Button", [300, bottom], name, "clickable", &[]),
+                button(1900, "Delete"),
+            ])
+        };
+        let device = Replay::showing(page("One")).then(page("Two")).device();
+        let delete = ref_of(&device, "Delete").await;
+        device.tap("One").await.unwrap();
+        assert_eq!(ref_of(&device, "Delete").await == delete, survives);
     }
 }
 
@@ -126,6 +145,43 @@ async fn no_key_is_sent_until_the_meant_field_has_the_focus() {
     }
 }
 
+#[tokio::test(start_paused = true)]
+async fn no_key_goes_to_a_covered_field_or_to_the_next_records() {
+    let phone =
+        Replay::showing(screen(&[field(200, "note", "Hi", "focused"), view("View", WHOLE, "", "clickable", &[])]));
+    assert_eq!(phone.device().fill("id=note", "x").await.unwrap_err().code(), Code::Covered);
+    assert_eq!(phone.device().type_text("x").await.unwrap_err().code(), Code::Covered);
+    assert_eq!(phone.inputs(), [""; 0]);
+
+    let form = |name, focus| screen(&[text(100, name), field(600, "note", "Hi", focus)]);
+    let phone = Replay::showing(form("Alice", "")).then(form("Bob", "focused"));
+    assert_eq!(phone.device().clear().target("id=note").await.unwrap_err().code(), Code::StaleRef);
+    assert_eq!(phone.inputs().len(), 1);
+}
+
+#[tokio::test]
+async fn a_password_that_is_shown_is_still_a_secret() {
+    let form = |text| screen(&[field(600, "loginPassword", text, "focused")]);
+    let outcome =
+        Replay::showing(form("")).then(form("hunter2")).device().fill("id=loginPassword", "hunter2").await.unwrap();
+    assert!(outcome.verified && !format!("{outcome:?}").contains("hunter2"), "{outcome:?}");
+}
+
+#[tokio::test]
+async fn a_panel_or_a_low_sheet_covers_only_what_is_under_it() {
+    for (class, top, attribute) in [("ScrollView", 1400, "scrollable"), ("LinearLayout", 2000, "clickable")] {
+        let panel = view(class, [top, 2400], "", attribute, &[button(2200, "Delete"), button(2300, "Cancel")]);
+        let phone = Replay::showing(screen(&[
+            view("FrameLayout", WHOLE, "", r#"drawing-order="1""#, &[button(300, "Rename"), button(2050, "Delete")]),
+            view("FrameLayout", WHOLE, "", r#"drawing-order="2""#, &[panel]),
+        ]));
+        for (target, y) in [("Rename", 350), ("Delete", 2250)] {
+            phone.device().tap(target).await.unwrap();
+            assert_eq!(phone.tapped().unwrap().y, y);
+        }
+    }
+}
+
 #[tokio::test]
 async fn what_lies_under_a_scrim_or_a_stacked_page_is_marked_or_left_out_and_not_touched() {
     let layer = |order: i32, class, attributes: &str, children: &[String]| {
@@ -192,15 +248,15 @@ async fn a_wait_for_a_search_result_does_not_match_its_query() {
 
 #[tokio::test]
 async fn a_tap_on_a_pin_pad_says_neither_which_key_nor_where() {
-    let pad = |title: &str, more: &str| {
-        let keys = (0..10).map(|digit| button(400 + digit * 110, &digit.to_string()));
+    let pad = |title: &str, key: &str, more: &str| {
+        let keys = (0..10).map(|digit| button(400 + digit * 110, &format!("{key}{digit}")));
         screen(&[text(100, title), button(2000, more)].into_iter().chain(keys).collect::<Vec<_>>())
     };
-    for (title, more, is_secret) in
-        [("Code eingeben", "OK", true), ("Enter PIN", "#", true), ("Calculator", "=", false)]
+    for (title, key, more, is_secret) in
+        [("Code eingeben", "", "OK", true), ("Enter PIN", "Digit ", "#", true), ("Calculator", "", "=", false)]
     {
-        for target in ["\"7\"", "540,1220"] {
-            let (phone, state) = (Replay::showing(pad(title, more)), tempfile::tempdir().unwrap());
+        for target in [&format!("\"{key}7\""), "540,1220"] {
+            let (phone, state) = (Replay::showing(pad(title, key, more)), tempfile::tempdir().unwrap());
             let device = Device::new(phone, Options::default().state_folder(state.path()));
             let effect = device.tap(target).await.unwrap().data;
             let audit = std::fs::read_to_string(state.path().join("audit/audit.jsonl")).unwrap();
@@ -208,4 +264,13 @@ async fn a_tap_on_a_pin_pad_says_neither_which_key_nor_where() {
             assert!(!is_secret || effect.element.is_none() && !audit.contains("button"), "{audit}");
         }
     }
+}
+
+#[tokio::test]
+async fn a_settings_value_is_not_stored_if_its_name_says_that_it_is_secret() {
+    let state = tempfile::tempdir().unwrap();
+    let device = Device::new(VirtualPhone::default(), Options::default().state_folder(state.path()));
+    device.put_setting(Namespace::Global, "api_token", "hunter2").await.unwrap();
+    let audit = std::fs::read_to_string(state.path().join("audit/audit.jsonl")).unwrap();
+    assert!(audit.contains("api_token") && !audit.contains("hunter2"), "{audit}");
 }

@@ -1,4 +1,5 @@
 //! Every operation, in every mode: what is refused, declined or only planned sends nothing that changes the device.
+#![allow(clippy::unwrap_used, reason = "this is a test")]
 
 use std::{fs, path::Path, time::Duration};
 

@@ -19,7 +19,7 @@ const MOST_SECRETS: usize = 1000;
 /// The ends of names that stand before a secret, wherever they are.
 const NAMES: &str = concat!(
     r"password|passwd|passphrase|passcode|secret|token|credentials?|authorization|(?:api|access|private)[_-]?key",
-    r"|(?:\b|_)(?:pwd|pin|otp|cvv)"
+    r"|(?:\b|_)(?:pwd|pin|otp|cvv|psk)"
 );
 /// These mean a secret only as the name of a link's parameter.
 const PARAMETERS: &str =
@@ -27,9 +27,11 @@ const PARAMETERS: &str =
 
 /// In each, the group `value` is what is masked.
 static CREDENTIALS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let (named, scheme) = (format!(r#"(?i-u:(?:{NAMES})(?::\w+)?\\?["']?\s*[:=]\s*)"#), r"(?i-u:(?:bearer|basic)\s+)");
-    let option =
-        format!(r#"(?i-u:(?:--e\w+ "?[\w.-]*|-e "?[\w.-]*|settings put \w+ [\w.-]*|--[\w-]*)(?:{NAMES})"?\s+)"#);
+    let (named, scheme) =
+        (format!(r#"(?i-u:(?:{NAMES})(?::\w+)?\\?["']?\s*[:=]\s*)"#), r"(?i-u:(?:bearer|basic|token)\s+)");
+    let option = format!(
+        r#"(?i-u:(?:--e\w+ "?[\w.-]*|-e "?[\w.-]*|(?:settings put \w+|setprop) [\w.-]*|--[\w-]*)(?:{NAMES})"?\s+)"#
+    );
     let bare = r#"(?<value>[^\s"'\\,&;]+)"#;
     let sources = [
         format!(r#"(?:{named}|{option})"(?<value>(?:[^"\\]|\\.)+)""#),
@@ -41,29 +43,19 @@ static CREDENTIALS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         r#"://(?<value>[^\s/:@"']{16,})@"#.to_owned(),
         r#"\s(?:-u|--user)\s+["']?[^\s:"']+:(?<value>[^\s"']+)"#.to_owned(),
         r#"(?i-u:cookie:\s*)(?<value>[^\r\n"'\\]+)"#.to_owned(),
+        format!(r#"(?i-u:(?:{NAMES})["']?>)(?<value>[^<\r\n]+)</"#),
+        format!(r"(?i-u:(?:{NAMES})%3D)(?<value>[\w.~-]+)"),
+        format!(r"(?i-u:--bind \w*(?:{NAMES}):\w:){bare}"),
+        r"(?-u:locksettings (?:set-\w+|verify|clear) )(?<value>[^;&|\r\n]+)".to_owned(),
+        r"(?-u:-network )[^;&|\r\n]+ (?:wpa2|wpa3|wep) (?<value>[^;&|\r\n]+)".to_owned(),
+        r"(?<value>(?-u:\b(?:gh[opsu]_|github_pat_|glpat-|xox[abp]-|sk-|sk_live_|AKIA|AIza)[\w-]{16,}))".to_owned(),
         r"(?<value>(?-u:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*))".to_owned(),
     ];
     sources.iter().flat_map(|source| Regex::new(source)).collect()
 });
 /// Most text has none of these, and building the patterns takes longer than a command-line call should.
-const CLUES: [&str; 16] = [
-    "pass",
-    "secret",
-    "token",
-    "credential",
-    "auth",
-    "key",
-    "pwd",
-    "pin",
-    "otp",
-    "cvv",
-    "bearer",
-    "://",
-    "?",
-    "-u",
-    "cookie",
-    "eyj",
-];
+const CLUES: &str = "pass secret token credential auth key pwd pin otp cvv psk bearer :// ? -u cookie eyj locksettings \
+    -network gho_ ghp_ ghs_ ghu_ _pat_ glpat- xox sk- sk_live_ akia aiza";
 static NAME: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!(r"(?i-u:(?:{NAMES})(?::\w+)?)$")).ok());
 
 /// An app or a view, which is no secret even where a password is the same word.
@@ -128,7 +120,7 @@ impl Redactor {
     /// `text` without the secrets that it knows, and without what looks like a credential.
     pub fn text(&self, text: &str) -> String {
         let (text, lower) = (self.known(text), text.to_lowercase());
-        if !CLUES.iter().any(|clue| lower.contains(clue)) {
+        if !CLUES.split(' ').any(|clue| lower.contains(clue)) {
             return text;
         }
         let masked = |found: &Captures| match found.name("value") {
@@ -176,9 +168,10 @@ impl Redactor {
     }
 }
 
-fn is_telling(name: &str) -> bool {
+/// Whether what stands under this name is a secret.
+pub(crate) fn is_telling(name: &str) -> bool {
     let lower = name.to_lowercase();
-    CLUES.iter().any(|clue| lower.contains(clue)) && NAME.iter().any(|pattern| pattern.is_match(name))
+    CLUES.split(' ').any(|clue| lower.contains(clue)) && NAME.iter().any(|pattern| pattern.is_match(name))
 }
 
 #[cfg(test)]
@@ -222,6 +215,15 @@ mod tests {
             r#"{"password": "a S3CR3T", "pin":"S3CR3T"}"#,
             r#""{\"password\":\"a S3CR3T\"}""#,
             "password:string=S3CR3T",
+            "Authorization: Token S3CR3T",
+            r#"<string name="auth_token">a S3CR3T</string>"#,
+            "<password>S3CR3T</password>",
+            "https://a/?next=b%3Ftoken%3DS3CR3T",
+            "content insert --uri content://a --bind password:s:S3CR3T",
+            "setprop debug.api_key S3CR3T",
+            "locksettings set-pin --old S3CR3T S3CR3T",
+            "cmd wifi connect-network 'My home' wpa2 S3CR3T",
+            "use ghp_0123456789abcdefS3CR3T",
         ] {
             let masked = Redactor::default().text(text);
             assert!(!masked.contains("S3CR3T") && masked.contains(MASK), "{masked}");

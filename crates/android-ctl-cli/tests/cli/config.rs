@@ -117,6 +117,7 @@ fn the_projects_app_stands_for_a_missing_package() {
         None
     );
 
+    sandbox.write("settings.gradle.kts", "include(\":app\", \":wear\")");
     sandbox.write("wear/build.gradle.kts", module("com.example.wear")).fails(&["project-app"], 1, "com.example.wear");
     sandbox.write("android-ctl.toml", "package = \"com.example.lab\"");
     assert!(sandbox.ok(&["project-app", "--device", "absent"]).starts_with("com.example.lab, from "));

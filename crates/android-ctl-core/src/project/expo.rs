@@ -37,24 +37,37 @@ pub(super) fn app(folder: &Path) -> Result<Option<Candidate>> {
 fn in_script(file: &Path, text: &str) -> Option<Candidate> {
     let (tokens, lines): (Vec<_>, Vec<_>) =
         tokens(text, Language::JavaScript).into_iter().filter(|(token, _)| *token != Token::Newline).unzip();
-    let mut is_android = Vec::new();
-    let mut found = None;
+    // For each open object or list, whether it is the one named `android`.
+    let mut open = Vec::new();
+    // The depth is that of the innermost open object around the package.
+    let (mut found, mut spread, mut depth) = (None, None, 0);
     for (index, token) in tokens.iter().enumerate() {
+        depth = depth.min(open.len());
+        // A spread replaces what came before it in its object. Expo's own `config` holds what the JSON file says.
+        if let [Token::Mark('.'), Token::Mark('.'), Token::Mark('.'), source, ..] = &tokens[index..] {
+            let may_set_it = open.last() == Some(&true) && source.name() != Some("config");
+            if found.is_some() && depth == open.len() {
+                found = Some(Candidate::new("expo", file, Some(lines[index]), None));
+            } else if may_set_it {
+                spread = Some(Candidate::new("expo", file, Some(lines[index]), None));
+            }
+        }
         let package = match (token.name(), &tokens[index + 1..]) {
             (Some("package"), [Token::Mark(':'), Token::Text(package), Token::Mark(',' | '}'), ..]) => Some(package),
             (Some("package"), [Token::Mark(':' | '=' | '+' | '?' | '|'), ..]) => None,
             _ => {
                 match token {
-                    Token::Mark('{') => is_android
+                    Token::Mark('{' | '[') => open
                         .push(matches!(&tokens[..index], [.., key, Token::Mark(':')] if key.name() == Some("android"))),
-                    Token::Mark('}') => _ = is_android.pop(),
+                    Token::Mark('}' | ']') => _ = open.pop(),
                     _ => {}
                 }
                 continue;
             }
         };
-        let package = package.filter(|text| found.is_none() && is_android.last() == Some(&true) && !text.contains('$'));
+        let package = package.filter(|text| found.is_none() && open.last() == Some(&true) && !text.contains('$'));
         found = Some(Candidate::new("expo", file, Some(lines[index]), package.cloned()));
+        depth = open.len();
     }
-    found
+    found.or(spread)
 }

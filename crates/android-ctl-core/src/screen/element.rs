@@ -117,12 +117,15 @@ impl Element {
         self.selected |= node.selected && node.text.is_empty();
     }
 
-    /// What it types, if it is a key of an app's own number pad, such as "2" or "2 ABC".
+    /// What it types, if it is a key of an app's own number pad, such as "2", "2 ABC" or "Digit 2".
     pub(crate) fn digit(&self) -> Option<char> {
+        const FILLERS: [&str; 6] = ["digit", "number", "key", "keypad", "button", "pin"];
+        let words = self.labels.iter().flat_map(|label| label.split([' ', ',', '\n'])).filter(|word| !word.is_empty());
+        let mut words = words.filter(|word| !FILLERS.iter().any(|filler| word.eq_ignore_ascii_case(filler)));
+        let digit = words.next()?.parse().ok().filter(|digit: &char| digit.is_numeric())?;
         let is_key = matches!(self.role, Role::Button | Role::Text | Role::Image)
-            && self.labels.iter().all(|label| label.chars().count() <= "7, PQRS".len());
-        let first_word = self.labels.first().filter(|_| is_key)?.split([' ', ',', '\n']).next()?;
-        first_word.parse().ok().filter(|digit: &char| digit.is_numeric())
+            && words.map(|word| word.chars().count()).sum::<usize>() <= "7seven".len();
+        is_key.then_some(digit)
     }
 
     /// The role and the first label, which is enough for a message and stays the same as its state changes.

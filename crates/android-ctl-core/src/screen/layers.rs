@@ -9,17 +9,20 @@ const MOST_COVERS: usize = 32;
 impl Screen {
     /// Takes out the pages that lie under another, and marks what still shows under a scrim or a sheet.
     pub(super) fn resolve_layers(&mut self) {
-        let is_large = |node: &Node| node.bounds.area() * 4 >= self.nodes[node.root].bounds.area();
         let takes_all_touches = |node: &Node| node.takes_touches() && !node.is_field() || node.is_list();
-        let nodes = self.nodes.iter().enumerate();
-        let covers = nodes.filter(|(_, node)| node.is_visible() && is_large(node) && takes_all_touches(node));
+        let nodes = self.nodes.iter().enumerate().filter(|(_, node)| node.is_visible() && takes_all_touches(node));
+        let covers = nodes.filter(|(at, _)| self.is_large(*at) || self.is_a_low_sheet(*at));
         let (mut covered, mut buried) = (Vec::new(), Vec::new());
         for (cover, node) in covers.take(MOST_COVERS) {
             for (own, other) in self.branches_beside(cover) {
                 let under = (other..self.nodes[other].end).filter(|at| self.nodes[*at].is_visible());
-                if self.is_stacked_on(own, other) && (node.is_list() || cover == own) {
+                let is_the_page =
+                    cover == own || node.is_list() && node.bounds.area() * 3 >= self.nodes[own].bounds.area() * 2;
+                // Lists reach under bars and rows lie over pictures, so those cover only where the dump says so.
+                let is_likely_above = own > other && self.is_large(cover) && !node.is_list();
+                if self.is_large(cover) && is_the_page && self.is_stacked_on(own, other) {
                     buried.extend(under.map(|at| (at, cover)));
-                } else if !node.is_list() && self.is_drawn_after(own, other).unwrap_or(own > other) {
+                } else if self.is_drawn_after(own, other).unwrap_or(is_likely_above) {
                     let is_hidden = |at: &usize| {
                         node.bounds.encloses(self.nodes[*at].bounds) && !self.is_background_of(cover, *at, own)
                     };
@@ -38,6 +41,18 @@ impl Screen {
             // A player takes its touches through a clear view over its surface.
             element.covered = self.nodes[element.node].covered_by.is_some() && element.role != Role::Surface;
         }
+    }
+
+    fn is_large(&self, node: usize) -> bool {
+        self.nodes[node].bounds.area() * 4 >= self.nodes[self.nodes[node].root].bounds.area()
+    }
+
+    /// Whether it has content, is as wide as its window, and stands on the bottom of it.
+    fn is_a_low_sheet(&self, at: usize) -> bool {
+        let (node, window) = (&self.nodes[at], self.nodes[self.nodes[at].root].bounds);
+        node.end > at + 1
+            && node.bounds.width() == window.width()
+            && window.bottom - node.bounds.bottom <= window.height() / 10
     }
 
     /// Each branch that leads to `node`, with each of that branch's siblings.

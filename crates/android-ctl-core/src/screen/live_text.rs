@@ -33,16 +33,29 @@ pub(super) fn identifying_part(text: &str) -> String {
     };
     let text = text.trim_end_matches(['.', '…']).to_lowercase().replace("just now", "0 s ago");
     let mut words = text.split_whitespace().peekable();
-    let mut kept = Vec::new();
+    let mut kept = Vec::<String>::new();
     while let Some(word) = words.next() {
         let suffix = word.rsplit(char::is_numeric).next().unwrap_or_default();
         let is_live = word.contains(char::is_numeric)
             && (words.next_if(|next| is_unit(next) || *next == "%").is_some()
-                || word.trim_end_matches(':').contains([':', '%'])
+                || word.contains('%')
+                || time_in(word).is_some()
+                // As in "Send again in 29".
+                || words.peek().is_none() && word.len() <= 2 && kept.last().is_some_and(|last| last == "in")
                 || is_unit(suffix));
         kept.push(if is_live { steady_part(word) } else { word.to_owned() });
     }
     kept.join(" ")
+}
+
+/// The first time in `text`, such as `9:59` or `1:02:03`, in units of its last part.
+pub(super) fn time_in(text: &str) -> Option<u32> {
+    text.split(|c: char| !c.is_ascii_digit() && c != ':').find_map(|run| {
+        let parts: Vec<_> = run.trim_matches(':').split(':').collect();
+        let is_a_time =
+            matches!(parts.len(), 2 | 3) && parts[0].len() <= 2 && parts[1..].iter().all(|part| part.len() == 2);
+        parts.iter().try_fold(0, |sum, part| Some(sum * 60 + part.parse::<u32>().ok().filter(|_| is_a_time)?))
+    })
 }
 
 fn is_unit(word: &str) -> bool {
@@ -65,6 +78,7 @@ mod tests {
             ["Just now", "1 min ago"],
             ["980 KB/s", "1.2 MB/s"],
             ["Loading.", "Loading…"],
+            ["Send again in 29", "Send again in 28"],
             ["正在下载更新，已完成9%", "正在下载更新，已完成10%"],
         ] {
             assert_eq!(steady_part(pair[0]), steady_part(pair[1]));
@@ -82,7 +96,12 @@ mod tests {
 
     #[test]
     fn a_number_that_is_no_time_or_rate_tells_two_records_apart() {
-        for [one, other] in [["Invoice 1041", "Invoice 1042"], ["3 of 10", "4 of 10"], ["Total: $10", "Total: $100"]] {
+        for [one, other] in [
+            ["Invoice 1041", "Invoice 1042"],
+            ["3 of 10", "4 of 10"],
+            ["Total: $10", "Total: $100"],
+            ["10.0.0.1:8080", "10.0.0.2:8080"],
+        ] {
             assert_ne!(identifying_part(one), identifying_part(other));
         }
     }

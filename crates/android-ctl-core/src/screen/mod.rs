@@ -124,7 +124,8 @@ impl Screen {
                     .iter()
                     .any(|inner| inner.node < self.nodes[page.node].end && inner.role != Role::Web)
         };
-        self.elements.is_empty() || self.elements.iter().enumerate().any(is_blank_page)
+        self.elements.iter().all(|element| element.role == Role::Surface)
+            || self.elements.iter().enumerate().any(is_blank_page)
     }
 
     /// What `old`, an element of `before`, has become. Where its ref has gone, as on a new page, likeness decides.

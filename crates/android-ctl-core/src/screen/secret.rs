@@ -2,7 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Element, Node, Role, Screen, tree::MASK};
+use heck::ToSnakeCase;
+
+use super::{
+    Element, Node, Role, Screen,
+    tree::{MASK, short_id},
+};
 use crate::text::{is_capital_of, is_separator};
 
 /// Hides a letter that the app has put in capitals, so that the text can still be compared with what was typed.
@@ -14,6 +19,15 @@ pub(crate) struct Secret {
     known: HashSet<String>,
 }
 
+impl Element {
+    /// By its name too, since "Show password" makes an ordinary field of one for a password.
+    pub(crate) fn is_for_a_secret(&self) -> bool {
+        const NAMES: [&str; 7] = ["password", "passwd", "pwd", "passphrase", "passcode", "pin", "cvv"];
+        let mut names = self.labels.iter().map(String::as_str).chain(self.id.as_deref().map(short_id));
+        self.password || names.any(|name| name.to_snake_case().split('_').any(|word| NAMES.contains(&word)))
+    }
+}
+
 impl Screen {
     /// Whether it has an app's own number pad for a PIN. A dialler, a calculator and a till have more keys than digits.
     pub(crate) fn has_pin_pad(&self) -> bool {
@@ -22,13 +36,9 @@ impl Screen {
             element.role == Role::Button
                 && element.labels.iter().any(|label| label.parse().is_ok_and(|c| "+=×÷*#.,".contains::<char>(c)))
         };
-        let names_a_pin = |element: &Element| {
-            let words =
-                element.labels.iter().chain(&element.id).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
-            element.password || words.map(str::to_lowercase).any(|word| ["pin", "passcode"].contains(&&*word))
-        };
         digits.len() >= 9
-            && (self.elements.iter().any(names_a_pin) || digits.len() == 10 && !self.elements.iter().any(is_a_sign))
+            && (self.elements.iter().any(Element::is_for_a_secret)
+                || digits.len() == 10 && !self.elements.iter().any(is_a_sign))
     }
 }
 

@@ -8,6 +8,7 @@ use crate::{
     catalog::{Info, Listing, Operation, Report, choice, operation},
     device::Probe,
     policy::protected,
+    redact::is_telling,
     text::{excerpt, quoted},
 };
 
@@ -53,7 +54,15 @@ async fn change(
     let probe = Probe::of_all([settings::get(namespace, key)], |[output]| {
         android::check("settings", output).ok().and(settings::value(&output.text()).map(str::to_owned))
     });
-    cx.apply(Change::new(protected::of_setting(key), action, vec![command]), &probe, wanted).await
+    note_if_secret(cx, key, Some(wanted));
+    let outcome = cx.apply(Change::new(protected::of_setting(key), action, vec![command]), &probe, wanted).await?;
+    note_if_secret(cx, key, outcome.data.before.as_deref());
+    Ok(outcome)
+}
+
+/// In a call and its result, the value does not follow the name that would give it away.
+fn note_if_secret(cx: &Context, key: &str, value: Option<&str>) {
+    value.filter(|value| *value != UNSET && is_telling(key)).into_iter().for_each(|value| cx.note_secret(value));
 }
 
 operation! {
@@ -76,6 +85,7 @@ impl Operation for GetSetting {
         let value = understood("settings get", &output, |text| {
             settings::value(text).filter(|_| output.exit_code == 0).map(str::to_owned)
         })?;
+        note_if_secret(cx, key, Some(&value));
         Ok(Outcome::observed(Property { name: key.to_owned(), value: Some(value).filter(|value| value != UNSET) }))
     }
 }

@@ -184,7 +184,10 @@ fn sets_id(names: &[&str]) -> bool {
 /// For a statement of a script further up.
 pub(super) fn sets_the_id_of_modules(statement: &Statement) -> bool {
     let names = statement.names();
-    matches!(names[..], ["subprojects" | "allprojects", ..]) && sets_id(&names) && !is_a_copy(&statement.value)
+    // `project(":app") { … }` and `configure(apps) { … }` are blocks of unknown effect.
+    matches!(names[..], ["subprojects" | "allprojects" | "configure" | UNKNOWN, ..])
+        && sets_id(&names)
+        && !is_a_copy(&statement.value)
 }
 
 fn at(statement: &Statement, package: Option<String>, fallback: &Candidate) -> Candidate {

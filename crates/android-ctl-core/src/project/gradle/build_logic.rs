@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::script::Statement;
+use super::{SETTINGS, script::Statement};
 use crate::{
     Result,
     project::{
@@ -125,8 +125,7 @@ pub(super) fn is_a_copy(value: &[Token]) -> bool {
 impl BuildLogic {
     /// Of the build whose settings are in `root`.
     pub(super) fn read(root: &Path) -> Result<Self> {
-        let settings =
-            files::first_in(root, ["settings.gradle", "settings.gradle.kts"]).map(Source::read).transpose()?;
+        let settings = files::first_in(root, SETTINGS).map(Source::read).transpose()?;
         let included =
             settings.iter().flat_map(|settings| settings.tokens.windows(3)).filter_map(|words| match words {
                 [Word(call), Mark('('), Text(folder)] | [Word(call), Text(folder), _] if call == "includeBuild" => {

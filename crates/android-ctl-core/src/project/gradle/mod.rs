@@ -17,6 +17,7 @@ use super::{Candidate, files, manifest, tokens::Token, variant::Variant};
 use crate::Result;
 
 const MOST_APPLIED: usize = 100;
+const SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 
 pub(super) fn script_in(folder: &Path) -> Option<PathBuf> {
     files::first_in(folder, ["build.gradle", "build.gradle.kts"])
@@ -34,6 +35,9 @@ pub(super) fn app(root: &Path, folder: &Path) -> Result<Option<Vec<Variant>>> {
     // A project's own plugin can have any name, but only an application has an id.
     if !applies(&script, "androidapplication") && (!android.has_application_id() || applies(&script, "androidlibrary"))
     {
+        return Ok(None);
+    }
+    if is_left_out(root, folder)? {
         return Ok(None);
     }
     let logic = BuildLogic::read(build_root(root, folder))?;
@@ -68,11 +72,12 @@ fn applies(script: &[Statement], plugin: &str) -> bool {
     })
 }
 
-/// The folder's script, with each `apply from: "file"` replaced by that file's statements. Those are not searched.
+/// The folder's script, with each `apply from: "file"` replaced by that file's statements.
 fn with_applied_scripts(root: &Path, folder: &Path) -> Result<Vec<Statement>> {
     let Some(file) = script_in(folder) else { return Ok(Vec::new()) };
-    let (mut statements, mut applied) = (Vec::new(), 0);
-    for statement in script::read(&file)? {
+    let (mut statements, mut applied, mut ahead) = (Vec::new(), 0, script::read(&file)?);
+    ahead.reverse();
+    while let Some(statement) = ahead.pop() {
         let Some(other) = applied_script(&statement, root, folder) else {
             statements.push(statement);
             continue;
@@ -83,15 +88,33 @@ fn with_applied_scripts(root: &Path, folder: &Path) -> Result<Vec<Statement>> {
         }
         // What is applied under a condition holds under that condition.
         let outside = &statement.path[..statement.path.len() - 1];
-        let inner = script::read(&other)?.into_iter();
-        statements.extend(inner.map(|it| Statement { path: [outside, &it.path].concat(), ..it }));
+        let inner = script::read(&other)?.into_iter().rev();
+        ahead.extend(inner.map(|it| Statement { path: [outside, &it.path].concat(), ..it }));
         script::check_length(&file, &statements)?;
+        script::check_length(&file, &ahead)?;
     }
     Ok(statements)
 }
 
+/// Whether the build's settings list its modules one by one, and the one in `folder` is not among them.
+fn is_left_out(root: &Path, folder: &Path) -> Result<bool> {
+    let build_root = build_root(root, folder);
+    let Some(file) = files::first_in(build_root, SETTINGS).filter(|_| build_root != folder) else { return Ok(false) };
+    let settings = script::read(&file)?;
+    let includes: Vec<_> = settings.iter().filter(|it| it.names().last() == Some(&"include")).collect();
+    let is_literal = |token: &Token| match token {
+        Token::Text(text) => !text.contains('$'),
+        other => matches!(other, Token::Mark(_)),
+    };
+    let is_a_list = includes.iter().all(|it| it.path.len() == 1 && it.value.iter().all(is_literal))
+        && !settings.iter().any(|it| it.value.iter().any(|token| token.name() == Some("from")));
+    let texts = settings.iter().flat_map(|it| &it.value).filter_map(Token::name);
+    let mut names = texts.flat_map(|text| text.split([':', '/']));
+    Ok(!includes.is_empty() && is_a_list && !names.any(|name| folder.file_name().is_some_and(|own| own == name)))
+}
+
 fn build_root<'a>(root: &'a Path, folder: &'a Path) -> &'a Path {
-    let has_settings = |it: &&Path| files::first_in(it, ["settings.gradle", "settings.gradle.kts"]).is_some();
+    let has_settings = |it: &&Path| files::first_in(it, SETTINGS).is_some();
     folder.ancestors().take_while(|above| above.starts_with(root)).find(has_settings).unwrap_or(root)
 }
 
@@ -101,6 +124,7 @@ fn applied_script(statement: &Statement, root: &Path, folder: &Path) -> Option<P
     let build_root = build_root(root, folder);
     let (base, name) = match name.split_once('/') {
         Some((variable, name)) if variable.starts_with('$') && variable.contains("root") => (build_root, name),
+        Some((variable, name)) if variable.starts_with('$') && variable.contains("projectDir") => (folder, name),
         _ => (if how.contains(&"rootProject") { build_root } else { folder }, *name),
     };
     // Scripts of dependencies, such as React Native's, are long and set no id.

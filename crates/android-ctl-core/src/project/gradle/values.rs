@@ -31,7 +31,7 @@ impl Values {
         Self(constants)
     }
 
-    /// Adds what `folder` defines, over what the folders above it did.
+    /// Adds what `folder` defines to what the folders above it did.
     pub(super) fn add(&mut self, folder: &Path, script: &[Statement]) -> Result<()> {
         if let Some(file) = files::first_in(folder, ["gradle.properties"]) {
             let text = files::read(&file)?;
@@ -46,7 +46,11 @@ impl Values {
                 self.0.insert(name, value.as_str().map(|text| Text(text.into())).into_iter().collect());
             }
         }
-        self.0.extend(variables(script));
+        // Which of two values a name means depends on how it is written, and on who can see a local variable.
+        for (name, value) in variables(script) {
+            let is_contested = self.0.get(&name).is_some_and(|earlier| *earlier != value);
+            self.0.insert(name, if is_contested { Vec::new() } else { value });
+        }
         Ok(())
     }
 

@@ -83,6 +83,7 @@ fn with_lookups(script: &str) -> String {
         ("build.gradle", "buildscript { ext { rootId = 'a.root' } }\napply from: 'shared.gradle'"),
         ("shared.gradle", "ext.sharedId = 'a.shared'"),
         ("suffix.gradle", "android.buildTypes.debug.applicationIdSuffix = '.applied'"),
+        ("app/outer.gradle", "apply from: '../suffix.gradle'"),
         ("gradle.properties", "# appId=a.comment\nappId = a.property\n"),
         ("gradle/libs.versions.toml", "[versions]\napp-id = 'a.catalog'\n"),
         ("app/src/main/AndroidManifest.xml", MANIFEST),
@@ -110,6 +111,7 @@ fn simple_values_are_looked_up() {
         ("", "sharedId", "a.shared"),
         ("", "namespace", "a.code"),
         ("apply from: \"$rootDir/suffix.gradle\"", "'a.b'", "a.b.applied"),
+        ("apply from: \"$projectDir/outer.gradle\"", "'a.b'", "a.b.applied"),
     ] {
         assert_eq!(with_id(before, id), expected, "{before} {id}");
     }
@@ -133,6 +135,7 @@ fn an_id_that_only_a_build_could_tell_is_never_guessed() {
         ("", "'not a name'"),
         ("def id = 'a.b'\nif (ci) { id = 'a.ci' }", "id"),
         ("if (ci) appId = 'a.ci'", "appId"),
+        ("def appId = 'a.local'", "project.appId"),
         ("def a = b + b\ndef b = a + a", "a"),
         ("if (ci) apply from: '../suffix.gradle'", "'a.b'"),
         ("android.productFlavors { brands.each { create(it) { applicationId it } } }", "'a.b'"),
@@ -214,7 +217,23 @@ fn a_convention_plugin_that_changes_the_id_is_an_error_where_it_is_applied() {
         let script = format!("{PLUGIN}plugins {{ {plugin} }}\nandroid.defaultConfig.applicationId = \"a.shop\"");
         assert_eq!(outcome(&[&logic[..], &[("app/build.gradle.kts", &script)]].concat(), None), expected, "{plugin}");
     }
-    let root = "subprojects { afterEvaluate { android.buildTypes.debug.applicationIdSuffix = '.debug' } }";
     let script = format!("{PLUGIN}android.defaultConfig.applicationId = \"a.shop\"");
-    assert_eq!(outcome(&[("build.gradle", root), ("app/build.gradle", &script)], None), "invalid_input");
+    for block in ["subprojects", "project(':app')", "configure(apps)"] {
+        let root = format!("{block} {{ afterEvaluate {{ android.buildTypes.debug.applicationIdSuffix = '.debug' }} }}");
+        assert_eq!(outcome(&[("build.gradle", &root), ("app/build.gradle", &script)], None), "invalid_input");
+    }
+}
+
+#[test]
+fn a_module_that_the_settings_leave_out_is_no_app() {
+    for (settings, expected) in [
+        ("include ':app', ':lib'", "a.new"),
+        ("include ':shop'\nproject(':shop').projectDir = file('app')", "a.new"),
+        ("include ':lib'", "not_found"),
+        ("include ':app'\nfolders.each { include it }", "ambiguous"),
+    ] {
+        let (new, old) = (module("a.new"), module("a.old"));
+        let files = [("settings.gradle", settings), ("app/build.gradle", &new), ("old/build.gradle", &old)];
+        assert_eq!(outcome(&files, None), expected, "{settings}");
+    }
 }

@@ -81,11 +81,15 @@ fn expo_prefers_the_generated_project_then_a_script_then_json() {
     assert_eq!(outcome(&[EXPO, ("android/app/build.gradle", &module("a.built"))], None), "a.built");
     assert_eq!(script("export default ({config}) => ({...config, name: 'package: x'})"), "a.json");
     assert_eq!(script("export default {\n // package: 'a.old',\n android: {\n package: `a.ts`\n } }"), "a.ts");
+    assert_eq!(script("x = {...base, android: {...base.android, package: 'a.ts'}, plugins: [...more]}"), "a.ts");
     for computed in [
         "x = {android: {package: dev ? 'a.dev' : 'a.b'}}",
         "x = {android: {package: `a.${name}`}}",
         "x = {android: {package: 'a.b' + suffix}}",
         "x = dev ? {android: {package: 'a.dev'}} : {android: {package: 'a.b'}}",
+        "x = {android: {package: 'a.b', ...flavor}}",
+        "x = {android: {package: 'a.b'}, ...flavor}",
+        "x = {android: {...config.android, ...flavor}}",
         "config.android.package = 'a.b'",
         "const dev = {package: 'a.dev'}",
     ] {

@@ -114,7 +114,7 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     // On a screen that cannot be read, the keys may be going to a password field.
     let secret = secret == Some(true)
         || before.screen.as_ref().ok().is_none_or(Screen::has_pin_pad)
-        || field.as_ref().is_some_and(|field| field.password);
+        || field.as_ref().is_some_and(Element::is_for_a_secret);
     if !edit.text.is_empty() {
         cx.note_typing(edit.text, secret);
     }
@@ -200,13 +200,22 @@ fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element
         None if needs_one || has_fields || sight.obstacle().is_some() => Err(sight
             .obstacle()
             .unwrap_or_else(|| Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))),
+        Some(field) if field.covered => Err(Error::new(
+            Code::Covered,
+            format!("{} has the focus, and lies under a sheet or a scrim", mention(field)),
+        )
+        .with_hint("close what is in front, or name another field as `target`")),
         field => Ok(field.cloned()),
     }
 }
 
 impl Sight {
     fn sends_keys_to(&self, field: &Element) -> bool {
-        self.screen.as_ref().ok().and_then(Screen::focused_field).is_some_and(|focused| focused.node == field.node)
+        self.screen
+            .as_ref()
+            .ok()
+            .and_then(Screen::focused_field)
+            .is_some_and(|focused| focused.node == field.node && !focused.covered)
     }
 }
 
@@ -229,17 +238,29 @@ impl Ui<'_> {
                     .with_hint("type into a field of that window")
                 }
                 Err(unreadable) => unreadable.clone().noting("nothing was typed, since the focus could not be checked"),
-                Ok(screen) => match (screen.focused_field(), same_field(done, field, &after)) {
-                    (Some(focused), Some(meant)) if focused.node == meant.node => return Ok(()),
-                    _ if self.await_change(&after, &mut wait).await => continue,
-                    (focused, _) => {
-                        let holder = focused.map_or("no field".to_owned(), mention);
-                        let message =
-                            format!("nothing was typed: {} was touched, and {holder} has the focus", mention(field));
-                        Error::new(Code::NotApplied, message)
-                            .with_hint("call again, or name the field that has the focus if that is the one you mean")
+                Ok(screen) if done.before.screen.as_ref().is_ok_and(|was| screen.has_another_heading_than(was)) => {
+                    Error::new(
+                        Code::StaleRef,
+                        "nothing was typed: the page's heading changed when the field was touched",
+                    )
+                    .with_hint("call again if this is still the page that you mean")
+                }
+                Ok(screen) => {
+                    match (screen.focused_field().filter(|field| !field.covered), same_field(done, field, &after)) {
+                        (Some(focused), Some(meant)) if focused.node == meant.node => return Ok(()),
+                        _ if self.await_change(&after, &mut wait).await => continue,
+                        (focused, _) => {
+                            let holder = focused.map_or("no field".to_owned(), mention);
+                            let message = format!(
+                                "nothing was typed: {} was touched, and {holder} has the focus",
+                                mention(field)
+                            );
+                            Error::new(Code::NotApplied, message).with_hint(
+                                "call again, or name the field that has the focus if that is the one you mean",
+                            )
+                        }
                     }
-                },
+                }
             };
             return Err(done.fail(&after, error));
         }
@@ -271,7 +292,7 @@ impl Ui<'_> {
         // A field that has not been found may be one for a password.
         let purpose = describe(edit, &selector.to_string(), |_| "a text".to_owned());
         let (sight, (found, field)) = self.look_for_target(selector, &purpose, ready).await?;
-        let purpose = describe(edit, &mention(&field), if secret || field.password { hidden } else { quoted });
+        let purpose = describe(edit, &mention(&field), if secret || field.is_for_a_secret() { hidden } else { quoted });
         if sight.sends_keys_to(&field) {
             Ok((sight, Some(field), None))
         } else if sight.windows.television {
