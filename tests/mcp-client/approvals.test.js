@@ -8,19 +8,22 @@ import { setTimeout as pause } from "node:timers/promises";
 import { connect, ways } from "./server.js";
 
 const saying = (allow) => ({ action: "accept", content: { allow } });
+// A no that comes within a second is the client's own.
+const slowly = (allow) => () => pause(1100, saying(allow));
 const dark = (mode) => ({ name: "set_dark_mode", arguments: { mode }, reason: "to check contrast" });
 const isDark = (run) => run("shell", "cmd uimode night").includes("Night mode: yes");
 
 /** Gives these replies in turn, and keeps the forms. */
 function scripted(...replies) {
   const forms = [];
-  return { forms, person: (form) => replies[forms.push(form) - 1] };
+  const given = (reply) => (typeof reply === "function" ? reply() : reply);
+  return { forms, person: (form) => given(replies[forms.push(form) - 1]) };
 }
 
 for (const way of ways) {
   describe(way.name, () => {
     test("a yes runs exactly what was shown, once", async (t) => {
-      const { forms, person } = scripted(saying("once"), saying("no"), saying("no"));
+      const { forms, person } = scripted(saying("once"), slowly("no"));
       const { call, run } = await connect(t, way, { person });
       assert.match((await call("call_tool", dark("on"))).text, /^verified/);
       assert.match(forms[0].message, /\(risk: modify\)\n {2}\$ cmd uimode night yes\n.*reason: "to check contrast"$/);

@@ -122,7 +122,7 @@ async def test_a_cancelled_call_frees_the_device(server: Server) -> None:
 async def test_a_no_changes_nothing_and_a_yes_runs_what_was_shown(server: Server) -> None:
     person, prompts = scripted(NO, YES)
     async with server.client(person) as client:
-        assert (await text(client, "set_dark_mode", DARK)).startswith("error (denied): a person declined")
+        assert (await text(client, "set_dark_mode", DARK)).startswith("error (denied): the client declined")
         assert not server.is_dark()
         assert (await text(client, "set_dark_mode", DARK)).startswith("verified")
     assert server.is_dark()

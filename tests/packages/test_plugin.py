@@ -191,5 +191,6 @@ def test_an_app_on_a_phone_is_erased_only_if_it_was_named_for_pytest(attach):
         assert "1 error" in report and f"--android-app {SHOP}" in report
         assert device.find(id="email").text() == "kept"
     override = f"import pytest\n@pytest.fixture\ndef android_package(): return {SHOP!r}\n"
-    assert "1 passed" in report_of(f"{override}def test_it(app): pass")
+    report = report_of(f"{override}def test_it(app): pass")
+    assert "1 passed" in report and "app as the fixture `android_package` says" in report
     assert "android-ctl: device" not in report_of("def test_nothing(): pass")

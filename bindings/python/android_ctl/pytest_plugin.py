@@ -2,7 +2,7 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, Unpack
 
@@ -89,10 +89,13 @@ def pytest_report_header(config: pytest.Config) -> str | None:
 
 
 def pytest_report_collectionfinish(config: pytest.Config, items: Sequence[pytest.Item]) -> str | None:
-    return _header(config) if any("android_device" in getattr(item, "fixturenames", ()) for item in items) else None
+    users = [item for item in items if isinstance(item, pytest.Function) and "android_device" in item.fixturenames]
+    # pytest has no public way to tell, before a test runs, that a fixture is overridden.
+    definitions = (pair for item in users for pair in item._fixtureinfo.name2fixturedefs.items())
+    return _header(config, {name for name, found in definitions if len(found) > 1}) if users else None
 
 
-def _header(config: pytest.Config) -> str:
+def _header(config: pytest.Config, overridden: Container[str] = ()) -> str:
     devices = config.getoption("android_device") or [f"any on {at}" for at in config.getoption("android_server")]
     package = config.getoption("android_app")
     with contextlib.suppress(AndroidCtlError), Session("virtual" if devices else None) as session:
@@ -101,7 +104,11 @@ def _header(config: pytest.Config) -> str:
         if not devices:
             listed = session.devices().data
             devices = [listed.in_use] if listed.in_use else [it.serial for it in listed.devices if it.state == "device"]
-    return f"android-ctl: device {' or '.join(devices) or 'none'}, app {package or 'not named'}"
+    if "android_package" in overridden:
+        package = "as the fixture `android_package` says"
+    is_open = "android_options" in overridden and not config.getoption("android_device")
+    unless = " unless `android_options` names another" if is_open else ""
+    return f"android-ctl: device {' or '.join(devices) or 'none'}{unless}, app {package or 'not named'}"
 
 
 @pytest.fixture(scope="session")

@@ -117,6 +117,10 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
     if settings.background {
         return Err(Error::invalid("flows cannot run with --background"));
     }
+    // A path that cannot be written is better found now, and an earlier run's report must not pass for this one's.
+    if !settings.dry_run {
+        write_report(given, "")?;
+    }
     let (flows, config) = (load(&catalog, given)?, settings.config()?);
     let policy = settings.policy_of_a_person(&config);
     policy.check_names(&catalog)?;
@@ -132,8 +136,6 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
     if settings.dry_run {
         return Ok(output::report(&suite.plan(&policy), settings.format));
     }
-    // A path that cannot be written is better found now, and an earlier run's report must not pass for this one's.
-    write_report(given, "")?;
     let chosen = interruptible(settings.choose(Caller::Person, None)).await?;
     let fleet = match &chosen {
         Chosen::One(session) => Fleet::new([(config.device().unwrap_or("the device").to_owned(), session.clone())])?,
@@ -150,6 +152,10 @@ fn write_report(given: &ArgMatches, xml: &str) -> Result<()> {
     // Such as /dev/stdout, which is written to and not replaced.
     if path.metadata().is_ok_and(|facts| !facts.is_file() && !facts.is_dir()) {
         return fs::write(path, xml).map_err(|cause| Error::io("write", path, &cause));
+    }
+    if path.is_symlink() {
+        return Err(Error::invalid(format!("{} is a link, which the report would replace", shown(path)))
+            .with_hint("name the report's file itself"));
     }
     let mut start = Vec::new();
     _ = fs::File::open(path).and_then(|file| file.take(200).read_to_end(&mut start));

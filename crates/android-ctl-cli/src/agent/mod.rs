@@ -130,14 +130,18 @@ fn usual_file(client: Client, project: &Path) -> Result<Option<PathBuf>> {
 
 fn kept_variables() -> Vec<(String, String)> {
     let value = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let names = KEPT_SETTINGS.iter().map(|name| format!("ANDROID_CTL_{name}")).chain(KEPT_VARIABLES.map(str::to_owned));
-    let path =
-        |name: &str| Some((name.to_owned(), std::path::absolute(value(name)?).ok()?.to_string_lossy().into_owned()));
-    KEPT_PATHS
-        .into_iter()
-        .filter_map(path)
-        .chain(names.filter_map(|name| value(&name).map(|value| (name, value))))
-        .collect()
+    let kept = |name: &str| match value(name)? {
+        // By the XDG specification a relative path is ignored.
+        path if name.starts_with("XDG_") => Path::new(&path).is_absolute().then_some(path),
+        path if KEPT_PATHS.contains(&name) => Some(std::path::absolute(path).ok()?.to_string_lossy().into_owned()),
+        other => Some(other),
+    };
+    kept_names().filter_map(|name| kept(&name).map(|value| (name, value))).collect()
+}
+
+fn kept_names() -> impl Iterator<Item = String> {
+    let settings = KEPT_SETTINGS.iter().map(|name| format!("ANDROID_CTL_{name}"));
+    KEPT_PATHS.map(str::to_owned).into_iter().chain(settings).chain(KEPT_VARIABLES.map(str::to_owned))
 }
 
 fn add(client: Client, launch: Launch, file: Option<PathBuf>, settings: &Settings) -> Result<Envelope> {

@@ -93,12 +93,13 @@ impl ServerList {
             }
             _ => self.json()?.to_serde_value().unwrap_or_default(),
         };
+        let wanted = |name: &str| launch.env.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str());
         match &content[self.client.key()][NAME] {
             Value::Null => Ok(false),
             entry
                 if entry["command"] == launch.command
                     && entry["args"] == json!(launch.args)
-                    && launch.env.iter().all(|(name, value)| entry["env"][name] == *value) =>
+                    && super::kept_names().all(|name| entry["env"][&name].as_str() == wanted(&name)) =>
             {
                 Ok(true)
             }

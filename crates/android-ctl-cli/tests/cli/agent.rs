@@ -99,10 +99,16 @@ fn the_skills_commands_run() {
 fn an_entry_leads_to_the_same_state_rules_device_and_adb_server_as_the_shell() {
     let kept = [("ANDROID_SERIAL", "R5"), ("ADB_SERVER_SOCKET", "tcp:localhost:5999"), ("ANDROID_CTL_ROUTE", "shell")];
     let sandbox = kept.into_iter().fold(at_home(), |sandbox, (name, value)| sandbox.with(name, value));
-    let sandbox = sandbox.with("XDG_DATA_HOME", "data").with("ANDROID_CTL_SECRET_WORD", "canary");
+    let sandbox =
+        sandbox.with("XDG_DATA_HOME", "data").with("ADB_PATH", "adb").with("ANDROID_CTL_SECRET_WORD", "canary");
     sandbox.write("app/x", "").ok(&["agent", "setup", "claude-code", "--project=app"]);
     let text = content(&sandbox, "app/.mcp.json");
     let env = serde_json::from_str::<Value>(&text).unwrap()["mcpServers"]["android"]["env"].take();
     assert!(kept.iter().all(|(name, value)| env[name] == *value) && !text.contains("canary"), "{text}");
-    assert!(std::path::Path::new(env["XDG_DATA_HOME"].as_str().unwrap()).is_absolute());
+    assert!(std::path::Path::new(env["ADB_PATH"].as_str().unwrap()).is_absolute() && env["XDG_DATA_HOME"].is_null());
+    sandbox.with("ANDROID_SERIAL", "").fails(
+        &["agent", "setup", "claude-code", "--project=app"],
+        2,
+        "a different server",
+    );
 }

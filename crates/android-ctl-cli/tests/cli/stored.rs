@@ -93,6 +93,19 @@ fn a_damaged_or_newer_session_or_task_is_reported_as_that() {
 }
 
 #[test]
+fn a_damaged_step_is_a_problem_of_its_session_which_is_not_exported() {
+    let sandbox = Sandbox::with_virtual_phone();
+    sandbox.write("f.yaml", FLOW).ok(&["run", "f.yaml"]);
+    let path = sandbox.stored_files().find(|path| path.ends_with("steps-1.ndjson")).unwrap();
+    let whole = fs::read_to_string(&path).unwrap();
+    for damaged in [whole.replacen("number", "\"", 1), "\0".repeat(whole.len())] {
+        fs::write(&path, damaged).unwrap();
+        assert!(sandbox.ok(&["sessions", "problems"]).contains("is damaged"));
+        sandbox.fails(&["sessions", "export", "--to", "flow"], 1, "is damaged");
+    }
+}
+
+#[test]
 fn a_run_replaces_only_what_an_earlier_run_wrote() {
     let sandbox = Sandbox::with_virtual_phone();
     sandbox.write("a.yaml", FLOW).write("b.yaml", "- takeScreenshot: shot").write("art/shot.png", "mine");
@@ -102,6 +115,8 @@ fn a_run_replaces_only_what_an_earlier_run_wrote() {
     for output in ["out", "out", "android-ctl-output", "android-ctl-output"] {
         sandbox.ok(&["run", "b.yaml", "--junit", "report.xml", "--output", output]);
     }
+    assert_eq!(sandbox.write("b.yaml", "- tapOnn: a").run(&["run", "b.yaml", "--junit", "report.xml"]).code, 2);
+    assert_eq!(sandbox.read("report.xml"), "");
 }
 
 #[test]

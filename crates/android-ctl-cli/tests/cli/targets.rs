@@ -151,6 +151,9 @@ mod on_the_rig {
         sandbox.ok(&["disconnect", &before.serial]);
         assert_eq!(serial_of(&sandbox, &["--device", "PIXEL"]), serial);
         sandbox.fails(&["battery", "--device", "pixle"], 4, "did you mean pixel?");
+        sandbox.write("android-ctl.toml", format!("[devices.{serial}]\nserial = 'PERSONAL'"));
+        sandbox.fails(&["battery", "--device", &serial], 4, "also the serial of another");
+        sandbox.write("android-ctl.toml", "");
 
         // Another phone takes the old address, and this one comes back on a new port.
         fs::write(before.root.join("data/serialno"), "STRANGER").unwrap();

@@ -82,6 +82,14 @@ impl Target {
 
 async fn find_profile(server: &AdbServer, profile: &Profile, listed: Vec<DeviceEntry>) -> Result<Route> {
     let phones = identify::phones(server, listed.clone()).await;
+    // Such a profile, from a project's file, would turn the serial that the user typed into another phone.
+    let has_its_name = |entry: &&DeviceEntry| {
+        entry.hardware_serial.iter().chain([&entry.serial]).any(|serial| serial.eq_ignore_ascii_case(&profile.name))
+    };
+    if !phones.iter().filter(has_its_name).all(|entry| profile.is_for(entry)) {
+        let message = format!("the name of {profile} is also the serial of another attached device");
+        return Err(Error::new(Code::AmbiguousDevice, message).with_hint("rename the profile"));
+    }
     let matching: Vec<_> = phones.into_iter().filter(|entry| profile.is_for(entry)).collect();
     if matching.iter().any(DeviceEntry::is_ready) {
         let chosen =

@@ -19,6 +19,8 @@ use crate::{
     text::quoted,
 };
 
+const NOTICE: &str = "android-ctl-pull-incomplete.txt";
+
 record! {
     /// A file that was saved on this computer.
     SavedFile {
@@ -226,10 +228,41 @@ impl Operation for Pull {
         folders.iter().try_for_each(|folder| {
             std::fs::create_dir_all(folder).map_err(|cause| Error::io("write", folder, &cause))
         })?;
+        let placed = put_all(&root, files.into_iter().map(|(_, destination)| destination).zip(drafts).collect());
         journal.end();
-        for (saved, ((_, destination), draft)) in files.into_iter().zip(drafts).enumerate() {
-            destination.put(draft).map_err(|error| error.with_effect(&format!("{saved} of the files were saved")))?;
-        }
-        Ok(Outcome::new(Verification::StateReadBack, transfer))
+        placed.map(|()| Outcome::new(Verification::StateReadBack, transfer))
+    }
+}
+
+/// Many files cannot take their names at once, so the folder holds a notice until the last one has.
+fn put_all(root: &Path, files: Vec<(Destination, TempPath)>) -> Result<()> {
+    let notice = (files.len() > 1).then(|| root.join(NOTICE));
+    if let Some(notice) = notice.as_ref().filter(|notice| notice.symlink_metadata().is_err()) {
+        host_files::write_file(notice, false, b"A pull stopped half way, so some files here are old or missing.\n")?;
+    }
+    for (saved, (destination, draft)) in files.into_iter().enumerate() {
+        destination.put(draft).map_err(|error| error.with_effect(&format!("{saved} of the files were saved")))?;
+    }
+    notice
+        .iter()
+        .try_for_each(|notice| std::fs::remove_file(notice).map_err(|cause| Error::io("remove", notice, &cause)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_is_half_new_says_so_until_it_is_whole() {
+        let root = tempfile::tempdir().unwrap();
+        let drafts = || {
+            let to = ["a", "b"]
+                .map(|name| Destination::check(&crate::Policy::default(), &root.path().join(name), true).unwrap());
+            Vec::from(to.map(|to| (to.draft().unwrap().into_temp_path(), to)).map(|(draft, to)| (to, draft)))
+        };
+        let broken = drafts();
+        std::fs::remove_file(&broken[1].1).unwrap();
+        assert!(put_all(root.path(), broken).is_err() && root.path().join(NOTICE).exists());
+        assert!(put_all(root.path(), drafts()).is_ok() && !root.path().join(NOTICE).exists());
     }
 }

@@ -69,6 +69,9 @@ impl<'a> Script<'a> {
         if saved.has_lost_steps() {
             return Err(Error::new(Code::Unsupported, "the session grew so long that its first steps were dropped"));
         }
+        if saved.has_damaged_steps() {
+            return Err(Error::new(Code::Io, "the session's file is damaged, so a test made from it would lack steps"));
+        }
         let mut steps = successes(saved, catalog)?;
         let (_, _, first) = steps.first().ok_or_else(|| {
             Error::new(Code::NotFound, format!("the session {} did nothing that a test could repeat", saved.id))

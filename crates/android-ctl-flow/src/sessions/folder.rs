@@ -144,6 +144,10 @@ impl Saved {
         Series::Steps.parts(&self.folder).first().is_some_and(|first| *first > 1)
     }
 
+    pub(crate) fn has_damaged_steps(&self) -> bool {
+        Series::Steps.is_damaged(&self.folder)
+    }
+
     /// All but its log and output.
     pub(crate) fn steps(&self) -> impl Iterator<Item = Event> + use<> {
         Series::Steps.read(&self.folder, 0)

@@ -6,7 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::Event;
+use serde::de::IgnoredAny;
+
+use super::{Event, What};
 
 const LARGEST_FILE: u64 = 4 << 20;
 const MOST_FILES: u64 = 8;
@@ -39,12 +41,11 @@ impl Series {
         parts
     }
 
-    /// Its events after the one of this number. A line that is cut short, damaged or of a later kind is passed over.
-    pub(super) fn read(self, folder: &Path, after: u64) -> impl Iterator<Item = Event> + use<> {
+    fn lines(self, folder: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
         // All are opened now, since the writer may remove the oldest.
         let files: Vec<_> =
             self.parts(folder).iter().filter_map(|part| File::open(self.path(folder, *part)).ok()).collect();
-        let lines = files.into_iter().map(BufReader::new).flat_map(|mut file| {
+        files.into_iter().map(BufReader::new).flat_map(|mut file| {
             std::iter::from_fn(move || {
                 let mut line = Vec::new();
                 (&mut file)
@@ -54,12 +55,36 @@ impl Series {
                     .filter(|length| *length > 0)
                     .map(|_| line)
             })
-        });
-        lines
-            .skip_while(move |line| number_of(line).is_some_and(|number| number <= after))
-            .filter_map(|line| serde_json::from_slice(&line).ok())
-            .filter(move |event: &Event| event.number > after)
+        })
     }
+
+    /// Its events after the one of this number. A line that is cut short or of a later kind is passed over, and one that
+    /// is damaged is a problem.
+    pub(super) fn read(self, folder: &Path, after: u64) -> impl Iterator<Item = Event> + use<> {
+        let (mut number, mut at_ms) = (after, 0);
+        let event = move |line: Vec<u8>| {
+            let event = serde_json::from_slice(&line).ok().or_else(|| {
+                let what =
+                    What::Problem { text: "the session's file is damaged here, so events are missing".to_owned() };
+                is_damaged(&line).then(|| Event { number: number.saturating_add(1), at_ms, what })
+            })?;
+            (number, at_ms) = (event.number, event.at_ms);
+            Some(event)
+        };
+        self.lines(folder)
+            .skip_while(move |line| after > 0 && number_of(line).is_none_or(|number| number <= after))
+            .filter_map(event)
+            .filter(move |event| event.number > after)
+    }
+
+    pub(super) fn is_damaged(self, folder: &Path) -> bool {
+        self.lines(folder).any(|line| is_damaged(&line))
+    }
+}
+
+fn is_damaged(line: &[u8]) -> bool {
+    let is_cut_short = line.starts_with(b"{") && !line.ends_with(b"\n");
+    !is_cut_short && serde_json::from_slice::<IgnoredAny>(line).is_err()
 }
 
 fn number_of(line: &[u8]) -> Option<u64> {
@@ -100,7 +125,6 @@ impl Appender {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sessions::What;
 
     fn write(folder: &Path, count: u64, text: &str) {
         let mut appender = Appender::new(Series::Lines);

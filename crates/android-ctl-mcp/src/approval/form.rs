@@ -52,12 +52,13 @@ impl Form {
         let Some(reply) = reply.filter(|reply| reply.action != ElicitationAction::Cancel) else {
             return Answer::Unreachable;
         };
-        if reply.action == ElicitationAction::Decline && self.made.elapsed() >= READING_TIME {
-            return Answer::Decline;
-        }
+        let is_declined = reply.action == ElicitationAction::Decline;
         let content = reply.content.filter(|_| reply.action == ElicitationAction::Accept);
         let chosen = content.and_then(|content| self.choices.iter().find(|(label, _)| content[FIELD] == *label));
-        chosen.map_or(Answer::DeclineUnseen, |(_, answer)| *answer)
+        match chosen.map(|(_, answer)| *answer).or(is_declined.then_some(Answer::Decline)) {
+            Some(Answer::Decline) if self.made.elapsed() < READING_TIME => Answer::DeclineUnseen,
+            answer => answer.unwrap_or(Answer::DeclineUnseen),
+        }
     }
 }
 
@@ -67,11 +68,13 @@ mod tests {
 
     #[test]
     fn only_a_decline_that_took_time_to_read_is_a_persons() {
-        let answer = |made| {
-            let form = Form { prompt: String::new(), choices: Vec::new(), made };
-            form.read(serde_json::from_value(json!({"action": "decline"})).ok())
-        };
-        assert_eq!(answer(Instant::now() + READING_TIME * 60), Answer::DeclineUnseen);
-        assert_eq!(answer(Instant::now() - READING_TIME), Answer::Decline);
+        for reply in [json!({"action": "decline"}), json!({"action": "accept", "content": {FIELD: "no"}})] {
+            let answer = |made| {
+                let form = Form { prompt: String::new(), choices: vec![("no", Answer::Decline)], made };
+                form.read(serde_json::from_value(reply.clone()).ok())
+            };
+            assert_eq!(answer(Instant::now() + READING_TIME * 60), Answer::DeclineUnseen);
+            assert_eq!(answer(Instant::now() - READING_TIME), Answer::Decline);
+        }
     }
 }
