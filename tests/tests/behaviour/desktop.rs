@@ -160,9 +160,9 @@ scenarios! {
         judged(second.release_ui().await, StateReadBack);
         assert!(stage.desktop().ask(&["state"]).contains("slot free"));
 
-        // Up to API 33 Android has no other way to a picture.
-        assert_eq!(second.screenshot().max_size(50).await.is_ok(), stage.api >= 34);
-        assert!(stage.desktop().ask(&["state"]).contains("slot free"));
+        // A screenshot reads the screen too, so that its points can be checked later.
+        second.screenshot().max_size(50).await.unwrap();
+        assert!(stage.desktop().ask(&["state"]).contains("slot held"));
 
         first.screen().await.unwrap();
         judged(stage.device_on(RouteChoice::Shell, stage.options()).await.screen().await, Observed);

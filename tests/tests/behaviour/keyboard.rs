@@ -40,7 +40,8 @@ scenarios! {
     async fn a_target_that_the_keyboard_has_pushed_away_is_reached(stage) {
         let device = stage.go(LAB, &["Extras", "Timing", "Resizing form"]).await;
         let send = stage.ref_of("Send").await;
-        for target in ["Send", &send] {
+        // The ref comes first, since the new text after a tap could be another record's.
+        for target in [&send, "Send"] {
             judged(device.fill("Name", "Ann").await, TextReadBack);
             stage.inputs();
             device.tap(target).await.unwrap();

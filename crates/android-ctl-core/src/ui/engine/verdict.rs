@@ -63,7 +63,10 @@ impl Done {
     fn is_still_beneath(&self, after: &Sight) -> bool {
         let own = self.before.windows.focus.as_ref();
         let is_own = |window: &Window| own.is_some_and(|own| own.id == window.id);
-        !after.windows.focus.iter().any(is_own) && after.windows.visible.iter().any(is_own)
+        // A menu that has closed is listed while it fades, and the focus is then back in an older window.
+        let is_new = |window: &Window| !self.before.windows.visible.iter().any(|old| old.id == window.id);
+        after.windows.focus.iter().all(|front| !is_own(front) && is_new(front))
+            && after.windows.visible.iter().any(is_own)
     }
 
     /// The keyboard, a list of suggestions or a picker: what a touch on a field can bring up.

@@ -130,6 +130,7 @@ public final class Device {
         displays.reset();
         activities.reset();
         packages.clearData();
+        windows.setTouchMode(true);
         truth.reset();
     }
 
