@@ -25,6 +25,12 @@ scenarios! {
     }
 
     #[on(desktop)]
+    async fn a_rating_that_snaps_to_a_star_is_verified(stage) {
+        stage.demo(".view.RatingBar1").await;
+        stage.tap_each(&["id=ratingbar1", "id=ratingbar2"]).await;
+    }
+
+    #[on(desktop)]
     async fn a_tab_is_chosen(stage) {
         let device = stage.demo(".view.Tabs2").await;
         judged(device.tap("tab3").expect("Content for tab with tag tab3").await, ExpectationMet);

@@ -138,6 +138,10 @@ impl Done {
         };
         // It may count from either end.
         let aims = [aim, 1.0 - aim].map(|aim| aim.clamp(0.0, 1.0));
-        new != old && aims.iter().any(|aim| (new - aim).abs() <= (old - aim).abs() / 2.0)
+        // One with few steps, such as a row of stars, snaps to the next one, and follows no song.
+        let range = self.before.screen.as_ref().ok().and_then(|screen| screen.nodes[slider.node].range);
+        let steps = range.map(|[least, most]| most - least).filter(|steps| (3.0..=20.0).contains(steps));
+        let snap = steps.map_or(0.0, |steps| 1.5 / steps);
+        new != old && aims.iter().any(|aim| (new - aim).abs() <= snap.max((old - aim).abs() / 2.0))
     }
 }
