@@ -165,6 +165,11 @@ async fn a_password_that_is_shown_is_still_a_secret() {
     let outcome =
         Replay::showing(form("")).then(form("hunter2")).device().fill("id=loginPassword", "hunter2").await.unwrap();
     assert!(outcome.verified && !format!("{outcome:?}").contains("hunter2"), "{outcome:?}");
+    for (id, is_named) in [("loginPassword", false), ("note", true)] {
+        let device = Replay::showing(screen(&[field(600, id, "", "focused")])).device();
+        let action = device.press_key("q").await.unwrap().data.action;
+        assert_eq!(action.to_lowercase().contains('q'), is_named, "{action}");
+    }
 }
 
 #[tokio::test]

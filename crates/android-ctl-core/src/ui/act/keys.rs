@@ -56,9 +56,9 @@ impl Operation for PressKey {
         receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
         let mut action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
         action.extend((times > 1).then(|| format!(" {times} times")));
-        let is_a_password = before
-            .screen()
-            .is_ok_and(|screen| screen.has_pin_pad() || screen.focused_field().is_some_and(|field| field.password));
+        let is_a_password = before.screen().is_ok_and(|screen| {
+            screen.has_pin_pad() || screen.focused_field().is_some_and(|field| field.is_for_a_secret())
+        });
         if let (true, Input::Keys(_), Some(character)) =
             (is_a_password, &input, keys.first().and_then(|key| key.character()))
         {
