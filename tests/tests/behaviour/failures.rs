@@ -47,9 +47,10 @@ scenarios! {
         failed(stage.device.tap("Shop").await, Code::Busy, "another UiAutomation client holds the device; Appium is running");
         failed(stage.device.release_ui().await, Code::Busy, "Appium");
         judged(stage.device.press_key("tab").await, StateUnreadable);
-        if !stage.has_helper() || stage.api >= 34 {
-            stage.device.screenshot().max_size(50).await.unwrap();
-        }
+        // Up to API 33 the real helper has no other way to a picture.
+        let needs_the_slot = stage.desktop.is_some() && stage.api < 34;
+        let refusal = stage.device.screenshot().max_size(50).await.err().map(|error| error.code());
+        assert_eq!(refusal, needs_the_slot.then_some(Code::Busy));
         assert_eq!(stage.device.foreground_app().await.unwrap().data.package, "com.android.launcher3");
         stage.heal();
         assert_eq!(stage.device.screen().await.unwrap().evidence.route, Some(stage.route.to_string()));

@@ -64,12 +64,12 @@ impl Saved {
     pub(super) fn open(folder: &Path) -> Result<Self> {
         let (path, id) = (folder.join(HEADER), folder.file_name().unwrap_or_default().to_string_lossy().into_owned());
         let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-        let version = serde_json::from_slice::<Value>(&bytes).ok().and_then(|header| header["version"].as_u64());
+        let version = || serde_json::from_slice::<Value>(&bytes).ok().and_then(|header| header["version"].as_u64());
         let why = match serde_json::from_slice(&bytes) {
             Ok(header @ Header { version: FORMAT_VERSION, .. }) => {
                 return Ok(Self { id, header, folder: folder.to_owned() });
             }
-            _ if version > Some(FORMAT_VERSION.into()) => "was written by a newer android-ctl",
+            _ if version() > Some(FORMAT_VERSION.into()) => "was written by a newer android-ctl",
             _ => "is damaged",
         };
         Err(Error::new(Code::Io, format!("the session {} {why}", quoted(&id))))
