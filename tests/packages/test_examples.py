@@ -1,6 +1,8 @@
 """Everything in examples/, and the code in the README and the guides."""
 
+import json
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -46,6 +48,25 @@ def test_the_flows(monkeypatch):
     run(*command, "parts.yaml", "--dry-run")
 
 
+def test_the_flow_for_getting_started():
+    page = (ROOT / "docs/getting-started-tests.md").read_text()
+    (flow,) = re.findall(r"```yaml\n(.*?)```", page, re.S)
+    (arguments,) = re.findall(r"^android-ctl (run .*)", page, re.M)
+    Path("sign-in.yaml").write_text(flow)
+    run(TARGET / "debug/android-ctl", *shlex.split(arguments))
+    assert Path("report.xml").exists()
+
+
+def test_the_agent_set_up_for_getting_started():
+    page = (ROOT / "docs/getting-started-agent.md").read_text()
+    commands = re.findall(r"^android-ctl (agent setup .*)", page, re.M)
+    assert commands
+    for arguments in commands:
+        run(TARGET / "debug/android-ctl", *shlex.split(arguments, comments=True))
+        assert "android" in json.loads(Path(".mcp.json").read_text())["mcpServers"]
+        Path(".mcp.json").unlink()
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_crash_check(language):
     said = example(language, "crash_check").lower()
@@ -74,7 +95,8 @@ def test_what_needs_adb(attach):
 
 
 def snippets(language):
-    pages = [ROOT / "README.md", *(ROOT / f"docs/{name}.md" for name in ("python", "node", "rust"))]
+    guides = ("python", "node", "rust", "uiautomator2", "getting-started-tests", "getting-started-rust")
+    pages = [ROOT / "README.md", *(ROOT / f"docs/{name}.md" for name in guides)]
     found = [
         (page.name, code) for page in pages for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
     ]
