@@ -6,14 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use android_ctl_core::{
-    Error, Fleet, Result,
-    catalog::Catalog,
-    default_state_folder,
-    internal::{shown, write_file},
-    quoted,
-};
+use android_ctl_core::{Error, Fleet, Result, catalog::Catalog, default_state_folder, files::write_file, quoted};
 use android_ctl_flow::{Flow, Progress, Suite, SuiteResult, Variables};
+use android_ctl_support::text::shown;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::{

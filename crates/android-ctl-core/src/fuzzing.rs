@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use crate::{
-    Screen,
-    helper::frames::Frames,
-    project,
-    screen::{Diff, LastInput, Ledger},
+    configuration::project,
+    engine::helper::frames::Frames,
+    screen::{Diff, LastInput, Ledger, Screen},
 };
 
 /// Does with each screen what an action would, and returns how many elements they had.

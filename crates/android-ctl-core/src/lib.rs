@@ -19,78 +19,100 @@
 //! Every call passes one gate, which applies the device's [`Policy`]. Below it, a [`backend::DeviceBackend`] runs
 //! programs; above it, the [`catalog`] offers each operation by name to adapters.
 
-pub mod adb;
 mod android;
-mod apk;
-pub mod apps;
+pub mod apk;
 pub mod backend;
-pub mod catalog;
-pub mod config;
-pub mod dev;
-mod device;
-pub mod diagnostics;
-mod error;
-pub mod files;
+mod configuration;
+mod engine;
 #[cfg(feature = "fuzzing")]
-#[doc(hidden)]
 pub mod fuzzing;
-mod geometry;
-mod helper;
-pub mod host;
-#[doc(hidden)]
-pub mod internal;
-pub mod logs;
-pub mod observe;
-mod outcome;
-pub mod oversight;
-mod platform;
+mod ops;
 mod policy;
-mod project;
-pub mod redact;
-mod relay;
 mod screen;
-mod state;
-pub mod system;
-pub mod tasks;
-pub mod termux;
 #[cfg(test)]
 mod testing;
-mod text;
-pub mod ui;
-mod wait;
+mod transport;
+mod types;
+mod workspace;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub use self::{
-    device::{Call, Change, Changed, Context, Device, News, Options, Permit, Plan, Running, Update},
-    error::{Code, Error, Result},
-    geometry::{Point, Rect, Size},
-    host::{Check, Connector, DeviceEntry, Fleet, Lease, Pool, Session},
-    outcome::{Evidence, Outcome, Verification},
-    platform::create_private_folder,
-    policy::{Answer, ApprovalRequest, Approver, Decision, Policy, Risk, Safety, Standing},
-    screen::{Element, Role, Screen},
-    state::default_state_folder,
+pub use android_ctl_support::{
+    create_private_folder, redact,
     text::{closest, for_terminal, quoted},
-    ui::{Locator, expect},
 };
 
-/// No lock here guards data that a panic could leave half changed.
-#[doc(hidden)]
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+pub use self::{
+    engine::{
+        Call, Changed, Context, Device, News, Options, Permit, Running, Session, Standing, Update, blocking,
+        default_state_folder,
+    },
+    ops::{
+        apps, debugger, diagnostics, files, logs, system, tasks,
+        ui::{self, Locator, expect},
+    },
+    policy::{Answer, ApprovalRequest, Approver, Policy},
+    screen::{Element, Role, Screen},
+    transport::Connector,
+    types::{
+        Change, Check, Code, Decision, DeviceEntry, Error, Evidence, Outcome, Plan, Point, Rect, Result, Risk, Safety,
+        Size, Verification,
+    },
+    workspace::{Fleet, Lease, Pool, dev, termux},
+};
+
+/// The ADB backend: a client for the adb server's socket protocol.
+pub mod adb {
+    pub use crate::{
+        transport::adb::{AdbBackend, AdbServer, Advertised, DeviceTracker, Offer},
+        workspace::AdbConnector,
+    };
 }
 
-#[doc(hidden)]
-pub fn random_token(bytes: usize) -> Result<String> {
-    let mut token = vec![0; bytes];
-    getrandom::fill(&mut token).map_err(|cause| Error::new(Code::Io, format!("no random numbers: {cause}")))?;
-    Ok(device::hex(&token))
+/// Every operation by name, with JSON in and out. Adapters build their commands and tools from this.
+///
+/// Another crate defines an operation with [`operation!`], and offers it with [`Catalog::add`](catalog::Catalog::add).
+pub mod catalog {
+    pub use crate::{
+        engine::catalog::{
+            CallOptions, Catalog, Entry, Envelope, IntoArgument, Kind, Operation, Parameter, written_schema,
+        },
+        types::{Category, Info, Listing, Report, render},
+    };
 }
 
-/// Does work that would hold up other calls on a thread of its own.
-#[doc(hidden)]
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let ended = tokio::task::spawn_blocking(work).await;
-    ended.map_err(|cause| Error::new(Code::Cancelled, format!("work on another thread did not finish: {cause}")))?
+/// Settings from flags, variables, the project's `android-ctl.toml` and the user's, in that order.
+pub mod config {
+    pub use crate::{
+        configuration::{Config, Group, ProjectApp, Setting},
+        types::Profile,
+        workspace::config::{FindProjectApp, SaveProfile, ShowConfig, ShownConfig},
+    };
+}
+
+/// What works before there is a device: sessions, fleets, leases, backends, wireless links and emulators.
+pub mod host {
+    pub use crate::{
+        engine::{LastDevice, Session},
+        ops::system::boot::Ready,
+        transport::Connector,
+        types::{Check, DeviceEntry},
+        workspace::{
+            AdbRoot, BackendInUse, Backends, Checkup, Connect, DeleteSnapshot, DeviceList, Devices, Disconnect,
+            Discover, Doctor, Emulator, Fleet, GetBackend, Lease, ListEmulators, ListSnapshots, LoadSnapshot, Mirror,
+            Pair, Pool, SaveSnapshot, SetBackend, SetLocation, StartEmulator, StartShizuku, StopEmulator,
+            WaitUntilReady,
+        },
+    };
+}
+
+/// Telling an [`Observer`](observe::Observer) of each call, so that it can be kept, shown and replayed.
+pub mod observe {
+    pub use crate::engine::observe::{Observer, Step, View};
+}
+
+/// A person's means of watching and stopping what is done: the audit log, halting, answering and handing off.
+pub mod oversight {
+    pub use crate::{
+        engine::oversight::{AuditEntry, Desk, HandOff, HandOffStatus, Verdict},
+        ops::oversight::{AuditTrail, Halt, ReadAudit, Resume},
+    };
 }

@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::Screen;
+use crate::screen::Screen;
 
 pub(crate) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(26), failure_persistence: None, ..Config::default() }

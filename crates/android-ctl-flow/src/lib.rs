@@ -20,9 +20,9 @@ mod flow;
 mod sessions;
 mod trace;
 
-use android_ctl_core::{catalog::Catalog, locked, quoted};
-
 pub use android_ctl_core::redact::SECRET_PREFIX;
+use android_ctl_core::{catalog::Catalog, quoted};
+use android_ctl_support::locked;
 
 pub use self::{
     flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, Variables},

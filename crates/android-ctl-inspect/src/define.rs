@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+pub(crate) use android_ctl_core::operation;
 use android_ctl_core::{
     Code, Context, Error, Result, Risk,
     catalog::{Category, Info, IntoArgument, Operation},
-    internal::{excerpt, withholds},
 };
+use android_ctl_support::text::excerpt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -15,40 +16,6 @@ use crate::{
     InvokeMethod, ReadField,
     java::{Argument, Path},
 };
-
-/// Defines an operation's parameters, with `new` for the required ones and a setter for each other.
-macro_rules! operation {
-    (
-        $(#[doc = $doc:literal])+
-        $name:ident { $($(#[doc = $required_doc:literal])+ $required:ident: $required_type:ty,)* }
-        optional { $($(#[doc = $optional_doc:literal])+ $optional:ident: $optional_type:ty,)* }
-    ) => {
-        $(#[doc = $doc])+
-        #[derive(Debug, Clone, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        pub struct $name {
-            $($(#[doc = $required_doc])+ $required: $required_type,)*
-            $($(#[doc = $optional_doc])+ $optional: Option<$optional_type>,)*
-        }
-
-        #[allow(clippy::new_without_default)]
-        impl $name {
-            /// With the parameters that it needs.
-            pub fn new($($required: impl android_ctl_core::catalog::IntoArgument<$required_type>),*) -> Self {
-                Self { $($required: $required.into_argument(),)* $($optional: None,)* }
-            }
-
-            $(
-                $(#[doc = $optional_doc])+
-                #[must_use]
-                pub fn $optional(mut self, $optional: impl android_ctl_core::catalog::IntoArgument<$optional_type>) -> Self {
-                    self.$optional = Some($optional.into_argument());
-                    self
-                }
-            )*
-        }
-    };
-}
-pub(crate) use operation;
 
 pub(crate) const fn info(name: &'static str, risk: Risk) -> Info {
     Info::new(name, Category::Inspect, risk).keeps_to_apps()
@@ -78,7 +45,7 @@ pub(crate) fn check_argument(cx: &Context, within: Info, argument: &Value) -> Re
         let refusal = || {
             Error::new(Code::Denied, format!("the user's rules hold back {}, which that path does", stands_for.name))
         };
-        if withholds(cx, stands_for, within) { Err(refusal()) } else { Ok(Argument::Null) }
+        if cx.policy().withholds(stands_for, within) { Err(refusal()) } else { Ok(Argument::Null) }
     };
     Argument::from_json(argument, &follow).map(drop)
 }

@@ -1,6 +1,6 @@
 //! One page of a list that may be long.
 
-use android_ctl_core::{catalog::Report, internal::lines};
+use android_ctl_core::catalog::{Report, render::lines};
 use schemars::JsonSchema;
 use serde::Serialize;
 

@@ -3,16 +3,13 @@
 //! While an app has hooks, their keeper has it, and does the jobs of other calls. Otherwise calls take turns.
 
 use std::{
-    fs::File,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
 
-use android_ctl_core::{
-    Code, Context, Error, Result,
-    internal::{Debuggee, device_folder, file_lock, folder_name_for},
-};
+use android_ctl_core::{Code, Context, Error, Result, debugger::Debuggee};
+use android_ctl_support::{FileLock, folder_name_for};
 
 use crate::{java::Process, jdwp::Attachment, stored};
 
@@ -34,7 +31,7 @@ pub(crate) struct Place {
 
 pub(crate) fn of_device(cx: &Context) -> Result<PathBuf> {
     let missing = || Error::new(Code::Unsupported, "hooks need a state folder").with_hint("give the options one");
-    device_folder(cx).map(|folder| folder.join("inspect")).ok_or_else(missing)
+    cx.device_folder().map(|folder| folder.join("inspect")).ok_or_else(missing)
 }
 
 impl Place {
@@ -47,19 +44,16 @@ impl Place {
     }
 
     /// `None` if there is one already. It tries for a while, since asking holds the lock for an instant too.
-    pub(crate) async fn become_keeper(&self) -> Result<Option<File>> {
+    pub(crate) async fn become_keeper(&self) -> Result<Option<FileLock>> {
         tokio::time::timeout(TICK * 10, stored::lock(&self.app, KEEPER)).await.ok().transpose()
     }
 
-    pub(crate) async fn take_debugger(&self) -> Result<File> {
+    pub(crate) async fn take_debugger(&self) -> Result<FileLock> {
         stored::lock(&self.app, DEBUGGER).await
     }
 
-    pub(crate) fn try_debugger(&self) -> Result<Option<File>> {
-        let file = stored::lock_file(&self.app, DEBUGGER)?;
-        Ok(file_lock::try_acquire(&file)
-            .map_err(|cause| Error::io("lock a file in", &self.app, &cause))?
-            .then_some(file))
+    pub(crate) fn try_debugger(&self) -> Result<Option<FileLock>> {
+        stored::try_lock(&self.app, DEBUGGER)
     }
 }
 

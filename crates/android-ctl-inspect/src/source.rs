@@ -7,9 +7,12 @@ use std::{
 };
 
 use android_ctl_core::{
-    Context, Error, Result, blocking,
-    internal::{Archive, Origin, apks_in, installed_apks, readable, shown},
+    Context, Error, Result,
+    apk::{Archive, Origin, apks_in},
+    blocking,
+    debugger::installed_apks,
 };
+use android_ctl_support::text::shown;
 
 use crate::dex::{self, Dex};
 
@@ -27,11 +30,10 @@ pub(crate) async fn read<T: Send + 'static>(
 ) -> Result<T> {
     match (path, package) {
         (Some(given), None) => {
-            let path =
-                readable(cx.policy(), &given).map_err(|error| match given.to_str().filter(looks_like_a_package) {
-                    Some(name) => error.with_hint(format!("for the installed app, give `package`: --package {name}")),
-                    None => error,
-                })?;
+            let path = cx.readable_path(&given).map_err(|error| match given.to_str().filter(looks_like_a_package) {
+                Some(name) => error.with_hint(format!("for the installed app, give `package`: --package {name}")),
+                None => error,
+            })?;
             blocking(move || work(Build::open(&path)?)).await
         }
         (None, Some(package)) => {

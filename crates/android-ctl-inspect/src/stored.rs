@@ -1,42 +1,40 @@
 //! Small versioned files that several processes share.
 
-use std::{fs::File, path::Path};
+use std::path::Path;
 
-use android_ctl_core::{
-    Code, Error, Result, create_private_folder,
-    internal::{Store, file_lock},
-};
+use android_ctl_core::{Code, Error, Result, create_private_folder};
+use android_ctl_support::{FileLock, JsonFile};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 pub(crate) fn load<T: DeserializeOwned>(folder: &Path, name: &'static str) -> Result<Option<T>> {
-    Store::Folder(folder.to_owned())
-        .load(name)
-        .map_err(|error| error.with_hint("it has been left as it is; move it away to start afresh"))
+    let loaded = JsonFile::new(folder.join(name)).load();
+    loaded.map_err(|error| Error::from(error).with_hint("it has been left as it is; move it away to start afresh"))
 }
 
 pub(crate) fn save(folder: &Path, name: &'static str, content: &impl Serialize) -> Result<()> {
-    Store::Folder(folder.to_owned()).save(name, content)
+    Ok(JsonFile::new(folder.join(name)).save(&content)?)
 }
 
-/// A file to take a lock on. The system lets go of it when a process dies.
-pub(crate) fn lock_file(folder: &Path, name: &str) -> Result<File> {
-    create_private_folder(folder)
-        .and_then(|()| file_lock::open(&folder.join(name)))
-        .map_err(|cause| Error::io("write in", folder, &cause))
+fn lock_path(folder: &Path, name: &str) -> Result<std::path::PathBuf> {
+    create_private_folder(folder).map_err(|cause| Error::io("write in", folder, &cause))?;
+    Ok(folder.join(name))
 }
 
-pub(crate) async fn lock(folder: &Path, name: &str) -> Result<File> {
-    let file = lock_file(folder, name)?;
-    file_lock::acquire(&file).await.map(|()| file).map_err(|cause| Error::io("lock a file in", folder, &cause))
+pub(crate) async fn lock(folder: &Path, name: &str) -> Result<FileLock> {
+    Ok(FileLock::acquire(&lock_path(folder, name)?).await?)
+}
+
+pub(crate) fn try_lock(folder: &Path, name: &str) -> Result<Option<FileLock>> {
+    Ok(FileLock::try_acquire(&lock_path(folder, name)?)?)
 }
 
 pub(crate) fn is_locked(folder: &Path, name: &str) -> bool {
-    File::open(folder.join(name)).and_then(|file| file_lock::is_held(&file)).unwrap_or(false)
+    FileLock::is_held(&folder.join(name))
 }
 
 /// Held by whoever changes a file of the folder.
-pub(crate) async fn desk(folder: &Path) -> Result<File> {
+pub(crate) async fn desk(folder: &Path) -> Result<FileLock> {
     lock(folder, "edit.lock").await
 }
 

@@ -17,7 +17,8 @@ mod stdio;
 mod tools;
 mod wire;
 
-use android_ctl_core::{Code, Error, Result, locked};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::locked;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 
 pub use self::{

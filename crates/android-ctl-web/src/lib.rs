@@ -19,10 +19,10 @@ use std::{
 use android_ctl_core::{
     Error, Result, Session,
     catalog::{Catalog, Envelope},
-    locked,
 };
 use android_ctl_flow::Recorder;
 use android_ctl_mcp::{Guard, Token, serve_routes};
+use android_ctl_support::locked;
 use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use android_ctl_core::{
     Code, Error, Outcome, Result, Verification,
     catalog::{Catalog, Envelope, Report},
-    internal::shown,
     quoted,
 };
+use android_ctl_support::text::shown;
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use android_ctl_core::{Error, Result, internal::write_file, quoted};
+use android_ctl_core::{Error, Result, files::write_file, quoted};
 use jsonc_parser::{
     ParseOptions,
     cst::{CstInputValue, CstRootNode},

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
+use android_ctl_support::text::excerpt;
+
 use super::{failure, number_after, value_after};
 use crate::{
-    Code, Error, Result,
     backend::{Command, Output},
-    catalog::record,
-    text::excerpt,
+    types::{Code, Error, Result, record},
 };
 
 pub(crate) const LAUNCHER: &str = "android.intent.category.LAUNCHER";

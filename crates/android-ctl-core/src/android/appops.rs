@@ -1,6 +1,6 @@
 //! `cmd appops`.
 
-use crate::{backend::Command, catalog::record};
+use crate::{backend::Command, types::record};
 
 record! {
     /// An app's mode for one operation.

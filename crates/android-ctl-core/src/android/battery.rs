@@ -3,7 +3,7 @@
 use super::line_after;
 use crate::{
     backend::Command,
-    catalog::{Report, record},
+    types::{Report, record},
 };
 
 record! {

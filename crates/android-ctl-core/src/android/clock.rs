@@ -1,22 +1,10 @@
 //! The device's clock, which is the one that its logs go by.
 
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
+
+use android_ctl_support::clock::utc;
 
 use crate::backend::Command;
-
-/// The end of 9999, past which a date cannot be written.
-const LATEST: u64 = 253_402_300_799;
-
-/// As `2026-01-01T09:41:00Z`.
-#[doc(hidden)]
-pub fn utc(seconds: u64) -> String {
-    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(seconds.min(LATEST))).to_string()
-}
-
-#[doc(hidden)]
-pub fn host_now() -> String {
-    utc(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs())
-}
 
 pub(crate) fn command() -> Command {
     Command::new("date").arg("+%s %z")

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{backend::Command, catalog::record};
+use crate::{backend::Command, types::record};
 
 /// DevTools refuses any other host name.
 pub(crate) const LIST_PAGES: &[u8] = b"GET /json/list HTTP/1.1\r\nHost: localhost\r\n\r\n";

@@ -1,6 +1,6 @@
 //! `df`.
 
-use crate::{backend::Command, catalog::record};
+use crate::{backend::Command, types::record};
 
 record! {
     /// A mounted file system.

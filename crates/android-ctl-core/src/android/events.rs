@@ -1,7 +1,7 @@
 //! The event log's word on what is in front, the screen and crashes.
 
 use super::logcat::Line;
-use crate::{backend::Command, catalog::choice};
+use crate::{backend::Command, types::choice};
 
 /// The prefix changed from `am_` to `wm_` in API 30.
 const TAGS: [&str; 5] = ["wm_set_resumed_activity", "am_set_resumed_activity", "screen_toggled", "am_crash", "am_anr"];

@@ -1,7 +1,7 @@
 //! The resolver tables of `dumpsys package PACKAGE`.
 
 use super::{activity::Component, section};
-use crate::catalog::record;
+use crate::types::record;
 
 record! {
     /// The intents that one component takes.

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::keys::Key;
 use crate::{
-    Code, Error, Point, Result,
     backend::{Command, Output},
+    types::{Code, Error, Point, Result},
 };
 
 const LONGEST_TEXT: usize = 10_000;

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use android_ctl_support::text::{excerpt, word};
+
 use crate::{
-    Code, Error, Result,
     backend::{Command, Output},
-    text::{excerpt, word},
+    types::{Code, Error, Result},
 };
 
 /// Stands for the session's number until there is one.

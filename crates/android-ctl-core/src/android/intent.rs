@@ -1,7 +1,12 @@
 //! An intent as `am` takes it, and `am broadcast`.
 
+use android_ctl_support::text::excerpt;
+
 use super::activity::{Component, check_package};
-use crate::{Error, Result, backend::Command, text::excerpt};
+use crate::{
+    backend::Command,
+    types::{Error, Result},
+};
 
 #[derive(Default)]
 pub(crate) struct Intent<'a> {

@@ -1,9 +1,8 @@
 //! Key names. `input` sends key code 0 for a name that it does not know, and says nothing, so they are checked here.
 
-use crate::{
-    Error, Result, Risk,
-    text::{closest, excerpt},
-};
+use android_ctl_support::text::{closest, excerpt};
+
+use crate::types::{Error, Result, Risk};
 
 /// Android's names, without `KEYCODE_`, for keys that act inside an app.
 const ORDINARY: &str = "0 1 2 3 4 5 6 7 8 9 A B C D E F G H I J K L M N O P Q R S T U V W X Y Z \

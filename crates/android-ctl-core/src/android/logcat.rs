@@ -1,6 +1,6 @@
 //! `logcat`, and its lines.
 
-use crate::{backend::Command, catalog::choice};
+use crate::{backend::Command, types::choice};
 
 choice! {
     /// How serious a line is.

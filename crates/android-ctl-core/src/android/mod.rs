@@ -12,6 +12,7 @@ pub(crate) mod crashes;
 pub(crate) mod devtools;
 pub(crate) mod df;
 pub(crate) mod display;
+pub(crate) mod event;
 pub(crate) mod events;
 pub(crate) mod filters;
 pub(crate) mod gfxinfo;
@@ -22,6 +23,7 @@ pub(crate) mod intent;
 pub(crate) mod jdwp;
 pub(crate) mod keys;
 pub(crate) mod location;
+pub(crate) mod log_entry;
 pub(crate) mod logcat;
 pub(crate) mod media;
 pub(crate) mod meminfo;
@@ -30,6 +32,7 @@ pub(crate) mod notifications;
 pub(crate) mod package_dump;
 pub(crate) mod packages;
 pub(crate) mod power;
+pub(crate) mod problems;
 pub(crate) mod properties;
 pub(crate) mod ps;
 pub(crate) mod screencap;
@@ -44,7 +47,12 @@ pub(crate) mod windows;
 
 use std::str::FromStr;
 
-use crate::{Code, Error, Result, backend::Output, text::excerpt};
+use android_ctl_support::text::excerpt;
+
+use crate::{
+    backend::Output,
+    types::{Code, Error, Result},
+};
 
 /// How a line starts that reports a failure, whatever the exit code.
 const FAILURES: [&str; 7] =

@@ -1,7 +1,7 @@
 //! `dumpsys notification`.
 
-use super::{clock, number_after, value_after};
-use crate::{backend::Command, catalog::record};
+use super::{number_after, value_after};
+use crate::{backend::Command, types::record};
 
 /// Lists that follow, and whose records are not showing.
 const LATER_LISTS: [&str; 3] = ["\n  mArchive=", "\n  Enqueued Notification List:", "\n  Snoozed notifications:"];
@@ -33,7 +33,8 @@ pub(crate) fn parse(dump: &str) -> Option<Vec<Notification>> {
         Some(Notification {
             package: value_after(record, " pkg=")?.to_owned(),
             id: number_after(record, " id="),
-            posted: number_after::<u64>(record, " mCreationTimeMs=").map(|ms| clock::utc(ms / 1000)),
+            posted: number_after::<u64>(record, " mCreationTimeMs=")
+                .map(|ms| android_ctl_support::clock::utc(ms / 1000)),
             title: extra(record, "android.title"),
             text: extra(record, "android.bigText").or(extra(record, "android.text")),
         })

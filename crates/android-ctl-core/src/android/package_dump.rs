@@ -2,9 +2,8 @@
 
 use super::{line_after, number_after, section, understood, users, value_after};
 use crate::{
-    Result,
     backend::{Command, Output},
-    catalog::{Report, record},
+    types::{Report, Result, record},
 };
 
 record! {

@@ -2,7 +2,7 @@
 
 use crate::{
     backend::{Command, Output},
-    catalog::record,
+    types::record,
 };
 
 record! {

@@ -1,7 +1,7 @@
 //! `dumpsys power`, the keyguard, uptime and `reboot`.
 
 use super::{line_after, number_after};
-use crate::{backend::Command, catalog::record};
+use crate::{backend::Command, types::record};
 
 /// On mains, USB and wireless power.
 pub(crate) const ANY_SUPPLY: &str = "7";

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Code, Context, Error, Result,
     backend::{Command, Output},
+    types::Result,
 };
 
 pub(crate) const API_LEVEL: &str = "ro.build.version.sdk";
@@ -34,18 +34,4 @@ pub(crate) fn parse(list: &str) -> Option<BTreeMap<String, String>> {
     }
     properties.values_mut().for_each(|value| value.truncate(value.rfind(']').unwrap_or(value.len())));
     (!properties.is_empty()).then_some(properties)
-}
-
-pub(crate) async fn level(cx: &Context) -> Result<u32> {
-    api_level(&cx.query([get(API_LEVEL)]).await?[0])
-}
-
-pub(crate) async fn require_level(cx: &Context, needed: u32, what: &str, otherwise: &str) -> Result<()> {
-    match level(cx).await? {
-        level if level >= needed => Ok(()),
-        level => {
-            Err(Error::new(Code::Unsupported, format!("{what} needs API level {needed}, and this device has {level}"))
-                .with_hint(otherwise))
-        }
-    }
 }

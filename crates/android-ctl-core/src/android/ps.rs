@@ -1,10 +1,9 @@
 //! `ps`.
 
-use super::{package_dump::App, understood, users};
+use super::{package_dump::App, users};
 use crate::{
-    Context, Result,
     backend::{Command, Output},
-    catalog::record,
+    types::record,
 };
 
 record! {
@@ -58,10 +57,6 @@ pub(crate) fn parse(table: &str) -> Option<Vec<Process>> {
     Some(lines.filter_map(process).collect::<Vec<_>>()).filter(|found| !found.is_empty())
 }
 
-pub(crate) async fn all(cx: &Context) -> Result<Vec<Process>> {
-    understood("ps", &cx.query([command()]).await?[0], parse)
-}
-
 /// The pids of an app's processes. A manifest can give them any name, and they are then known by their user.
 pub(crate) fn pids_of(app: &App, all: &[Process]) -> Vec<u32> {
     let pids = |is_its: &dyn Fn(&Process) -> bool| {
@@ -71,10 +66,6 @@ pub(crate) fn pids_of(app: &App, all: &[Process]) -> Vec<u32> {
         (named, Some(uid)) if named.is_empty() => pids(&|process| users::uid_of(&process.user) == Some(uid)),
         (named, _) => named,
     }
-}
-
-pub(crate) async fn of_app(cx: &Context, app: &App) -> Result<Vec<u32>> {
-    Ok(pids_of(app, &all(cx).await?))
 }
 
 /// For the processes that have `text` among their arguments.

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use image::{ImageFormat, ImageReader, RgbaImage};
 
 use crate::{
-    Code, Error, Result, Size,
     backend::{Command, Output},
+    types::{Code, Error, Result, Size},
 };
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{Size, backend::Command};
+use crate::{backend::Command, types::Size};
 
 pub(crate) const LONGEST_BEFORE_34: u32 = 180;
 

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use android_ctl_support::text::{excerpt, quoted};
+
 use crate::{
-    Code, Error,
     backend::{Command, Output},
-    catalog::{choice, record},
-    text::{excerpt, quoted},
+    types::{Code, Error, choice, record},
 };
 
 /// A name can hold a newline, but no path that `find` prints has two slashes in a row.
@@ -186,7 +186,7 @@ pub(crate) fn parse(listing: &str) -> Vec<FileInfo> {
             bytes: Some(bytes.parse().ok()?).filter(|_| kind == FileKind::File),
             mode: format!("{:o}", mode & 0o7777),
             owner: owner.to_owned(),
-            modified: super::clock::utc(modified.parse::<i64>().ok()?.try_into().unwrap_or(0)),
+            modified: android_ctl_support::clock::utc(modified.parse::<i64>().ok()?.try_into().unwrap_or(0)),
             target: None,
         })
     };
@@ -238,6 +238,6 @@ pub(crate) fn complaint(path: &str, said: &str) -> Error {
     }
 }
 
-pub(crate) fn check(path: &str, output: &Output) -> crate::Result<()> {
+pub(crate) fn check(path: &str, output: &Output) -> crate::types::Result<()> {
     if output.exit_code == 0 { Ok(()) } else { Err(complaint(path, &output.both_streams())) }
 }

@@ -1,10 +1,10 @@
 //! `uiautomator dump`.
 
+use android_ctl_support::random_token;
+
 use crate::{
-    Code, Error, Result,
     backend::{Command, Output},
-    error::Reason,
-    random_token,
+    types::{Code, Error, Reason, Result},
 };
 
 const KILLED: i32 = 137;

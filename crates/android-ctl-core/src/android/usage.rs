@@ -1,7 +1,7 @@
 //! `dumpsys usagestats`.
 
 use super::{number_after, value_after};
-use crate::{backend::Command, catalog::record};
+use crate::{backend::Command, types::record};
 
 record! {
     /// An app's use in Android's current day, which need not start at midnight.

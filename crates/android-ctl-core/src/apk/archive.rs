@@ -7,13 +7,11 @@ use std::{
     path::Path,
 };
 
+use android_ctl_support::text::{excerpt, quoted};
 use zip::ZipArchive;
 
 use super::Part;
-use crate::{
-    Code, Error, Result,
-    text::{excerpt, quoted},
-};
+use crate::types::{Code, Error, Result};
 
 const MIB: u64 = 1 << 20;
 const LARGEST_IN_MEMORY: u64 = 8 * MIB;
@@ -24,7 +22,6 @@ const ALWAYS_ALLOWED: u64 = 64 * MIB;
 
 /// A file or a member of one, as messages name it.
 #[derive(Clone)]
-#[doc(hidden)]
 pub struct Origin(pub String);
 
 impl fmt::Display for Origin {
@@ -59,7 +56,6 @@ impl Origin {
     }
 }
 
-#[doc(hidden)]
 pub struct Archive {
     pub origin: Origin,
     zip: ZipArchive<BufReader<File>>,

@@ -2,8 +2,10 @@
 
 use std::{collections::HashSet, path::Path};
 
+use android_ctl_support::text::printable;
+
 use super::{Apk, MOST_PARTS, Part, Target, archive::Archive, splits, toc};
-use crate::{Result, text::printable};
+use crate::types::Result;
 
 const MOST_MEMBERS: usize = 20_000;
 

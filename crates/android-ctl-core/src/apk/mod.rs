@@ -1,7 +1,6 @@
 //! What to install, from the files that a user names: APKs, or one archive of them (`.apks`, `.xapk`, `.apkm`).
 
 pub(crate) mod archive;
-#[doc(hidden)]
 pub mod binary_xml;
 mod container;
 mod manifest;
@@ -12,11 +11,11 @@ mod toc;
 
 use std::{fs::File, path::PathBuf};
 
-use self::{
-    archive::{Archive, Origin},
-    manifest::Manifest,
-};
-use crate::{Error, Result, text::word};
+use android_ctl_support::text::word;
+
+pub use self::archive::{Archive, Origin};
+use self::manifest::Manifest;
+use crate::types::{Error, Result};
 
 /// Each one is an open file.
 const MOST_PARTS: usize = 1_000;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use android_ctl_support::text::word;
+
 use super::{Apk, Target, archive::Origin};
-use crate::{Result, text::word};
+use crate::types::Result;
 
 /// This and [`DENSITIES`] are in the order in which bundletool numbers them.
 pub(super) const ABIS: [&str; 8] =

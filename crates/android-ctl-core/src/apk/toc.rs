@@ -7,7 +7,7 @@ use super::{
     archive::Origin,
     splits::{ABIS, DENSITIES, best_abi, density_rank},
 };
-use crate::Result;
+use crate::types::Result;
 
 pub(super) const PATH: &str = "toc.pb";
 const INSTALL_TIME: u32 = 1;

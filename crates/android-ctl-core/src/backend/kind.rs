@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::{Error, catalog::choice, text::excerpt};
+use android_ctl_support::text::excerpt;
+
+use crate::types::{Error, choice};
 
 choice! {
     /// A way to reach a phone.

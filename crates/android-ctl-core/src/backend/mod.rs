@@ -2,7 +2,6 @@
 //!
 //! A backend has no policy. Hand it to [`Device::new`](crate::Device::new), which keeps it behind the gate.
 
-mod command;
 mod kind;
 mod process;
 pub(crate) mod resident;
@@ -12,12 +11,12 @@ use async_trait::async_trait;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 pub use self::{
-    command::{Command, Output},
     kind::BackendKind,
     process::{Process, ProcessEvent, ProcessInput, ProcessOutput},
     tunnel::{Tunnel, TunnelDirection},
 };
-use crate::{Code, Error, Result};
+pub use crate::types::command::{Command, Output};
+use crate::types::{Code, Error, Result};
 
 /// The rights that a backend's commands run with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

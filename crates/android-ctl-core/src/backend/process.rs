@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 
 use super::Output;
-use crate::{Code, Error, Result};
+use crate::types::{Code, Error, Result};
 
 /// The most output that is held in memory for one command. A picture of a large display is about 20 MiB.
 pub(crate) const LARGEST_OUTPUT: usize = 64 << 20;

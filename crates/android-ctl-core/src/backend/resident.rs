@@ -5,13 +5,14 @@
 
 use std::sync::Mutex;
 
+use android_ctl_support::{locked, random_token};
 use memchr::memmem;
 
 use super::{
     Command, Output, Process, ProcessEvent,
     process::{LARGEST_OUTPUT, too_much_output},
 };
-use crate::{Code, Error, Result, locked, random_token};
+use crate::types::{Code, Error, Result};
 
 /// The script that a backend starts, as the leader of a process group.
 ///

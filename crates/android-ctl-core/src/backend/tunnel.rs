@@ -1,6 +1,6 @@
 //! A forwarded port.
 
-use crate::catalog::{choice, record};
+use crate::types::{choice, record};
 
 choice! {
     /// Which side of a [`Tunnel`] listens.

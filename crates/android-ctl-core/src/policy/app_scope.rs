@@ -1,7 +1,9 @@
 //! Keeping a caller to some apps: which packages and paths are theirs.
 
+use android_ctl_support::text::word;
+
 use super::Policy;
-use crate::{Code, Error, Result, text::word};
+use crate::types::{Code, Error, Result};
 
 const PRIVATE_FOLDERS: [(&str, usize); 3] = [("/data/data/", 0), ("/data/user/", 1), ("/data/user_de/", 1)];
 
@@ -11,7 +13,7 @@ impl Policy {
         self.apps.as_deref()
     }
 
-    #[doc(hidden)]
+    /// Whether the caller may read and touch this app.
     pub fn reaches(&self, package: &str) -> bool {
         self.apps().is_none_or(|apps| apps.iter().any(|app| app == package))
     }
@@ -23,7 +25,7 @@ impl Policy {
         Error::new(Code::Denied, format!("{what}: the user allows only {apps}")).with_detail("scope", self.apps())
     }
 
-    #[doc(hidden)]
+    /// Fails unless the caller may read and touch this app.
     pub fn check_app(&self, package: &str) -> Result<()> {
         if self.reaches(package) { Ok(()) } else { Err(self.out_of_scope(&format!("{} is withheld", word(package)))) }
     }

@@ -1,7 +1,5 @@
 //! The risk of input depends on the app that receives it: a tap in Settings can do what a command can.
 
-use super::Risk;
-
 /// Terminals, and the managers of root and Shizuku. A trailing dot also matches add-ons.
 const DESTRUCTIVE: [&str; 12] = [
     "com.termux",
@@ -22,7 +20,7 @@ const DESTRUCTIVE: [&str; 12] = [
 const SYSTEM_NAME_PARTS: [&str; 3] = ["settings", "packageinstaller", "permissioncontroller"];
 
 /// It has the quick settings, the power menu, and the consent to USB debugging and screen capture.
-pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
+use crate::{screen::SYSTEM_UI, types::Risk};
 
 /// Besides that: Android's own dialogs, stores, and vendors' own permission managers.
 const MODIFYING: [&str; 10] = [

@@ -1,31 +1,21 @@
-//! What a caller may do. These are the rules; `device::gate` applies them.
+//! What a caller may do. These are the rules; `engine::gate` applies them.
 
 mod app_scope;
 mod approval;
-pub(crate) mod host_files;
+mod grant;
 pub(crate) mod input_risk;
 pub(crate) mod protected;
-mod risk;
 mod rules;
 pub(crate) mod shell;
-mod standing;
 
 use std::path::PathBuf;
 
+pub use self::approval::{Answer, ApprovalRequest, Approver};
 use self::rules::Rules;
-pub use self::{
-    approval::{Answer, ApprovalRequest, Approver},
-    risk::{Decision, Risk, Safety},
-    standing::Standing,
-};
-pub(crate) use self::{
-    approval::{Approvals, Withdrawal},
-    rules::tidied,
-    standing::{Grant, Reach},
-};
+pub(crate) use self::{grant::Grant, rules::tidied};
 use crate::{
-    Code, Error,
-    catalog::{Audience, Catalog, Category, Info},
+    engine::Catalog,
+    types::{Audience, Category, Code, Decision, Error, Info, Risk, Safety},
 };
 
 /// Who is calling, and what they may do. It is fixed when a [`Device`](crate::Device) is made.
@@ -34,8 +24,8 @@ pub struct Policy {
     safety: Safety,
     /// Questions up to this risk are answered yes in advance, because the person who would be asked gave the order.
     preapproved: Risk,
-    agent_output: Option<PathBuf>,
-    agent_project: Option<PathBuf>,
+    pub(crate) agent_output: Option<PathBuf>,
+    pub(crate) agent_project: Option<PathBuf>,
     agent_has_shell: bool,
     agent_may_inspect: bool,
     rules: Rules,
@@ -171,6 +161,11 @@ impl Policy {
     /// Whether the operation could ever run for this caller.
     pub fn offers(&self, operation: Info) -> bool {
         self.admit(operation).is_ok() && self.decide(operation.risk) != Decision::Refuse
+    }
+
+    /// Whether the user's rules hold back `operation` more than `within`, such as a script that could stand in for it.
+    pub fn withholds(&self, operation: Info, within: Info) -> bool {
+        !self.offers(operation) || self.raises(operation) && !self.raises(within)
     }
 
     pub(crate) fn admit(&self, operation: Info) -> Result<(), Error> {

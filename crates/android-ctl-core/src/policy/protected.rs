@@ -1,6 +1,7 @@
 //! The paths and settings whose change can cost more than the thing itself.
 
-use super::{Risk, app_scope, input_risk};
+use super::{app_scope, input_risk};
+use crate::types::Risk;
 
 const EVERYDAY_FOLDERS: [&str; 3] = ["/sdcard/", "/storage/", "/data/local/tmp/"];
 

@@ -1,9 +1,10 @@
 //! Rules that name operations or categories. Each can only take something away.
 
+use android_ctl_support::text::{closest, excerpt};
+
 use crate::{
-    Error, Result,
-    catalog::{Catalog, Category, Info},
-    text::{closest, excerpt},
+    engine::Catalog,
+    types::{Category, Error, Info, Result},
 };
 
 #[derive(Debug, Clone, Default)]

@@ -37,7 +37,8 @@ impl Screen {
 
 #[cfg(test)]
 mod tests {
-    use crate::{screen::Selector, testing::screen};
+    use crate::screen::Selector;
+    use crate::testing::screen;
 
     fn control_of(sketch: &str) -> Option<String> {
         let screen = screen(&format!("TextView 0,900,9,909 text=Title\n{sketch}"));

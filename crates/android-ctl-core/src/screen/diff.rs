@@ -2,8 +2,8 @@
 
 use std::{collections::HashMap, hash::Hash};
 
-use super::{Element, Role, Screen, live_text::steady_part};
-use crate::{Point, policy::input_risk::SYSTEM_UI};
+use super::{Element, Role, SYSTEM_UI, Screen, live_text::steady_part};
+use crate::types::Point;
 
 /// Fewer texts than this that go at once may be one banner.
 const TEXTS_OF_A_PAGE: usize = 3;

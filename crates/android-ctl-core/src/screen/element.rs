@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use android_ctl_support::text::{push_quoted, word};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,10 +10,7 @@ use super::{
     Node, Role,
     tree::{MASK, short_id},
 };
-use crate::{
-    Rect,
-    text::{push_quoted, word},
-};
+use crate::types::Rect;
 
 /// Something that a person could read or operate, with the texts that belong to it. `Display` gives its outline line.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -132,7 +130,7 @@ impl Element {
     pub(crate) fn name(&self) -> String {
         let mut name = format!("{} ", self.role);
         match (self.labels.first(), &self.id) {
-            (Some(label), _) => name += &crate::text::excerpt(label),
+            (Some(label), _) => name += &android_ctl_support::text::excerpt(label),
             (None, Some(id)) => _ = write!(name, "#{}", word(short_id(id))),
             (None, None) => _ = write!(name, "at {}", self.bounds.center()),
         }

@@ -1,7 +1,7 @@
 //! What lies under a sheet, a scrim or a stacked page of the same window.
 
 use super::{Node, Role, Screen, grouping, tree::children};
-use crate::Rect;
+use crate::types::Rect;
 
 /// A dump of many large views could otherwise make the search quadratic.
 const MOST_COVERS: usize = 32;

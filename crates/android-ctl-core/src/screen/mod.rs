@@ -13,6 +13,7 @@ mod refs;
 mod role;
 mod secret;
 mod selector;
+mod target;
 mod tree;
 mod xml;
 
@@ -22,10 +23,13 @@ pub(crate) use self::{
     refs::{Fate, LastInput, Ledger},
     secret::{CAPITAL_MASK, Secret},
     selector::{Match, Selector},
+    target::Target,
     tree::{Node, TOAST_CLASS, Tree},
 };
 pub use self::{element::Element, role::Role, selector::Query};
-use crate::{Rect, Result, Size};
+use crate::types::{Rect, Result, Size};
+
+pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
 
 /// One dump of a screen: what `uiautomator dump`, uiautomator2 or Appium wrote.
 #[derive(Debug, Clone)]

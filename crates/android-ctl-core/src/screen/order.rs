@@ -1,7 +1,7 @@
 //! The order in which a screen is read, and the windows that are left out of it.
 
-use super::{Node, Tree, tree::children};
-use crate::{Rect, policy::input_risk::SYSTEM_UI};
+use super::{Node, SYSTEM_UI, Tree, tree::children};
+use crate::types::Rect;
 
 /// Every node, each before its descendants. Compose lists a top bar after the content that scrolls under it.
 pub(super) fn reading_order(nodes: &[Node]) -> Vec<usize> {

@@ -2,8 +2,9 @@
 
 use std::{fmt::Write, ops::Range};
 
+use android_ctl_support::text::word;
+
 use super::{Element, Match, Role, Screen};
-use crate::text::word;
 
 /// Deeper levels are not indented further, which keeps the outline's size in proportion to the screen's.
 const DEEPEST_INDENT: usize = 12;

@@ -1,7 +1,7 @@
 //! Where a finger can reach an element without landing on another view of the same window.
 
 use super::{Element, Match, Node, Screen};
-use crate::Rect;
+use crate::types::Rect;
 
 /// A thinner strip at the edge of a control may be outside its rounded shape.
 const THINNEST_AREA: i32 = 24;

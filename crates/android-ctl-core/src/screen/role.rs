@@ -2,11 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
+use android_ctl_support::text::excerpt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Node;
-use crate::{Error, Result, text::excerpt};
+use crate::types::{Error, Result};
 
 /// What an element is to a person, whatever class implements it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]

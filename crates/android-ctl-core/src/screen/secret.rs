@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use android_ctl_support::text::{is_capital_of, is_separator};
 use heck::ToSnakeCase;
 
 use super::{
     Element, Node, Role, Screen,
     tree::{MASK, short_id},
 };
-use crate::text::{is_capital_of, is_separator};
 
 /// Hides a letter that the app has put in capitals, so that the text can still be compared with what was typed.
 pub(crate) const CAPITAL_MASK: char = '◦';

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Rect, Size};
+use crate::types::{Rect, Size};
 
 pub(super) const MASK: char = '•';
 pub(crate) const TOAST_CLASS: &str = "android.widget.Toast";
@@ -164,7 +164,7 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub(crate) fn parse(dump: &[u8]) -> crate::Result<Self> {
+    pub(crate) fn parse(dump: &[u8]) -> crate::types::Result<Self> {
         super::xml::parse(dump)
     }
 

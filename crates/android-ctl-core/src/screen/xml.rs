@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
+use android_ctl_support::text::excerpt;
 use quick_xml::{
     Reader,
     events::{BytesStart, Event},
@@ -11,7 +12,7 @@ use super::{
     Screen,
     tree::{Node, Tree},
 };
-use crate::{Error, Rect, Result, Size, text::excerpt};
+use crate::types::{Error, Rect, Result, Size};
 
 const MOST_NODES: usize = 100_000;
 const DEEPEST: usize = 500;

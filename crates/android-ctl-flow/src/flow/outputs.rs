@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use android_ctl_core::{Error, Result, internal::shown};
+use android_ctl_core::{Error, Result};
+use android_ctl_support::text::shown;
 
 /// All that is in a folder of this name is ours.
 const OWN_FOLDER: &str = "android-ctl-output";

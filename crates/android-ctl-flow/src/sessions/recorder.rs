@@ -10,10 +10,9 @@ use std::{
 use android_ctl_core::{
     Code, Error, News, Result, Update,
     catalog::Category,
-    internal::write_file,
+    files::write_file,
     observe::{Observer, Step, View},
 };
-
 use serde_json::Value;
 
 use super::{

@@ -8,7 +8,8 @@ use std::{
     time::SystemTime,
 };
 
-use android_ctl_core::{create_private_folder, internal::hex};
+use android_ctl_core::create_private_folder;
+use android_ctl_support::hex;
 use sha2::{Digest, Sha256};
 
 use super::{

@@ -4,8 +4,8 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use android_ctl_core::{
     Context, Error, Outcome, Result,
-    catalog::{Info, Operation, Report},
-    internal::{Archive, lines},
+    apk::Archive,
+    catalog::{Info, Operation, Report, render::lines},
     record,
 };
 

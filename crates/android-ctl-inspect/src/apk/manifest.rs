@@ -1,6 +1,6 @@
 //! A manifest's tags, with the attributes that matter here.
 
-use android_ctl_core::internal::binary_xml::{self, Value};
+use android_ctl_core::apk::binary_xml::{self, Value};
 
 use super::resources::Resources;
 

@@ -1,6 +1,6 @@
 //! Looking a value up in `resources.arsc`.
 
-use android_ctl_core::internal::binary_xml::{STRING_POOL, Value, body, chunks, u16_at, u32_at};
+use android_ctl_core::apk::binary_xml::{STRING_POOL, Value, body, chunks, u16_at, u32_at};
 
 const PACKAGE: u16 = 0x0200;
 const TYPE: u16 = 0x0201;

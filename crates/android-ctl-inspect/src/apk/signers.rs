@@ -7,9 +7,10 @@ use std::{
 
 use android_ctl_core::{
     Result,
-    internal::{Archive, binary_xml::u32_at, hex, utc},
+    apk::{Archive, binary_xml::u32_at},
     record,
 };
+use android_ctl_support::{clock::utc, hex};
 use sha2::{Digest, Sha256};
 use x509_cert::{
     certificate::{CertificateInner, Raw},

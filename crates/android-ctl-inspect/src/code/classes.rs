@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Context, Outcome, Result,
     catalog::{Info, Operation},
-    internal::printable,
     record,
 };
+use android_ctl_support::text::printable;
 
 use crate::{
     Page,

@@ -4,7 +4,8 @@ mod classes;
 mod search;
 mod uses;
 
-use android_ctl_core::{Result, internal::regex};
+use android_ctl_core::Result;
+use android_ctl_support::text::regex;
 use regex::Regex;
 
 pub use self::{
@@ -14,5 +15,5 @@ pub use self::{
 
 /// What contains `text`, in any letter case.
 pub(crate) fn containing(text: Option<&str>) -> Result<Regex> {
-    regex(&::regex::escape(text.unwrap_or_default()), true)
+    Ok(regex(&::regex::escape(text.unwrap_or_default()), true)?)
 }

@@ -5,10 +5,9 @@ use std::{collections::BTreeSet, path::PathBuf};
 use android_ctl_core::{
     Context, Error, Outcome, Result,
     catalog::{Info, Operation},
-    choice,
-    internal::{printable, regex},
-    quoted, record,
+    choice, quoted, record,
 };
+use android_ctl_support::text::{printable, regex};
 use regex::Regex;
 
 use super::uses::{self, Entry};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Context, Error, Outcome, Result,
     catalog::{Info, Operation},
-    internal::excerpt,
 };
+use android_ctl_support::text::excerpt;
 
 use super::{
     Hook,

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use android_ctl_core::{Error, Result, internal::printable};
+use android_ctl_core::{Error, Result};
+use android_ctl_support::text::printable;
 
 use super::{
     records::Journal,

@@ -6,7 +6,8 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Result, internal::Debuggee, locked};
+use android_ctl_core::{Result, debugger::Debuggee};
+use android_ctl_support::locked;
 use tokio::sync::watch;
 
 use super::{arming::Traces, records::Journal, saved::Saved, status::ProcessStatus};

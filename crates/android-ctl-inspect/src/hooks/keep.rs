@@ -5,10 +5,10 @@ use std::{sync::Arc, time::Duration};
 use android_ctl_core::{
     Code, Context, Error, Outcome, Result, Verification,
     catalog::{Info, Operation},
-    internal::{
-        DebuggableApp, Debuggee, detach, detaches_tasks, explicit_timeout, finish_is_wanted, keep_until_closed, word,
-    },
+    debugger::{DebuggableApp, Debuggee},
+    tasks,
 };
+use android_ctl_support::text::word;
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -61,14 +61,15 @@ impl Leave {
     async fn start_keeper(&self, cx: &Context) -> Result<()> {
         if self.place.has_a_keeper() {
             Ok(())
-        } else if detaches_tasks(cx) {
+        } else if tasks::are_detached(cx) {
             let mut catalog = cx.catalog();
             catalog.add::<HookKeep>();
-            let started = detach(cx, catalog, HookKeep::INFO, json!({"package": self.place.package})).await;
-            started.map_err(|error| error.noting("from the command line, hook_keep is what keeps a hook"))
+            let started =
+                tasks::start_authorized(cx, catalog, HookKeep::INFO, json!({"package": self.place.package})).await;
+            started.map(drop).map_err(|error| error.noting("from the command line, hook_keep is what keeps a hook"))
         } else {
             let keeper = Task::start(keeper::keep(self.place.clone(), self.app.clone()))?;
-            keep_until_closed(cx, async { keeper.result().await? });
+            cx.spawn_until_closed(async { keeper.result().await? });
             Ok(())
         }
     }
@@ -107,7 +108,7 @@ impl Leave {
 
 /// Waits until every process matches `revision`. With no keeper, none has a hook.
 pub(super) async fn caught_up(cx: &Context, place: &Place, revision: u64, needs_a_keeper: bool) -> Result<Status> {
-    let (started, limit) = (Instant::now(), explicit_timeout(cx).unwrap_or(DEFAULT_LIMIT));
+    let (started, limit) = (Instant::now(), cx.explicit_timeout().unwrap_or(DEFAULT_LIMIT));
     loop {
         match Status::current(place)? {
             (is_kept, status) if status.has_reached(revision) || !is_kept && !needs_a_keeper => return Ok(status),
@@ -148,7 +149,7 @@ impl Operation for HookKeep {
         let Leave { place, app } = Leave::ask(cx, &self.package, "keep the saved hooks", None).await?;
         tokio::select! {
             ended = Task::start(keeper::keep(place.clone(), app))?.result() => ended??,
-            () = finish_is_wanted(cx) => drop(caught_up(cx, &place, u64::MAX, false).await),
+            () = cx.finish_is_wanted() => drop(caught_up(cx, &place, u64::MAX, false).await),
         }
         super::manage::list(cx, None, Some(&self.package)).map(Outcome::observed)
     }

@@ -8,9 +8,9 @@ use std::{
 
 use android_ctl_core::{
     Error, Result,
-    internal::{Debuggee, Tracker, host_now},
-    locked,
+    debugger::{Debuggee, Tracker},
 };
+use android_ctl_support::{clock, locked};
 use tokio::{sync::watch, time::Instant};
 
 use super::{
@@ -150,7 +150,7 @@ impl Keeper {
             let count =
                 |status: &Status| armings(status).iter().filter(|arming| matches!(arming, Arming::Armed(_))).count();
             if count(&status) > count(&self.status) {
-                status.last_armed.insert(hook.id.clone(), host_now());
+                status.last_armed.insert(hook.id.clone(), clock::now());
                 status.last_failure.remove(&hook.id);
             }
             for arming in armings(&status) {

@@ -10,10 +10,12 @@ use std::{
 use android_ctl_core::{
     Context, Error, Outcome, Result, Risk, blocking,
     catalog::{Info, Operation},
-    create_private_folder, for_terminal,
-    internal::{folder_name_for, printable, word},
-    locked, quoted,
+    create_private_folder, for_terminal, quoted,
     redact::Redactor,
+};
+use android_ctl_support::{
+    folder_name_for, locked,
+    text::{printable, word},
 };
 use serde_json::Value;
 

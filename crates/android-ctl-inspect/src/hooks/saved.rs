@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use android_ctl_core::{
-    Code, Context, Error, Result,
-    internal::{excerpt, printable},
-};
+use android_ctl_core::{Code, Context, Error, Result};
+use android_ctl_support::text::{excerpt, printable};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

@@ -1,9 +1,7 @@
 //! Whether a class that an app has not loaded is in its APKs, so that a misspelt hook does not wait for ever.
 
-use android_ctl_core::{
-    Code, Error, Result,
-    internal::{Debuggee, excerpt, printable},
-};
+use android_ctl_core::{Code, Error, Result, debugger::Debuggee};
+use android_ctl_support::text::{excerpt, printable};
 
 use crate::{java::names::MethodName, source::Build};
 

@@ -2,13 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use android_ctl_core::{
-    Result,
-    catalog::Report,
-    choice, for_terminal,
-    internal::{printable, word},
-    record,
-};
+use android_ctl_core::{Result, catalog::Report, choice, for_terminal, record};
+use android_ctl_support::text::{printable, word};
 use serde::{Deserialize, Serialize};
 
 use super::saved::Saved;

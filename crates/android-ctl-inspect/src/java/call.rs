@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use android_ctl_core::{
-    Code, Error, Result, closest,
-    internal::{excerpt, printable},
-    locked, quoted,
+use android_ctl_core::{Code, Error, Result, closest, quoted};
+use android_ctl_support::{
+    locked,
+    text::{excerpt, printable},
 };
 
 use super::{

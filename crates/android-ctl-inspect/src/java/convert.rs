@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use android_ctl_core::{Code, Error, Result, internal::printable};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::text::printable;
 use serde_json::Value as Json;
 
 use super::{

@@ -1,9 +1,7 @@
 //! How well what a caller gave fits a Java type, and so which overload they mean.
 
-use android_ctl_core::{
-    Code, Error, Result,
-    internal::{excerpt, printable},
-};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::text::{excerpt, printable};
 
 use super::{Caller, Method, Object, Value, names, value::BOXES};
 use crate::jdwp::Raw;

@@ -15,7 +15,7 @@ use std::{
     sync::{Arc, Mutex, atomic::AtomicUsize},
 };
 
-use android_ctl_core::internal::Debuggee;
+use android_ctl_core::debugger::Debuggee;
 
 pub(crate) use self::{
     call::Target,

@@ -1,6 +1,7 @@
 //! Types and methods as people write them, and as the runtime does.
 
-use android_ctl_core::{Code, Error, Result, internal::excerpt};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::text::excerpt;
 
 pub(crate) const CONSTRUCTOR: &str = "<init>";
 const PRIMITIVES: [(&str, &str); 9] = [

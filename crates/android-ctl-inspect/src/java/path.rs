@@ -1,6 +1,7 @@
 //! The way to a value: a class or `context`, then fields, indices and calls with no arguments.
 
-use android_ctl_core::{Code, Error, Result, internal::excerpt};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::text::excerpt;
 
 use super::{Argument, Caller, Target, Value};
 

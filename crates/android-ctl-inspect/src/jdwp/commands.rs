@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use android_ctl_core::{Code, Error, Result, locked};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::locked;
 
 use super::{Id, Location, Raw, Vm, is_primitive, wire::In};
 

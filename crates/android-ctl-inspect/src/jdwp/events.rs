@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use android_ctl_core::{Result, locked};
+use android_ctl_core::Result;
+use android_ctl_support::locked;
 
 use super::{
     Id, Location, Raw, Vm,

@@ -13,8 +13,8 @@ use std::{
 use android_ctl_core::{
     Code, Error, Result,
     backend::{Process, ProcessEvent, ProcessInput, ProcessOutput},
-    locked,
 };
+use android_ctl_support::locked;
 use tokio::sync::{
     mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},
     watch,

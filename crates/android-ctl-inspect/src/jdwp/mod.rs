@@ -15,7 +15,8 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Error, Result, backend::Process, locked};
+use android_ctl_core::{Code, Error, Result, backend::Process};
+use android_ctl_support::locked;
 
 pub(crate) use self::{
     commands::{Callee, Holder, Member},

@@ -3,8 +3,8 @@
 use android_ctl_core::{
     Context, Error, Outcome, Result,
     catalog::{Info, Operation},
-    internal::printable,
 };
+use android_ctl_support::text::printable;
 use serde_json::Value;
 
 use super::{Job, Returned, Site};

@@ -8,15 +8,15 @@ mod plugins;
 mod script;
 mod shelf;
 
-use std::{fs::File, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use android_ctl_core::{
     Code, Context, Error, Outcome, Result, Verification,
     catalog::Report,
-    for_terminal,
-    internal::{DebuggableApp, Debuggee, barred, excerpt, explicit_timeout, word},
-    record,
+    debugger::{DebuggableApp, Debuggee},
+    for_terminal, record,
 };
+use android_ctl_support::text::{barred, excerpt, word};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use tokio::time::Instant;
@@ -101,7 +101,7 @@ impl Site {
         let thread = if self.on_main_thread { ", on its main thread" } else { "" };
         shown.insert(0, format!("# attach a debugger to {}{thread}", word(&process.1)));
         let app = Arc::new(app.authorize(cx, action, shown)?);
-        let limit = explicit_timeout(cx).unwrap_or(DEFAULT_LIMIT).min(LONGEST_LIMIT);
+        let limit = cx.explicit_timeout().unwrap_or(DEFAULT_LIMIT).min(LONGEST_LIMIT);
         let order = Order { process, on_main_thread: self.on_main_thread, limit, job };
         let place = place::of_device(cx).ok().map(|device| Place::new(&device, app.package()));
         let answer = Task::start(dispatch(app, place, order))?.result().await??;
@@ -126,7 +126,7 @@ async fn dispatch(app: Arc<Debuggee>, place: Option<Place>, order: Order) -> Res
     Err(Error::new(Code::Busy, "another android-ctl call has the app's debugger").with_hint("let it finish"))
 }
 
-async fn attach_for(app: Arc<Debuggee>, order: Order, _turn: Option<File>) -> Result<Value> {
+async fn attach_for(app: Arc<Debuggee>, order: Order, _turn: Option<android_ctl_support::FileLock>) -> Result<Value> {
     let (attachment, process) = place::attach(app, order.process.clone()).await?;
     let answer = order.carry_out(process).await;
     attachment.part().await;

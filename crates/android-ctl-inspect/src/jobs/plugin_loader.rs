@@ -3,10 +3,8 @@
 //! A debugger's references end with it. So each class loader belongs to a thread that is named for its plugin and never
 //! started, and the runtime keeps that as a shutdown hook. Nothing that the app reads has changed.
 
-use android_ctl_core::{
-    Code, Error, Result,
-    internal::{excerpt, hex},
-};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::{hex, text::excerpt};
 use sha2::{Digest, Sha256};
 
 use super::Plugin;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use android_ctl_core::{
     Context, Error, Outcome, Result, Verification,
-    catalog::{Info, Operation, Report},
-    internal::{readable, shown, size, word},
+    catalog::{Info, Operation, Report, render::size},
     record,
 };
+use android_ctl_support::text::{shown, word};
 use serde::Deserialize;
 
 use super::{
@@ -74,7 +74,7 @@ impl Operation for PluginLoad {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Plugin>> {
         let refusal = |why: &str| Error::invalid(format!("{} {why}", shown(&self.path)));
-        let dex = dex_at(&readable(cx.policy(), &self.path)?)?
+        let dex = dex_at(&cx.readable_path(&self.path)?)?
             .ok_or_else(|| refusal("is not a dex file").with_hint("d8 or smali_assemble makes one"))?;
         if dex.len() > LARGEST {
             return Err(refusal("is over the limit of 8 MiB"));

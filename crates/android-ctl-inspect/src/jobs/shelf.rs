@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Change, Changed, Code, Context, Error, Outcome, Result, Risk, Verification,
     catalog::{Info, Operation, Report},
-    closest,
-    internal::{barred, excerpt, host_now, word},
-    quoted, record,
+    closest, quoted, record,
+};
+use android_ctl_support::{
+    clock,
+    text::{barred, excerpt, word},
 };
 use serde::Deserialize;
 
@@ -122,7 +124,7 @@ pub(super) async fn note_result(cx: &Context, name: &str, package: &str, result:
     };
     let note = |scripts: &mut Vec<Script>| {
         if let Some(script) = scripts.iter_mut().find(|script| script.is(name)) {
-            (script.last_run, script.last_package) = (Some(host_now()), Some(package.to_owned()));
+            (script.last_run, script.last_package) = (Some(clock::now()), Some(package.to_owned()));
             (script.last_result, script.last_error) = ending;
         }
         Ok(())

@@ -9,7 +9,8 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Error, Result, locked};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::locked;
 use mlua::{Function, Lua, RegistryKey, Table, Value as LuaValue};
 
 use super::{

@@ -2,10 +2,8 @@
 
 use std::{fs, path::Path, sync::Arc};
 
-use android_ctl_core::{
-    Code, Error, Result,
-    internal::{Debuggee, excerpt, printable},
-};
+use android_ctl_core::{Code, Error, Result, debugger::Debuggee};
+use android_ctl_support::text::{excerpt, printable};
 use mlua::{IntoLua, Lua, MultiValue, Table, Value as LuaValue};
 use rusqlite::{
     Connection,

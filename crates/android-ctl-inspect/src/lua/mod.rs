@@ -19,8 +19,8 @@ use android_ctl_core::{
     Context, Error, Result,
     catalog::{Info, Operation},
     files::{ListFiles, ReadFile},
-    internal::{barred, readable, shown, withholds},
 };
+use android_ctl_support::text::{barred, shown};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -60,12 +60,12 @@ impl Program {
             ("hook", HookMethod::INFO),
             ("hook", HookLua::INFO),
         ];
-        let withheld = stand_ins.into_iter().filter(|(_, operation)| withholds(cx, *operation, within));
+        let withheld = stand_ins.into_iter().filter(|(_, operation)| cx.policy().withholds(*operation, within));
         Ok(Self { source, withheld: withheld.map(|(name, _)| name.to_owned()).collect() })
     }
 
     pub(crate) fn read(cx: &Context, file: &Path) -> Result<String> {
-        let path = readable(cx.policy(), file)?;
+        let path = cx.readable_path(file)?;
         // Twice, for UTF-16.
         if !fs::metadata(&path).is_ok_and(|facts| facts.is_file() && facts.len() <= 2 * LARGEST as u64) {
             return Err(Error::invalid(format!("{} is not a file of at most 64 KiB", shown(file))));

@@ -8,7 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use android_ctl_core::{Code, Error, Result, internal::printable, locked};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::{locked, text::printable};
 use mlua::{Function, HookTriggers, Lua, LuaOptions, LuaString, StdLib, VmState, chunk::ChunkMode};
 
 use super::{pattern, values::raised};

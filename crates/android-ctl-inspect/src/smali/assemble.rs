@@ -10,9 +10,9 @@ use std::{
 use android_ctl_core::{
     Code, Context, Error, Outcome, Result, Verification, blocking,
     catalog::{Info, Operation, Report},
-    internal::{barred, check_new_file, readable, shown},
     quoted, record,
 };
+use android_ctl_support::text::{barred, shown};
 
 use crate::{
     define::{operation, reading},
@@ -62,8 +62,8 @@ impl Operation for SmaliAssemble {
     const INFO: Info = reading("smali_assemble").positional(2).on_this_computer();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Assembled>> {
-        let (input, replace) = (readable(cx.policy(), &self.path)?, self.force == Some(true));
-        check_new_file(cx, &self.out, replace)?;
+        let (input, replace) = (cx.readable_path(&self.path)?, self.force == Some(true));
+        cx.check_can_save(&self.out, replace)?;
         let tool = which::which("smali").map_err(|_| {
             Error::new(Code::Unsupported, "the smali tool is not on the PATH").with_hint(
                 "on Debian or Ubuntu, install libsmali-java; on macOS, `brew install smali`; elsewhere see github.com/google/smali",

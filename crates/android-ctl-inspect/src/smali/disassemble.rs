@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Code, Context, Error, Outcome, Result,
     catalog::{Info, Operation, Report},
-    closest, for_terminal,
-    internal::{excerpt, printable, writable},
-    quoted, record,
+    closest, for_terminal, quoted, record,
 };
+use android_ctl_support::text::{excerpt, printable};
 
 use super::{class, folder::Folder};
 use crate::{
@@ -77,7 +76,7 @@ impl Operation for SmaliDisassemble {
         match (self.out.as_deref(), wanted) {
             (Some(_), _) if self.method.is_some() => Err(Error::invalid("`out` takes whole classes, and no `method`")),
             (Some(out), wanted) => {
-                let (out, is_dry_run) = (writable(cx.policy(), out)?, cx.is_dry_run());
+                let (out, is_dry_run) = (cx.writable_path(out)?, cx.is_dry_run());
                 Folder::check(&out)?;
                 source::read(cx, from, move |build| save(build, wanted, (!is_dry_run).then_some(out))).await
             }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use android_ctl_core::locked;
+use android_ctl_support::locked;
 
 use super::{Progress, Shared};
 

@@ -12,7 +12,8 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Error, Result, internal::printable, locked, record};
+use android_ctl_core::{Code, Error, Result, record};
+use android_ctl_support::{locked, text::printable};
 use serde::Deserialize;
 use serde_json::Value as Json;
 

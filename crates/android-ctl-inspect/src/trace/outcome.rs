@@ -7,7 +7,8 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Result, locked};
+use android_ctl_core::Result;
+use android_ctl_support::locked;
 
 use super::{Afterwards, Ending, MethodCall, Shared, shape::Shape};
 use crate::{

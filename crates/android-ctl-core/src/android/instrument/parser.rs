@@ -2,10 +2,10 @@
 
 use std::{collections::HashMap, mem};
 
+use android_ctl_support::text::{excerpt, word};
 use tokio::time::Instant;
 
 use super::{Ending, TestResult, TestStatus};
-use crate::text::{excerpt, word};
 
 const LONGEST_VALUE: usize = 16 * 1024;
 const CUT_MARK: &str = "\n[cut at 16 KiB]";

@@ -6,7 +6,10 @@ mod window;
 
 pub(crate) use self::window::Window;
 use super::{activity::Component, value_after};
-use crate::{Rect, Size, backend::Command};
+use crate::{
+    backend::Command,
+    types::{Rect, Size},
+};
 
 /// The sections are asked for by name, because the whole dump can open with a stale copy from the last ANR.
 pub(crate) fn commands() -> [Command; 3] {

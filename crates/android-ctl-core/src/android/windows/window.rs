@@ -1,8 +1,8 @@
 //! One block of `dumpsys window windows`.
 
 use crate::{
-    Rect,
     android::{activity::Component, value_after},
+    types::Rect,
 };
 
 const FLAG_NOT_TOUCHABLE: (&str, u32) = ("NOT_TOUCHABLE", 0x10);

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use self::builder::{Apk, zip};
 use super::{Bundle, Manifest, Target, prepare};
-use crate::{Code, Result};
+use crate::types::{Code, Result};
 
 fn phone() -> Target {
     Target { api_level: 34, abis: vec!["arm64-v8a".into(), "armeabi-v7a".into()], density: Some(420) }

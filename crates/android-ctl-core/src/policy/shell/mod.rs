@@ -7,7 +7,7 @@ mod syntax;
 mod tests;
 
 use self::syntax::{Part, Word};
-use super::Risk;
+use crate::types::Risk;
 
 /// Wrappers inside wrappers.
 const DEEPEST: usize = 4;

@@ -7,10 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Element, Role, Screen,
-    screen::{Node, live_text::steady_part},
-};
+use crate::screen::{Element, Node, Role, Screen, live_text::steady_part};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fingerprint {

@@ -8,8 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::hash;
 use crate::{
-    Element, Point, Rect, Role, Screen,
-    screen::live_text::{identifying_part, time_in},
+    screen::{
+        Element, Role, Screen,
+        live_text::{identifying_part, time_in},
+    },
+    types::{Point, Rect},
 };
 
 const MOST_SLOTS: usize = 500;

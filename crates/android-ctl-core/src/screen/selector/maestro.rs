@@ -1,9 +1,13 @@
 //! Maestro's selectors, with Maestro's meaning: they match views and not lines of the outline, and the first one wins.
 
+use android_ctl_support::text::printable;
 use fancy_regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use crate::{Error, Rect, Result, screen::Node, text::printable};
+use crate::{
+    screen::Node,
+    types::{Error, Rect, Result},
+};
 
 const MOST_SELECTORS: usize = 64;
 const LONG_TEXT: usize = 200;
@@ -207,7 +211,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Screen;
+    use crate::screen::Screen;
 
     const DUMP: &str = r#"<hierarchy><node resource-id="a:id/page" bounds="[0,0][900,900]">
         <node text="Log in" resource-id="a:id/title" bounds="[0,400][900,450]"/>

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
+use android_ctl_support::text::{closest, word};
+
 use super::{
     Match, Pattern, Property, Selector, State, Term,
     label::{Likeness, loose},
     xpath,
 };
 use crate::{
-    Result, Role, Screen,
-    screen::Node,
-    text::{closest, word},
+    screen::{Node, Role, Screen},
+    types::Result,
 };
 
 type NodeTest<'a> = Box<dyn Fn(usize, &Node) -> bool + 'a>;

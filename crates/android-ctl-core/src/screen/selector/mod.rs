@@ -11,12 +11,12 @@ mod xpath;
 
 use std::fmt;
 
+use android_ctl_support::text::quoted;
 use regex::Regex;
 
 pub use self::query::Query;
 use self::relation::Relation;
 use super::Role;
-use crate::text::quoted;
 
 /// All of its terms must hold.
 #[derive(Debug, Clone)]
@@ -176,9 +176,9 @@ impl Selector {
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let ([Term::Maestro(_, json)], [], None) = (self.terms.as_slice(), self.relations.as_slice(), self.index) {
-            return f.write_str(&crate::text::printable(json));
+            return f.write_str(&android_ctl_support::text::printable(json));
         }
-        f.write_str(&self.reference().map_or_else(|| crate::text::excerpt(&self.source), str::to_owned))
+        f.write_str(&self.reference().map_or_else(|| android_ctl_support::text::excerpt(&self.source), str::to_owned))
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     Pattern, Relation, Selector, Term,
     syntax::{Key, name_of},
 };
-use crate::ui::engine::Target;
+use crate::screen::Target;
 
 /// A selector, built in steps. `Display` gives the text that any operation takes.
 ///
@@ -39,7 +39,7 @@ impl fmt::Display for Query {
 
 impl Query {
     /// What is wrong with it, if anything, on any screen.
-    pub fn check(&self) -> crate::Result<()> {
+    pub fn check(&self) -> crate::types::Result<()> {
         Selector::parse(&self.0).map(drop)
     }
 

@@ -1,7 +1,10 @@
 //! Selecting by position, relative to what another selector matches.
 
 use super::Match;
-use crate::{Error, Rect, Result, Screen};
+use crate::{
+    screen::Screen,
+    types::{Error, Rect, Result},
+};
 
 /// Every candidate is compared with every anchor.
 const MOST_ANCHORS: usize = 500;

@@ -1,7 +1,12 @@
 //! Finding the selector for an element that is least likely to break when its screen changes.
 
+use android_ctl_support::text::quoted;
+
 use super::{Query, Selector, Term};
-use crate::{Element, Point, Role, Screen, text::quoted, ui::engine::Target};
+use crate::{
+    screen::{Element, Role, Screen, Target},
+    types::Point,
+};
 
 /// Each try is a search of the whole screen.
 const MOST_TRIED: usize = 24;

@@ -1,7 +1,9 @@
 //! Reading a selector. Text that does not start like a term is a label, so no label needs escaping.
 
+use android_ctl_support::text::excerpt;
+
 use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, maestro::Maestro, xpath};
-use crate::{Error, Result, text::excerpt};
+use crate::types::{Error, Result};
 
 const LONGEST: usize = 65_536;
 const DEEPEST: usize = 8;
@@ -169,7 +171,7 @@ fn pattern(operator: &str, value: String) -> Result<Pattern> {
     Ok(match operator {
         "=" => Pattern::Exact(value),
         "*=" => Pattern::Contains(loose(&value)),
-        _ => Pattern::Regex(crate::text::regex(&value, false)?),
+        _ => Pattern::Regex(android_ctl_support::text::regex(&value, false)?),
     })
 }
 

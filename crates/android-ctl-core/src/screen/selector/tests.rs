@@ -1,7 +1,11 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Code, Screen, testing::screen, ui::Query};
+use crate::{
+    screen::{Query, Screen},
+    testing::screen,
+    types::Code,
+};
 
 fn settings() -> Screen {
     screen(

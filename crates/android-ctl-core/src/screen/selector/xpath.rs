@@ -2,10 +2,14 @@
 
 use std::collections::HashSet;
 
+use android_ctl_support::text::excerpt;
 use sxd_document::Package;
 use sxd_xpath::{Context, Factory, Value, XPath};
 
-use crate::{Error, Result, screen::Node, text::excerpt};
+use crate::{
+    screen::Node,
+    types::{Error, Result},
+};
 
 /// The parser and the evaluator recurse on brackets and on chains of operators.
 const LONGEST: usize = 1000;

@@ -6,11 +6,8 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{
-    Code, Error, Rect, Result, Verification,
-    catalog::Envelope,
-    internal::{shown, write_file},
-};
+use android_ctl_core::{Code, Error, Rect, Result, Verification, catalog::Envelope, files::write_file};
+use android_ctl_support::text::shown;
 use image::{ImageFormat, ImageReader, RgbImage};
 use serde_json::{Value, json};
 use tokio::{sync::oneshot, task::JoinHandle, time::Instant};

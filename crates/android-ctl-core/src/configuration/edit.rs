@@ -1,0 +1,45 @@
+//! Adding to a configuration file, and keeping its comments, its line ends and the rest of its content.
+
+use std::path::Path;
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
+
+use super::{Config, Grant, file::Source};
+use crate::{engine::host_files::Destination, policy::Policy, types::Result};
+
+impl Source {
+    /// Editors keep such files as links, which replacing would break.
+    pub(crate) fn read_to_edit(path: &Path) -> Result<Self> {
+        Self::read(&std::fs::canonicalize(path).unwrap_or(path.to_owned()))
+    }
+
+    pub(crate) fn edited(self, edit: impl FnOnce(&mut DocumentMut)) -> String {
+        let is_crlf = self.document.raw().contains("\r\n");
+        let mut document = self.document.into_mut();
+        edit(&mut document);
+        if is_crlf { document.to_string().replace("\r\n", "\n").replace('\n', "\r\n") } else { document.to_string() }
+    }
+}
+
+impl Config {
+    /// Adds a standing approval to the user's file, if this configuration came from files.
+    pub(crate) fn save_grant(&self, grant: &Grant) -> Result<()> {
+        let Some(path) = &self.user_file else { return Ok(()) };
+        let source = Source::read_to_edit(path)?;
+        if source.content()?.approved.contains(grant) {
+            return Ok(());
+        }
+        let fields = [
+            ("operation", Some(grant.operation.clone())),
+            ("package", grant.package.clone()),
+            ("risk", grant.risk.map(|risk| risk.to_string())),
+        ];
+        let table: Table = fields.into_iter().filter_map(|(key, text)| Some((key, value(text?)))).collect();
+        let destination = Destination::check(&Policy::default(), &source.path, true)?;
+        let text = source.edited(|document| match document.entry("approved").or_insert(ArrayOfTables::new().into()) {
+            Item::Value(Value::Array(inline)) => inline.push(table.into_inline_table()),
+            tables => tables.as_array_of_tables_mut().into_iter().for_each(|tables| tables.push(table.clone())),
+        });
+        destination.write(text.as_bytes()).map(drop)
+    }
+}

@@ -1,0 +1,171 @@
+//! Finding a project's app from its files, with no device and without running Gradle.
+
+mod expo;
+mod files;
+mod gradle;
+mod manifest;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod variant;
+
+use std::path::{Path, PathBuf};
+
+use android_ctl_support::text::{excerpt, word};
+use serde_json::json;
+
+use self::variant::Variant;
+use crate::{
+    android::activity::check_package,
+    types::{Code, Error, Result},
+};
+
+const SET_PACKAGE: &str = "set `package` in android-ctl.toml";
+const ROOT_MARKS: [&str; 5] =
+    ["android-ctl.toml", "settings.gradle", "settings.gradle.kts", "pubspec.yaml", "app.json"];
+const MOST_LISTED: usize = 50;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct FoundApp {
+    pub(crate) package: String,
+    pub(crate) file: PathBuf,
+    pub(crate) line: Option<usize>,
+    /// `gradle`, `expo`, `flutter` or `manifest`.
+    pub(crate) kind: &'static str,
+    /// For Gradle and Flutter. Only the build type, when several flavors share the id.
+    pub(crate) variant: Option<String>,
+}
+
+/// An app, or one variant of it.
+#[derive(Clone)]
+struct Candidate {
+    /// `None` when only a build could tell.
+    package: Option<String>,
+    file: PathBuf,
+    line: Option<usize>,
+    kind: &'static str,
+    variant: Option<String>,
+}
+
+impl Candidate {
+    fn new(kind: &'static str, file: &Path, line: Option<usize>, package: Option<String>) -> Self {
+        Self { package, file: file.into(), line, kind, variant: None }
+    }
+
+    fn source(&self) -> String {
+        files::shown(&self.file) + &self.line.map_or(String::new(), |line| format!(" line {line}"))
+    }
+
+    fn into_app(self) -> Result<FoundApp> {
+        let why = match &self.package {
+            None => "is computed, or set in a way that is not understood".to_owned(),
+            Some(package) if check_package(package).is_err() => format!("is {}, not a package name", excerpt(package)),
+            Some(package) => {
+                let Self { file, line, kind, variant, .. } = self;
+                return Ok(FoundApp { package: package.clone(), file, line, kind, variant });
+            }
+        };
+        Err(Error::invalid(format!("the app's id in {} {why}", self.source())).with_hint(SET_PACKAGE))
+    }
+}
+
+/// The nearest project root at or above `start`, within its Git checkout and below the home folder.
+pub(crate) fn find_root(start: &Path) -> Option<PathBuf> {
+    root_below(start, dirs::home_dir().as_deref())
+}
+
+fn root_below(start: &Path, home: Option<&Path>) -> Option<PathBuf> {
+    let (home, mut nearest) = (home.and_then(|home| home.canonicalize().ok()), None);
+    for folder in std::path::absolute(start).ok()?.ancestors() {
+        if folder.parent().is_none() || (home.is_some() && folder.canonicalize().ok() == home) {
+            break;
+        }
+        // Its settings, such as a safety mode, hold in a Flutter project's `android` folder too.
+        if folder.join(crate::configuration::FILE_NAME).is_file() {
+            return Some(folder.into());
+        }
+        nearest = nearest
+            .or_else(|| files::first_in(folder, ROOT_MARKS.into_iter().chain(expo::SCRIPTS)).map(|_| folder.into()));
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    nearest
+}
+
+/// `variant` is a Gradle variant or a part of one, in any letter case. The build type defaults to debug.
+pub(crate) fn find_app(root: &Path, variant: Option<&str>) -> Result<FoundApp> {
+    let variant = variant.map(str::trim).filter(|variant| !variant.is_empty());
+    let (examples, own): (Vec<_>, Vec<_>) =
+        files::folders(root)?.into_iter().partition(|folder| is_in_plugin_example(root, folder));
+    for folders in [&own, &examples] {
+        let apps = built_apps(root, folders)?;
+        if !apps.is_empty() {
+            return only(root, variant::select(&apps, variant)?);
+        }
+    }
+    let mut apps = Vec::new();
+    for folder in own.iter().filter(|folder| gradle::script_in(folder).is_none()) {
+        apps.extend(manifest::app(folder)?.map(Variant::each_build_type));
+    }
+    only(root, variant::select(&apps, variant)?)
+}
+
+/// The variants of each Gradle or Expo app.
+fn built_apps(root: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<Variant>>> {
+    let (mut apps, mut modules) = (Vec::new(), Vec::new());
+    for folder in folders {
+        if let Some(variants) = gradle::app(root, folder)? {
+            apps.push(variants);
+            modules.push(folder);
+        }
+    }
+    for folder in folders {
+        // Once Expo has generated a Gradle project, that is what gets built.
+        let generated = folder.join("android");
+        if !modules.iter().any(|module| module.starts_with(&generated)) {
+            apps.extend(expo::app(folder)?.map(Variant::each_build_type));
+        }
+    }
+    Ok(apps)
+}
+
+fn is_in_plugin_example(root: &Path, folder: &Path) -> bool {
+    let is_package = |folder| files::first_in(folder, ["pubspec.yaml", "package.json"]).is_some();
+    let mut within_root = folder.ancestors().take_while(|above| *above != root);
+    within_root.any(|above| above.ends_with("example") && above.parent().is_some_and(is_package))
+}
+
+fn only(root: &Path, candidates: Vec<Candidate>) -> Result<FoundApp> {
+    let Some(first) = candidates.first() else {
+        let looked_for =
+            "a Gradle application module, an Expo `android.package` or an AndroidManifest.xml with `package`";
+        let (root, depth) = (files::shown(root), files::DEEPEST);
+        let message = format!("no app in {root} or {depth} levels below it: looked for {looked_for}");
+        return Err(Error::new(Code::NotFound, message).with_hint(format!("name the package, or {SET_PACKAGE}")));
+    };
+    if candidates.iter().all(|other| other.package == first.package) {
+        return first.clone().into_app();
+    }
+    let listed = &candidates[..candidates.len().min(MOST_LISTED)];
+    let lines = listed.iter().map(|candidate| {
+        let package = candidate.package.as_deref().map_or("a computed id".into(), word);
+        let variant = candidate.variant.as_deref().map_or(String::new(), |name| format!(" ({})", word(name)));
+        format!("{package}{variant} in {}", candidate.source())
+    });
+    let details = listed.iter().map(|Candidate { package, file, line, kind, variant }| {
+        json!({"package": package, "variant": variant, "kind": kind, "file": file.to_string_lossy(), "line": line})
+    });
+    Err(Error::new(Code::Ambiguous, format!("{} holds {} apps or variants", files::shown(root), candidates.len()))
+        .with_hint(format!("name the variant, or {SET_PACKAGE}"))
+        .with_view(lines.collect::<Vec<_>>().join("\n"))
+        .with_detail("candidates", details.collect::<Vec<_>>()))
+}
+
+/// Whether it is a React Native or Expo project, whose app loads its code from Metro.
+pub(crate) fn uses_metro(root: &Path) -> bool {
+    let manifest = files::read(&root.join("package.json")).ok().and_then(|text| text.parse::<serde_json::Value>().ok());
+    manifest.is_some_and(|manifest| {
+        ["react-native", "expo"].iter().any(|name| manifest["dependencies"].get(name).is_some())
+    })
+}

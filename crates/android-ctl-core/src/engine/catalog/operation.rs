@@ -1,0 +1,24 @@
+//! How an operation is defined: once, beside the code that does it.
+
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    engine::Context,
+    types::{Info, Outcome, Report, Result},
+};
+
+/// Something that can be done with a device.
+///
+/// The type's fields are the parameters: strings, lists of strings, numbers, booleans and plain enums. Its doc comment
+/// is the help, and the first paragraph is the summary.
+pub trait Operation: Serialize + DeserializeOwned + JsonSchema + Clone + Send + Sync + 'static {
+    /// The outcome's `data`.
+    type Output: Report;
+
+    /// Its name, category and risk.
+    const INFO: Info;
+
+    /// Does it. After a person approves, it is run again from the start.
+    fn run(self, cx: &Context) -> impl Future<Output = Result<Outcome<Self::Output>>> + Send;
+}

@@ -1,0 +1,60 @@
+//! The way to the helper. As with commands, a step that changes anything needs a permit.
+
+use android_ctl_support::locked;
+
+use super::{Context, Guarded, Permit};
+use crate::{
+    backend::Command,
+    engine::helper::{Errand, Reply},
+    types::{Decision, Error, Result, Risk, RouteChoice},
+};
+
+impl Context {
+    fn errand<'a>(&'a self, backend: &'a Guarded) -> Errand<'a> {
+        Errand {
+            backend: &*backend.0,
+            store: self.store(),
+            command_limit: self.command_limit(),
+            insists: self.route_choice() == RouteChoice::Helper,
+            leaves_nothing: self.is_dry_run() || self.policy().decide(Risk::Interact) == Decision::Refuse,
+        }
+    }
+
+    /// Carries out steps that change nothing, in one round trip.
+    pub(crate) async fn ask_helper(&self, steps: &[Command]) -> Result<Reply> {
+        let backend = self.device.guarded();
+        let reply = backend.1.ask(&self.errand(&backend), steps).await?;
+        if self.is_dry_run() {
+            locked(&self.progress).queries.extend(steps.iter().map(Command::to_string));
+        }
+        Ok(reply)
+    }
+
+    /// The same for steps that wait. `None` unless the helper is running, and no other call is using it.
+    pub(crate) async fn ask_idle_helper(&self, steps: &[Command]) -> Result<Option<Reply>> {
+        let backend = self.device.guarded();
+        backend.1.ask_if_idle(&self.errand(&backend), steps).await
+    }
+
+    pub(crate) fn remember_helper_failure(&self, failure: &Error) {
+        if !self.is_dry_run() {
+            self.device.guarded().1.remember(self.store(), failure);
+        }
+    }
+
+    pub(crate) fn forgive_helper(&self) {
+        if !self.is_dry_run() {
+            self.device.guarded().1.forgive(self.store());
+        }
+    }
+}
+
+impl Permit<'_> {
+    /// Has the helper carry out the next `count` commands and then `queries`, in one round trip.
+    pub(crate) async fn run_in_helper(&mut self, count: usize, queries: &[Command]) -> Result<Reply> {
+        let mut steps = (0..count).map(|_| self.take_next()).collect::<Result<Vec<_>>>()?;
+        steps.extend_from_slice(queries);
+        let backend = self.cx.device.guarded();
+        self.send(backend.1.ask(&self.cx.errand(&backend), &steps)).await
+    }
+}

@@ -1,0 +1,96 @@
+//! Changing a device's backend. A call keeps the one that it began with, because that is what the gate judged it by.
+
+use std::{
+    collections::HashMap,
+    fmt,
+    sync::{Arc, Mutex},
+};
+
+use android_ctl_support::locked;
+
+use super::{Context, Guarded, Permit};
+use crate::{
+    backend::{BackendKind, Identity, Privilege},
+    engine::Reach,
+    transport::Connector,
+    types::{Code, Error, Result},
+};
+
+/// The backend that new calls get, and the way to others.
+pub(in crate::engine) struct Selector {
+    current: Mutex<Guarded>,
+    connector: Option<Arc<dyn Connector>>,
+}
+
+impl Selector {
+    pub(in crate::engine) fn new(first: Guarded, connector: Option<Arc<dyn Connector>>) -> Self {
+        Self { current: Mutex::new(first), connector }
+    }
+
+    pub(in crate::engine) fn current(&self) -> Guarded {
+        locked(&self.current).clone()
+    }
+}
+
+/// The backends that one client has changed to, each with its phone.
+#[derive(Clone, Default)]
+pub(crate) struct ClientBackends(Arc<Mutex<HashMap<String, Guarded>>>);
+
+impl ClientBackends {
+    pub(in crate::engine) fn for_phone(&self, phone: &str) -> Option<Guarded> {
+        locked(&self.0).get(phone).cloned()
+    }
+}
+
+impl fmt::Debug for ClientBackends {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(locked(&self.0).keys()).finish()
+    }
+}
+
+/// A backend that has answered, and runs nothing until a permit has put it to use.
+pub(crate) struct Reached(Guarded);
+
+impl Reached {
+    pub(crate) fn identity(&self) -> Identity {
+        self.0.identity()
+    }
+}
+
+impl Context {
+    pub(crate) async fn reach(&self, backend: BackendKind) -> Result<Reached> {
+        let (options, now) = (self.device.options(), self.device.identity());
+        let connector = self.device.0.backend.connector.as_deref().ok_or_else(|| {
+            Error::new(Code::Unsupported, format!("this device was made with the {} backend alone", now.backend))
+                .with_hint("open it with Session::open or Device::connect_with")
+        })?;
+        let reached = Reached(Guarded::new(options.in_time(connector.connect_through(backend)).await?));
+        // Refs, turns and approvals all belong to one phone.
+        if reached.identity().hardware != now.hardware {
+            return Err(Error::new(Code::NoDevice, format!("the {backend} backend leads to another phone")));
+        }
+        Ok(reached)
+    }
+}
+
+impl Permit<'_> {
+    /// Carries out the next command, which is how the command line would be asked for this.
+    pub(crate) async fn change_backend(&mut self, reached: Reached) -> Result<()> {
+        let cx = self.cx;
+        self.on_host(async {
+            match cx.settings.standing.as_ref().map(|standing| &standing.reach) {
+                Some(Reach::Client(own)) => {
+                    _ = locked(&own.0).insert(cx.device.0.backend.current().identity().phone(), reached.0)
+                }
+                _ => *locked(&cx.device.0.backend.current) = reached.0,
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// Carries out the next command, which is how `adb` would be asked for this.
+    pub(crate) async fn restart_daemon(&mut self, privilege: Privilege) -> Result<()> {
+        self.on_host(self.cx.device.guarded().0.restart_as(privilege)).await
+    }
+}

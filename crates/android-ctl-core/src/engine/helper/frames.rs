@@ -1,0 +1,45 @@
+//! Cutting the helper's output into replies.
+
+use memchr::memmem;
+use prost::Message;
+
+use super::Reply;
+use crate::types::{Lapse, Result};
+
+const LARGEST_FRAME: usize = 64 << 20;
+/// Some vendors' libraries print as the virtual machine starts.
+pub(super) const LARGEST_NOISE: usize = 64 << 10;
+
+pub(crate) struct Frames {
+    /// The helper prints it before its first frame, and it finds the helper in a list of processes.
+    pub(super) mark: String,
+    pub(super) is_announced: bool,
+    pub(crate) received: Vec<u8>,
+}
+
+impl Frames {
+    pub(crate) fn new(mark: String) -> Self {
+        Self { mark, is_announced: false, received: Vec::new() }
+    }
+
+    /// The next reply, if all of it has come.
+    pub(crate) fn pop(&mut self) -> Result<Option<Reply>> {
+        let garbled = || Lapse::Failed.error("printed something that is not a reply");
+        if !self.is_announced {
+            let Some(start) = memmem::find(&self.received, self.mark.as_bytes()) else {
+                return if self.received.len() > LARGEST_NOISE { Err(garbled()) } else { Ok(None) };
+            };
+            self.received.drain(..start + self.mark.len());
+            self.is_announced = true;
+        }
+        let Some((length, rest)) = self.received.split_first_chunk() else { return Ok(None) };
+        let length = u32::from_be_bytes(*length) as usize;
+        if length > LARGEST_FRAME {
+            return Err(garbled());
+        }
+        let Some(frame) = rest.get(..length) else { return Ok(None) };
+        let reply = Reply::decode(frame).map_err(|_| garbled())?;
+        self.received.drain(..4 + length);
+        Ok(Some(reply))
+    }
+}

@@ -1,0 +1,173 @@
+//! One running helper, from its start to its end.
+
+use std::{pin::pin, time::Duration};
+
+use android_ctl_support::{random_token, text::excerpt};
+use futures_util::FutureExt;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::{
+    Errand, Reply,
+    frames::{Frames, LARGEST_NOISE},
+    steps, wire,
+};
+use crate::{
+    backend::{Command, Process, ProcessEvent},
+    types::{Delivery, Error, Lapse, Result},
+};
+
+/// A phone starts a virtual machine in about a second.
+const START_LIMIT: Duration = Duration::from_secs(5);
+/// For a helper that has been told to end, and again for one that has been killed.
+const EXIT_LIMIT: Duration = Duration::from_secs(1);
+/// A shell's codes for a program that is missing, or may not be run.
+const CANNOT_RUN: [i32; 2] = [126, 127];
+
+pub(super) struct Link {
+    process: Process,
+    frames: Frames,
+    stderr: Vec<u8>,
+    has_exited: bool,
+    /// Whether the helper may have changed anything for the request that is under way.
+    has_begun: bool,
+    /// When it was last heard to be at work on that request.
+    heard_at: Instant,
+    /// Whether every frame so far has made sense, so that one which is missing was never sent.
+    is_in_step: bool,
+}
+
+impl Link {
+    pub(super) async fn start(errand: &Errand<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
+        let mark = format!("android-ctl-{}", random_token(8)?);
+        // adbd's hang-up would end it with a finger down. It ends by itself when its input does.
+        let command = Command::new("nohup")
+            .args(["env", &format!("CLASSPATH={file}"), "app_process", "/", "androidctl.helper.Main", &mark])
+            .with_input();
+        log::debug!("start {command}");
+        let process = errand.in_time("started", errand.backend.spawn(&command)).await.map_err(|error| {
+            match error.is_link_failure() || Lapse::of(&error).is_some() {
+                true => error,
+                false => Lapse::Failed.error(format!("could not be started: {error}")),
+            }
+        })?;
+        let mut link = Self {
+            process,
+            frames: Frames::new(mark),
+            stderr: Vec::new(),
+            has_exited: false,
+            has_begun: false,
+            heard_at: Instant::now(),
+            is_in_step: true,
+        };
+        let greeting: Vec<_> = [steps::check()].into_iter().chain(impression.map(steps::recall)).collect();
+        match link.exchange(&greeting, START_LIMIT, std::future::pending()).await {
+            Ok(_) => Ok(link),
+            Err(lost) if lost.is_link_failure() => Err(lost),
+            Err(error) => {
+                let failure = Lapse::of(&error)
+                    .map_or_else(|| Lapse::Failed.error(format!("refused: {error}")), |_| error.clone());
+                Err(link.end(errand, failure).await)
+            }
+        }
+    }
+
+    /// An idle helper sends no frames, so any output but a complaint means that it or its link has ended.
+    pub(super) async fn if_alive(mut self) -> Option<Self> {
+        tokio::task::yield_now().await;
+        loop {
+            match self.process.output.next().now_or_never() {
+                None => return Some(self),
+                Some(Ok(ProcessEvent::Stderr(bytes))) => self.keep_complaint(&bytes),
+                Some(_) => return None,
+            }
+        }
+    }
+
+    /// `limit` is the longest silence, since a slow app can take any time over a long text. When `is_wanted` ends, a step that waits is asked to stop.
+    pub(super) async fn exchange(
+        &mut self,
+        steps: &[Command],
+        limit: Duration,
+        is_wanted: impl Future<Output = ()>,
+    ) -> Result<Reply> {
+        self.has_begun = false;
+        self.heard_at = Instant::now();
+        let late = || Lapse::Failed.error(format!("did not answer within {limit:.0?}"));
+        // A helper that has ended has its reason waiting in its output, and so has a lost link.
+        _ = timeout(limit, self.process.input.write(&wire::request(steps))).await;
+        let mut is_wanted = pin!(is_wanted.fuse());
+        loop {
+            let left = limit.saturating_sub(self.heard_at.elapsed());
+            let nudge = tokio::select! {
+                reply = self.receive() => match reply? {
+                    Some(reply) => return reply.unless_failed(),
+                    // The adb server holds the rest back until this part is acknowledged, which TCP delays by 40 ms.
+                    None => wire::FILLER.to_vec(),
+                },
+                () = &mut is_wanted => wire::request(&[]),
+                () = sleep(left) => return Err(late()),
+            };
+            _ = timeout(left, self.process.input.write(&nudge)).await.map_err(|_| late())?;
+        }
+    }
+
+    /// Takes in one event, and gives the reply if that completes it. Dropping the future loses nothing.
+    async fn receive(&mut self) -> Result<Option<Reply>> {
+        match self.process.output.next().await? {
+            ProcessEvent::Stdout(bytes) => self.frames.received.extend(bytes),
+            ProcessEvent::Stderr(bytes) => self.keep_complaint(&bytes),
+            ProcessEvent::Exit(code) => {
+                self.has_exited = true;
+                let lapse = if CANNOT_RUN.contains(&code) { Lapse::Incompatible } else { Lapse::Failed };
+                let stderr = String::from_utf8_lossy(&self.stderr);
+                let last_words = stderr.lines().rfind(|line| !line.trim().is_empty());
+                let said = last_words.map(|line| format!(": {}", excerpt(line))).unwrap_or_default();
+                return Err(lapse.error(format!("ended with code {code}{said}")));
+            }
+        }
+        while let Some(reply) = self.frames.pop().inspect_err(|_| self.is_in_step = false)? {
+            if !reply.begun {
+                return Ok(Some(reply));
+            }
+            self.has_begun = true;
+            self.heard_at = Instant::now();
+        }
+        Ok(None)
+    }
+
+    fn keep_complaint(&mut self, bytes: &[u8]) {
+        self.stderr.extend(bytes);
+        self.stderr.drain(..self.stderr.len().saturating_sub(LARGEST_NOISE));
+    }
+
+    /// Makes sure that a helper which has failed is gone, since it would lock `uiautomator` out. The error then says
+    /// whether it may have acted, which is known only once all of its output has been read.
+    pub(super) async fn end(mut self, errand: &Errand<'_>, failure: Error) -> Error {
+        _ = timeout(EXIT_LIMIT, self.process.input.close()).await;
+        if !self.await_exit().await {
+            let kill = Command::new("pkill").args(["-9", "-f", &self.frames.mark]);
+            log::debug!("run {kill}");
+            _ = errand.in_time("ended", errand.backend.run(&kill)).await;
+            self.await_exit().await;
+        }
+        let is_clear =
+            self.has_exited && self.is_in_step && (self.frames.received.is_empty() || !self.frames.is_announced);
+        if !self.has_begun && (is_clear || !self.frames.is_announced) {
+            failure.with_delivery(Delivery::NotSent)
+        } else {
+            failure
+        }
+    }
+
+    async fn await_exit(&mut self) -> bool {
+        let draining = async {
+            while !self.has_exited && !self.receive().await.is_err_and(|error| Lapse::of(&error).is_none()) {
+                if !self.is_in_step {
+                    self.frames.received.clear();
+                }
+            }
+        };
+        _ = timeout(EXIT_LIMIT, draining).await;
+        self.has_exited
+    }
+}

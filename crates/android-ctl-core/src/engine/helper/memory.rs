@@ -1,0 +1,111 @@
+//! Remembering that the helper fails on a build of Android, so that every call does not wait to find out.
+
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    engine::Store,
+    types::{Error, Lapse, Result},
+};
+
+const FILE: &str = "helper.json";
+/// One crash or hang may be a phone that is starting, or short of memory.
+const STRIKES_OF_A_LASTING_FAILURE: u32 = 3;
+const STRIKES_EXPIRE_AFTER: Duration = Duration::from_secs(10 * 60);
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Memory {
+    build: String,
+    strikes: u32,
+    last_strike: Option<SystemTime>,
+    reason: String,
+    /// Whether the helper cannot work on this build at all. Any other failure is forgotten in time.
+    #[serde(default)]
+    is_certain: bool,
+}
+
+impl Memory {
+    /// A file that cannot be read costs only another try.
+    pub(super) fn load(store: &Store, build: &str) -> Self {
+        let stored = store.load::<Self>(FILE).ok().flatten().filter(|stored| stored.build == build);
+        stored.unwrap_or_else(|| Self { build: build.to_owned(), ..Self::default() })
+    }
+
+    /// Another process may have found since that the helper works.
+    pub(super) fn check_anew(&mut self, store: &Store) -> Result<()> {
+        if self.check().is_err() {
+            *self = Self::load(store, &self.build);
+        }
+        self.check()
+    }
+
+    fn check(&self) -> Result<()> {
+        match self.is_certain || self.strikes >= STRIKES_OF_A_LASTING_FAILURE && self.is_recent() {
+            true => Err(Lapse::Skipped.error(format!("is not tried on this build of Android, where {}", self.reason))),
+            false => Ok(()),
+        }
+    }
+
+    fn is_recent(&self) -> bool {
+        self.last_strike.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < STRIKES_EXPIRE_AFTER)
+    }
+
+    pub(super) fn add(&mut self, store: &Store, failure: &Error) {
+        self.is_certain |= Lapse::of(failure) == Some(Lapse::Incompatible);
+        self.strikes = match Lapse::of(failure) {
+            Some(Lapse::Incompatible) => STRIKES_OF_A_LASTING_FAILURE,
+            Some(Lapse::Failed) if self.is_recent() => self.strikes.saturating_add(1),
+            Some(Lapse::Failed) => 1,
+            _ => return,
+        };
+        (self.last_strike, self.reason) = (Some(SystemTime::now()), failure.message().replacen("the helper", "it", 1));
+        _ = store.save(FILE, self);
+    }
+
+    pub(super) fn clear(&mut self, store: &Store) {
+        self.is_certain = false;
+        if std::mem::take(&mut self.strikes) > 0 {
+            _ = store.save(FILE, self);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_repeated_or_certain_failures_last_and_only_for_their_build() {
+        let store = Store::new(None, "");
+        let lasts_after = |build: &str, failure: Error| {
+            Memory::load(&store, build).add(&store, &failure);
+            Memory::load(&store, build).check().is_err()
+        };
+        assert!((0..5).all(|_| !lasts_after("a", crate::android::uiautomator::busy())));
+        assert_eq!([(); 3].map(|()| lasts_after("a", Lapse::Failed.error("hung"))), [false, false, true]);
+        assert!(Memory::load(&store, "b").check().is_ok());
+        assert!(lasts_after("b", Lapse::Incompatible.error("is missing")));
+
+        let mut of_a_server = Memory::load(&store, "b");
+        assert!(of_a_server.check_anew(&store).is_err());
+        Memory::load(&store, "b").clear(&store);
+        assert!(of_a_server.check_anew(&store).is_ok());
+
+        let long_ago = Some(SystemTime::now() - STRIKES_EXPIRE_AFTER);
+        let long_after = |strikes, is_certain| {
+            let memory = Memory { build: "c".into(), strikes, last_strike: long_ago, is_certain, ..Memory::default() };
+            store.save(FILE, &memory).unwrap();
+            Memory::load(&store, "c").check().is_err()
+        };
+        assert_eq!([long_after(3, true), long_after(3, false), long_after(2, false)], [true, false, false]);
+        assert!(!lasts_after("c", Lapse::Failed.error("hung")));
+    }
+
+    #[test]
+    fn the_first_format_is_read() {
+        let first =
+            r#"{"build":"a","strikes":2,"last_strike":{"secs_since_epoch":1,"nanos_since_epoch":0},"reason":"x"}"#;
+        assert_eq!(serde_json::from_str::<Memory>(first).unwrap().strikes, 2);
+    }
+}

@@ -1,0 +1,165 @@
+//! The program that we keep running on the phone: installing it, starting it, and talking to it.
+//!
+//! Its source is in `device-helper`. Only the gate can reach it.
+
+pub(crate) mod frames;
+mod install;
+mod link;
+mod memory;
+mod scene;
+pub(crate) mod steps;
+mod wire;
+
+use std::{sync::Mutex, time::Duration};
+
+use android_ctl_support::locked;
+use futures_util::future::OptionFuture;
+use tokio::sync::watch;
+
+pub(crate) use self::wire::Reply;
+use self::{install::Survey, link::Link, memory::Memory};
+use super::Store;
+use crate::{
+    backend::{Command, DeviceBackend},
+    types::{Code, Delivery, Error, Lapse, Reason, Result},
+};
+
+/// Beyond what its steps are meant to take. An app that is stuck holds a query up for 5 s.
+const REPLY_LIMIT: Duration = Duration::from_secs(6);
+/// With this, a new helper need not watch a screen for a second to learn that its words stay as they are.
+const IMPRESSION_FILE: &str = "impression.json";
+
+impl Lapse {
+    pub(crate) fn error(self, why: impl std::fmt::Display) -> Error {
+        let code = if self == Self::Skipped { Code::Unsupported } else { Code::CommandFailed };
+        let error = Error::new(code, format!("the helper {why}")).with_hint("`doctor` tries it again");
+        error.with_detail("helper", self).because(Reason::Helper(self))
+    }
+
+    pub(crate) fn of(error: &Error) -> Option<Self> {
+        if let Some(Reason::Helper(lapse)) = error.reason() { Some(lapse) } else { None }
+    }
+
+    /// Whether `error` is a lapse that is known to have come before any input was sent.
+    pub(crate) fn came_first(error: &Error) -> bool {
+        Self::of(error).is_some() && error.0.delivery == Delivery::NotSent
+    }
+}
+
+/// What a request needs of its call.
+pub(crate) struct Errand<'a> {
+    pub(crate) backend: &'a dyn DeviceBackend,
+    pub(crate) store: &'a Store,
+    pub(crate) command_limit: Duration,
+    /// Whether to start it even if it has failed for good.
+    pub(crate) insists: bool,
+    /// Whether a file that had to be pushed is removed again.
+    pub(crate) leaves_nothing: bool,
+}
+
+impl Errand<'_> {
+    /// Gives up on a step of starting or ending the helper, in time for the shell route to serve the call.
+    async fn in_time<T>(&self, what: &str, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let late = |_| Lapse::Failed.error(format!("could not be {what} within {:.0?}", self.command_limit));
+        tokio::time::timeout(self.command_limit, work).await.map_err(late)?
+    }
+}
+
+/// The helper of one backend. It runs from its first use until this is dropped.
+#[derive(Default)]
+pub(crate) struct Helper {
+    link: tokio::sync::Mutex<Option<Link>>,
+    /// Has a receiver for each request that is waiting for the link.
+    queue: watch::Sender<()>,
+    memory: Mutex<Memory>,
+    /// As it is stored.
+    impression: Mutex<Option<String>>,
+}
+
+impl Helper {
+    /// Carries out steps in one round trip, or with none only starts the helper. Dropping the future ends the helper, which then lifts its fingers.
+    pub(crate) async fn ask(&self, errand: &Errand<'_>, steps: &[Command]) -> Result<Reply> {
+        let waiting = self.queue.subscribe();
+        self.queue.send_replace(());
+        let mut place = self.link.lock().await;
+        drop(waiting);
+        let link = match OptionFuture::from(place.take().map(Link::if_alive)).await.flatten() {
+            Some(link) => link,
+            None => self.start(errand).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
+        };
+        if steps.is_empty() {
+            *place = Some(link);
+            return Ok(Reply::default());
+        }
+        let reply = exchange(errand, link, steps, std::future::pending(), &mut place).await?;
+        self.keep_impression(errand, &reply);
+        Ok(reply)
+    }
+
+    /// The same for steps that wait, and that end early for any other request. `None` unless the helper is idle.
+    pub(crate) async fn ask_if_idle(&self, errand: &Errand<'_>, steps: &[Command]) -> Result<Option<Reply>> {
+        let Ok(mut place) = self.link.try_lock() else { return Ok(None) };
+        let Some(link) = place.take() else { return Ok(None) };
+        let mut queue = self.queue.subscribe();
+        let is_wanted = async { _ = queue.wait_for(|()| self.queue.receiver_count() > 1).await };
+        let reply = exchange(errand, link, steps, is_wanted, &mut place).await?;
+        self.keep_impression(errand, &reply);
+        Ok(Some(reply))
+    }
+
+    /// Losing it costs only that second.
+    fn keep_impression(&self, errand: &Errand<'_>, reply: &Reply) {
+        let mut stored = locked(&self.impression);
+        if reply.impression.is_some() && reply.impression != *stored && !errand.leaves_nothing {
+            stored.clone_from(&reply.impression);
+            _ = errand.store.save(IMPRESSION_FILE, &*stored);
+        }
+    }
+
+    async fn start(&self, errand: &Errand<'_>) -> Result<Link> {
+        let identity = errand.backend.identity();
+        if !identity.can_stream || !identity.can_move_files {
+            return Err(Lapse::Skipped.error(format!("needs streams and files, which {} lacks", identity.backend)));
+        }
+        let heed_memory = || if errand.insists { Ok(()) } else { locked(&self.memory).check_anew(errand.store) };
+        heed_memory()?;
+        let survey = Survey::take(errand).await?;
+        *locked(&self.memory) = Memory::load(errand.store, &survey.build);
+        heed_memory()?;
+        let file = survey.install(errand).await?;
+        let impression: Option<String> = errand.store.load(IMPRESSION_FILE).ok().flatten();
+        locked(&self.impression).clone_from(&impression);
+        let started = Link::start(errand, &file, impression.as_deref()).await;
+        install::remove_if_a_copy(errand, &file).await;
+        started
+    }
+
+    /// Counts a failure against this build of Android.
+    pub(crate) fn remember(&self, store: &Store, failure: &Error) {
+        locked(&self.memory).add(store, failure);
+    }
+
+    pub(crate) fn forgive(&self, store: &Store) {
+        locked(&self.memory).clear(store);
+    }
+}
+
+/// Puts the link in `place` afterwards, unless it is of no more use.
+async fn exchange(
+    errand: &Errand<'_>,
+    mut link: Link,
+    steps: &[Command],
+    is_wanted: impl Future<Output = ()>,
+    place: &mut Option<Link>,
+) -> Result<Reply> {
+    steps.iter().for_each(|step| log::debug!("ask {}", step.for_log()));
+    let limit = steps.iter().fold(errand.command_limit.min(REPLY_LIMIT), |sum, step| sum.saturating_add(step.duration));
+    match link.exchange(steps, limit, is_wanted).await {
+        Err(failure) if Lapse::of(&failure).is_some() => Err(link.end(errand, failure).await),
+        Err(lost) if lost.is_link_failure() => Err(lost),
+        answer => {
+            *place = Some(link);
+            answer
+        }
+    }
+}

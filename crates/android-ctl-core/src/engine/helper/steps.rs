@@ -1,0 +1,101 @@
+//! The steps of a request. They are written as commands, so that the gate can show and judge them.
+
+use std::time::Duration;
+
+use android_ctl_support::text::wire_name;
+
+use crate::{
+    android::{keys::Key, windows},
+    backend::Command,
+    types::{ImageFormat, Point},
+};
+
+/// The longest that the helper waits for a screen to settle.
+const SETTLING: Duration = Duration::from_secs(6);
+const TIME_PER_LABEL: Duration = Duration::from_millis(100);
+const KEY_HOLD: Duration = Duration::from_secs(1);
+
+fn step(verb: &str) -> Command {
+    Command::new("helper").arg(verb)
+}
+
+pub(super) fn check() -> Command {
+    step("check").args(windows::KEYWORDS)
+}
+
+/// For the steps that follow it.
+pub(crate) fn display(id: u32) -> Command {
+    step("display").arg(id.to_string())
+}
+
+/// A wary read, before input, takes time to find out whether the screen's words change by themselves.
+pub(crate) fn read(with_scenery: bool, is_wary: bool) -> Command {
+    step("read").args(with_scenery.then_some("all")).args(is_wary.then_some("wary")).lasting(SETTLING)
+}
+
+/// Reads once the screen no longer has this digest, or when the time is up.
+pub(crate) fn watch(digest: i64, patience: Duration) -> Command {
+    step("watch").args([digest.to_string(), patience.as_millis().to_string()]).lasting(patience + SETTLING)
+}
+
+pub(crate) fn windows() -> Command {
+    step("windows")
+}
+
+pub(super) fn recall(impression: &str) -> Command {
+    step("recall").arg(impression)
+}
+
+pub(crate) fn clock() -> Command {
+    step("clock")
+}
+
+pub(crate) fn crashes(since_ms: u64) -> Command {
+    step("crashes").arg(since_ms.to_string())
+}
+
+pub(crate) fn picture(format: ImageFormat, longest_side: u32) -> Command {
+    step("picture").args([wire_name(&format), longest_side.min(i32::MAX as u32).to_string()])
+}
+
+pub(crate) fn labels(packages: &[&str]) -> Command {
+    step("labels").args(packages).lasting(TIME_PER_LABEL * packages.len() as u32)
+}
+
+pub(crate) fn clipboard() -> Command {
+    step("clipboard")
+}
+
+fn numbers(points: &[Point]) -> impl Iterator<Item = String> {
+    points.iter().flat_map(|at| [at.x, at.y]).map(|number| number.to_string())
+}
+
+/// `tap` or `double-tap`.
+pub(crate) fn touch(verb: &str, at: Point) -> Command {
+    step(verb).args(numbers(&[at]))
+}
+
+/// `swipe`; `slide`, which rests before it lifts; or `drag`, which also holds first. Each finger has two points.
+pub(crate) fn stroke(verb: &str, duration: Duration, ends: &[Point]) -> Command {
+    step(verb).arg(duration.as_millis().to_string()).args(numbers(ends)).lasting(duration)
+}
+
+/// `keys`, `hold-key` or `combination`.
+pub(crate) fn keys(verb: &str, keys: &[Key]) -> Command {
+    step(verb).args(keys.iter().map(Key::argument)).lasting(KEY_HOLD)
+}
+
+/// `type`, `fill` or `set-clipboard`.
+pub(crate) fn text(verb: &str, text: &str, secret: bool) -> Command {
+    if secret { step(verb).secret_arg(text) } else { step(verb).arg(text) }
+}
+
+/// `deleting` empties the field if its text cannot be set, and is sent as pairs of a key and a count.
+pub(crate) fn fill(new: &str, secret: bool, deleting: Option<&[Key]>) -> Command {
+    let pairs = deleting.map(|keys| match keys {
+        [] => vec![(Key::BACKSPACE, 0)],
+        _ => keys.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect(),
+    });
+    let words = pairs.into_iter().flatten().flat_map(|(key, count)| [key.argument(), count.to_string()]);
+    text("fill", new, secret).args(words)
+}

@@ -1,0 +1,127 @@
+//! Files on this computer: which of them a caller may read, and writing new ones whole or not at all.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Component, Path, PathBuf},
+};
+
+use android_ctl_support::text::shown;
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::{
+    policy::Policy,
+    types::{Code, Error, Result},
+};
+
+pub(crate) const DRAFT_PREFIX: &str = ".android-ctl-";
+
+/// Writes a file whole or not at all. What is there is replaced only if `replace`: a file keeps its mode, and a link is
+/// replaced and not followed.
+pub fn write_file(path: &Path, replace: bool, bytes: &[u8]) -> Result<()> {
+    Destination::check(&Policy::default(), path, replace)?.write(bytes).map(drop)
+}
+
+/// `requested` with its links resolved, if the caller may read it.
+pub(crate) fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
+    let resolve = |path: &Path| fs::canonicalize(path).map_err(|cause| Error::io("read", requested, &cause));
+    let Some(output) = &policy.agent_output else { return resolve(requested) };
+    let hint = match &policy.agent_project {
+        Some(project) => format!("an agent reads only files in {}", shown(project)),
+        None => "ask the user to start the server with `--project`".to_owned(),
+    };
+    let refusal = || Error::new(Code::Denied, format!("{} is outside the project", shown(requested))).with_hint(&hint);
+    let roots = policy.agent_project.iter().chain(Some(output).filter(|output| !output.is_symlink()));
+    let roots: Vec<_> = roots.filter_map(|root| fs::canonicalize(root).ok()).collect();
+    let wanted = roots.first().ok_or_else(refusal)?.join(requested);
+    // Judged by the part that exists, so that the answer does not tell what exists elsewhere.
+    let existing = wanted.ancestors().find_map(|path| fs::canonicalize(path).ok()).ok_or_else(refusal)?;
+    if roots.iter().any(|root| existing.starts_with(root)) { resolve(&wanted) } else { Err(refusal()) }
+}
+
+/// Where `requested` is, if the caller may write there.
+pub(crate) fn writable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
+    match &policy.agent_output {
+        Some(folder) => inside(folder, requested),
+        None => std::path::absolute(requested).map_err(|cause| Error::io("write", requested, &cause)),
+    }
+}
+
+/// A file that the policy lets the caller write.
+pub(crate) struct Destination {
+    pub(crate) path: PathBuf,
+    replace: bool,
+}
+
+impl Destination {
+    /// Creates nothing, so a dry run can use it.
+    pub(crate) fn check(policy: &Policy, requested: &Path, replace: bool) -> Result<Self> {
+        if replace && policy.is_agent() {
+            return Err(Error::new(Code::Denied, "an agent cannot replace a file"));
+        }
+        let path = writable(policy, requested)?;
+        if path.is_dir() {
+            return Err(Error::invalid(format!("{} is a folder", shown(&path))).with_hint("name a file"));
+        }
+        if !replace && path.symlink_metadata().is_ok() {
+            let hint = if policy.is_agent() { "choose another name" } else { "choose another name, or set `force`" };
+            return Err(Error::invalid(format!("{} already exists", shown(&path))).with_hint(hint));
+        }
+        Ok(Self { path, replace })
+    }
+
+    /// A hidden file beside it, which is removed unless it is [`put`](Self::put) in place.
+    pub(crate) fn draft(&self) -> Result<NamedTempFile> {
+        let create = || -> io::Result<NamedTempFile> {
+            let folder = self.path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+            fs::create_dir_all(folder)?;
+            // Opened as any new file is: a temporary file's usual mode would hide the result from other users.
+            let draft =
+                tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
+            // Before anything is in it: the old file may be private for a reason.
+            if let Some(old) = self.path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+                draft.as_file().set_permissions(old.permissions())?;
+            }
+            Ok(draft)
+        };
+        create().map_err(|cause| Error::io("write", &self.path, &cause))
+    }
+
+    pub(crate) fn put(self, draft: TempPath) -> Result<PathBuf> {
+        let placed = if self.replace { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
+        placed.map_err(|failure| {
+            // Another call may have taken the name meanwhile, and a recording cannot be made again.
+            let error = Error::io("write", &self.path, &failure.error);
+            failure
+                .path
+                .keep()
+                .into_iter()
+                .fold(error, |error, kept| error.noting(format!("it is kept as {}", shown(&kept))))
+        })?;
+        Ok(self.path)
+    }
+
+    pub(crate) fn write(self, bytes: &[u8]) -> Result<PathBuf> {
+        let mut draft = self.draft()?;
+        draft.write_all(bytes).map_err(|cause| Error::io("write", &self.path, &cause))?;
+        self.put(draft.into_temp_path())
+    }
+}
+
+/// `requested` as a path below `folder`, with no way out through `..` or a link.
+fn inside(folder: &Path, requested: &Path) -> Result<PathBuf> {
+    let mut path = std::path::absolute(folder).map_err(|cause| Error::io("write in", folder, &cause))?;
+    let hint = format!("give a plain file name; it is saved in {}", shown(&path));
+    let refuse = |why: &str| Error::new(Code::Denied, format!("{} {why}", shown(requested))).with_hint(&hint);
+    // The folder itself counts: a project's checkout could have brought it along as a link.
+    let mut linked = path.is_symlink();
+    for component in requested.strip_prefix(&path).unwrap_or(requested).components() {
+        match component {
+            Component::Normal(name) => path.push(name),
+            Component::CurDir => {}
+            _ => return Err(refuse("is outside the output folder")),
+        }
+        linked |= path.is_symlink();
+    }
+    if linked { Err(refuse("leads through a symbolic link")) } else { Ok(path) }
+}

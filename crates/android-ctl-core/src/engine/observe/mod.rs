@@ -1,0 +1,82 @@
+//! Telling an [`Observer`] of each call, so that it can be kept, shown and replayed.
+
+pub(crate) mod sighting;
+
+use std::{fmt, time::SystemTime};
+
+use serde_json::{Map, Value};
+
+pub(crate) use self::sighting::{ALWAYS_SECRET, Observation, Sighting};
+use super::{Envelope, Update};
+use crate::{
+    android::{log_entry::LogEntry, problems::Problem},
+    types::{Error, Image, Info, Size},
+};
+
+/// Is told of each call once it has ended; not of dry runs, or of calls that were cancelled.
+///
+/// Its methods are called in the course of a call, so they must be quick.
+pub trait Observer: fmt::Debug + Send + Sync + 'static {
+    /// Whether steps are to come with pictures, outlines and log lines, which cost device commands.
+    fn is_tracing(&self) -> bool;
+
+    /// A secret is about to be typed, and may come back in a log or on a screen.
+    fn hide(&self, secret: &str);
+
+    /// `text` without the secrets that it knows of, for sending elsewhere.
+    fn masked(&self, text: &str) -> String;
+
+    /// A call has ended.
+    fn step(&self, step: Step);
+
+    /// A dev session has something to say. What is masked in it here stays so for the caller.
+    fn update(&self, update: &mut Update);
+}
+
+/// One call, and what it led to.
+#[non_exhaustive]
+pub struct Step {
+    /// The operation.
+    pub info: Info,
+    /// When it was called.
+    pub started: SystemTime,
+    /// Its arguments, without any that is or may be a secret.
+    pub arguments: Map<String, Value>,
+    /// The parameter that was a secret, and its value.
+    pub secret: Option<(&'static str, String)>,
+    /// How it ended.
+    pub envelope: Envelope,
+    /// The app that was in front, if the screen was read.
+    pub app: Option<String>,
+    /// What to put in place of the arguments that were refs or points, to reach the same elements another time. `None`
+    /// if some ref could not be replaced.
+    pub selectors: Option<Map<String, Value>>,
+    /// Arguments for `expect_element` that failed before the action, and hold after it. They quote the screen only when
+    /// tracing.
+    pub check: Option<Map<String, Value>>,
+    /// When tracing: the screen that was acted on.
+    pub before: View,
+    /// When tracing: the screen afterwards.
+    pub after: View,
+    /// When tracing: the last lines that the app has logged since the step before.
+    pub logs: Vec<LogEntry>,
+    /// If the app crashed or hung: what the log says of that.
+    pub problem: Option<Problem>,
+}
+
+/// The screen at one moment, as far as it was seen and may be shown.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct View {
+    /// Its outline.
+    pub outline: Option<String>,
+    /// A picture, and the size of the display that it shows.
+    pub picture: Option<(Image, Size)>,
+}
+
+impl Step {
+    /// For a call that did not get as far as its device.
+    pub(crate) fn failed(info: Info, arguments: Value, error: &Error) -> Self {
+        Sighting::new(info, arguments, false).into_step(error.clone().into())
+    }
+}

@@ -1,0 +1,122 @@
+//! Making a change, and reading the device until it shows.
+
+use android_ctl_support::{Wait, text::word};
+
+use super::Context;
+use crate::{
+    android,
+    backend::{Command, Output},
+    types::{Change, Code, Error, Outcome, Report, Result, Verification, record},
+};
+
+record! {
+    /// A change, with the state that was read before and after it.
+    Changed {
+        /// What was done.
+        action: String,
+        /// The state before, if it could be read.
+        before: Option<String>,
+        /// The state afterwards, if it could be read.
+        now: Option<String>,
+    }
+}
+
+impl Changed {
+    /// What was done, and the state before and after it where that is known.
+    pub fn new(action: impl Into<String>, before: Option<&str>, now: Option<&str>) -> Self {
+        Self { action: action.into(), before: before.map(str::to_owned), now: now.map(str::to_owned) }
+    }
+}
+
+impl Report for Changed {
+    fn text(&self) -> String {
+        match (self.before.as_deref().map(word), self.now.as_deref().map(word)) {
+            (Some(before), Some(now)) if before == now => format!("{}; it was already {now}", self.action),
+            (Some(before), Some(now)) => format!("{}; it was {before}, and is {now}", self.action),
+            (None, Some(now)) => format!("{}; it is {now}", self.action),
+            (_, None) => self.action.clone(),
+        }
+    }
+}
+
+type Reader = Box<dyn Fn(&[Output]) -> Option<String> + Send + Sync>;
+
+/// A way to read one state as text. `None` is unknown.
+pub(crate) struct Probe {
+    commands: Vec<Command>,
+    read: Reader,
+}
+
+impl Probe {
+    pub(crate) fn new<S: Into<String>>(
+        command: Command,
+        read: impl Fn(&str) -> Option<S> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of_all([command], move |[output]| read(&output.text()).map(Into::into))
+    }
+
+    pub(crate) fn of_all<const N: usize>(
+        commands: [Command; N],
+        read: impl Fn(&[Output; N]) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { commands: commands.into(), read: Box::new(move |outputs| read(outputs.try_into().ok()?)) }
+    }
+
+    pub(crate) async fn read(&self, cx: &Context) -> Result<Option<String>> {
+        Ok((self.read)(&cx.query_all(&self.commands).await?))
+    }
+}
+
+impl Context {
+    /// Runs a change's commands, and waits until `probe` reads `wanted`.
+    pub(crate) async fn apply(&self, change: Change, probe: &Probe, wanted: &str) -> Result<Outcome<Changed>> {
+        self.apply_until(change, probe, |now| now == wanted).await
+    }
+
+    pub(crate) async fn apply_until(
+        &self,
+        change: Change,
+        probe: &Probe,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Outcome<Changed>> {
+        let (before, action) = (probe.read(self).await?, change.to_string());
+        self.carry_out(change).await?;
+        self.confirm(Changed { action, before, now: None }, probe, is_wanted).await
+    }
+
+    /// Runs a change's commands, up to the first that fails.
+    pub(crate) async fn carry_out(&self, change: Change) -> Result<()> {
+        let mut permit = self.authorize(change)?;
+        while let Some(name) = permit.next_name() {
+            android::check(&name, &permit.run_next().await?.unwrap_or_default())?;
+        }
+        Ok(())
+    }
+
+    /// Waits until `probe` reads a state that is wanted. Another state is an error; an unknown one is not verified.
+    pub(crate) async fn confirm(
+        &self,
+        mut changed: Changed,
+        probe: &Probe,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Outcome<Changed>> {
+        let wait = Wait::up_to(self.patience());
+        loop {
+            changed.now = probe.read(self).await?;
+            match changed.now.as_deref() {
+                Some(now) if is_wanted(now) => return Ok(Outcome::new(Verification::StateReadBack, changed)),
+                // What could not be read before will not become readable by waiting.
+                now if now.or(changed.before.as_deref()).is_some() && wait.again().await => {}
+                Some(now) => {
+                    let message =
+                        format!("Android accepted the request to {}, but the state is {}", changed.action, word(now));
+                    return Err(Error::new(Code::NotApplied, message).with_detail("now", now));
+                }
+                None => {
+                    return Ok(Outcome::new(Verification::StateUnreadable, changed)
+                        .with_hint("it was sent, but this device reports the state in a way that is not understood"));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Links, activities and broadcasts.
+
+use android_ctl_support::text::{excerpt, word};
+
+use super::launch::start;
+use crate::{
+    android::{
+        self, activity,
+        intent::{self, Intent},
+    },
+    backend::Privilege,
+    engine::{Context, Operation, operation},
+    ops::{
+        lookup,
+        ui::{
+            Effect,
+            engine::{Done, Expectation, Ui},
+        },
+    },
+    types::{Category, Change, Error, Info, Outcome, Report, Result, Risk, Verification, record},
+};
+
+const LONGEST_URL: usize = 8192;
+const DRASTIC_ACTIONS: [&str; 4] = ["MASTER_CLEAR", "FACTORY_RESET", "REBOOT", "SHUTDOWN"];
+
+/// Starts whichever activity takes an intent, and judges by the screen.
+async fn follow(
+    cx: &Context,
+    risk: Risk,
+    action: String,
+    intent: &Intent<'_>,
+    expect: Option<&str>,
+) -> Result<Outcome<Effect>> {
+    let (command, expected) = (intent.start(cx.device.display())?, Expectation::parse(expect)?);
+    let ui = Ui::acting(cx).await?;
+    let mut done = Done { opens_an_app: true, ..Done::on(ui.look().await?, action) };
+    let handler = start(cx, Change::new(risk, &done.action, vec![command]).in_package(intent.package())).await?;
+
+    done.opened = intent.package().map(str::to_owned).or(handler.map(|component| component.package));
+    let after = ui.observe(&done, &expected).await?;
+    let verdict = match done.opened.as_deref() {
+        // Android's own chooser: nothing has taken the intent yet.
+        Some("android" | "com.android.intentresolver") => Verification::OtherAppInFront,
+        Some(handler) if !after.is_in_front(handler) => after.elsewhere(),
+        _ if after.obstacle().is_some() => Verification::OtherAppInFront,
+        _ => done.verdict(&after),
+    };
+    ui.weigh(&done, &after, &expected, verdict).await
+}
+
+fn risk_of(cx: &Context, intent: &Intent) -> Risk {
+    // Root reaches components that no app exports, and adbd may be root without this agent having been approved.
+    if cx.policy().is_agent() && cx.device.identity().privilege == Privilege::Root {
+        return Risk::Root;
+    }
+    let is_drastic = intent.action.is_some_and(|action| DRASTIC_ACTIONS.iter().any(|word| action.contains(word)));
+    // An intent to a terminal can carry a command.
+    let of_receiver =
+        intent.package().map_or(Risk::Modify, |package| crate::policy::input_risk::of_package(Some(package)));
+    if is_drastic { Risk::Destructive } else { of_receiver.max(Risk::Modify) }
+}
+
+operation! {
+    /// Open a web link or deep link.
+    ///
+    /// Links that are not http or https can start calls, messages or installs, so their risk is modify.
+    OpenUrl as open_url {
+        /// With its scheme.
+        url: String,
+    }
+    optional {
+        /// The app to open it in.
+        package: String,
+        /// What should appear as a result.
+        expect: String,
+    }
+}
+
+impl Operation for OpenUrl {
+    type Output = Effect;
+    const INFO: Info = Info::new("open_url", Category::Apps, Risk::Interact).positional(1).featured().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let ((url, risk), receiver) = (classify(&self.url)?, cx.policy().app_or_only(self.package.as_deref())?);
+        receiver.into_iter().try_for_each(activity::check_package)?;
+        let intent =
+            Intent { receiver, action: Some("android.intent.action.VIEW"), data: Some(&url), ..Intent::default() };
+        follow(cx, risk, format!("open {}", excerpt(&url)), &intent, self.expect.as_deref()).await
+    }
+}
+
+/// The URL and its risk. Android matches schemes by case, so a web link's is put in lower case.
+fn classify(url: &str) -> Result<(String, Risk)> {
+    let url = url.trim();
+    if url.len() > LONGEST_URL || url.contains(char::is_control) {
+        return Err(Error::invalid(format!("a URL has at most {LONGEST_URL} bytes, and no control characters")));
+    }
+    let is_scheme = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "+.-_".contains(c))
+    };
+    let Some((scheme, rest)) = url.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) else {
+        return Err(Error::invalid(format!("{} has no scheme", excerpt(url))).with_hint("start it with https://"));
+    };
+    let lower = scheme.to_ascii_lowercase();
+    Ok(match lower.as_str() {
+        "http" | "https" => (format!("{lower}:{rest}"), Risk::Interact),
+        // An app may have declared its own scheme with capitals.
+        _ => (url.to_owned(), Risk::Modify),
+    })
+}
+
+operation! {
+    /// Start an activity with any intent.
+    StartActivity as start_activity {}
+    optional {
+        /// Such as com.example/.MainActivity, or only the package.
+        component: String,
+        /// Such as android.settings.WIFI_SETTINGS.
+        action: String,
+        /// The intent's URI.
+        data: String,
+        /// Its media type.
+        media_type: String,
+        /// Its categories.
+        categories: Vec<String>,
+        /// Each key=value, or key:TYPE=value with int, long, float, bool or uri.
+        extras: Vec<String>,
+        /// Its flags.
+        flags: u32,
+        /// What should appear as a result.
+        expect: String,
+    }
+}
+
+impl Operation for StartActivity {
+    type Output = Effect;
+    const INFO: Info = Info::new("start_activity", Category::Apps, Risk::Modify).positional(1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let intent = Intent {
+            receiver: cx.policy().app_or_only(self.component.as_deref())?,
+            action: self.action.as_deref(),
+            data: self.data.as_deref(),
+            media_type: self.media_type.as_deref(),
+            categories: self.categories.as_deref().unwrap_or_default(),
+            extras: self.extras.as_deref().unwrap_or_default(),
+            flags: self.flags,
+        };
+        let name = intent
+            .action
+            .or(intent.receiver.filter(|_| self.component.is_some()))
+            .ok_or_else(|| Error::invalid("start_activity needs `component` or `action`"))?;
+        follow(cx, risk_of(cx, &intent), format!("start {}", word(name)), &intent, self.expect.as_deref()).await
+    }
+}
+
+operation! {
+    /// Send a broadcast.
+    ///
+    /// Android does not say whether anything received it, so this is not verified. Since Android 8, a receiver in a
+    /// manifest gets it only if `component` names it or its package.
+    Broadcast as broadcast {
+        /// Such as com.example.REFRESH.
+        action: String,
+    }
+    optional {
+        /// Such as com.example/.Receiver, or only the package.
+        component: String,
+        /// The intent's URI.
+        data: String,
+        /// Each key=value, or key:TYPE=value with int, long, float, bool or uri.
+        extras: Vec<String>,
+    }
+}
+
+record! {
+    /// What a broadcast's receivers answered.
+    BroadcastResult {
+        /// The action that was sent.
+        action: String,
+        /// It is 0 unless a receiver set it.
+        result_code: i32,
+        /// The text that a receiver set.
+        data: Option<String>,
+    }
+}
+
+impl Report for BroadcastResult {
+    fn text(&self) -> String {
+        let data = self.data.as_deref().map(|data| format!(", data {}", excerpt(data))).unwrap_or_default();
+        format!("broadcast {}; result {}{data}", word(&self.action), self.result_code)
+    }
+}
+
+impl Operation for Broadcast {
+    type Output = BroadcastResult;
+    const INFO: Info = Info::new("broadcast", Category::Apps, Risk::Modify).positional(1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<BroadcastResult>> {
+        let (receiver, extras) =
+            (cx.policy().app_or_only(self.component.as_deref())?, self.extras.as_deref().unwrap_or_default());
+        let intent =
+            Intent { receiver, action: Some(&self.action), data: self.data.as_deref(), extras, ..Intent::default() };
+        if let Some(package) = intent.package() {
+            lookup::installed(cx, package).await?;
+        }
+        let change =
+            Change::new(risk_of(cx, &intent), format!("broadcast {}", word(&self.action)), vec![intent.broadcast()?]);
+        let output = cx.authorize(change.in_package(intent.package()))?.run_next().await?.unwrap_or_default();
+        let (result_code, data) = android::understood("am broadcast", &output, intent::completed)?;
+        Ok(Outcome::new(Verification::Unobservable, BroadcastResult { action: self.action.clone(), result_code, data }))
+    }
+}

@@ -1,0 +1,152 @@
+//! Bringing an app to the front.
+
+use crate::{
+    android::{
+        activity::{self, Component, LAUNCHER, TV_LAUNCHER},
+        crashes, intent,
+    },
+    backend::Command,
+    engine::{Context, Operation, operation},
+    ops::{
+        lookup,
+        ui::{
+            Effect,
+            engine::{Done, Expectation, Sight, Ui},
+        },
+    },
+    policy::input_risk,
+    types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Verification},
+};
+
+operation! {
+    /// Open an app, as its launcher icon does.
+    ///
+    /// An app that is running comes back as it was left. It is verified when the app is in front and has not crashed.
+    LaunchApp as launch_app {
+        /// Such as com.android.settings.
+        package: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+        /// As for start_activity.
+        extras: Vec<String>,
+    }
+}
+
+impl Operation for LaunchApp {
+    type Output = Effect;
+    const INFO: Info =
+        Info::new("launch_app", Category::Apps, Risk::Interact).positional(1).featured().for_app().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        launch(cx, &self.package, self.expect.as_deref(), &self.extras.unwrap_or_default(), None).await
+    }
+}
+
+operation! {
+    /// Stop an app and open it afresh.
+    ///
+    /// It is verified when the app is in front, in a new process.
+    RestartApp as restart_app {
+        /// The app.
+        package: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+        /// As for start_activity.
+        extras: Vec<String>,
+    }
+}
+
+impl Operation for RestartApp {
+    type Output = Effect;
+    const INFO: Info = Info::new("restart_app", Category::Apps, Risk::Interact).positional(1).for_app().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let (app, user) = lookup::installed(cx, &self.package).await?;
+        let before = lookup::pids_of(cx, &app).await?;
+        let outcome =
+            launch(cx, &self.package, self.expect.as_deref(), &self.extras.unwrap_or_default(), Some(user)).await?;
+        if lookup::pids_of(cx, &app).await?.iter().any(|pid| before.contains(pid)) {
+            return Err(Error::new(
+                Code::NotApplied,
+                format!("{} is open, but its old process was not ended", self.package.trim()),
+            ));
+        }
+        Ok(outcome)
+    }
+}
+
+/// The command that does what the app's launcher icon does.
+pub(super) async fn launcher(cx: &Context, package: &str, extras: &[String]) -> Result<Command> {
+    activity::check_package(package)?;
+    cx.policy().check_app(package)?;
+    let [phone, tv] = cx.query([LAUNCHER, TV_LAUNCHER].map(|category| activity::resolve(package, category))).await?;
+    let (mut component, category) = match (activity::resolved(&phone)?, activity::resolved(&tv)?) {
+        (Some(component), _) => (component, LAUNCHER),
+        (None, Some(component)) => (component, TV_LAUNCHER),
+        (None, None) => {
+            let absent = lookup::installed(cx, package).await.err().filter(|error| error.code() == Code::NotFound);
+            return Err(absent.unwrap_or_else(|| Error::new(Code::NotFound, format!("{package} has no launcher icon"))));
+        }
+    };
+    // An app with several icons, as a debug build with LeakCanary has, resolves to Android's chooser.
+    if component.package != package {
+        let [listed] = cx.query([activity::list(package, category)]).await?;
+        component = activity::first_own(&listed, package)?;
+    }
+    intent::with_extras(activity::launch(&component, category, crate::ops::ui::existing_display(cx).await?), extras)
+}
+
+/// With `stop_for`, the app is first stopped for that user.
+async fn launch(
+    cx: &Context,
+    package: &str,
+    expect: Option<&str>,
+    extras: &[String],
+    stop_for: Option<u32>,
+) -> Result<Outcome<Effect>> {
+    let (package, expected) = (package.trim(), Expectation::parse(expect)?);
+    let ui = Ui::acting(cx).await?;
+    let (command, [log]) = (launcher(cx, package, extras).await?, cx.query([crashes::command(0)]).await?);
+    let (action, risk, commands) = match stop_for {
+        Some(user) => (
+            format!("restart {package}"),
+            input_risk::of_stopping(package),
+            vec![activity::force_stop(package, user), command],
+        ),
+        None => (format!("launch {package}"), Risk::Interact, vec![command]),
+    };
+    // Extras can tell an app to do anything, as with any intent.
+    let risk = if extras.is_empty() { risk } else { risk.max(Risk::Modify).max(input_risk::of_package(Some(package))) };
+    start(cx, Change::new(risk, &action, commands).in_package(Some(package))).await?;
+
+    // Where the app is afterwards is all that counts, so the screen is not read beforehand.
+    let before = Sight::unseen(package, crashes::parse(&log.text()));
+    let done = Done { opens_an_app: true, opened: Some(package.to_owned()), ..Done::on(before, action) };
+    let after = ui.observe(&done, &expected).await?;
+    let verdict = if after.is_in_front(package) { Verification::StateReadBack } else { after.elsewhere() };
+    ui.weigh(&done, &after, &expected, verdict).await
+}
+
+/// Runs commands of which the last starts an activity, and returns that activity.
+pub(super) async fn start(cx: &Context, change: Change) -> Result<Option<Component>> {
+    let (mut permit, mut started) = (cx.authorize(change)?, None);
+    while let Some(output) = permit.run_next().await? {
+        started = activity::started(&output)?;
+    }
+    Ok(started)
+}
+
+impl Sight {
+    pub(super) fn is_in_front(&self, package: &str) -> bool {
+        self.package() == Some(package) && self.obstacle().is_none()
+    }
+
+    /// The verdict when the intended app is not in front.
+    pub(super) fn elsewhere(&self) -> Verification {
+        if self.package().is_some() { Verification::OtherAppInFront } else { Verification::StateUnreadable }
+    }
+}

@@ -1,0 +1,123 @@
+//! Stopping an app, clearing its data and removing it.
+
+use crate::{
+    android::{activity, package_dump, packages, ps, toybox::Shell},
+    engine::{Changed, Context, Operation, Probe, operation},
+    ops::{lookup::installed, ui::engine::forget_driven_app},
+    policy::input_risk,
+    types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Verification},
+};
+
+operation! {
+    /// End all of an app's processes.
+    StopApp as stop_app {
+        /// The app.
+        package: String,
+    }
+    optional {
+        /// Only as Android does when short of memory, to test restoring state. The app must be in the background.
+        gently: bool,
+    }
+}
+
+impl Operation for StopApp {
+    type Output = Changed;
+    const INFO: Info = Info::new("stop_app", Category::Apps, Risk::Interact).positional(1).for_app().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let (app, user) = installed(cx, &self.package).await?;
+        let (action, command) = match self.gently {
+            Some(true) => (format!("stop {} gently", app.package), activity::kill(&app.package, user)),
+            _ => (format!("stop {}", app.package), activity::force_stop(&app.package, user)),
+        };
+        let (change, has_own_uid) = (
+            Change::new(input_risk::of_stopping(&app.package), action, vec![command]).in_package(Some(&app.package)),
+            app.own_uid().is_some(),
+        );
+        let running = Probe::new(ps::command(), move |table| {
+            Some(if ps::pids_of(&app, &ps::parse(table)?).is_empty() { "stopped" } else { "running" })
+        });
+        cx.hold_turn().await?;
+        let outcome = cx.apply(change, &running, "stopped").await?;
+        forget_driven_app(cx, self.package.trim())?;
+        if has_own_uid || outcome.data.before.as_deref() == Some("running") {
+            return Ok(outcome);
+        }
+        Ok(Outcome::new(Verification::StateUnreadable, Changed::new(outcome.data.action, None, None))
+            .with_hint("no process had its name, but it shares its uid and may run in another's"))
+    }
+}
+
+operation! {
+    /// Delete an app's data, as if it had just been installed.
+    ///
+    /// Only a debuggable app's files can be seen, so only for one is this verified.
+    ClearData as clear_data {
+        /// The app.
+        package: String,
+    }
+}
+
+impl Operation for ClearData {
+    type Output = Changed;
+    const INFO: Info =
+        Info::new("clear_data", Category::Apps, Risk::Destructive).positional(1).for_app().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let (app, user) = installed(cx, &self.package).await?;
+        let action = format!("clear the data of {}", app.package);
+        let change = Change::new(Risk::Destructive, &action, vec![packages::clear(&app.package, user)])
+            .in_package(Some(&app.package));
+        if app.debuggable != Some(true) {
+            cx.carry_out(change).await?;
+            forget_driven_app(cx, &app.package)?;
+            return Ok(Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None))
+                .with_hint("Android said that it was cleared, but only a debuggable app's files can be seen"));
+        }
+        let files = Probe::of_all([Shell::of_app(&app.package, user).files_below(".")], |[listing]| {
+            (listing.exit_code == 0).then(|| if listing.stdout.is_empty() { "empty" } else { "filled" }.to_owned())
+        });
+        let outcome = cx.apply(change, &files, "empty").await?;
+        forget_driven_app(cx, &app.package).map(|()| outcome)
+    }
+}
+
+operation! {
+    /// Remove an app and its data, for every user.
+    Uninstall as uninstall {
+        /// The app.
+        package: String,
+    }
+    optional {
+        /// Leave its data for a later install.
+        keep_data: bool,
+    }
+}
+
+impl Operation for Uninstall {
+    type Output = Changed;
+    const INFO: Info =
+        Info::new("uninstall", Category::Apps, Risk::Destructive).positional(1).for_app().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let (app, user) = installed(cx, &self.package).await?;
+        let package = app.package;
+        // Android would remove only its updates, and call that success.
+        if app.system == Some(true) {
+            return Err(Error::new(
+                Code::NotPermitted,
+                format!("{package} came with the device, and cannot be uninstalled"),
+            ));
+        }
+        let command = packages::uninstall(&package, self.keep_data == Some(true));
+        let change =
+            Change::new(Risk::Destructive, format!("uninstall {package}"), vec![command]).in_package(Some(&package));
+        let presence = Probe::of_all([package_dump::command(&package)], move |[dump]| {
+            Some(
+                if package_dump::parse(dump, &package, user).ok()?.is_some() { "installed" } else { "gone" }.to_owned(),
+            )
+        });
+        let outcome = cx.apply(change, &presence, "gone").await?;
+        forget_driven_app(cx, self.package.trim()).map(|()| outcome)
+    }
+}

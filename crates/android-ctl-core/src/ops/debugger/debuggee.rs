@@ -1,0 +1,146 @@
+//! An app that the gate has allowed a debugger into, for as long as that takes.
+
+use std::sync::Mutex;
+
+use android_ctl_support::{
+    locked,
+    redact::Redactor,
+    text::{quoted, word},
+};
+
+use super::Tracker;
+use crate::{
+    android::{
+        jdwp,
+        package_dump::App,
+        toybox::{self, FileInfo, FileKind, Shell},
+    },
+    apk::archive::Archive,
+    backend::{Command, Output, Process},
+    engine::{gate::Context, oversight::halt},
+    ops::{debugger::apks::copies_of, lookup::installed},
+    types::{Change, Code, Error, Result, Risk},
+};
+
+/// An installed app that Android lets us debug, on a backend that can.
+pub struct DebuggableApp {
+    app: App,
+    user: u32,
+    /// Those that take a debugger now, each with its name.
+    pub processes: Vec<(u32, String)>,
+}
+
+impl DebuggableApp {
+    pub async fn find(cx: &Context, package: &str) -> Result<Self> {
+        let (app, user) = installed(cx, package).await?;
+        if app.debuggable == Some(false) {
+            jdwp::check_image(&cx.query(jdwp::image_queries()).await?).map_err(|remedy| {
+                Error::new(Code::Unsupported, format!("{} is not debuggable", word(&app.package))).with_hint(remedy)
+            })?;
+        }
+        let processes = Tracker::start(cx, &app).await?.processes;
+        Ok(Self { app, user, processes })
+    }
+
+    pub fn package(&self) -> &str {
+        &self.app.package
+    }
+
+    /// `shown` is all that would be done, such as a whole script.
+    pub fn authorize(&self, cx: &Context, action: &str, shown: Vec<String>) -> Result<Debuggee> {
+        let change = Change::new(Risk::Destructive, action, Vec::new()).in_package(Some(&self.app.package));
+        let cx = cx.authorize(change.with_remarks(shown))?.into_lasting_context();
+        Ok(Debuggee { cx, app: self.app.clone(), user: self.user, processes: self.processes.clone().into() })
+    }
+}
+
+/// It may outlive its call, and be used on another runtime. So each command gets a channel of its own: a resident shell
+/// would wait for the caller's runtime, and with it a thread of the app.
+pub struct Debuggee {
+    cx: Context,
+    app: App,
+    user: u32,
+    /// As they were last seen. No other is connected to.
+    processes: Mutex<Vec<(u32, String)>>,
+}
+
+impl Debuggee {
+    /// Knows the secrets that the caller has typed.
+    pub fn redactor(&self) -> Redactor {
+        self.cx.device.options().redactor.clone()
+    }
+
+    pub fn package(&self) -> &str {
+        &self.app.package
+    }
+
+    pub fn check_not_halted(&self) -> Result<()> {
+        halt::check(self.cx.device.options(), Risk::Destructive)
+    }
+
+    pub async fn track(&self) -> Result<Tracker> {
+        Tracker::start(&self.cx, &self.app)
+            .await
+            .inspect(|tracker| locked(&self.processes).clone_from(&tracker.processes))
+    }
+
+    /// Waits for the app's processes to change. Dropping the future loses nothing.
+    pub async fn follow(&self, tracker: &mut Tracker) -> Result<()> {
+        tracker.advance(&self.cx, &self.app).await.map(|()| locked(&self.processes).clone_from(&tracker.processes))
+    }
+
+    pub async fn connect(&self, pid: u32) -> Result<Process> {
+        self.check_not_halted()?;
+        if !locked(&self.processes).iter().any(|(known, _)| *known == pid) {
+            return Err(Error::new(Code::NotFound, format!("process {pid} has ended")));
+        }
+        crate::engine::gate::within(
+            self.cx.command_limit(),
+            &[Command::new("jdwp")],
+            self.cx.open_socket(&jdwp::address(pid)),
+        )
+        .await
+    }
+
+    pub async fn nudge(&self, pid: u32) -> Result<()> {
+        self.run(jdwp::nudge(pid)).await.map(drop)
+    }
+
+    pub async fn apks(&self) -> Result<Vec<Archive>> {
+        copies_of(&self.cx, &self.app.package).await
+    }
+
+    pub async fn list_files(&self, path: &str) -> Result<Vec<FileInfo>> {
+        let path = self.existing(path, FileKind::Folder).await?;
+        let output = self.run(self.shell().below(&path, Some(1))).await?;
+        // Older versions of `find` exit with 0 after an error.
+        if output.exit_code != 0 || !output.stderr.is_empty() {
+            return Err(toybox::complaint(&path, &output.both_streams()));
+        }
+        Ok(toybox::parse(&output.text()))
+    }
+
+    pub async fn read_file(&self, path: &str) -> Result<Vec<u8>> {
+        let path = self.existing(path, FileKind::File).await?;
+        let output = self.run(self.shell().read(&path, 0)).await?;
+        toybox::check(&path, &output).map(|()| output.stdout)
+    }
+
+    async fn existing(&self, path: &str, kind: FileKind) -> Result<String> {
+        let path = if path.starts_with('/') { path.to_owned() } else { format!("./{path}") };
+        let output = self.run(self.shell().stat_through_links(&path)).await?;
+        toybox::check(&path, &output)?;
+        match toybox::parse(&output.text()).pop() {
+            Some(found) if found.kind == kind => Ok(path),
+            _ => Err(Error::invalid(format!("{} is not a {kind}", quoted(&path)))),
+        }
+    }
+
+    fn shell(&self) -> Shell {
+        Shell::of_app(&self.app.package, self.user)
+    }
+
+    async fn run(&self, command: Command) -> Result<Output> {
+        self.cx.query_apart(command).await
+    }
+}

@@ -1,0 +1,177 @@
+//! Screen recordings and bug reports.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    pin::pin,
+    time::Duration,
+};
+
+use android_ctl_support::{file_name_for, random_token, text::excerpt};
+
+use super::about;
+use crate::{
+    android::{
+        self,
+        bugreport::{self, Line},
+        screenrecord,
+        toybox::Shell,
+        windows,
+    },
+    engine::{Context, News, Operation, RANDOM, SavedFile, host_files::Destination, operation},
+    ops::{files::fetch, lookup, ui::check_capturable},
+    types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Size},
+};
+
+const LONGEST_RECORDING: u32 = 3600;
+
+fn destination(
+    cx: &Context,
+    out: Option<PathBuf>,
+    force: Option<bool>,
+    what: &str,
+    extension: &str,
+) -> Result<Destination> {
+    let (device, time) =
+        (file_name_for(&cx.device.identity().device), android_ctl_support::clock::now().replace([':', '-'], ""));
+    let out = out.unwrap_or_else(|| format!("{what}-{device}-{time}.{extension}").into());
+    if !out.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
+        return Err(Error::invalid(format!("the name in `out` must end in .{extension}")));
+    }
+    Destination::check(cx.policy(), &out, force == Some(true))
+}
+
+operation! {
+    /// Record the screen to an MP4 file, without sound.
+    ///
+    /// Ctrl-C, or cancelling its task, ends it early and keeps what there is. Secure windows come out black.
+    RecordScreen as record_screen {}
+    optional {
+        /// A new file. Default: one named for the device and the time.
+        out: PathBuf,
+        /// Up to 180, or 3600 from Android 14. Default: 10.
+        seconds: u32,
+        /// Such as 720x1600.
+        size: String,
+        /// In bits a second.
+        bit_rate: u32,
+        /// Replace an existing file.
+        force: bool,
+    }
+}
+
+fn check_video(path: &Path) -> Result<()> {
+    match File::open(path).and_then(screenrecord::is_finished).map_err(|cause| Error::io("read", path, &cause))? {
+        true => Ok(()),
+        false => Err(Error::new(Code::CommandFailed, "`screenrecord` left a file that cannot be played")),
+    }
+}
+
+impl Operation for RecordScreen {
+    type Output = SavedFile;
+    const INFO: Info = about("record_screen", 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<SavedFile>> {
+        let (seconds, to) = (self.seconds.unwrap_or(10), destination(cx, self.out, self.force, "recording", "mp4")?);
+        if !(1..=LONGEST_RECORDING).contains(&seconds) {
+            return Err(Error::invalid(format!("`seconds` must be from 1 to {LONGEST_RECORDING}")));
+        }
+        if seconds > screenrecord::LONGEST_BEFORE_34 {
+            lookup::require_api_level(cx, 34, "recording for over 180 s", "make several recordings").await?;
+        }
+        let size = self
+            .size
+            .map(|size| {
+                Size::parse(&size.trim().to_lowercase()).ok_or_else(|| Error::invalid("`size` is WIDTHxHEIGHT"))
+            })
+            .transpose()?;
+        let [listed, displays, policy] = cx.query(windows::commands()).await?;
+        check_capturable(&windows::parse(&listed.text(), &displays.text(), &policy.text()))?;
+
+        let (blank, token) = (format!("/data/local/tmp/android-ctl-recording-{RANDOM}"), random_token(6)?);
+        let commands =
+            vec![screenrecord::record(seconds, size, self.bit_rate, &blank), screenrecord::interrupt(&blank)];
+        let (mut permit, path) =
+            (cx.authorize(Change::new(Risk::Read, "record the screen", commands))?, blank.replace(RANDOM, &token));
+        permit.fill(RANDOM, &token);
+        let copy = permit.unless_done(vec![Shell::default().remove(&path)]);
+        let mut recording = pin!(permit.spawn_next().await?.finish());
+        let counting = async {
+            for done in 0.. {
+                cx.tell(News::Progress {
+                    what: "recording",
+                    done: done.min(seconds.into()),
+                    total: seconds.into(),
+                    unit: "seconds",
+                })
+                .await;
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
+        };
+        let output = tokio::select! {
+            output = &mut recording => output?,
+            () = async { tokio::select! { () = counting => {}, () = cx.finish_is_wanted() => {} } } => {
+                permit.run_next().await?;
+                recording.await?
+            }
+        };
+        android::check("screenrecord", &output)?;
+        let saved = fetch(cx, &path, to, check_video).await;
+        copy.remove().await;
+        saved.map(Outcome::observed)
+    }
+}
+
+operation! {
+    /// Save a bug report as a zip file. It takes minutes, and holds private data from every app.
+    BugReport as bug_report {}
+    optional {
+        /// A new file. Default: one named for the device and the time.
+        out: PathBuf,
+        /// Replace an existing file.
+        force: bool,
+    }
+}
+
+fn check_archive(path: &Path) -> Result<()> {
+    let archive = zip::ZipArchive::new(File::open(path).map_err(|cause| Error::io("read", path, &cause))?);
+    archive
+        .map(drop)
+        .map_err(|cause| Error::new(Code::CommandFailed, format!("the bug report is not a whole zip file: {cause}")))
+}
+
+impl Operation for BugReport {
+    type Output = SavedFile;
+    const INFO: Info = Info::new("bug_report", Category::Diagnostics, Risk::Modify).positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<SavedFile>> {
+        let to = destination(cx, self.out, self.force, "bugreport", "zip")?;
+        let mut permit = cx.authorize(Change::new(Risk::Modify, "take a bug report", vec![bugreport::command()]))?;
+        let unfinished = permit.unless_done(vec![bugreport::cancel()]);
+        let (mut stream, mut result) = (permit.spawn_next().await?, None);
+        while let Some(lines) = stream.lines().await? {
+            for line in lines.lines().filter_map(bugreport::parse_line) {
+                match line {
+                    Line::Progress(done, total) => {
+                        cx.tell(News::Progress { what: "bug report", done, total, unit: "steps" }).await
+                    }
+                    Line::Done(path) => result = Some(Ok(path.to_owned())),
+                    Line::Failed(reason) => {
+                        result = Some(Err(Error::new(
+                            Code::CommandFailed,
+                            format!("`bugreportz` failed: {}", excerpt(reason)),
+                        )))
+                    }
+                }
+            }
+        }
+        // After a refusal, the report that is running is someone else's.
+        unfinished.dismiss();
+        let path = result.unwrap_or_else(|| Err(android::failure("bugreportz", &stream.ending())))?;
+        let saved = fetch(cx, &path, to, check_archive)
+            .await
+            .map_err(|error| error.noting(format!("the report is at {}", excerpt(&path))))?;
+        permit.unless_done(vec![Shell::default().remove(&path)]).remove().await;
+        Ok(Outcome::observed(saved))
+    }
+}

@@ -1,0 +1,228 @@
+//! Copying files from the device. Each takes its name only when it has arrived whole.
+
+use std::path::{Path, PathBuf};
+
+use android_ctl_support::{platform, text::quoted};
+use tempfile::TempPath;
+
+use super::{
+    FileKind, MOST_FILES, Place, Transfer,
+    journal::{self, Journal},
+};
+use crate::{
+    android::{self, toybox},
+    engine::{
+        Context, Operation, SavedFile, Tally,
+        host_files::{self, Destination},
+        operation,
+    },
+    types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},
+};
+
+const NOTICE: &str = "android-ctl-pull-incomplete.txt";
+
+/// A file that has arrived under a hidden name.
+struct Draft {
+    file: TempPath,
+    bytes: u64,
+    sha256: Option<String>,
+}
+
+impl Place {
+    pub(super) async fn compare_digest(&self, cx: &Context, bytes: u64, ours: Option<String>) -> Result<String> {
+        let [output] = cx.query([self.shell.sha256(&self.path, bytes)]).await?;
+        let theirs = android::understood("sha256sum", &output, |text| toybox::parse_sha256(text).map(str::to_owned))?;
+        let differs =
+            || Error::new(Code::NotApplied, format!("the copy of {} has another SHA-256", quoted(&self.path)));
+        ours.filter(|ours| *ours == theirs).ok_or_else(differs)
+    }
+
+    async fn download(
+        &self,
+        cx: &Context,
+        expected: u64,
+        to: &Destination,
+        tally: &Tally,
+        with_digest: bool,
+        journal: &Journal,
+    ) -> Result<Draft> {
+        let draft = to.draft()?;
+        journal.add(&journal::Draft::OnHost(draft.path().into()));
+        let mut meter = tally.meter(draft, with_digest);
+        match self.shell.package() {
+            Some(_) => toybox::check(&self.path, &cx.drain(self.shell.read(&self.path, 0), &mut meter).await?)?,
+            None => cx.pull(&self.path, &mut meter).await.map_err(|error| match error.code() {
+                Code::CommandFailed if self.path.contains(char::REPLACEMENT_CHARACTER) => {
+                    Error::new(Code::Unsupported, format!("the name of {} is not UTF-8", quoted(&self.path)))
+                }
+                Code::CommandFailed => toybox::complaint(&self.path, error.message()),
+                _ => error,
+            })?,
+        }
+        // A log may grow meanwhile, and the kernel's files report no true size.
+        if meter.bytes < expected && !self.path.starts_with("/sys/") {
+            return Err(Error::new(
+                Code::NotApplied,
+                format!("only {} of the {expected} bytes of {} arrived", meter.bytes, quoted(&self.path)),
+            ));
+        }
+        Ok(Draft { bytes: meter.bytes, sha256: meter.sha256(), file: meter.file.into_temp_path() })
+    }
+}
+
+async fn begin(cx: &Context) -> Result<Journal> {
+    journal::remove_abandoned(cx, None).await;
+    Journal::begin(cx)
+}
+
+/// Saves a file that an operation had the device make, if `check` finds it sound.
+pub(crate) async fn fetch(
+    cx: &Context,
+    path: &str,
+    to: Destination,
+    check: fn(&Path) -> Result<()>,
+) -> Result<SavedFile> {
+    let (place, expected) = (Place::at(path), Place::at(path).require(cx).await?.bytes.unwrap_or(0));
+    let journal = begin(cx).await?;
+    let draft = place.download(cx, expected, &to, &Tally::new("pull", expected), true, &journal).await?;
+    check(&draft.file)?;
+    // A draft that cannot take its name is kept for the caller.
+    journal.end();
+    Ok(SavedFile::new(cx, &to.put(draft.file)?, draft.bytes, draft.sha256.unwrap_or_default()))
+}
+
+operation! {
+    /// Copy a file or folder from the device to this computer (download it).
+    ///
+    /// No file appears until all have arrived whole, so a failed transfer changes none. It is verified by size. Links
+    /// inside a folder are left out.
+    Pull as pull {
+        /// On the device.
+        path: String,
+    }
+    optional {
+        /// On this computer. If that is a folder, or ends in a slash, the copy goes into it. Default: this folder.
+        out: PathBuf,
+        /// The app whose own files are meant. Without root, it must be debuggable.
+        package: String,
+        /// Compare by SHA-256 too, which takes longer.
+        checksum: bool,
+        /// Replace existing files.
+        force: bool,
+    }
+}
+
+fn below(folder: &Path, names: &str) -> Result<PathBuf> {
+    names.split('/').try_fold(folder.to_owned(), |path, name| match platform::is_plain_file_name(name) {
+        true => Ok(path.join(name)),
+        false => Err(Error::invalid(format!("{} cannot be a file's name on this computer", quoted(name)))
+            .with_hint("name the copy with `out`")),
+    })
+}
+
+impl Pull {
+    fn root(&self, cx: &Context, place: &Place) -> Result<PathBuf> {
+        let given = self.out.as_deref().unwrap_or(Path::new("./"));
+        let out = host_files::writable(cx.policy(), given)?;
+        let name = place.shell.package().filter(|_| place.path == ".").unwrap_or(place.name());
+        if out.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) {
+            below(&out, name)
+        } else {
+            Ok(out)
+        }
+    }
+}
+
+impl Operation for Pull {
+    type Output = Transfer;
+    const INFO: Info = Info::new("pull", Category::Files, Risk::Read).positional(2).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Transfer>> {
+        let place = Place::to_read(cx, &self.path, self.package.as_deref()).await?;
+        let (root, checksum) = (self.root(cx, &place)?, self.checksum == Some(true));
+        let mut entries = vec![place.require(cx).await?];
+        match entries[0].kind {
+            FileKind::File => {}
+            FileKind::Folder => match place.below(cx, None).await? {
+                (_, Some(hidden)) => return Err(hidden.with_hint("pull the parts that can be")),
+                (found, _) if found.len() > MOST_FILES => {
+                    return Err(Error::invalid(format!("it holds more than the limit of {MOST_FILES} files")));
+                }
+                (found, _) => entries.extend(found),
+            },
+            _ => return Err(Error::invalid(format!("{} is neither a file nor a folder", quoted(&place.path)))),
+        }
+        let (mut folders, mut files, mut skipped) = (Vec::new(), Vec::new(), 0);
+        for entry in entries {
+            let names = entry.path.strip_prefix(&place.path).unwrap_or(&entry.path).trim_start_matches('/');
+            let path = if names.is_empty() { root.clone() } else { below(&root, names)? };
+            match entry.kind {
+                FileKind::File => {
+                    files.push((entry, Destination::check(cx.policy(), &path, self.force == Some(true))?))
+                }
+                FileKind::Folder => folders.push(host_files::writable(cx.policy(), &path)?),
+                _ => skipped += 1,
+            }
+        }
+        let mut transfer =
+            Transfer { path: root.to_string_lossy().into_owned(), files: files.len(), bytes: 0, sha256: None, skipped };
+        if cx.is_dry_run() {
+            return Ok(Outcome::observed(transfer));
+        }
+
+        let journal = begin(cx).await?;
+        let (tally, mut drafts) =
+            (Tally::new("pull", files.iter().filter_map(|(file, _)| file.bytes).sum()), Vec::new());
+        for (file, destination) in &files {
+            let source = Place { path: file.path.clone(), ..place.clone() };
+            let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &tally, checksum, &journal).await;
+            let draft = draft.map_err(|error| error.with_effect("nothing was saved"))?;
+            if checksum {
+                transfer.sha256 =
+                    Some(source.compare_digest(cx, draft.bytes, draft.sha256).await?).filter(|_| folders.is_empty());
+            }
+            transfer.bytes += draft.bytes;
+            drafts.push(draft.file);
+        }
+        folders.iter().try_for_each(|folder| {
+            std::fs::create_dir_all(folder).map_err(|cause| Error::io("write", folder, &cause))
+        })?;
+        let placed = put_all(&root, files.into_iter().map(|(_, destination)| destination).zip(drafts).collect());
+        journal.end();
+        placed.map(|()| Outcome::new(Verification::StateReadBack, transfer))
+    }
+}
+
+/// Many files cannot take their names at once, so the folder holds a notice until the last one has.
+fn put_all(root: &Path, files: Vec<(Destination, TempPath)>) -> Result<()> {
+    let notice = (files.len() > 1).then(|| root.join(NOTICE));
+    if let Some(notice) = notice.as_ref().filter(|notice| notice.symlink_metadata().is_err()) {
+        host_files::write_file(notice, false, b"A pull stopped half way, so some files here are old or missing.\n")?;
+    }
+    for (saved, (destination, draft)) in files.into_iter().enumerate() {
+        destination.put(draft).map_err(|error| error.with_effect(&format!("{saved} of the files were saved")))?;
+    }
+    notice
+        .iter()
+        .try_for_each(|notice| std::fs::remove_file(notice).map_err(|cause| Error::io("remove", notice, &cause)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_is_half_new_says_so_until_it_is_whole() {
+        let root = tempfile::tempdir().unwrap();
+        let drafts = || {
+            let to = ["a", "b"].map(|name| {
+                Destination::check(&crate::policy::Policy::default(), &root.path().join(name), true).unwrap()
+            });
+            Vec::from(to.map(|to| (to.draft().unwrap().into_temp_path(), to)).map(|(draft, to)| (to, draft)))
+        };
+        let broken = drafts();
+        std::fs::remove_file(&broken[1].1).unwrap();
+        assert!(put_all(root.path(), broken).is_err() && root.path().join(NOTICE).exists());
+        assert!(put_all(root.path(), drafts()).is_ok() && !root.path().join(NOTICE).exists());
+    }
+}

@@ -1,0 +1,76 @@
+//! Crashes, ANRs and errors, from the log.
+
+use super::{
+    filter::{self, Owner},
+    finder::Finder,
+    read::scan,
+};
+use crate::{
+    android::{logcat, problems::Problem, ps},
+    engine::{Context, Operation, operation},
+    types::{Category, Info, Outcome, Report, Result, Risk, record},
+};
+
+operation! {
+    /// List recent crashes with their causes, ANRs, and React Native and Flutter errors.
+    ///
+    /// They are read from the log, so they reach back as far as it does. Repeats are counted as one.
+    Problems as problems {}
+    optional {
+        /// Only this app's.
+        package: String,
+        /// Such as 5m, or 09:41:05 in the device's time.
+        since: String,
+        /// Include exceptions that were caught and logged.
+        logged: bool,
+        /// Default: 10.
+        limit: u32,
+    }
+}
+
+record! {
+    /// The problems in the log.
+    ProblemList {
+        /// Newest first.
+        problems: Vec<Problem>,
+        /// How many different ones there are.
+        total: usize,
+    }
+}
+
+impl Report for ProblemList {
+    fn text(&self) -> String {
+        let earlier = self
+            .total
+            .checked_sub(self.problems.len())
+            .filter(|more| *more > 0)
+            .map(|more| format!("{more} earlier: raise `limit`"));
+        let blocks = self.problems.iter().map(Problem::to_string).chain(earlier);
+        blocks.reduce(|text, block| text + "\n" + &block).unwrap_or_else(|| "the log has no problems".to_owned())
+    }
+}
+
+pub(crate) async fn recent(cx: &Context, package: Option<&str>, limit: u32) -> Result<ProblemList> {
+    let problems = Problems { package: package.map(str::to_owned), since: None, logged: None, limit: Some(limit) };
+    Ok(problems.run(cx).await?.data)
+}
+
+impl Operation for Problems {
+    type Output = ProblemList;
+    const INFO: Info = Info::new("problems", Category::Logs, Risk::Read).positional(1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<ProblemList>> {
+        let (limit, since) = (super::limit(self.limit, 10)?, filter::moment(cx, self.since.as_deref()).await?);
+        let mut finder = Finder::new(Owner::of(cx, self.package.as_deref()).await?, self.logged == Some(true), limit);
+        scan(cx.watch(logcat::read(None, since.as_deref(), false)).await?, |line| finder.take(line)).await?;
+        let (mut problems, total) = finder.finish();
+        if problems.iter().any(|problem| problem.process.is_none()) {
+            let running = ps::parse(&cx.query([ps::command()]).await?[0].text()).unwrap_or_default();
+            for problem in problems.iter_mut().filter(|problem| problem.process.is_none()) {
+                problem.process =
+                    running.iter().find(|process| Some(process.pid) == problem.pid).map(|process| process.name.clone());
+            }
+        }
+        Ok(Outcome::observed(ProblemList { problems, total }))
+    }
+}

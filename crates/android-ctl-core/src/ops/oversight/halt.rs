@@ -1,0 +1,84 @@
+//! Halting, and lifting a halt.
+
+use std::{fs, io};
+
+use crate::{
+    backend::Command,
+    engine::{
+        Changed, Context, Operation, operation,
+        oversight::{
+            Verdict,
+            halt::{is_halted, marker},
+            hand_off,
+        },
+    },
+    types::{Audience, Category, Change, Code, Error, Info, Outcome, Result, Risk, Scope, Verification},
+};
+
+/// Both are judged as reads, so that they work in any mode and while halted. No agent can call either.
+const fn about(name: &'static str) -> Info {
+    Info::new(name, Category::Safety, Risk::Read).may_change().scope(Scope::Host).only_for(Audience::People)
+}
+
+async fn switch(cx: &Context, halts: bool) -> Result<Outcome<Changed>> {
+    let folder = cx.device.options().state_folder.as_deref();
+    let folder = folder
+        .ok_or_else(|| Error::new(Code::Unsupported, "without a state folder, other processes cannot be told"))?;
+    let state = || if is_halted(folder) { "halted" } else { "running" };
+    let (name, action) = if halts { ("halt", "halt all changes") } else { ("resume", "allow changes again") };
+    let (before, change) = (state(), Change::new(Risk::Read, action, vec![Command::new("android-ctl").arg(name)]));
+    let mut permit = cx.authorize(change.clone())?;
+    // A log that cannot be written must not keep anyone from halting.
+    cx.audit(Verdict::Allowed, Some(&change), None).or_else(|error| if halts { Ok(()) } else { Err(error) })?;
+    let work = async {
+        match if halts {
+            fs::create_dir_all(folder).and_then(|()| fs::write(marker(folder), ""))
+        } else {
+            fs::remove_file(marker(folder))
+        } {
+            Err(cause) if halts || cause.kind() != io::ErrorKind::NotFound => {
+                Err(Error::io("change", &marker(folder), &cause))
+            }
+            _ => Ok(()),
+        }
+    };
+    permit.on_host(work).await?;
+    if halts {
+        hand_off::end_all(folder)?;
+    }
+    match is_halted(folder) == halts {
+        true => Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some(before), Some(state())))),
+        false => Err(Error::new(Code::NotApplied, format!("changes are still {}", state()))),
+    }
+}
+
+operation! {
+    /// Refuse every change at once, in all of this user's android-ctl processes, until resume.
+    ///
+    /// Reading still works. An action stops before its next command, and a running shell command, test run or transfer
+    /// is ended. So is any hand-off.
+    Halt as Session::halt {}
+}
+
+impl Operation for Halt {
+    type Output = Changed;
+    const INFO: Info = about("halt");
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        switch(cx, true).await
+    }
+}
+
+operation! {
+    /// Lift a halt.
+    Resume as Session::resume {}
+}
+
+impl Operation for Resume {
+    type Output = Changed;
+    const INFO: Info = about("resume").never_a_step();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        switch(cx, false).await
+    }
+}

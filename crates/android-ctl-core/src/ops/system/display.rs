@@ -1,0 +1,179 @@
+//! The display's rotation, size, density and theme.
+
+use super::about;
+use crate::{
+    android::{display, properties, settings, understood, windows},
+    backend::Command,
+    engine::{Changed, Context, Operation, Probe, operation},
+    types::{Change, Code, Error, Info, Outcome, Result, Risk, Size, choice},
+};
+
+choice! {
+    /// Which way up the display is.
+    Rotation {
+        /// Taller than wide.
+        Portrait,
+        /// Wider than tall.
+        Landscape,
+        /// Portrait, upside down.
+        ReversePortrait,
+        /// Landscape, upside down.
+        ReverseLandscape,
+        /// As the device is held.
+        Auto,
+    }
+
+    /// Whether the theme is dark.
+    DarkMode {
+        /// Dark.
+        On,
+        /// Light.
+        Off,
+        /// By the time of day.
+        Auto,
+    }
+}
+
+operation! {
+    /// Lock the display's rotation, or let it follow the device again.
+    ///
+    /// The result's `before` is the value that restores it.
+    SetRotation as set_rotation {
+        /// Which way up.
+        rotation: Rotation,
+    }
+}
+
+impl Operation for SetRotation {
+    type Output = Changed;
+    const INFO: Info = about("set_rotation", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let [level, size] = cx.query([properties::get(properties::API_LEVEL), display::size(None)]).await?;
+        let natural = understood("wm size", &size, windows::natural_size)?;
+        let by_turns = match natural.width > natural.height {
+            true => [Rotation::Landscape, Rotation::ReversePortrait, Rotation::ReverseLandscape, Rotation::Portrait],
+            false => [Rotation::Portrait, Rotation::Landscape, Rotation::ReversePortrait, Rotation::ReverseLandscape],
+        };
+        let commands = display::lock_rotation(
+            properties::api_level(&level)?,
+            by_turns.iter().position(|way| *way == self.rotation),
+        );
+        let [listed, displays, _] = windows::commands();
+        let probe = Probe::of_all(
+            [settings::get("system", display::AUTO_ROTATE), listed, displays],
+            move |[auto, listed, displays]| {
+                let now = if auto.text().trim() == "1" {
+                    Rotation::Auto
+                } else {
+                    by_turns[display::rotation(&listed.text(), &displays.text())?]
+                };
+                Some(now.to_string())
+            },
+        );
+        cx.hold_turn().await?;
+        let change = Change::new(Risk::Modify, format!("set the rotation to {}", self.rotation), commands);
+        cx.apply(change, &probe, &self.rotation.to_string()).await.map_err(|error| match error.code() {
+            Code::NotApplied => error.with_hint(
+                "the app in front keeps its own rotation; the lock stays for other apps until you set `auto`",
+            ),
+            _ => error,
+        })
+    }
+}
+
+/// `wanted` is `None` to go back to the panel's own value.
+async fn set_override(
+    cx: &Context,
+    what: &'static str,
+    command: fn(Option<&str>) -> Command,
+    wanted: Option<String>,
+) -> Result<Outcome<Changed>> {
+    let [now] = cx.query([command(None)]).await?;
+    let physical = understood("wm", &now, |text| display::values(text, what).map(|(_, physical)| physical.to_owned()))?;
+    let commands = vec![command(Some(wanted.as_deref().unwrap_or("reset")))];
+    let wanted = wanted.unwrap_or(physical);
+    let probe = Probe::new(command(None), move |text| display::values(text, what).map(|(value, _)| value.to_owned()));
+    cx.hold_turn().await?;
+    cx.apply(
+        Change::new(
+            Risk::Modify,
+            format!("set the display's {what} to {}", android_ctl_support::text::word(&wanted)),
+            commands,
+        ),
+        &probe,
+        &wanted,
+    )
+    .await
+}
+
+fn unless_reset(given: &str) -> Option<String> {
+    Some(given.trim().to_lowercase()).filter(|value| value != "reset")
+}
+
+operation! {
+    /// Make the display act as one of another size. It stays so after a restart.
+    SetDisplaySize as set_display_size {
+        /// Such as 720x1600, or `reset`.
+        size: String,
+    }
+}
+
+impl Operation for SetDisplaySize {
+    type Output = Changed;
+    const INFO: Info = about("set_display_size", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let is_usable = |size: &Size| [size.width, size.height].iter().all(|side| (200..=8192).contains(side));
+        let wrong = || Error::invalid("`size` is WIDTHxHEIGHT, each from 200 to 8192, or `reset`");
+        let size =
+            unless_reset(&self.size).map(|size| Size::parse(&size).filter(is_usable).ok_or_else(wrong)).transpose()?;
+        set_override(cx, "size", display::size, size.map(|size| size.to_string())).await
+    }
+}
+
+operation! {
+    /// Make the display act as one of another density. It stays so after a restart.
+    SetDensity as set_density {
+        /// In dots per inch, or `reset`.
+        density: String,
+    }
+}
+
+impl Operation for SetDensity {
+    type Output = Changed;
+    const INFO: Info = about("set_density", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        // Far more than this leaves too little room for the system's own interface, which then crashes at each start.
+        let parse = |given: String| given.parse::<u32>().ok().filter(|density| (72..=1000).contains(density));
+        let wrong = || Error::invalid("`density` is from 72 to 1000, or `reset`");
+        let density = unless_reset(&self.density).map(|given| parse(given).ok_or_else(wrong)).transpose()?;
+        set_override(cx, "density", display::density, density.map(|density| density.to_string())).await
+    }
+}
+
+operation! {
+    /// Turn the dark theme on or off.
+    SetDarkMode as set_dark_mode {
+        /// Which.
+        mode: DarkMode,
+    }
+}
+
+impl Operation for SetDarkMode {
+    type Output = Changed;
+    const INFO: Info = about("set_dark_mode", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let word = match self.mode {
+            DarkMode::On => "yes",
+            DarkMode::Off => "no",
+            DarkMode::Auto => "auto",
+        };
+        let change =
+            Change::new(Risk::Modify, format!("set dark mode to {}", self.mode), vec![display::night_mode(Some(word))]);
+        let probe = Probe::new(display::night_mode(None), |text| display::parse_night_mode(text).map(str::to_owned));
+        cx.apply(change, &probe, &self.mode.to_string()).await
+    }
+}

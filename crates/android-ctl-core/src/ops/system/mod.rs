@@ -1,0 +1,55 @@
+//! The device's state and settings: the operations behind [`Device`](crate::Device)'s methods, and their results.
+
+mod animations;
+pub(crate) mod boot;
+mod clipboard;
+mod display;
+mod info;
+mod lock;
+mod media;
+pub(crate) mod network;
+mod ports;
+mod reboot;
+mod settings;
+mod usage;
+
+pub(crate) use self::boot::{Ready, booted};
+pub use self::{
+    animations::SetAnimations,
+    clipboard::{Clip, ReadClipboard, SetClipboard},
+    display::{DarkMode, Rotation, SetDarkMode, SetDensity, SetDisplaySize, SetRotation},
+    info::{Description, DeviceInfo, Properties, Property, ReadBattery, Storage},
+    lock::{Lock, StayAwake, Unlock, Wake},
+    media::{Media, MediaKey, NowPlaying},
+    network::{Address, Network, ReadNetwork, SetAirplaneMode, SetMobileData, SetWifi},
+    ports::{ClosePort, ForwardPort, ListPorts, ReversePort},
+    reboot::{BootMode, Reboot},
+    settings::{DeleteSetting, GetSetting, ListSettings, Namespace, PutSetting},
+    usage::{AppUsage, Notifications},
+};
+pub use crate::android::{
+    battery::Battery, df::Volume, media::Playback, notifications::Notification, power::Power, usage::AppUse,
+};
+use crate::{
+    engine::Catalog,
+    types::{Category, Info, Risk},
+};
+
+pub(crate) fn register(catalog: &mut Catalog) {
+    catalog.add::<DeviceInfo>().add::<Properties>().add::<ReadBattery>().add::<Storage>().add::<ReadNetwork>();
+    catalog.add::<GetSetting>().add::<PutSetting>().add::<DeleteSetting>().add::<ListSettings>();
+    catalog.add::<SetWifi>().add::<SetMobileData>().add::<SetAirplaneMode>();
+    catalog.add::<SetRotation>().add::<SetDisplaySize>().add::<SetDensity>().add::<SetDarkMode>();
+    catalog.add::<SetAnimations>().add::<StayAwake>().add::<Wake>().add::<Lock>().add::<Unlock>();
+    catalog.add::<Notifications>().add::<NowPlaying>().add::<Media>().add::<AppUsage>();
+    catalog.add::<ReadClipboard>().add::<SetClipboard>();
+    catalog.add::<ListPorts>().add::<ForwardPort>().add::<ReversePort>().add::<ClosePort>().add::<Reboot>();
+}
+
+const fn about(name: &'static str, risk: Risk, positional: usize) -> Info {
+    Info::new(name, Category::System, risk).positional(positional)
+}
+
+fn on_or_off(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
+}

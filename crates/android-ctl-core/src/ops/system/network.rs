@@ -1,0 +1,172 @@
+//! The network, and the switches of the radios.
+
+use std::net::SocketAddr;
+
+use super::{about, on_or_off};
+use crate::{
+    android::{
+        network::{self, Switches},
+        settings, understood,
+    },
+    backend::Command,
+    engine::{Changed, Context, Operation, Probe, operation},
+    ops::lookup,
+    types::{Change, DeviceEntry, Info, Outcome, Report, Result, Risk, record},
+};
+
+record! {
+    /// The device's network.
+    Network {
+        /// What carries its traffic, such as `wifi`, `cellular` or `none`.
+        transport: Option<String>,
+        /// Whether Android has reached the internet through that.
+        online: Option<bool>,
+        /// Whether Wi-Fi is switched on.
+        wifi: Option<bool>,
+        /// Whether mobile data is.
+        mobile_data: Option<bool>,
+        /// Whether airplane mode is.
+        airplane_mode: Option<bool>,
+        /// Its addresses.
+        addresses: Vec<Address>,
+    }
+
+    /// An address of the device.
+    Address {
+        /// Such as `wlan0`.
+        interface: String,
+        /// IPv4 or IPv6.
+        address: String,
+    }
+}
+
+impl Report for Network {}
+
+pub(crate) async fn read(cx: &Context) -> Result<Network> {
+    let [global, dump, listed] =
+        cx.query([settings::list("global"), network::connectivity(), network::addresses()]).await?;
+    let switches = Switches::of(&understood("settings list", &global, settings::parse_list)?);
+    let ((transport, online), listed) = (network::parse_connectivity(&dump.text()).unzip(), listed.text());
+    let addresses = network::parse_addresses(&listed)
+        .map(|(interface, address)| Address { interface: interface.to_owned(), address: address.to_owned() });
+    Ok(Network {
+        transport,
+        online,
+        wifi: switches.wifi,
+        mobile_data: switches.data,
+        airplane_mode: switches.airplane,
+        addresses: addresses.collect(),
+    })
+}
+
+operation! {
+    /// Show the network in use, the radios' switches and the device's addresses.
+    ReadNetwork as network {}
+}
+
+impl Operation for ReadNetwork {
+    type Output = Network;
+    const INFO: Info = about("network", Risk::Read, 0);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Network>> {
+        read(cx).await.map(Outcome::observed)
+    }
+}
+
+fn switch(pick: fn(Switches) -> Option<bool>) -> Probe {
+    Probe::new(settings::list("global"), move |list| pick(Switches::of(&settings::parse_list(list)?)).map(on_or_off))
+}
+
+async fn turn(
+    cx: &Context,
+    what: &str,
+    on: bool,
+    command: Command,
+    probe: Probe,
+    ends_wifi: bool,
+) -> Result<Outcome<Changed>> {
+    let serial = cx.device.identity().device;
+    let is_local = serial.parse::<SocketAddr>().is_ok_and(|address| address.ip().is_loopback())
+        || serial.starts_with("localhost:");
+    let (risk, warning) = match ends_wifi && DeviceEntry::new(serial, "").is_wireless() && !is_local {
+        true => (Risk::Destructive, ", which may cut this link for good"),
+        false => (Risk::Modify, ""),
+    };
+    cx.apply(Change::new(risk, format!("turn {what} {}{warning}", on_or_off(on)), vec![command]), &probe, on_or_off(on))
+        .await
+}
+
+operation! {
+    /// Turn Wi-Fi on or off.
+    ///
+    /// Turning it off is destructive on a device that is reached over the network.
+    SetWifi as set_wifi {
+        /// On or off.
+        on: bool,
+    }
+}
+
+impl Operation for SetWifi {
+    type Output = Changed;
+    const INFO: Info = about("set_wifi", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let level = lookup::api_level(cx).await?;
+        let probe = match level >= network::WIFI_COMMAND_SINCE {
+            true => Probe::new(network::wifi_status(), |status| network::parse_wifi_status(status).map(on_or_off)),
+            false => switch(|switches| switches.wifi),
+        };
+        turn(cx, "Wi-Fi", self.on, network::set_wifi(level, self.on), probe, !self.on).await
+    }
+}
+
+operation! {
+    /// Turn mobile data on or off.
+    SetMobileData as set_mobile_data {
+        /// On or off.
+        on: bool,
+    }
+}
+
+impl Operation for SetMobileData {
+    type Output = Changed;
+    const INFO: Info = about("set_mobile_data", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        turn(cx, "mobile data", self.on, network::set_data(self.on), switch(|switches| switches.data), false).await
+    }
+}
+
+operation! {
+    /// Turn airplane mode on or off (Android 9 and later).
+    ///
+    /// Turning it on is destructive on a device that is reached over the network.
+    SetAirplaneMode as set_airplane_mode {
+        /// On or off.
+        on: bool,
+    }
+}
+
+impl Operation for SetAirplaneMode {
+    type Output = Changed;
+    const INFO: Info = about("set_airplane_mode", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        lookup::require_api_level(
+            cx,
+            network::AIRPLANE_MODE_SINCE,
+            "switching airplane mode",
+            "use set_wifi and set_mobile_data",
+        )
+        .await?;
+        turn(
+            cx,
+            "airplane mode",
+            self.on,
+            network::set_airplane_mode(self.on),
+            switch(|switches| switches.airplane),
+            self.on,
+        )
+        .await
+    }
+}

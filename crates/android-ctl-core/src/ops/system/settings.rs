@@ -1,0 +1,175 @@
+//! Android's settings.
+
+use android_ctl_support::{
+    redact::is_telling,
+    text::{excerpt, quoted},
+};
+
+use super::{Property, about, info::matching};
+use crate::{
+    android::{self, settings, understood},
+    backend::Command,
+    engine::{Changed, Context, Operation, Probe, operation},
+    policy::protected,
+    types::{Change, Error, Info, Listing, Outcome, Report, Result, Risk, choice},
+};
+
+const UNSET: &str = "null";
+
+choice! {
+    /// One of Android's three tables of settings.
+    Namespace {
+        /// The user's preferences.
+        System,
+        /// The user's preferences that apps cannot change.
+        Secure,
+        /// Those of the whole device.
+        Global,
+    }
+}
+
+impl Report for Property {
+    fn text(&self) -> String {
+        self.value.as_deref().map_or("it is not set".to_owned(), quoted)
+    }
+}
+
+fn checked(key: &str) -> Result<&str> {
+    match key.trim() {
+        key if key.is_empty()
+            || key.starts_with('-')
+            || key.contains(|c: char| c.is_whitespace() || c.is_control() || c == '=') =>
+        {
+            Err(Error::invalid(format!("{} is not the name of a setting", excerpt(key))))
+        }
+        key => Ok(key),
+    }
+}
+
+async fn change(
+    cx: &Context,
+    action: String,
+    command: Command,
+    (namespace, key): (&str, &str),
+    wanted: &str,
+) -> Result<Outcome<Changed>> {
+    let probe = Probe::of_all([settings::get(namespace, key)], |[output]| {
+        android::check("settings", output).ok().and(settings::value(&output.text()).map(str::to_owned))
+    });
+    note_if_secret(cx, key, Some(wanted));
+    let outcome = cx.apply(Change::new(protected::of_setting(key), action, vec![command]), &probe, wanted).await?;
+    note_if_secret(cx, key, outcome.data.before.as_deref());
+    Ok(outcome)
+}
+
+/// In a call and its result, the value does not follow the name that would give it away.
+fn note_if_secret(cx: &Context, key: &str, value: Option<&str>) {
+    value.filter(|value| *value != UNSET && is_telling(key)).into_iter().for_each(|value| cx.note_secret(value));
+}
+
+operation! {
+    /// Read one of Android's settings.
+    GetSetting as get_setting {
+        /// Its table.
+        namespace: Namespace,
+        /// Such as screen_off_timeout.
+        key: String,
+    }
+}
+
+impl Operation for GetSetting {
+    type Output = Property;
+    const INFO: Info = about("get_setting", Risk::Read, 2);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Property>> {
+        let key = checked(&self.key)?;
+        let [output] = cx.query([settings::get(&self.namespace.to_string(), key)]).await?;
+        let value = understood("settings get", &output, |text| {
+            settings::value(text).filter(|_| output.exit_code == 0).map(str::to_owned)
+        })?;
+        note_if_secret(cx, key, Some(&value));
+        Ok(Outcome::observed(Property { name: key.to_owned(), value: Some(value).filter(|value| value != UNSET) }))
+    }
+}
+
+operation! {
+    /// Change one of Android's settings, such as the font size, brightness or animation scales.
+    ///
+    /// It is verified when the value reads back, which does not show that anything heeds it: Android stores a misspelt
+    /// key too. Settings that govern debugging, locking, accessibility, keyboards or proxies are destructive.
+    PutSetting as put_setting {
+        /// Its table.
+        namespace: Namespace,
+        /// Such as screen_off_timeout.
+        key: String,
+        /// The new value.
+        value: String,
+    }
+}
+
+impl Operation for PutSetting {
+    type Output = Changed;
+    const INFO: Info = about("put_setting", Risk::Modify, 3);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let (namespace, key) = (self.namespace.to_string(), checked(&self.key)?);
+        if self.value == UNSET {
+            return Err(Error::invalid("the value null cannot be told from a setting that is not set")
+                .with_hint("use delete_setting"));
+        }
+        let action = format!("set {namespace} {} to {}", android_ctl_support::text::word(key), quoted(&self.value));
+        let outcome =
+            change(cx, action, settings::put(&namespace, key, &self.value), (&namespace, key), &self.value).await?;
+        let is_new = outcome.data.before.as_deref() == Some(UNSET);
+        Ok(if is_new {
+            outcome.with_hint("this key was not set before, so check its spelling and its table")
+        } else {
+            outcome
+        })
+    }
+}
+
+operation! {
+    /// Unset one of Android's settings.
+    DeleteSetting as delete_setting {
+        /// Its table.
+        namespace: Namespace,
+        /// Its name.
+        key: String,
+    }
+}
+
+impl Operation for DeleteSetting {
+    type Output = Changed;
+    const INFO: Info = about("delete_setting", Risk::Modify, 2);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let (namespace, key) = (self.namespace.to_string(), checked(&self.key)?);
+        let action = format!("unset {namespace} {}", android_ctl_support::text::word(key));
+        change(cx, action, settings::delete(&namespace, key), (&namespace, key), UNSET).await
+    }
+}
+
+operation! {
+    /// List a table of Android's settings.
+    ListSettings as list_settings {
+        /// The table.
+        namespace: Namespace,
+    }
+    optional {
+        /// Only names that contain this.
+        search: String,
+        /// Default: 200.
+        limit: u32,
+    }
+}
+
+impl Operation for ListSettings {
+    type Output = Listing<Property>;
+    const INFO: Info = about("list_settings", Risk::Read, 2);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
+        let [listed] = cx.query([settings::list(&self.namespace.to_string())]).await?;
+        Ok(matching(understood("settings list", &listed, settings::parse_list)?, &self.search, self.limit))
+    }
+}

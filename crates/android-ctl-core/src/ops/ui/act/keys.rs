@@ -1,0 +1,124 @@
+//! Pressing keys.
+
+use crate::{
+    android::keys::Key,
+    engine::{Context, Operation, operation},
+    ops::ui::{
+        Effect,
+        engine::{Done, Expectation, Ui},
+        route::Input,
+    },
+    types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},
+};
+
+const MOST_KEYS_TOGETHER: usize = 4;
+const MOST_PRESSES: usize = 1000;
+
+operation! {
+    /// Press a key.
+    ///
+    /// Android's names work too, and its codes from 10 up. A digit is keycode_4. Combinations such as ctrl+a need Android 13.
+    PressKey as press_key {
+        /// back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
+        key: String,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+        /// Hold it.
+        long: bool,
+        /// Default 1.
+        times: u32,
+    }
+}
+
+impl Operation for PressKey {
+    type Output = Effect;
+    const INFO: Info = Info::new("press_key", Category::Input, Risk::Interact).positional(1).featured().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let keys = Key::parse_all(&self.key, MOST_KEYS_TOGETHER)?;
+        let expected = Expectation::parse(self.expect.as_deref())?;
+        let times = self.times.unwrap_or(1) as usize;
+        let (verb, mut input) = match (keys.as_slice(), self.long == Some(true)) {
+            _ if !(1..=MOST_PRESSES).contains(&times) => {
+                return Err(Error::invalid(format!("`times` must be from 1 to {MOST_PRESSES}")));
+            }
+            ([key], false) => ("press", Input::Keys(vec![*key; times])),
+            _ if times > 1 => return Err(Error::invalid("only a single key that is not held can be repeated")),
+            ([key], true) => ("hold", Input::LongKey(*key)),
+            (_, false) => ("press", Input::Combination(keys.clone())),
+            (_, true) => return Err(Error::invalid("only a single key can be held")),
+        };
+        let ui = Ui::acting(cx).await?;
+        let before = ui.look().await?;
+        let mut receiver = before.key_receiver();
+        receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
+        let mut action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
+        action.extend((times > 1).then(|| format!(" {times} times")));
+        let is_a_password = before.screen().is_ok_and(|screen| {
+            screen.has_pin_pad() || screen.focused_field().is_some_and(|field| field.is_for_a_secret())
+        });
+        if let (true, Input::Keys(_), Some(character)) =
+            (is_a_password, &input, keys.first().and_then(|key| key.character()))
+        {
+            cx.note_key_of_a_password();
+            (action, input) =
+                ("press a key of a password".to_owned(), Input::Text { text: character.repeat(times), secret: true });
+        }
+        ui.send(&action, &receiver, &[input]).await?;
+
+        let done = Done::on(before, action);
+        let after = ui.observe(&done, &expected).await?;
+        let switched = done.before.windows.awake.zip(after.windows.awake).is_some_and(|(was, is)| was != is);
+        let verdict = if switched && keys.iter().any(|key| key.is_power()) {
+            Verification::StateReadBack
+        } else {
+            done.verdict(&after)
+        };
+        ui.weigh(&done, &after, &expected, verdict).await
+    }
+}
+
+operation! {
+    /// Hide the keyboard, if it is showing.
+    ///
+    /// It presses Back only when Android says that the keyboard is up, so it does not leave the screen.
+    HideKeyboard as hide_keyboard {}
+}
+
+impl Operation for HideKeyboard {
+    type Output = Effect;
+    const INFO: Info = Info::new("hide_keyboard", Category::Input, Risk::Interact).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let ui = Ui::acting(cx).await?;
+        let before = ui.look().await?;
+        if !before.windows.keyboard_is_shown() {
+            let (verification, action) = match before.windows.keyboard {
+                Some(_) => (Verification::StateReadBack, "sent nothing, since the keyboard is not showing"),
+                None => (
+                    Verification::StateUnreadable,
+                    "sent nothing, since Android does not say whether the keyboard is showing",
+                ),
+            };
+            return Ok(Outcome {
+                hint: None,
+                ..Done::on(before.clone(), action.to_owned()).conclude(&before, verification)
+            });
+        }
+        let done = Done::on(before, "hide the keyboard".to_owned());
+        let mut receiver = done.before.key_receiver();
+        receiver.risk = Key::BACK.risk(receiver.risk);
+        ui.lower_keyboard(&done.before, &done.action, &receiver).await?;
+        let after = ui.observe(&done, &Expectation::NONE).await?;
+        match &after.windows.keyboard {
+            Some(area) if area.is_empty() => Ok(done.conclude(&after, Verification::StateReadBack)),
+            Some(_) => Err(done.fail(
+                &after,
+                Error::new(Code::ExpectationFailed, "Back was pressed, and the keyboard is still showing"),
+            )),
+            None => Ok(done.conclude(&after, Verification::StateUnreadable)),
+        }
+    }
+}

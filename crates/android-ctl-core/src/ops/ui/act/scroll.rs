@@ -1,0 +1,205 @@
+//! Moving a list's content, so that it stops where the finger does.
+
+use std::time::Duration;
+
+use android_ctl_support::Wait;
+
+use super::Direction;
+use crate::{
+    engine::{Context, Operation, operation},
+    ops::ui::{
+        Effect,
+        engine::{Done, Expectation, Sight, Ui, mention},
+        route::Input,
+    },
+    screen::{Element, Match, Screen, Selector},
+    types::{Category, Code, Error, Info, Outcome, Rect, Result, Risk, Verification},
+};
+
+/// A shorter stroke would be taken for a tap.
+const SHORTEST_STROKE: i32 = 50;
+const MOST_STROKES: i32 = 50;
+
+operation! {
+    /// Scroll a list by most of a page, or until an element is visible.
+    ///
+    /// With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+    Scroll as scroll {}
+    optional {
+        /// Where the content to reveal is. Default down.
+        direction: Direction,
+        /// A label or selector to stop at.
+        until: String,
+        /// The list, if not the largest.
+        target: String,
+        /// How far.
+        pixels: u32,
+    }
+}
+
+impl Operation for Scroll {
+    type Output = Effect;
+    const INFO: Info = Info::new("scroll", Category::Input, Risk::Interact).positional(1).featured().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let [until, target] = [&self.until, &self.target].map(|text| text.as_deref().map(Selector::parse).transpose());
+        let (until, target) = (until?, target?);
+        if self.pixels.is_some_and(|pixels| !(SHORTEST_STROKE as u32..=20_000).contains(&pixels)) {
+            return Err(Error::invalid(format!("`pixels` must be from {SHORTEST_STROKE} to 20000")));
+        }
+        let ui = Ui::acting(cx).await?;
+        let (sight, within) =
+            ui.look_until(|sight| target.as_ref().map(|target| sight.locate(target)).transpose()).await?;
+        let direction = self.direction.unwrap_or(Direction::Down);
+        let list = sight
+            .screen
+            .as_ref()
+            .ok()
+            .and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));
+        let place = list.as_ref().map(|list| format!(" in {}", mention(list))).unwrap_or_default();
+        let goal = until.as_ref().map(|goal| format!(" until {goal} shows")).unwrap_or_default();
+        let action = format!("scroll {direction}{place}{goal}");
+        let scroller = Scroller { ui, action, direction, list, pixels: self.pixels.map(|pixels| pixels as i32) };
+        match until {
+            Some(goal) => scroller.until(sight, &goal).await,
+            None => {
+                let (mut done, after, progress) = scroller.once(sight).await?;
+                let verdict = match (progress, done.verdict(&after)) {
+                    (Progress::None, Verification::UiChanged) => Verification::IncidentalChange,
+                    (Progress::None, unverified) => unverified,
+                    (Progress::Unknown, _) => Verification::StateUnreadable,
+                    _ => Verification::UiChanged,
+                };
+                if let Progress::Moved(pixels) = progress {
+                    done.action += &format!(", which moved {pixels} px");
+                }
+                let outcome = done.conclude(&after, verdict);
+                let at_end = matches!(outcome.verification, Verification::UiUnchanged | Verification::IncidentalChange);
+                Ok(if at_end {
+                    outcome.with_hint(format!("there seems to be nothing further {direction}"))
+                } else {
+                    outcome
+                })
+            }
+        }
+    }
+}
+
+/// The list around `within`, or else the largest that goes this way.
+fn choose_list(screen: &Screen, within: Option<Match>, direction: Direction) -> Option<Match> {
+    let scrolls = |at: &usize| {
+        screen.nodes[*at].is_list() && screen.nodes[*at].covered_by.is_none() && screen.nodes[*at].is_visible()
+    };
+    let may_go = |at: &usize| {
+        let class = screen.nodes[*at].short_class();
+        match direction.is_vertical() {
+            true => !screen.nodes[*at].scrolls_sideways(),
+            false => !matches!(class, "ScrollView" | "NestedScrollView" | "ListView"),
+        }
+    };
+    let list = match within {
+        Some(found) => screen.lineage(found.head).filter(scrolls).find(may_go).or(Some(found.head)),
+        None => (0..screen.nodes.len()).filter(scrolls).filter(may_go).max_by_key(|at| screen.nodes[*at].bounds.area()),
+    };
+    list.map(Match::whole)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    None,
+    Moved(i32),
+    /// Nothing is left by which to measure, as when a page has turned.
+    Replaced,
+    /// The screens cannot be compared.
+    Unknown,
+}
+
+struct Scroller<'a> {
+    ui: Ui<'a>,
+    action: String,
+    direction: Direction,
+    list: Option<Element>,
+    pixels: Option<i32>,
+}
+
+impl Scroller<'_> {
+    fn area(&self, sight: &Sight) -> Result<Rect> {
+        let open = sight.open_area()?;
+        let area = self.list.as_ref().map_or(open, |list| list.bounds.intersection(open));
+        if area.is_empty() || self.direction.extent(area) < 2 * SHORTEST_STROKE {
+            return Err(Error::new(Code::Covered, format!("too little is uncovered to {}", self.action))
+                .with_hint("hide the keyboard, or name another list"));
+        }
+        Ok(area)
+    }
+
+    /// One step, and the screen after it.
+    async fn once(&self, sight: Sight) -> Result<(Done, Sight, Progress)> {
+        let (area, finger) = (self.area(&sight)?, self.direction.opposite());
+        // Part of each page stays in view, so that no row is skipped.
+        let longest = finger.extent(area) * 3 / 5;
+        let distance = self.pixels.unwrap_or(longest);
+        let strokes = (distance + longest - 1) / longest;
+        let (from, to) = finger.across(area, (distance / strokes).max(SHORTEST_STROKE));
+        let stroke = Input::Slide(from, to);
+        self.ui.send(&self.action, &sight.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
+        let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action.clone()) };
+        let after = self.ui.observe(&done, &Expectation::NONE).await?;
+        let unmeasured = match done.has_replaced(&after, area) {
+            Some(true) => Progress::Replaced,
+            Some(false) => Progress::None,
+            None => Progress::Unknown,
+        };
+        let progress = done.travel(&after, finger, area).map_or(unmeasured, Progress::Moved);
+        Ok((done, after, progress))
+    }
+
+    /// The goal, once enough of it shows to be used. `at_end` accepts one that touches the list's edge.
+    fn sighted(&self, sight: &Sight, goal: &Selector, at_end: bool) -> Result<Option<Element>> {
+        let screen = sight.screen()?;
+        let is_whole = |element: &Element| {
+            let Some(list) = self.list.as_ref().map(|list| list.bounds).filter(|list| list.encloses(element.bounds))
+            else {
+                return true;
+            };
+            let beyond = self.direction.step(element.bounds.center(), self.direction.extent(element.bounds) / 2 + 2);
+            at_end || list.contains(beyond)
+        };
+        let found = screen.visible(goal)?.into_iter().filter(|found| sight.free_area(*found).is_ok());
+        Ok(found.map(|found| screen.describe(found)).find(is_whole))
+    }
+
+    async fn until(&self, first: Sight, goal: &Selector) -> Result<Outcome<Effect>> {
+        let mut wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
+        let mut whole = Done::on(first.clone(), self.action.clone());
+        let (mut sight, mut strokes, mut at_end) = (first, 0, false);
+        loop {
+            self.ui.discount_failure(&mut wait);
+            let is_last = at_end || strokes == MOST_STROKES || strokes > 0 && wait.is_over();
+            if let Some(element) = self.sighted(&sight, goal, is_last)? {
+                whole.action += &format!(": {}", mention(&element));
+                whole.element = Some(element);
+                return Ok(whole.conclude(&sight, Verification::StateReadBack));
+            }
+            let error = match sight.obstacle() {
+                Some(obstacle) => obstacle,
+                None if sight.package() != whole.before.package() => {
+                    Error::new(Code::NotFound, format!("another app came to the front before {goal} showed"))
+                }
+                None if at_end => Error::new(
+                    Code::NotFound,
+                    format!("the list goes no further {}, and {goal} has not shown", self.direction),
+                )
+                .with_hint(format!("scroll {}, or check the selector", self.direction.opposite())),
+                None if is_last => Error::new(Code::NotFound, format!("{goal} has not shown after {strokes} strokes"))
+                    .with_hint("call again to go on from here"),
+                None => {
+                    let (_, after, progress) = self.once(sight).await?;
+                    (sight, strokes, at_end) = (after, strokes + 1, progress == Progress::None);
+                    continue;
+                }
+            };
+            return Err(self.ui.naming_death(&sight, whole.fail(&sight, error)).await);
+        }
+    }
+}

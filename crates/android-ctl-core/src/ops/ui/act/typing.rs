@@ -1,0 +1,308 @@
+//! Putting text into a field.
+
+use std::time::Duration;
+
+use android_ctl_support::{
+    Wait,
+    text::{excerpt, quoted, word},
+};
+
+use super::read_back::{Edit, read_back, same_field};
+use crate::{
+    android::{input, keys::Key},
+    engine::{Context, Operation, operation},
+    ops::ui::{
+        Effect,
+        engine::{Done, Expectation, Sight, Ui, mention},
+        route::Input,
+    },
+    screen::{Element, Role, Screen, Secret, Selector, Target},
+    types::{Category, Code, Error, Info, Outcome, Point, Reason, Result, Risk},
+};
+
+/// Longer text may wrap, and the End key goes only to the end of a line.
+const SURELY_ONE_LINE: usize = 12;
+const MOST_DELETED: usize = 10_000;
+/// How long a field may take to get the focus after a touch.
+const FOCUS_DELAY: Duration = Duration::from_secs(1);
+
+operation! {
+    /// Type at the cursor, or at the end of a field, and read it back.
+    ///
+    /// The shell route can type only printable ASCII, and refuses other text before anything is sent. With no target
+    /// and no field on the screen, as in a game, the keys go to the window.
+    TypeText as type_text {
+        /// Any text.
+        text: String,
+    }
+    optional {
+        /// The field, if not the focused one.
+        target: String,
+        /// Keep the text out of results, as for password fields.
+        secret: bool,
+    }
+}
+
+impl Operation for TypeText {
+    type Output = Effect;
+    const INFO: Info = Info::new("type_text", Category::Input, Risk::Interact).positional(2).featured().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        if self.text.is_empty() {
+            return Err(Error::invalid("there is no text to type").with_hint("use clear to empty a field"));
+        }
+        edit(cx, self.target.as_deref(), Edit { text: &self.text, replaces: false }, self.secret).await
+    }
+}
+
+operation! {
+    /// Replace a field's text, and read it back.
+    ///
+    /// Separators and capitals that the app adds are accepted; any other difference is an error that shows both texts.
+    /// The shell route can type only printable ASCII. A password field is verified by its length.
+    Fill as fill {
+        /// A ref, label or selector.
+        target: String,
+        /// Any text.
+        text: String,
+    }
+    optional {
+        /// Keep the text out of results, as for password fields.
+        secret: bool,
+    }
+}
+
+impl Operation for Fill {
+    type Output = Effect;
+    const INFO: Info = Info::new("fill", Category::Input, Risk::Interact).positional(2).featured().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        edit(cx, Some(&self.target), Edit { text: &self.text, replaces: true }, self.secret).await
+    }
+}
+
+operation! {
+    /// Delete all the text in a field, and read it back.
+    Clear as clear {}
+    optional {
+        /// The field, if not the focused one: a ref, label or selector.
+        target: String,
+    }
+}
+
+impl Operation for Clear {
+    type Output = Effect;
+    const INFO: Info = Info::new("clear", Category::Input, Risk::Interact).positional(1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        edit(cx, self.target.as_deref(), Edit { text: "", replaces: true }, None).await
+    }
+}
+
+async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option<bool>) -> Result<Outcome<Effect>> {
+    let selector = target.map(Selector::parse).transpose()?;
+    let mut ui = Ui::acting(cx).await?;
+    input::check_length(edit.text)?;
+    if input::check_text(edit.text).is_err() {
+        ui.router.attempt(|route| route.check_text(cx, edit.text)).await?;
+    }
+    let (before, field, touch) = match selector {
+        Some(selector) => ui.reach_field(selector, edit, secret == Some(true)).await?,
+        None => {
+            let (before, field) = ui.look_until(|sight| focused_field_if_any(sight, edit.replaces)).await?;
+            (before, field, None)
+        }
+    };
+    // On a screen that cannot be read, the keys may be going to a password field.
+    let secret = secret == Some(true)
+        || before.screen.as_ref().ok().is_none_or(Screen::has_pin_pad)
+        || field.as_ref().is_some_and(Element::is_for_a_secret);
+    if !edit.text.is_empty() {
+        cx.note_typing(edit.text, secret);
+    }
+    ui.secret = secret.then(|| Secret::new(edit.text, before.screen.as_ref().ok(), field.as_ref()));
+    let place = field.as_ref().map_or("the window".to_owned(), mention);
+    let action = describe(edit, &place, if secret { hidden } else { excerpt });
+    // In a split screen, the field can be another app's.
+    let receiver = touch.iter().fold(before.key_receiver(), |keys, at| keys.and(before.touch_receiver(*at)));
+
+    let (mut inputs, text) = (Vec::from_iter(touch.map(Input::Tap)), edit.text.to_owned());
+    match &field {
+        Some(field) if edit.replaces => inputs.push(Input::Replacement { text, secret, deleting: deleting(field) }),
+        Some(field) if target.is_some() => {
+            inputs.extend([Input::Keys(vec![key_to_the_end(field)]), Input::Text { text, secret }])
+        }
+        _ => inputs.push(Input::Text { text, secret }),
+    }
+    let mut allowed = ui.allow(&action, &receiver, &inputs).await?;
+    let done = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
+    if let (Some(field), Some(_)) = (&field, touch) {
+        ui.send_some(&mut allowed, 1).await?;
+        ui.await_focus(&done, field).await?;
+    }
+    ui.send_some(&mut allowed, usize::MAX).await?;
+    let Some(field) = field else { return ui.judge(done, &Expectation::NONE).await };
+    let after = ui.observe(&done, &Expectation::NONE).await?;
+    let outcome = read_back(done, &after, &field, edit, ui.secret.as_ref());
+    // What an app has made of a secret is still most of it.
+    if let (true, Err(_), Ok(screen)) = (secret, &outcome, &after.screen) {
+        let held = screen.focused_field().filter(|now| !now.password).and_then(|now| now.value.as_deref());
+        held.into_iter().for_each(|held| cx.note_secret(held));
+    }
+    outcome
+}
+
+fn hidden(_: &str) -> String {
+    "a secret".to_owned()
+}
+
+fn describe(edit: Edit, field: &str, show: fn(&str) -> String) -> String {
+    let text = show(edit.text);
+    match edit {
+        Edit { replaces: false, .. } => format!("type {text} into {field}"),
+        Edit { text: "", .. } => format!("clear {field}"),
+        Edit { .. } => format!("fill {field} with {text}"),
+    }
+}
+
+/// End goes to the right edge of a line, which is where a Hebrew or Arabic one starts.
+fn key_to_the_end(field: &Element) -> Key {
+    let first_letter = field.value.iter().flat_map(|text| text.chars()).find(|c| c.is_alphabetic());
+    match first_letter {
+        Some('\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{feff}') => Key::START,
+        _ => Key::END,
+    }
+}
+
+fn deleting(field: &Element) -> Result<Vec<Key>> {
+    let held = field.value.as_deref().unwrap_or_default();
+    let length = held.chars().count();
+    if length > MOST_DELETED {
+        return Err(Error::new(
+            Code::Unsupported,
+            format!("the field holds more than the limit of {MOST_DELETED} characters"),
+        ));
+    }
+    // A masked field may not report its length.
+    let length = if field.password && length == 0 && !field.shows_hint { 64 } else { length };
+    let ahead = if length > SURELY_ONE_LINE && !field.password || held.contains('\n') { length } else { 0 };
+    let end = usize::from(length > 0);
+    Ok([vec![key_to_the_end(field); end], vec![Key::BACKSPACE; length], vec![Key::DELETE; ahead]].concat())
+}
+
+/// Keys without a field are allowed only where the screen shows none that could have been meant.
+fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element>> {
+    sight.check_awake()?;
+    if !needs_one && sight.screen.as_ref().is_err_and(|error| error.is(Reason::NeverIdle)) {
+        return Ok(None);
+    }
+    let screen = sight.screen()?;
+    let has_fields = screen.elements().iter().any(|element| element.role == Role::Field);
+    match screen.focused_field() {
+        None if needs_one || has_fields || sight.obstacle().is_some() => Err(sight
+            .obstacle()
+            .unwrap_or_else(|| Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))),
+        Some(field) if field.covered => Err(Error::new(
+            Code::Covered,
+            format!("{} has the focus, and lies under a sheet or a scrim", mention(field)),
+        )
+        .with_hint("close what is in front, or name another field as `target`")),
+        field => Ok(field.cloned()),
+    }
+}
+
+impl Sight {
+    fn sends_keys_to(&self, field: &Element) -> bool {
+        self.screen
+            .as_ref()
+            .ok()
+            .and_then(Screen::focused_field)
+            .is_some_and(|focused| focused.node == field.node && !focused.covered)
+    }
+}
+
+impl Ui<'_> {
+    /// Makes sure that keys would go to the field that was touched. A field can be a button in disguise, a touch can
+    /// miss, and an app can send the focus elsewhere.
+    async fn await_focus(&self, done: &Done, field: &Element) -> Result<()> {
+        let mut wait = Wait::up_to(self.cx.patience().min(FOCUS_DELAY));
+        loop {
+            let after = self.observe(done, &Expectation::NONE).await?;
+            let (was, is) = (done.before.windows.focus.as_ref(), after.windows.focus.as_ref());
+            let error = match &after.screen {
+                _ if was.map(|window| &window.id) != is.map(|window| &window.id) => {
+                    let owner = is.and_then(|window| window.package.as_deref());
+                    let owner = owner.map(|name| format!(" of {}", word(name))).unwrap_or_default();
+                    Error::new(
+                        Code::NotFound,
+                        format!("nothing was typed: touching the field opened another window{owner}"),
+                    )
+                    .with_hint("type into a field of that window")
+                }
+                Err(unreadable) => unreadable.clone().noting("nothing was typed, since the focus could not be checked"),
+                Ok(screen) if done.before.screen.as_ref().is_ok_and(|was| screen.has_another_heading_than(was)) => {
+                    Error::new(
+                        Code::StaleRef,
+                        "nothing was typed: the page's heading changed when the field was touched",
+                    )
+                    .with_hint("call again if this is still the page that you mean")
+                }
+                Ok(screen) => {
+                    match (screen.focused_field().filter(|field| !field.covered), same_field(done, field, &after)) {
+                        (Some(focused), Some(meant)) if focused.node == meant.node => return Ok(()),
+                        _ if self.await_change(&after, &mut wait).await => continue,
+                        (focused, _) => {
+                            let holder = focused.map_or("no field".to_owned(), mention);
+                            let message = format!(
+                                "nothing was typed: {} was touched, and {holder} has the focus",
+                                mention(field)
+                            );
+                            Error::new(Code::NotApplied, message).with_hint(
+                                "call again, or name the field that has the focus if that is the one you mean",
+                            )
+                        }
+                    }
+                }
+            };
+            return Err(done.fail(&after, error));
+        }
+    }
+
+    /// The screen, the field, and where to touch it if it does not have the focus yet.
+    async fn reach_field(
+        &self,
+        selector: Selector,
+        edit: Edit<'_>,
+        secret: bool,
+    ) -> Result<(Sight, Option<Element>, Option<Point>)> {
+        let selector = &selector.preferring(Role::Field).with_typed_text();
+        let target = Target::Element(selector.clone());
+        let ready = |sight: &Sight| {
+            let found = sight.locate_enabled(selector)?;
+            let element = sight.screen()?.describe(found);
+            if element.role != Role::Field {
+                return Err(Error::invalid(format!("{} is not a text field", mention(&element))).with_hint(format!(
+                    "for the field under a caption, use role=field below={}",
+                    quoted(element.labels.first().map_or("CAPTION", String::as_str))
+                )));
+            }
+            if !sight.sends_keys_to(&element) && !sight.windows.television {
+                self.is_ready_or_under_keyboard(sight, &target)?;
+            }
+            sight.check_awake().map(|()| (found, element))
+        };
+        // A field that has not been found may be one for a password.
+        let purpose = describe(edit, &selector.to_string(), |_| "a text".to_owned());
+        let (sight, (found, field)) = self.look_for_target(selector, &purpose, ready).await?;
+        let purpose = describe(edit, &mention(&field), if secret || field.is_for_a_secret() { hidden } else { quoted });
+        if sight.sends_keys_to(&field) {
+            Ok((sight, Some(field), None))
+        } else if sight.windows.television {
+            self.move_focus(sight, found, &purpose).await.map(|(sight, field)| (sight, Some(field), None))
+        } else {
+            let reached = self.uncover(sight, &target, &purpose).await?;
+            let point = reached.point();
+            Ok((reached.sight, reached.element, Some(point)))
+        }
+    }
+}

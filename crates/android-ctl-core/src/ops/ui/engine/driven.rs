@@ -1,0 +1,166 @@
+//! Remembering the app that is being driven, so that a later call knows when it has died.
+//!
+//! Most crashes show no dialog. The launcher then has none of the app's elements, and every absence would hold.
+
+use std::{
+    sync::atomic::Ordering,
+    time::{Duration, SystemTime},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Done, Notice, NoticeKind, Sight, Ui, failure::app_failed};
+use crate::{
+    android::ps,
+    engine::Context,
+    ops::lookup,
+    types::{Code, Error, Result},
+};
+
+const FILE: &str = "driven.json";
+/// After this long without an action, whoever uses the device has moved on.
+const LIFETIME: Duration = Duration::from_secs(600);
+
+#[derive(Serialize, Deserialize)]
+struct Driven {
+    /// The apps of the last action.
+    apps: Vec<String>,
+    /// The one that it left in front.
+    front: Option<String>,
+    last_action: SystemTime,
+    /// From this time on the device's clock, any crash without one of the `known` stamps is new.
+    since_ms: u64,
+    known: Vec<String>,
+    /// Kept once it has been reported, since the log may lose it.
+    failure: Option<Notice>,
+}
+
+/// What became of the app that was being driven.
+pub(crate) struct Death {
+    pub(crate) notice: Notice,
+    /// Whether no call has reported it yet.
+    pub(crate) is_news: bool,
+}
+
+impl Death {
+    /// The error for a call that would otherwise take `what` for absent.
+    pub(crate) fn explains_absence_of(&self, what: impl std::fmt::Display) -> Error {
+        app_failed(format!("{what} is not on the screen, but {}", self.notice.message), &self.notice)
+    }
+}
+
+/// For an operation that ends the app on purpose.
+pub(crate) fn forget(cx: &Context, package: &str) -> Result<()> {
+    match recall(cx)? {
+        Some(driven) if driven.apps.iter().any(|app| app == package) => cx.store().save(FILE, &None::<Driven>),
+        _ => Ok(()),
+    }
+}
+
+fn recall(cx: &Context) -> Result<Option<Driven>> {
+    let stored: Option<Option<Driven>> = cx.store().load(FILE)?;
+    Ok(stored.flatten().filter(|driven| driven.last_action.elapsed().is_ok_and(|age| age < LIFETIME)))
+}
+
+impl Done {
+    /// Whether the caller knew where the input was going. Back, or a tap on a crash dialog, says nothing of that.
+    fn starts_afresh(&self, after: &Sight) -> bool {
+        self.opens_an_app
+            || self.before.failure_dialog().is_none()
+                && (self.element.is_some() || self.before.package() != after.package())
+    }
+}
+
+impl Ui<'_> {
+    pub(super) fn remember_app(&self, done: &Done, after: &Sight, failure: Option<&Notice>) -> Result<()> {
+        let earlier = if failure.is_some() || done.starts_afresh(after) { None } else { recall(self.cx)? };
+        let driven = match (earlier, after.crashes.as_ref().or(done.before.crashes.as_ref())) {
+            (Some(dead @ Driven { failure: Some(_), .. }), _) => Some(dead),
+            (Some(alive), _) => Some(Driven { last_action: SystemTime::now(), ..alive }),
+            (None, None) => None,
+            (None, Some(logged)) => Some(Driven {
+                apps: done.apps(after).map(str::to_owned).collect(),
+                front: after.package().filter(|_| after.obstacle().is_none()).map(str::to_owned),
+                last_action: SystemTime::now(),
+                since_ms: self.clock_ms.load(Ordering::Relaxed),
+                known: logged.iter().map(|crash| crash.stamp.clone()).collect(),
+                failure: failure.cloned(),
+            }),
+        };
+        self.cx.store().save(FILE, &driven)
+    }
+
+    /// How the app of the last action has died since, if it has. `sight` is the screen as it is now.
+    pub(crate) async fn death_of_driven_app(&self, sight: &Sight) -> Result<Option<Death>> {
+        let Some(mut driven) = recall(self.cx)?.filter(|_| !self.cx.is_dry_run()) else { return Ok(None) };
+        let is_news = driven.failure.is_none();
+        if is_news {
+            driven.failure = self.find_failure(&driven, sight).await?;
+        }
+        let is_about = |failure: &Notice, app: &str| failure.package.iter().any(|name| ps::belongs_to(name, app));
+        let applies = |failure: &Notice| {
+            // An app that hung can come back to life.
+            let has_recovered = failure.kind == NoticeKind::NotResponding
+                && sight.obstacle().is_none()
+                && sight.package().is_some_and(|app| is_about(failure, app));
+            let may_be_named = self.cx.policy().apps().is_none_or(|apps| apps.iter().any(|app| is_about(failure, app)));
+            may_be_named && !has_recovered
+        };
+        let Some(notice) = driven.failure.clone().filter(applies) else { return Ok(None) };
+        if is_news {
+            self.cx.in_turn(async { self.save_unless_superseded(driven) }).await?;
+        }
+        Ok(Some(Death { notice, is_news }))
+    }
+
+    /// A call that only reads holds no turn, so another may have acted meanwhile.
+    fn save_unless_superseded(&self, driven: Driven) -> Result<()> {
+        match recall(self.cx)? {
+            Some(stored) if stored.last_action == driven.last_action => self.cx.store().save(FILE, &driven),
+            _ => Ok(()),
+        }
+    }
+
+    async fn find_failure(&self, driven: &Driven, sight: &Sight) -> Result<Option<Notice>> {
+        let logged = self.router.attempt(|route| route.crashes(self.cx, driven.since_ms)).await?;
+        let new = logged.iter().filter(|crash| !driven.known.contains(&crash.stamp));
+        let own = new.filter(|crash| driven.apps.iter().any(|app| crash.is_of(app)));
+        if let Some(crash) = own.min_by_key(|crash| crash.not_responding) {
+            return Ok(Some(self.describe_crash(crash).await));
+        }
+        // An app that is killed, or that calls `exit`, leaves no crash in the log.
+        let has_left = |app: &&str| sight.package() != Some(app) && self.cx.policy().reaches(app);
+        match driven.front.as_deref().filter(has_left) {
+            Some(app) if !is_running(self.cx, app).await? => Ok(Some(Notice::of_ended(app))),
+            _ => Ok(None),
+        }
+    }
+
+    /// Adds to an error about the screen that the app has died, which is then its likely cause.
+    pub(crate) async fn naming_death(&self, sight: &Sight, error: Error) -> Error {
+        use Code::*;
+        if matches!(error.code(), InvalidInput | Denied | ApprovalRequired | Cancelled | AppFailed) {
+            return error;
+        }
+        match self.death_of_driven_app(sight).await {
+            Ok(Some(Death { notice, .. })) if !error.message().contains(&notice.message) => {
+                let error = error.noting(format!("before that, {}", notice.message));
+                if sight.obstacle().is_some() { error } else { error.with_hint("launch_app opens the app again") }
+            }
+            _ => error,
+        }
+    }
+}
+
+/// True also when that cannot be told, as for an app that shares its uid and may run in another's process.
+async fn is_running(cx: &Context, package: &str) -> Result<bool> {
+    let all = lookup::processes(cx).await?;
+    if all.iter().any(|process| ps::belongs_to(&process.name, package)) {
+        return Ok(true);
+    }
+    match lookup::installed(cx, package).await {
+        Ok((app, _)) => Ok(app.own_uid().is_none() || !ps::pids_of(&app, &all).is_empty()),
+        Err(error) if error.code() == Code::NotFound => Ok(false),
+        Err(error) => Err(error),
+    }
+}

@@ -1,0 +1,100 @@
+//! Which app input would go to, and so how risky it is.
+
+use super::{Sight, scope::WITHHELD};
+use crate::{
+    ops::ui::route::Input,
+    policy::input_risk,
+    screen::{LastInput, Role, SYSTEM_UI, Screen},
+    types::{Point, Risk},
+};
+
+/// How the ids of notifications, of a crash dialog's buttons and of the app chooser's list begin.
+const EVERYDAY_SYSTEM_VIEWS: [&str; 4] =
+    ["expandableNotificationRow", "status_bar_latest_event_content", "aerr_", "resolver_list"];
+
+#[derive(Clone)]
+pub(crate) struct Receiver {
+    pub(super) package: Option<String>,
+    pub(crate) risk: Risk,
+    /// Whether it may be an app outside the caller's scope. So may one that cannot be identified.
+    pub(crate) is_withheld: bool,
+    /// What the screen shows. An approval holds only while that stays the same.
+    pub(super) page: String,
+    /// Whether the touch is on a control that changes the record on the screen, and does not leave it.
+    is_an_editor: bool,
+}
+
+impl Receiver {
+    /// For input that goes to both.
+    pub(crate) fn and(self, other: Self) -> Self {
+        let is_withheld = self.is_withheld || other.is_withheld;
+        let is_an_editor = self.is_an_editor || other.is_an_editor;
+        Self { is_withheld, is_an_editor, ..if other.risk > self.risk { other } else { self } }
+    }
+
+    pub(super) fn meaning_of(&self, input: &Input) -> LastInput {
+        match input {
+            Input::Text { .. } | Input::Replacement { .. } | Input::SecretTap(_) => LastInput::Edit,
+            Input::Keys(keys) if keys.iter().all(|key| key.edits()) => LastInput::Edit,
+            // The arrows with which the focus is moved to a target.
+            Input::Keys(_) if self.is_an_editor => LastInput::Edit,
+            Input::Tap(_) | Input::Stroke(..) | Input::Drag(..) if self.is_an_editor => LastInput::Edit,
+            Input::Tap(at) | Input::DoubleTap(at) => LastInput::Touch(*at),
+            _ => LastInput::Other,
+        }
+    }
+
+    /// For keys that only move the focus to a target, whose ref must outlast the previews on the way.
+    pub(crate) fn keeping_refs(self) -> Self {
+        Self { is_an_editor: true, ..self }
+    }
+}
+
+impl Sight {
+    /// When the sources disagree, because the screen changed between them, the riskiest counts.
+    fn riskiest<'a>(&'a self, touched: Option<&'a str>) -> Receiver {
+        // While no window has the focus, Android keeps input for the app that is about to get it.
+        let awaited = self.windows.focused_app.as_ref().filter(|_| self.windows.focus.is_none());
+        let in_front = [awaited.map(|app| app.package.as_str()), self.windows.focused_package(), self.package()];
+        let packages = touched.into_iter().chain(in_front.into_iter().flatten()).filter(|name| !name.is_empty());
+        let is_withheld =
+            self.is_withheld() || packages.clone().next().is_none() || packages.clone().any(|name| name == WITHHELD);
+        let package = packages.max_by_key(|name| input_risk::of_package(Some(name)));
+        let risk = input_risk::of_package(package);
+        Receiver { package: package.map(str::to_owned), risk, is_withheld, page: self.page(), is_an_editor: false }
+    }
+
+    /// Stands for the window in front and for what it shows, as far as those can be read.
+    pub(crate) fn page(&self) -> String {
+        let window = self.windows.focus.as_ref().map_or("", |window| &window.id);
+        format!("{window} {}", self.screen.as_ref().map(Screen::stamp).unwrap_or_default())
+    }
+
+    pub(crate) fn key_receiver(&self) -> Receiver {
+        self.riskiest(None)
+    }
+
+    pub(crate) fn touch_receiver(&self, at: Point) -> Receiver {
+        // The window under the finger need not be the one in front: there are overlays, and split screen.
+        let touched = self.windows.visible.iter().find(|window| window.touchable.iter().any(|area| area.contains(at)));
+        let mut receiver = self
+            .riskiest(touched.filter(|window| !window.is_system_bar()).and_then(|window| window.package.as_deref()));
+        // Up to API 29, a notification that pops up is part of the status bar.
+        receiver.is_withheld |= touched.is_some_and(|window| window.package.as_deref() == Some(WITHHELD));
+        let controls = self.screen.iter().flat_map(Screen::elements).filter(|element| element.role.is_control());
+        let control =
+            controls.filter(|control| control.bounds.contains(at)).min_by_key(|control| control.bounds.area());
+        receiver.is_an_editor = control.is_some_and(|control| {
+            matches!(control.role, Role::Switch | Role::Checkbox | Role::Slider | Role::Field)
+                || control.digit().is_some()
+        });
+        let nodes = self.screen.iter().flat_map(|screen| &screen.nodes);
+        let mut everyday = nodes.filter(|node| EVERYDAY_SYSTEM_VIEWS.iter().any(|id| node.short_id().starts_with(id)));
+        if matches!(receiver.package.as_deref(), Some(SYSTEM_UI | "android"))
+            && everyday.any(|node| node.bounds.contains(at))
+        {
+            receiver.risk = Risk::Interact;
+        }
+        receiver
+    }
+}

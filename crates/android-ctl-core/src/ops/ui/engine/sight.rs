@@ -1,0 +1,230 @@
+//! One look at the display, and what can be concluded from it.
+
+use android_ctl_support::text::{excerpt, word};
+
+use super::Notice;
+use crate::{
+    android::{activity::Component, crashes::Crash, windows::WindowState},
+    ops::ui::route::Reading,
+    screen::{Blocked, Element, Fate, Match, Role, Screen, Secret, Selector},
+    types::{Code, Error, Point, Reason, Rect, Result, Size},
+};
+
+const MOST_CANDIDATES_SHOWN: usize = 10;
+pub(crate) const USE_LABEL: &str = "the screen has that as a description or a hint; use label= in place of text=";
+
+#[derive(Clone)]
+pub(crate) struct Sight {
+    pub(crate) screen: Result<Screen>,
+    pub(crate) windows: WindowState,
+    /// `None` when the log was not read.
+    pub(crate) crashes: Option<Vec<Crash>>,
+    /// Known only if Android reported it: a dialog's dump says little about the display.
+    pub(crate) display: Option<Size>,
+    pub(super) route: &'static str,
+    /// Whether it had not stopped changing.
+    is_moving: bool,
+    /// Whether more than its numbers changed with no input.
+    pub(crate) is_restless: bool,
+    /// Whether its words changed so soon after input that they are known to be the answer to it.
+    pub(super) has_answered_promptly: bool,
+    pub(super) digest: Option<i64>,
+}
+
+impl Sight {
+    pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
+        let Reading { route, tree, windows, natural_size, crashes, is_moving, is_restless, digest, .. } = reading;
+        let has_answered_promptly = reading.has_answered_promptly;
+        let reported = |is_rotated: bool| {
+            let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
+            windows.display.or(natural_size.map(turned))
+        };
+        let screen = tree.map(|tree| Screen::live(tree, reported, secret));
+        let display = screen.as_ref().map_or(windows.display, |screen| reported(false).map(|_| screen.size()));
+        Self { screen, windows, crashes, display, route, is_moving, is_restless, has_answered_promptly, digest }
+    }
+
+    pub(crate) fn of_dump(screen: Screen) -> Self {
+        Self::offline(Ok(screen))
+    }
+
+    fn offline(screen: Result<Screen>) -> Self {
+        let windows = WindowState::default();
+        Self {
+            screen,
+            windows,
+            crashes: None,
+            display: None,
+            route: "",
+            is_moving: false,
+            is_restless: false,
+            has_answered_promptly: false,
+            digest: None,
+        }
+    }
+
+    /// Stands for a screen that was not read, before an action on `package`.
+    pub(crate) fn unseen(package: &str, crashes: Vec<Crash>) -> Self {
+        let focused_app = Some(Component { package: package.to_owned(), class: String::new() });
+        let screen = Err(Error::new(Code::UnreadableScreen, "the screen was not read beforehand"));
+        Self {
+            windows: WindowState { focused_app, ..WindowState::default() },
+            crashes: Some(crashes),
+            ..Self::offline(screen)
+        }
+    }
+
+    pub(crate) fn notices(&self) -> Vec<Notice> {
+        Notice::all(self.screen.as_ref().ok(), &self.windows, self.is_moving)
+    }
+
+    pub(crate) fn obstacle(&self) -> Option<Error> {
+        self.notices().iter().find_map(Notice::as_obstacle)
+    }
+
+    pub(crate) fn screen(&self) -> Result<&Screen> {
+        self.screen.as_ref().map_err(|unreadable| match self.obstacle() {
+            Some(obstacle) => obstacle.noting(unreadable),
+            None => unreadable.clone(),
+        })
+    }
+
+    /// The app whose window is in front.
+    pub(crate) fn package(&self) -> Option<&str> {
+        self.screen.as_ref().ok().map(Screen::package).or_else(|| self.windows.focused_package())
+    }
+
+    /// The one element that `selector` means.
+    pub(crate) fn locate(&self, selector: &Selector) -> Result<Match> {
+        let screen = self.screen()?;
+        match screen.visible(selector)?.as_slice() {
+            [only] => Ok(*only),
+            [] => Err(self.absence(screen, selector)),
+            several => Err(ambiguity(screen, selector, several)),
+        }
+    }
+
+    /// The same, where the label of a caption stands for its control if that has one of the wanted roles.
+    pub(crate) fn locate_control(&self, selector: &Selector, is_wanted: impl Fn(Role) -> bool) -> Result<Match> {
+        let found = self.locate(selector)?;
+        Ok(self.screen()?.captioned(found, is_wanted).filter(|_| selector.is_a_label()).unwrap_or(found))
+    }
+
+    fn absence(&self, screen: &Screen, selector: &Selector) -> Error {
+        let missing = format!("nothing on the screen of {} matches {selector}", word(screen.package()));
+        if let Some(obstacle) = self.obstacle() {
+            obstacle.noting(missing)
+        } else if let Some(name) = selector.reference() {
+            let why = match screen.fate_of(name) {
+                Fate::NeverGiven => "is not a ref that was given out for this device",
+                Fate::Uncertain => "has changed, or cannot be told from a twin",
+                Fate::Gone => "is no longer on the screen",
+            };
+            Error::new(Code::StaleRef, format!("{name} {why}")).with_hint("read the screen again for current refs")
+        } else if let Some(node) = screen.out_of_sight(selector) {
+            match node.covered_by {
+                Some(_) => Error::new(Code::Covered, format!("{selector} is on a page under the one that shows"))
+                    .with_hint("go back to it"),
+                None => Error::new(Code::OffScreen, format!("{selector} is outside the visible area"))
+                    .with_hint("scroll until it shows"),
+            }
+        } else {
+            let is_typed = screen.visible(&selector.clone().with_typed_text()).is_ok_and(|found| !found.is_empty());
+            let hint = match screen.near_miss(selector) {
+                _ if screen.has_it_as_a_description(selector) => USE_LABEL.to_owned(),
+                _ if is_typed => "only the field with the focus holds that; to mean the field, use text=".to_owned(),
+                Some(likely) => format!("did you mean {}?", excerpt(likely)),
+                None if screen.nodes.iter().any(|node| node.scrollable) => {
+                    "read the screen, or scroll until it shows".into()
+                }
+                None => "read the screen to see what is there".to_owned(),
+            };
+            Error::new(Code::NotFound, missing).with_hint(hint)
+        }
+    }
+
+    /// The part of an element that a finger can reach.
+    pub(crate) fn free_area(&self, found: Match) -> Result<Rect> {
+        let (screen, covers) = (self.screen()?, self.windows.covers());
+        // A window that is not the one in front does not cover its own content.
+        let package = Some(screen.nodes[found.head].package.as_ref()).filter(|_| screen.nodes[found.head].root != 0);
+        let covers: Vec<_> = covers
+            .iter()
+            .filter(|c| package.is_none() || c.window.and_then(|w| w.package.as_deref()) != package)
+            .collect();
+        let areas: Vec<_> =
+            covers.iter().flat_map(|cover| cover.area).copied().chain(screen.windows_over(found)).collect();
+        screen.free_area(found, &areas).map_err(|blocked| {
+            let target = screen.describe(found);
+            let cover = covers.iter().find(|cover| cover.area.iter().any(|area| area.overlaps(target.bounds)));
+            match (blocked, cover.and_then(|cover| cover.window)) {
+                (Blocked::FromOutside, _) if cover.is_none() => covered(&target, "another window"),
+                (Blocked::ByALayer, _) => covered(&target, "a sheet or another page"),
+                (Blocked::By(other), _) => covered(&target, &mention(other)).with_detail("cover", other),
+                (Blocked::FromOutside, Some(window)) => {
+                    let owner = window.package.as_deref().map_or("another app".into(), word);
+                    covered(&target, &format!("the window {} of {owner}", excerpt(&window.title)))
+                }
+                (Blocked::FromOutside, None) => {
+                    covered(&target, "the keyboard").with_detail("keyboard", true).because(Reason::Keyboard)
+                }
+            }
+        })
+    }
+
+    pub(crate) fn is_under_another_window(&self, area: Rect) -> bool {
+        area.largest_part_outside(self.windows.covers().iter().flat_map(|cover| cover.area).copied()).is_none()
+    }
+
+    /// Refuses a point where a touch would not reach the app.
+    pub(crate) fn check_point(&self, at: Point) -> Result<()> {
+        if at.x < 0 || at.y < 0 || self.display.is_some_and(|size| !size.rect().contains(at)) {
+            let size = self.display.map(|size| format!(", which is {size}")).unwrap_or_default();
+            return Err(Error::new(Code::OffScreen, format!("{at} is outside the display{size}")));
+        }
+        if self
+            .windows
+            .covers()
+            .iter()
+            .any(|cover| cover.window.is_none() && cover.area.iter().any(|area| area.contains(at)))
+        {
+            return Err(Error::new(Code::Covered, format!("the keyboard is at {at}"))
+                .with_hint("use hide_keyboard first, or type_text and press_key for its keys"));
+        }
+        Ok(())
+    }
+
+    /// Touches are dropped while the display is off.
+    pub(crate) fn check_awake(&self) -> Result<()> {
+        self.obstacle().filter(|_| self.windows.awake == Some(false)).map_or(Ok(()), Err)
+    }
+}
+
+/// An element as a message names it: `e3 button "OK"`.
+pub(crate) fn mention(element: &Element) -> String {
+    element.reference.iter().fold(element.name(), |name, reference| format!("{reference} {name}"))
+}
+
+fn covered(target: &Element, cover: &str) -> Error {
+    Error::new(Code::Covered, format!("{} is covered by {cover}", mention(target))).with_hint("dismiss that, or scroll")
+}
+
+fn ambiguity(screen: &Screen, selector: &Selector, several: &[Match]) -> Error {
+    let shown = several.iter().enumerate().take(MOST_CANDIDATES_SHOWN);
+    let shown: Vec<_> =
+        shown.map(|(at, found)| (screen.describe(*found), screen.single_out(selector, at, *found))).collect();
+    let lines = shown.iter().map(|(element, selector)| {
+        format!(
+            "{} at {}  selector: {}",
+            mention(element),
+            element.bounds.center(),
+            android_ctl_support::text::printable(selector)
+        )
+    });
+    let candidates =
+        shown.iter().map(|(element, selector)| serde_json::json!({"selector": selector, "element": element}));
+    Error::new(Code::Ambiguous, format!("{} elements match {selector}", several.len()))
+        .with_hint("use the ref or the selector of the one that you mean")
+        .with_view(lines.collect::<Vec<_>>().join("\n"))
+        .with_detail("candidates", candidates.collect::<Vec<_>>())
+}

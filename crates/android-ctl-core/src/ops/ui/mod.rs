@@ -1,0 +1,47 @@
+//! Reading the screen and acting on it: the operations behind [`Device`](crate::Device)'s methods, and their results.
+
+mod act;
+mod assertions;
+mod displays;
+pub(crate) mod engine;
+mod locator;
+mod picture;
+mod read;
+mod release;
+pub(crate) mod route;
+pub(crate) mod slot;
+
+pub use self::{
+    act::{
+        AnswerPermission, Clear, Direction, DoubleTap, Drag, Fill, Focus, HideKeyboard, LongPress, PermissionAnswer,
+        Pinch, PressKey, Scroll, Swipe, Tap, TypeText,
+    },
+    assertions::{Assertions, expect},
+    displays::{Display, Displays, UseDisplay},
+    engine::{Changes, Effect, Notice, NoticeKind},
+    locator::Locator,
+    picture::{FollowScreen, Frame, FrameCount, Picture, Screenshot},
+    read::{
+        ElementState, ExpectElement, FindAll, Found, Naming, ReadElement, ReadScreen, SelectorFor, Snapshot, WaitFor,
+    },
+    release::ReleaseUi,
+    route::RouteChoice,
+};
+pub(crate) use self::{
+    displays::existing_display,
+    picture::{Mapping, check_capturable, small_picture},
+};
+use crate::engine::Catalog;
+pub use crate::{
+    screen::Query,
+    types::{Image, ImageFormat},
+};
+
+pub(crate) fn register(catalog: &mut Catalog) {
+    catalog.add::<ReadScreen>().add::<Screenshot>().add::<FindAll>().add::<ReadElement>();
+    catalog.add::<WaitFor>().add::<ExpectElement>().add::<SelectorFor>().add::<FollowScreen>();
+    catalog.add::<Displays>().add::<UseDisplay>().add::<ReleaseUi>();
+    catalog.add::<Tap>().add::<DoubleTap>().add::<LongPress>().add::<Swipe>().add::<Scroll>().add::<Drag>();
+    catalog.add::<TypeText>().add::<Fill>().add::<Clear>().add::<PressKey>().add::<HideKeyboard>();
+    catalog.add::<Pinch>().add::<Focus>().add::<AnswerPermission>();
+}

@@ -1,0 +1,79 @@
+//! Taking a picture that shows only what the caller may see.
+
+use android_ctl_support::text::word;
+
+use super::{
+    Mapping,
+    render::{self, Order},
+};
+use crate::{
+    android::windows::WindowState,
+    engine::{Context, blocking},
+    ops::ui::{engine::Ui, route::Wish},
+    types::{Code, Error, Image, ImageFormat, Result, Size},
+};
+
+pub(super) struct Captured {
+    pub(super) image: Image,
+    pub(super) mapping: Mapping,
+    pub(super) is_blacked_out: bool,
+}
+
+impl Ui<'_> {
+    pub(super) async fn capture(&self, mut order: Order) -> Result<Captured> {
+        let (cx, display, is_scoped) = (self.cx, self.sweep.display, self.cx.policy().apps().is_some());
+        // Windows come and go while the picture is taken, so what is foreign before or after is left out.
+        if is_scoped {
+            let before = self.windows().await?;
+            if before.awake != Some(false) {
+                order.hidden = before.foreign_areas(cx.policy())?;
+            }
+        }
+        let wish = match order.crop {
+            Some(_) => None,
+            None if order.marks.is_empty() && !is_scoped => Some(order.format),
+            // Drawing on a JPEG would encode it twice.
+            None => Some(ImageFormat::Png),
+        };
+        let wish = wish.map(|format| Wish { format, longest_side: order.longest_side });
+        let take = async || {
+            let (windows, frame) = self.router.attempt(|route| route.picture(cx, display, wish)).await?;
+            Ok::<_, Error>((windows, blocking(move || render::decode(frame?)).await))
+        };
+        let (mut windows, mut frame) = take().await?;
+        if let (Err(refusal), Ok(())) = (&frame, check_capturable(&windows))
+            && display == 0
+            && self.router.leave_helper(refusal)
+        {
+            (windows, frame) = take().await?;
+        }
+        if windows.awake != Some(false) {
+            order.hidden.extend(windows.foreign_areas(cx.policy())?);
+        }
+        check_capturable(&windows)?;
+        let (frame, is_blacked_out) = (frame?, !order.hidden.is_empty());
+        self.router.served();
+        order.display = windows.display;
+        let (image, mapping) = blocking(move || render::render(frame, &order)).await?;
+        Ok(Captured { image, mapping, is_blacked_out })
+    }
+}
+
+/// A JPEG, and the size of the display. Unlike a screenshot, it does not become the one that `image:X,Y` means.
+pub(crate) async fn small_picture(cx: &Context, longest_side: u32) -> Result<(Image, Size)> {
+    let captured = Ui::reading(cx).capture(Order::new(ImageFormat::Jpeg, longest_side)?).await?;
+    Ok((captured.image, captured.mapping.display))
+}
+
+/// Android would give a black picture, and no word of why.
+pub(crate) fn check_capturable(windows: &WindowState) -> Result<()> {
+    if windows.awake == Some(false) {
+        return Err(Error::new(Code::Locked, "the screen is off").with_hint("press the key `wakeup`"));
+    }
+    if !windows.is_secure() {
+        return Ok(());
+    }
+    let owner = windows.focused_package().map_or("the app".into(), word);
+    Err(Error::new(Code::SecureWindow, format!("capture is blocked: {owner} has marked its window as secure"))
+        .with_hint("the outline from `screen` still works"))
+}

@@ -1,0 +1,144 @@
+//! Looking for particular elements.
+
+use android_ctl_support::text::word;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::watch::{presence, watch};
+use crate::{
+    engine::{Context, Operation, operation},
+    ops::ui::{
+        Notice,
+        engine::{Sight, USE_LABEL, Ui, followed_by},
+    },
+    screen::{Element, Match, Selector},
+    types::{Category, Code, Error, Info, Outcome, Report, Result, Risk},
+};
+
+/// The elements that a selector matched.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Found {
+    /// In the outline's order. `index=` counts in this list.
+    pub elements: Vec<Element>,
+    /// The keyboard, dialogs and whatever else the outline does not show.
+    pub notices: Vec<Notice>,
+}
+
+impl Found {
+    pub(super) fn of(sight: &Sight, matches: &[Match]) -> Result<Self> {
+        let screen = sight.screen()?;
+        let elements = matches.iter().map(|found| screen.describe(*found)).collect();
+        Ok(Self { elements, notices: sight.notices() })
+    }
+}
+
+impl Report for Found {
+    fn text(&self) -> String {
+        let lines = self.elements.iter().map(Element::to_string).reduce(|text, line| text + "\n" + &line);
+        followed_by(lines.as_deref().unwrap_or("nothing on the screen matches"), &self.notices)
+    }
+}
+
+operation! {
+    /// List the elements that match a selector, without waiting.
+    ///
+    /// A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =, *=
+    /// (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
+    /// =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL" or =(SELECTOR);
+    /// index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just died.
+    FindAll as find_all {
+        /// A label, or terms such as role=switch checked=true.
+        selector: String,
+    }
+}
+
+impl Operation for FindAll {
+    type Output = Found;
+    const INFO: Info = Info::new("find_all", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
+        let (selector, ui) = (Selector::parse(&self.selector)?.with_typed_text(), Ui::reading(cx));
+        loop {
+            let sight = ui.look().await?;
+            let matches = sight.screen()?.visible(&selector)?;
+            let mut found = Found::of(&sight, &matches)?;
+            if matches.is_empty() {
+                if ui.dismiss_popup(&sight).await? {
+                    continue;
+                }
+                // Code that recovers from a crash has been told of it, and asks what is on the screen.
+                match ui.death_of_driven_app(&sight).await? {
+                    Some(death) if death.is_news => return Err(death.explains_absence_of(&selector)),
+                    death => found.notices.extend(death.map(|death| death.notice)),
+                }
+            }
+            let is_a_description = matches.is_empty() && sight.screen()?.has_it_as_a_description(&selector);
+            return Ok(Outcome { hint: is_a_description.then(|| USE_LABEL.to_owned()), ..Outcome::observed(found) });
+        }
+    }
+}
+
+operation! {
+    /// Read one element's text, value, state, id, class and bounds.
+    ///
+    /// It waits for the element. Several matches are an error.
+    ReadElement as read_element {
+        /// A ref, label or selector.
+        target: String,
+    }
+}
+
+impl Operation for ReadElement {
+    type Output = Element;
+    const INFO: Info = Info::new("read_element", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Element>> {
+        let selector = Selector::parse(&self.target)?;
+        let (sight, found) = Ui::reading(cx).look_until(|sight| sight.locate(&selector)).await?;
+        let screen = sight.screen()?;
+        let mut element = screen.describe(found);
+        element.bounds = screen.bounds_of(found, &selector);
+        Ok(Outcome::observed(element))
+    }
+}
+
+impl Report for Element {
+    fn text(&self) -> String {
+        let id = self.id.as_deref().map(|id| format!("id={} ", word(id))).unwrap_or_default();
+        format!("{self}\n{id}class={} package={} bounds={}", word(&self.class), word(&self.package), self.bounds)
+    }
+}
+
+operation! {
+    /// Wait until an element is visible, or gone.
+    ///
+    /// Other calls can use the device meanwhile. A screen that cannot be read proves neither, and nor does an app that has died.
+    WaitFor as wait_for {
+        /// A ref, label or selector.
+        selector: String,
+    }
+    optional {
+        /// Wait until nothing matches.
+        gone: bool,
+        /// Default 5000.
+        timeout_ms: u32,
+    }
+}
+
+impl Operation for WaitFor {
+    type Output = Found;
+    const INFO: Info = Info::new("wait_for", Category::Screen, Risk::Read).positional(1).featured().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
+        let (selector, gone) = (Selector::parse(&self.selector)?, self.gone == Some(true));
+        let judge = |sight: &Sight, matches: &[Match]| presence(sight, &selector, matches, gone);
+        let miss = |limit, why: Error| {
+            let event = if gone { "go" } else { "appear" };
+            let error = Error::new(Code::Timeout, format!("{selector} did not {event} within {limit:.1?}"));
+            let error = why.hint().into_iter().fold(error, Error::with_hint);
+            if why.code() == Code::NotFound { error } else { error.noting(why) }
+        };
+        watch(cx, &selector, self.timeout_ms, judge, miss).await.map(Outcome::observed)
+    }
+}

@@ -1,0 +1,60 @@
+//! The selector by which a test should name an element.
+
+use android_ctl_support::text::printable;
+
+use crate::{
+    engine::{Context, Operation, operation},
+    ops::ui::engine::{Ui, mention},
+    screen::{Element, Match, Target},
+    types::{Category, Code, Error, Info, Outcome, Report, Result, Risk, record},
+};
+
+operation! {
+    /// Give the selector for an element that is least likely to break when its screen changes.
+    ///
+    /// A point stays a point where it matters, as on a slider, a picture or a canvas.
+    SelectorFor as selector_for {
+        /// A ref, label, selector or x,y.
+        target: String,
+    }
+}
+
+record! {
+    /// A lasting name for a target.
+    Naming {
+        /// It matches nothing else on this screen.
+        selector: String,
+        /// What it matches, unless it is a point.
+        element: Option<Element>,
+    }
+}
+
+impl Report for Naming {
+    fn text(&self) -> String {
+        self.element.iter().fold(printable(&self.selector).to_string(), |text, element| format!("{text}\n{element}"))
+    }
+}
+
+impl Operation for SelectorFor {
+    type Output = Naming;
+    const INFO: Info = Info::new("selector_for", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Naming>> {
+        let (ui, target) = (Ui::reading(cx), Target::parse(&self.target)?);
+        let (sight, found) = match &target {
+            Target::Element(selector) => ui.look_until(|sight| sight.locate(selector)).await?,
+            _ => {
+                let reached = ui.aim(ui.look().await?, &target)?;
+                let under = reached.sight.screen.as_ref().ok().and_then(|screen| screen.nameable_at(reached.point()));
+                let Some(found) = under.map(|element| Match::whole(element.node)) else {
+                    return Ok(Outcome::observed(Naming { selector: reached.point().to_string(), element: None }));
+                };
+                (reached.sight, found)
+            }
+        };
+        let element = sight.screen()?.describe(found);
+        let nameless = || Error::new(Code::Ambiguous, format!("nothing tells {} from the rest", mention(&element)));
+        let selector = sight.screen()?.stable_selector(found.head).ok_or_else(nameless)?;
+        Ok(Outcome::observed(Naming { selector, element: Some(element) }))
+    }
+}

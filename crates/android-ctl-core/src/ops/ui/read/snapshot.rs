@@ -1,0 +1,92 @@
+//! The whole screen, or one part of it.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    engine::{Context, Operation, operation},
+    ops::ui::{
+        Notice,
+        engine::{Sight, Ui, followed_by},
+    },
+    screen::{Element, Match, Screen, Selector},
+    types::{Category, Info, Outcome, Report, Result, Risk, Size},
+};
+
+operation! {
+    /// Read the screen as an outline, with a ref for each element.
+    ///
+    /// There is one line for each thing that a person could read or operate. A ref, such as e3, names its element as
+    /// a target for as long as that is on the screen.
+    ReadScreen as screen {}
+    optional {
+        /// Only this element and what is inside it.
+        target: String,
+        /// Leave out text that is not part of a control.
+        controls_only: bool,
+        /// Add system bars and the keyboard.
+        all_windows: bool,
+    }
+}
+
+/// A screen as it was read.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The app whose window is in front.
+    pub package: String,
+    /// The size of the display.
+    pub size: Size,
+    /// The elements as text.
+    pub outline: String,
+    /// The elements, in the outline's order.
+    pub elements: Vec<Element>,
+    /// The keyboard, dialogs and whatever else the outline does not show.
+    pub notices: Vec<Notice>,
+}
+
+impl Snapshot {
+    /// What `screen` would give, with the same arguments, for a dump that was saved.
+    pub fn of_dump(screen: Screen, target: Option<&str>, controls_only: bool) -> Result<Self> {
+        let sight = Sight::of_dump(screen);
+        let within = target.map(|target| sight.locate(&Selector::parse(target)?)).transpose()?;
+        Self::of(&sight, within, controls_only)
+    }
+
+    fn of(sight: &Sight, within: Option<Match>, controls_only: bool) -> Result<Self> {
+        let screen = sight.screen()?;
+        let shown = screen.part(within, controls_only);
+        Ok(Self {
+            package: screen.package().to_owned(),
+            size: screen.size(),
+            outline: screen.outline_of(&shown),
+            elements: shown.into_iter().cloned().collect(),
+            notices: sight.notices(),
+        })
+    }
+}
+
+impl Operation for ReadScreen {
+    type Output = Snapshot;
+    const INFO: Info = Info::new("screen", Category::Screen, Risk::Read).positional(1).featured().keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Snapshot>> {
+        let selector = self.target.as_deref().map(Selector::parse).transpose()?;
+        let mut ui = Ui::reading(cx);
+        ui.sweep.scenery = self.all_windows == Some(true);
+        let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
+        let outcome = Outcome::observed(Snapshot::of(&sight, within, self.controls_only == Some(true))?);
+        let is_blank = sight.screen()?.elements().iter().all(|element| element.labels.is_empty());
+        Ok(if is_blank {
+            outcome.with_hint("this app describes little of its screen; take a screenshot")
+        } else {
+            outcome
+        })
+    }
+}
+
+impl Report for Snapshot {
+    fn text(&self) -> String {
+        followed_by(&self.outline, &self.notices)
+    }
+}

@@ -1,0 +1,93 @@
+//! Reading the screen until what a selector matches is as wanted.
+
+use std::time::Duration;
+
+use android_ctl_support::Wait;
+
+use super::Found;
+use crate::{
+    engine::Context,
+    ops::ui::engine::{Sight, USE_LABEL, Ui},
+    screen::{Fate, Match, Selector},
+    types::{Code, Error, Reason, Result},
+};
+
+/// What a look showed: `Ok` if it is what was wanted, and otherwise why not.
+pub(super) type Finding = Result<(), Error>;
+
+/// When the time is up, `miss` makes the error from the time limit and what the last look showed.
+pub(super) async fn watch(
+    cx: &Context,
+    selector: &Selector,
+    timeout_ms: Option<u32>,
+    judge: impl Fn(&Sight, &[Match]) -> Result<Finding>,
+    miss: impl FnOnce(Duration, Error) -> Error,
+) -> Result<Found> {
+    let mut wait = Wait::up_to(timeout_ms.map_or(cx.patience(), |ms| Duration::from_millis(ms.into())));
+    let ui = Ui::reading(cx);
+    loop {
+        let sight = ui.look().await?;
+        let why = match sight.screen().and_then(|screen| screen.visible(selector)) {
+            Ok(matches) => {
+                let finding = judge(&sight, &matches)?;
+                // A pop-up hides what is behind it, so it goes before anything is called absent.
+                if (matches.is_empty() || finding.is_err()) && ui.dismiss_popup(&sight).await? {
+                    wait.restart();
+                    continue;
+                }
+                match finding {
+                    Ok(())
+                        if matches.is_empty()
+                            && let Some(doubt) = doubt_absence(&ui, &sight, selector).await? =>
+                    {
+                        doubt
+                    }
+                    Ok(()) => return Found::of(&sight, &matches),
+                    Err(why) => why,
+                }
+            }
+            Err(error) if error.is(Reason::NeverIdle) || error.is(Reason::BetweenWindows) => error,
+            Err(error) if error.code() == Code::Locked || sight.is_withheld() => error,
+            Err(error) => return Err(ui.naming_death(&sight, error).await),
+        };
+        if cx.is_dry_run() {
+            return Ok(Found { elements: Vec::new(), notices: Vec::new() });
+        }
+        if !ui.await_change(&sight, &mut wait).await {
+            return Err(ui.naming_death(&sight, miss(wait.limit, why)).await);
+        }
+    }
+}
+
+/// Why an element that is not on the screen may only be out of sight, as behind the lock screen. It is an error if the
+/// app has died, or if the selector could never have matched.
+async fn doubt_absence(ui: &Ui<'_>, sight: &Sight, selector: &Selector) -> Result<Option<Error>> {
+    if selector.looks_mistyped() {
+        return Err(Error::invalid(format!("{selector} is absent as a label, but looks like a mistyped selector"))
+            .with_hint("use terms such as text=, id= and xpath=; or for a label, put it in double quotes"));
+    }
+    if let Some(death) = ui.death_of_driven_app(sight).await? {
+        return Err(death.explains_absence_of(selector));
+    }
+    let screen = sight.screen()?;
+    if screen.has_it_as_a_description(selector) {
+        return Ok(Some(
+            Error::new(Code::Ambiguous, "something else than a text has those words").with_hint(USE_LABEL),
+        ));
+    }
+    let undescribed = || Error::new(Code::UnreadableScreen, "the app has not described what it shows");
+    let obstacle = sight.obstacle().or_else(|| screen.is_undescribed().then(undescribed));
+    if obstacle.is_none() && selector.reference().is_some_and(|name| screen.fate_of(name) != Fate::Gone) {
+        sight.locate(selector)?;
+    }
+    Ok(obstacle)
+}
+
+/// Whether something matches, or with `gone` whether nothing does.
+pub(super) fn presence(sight: &Sight, selector: &Selector, matches: &[Match], gone: bool) -> Result<Finding> {
+    Ok(match (matches.first(), gone) {
+        (Some(_), false) | (None, true) => Ok(()),
+        (None, false) => sight.locate(selector).map(drop),
+        (Some(found), true) => Err(Error::new(Code::NotFound, format!("it is {}", sight.screen()?.describe(*found)))),
+    })
+}

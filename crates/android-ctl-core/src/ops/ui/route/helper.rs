@@ -1,0 +1,154 @@
+//! The route through the helper.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::{Input, Reading, Route, Sweep, Wish};
+use crate::{
+    android::{
+        crashes::{self, Crash},
+        screencap::Frame,
+        windows::{self, WindowState},
+    },
+    backend::Command,
+    engine::{
+        Context, Permit,
+        helper::{Reply, steps},
+    },
+    ops::ui::slot,
+    types::{Code, Error, ImageFormat, Lapse, Result},
+};
+
+const SLIDE: Duration = Duration::from_millis(250);
+/// A request that waits also keeps the helper's slot, so it is not left unattended for long.
+const LONGEST_WATCH: Duration = Duration::from_secs(10);
+
+pub(super) struct Helper;
+
+fn on(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Command> {
+    (display != 0).then(|| steps::display(display)).into_iter().chain(steps).collect()
+}
+
+/// The windows come after the screen has settled, so that they are fresh.
+fn look(sweep: Sweep, screen: Command) -> Vec<Command> {
+    let crashes = sweep.is_for_action.then(|| sweep.crashes_since.map_or_else(steps::clock, steps::crashes));
+    on(sweep.display, [screen, steps::windows()].into_iter().chain(crashes))
+}
+
+fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
+    let [listed, displays, policy] = reply.window_dumps.as_slice() else {
+        return Err(Lapse::Failed.error("left the windows out of its reply"));
+    };
+    let state = windows::parse_display(display, listed, displays, policy);
+    if display != 0 && state.display.is_none() {
+        return Err(crate::ops::ui::displays::missing(display));
+    }
+    Ok(state)
+}
+
+async fn reading(cx: &Context, mut reply: Reply, sweep: Sweep) -> Result<Reading> {
+    let windows = windows_of(&reply, sweep.display)?;
+    let toast_area = windows.visible.iter().find(|window| window.is_toast()).and_then(|window| window.frame);
+    let tree = match reply.take_tree(toast_area, |package| cx.policy().reaches(package)) {
+        Err(lapse) if Lapse::of(&lapse).is_some() => return Err(lapse),
+        Err(busy) if busy.code() == Code::Busy => Err(slot::name_holder(cx, busy).await),
+        tree => tree,
+    };
+    Ok(Reading {
+        route: Helper.name(),
+        tree,
+        windows,
+        natural_size: None,
+        crashes: reply.crash_log.as_deref().map(crashes::parse).or(reply.clock_ms.map(|_| Vec::new())),
+        clock_ms: reply.clock_ms,
+        is_moving: reply.unsettled,
+        is_restless: reply.restless,
+        has_answered_promptly: reply.prompt,
+        digest: Some(reply.digest),
+    })
+}
+
+#[async_trait]
+impl Route for Helper {
+    fn name(&self) -> &'static str {
+        "helper"
+    }
+
+    async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading> {
+        reading(cx, cx.ask_helper(&look(sweep, steps::read(sweep.scenery, sweep.is_for_action))).await?, sweep).await
+    }
+
+    async fn read_change(
+        &self,
+        cx: &Context,
+        sweep: Sweep,
+        digest: i64,
+        patience: Duration,
+    ) -> Result<Option<Reading>> {
+        let steps = look(sweep, steps::watch(digest, patience.min(LONGEST_WATCH)));
+        match cx.ask_idle_helper(&steps).await?.filter(Reply::has_screen) {
+            Some(reply) => reading(cx, reply, sweep).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    async fn windows(&self, cx: &Context, display: u32) -> Result<WindowState> {
+        windows_of(&cx.ask_helper(&[steps::windows()]).await?, display)
+    }
+
+    async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>> {
+        Ok(crashes::parse(&cx.ask_helper(&[steps::crashes(since_ms)]).await?.crash_log.unwrap_or_default()))
+    }
+
+    async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)> {
+        let Wish { format, longest_side } = wish.unwrap_or(Wish { format: ImageFormat::Png, longest_side: u32::MAX });
+        let reply = match cx.ask_helper(&on(display, [steps::picture(format, longest_side), steps::windows()])).await {
+            Err(refusal) if Lapse::of(&refusal).is_none() && !refusal.is_link_failure() => {
+                return Ok((self.windows(cx, display).await?, Err(refusal)));
+            }
+            reply => reply?,
+        };
+        let windows = windows_of(&reply, display)?;
+        // Without it, nothing says by how much the picture was scaled.
+        let size = windows
+            .display
+            .ok_or_else(|| Error::new(Code::UnreadableScreen, "Android does not say how large the display is"));
+        let frame = size.map(|_| Frame::Encoded { bytes: reply.picture, may_be_scaled: true });
+        Ok((windows, frame))
+    }
+
+    async fn check_text(&self, cx: &Context, _: &str) -> Result<()> {
+        cx.ask_helper(&[]).await.map(drop)
+    }
+
+    async fn commands(&self, _: &Context, display: u32, input: &Input) -> Result<Vec<Command>> {
+        let step = match input {
+            Input::Tap(at) => steps::touch("tap", *at),
+            Input::SecretTap(at) => steps::touch("tap", *at).hiding_last(2),
+            Input::DoubleTap(at) => steps::touch("double-tap", *at),
+            Input::Stroke(from, to, duration) => steps::stroke("swipe", *duration, &[*from, *to]),
+            Input::Slide(from, to) => steps::stroke("slide", SLIDE, &[*from, *to]),
+            Input::Drag(from, to, duration) => steps::stroke("drag", *duration, &[*from, *to]),
+            Input::Pinch(ends, duration) => steps::stroke("slide", *duration, ends),
+            Input::Keys(keys) => steps::keys("keys", keys),
+            Input::LongKey(key) => steps::keys("hold-key", &[*key]),
+            Input::Combination(keys) => steps::keys("combination", keys),
+            Input::Text { text, secret } => steps::text("type", text, *secret),
+            Input::Replacement { text, secret, deleting } => steps::fill(text, *secret, deleting.as_deref().ok()),
+        };
+        Ok(on(display, [step]))
+    }
+
+    async fn send(
+        &self,
+        cx: &Context,
+        permit: &mut Permit<'_>,
+        inputs: &[(Input, usize)],
+        then: Sweep,
+    ) -> Result<Option<Reading>> {
+        let count = inputs.iter().map(|(_, count)| count).sum();
+        let reply = permit.run_in_helper(count, &look(then, steps::read(then.scenery, false))).await?;
+        reading(cx, reply, then).await.map(Some)
+    }
+}

@@ -1,0 +1,99 @@
+//! How the screen is read and input is sent. Everything above this is the same on every route.
+
+mod helper;
+mod input;
+mod router;
+mod shell;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+pub(crate) use self::{
+    input::Input,
+    router::{Router, needs_helper, require_helper},
+};
+pub use crate::types::RouteChoice;
+use crate::{
+    android::{crashes::Crash, screencap::Frame, windows::WindowState},
+    backend::Command,
+    engine::{Context, Permit},
+    screen::Tree,
+    types::{ImageFormat, Result, Size},
+};
+
+/// What a look is to take in.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sweep {
+    pub(crate) display: u32,
+    /// Then crashes matter, and whether the screen changes by itself.
+    pub(crate) is_for_action: bool,
+    /// Once input has been sent, the time on the device's clock from which crashes are wanted. Before that, a route
+    /// may give that time in place of the log, which is slow to read.
+    pub(crate) crashes_since: Option<u64>,
+    /// The system's bars, the keyboard and what lies under the window in front.
+    pub(crate) scenery: bool,
+}
+
+/// What a route saw at one moment. The windows are known even when their content is not.
+pub(crate) struct Reading {
+    pub(crate) route: &'static str,
+    pub(crate) tree: Result<Tree>,
+    pub(crate) windows: WindowState,
+    /// The display's size when it is not rotated.
+    pub(crate) natural_size: Option<Size>,
+    pub(crate) crashes: Option<Vec<Crash>>,
+    /// The time on the device, if `crashes` leaves out all that came before.
+    pub(crate) clock_ms: Option<u64>,
+    pub(crate) is_moving: bool,
+    /// Whether more than its numbers changed with no input.
+    pub(crate) is_restless: bool,
+    /// Whether its words changed just after input. Only the helper watches closely enough to say.
+    pub(crate) has_answered_promptly: bool,
+    /// Stands for the tree, on a route that can wait for it to change.
+    pub(crate) digest: Option<i64>,
+}
+
+/// The picture that is wanted, if the device can make it. Otherwise any will do.
+#[derive(Clone, Copy)]
+pub(crate) struct Wish {
+    pub(crate) format: ImageFormat,
+    pub(crate) longest_side: u32,
+}
+
+#[async_trait]
+pub(crate) trait Route: Send + Sync {
+    fn name(&self) -> &'static str;
+
+    /// Waits for the screen to be still, and reads it.
+    async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading>;
+
+    /// Reads once the screen differs from `digest`, or after `patience`. `None` if it could not wait.
+    async fn read_change(&self, _: &Context, _: Sweep, _digest: i64, _patience: Duration) -> Result<Option<Reading>> {
+        Ok(None)
+    }
+
+    /// Much quicker than [`read`](Self::read).
+    async fn windows(&self, cx: &Context, display: u32) -> Result<WindowState>;
+
+    /// The crashes since a time on the device's clock. With 0, all that the log still has.
+    async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>>;
+
+    /// The windows may tell why there is no picture. With no wish, it has every pixel as it is.
+    async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)>;
+
+    /// Refuses text that this route cannot type.
+    async fn check_text(&self, cx: &Context, text: &str) -> Result<()>;
+
+    /// The commands that send `input`, for the gate to judge.
+    async fn commands(&self, cx: &Context, display: u32, input: &Input) -> Result<Vec<Command>>;
+
+    /// Sends each input, which is so many of the permit's commands. It may read the screen in the same round trip.
+    async fn send(
+        &self,
+        cx: &Context,
+        permit: &mut Permit<'_>,
+        inputs: &[(Input, usize)],
+        then: Sweep,
+    ) -> Result<Option<Reading>>;
+}

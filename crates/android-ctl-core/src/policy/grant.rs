@@ -1,0 +1,37 @@
+//! Answers that a person has let stand, so that the same question is not asked again.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::types::{Category, Change, Info, Risk};
+
+/// An operation that runs without asking.
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Grant {
+    /// The operation's name.
+    pub(crate) operation: String,
+    /// The app that it may be done to. Without one, only what concerns no app is approved.
+    pub(crate) package: Option<String>,
+    /// The highest risk that is approved. Default: the operation's least, and at least `modify`.
+    pub(crate) risk: Option<Risk>,
+}
+
+impl Grant {
+    /// `None` where the operation and package say too little about what would be approved next.
+    pub(crate) fn for_change(operation: Info, change: &Change) -> Option<Self> {
+        // Input to a terminal is a shell command by other means.
+        let is_open_ended = operation.open_ended
+            || operation.category == Category::Input && (change.package.is_none() || change.risk > Risk::Modify);
+        (change.risk < Risk::Root && !is_open_ended).then(|| Self {
+            operation: operation.name.to_owned(),
+            package: change.package.clone(),
+            risk: Some(change.risk),
+        })
+    }
+
+    pub(crate) fn covers(&self, operation: Info, change: &Change) -> bool {
+        (self.operation.as_str(), &self.package) == (operation.name, &change.package)
+            && change.risk <= self.risk.unwrap_or(operation.risk.max(Risk::Modify))
+    }
+}

@@ -1,0 +1,147 @@
+//! The adb server: starting it, and the services that need no device.
+
+use std::{io, path::PathBuf, process::Stdio, time::Duration};
+
+use android_ctl_support::text::excerpt;
+use tokio::{net::TcpStream, time::timeout};
+
+use super::{
+    address::{Address, DEFAULT_PORT},
+    devices,
+    locate::find_adb,
+    target::Route,
+    variable,
+    wire::Wire,
+};
+use crate::types::{Code, DeviceEntry, Error, Result};
+
+/// The server answers from memory, so silence for this long means that it hangs or is not adb.
+const ANSWER_LIMIT: Duration = Duration::from_secs(5);
+/// The first start makes a key and scans USB.
+const START_LIMIT: Duration = Duration::from_secs(20);
+
+/// An adb server, on this computer or another.
+#[derive(Debug, Clone)]
+pub struct AdbServer {
+    pub(crate) address: Address,
+    may_start: bool,
+}
+
+impl AdbServer {
+    /// The server that `adb` itself would use, which is started when it is local and not running.
+    ///
+    /// Honours `ADB_SERVER_SOCKET`, `ANDROID_ADB_SERVER_ADDRESS` and `ANDROID_ADB_SERVER_PORT`.
+    pub fn from_environment() -> Result<Self> {
+        let address = Address::from_variables(|name| Some(variable(name)?.to_string_lossy().into_owned()))?;
+        Ok(Self { may_start: address.is_local(), address })
+    }
+
+    /// A server that is already running.
+    pub fn at(host: impl Into<String>, port: u16) -> Self {
+        Self { address: Address { host: host.into(), port }, may_start: false }
+    }
+
+    /// The server at `HOST:PORT`, `HOST` or `PORT`, which is started when it is local and not running.
+    pub fn parse(address: &str) -> Result<Self> {
+        Address::parse(address, DEFAULT_PORT).map(|address| Self { may_start: address.is_local(), address })
+    }
+
+    pub(crate) fn address(&self) -> String {
+        self.address.to_string()
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        self.address.is_local()
+    }
+
+    /// Every connection that the server has, ready or not.
+    pub async fn devices(&self) -> Result<Vec<DeviceEntry>> {
+        Ok(devices::parse(&self.ask("host:devices-l").await?))
+    }
+
+    /// Follows the device list.
+    pub async fn track(&self) -> Result<DeviceTracker> {
+        let mut wire = self.open().await?;
+        self.promptly(wire.demand(b"host:track-devices-l")).await?;
+        Ok(DeviceTracker(wire))
+    }
+
+    pub(crate) fn program() -> Result<PathBuf> {
+        find_adb(variable)
+    }
+
+    /// Uses a service that answers with one text.
+    pub(super) async fn ask(&self, service: &str) -> Result<String> {
+        let mut wire = self.open().await?;
+        self.promptly(async {
+            wire.demand(service.as_bytes()).await?;
+            wire.read_text().await
+        })
+        .await
+    }
+
+    /// A socket that takes one service on the device.
+    pub(super) async fn open_device(&self, route: &Route) -> Result<Wire> {
+        let request = route
+            .transport_id
+            .map_or(format!("host:transport:{}", route.serial), |id| format!("host:transport-id:{id}"));
+        let mut wire = self.open().await?;
+        match self.promptly(wire.request(request.as_bytes())).await? {
+            Ok(()) => Ok(wire),
+            Err(reason) => Err(Error::new(Code::NoDevice, format!("adb says {}", excerpt(&reason)))),
+        }
+    }
+
+    async fn open(&self) -> Result<Wire> {
+        let mut stream = self.dial().await;
+        if self.may_start && stream.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused) {
+            self.start().await?;
+            stream = self.dial().await;
+        }
+        stream.map(Wire).map_err(|cause| self.unavailable(&format!("cannot be reached: {cause}")))
+    }
+
+    async fn dial(&self) -> io::Result<TcpStream> {
+        let stream =
+            timeout(ANSWER_LIMIT, TcpStream::connect((self.address.host.as_str(), self.address.port))).await??;
+        stream.set_nodelay(true)?;
+        Ok(stream)
+    }
+
+    async fn start(&self) -> Result<()> {
+        let program = Self::program()?;
+        log::debug!("starting the adb server with {program:?}");
+        let mut adb = tokio::process::Command::new(&program);
+        adb.args(["-P", &self.address.port.to_string(), "start-server"]);
+        // adb prints a banner, and our stdout may be carrying MCP. A pipe would be held open by the daemon.
+        adb.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        // With these set, adb takes even this computer for a remote one and starts nothing.
+        adb.env_remove("ADB_SERVER_SOCKET").env_remove("ANDROID_ADB_SERVER_ADDRESS").kill_on_drop(true);
+        let failure = match timeout(START_LIMIT, adb.status()).await {
+            Ok(Ok(status)) if status.success() => return Ok(()),
+            Ok(Ok(status)) => status.to_string(),
+            Ok(Err(cause)) => cause.to_string(),
+            Err(_) => "it hangs".to_owned(),
+        };
+        Err(self.unavailable(&format!("could not be started with {program:?}: {failure}")))
+    }
+
+    async fn promptly<T>(&self, exchange: impl Future<Output = Result<T>>) -> Result<T> {
+        timeout(ANSWER_LIMIT, exchange).await.unwrap_or_else(|_| Err(self.unavailable("does not answer")))
+    }
+
+    fn unavailable(&self, why: &str) -> Error {
+        Error::new(Code::AdbUnavailable, format!("the adb server at {} {why}", self.address))
+            .with_hint("run `adb devices` to see what adb itself says")
+    }
+}
+
+/// The device list, as it changes.
+pub struct DeviceTracker(Wire);
+
+impl DeviceTracker {
+    /// The whole list: at once on the first call, and then after each change.
+    pub async fn next(&mut self) -> Result<Vec<DeviceEntry>> {
+        Ok(devices::parse(&self.0.read_text().await?))
+    }
+}

@@ -1,0 +1,151 @@
+//! One shell behind a carrier: greeting it, and then running one program in it with faithful streams.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::frames::{self, END_OF_INPUT, Part, Parts};
+use crate::{
+    backend::{Command, Privilege, Process, ProcessEvent, ProcessInput, ProcessOutput, resident::EXEC},
+    types::{Code, Error, Result},
+};
+
+const LONGEST_COMPLAINT: usize = 8 * 1024;
+
+/// Passes input on, and kills the process group at a hang-up or when the link ends.
+///
+/// The end of input and the hang-up are words of their own, because the end of the stream cannot stand for them:
+/// Shizuku's server leaks each shell's input to every later one, which then keeps it open.
+///
+/// mksh keeps hidden copies of its output, so only becoming a new shell closes it. `+U` has it count bytes.
+const LISTEN: &str = concat!(
+    r#"_listen() { trap '' HUP; set +U; print $BASHPID; while read -r _n && [[ $_n != exit ]]; do [[ $_n = 0 ]] && "#,
+    r#"exec /system/bin/sh -c 'while read -r n && [[ $n != exit ]]; do :; done; kill -KILL -- -$0' $$ >/dev/null; "#,
+    r#"IFS= read -rN "$_n" _t && print -n -- "$_t"; done; kill -KILL -- -$$; }; "#,
+);
+
+/// Turns standard error into notes, each short enough that a pipe keeps it in one piece among the output.
+const REPORT: &str =
+    r#"_report() { while IFS= read -rn 2048 _t || [[ -n $_t ]]; do print -rn -- "${_m}e$_t$_m"; done; }; "#;
+
+/// Why a carrier gave no shell.
+pub(crate) enum Refusal {
+    /// It is still running, and has not answered.
+    Silent,
+    /// It ended, having said this.
+    Said(String),
+}
+
+/// A shell that has answered, and has been sent nothing of a caller's.
+pub(crate) struct Channel {
+    shell: Process,
+    parts: Parts,
+    pub(super) uid: u32,
+}
+
+impl Channel {
+    /// Takes over a carrier that is to lead to `sh`. The inner error is the carrier's own.
+    pub(super) async fn greet(mut shell: Process, mark: &str, patience: Duration) -> Result<Result<Self, Refusal>> {
+        let mut parts = Parts::new()?;
+        // - rish never reads a shell's errors, and a shell that fills that stream stops.
+        // - `su` passes on Termux's folder and its umask, which would close new files to everyone else.
+        // - Only the leader of a process group can kill all that it started.
+        // - The mark of notes is sent after the last `exec`, so that no process list shows it.
+        let greeting = format!(
+            "exec 2>/dev/null; cd /; umask 022; export TMPDIR=/data/local/tmp; _s=; kill -0 -- -$$ || _s=setsid; \
+             exec $_s /system/bin/sh -s {mark}\n_m='{}'; print -rn -- \"${{_m}}u$(id -u)$_m\"\n",
+            parts.mark
+        );
+        // A carrier that has already ended has its reason waiting in its output.
+        _ = shell.input.write(greeting.as_bytes()).await;
+        let mut said = Vec::new();
+        let answering = async {
+            loop {
+                let text = match parts.pop()? {
+                    Some(Part::Note(note)) => return number(&note, b'u').map(Some),
+                    Some(Part::Output(text)) => text,
+                    None => match shell.output.next().await? {
+                        ProcessEvent::Stdout(bytes) => {
+                            parts.push(&bytes);
+                            continue;
+                        }
+                        ProcessEvent::Stderr(text) => text,
+                        ProcessEvent::Exit(_) => return Ok(None),
+                    },
+                };
+                said.extend(text.iter().take(LONGEST_COMPLAINT - said.len()));
+            }
+        };
+        Ok(match tokio::time::timeout(patience, answering).await.ok().transpose()? {
+            Some(Some(uid)) => Ok(Self { shell, parts, uid }),
+            Some(None) => Err(Refusal::Said(String::from_utf8_lossy(&said).into_owned())),
+            None => Err(Refusal::Silent),
+        })
+    }
+
+    pub(super) fn privilege(&self) -> Privilege {
+        if self.uid == 0 { Privilege::Root } else { Privilege::Shell }
+    }
+
+    /// Runs a program with pipes on all three descriptors. The last `cat` lasts until all that could print has gone.
+    pub(super) async fn start(mut self, command: &Command) -> Result<Process> {
+        let before = format!("{EXEC}{LISTEN}{REPORT}_listen | {{ read -r _w; set -o pipefail; {{ _exec ");
+        let after = " 2>&1 >&4 4>&- | _report; } 4>&1 | cat; print -rn -- \"${_m}x$?$_m\"; kill -KILL $_w; }; exit\n";
+        let input = if command.takes_input() { b"" } else { END_OF_INPUT };
+        self.shell.input.write(&[before.as_bytes(), &command.shell_line()?, after.as_bytes(), input].concat()).await?;
+        Ok(Process::new(Input(self.shell.input), Events { shell: self.shell.output, parts: self.parts }))
+    }
+}
+
+fn number<N: std::str::FromStr>(note: &[u8], kind: u8) -> Result<N> {
+    let digits = note.strip_prefix(&[kind]).and_then(|digits| str::from_utf8(digits).ok());
+    digits.and_then(|digits| digits.parse().ok()).ok_or_else(frames::garbled)
+}
+
+pub(super) fn shell_lost() -> Error {
+    Error::new(Code::Disconnected, "the shell on the device was lost").with_hint("the next call starts a new one")
+}
+
+struct Input(Box<dyn ProcessInput>);
+
+#[async_trait]
+impl ProcessInput for Input {
+    async fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        for frame in frames::of_input(bytes) {
+            self.0.write(&frame).await?;
+        }
+        Ok(())
+    }
+
+    async fn close(&mut self) -> Result<()> {
+        self.0.write(END_OF_INPUT).await
+    }
+}
+
+struct Events {
+    shell: Box<dyn ProcessOutput>,
+    parts: Parts,
+}
+
+#[async_trait]
+impl ProcessOutput for Events {
+    async fn next(&mut self) -> Result<ProcessEvent> {
+        loop {
+            match self.parts.pop()? {
+                Some(Part::Output(bytes)) => return Ok(ProcessEvent::Stdout(bytes)),
+                Some(Part::Note(note)) => {
+                    return match note.strip_prefix(b"e") {
+                        Some(text) => Ok(ProcessEvent::Stderr(text.to_vec())),
+                        None => number(&note, b'x').map(ProcessEvent::Exit),
+                    };
+                }
+                None => match self.shell.next().await? {
+                    ProcessEvent::Stdout(bytes) => self.parts.push(&bytes),
+                    ProcessEvent::Stderr(_) => {}
+                    // rish always exits with 0, and Magisk does after a signal.
+                    ProcessEvent::Exit(_) => return Err(shell_lost()),
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The root and Shizuku backends: a shell with more rights, reached through a program that relays to it.
+//!
+//! Neither `su` nor `rish` is trusted with more than one byte stream each way. So every command travels on the shell's
+//! input, and its output, errors and exit code all come back on the shell's output.
+
+mod backend;
+mod channel;
+mod files;
+mod frames;
+mod local;
+mod rish;
+mod su;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+pub(crate) use self::{backend::RelayBackend, local::is_on_a_phone, rish::Rish, su::Su};
+use crate::types::{Code, Error, Result};
+
+/// The device's name when android-ctl runs on it.
+pub(crate) const THIS_PHONE: &str = "local";
+
+/// A program that leads to a shell with more rights.
+#[async_trait]
+pub(crate) trait Carrier: Send + Sync + 'static {
+    /// Starts a shell that carries `mark` among its arguments, and waits up to `patience` for it to answer.
+    async fn open(&self, mark: &str, patience: Duration) -> Result<channel::Channel>;
+}
+
+/// Why a backend cannot be used. `reason` is a word for programs.
+fn unavailable(code: Code, reason: &str, message: impl Into<String>, hint: impl Into<String>) -> Error {
+    Error::new(code, message).with_hint(hint).with_detail("reason", reason)
+}

@@ -1,0 +1,41 @@
+//! The values that every layer shares: errors, outcomes, risks, commands, and the facts about an operation.
+
+mod change;
+mod check;
+pub(crate) mod command;
+mod device_entry;
+pub(crate) mod error;
+pub(crate) mod geometry;
+mod image;
+mod info;
+mod listing;
+mod macros;
+mod outcome;
+mod profile;
+pub mod render;
+mod report;
+mod risk;
+mod route;
+
+pub(crate) use self::{
+    change::described,
+    device_entry::{HOW_TO_ATTACH, is_network_address},
+    error::{Delivery, Lapse, Reason},
+    info::{Audience, Scope},
+    macros::{choice, record},
+};
+pub use self::{
+    change::{Change, Plan},
+    check::Check,
+    device_entry::DeviceEntry,
+    error::{Code, Error, Result},
+    geometry::{Point, Rect, Size},
+    image::{Frame, Image, ImageFormat},
+    info::{Category, Info},
+    listing::Listing,
+    outcome::{Evidence, Outcome, Verification},
+    profile::Profile,
+    report::Report,
+    risk::{Decision, Risk, Safety},
+    route::RouteChoice,
+};

@@ -1,0 +1,94 @@
+//! The dev command, which runs on this computer.
+
+use std::{
+    path::Path,
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
+
+use android_ctl_support::{platform, text::excerpt};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
+    process::{Child, Command},
+    sync::mpsc,
+    task::JoinSet,
+    time::timeout,
+};
+
+use crate::{
+    engine::{Context, News},
+    types::{Code, Error, Result},
+};
+
+const LONGEST_LINE: u64 = 64 * 1024;
+const BACKLOG: usize = 64;
+const TIME_TO_END: Duration = Duration::from_secs(3);
+/// For the last output, which a daemon that the command left behind can keep open for ever.
+const TIME_TO_DRAIN: Duration = Duration::from_millis(200);
+
+/// Dropping it kills the command, with all that it has started.
+pub(super) struct DevCommand {
+    child: Child,
+    family: platform::ProcessGroup,
+    lines: mpsc::Receiver<News>,
+    _readers: JoinSet<()>,
+}
+
+impl DevCommand {
+    pub(super) fn start(words: &[String], folder: &Path) -> Result<Self> {
+        let (name, arguments) = words.split_first().ok_or_else(|| Error::invalid("the dev command is empty"))?;
+        // On Windows, `npm` is `npm.cmd`.
+        let program = which::which_in(name, std::env::var_os("PATH"), folder).map_err(|_| {
+            Error::new(Code::NotFound, format!("there is no program {}", excerpt(name)))
+                .with_hint("give the program and each of its arguments separately; no shell reads them")
+        })?;
+        let mut command = std::process::Command::new(&program);
+        platform::detach(&mut command).args(arguments).current_dir(folder);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = Command::from(command).spawn().map_err(|cause| Error::io("run", &program, &cause))?;
+        let ((sender, lines), mut readers) = (mpsc::channel(BACKLOG), JoinSet::new());
+        readers.extend(child.stdout.take().map(|stream| pass_on(stream, false, sender.clone())));
+        readers.extend(child.stderr.take().map(|stream| pass_on(stream, true, sender)));
+        Ok(Self { family: platform::ProcessGroup::of(&child), child, lines, _readers: readers })
+    }
+
+    /// Tells what it prints, until it has exited.
+    pub(super) async fn follow(&mut self, cx: &Context) -> Result<ExitStatus> {
+        let status = loop {
+            tokio::select! {
+                Some(line) = self.lines.recv() => cx.tell_and_keep(line).await,
+                status = self.child.wait() => break status,
+            }
+        };
+        self.family.orphan();
+        for _ in 0..BACKLOG * 64 {
+            let Ok(Some(line)) = timeout(TIME_TO_DRAIN, self.lines.recv()).await else { break };
+            cx.tell_and_keep(line).await;
+        }
+        status.map_err(|cause| Error::new(Code::Io, format!("cannot wait for the dev command: {cause}")))
+    }
+
+    pub(super) async fn end(mut self, cx: &Context) {
+        self.family.ask_to_end();
+        _ = timeout(TIME_TO_END, self.follow(cx)).await;
+    }
+}
+
+impl Drop for DevCommand {
+    fn drop(&mut self) {
+        self.family.kill();
+    }
+}
+
+/// In whole lines, so that a secret in one can be found.
+async fn pass_on(stream: impl AsyncRead + Unpin, stderr: bool, lines: mpsc::Sender<News>) {
+    let mut reader = BufReader::new(stream);
+    loop {
+        let mut bytes = Vec::new();
+        let Ok(1..) = (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut bytes).await else { return };
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        if lines.send(News::Output { text, bytes, stderr }).await.is_err() {
+            return;
+        }
+    }
+}

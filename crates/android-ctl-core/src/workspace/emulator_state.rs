@@ -1,0 +1,169 @@
+//! A running emulator's snapshots and location.
+
+use android_ctl_support::text::excerpt;
+
+use super::emulators::{chosen, order};
+use crate::{
+    android::location,
+    engine::{Changed, Context, Operation, operation},
+    transport::adb::emulator,
+    types::{Category, Code, Error, Info, Listing, Outcome, Result, Risk, Scope, Verification},
+};
+
+const fn info(name: &'static str, risk: Risk) -> Info {
+    Info::new(name, Category::Devices, risk).scope(Scope::Session)
+}
+
+async fn snapshots(cx: &Context, serial: &str) -> Result<Vec<String>> {
+    let listing = tokio::time::timeout(cx.command_limit(), emulator::console(serial, "avd snapshot list")).await;
+    let answer = listing.map_err(|_| Error::new(Code::Timeout, "the emulator's console does not answer"))??;
+    let unknown =
+        || Error::new(Code::CommandFailed, format!("the list of snapshots is not understood: {}", excerpt(&answer)));
+    emulator::snapshots(&answer).ok_or_else(unknown)
+}
+
+/// The emulator's serial, and whether it has this snapshot.
+async fn look_up(cx: &Context, name: &str) -> Result<(String, bool)> {
+    if !emulator::is_name(name) {
+        return Err(Error::invalid("a snapshot's name has only letters, digits, points, hyphens and underscores"));
+    }
+    let serial = chosen(cx).await?;
+    let exists = snapshots(cx, &serial).await?.iter().any(|other| other == name);
+    Ok((serial, exists))
+}
+
+/// Has the console `verb` a snapshot that must exist.
+async fn use_snapshot(cx: &Context, verb: &str, name: &str) -> Result<String> {
+    let (serial, true) = look_up(cx, name).await? else {
+        return Err(Error::new(Code::NotFound, format!("there is no snapshot {name}")));
+    };
+    let action = format!("{verb} the snapshot {name}");
+    order(cx, &serial, Risk::Destructive, &action, &format!("avd snapshot {verb} {name}")).await.map(|_| action)
+}
+
+operation! {
+    /// List the chosen emulator's snapshots.
+    ListSnapshots as Session::list_snapshots {}
+}
+
+impl Operation for ListSnapshots {
+    type Output = Listing<String>;
+    const INFO: Info = info("list_snapshots", Risk::Read);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
+        Ok(Outcome::observed(Listing::all(snapshots(cx, &chosen(cx).await?).await?)))
+    }
+}
+
+operation! {
+    /// Save the chosen emulator's whole state.
+    ///
+    /// Replacing a snapshot is destructive, and is not verified: the name was there before.
+    SaveSnapshot as Session::save_snapshot {
+        /// The snapshot's name.
+        name: String,
+    }
+}
+
+impl Operation for SaveSnapshot {
+    type Output = Changed;
+    const INFO: Info = info("save_snapshot", Risk::Modify).positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let (name, (serial, existed)) = (&self.name, look_up(cx, &self.name).await?);
+        let (risk, verb) = if existed { (Risk::Destructive, "replace") } else { (Risk::Modify, "save") };
+        let action = format!("{verb} the snapshot {name}");
+        order(cx, &serial, risk, &action, &format!("avd snapshot save {name}")).await?;
+        match snapshots(cx, &serial).await?.contains(name) {
+            false => Err(Error::new(Code::NotApplied, format!("the emulator does not list the snapshot {name}"))),
+            true if existed => Ok(Outcome::new(Verification::Unobservable, Changed::new(action, None, None))),
+            true => Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, None, Some("listed")))),
+        }
+    }
+}
+
+operation! {
+    /// Return the chosen emulator to a snapshot, losing its present state.
+    ///
+    /// Nothing on the device tells which snapshot it runs from, so this is not verified.
+    LoadSnapshot as Session::load_snapshot {
+        /// The snapshot's name.
+        name: String,
+    }
+}
+
+impl Operation for LoadSnapshot {
+    type Output = Changed;
+    const INFO: Info = info("load_snapshot", Risk::Destructive).positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let loaded = Changed::new(use_snapshot(cx, "load", &self.name).await?, None, None);
+        Ok(Outcome::new(Verification::Unobservable, loaded).with_hint("the link is remade; use wait_until_ready"))
+    }
+}
+
+operation! {
+    /// Delete one of the chosen emulator's snapshots.
+    DeleteSnapshot as Session::delete_snapshot {
+        /// The snapshot's name.
+        name: String,
+    }
+}
+
+impl Operation for DeleteSnapshot {
+    type Output = Changed;
+    const INFO: Info = info("delete_snapshot", Risk::Destructive).positional(1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let action = use_snapshot(cx, "delete", &self.name).await?;
+        match look_up(cx, &self.name).await? {
+            (_, true) => {
+                Err(Error::new(Code::NotApplied, format!("the emulator still lists the snapshot {}", self.name)))
+            }
+            (_, false) => {
+                Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("listed"), Some("gone"))))
+            }
+        }
+    }
+}
+
+operation! {
+    /// Set where the chosen emulator's GPS says that it is.
+    ///
+    /// Android takes a position only while an app is asking for one, so only then is this verified.
+    SetLocation as Session::set_location {
+        /// Degrees north, from -90 to 90.
+        latitude: f64,
+        /// Degrees east, from -180 to 180.
+        longitude: f64,
+    }
+}
+
+impl Operation for SetLocation {
+    type Output = Changed;
+    const INFO: Info = info("set_location", Risk::Modify).positional(2);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let Self { latitude, longitude } = self;
+        if !(-90.0..=90.0).contains(&latitude) || !(-180.0..=180.0).contains(&longitude) {
+            return Err(Error::invalid("a latitude is from -90 to 90, and a longitude from -180 to 180"));
+        }
+        let (place, serial) = (format!("{latitude},{longitude}"), chosen(cx).await?);
+        let action = format!("set the location to {place}");
+        order(cx, &serial, Risk::Modify, &action, &format!("geo fix {longitude} {latitude}")).await?;
+        let (device, wait) =
+            (cx.on(cx.session()?.device().await?), android_ctl_support::Wait::up_to(location::FIX_INTERVAL));
+        loop {
+            let [dump] = device.query([location::command()]).await?;
+            if location::last_fix(&dump.text())
+                .is_some_and(|fix| (fix.0 - latitude).abs() + (fix.1 - longitude).abs() < 1e-3)
+            {
+                return Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, None, Some(&place))));
+            }
+            if !wait.again().await {
+                return Ok(Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None))
+                    .with_hint("the emulator took it; Android will when an app asks for the location"));
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Listing, starting and stopping emulators.
+
+use std::{
+    io::{Read, Seek},
+    process::Stdio,
+    time::Duration,
+};
+
+use android_ctl_support::{
+    Wait, platform,
+    text::{closest, excerpt, word},
+};
+
+use super::wireless::entry_once;
+use crate::{
+    backend::Command,
+    engine::{Changed, Context, Device, Operation, operation},
+    ops::system::booted,
+    transport::adb::{AdbBackend, AdbServer, emulator},
+    types::{Category, Change, Code, Error, Info, Listing, Outcome, Report, Result, Risk, Scope, Verification, record},
+};
+
+const BOOT_LIMIT: Duration = Duration::from_secs(300);
+/// An emulator saves its state as it ends.
+const STOP_LIMIT: Duration = Duration::from_secs(60);
+const NAME_LIMIT: Duration = Duration::from_secs(2);
+
+record! {
+    /// A virtual device of the SDK.
+    Emulator {
+        /// Its AVD's name.
+        name: String,
+        /// Its serial, while it runs.
+        serial: Option<String>,
+    }
+}
+
+impl Report for Emulator {}
+
+/// The console is a port on the emulator's own computer, so with another server it would be some other emulator's.
+pub(super) fn local_server(cx: &Context) -> Result<&AdbServer> {
+    let server = cx.session()?.adb_server()?;
+    let remote = || {
+        Error::new(
+            Code::Unsupported,
+            "emulators are controlled only on this computer, and the adb server is on another",
+        )
+    };
+    if server.is_local() { Ok(server) } else { Err(remote()) }
+}
+
+async fn running(server: &AdbServer) -> Result<Vec<Emulator>> {
+    let mut found = Vec::new();
+    for entry in server.devices().await?.into_iter().filter(|entry| emulator::is_serial(&entry.serial)) {
+        if let Ok(Ok(name)) = tokio::time::timeout(NAME_LIMIT, emulator::console(&entry.serial, "avd name")).await {
+            found.push(Emulator { name: name.trim().to_owned(), serial: Some(entry.serial) });
+        }
+    }
+    Ok(found)
+}
+
+async fn serial_of(server: &AdbServer, name: &str) -> Result<Option<String>> {
+    Ok(running(server).await?.into_iter().find(|emulator| emulator.name == name).and_then(|emulator| emulator.serial))
+}
+
+operation! {
+    /// List the SDK's virtual devices, and which of them are running.
+    ListEmulators as Session::list_emulators {}
+}
+
+impl Operation for ListEmulators {
+    type Output = Listing<Emulator>;
+    const INFO: Info = Info::new("list_emulators", Category::Devices, Risk::Read).scope(Scope::Host);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
+        let mut all = running(local_server(cx)?).await?;
+        let stopped: Vec<_> =
+            emulator::avds().await?.into_iter().filter(|name| all.iter().all(|one| one.name != *name)).collect();
+        all.extend(stopped.into_iter().map(|name| Emulator { name, serial: None }));
+        Ok(Outcome::observed(Listing::all(all)))
+    }
+}
+
+operation! {
+    /// Start an emulator, and wait until it has booted.
+    ///
+    /// One that is running is left as it is. It keeps running afterwards, also if the wait of five minutes runs out.
+    StartEmulator as Session::start_emulator {
+        /// Its AVD's name.
+        name: String,
+    }
+    optional {
+        /// Show no window.
+        headless: bool,
+        /// Boot afresh, and not from the saved state.
+        cold: bool,
+    }
+}
+
+impl Operation for StartEmulator {
+    type Output = Emulator;
+    const INFO: Info = Info::new("start_emulator", Category::Devices, Risk::Modify).positional(1).scope(Scope::Host);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Emulator>> {
+        let (server, avds) = (local_server(cx)?, emulator::avds().await?);
+        let Some(name) = avds.iter().find(|name| name.eq_ignore_ascii_case(self.name.trim())) else {
+            let likely = closest(&self.name, avds.iter().map(String::as_str));
+            return Err(Error::new(Code::NotFound, format!("there is no virtual device {}", excerpt(&self.name)))
+                .with_hint(
+                    likely
+                        .map_or("list_emulators gives their names".to_owned(), |name| format!("did you mean {name}?")),
+                ));
+        };
+        let flags = [(self.headless, "-no-window"), (self.cold, "-no-snapshot-load")];
+        let flags = flags.into_iter().filter_map(|(given, flag)| given?.then_some(flag));
+        let arguments: Vec<_> = ["-avd", name].into_iter().chain(flags).collect();
+        let program = emulator::program()?;
+        let failure = |cause| Error::io("run", &program, &cause);
+        let (mut log, mut process) = (tempfile::tempfile().map_err(failure)?, None);
+        if serial_of(server, name).await?.is_none() {
+            let change = Change::new(
+                Risk::Modify,
+                format!("start the emulator {name}"),
+                vec![Command::new("emulator").args(&arguments)],
+            );
+            let mut command = std::process::Command::new(&program);
+            command
+                .args(&arguments)
+                .stdin(Stdio::null())
+                .stdout(log.try_clone().map_err(failure)?)
+                .stderr(log.try_clone().map_err(failure)?);
+            let mut command = tokio::process::Command::from({
+                platform::detach(&mut command);
+                command
+            });
+            process = Some(cx.authorize(change)?.on_host(async { command.spawn().map_err(failure) }).await?);
+        }
+        let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(BOOT_LIMIT));
+        loop {
+            if let Some(serial) = serial_of(server, name).await?
+                && let Ok(backend) = AdbBackend::connect(server.clone(), Some(&serial)).await
+                && booted(&cx.on(&Device::new(backend, Default::default()))).await.is_ok()
+            {
+                return Ok(Outcome::new(
+                    Verification::StateReadBack,
+                    Emulator { name: name.clone(), serial: Some(serial) },
+                ));
+            }
+            if let Some(status) =
+                process.as_mut().and_then(|process| process.try_wait().ok()?).filter(|status| !status.success())
+            {
+                let mut said = Vec::new();
+                log.rewind().and_then(|()| log.take(1 << 20).read_to_end(&mut said)).map_err(failure)?;
+                let said = String::from_utf8_lossy(&said);
+                let is_cause = |line: &&str| ["ERROR", "FATAL", "PANIC"].iter().any(|level| line.contains(level));
+                let cause = said.lines().find(is_cause).or(said.lines().next_back()).unwrap_or_default();
+                return Err(Error::new(
+                    Code::CommandFailed,
+                    format!("the emulator ended with {status}: {}", excerpt(cause)),
+                ));
+            }
+            if !wait.again().await {
+                return Err(Error::new(Code::Timeout, format!("{name} has not booted after {:.0?}", wait.limit)));
+            }
+        }
+    }
+}
+
+/// The serial of the session's device, which must be an emulator on this computer.
+pub(super) async fn chosen(cx: &Context) -> Result<String> {
+    let serial = cx.session()?.device().await?.identity().device;
+    if !emulator::is_serial(&serial) {
+        return Err(Error::new(Code::Unsupported, format!("{} is not an emulator", word(&serial))));
+    }
+    local_server(cx).map(|_| serial)
+}
+
+/// Passes a console command through the gate.
+pub(super) async fn order(cx: &Context, serial: &str, risk: Risk, action: &str, command: &str) -> Result<String> {
+    let shown = Command::new("adb").args(["-s", serial, "emu"]).args(command.split(' ')).lasting(STOP_LIMIT);
+    cx.authorize(Change::new(risk, action, vec![shown]))?.on_host(emulator::console(serial, command)).await
+}
+
+operation! {
+    /// Stop the chosen emulator.
+    StopEmulator as Session::stop_emulator {}
+}
+
+impl Operation for StopEmulator {
+    type Output = Changed;
+    const INFO: Info = Info::new("stop_emulator", Category::Devices, Risk::Destructive).scope(Scope::Session);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let serial = chosen(cx).await?;
+        let action = format!("stop {serial}");
+        // It may hang up before it has answered.
+        let answer = match order(cx, &serial, Risk::Destructive, &action, "kill").await {
+            Err(error) if error.code() != Code::Disconnected => return Err(error),
+            answer => answer,
+        };
+        let wait =
+            Wait::up_to(if answer.is_ok() { cx.explicit_timeout().unwrap_or(STOP_LIMIT) } else { cx.patience() });
+        match entry_once(local_server(cx)?, &serial, wait, |entry| entry.is_none()).await? {
+            None => {
+                Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("running"), Some("stopped"))))
+            }
+            Some(_) => answer.and(Err(Error::new(Code::NotApplied, format!("adb still lists {serial}")))),
+        }
+    }
+}

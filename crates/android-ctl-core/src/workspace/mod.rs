@@ -1,0 +1,37 @@
+//! What concerns this computer and its set-up: opening sessions, fleets, leases, emulators, dev sessions and `doctor`.
+
+mod adb_connector;
+mod backends;
+mod catalog;
+pub(crate) mod config;
+mod daemons;
+pub mod dev;
+mod devices;
+mod doctor;
+mod emulator_state;
+mod emulators;
+mod fleet;
+mod lease;
+mod mirror;
+mod ready;
+mod self_test;
+mod session;
+mod switch;
+pub mod termux;
+mod wireless;
+
+pub use self::{
+    adb_connector::AdbConnector,
+    backends::Backends,
+    daemons::{AdbRoot, StartShizuku},
+    devices::{DeviceList, Devices},
+    doctor::{Checkup, Doctor},
+    emulator_state::{DeleteSnapshot, ListSnapshots, LoadSnapshot, SaveSnapshot, SetLocation},
+    emulators::{Emulator, ListEmulators, StartEmulator, StopEmulator},
+    fleet::Fleet,
+    lease::{Lease, Pool},
+    mirror::Mirror,
+    ready::WaitUntilReady,
+    switch::{BackendInUse, GetBackend, SetBackend},
+    wireless::{Connect, Disconnect, Discover, Pair},
+};

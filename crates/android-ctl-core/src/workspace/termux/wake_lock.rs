@@ -1,0 +1,112 @@
+//! Keeping Android from freezing Termux.
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+use android_ctl_support::{platform, text::excerpt};
+
+use crate::{
+    transport::Termux,
+    types::{Code, Error, Result},
+};
+
+const LIMIT: Duration = Duration::from_secs(15);
+
+/// Termux's wake lock, which is released when this is dropped.
+///
+/// Termux has one lock and does not count its holders, so releasing it releases it for every program.
+#[derive(Debug)]
+#[must_use = "the lock is released when this is dropped"]
+pub struct WakeLock {
+    unlock: Option<PathBuf>,
+}
+
+impl WakeLock {
+    /// Asks Termux to take the lock. `None` when this is not Termux.
+    pub async fn acquire() -> Result<Option<Self>> {
+        let Some(termux) = Termux::find() else { return Ok(None) };
+        Self::acquire_in(&termux).await.map(Some)
+    }
+
+    async fn acquire_in(termux: &Termux) -> Result<Self> {
+        run(&termux.programs().join("termux-wake-lock")).await?;
+        Ok(Self { unlock: Some(termux.programs().join("termux-wake-unlock")) })
+    }
+
+    /// Releases it, and waits until Termux has been told.
+    pub async fn release(mut self) -> Result<()> {
+        match self.unlock.take() {
+            Some(program) => run(&program).await,
+            None => Ok(()),
+        }
+    }
+}
+
+impl Drop for WakeLock {
+    fn drop(&mut self) {
+        let started = self.unlock.take().and_then(|program| quiet(&program).stderr(Stdio::null()).spawn().ok());
+        if let Some(mut child) = started {
+            _ = std::thread::Builder::new().spawn(move || child.wait());
+        }
+    }
+}
+
+/// Our own streams may be carrying MCP, and a second Ctrl-C must not keep the lock held.
+fn quiet(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    platform::detach(&mut command).stdin(Stdio::null()).stdout(Stdio::null());
+    command
+}
+
+async fn run(program: &Path) -> Result<()> {
+    let mut command = tokio::process::Command::from(quiet(program));
+    let failure = match tokio::time::timeout(LIMIT, command.kill_on_drop(true).output()).await {
+        Ok(Ok(output)) => {
+            let said = String::from_utf8_lossy(&output.stderr);
+            // These scripts exit with 0 after saying that they failed.
+            if output.status.success() && !said.contains("Failed") {
+                return Ok(());
+            }
+            excerpt(&said)
+        }
+        Ok(Err(cause)) => cause.to_string(),
+        Err(_) => "it hangs".to_owned(),
+    };
+    let name = program.file_name().unwrap_or_default().display();
+    Err(Error::new(Code::CommandFailed, format!("{name} failed: {failure}"))
+        .with_hint("run `pkg install termux-tools`, or use the button in Termux's notification"))
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_lock_is_released_once_whether_asked_or_dropped() {
+        let folder = tempfile::tempdir().unwrap();
+        let scripts = [("termux-wake-lock", "printf + >>log"), ("termux-wake-unlock", "printf - >>log")];
+        let termux = Termux::with_programs(folder.path(), &scripts);
+        let log = || std::fs::read_to_string(folder.path().join("log")).unwrap();
+        WakeLock::acquire_in(&termux).await.unwrap().release().await.unwrap();
+        let lock = WakeLock::acquire_in(&termux).await.unwrap();
+        assert_eq!(log(), "+-+");
+        drop(lock);
+        let wait = android_ctl_support::Wait::up_to(Duration::from_secs(60));
+        while log().len() < 4 && wait.again().await {}
+        assert_eq!(log(), "+-+-");
+    }
+
+    #[tokio::test]
+    async fn a_failure_is_an_error_even_with_exit_code_0() {
+        let folder = tempfile::tempdir().unwrap();
+        let absent = WakeLock::acquire_in(&Termux::with_programs(folder.path(), &[])).await.unwrap_err();
+        assert!(absent.message().contains("No such file"), "{absent}");
+        let termux = Termux::with_programs(folder.path(), &[("termux-wake-lock", "echo Failed to acquire it >&2")]);
+        let failed = WakeLock::acquire_in(&termux).await.unwrap_err();
+        assert_eq!(failed.message(), r#"termux-wake-lock failed: "Failed to acquire it""#);
+    }
+}

@@ -1,0 +1,118 @@
+//! What differs between operating systems, besides where files are.
+
+use std::{
+    io,
+    process::{Command, Stdio},
+};
+
+use tokio::io::AsyncRead;
+
+/// Lets a program outlive this process, and keeps this terminal's Ctrl-C from it.
+pub fn detach(program: &mut Command) -> &mut Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(program, 0);
+    #[cfg(windows)]
+    {
+        const DETACHED_PROCESS: u32 = 0x8;
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(program, DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+    }
+    program
+}
+
+/// The permissions that a pushed copy of this file should have.
+pub fn mode_of(file: &std::fs::Metadata) -> u32 {
+    #[cfg(unix)]
+    let is_program = std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o100 != 0;
+    #[cfg(not(unix))]
+    let is_program = !file.is_file();
+    if is_program { 0o755 } else { 0o644 }
+}
+
+/// Whether a device's name for a file means just that one file here.
+pub fn is_plain_file_name(name: &str) -> bool {
+    let forbidden = if cfg!(windows) { "/\\:*?\"<>|" } else { "/" };
+    !["", ".", ".."].contains(&name) && !name.contains(|c| forbidden.contains(c))
+}
+
+/// Has a new file closed to other users. On Windows, the user's own folder already is.
+pub fn private(options: &mut std::fs::OpenOptions) -> &mut std::fs::OpenOptions {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    options
+}
+
+/// Makes a folder, and any missing parents, that other users cannot enter.
+pub fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// A program, with all that it started. On Unix, those can be ended after it has exited.
+pub struct ProcessGroup(Option<u32>);
+
+impl ProcessGroup {
+    /// The group that a [detached](detach) program leads.
+    pub fn of(program: &tokio::process::Child) -> Self {
+        Self(program.id())
+    }
+
+    /// To be called when the program has exited, since the id of a group that has died out can become another's.
+    pub fn orphan(&mut self) {
+        #[cfg(unix)]
+        let lives = self.group().is_some_and(|group| rustix::process::test_kill_process_group(group).is_ok());
+        #[cfg(not(unix))]
+        let lives = false;
+        self.0 = self.0.filter(|_| lives);
+    }
+
+    /// Ends them all at once.
+    pub fn kill(&self) {
+        #[cfg(unix)]
+        self.signal(rustix::process::Signal::KILL);
+        #[cfg(windows)]
+        if let Some(id) = self.0 {
+            _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+        }
+    }
+
+    /// Where the system has a way, they may tidy up first.
+    pub fn ask_to_end(&self) {
+        #[cfg(unix)]
+        self.signal(rustix::process::Signal::TERM);
+        #[cfg(not(unix))]
+        self.kill();
+    }
+
+    #[cfg(unix)]
+    fn group(&self) -> Option<rustix::process::Pid> {
+        rustix::process::Pid::from_raw(self.0?.try_into().ok()?)
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, signal: rustix::process::Signal) {
+        if let Some(group) = self.group() {
+            _ = rustix::process::kill_process_group(group, signal);
+        }
+    }
+}
+
+/// A new pseudo-terminal: what is written to it, and the side that a program is given.
+pub fn terminal() -> io::Result<(Box<dyn AsyncRead + Send + Unpin>, Stdio)> {
+    #[cfg(unix)]
+    {
+        use rustix::{
+            fs::{Mode, OFlags, open},
+            pty,
+        };
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let ours = open("/dev/ptmx", flags | OFlags::NONBLOCK, Mode::empty())?;
+        pty::grantpt(&ours).and_then(|()| pty::unlockpt(&ours))?;
+        let theirs = open(pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
+        Ok((Box::new(tokio::net::unix::pipe::Receiver::from_owned_fd_unchecked(ours)?), theirs.into()))
+    }
+    #[cfg(not(unix))]
+    Err(io::ErrorKind::Unsupported.into())
+}
