@@ -50,11 +50,11 @@ def sign_in(device):
 class RigDevice:
     def __init__(self):
         with socket.create_connection(("127.0.0.1", int(os.environ["ANDROID_CTL_RIG_PORT"]))) as link:
-            self.desk = link.makefile("rw")
+            self.control = link.makefile("rw")
 
     def ask(self, request):
-        print(request, file=self.desk, flush=True)
-        return self.desk.readline().strip()
+        print(request, file=self.control, flush=True)
+        return self.control.readline().strip()
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def attach():
     yield some
     for device in attached:
         device.ask("unplug")
-        device.desk.close()
+        device.control.close()
 
 
 def run(*command, **how):

@@ -30,11 +30,11 @@ INSIDE = "ANDROID_CTL_RIG_INSIDE"
 PORTS = itertools.count(6001, 2)
 
 
-class Desk(socketserver.ThreadingTCPServer):
+class DeviceServer(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
     def __init__(self, home: Path, phone_command: Path) -> None:
-        super().__init__(("127.0.0.1", 0), Loan)
+        super().__init__(("127.0.0.1", 0), DeviceRequests)
         self.home = home
         self.phone_command = phone_command
 
@@ -43,8 +43,8 @@ class Desk(socketserver.ThreadingTCPServer):
         return Device(self.home / str(port), port, self.phone_command)
 
 
-class Loan(socketserver.StreamRequestHandler):
-    server: Desk
+class DeviceRequests(socketserver.StreamRequestHandler):
+    server: DeviceServer
 
     def handle(self) -> None:
         with ExitStack() as screen, self.server.new_device() as device:
@@ -103,11 +103,11 @@ def serve(options: argparse.Namespace) -> int:
     os.environ.update(ADB_USB="0", ADB_MDNS="0", ADB_EMU="0")
     with new_home(options.in_memory) as home, ExitStack() as attached:
         adb("start-server")
-        desk = Desk(Path(home), options.phone_command.resolve())
-        threading.Thread(target=desk.serve_forever, daemon=True).start()
-        os.environ.update(ANDROID_CTL_RIG_PORT=str(desk.server_address[1]), ANDROID_CTL_HOME=f"{home}/state")
+        server = DeviceServer(Path(home), options.phone_command.resolve())
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        os.environ.update(ANDROID_CTL_RIG_PORT=str(server.server_address[1]), ANDROID_CTL_HOME=f"{home}/state")
         if options.with_device or options.desktop:
-            device = attached.enter_context(desk.new_device())
+            device = attached.enter_context(server.new_device())
         if options.desktop:
             attached.enter_context(desktop_behind(device, options.desktop))
         forward_published_port()
