@@ -1,4 +1,6 @@
 //! Every operation, in every mode: what is refused, declined or only planned sends nothing that changes the device.
+//!
+//! It is apart from `cli`, whose child processes briefly inherit file locks, which on a paused clock would time out.
 #![allow(clippy::unwrap_used, reason = "this is a test")]
 
 use std::{fs, path::Path, time::Duration};

@@ -11,7 +11,7 @@ mod on_the_rig {
 
     use crate::Sandbox;
 
-    /// The emulator is `tests/src/bin/emulator.rs`, and not the SDK's.
+    /// The emulator is `tests/rust/src/bin/emulator.rs`, and not the SDK's.
     fn with_sdk() -> (OwnServer, Sandbox) {
         let (server, mut sandbox) = (OwnServer::start(), Sandbox::new());
         let home = sandbox.folder.path().to_owned();

@@ -1,7 +1,5 @@
 //! Whatever `shell` takes for a read changes nothing, in a real mksh.
 
-#![cfg(unix)]
-
 mod on_the_rig {
     use std::{collections::BTreeMap, fs, os::unix::fs::MetadataExt, path::Path, time::Duration};
 

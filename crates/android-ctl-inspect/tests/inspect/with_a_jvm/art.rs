@@ -8,7 +8,7 @@ use android_ctl_tests::{
 };
 use serde_json::json;
 
-use crate::{ADD, Bench};
+use super::{ADD, Bench};
 
 #[tokio::test]
 #[ignore = "needs the rig and Java"]

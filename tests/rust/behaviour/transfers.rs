@@ -56,7 +56,7 @@ scenarios! {
     }
 }
 
-/// The rig's transfers are real, so `tests/interruptions.rs` breaks those by killing adbd.
+/// The rig's transfers are real, so `integration/interruptions.rs` breaks those by killing adbd.
 #[tokio::test(start_paused = true)]
 async fn a_failed_transfer_leaves_the_old_file_whole() {
     for (api, package) in (26..=36).flat_map(|api| [(api, None), (api, Some(SHOP))]) {

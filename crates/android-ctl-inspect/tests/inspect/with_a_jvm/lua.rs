@@ -5,7 +5,7 @@ use android_ctl_inspect::{HookClear, HookLua, HookState, InvokeMethod, LuaExec, 
 use android_ctl_tests::{eventually, jvm::SHOP};
 use serde_json::json;
 
-use crate::{ADD, Bench};
+use super::{ADD, Bench};
 
 fn lua(source: &str) -> LuaExec {
     LuaExec::new(SHOP).source(source)

@@ -1,5 +1,4 @@
 //! Reading builds that the tests make, around the helper's dex.
-#![allow(clippy::unwrap_used, clippy::panic, reason = "this is a test")]
 
 use std::path::PathBuf;
 
@@ -16,7 +15,7 @@ use android_ctl_virtual::VirtualPhone;
 use proptest::{prelude::*, test_runner::RngSeed};
 use tempfile::TempDir;
 
-const DEX: &[u8] = include_bytes!("../../android-ctl-core/src/helper/helper.dex");
+const DEX: &[u8] = include_bytes!("../../../android-ctl-core/src/helper/helper.dex");
 
 fn saved(bytes: &[u8]) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();

@@ -6,7 +6,7 @@ use android_ctl_inspect::{HookList, HookMethod, HookSwitch};
 use android_ctl_tests::{NEED_A_DEBUGGER, eventually, jvm::SHOP, rig};
 use serde_json::json;
 
-use crate::{ADD, Bench};
+use super::{ADD, Bench};
 
 #[tokio::test]
 #[ignore = "needs the rig and Java"]

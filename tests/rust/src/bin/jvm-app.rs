@@ -1,4 +1,4 @@
-//! Under the rig, lends a device on which the app in `tests/jvm` runs, for tests in other languages.
+//! Under the rig, lends a device on which the app in `tests/jvm-app` runs, for tests in other languages.
 //!
 //! It prints the serial, and then the answer to each line of its input. It ends when that does.
 

@@ -9,7 +9,7 @@ use std::{
 
 /// A folder of the corpus, or `None` after saying that the test is skipped. In CI a missing corpus is a failure.
 pub fn folder(name: &str) -> Option<PathBuf> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
     let folder = env::var_os("ANDROID_CTL_TEST_CORPUS").map_or_else(beside, PathBuf::from).join(name);
     if folder.is_dir() {
         return Some(folder);

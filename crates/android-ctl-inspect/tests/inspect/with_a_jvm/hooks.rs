@@ -3,7 +3,7 @@ use android_ctl_inspect::{HookClear, HookList, HookMethod, HookRecords, HookStat
 use android_ctl_tests::{eventually, jvm::SHOP};
 use serde_json::{Value, json};
 
-use crate::{ADD, Bench};
+use super::{ADD, Bench};
 
 fn hook(method: &str) -> HookMethod {
     HookMethod::new(SHOP, method)

@@ -5,7 +5,7 @@ use android_ctl_inspect::{HookMethod, HookSwitch, InvokeMethod, PluginInvoke, Pl
 use android_ctl_tests::{eventually, jvm::SHOP};
 use serde_json::{Value, json};
 
-use crate::{ADD, Bench};
+use super::{ADD, Bench};
 
 fn invoke(method: &str, arguments: Value) -> InvokeMethod {
     InvokeMethod::new(SHOP, method).args(arguments)

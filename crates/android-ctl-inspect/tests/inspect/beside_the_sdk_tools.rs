@@ -1,5 +1,4 @@
 //! What we read, compared with what aapt, keytool and baksmali do. `tests/rig/install` installs them.
-#![allow(clippy::unwrap_used, clippy::panic, reason = "this is a test")]
 
 use std::{
     collections::BTreeMap,

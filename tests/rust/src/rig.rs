@@ -58,13 +58,13 @@ pub struct RigDevice {
     pub serial: String,
     /// Its root folder.
     pub root: PathBuf,
-    desk: desk::Desk,
+    control: control::Connection,
 }
 
 impl RigDevice {
     pub fn lease() -> Self {
-        let mut desk = desk::Desk::open();
-        Self { serial: desk.ask("serial"), root: desk.ask("root").into(), desk }
+        let mut control = control::Connection::open();
+        Self { serial: control.ask("serial"), root: control.ask("root").into(), control }
     }
 
     pub fn phone(&self) -> VirtualPhone {
@@ -73,7 +73,7 @@ impl RigDevice {
 
     /// Makes the desktop Android its screen, and resets its virtual phone to that API level.
     pub fn attach_desktop(&mut self, api: u32) -> Desktop {
-        Desktop { port: self.desk.ask(&format!("desktop {api}")).parse().unwrap() }
+        Desktop { port: self.control.ask(&format!("desktop {api}")).parse().unwrap() }
     }
 
     pub async fn backend(&self) -> AdbBackend {
@@ -82,37 +82,37 @@ impl RigDevice {
 
     /// Ends its adbd, and returns once the adb server has noticed.
     pub fn unplug(&mut self) {
-        self.desk.ask("unplug");
+        self.control.ask("unplug");
     }
 
     /// Starts its adbd again. Telling the adb server is left to the code under test.
     pub fn plug_in(&mut self) {
-        self.desk.ask("plug");
+        self.control.ask("plug");
     }
 
     /// Starts its adbd anew on another port, of which no adb server is told.
     pub fn move_to_another_port(&mut self) {
-        self.serial = self.desk.ask("move");
+        self.serial = self.control.ask("move");
     }
 
     /// What `adb root` brings about, which this adbd cannot do by itself.
     pub fn restart_as_root(&mut self) {
         self.unplug();
-        self.desk.ask("plug 0");
+        self.control.ask("plug 0");
     }
 
     /// `maker` is magisk, kernelsu, apatch or userdebug. `answer` is grant, deny, wait, or limit for another uid.
     pub fn install_su(&mut self, maker: &str, answer: &str) {
-        self.desk.ask(&format!("su {maker} {answer}"));
+        self.control.ask(&format!("su {maker} {answer}"));
     }
 
     pub fn with_termux(mut self) -> Self {
-        self.desk.ask("termux");
+        self.control.ask("termux");
         self
     }
 
     pub fn install_rish(&mut self) {
-        self.desk.ask("rish");
+        self.control.ask("rish");
     }
 
     /// Gives Termux `rish`, and starts the server as the shell user.
@@ -178,15 +178,15 @@ impl Drop for OwnServer {
     }
 }
 
-mod desk {
+mod control {
     use std::{
         io::{BufRead, BufReader, Write},
         net::{Ipv4Addr, TcpStream},
     };
 
-    pub struct Desk(BufReader<TcpStream>);
+    pub struct Connection(BufReader<TcpStream>);
 
-    impl Desk {
+    impl Connection {
         pub fn open() -> Self {
             let port = std::env::var("ANDROID_CTL_RIG_PORT").expect("this test runs only under tests/rig/rig.py");
             Self(BufReader::new(TcpStream::connect((Ipv4Addr::LOCALHOST, port.parse().unwrap())).unwrap()))

@@ -1,4 +1,4 @@
-//! The app in `tests/jvm` on a real JVM, as a debuggable process of a device of the rig.
+//! The app in `tests/jvm-app` on a real JVM, as a debuggable process of a device of the rig.
 //!
 //! adbd's socket for such processes belongs to the network namespace, so only one device can have them at a time.
 
@@ -32,7 +32,7 @@ fn java() -> Command {
 /// In the rig's own folder, which goes when the rig does.
 static CLASSES: LazyLock<PathBuf> = LazyLock::new(|| {
     let home = PathBuf::from(std::env::var_os("ANDROID_CTL_HOME").expect("this test runs only under tests/rig/rig.py"));
-    let (sources, classes) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("jvm"), home.with_file_name("jvm"));
+    let (sources, classes) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../jvm-app"), home.with_file_name("jvm"));
     for part in ["app", "plugin"].iter().filter(|part| !classes.join(part).exists()) {
         let files =
             walkdir::WalkDir::new(sources.join(part)).into_iter().flatten().filter(|entry| entry.file_type().is_file());

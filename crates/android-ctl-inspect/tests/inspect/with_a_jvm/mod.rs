@@ -1,8 +1,6 @@
 //! Hooks, calls and Lua against a real JVM's JDWP agent, through the rig's real adbd. One test runs at a time.
 //!
 //! A test's runtime has one thread, which stands still while the app is asked. So do the runtimes of some callers.
-#![cfg(target_os = "linux")]
-#![allow(clippy::unwrap_used, clippy::panic, reason = "this is a test")]
 
 mod art;
 mod calls;
