@@ -10,7 +10,7 @@ from desktop_build import DESKTOP_LEVELS, build_desktop
 from jars import BUILD, HOME, for_use
 from jdk import compile_helper, compile_tests, has_java_21, java, run, sources
 
-DEX = HOME.parent / "crates/android-ctl-core/src/helper/helper.dex"
+DEX = HOME.parent / "crates/android-ctl-core/src/engine/helper/helper.dex"
 DEXDUMP = shutil.which("dexdump", path="/opt/android-ctl-rig") or "dexdump"
 LEVELS = range(26, 37)
 JAVAC_PARTS = ["api", "code", "file", "main", "parser", "tree", "util"]

@@ -88,7 +88,7 @@ mod tests {
             assert!(!seeds.is_empty() && !target(b"noise"));
             seeds.iter().for_each(|seed| assert!(target(seed), "{}", String::from_utf8_lossy(seed)));
         };
-        check(dex, vec![include_bytes!("../../crates/android-ctl-core/src/helper/helper.dex").to_vec()]);
+        check(dex, vec![include_bytes!("../../crates/android-ctl-core/src/engine/helper/helper.dex").to_vec()]);
         check(binary_xml, vec![android_ctl_tests::apk::Apk::new("a.b").manifest()]);
         check(jdwp, seeds("jdwp"));
         check(helper_frames, seeds("helper_frames"));

@@ -159,7 +159,7 @@ mod with_a_jvm {
     #[ignore = "needs the rig and Java"]
     fn nothing_attaches_unasked_and_the_question_shows_the_script() {
         let (app, sandbox, _rig) = start();
-        let dex = concat!(env!("CARGO_MANIFEST_DIR"), "/../android-ctl-core/src/helper/helper.dex");
+        let dex = concat!(env!("CARGO_MANIFEST_DIR"), "/../android-ctl-core/src/engine/helper/helper.dex");
         for (words, shown) in [
             (&["hook-method", SHOP, ADD, "--returns", "5"][..], "skip the body, and return 5"),
             (&["hook-lua", SHOP, ADD, "--source", "-- one\rfunction after() end"], "| function after() end"),

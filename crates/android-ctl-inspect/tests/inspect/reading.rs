@@ -15,7 +15,7 @@ use android_ctl_virtual::VirtualPhone;
 use proptest::{prelude::*, test_runner::RngSeed};
 use tempfile::TempDir;
 
-const DEX: &[u8] = include_bytes!("../../../android-ctl-core/src/helper/helper.dex");
+const DEX: &[u8] = include_bytes!("../../../android-ctl-core/src/engine/helper/helper.dex");
 
 fn saved(bytes: &[u8]) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();

@@ -2,10 +2,16 @@
 //! route be used with no Android at all.
 
 mod scene;
+pub(crate) mod schema;
 mod wire;
 
 use std::num::ParseIntError;
 
+use self::schema::{
+    refusal_field,
+    refusal_kind::{BLOCKED, BROKEN, BUSY, UNSUPPORTED},
+    reply_field,
+};
 pub(crate) use self::wire::{Message, Step, take_request};
 use crate::{
     Fault,
@@ -20,16 +26,14 @@ const SETTLING_MS: u64 = 150;
 const QUERIES: [&str; 11] =
     ["check", "recall", "clock", "display", "read", "watch", "windows", "crashes", "picture", "labels", "clipboard"];
 
-const BROKEN: u64 = 1;
-const UNSUPPORTED: u64 = 3;
-const BUSY: u64 = 4;
-const BLOCKED: u64 = 5;
-
 pub(crate) struct Refusal(u64, String);
 
 impl Refusal {
     pub(crate) fn add_to(&self, reply: &mut Message, field: u64) {
-        reply.message(field, Message::default().number(1, self.0).bytes(2, &self.1));
+        reply.message(
+            field,
+            Message::default().number(refusal_field::KIND, self.0).bytes(refusal_field::MESSAGE, &self.1),
+        );
     }
 }
 
@@ -60,37 +64,47 @@ pub(crate) fn carry_out(
     record(&mut phone.commands, format!("helper {}", shown.join(" ")));
     match words[..] {
         ["check", ..] | ["recall" | "display", _] => {}
-        ["clock"] => _ = reply.number(13, phone.epoch_ms()),
-        ["read" | "watch", ..] if phone.has(&Fault::AutomationBusy) => Refusal(BUSY, String::new()).add_to(reply, 4),
+        ["clock"] => _ = reply.number(reply_field::CLOCK_MS, phone.epoch_ms()),
+        ["read" | "watch", ..] if phone.has(&Fault::AutomationBusy) => {
+            Refusal(BUSY, String::new()).add_to(reply, reply_field::UNREADABLE)
+        }
         ["read" | "watch", ..] => {
             phone.uptime_ms += SETTLING_MS;
             let scene = scene::encode(phone, words.contains(&"all"));
             let is_moving = phone.dialog.is_none() && phone.activity().page.is_animating(phone);
-            reply.message(3, &scene).number(5, is_moving.into()).number(6, scene::digest(&scene) as u64);
+            reply
+                .message(reply_field::SCENE, &scene)
+                .number(reply_field::UNSETTLED, is_moving.into())
+                .number(reply_field::DIGEST, scene::digest(&scene) as u64);
             // Its apps answer at once, or after seconds.
-            reply.number(14, (words == ["read"]).into());
+            reply.number(reply_field::PROMPT, (words == ["read"]).into());
         }
         ["windows"] => {
             for section in ["windows", "displays", "policy"] {
                 let dump = printed_by(phone, &["dumpsys", "window", section]);
                 let kept =
                     dump.split_inclusive('\n').filter(|line| keywords.iter().any(|keyword| line.contains(keyword)));
-                reply.bytes(7, kept.collect::<String>());
+                reply.bytes(reply_field::WINDOW_DUMPS, kept.collect::<String>());
             }
         }
-        ["crashes", since_ms] => _ = reply.bytes(8, commands::crash_log(phone, since_ms.parse()?)),
+        ["crashes", since_ms] => _ = reply.bytes(reply_field::CRASH_LOG, commands::crash_log(phone, since_ms.parse()?)),
         ["picture", format, longest] => {
             let longest = longest.parse()?;
             phone.uptime_ms += paint::PICTURE_MS;
-            reply.bytes(9, phone.false_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png")));
+            reply.bytes(
+                reply_field::PICTURE,
+                phone.false_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png")),
+            );
         }
         ["labels", ref packages @ ..] => {
             for package in packages {
                 let label = App::built_in(phone).iter().find(|(_, app)| app.package() == *package);
-                reply.bytes(10, label.map_or(*package, |(name, _)| name));
+                reply.bytes(reply_field::TEXTS, label.map_or(*package, |(name, _)| name));
             }
         }
-        ["clipboard"] => phone.clipboard.iter().filter(|_| !phone.locked).for_each(|text| _ = reply.bytes(10, text)),
+        ["clipboard"] => {
+            phone.clipboard.iter().filter(|_| !phone.locked).for_each(|text| _ = reply.bytes(reply_field::TEXTS, text))
+        }
         ["set-clipboard", text] => phone.clipboard = Some(text.to_owned()),
         // Accessibility does that, and not injection.
         ["fill", text, ..] if phone.set_text(text, true) => {}

@@ -2,17 +2,18 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use super::Message;
+use super::{
+    Message,
+    schema::{
+        node_field, node_state, scene_field, toast_field, window_field,
+        window_part::{BESIDE, FRONT, SCENERY},
+    },
+};
 use crate::{
     phone::Phone,
     view::{Area, View},
     windows::Layer,
 };
-
-const FRONT: u64 = 1;
-const BESIDE: u64 = 2;
-const SCENERY: u64 = 3;
-const SHOWS_HINT: u64 = 1 << 10;
 
 pub(super) fn digest(scene: &Message) -> i64 {
     let mut hasher = DefaultHasher::new();
@@ -34,14 +35,21 @@ pub(super) fn encode(phone: &Phone, with_scenery: bool) -> Message {
         };
         let mut encoded = Message::default();
         // The real one sends its bounds too, which is what tells one window from the next.
-        encoded.number(1, part).number(2, layer as u64 + 1).number(4, window.hash().into());
+        encoded
+            .number(window_field::PART, part)
+            .number(window_field::LAYER, layer as u64 + 1)
+            .number(window_field::LEFT, window.hash().into());
         if part != SCENERY || with_scenery {
             writer.node(&mut encoded, window.package, &window.root, (0, 0), phone.display());
         }
-        writer.scene.message(1, &encoded);
+        writer.scene.message(scene_field::WINDOWS, &encoded);
     }
     if let Some(text) = phone.toast() {
-        writer.scene.message(3, Message::default().bytes(1, phone.activity().page.app().package()).bytes(2, text));
+        let package = phone.activity().page.app().package();
+        writer.scene.message(
+            scene_field::TOASTS,
+            Message::default().bytes(toast_field::PACKAGE, package).bytes(toast_field::TEXT, text),
+        );
     }
     writer.scene
 }
@@ -55,7 +63,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn name(&mut self, name: &str) -> u64 {
         if !name.is_empty() && !self.names.iter().any(|known| known == name) {
-            self.scene.bytes(2, name);
+            self.scene.bytes(scene_field::NAMES, name);
             self.names.push(name.to_owned());
         }
         self.names.iter().position(|known| known == name).map_or(0, |at| at as u64 + 1)
@@ -64,34 +72,35 @@ impl Writer<'_> {
     fn node(&mut self, window: &mut Message, package: &str, view: &View, (depth, index): (u64, u64), clip: Area) {
         let Some(shown) = view.area.within(clip) else { return };
         let facts = self.phone.describe(view, package);
-        let order = [
-            "checkable",
-            "checked",
-            "clickable",
-            "long-clickable",
-            "enabled",
-            "focusable",
-            "focused",
-            "scrollable",
-            "selected",
-            "password",
+        let bits = [
+            ("checkable", node_state::CHECKABLE),
+            ("checked", node_state::CHECKED),
+            ("clickable", node_state::CLICKABLE),
+            ("long-clickable", node_state::LONG_CLICKABLE),
+            ("enabled", node_state::DISABLED),
+            ("focusable", node_state::FOCUSABLE),
+            ("focused", node_state::FOCUSED),
+            ("scrollable", node_state::SCROLLABLE),
+            ("selected", node_state::SELECTED),
+            ("password", node_state::PASSWORD),
         ];
         let is_set = |name| facts.states.contains(&(name, name != "enabled"));
-        let states: u64 = order.into_iter().zip(0..).map(|(name, bit)| u64::from(is_set(name)) << bit).sum();
+        let states: u64 = bits.into_iter().filter(|&(name, _)| is_set(name)).map(|(_, bit)| bit).sum();
         let shows_hint = view.is_field() && self.phone.text(&view.key).is_empty();
         let mut node = Message::default();
-        node.number(1, depth)
-            .number(2, self.name(facts.class))
-            .number(3, self.name(package))
-            .number(4, self.name(&facts.id));
-        node.bytes(5, facts.text)
-            .bytes(7, facts.hint)
-            .number(8, states | if shows_hint { SHOWS_HINT } else { 0 })
-            .number(9, index + 1);
-        for (field, edge) in (10..).zip([shown.left, shown.top, shown.right, shown.bottom]) {
-            node.number(field, edge as u64);
-        }
-        window.message(3, &node);
+        node.number(node_field::DEPTH, depth)
+            .number(node_field::CLASS, self.name(facts.class))
+            .number(node_field::PACKAGE, self.name(package))
+            .number(node_field::ID, self.name(&facts.id));
+        node.bytes(node_field::TEXT, facts.text)
+            .bytes(node_field::HINT, facts.hint)
+            .number(node_field::STATES, states | if shows_hint { node_state::SHOWS_HINT } else { 0 })
+            .number(node_field::DRAWING_ORDER, index + 1);
+        node.number(node_field::LEFT, shown.left as u64)
+            .number(node_field::TOP, shown.top as u64)
+            .number(node_field::RIGHT, shown.right as u64)
+            .number(node_field::BOTTOM, shown.bottom as u64);
+        window.message(window_field::NODES, &node);
         for (child, index) in view.children.iter().zip(0..) {
             self.node(window, package, child, (depth + 1, index), shown);
         }

@@ -6,7 +6,7 @@ use super::{GARBLE, Session, link::GLANCE};
 use crate::{
     Fault, HelperFailure,
     commands::{complaint, printed},
-    helper::{self, Message, Step},
+    helper::{self, Message, Step, schema::reply_field},
 };
 
 const KILLED: i32 = 137;
@@ -63,13 +63,13 @@ impl Session {
                 }
                 _ if helper::is_change(verb) && before_input.is_none() => {
                     before_input = Some(self.link.read(helper::digest)?);
-                    self.emit(printed(Message::default().number(2, 1).frame()));
+                    self.emit(printed(Message::default().number(reply_field::BEGUN, 1).frame()));
                 }
                 _ => {}
             }
             self.is_ignored = self.link.read(|phone| phone.has(&Fault::Ignores(verb.to_owned())))?;
             if let Err(refusal) = self.change(|phone| helper::carry_out(phone, step, &memory.keywords, &mut reply))? {
-                refusal.add_to(&mut reply, 1);
+                refusal.add_to(&mut reply, reply_field::FAILURE);
                 break;
             }
             if helper::is_change(verb) {

@@ -8,7 +8,8 @@ import android.os.PersistableBundle;
 import androidctl.helper.service.ShellApp;
 import androidctl.helper.wire.Message;
 import androidctl.helper.wire.Refusal;
-import androidctl.helper.wire.Reply;
+import androidctl.helper.wire.Schema.RefusalKind;
+import androidctl.helper.wire.Schema.ReplyField;
 import java.util.List;
 
 /** The clipboard and the names of apps. Vendors break both, which must not cost the host its other uses of us. */
@@ -27,10 +28,10 @@ final class Apps {
         try {
             PackageManager manager = shell.packageManager();
             for (String name : packages) {
-                reply.element(Reply.TEXTS, label(manager, name));
+                reply.element(ReplyField.TEXTS, label(manager, name));
             }
         } catch (RuntimeException | LinkageError cause) {
-            throw new Refusal(Refusal.UNSUPPORTED, "this device does not give the names of apps: " + cause);
+            throw new Refusal(RefusalKind.UNSUPPORTED, "this device does not give the names of apps: " + cause);
         }
     }
 
@@ -54,12 +55,12 @@ final class Apps {
                     text == null ? null : clip.getDescription().getExtras();
             if (marks != null && marks.getBoolean(ClipDescription.EXTRA_IS_SENSITIVE)) {
                 throw new Refusal(
-                        Refusal.UNSUPPORTED, "the clipboard holds a text that its app has marked as sensitive");
+                        RefusalKind.UNSUPPORTED, "the clipboard holds a text that its app has marked as sensitive");
             } else if (text != null) {
-                reply.element(Reply.TEXTS, text.toString());
+                reply.element(ReplyField.TEXTS, text.toString());
             }
         } catch (RuntimeException | LinkageError cause) {
-            throw new Refusal(Refusal.UNSUPPORTED, "this device does not give its clipboard: " + cause);
+            throw new Refusal(RefusalKind.UNSUPPORTED, "this device does not give its clipboard: " + cause);
         }
     }
 
@@ -72,7 +73,7 @@ final class Apps {
             clipboard().setPrimaryClip(clip);
         } catch (RuntimeException | LinkageError cause) {
             throw new Refusal(
-                    Refusal.UNSUPPORTED,
+                    RefusalKind.UNSUPPORTED,
                     "the clipboard refused the text: " + cause.getClass().getName());
         }
     }
@@ -80,7 +81,7 @@ final class Apps {
     private ClipboardManager clipboard() throws Refusal {
         ClipboardManager manager = shell.clipboard();
         if (manager == null) {
-            throw new Refusal(Refusal.UNSUPPORTED, "this device has no clipboard");
+            throw new Refusal(RefusalKind.UNSUPPORTED, "this device has no clipboard");
         }
         return manager;
     }

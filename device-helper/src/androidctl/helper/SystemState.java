@@ -6,7 +6,8 @@ import androidctl.helper.service.EventLog;
 import androidctl.helper.service.Services;
 import androidctl.helper.wire.Message;
 import androidctl.helper.wire.Refusal;
-import androidctl.helper.wire.Reply;
+import androidctl.helper.wire.Schema.RefusalKind;
+import androidctl.helper.wire.Schema.ReplyField;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -35,14 +36,14 @@ final class SystemState implements Transitions.Focus {
     void check(List<String> wanted) throws Refusal {
         keywords = wanted;
         if (section(WINDOW_SECTIONS[0]).isEmpty()) {
-            throw new Refusal(Refusal.BROKEN, "the window manager listed no windows");
+            throw new Refusal(RefusalKind.BROKEN, "the window manager listed no windows");
         }
     }
 
     void addWindows(Message reply) {
         for (String name : WINDOW_SECTIONS) {
             boolean isKnown = focusSection != null && name.equals(FOCUS_SECTION);
-            reply.element(Reply.WINDOW_DUMPS, isKnown ? focusSection : section(name));
+            reply.element(ReplyField.WINDOW_DUMPS, isKnown ? focusSection : section(name));
         }
     }
 
@@ -94,6 +95,6 @@ final class SystemState implements Transitions.Focus {
             }
             log.append("]\n");
         }
-        reply.element(Reply.CRASH_LOG, log.toString());
+        reply.element(ReplyField.CRASH_LOG, log.toString());
     }
 }

@@ -14,7 +14,8 @@ import androidctl.helper.service.Services;
 import androidctl.helper.wire.Link;
 import androidctl.helper.wire.Message;
 import androidctl.helper.wire.Refusal;
-import androidctl.helper.wire.Reply;
+import androidctl.helper.wire.Schema.RefusalKind;
+import androidctl.helper.wire.Schema.ReplyField;
 import androidctl.helper.wire.Step;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -62,17 +63,19 @@ final class Verbs implements Keys.Progress {
                 carryOut(step, reply);
                 lastVerb = step.verb.equals("display") ? lastVerb : step.verb;
             } catch (Refusal refusal) {
-                return refusal.addTo(reply, Reply.FAILURE);
+                return refusal.addTo(reply, ReplyField.FAILURE);
             } catch (ExceptionInInitializerError notReady) {
                 // As on a phone that is still starting, so it does not show that this Android lacks anything.
-                return new Refusal(Refusal.BROKEN, String.valueOf(notReady.getCause())).addTo(reply, Reply.FAILURE);
+                return new Refusal(RefusalKind.BROKEN, String.valueOf(notReady.getCause()))
+                        .addTo(reply, ReplyField.FAILURE);
             } catch (LinkageError missing) {
-                return new Refusal(Refusal.INCOMPATIBLE, missing.toString()).addTo(reply, Reply.FAILURE);
+                return new Refusal(RefusalKind.INCOMPATIBLE, missing.toString()).addTo(reply, ReplyField.FAILURE);
             } catch (RuntimeException cause) {
                 String said = PRIVATE.contains(step.verb) ? cause.getClass().getName() : cause.toString();
                 boolean isBlocked =
                         cause instanceof SecurityException && cause.toString().contains("INJECT_EVENTS");
-                return new Refusal(isBlocked ? Refusal.BLOCKED : Refusal.BROKEN, said).addTo(reply, Reply.FAILURE);
+                return new Refusal(isBlocked ? RefusalKind.BLOCKED : RefusalKind.BROKEN, said)
+                        .addTo(reply, ReplyField.FAILURE);
             }
         }
         return reply;
@@ -88,12 +91,12 @@ final class Verbs implements Keys.Progress {
                 settler.recall(step.text(0));
                 break;
             case "clock":
-                reply.number(Reply.EPOCH_MS, System.currentTimeMillis());
+                reply.number(ReplyField.CLOCK_MS, System.currentTimeMillis());
                 break;
             case "display":
                 display = step.number(0);
                 if (display != 0 && Build.VERSION.SDK_INT < 30) {
-                    throw new Refusal(Refusal.UNSUPPORTED, "another display needs API level 30");
+                    throw new Refusal(RefusalKind.UNSUPPORTED, "another display needs API level 30");
                 }
                 break;
             case "read":
@@ -116,7 +119,7 @@ final class Verbs implements Keys.Progress {
                 break;
             case "picture":
                 byte[] picture = new Pictures(services.capture, slot).take(display, step.number(1), step.text(0));
-                reply.bytes(Reply.PICTURE, picture);
+                reply.bytes(ReplyField.PICTURE, picture);
                 break;
             case "labels":
                 apps.addLabels(step.arguments, reply);
@@ -174,7 +177,7 @@ final class Verbs implements Keys.Progress {
                 apps.setClipboard(step.text(0));
                 break;
             default:
-                throw new Refusal(Refusal.BROKEN, "there is no verb " + step.verb);
+                throw new Refusal(RefusalKind.BROKEN, "there is no verb " + step.verb);
         }
     }
 

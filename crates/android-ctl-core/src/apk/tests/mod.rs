@@ -1,5 +1,5 @@
 #[allow(dead_code, unreachable_pub, reason = "the file is also a public module of the tests package")]
-#[path = "../../../../../tests/src/apk.rs"]
+#[path = "../../../../../tests/rust/src/apk.rs"]
 mod builder;
 mod containers;
 

@@ -7,6 +7,7 @@ mod install;
 mod link;
 mod memory;
 mod scene;
+mod schema;
 pub(crate) mod steps;
 mod wire;
 
@@ -16,7 +17,7 @@ use android_ctl_support::locked;
 use futures_util::future::OptionFuture;
 use tokio::sync::watch;
 
-pub(crate) use self::wire::Reply;
+pub(crate) use self::schema::Reply;
 use self::{install::Survey, link::Link, memory::Memory};
 use super::Store;
 use crate::{

@@ -2,23 +2,26 @@
 
 use std::sync::Arc;
 
-use super::{Reply, wire};
+use super::{
+     Reply,
+    schema::{
+        self, node_state,
+        window_part::{BESIDE, FRONT},
+    },
+};
 use crate::{
     android::uiautomator,
     screen::{Node, TOAST_CLASS, Tree},
     types::{Lapse, Rect, Result},
 };
 
-const FRONT: u32 = 1;
-const BESIDE: u32 = 2;
-const FOCUSED: u32 = 1 << 6;
 const DEEPEST: usize = 501;
 
 impl Reply {
     /// Besides the window in front, only the windows and toasts of apps that are `shown` are kept.
     pub(crate) fn take_tree(&mut self, toast_area: Option<Rect>, is_shown: impl Fn(&str) -> bool) -> Result<Tree> {
-        let Some(wire::Scene { mut windows, names, toasts }) = self.scene.take() else {
-            return Err(self.unreadable.as_ref().map_or_else(garbled, wire::Refusal::error));
+        let Some(schema::Scene { mut windows, names, toasts }) = self.scene.take() else {
+            return Err(self.unreadable.as_ref().map_or_else(garbled, schema::Refusal::error));
         };
         windows.retain(|window| !window.nodes.is_empty());
         windows.sort_by_key(|window| window.part != FRONT);
@@ -54,7 +57,7 @@ fn garbled() -> crate::types::Error {
     Lapse::Failed.error("sent a screen that makes no sense")
 }
 
-fn add_window(nodes: &mut Vec<Node>, window: wire::Window, names: &[Arc<str>]) -> Result<()> {
+fn add_window(nodes: &mut Vec<Node>, window: schema::Window, names: &[Arc<str>]) -> Result<()> {
     let (root, mut open) = (nodes.len(), Vec::<usize>::new());
     for mut given in window.nodes {
         let (index, depth) = (nodes.len(), given.depth as usize);
@@ -63,7 +66,7 @@ fn add_window(nodes: &mut Vec<Node>, window: wire::Window, names: &[Arc<str>]) -
         }
         open.drain(depth..).for_each(|closed| nodes[closed].end = index);
         // Each window has a view with the focus, but keys go only to the one in front.
-        given.states &= if window.part == FRONT { u32::MAX } else { !FOCUSED };
+        given.states &= if window.part == FRONT { u32::MAX } else { !node_state::FOCUSED };
         let (parent, is_scenery) = (open.last().copied(), ![FRONT, BESIDE].contains(&window.part));
         nodes.push(Node { parent, root, layer: window.layer, is_scenery, ..node(given, names).ok_or_else(garbled)? });
         open.push(index);
@@ -73,23 +76,11 @@ fn add_window(nodes: &mut Vec<Node>, window: wire::Window, names: &[Arc<str>]) -
     Ok(())
 }
 
-fn node(given: wire::Node, names: &[Arc<str>]) -> Option<Node> {
+fn node(given: schema::Node, names: &[Arc<str>]) -> Option<Node> {
     let name = |number: u32| names.get(number as usize).cloned();
-    let [
-        checkable,
-        checked,
-        clickable,
-        long_clickable,
-        disabled,
-        focusable,
-        focused,
-        scrollable,
-        selected,
-        password,
-        shows_hint,
-    ] = std::array::from_fn(|bit| given.states >> bit & 1 == 1);
+    let has = |state: u32| given.states & state != 0;
     // A text that equals the hint is taken for the hint, so here it must not unless it is.
-    let hint = match shows_hint {
+    let hint = match has(node_state::SHOWS_HINT) {
         true => given.text.clone(),
         false if given.hint == given.text => String::new(),
         false => given.hint,
@@ -103,16 +94,16 @@ fn node(given: wire::Node, names: &[Arc<str>]) -> Option<Node> {
         hint: Some(hint),
         bounds: Rect::checked([given.left, given.top, given.right, given.bottom]),
         drawing_order: given.drawing_order,
-        checkable,
-        checked,
-        clickable,
-        long_clickable,
-        disabled,
-        focusable,
-        focused,
-        scrollable,
-        selected,
-        password,
+        checkable: has(node_state::CHECKABLE),
+        checked: has(node_state::CHECKED),
+        clickable: has(node_state::CLICKABLE),
+        long_clickable: has(node_state::LONG_CLICKABLE),
+        disabled: has(node_state::DISABLED),
+        focusable: has(node_state::FOCUSABLE),
+        focused: has(node_state::FOCUSED),
+        scrollable: has(node_state::SCROLLABLE),
+        selected: has(node_state::SELECTED),
+        password: has(node_state::PASSWORD),
         ..Node::default()
     };
     node.mask_password();
@@ -128,17 +119,22 @@ mod tests {
     use super::*;
     use crate::screen::Screen;
 
-    fn reply(windows: Vec<(u32, Vec<wire::Node>)>) -> Reply {
-        let windows = windows.into_iter().map(|(part, nodes)| wire::Window { part, layer: part, nodes }).collect();
+    fn reply(windows: Vec<(u32, Vec<schema::Node>)>) -> Reply {
+        let windows = windows
+            .into_iter()
+            .map(|(part, nodes)| schema::Window { part, layer: part, nodes, ..Default::default() })
+            .collect();
         let names = ["android.widget.EditText", "own", "other"].map(String::from).into();
-        let toasts = ["own", "other"].map(|app| wire::Toast { package: app.into(), text: format!("Toast of {app}") });
-        let mut reply = Reply::default();
-        reply.scene = Some(wire::Scene { windows, names, toasts: toasts.into() });
-        reply
+        let toasts = ["own", "other"].map(|app| schema::Toast {
+            package: app.into(),
+            text: format!("Toast of {app}"),
+            shown_at_ms: 0,
+        });
+        Reply { scene: Some(schema::Scene { windows, names, toasts: toasts.into() }), ..Reply::default() }
     }
 
-    fn text(package: u32, text: &str) -> wire::Node {
-        wire::Node { package, text: text.into(), right: 90, bottom: 90, ..wire::Node::default() }
+    fn text(package: u32, text: &str) -> schema::Node {
+        schema::Node { package, text: text.into(), right: 90, bottom: 90, ..schema::Node::default() }
     }
 
     #[test]
@@ -152,8 +148,8 @@ mod tests {
 
     #[test]
     fn a_text_that_equals_the_hint_is_a_value_unless_android_says_that_the_hint_shows() {
-        for (states, value) in [(0, "Name"), (1 << 10, ""), (1 << 9, "••••")] {
-            let field = wire::Node { class: 1, hint: "Name".into(), states, ..text(2, "Name") };
+        for (states, value) in [(0, "Name"), (node_state::SHOWS_HINT, ""), (node_state::PASSWORD, "••••")] {
+            let field = schema::Node { class: 1, hint: "Name".into(), states, ..text(2, "Name") };
             let tree = reply(vec![(FRONT, vec![field])]).take_tree(None, |_| false).unwrap();
             assert_eq!(Screen::live(tree, |_| None, None).elements()[0].value.as_deref(), Some(value));
         }
@@ -161,7 +157,7 @@ mod tests {
 
     #[test]
     fn a_field_in_another_window_does_not_have_the_focus() {
-        let field = || vec![wire::Node { class: 1, states: FOCUSED, ..text(2, "x") }];
+        let field = || vec![schema::Node { class: 1, states: node_state::FOCUSED, ..text(2, "x") }];
         let tree =
             reply(vec![(BESIDE, field()), (FRONT, field())]).take_tree(None, |package| package == "own").unwrap();
         let focused: Vec<_> =
@@ -194,7 +190,7 @@ mod tests {
             damage in any::<Option<(usize, u8)>>(),
         ) {
             let node = |at: usize, (depth, class, [states, left, top, right, bottom]): (u32, u32, [i32; 5])| {
-                wire::Node { depth: (depth + 1).min(at as u32), class, states: states as u32, left, top, right, bottom, ..text(2, "x") }
+                schema::Node { depth: (depth + 1).min(at as u32), class, states: states as u32, left, top, right, bottom, ..text(2, "x") }
             };
             let nodes = |nodes: Vec<_>| nodes.into_iter().enumerate().map(|(at, facts)| node(at, facts)).collect();
             let mut bytes = reply(windows.into_iter().map(|(part, given)| (part, nodes(given))).collect()).encode_to_vec();

@@ -8,6 +8,7 @@ import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import androidctl.helper.screen.Slot;
 import androidctl.helper.screen.Windows;
 import androidctl.helper.wire.Refusal;
+import androidctl.helper.wire.Schema.RefusalKind;
 import java.util.List;
 
 /** Text for the field that has the focus. It uses neither the clipboard nor a keyboard app of its own. */
@@ -42,7 +43,7 @@ public final class Typist {
         }
         String old = textOf(field);
         if (field.isPassword() && !old.isEmpty()) {
-            throw new Refusal(Refusal.UNSUPPORTED, "nothing was typed: only ASCII can be added to a hidden text");
+            throw new Refusal(RefusalKind.UNSUPPORTED, "nothing was typed: only ASCII can be added to a hidden text");
         }
         int anchor = within(old, field.getTextSelectionStart());
         int cursor = within(old, field.getTextSelectionEnd());
@@ -67,7 +68,7 @@ public final class Typist {
             throw needsKeys();
         } else if (deleting == null) {
             throw new Refusal(
-                    Refusal.UNSUPPORTED, "nothing was typed: the field holds too much to be emptied with keys");
+                    RefusalKind.UNSUPPORTED, "nothing was typed: the field holds too much to be emptied with keys");
         }
         // Not by selecting all: some vendors' fields then delete one character.
         keys.pressEach(deleting);
@@ -117,7 +118,7 @@ public final class Typist {
         if (cursor >= 0 && cursor != text.length() && Toolkit.of(field, slot.take()) == Toolkit.FLUTTER) {
             awaitFrame(field, text.length());
             if (textOf(field).equals(text) && field.getTextSelectionEnd() == cursor) {
-                throw new Refusal(Refusal.UNSUPPORTED, "the app did not accept the text");
+                throw new Refusal(RefusalKind.UNSUPPORTED, "the app did not accept the text");
             }
         }
         return true;
@@ -125,6 +126,7 @@ public final class Typist {
 
     private static Refusal needsKeys() {
         return new Refusal(
-                Refusal.UNSUPPORTED, "nothing was typed: what has the focus takes only keys, which carry only ASCII");
+                RefusalKind.UNSUPPORTED,
+                "nothing was typed: what has the focus takes only keys, which carry only ASCII");
     }
 }

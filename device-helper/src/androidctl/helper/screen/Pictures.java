@@ -4,6 +4,7 @@ import android.graphics.Bitmap;
 import androidctl.helper.service.Accessibility;
 import androidctl.helper.service.Capture;
 import androidctl.helper.wire.Refusal;
+import androidctl.helper.wire.Schema.RefusalKind;
 import java.io.ByteArrayOutputStream;
 
 /** Screenshots, scaled and encoded before they cross the link. */
@@ -25,12 +26,12 @@ public final class Pictures {
             Accessibility.Connection connection = slot.takeUnlessYielded();
             if (connection == null) {
                 throw new Refusal(
-                        Refusal.UNSUPPORTED, "a picture needs the UiAutomation slot, which was just given up");
+                        RefusalKind.UNSUPPORTED, "a picture needs the UiAutomation slot, which was just given up");
             }
             file = attempt(connection, display, longestSide, format);
         }
         if (file == null) {
-            throw new Refusal(Refusal.UNSUPPORTED, "Android gave no picture of display " + display);
+            throw new Refusal(RefusalKind.UNSUPPORTED, "Android gave no picture of display " + display);
         }
         return file;
     }
@@ -42,7 +43,7 @@ public final class Pictures {
             Bitmap picture = connection == null ? capture.take(display, longestSide) : connection.screenshot();
             return picture == null ? null : encode(picture, longestSide, format);
         } catch (RuntimeException | LinkageError cause) {
-            throw new Refusal(Refusal.UNSUPPORTED, "Android gave no picture: " + cause);
+            throw new Refusal(RefusalKind.UNSUPPORTED, "Android gave no picture: " + cause);
         }
     }
 

@@ -7,6 +7,13 @@ import android.view.accessibility.AccessibilityNodeInfo;
 import androidctl.helper.service.Accessibility;
 import androidctl.helper.wire.Message;
 import androidctl.helper.wire.Refusal;
+import androidctl.helper.wire.Schema.NodeField;
+import androidctl.helper.wire.Schema.NodeState;
+import androidctl.helper.wire.Schema.RefusalKind;
+import androidctl.helper.wire.Schema.SceneField;
+import androidctl.helper.wire.Schema.ToastField;
+import androidctl.helper.wire.Schema.WindowField;
+import androidctl.helper.wire.Schema.WindowPart;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -83,7 +90,11 @@ final class Scene {
         for (Events.Toast toast : toasts) {
             // With its time, a second toast that says the same is a change.
             message.message(
-                    3, new Message().text(1, toast.app).text(2, toast.text).number(3, toast.shownAt));
+                    SceneField.TOASTS,
+                    new Message()
+                            .text(ToastField.PACKAGE, toast.app)
+                            .text(ToastField.TEXT, toast.text)
+                            .number(ToastField.SHOWN_AT_MS, toast.shownAt));
         }
         visited.clear();
         bytes = message.toBytes();
@@ -92,22 +103,28 @@ final class Scene {
 
     private void addWindow(Windows.Window next, boolean withScenery) throws Refusal {
         window = next;
-        encodedWindow = new Message().number(1, window.part).number(2, window.layer);
-        addBounds(encodedWindow, 4, window.bounds).number(8, window.id);
-        AccessibilityNodeInfo root = window.part != Windows.SCENERY || withScenery ? window.root() : null;
+        encodedWindow = new Message()
+                .number(WindowField.PART, window.part)
+                .number(WindowField.LAYER, window.layer)
+                .number(WindowField.LEFT, window.bounds.left)
+                .number(WindowField.TOP, window.bounds.top)
+                .number(WindowField.RIGHT, window.bounds.right)
+                .number(WindowField.BOTTOM, window.bounds.bottom)
+                .number(WindowField.ID, window.id);
+        AccessibilityNodeInfo root = window.part != WindowPart.SCENERY || withScenery ? window.root() : null;
         checkLimits(0);
         int labelsBefore = labels;
         if (root != null) {
             addNode(root, 0, window.bounds, null, 0);
         }
-        if (window.part == Windows.FRONT) {
+        if (window.part == WindowPart.FRONT) {
             frontWindow = window.id;
             hasFront = root != null;
             lacksContent |= labels == labelsBefore;
         }
         windowIds = windowIds * 31 + window.id + 1;
         hasKeyboard |= window.isKeyboard;
-        message.message(1, encodedWindow);
+        message.message(SceneField.WINDOWS, encodedWindow);
     }
 
     /**
@@ -145,22 +162,26 @@ final class Scene {
             shown.setEmpty();
         }
         Message encoded = new Message()
-                .number(1, depth)
-                .number(2, name(node.getClassName()))
-                .number(3, name(node.getPackageName()))
-                .number(4, name(node.getViewIdResourceName()))
-                .text(5, node.getText())
-                .text(6, node.getContentDescription())
-                .text(7, node.getHintText())
-                .number(8, states(node))
-                .number(9, node.getDrawingOrder());
+                .number(NodeField.DEPTH, depth)
+                .number(NodeField.CLASS, name(node.getClassName()))
+                .number(NodeField.PACKAGE, name(node.getPackageName()))
+                .number(NodeField.ID, name(node.getViewIdResourceName()))
+                .text(NodeField.TEXT, node.getText())
+                .text(NodeField.DESCRIPTION, node.getContentDescription())
+                .text(NodeField.HINT, node.getHintText())
+                .number(NodeField.STATES, states(node))
+                .number(NodeField.DRAWING_ORDER, node.getDrawingOrder());
         AccessibilityNodeInfo.RangeInfo range = node.getRangeInfo();
         if (range != null && isSettable(node)) {
-            encoded.number(14, Float.floatToIntBits(range.getMin()));
-            encoded.number(15, Float.floatToIntBits(range.getMax()));
-            encoded.number(16, Float.floatToIntBits(range.getCurrent()));
+            encoded.number(NodeField.LEAST, Float.floatToIntBits(range.getMin()));
+            encoded.number(NodeField.MOST, Float.floatToIntBits(range.getMax()));
+            encoded.number(NodeField.CURRENT, Float.floatToIntBits(range.getCurrent()));
         }
-        encodedWindow.message(3, addBounds(encoded, 10, shown));
+        encoded.number(NodeField.LEFT, shown.left)
+                .number(NodeField.TOP, shown.top)
+                .number(NodeField.RIGHT, shown.right)
+                .number(NodeField.BOTTOM, shown.bottom);
+        encodedWindow.message(WindowField.NODES, encoded);
         nodes++;
         // The host stores it, and a field may hold a secret.
         CharSequence words = node.isEditable() ? null : node.getText();
@@ -193,7 +214,7 @@ final class Scene {
 
     /** Flutter and Chrome draw into a FrameLayout, which has no children until they have built their tree. */
     private boolean isEmptyHost(AccessibilityNodeInfo node, Rect area) {
-        return window.part == Windows.FRONT
+        return window.part == WindowPart.FRONT
                 && node.getChildCount() == 0
                 && area.width() * area.height() >= window.bounds.width() * window.bounds.height() / 2
                 && "android.widget.FrameLayout".contentEquals(String.valueOf(node.getClassName()));
@@ -202,9 +223,9 @@ final class Scene {
     /** Part of a tree is never given for the whole, since the rest would pass for absent. */
     private void checkLimits(int depth) throws Refusal {
         if (SystemClock.uptimeMillis() > giveUp) {
-            throw new Refusal(Refusal.UNREADABLE, "an app took more than 4 s to describe its screen");
+            throw new Refusal(RefusalKind.UNREADABLE, "an app took more than 4 s to describe its screen");
         } else if (nodes >= MOST_NODES || depth > DEEPEST) {
-            throw new Refusal(Refusal.UNREADABLE, "the screen is over the limit of 20000 nodes, nested 500 deep");
+            throw new Refusal(RefusalKind.UNREADABLE, "the screen is over the limit of 20000 nodes, nested 500 deep");
         }
     }
 
@@ -223,13 +244,6 @@ final class Scene {
         return text == null || text.length() == 0;
     }
 
-    private static Message addBounds(Message message, int firstField, Rect area) {
-        return message.number(firstField, area.left)
-                .number(firstField + 1, area.top)
-                .number(firstField + 2, area.right)
-                .number(firstField + 3, area.bottom);
-    }
-
     /** Counts from 1, and is 0 for none. */
     private int name(CharSequence name) {
         if (isEmpty(name)) {
@@ -238,29 +252,24 @@ final class Scene {
         String key = name.toString();
         if (!names.containsKey(key)) {
             names.put(key, names.size() + 1);
-            message.element(2, key);
+            message.element(SceneField.NAMES, key);
         }
         return names.get(key);
     }
 
     private static int states(AccessibilityNodeInfo node) {
-        boolean[] fromLowestBit = {
-            node.isCheckable() && !isPartlyChecked(node),
-            node.isChecked(),
-            node.isClickable(),
-            node.isLongClickable(),
-            !node.isEnabled(),
-            node.isFocusable(),
-            node.isFocused(),
-            node.isScrollable(),
-            node.isSelected() || isChosenRow(node),
-            node.isPassword(),
-            node.isShowingHintText(),
-        };
         int states = 0;
-        for (int bit = 0; bit < fromLowestBit.length; bit++) {
-            states |= fromLowestBit[bit] ? 1 << bit : 0;
-        }
+        states |= node.isCheckable() && !isPartlyChecked(node) ? NodeState.CHECKABLE : 0;
+        states |= node.isChecked() ? NodeState.CHECKED : 0;
+        states |= node.isClickable() ? NodeState.CLICKABLE : 0;
+        states |= node.isLongClickable() ? NodeState.LONG_CLICKABLE : 0;
+        states |= !node.isEnabled() ? NodeState.DISABLED : 0;
+        states |= node.isFocusable() ? NodeState.FOCUSABLE : 0;
+        states |= node.isFocused() ? NodeState.FOCUSED : 0;
+        states |= node.isScrollable() ? NodeState.SCROLLABLE : 0;
+        states |= node.isSelected() || isChosenRow(node) ? NodeState.SELECTED : 0;
+        states |= node.isPassword() ? NodeState.PASSWORD : 0;
+        states |= node.isShowingHintText() ? NodeState.SHOWS_HINT : 0;
         return states;
     }
 

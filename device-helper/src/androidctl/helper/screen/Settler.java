@@ -4,7 +4,7 @@ import android.os.SystemClock;
 import androidctl.helper.wire.Link;
 import androidctl.helper.wire.Message;
 import androidctl.helper.wire.Refusal;
-import androidctl.helper.wire.Reply;
+import androidctl.helper.wire.Schema.ReplyField;
 
 /** Waits for a screen to be still by comparing fresh trees, since a screen can move in silence, or never be quiet. */
 public final class Settler {
@@ -45,7 +45,7 @@ public final class Settler {
             slot.take();
             settle(new View(display, withScenery, start), occasion, reply);
         } catch (Refusal refusal) {
-            refusal.addTo(reply, Reply.UNREADABLE);
+            refusal.addTo(reply, ReplyField.UNREADABLE);
         }
     }
 
@@ -71,7 +71,7 @@ public final class Settler {
                 }
             }
         } catch (Refusal refusal) {
-            refusal.addTo(reply, Reply.UNREADABLE);
+            refusal.addTo(reply, ReplyField.UNREADABLE);
         }
     }
 
@@ -107,10 +107,11 @@ public final class Settler {
         last = settling.scene;
         lastWasStill = settling.isStill && isCurrent;
         remembered = new Impression(last.gist, settling.isRestless);
-        reply.bytes(Reply.SCENE, last.bytes).number(Reply.DIGEST, last.digest);
-        reply.flag(Reply.UNSETTLED, !lastWasStill || settling.isRestless).flag(Reply.RESTLESS, settling.isRestless);
-        reply.flag(Reply.PROMPT, settling.hasAnsweredPromptly());
-        reply.text(Reply.IMPRESSION, remembered.toString());
+        reply.bytes(ReplyField.SCENE, last.bytes).number(ReplyField.DIGEST, last.digest);
+        reply.flag(ReplyField.UNSETTLED, !lastWasStill || settling.isRestless)
+                .flag(ReplyField.RESTLESS, settling.isRestless);
+        reply.flag(ReplyField.PROMPT, settling.hasAnsweredPromptly());
+        reply.text(ReplyField.IMPRESSION, remembered.toString());
     }
 
     private final class View {

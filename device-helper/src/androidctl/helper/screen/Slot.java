@@ -4,6 +4,7 @@ import android.app.UiAutomation;
 import android.os.SystemClock;
 import androidctl.helper.service.Accessibility;
 import androidctl.helper.wire.Refusal;
+import androidctl.helper.wire.Schema.RefusalKind;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -83,7 +84,7 @@ public final class Slot {
             }
             if (SystemClock.uptimeMillis() >= giveUp) {
                 release();
-                throw new Refusal(Refusal.BUSY, "another UiAutomation client holds the device");
+                throw new Refusal(RefusalKind.BUSY, "another UiAutomation client holds the device");
             }
             Thread.sleep(GLANCE_MS);
         }

@@ -6,18 +6,12 @@ import android.os.Build;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 import androidctl.helper.service.Accessibility;
+import androidctl.helper.wire.Schema.WindowPart;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The windows of one display, and the part that each plays. */
 public final class Windows {
-    /** Keys go to it. */
-    static final int FRONT = 1;
-    /** A popup, an overlay, or the other half of a split screen. */
-    static final int BESIDE = 2;
-    /** A system bar, the keyboard, or what lies under the window in front. Its tree is read only on request. */
-    static final int SCENERY = 3;
-
     /** A heads-up notification is about 4 times as wide as it is high, and a status bar 7 times or more. */
     private static final int BAR_PROPORTION = 6;
 
@@ -70,7 +64,9 @@ public final class Windows {
                 covered.union(window.bounds);
             }
             boolean isBeneath = front != null && Rect.intersects(front.bounds, window.bounds);
-            window.part = info == chosen ? FRONT : window.isKeyboard || isBeneath || isBar(window) ? SCENERY : BESIDE;
+            window.part = info == chosen
+                    ? WindowPart.FRONT
+                    : window.isKeyboard || isBeneath || isBar(window) ? WindowPart.SCENERY : WindowPart.BESIDE;
             front = info == chosen ? window : front;
             windows.add(window);
         }
@@ -78,7 +74,7 @@ public final class Windows {
         AccessibilityNodeInfo active = listed.isEmpty() && display == 0 ? connection.activeRoot() : null;
         if (active != null) {
             Window window = new Window();
-            window.part = FRONT;
+            window.part = WindowPart.FRONT;
             window.id = active.getWindowId();
             window.knownRoot = active;
             active.getBoundsInScreen(window.bounds);
@@ -117,7 +113,7 @@ public final class Windows {
     /** The field that keys go to, or null. Android's own search for it can stop at a WebView. */
     public static AccessibilityNodeInfo focusedField(Accessibility.Connection connection, int display) {
         for (Window window : fresh(connection, display)) {
-            if (window.part == FRONT) {
+            if (window.part == WindowPart.FRONT) {
                 return focusedField(window.root(), 0);
             }
         }

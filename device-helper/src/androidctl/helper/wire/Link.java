@@ -1,5 +1,6 @@
 package androidctl.helper.wire;
 
+import androidctl.helper.wire.Schema.ReplyField;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -84,7 +85,7 @@ public final class Link {
 
     /** Says that a change is about to be made, or that a long one is getting on. */
     public void sendBegun() throws IOException {
-        send(new Message().flag(Reply.BEGUN, true));
+        send(new Message().flag(ReplyField.BEGUN, true));
     }
 
     public void send(Message reply) throws IOException {
