@@ -27,7 +27,7 @@ impl Config {
 
     pub(crate) fn has_rule_about(&self, name: &str) -> bool {
         let lists = self.settings.iter().filter(|setting| LISTS.contains(&&*setting.name));
-        policy::tidied(lists.flat_map(|setting| items(&setting.value))).iter().any(|other| other == name)
+        policy::normalized(lists.flat_map(|setting| items(&setting.value))).iter().any(|other| other == name)
     }
 
     pub(super) fn add_grants(&mut self, grants: Vec<Grant>, file: &Source, is_project: bool) -> Result<()> {

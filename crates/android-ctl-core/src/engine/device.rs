@@ -11,12 +11,12 @@ use android_ctl_support::locked;
 use super::{
     Approvals, Call, Options, Reach, Standing, Store,
     catalog::Operation,
-    gate::{Guarded, Selector, Settings, Tidying},
+    gate::{Cleanups, GuardedBackend, Selector, Settings},
     turn::Queue,
 };
 use crate::{
     backend::{DeviceBackend, Identity},
-    ops::{logs::Bookmark, ui::engine::PopupHandler},
+    ops::{logs::Bookmark, ui::driver::PopupHandler},
     transport::Connector,
 };
 
@@ -28,7 +28,7 @@ use crate::{
 pub struct Device(
     pub(super) Arc<Shared>,
     /// Within a call, the backend that it began with.
-    Option<Guarded>,
+    Option<GuardedBackend>,
 );
 
 pub(super) struct Shared {
@@ -39,7 +39,7 @@ pub(super) struct Shared {
     pub(super) standing: Standing,
     pub(super) store: Store,
     pub(super) queue: Queue,
-    pub(super) tidying: Tidying,
+    pub(super) tidying: Cleanups,
     popup_handlers: Mutex<Vec<PopupHandler>>,
     /// The one that is read and touched.
     display: Mutex<u32>,
@@ -60,21 +60,21 @@ impl Device {
         let store = Store::new(options.state_folder.as_deref(), &backend.identity().phone());
         let queue = Queue::new(store.folder().map(|folder| folder.join("queue")));
         let shared = Shared {
-            backend: Selector::new(Guarded::new(backend), connector),
+            backend: Selector::new(GuardedBackend::new(backend), connector),
             display: Mutex::new(options.config.display().unwrap_or(0)),
             options,
             approvals: Approvals::default(),
             standing: Standing::default(),
             store,
             queue,
-            tidying: Tidying::default(),
+            tidying: Cleanups::default(),
             popup_handlers: Mutex::default(),
             trace_bookmark: Mutex::default(),
         };
         Self(Arc::new(shared), None)
     }
 
-    pub(super) fn guarded(&self) -> Guarded {
+    pub(super) fn guarded(&self) -> GuardedBackend {
         self.1.clone().unwrap_or_else(|| self.0.backend.current())
     }
 

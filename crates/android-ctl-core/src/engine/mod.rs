@@ -24,7 +24,7 @@ mod updates;
 pub(crate) use self::{
     approvals::{Approvals, Withdrawal},
     catalog::{Catalog, Envelope, Operation, operation},
-    gate::{ClientBackends, RANDOM, Settings, Stream, Tally},
+    gate::{ClientBackends, RANDOM, Settings, Stream, TransferProgress},
     readback::Probe,
     standing::Reach,
     store::Store,

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 pub use self::approval::{Answer, ApprovalRequest, Approver};
 use self::rules::Rules;
-pub(crate) use self::{grant::Grant, rules::tidied};
+pub(crate) use self::{grant::Grant, rules::normalized};
 use crate::{
     engine::Catalog,
     types::{Audience, Category, Code, Decision, Error, Info, Risk, Safety},
@@ -93,21 +93,21 @@ impl Policy {
     /// Refuses all but these operations and categories. A second list narrows the first.
     #[must_use]
     pub fn allow_only(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.rules.allow.push(rules::tidied(names));
+        self.rules.allow.push(rules::normalized(names));
         self
     }
 
     /// Refuses these operations and categories.
     #[must_use]
     pub fn deny(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.rules.deny.extend(rules::tidied(names));
+        self.rules.deny.extend(rules::normalized(names));
         self
     }
 
     /// Asks a person before these operations and categories, where the mode would let them run.
     #[must_use]
     pub fn ask_before(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.rules.ask.extend(rules::tidied(names));
+        self.rules.ask.extend(rules::normalized(names));
         self
     }
 

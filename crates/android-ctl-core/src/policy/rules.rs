@@ -15,7 +15,7 @@ pub(super) struct Rules {
     pub(super) ask: Vec<String>,
 }
 
-pub(crate) fn tidied(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+pub(crate) fn normalized(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     names.into_iter().map(|name| name.as_ref().trim().to_lowercase().replace('-', "_")).collect()
 }
 

@@ -99,7 +99,7 @@ impl fmt::Display for Code {
 /// What the library itself acts on, where the code does not say enough.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reason {
-    Helper(Lapse),
+    Helper(HelperFailure),
     /// The lock screen, or one of Android's dialogs. Waiting does not remove it.
     Obstacle,
     Keyboard,
@@ -116,7 +116,7 @@ pub(crate) enum Reason {
 /// How the helper let a call down, as opposed to Android having refused something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Lapse {
+pub(crate) enum HelperFailure {
     /// It was not tried, because it has failed for good, or cannot work on this backend.
     Skipped,
     /// It cannot work on this build of Android.

@@ -20,7 +20,7 @@ mod route;
 pub(crate) use self::{
     change::described,
     device_entry::{HOW_TO_ATTACH, is_network_address},
-    error::{Delivery, Lapse, Reason},
+    error::{Delivery, HelperFailure, Reason},
     info::{Audience, Scope},
     macros::{choice, record},
 };

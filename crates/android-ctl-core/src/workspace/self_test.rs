@@ -7,7 +7,7 @@ use crate::{
     android::properties,
     engine::{Call, Context, Device, Operation},
     ops::apps::ListedApp,
-    types::{Check, Code, Error, ImageFormat, Lapse, Listing, Result, RouteChoice},
+    types::{Check, Code, Error, HelperFailure, ImageFormat, Listing, Result, RouteChoice},
 };
 
 /// Nothing that it reports comes from the screen, the clipboard or the user's apps, or names this one phone.
@@ -92,7 +92,7 @@ impl Trial<'_> {
         }
         let result = result.map(|finding| format!("{name}: {finding}, {time}")).map_err(|error| {
             // Other messages can quote the screen, or name an app.
-            let is_impersonal = Lapse::of(&error).is_some()
+            let is_impersonal = HelperFailure::of(&error).is_some()
                 || [Code::Unsupported, Code::InputBlocked, Code::Locked].contains(&error.code());
             let why = if is_impersonal { error.to_string() } else { error.code().to_string() };
             let told = Error::new(error.code(), format!("{name}: {why}, {time}"));

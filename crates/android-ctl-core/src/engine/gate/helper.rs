@@ -2,16 +2,16 @@
 
 use android_ctl_support::locked;
 
-use super::{Context, Guarded, Permit};
+use super::{Context, GuardedBackend, Permit};
 use crate::{
     backend::Command,
-    engine::helper::{Errand, Reply},
+    engine::helper::{HelperRequest, Reply},
     types::{Decision, Error, Result, Risk, RouteChoice},
 };
 
 impl Context {
-    fn errand<'a>(&'a self, backend: &'a Guarded) -> Errand<'a> {
-        Errand {
+    fn errand<'a>(&'a self, backend: &'a GuardedBackend) -> HelperRequest<'a> {
+        HelperRequest {
             backend: &*backend.0,
             store: self.store(),
             command_limit: self.command_limit(),

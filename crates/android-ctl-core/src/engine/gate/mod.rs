@@ -1,6 +1,6 @@
 //! The only way to a device's backend.
 //!
-//! [`Guarded`] keeps the backend private to this module. An operation gets a [`Context`], which runs queries and
+//! [`GuardedBackend`] keeps the backend private to this module. An operation gets a [`Context`], which runs queries and
 //! exchanges a [`Change`] for a [`Permit`]; a permit runs the commands that were judged, and no others.
 
 mod context;
@@ -21,9 +21,9 @@ pub(crate) use self::{
     permit::RANDOM,
     stream::Stream,
     switch::ClientBackends,
-    transfer::Tally,
+    transfer::TransferProgress,
 };
-pub(super) use self::{switch::Selector, tidy::Tidying};
+pub(super) use self::{switch::Selector, tidy::Cleanups};
 use super::helper::Helper;
 use crate::{
     backend::{Command, DeviceBackend, Identity, Output},
@@ -31,9 +31,9 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(super) struct Guarded(Arc<dyn DeviceBackend>, Arc<Helper>);
+pub(super) struct GuardedBackend(Arc<dyn DeviceBackend>, Arc<Helper>);
 
-impl Guarded {
+impl GuardedBackend {
     pub(super) fn new(backend: Arc<dyn DeviceBackend>) -> Self {
         Self(backend, Arc::default())
     }

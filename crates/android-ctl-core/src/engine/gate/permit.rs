@@ -7,7 +7,7 @@ use android_ctl_support::locked;
 use super::{Context, Stream};
 use crate::{
     backend::{Command, Output, Privilege, Tunnel},
-    types::{Code, Error, Lapse, Result},
+    types::{Code, Error, HelperFailure, Result},
 };
 
 /// The part of a temporary name that is chosen after approval, so that asking again shows the same change.
@@ -101,7 +101,7 @@ impl<'a> Permit<'a> {
         locked(&self.cx.progress).sent += 1;
         let result = sending.await;
         let had_no_link = |error: &Error| matches!(error.code(), Code::NoDevice | Code::AdbUnavailable);
-        if result.as_ref().is_err_and(|error| had_no_link(error) || Lapse::came_first(error)) {
+        if result.as_ref().is_err_and(|error| had_no_link(error) || HelperFailure::came_first(error)) {
             locked(&self.cx.progress).sent -= 1;
         }
         result

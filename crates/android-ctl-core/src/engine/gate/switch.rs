@@ -8,7 +8,7 @@ use std::{
 
 use android_ctl_support::locked;
 
-use super::{Context, Guarded, Permit};
+use super::{Context, GuardedBackend, Permit};
 use crate::{
     backend::{BackendKind, Identity, Privilege},
     engine::Reach,
@@ -18,26 +18,26 @@ use crate::{
 
 /// The backend that new calls get, and the way to others.
 pub(in crate::engine) struct Selector {
-    current: Mutex<Guarded>,
+    current: Mutex<GuardedBackend>,
     connector: Option<Arc<dyn Connector>>,
 }
 
 impl Selector {
-    pub(in crate::engine) fn new(first: Guarded, connector: Option<Arc<dyn Connector>>) -> Self {
+    pub(in crate::engine) fn new(first: GuardedBackend, connector: Option<Arc<dyn Connector>>) -> Self {
         Self { current: Mutex::new(first), connector }
     }
 
-    pub(in crate::engine) fn current(&self) -> Guarded {
+    pub(in crate::engine) fn current(&self) -> GuardedBackend {
         locked(&self.current).clone()
     }
 }
 
 /// The backends that one client has changed to, each with its phone.
 #[derive(Clone, Default)]
-pub(crate) struct ClientBackends(Arc<Mutex<HashMap<String, Guarded>>>);
+pub(crate) struct ClientBackends(Arc<Mutex<HashMap<String, GuardedBackend>>>);
 
 impl ClientBackends {
-    pub(in crate::engine) fn for_phone(&self, phone: &str) -> Option<Guarded> {
+    pub(in crate::engine) fn for_phone(&self, phone: &str) -> Option<GuardedBackend> {
         locked(&self.0).get(phone).cloned()
     }
 }
@@ -49,7 +49,7 @@ impl fmt::Debug for ClientBackends {
 }
 
 /// A backend that has answered, and runs nothing until a permit has put it to use.
-pub(crate) struct Reached(Guarded);
+pub(crate) struct Reached(GuardedBackend);
 
 impl Reached {
     pub(crate) fn identity(&self) -> Identity {
@@ -64,7 +64,7 @@ impl Context {
             Error::new(Code::Unsupported, format!("this device was made with the {} backend alone", now.backend))
                 .with_hint("open it with Session::open or Device::connect_with")
         })?;
-        let reached = Reached(Guarded::new(options.in_time(connector.connect_through(backend)).await?));
+        let reached = Reached(GuardedBackend::new(options.in_time(connector.connect_through(backend)).await?));
         // Refs, turns and approvals all belong to one phone.
         if reached.identity().hardware != now.hardware {
             return Err(Error::new(Code::NoDevice, format!("the {backend} backend leads to another phone")));

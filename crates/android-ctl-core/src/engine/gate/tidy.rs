@@ -15,9 +15,9 @@ const LIMIT: Duration = Duration::from_secs(5);
 
 /// The removals that are under way.
 #[derive(Default)]
-pub(in crate::engine) struct Tidying(Mutex<JoinSet<()>>);
+pub(in crate::engine) struct Cleanups(Mutex<JoinSet<()>>);
 
-impl Tidying {
+impl Cleanups {
     fn start(&self, removal: impl Future<Output = ()> + Send + 'static) {
         if let Ok(runtime) = Handle::try_current() {
             let mut tasks = locked(&self.0);
@@ -34,19 +34,19 @@ impl Tidying {
 
 /// Commands that run when this is dropped, unless it is dismissed.
 #[must_use]
-pub(crate) struct Leftover {
+pub(crate) struct CleanupGuard {
     device: Device,
     commands: Vec<Command>,
 }
 
 impl Permit<'_> {
     /// Plans to undo, or to complete, this permit's own unfinished work.
-    pub(crate) fn unless_done(&self, commands: Vec<Command>) -> Leftover {
-        Leftover { device: self.cx.device.clone(), commands }
+    pub(crate) fn unless_done(&self, commands: Vec<Command>) -> CleanupGuard {
+        CleanupGuard { device: self.cx.device.clone(), commands }
     }
 }
 
-impl Leftover {
+impl CleanupGuard {
     pub(crate) fn dismiss(mut self) {
         self.commands.clear();
     }
@@ -59,7 +59,7 @@ impl Leftover {
     }
 }
 
-impl Drop for Leftover {
+impl Drop for CleanupGuard {
     fn drop(&mut self) {
         let (device, commands) = (self.device.clone(), std::mem::take(&mut self.commands));
         if !commands.is_empty() {

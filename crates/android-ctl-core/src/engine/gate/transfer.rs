@@ -26,13 +26,13 @@ const TICK: Duration = Duration::from_millis(100);
 const CHUNK: usize = 64 * 1024;
 
 /// The progress of a transfer of one or more files.
-pub(crate) struct Tally {
+pub(crate) struct TransferProgress {
     what: &'static str,
     total: u64,
     done: AtomicU64,
 }
 
-impl Tally {
+impl TransferProgress {
     pub(crate) fn new(what: &'static str, total: u64) -> Self {
         Self { what, total, done: AtomicU64::new(0) }
     }
@@ -74,7 +74,7 @@ impl Tally {
 pub(crate) struct Meter<'a, T> {
     pub(crate) file: T,
     pub(crate) bytes: u64,
-    tally: &'a Tally,
+    tally: &'a TransferProgress,
     digest: Option<Sha256>,
 }
 

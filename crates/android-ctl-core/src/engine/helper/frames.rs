@@ -4,7 +4,7 @@ use memchr::memmem;
 use prost::Message;
 
 use super::Reply;
-use crate::types::{Lapse, Result};
+use crate::types::{HelperFailure, Result};
 
 const LARGEST_FRAME: usize = 64 << 20;
 /// Some vendors' libraries print as the virtual machine starts.
@@ -24,7 +24,7 @@ impl Frames {
 
     /// The next reply, if all of it has come.
     pub(crate) fn pop(&mut self) -> Result<Option<Reply>> {
-        let garbled = || Lapse::Failed.error("printed something that is not a reply");
+        let garbled = || HelperFailure::Failed.error("printed something that is not a reply");
         if !self.is_announced {
             let Some(start) = memmem::find(&self.received, self.mark.as_bytes()) else {
                 return if self.received.len() > LARGEST_NOISE { Err(garbled()) } else { Ok(None) };

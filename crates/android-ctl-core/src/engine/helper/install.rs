@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use android_ctl_support::{hex, random_token, text::excerpt};
 use sha2::{Digest, Sha256};
 
-use super::Errand;
+use super::HelperRequest;
 use crate::{
     android::properties,
     backend::Command,
-    types::{Lapse, Result},
+    types::{HelperFailure, Result},
 };
 
 const DEX: &[u8] = include_bytes!("helper.dex");
@@ -31,7 +31,7 @@ pub(super) struct Survey {
 
 impl Survey {
     /// The content is compared each time: anything with a shell can write to that folder.
-    pub(super) async fn take(errand: &Errand<'_>) -> Result<Self> {
+    pub(super) async fn take(errand: &HelperRequest<'_>) -> Result<Self> {
         let commands = [properties::get("ro.build.fingerprint"), Command::new("sha256sum").arg(path())];
         let mut outputs = errand.in_time("found", errand.backend.run_all(&commands)).await?.into_iter();
         let [fingerprint, digest] = std::array::from_fn(|_| outputs.next().unwrap_or_default());
@@ -40,14 +40,14 @@ impl Survey {
     }
 
     /// Returns the file to start from.
-    pub(super) async fn install(&self, errand: &Errand<'_>) -> Result<String> {
+    pub(super) async fn install(&self, errand: &HelperRequest<'_>) -> Result<String> {
         if self.is_installed {
             return Ok(path());
         }
         // Another process may be starting it, and must not find half a file.
         let copy = format!("{}.{}.dex", path().trim_end_matches(".dex"), random_token(4)?);
         log::debug!("push {copy}");
-        let failed = |why: String| Lapse::Failed.error(format!("could not be installed: {why}"));
+        let failed = |why: String| HelperFailure::Failed.error(format!("could not be installed: {why}"));
         let installing = async {
             if let Err(refusal) = errand.backend.push(&mut &*DEX, &copy, READ_ONLY).await {
                 errand.backend.run(&removal(&copy)).await?;
@@ -63,7 +63,7 @@ impl Survey {
 }
 
 /// A helper that is running no longer needs its file.
-pub(super) async fn remove_if_a_copy(errand: &Errand<'_>, file: &str) {
+pub(super) async fn remove_if_a_copy(errand: &HelperRequest<'_>, file: &str) {
     if file != path() {
         _ = errand.in_time("removed", errand.backend.run(&removal(file))).await;
     }

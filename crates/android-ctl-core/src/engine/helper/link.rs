@@ -7,13 +7,13 @@ use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{
-    Errand, Reply,
+    HelperRequest, Reply,
     frames::{Frames, LARGEST_NOISE},
     steps, wire,
 };
 use crate::{
     backend::{Command, Process, ProcessEvent},
-    types::{Delivery, Error, Lapse, Result},
+    types::{Delivery, Error, HelperFailure, Result},
 };
 
 /// A phone starts a virtual machine in about a second.
@@ -37,7 +37,7 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) async fn start(errand: &Errand<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
+    pub(super) async fn start(errand: &HelperRequest<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
         let mark = format!("android-ctl-{}", random_token(8)?);
         // adbd's hang-up would end it with a finger down. It ends by itself when its input does.
         let command = Command::new("nohup")
@@ -45,9 +45,9 @@ impl Link {
             .with_input();
         log::debug!("start {command}");
         let process = errand.in_time("started", errand.backend.spawn(&command)).await.map_err(|error| {
-            match error.is_link_failure() || Lapse::of(&error).is_some() {
+            match error.is_link_failure() || HelperFailure::of(&error).is_some() {
                 true => error,
-                false => Lapse::Failed.error(format!("could not be started: {error}")),
+                false => HelperFailure::Failed.error(format!("could not be started: {error}")),
             }
         })?;
         let mut link = Self {
@@ -64,8 +64,8 @@ impl Link {
             Ok(_) => Ok(link),
             Err(lost) if lost.is_link_failure() => Err(lost),
             Err(error) => {
-                let failure = Lapse::of(&error)
-                    .map_or_else(|| Lapse::Failed.error(format!("refused: {error}")), |_| error.clone());
+                let failure = HelperFailure::of(&error)
+                    .map_or_else(|| HelperFailure::Failed.error(format!("refused: {error}")), |_| error.clone());
                 Err(link.end(errand, failure).await)
             }
         }
@@ -92,7 +92,7 @@ impl Link {
     ) -> Result<Reply> {
         self.has_begun = false;
         self.heard_at = Instant::now();
-        let late = || Lapse::Failed.error(format!("did not answer within {limit:.0?}"));
+        let late = || HelperFailure::Failed.error(format!("did not answer within {limit:.0?}"));
         // A helper that has ended has its reason waiting in its output, and so has a lost link.
         _ = timeout(limit, self.process.input.write(&wire::request(steps))).await;
         let mut is_wanted = pin!(is_wanted.fuse());
@@ -118,7 +118,8 @@ impl Link {
             ProcessEvent::Stderr(bytes) => self.keep_complaint(&bytes),
             ProcessEvent::Exit(code) => {
                 self.has_exited = true;
-                let lapse = if CANNOT_RUN.contains(&code) { Lapse::Incompatible } else { Lapse::Failed };
+                let lapse =
+                    if CANNOT_RUN.contains(&code) { HelperFailure::Incompatible } else { HelperFailure::Failed };
                 let stderr = String::from_utf8_lossy(&self.stderr);
                 let last_words = stderr.lines().rfind(|line| !line.trim().is_empty());
                 let said = last_words.map(|line| format!(": {}", excerpt(line))).unwrap_or_default();
@@ -142,7 +143,7 @@ impl Link {
 
     /// Makes sure that a helper which has failed is gone, since it would lock `uiautomator` out. The error then says
     /// whether it may have acted, which is known only once all of its output has been read.
-    pub(super) async fn end(mut self, errand: &Errand<'_>, failure: Error) -> Error {
+    pub(super) async fn end(mut self, errand: &HelperRequest<'_>, failure: Error) -> Error {
         _ = timeout(EXIT_LIMIT, self.process.input.close()).await;
         if !self.await_exit().await {
             let kill = Command::new("pkill").args(["-9", "-f", &self.frames.mark]);
@@ -161,7 +162,7 @@ impl Link {
 
     async fn await_exit(&mut self) -> bool {
         let draining = async {
-            while !self.has_exited && !self.receive().await.is_err_and(|error| Lapse::of(&error).is_none()) {
+            while !self.has_exited && !self.receive().await.is_err_and(|error| HelperFailure::of(&error).is_none()) {
                 if !self.is_in_step {
                     self.frames.received.clear();
                 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     engine::Store,
-    types::{Error, Lapse, Result},
+    types::{Error, HelperFailure, Result},
 };
 
 const FILE: &str = "helper.json";
@@ -42,7 +42,10 @@ impl Memory {
 
     fn check(&self) -> Result<()> {
         match self.is_certain || self.strikes >= STRIKES_OF_A_LASTING_FAILURE && self.is_recent() {
-            true => Err(Lapse::Skipped.error(format!("is not tried on this build of Android, where {}", self.reason))),
+            true => {
+                Err(HelperFailure::Skipped
+                    .error(format!("is not tried on this build of Android, where {}", self.reason)))
+            }
             false => Ok(()),
         }
     }
@@ -52,11 +55,11 @@ impl Memory {
     }
 
     pub(super) fn add(&mut self, store: &Store, failure: &Error) {
-        self.is_certain |= Lapse::of(failure) == Some(Lapse::Incompatible);
-        self.strikes = match Lapse::of(failure) {
-            Some(Lapse::Incompatible) => STRIKES_OF_A_LASTING_FAILURE,
-            Some(Lapse::Failed) if self.is_recent() => self.strikes.saturating_add(1),
-            Some(Lapse::Failed) => 1,
+        self.is_certain |= HelperFailure::of(failure) == Some(HelperFailure::Incompatible);
+        self.strikes = match HelperFailure::of(failure) {
+            Some(HelperFailure::Incompatible) => STRIKES_OF_A_LASTING_FAILURE,
+            Some(HelperFailure::Failed) if self.is_recent() => self.strikes.saturating_add(1),
+            Some(HelperFailure::Failed) => 1,
             _ => return,
         };
         (self.last_strike, self.reason) = (Some(SystemTime::now()), failure.message().replacen("the helper", "it", 1));
@@ -83,9 +86,9 @@ mod tests {
             Memory::load(&store, build).check().is_err()
         };
         assert!((0..5).all(|_| !lasts_after("a", crate::android::uiautomator::busy())));
-        assert_eq!([(); 3].map(|()| lasts_after("a", Lapse::Failed.error("hung"))), [false, false, true]);
+        assert_eq!([(); 3].map(|()| lasts_after("a", HelperFailure::Failed.error("hung"))), [false, false, true]);
         assert!(Memory::load(&store, "b").check().is_ok());
-        assert!(lasts_after("b", Lapse::Incompatible.error("is missing")));
+        assert!(lasts_after("b", HelperFailure::Incompatible.error("is missing")));
 
         let mut of_a_server = Memory::load(&store, "b");
         assert!(of_a_server.check_anew(&store).is_err());
@@ -99,7 +102,7 @@ mod tests {
             Memory::load(&store, "c").check().is_err()
         };
         assert_eq!([long_after(3, true), long_after(3, false), long_after(2, false)], [true, false, false]);
-        assert!(!lasts_after("c", Lapse::Failed.error("hung")));
+        assert!(!lasts_after("c", HelperFailure::Failed.error("hung")));
     }
 
     #[test]

@@ -22,7 +22,7 @@ use self::{install::Survey, link::Link, memory::Memory};
 use super::Store;
 use crate::{
     backend::{Command, DeviceBackend},
-    types::{Code, Delivery, Error, Lapse, Reason, Result},
+    types::{Code, Delivery, Error, HelperFailure, Reason, Result},
 };
 
 /// Beyond what its steps are meant to take. An app that is stuck holds a query up for 5 s.
@@ -30,7 +30,7 @@ const REPLY_LIMIT: Duration = Duration::from_secs(6);
 /// With this, a new helper need not watch a screen for a second to learn that its words stay as they are.
 const IMPRESSION_FILE: &str = "impression.json";
 
-impl Lapse {
+impl HelperFailure {
     pub(crate) fn error(self, why: impl std::fmt::Display) -> Error {
         let code = if self == Self::Skipped { Code::Unsupported } else { Code::CommandFailed };
         let error = Error::new(code, format!("the helper {why}")).with_hint("`doctor` tries it again");
@@ -48,7 +48,7 @@ impl Lapse {
 }
 
 /// What a request needs of its call.
-pub(crate) struct Errand<'a> {
+pub(crate) struct HelperRequest<'a> {
     pub(crate) backend: &'a dyn DeviceBackend,
     pub(crate) store: &'a Store,
     pub(crate) command_limit: Duration,
@@ -58,10 +58,10 @@ pub(crate) struct Errand<'a> {
     pub(crate) leaves_nothing: bool,
 }
 
-impl Errand<'_> {
+impl HelperRequest<'_> {
     /// Gives up on a step of starting or ending the helper, in time for the shell route to serve the call.
     async fn in_time<T>(&self, what: &str, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let late = |_| Lapse::Failed.error(format!("could not be {what} within {:.0?}", self.command_limit));
+        let late = |_| HelperFailure::Failed.error(format!("could not be {what} within {:.0?}", self.command_limit));
         tokio::time::timeout(self.command_limit, work).await.map_err(late)?
     }
 }
@@ -79,7 +79,7 @@ pub(crate) struct Helper {
 
 impl Helper {
     /// Carries out steps in one round trip, or with none only starts the helper. Dropping the future ends the helper, which then lifts its fingers.
-    pub(crate) async fn ask(&self, errand: &Errand<'_>, steps: &[Command]) -> Result<Reply> {
+    pub(crate) async fn ask(&self, errand: &HelperRequest<'_>, steps: &[Command]) -> Result<Reply> {
         let waiting = self.queue.subscribe();
         self.queue.send_replace(());
         let mut place = self.link.lock().await;
@@ -98,7 +98,7 @@ impl Helper {
     }
 
     /// The same for steps that wait, and that end early for any other request. `None` unless the helper is idle.
-    pub(crate) async fn ask_if_idle(&self, errand: &Errand<'_>, steps: &[Command]) -> Result<Option<Reply>> {
+    pub(crate) async fn ask_if_idle(&self, errand: &HelperRequest<'_>, steps: &[Command]) -> Result<Option<Reply>> {
         let Ok(mut place) = self.link.try_lock() else { return Ok(None) };
         let Some(link) = place.take() else { return Ok(None) };
         let mut queue = self.queue.subscribe();
@@ -109,7 +109,7 @@ impl Helper {
     }
 
     /// Losing it costs only that second.
-    fn keep_impression(&self, errand: &Errand<'_>, reply: &Reply) {
+    fn keep_impression(&self, errand: &HelperRequest<'_>, reply: &Reply) {
         let mut stored = locked(&self.impression);
         if reply.impression.is_some() && reply.impression != *stored && !errand.leaves_nothing {
             stored.clone_from(&reply.impression);
@@ -117,10 +117,12 @@ impl Helper {
         }
     }
 
-    async fn start(&self, errand: &Errand<'_>) -> Result<Link> {
+    async fn start(&self, errand: &HelperRequest<'_>) -> Result<Link> {
         let identity = errand.backend.identity();
         if !identity.can_stream || !identity.can_move_files {
-            return Err(Lapse::Skipped.error(format!("needs streams and files, which {} lacks", identity.backend)));
+            return Err(
+                HelperFailure::Skipped.error(format!("needs streams and files, which {} lacks", identity.backend))
+            );
         }
         let heed_memory = || if errand.insists { Ok(()) } else { locked(&self.memory).check_anew(errand.store) };
         heed_memory()?;
@@ -147,7 +149,7 @@ impl Helper {
 
 /// Puts the link in `place` afterwards, unless it is of no more use.
 async fn exchange(
-    errand: &Errand<'_>,
+    errand: &HelperRequest<'_>,
     mut link: Link,
     steps: &[Command],
     is_wanted: impl Future<Output = ()>,
@@ -156,7 +158,7 @@ async fn exchange(
     steps.iter().for_each(|step| log::debug!("ask {}", step.for_log()));
     let limit = steps.iter().fold(errand.command_limit.min(REPLY_LIMIT), |sum, step| sum.saturating_add(step.duration));
     match link.exchange(steps, limit, is_wanted).await {
-        Err(failure) if Lapse::of(&failure).is_some() => Err(link.end(errand, failure).await),
+        Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(errand, failure).await),
         Err(lost) if lost.is_link_failure() => Err(lost),
         answer => {
             *place = Some(link);

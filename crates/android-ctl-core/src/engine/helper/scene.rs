@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-     Reply,
+    Reply,
     schema::{
         self, node_state,
         window_part::{BESIDE, FRONT},
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     android::uiautomator,
     screen::{Node, TOAST_CLASS, Tree},
-    types::{Lapse, Rect, Result},
+    types::{HelperFailure, Rect, Result},
 };
 
 const DEEPEST: usize = 501;
@@ -54,7 +54,7 @@ impl Reply {
 }
 
 fn garbled() -> crate::types::Error {
-    Lapse::Failed.error("sent a screen that makes no sense")
+    HelperFailure::Failed.error("sent a screen that makes no sense")
 }
 
 fn add_window(nodes: &mut Vec<Node>, window: schema::Window, names: &[Arc<str>]) -> Result<()> {

@@ -1,13 +1,12 @@
 //! The bytes of a request and of a reply. The replies' messages are defined in `device-helper/wire.proto`.
 
-use super::{
-    
-    schema::{Refusal, Reply, refusal_kind},
-};
+use android_ctl_support::text::printable;
+
+use super::schema::{Refusal, Reply, refusal_kind};
 use crate::{
     android::{input, uiautomator},
     backend::Command,
-    types::{Code, Error, Lapse, Result},
+    types::{Code, Error, HelperFailure, Result},
 };
 
 /// The helper skips it.
@@ -42,14 +41,16 @@ impl Refusal {
     pub(super) fn error(&self) -> Error {
         let said: String = printable(&self.message).chars().take(LONGEST_REASON).collect();
         match self.kind {
-            refusal_kind::INCOMPATIBLE => Lapse::Incompatible.error(format!("does not fit this Android: {said}")),
+            refusal_kind::INCOMPATIBLE => {
+                HelperFailure::Incompatible.error(format!("does not fit this Android: {said}"))
+            }
             refusal_kind::UNSUPPORTED => Error::new(Code::Unsupported, said),
             refusal_kind::BUSY => uiautomator::busy(),
             refusal_kind::BLOCKED => input::blocked(),
             refusal_kind::UNREADABLE => {
                 Error::new(Code::UnreadableScreen, said).with_hint("screenshots, keys and taps on a point still work")
             }
-            _ => Lapse::Failed.error(format!("failed: {said}")),
+            _ => HelperFailure::Failed.error(format!("failed: {said}")),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Telling an [`Observer`] of each call, so that it can be kept, shown and replayed.
 
-pub(crate) mod sighting;
+pub(crate) mod recorded_call;
 
 use std::{fmt, time::SystemTime};
 
 use serde_json::{Map, Value};
 
-pub(crate) use self::sighting::{ALWAYS_SECRET, Observation, Sighting};
+pub(crate) use self::recorded_call::{ALWAYS_SECRET, Observation, RecordedCall};
 use super::{Envelope, Update};
 use crate::{
     android::{log_entry::LogEntry, problems::Problem},
@@ -77,6 +77,6 @@ pub struct View {
 impl Step {
     /// For a call that did not get as far as its device.
     pub(crate) fn failed(info: Info, arguments: Value, error: &Error) -> Self {
-        Sighting::new(info, arguments, false).into_step(error.clone().into())
+        RecordedCall::new(info, arguments, false).into_step(error.clone().into())
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     android::{activity, windows},
     engine::{Context, Operation, operation},
-    ops::ui::{Notice, engine::followed_by},
+    ops::ui::{Notice, driver::followed_by},
     types::{Category, Code, Error, Info, Outcome, Report, Result, Risk},
 };
 
@@ -48,7 +48,7 @@ impl Operation for ForegroundApp {
         if !cx.policy().reaches(&found.package)
             && windows.focus.and_then(|focus| focus.package).as_ref() != Some(&found.package)
         {
-            return Err(crate::ops::ui::engine::another_app_in_front(cx.policy()));
+            return Err(crate::ops::ui::driver::another_app_in_front(cx.policy()));
         }
         Ok(Outcome::observed(Foreground { package: found.package, activity: found.class, notices }))
     }

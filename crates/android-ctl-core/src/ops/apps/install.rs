@@ -7,7 +7,7 @@ use android_ctl_support::text::{excerpt, word};
 use crate::{
     android::{display, install, package_dump::App, properties, toybox::Shell},
     apk::{self, Bundle, Target},
-    engine::{Context, Operation, Tally, blocking, host_files, operation},
+    engine::{Context, Operation, TransferProgress, blocking, host_files, operation},
     ops::{
         files::{Content, Upload},
         lookup::look_up,
@@ -118,7 +118,8 @@ impl Operation for Install {
 
         let session = install::session(&permit.run_next().await?.unwrap_or_default())?;
         permit.fill(install::SESSION, &session);
-        let (unfinished, tally) = (permit.unless_done(vec![install::abandon(&session)]), Tally::new("install", size));
+        let (unfinished, tally) =
+            (permit.unless_done(vec![install::abandon(&session)]), TransferProgress::new("install", size));
         for apk in &apks {
             let (output, _) = apk
                 .send(&mut permit, &tally, false)

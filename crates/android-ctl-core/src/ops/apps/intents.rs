@@ -14,7 +14,7 @@ use crate::{
         lookup,
         ui::{
             Effect,
-            engine::{Done, Expectation, Ui},
+            driver::{Done, Expectation, Ui},
         },
     },
     types::{Category, Change, Error, Info, Outcome, Report, Result, Risk, Verification, record},

@@ -11,7 +11,7 @@ use crate::{
         lookup,
         ui::{
             Effect,
-            engine::{Done, Expectation, Sight, Ui},
+            driver::{Done, Expectation, ScreenState, Ui},
         },
     },
     policy::input_risk,
@@ -124,7 +124,7 @@ async fn launch(
     start(cx, Change::new(risk, &action, commands).in_package(Some(package))).await?;
 
     // Where the app is afterwards is all that counts, so the screen is not read beforehand.
-    let before = Sight::unseen(package, crashes::parse(&log.text()));
+    let before = ScreenState::unseen(package, crashes::parse(&log.text()));
     let done = Done { opens_an_app: true, opened: Some(package.to_owned()), ..Done::on(before, action) };
     let after = ui.observe(&done, &expected).await?;
     let verdict = if after.is_in_front(package) { Verification::StateReadBack } else { after.elsewhere() };
@@ -140,7 +140,7 @@ pub(super) async fn start(cx: &Context, change: Change) -> Result<Option<Compone
     Ok(started)
 }
 
-impl Sight {
+impl ScreenState {
     pub(super) fn is_in_front(&self, package: &str) -> bool {
         self.package() == Some(package) && self.obstacle().is_none()
     }

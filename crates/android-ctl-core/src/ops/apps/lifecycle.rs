@@ -3,7 +3,7 @@
 use crate::{
     android::{activity, package_dump, packages, ps, toybox::Shell},
     engine::{Changed, Context, Operation, Probe, operation},
-    ops::{lookup::installed, ui::engine::forget_driven_app},
+    ops::{lookup::installed, ui::driver::forget_driven_app},
     policy::input_risk,
     types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Verification},
 };

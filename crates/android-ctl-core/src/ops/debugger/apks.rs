@@ -12,7 +12,7 @@ use android_ctl_support::{create_private_folder, folder_name_for, text::quoted};
 use crate::{
     android::{activity, packages, toybox, understood},
     apk::archive::{Archive, Origin},
-    engine::{Context, Tally},
+    engine::{Context, TransferProgress},
     ops::lookup::installed,
     types::{Code, Error, Result},
 };
@@ -34,7 +34,8 @@ pub(crate) async fn copies_of(cx: &Context, package: &str) -> Result<Vec<Archive
     let cache = cx.store().folder().filter(|_| !cx.is_dry_run()).map(|folder| folder.join("apks"));
     // Each install has a folder of a new name, and a system app has at least another size or time.
     let kept = cache.as_ref().map(|cache| cache.join(folder_name_for(&format!("{package} {}", facts.text()))));
-    let (tally, mut apks) = (Tally::new("pull", files.iter().filter_map(|file| file.bytes).sum()), Vec::new());
+    let (tally, mut apks) =
+        (TransferProgress::new("pull", files.iter().filter_map(|file| file.bytes).sum()), Vec::new());
     for (index, file) in files.iter().enumerate() {
         let (size, copy) = (file.bytes.unwrap_or(0), kept.as_ref().map(|kept| kept.join(format!("{index}.apk"))));
         let unwritable = |cause| Error::io("keep an APK in", kept.as_ref().unwrap_or(&std::env::temp_dir()), &cause);

@@ -4,7 +4,7 @@ use super::about;
 use crate::{
     android::{display, understood},
     engine::{Context, Operation, operation},
-    ops::ui::engine::{Ui, mention},
+    ops::ui::driver::{Ui, mention},
     screen::{Element, Role, Screen},
     types::{Info, Outcome, Rect, Report, Result, choice, record},
 };

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     backend::Output,
-    engine::{Context, Permit, Tally},
+    engine::{Context, Permit, TransferProgress},
     types::{Code, Error, Result, Risk},
 };
 
@@ -93,7 +93,7 @@ impl Content {
     pub(crate) async fn send(
         &self,
         permit: &mut Permit<'_>,
-        tally: &Tally,
+        tally: &TransferProgress,
         with_digest: bool,
     ) -> Result<(Output, Option<String>)> {
         let mut meter =

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     android::{self, toybox},
     engine::{
-        Context, Operation, SavedFile, Tally,
+        Context, Operation, SavedFile, TransferProgress,
         host_files::{self, Destination},
         operation,
     },
@@ -42,7 +42,7 @@ impl Place {
         cx: &Context,
         expected: u64,
         to: &Destination,
-        tally: &Tally,
+        tally: &TransferProgress,
         with_digest: bool,
         journal: &Journal,
     ) -> Result<Draft> {
@@ -84,7 +84,7 @@ pub(crate) async fn fetch(
 ) -> Result<SavedFile> {
     let (place, expected) = (Place::at(path), Place::at(path).require(cx).await?.bytes.unwrap_or(0));
     let journal = begin(cx).await?;
-    let draft = place.download(cx, expected, &to, &Tally::new("pull", expected), true, &journal).await?;
+    let draft = place.download(cx, expected, &to, &TransferProgress::new("pull", expected), true, &journal).await?;
     check(&draft.file)?;
     // A draft that cannot take its name is kept for the caller.
     journal.end();
@@ -172,7 +172,7 @@ impl Operation for Pull {
 
         let journal = begin(cx).await?;
         let (tally, mut drafts) =
-            (Tally::new("pull", files.iter().filter_map(|(file, _)| file.bytes).sum()), Vec::new());
+            (TransferProgress::new("pull", files.iter().filter_map(|(file, _)| file.bytes).sum()), Vec::new());
         for (file, destination) in &files {
             let source = Place { path: file.path.clone(), ..place.clone() };
             let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &tally, checksum, &journal).await;

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     android::toybox::{self, PATHS_PER_COMMAND, Shell},
     backend::Command,
-    engine::{Context, Permit, RANDOM, Tally, host_files::DRAFT_PREFIX},
+    engine::{Context, Permit, RANDOM, TransferProgress, host_files::DRAFT_PREFIX},
     types::{Code, Error, Result},
 };
 
@@ -199,7 +199,7 @@ impl Upload {
         for _ in 0..self.folders.len().div_ceil(PATHS_PER_COMMAND) {
             self.check(&permit.run_next().await?.unwrap_or_default())?;
         }
-        let (tally, mut digests) = (Tally::new("push", self.size()), Vec::new());
+        let (tally, mut digests) = (TransferProgress::new("push", self.size()), Vec::new());
         for ((path, content), (draft, _)) in self.files(None).into_iter().zip(self.files(Some(token))) {
             let (output, digest) =
                 content.send(permit, &tally, checksum).await.map_err(|error| match error.code() {
@@ -218,7 +218,7 @@ impl Upload {
         }
         if self.script_folder(token).is_some() {
             self.check(&permit.run_next().await?.unwrap_or_default())?;
-            self.check(&self.script(token)?.send(permit, &Tally::unseen(), false).await?.0)?;
+            self.check(&self.script(token)?.send(permit, &TransferProgress::unseen(), false).await?.0)?;
         }
         self.check_sizes(cx, Some(token)).await.map(|()| digests)
     }

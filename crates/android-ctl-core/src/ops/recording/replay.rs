@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    engine::{Context, Device, Envelope, Operation, observe::Sighting},
+    engine::{Context, Device, Envelope, Operation, observe::RecordedCall},
     ops::ui::{DoubleTap, LongPress, Mapping, Tap},
     screen::{Diff, Element, Role, Selector, Target},
     types::Point,
@@ -14,7 +14,7 @@ use crate::{
 const AIMS: [&str; 2] = ["target", "to"];
 const RESULTS: [&str; 3] = ["expect", "until", "selector"];
 
-pub(crate) fn selectors(sighting: &Sighting, device: &Device) -> Option<Map<String, Value>> {
+pub(crate) fn selectors(sighting: &RecordedCall, device: &Device) -> Option<Map<String, Value>> {
     let (mut replaced, given) = (Map::new(), &sighting.arguments);
     if !sighting.info.concerns_the_screen() {
         return Some(replaced);
@@ -51,7 +51,7 @@ pub(crate) fn selectors(sighting: &Sighting, device: &Device) -> Option<Map<Stri
     Some(replaced)
 }
 
-pub(crate) fn check(sighting: &Sighting, envelope: &Envelope) -> Option<Map<String, Value>> {
+pub(crate) fn check(sighting: &RecordedCall, envelope: &Envelope) -> Option<Map<String, Value>> {
     let outcome = envelope.result().ok().filter(|outcome| outcome.verified && sighting.has_acted)?;
     let (after, may_quote) = (sighting.after.as_ref()?, sighting.is_tracing);
     let is_lasting = |element: &&Element| ![Role::Toast, Role::Progress].contains(&element.role);
@@ -92,7 +92,7 @@ pub(crate) fn check(sighting: &Sighting, envelope: &Envelope) -> Option<Map<Stri
 }
 
 /// The caller's own words quote nothing from the screen.
-fn own_target(sighting: &Sighting) -> Option<(&str, Selector)> {
+fn own_target(sighting: &RecordedCall) -> Option<(&str, Selector)> {
     let text = sighting.arguments.get("target")?.as_str()?;
     match Target::parse(text).ok()? {
         Target::Element(selector) if !selector.has_a_ref() => Some((text, selector)),

@@ -4,7 +4,7 @@ use android_ctl_support::locked;
 
 use crate::{
     android::{log_entry::LogEntry, problems::Problem},
-    engine::{Context, Device, Operation, observe::Sighting},
+    engine::{Context, Device, Operation, observe::RecordedCall},
     ops::{
         logs::{self, Problems, ReadLogs},
         ui::{self, Screenshot},
@@ -15,7 +15,7 @@ use crate::{
 const PICTURE_SIZE: u32 = 900;
 const MOST_LINES: u32 = 40;
 
-impl Sighting {
+impl RecordedCall {
     pub(crate) fn is_worth_pictures(&self) -> bool {
         let may_show = match self.info.category {
             Category::Screen | Category::Input => true,

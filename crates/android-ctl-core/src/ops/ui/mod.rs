@@ -3,7 +3,7 @@
 mod act;
 mod assertions;
 mod displays;
-pub(crate) mod engine;
+pub(crate) mod driver;
 mod locator;
 mod picture;
 mod read;
@@ -18,7 +18,7 @@ pub use self::{
     },
     assertions::{Assertions, expect},
     displays::{Display, Displays, UseDisplay},
-    engine::{Changes, Effect, Notice, NoticeKind},
+    driver::{Changes, Effect, Notice, NoticeKind},
     locator::Locator,
     picture::{FollowScreen, Frame, FrameCount, Picture, Screenshot},
     read::{

@@ -7,7 +7,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        engine::{Done, Expectation, Sight, Ui, mention},
+        driver::{Done, Expectation, ScreenState, Ui, mention},
         route::Input,
     },
     screen::{Element, Match, Screen, Selector},
@@ -45,10 +45,10 @@ impl Ui<'_> {
     /// `purpose` is the whole action, since a person who approves the first key approves that.
     pub(super) async fn move_focus(
         &self,
-        mut sight: Sight,
+        mut sight: ScreenState,
         mut found: Match,
         purpose: &str,
-    ) -> Result<(Sight, Element)> {
+    ) -> Result<(ScreenState, Element)> {
         sight.check_awake()?;
         let target = sight.screen()?.describe(found);
         let unreachable = |why: &str| {

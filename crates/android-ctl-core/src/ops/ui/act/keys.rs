@@ -5,7 +5,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        engine::{Done, Expectation, Ui},
+        driver::{Done, Expectation, Ui},
         route::Input,
     },
     types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},

@@ -8,7 +8,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect, NoticeKind,
-        engine::{Done, Expectation, Sight, Ui},
+        driver::{Done, Expectation, ScreenState, Ui},
         route::Input,
     },
     screen::{Screen, Selector, Target},
@@ -97,7 +97,7 @@ impl Operation for AnswerPermission {
     }
 }
 
-fn question(sight: &Sight) -> Result<Option<String>> {
+fn question(sight: &ScreenState) -> Result<Option<String>> {
     let first_text = |screen: &Screen| screen.elements().iter().find_map(|element| element.labels.first().cloned());
     let text = first_text(sight.screen()?).unwrap_or_default();
     Ok(sight.notices().iter().any(|notice| notice.kind == NoticeKind::PermissionDialog).then_some(text))

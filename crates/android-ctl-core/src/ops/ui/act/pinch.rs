@@ -5,7 +5,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        engine::{Done, Expectation, Reached, Ui},
+        driver::{Done, Expectation, Reached, Ui},
         route::Input,
     },
     screen::Target,

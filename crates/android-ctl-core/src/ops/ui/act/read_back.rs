@@ -5,7 +5,7 @@ use android_ctl_support::text::{excerpt, is_capital_of, is_separator};
 use crate::{
     ops::ui::{
         Effect,
-        engine::{Done, Sight, mention},
+        driver::{Done, ScreenState, mention},
     },
     screen::{CAPITAL_MASK, Element, Role, Screen, Secret},
     types::{Code, Error, Outcome, Result, Verification},
@@ -21,7 +21,7 @@ pub(super) struct Edit<'a> {
 }
 
 /// What `field` has become. One without an id loses its ref and its likeness when its label changes with the focus.
-pub(super) fn same_field<'a>(done: &Done, field: &Element, after: &'a Sight) -> Option<&'a Element> {
+pub(super) fn same_field<'a>(done: &Done, field: &Element, after: &'a ScreenState) -> Option<&'a Element> {
     done.counterpart(field, after).or_else(|| {
         let (before, now) = (done.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?);
         let focused = now.focused_field()?;
@@ -40,7 +40,7 @@ pub(super) fn same_field<'a>(done: &Done, field: &Element, after: &'a Sight) -> 
 
 pub(super) fn read_back(
     mut done: Done,
-    after: &Sight,
+    after: &ScreenState,
     field: &Element,
     edit: Edit,
     secret: Option<&Secret>,

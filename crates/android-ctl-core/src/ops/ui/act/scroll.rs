@@ -9,7 +9,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        engine::{Done, Expectation, Sight, Ui, mention},
+        driver::{Done, Expectation, ScreenState, Ui, mention},
         route::Input,
     },
     screen::{Element, Match, Screen, Selector},
@@ -123,7 +123,7 @@ struct Scroller<'a> {
 }
 
 impl Scroller<'_> {
-    fn area(&self, sight: &Sight) -> Result<Rect> {
+    fn area(&self, sight: &ScreenState) -> Result<Rect> {
         let open = sight.open_area()?;
         let area = self.list.as_ref().map_or(open, |list| list.bounds.intersection(open));
         if area.is_empty() || self.direction.extent(area) < 2 * SHORTEST_STROKE {
@@ -134,7 +134,7 @@ impl Scroller<'_> {
     }
 
     /// One step, and the screen after it.
-    async fn once(&self, sight: Sight) -> Result<(Done, Sight, Progress)> {
+    async fn once(&self, sight: ScreenState) -> Result<(Done, ScreenState, Progress)> {
         let (area, finger) = (self.area(&sight)?, self.direction.opposite());
         // Part of each page stays in view, so that no row is skipped.
         let longest = finger.extent(area) * 3 / 5;
@@ -155,7 +155,7 @@ impl Scroller<'_> {
     }
 
     /// The goal, once enough of it shows to be used. `at_end` accepts one that touches the list's edge.
-    fn sighted(&self, sight: &Sight, goal: &Selector, at_end: bool) -> Result<Option<Element>> {
+    fn sighted(&self, sight: &ScreenState, goal: &Selector, at_end: bool) -> Result<Option<Element>> {
         let screen = sight.screen()?;
         let is_whole = |element: &Element| {
             let Some(list) = self.list.as_ref().map(|list| list.bounds).filter(|list| list.encloses(element.bounds))
@@ -169,7 +169,7 @@ impl Scroller<'_> {
         Ok(found.map(|found| screen.describe(found)).find(is_whole))
     }
 
-    async fn until(&self, first: Sight, goal: &Selector) -> Result<Outcome<Effect>> {
+    async fn until(&self, first: ScreenState, goal: &Selector) -> Result<Outcome<Effect>> {
         let mut wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
         let mut whole = Done::on(first.clone(), self.action.clone());
         let (mut sight, mut strokes, mut at_end) = (first, 0, false);

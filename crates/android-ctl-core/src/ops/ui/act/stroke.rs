@@ -11,7 +11,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        engine::{Done, Expectation, Reached, Sight, Ui, mention},
+        driver::{Done, Expectation, Reached, ScreenState, Ui, mention},
         route::Input,
     },
     screen::{Diff, Element, Role, Target},
@@ -80,7 +80,7 @@ impl fmt::Display for Direction {
 
 impl Done {
     /// How far the content of `area` has followed a finger that went `direction`.
-    pub(super) fn travel(&self, after: &Sight, direction: Direction, area: Rect) -> Option<i32> {
+    pub(super) fn travel(&self, after: &ScreenState, direction: Direction, area: Rect) -> Option<i32> {
         let diff = self.diff_among(after, |element| element.bounds.overlaps(area))?;
         let mut moves: Vec<_> = diff.moves.iter().map(|shift| direction.component(*shift)).collect();
         moves.retain(|distance| *distance >= LEAST_MOVE);
@@ -89,13 +89,13 @@ impl Done {
     }
 
     /// Whether `area` shows other content than before. `None` if the screens cannot be compared.
-    pub(super) fn has_replaced(&self, after: &Sight, area: Rect) -> Option<bool> {
+    pub(super) fn has_replaced(&self, after: &ScreenState, area: Rect) -> Option<bool> {
         let diff = self.diff_within(after, area)?;
         // One row can change by itself. Rows that differ only in their numbers are new, if no old one is left.
         Some(diff.words_differ() && diff.added.len() > diff.kept || diff.kept == 0 && diff.added.len() > 2)
     }
 
-    fn diff_within<'a>(&'a self, after: &'a Sight, area: Rect) -> Option<Diff<'a>> {
+    fn diff_within<'a>(&'a self, after: &'a ScreenState, area: Rect) -> Option<Diff<'a>> {
         self.diff_among(after, |element| area.contains(element.bounds.center()) && !element.bounds.encloses(area))
     }
 
@@ -106,19 +106,19 @@ impl Done {
     }
 
     /// A fling can leave no row by which to measure it.
-    fn has_flung(&self, after: &Sight) -> bool {
+    fn has_flung(&self, after: &ScreenState) -> bool {
         !self.before.is_restless && self.lists().any(|list| self.has_replaced(after, list.bounds) == Some(true))
     }
 
     /// Whether the target is a list that is still there, with the same rows. A swipe can also dismiss or refresh them.
-    fn has_left_its_list_alone(&self, after: &Sight) -> bool {
+    fn has_left_its_list_alone(&self, after: &ScreenState) -> bool {
         let Some(list) = self.element.as_ref().filter(|target| target.role == Role::List) else { return false };
         self.counterpart(list, after).is_some()
             && self.diff_within(after, list.bounds).is_some_and(|diff| !diff.controls_differ() && !diff.words_differ())
     }
 }
 
-impl Sight {
+impl ScreenState {
     /// The part of the window in front that a stroke can use.
     pub(super) fn open_area(&self) -> Result<Rect> {
         self.check_awake()?;
@@ -133,7 +133,7 @@ impl Sight {
 }
 
 impl Reached {
-    pub(super) fn whole(sight: Sight) -> Result<Self> {
+    pub(super) fn whole(sight: ScreenState) -> Result<Self> {
         Ok(Self { area: sight.open_area()?, sight, element: None })
     }
 }

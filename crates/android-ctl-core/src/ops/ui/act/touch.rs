@@ -6,7 +6,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        engine::{Done, Expectation, Sight, Ui, mention},
+        driver::{Done, Expectation, ScreenState, Ui, mention},
         route::Input,
     },
     screen::{Element, Target},
@@ -92,7 +92,7 @@ impl Operation for LongPress {
 
 const PIN_KEY: &str = "tap a key of a PIN pad";
 
-impl Sight {
+impl ScreenState {
     pub(super) fn is_a_pin_key(&self, target: Option<&Element>, at: Point) -> bool {
         let Ok(screen) = &self.screen else { return false };
         target.or_else(|| screen.nameable_at(at)).is_some_and(|key| key.digit().is_some()) && screen.has_pin_pad()
@@ -118,7 +118,7 @@ impl Press<'_> {
         let reached = match target {
             Target::Element(selector) => {
                 let purpose = format!("{} {selector}", self.verb);
-                let by_keys = |sight: &Sight| self.dpad.unwrap_or(sight.windows.television);
+                let by_keys = |sight: &ScreenState| self.dpad.unwrap_or(sight.windows.television);
                 let ready = |sight: &_| match by_keys(sight) {
                     true => sight.locate_enabled(selector).map(Some),
                     false => ui.is_ready_or_under_keyboard(sight, target).map(|()| None),

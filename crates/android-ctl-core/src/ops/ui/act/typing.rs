@@ -13,7 +13,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        engine::{Done, Expectation, Sight, Ui, mention},
+        driver::{Done, Expectation, ScreenState, Ui, mention},
         route::Input,
     },
     screen::{Element, Role, Screen, Secret, Selector, Target},
@@ -191,7 +191,7 @@ fn deleting(field: &Element) -> Result<Vec<Key>> {
 }
 
 /// Keys without a field are allowed only where the screen shows none that could have been meant.
-fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element>> {
+fn focused_field_if_any(sight: &ScreenState, needs_one: bool) -> Result<Option<Element>> {
     sight.check_awake()?;
     if !needs_one && sight.screen.as_ref().is_err_and(|error| error.is(Reason::NeverIdle)) {
         return Ok(None);
@@ -211,7 +211,7 @@ fn focused_field_if_any(sight: &Sight, needs_one: bool) -> Result<Option<Element
     }
 }
 
-impl Sight {
+impl ScreenState {
     fn sends_keys_to(&self, field: &Element) -> bool {
         self.screen
             .as_ref()
@@ -274,10 +274,10 @@ impl Ui<'_> {
         selector: Selector,
         edit: Edit<'_>,
         secret: bool,
-    ) -> Result<(Sight, Option<Element>, Option<Point>)> {
+    ) -> Result<(ScreenState, Option<Element>, Option<Point>)> {
         let selector = &selector.preferring(Role::Field).with_typed_text();
         let target = Target::Element(selector.clone());
-        let ready = |sight: &Sight| {
+        let ready = |sight: &ScreenState| {
             let found = sight.locate_enabled(selector)?;
             let element = sight.screen()?.describe(found);
             if element.role != Role::Field {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     android::windows::WindowState,
     engine::{Context, blocking},
-    ops::ui::{engine::Ui, route::Wish},
+    ops::ui::{driver::Ui, route::PictureRequest},
     types::{Code, Error, Image, ImageFormat, Result, Size},
 };
 
@@ -35,7 +35,7 @@ impl Ui<'_> {
             // Drawing on a JPEG would encode it twice.
             None => Some(ImageFormat::Png),
         };
-        let wish = wish.map(|format| Wish { format, longest_side: order.longest_side });
+        let wish = wish.map(|format| PictureRequest { format, longest_side: order.longest_side });
         let take = async || {
             let (windows, frame) = self.router.attempt(|route| route.picture(cx, display, wish)).await?;
             Ok::<_, Error>((windows, blocking(move || render::decode(frame?)).await))

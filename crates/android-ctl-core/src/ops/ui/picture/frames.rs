@@ -8,7 +8,7 @@ use tokio::time::{MissedTickBehavior, interval};
 use super::render::Order;
 use crate::{
     engine::{Context, News, Operation, operation},
-    ops::ui::engine::Ui,
+    ops::ui::driver::Ui,
     types::{Category, Error, Frame, Image, ImageFormat, Info, Outcome, Report, Result, Risk, record},
 };
 

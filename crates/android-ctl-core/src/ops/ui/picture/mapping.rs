@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     engine::Context,
-    ops::ui::engine::Sight,
+    ops::ui::driver::ScreenState,
     screen::Screen,
     types::{Code, Error, Point, Rect, Result, Size},
 };
@@ -32,7 +32,7 @@ pub(super) struct Shown {
 }
 
 impl Shown {
-    pub(super) fn of(sight: &Sight) -> Self {
+    pub(super) fn of(sight: &ScreenState) -> Self {
         let screen = sight.screen.as_ref().ok();
         let controls = screen.iter().flat_map(|screen| screen.elements()).filter(|e| e.role.is_control() && !e.covered);
         Self {
@@ -80,7 +80,7 @@ impl Mapping {
     }
 
     /// Refuses a point that is now on something else than the picture shows.
-    pub(crate) fn check_still_shown(&self, sight: &Sight, at: Point) -> Result<()> {
+    pub(crate) fn check_still_shown(&self, sight: &ScreenState, at: Point) -> Result<()> {
         let now = Shown::of(sight);
         let why = match &self.shown {
             Some(then) if then.window != now.window => "another window is in front",

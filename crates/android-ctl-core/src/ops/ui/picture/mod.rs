@@ -17,7 +17,7 @@ pub(crate) use self::{
     capture::{check_capturable, small_picture},
     mapping::Mapping,
 };
-use super::engine::Ui;
+use super::driver::Ui;
 pub use crate::types::Frame;
 use crate::{
     engine::{Context, Operation, SavedFile, host_files::Destination, operation},

@@ -9,7 +9,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Notice,
-        engine::{Sight, USE_LABEL, Ui, followed_by},
+        driver::{ScreenState, USE_LABEL, Ui, followed_by},
     },
     screen::{Element, Match, Selector},
     types::{Category, Code, Error, Info, Outcome, Report, Result, Risk},
@@ -26,7 +26,7 @@ pub struct Found {
 }
 
 impl Found {
-    pub(super) fn of(sight: &Sight, matches: &[Match]) -> Result<Self> {
+    pub(super) fn of(sight: &ScreenState, matches: &[Match]) -> Result<Self> {
         let screen = sight.screen()?;
         let elements = matches.iter().map(|found| screen.describe(*found)).collect();
         Ok(Self { elements, notices: sight.notices() })
@@ -132,7 +132,7 @@ impl Operation for WaitFor {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
         let (selector, gone) = (Selector::parse(&self.selector)?, self.gone == Some(true));
-        let judge = |sight: &Sight, matches: &[Match]| presence(sight, &selector, matches, gone);
+        let judge = |sight: &ScreenState, matches: &[Match]| presence(sight, &selector, matches, gone);
         let miss = |limit, why: Error| {
             let event = if gone { "go" } else { "appear" };
             let error = Error::new(Code::Timeout, format!("{selector} did not {event} within {limit:.1?}"));

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     engine::{Context, Operation, operation},
-    ops::ui::engine::{Sight, mention},
+    ops::ui::driver::{ScreenState, mention},
     screen::{Element, Match, Selector},
     types::{Category, Code, Error, Info, Outcome, Result, Risk, choice},
 };
@@ -82,7 +82,7 @@ impl Operation for ExpectElement {
         if given.next().is_some() {
             return Err(Error::invalid("give only one of `state`, `text`, `contains`, `matches` and `count`"));
         }
-        let judge = |sight: &Sight, matches: &[Match]| condition.judge(sight, &selector, matches, negated);
+        let judge = |sight: &ScreenState, matches: &[Match]| condition.judge(sight, &selector, matches, negated);
         let miss = |limit, why: Error| {
             let (not, wanted) = (if negated { "not " } else { "" }, condition.in_words());
             let message = format!("expected {selector} {not}to {wanted} within {limit:.1?}, but {why}");
@@ -104,7 +104,7 @@ impl Condition {
         }
     }
 
-    fn judge(&self, sight: &Sight, selector: &Selector, matches: &[Match], negated: bool) -> Result<Finding> {
+    fn judge(&self, sight: &ScreenState, selector: &Selector, matches: &[Match], negated: bool) -> Result<Finding> {
         let unless = |holds: bool, seen: String| match holds == negated {
             true => Err(Error::new(Code::ExpectationFailed, seen)),
             false => Ok(()),

@@ -4,7 +4,7 @@ use android_ctl_support::text::printable;
 
 use crate::{
     engine::{Context, Operation, operation},
-    ops::ui::engine::{Ui, mention},
+    ops::ui::driver::{Ui, mention},
     screen::{Element, Match, Target},
     types::{Category, Code, Error, Info, Outcome, Report, Result, Risk, record},
 };

@@ -7,7 +7,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Notice,
-        engine::{Sight, Ui, followed_by},
+        driver::{ScreenState, Ui, followed_by},
     },
     screen::{Element, Match, Screen, Selector},
     types::{Category, Info, Outcome, Report, Result, Risk, Size},
@@ -48,12 +48,12 @@ pub struct Snapshot {
 impl Snapshot {
     /// What `screen` would give, with the same arguments, for a dump that was saved.
     pub fn of_dump(screen: Screen, target: Option<&str>, controls_only: bool) -> Result<Self> {
-        let sight = Sight::of_dump(screen);
+        let sight = ScreenState::of_dump(screen);
         let within = target.map(|target| sight.locate(&Selector::parse(target)?)).transpose()?;
         Self::of(&sight, within, controls_only)
     }
 
-    fn of(sight: &Sight, within: Option<Match>, controls_only: bool) -> Result<Self> {
+    fn of(sight: &ScreenState, within: Option<Match>, controls_only: bool) -> Result<Self> {
         let screen = sight.screen()?;
         let shown = screen.part(within, controls_only);
         Ok(Self {

@@ -7,7 +7,7 @@ use android_ctl_support::Wait;
 use super::Found;
 use crate::{
     engine::Context,
-    ops::ui::engine::{Sight, USE_LABEL, Ui},
+    ops::ui::driver::{ScreenState, USE_LABEL, Ui},
     screen::{Fate, Match, Selector},
     types::{Code, Error, Reason, Result},
 };
@@ -20,7 +20,7 @@ pub(super) async fn watch(
     cx: &Context,
     selector: &Selector,
     timeout_ms: Option<u32>,
-    judge: impl Fn(&Sight, &[Match]) -> Result<Finding>,
+    judge: impl Fn(&ScreenState, &[Match]) -> Result<Finding>,
     miss: impl FnOnce(Duration, Error) -> Error,
 ) -> Result<Found> {
     let mut wait = Wait::up_to(timeout_ms.map_or(cx.patience(), |ms| Duration::from_millis(ms.into())));
@@ -61,7 +61,7 @@ pub(super) async fn watch(
 
 /// Why an element that is not on the screen may only be out of sight, as behind the lock screen. It is an error if the
 /// app has died, or if the selector could never have matched.
-async fn doubt_absence(ui: &Ui<'_>, sight: &Sight, selector: &Selector) -> Result<Option<Error>> {
+async fn doubt_absence(ui: &Ui<'_>, sight: &ScreenState, selector: &Selector) -> Result<Option<Error>> {
     if selector.looks_mistyped() {
         return Err(Error::invalid(format!("{selector} is absent as a label, but looks like a mistyped selector"))
             .with_hint("use terms such as text=, id= and xpath=; or for a label, put it in double quotes"));
@@ -84,7 +84,7 @@ async fn doubt_absence(ui: &Ui<'_>, sight: &Sight, selector: &Selector) -> Resul
 }
 
 /// Whether something matches, or with `gone` whether nothing does.
-pub(super) fn presence(sight: &Sight, selector: &Selector, matches: &[Match], gone: bool) -> Result<Finding> {
+pub(super) fn presence(sight: &ScreenState, selector: &Selector, matches: &[Match], gone: bool) -> Result<Finding> {
     Ok(match (matches.first(), gone) {
         (Some(_), false) | (None, true) => Ok(()),
         (None, false) => sight.locate(selector).map(drop),

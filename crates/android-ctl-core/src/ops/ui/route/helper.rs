@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::{Input, Reading, Route, Sweep, Wish};
+use super::{Input, PictureRequest, ReadOptions, Reading, Route};
 use crate::{
     android::{
         crashes::{self, Crash},
@@ -17,7 +17,7 @@ use crate::{
         helper::{Reply, steps},
     },
     ops::ui::slot,
-    types::{Code, Error, ImageFormat, Lapse, Result},
+    types::{Code, Error, HelperFailure, ImageFormat, Result},
 };
 
 const SLIDE: Duration = Duration::from_millis(250);
@@ -31,14 +31,14 @@ fn on(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Command> {
 }
 
 /// The windows come after the screen has settled, so that they are fresh.
-fn look(sweep: Sweep, screen: Command) -> Vec<Command> {
+fn look(sweep: ReadOptions, screen: Command) -> Vec<Command> {
     let crashes = sweep.is_for_action.then(|| sweep.crashes_since.map_or_else(steps::clock, steps::crashes));
     on(sweep.display, [screen, steps::windows()].into_iter().chain(crashes))
 }
 
 fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
     let [listed, displays, policy] = reply.window_dumps.as_slice() else {
-        return Err(Lapse::Failed.error("left the windows out of its reply"));
+        return Err(HelperFailure::Failed.error("left the windows out of its reply"));
     };
     let state = windows::parse_display(display, listed, displays, policy);
     if display != 0 && state.display.is_none() {
@@ -47,11 +47,11 @@ fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
     Ok(state)
 }
 
-async fn reading(cx: &Context, mut reply: Reply, sweep: Sweep) -> Result<Reading> {
+async fn reading(cx: &Context, mut reply: Reply, sweep: ReadOptions) -> Result<Reading> {
     let windows = windows_of(&reply, sweep.display)?;
     let toast_area = windows.visible.iter().find(|window| window.is_toast()).and_then(|window| window.frame);
     let tree = match reply.take_tree(toast_area, |package| cx.policy().reaches(package)) {
-        Err(lapse) if Lapse::of(&lapse).is_some() => return Err(lapse),
+        Err(lapse) if HelperFailure::of(&lapse).is_some() => return Err(lapse),
         Err(busy) if busy.code() == Code::Busy => Err(slot::name_holder(cx, busy).await),
         tree => tree,
     };
@@ -75,14 +75,14 @@ impl Route for Helper {
         "helper"
     }
 
-    async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading> {
+    async fn read(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading> {
         reading(cx, cx.ask_helper(&look(sweep, steps::read(sweep.scenery, sweep.is_for_action))).await?, sweep).await
     }
 
     async fn read_change(
         &self,
         cx: &Context,
-        sweep: Sweep,
+        sweep: ReadOptions,
         digest: i64,
         patience: Duration,
     ) -> Result<Option<Reading>> {
@@ -101,10 +101,16 @@ impl Route for Helper {
         Ok(crashes::parse(&cx.ask_helper(&[steps::crashes(since_ms)]).await?.crash_log.unwrap_or_default()))
     }
 
-    async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)> {
-        let Wish { format, longest_side } = wish.unwrap_or(Wish { format: ImageFormat::Png, longest_side: u32::MAX });
+    async fn picture(
+        &self,
+        cx: &Context,
+        display: u32,
+        wish: Option<PictureRequest>,
+    ) -> Result<(WindowState, Result<Frame>)> {
+        let PictureRequest { format, longest_side } =
+            wish.unwrap_or(PictureRequest { format: ImageFormat::Png, longest_side: u32::MAX });
         let reply = match cx.ask_helper(&on(display, [steps::picture(format, longest_side), steps::windows()])).await {
-            Err(refusal) if Lapse::of(&refusal).is_none() && !refusal.is_link_failure() => {
+            Err(refusal) if HelperFailure::of(&refusal).is_none() && !refusal.is_link_failure() => {
                 return Ok((self.windows(cx, display).await?, Err(refusal)));
             }
             reply => reply?,
@@ -145,7 +151,7 @@ impl Route for Helper {
         cx: &Context,
         permit: &mut Permit<'_>,
         inputs: &[(Input, usize)],
-        then: Sweep,
+        then: ReadOptions,
     ) -> Result<Option<Reading>> {
         let count = inputs.iter().map(|(_, count)| count).sum();
         let reply = permit.run_in_helper(count, &look(then, steps::read(then.scenery, false))).await?;

@@ -24,7 +24,7 @@ use crate::{
 
 /// What a look is to take in.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Sweep {
+pub(crate) struct ReadOptions {
     pub(crate) display: u32,
     /// Then crashes matter, and whether the screen changes by itself.
     pub(crate) is_for_action: bool,
@@ -56,7 +56,7 @@ pub(crate) struct Reading {
 
 /// The picture that is wanted, if the device can make it. Otherwise any will do.
 #[derive(Clone, Copy)]
-pub(crate) struct Wish {
+pub(crate) struct PictureRequest {
     pub(crate) format: ImageFormat,
     pub(crate) longest_side: u32,
 }
@@ -66,10 +66,16 @@ pub(crate) trait Route: Send + Sync {
     fn name(&self) -> &'static str;
 
     /// Waits for the screen to be still, and reads it.
-    async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading>;
+    async fn read(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading>;
 
     /// Reads once the screen differs from `digest`, or after `patience`. `None` if it could not wait.
-    async fn read_change(&self, _: &Context, _: Sweep, _digest: i64, _patience: Duration) -> Result<Option<Reading>> {
+    async fn read_change(
+        &self,
+        _: &Context,
+        _: ReadOptions,
+        _digest: i64,
+        _patience: Duration,
+    ) -> Result<Option<Reading>> {
         Ok(None)
     }
 
@@ -80,7 +86,12 @@ pub(crate) trait Route: Send + Sync {
     async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>>;
 
     /// The windows may tell why there is no picture. With no wish, it has every pixel as it is.
-    async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)>;
+    async fn picture(
+        &self,
+        cx: &Context,
+        display: u32,
+        wish: Option<PictureRequest>,
+    ) -> Result<(WindowState, Result<Frame>)>;
 
     /// Refuses text that this route cannot type.
     async fn check_text(&self, cx: &Context, text: &str) -> Result<()>;
@@ -94,6 +105,6 @@ pub(crate) trait Route: Send + Sync {
         cx: &Context,
         permit: &mut Permit<'_>,
         inputs: &[(Input, usize)],
-        then: Sweep,
+        then: ReadOptions,
     ) -> Result<Option<Reading>>;
 }

@@ -11,7 +11,7 @@ use futures_util::future::BoxFuture;
 use super::{Route, helper::Helper, shell::Shell};
 use crate::{
     engine::Context,
-    types::{Code, Error, Lapse, Result, RouteChoice},
+    types::{Code, Error, HelperFailure, Result, RouteChoice},
 };
 
 pub(crate) fn needs_helper(what: &str) -> Error {
@@ -57,7 +57,8 @@ impl<'a> Router<'a> {
         let result = match work(self.current()).await {
             // It may be only the helper's own channel that has gone.
             Err(error)
-                if (Lapse::of(&error).is_some() || error.code() == Code::Disconnected) && self.leave_helper(&error) =>
+                if (HelperFailure::of(&error).is_some() || error.code() == Code::Disconnected)
+                    && self.leave_helper(&error) =>
             {
                 work(self.current()).await
             }
@@ -79,11 +80,11 @@ impl<'a> Router<'a> {
         log::debug!("using the shell route: {failure}");
         self.cx.note(|evidence| {
             evidence.fallback = Some(failure.to_string());
-            evidence.is_fallback_new = Lapse::of(failure) != Some(Lapse::Skipped);
+            evidence.is_fallback_new = HelperFailure::of(failure) != Some(HelperFailure::Skipped);
         });
         *locked(&self.failure) = Some(failure.clone());
         self.has_been_served.store(false, Ordering::Relaxed);
-        self.is_unmentioned.store(Lapse::of(failure) != Some(Lapse::Skipped), Ordering::Relaxed);
+        self.is_unmentioned.store(HelperFailure::of(failure) != Some(HelperFailure::Skipped), Ordering::Relaxed);
         true
     }
 

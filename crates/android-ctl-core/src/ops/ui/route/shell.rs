@@ -4,7 +4,7 @@ use std::{net::SocketAddr, time::Duration};
 
 use async_trait::async_trait;
 
-use super::{Input, Reading, Route, Sweep, Wish, needs_helper};
+use super::{Input, PictureRequest, ReadOptions, Reading, Route, needs_helper};
 use crate::{
     android::{
         crashes::{self, Crash},
@@ -28,7 +28,7 @@ const SLIDE_PIXELS_PER_SECOND: f64 = 800.0;
 pub(super) struct Shell;
 
 impl Shell {
-    async fn dump(&self, cx: &Context, sweep: Sweep) -> Result<Reading> {
+    async fn dump(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading> {
         let reading = |tree, windows| Reading {
             route: self.name(),
             tree,
@@ -87,7 +87,7 @@ impl Route for Shell {
         "shell"
     }
 
-    async fn read(&self, cx: &Context, sweep: Sweep) -> Result<Reading> {
+    async fn read(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading> {
         only_default(sweep.display)?;
         if sweep.scenery {
             return Err(needs_helper("reading all windows"));
@@ -114,7 +114,12 @@ impl Route for Shell {
         Ok(crashes::parse(&log.text()))
     }
 
-    async fn picture(&self, cx: &Context, display: u32, wish: Option<Wish>) -> Result<(WindowState, Result<Frame>)> {
+    async fn picture(
+        &self,
+        cx: &Context,
+        display: u32,
+        wish: Option<PictureRequest>,
+    ) -> Result<(WindowState, Result<Frame>)> {
         only_default(display)?;
         let wants_png = wish.is_some_and(|wish| wish.format == ImageFormat::Png && wish.longest_side == u32::MAX);
         let is_raw = !wants_png && is_fast_link(&cx.device.identity());
@@ -179,7 +184,7 @@ impl Route for Shell {
         _: &Context,
         permit: &mut Permit<'_>,
         inputs: &[(Input, usize)],
-        _: Sweep,
+        _: ReadOptions,
     ) -> Result<Option<Reading>> {
         for (given, count) in inputs {
             if matches!(given, Input::DoubleTap(_)) {

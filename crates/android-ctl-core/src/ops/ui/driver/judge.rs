@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use android_ctl_support::Wait;
 
-use super::{Changes, Effect, Notice, NoticeKind, Reached, Sight, Ui, failure::app_failed};
+use super::{Changes, Effect, Notice, NoticeKind, Reached, ScreenState, Ui, failure::app_failed};
 use crate::{
     screen::{Diff, Element, Selector},
     types::{Code, Delivery, Error, Outcome, Point, Result, Verification},
@@ -21,7 +21,7 @@ impl Expectation {
     }
 
     /// `None` when that cannot be told.
-    fn holds(&self, sight: &Sight) -> Result<Option<bool>> {
+    fn holds(&self, sight: &ScreenState) -> Result<Option<bool>> {
         let Some((selector, screen)) = self.0.as_ref().zip(sight.screen.as_ref().ok()) else { return Ok(None) };
         Ok(Some(!screen.visible(selector)?.is_empty()))
     }
@@ -29,7 +29,7 @@ impl Expectation {
 
 /// An action that has been sent.
 pub(crate) struct Done {
-    pub(crate) before: Sight,
+    pub(crate) before: ScreenState,
     pub(crate) action: String,
     pub(crate) element: Option<Element>,
     pub(crate) point: Option<Point>,
@@ -43,7 +43,7 @@ pub(crate) struct Done {
 }
 
 impl Done {
-    pub(crate) fn on(before: Sight, action: String) -> Self {
+    pub(crate) fn on(before: ScreenState, action: String) -> Self {
         Self {
             before,
             action,
@@ -60,11 +60,15 @@ impl Done {
         Self { point: Some(reached.point()), element: reached.element, ..Self::on(reached.sight, action) }
     }
 
-    pub(crate) fn diff<'a>(&'a self, after: &'a Sight) -> Option<Diff<'a>> {
+    pub(crate) fn diff<'a>(&'a self, after: &'a ScreenState) -> Option<Diff<'a>> {
         self.diff_among(after, |_| true)
     }
 
-    pub(crate) fn diff_among<'a>(&'a self, after: &'a Sight, count: impl Fn(&Element) -> bool) -> Option<Diff<'a>> {
+    pub(crate) fn diff_among<'a>(
+        &'a self,
+        after: &'a ScreenState,
+        count: impl Fn(&Element) -> bool,
+    ) -> Option<Diff<'a>> {
         // Each route describes a screen in its own way, which would pass for a change.
         if self.before.route != after.route {
             return None;
@@ -73,11 +77,11 @@ impl Done {
     }
 
     /// What an element of the screen before has become.
-    pub(crate) fn counterpart<'a>(&self, element: &Element, after: &'a Sight) -> Option<&'a Element> {
+    pub(crate) fn counterpart<'a>(&self, element: &Element, after: &'a ScreenState) -> Option<&'a Element> {
         after.screen.as_ref().ok()?.counterpart(self.before.screen.as_ref().ok()?, element)
     }
 
-    fn effect(&self, after: &Sight) -> Effect {
+    fn effect(&self, after: &ScreenState) -> Effect {
         // The keyboard and the like are news only once.
         let earlier = self.before.notices();
         let is_news = |notice: &Notice| {
@@ -92,7 +96,7 @@ impl Done {
         }
     }
 
-    pub(crate) fn conclude(&self, after: &Sight, verification: Verification) -> Outcome<Effect> {
+    pub(crate) fn conclude(&self, after: &ScreenState, verification: Verification) -> Outcome<Effect> {
         let unreadable = after
             .screen
             .as_ref()
@@ -120,7 +124,7 @@ impl Done {
     }
 
     /// An error that still says what the action did.
-    pub(crate) fn fail(&self, after: &Sight, error: Error) -> Error {
+    pub(crate) fn fail(&self, after: &ScreenState, error: Error) -> Error {
         let effect = self.effect(after);
         error
             .with_view(effect.consequences().trim_start())
@@ -131,7 +135,7 @@ impl Done {
 
 impl Ui<'_> {
     /// Looks at what followed an action, waiting if something is expected. It fails if the app has.
-    pub(crate) async fn observe(&self, done: &Done, expected: &Expectation) -> Result<Sight> {
+    pub(crate) async fn observe(&self, done: &Done, expected: &Expectation) -> Result<ScreenState> {
         let mut wait = Wait::up_to(self.cx.patience());
         loop {
             let after = self.look().await?;
@@ -164,7 +168,7 @@ impl Ui<'_> {
     pub(crate) async fn weigh(
         &self,
         done: &Done,
-        after: &Sight,
+        after: &ScreenState,
         expected: &Expectation,
         verdict: Verification,
     ) -> Result<Outcome<Effect>> {

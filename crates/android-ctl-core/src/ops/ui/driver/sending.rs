@@ -6,7 +6,7 @@ use super::{Receiver, Ui};
 use crate::{
     engine::Permit,
     ops::ui::route::Input,
-    types::{Change, Lapse, Result},
+    types::{Change, HelperFailure, Result},
 };
 
 /// Input that the gate has allowed, and that has yet to be sent.
@@ -58,8 +58,10 @@ impl<'a> Ui<'a> {
                 route.send(self.cx, &mut allowed.permit, &allowed.inputs[..count], self.sweep_after_input()).await;
             match sent {
                 Ok(reading) => *locked(&self.unseen) = reading,
-                Err(error) if Lapse::came_first(&error) && self.router.leave_helper(&error) => continue,
-                Err(error) if Lapse::of(&error).is_none() || Lapse::came_first(&error) => return Err(error),
+                Err(error) if HelperFailure::came_first(&error) && self.router.leave_helper(&error) => continue,
+                Err(error) if HelperFailure::of(&error).is_none() || HelperFailure::came_first(&error) => {
+                    return Err(error);
+                }
                 Err(lapse) => {
                     let lapse = lapse.with_effect("its input may have arrived, and was not sent again");
                     if !self.router.leave_helper(&lapse) {

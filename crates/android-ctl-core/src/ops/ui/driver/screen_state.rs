@@ -14,7 +14,7 @@ const MOST_CANDIDATES_SHOWN: usize = 10;
 pub(crate) const USE_LABEL: &str = "the screen has that as a description or a hint; use label= in place of text=";
 
 #[derive(Clone)]
-pub(crate) struct Sight {
+pub(crate) struct ScreenState {
     pub(crate) screen: Result<Screen>,
     pub(crate) windows: WindowState,
     /// `None` when the log was not read.
@@ -31,7 +31,7 @@ pub(crate) struct Sight {
     pub(super) digest: Option<i64>,
 }
 
-impl Sight {
+impl ScreenState {
     pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
         let Reading { route, tree, windows, natural_size, crashes, is_moving, is_restless, digest, .. } = reading;
         let has_answered_promptly = reading.has_answered_promptly;

@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Done, Notice, NoticeKind, Sight, Ui, failure::app_failed};
+use super::{Done, Notice, NoticeKind, ScreenState, Ui, failure::app_failed};
 use crate::{
     android::ps,
     engine::Context,
@@ -64,7 +64,7 @@ fn recall(cx: &Context) -> Result<Option<Driven>> {
 
 impl Done {
     /// Whether the caller knew where the input was going. Back, or a tap on a crash dialog, says nothing of that.
-    fn starts_afresh(&self, after: &Sight) -> bool {
+    fn starts_afresh(&self, after: &ScreenState) -> bool {
         self.opens_an_app
             || self.before.failure_dialog().is_none()
                 && (self.element.is_some() || self.before.package() != after.package())
@@ -72,7 +72,7 @@ impl Done {
 }
 
 impl Ui<'_> {
-    pub(super) fn remember_app(&self, done: &Done, after: &Sight, failure: Option<&Notice>) -> Result<()> {
+    pub(super) fn remember_app(&self, done: &Done, after: &ScreenState, failure: Option<&Notice>) -> Result<()> {
         let earlier = if failure.is_some() || done.starts_afresh(after) { None } else { recall(self.cx)? };
         let driven = match (earlier, after.crashes.as_ref().or(done.before.crashes.as_ref())) {
             (Some(dead @ Driven { failure: Some(_), .. }), _) => Some(dead),
@@ -91,7 +91,7 @@ impl Ui<'_> {
     }
 
     /// How the app of the last action has died since, if it has. `sight` is the screen as it is now.
-    pub(crate) async fn death_of_driven_app(&self, sight: &Sight) -> Result<Option<Death>> {
+    pub(crate) async fn death_of_driven_app(&self, sight: &ScreenState) -> Result<Option<Death>> {
         let Some(mut driven) = recall(self.cx)?.filter(|_| !self.cx.is_dry_run()) else { return Ok(None) };
         let is_news = driven.failure.is_none();
         if is_news {
@@ -121,7 +121,7 @@ impl Ui<'_> {
         }
     }
 
-    async fn find_failure(&self, driven: &Driven, sight: &Sight) -> Result<Option<Notice>> {
+    async fn find_failure(&self, driven: &Driven, sight: &ScreenState) -> Result<Option<Notice>> {
         let logged = self.router.attempt(|route| route.crashes(self.cx, driven.since_ms)).await?;
         let new = logged.iter().filter(|crash| !driven.known.contains(&crash.stamp));
         let own = new.filter(|crash| driven.apps.iter().any(|app| crash.is_of(app)));
@@ -137,7 +137,7 @@ impl Ui<'_> {
     }
 
     /// Adds to an error about the screen that the app has died, which is then its likely cause.
-    pub(crate) async fn naming_death(&self, sight: &Sight, error: Error) -> Error {
+    pub(crate) async fn naming_death(&self, sight: &ScreenState, error: Error) -> Error {
         use Code::*;
         if matches!(error.code(), InvalidInput | Denied | ApprovalRequired | Cancelled | AppFailed) {
             return error;

@@ -1,6 +1,6 @@
 //! Which app input would go to, and so how risky it is.
 
-use super::{Sight, scope::WITHHELD};
+use super::{ScreenState, scope::WITHHELD};
 use crate::{
     ops::ui::route::Input,
     policy::input_risk,
@@ -50,7 +50,7 @@ impl Receiver {
     }
 }
 
-impl Sight {
+impl ScreenState {
     /// When the sources disagree, because the screen changed between them, the riskiest counts.
     fn riskiest<'a>(&'a self, touched: Option<&'a str>) -> Receiver {
         // While no window has the focus, Android keeps input for the app that is about to get it.

@@ -1,6 +1,6 @@
 //! Turning an app's crash or hang during an action into the call's error.
 
-use super::{Done, Notice, NoticeKind, Sight, Ui};
+use super::{Done, Notice, NoticeKind, ScreenState, Ui};
 use crate::{
     android::crashes::Crash,
     ops::logs,
@@ -21,20 +21,20 @@ pub(super) fn app_failed(message: String, failure: &Notice) -> Error {
 
 impl Done {
     /// The apps that had the input, or that it led to.
-    pub(super) fn apps<'a>(&'a self, after: &'a Sight) -> impl Iterator<Item = &'a str> {
-        let awaited = |sight: &'a Sight| sight.windows.focused_app.as_ref().map(|app| app.package.as_str());
+    pub(super) fn apps<'a>(&'a self, after: &'a ScreenState) -> impl Iterator<Item = &'a str> {
+        let awaited = |sight: &'a ScreenState| sight.windows.focused_app.as_ref().map(|app| app.package.as_str());
         let in_front = [self.before.package(), after.package(), awaited(&self.before), awaited(after)];
         in_front.into_iter().flatten().chain(self.opened.as_deref())
     }
 
     /// The crash or not-responding dialog that has come up since before the action, whichever app it is about.
-    pub(super) fn new_failure_dialog(&self, after: &Sight) -> Option<Notice> {
+    pub(super) fn new_failure_dialog(&self, after: &ScreenState) -> Option<Notice> {
         let earlier = self.before.failure_dialog();
         let is_new = |now: &Notice| earlier.is_none_or(|old| (old.kind, &old.package) != (now.kind, &now.package));
         after.failure_dialog().filter(is_new)
     }
 
-    fn logged_failure<'a>(&self, after: &'a Sight) -> Option<&'a Crash> {
+    fn logged_failure<'a>(&self, after: &'a ScreenState) -> Option<&'a Crash> {
         let earlier = self.before.crashes.as_ref()?;
         let mut logged = after.crashes.iter().flatten().filter(|crash| !earlier.contains(crash));
         let is_anyones = self.opens_an_app && self.opened.is_none();
@@ -42,7 +42,7 @@ impl Done {
     }
 }
 
-impl Sight {
+impl ScreenState {
     pub(super) fn failure_dialog(&self) -> Option<Notice> {
         self.notices().into_iter().find(Notice::is_failure)
     }
@@ -50,7 +50,7 @@ impl Sight {
 
 impl Ui<'_> {
     /// How one of the action's apps has failed, if one has.
-    pub(super) async fn failure_during(&self, done: &Done, after: &Sight) -> Option<Notice> {
+    pub(super) async fn failure_during(&self, done: &Done, after: &ScreenState) -> Option<Notice> {
         if let Some(crash) = done.logged_failure(after) {
             return Some(self.describe_crash(crash).await);
         }

@@ -1,6 +1,6 @@
 //! Whether a difference between two screens is the action's doing. When in doubt, it is not.
 
-use super::{Done, Sight};
+use super::{Done, ScreenState};
 use crate::{
     android::windows::{Window, WindowState},
     screen::{Diff, Element, Role, SYSTEM_UI, Screen},
@@ -9,7 +9,7 @@ use crate::{
 
 impl Done {
     /// The verdict that the screens alone support.
-    pub(crate) fn verdict(&self, after: &Sight) -> Verification {
+    pub(crate) fn verdict(&self, after: &ScreenState) -> Verification {
         if self.new_failure_dialog(after).is_some() {
             return Verification::OtherAppInFront;
         }
@@ -48,7 +48,7 @@ impl Done {
     }
 
     /// `None` when the target is no longer to be seen.
-    fn has_changed_its_state(&self, target: &Element, after: &Sight) -> Option<bool> {
+    fn has_changed_its_state(&self, target: &Element, after: &ScreenState) -> Option<bool> {
         let now = self.counterpart(target, after)?;
         Some(match target.role {
             Role::Slider => self.point.is_some_and(|finger| self.has_moved_its_slider(after, finger)),
@@ -59,7 +59,7 @@ impl Done {
         })
     }
 
-    fn is_still_beneath(&self, after: &Sight) -> bool {
+    fn is_still_beneath(&self, after: &ScreenState) -> bool {
         let own = self.before.windows.focus.as_ref();
         let is_own = |window: &Window| own.is_some_and(|own| own.id == window.id);
         // A menu that has closed is listed while it fades, and the focus is then back in an older window.
@@ -69,11 +69,11 @@ impl Done {
     }
 
     /// The keyboard, a list of suggestions or a picker: what a touch on a field can bring up.
-    fn has_opened_a_window(&self, after: &Sight) -> bool {
+    fn has_opened_a_window(&self, after: &ScreenState) -> bool {
         self.has_changed_windows(after) || after.has_popup() && !self.before.has_popup()
     }
 
-    fn has_changed_windows(&self, after: &Sight) -> bool {
+    fn has_changed_windows(&self, after: &ScreenState) -> bool {
         let (before, now) = (&self.before.windows, &after.windows);
         let keyboard_changed = before.keyboard.is_some()
             && now.keyboard.is_some()
@@ -87,7 +87,7 @@ impl Done {
         keyboard_changed || focus_changed || activity_is_starting || has_copied
     }
 
-    fn explains(&self, diff: &Diff, after: &Sight) -> bool {
+    fn explains(&self, diff: &Diff, after: &ScreenState) -> bool {
         // A text that takes no input has nothing to answer with.
         let control = self.target().filter(|target| target.role.is_control());
         if diff.is_another_page() || control.is_some_and(|control| diff.has_changed(control)) {
@@ -103,7 +103,7 @@ impl Done {
     }
 
     /// Android queues toasts, so one that follows another may belong to an earlier action.
-    fn has_raised_a_toast(&self, diff: &Diff, after: &Sight) -> bool {
+    fn has_raised_a_toast(&self, diff: &Diff, after: &ScreenState) -> bool {
         let is_toast = |element: &Element| element.role == Role::Toast;
         if self.before.windows.visible.iter().any(Window::is_toast)
             || self.before.screen.iter().flat_map(Screen::elements).any(is_toast)
@@ -124,9 +124,9 @@ impl Done {
     }
 
     /// A slider may be following a song, so it must have come at least half of the way to the finger.
-    pub(crate) fn has_moved_its_slider(&self, after: &Sight, finger: Point) -> bool {
+    pub(crate) fn has_moved_its_slider(&self, after: &ScreenState, finger: Point) -> bool {
         let Some(slider) = self.target() else { return false };
-        let position = |sight: &Sight, slider: &Element| sight.screen.as_ref().ok()?.nodes[slider.node].position;
+        let position = |sight: &ScreenState, slider: &Element| sight.screen.as_ref().ok()?.nodes[slider.node].position;
         let now = self.counterpart(slider, after).and_then(|now| position(after, now));
         let (Some(old), Some(new)) = (position(&self.before, slider), now) else { return false };
         let area = slider.bounds;

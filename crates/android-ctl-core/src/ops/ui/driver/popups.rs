@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use android_ctl_support::locked;
 
-use super::{Sight, Ui};
+use super::{ScreenState, Ui};
 use crate::{
     engine::Device,
     ops::ui::Tap,
@@ -40,7 +40,7 @@ impl Device {
 
 impl Ui<'_> {
     /// Runs the first handler that applies, and says whether the screen should be read again.
-    pub(crate) async fn dismiss_popup(&self, sight: &Sight) -> Result<bool> {
+    pub(crate) async fn dismiss_popup(&self, sight: &ScreenState) -> Result<bool> {
         if self.cx.is_dry_run() || self.cx.is_inner() || self.popups_tried.load(Ordering::Relaxed) >= MOST_IN_ONE_CALL {
             return Ok(false);
         }
@@ -63,7 +63,7 @@ impl Ui<'_> {
         Ok(true)
     }
 
-    fn popup_button(&self, sight: &Sight) -> Result<Option<String>> {
+    fn popup_button(&self, sight: &ScreenState) -> Result<Option<String>> {
         let Ok(screen) = &sight.screen else { return Ok(None) };
         let handlers = locked(self.cx.device.popup_handlers()).clone();
         for PopupHandler { when, tap } in handlers {

@@ -1,6 +1,6 @@
 //! Taking out of a look whatever belongs to apps outside the caller's scope.
 
-use super::Sight;
+use super::ScreenState;
 use crate::{
     android::{
         activity::Component,
@@ -97,7 +97,7 @@ impl WindowState {
     }
 }
 
-impl Sight {
+impl ScreenState {
     pub(super) fn keep_to(&mut self, policy: &Policy) {
         if policy.apps().is_none() {
             return;

@@ -23,7 +23,7 @@ use crate::{
 pub(crate) const ALWAYS_SECRET: [&str; 2] = ["pin", "code"];
 const TEXT: &str = "text";
 
-pub(crate) struct Sighting {
+pub(crate) struct RecordedCall {
     pub(crate) info: Info,
     started: SystemTime,
     pub(crate) arguments: Map<String, Value>,
@@ -39,7 +39,7 @@ pub(crate) struct Sighting {
     pub(crate) picture: Option<(Image, Size)>,
 }
 
-impl Sighting {
+impl RecordedCall {
     pub(crate) fn new(info: Info, arguments: Value, is_tracing: bool) -> Self {
         let mut arguments = if let Value::Object(arguments) = arguments { arguments } else { Map::new() };
         arguments.retain(|_, value| !value.is_null());
@@ -94,12 +94,12 @@ impl Sighting {
 #[derive(Clone)]
 pub(crate) struct Observation {
     pub(crate) observer: Arc<dyn Observer>,
-    sighting: Arc<Mutex<Option<Sighting>>>,
+    sighting: Arc<Mutex<Option<RecordedCall>>>,
 }
 
 impl Observation {
     pub(crate) async fn begin(observer: Arc<dyn Observer>, device: &Device, info: Info, arguments: Value) -> Self {
-        let mut sighting = Sighting::new(info, arguments, observer.is_tracing());
+        let mut sighting = RecordedCall::new(info, arguments, observer.is_tracing());
         sighting.secret_text().into_iter().for_each(|secret| observer.hide(secret));
         if sighting.is_worth_pictures() && !info.only_reads {
             sighting.picture = trace::picture(device).await;
@@ -131,7 +131,7 @@ impl Observation {
 }
 
 impl Context {
-    fn with_sighting<T>(&self, work: impl FnOnce(&mut Sighting) -> T) -> Option<T> {
+    fn with_sighting<T>(&self, work: impl FnOnce(&mut RecordedCall) -> T) -> Option<T> {
         locked(&self.settings.observation.as_ref()?.sighting).as_mut().map(work)
     }
 

@@ -8,8 +8,8 @@ mod notice;
 mod popups;
 mod receiver;
 mod scope;
+mod screen_state;
 mod sending;
-mod sight;
 mod target;
 mod verdict;
 
@@ -30,14 +30,14 @@ pub(crate) use self::{
     popups::PopupHandler,
     receiver::Receiver,
     scope::in_front as another_app_in_front,
-    sight::{Sight, USE_LABEL, mention},
+    screen_state::{ScreenState, USE_LABEL, mention},
     target::Reached,
 };
 pub use self::{
     effect::{Changes, Effect},
     notice::{Notice, NoticeKind},
 };
-use super::route::{Input, Reading, Router, Sweep};
+use super::route::{Input, ReadOptions, Reading, Router};
 use crate::{
     android::windows::WindowState,
     backend::Command,
@@ -54,7 +54,7 @@ const MOST_READS_BETWEEN_WINDOWS: usize = 3;
 pub(crate) struct Ui<'a> {
     pub(crate) cx: &'a Context,
     pub(super) router: Router<'a>,
-    pub(super) sweep: Sweep,
+    pub(super) sweep: ReadOptions,
     /// Text that is being typed, and must not come back in a result.
     pub(super) secret: Option<Secret>,
     /// What came back with the last input or wait, and serves as the next look.
@@ -71,7 +71,7 @@ pub(crate) struct Ui<'a> {
 impl<'a> Ui<'a> {
     /// For an operation that only looks, and lets others act between its reads.
     pub(crate) fn reading(cx: &'a Context) -> Self {
-        let sweep = Sweep { display: cx.device.display(), ..Sweep::default() };
+        let sweep = ReadOptions { display: cx.device.display(), ..ReadOptions::default() };
         cx.note(|evidence| evidence.display = Some(sweep.display).filter(|id| *id != 0));
         Self {
             cx,
@@ -94,15 +94,15 @@ impl<'a> Ui<'a> {
         Ok(ui)
     }
 
-    fn sweep_after_input(&self) -> Sweep {
-        Sweep { crashes_since: Some(self.clock_ms.load(Ordering::Relaxed)), ..self.sweep }
+    fn sweep_after_input(&self) -> ReadOptions {
+        ReadOptions { crashes_since: Some(self.clock_ms.load(Ordering::Relaxed)), ..self.sweep }
     }
 
-    fn next_sweep(&self) -> Sweep {
+    fn next_sweep(&self) -> ReadOptions {
         if self.cx.has_sent() { self.sweep_after_input() } else { self.sweep }
     }
 
-    pub(crate) async fn look(&self) -> Result<Sight> {
+    pub(crate) async fn look(&self) -> Result<ScreenState> {
         let mut reads = 0;
         loop {
             let sight = self.look_once().await?;
@@ -120,7 +120,7 @@ impl<'a> Ui<'a> {
         }
     }
 
-    async fn look_once(&self) -> Result<Sight> {
+    async fn look_once(&self) -> Result<ScreenState> {
         self.cx.note(|evidence| evidence.screen_reads += 1);
         let unseen = locked(&self.unseen).take();
         // There is one UiAutomation slot, so even reading takes a turn.
@@ -136,7 +136,7 @@ impl<'a> Ui<'a> {
                 if let Some(now) = reading.clock_ms {
                     self.clock_ms.store(now, Ordering::Relaxed);
                 }
-                let mut sight = Sight::of(reading, self.secret.as_ref());
+                let mut sight = ScreenState::of(reading, self.secret.as_ref());
                 sight.keep_to(self.cx.policy());
                 if let Ok(screen) = &mut sight.screen {
                     let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
@@ -161,7 +161,7 @@ impl<'a> Ui<'a> {
     }
 
     /// Waits until another look is worth taking, or says that there is no time for one.
-    pub(crate) async fn await_change(&self, seen: &Sight, wait: &mut Wait) -> bool {
+    pub(crate) async fn await_change(&self, seen: &ScreenState, wait: &mut Wait) -> bool {
         self.discount_failure(wait);
         if let Some(digest) = seen.digest.filter(|_| !wait.is_over() && !self.sweep.scenery) {
             let change =

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use android_ctl_support::Wait;
 
-use super::{Receiver, Sight, Ui, mention};
+use super::{Receiver, ScreenState, Ui, mention};
 use crate::{
     android::keys::Key,
     ops::ui::{picture::Mapping, route::Input},
@@ -18,7 +18,7 @@ const ONLY_BACK: &str = "only Back was sent, to hide the keyboard";
 
 /// A target that is ready for input.
 pub(crate) struct Reached {
-    pub(crate) sight: Sight,
+    pub(crate) sight: ScreenState,
     pub(crate) element: Option<Element>,
     /// For a point, that one pixel.
     pub(crate) area: Rect,
@@ -50,7 +50,7 @@ fn may_be_behind_a_popup(error: &Error) -> bool {
 
 impl Ui<'_> {
     /// Looks until `conclude` succeeds, or fails in a way that waiting will not mend.
-    pub(crate) async fn look_until<T>(&self, conclude: impl Fn(&Sight) -> Result<T>) -> Result<(Sight, T)> {
+    pub(crate) async fn look_until<T>(&self, conclude: impl Fn(&ScreenState) -> Result<T>) -> Result<(ScreenState, T)> {
         self.keep_looking(None, conclude).await
     }
 
@@ -60,16 +60,16 @@ impl Ui<'_> {
         &self,
         selector: &Selector,
         purpose: &str,
-        conclude: impl Fn(&Sight) -> Result<T>,
-    ) -> Result<(Sight, T)> {
+        conclude: impl Fn(&ScreenState) -> Result<T>,
+    ) -> Result<(ScreenState, T)> {
         self.keep_looking(Some((selector, purpose)), conclude).await
     }
 
     async fn keep_looking<T>(
         &self,
         mut target: Option<(&Selector, &str)>,
-        conclude: impl Fn(&Sight) -> Result<T>,
-    ) -> Result<(Sight, T)> {
+        conclude: impl Fn(&ScreenState) -> Result<T>,
+    ) -> Result<(ScreenState, T)> {
         let mut wait = Wait::up_to(self.cx.patience());
         let mut grace = Wait::up_to(self.cx.patience().min(KEYBOARD_GRACE));
         let had_target = target.is_some();
@@ -105,7 +105,7 @@ impl Ui<'_> {
         self.uncover(sight, target, &purpose).await
     }
 
-    pub(crate) fn is_ready_or_under_keyboard(&self, sight: &Sight, target: &Target) -> Result<()> {
+    pub(crate) fn is_ready_or_under_keyboard(&self, sight: &ScreenState, target: &Target) -> Result<()> {
         match self.spot(sight, target) {
             Err(error) if !error.is(Reason::Keyboard) => Err(error),
             _ => Ok(()),
@@ -113,7 +113,7 @@ impl Ui<'_> {
     }
 
     /// `purpose` is the whole action, since a person who approves this first step approves that.
-    pub(crate) async fn uncover(&self, sight: Sight, target: &Target, purpose: &str) -> Result<Reached> {
+    pub(crate) async fn uncover(&self, sight: ScreenState, target: &Target, purpose: &str) -> Result<Reached> {
         let sight = match self.spot(&sight, target) {
             Ok(_) => sight,
             Err(covered) => {
@@ -127,13 +127,13 @@ impl Ui<'_> {
         self.aim(sight, target)
     }
 
-    async fn press_back(&self, sight: &Sight, action: &str) -> Result<()> {
+    async fn press_back(&self, sight: &ScreenState, action: &str) -> Result<()> {
         // Judged as input to the app, so that nothing is sent for an action that will be refused.
         self.lower_keyboard(sight, action, &sight.key_receiver()).await
     }
 
     /// Presses Back, and once more if that only closed a field's suggestions or its toolbar.
-    pub(crate) async fn lower_keyboard(&self, sight: &Sight, action: &str, receiver: &Receiver) -> Result<()> {
+    pub(crate) async fn lower_keyboard(&self, sight: &ScreenState, action: &str, receiver: &Receiver) -> Result<()> {
         let back = [Input::Keys(vec![Key::BACK])];
         self.send(action, receiver, &back).await?;
         if sight.has_popup() {
@@ -145,13 +145,13 @@ impl Ui<'_> {
         Ok(())
     }
 
-    pub(crate) fn aim(&self, sight: Sight, target: &Target) -> Result<Reached> {
+    pub(crate) fn aim(&self, sight: ScreenState, target: &Target) -> Result<Reached> {
         let (found, area) = self.spot(&sight, target)?;
         let element = found.zip(sight.screen.as_ref().ok()).map(|(found, screen)| screen.describe(found));
         Ok(Reached { sight, element, area })
     }
 
-    pub(crate) fn spot(&self, sight: &Sight, target: &Target) -> Result<(Option<Match>, Rect)> {
+    pub(crate) fn spot(&self, sight: &ScreenState, target: &Target) -> Result<(Option<Match>, Rect)> {
         sight.check_awake()?;
         let at = match target {
             Target::Element(selector) => {
@@ -170,7 +170,7 @@ impl Ui<'_> {
     }
 }
 
-impl Sight {
+impl ScreenState {
     pub(super) fn has_popup(&self) -> bool {
         self.screen.as_ref().is_ok_and(|screen| {
             let mut others = screen.elements().iter().filter(|element| screen.nodes[element.node].root != 0);
