@@ -26,6 +26,7 @@ mod configuration;
 mod engine;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod host_files;
 mod ops;
 mod policy;
 mod screen;
@@ -42,8 +43,7 @@ pub use android_ctl_support::{
 
 pub use self::{
     engine::{
-        Call, Changed, Context, Device, News, Options, Permit, Running, Session, Standing, Update, blocking,
-        default_state_folder,
+        Call, Changed, Context, Device, News, Options, Permit, Running, Session, Standing, Update, default_state_folder,
     },
     ops::{
         apps, debugger, diagnostics, files, logs, system, tasks,
@@ -54,7 +54,7 @@ pub use self::{
     transport::Connector,
     types::{
         Change, Check, Code, Decision, DeviceEntry, Error, Evidence, Outcome, Plan, Point, Rect, Result, Risk, Safety,
-        Size, Verification,
+        Size, Verification, blocking,
     },
     workspace::{Fleet, Lease, Pool, dev, termux},
 };
@@ -75,6 +75,7 @@ pub mod catalog {
         engine::catalog::{
             CallOptions, Catalog, Entry, Envelope, IntoArgument, Kind, Operation, Parameter, written_schema,
         },
+        ops::batch::Batch,
         types::{Category, Info, Listing, Report, render},
     };
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
 use super::{Config, Grant, file::Source};
-use crate::{engine::host_files::Destination, policy::Policy, types::Result};
+use crate::{host_files::Destination, policy::Policy, types::Result};
 
 impl Source {
     /// Editors keep such files as links, which replacing would break.

@@ -3,7 +3,6 @@
 use super::{Config, Grant, Setting, file::Source};
 use crate::{
     android::activity::check_package,
-    engine::Catalog,
     policy::{self, Policy},
     types::{Error, Result, Risk},
 };
@@ -30,14 +29,18 @@ impl Config {
         policy::normalized(lists.flat_map(|setting| items(&setting.value))).iter().any(|other| other == name)
     }
 
-    pub(super) fn add_grants(&mut self, grants: Vec<Grant>, file: &Source, is_project: bool) -> Result<()> {
+    pub(super) fn add_grants(
+        &mut self,
+        grants: Vec<Grant>,
+        file: &Source,
+        is_project: bool,
+        is_open_ended: fn(&str) -> bool,
+    ) -> Result<()> {
         for mut grant in grants {
             let refuse = |error| file.refuse(&["approved"], &error);
             grant.operation = grant.operation.trim().to_lowercase().replace('-', "_");
             grant.package.iter().try_for_each(|package| check_package(package)).map_err(refuse)?;
-            if grant.risk == Some(Risk::Root)
-                || Catalog::default().entry(&grant.operation).is_ok_and(|entry| entry.info.open_ended)
-            {
+            if grant.risk == Some(Risk::Root) || is_open_ended(&grant.operation) {
                 return Err(refuse(Error::invalid("no approval can stand for root, for shell or for starting tasks")));
             }
             let risk = grant.risk.map(|risk| format!("up to {risk}"));
@@ -58,13 +61,16 @@ impl Config {
         &self.grants
     }
 
-    pub(crate) fn limit(&self, policy: Policy) -> Policy {
-        self.settings.iter().fold(policy, |policy, Setting { name, value, .. }| match name.as_str() {
-            "allow" => policy.allow_only(items(value)),
-            "deny" => policy.deny(items(value)),
-            "ask" => policy.ask_before(items(value)),
-            "app" => policy.only_apps(items(value)),
-            _ => policy,
-        })
+    pub(crate) fn limit(&self, mut policy: Policy) -> Policy {
+        for Setting { name, value, .. } in &self.settings {
+            policy = match name.as_str() {
+                "allow" => policy.allow_only(items(value)),
+                "deny" => policy.deny(items(value)),
+                "ask" => policy.ask_before(items(value)),
+                "app" => policy.only_apps(items(value)),
+                _ => policy,
+            };
+        }
+        policy
     }
 }

@@ -17,14 +17,17 @@ use crate::{
 };
 
 impl Config {
-    pub(super) fn load(project: Option<PathBuf>) -> Result<Self> {
+    /// `is_open_ended` tells the operations for which a file may not store an approval.
+    pub(crate) fn load(project: Option<PathBuf>, is_open_ended: fn(&str) -> bool) -> Result<Self> {
         let home =
             variable("ANDROID_CTL_HOME").map(PathBuf::from).or_else(|| Some(dirs::config_dir()?.join("android-ctl")));
         let mut config =
             Self { project, user_file: Some(home.unwrap_or_default().join(file::NAME)), ..Self::default() };
         let project_file = config.project.as_ref().map(|folder| folder.join(file::NAME));
         for (path, is_project) in [(config.user_file.clone(), false), (project_file, true)] {
-            path.iter().try_for_each(|path| config.add_file(&Source::read(path)?, is_project))?;
+            if let Some(path) = path {
+                config.add_file(&Source::read(&path)?, is_project, is_open_ended)?;
+            }
         }
         let adb_variables = ["ADB_SERVER_SOCKET", "ANDROID_ADB_SERVER_ADDRESS", "ANDROID_ADB_SERVER_PORT"];
         if let Some(name) = adb_variables.into_iter().find(|name| variable(name).is_some()) {
@@ -33,12 +36,14 @@ impl Config {
         let own_variables =
             SETTINGS.into_iter().chain(LISTS).map(|name| (name, format!("ANDROID_CTL_{}", name.to_uppercase())));
         for (name, source) in [("device", "ANDROID_SERIAL".to_owned())].into_iter().chain(own_variables) {
-            variable(&source).iter().try_for_each(|value| config.set(name, &value.to_string_lossy(), &source))?;
+            if let Some(value) = variable(&source) {
+                config.set(name, &value.to_string_lossy(), &source)?;
+            }
         }
         Ok(config)
     }
 
-    fn add_file(&mut self, file: &Source, is_project: bool) -> Result<()> {
+    fn add_file(&mut self, file: &Source, is_project: bool, is_open_ended: fn(&str) -> bool) -> Result<()> {
         let mut content = file.content()?;
         let mut own_names: Vec<String> = Vec::new();
         let tables = content
@@ -84,7 +89,7 @@ impl Config {
             Some(_) => return Err(file.refuse(&["dev"], &Error::invalid("only a project's file can have `[dev]`"))),
             None => {}
         }
-        self.add_grants(content.approved, file, is_project)?;
+        self.add_grants(content.approved, file, is_project, is_open_ended)?;
         for (name, list) in LISTS.into_iter().zip([content.allow, content.deny, content.ask, content.app]) {
             let added = list.map_or(Ok(()), |list| self.record_limit(name, &list.join(", "), &file.place(&[name])));
             added.map_err(|error| file.refuse(&[name], &error))?;

@@ -13,7 +13,7 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_support::text::{excerpt, shown};
+use android_ctl_support::text::excerpt;
 
 pub(crate) use self::file::NAME as FILE_NAME;
 pub use self::{app::ProjectApp, profile::Group};
@@ -21,7 +21,7 @@ use crate::{
     android::activity::check_package,
     backend::BackendKind,
     policy::{Grant, Policy},
-    transport::adb::{AdbServer, variable},
+    transport::adb::AdbServer,
     types::{Code, Error, Profile, Result, RouteChoice, Safety, record},
 };
 
@@ -57,22 +57,6 @@ pub struct Config {
 }
 
 impl Config {
-    /// For the project in `ANDROID_CTL_PROJECT`, or else the one that the current folder is in, if any.
-    pub fn discover() -> Result<Self> {
-        match variable("ANDROID_CTL_PROJECT") {
-            Some(project) => Self::of_project(project),
-            None => Self::load(std::env::current_dir().ok().and_then(|folder| project::find_root(&folder))),
-        }
-    }
-
-    /// For the project in this folder.
-    pub fn of_project(folder: impl AsRef<Path>) -> Result<Self> {
-        match std::path::absolute(&folder) {
-            Ok(folder) if folder.is_dir() => Self::load(Some(folder)),
-            _ => Err(Error::invalid(format!("the project {} is not a folder", shown(folder.as_ref())))),
-        }
-    }
-
     /// A JSON Schema for the file.
     pub fn schema() -> serde_json::Value {
         schemars::generate::SchemaSettings::draft07()

@@ -2,35 +2,53 @@
 
 use std::{future::pending, time::Duration};
 
-use super::{Device, Settings};
+use android_ctl_support::poll_until;
+
+use super::Device;
 use crate::{
-    engine::oversight::{AuditEntry, HandOff, Verdict, audit_log, desk, halt},
+    engine::{
+        Caller,
+        oversight::{AuditEntry, HandOff, Verdict, audit_log, desk, halt},
+    },
     policy::{Answer, ApprovalRequest, Approver},
     types::{Code, Error, Result, Risk},
 };
 
 pub(super) const ASK_FOR_A_DESK: &str =
     "ask the user to keep `android-ctl approvals` or `android-ctl web` open, then call again";
-const DEFAULT_PATIENCE: Duration = Duration::from_secs(120);
-const LOOK: Duration = Duration::from_millis(100);
+const DEFAULT_APPROVAL_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// Closes a question in the audit log, unless it is forgotten.
-struct Unanswered<'a>(&'a Device, &'a ApprovalRequest);
+/// What follows a question that was not refused.
+pub(super) enum Asked {
+    /// It was approved, or the gate has to decide again.
+    StartOver,
+    /// The approver will answer later, through [`Device::answer_approval`].
+    Deferred,
+}
 
-impl Drop for Unanswered<'_> {
+/// Closes a question in the audit log when it is dropped, unless it was answered.
+struct OpenQuestion<'a> {
+    device: &'a Device,
+    request: &'a ApprovalRequest,
+    is_answered: bool,
+}
+
+impl Drop for OpenQuestion<'_> {
     fn drop(&mut self) {
-        self.0.note(self.1, Verdict::Unanswered);
+        if !self.is_answered {
+            self.device.log_answer(self.request, Verdict::Unanswered);
+        }
     }
 }
 
 impl Device {
     pub(super) fn approval_timeout(&self) -> Duration {
         let options = self.options();
-        options.approval_timeout.or(options.config.approval_timeout()).unwrap_or(DEFAULT_PATIENCE)
+        options.approval_timeout.or(options.config.approval_timeout()).unwrap_or(DEFAULT_APPROVAL_TIMEOUT)
     }
 
-    fn approver<'a>(&'a self, settings: &'a Settings) -> Option<&'a dyn Approver> {
-        settings.approver.as_deref().or(self.options().approver.as_deref())
+    fn approver<'a>(&'a self, caller: &'a Caller) -> Option<&'a dyn Approver> {
+        caller.approver.as_deref().or(self.options().approver.as_deref())
     }
 
     fn hand_off_for(&self, risk: Risk) -> Option<HandOff> {
@@ -41,12 +59,12 @@ impl Device {
         !self.options().is_unattended && self.options().state_folder.as_deref().is_some_and(desk::has_listener)
     }
 
-    fn can_reach_a_person(&self, settings: &Settings) -> bool {
-        self.approver(settings).is_some() || self.has_desk()
+    fn can_reach_a_person(&self, caller: &Caller) -> bool {
+        self.approver(caller).is_some() || self.has_desk()
     }
 
-    pub(super) fn can_ask(&self, settings: &Settings, risk: Risk) -> bool {
-        self.can_reach_a_person(settings) || self.hand_off_for(risk).is_some()
+    pub(super) fn can_ask(&self, caller: &Caller, risk: Risk) -> bool {
+        self.can_reach_a_person(caller) || self.hand_off_for(risk).is_some()
     }
 
     /// A question about this device that waits for a person, in any process.
@@ -55,68 +73,68 @@ impl Device {
         self.pending_approvals().into_iter().next().or_else(elsewhere)
     }
 
-    /// Returns whether the call should start over.
-    pub(super) async fn settle(&self, request: &ApprovalRequest, settings: &Settings) -> Result<bool> {
-        let approvals = &self.0.approvals;
+    /// Gets an answer from a hand-off or a person, and records it. A refusal is an error.
+    pub(super) async fn ask(&self, request: &ApprovalRequest, caller: &Caller) -> Result<Asked> {
+        let approvals = &self.shared.approvals;
         if let Some(hand_off) = self.hand_off_for(request.risk)
             && hand_off.status().await?.is_some()
         {
             approvals.approve(&request.id, Verdict::HandedOff)?;
-            return Ok(true);
+            return Ok(Asked::StartOver);
         }
-        if !self.can_reach_a_person(settings) {
-            // They left just now, which the gate will say.
-            return approvals.decline(&request.id).map(|_| true);
+        if !self.can_reach_a_person(caller) {
+            // They left just now. The gate will say so on the next attempt.
+            approvals.decline(&request.id)?;
+            return Ok(Asked::StartOver);
         }
-        let unanswered = Unanswered(self, request);
-        let Some(answer) = self.put(request, settings).await? else {
-            return approvals.decline(&request.id).map(|_| true);
+        let mut question = OpenQuestion { device: self, request, is_answered: false };
+        let Some(answer) = self.wait_for_answer(request, caller).await? else {
+            approvals.decline(&request.id)?;
+            return Ok(Asked::StartOver);
         };
-        if answer != Answer::Unreachable {
-            std::mem::forget(unanswered);
-        }
+        question.is_answered = answer != Answer::Unreachable;
         match answer {
+            Answer::Approve | Answer::ApproveForConnection | Answer::ApproveAlways => {
+                self.record_approval(request, answer, caller)?;
+                Ok(Asked::StartOver)
+            }
+            Answer::Defer => Ok(Asked::Deferred),
+            Answer::Decline => {
+                self.log_answer(request, Verdict::Declined);
+                Err(Error::new(Code::Denied, format!("a person declined to {}", request.action)))
+            }
+            Answer::DeclineUnseen => {
+                self.log_answer(request, Verdict::Refused);
+                let message = format!("the client declined, perhaps without asking anybody, to {}", request.action);
+                Err(Error::new(Code::Denied, message).with_hint(ASK_FOR_A_DESK))
+            }
             Answer::Unreachable => {
                 let message = format!("a person must approve this, and could not be asked: {}", request.action);
-                return Err(Error::new(Code::ApprovalRequired, message).with_hint(ASK_FOR_A_DESK));
-            }
-            Answer::Defer => {}
-            Answer::DeclineUnseen => {
-                self.note(request, Verdict::Refused);
-                let message = format!("the client declined, perhaps without asking anybody, to {}", request.action);
-                return Err(Error::new(Code::Denied, message).with_hint(ASK_FOR_A_DESK));
-            }
-            Answer::Decline => {
-                self.note(request, Verdict::Declined);
-                return Err(Error::new(Code::Denied, format!("a person declined to {}", request.action)));
-            }
-            Answer::Approve | Answer::ApproveForConnection | Answer::ApproveAlways => {
-                match (approvals.approve(&request.id, Verdict::Approved)?, answer) {
-                    (Some(grant), Answer::ApproveForConnection) => {
-                        settings.standing.as_ref().unwrap_or(&self.0.standing).add(&request.device, grant);
-                    }
-                    (Some(grant), Answer::ApproveAlways) => {
-                        self.options()
-                            .config
-                            .save_grant(&grant)
-                            .map_err(|error| error.with_effect("so nothing was done"))?;
-                        self.0.standing.add(&request.device, grant);
-                    }
-                    _ => {}
-                }
+                Err(Error::new(Code::ApprovalRequired, message).with_hint(ASK_FOR_A_DESK))
             }
         }
-        Ok(answer != Answer::Defer)
+    }
+
+    /// Approves the request, and remembers that for as long as the answer says and the change allows.
+    fn record_approval(&self, request: &ApprovalRequest, answer: Answer, caller: &Caller) -> Result<()> {
+        let Some(grant) = self.shared.approvals.approve(&request.id, Verdict::Approved)? else { return Ok(()) };
+        if answer == Answer::ApproveForConnection {
+            caller.standing.as_ref().unwrap_or(&self.shared.standing).add(&request.device, grant);
+        } else if answer == Answer::ApproveAlways {
+            self.options().config.save_grant(&grant).map_err(|error| error.with_effect("so nothing was done"))?;
+            self.shared.standing.add(&request.device, grant);
+        }
+        Ok(())
     }
 
     /// `None` when a halt or a hand-off begins meanwhile, and the gate must decide again.
-    async fn put(&self, request: &ApprovalRequest, settings: &Settings) -> Result<Option<Answer>> {
-        let notice = match &self.options().state_folder {
+    async fn wait_for_answer(&self, request: &ApprovalRequest, caller: &Caller) -> Result<Option<Answer>> {
+        let posting = match &self.options().state_folder {
             Some(folder) => Some(desk::Posting::of_question(folder, request, self.hardware()).await?),
             None => None,
         };
-        let own = async {
-            match self.approver(settings) {
+        let from_the_approver = async {
+            match self.approver(caller) {
                 Some(approver) => match approver.ask(request).await {
                     Answer::Unreachable | Answer::DeclineUnseen if self.has_desk() => pending().await,
                     answer => answer,
@@ -124,21 +142,20 @@ impl Device {
                 None => pending().await,
             }
         };
-        let at_the_desk = async {
-            match &notice {
-                Some(notice) => notice.answer().await,
+        let from_a_desk = async {
+            match &posting {
+                Some(posting) => posting.answer().await,
                 None => pending().await,
             }
         };
-        let overtaken = async {
-            while halt::check(self.options(), request.risk).is_ok() && self.hand_off_for(request.risk).is_none() {
-                tokio::time::sleep(LOOK).await;
-            }
-        };
+        let overtaken = poll_until(halt::POLL, || {
+            let is_halted = halt::check(self.options(), request.risk).is_err();
+            (is_halted || self.hand_off_for(request.risk).is_some()).then_some(())
+        });
         let limit = self.approval_timeout();
         tokio::select! {
-            answer = own => Ok(Some(answer)),
-            answer = at_the_desk => Ok(Some(answer)),
+            answer = from_the_approver => Ok(Some(answer)),
+            answer = from_a_desk => Ok(Some(answer)),
             () = overtaken => Ok(None),
             () = tokio::time::sleep(limit) => {
                 let message = format!("nobody answered within {limit:.0?} whether to {}", request.action);
@@ -149,24 +166,27 @@ impl Device {
 
     /// The requests that wait for a person. While there is one, an agent's input is refused.
     pub fn pending_approvals(&self) -> Vec<ApprovalRequest> {
-        self.0.approvals.pending()
+        self.shared.approvals.pending()
     }
 
     /// Records a person's answer to a pending request. No operation reaches this, so an agent cannot.
     pub fn answer_approval(&self, id: &str, approve: bool) -> Result<()> {
-        match approve {
-            true => self.0.approvals.approve(id, Verdict::Approved).map(drop),
-            false => self.0.approvals.decline(id).map(|request| self.note(&request, Verdict::Declined)),
+        if approve {
+            self.shared.approvals.approve(id, Verdict::Approved)?;
+        } else {
+            let request = self.shared.approvals.decline(id)?;
+            self.log_answer(&request, Verdict::Declined);
         }
+        Ok(())
     }
 
-    fn note(&self, request: &ApprovalRequest, verdict: Verdict) {
+    fn log_answer(&self, request: &ApprovalRequest, verdict: Verdict) {
+        let options = self.options();
+        let Some(folder) = &options.state_folder else { return };
         let ApprovalRequest { device, operation, risk, action, commands, reason, .. } = request.clone();
-        let entry = AuditEntry::new(device, &operation, self.options().policy.is_agent(), risk, verdict);
+        let entry = AuditEntry::new(device, &operation, options.policy.is_agent(), risk, verdict);
         let entry = AuditEntry { action: Some(action), commands, reason, ..entry };
-        self.options()
-            .state_folder
-            .iter()
-            .for_each(|folder| _ = audit_log::append(folder, &entry, &self.options().redactor));
+        // Nothing was changed, so a log that cannot be written fails no call.
+        _ = audit_log::append(folder, &entry, &options.redactor);
     }
 }

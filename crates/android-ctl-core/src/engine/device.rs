@@ -11,12 +11,13 @@ use android_ctl_support::locked;
 use super::{
     Approvals, Call, Options, Reach, Standing, Store,
     catalog::Operation,
-    gate::{Cleanups, GuardedBackend, Selector, Settings},
+    extensions::Extensions,
+    gate::{BackendSwitch, Cleanups, GuardedBackend},
     turn::Queue,
 };
 use crate::{
     backend::{DeviceBackend, Identity},
-    ops::{logs::Bookmark, ui::driver::PopupHandler},
+    engine::Invocation,
     transport::Connector,
 };
 
@@ -25,25 +26,22 @@ use crate::{
 /// Each operation is a method that returns a [`Call`] to await. Input is sent in the order in which calls arrive,
 /// and never twice. Dropping a call cancels it.
 #[derive(Clone)]
-pub struct Device(
-    pub(super) Arc<Shared>,
+pub struct Device {
+    pub(super) shared: Arc<Shared>,
     /// Within a call, the backend that it began with.
-    Option<GuardedBackend>,
-);
+    pinned_backend: Option<GuardedBackend>,
+}
 
 pub(super) struct Shared {
-    pub(super) backend: Selector,
+    pub(super) backends: BackendSwitch,
     pub(super) options: Options,
     pub(super) approvals: Approvals,
-    /// Answers that stand for every caller of this device.
+    /// The approvals that are remembered for every caller of this device.
     pub(super) standing: Standing,
     pub(super) store: Store,
     pub(super) queue: Queue,
-    pub(super) tidying: Cleanups,
-    popup_handlers: Mutex<Vec<PopupHandler>>,
-    /// The one that is read and touched.
-    display: Mutex<u32>,
-    trace_bookmark: Mutex<Bookmark>,
+    pub(super) cleanups: Cleanups,
+    extensions: Mutex<Extensions>,
 }
 
 impl Device {
@@ -60,30 +58,29 @@ impl Device {
         let store = Store::new(options.state_folder.as_deref(), &backend.identity().phone());
         let queue = Queue::new(store.folder().map(|folder| folder.join("queue")));
         let shared = Shared {
-            backend: Selector::new(GuardedBackend::new(backend), connector),
-            display: Mutex::new(options.config.display().unwrap_or(0)),
+            backends: BackendSwitch::new(GuardedBackend::new(backend), connector),
             options,
             approvals: Approvals::default(),
             standing: Standing::default(),
             store,
             queue,
-            tidying: Cleanups::default(),
-            popup_handlers: Mutex::default(),
-            trace_bookmark: Mutex::default(),
+            cleanups: Cleanups::default(),
+            extensions: Mutex::default(),
         };
-        Self(Arc::new(shared), None)
+        Self { shared: Arc::new(shared), pinned_backend: None }
     }
 
     pub(super) fn guarded(&self) -> GuardedBackend {
-        self.1.clone().unwrap_or_else(|| self.0.backend.current())
+        self.pinned_backend.clone().unwrap_or_else(|| self.shared.backends.current())
     }
 
+    /// This device for one call, which keeps its backend whatever other calls change.
     pub(super) fn pinned(&self, caller: Option<&Standing>) -> Self {
-        let own = match caller.map(|standing| &standing.reach) {
-            Some(Reach::Client(own)) if self.1.is_none() => own.for_phone(&self.hardware()),
+        let clients_own = match caller.map(|standing| &standing.reach) {
+            Some(Reach::Client(own)) if self.pinned_backend.is_none() => own.for_phone(&self.hardware()),
             _ => None,
         };
-        Self(self.0.clone(), own.or_else(|| Some(self.guarded())))
+        Self { shared: self.shared.clone(), pinned_backend: Some(clients_own.unwrap_or_else(|| self.guarded())) }
     }
 
     /// Which device this is, and through which backend.
@@ -93,17 +90,17 @@ impl Device {
 
     /// Calls any operation, including one that another crate defines.
     pub fn call<O: Operation>(&self, operation: O) -> Call<O> {
-        Call::new(self.clone(), operation, Settings::default())
+        Call::new(self.clone(), operation, Invocation::default())
     }
 
     pub(crate) fn options(&self) -> &Options {
-        &self.0.options
+        &self.shared.options
     }
 
     /// Waits until what cancelled calls left on the device, such as half a file, has been removed. A program that
     /// cancels a call and then exits should await this first.
     pub async fn tidied(&self) {
-        self.0.tidying.finished().await;
+        self.shared.cleanups.finished().await;
     }
 
     pub(crate) fn hardware(&self) -> String {
@@ -111,23 +108,17 @@ impl Device {
     }
 
     pub(crate) fn state_folder(&self) -> Option<&Path> {
-        self.0.store.folder()
+        self.shared.store.folder()
     }
 
-    pub(crate) fn display(&self) -> u32 {
-        *locked(&self.0.display)
-    }
-
-    pub(crate) fn set_display(&self, id: u32) {
-        *locked(&self.0.display) = id;
-    }
-
-    pub(crate) fn trace_bookmark(&self) -> &Mutex<Bookmark> {
-        &self.0.trace_bookmark
-    }
-
-    pub(crate) fn popup_handlers(&self) -> &Mutex<Vec<PopupHandler>> {
-        &self.0.popup_handlers
+    /// What a feature keeps for this device between calls. There is one value of each type.
+    pub(crate) fn extension<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut extensions = locked(&self.shared.extensions);
+        extensions.get().unwrap_or_else(|| {
+            let first = Arc::new(T::default());
+            extensions.insert(first.clone());
+            first
+        })
     }
 }
 

@@ -2,29 +2,35 @@
 
 mod approvals;
 mod asking;
+mod background;
 mod call;
 pub(crate) mod catalog;
 mod device;
+mod erased;
+mod extensions;
 pub(crate) mod gate;
 pub(crate) mod helper;
-pub(crate) mod host_files;
+mod invocation;
 mod last_device;
-mod limits;
 pub(crate) mod observe;
 mod options;
 pub(crate) mod oversight;
 mod readback;
+mod runner;
 mod saved_file;
 pub(crate) mod session;
 mod standing;
 mod store;
+mod timeouts;
 pub(crate) mod turn;
 mod updates;
 
 pub(crate) use self::{
-    approvals::{Approvals, Withdrawal},
+    approvals::Approvals,
     catalog::{Catalog, Envelope, Operation, operation},
-    gate::{ClientBackends, RANDOM, Settings, Stream, TransferProgress},
+    gate::{ClientBackends, RANDOM, Stream, TransferProgress},
+    invocation::{Caller, Invocation, Origin, RunOptions},
+    options::Builtins,
     readback::Probe,
     standing::Reach,
     store::Store,
@@ -43,10 +49,3 @@ pub use self::{
     store::default_state_folder,
     updates::{News, Running, Update},
 };
-use crate::types::{Code, Error, Result};
-
-/// Does work that would hold up other calls, such as parsing a large file, on a thread of its own.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let ended = tokio::task::spawn_blocking(work).await;
-    ended.map_err(|cause| Error::new(Code::Cancelled, format!("work on another thread did not finish: {cause}")))?
-}

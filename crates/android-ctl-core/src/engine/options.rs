@@ -4,18 +4,17 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use android_ctl_support::redact::Redactor;
 
-use super::{Catalog, Device, limits};
+use super::{Catalog, Device, background::Background, extensions::Extensions, observe::StepRecorder, timeouts};
 use crate::{
     configuration::Config,
     engine::observe::Observer,
-    ops::tasks::{Board, Launcher},
     policy::{Approver, Policy},
     transport::Connector,
     types::{Code, Error, Result, RouteChoice},
 };
 
 /// How a [`Device`] behaves.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Options {
     pub(crate) policy: Policy,
     pub(super) approver: Option<Arc<dyn Approver>>,
@@ -26,14 +25,48 @@ pub struct Options {
     pub(super) route: Option<RouteChoice>,
     pub(crate) state_folder: Option<PathBuf>,
     pub(crate) config: Arc<Config>,
-    pub(crate) launcher: Option<Arc<dyn Launcher>>,
-    pub(crate) board: Board,
+    pub(crate) background: Background,
+    /// The options of features, such as where tasks run.
+    pub(crate) extensions: Extensions,
     /// Learns the secrets that are typed through any device with these options.
     pub(crate) redactor: Redactor,
     pub(super) catalog: Option<Catalog>,
+    pub(super) builtins: Builtins,
+}
+
+/// What the engine needs from the layers above it. `Options::default` supplies it.
+#[derive(Clone, Copy)]
+pub(crate) struct Builtins {
+    /// A function, because describing every operation takes milliseconds that most programs need not spend.
+    pub(crate) catalog: fn() -> Catalog,
+    pub(crate) recorder: &'static dyn StepRecorder,
 }
 
 impl Options {
+    pub(crate) fn new(builtins: Builtins) -> Self {
+        Self {
+            policy: Policy::default(),
+            approver: None,
+            observer: None,
+            approval_timeout: None,
+            is_unattended: false,
+            timeout: None,
+            route: None,
+            state_folder: None,
+            config: Arc::default(),
+            background: Background::default(),
+            extensions: Extensions::default(),
+            redactor: Redactor::default(),
+            catalog: None,
+            builtins,
+        }
+    }
+
+    /// The catalog that was set, or else this crate's.
+    pub(crate) fn known_operations(&self) -> Catalog {
+        self.catalog.clone().unwrap_or_else(self.builtins.catalog)
+    }
+
     /// Sets what the caller may do. The default is permissive.
     #[must_use]
     pub fn policy(self, policy: Policy) -> Self {
@@ -95,14 +128,8 @@ impl Options {
         Self { catalog: Some(catalog), ..self }
     }
 
-    /// Sets where tasks run. By default they run in this process, and end with it.
-    #[must_use]
-    pub fn launcher(self, launcher: impl Launcher) -> Self {
-        Self { launcher: Some(Arc::new(launcher)), ..self }
-    }
-
     pub(crate) fn command_limit(&self) -> Duration {
-        limits::for_command(self.timeout)
+        timeouts::for_command(self.timeout)
     }
 
     pub(crate) async fn connect(&self, connector: Arc<dyn Connector>) -> Result<Device> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use android_ctl_support::{hex, text::quoted};
 use sha2::{Digest, Sha256};
 
-use super::{Context, host_files};
+use super::Context;
 use crate::{
-    engine::host_files::Destination,
+    host_files::{self, Destination},
     types::{Report, Result, record, render::size},
 };
 

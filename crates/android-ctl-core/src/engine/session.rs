@@ -5,10 +5,11 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::OnceCell;
 
-use super::{Call, Device, LastDevice, Operation, Options, Settings};
+use super::{Call, Caller, Device, LastDevice, Operation, Options};
 use crate::{
     backend::{Command, DeviceBackend, Identity, Output},
     configuration::Config,
+    engine::Invocation,
     policy::Policy,
     transport::{Connector, adb::AdbServer},
     types::{Code, DeviceEntry, Error, Info, Result, Scope},
@@ -78,7 +79,7 @@ impl Session {
     /// Ends the tasks that run in this process, and waits until the device is [tidied](Device::tidied). Await it before
     /// the process exits.
     pub async fn close(&self) {
-        self.0.options.board.end_own_tasks().await;
+        self.0.options.background.end_all().await;
         self.tidied().await;
     }
 
@@ -90,10 +91,11 @@ impl Session {
 
     /// Calls an operation that needs no device, including one that another crate defines.
     pub fn call<O: Operation>(&self, operation: O) -> Call<O> {
-        Call::new(self.0.host.clone(), operation, Settings { session: Some(self.clone()), ..Settings::default() })
+        let caller = Caller { session: Some(self.clone()), ..Caller::default() };
+        Call::new(self.0.host.clone(), operation, Invocation { caller, ..Invocation::default() })
     }
 
-    pub(crate) async fn place_of(&self, operation: Info) -> Result<&Device> {
+    pub(crate) async fn device_for(&self, operation: Info) -> Result<&Device> {
         if operation.scope == Scope::Device { self.device().await } else { Ok(self.host()) }
     }
 

@@ -29,6 +29,28 @@ pub(crate) struct Turn {
     _in_process: OwnedMutexGuard<()>,
 }
 
+/// A call's turn, which the calls inside it share. It ends when the last clone is dropped.
+#[derive(Clone, Default)]
+pub(crate) struct SharedTurn(Arc<Mutex<Option<Turn>>>);
+
+impl SharedTurn {
+    pub(crate) fn is_held(&self) -> bool {
+        self.0.try_lock().is_ok_and(|turn| turn.is_some())
+    }
+
+    pub(crate) async fn hold(&self, queue: &Queue, limit: Duration) -> Result<()> {
+        let mut turn = self.0.lock().await;
+        if turn.is_none() {
+            *turn = Some(queue.wait(limit).await?);
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn release(&self) {
+        *self.0.lock().await = None;
+    }
+}
+
 impl Queue {
     pub(crate) fn new(folder: Option<PathBuf>) -> Self {
         Self { in_process: Arc::default(), folder }

@@ -182,7 +182,7 @@ impl<'a, T> Running<'a, T> {
 impl Context {
     /// Passes news to the caller, if they are listening.
     pub(crate) async fn tell(&self, news: News) {
-        if let Some(watcher) = &self.settings.watcher
+        if let Some(watcher) = &self.invocation.options.watcher
             && (watcher.hears_all || matches!(news, News::Progress { .. }))
         {
             _ = watcher.updates.send(Update { device: self.device.identity().device, news }).await;
@@ -191,7 +191,7 @@ impl Context {
 
     /// The same, and to the observer.
     pub(crate) async fn tell_and_keep(&self, mut news: News) {
-        if let Some(call) = &self.settings.observation {
+        if let Some(call) = &self.observation {
             let mut update = Update { device: self.device.identity().device, news };
             call.observer.update(&mut update);
             news = update.news;
@@ -202,19 +202,19 @@ impl Context {
     /// The same, and then waits until the caller has taken it, for news that would be stale in a queue.
     pub(crate) async fn tell_and_wait(&self, news: News) {
         self.tell(news).await;
-        if let Some(watcher) = &self.settings.watcher {
+        if let Some(watcher) = &self.invocation.options.watcher {
             _ = watcher.updates.reserve_many(BACKLOG).await;
         }
     }
 
     /// Whether the caller sees updates, and so can also end the call.
     pub(crate) fn is_watched(&self) -> bool {
-        self.settings.watcher.as_ref().is_some_and(|watcher| watcher.hears_all)
+        self.invocation.options.watcher.as_ref().is_some_and(|watcher| watcher.hears_all)
     }
 
     /// Ends when the caller asks the call to finish.
     pub async fn finish_is_wanted(&self) {
-        if let Some(mut watcher) = self.settings.watcher.clone() {
+        if let Some(mut watcher) = self.invocation.options.watcher.clone() {
             watcher.can_finish.send_replace(true);
             _ = watcher.finish.wait_for(|wanted| *wanted).await;
         } else {

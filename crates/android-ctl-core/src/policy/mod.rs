@@ -13,10 +13,7 @@ use std::path::PathBuf;
 pub use self::approval::{Answer, ApprovalRequest, Approver};
 use self::rules::Rules;
 pub(crate) use self::{grant::Grant, rules::normalized};
-use crate::{
-    engine::Catalog,
-    types::{Audience, Category, Code, Decision, Error, Info, Risk, Safety},
-};
+use crate::types::{Audience, Category, Code, Decision, Error, Info, Risk, Safety};
 
 /// Who is calling, and what they may do. It is fixed when a [`Device`](crate::Device) is made.
 #[derive(Debug, Clone)]
@@ -120,18 +117,13 @@ impl Policy {
         Self { apps: Some(apps), ..self }
     }
 
-    /// Fails if a rule names something that is not in the catalog. Every call checks this too.
-    pub fn check_names(&self, catalog: &Catalog) -> Result<(), Error> {
-        self.check_names_except(catalog, |_, _| false)
-    }
-
     /// `is_excused` gets each unknown name, and whether that is nearly one of the catalog's.
     pub(crate) fn check_names_except(
         &self,
-        catalog: &Catalog,
+        operations: impl Iterator<Item = Info>,
         is_excused: impl Fn(&str, bool) -> bool,
     ) -> Result<(), Error> {
-        self.rules.check_names(catalog, is_excused)
+        self.rules.check_names(operations, is_excused)
     }
 
     pub(crate) fn has_rules(&self) -> bool {
@@ -196,8 +188,7 @@ impl Policy {
     }
 
     /// Whether a rule holds back some operation that a shell command of this risk could stand in for.
-    pub(crate) fn holds_back_any(&self, catalog: &Catalog, risk: Risk) -> bool {
-        let mut operations = catalog.entries().iter().map(|entry| entry.info);
+    pub(crate) fn holds_back_any(&self, mut operations: impl Iterator<Item = Info>, risk: Risk) -> bool {
         operations.any(|info| info.risk <= risk && (self.rules.bars(info) || self.rules.raises(info)))
     }
 

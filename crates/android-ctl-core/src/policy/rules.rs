@@ -2,10 +2,7 @@
 
 use android_ctl_support::text::{closest, excerpt};
 
-use crate::{
-    engine::Catalog,
-    types::{Category, Error, Info, Result},
-};
+use crate::types::{Category, Error, Info, Result};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Rules {
@@ -38,8 +35,12 @@ impl Rules {
     }
 
     /// A misspelt name would leave its author believing in a rule that does nothing.
-    pub(super) fn check_names(&self, catalog: &Catalog, is_excused: impl Fn(&str, bool) -> bool) -> Result<()> {
-        let operations = catalog.entries().iter().map(|entry| entry.info.name.to_owned());
+    pub(super) fn check_names(
+        &self,
+        operations: impl Iterator<Item = Info>,
+        is_excused: impl Fn(&str, bool) -> bool,
+    ) -> Result<()> {
+        let operations = operations.map(|info| info.name.to_owned());
         let known: Vec<_> = operations.chain(Category::ALL.map(|category| category.to_string())).collect();
         let is_near_miss = |name: &str| known.iter().any(|other| strsim::damerau_levenshtein(other, name) <= 2);
         let mut names = self.allow.iter().flatten().chain(&self.deny).chain(&self.ask);

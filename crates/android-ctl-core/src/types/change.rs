@@ -93,6 +93,16 @@ pub struct Plan {
     pub page: Option<String>,
 }
 
+impl Plan {
+    /// Whether this is the plan of exactly that change.
+    pub(crate) fn is_of(&self, change: &Change) -> bool {
+        self.risk == change.risk
+            && self.action == change.to_string()
+            && self.commands == change.shown_commands()
+            && self.page == change.page
+    }
+}
+
 impl Report for Plan {
     fn text(&self) -> String {
         let commands: String = self.commands.iter().map(|command| format!("\n$ {}", unmistakable(command))).collect();

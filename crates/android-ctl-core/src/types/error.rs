@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Evidence, Risk};
+use super::{Change, Evidence, Plan, Risk};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -136,18 +136,29 @@ pub(crate) enum Delivery {
     Described,
 }
 
+/// Why the gate ends an operation that has not failed. It travels in the [`Error`] that the operation passes on with
+/// `?`, and the call that started the operation takes it out again.
+#[derive(Debug, Clone)]
+pub(crate) enum Stop {
+    /// The call is a dry run, and this is what it would have done.
+    DryRun(Plan),
+    /// A person is to be asked about this change. After a yes, the operation runs again from its start.
+    NeedsApproval(Change),
+}
+
 /// A failure: a [`Code`] to branch on, a message that names the cause, and often the next step.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{}", .0.message)]
-pub struct Error(pub(crate) Box<Problem>);
+pub struct Error(pub(crate) Box<ErrorData>);
 
 #[derive(Debug, Clone)]
-pub(crate) struct Problem {
+pub(crate) struct ErrorData {
     code: Code,
     message: String,
     hint: Option<String>,
     details: Map<String, Value>,
     reason: Option<Reason>,
+    pub(crate) stop: Option<Stop>,
     pub(crate) delivery: Delivery,
     /// Whether the call, or a step of it, sent anything. The gate sets it.
     pub(crate) has_sent: bool,
@@ -159,6 +170,17 @@ pub(crate) struct Problem {
     pub(crate) is_logged: bool,
     pub(crate) risk: Option<Risk>,
     pub(crate) evidence: Evidence,
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        let mut error = match &stop {
+            Stop::DryRun(_) => Self::new(Code::Cancelled, "a dry run stops here"),
+            Stop::NeedsApproval(change) => Self::approval_required(change),
+        };
+        error.0.stop = Some(stop);
+        error
+    }
 }
 
 impl From<FileError> for Error {
@@ -177,12 +199,13 @@ impl From<InvalidRegex> for Error {
 impl Error {
     /// An error whose message names the cause.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self(Box::new(Problem {
+        Self(Box::new(ErrorData {
             code,
             message: message.into(),
             hint: None,
             details: Map::new(),
             reason: None,
+            stop: None,
             delivery: Delivery::default(),
             has_sent: false,
             view: None,
@@ -196,6 +219,11 @@ impl Error {
     /// A failure to `verb` a file on this computer.
     pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
         Self::new(Code::Io, format!("cannot {verb} {}: {cause}", quoted(&path.to_string_lossy())))
+    }
+
+    pub(crate) fn approval_required(change: &Change) -> Self {
+        let message = format!("a person must approve this: {change} (risk: {})", change.risk);
+        Self::new(Code::ApprovalRequired, message).with_detail("commands", change.shown_commands())
     }
 
     pub(crate) fn transfer(verb: &str, cause: &io::Error) -> Self {

@@ -1,5 +1,6 @@
 //! The values that every layer shares: errors, outcomes, risks, commands, and the facts about an operation.
 
+mod blocking;
 mod change;
 mod check;
 pub(crate) mod command;
@@ -17,14 +18,8 @@ mod report;
 mod risk;
 mod route;
 
-pub(crate) use self::{
-    change::described,
-    device_entry::{HOW_TO_ATTACH, is_network_address},
-    error::{Delivery, HelperFailure, Reason},
-    info::{Audience, Scope},
-    macros::{choice, record},
-};
 pub use self::{
+    blocking::blocking,
     change::{Change, Plan},
     check::Check,
     device_entry::DeviceEntry,
@@ -38,4 +33,11 @@ pub use self::{
     report::Report,
     risk::{Decision, Risk, Safety},
     route::RouteChoice,
+};
+pub(crate) use self::{
+    change::described,
+    device_entry::{HOW_TO_ATTACH, is_network_address},
+    error::{Delivery, HelperFailure, Reason, Stop},
+    info::{Audience, Scope},
+    macros::{choice, record},
 };

@@ -129,6 +129,11 @@ impl<T> Outcome<T> {
         Self::new(Verification::Observed, data)
     }
 
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        let Self { verified, verification, risk, data, evidence, hint } = self;
+        Outcome { verified, verification, risk, data: convert(data), evidence, hint }
+    }
+
     /// Adds the next step to take.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {

@@ -11,7 +11,8 @@ use crate::{
         file::{self, Source},
         profile,
     },
-    engine::{Catalog, Context, Operation, host_files::Destination, operation},
+    engine::{Catalog, Context, Operation, operation},
+    host_files::Destination,
     types::{
         Audience, Category, Change, Code, Error, Info, Outcome, Profile, Report, Result, Risk, Scope, Verification,
         is_network_address, record,

@@ -2,9 +2,9 @@
 
 mod adb_connector;
 mod backends;
-mod catalog;
 pub(crate) mod config;
 mod daemons;
+mod defaults;
 pub mod dev;
 mod devices;
 mod doctor;

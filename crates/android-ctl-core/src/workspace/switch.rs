@@ -83,10 +83,12 @@ impl Operation for SetBackend {
         // Only a server that has answered says whether it is root. `su` is not asked before the gate has been.
         let reached = match self.name {
             BackendKind::Root => None,
-            other => Some(cx.reach(other).await?),
+            other => Some(cx.connect_through(other).await?),
         };
         let is_root = reached.as_ref().is_none_or(|reached| reached.identity().privilege == Privilege::Root);
-        if is_root && cx.settings.standing.as_ref().is_some_and(|standing| matches!(standing.reach, Reach::Request)) {
+        if is_root
+            && cx.invocation.caller.standing.as_ref().is_some_and(|standing| matches!(standing.reach, Reach::Request))
+        {
             return Err(Error::new(Code::Unsupported, "a stateless request cannot move to root: every client would")
                 .with_hint("connect with a session, or ask the user to start the server with `--backend root`"));
         }
@@ -96,7 +98,7 @@ impl Operation for SetBackend {
         let mut permit = cx.authorize(change)?;
         let reached = match reached {
             Some(reached) => reached,
-            None => cx.reach(self.name).await?,
+            None => cx.connect_through(self.name).await?,
         };
         let identity = reached.identity();
         permit.change_backend(reached).await?;

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     configuration::ProjectApp,
+    engine::erased::{AnyOutcome, Rendered, boxed},
     types::{Error, Evidence, Image, Outcome, Report, Risk, Verification},
 };
 
@@ -52,42 +53,61 @@ impl Envelope {
     }
 }
 
-fn with_notes(text: String, evidence: &Evidence, hint: Option<&str>) -> String {
-    let text = evidence.popups.iter().fold(text, |text, tap| format!("{text}\nnote: for a pop-up, {tap}"));
-    let fallback = evidence.fallback.iter().filter(|_| evidence.is_fallback_new);
-    let text = fallback.fold(text, |text, why| format!("{text}\nnote: on the shell route, because {why}"));
-    hint.into_iter().fold(text, |text, hint| format!("{text}\nhint: {hint}"))
+fn with_notes(mut text: String, evidence: &Evidence, hint: Option<&str>) -> String {
+    for tap in &evidence.popups {
+        text += &format!("\nnote: for a pop-up, {tap}");
+    }
+    if let Some(why) = evidence.fallback.as_ref().filter(|_| evidence.is_fallback_new) {
+        text += &format!("\nnote: on the shell route, because {why}");
+    }
+    if let Some(hint) = hint {
+        text += &format!("\nhint: {hint}");
+    }
+    text
 }
 
 impl Envelope {
     /// For data whose text gives its own verdicts.
     pub(crate) fn without_verdict<T: Report>(outcome: Outcome<T>) -> Self {
-        Self::saying("", &outcome)
+        Self::with_verdict("", &outcome.map(boxed))
     }
 
-    pub(crate) fn of<T: Report>(outcome: &Outcome<T>) -> Self {
+    pub(crate) fn of_result(result: &Result<AnyOutcome, Error>) -> Self {
+        match result {
+            Ok(outcome) => Self::of(outcome),
+            Err(error) => error.clone().into(),
+        }
+    }
+
+    pub(crate) fn of(outcome: &AnyOutcome) -> Self {
         let verdict = match outcome.verification {
             Verification::Observed => String::new(),
             Verification::DryRun => "dry run: ".to_owned(),
             how if outcome.verified => format!("verified ({how}): "),
             why => format!("NOT verified ({why}): "),
         };
-        Self::saying(&verdict, outcome)
+        Self::with_verdict(&verdict, outcome)
     }
 
-    fn saying<T: Report>(verdict: &str, outcome: &Outcome<T>) -> Self {
-        let Outcome { verified, verification, risk, ref data, .. } = *outcome;
-        let (evidence, hint) = (outcome.evidence.clone(), outcome.hint.clone());
-        let said = |text: String| with_notes(format!("{verdict}{text}"), &evidence, hint.as_deref());
-        let (text, closing) = (said(data.text()), data.closing().map(said));
-        let (image, data) = (data.image().cloned(), serde_json::to_value(data).unwrap_or_default());
-        Self { result: Ok(Outcome { verified, verification, risk, data, evidence, hint }), text, closing, image }
+    fn with_verdict(verdict: &str, outcome: &AnyOutcome) -> Self {
+        let Rendered { json, text, closing, image } = outcome.data.rendered();
+        let complete =
+            |text: String| with_notes(format!("{verdict}{text}"), &outcome.evidence, outcome.hint.as_deref());
+        let result = Ok(Outcome {
+            verified: outcome.verified,
+            verification: outcome.verification,
+            risk: outcome.risk,
+            data: json,
+            evidence: outcome.evidence.clone(),
+            hint: outcome.hint.clone(),
+        });
+        Self { result, text: complete(text), closing: closing.map(complete), image }
     }
 }
 
 impl<T: Report> From<Outcome<T>> for Envelope {
     fn from(outcome: Outcome<T>) -> Self {
-        Self::of(&outcome)
+        Self::of(&outcome.map(boxed))
     }
 }
 

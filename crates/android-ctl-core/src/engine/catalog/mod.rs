@@ -5,11 +5,13 @@ pub(crate) mod envelope;
 mod operation;
 pub(crate) mod parameter;
 mod reference;
+mod search;
 
 use std::{sync::Arc, time::Duration};
 
 use android_ctl_support::text::{closest, excerpt};
 use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
 use serde_json::{Map, Value};
 
 pub(crate) use self::define::operation;
@@ -20,11 +22,13 @@ pub use self::{
     parameter::{Kind, Parameter},
 };
 use super::{
-    Call, Context, Device, Running, Session, Settings, Standing, Watcher,
-    observe::{Observer, Step},
+    Caller, Context, RunOptions, Running, Session, Standing, Watcher, erased::AnyOperation, observe::Observer,
+    runner::Runner,
 };
 use crate::{
-    policy::Approver,
+    configuration::ProjectApp,
+    engine::Invocation,
+    policy::{Approver, Policy},
     types::{Code, Error, Info, Result},
 };
 
@@ -60,7 +64,14 @@ impl CallOptions {
     }
 }
 
-type Runner = for<'a> fn(&'a Session, Value, Settings) -> BoxFuture<'a, Result<Envelope>>;
+/// How an entry is run, given its checked arguments.
+#[derive(Clone, Copy)]
+pub(crate) enum Handler {
+    /// They make an operation, which is then called as any other.
+    Operation(fn(Value) -> Result<Box<dyn AnyOperation>>),
+    /// It makes calls of its own, as a batch does.
+    Calls(for<'a> fn(&'a Session, Value, Invocation) -> BoxFuture<'a, Result<Envelope>>),
+}
 
 /// One operation, described.
 #[derive(Clone)]
@@ -75,18 +86,32 @@ pub struct Entry {
     /// Its parameters, in order.
     pub parameters: Vec<Parameter>,
     result_schema: fn() -> Value,
-    run: Runner,
+    handler: Handler,
 }
 
 impl Entry {
-    pub(crate) fn new<P: schemars::JsonSchema, R: schemars::JsonSchema>(info: Info, run: Runner) -> Self {
-        let (help, mut parameters) = parameter::describe::<P>();
+    /// `P` has the parameters, and `R` is the result.
+    pub(crate) fn new<P: JsonSchema, R: JsonSchema>(info: Info, handler: Handler) -> Self {
+        Self::from_schemas(info, parameter::schema::<P>(), written_schema::<R>, handler)
+    }
+
+    fn from_schemas(info: Info, parameters: Value, result_schema: fn() -> Value, handler: Handler) -> Self {
+        let (help, mut parameters) = parameter::describe(&parameters);
         if let Some(package) = parameters.first_mut().filter(|_| info.for_app) {
             package.required = false;
             package.description += " Default: the project's app.";
         }
         let summary = help.split("\n\n").next().unwrap_or_default().to_owned();
-        Self { info, summary, help, parameters, result_schema: written_schema::<R>, run }
+        Self { info, summary, help, parameters, result_schema, handler }
+    }
+
+    async fn run(&self, session: &Session, arguments: Value, mut invocation: Invocation) -> Result<Envelope> {
+        let is_approved_as_a_whole = self.info.only_reads && session.policy().raises(self.info);
+        invocation.options.shown_arguments = is_approved_as_a_whole.then(|| arguments.to_string());
+        match self.handler {
+            Handler::Operation(parse) => run_operation(session, parse(arguments)?, invocation).await,
+            Handler::Calls(run) => run(session, arguments, invocation).await,
+        }
     }
 
     /// The arguments with each value in its parameter's type, or what is wrong with them. It needs no device.
@@ -106,30 +131,48 @@ impl Entry {
 }
 
 /// A JSON Schema for a type as it is written, in which a field that is always there is required.
-pub fn written_schema<T: schemars::JsonSchema>() -> Value {
+pub fn written_schema<T: JsonSchema>() -> Value {
     let settings = schemars::generate::SchemaSettings::default().for_serialize();
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
-/// What can never be allowed needs no device.
-pub(crate) fn admit(session: &Session, info: Info, settings: &Settings) -> Result<()> {
-    let logged = |refusal| Context::new(session.host().clone(), info, settings.clone()).log_refusal(refusal, None);
+/// Refuses, with no need of a device, an operation that the caller could never be allowed.
+pub(crate) fn admit(session: &Session, info: Info, invocation: &Invocation) -> Result<()> {
+    let logged = |refusal| Context::new(session.host().clone(), info, invocation.clone()).log_refusal(refusal, None);
     session.policy().admit(info).map_err(logged)
 }
 
-/// The place where a call runs. A failure to get that far is a step too.
-async fn reach(session: &Session, info: Info, settings: &Settings, arguments: Value) -> Result<Device> {
-    let reaching = async { admit(session, info, settings).map(|()| session.place_of(info))?.await.cloned() };
-    reaching.await.inspect_err(|error| {
-        settings
-            .observer(session.options())
-            .into_iter()
-            .for_each(|observer| observer.step(Step::failed(info, arguments.clone(), error)));
-    })
+async fn run_operation(
+    session: &Session,
+    operation: Box<dyn AnyOperation>,
+    invocation: Invocation,
+) -> Result<Envelope> {
+    let info = operation.info();
+    let reached = match admit(session, info, &invocation) {
+        Ok(()) => session.device_for(info).await,
+        Err(refusal) => Err(refusal),
+    };
+    let device = match reached {
+        Ok(device) => device.clone(),
+        Err(error) => {
+            // A call that did not get as far as its device is recorded too.
+            if let Some(observer) = invocation.observer(session.options()) {
+                let call = session.options().builtins.recorder.begin(info, operation.arguments(), false);
+                observer.step(call.into_step(error.clone().into()));
+            }
+            return Err(error);
+        }
+    };
+    let is_dry_run = invocation.options.dry_run;
+    let runner = Runner::new(device, operation, invocation);
+    if is_dry_run { runner.dry_run().await.map(Envelope::from) } else { Ok(Envelope::of(&runner.run().await?)) }
 }
 
-pub(crate) fn as_json(operation: &impl Operation) -> Value {
-    serde_json::to_value(operation).unwrap_or_default()
+impl Policy {
+    /// Fails if a rule names something that is not in the catalog. Every call checks this too.
+    pub fn check_names(&self, catalog: &Catalog) -> Result<()> {
+        self.check_names_except(catalog.infos(), |_, _| false)
+    }
 }
 
 /// A set of operations.
@@ -143,16 +186,8 @@ impl Catalog {
 
     /// Adds an operation, replacing any of the same name.
     pub fn add<O: Operation>(&mut self) -> &mut Self {
-        let entry = Entry::new::<O, O::Output>(O::INFO, |session, arguments, settings| {
-            Box::pin(async move {
-                let operation: O = parameter::deserialize(arguments)?;
-                let (device, is_dry_run) =
-                    (reach(session, O::INFO, &settings, as_json(&operation)).await?, settings.dry_run);
-                let call = Call::new(device, operation, settings);
-                if is_dry_run { call.dry_run().await.map(Envelope::from) } else { call.await.map(Envelope::from) }
-            })
-        });
-        self.add_entry(entry)
+        let handler = Handler::Operation(|arguments| Ok(Box::new(parameter::deserialize::<O>(arguments)?)));
+        self.add_entry(Entry::new::<O, O::Output>(O::INFO, handler))
     }
 
     pub(crate) fn add_entry(&mut self, entry: Entry) -> &mut Self {
@@ -167,6 +202,10 @@ impl Catalog {
         &self.0
     }
 
+    pub(crate) fn infos(&self) -> impl Iterator<Item = Info> {
+        self.0.iter().map(|entry| entry.info)
+    }
+
     /// The operation of this name. Hyphens stand for underscores.
     pub fn entry(&self, name: &str) -> Result<&Entry> {
         let wanted = name.replace('-', "_");
@@ -179,83 +218,75 @@ impl Catalog {
         })
     }
 
-    /// The operations that share words with `query`, best first. An empty query gives them all.
-    pub fn search(&self, query: &str) -> Vec<&Entry> {
-        let query = query.to_lowercase();
-        let words: Vec<_> = query.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2).collect();
-        let weight = |entry: &Entry, word: &str| {
-            let category = entry.info.category.to_string();
-            let places = [(entry.info.name, 8.0), (&category, 4.0), (&entry.summary, 4.0), (&entry.help, 1.0)];
-            let has_word = |text: &str| {
-                let stem = word.trim_end_matches('s');
-                text.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|other| other.starts_with(stem))
-            };
-            places.into_iter().find(|(text, _)| has_word(text)).map_or(0.0, |(_, weight)| weight)
-        };
-        // A word that few operations have says more than one that many do.
-        let words: Vec<_> = words
-            .iter()
-            .map(|word| (word, self.0.iter().filter(|entry| weight(entry, word) > 0.0).count().max(1)))
-            .collect();
-        let score = |entry| words.iter().map(|(word, users)| weight(entry, word) / *users as f64).sum::<f64>();
-        let mut found: Vec<_> = self.0.iter().map(|entry| (score(entry), entry)).collect();
-        found.retain(|(score, _)| *score > 0.0 || query.trim().is_empty());
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
-        found.into_iter().map(|(_, entry)| entry).collect()
-    }
-
     /// Runs an operation through the session's gate. A failure is an envelope too.
     pub async fn call(&self, session: &Session, name: &str, arguments: Value, options: CallOptions) -> Envelope {
         let CallOptions { dry_run, timeout, reason, approver, standing, observer, watcher } = options;
-        let standing = Some(standing);
-        let settings =
-            Settings { dry_run, timeout, reason, approver, standing, observer, watcher, ..Settings::default() };
-        self.call_with(session, name, arguments, settings).await
+        let invocation = Invocation {
+            caller: Caller { approver, standing: Some(standing), observer, ..Caller::default() },
+            options: RunOptions { dry_run, timeout, reason, watcher, ..RunOptions::default() },
+            ..Invocation::default()
+        };
+        self.call_with(session, name, arguments, invocation).await
     }
 
-    pub(crate) async fn call_with(
-        &self,
-        session: &Session,
-        name: &str,
+    /// Boxed, so that no adapter's future has this one's size or code.
+    pub(crate) fn call_with<'a>(
+        &'a self,
+        session: &'a Session,
+        name: &'a str,
         arguments: Value,
-        settings: Settings,
-    ) -> Envelope {
-        let entry = match self.entry(name) {
-            Ok(entry) => entry,
-            Err(error) => return error.into(),
-        };
-        let mut settings = Settings { session: Some(session.clone()), catalog: Some(self.clone()), ..settings };
-        let mut app = None;
-        let run = async {
-            if !entry.info.is_beyond_rules() {
-                session.policy().check_names(self)?;
-                let mut approved = session.config().grants().iter().map(|grant| self.entry(&grant.operation));
-                approved
-                    .try_for_each(|entry| match entry?.info {
-                        info if info.open_ended => {
-                            Err(Error::invalid(format!("no approval can stand for {}", info.name)))
-                        }
-                        _ => Ok(()),
-                    })
-                    .map_err(|error| error.noting("see `approved` in the configuration"))?;
+        mut invocation: Invocation,
+    ) -> BoxFuture<'a, Envelope> {
+        invocation.caller.session = Some(session.clone());
+        invocation.caller.catalog = Some(self.clone());
+        Box::pin(async move {
+            let entry = match self.entry(name) {
+                Ok(entry) => entry,
+                Err(error) => return error.into(),
+            };
+            let failure = |mut error: Error| {
+                error.0.risk.get_or_insert(entry.info.risk);
+                Envelope::from(error)
+            };
+            let (arguments, app) = match self.prepare(session, entry, arguments) {
+                Ok(prepared) => prepared,
+                Err(error) => return failure(error),
+            };
+            let envelope = entry.run(session, arguments, invocation).await.unwrap_or_else(failure);
+            match app {
+                Some(app) => envelope.with_app(&app),
+                None => envelope,
             }
-            let mut arguments = parameter::check(entry, arguments)?;
-            if let (true, Ok(Some(only))) = (entry.info.for_app, session.policy().app_or_only(None)) {
-                arguments.entry("package").or_insert(only.into());
+        })
+    }
+
+    /// Checks the caller's rules and the arguments. The project's app is returned if it stands in for a `package`.
+    fn prepare(&self, session: &Session, entry: &Entry, arguments: Value) -> Result<(Value, Option<ProjectApp>)> {
+        if !entry.info.is_beyond_rules() {
+            session.policy().check_names(self)?;
+            self.check_stored_approvals(session)
+                .map_err(|error| error.noting("see `approved` in the configuration"))?;
+        }
+        let mut arguments = parameter::check(entry, arguments)?;
+        if !entry.info.for_app || arguments.contains_key("package") {
+            return Ok((arguments.into(), None));
+        }
+        if let Ok(Some(only)) = session.policy().app_or_only(None) {
+            arguments.insert("package".to_owned(), only.into());
+            return Ok((arguments.into(), None));
+        }
+        let app = session.config().app().map_err(|error| error.noting("no `package` was given"))?;
+        arguments.insert("package".to_owned(), app.package.clone().into());
+        Ok((arguments.into(), Some(app)))
+    }
+
+    fn check_stored_approvals(&self, session: &Session) -> Result<()> {
+        for grant in session.config().grants() {
+            let info = self.entry(&grant.operation)?.info;
+            if info.open_ended {
+                return Err(Error::invalid(format!("no approval can stand for {}", info.name)));
             }
-            if entry.info.for_app && !arguments.contains_key("package") {
-                let found = app.insert(session.config().app().map_err(|error| error.noting("no `package` was given"))?);
-                arguments.insert("package".to_owned(), found.package.clone().into());
-            }
-            let arguments = Value::from(arguments);
-            let is_shown = entry.info.only_reads && session.policy().raises(entry.info);
-            settings.arguments = is_shown.then(|| arguments.to_string());
-            (entry.run)(session, arguments, settings).await
-        };
-        let envelope = run.await.unwrap_or_else(|mut error| {
-            error.0.risk.get_or_insert(entry.info.risk);
-            error.into()
-        });
-        app.iter().fold(envelope, Envelope::with_app)
+        }
+        Ok(())
     }
 }

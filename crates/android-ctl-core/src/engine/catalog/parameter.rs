@@ -57,10 +57,13 @@ pub struct Parameter {
     pub is_json: bool,
 }
 
-/// The help and the parameters of an operation's type.
-pub(crate) fn describe<P: JsonSchema>() -> (String, Vec<Parameter>) {
+pub(super) fn schema<P: JsonSchema>() -> Value {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
-    let schema = settings.into_generator().into_root_schema_for::<P>().to_value();
+    settings.into_generator().into_root_schema_for::<P>().to_value()
+}
+
+/// The help and the parameters in an operation's [`schema`].
+pub(super) fn describe(schema: &Value) -> (String, Vec<Parameter>) {
     let parameters = schema["properties"].as_object().into_iter().flatten().map(|(name, property)| {
         let types = strings_under(property, "type");
         Parameter {

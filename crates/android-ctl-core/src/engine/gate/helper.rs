@@ -10,9 +10,9 @@ use crate::{
 };
 
 impl Context {
-    fn errand<'a>(&'a self, backend: &'a GuardedBackend) -> HelperRequest<'a> {
+    fn helper_request<'a>(&'a self, guarded: &'a GuardedBackend) -> HelperRequest<'a> {
         HelperRequest {
-            backend: &*backend.0,
+            backend: &*guarded.backend,
             store: self.store(),
             command_limit: self.command_limit(),
             insists: self.route_choice() == RouteChoice::Helper,
@@ -22,8 +22,8 @@ impl Context {
 
     /// Carries out steps that change nothing, in one round trip.
     pub(crate) async fn ask_helper(&self, steps: &[Command]) -> Result<Reply> {
-        let backend = self.device.guarded();
-        let reply = backend.1.ask(&self.errand(&backend), steps).await?;
+        let guarded = self.device.guarded();
+        let reply = guarded.helper.ask(&self.helper_request(&guarded), steps).await?;
         if self.is_dry_run() {
             locked(&self.progress).queries.extend(steps.iter().map(Command::to_string));
         }
@@ -32,19 +32,19 @@ impl Context {
 
     /// The same for steps that wait. `None` unless the helper is running, and no other call is using it.
     pub(crate) async fn ask_idle_helper(&self, steps: &[Command]) -> Result<Option<Reply>> {
-        let backend = self.device.guarded();
-        backend.1.ask_if_idle(&self.errand(&backend), steps).await
+        let guarded = self.device.guarded();
+        guarded.helper.ask_if_idle(&self.helper_request(&guarded), steps).await
     }
 
     pub(crate) fn remember_helper_failure(&self, failure: &Error) {
         if !self.is_dry_run() {
-            self.device.guarded().1.remember(self.store(), failure);
+            self.device.guarded().helper.remember(self.store(), failure);
         }
     }
 
     pub(crate) fn forgive_helper(&self) {
         if !self.is_dry_run() {
-            self.device.guarded().1.forgive(self.store());
+            self.device.guarded().helper.forgive(self.store());
         }
     }
 }
@@ -54,7 +54,7 @@ impl Permit<'_> {
     pub(crate) async fn run_in_helper(&mut self, count: usize, queries: &[Command]) -> Result<Reply> {
         let mut steps = (0..count).map(|_| self.take_next()).collect::<Result<Vec<_>>>()?;
         steps.extend_from_slice(queries);
-        let backend = self.cx.device.guarded();
-        self.send(backend.1.ask(&self.cx.errand(&backend), &steps)).await
+        let guarded = self.cx.device.guarded();
+        self.send(guarded.helper.ask(&self.cx.helper_request(&guarded), &steps)).await
     }
 }

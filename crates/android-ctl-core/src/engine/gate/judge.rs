@@ -2,22 +2,25 @@
 
 use android_ctl_support::locked;
 
-use super::{Context, Permit, Stop};
+use super::{Context, Permit};
 use crate::{
     engine::{
+        Standing,
         asking::ASK_FOR_A_DESK,
         oversight::{Verdict, halt},
     },
-    policy::Grant,
-    types::{Category, Change, Code, Decision, Error, Plan, Result, Risk},
+    policy::{ApprovalRequest, Grant},
+    types::{Category, Change, Code, Decision, Error, Plan, Result, Risk, Stop},
 };
 
 impl Context {
     /// Refuses, before the device is touched, a call that could not be allowed whatever is on its screen.
-    pub(crate) fn admit(&self) -> Result<()> {
+    ///
+    /// `was_admitted` says that an earlier attempt of the same call got past this.
+    pub(crate) fn admit(&self, was_admitted: bool) -> Result<()> {
         self.check_rule_names()?;
         self.policy().admit(self.info)?;
-        if self.settings.is_a_step || self.is_inner() {
+        if self.is_a_step() || self.is_inner() {
             self.info.check_as_a_step()?;
         }
         if self.policy().decide(self.info.risk) == Decision::Refuse {
@@ -28,62 +31,69 @@ impl Context {
             self.check_nothing_is_pending()?;
         }
         // A read makes no change to ask about, so the question is about the call.
-        let is_settled = self.settings.is_admitted || self.settings.approved.is_some();
+        let is_settled = was_admitted || self.invocation.approved_plan().is_some();
         if self.info.only_reads && self.policy().raises(self.info) && !is_settled {
-            self.pass(&self.whole_call(), Decision::Ask)?;
+            self.enforce(&self.whole_call(), Decision::Ask)?;
         }
         Ok(())
     }
 
     /// A call through a catalog has been checked against that.
     pub(in crate::engine) fn check_rule_names(&self) -> Result<()> {
-        let is_typed = self.settings.catalog.is_none() && !self.is_inner() && !self.info.is_beyond_rules();
+        let is_typed = self.invocation.caller.catalog.is_none() && !self.is_inner() && !self.info.is_beyond_rules();
         if !is_typed || !self.policy().has_rules() {
             return Ok(());
         }
         let options = self.device.options();
-        let catalog = options.catalog.clone().unwrap_or_default();
+        let catalog = options.known_operations();
         // The user's configuration is for every program, and may name operations that this one does not have.
         let is_known_elsewhere = |name: &str, is_near_miss: bool| {
             name == self.info.name || !is_near_miss && options.catalog.is_none() && options.config.has_rule_about(name)
         };
-        self.policy().check_names_except(&catalog, is_known_elsewhere)
+        self.policy().check_names_except(catalog.infos(), is_known_elsewhere)
     }
 
     pub(super) fn whole_call(&self) -> Change {
-        let arguments = self.settings.arguments.iter().map(|arguments| format!("# with {arguments}"));
+        let arguments = self.invocation.options.shown_arguments.iter().map(|arguments| format!("# with {arguments}"));
         Change::new(self.info.risk, format!("use {}", self.info.name), Vec::new()).with_remarks(arguments)
     }
 
     /// Passes a change through the gate. An operation must return any error from here as it is: in a dry run, and
-    /// while a person is asked, that is how the gate ends it.
+    /// while a person is asked, that is how the gate stops it.
     pub fn authorize(&self, mut change: Change) -> Result<Permit<'_>> {
         change.risk = change.risk.max(self.info.risk);
         // Input may go to an app's dialogs, which only the screen can tell.
-        if let Some(package) = change.package.as_deref().filter(|_| self.info.category != Category::Input) {
+        if self.info.category != Category::Input
+            && let Some(package) = &change.package
+        {
             self.policy().check_app(package)?;
         }
         for command in &change.commands {
             command.shell_line()?;
         }
-        {
-            let mut progress = locked(&self.progress);
-            progress.risk = progress.risk.max(change.risk);
-            if self.settings.dry_run {
-                let (action, commands, decision) = (change.to_string(), change.shown_commands(), self.foresee(&change));
-                progress.stop =
-                    Some(Stop::Planned(Plan { action, risk: change.risk, decision, commands, page: change.page }));
-                return Err(Error::new(Code::Cancelled, "a dry run stops here"));
-            }
+        self.raise_risk_to(change.risk);
+        if self.is_dry_run() {
+            return Err(self.stop(Stop::DryRun(self.plan_of(change))));
         }
         let decision = self.decide(change.risk, change.decided);
         if change.risk > Risk::Read || (decision != Decision::Run && !self.info.only_reads) {
-            self.pass(&change, decision)?;
+            self.enforce(&change, decision)?;
         }
         self.note_change();
         Ok(Permit::new(self, change.commands))
     }
 
+    fn raise_risk_to(&self, risk: Risk) {
+        let mut progress = locked(&self.progress);
+        progress.risk = progress.risk.max(risk);
+    }
+
+    fn stop(&self, stop: Stop) -> Error {
+        locked(&self.progress).was_stopped = true;
+        stop.into()
+    }
+
+    /// The mode's refusal is final. Otherwise an `ask` rule comes first, then the operation's own decision.
     fn decide(&self, risk: Risk, decided: Option<Decision>) -> Decision {
         match self.policy().decide(risk) {
             Decision::Refuse => Decision::Refuse,
@@ -92,90 +102,108 @@ impl Context {
         }
     }
 
-    /// What a dry run says. A hand-off does not show in it.
-    pub(super) fn foresee(&self, change: &Change) -> Decision {
+    fn plan_of(&self, change: Change) -> Plan {
+        Plan {
+            action: change.to_string(),
+            risk: change.risk,
+            decision: self.planned_decision(&change),
+            commands: change.shown_commands(),
+            page: change.page,
+        }
+    }
+
+    /// The decision that a dry run reports. It does not reveal a hand-off.
+    pub(super) fn planned_decision(&self, change: &Change) -> Decision {
+        if halt::check(self.device.options(), change.risk).is_err() {
+            return Decision::Refuse;
+        }
         match self.decide(change.risk, change.decided) {
-            _ if halt::check(self.device.options(), change.risk).is_err() => Decision::Refuse,
-            Decision::Ask if self.stands(change) => Decision::Run,
+            Decision::Ask if self.has_remembered_approval(change) => Decision::Run,
             decision => decision,
         }
     }
 
-    /// Carries out a decision, and logs it.
-    fn pass(&self, change: &Change, decision: Decision) -> Result<()> {
-        let judged = halt::check(self.device.options(), change.risk).and_then(|()| self.check_nothing_is_pending());
-        let judged = judged.and_then(|()| match decision {
+    /// Carries out a decision, and logs it. No change is made that could not be logged.
+    fn enforce(&self, change: &Change, decision: Decision) -> Result<()> {
+        let verdict = self.verdict(change, decision).map_err(|refusal| self.log_refusal(refusal, Some(change)))?;
+        self.audit(verdict, Some(change), None).map_err(|error| error.with_effect("so the change was not made"))
+    }
+
+    /// On whose authority the change may be made.
+    fn verdict(&self, change: &Change, decision: Decision) -> Result<Verdict> {
+        halt::check(self.device.options(), change.risk)?;
+        self.check_nothing_is_pending()?;
+        match decision {
             Decision::Run => Ok(Verdict::Allowed),
-            Decision::Ask if self.stands(change) => {
-                Ok(self.device.0.approvals.redeem(change).unwrap_or(Verdict::Standing))
+            Decision::Ask if self.has_remembered_approval(change) => {
+                Ok(self.device.shared.approvals.redeem(change).unwrap_or(Verdict::Standing))
             }
             Decision::Ask => self.require_approval(change),
             Decision::Refuse => Err(self.policy().refusal(&change.to_string(), change.risk)),
-        });
-        match judged {
-            Ok(verdict) => {
-                self.audit(verdict, Some(change), None).map_err(|error| error.with_effect("so the change was not made"))
-            }
-            Err(refusal) => Err(self.log_refusal(refusal, Some(change))),
         }
     }
 
-    fn stands(&self, change: &Change) -> bool {
-        let (device, mut in_memory) =
-            (self.device.identity().device, self.settings.standing.iter().chain([&self.device.0.standing]));
-        let mut configured = self.device.options().config.grants().iter();
-        self.grant_for(change).is_some()
-            && (in_memory.any(|standing| standing.covers(&device, self.info, change))
-                || configured.any(|grant| grant.covers(self.info, change)))
+    /// Whether a person has approved such changes for the caller's connection, for this device, or for always.
+    fn has_remembered_approval(&self, change: &Change) -> bool {
+        if self.grant_for(change).is_none() {
+            return false;
+        }
+        let serial = self.device.identity().device;
+        let covers = |standing: &Standing| standing.covers(&serial, self.info, change);
+        self.invocation.caller.standing.as_ref().is_some_and(covers)
+            || covers(&self.device.shared.standing)
+            || self.device.options().config.grants().iter().any(|grant| grant.covers(self.info, change))
     }
 
-    /// What a rule raises is asked every time.
+    /// What could be remembered of an approval. An operation that an `ask` rule names is asked about every time.
     fn grant_for(&self, change: &Change) -> Option<Grant> {
         Grant::for_change(self.info, change).filter(|_| !self.policy().raises(self.info))
     }
 
+    /// Uses an approval that has been given, or else stops the operation so that a person can be asked.
     fn require_approval(&self, change: &Change) -> Result<Verdict> {
-        let (approvals, mut progress) = (&self.device.0.approvals, locked(&self.progress));
+        if let Some(verdict) = self.use_approval(change) {
+            return Ok(verdict);
+        }
+        // An approved call starts over, which would repeat what has been sent.
+        if self.has_sent() {
+            let hint = "the screen changed during the action: read it, then call again";
+            return Err(Error::approval_required(change).with_hint(hint));
+        }
+        if !self.device.can_ask(&self.invocation.caller, change.risk) {
+            return Err(Error::approval_required(change).noting("nobody can be asked").with_hint(self.remedy(change)));
+        }
+        Err(self.stop(Stop::NeedsApproval(change.clone())))
+    }
+
+    fn use_approval(&self, change: &Change) -> Option<Verdict> {
+        let mut progress = locked(&self.progress);
         // An approved action may take several steps, such as scrolling until something shows.
         if let Some((first, verdict)) = &progress.approved
             && change.risk <= first.risk
             && change.package == first.package
         {
-            return Ok(*verdict);
+            return Some(*verdict);
         }
-        let is_planned = |plan: &&Plan| {
-            plan.risk == change.risk
-                && plan.action == change.to_string()
-                && plan.commands == change.shown_commands()
-                && plan.page == change.page
+        let verdict = if self.invocation.approved_plan().is_some_and(|plan| plan.is_of(change)) {
+            Verdict::Approved
+        } else {
+            self.device.shared.approvals.redeem(change)?
         };
-        let planned = self.settings.approved.as_ref().filter(is_planned).map(|_| Verdict::Approved);
-        if let Some(verdict) = planned.or_else(|| approvals.redeem(change)) {
-            progress.approved = Some((change.clone(), verdict));
-            return Ok(verdict);
-        }
-        let error =
-            Error::new(Code::ApprovalRequired, format!("a person must approve this: {change} (risk: {})", change.risk))
-                .with_detail("commands", change.shown_commands());
-        // An approved call starts over, which would repeat what has been sent.
-        if progress.sent > 0 {
-            return Err(error.with_hint("the screen changed during the action: read it, then call again"));
-        }
-        if !self.device.can_ask(&self.settings, change.risk) {
-            return Err(error.noting("nobody can be asked").with_hint(self.remedy(change)));
-        }
-        let (device, reason) = (self.device.identity().device, self.settings.reason.clone());
-        let request = approvals.open(
-            device,
+        progress.approved = Some((change.clone(), verdict));
+        Some(verdict)
+    }
+
+    /// Makes the request for which the operation was stopped. It is pending from now on.
+    pub(in crate::engine) fn open_request(&self, change: &Change) -> Result<ApprovalRequest> {
+        self.device.shared.approvals.open(
+            self.device.identity().device,
             self.info.name,
             change,
             self.grant_for(change),
-            reason,
+            self.invocation.options.reason.clone(),
             self.device.approval_timeout(),
-        )?;
-        let error = error.with_detail("approval", &request).with_hint("repeat the call once they have");
-        progress.stop = Some(Stop::Asked(request));
-        Err(error)
+        )
     }
 
     fn remedy(&self, change: &Change) -> &'static str {
@@ -189,17 +217,16 @@ impl Context {
         }
     }
 
-    /// What a person is judging must hold still.
+    /// An agent may not change the screen about which a person is being asked.
     fn check_nothing_is_pending(&self) -> Result<()> {
-        match self.policy().is_agent().then(|| self.device.open_question()).flatten() {
-            Some(request) => {
-                // It may be about an app that this caller must not see.
-                let what = if self.policy().apps().is_none() { &request.action } else { "an action" };
-                Err(Error::new(Code::ApprovalRequired, format!("a person is being asked to approve: {what}"))
-                    .with_hint("send no input until they have answered"))
-            }
-            _ => Ok(()),
+        if !self.policy().is_agent() {
+            return Ok(());
         }
+        let Some(request) = self.device.open_question() else { return Ok(()) };
+        // It may be about an app that this caller must not see.
+        let what = if self.policy().apps().is_none() { &request.action } else { "an action" };
+        Err(Error::new(Code::ApprovalRequired, format!("a person is being asked to approve: {what}"))
+            .with_hint("send no input until they have answered"))
     }
 
     /// Whether a person would be asked about a change of this risk.

@@ -1,29 +1,24 @@
 //! The only way to a device's backend.
 //!
 //! [`GuardedBackend`] keeps the backend private to this module. An operation gets a [`Context`], which runs queries and
-//! exchanges a [`Change`] for a [`Permit`]; a permit runs the commands that were judged, and no others.
+//! exchanges a [`Change`](crate::Change) for a [`Permit`]; a permit runs the commands that were judged, and no others.
 
+mod cleanup;
+mod conclude;
 mod context;
 mod helper;
 mod judge;
+mod oversee;
 mod permit;
 mod stream;
 mod switch;
-mod tidy;
 mod transfer;
-mod witness;
 
 use std::{sync::Arc, time::Duration};
 
+pub(super) use self::{cleanup::Cleanups, switch::BackendSwitch};
 pub use self::{context::Context, permit::Permit};
-pub(crate) use self::{
-    context::{Settings, Stop},
-    permit::RANDOM,
-    stream::Stream,
-    switch::ClientBackends,
-    transfer::TransferProgress,
-};
-pub(super) use self::{switch::Selector, tidy::Cleanups};
+pub(crate) use self::{permit::RANDOM, stream::Stream, switch::ClientBackends, transfer::TransferProgress};
 use super::helper::Helper;
 use crate::{
     backend::{Command, DeviceBackend, Identity, Output},
@@ -31,25 +26,32 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(super) struct GuardedBackend(Arc<dyn DeviceBackend>, Arc<Helper>);
+pub(super) struct GuardedBackend {
+    backend: Arc<dyn DeviceBackend>,
+    helper: Arc<Helper>,
+}
 
 impl GuardedBackend {
     pub(super) fn new(backend: Arc<dyn DeviceBackend>) -> Self {
-        Self(backend, Arc::default())
+        Self { backend, helper: Arc::default() }
     }
 
     pub(super) fn identity(&self) -> Identity {
-        self.0.identity()
+        self.backend.identity()
     }
 
     /// Returns exactly one output for each command.
     async fn run(&self, commands: &[Command], limit: Duration) -> Result<Vec<Output>> {
-        commands.iter().for_each(|command| log::debug!("run {}", command.for_log()));
-        let mut outputs = within(limit, commands, self.0.run_all(commands)).await?;
+        for command in commands {
+            log::debug!("run {}", command.for_log());
+        }
+        let mut outputs = within(limit, commands, self.backend.run_all(commands)).await?;
         if outputs.len() != commands.len() {
             return Err(Error::new(Code::CommandFailed, "the backend did not answer every command"));
         }
-        commands.iter().zip(&mut outputs).for_each(|(command, output)| command.hide_secrets_in(output));
+        for (command, output) in commands.iter().zip(&mut outputs) {
+            command.hide_secrets_in(output);
+        }
         Ok(outputs)
     }
 }

@@ -53,11 +53,11 @@ impl<'a> Permit<'a> {
 
     /// Carries out the next command, which is how `adb` would be asked for this.
     pub(crate) async fn open_tunnel(&mut self, tunnel: &Tunnel) -> Result<Tunnel> {
-        self.on_host(self.cx.device.guarded().0.open_tunnel(tunnel)).await
+        self.on_host(self.cx.device.guarded().backend.open_tunnel(tunnel)).await
     }
 
     pub(crate) async fn close_tunnel(&mut self, tunnel: &Tunnel) -> Result<()> {
-        self.on_host(self.cx.device.guarded().0.close_tunnel(tunnel)).await
+        self.on_host(self.cx.device.guarded().backend.close_tunnel(tunnel)).await
     }
 
     /// Does on this computer what the next command stands for, such as `adb connect`.
@@ -68,7 +68,9 @@ impl<'a> Permit<'a> {
 
     /// Completes the arguments that have `blank`, with what could not be known before the first command ran.
     pub(crate) fn fill(&mut self, blank: &str, value: &str) {
-        self.commands.iter_mut().for_each(|command| command.fill(blank, value));
+        for command in &mut self.commands {
+            command.fill(blank, value);
+        }
     }
 
     /// For access that was approved as a whole and outlives the call, such as a debugger's. It counts as sent.

@@ -28,7 +28,7 @@ pub(crate) struct Stream {
 impl Context {
     /// Starts a command that changes nothing.
     pub(crate) async fn watch(&self, command: Command) -> Result<Stream> {
-        if self.settings.dry_run {
+        if self.is_dry_run() {
             locked(&self.progress).queries.push(command.to_string());
         }
         self.spawn(command).await
@@ -43,14 +43,14 @@ impl Context {
     /// For a conversation that changes nothing. The caller keeps the time.
     pub(crate) async fn open_socket(&self, address: &str) -> Result<Process> {
         log::debug!("connect to {address}");
-        self.device.guarded().0.open_socket(address).await
+        self.device.guarded().backend.open_socket(address).await
     }
 
     pub(super) async fn spawn(&self, mut command: Command) -> Result<Stream> {
         log::debug!("start {}", command.for_log());
-        command.mark = self.settings.mark.clone();
-        let backend = self.device.guarded();
-        let starting = backend.0.spawn(&command);
+        command.mark = self.invocation.caller.process_tag.clone();
+        let guarded = self.device.guarded();
+        let starting = guarded.backend.spawn(&command);
         Ok(Stream {
             process: within(self.command_limit(), slice::from_ref(&command), starting).await?,
             name: command.name(),

@@ -17,12 +17,12 @@ use crate::{
 };
 
 /// The backend that new calls get, and the way to others.
-pub(in crate::engine) struct Selector {
+pub(in crate::engine) struct BackendSwitch {
     current: Mutex<GuardedBackend>,
     connector: Option<Arc<dyn Connector>>,
 }
 
-impl Selector {
+impl BackendSwitch {
     pub(in crate::engine) fn new(first: GuardedBackend, connector: Option<Arc<dyn Connector>>) -> Self {
         Self { current: Mutex::new(first), connector }
     }
@@ -49,22 +49,22 @@ impl fmt::Debug for ClientBackends {
 }
 
 /// A backend that has answered, and runs nothing until a permit has put it to use.
-pub(crate) struct Reached(GuardedBackend);
+pub(crate) struct ConnectedBackend(GuardedBackend);
 
-impl Reached {
+impl ConnectedBackend {
     pub(crate) fn identity(&self) -> Identity {
         self.0.identity()
     }
 }
 
 impl Context {
-    pub(crate) async fn reach(&self, backend: BackendKind) -> Result<Reached> {
+    pub(crate) async fn connect_through(&self, backend: BackendKind) -> Result<ConnectedBackend> {
         let (options, now) = (self.device.options(), self.device.identity());
-        let connector = self.device.0.backend.connector.as_deref().ok_or_else(|| {
+        let connector = self.device.shared.backends.connector.as_deref().ok_or_else(|| {
             Error::new(Code::Unsupported, format!("this device was made with the {} backend alone", now.backend))
                 .with_hint("open it with Session::open or Device::connect_with")
         })?;
-        let reached = Reached(GuardedBackend::new(options.in_time(connector.connect_through(backend)).await?));
+        let reached = ConnectedBackend(GuardedBackend::new(options.in_time(connector.connect_through(backend)).await?));
         // Refs, turns and approvals all belong to one phone.
         if reached.identity().hardware != now.hardware {
             return Err(Error::new(Code::NoDevice, format!("the {backend} backend leads to another phone")));
@@ -75,14 +75,14 @@ impl Context {
 
 impl Permit<'_> {
     /// Carries out the next command, which is how the command line would be asked for this.
-    pub(crate) async fn change_backend(&mut self, reached: Reached) -> Result<()> {
+    pub(crate) async fn change_backend(&mut self, reached: ConnectedBackend) -> Result<()> {
         let cx = self.cx;
         self.on_host(async {
-            match cx.settings.standing.as_ref().map(|standing| &standing.reach) {
+            match cx.invocation.caller.standing.as_ref().map(|standing| &standing.reach) {
                 Some(Reach::Client(own)) => {
-                    _ = locked(&own.0).insert(cx.device.0.backend.current().identity().phone(), reached.0)
+                    _ = locked(&own.0).insert(cx.device.shared.backends.current().identity().phone(), reached.0)
                 }
-                _ => *locked(&cx.device.0.backend.current) = reached.0,
+                _ => *locked(&cx.device.shared.backends.current) = reached.0,
             }
             Ok(())
         })
@@ -91,6 +91,6 @@ impl Permit<'_> {
 
     /// Carries out the next command, which is how `adb` would be asked for this.
     pub(crate) async fn restart_daemon(&mut self, privilege: Privilege) -> Result<()> {
-        self.on_host(self.cx.device.guarded().0.restart_as(privilege)).await
+        self.on_host(self.cx.device.guarded().backend.restart_as(privilege)).await
     }
 }

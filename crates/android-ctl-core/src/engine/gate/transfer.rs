@@ -43,7 +43,7 @@ impl TransferProgress {
     }
 
     pub(crate) fn meter<T>(&self, file: T, with_digest: bool) -> Meter<'_, T> {
-        Meter { file, tally: self, bytes: 0, digest: with_digest.then(Sha256::new) }
+        Meter { file, progress: self, bytes: 0, digest: with_digest.then(Sha256::new) }
     }
 
     async fn follow<T>(&self, cx: &Context, moving: impl Future<Output = Result<T>>) -> Result<T> {
@@ -74,15 +74,17 @@ impl TransferProgress {
 pub(crate) struct Meter<'a, T> {
     pub(crate) file: T,
     pub(crate) bytes: u64,
-    tally: &'a TransferProgress,
+    progress: &'a TransferProgress,
     digest: Option<Sha256>,
 }
 
 impl<T> Meter<'_, T> {
     fn count(&mut self, bytes: &[u8]) {
         self.bytes += bytes.len() as u64;
-        self.tally.done.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-        self.digest.iter_mut().for_each(|digest| digest.update(bytes));
+        self.progress.done.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        if let Some(digest) = &mut self.digest {
+            digest.update(bytes);
+        }
     }
 
     pub(crate) fn sha256(&self) -> Option<String> {
@@ -119,12 +121,12 @@ impl<T: Write + Unpin> AsyncWrite for Meter<'_, T> {
 impl Context {
     pub(crate) async fn pull<T: Write + Send + Unpin>(&self, path: &str, sink: &mut Meter<'_, T>) -> Result<()> {
         log::debug!("pull {}", android_ctl_support::text::quoted(path));
-        sink.tally.follow(self, self.device.guarded().0.pull(path, sink)).await.map(drop)
+        sink.progress.follow(self, self.device.guarded().backend.pull(path, sink)).await.map(drop)
     }
 
     /// Copies what a command prints, and returns how it ended.
     pub(crate) async fn drain<T: Write + Send>(&self, command: Command, sink: &mut Meter<'_, T>) -> Result<Output> {
-        let (mut stream, tally) = (self.watch(command).await?, sink.tally);
+        let (mut stream, progress) = (self.watch(command).await?, sink.progress);
         let copying = async {
             while let Some(bytes) = stream.bytes().await? {
                 sink.file.write_all(&bytes).map_err(|cause| Error::transfer("write", &cause))?;
@@ -132,13 +134,13 @@ impl Context {
             }
             Ok(stream.ending())
         };
-        tally.follow(self, copying).await
+        progress.follow(self, copying).await
     }
 
     pub(crate) async fn tunnels(&self) -> Result<Vec<Tunnel>> {
         let listing = [Command::new("adb").args(["forward", "--list"])];
 
-        super::within(self.command_limit(), &listing, self.device.guarded().0.tunnels()).await
+        super::within(self.command_limit(), &listing, self.device.guarded().backend.tunnels()).await
     }
 }
 
@@ -149,13 +151,13 @@ impl Permit<'_> {
         source: &mut Meter<'_, T>,
         mode: u32,
     ) -> Result<Output> {
-        let (command, tally) = (self.take_next()?, source.tally);
+        let (command, progress) = (self.take_next()?, source.progress);
         if !command.takes_input() {
             log::debug!("{command}");
             let path = command.words().last().map(|path| String::from_utf8_lossy(path)).unwrap_or_default();
-            let backend = self.cx.device.guarded();
-            let pushing = backend.0.push(source, &path, mode);
-            return self.send(tally.follow(self.cx, pushing)).await.map(|_| Output::default());
+            let guarded = self.cx.device.guarded();
+            let pushing = guarded.backend.push(source, &path, mode);
+            return self.send(progress.follow(self.cx, pushing)).await.map(|_| Output::default());
         }
         let mut stream = self.send(self.cx.spawn(command)).await?;
         let feeding = async {
@@ -171,7 +173,7 @@ impl Permit<'_> {
                 }
             }
         };
-        tally.follow(self.cx, feeding).await?;
+        progress.follow(self.cx, feeding).await?;
         stream.finish().await
     }
 }

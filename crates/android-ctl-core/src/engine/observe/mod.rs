@@ -4,13 +4,14 @@ pub(crate) mod recorded_call;
 
 use std::{fmt, time::SystemTime};
 
+use async_trait::async_trait;
 use serde_json::{Map, Value};
 
 pub(crate) use self::recorded_call::{ALWAYS_SECRET, Observation, RecordedCall};
-use super::{Envelope, Update};
+use super::{Device, Envelope, Update};
 use crate::{
     android::{log_entry::LogEntry, problems::Problem},
-    types::{Error, Image, Info, Size},
+    types::{Image, Info, Size},
 };
 
 /// Is told of each call once it has ended; not of dry runs, or of calls that were cancelled.
@@ -74,9 +75,13 @@ pub struct View {
     pub picture: Option<(Image, Size)>,
 }
 
-impl Step {
-    /// For a call that did not get as far as its device.
-    pub(crate) fn failed(info: Info, arguments: Value, error: &Error) -> Self {
-        RecordedCall::new(info, arguments, false).into_step(error.clone().into())
-    }
+/// The part of recording a call that needs to know operations, or to read the device.
+#[async_trait]
+pub(crate) trait StepRecorder: Send + Sync {
+    fn begin(&self, info: Info, arguments: Value, is_tracing: bool) -> RecordedCall;
+
+    /// A small screenshot, and the size of the display.
+    async fn picture(&self, device: &Device) -> Option<(Image, Size)>;
+
+    async fn finish(&self, call: RecordedCall, device: &Device, envelope: Envelope) -> Step;
 }

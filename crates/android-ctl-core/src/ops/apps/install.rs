@@ -7,12 +7,13 @@ use android_ctl_support::text::{excerpt, word};
 use crate::{
     android::{display, install, package_dump::App, properties, toybox::Shell},
     apk::{self, Bundle, Target},
-    engine::{Context, Operation, TransferProgress, blocking, host_files, operation},
+    engine::{Context, Operation, TransferProgress, operation},
+    host_files,
     ops::{
         files::{Content, Upload},
         lookup::look_up,
     },
-    types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, Verification, record},
+    types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, Verification, blocking, record},
 };
 
 operation! {

@@ -11,7 +11,8 @@ use crate::{
         packages,
     },
     backend::Command,
-    engine::{Context, News, Operation, SavedFile, host_files::Destination, operation},
+    engine::{Context, News, Operation, SavedFile, operation},
+    host_files::Destination,
     ops::ui::slot,
     types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record},
 };

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    engine::{Call, Context, Operation, Session, Settings},
+    engine::{Call, Context, Invocation, Operation, Session},
     types::{Info, Outcome, Report, Result},
 };
 
@@ -24,11 +24,12 @@ impl Operation for Start {
 }
 
 /// Only the steps' names are shown, as their arguments may hold a password.
-pub(super) async fn obtain(session: &Session, steps: &[Info], settings: &Settings) -> Result<()> {
-    if settings.dry_run || !session.policy().raises(super::INFO) {
+pub(super) async fn obtain(session: &Session, steps: &[Info], invocation: &Invocation) -> Result<()> {
+    if invocation.options.dry_run || !session.policy().raises(super::INFO) {
         return Ok(());
     }
     let names: Vec<_> = steps.iter().map(|step| step.name).collect();
-    let settings = Settings { arguments: Some(names.join(", ")), ..settings.clone() };
-    Call::new(session.device().await?.clone(), Start, settings).await.map(drop)
+    let mut invocation = invocation.clone();
+    invocation.options.shown_arguments = Some(names.join(", "));
+    Call::new(session.device().await?.clone(), Start, invocation).await.map(drop)
 }

@@ -18,7 +18,8 @@ use crate::{
         toybox::Shell,
         windows,
     },
-    engine::{Context, News, Operation, RANDOM, SavedFile, host_files::Destination, operation},
+    engine::{Context, News, Operation, RANDOM, SavedFile, operation},
+    host_files::Destination,
     ops::{files::fetch, lookup, ui::check_capturable},
     types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Size},
 };

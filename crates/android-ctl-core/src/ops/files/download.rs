@@ -11,11 +11,8 @@ use super::{
 };
 use crate::{
     android::{self, toybox},
-    engine::{
-        Context, Operation, SavedFile, TransferProgress,
-        host_files::{self, Destination},
-        operation,
-    },
+    engine::{Context, Operation, SavedFile, TransferProgress, operation},
+    host_files::{self, Destination},
     types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},
 };
 

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     android::{ps, toybox::Shell},
     backend::Privilege,
-    engine::{Context, Permit, host_files::DRAFT_PREFIX},
+    engine::{Context, Permit},
+    host_files::DRAFT_PREFIX,
     types::Result,
 };
 

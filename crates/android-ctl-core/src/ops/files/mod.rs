@@ -20,7 +20,8 @@ pub use self::{
 pub(crate) use self::{content::Content, download::fetch, place::Place, upload::Upload};
 pub use crate::{
     android::toybox::{FileInfo, FileKind},
-    engine::{SavedFile, host_files::write_file},
+    engine::SavedFile,
+    host_files::write_file,
 };
 use crate::{
     engine::Catalog,

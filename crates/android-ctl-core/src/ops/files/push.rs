@@ -7,9 +7,10 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{Content, FileKind, MOST_FILES, Place, Transfer, Upload};
 use crate::{
-    engine::{Context, Operation, RANDOM, blocking, host_files, operation},
+    engine::{Context, Operation, RANDOM, operation},
+    host_files,
     policy::protected,
-    types::{Category, Change, Error, Info, Outcome, Result, Risk, Verification},
+    types::{Category, Change, Error, Info, Outcome, Result, Risk, Verification, blocking},
 };
 
 async fn carry_out(

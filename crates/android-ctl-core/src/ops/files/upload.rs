@@ -11,7 +11,8 @@ use super::{
 use crate::{
     android::toybox::{self, PATHS_PER_COMMAND, Shell},
     backend::Command,
-    engine::{Context, Permit, RANDOM, TransferProgress, host_files::DRAFT_PREFIX},
+    engine::{Context, Permit, RANDOM, TransferProgress},
+    host_files::DRAFT_PREFIX,
     types::{Code, Error, Result},
 };
 

@@ -21,34 +21,37 @@ const fn about(name: &'static str) -> Info {
 }
 
 async fn switch(cx: &Context, halts: bool) -> Result<Outcome<Changed>> {
-    let folder = cx.device.options().state_folder.as_deref();
-    let folder = folder
-        .ok_or_else(|| Error::new(Code::Unsupported, "without a state folder, other processes cannot be told"))?;
+    let no_folder = || Error::new(Code::Unsupported, "without a state folder, other processes cannot be told");
+    let folder = cx.state_folder().ok_or_else(no_folder)?;
     let state = || if is_halted(folder) { "halted" } else { "running" };
+    let before = state();
     let (name, action) = if halts { ("halt", "halt all changes") } else { ("resume", "allow changes again") };
-    let (before, change) = (state(), Change::new(Risk::Read, action, vec![Command::new("android-ctl").arg(name)]));
+    let change = Change::new(Risk::Read, action, vec![Command::new("android-ctl").arg(name)]);
     let mut permit = cx.authorize(change.clone())?;
+    let logged = cx.audit(Verdict::Allowed, Some(&change), None);
     // A log that cannot be written must not keep anyone from halting.
-    cx.audit(Verdict::Allowed, Some(&change), None).or_else(|error| if halts { Ok(()) } else { Err(error) })?;
-    let work = async {
-        match if halts {
-            fs::create_dir_all(folder).and_then(|()| fs::write(marker(folder), ""))
-        } else {
-            fs::remove_file(marker(folder))
-        } {
-            Err(cause) if halts || cause.kind() != io::ErrorKind::NotFound => {
-                Err(Error::io("change", &marker(folder), &cause))
-            }
-            _ => Ok(()),
-        }
-    };
-    permit.on_host(work).await?;
+    if !halts {
+        logged?;
+    }
+    let unwritable = |cause| Error::io("change", &marker(folder), &cause);
+    permit.on_host(async { set_marker(folder, halts).map_err(unwritable) }).await?;
     if halts {
         hand_off::end_all(folder)?;
     }
-    match is_halted(folder) == halts {
-        true => Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some(before), Some(state())))),
-        false => Err(Error::new(Code::NotApplied, format!("changes are still {}", state()))),
+    if is_halted(folder) != halts {
+        return Err(Error::new(Code::NotApplied, format!("changes are still {}", state())));
+    }
+    Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some(before), Some(state()))))
+}
+
+fn set_marker(folder: &std::path::Path, halts: bool) -> io::Result<()> {
+    if halts {
+        fs::create_dir_all(folder)?;
+        return fs::write(marker(folder), "");
+    }
+    match fs::remove_file(marker(folder)) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
     }
 }
 

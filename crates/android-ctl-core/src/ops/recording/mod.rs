@@ -1,4 +1,60 @@
 //! What an observer is told of a call beyond its result: pictures, log lines, and how to make it again.
 
-pub(crate) mod replay;
-pub(crate) mod trace;
+mod replay;
+mod trace;
+
+use async_trait::async_trait;
+use serde_json::Value;
+
+use super::{
+    tasks::{RunTask, SubmitTask},
+    ui::{Fill, TypeText},
+};
+use crate::{
+    engine::{
+        Device, Envelope, Operation,
+        observe::{RecordedCall, Step, StepRecorder},
+    },
+    types::{Code, Image, Info, Size},
+};
+
+pub(crate) struct Recorder;
+
+#[async_trait]
+impl StepRecorder for Recorder {
+    fn begin(&self, info: Info, arguments: Value, is_tracing: bool) -> RecordedCall {
+        let mut call = RecordedCall::new(info, arguments, is_tracing);
+        // The task's own step has them, with any secret left out.
+        if [SubmitTask::INFO.name, RunTask::INFO.name].contains(&info.name) {
+            call.arguments.shift_remove("arguments");
+        }
+        call.is_text_in_doubt = [Fill::INFO.name, TypeText::INFO.name].contains(&info.name);
+        call
+    }
+
+    async fn picture(&self, device: &Device) -> Option<(Image, Size)> {
+        trace::picture(device).await
+    }
+
+    async fn finish(&self, call: RecordedCall, device: &Device, envelope: Envelope) -> Step {
+        let (selectors, check) = if call.is_on_a_pin_pad {
+            (None, None)
+        } else {
+            (replay::selectors(&call, device), replay::check(&call, &envelope))
+        };
+        let failure = envelope.result().err().filter(|error| error.code() == Code::AppFailed);
+        let failed_process = failure.and_then(|error| Some(error.details().get("package")?.as_str()?.to_owned()));
+        let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
+        let is_traced = call.is_worth_pictures() && is_reachable && !call.is_on_a_pin_pad;
+        let mut step = Step { selectors, check, ..call.into_step(envelope) };
+        if let Some(process) = failed_process {
+            step.problem = trace::last_problem(device, process.split(':').next()).await;
+        }
+        if is_traced {
+            let app = step.arguments.get("package").and_then(Value::as_str).or(step.app.as_deref());
+            step.logs = trace::new_logs(device, app).await;
+            step.after.picture = trace::picture(device).await;
+        }
+        step
+    }
+}

@@ -14,13 +14,13 @@ use crate::{
 const AIMS: [&str; 2] = ["target", "to"];
 const RESULTS: [&str; 3] = ["expect", "until", "selector"];
 
-pub(crate) fn selectors(sighting: &RecordedCall, device: &Device) -> Option<Map<String, Value>> {
-    let (mut replaced, given) = (Map::new(), &sighting.arguments);
-    if !sighting.info.concerns_the_screen() {
+pub(super) fn selectors(call: &RecordedCall, device: &Device) -> Option<Map<String, Value>> {
+    let (mut replaced, given) = (Map::new(), &call.arguments);
+    if !call.info.concerns_the_screen() {
         return Some(replaced);
     }
-    let aimed_at = if sighting.has_acted { &sighting.before } else { &sighting.after };
-    let places = AIMS.map(|name| (name, aimed_at)).into_iter().chain(RESULTS.map(|name| (name, &sighting.after)));
+    let aimed_at = if call.has_acted { &call.before } else { &call.after };
+    let places = AIMS.map(|name| (name, aimed_at)).into_iter().chain(RESULTS.map(|name| (name, &call.after)));
     for (name, screen) in places {
         let number = |name| given.get(name).and_then(Value::as_f64);
         let target = match (number("x").zip(number("y")), given.get(name).and_then(Value::as_str)) {
@@ -39,23 +39,23 @@ pub(crate) fn selectors(sighting: &RecordedCall, device: &Device) -> Option<Map<
             }
             Target::Point(point) => point,
             Target::ImagePoint(x, y) => {
-                let cx = Context::standalone(device.clone(), sighting.info);
+                let cx = Context::standalone(device.clone(), call.info);
                 Mapping::recall(&cx).and_then(|mapping| mapping.to_screen(x, y, None)).ok()?
             }
         };
         // Where a stroke starts matters, and not what is there.
-        let is_a_press = [Tap::INFO.name, DoubleTap::INFO.name, LongPress::INFO.name].contains(&sighting.info.name);
+        let is_a_press = [Tap::INFO.name, DoubleTap::INFO.name, LongPress::INFO.name].contains(&call.info.name);
         let named = screen.as_ref().filter(|_| is_a_press).and_then(|screen| screen.stable_selector_at(point));
         replaced.insert(name.to_owned(), named.unwrap_or_else(|| point.to_string()).into());
     }
     Some(replaced)
 }
 
-pub(crate) fn check(sighting: &RecordedCall, envelope: &Envelope) -> Option<Map<String, Value>> {
-    let outcome = envelope.result().ok().filter(|outcome| outcome.verified && sighting.has_acted)?;
-    let (after, may_quote) = (sighting.after.as_ref()?, sighting.is_tracing);
+pub(super) fn check(call: &RecordedCall, envelope: &Envelope) -> Option<Map<String, Value>> {
+    let outcome = envelope.result().ok().filter(|outcome| outcome.verified && call.has_acted)?;
+    let (after, may_quote) = (call.after.as_ref()?, call.is_tracing);
     let is_lasting = |element: &&Element| ![Role::Toast, Role::Progress].contains(&element.role);
-    let Some(before) = &sighting.before else {
+    let Some(before) = &call.before else {
         let landmark = after.landmark(after.elements().iter().filter(is_lasting), None, may_quote)?;
         return object(json!({"target": landmark}));
     };
@@ -69,7 +69,7 @@ pub(crate) fn check(sighting: &RecordedCall, envelope: &Envelope) -> Option<Map<
         earlier.is_some_and(|earlier| earlier.checked.zip(element.checked).is_some_and(|(was, is)| was != is))
     };
     if let Some(switch) = diff.changed.iter().find(|element| is_touched(element) && was_switched(element)) {
-        let own = own_target(sighting).filter(|_| outcome.data["element"]["ref"] == json!(switch.reference));
+        let own = own_target(call).filter(|_| outcome.data["element"]["ref"] == json!(switch.reference));
         let target = own.map(|(text, _)| text.to_owned()).or_else(|| after.stable_selector(switch.node))?;
         let mut check = object(json!({"target": target, "state": "checked"}))?;
         check.extend((switch.checked == Some(false)).then(|| ("negated".to_owned(), true.into())));
@@ -83,7 +83,7 @@ pub(crate) fn check(sighting: &RecordedCall, envelope: &Envelope) -> Option<Map<
         Some(new) => json!({"target": new}),
         None => {
             let own =
-                own_target(sighting).filter(|(_, selector)| after.visible(selector).is_ok_and(|left| left.is_empty()));
+                own_target(call).filter(|(_, selector)| after.visible(selector).is_ok_and(|left| left.is_empty()));
             let gone = before.landmark(removed.into_iter().filter(is_lasting), Some(after), may_quote);
             let gone = gone.or(own.map(|(text, _)| text.to_owned()))?;
             json!({"target": gone, "negated": true})
@@ -92,8 +92,8 @@ pub(crate) fn check(sighting: &RecordedCall, envelope: &Envelope) -> Option<Map<
 }
 
 /// The caller's own words quote nothing from the screen.
-fn own_target(sighting: &RecordedCall) -> Option<(&str, Selector)> {
-    let text = sighting.arguments.get("target")?.as_str()?;
+fn own_target(call: &RecordedCall) -> Option<(&str, Selector)> {
+    let text = call.arguments.get("target")?.as_str()?;
     match Target::parse(text).ok()? {
         Target::Element(selector) if !selector.has_a_ref() => Some((text, selector)),
         _ => None,

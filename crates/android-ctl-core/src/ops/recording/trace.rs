@@ -4,40 +4,34 @@ use android_ctl_support::locked;
 
 use crate::{
     android::{log_entry::LogEntry, problems::Problem},
-    engine::{Context, Device, Operation, observe::RecordedCall},
+    engine::{Context, Device, Operation},
     ops::{
         logs::{self, Problems, ReadLogs},
         ui::{self, Screenshot},
     },
-    types::{Category, Image, Size},
+    types::{Image, Size},
 };
 
 const PICTURE_SIZE: u32 = 900;
 const MOST_LINES: u32 = 40;
 
-impl RecordedCall {
-    pub(crate) fn is_worth_pictures(&self) -> bool {
-        let may_show = match self.info.category {
-            Category::Screen | Category::Input => true,
-            Category::Apps | Category::System => !self.info.only_reads,
-            _ => false,
-        };
-        self.is_tracing && may_show && self.info.needs_a_device()
-    }
-}
+/// How far the log has been read for the steps before.
+#[derive(Default)]
+struct LogPosition(std::sync::Mutex<logs::Bookmark>);
 
-pub(crate) async fn picture(device: &Device) -> Option<(Image, Size)> {
+pub(super) async fn picture(device: &Device) -> Option<(Image, Size)> {
     ui::small_picture(&Context::if_allowed(device, Screenshot::INFO)?, PICTURE_SIZE).await.ok()
 }
 
-pub(crate) async fn last_problem(device: &Device, app: Option<&str>) -> Option<Problem> {
+pub(super) async fn last_problem(device: &Device, app: Option<&str>) -> Option<Problem> {
     logs::problems::recent(&Context::if_allowed(device, Problems::INFO)?, Some(app?), 1).await.ok()?.problems.pop()
 }
 
-pub(crate) async fn new_logs(device: &Device, app: Option<&str>) -> Vec<LogEntry> {
+pub(super) async fn new_logs(device: &Device, app: Option<&str>) -> Vec<LogEntry> {
     let Some(cx) = Context::if_allowed(device, ReadLogs::INFO) else { return Vec::new() };
-    let mut bookmark = locked(device.trace_bookmark()).clone();
+    let kept = device.extension::<LogPosition>();
+    let mut bookmark = locked(&kept.0).clone();
     let entries = logs::read_on(&cx, &mut bookmark, app, MOST_LINES).await;
-    *locked(device.trace_bookmark()) = bookmark;
+    *locked(&kept.0) = bookmark;
     entries.unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use android_ctl_support::{
     text::{barred, word},
 };
 
-use super::{Board, Task, TaskState, board::Record};
+use super::{Task, TaskState, TaskStore, store::TaskRecord};
 use crate::{
     backend::Command,
     engine::{Context, Operation, operation},
@@ -35,8 +35,8 @@ impl Report for Task {
     }
 }
 
-pub(super) async fn wait_for_end(cx: &Context, id: &str, limit: Duration) -> Result<Record> {
-    let (folder, wait) = (Board::of(cx.device.options())?, Wait::up_to(limit));
+pub(super) async fn wait_for_end(cx: &Context, id: &str, limit: Duration) -> Result<TaskRecord> {
+    let (folder, wait) = (TaskStore::of(cx.device.options())?, Wait::up_to(limit));
     loop {
         let record = folder.find(id.trim())?;
         if record.task.state != TaskState::Running || cx.is_dry_run() || !wait.again().await {
@@ -45,9 +45,9 @@ pub(super) async fn wait_for_end(cx: &Context, id: &str, limit: Duration) -> Res
     }
 }
 
-async fn read(cx: &Context, id: &str, limit: Duration) -> Result<Record> {
+async fn read(cx: &Context, id: &str, limit: Duration) -> Result<TaskRecord> {
     let record = wait_for_end(cx, id, limit).await?;
-    Board::of(cx.device.options())?.check_may_read(&record, &cx.catalog()).map(|()| record)
+    TaskStore::of(cx.device.options())?.check_may_read(&record, &cx.catalog()).map(|()| record)
 }
 
 operation! {
@@ -119,7 +119,7 @@ impl Operation for ReadTaskOutput {
     const INFO: Info = about("task_output", Risk::Read, 1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<TaskOutput>> {
-        let (Record { task, output, .. }, limit) =
+        let (TaskRecord { task, output, .. }, limit) =
             (read(cx, &self.id, Duration::ZERO).await?, self.limit.unwrap_or(16 * 1024).max(4));
         let wanted = self.offset.map_or(output.end().saturating_sub(limit.into()), u64::from);
         let start = output.text.ceil_char_boundary(wanted.saturating_sub(output.dropped) as usize);
@@ -156,7 +156,7 @@ impl Operation for CancelTask {
             format!("cancel the task {id}"),
             vec![Command::new("android-ctl").args(["cancel-task", &id])],
         );
-        cx.authorize(change)?.on_host(async { Board::of(cx.device.options())?.slot(&id).ask_to_stop() }).await?;
+        cx.authorize(change)?.on_host(async { TaskStore::of(cx.device.options())?.files(&id).ask_to_stop() }).await?;
         match wait_for_end(cx, &id, CANCEL_LIMIT).await?.task {
             Task { state: TaskState::Running, .. } => {
                 Err(Error::new(Code::NotApplied, "the task's worker does not answer"))
@@ -177,7 +177,7 @@ impl Operation for ListTasks {
     const INFO: Info = about("list_tasks", Risk::Read, 0).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        let folder = Board::of(cx.device.options())?;
+        let folder = TaskStore::of(cx.device.options())?;
         let shown = folder.all().into_iter().filter(|record| folder.shows(record));
         let listed = Listing::all(shown.map(|record| Task { summary: None, result: None, ..record.task }).collect());
         let unreadable = folder.unreadable();

@@ -1,18 +1,18 @@
 //! Shell commands, and work in the background: the operations behind [`Device`](crate::Device)'s methods, and their
 //! results.
 
-mod board;
 mod manage;
 mod shell;
+mod store;
 mod submit;
 mod tail;
 mod worker;
 
-pub(crate) use self::board::Board;
+use self::store::TaskStore;
 pub use self::{
-    board::{Task, TaskState},
     manage::{CancelTask, ListTasks, ReadTaskOutput, TaskOutput, TaskStatus},
     shell::{Shell, ShellOutput},
+    store::{Task, TaskState},
     submit::{RunTask, SubmitTask, are_detached, start_authorized},
     worker::{Detached, Job, Launcher},
 };

@@ -82,8 +82,7 @@ impl Operation for Shell {
         let risk = if cx.device.identity().privilege == Privilege::Root { Risk::Root } else { risk };
         let change = Change::new(risk, "run a shell command", vec![Command::new("sh").args(["-c", &script])]);
         // A command can do what any operation does, so it must not be an agent's way round a rule.
-        let is_guarded = cx.policy().is_agent()
-            && cx.policy().holds_back_any(&cx.settings.catalog.clone().unwrap_or_default(), risk);
+        let is_guarded = cx.policy().is_agent() && cx.policy().holds_back_any(cx.catalog().infos(), risk);
         let mut stream = cx
             .authorize(change.decided(is_guarded.then_some(crate::types::Decision::Ask)))?
             .spawn_next()
@@ -105,8 +104,11 @@ impl Operation for Shell {
                 cx.tell(News::Output { text, bytes, stderr }).await;
             }
         };
-        let limit =
-            cx.explicit_timeout().unwrap_or(if cx.settings.mark.is_some() { Duration::MAX } else { DEFAULT_LIMIT });
+        let limit = cx.explicit_timeout().unwrap_or(if cx.invocation.caller.process_tag.is_some() {
+            Duration::MAX
+        } else {
+            DEFAULT_LIMIT
+        });
         let ending = tokio::time::timeout(limit, reading)
             .await
             .unwrap_or_else(|_| Err(Error::new(Code::Timeout, format!("the command was stopped after {limit:.0?}"))));

@@ -3,20 +3,30 @@
 use std::time::Duration;
 
 use android_ctl_support::{Wait, random_token, text::word};
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Board, Job, Task, TaskState, board::Record, manage::wait_for_end};
+use super::{Job, Task, TaskState, TaskStore, manage::wait_for_end, store::TaskRecord};
 use crate::{
-    engine::{Catalog, Context, Operation, Session, Settings, Standing, operation},
+    engine::{Caller, Catalog, Context, Invocation, Operation, RunOptions, Session, Standing, operation},
     types::{Category, Change, Code, Decision, Error, Info, Outcome, Plan, Result, Risk, Scope, Verification},
 };
 
 const MOST_RUNNING: usize = 10;
 const START_LIMIT: Duration = Duration::from_secs(20);
 
-fn field<T: DeserializeOwned>(envelope: &Value, pointer: &str) -> Option<T> {
-    T::deserialize(envelope.pointer(pointer)?).ok()
+/// What is needed of the envelope that a task has stored.
+#[derive(Default, Deserialize)]
+struct StoredResult {
+    verification: Option<Verification>,
+    hint: Option<String>,
+    problem: Option<StoredProblem>,
+}
+
+#[derive(Deserialize)]
+struct StoredProblem {
+    code: Code,
+    message: String,
 }
 
 async fn submit(cx: &Context, name: &str, arguments: Option<&str>) -> Result<Task> {
@@ -37,21 +47,25 @@ async fn submit(cx: &Context, name: &str, arguments: Option<&str>) -> Result<Tas
 }
 
 fn session_of(cx: &Context) -> Session {
-    cx.settings.session.clone().unwrap_or_else(|| Session::of(&cx.device))
+    cx.invocation.caller.session.clone().unwrap_or_else(|| Session::of(&cx.device))
 }
 
-pub(crate) async fn rehearse(cx: &Context, catalog: &Catalog, info: Info, arguments: &Value) -> Result<Plan> {
-    let (timeout, standing) = (cx.explicit_timeout(), cx.settings.standing.clone());
-    let settings = Settings { dry_run: true, timeout, standing, ..Settings::default() };
-    let rehearsal = catalog.call_with(&session_of(cx), info.name, arguments.clone(), settings).await;
-    field(&rehearsal.result().map_err(Error::clone)?.data, "")
-        .ok_or_else(|| Error::new(Code::CommandFailed, "a dry run gave no plan"))
+async fn rehearse(cx: &Context, catalog: &Catalog, info: Info, arguments: &Value) -> Result<Plan> {
+    let invocation = Invocation {
+        caller: Caller { standing: cx.invocation.caller.standing.clone(), ..Caller::default() },
+        options: RunOptions { dry_run: true, timeout: cx.explicit_timeout(), ..RunOptions::default() },
+        ..Invocation::default()
+    };
+    let rehearsal = catalog.call_with(&session_of(cx), info.name, arguments.clone(), invocation).await;
+    Plan::deserialize(&rehearsal.result().map_err(Error::clone)?.data)
+        .map_err(|_| Error::new(Code::CommandFailed, "a dry run gave no plan"))
 }
 
 /// The gate must have allowed `plan`.
-pub(crate) async fn start(cx: &Context, catalog: Catalog, info: Info, arguments: Value, plan: Plan) -> Result<Task> {
-    let (session, timeout) = (session_of(cx), cx.explicit_timeout());
-    let (folder, device) = (Board::of(cx.device.options())?, cx.device.identity().device);
+async fn start(cx: &Context, catalog: Catalog, info: Info, arguments: Value, plan: Plan) -> Result<Task> {
+    let session = session_of(cx);
+    let folder = TaskStore::of(cx.device.options())?;
+    let device = cx.device.identity().device;
     let _lock = folder.lock().await?;
     let records = folder.all();
     if records.iter().filter(|record| record.task.state == TaskState::Running && record.task.device == device).count()
@@ -61,20 +75,19 @@ pub(crate) async fn start(cx: &Context, catalog: Catalog, info: Info, arguments:
             .with_hint("wait for one, or cancel one"));
     }
     folder.forget_oldest(&records);
-    let (id, operation, started) = (random_token(4)?, info.name.to_owned(), android_ctl_support::clock::now());
     let task = Task {
-        id,
+        id: random_token(4)?,
         device,
-        operation,
+        operation: info.name.to_owned(),
         state: TaskState::Running,
-        started,
+        started: android_ctl_support::clock::now(),
         progress: None,
         processes_ended: None,
         summary: None,
         result: None,
     };
-    let slot = folder.slot(&task.id);
-    let record = Record {
+    let files = folder.files(&task.id);
+    let record = TaskRecord {
         task,
         by_agent: cx.policy().is_agent(),
         apps: cx.policy().apps().map(Vec::from),
@@ -82,26 +95,23 @@ pub(crate) async fn start(cx: &Context, catalog: Catalog, info: Info, arguments:
         held_back: folder.held_back(&catalog),
         output: Default::default(),
     };
-    slot.check_has_room(&record)?;
-    let standing = cx.settings.standing.as_ref().map(Standing::without_answers);
-    let job = Job { slot: slot.clone(), record, arguments, approved: Some(plan), timeout, standing };
-    match &cx.device.options().launcher {
+    files.check_has_room(&record)?;
+    let standing = cx.invocation.caller.standing.as_ref().map(Standing::without_answers);
+    let job =
+        Job { files: files.clone(), record, arguments, approved: Some(plan), timeout: cx.explicit_timeout(), standing };
+    match cx.device.options().chosen_launcher() {
         Some(launcher) => launcher.launch(job)?,
-        None => cx.device.options().board.run_here(async move { job.run(&catalog, &session).await }),
+        None => cx.spawn_until_closed(async move { job.run(&catalog, &session).await }),
     }
     let wait = Wait::up_to(START_LIMIT).pausing(Duration::from_millis(5));
-    loop {
-        match slot.read()? {
-            Some(record) => return Ok(record.task),
-            None if wait.again().await => {}
-            None => return Err(Error::new(Code::Io, "the task's worker did not start")),
-        }
-    }
+    let started = wait.until(|| files.read().transpose()).await;
+    let record = started.ok_or_else(|| Error::new(Code::Io, "the task's worker did not start"))??;
+    Ok(record.task)
 }
 
 /// Whether tasks run in processes of their own, because this one will not outlive the call.
 pub fn are_detached(cx: &Context) -> bool {
-    cx.device.options().launcher.is_some()
+    cx.device.options().chosen_launcher().is_some()
 }
 
 /// Starts one of `catalog`'s operations as a task, for an operation whose own approval covers that.
@@ -161,9 +171,10 @@ impl Operation for RunTask {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Task>> {
         let id = submit(cx, &self.operation, self.arguments.as_deref()).await?.id;
-        let Record { task, output, .. } =
+        let TaskRecord { task, output, .. } =
             wait_for_end(cx, &id, Duration::from_millis(self.wait_ms.unwrap_or(50_000).into())).await?;
-        let result = task.result.clone().unwrap_or_default();
+        let result =
+            task.result.as_ref().and_then(|envelope| StoredResult::deserialize(envelope).ok()).unwrap_or_default();
         let more = (output.end() > 0).then(|| format!("task_output {id} gives what it printed"));
         let error = match task.state {
             TaskState::Running => {
@@ -172,15 +183,19 @@ impl Operation for RunTask {
             TaskState::Done => {
                 return Ok(Outcome {
                     hint: more,
-                    ..Outcome::new(field(&result, "/verification").unwrap_or(Verification::StateUnreadable), task)
+                    ..Outcome::new(result.verification.unwrap_or(Verification::StateUnreadable), task)
                 });
             }
-            TaskState::Failed => Error::new(
-                field(&result, "/problem/code").unwrap_or(Code::CommandFailed),
-                field::<String>(&result, "/problem/message").unwrap_or_default(),
-            ),
+            TaskState::Failed => match result.problem {
+                Some(StoredProblem { code, message }) => Error::new(code, message),
+                None => Error::new(Code::CommandFailed, "the task failed, and its result cannot be read"),
+            },
             state => Error::new(Code::Cancelled, format!("the task was {state}")),
         };
-        Err(field(&result, "/hint").or(more).into_iter().fold(error, Error::with_hint).with_detail("task", task))
+        let error = error.with_detail("task", task);
+        Err(match result.hint.or(more) {
+            Some(hint) => error.with_hint(hint),
+            None => error,
+        })
     }
 }

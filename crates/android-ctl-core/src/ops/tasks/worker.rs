@@ -5,6 +5,7 @@ use std::{
     io::Write,
     path::PathBuf,
     process::{Command as HostCommand, Stdio},
+    sync::Arc,
     time::Duration,
 };
 
@@ -13,10 +14,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::board::{Record, Slot, TaskState};
+use super::store::{TaskFiles, TaskRecord, TaskState};
 use crate::{
     android::ps,
-    engine::{Catalog, Context, Envelope, News, Operation, Running, Session, Settings, Standing},
+    engine::{
+        Caller, Catalog, Context, Envelope, Invocation, News, Operation, Options, Origin, RunOptions, Running, Session,
+        Standing,
+    },
     types::{Code, Error, Plan, Result},
 };
 
@@ -29,8 +33,8 @@ const FINISHING_TIME: Duration = Duration::from_secs(60);
 /// A task that has passed the gate and has yet to run. It can be serialised for another process of this version.
 #[derive(Serialize, Deserialize)]
 pub struct Job {
-    pub(super) slot: Slot,
-    pub(super) record: Record,
+    pub(super) files: TaskFiles,
+    pub(super) record: TaskRecord,
     pub(super) arguments: Value,
     pub(super) approved: Option<Plan>,
     pub(super) timeout: Option<Duration>,
@@ -43,6 +47,19 @@ pub struct Job {
 pub trait Launcher: Send + Sync + 'static {
     /// Sees to it that [`Job::run`] is called, and returns at once.
     fn launch(&self, job: Job) -> Result<()>;
+}
+
+impl Options {
+    /// Sets where tasks run. By default they run in this process, and end with it.
+    #[must_use]
+    pub fn launcher(mut self, launcher: impl Launcher) -> Self {
+        self.extensions.insert::<Box<dyn Launcher>>(Arc::new(Box::new(launcher)));
+        self
+    }
+
+    pub(super) fn chosen_launcher(&self) -> Option<Arc<Box<dyn Launcher>>> {
+        self.extensions.get()
+    }
 }
 
 /// Runs each job in a process that outlives this one. The program gets the job as JSON on its input.
@@ -85,26 +102,24 @@ impl Job {
 
     /// Runs the operation through the session's gate, keeping its progress and result where the task operations look.
     pub async fn run(self, catalog: &Catalog, session: &Session) -> Result<()> {
-        let Self { slot, mut record, arguments, approved, timeout, standing } = self;
+        let Self { files, mut record, arguments, approved, timeout, standing } = self;
         let redactor = &session.options().redactor;
-        let _lock = slot.occupy().await?;
-        slot.write(&record)?;
+        let _lock = files.occupy().await?;
+        files.write(&record)?;
         let (operation, serial) = (record.task.operation.clone(), record.task.device.clone());
         let mark = format!("android-ctl-task-{}", record.task.id);
-        let settings = Settings { timeout, approved, standing, mark: Some(mark.clone()), ..Settings::default() };
         let mut running = Running::new(|watcher| async {
-            match session.device().await.map(|device| device.identity().device) {
-                Ok(found) if found != serial => {
-                    Error::new(Code::NoDevice, format!("{} is no longer the chosen device", word(&serial))).into()
-                }
-                _ => {
-                    catalog
-                        .call_with(session, &operation, arguments, Settings { watcher: Some(watcher), ..settings })
-                        .await
-                }
+            if session.device().await.is_ok_and(|device| device.identity().device != serial) {
+                return Error::new(Code::NoDevice, format!("{} is no longer the chosen device", word(&serial))).into();
             }
+            let invocation = Invocation {
+                caller: Caller { standing, process_tag: Some(mark.clone()), ..Caller::default() },
+                options: RunOptions { timeout, watcher: Some(watcher), ..RunOptions::default() },
+                origin: Origin::Task(approved),
+            };
+            catalog.call_with(session, &operation, arguments, invocation).await
         });
-        if follow(&mut running, &slot, &mut record, redactor).await? {
+        if follow(&mut running, &files, &mut record, redactor).await? {
             record.end_with(&running.outcome().await, redactor);
             session.tidied().await;
         } else {
@@ -120,20 +135,20 @@ impl Job {
                 None => Some(false),
             };
         }
-        slot.write(&record)
+        files.write(&record)
     }
 }
 
 /// Records updates until the call ends, or has to be dropped. Returns whether it ended.
 async fn follow(
     running: &mut Running<'_, Envelope>,
-    slot: &Slot,
-    record: &mut Record,
+    files: &TaskFiles,
+    record: &mut TaskRecord,
     redactor: &Redactor,
 ) -> Result<bool> {
     // A secret can be split between two pieces of output, so a line waits for its end, or for a pause.
     let mut unfinished = String::new();
-    let keep = |record: &mut Record, text: &str| record.output.push(&redactor.text(text), KEPT_OUTPUT);
+    let keep = |record: &mut TaskRecord, text: &str| record.output.push(&redactor.text(text), KEPT_OUTPUT);
     let (mut ticks, mut has_news, mut give_up) = (tokio::time::interval(TICK), false, None);
     loop {
         tokio::select! {
@@ -161,9 +176,9 @@ async fn follow(
                 }
                 if std::mem::take(&mut has_news) || has_paused {
                     record.output.cut(KEPT_OUTPUT);
-                    slot.write(record)?;
+                    files.write(record)?;
                 }
-                if slot.is_asked_to_stop() && (!running.finish() || Instant::now() > *give_up.get_or_insert(Instant::now() + FINISHING_TIME)) {
+                if files.is_asked_to_stop() && (!running.finish() || Instant::now() > *give_up.get_or_insert(Instant::now() + FINISHING_TIME)) {
                     keep(record, &unfinished);
                     return Ok(false);
                 }
@@ -172,7 +187,7 @@ async fn follow(
     }
 }
 
-impl Record {
+impl TaskRecord {
     fn end_with(&mut self, envelope: &Envelope, redactor: &Redactor) {
         self.output.cut(KEPT_OUTPUT);
         self.task.state = if envelope.result().is_ok() { TaskState::Done } else { TaskState::Failed };

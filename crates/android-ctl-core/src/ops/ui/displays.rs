@@ -1,10 +1,30 @@
 //! The displays of a device that has several, such as a foldable or a car.
 
+use std::sync::Mutex;
+
+use android_ctl_support::locked;
+
 use crate::{
     android::{self, windows},
-    engine::{Context, Operation, operation},
+    engine::{Context, Device, Operation, operation},
     types::{Category, Code, Error, Info, Listing, Outcome, Report, Result, Risk, Size, Verification, record},
 };
+
+/// The display that `use_display` has chosen.
+#[derive(Default)]
+struct ChosenDisplay(Mutex<Option<u32>>);
+
+impl Device {
+    /// The display that is read and touched.
+    pub(crate) fn display(&self) -> u32 {
+        let chosen = *locked(&self.extension::<ChosenDisplay>().0);
+        chosen.or(self.options().config.display()).unwrap_or(0)
+    }
+
+    fn set_display(&self, id: u32) {
+        *locked(&self.extension::<ChosenDisplay>().0) = Some(id);
+    }
+}
 
 record! {
     /// A physical or virtual display.

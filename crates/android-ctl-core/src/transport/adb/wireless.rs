@@ -6,10 +6,7 @@ use adb_client::{RustADBError, server::ADBServer};
 use android_ctl_support::text::{excerpt, word};
 
 use super::{AdbServer, address::Address};
-use crate::{
-    engine::blocking,
-    types::{Code, Error, Result, choice, record},
-};
+use crate::types::{Code, Error, Result, blocking, choice, record};
 
 const USUAL_DEVICE_PORT: u16 = 5555;
 

@@ -27,7 +27,6 @@ pub(crate) use self::{
     driven::forget as forget_driven_app,
     judge::{Done, Expectation},
     notice::followed_by,
-    popups::PopupHandler,
     receiver::Receiver,
     scope::in_front as another_app_in_front,
     screen_state::{ScreenState, USE_LABEL, mention},

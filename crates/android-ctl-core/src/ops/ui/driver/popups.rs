@@ -15,8 +15,11 @@ use crate::{
 /// One that comes back each time would otherwise keep a call from ever ending.
 const MOST_IN_ONE_CALL: usize = 5;
 
+#[derive(Default)]
+struct PopupHandlers(std::sync::Mutex<Vec<PopupHandler>>);
+
 #[derive(Clone)]
-pub(crate) struct PopupHandler {
+struct PopupHandler {
     when: Selector,
     tap: Selector,
 }
@@ -28,13 +31,13 @@ impl Device {
     /// Nothing runs between calls.
     pub fn add_popup_handler(&self, when: impl Into<Query>, tap: impl Into<Query>) -> Result<()> {
         let [when, tap] = [when.into(), tap.into()].map(|query| Selector::parse(&query.to_string()));
-        locked(self.popup_handlers()).push(PopupHandler { when: when?, tap: tap? });
+        locked(&self.extension::<PopupHandlers>().0).push(PopupHandler { when: when?, tap: tap? });
         Ok(())
     }
 
     /// Removes every pop-up handler.
     pub fn clear_popup_handlers(&self) {
-        locked(self.popup_handlers()).clear();
+        locked(&self.extension::<PopupHandlers>().0).clear();
     }
 }
 
@@ -65,7 +68,7 @@ impl Ui<'_> {
 
     fn popup_button(&self, sight: &ScreenState) -> Result<Option<String>> {
         let Ok(screen) = &sight.screen else { return Ok(None) };
-        let handlers = locked(self.cx.device.popup_handlers()).clone();
+        let handlers = locked(&self.cx.device.extension::<PopupHandlers>().0).clone();
         for PopupHandler { when, tap } in handlers {
             if screen.visible(&when)?.is_empty() {
                 continue;

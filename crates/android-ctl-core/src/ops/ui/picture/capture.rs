@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     android::windows::WindowState,
-    engine::{Context, blocking},
+    engine::Context,
     ops::ui::{driver::Ui, route::PictureRequest},
-    types::{Code, Error, Image, ImageFormat, Result, Size},
+    types::{Code, Error, Image, ImageFormat, Result, Size, blocking},
 };
 
 pub(super) struct Captured {

@@ -20,7 +20,8 @@ pub(crate) use self::{
 use super::driver::Ui;
 pub use crate::types::Frame;
 use crate::{
-    engine::{Context, Operation, SavedFile, host_files::Destination, operation},
+    engine::{Context, Operation, SavedFile, operation},
+    host_files::Destination,
     screen::Selector,
     types::{Category, Error, Image, ImageFormat, Info, Outcome, Rect, Report, Result, Risk},
 };
@@ -124,7 +125,7 @@ impl Operation for Screenshot {
             .transpose()?;
         let (ui, marks, mut outline) = (Ui::reading(cx), self.marks == Some(true), None);
         // `image:X,Y` means the last picture that the caller saw.
-        let is_remembered = !cx.is_dry_run() && !cx.settings.is_a_step;
+        let is_remembered = !cx.is_dry_run() && !cx.is_a_step();
         let shown = if marks || selector.is_some() {
             let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
             let screen = sight.screen()?;

@@ -3,14 +3,11 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, OnceLock},
 };
 
-use android_ctl_support::{FileLock, JsonFile, locked, text::excerpt};
+use android_ctl_support::{FileLock, JsonFile, text::excerpt};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tempfile::TempDir;
-use tokio::task::JoinSet;
 
 use super::tail::Tail;
 use crate::{
@@ -63,7 +60,7 @@ record! {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct TaskRecord {
     pub(super) task: Task,
     pub(super) by_agent: bool,
     /// The apps that its caller was kept to.
@@ -76,15 +73,8 @@ pub(super) struct Record {
     pub(super) output: Tail,
 }
 
-/// Where the tasks of every device are kept.
-#[derive(Clone, Default)]
-pub(crate) struct Board {
-    /// In place of a state folder.
-    scratch: Arc<OnceLock<TempDir>>,
-    own_tasks: Arc<Mutex<JoinSet<Result<()>>>>,
-}
-
-pub(super) struct Folder {
+/// The tasks of every device, as one caller may see them.
+pub(super) struct TaskStore {
     path: PathBuf,
     caller: crate::policy::Policy,
     project: Option<PathBuf>,
@@ -92,35 +82,19 @@ pub(super) struct Folder {
 
 /// One task's files.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Slot(PathBuf);
+pub(super) struct TaskFiles(PathBuf);
 
-impl Board {
-    pub(crate) fn run_here(&self, task: impl Future<Output = Result<()>> + Send + 'static) {
-        let mut own = locked(&self.own_tasks);
-        while own.try_join_next().is_some() {}
-        own.spawn(task);
-    }
-
-    pub(crate) async fn end_own_tasks(&self) {
-        let mut own = std::mem::take(&mut *locked(&self.own_tasks));
-        own.shutdown().await;
-    }
-
-    pub(super) fn of(options: &Options) -> Result<Folder> {
+impl TaskStore {
+    pub(super) fn of(options: &Options) -> Result<Self> {
         let path = match &options.state_folder {
             Some(state) => state.join("tasks"),
-            None => {
-                let made = tempfile::tempdir().map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause))?;
-                options.board.scratch.get_or_init(|| made).path().to_owned()
-            }
+            None => options.background.scratch_folder()?.to_owned(),
         };
-        Ok(Folder { path, caller: options.policy.clone(), project: options.config.project().map(Path::to_owned) })
+        Ok(Self { path, caller: options.policy.clone(), project: options.config.project().map(Path::to_owned) })
     }
-}
 
-impl Folder {
-    pub(super) fn slot(&self, id: &str) -> Slot {
-        Slot(self.path.join(id))
+    pub(super) fn files(&self, id: &str) -> TaskFiles {
+        TaskFiles(self.path.join(id))
     }
 
     /// Held while a task is counted and started.
@@ -129,9 +103,9 @@ impl Folder {
     }
 
     /// Every task, oldest first. One whose file is damaged hides no other.
-    pub(super) fn all(&self) -> Vec<Record> {
+    pub(super) fn all(&self) -> Vec<TaskRecord> {
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
-        let mut records: Vec<_> = entries.filter_map(|entry| Slot(entry.path()).read().ok()?).collect();
+        let mut records: Vec<_> = entries.filter_map(|entry| TaskFiles(entry.path()).read().ok()?).collect();
         records.sort_by(|a, b| a.task.started.cmp(&b.task.started));
         records
     }
@@ -139,18 +113,18 @@ impl Folder {
     /// Why some tasks are missing from [`all`](Self::all).
     pub(super) fn unreadable(&self) -> Vec<Error> {
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-        entries.filter_map(|entry| Slot(entry.path()).read().err()).collect()
+        entries.filter_map(|entry| TaskFiles(entry.path()).read().err()).collect()
     }
 
     /// The names of the operations that the caller cannot use freely.
     pub(super) fn held_back(&self, catalog: &Catalog) -> Vec<String> {
-        let operations = catalog.entries().iter().map(|entry| entry.info);
+        let operations = catalog.infos();
         let held = operations.filter(|info| self.caller.admit(*info).is_err() || self.caller.raises(*info));
         held.map(|info| info.name.to_owned()).collect()
     }
 
     /// What a rule keeps a caller from doing, it does not get from another's task.
-    pub(super) fn check_may_read(&self, record: &Record, catalog: &Catalog) -> Result<()> {
+    pub(super) fn check_may_read(&self, record: &TaskRecord, catalog: &Catalog) -> Result<()> {
         let operation = &record.task.operation;
         // Such a task can stand in for any operation that its own caller could use.
         let is_open_ended = catalog.entry(operation).map_or(true, |entry| entry.info.open_ended);
@@ -165,33 +139,35 @@ impl Folder {
     }
 
     /// An agent sees only the tasks of its project's agents, and a caller that is kept to some apps only tasks that were too.
-    pub(super) fn shows(&self, record: &Record) -> bool {
+    pub(super) fn shows(&self, record: &TaskRecord) -> bool {
         let is_in_scope = record.apps.as_ref().is_some_and(|apps| apps.iter().all(|app| self.caller.reaches(app)));
         (record.by_agent && record.project == self.project || !self.caller.is_agent())
             && (is_in_scope || self.caller.apps().is_none())
     }
 
-    pub(super) fn find(&self, id: &str) -> Result<Record> {
+    pub(super) fn find(&self, id: &str) -> Result<TaskRecord> {
         let is_id = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let record = if is_id { self.slot(id).read()? } else { None };
+        let record = if is_id { self.files(id).read()? } else { None };
         let missing = || {
             Error::new(Code::NotFound, format!("there is no task {}", excerpt(id))).with_hint("list_tasks gives them")
         };
         record.filter(|record| self.shows(record)).ok_or_else(missing)
     }
 
-    pub(super) fn forget_oldest(&self, records: &[Record]) {
+    pub(super) fn forget_oldest(&self, records: &[TaskRecord]) {
         let ended = records.iter().rev().filter(|record| record.task.state != TaskState::Running);
-        ended.skip(MOST_ENDED).for_each(|record| self.slot(&record.task.id).remove());
+        for record in ended.skip(MOST_ENDED) {
+            self.files(&record.task.id).remove();
+        }
     }
 }
 
-impl Slot {
+impl TaskFiles {
     fn lock_file(&self) -> PathBuf {
         self.0.join("lock")
     }
 
-    fn record(&self) -> JsonFile<Record> {
+    fn record(&self) -> JsonFile<TaskRecord> {
         JsonFile::new(self.0.join(RECORD))
     }
 
@@ -199,7 +175,7 @@ impl Slot {
         Ok(FileLock::acquire(&self.lock_file()).await?)
     }
 
-    pub(super) fn read(&self) -> Result<Option<Record>> {
+    pub(super) fn read(&self) -> Result<Option<TaskRecord>> {
         // Asked first: a worker writes its last word before it lets go.
         let had_a_worker = FileLock::is_held(&self.lock_file());
         let Some(mut record) = self.record().load()? else { return Ok(None) };
@@ -210,12 +186,12 @@ impl Slot {
         Ok(Some(record))
     }
 
-    pub(super) fn write(&self, record: &Record) -> Result<()> {
+    pub(super) fn write(&self, record: &TaskRecord) -> Result<()> {
         Ok(self.record().save(record)?)
     }
 
     /// A worker in another process has no way to say that it cannot write.
-    pub(super) fn check_has_room(&self, record: &Record) -> Result<()> {
+    pub(super) fn check_has_room(&self, record: &TaskRecord) -> Result<()> {
         let written = JsonFile::new(self.0.join("trial.json")).save(record);
         self.remove();
         Ok(written?)

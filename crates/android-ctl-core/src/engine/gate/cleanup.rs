@@ -61,20 +61,22 @@ impl CleanupGuard {
 
 impl Drop for CleanupGuard {
     fn drop(&mut self) {
-        let (device, commands) = (self.device.clone(), std::mem::take(&mut self.commands));
-        if !commands.is_empty() {
-            self.device.0.tidying.start(async move { _ = device.guarded().run(&commands, LIMIT).await });
+        if self.commands.is_empty() {
+            return;
         }
+        let device = self.device.clone();
+        let commands = std::mem::take(&mut self.commands);
+        self.device.shared.cleanups.start(async move { _ = device.guarded().run(&commands, LIMIT).await });
     }
 }
 
 impl Context {
     /// For a tunnel that this call has opened, when it is being dropped.
     pub(crate) fn close_tunnel_later(&self, tunnel: Tunnel) {
-        let backend = self.device.guarded().0;
+        let backend = self.device.guarded().backend;
         self.device
-            .0
-            .tidying
+            .shared
+            .cleanups
             .start(async move { _ = tokio::time::timeout(LIMIT, backend.close_tunnel(&tunnel)).await });
     }
 }

@@ -1,6 +1,6 @@
 //! What the gate owes to a person who oversees it: a record of each decision, and stopping when told to.
 
-use android_ctl_support::locked;
+use android_ctl_support::{locked, poll_until};
 
 use super::Context;
 use crate::{
@@ -18,7 +18,7 @@ impl Context {
         let entry = AuditEntry {
             action: change.map(Change::to_string),
             commands: change.map(Change::shown_commands).unwrap_or_default(),
-            reason: self.settings.reason.clone(),
+            reason: self.invocation.options.reason.clone(),
             result,
             ..AuditEntry::new(self.device.identity().device, self.info.name, self.policy().is_agent(), risk, verdict)
         };
@@ -29,7 +29,7 @@ impl Context {
     /// Logs a refusal once, however many calls it passes through.
     pub(crate) fn log_refusal(&self, mut error: Error, change: Option<&Change>) -> Error {
         if matches!(error.code(), Code::Denied | Code::ApprovalRequired) && !error.0.is_logged {
-            let verdict = if locked(&self.progress).stop.is_some() { Verdict::Asked } else { Verdict::Refused };
+            let verdict = if error.0.stop.is_some() { Verdict::Asked } else { Verdict::Refused };
             error.0.is_logged = self.audit(verdict, change, change.is_none().then(|| error.to_string())).is_ok();
         }
         error
@@ -44,11 +44,8 @@ impl Context {
         if self.device.options().state_folder.is_none() || self.info.only_reads {
             return std::future::pending().await;
         }
-        loop {
-            tokio::time::sleep(halt::LOOK).await;
-            if let Err(refusal) = self.check_not_halted() {
-                return refusal;
-            }
-        }
+        // `admit` and each command check too, so the first look can wait.
+        tokio::time::sleep(halt::POLL).await;
+        poll_until(halt::POLL, || self.check_not_halted().err()).await
     }
 }
