@@ -79,6 +79,10 @@ def test_the_custom_approver(language):
     assert "denied" in example(language, "custom_approver", input="n\n")
 
 
+def test_the_custom_operation():
+    assert example("rust", "custom_operation") == "verified (state-read-back): hide touches; it was 1, and is 0\n"
+
+
 @pytest.mark.rig
 def test_what_needs_adb(attach):
     serials = [*attach(1)]
@@ -95,7 +99,7 @@ def test_what_needs_adb(attach):
 
 
 def snippets(language):
-    guides = ("python", "node", "rust", "uiautomator2", "getting-started-tests", "getting-started-rust")
+    guides = ("python", "node", "rust", "uiautomator2", "getting-started-tests", "getting-started-rust", "architecture")
     pages = [ROOT / "README.md", *(ROOT / f"docs/{name}.md" for name in guides)]
     found = [
         (page.name, code) for page in pages for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)

@@ -27,6 +27,8 @@ mod engine;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 mod host_files;
+#[cfg(test)]
+mod layers;
 mod ops;
 mod policy;
 mod screen;
@@ -43,7 +45,8 @@ pub use android_ctl_support::{
 
 pub use self::{
     engine::{
-        Call, Changed, Context, Device, News, Options, Permit, Running, Session, Standing, Update, default_state_folder,
+        Call, Changed, Context, Device, News, Options, Permit, Probe, Running, Session, Standing, Update,
+        default_state_folder,
     },
     ops::{
         apps, debugger, diagnostics, files, logs, system, tasks,

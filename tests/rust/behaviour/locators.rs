@@ -49,6 +49,24 @@ scenarios! {
         stage.assert_untouched();
     }
 
+    async fn the_device_can_be_read_while_a_person_is_asked_about_a_popups_tap(stage) {
+        struct Reader(android_ctl_core::Device);
+        #[async_trait::async_trait]
+        impl Approver for Reader {
+            async fn ask(&self, _: &ApprovalRequest) -> Answer {
+                assert!(self.0.screen().timeout(BRIEFLY).await.unwrap().data.text().contains("Sign out of Shop?"));
+                Answer::Approve
+            }
+        }
+        let shared = || stage.options().state_folder(stage.path("state"));
+        stage.signed_in(&["Sign out"]).await;
+        let reader = Reader(stage.device_with(shared()).await);
+        let device = stage.device_with(shared().policy(Policy::default().ask_before(["tap"])).approver(reader)).await;
+        device.add_popup_handler("Sign out of Shop?", "Cancel").unwrap();
+        let outcome = device.long_press("role=switch text=Offers").await.unwrap();
+        assert_eq!(outcome.evidence.popups.len(), 1);
+    }
+
     #[on(all)]
     async fn a_named_popup_is_dismissed_only_when_it_is_in_the_way(stage) {
         let device = stage.signed_in(&["Sign out"]).await;

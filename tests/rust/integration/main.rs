@@ -9,6 +9,7 @@ mod evidence;
 mod interruptions;
 mod leases;
 mod odd_screens;
+mod own_operations;
 mod root;
 #[cfg(unix)]
 mod shell_reads;

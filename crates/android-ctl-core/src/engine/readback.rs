@@ -41,17 +41,15 @@ impl Report for Changed {
 
 type Reader = Box<dyn Fn(&[Output]) -> Option<String> + Send + Sync>;
 
-/// A way to read one state as text. `None` is unknown.
-pub(crate) struct Probe {
+/// A way to read one state of the device as text, before a change and after it.
+pub struct Probe {
     commands: Vec<Command>,
     read: Reader,
 }
 
 impl Probe {
-    pub(crate) fn new<S: Into<String>>(
-        command: Command,
-        read: impl Fn(&str) -> Option<S> + Send + Sync + 'static,
-    ) -> Self {
+    /// `read` gets what the command printed, and gives the state, or `None` if it cannot tell. The command must change nothing.
+    pub fn new<S: Into<String>>(command: Command, read: impl Fn(&str) -> Option<S> + Send + Sync + 'static) -> Self {
         Self::of_all([command], move |[output]| read(&output.text()).map(Into::into))
     }
 
@@ -68,8 +66,10 @@ impl Probe {
 }
 
 impl Context {
-    /// Runs a change's commands, and waits until `probe` reads `wanted`.
-    pub(crate) async fn apply(&self, change: Change, probe: &Probe, wanted: &str) -> Result<Outcome<Changed>> {
+    /// Passes a change through the gate, runs its commands, and waits until `probe` reads `wanted`.
+    ///
+    /// The outcome is verified only if it does. Another state is the error [`Code::NotApplied`].
+    pub async fn apply(&self, change: Change, probe: &Probe, wanted: &str) -> Result<Outcome<Changed>> {
         self.apply_until(change, probe, |now| now == wanted).await
     }
 

@@ -57,7 +57,24 @@ impl IntoArgument<String> for Point {
 ///
 /// The doc comments become the help in every adapter, and the first paragraph is the summary. A parameter is a string,
 /// a path, a list of either, a number, a boolean or a [`choice!`](crate::choice). The crate that uses this depends on
-/// `serde` (with `derive`) and `schemars`. [`Operation`](crate::catalog::Operation) has a whole example.
+/// `serde` (with `derive`) and `schemars`, and implements [`Operation`](crate::catalog::Operation) for the type.
+///
+/// ```
+/// android_ctl_core::operation! {
+///     /// Vibrate the device.
+///     Vibrate {
+///         /// For how long.
+///         duration_ms: u32,
+///     }
+///     optional {
+///         /// Also in Do Not Disturb.
+///         force: bool,
+///     }
+/// }
+///
+/// let arguments = serde_json::to_string(&Vibrate::new(200).force(true)).unwrap();
+/// assert_eq!(arguments, r#"{"duration_ms":200,"force":true}"#);
+/// ```
 ///
 /// Inside this crate, `Tap as tap { .. }` also gives [`Device`](crate::Device) a method, and
 /// `Halt as Session::halt { .. }` gives one to [`Session`](crate::Session). Rust lets no other crate do that, so other

@@ -10,8 +10,7 @@ use crate::{
 
 /// Something that can be done with a device.
 ///
-/// The type's fields are the parameters: strings, lists of strings, numbers, booleans and plain enums. Its doc comment
-/// is the help, and the first paragraph is the summary.
+/// Define the type with [`operation!`](crate::operation), whose fields are the parameters.
 pub trait Operation: Serialize + DeserializeOwned + JsonSchema + Clone + Send + Sync + 'static {
     /// The outcome's `data`.
     type Output: Report;
