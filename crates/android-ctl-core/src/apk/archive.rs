@@ -20,7 +20,7 @@ const MOST_UNPACKED: u64 = 16 * 1024 * MIB;
 const MOST_GROWTH: u64 = 100;
 const ALWAYS_ALLOWED: u64 = 64 * MIB;
 
-/// A file or a member of one, as messages name it.
+/// The name that error messages give to a file, or to a member of an archive.
 #[derive(Clone)]
 pub struct Origin(pub String);
 
@@ -31,18 +31,20 @@ impl fmt::Display for Origin {
 }
 
 impl Origin {
+    /// An invalid-input error. `why` continues a sentence that starts with this name, as in "is empty".
     pub fn refusal(&self, why: &str) -> Error {
         Error::invalid(format!("{self} {why}"))
     }
 
-    pub fn damaged(&self, why: &str) -> Error {
+    pub(super) fn damaged(&self, why: &str) -> Error {
         self.refusal(why).with_hint("give an APK, or an .apks, .xapk or unencrypted .apkm; build or download it again")
     }
 
-    pub(super) fn unfit(&self, why: &str) -> Error {
+    pub(super) fn incompatible(&self, why: &str) -> Error {
         Error::new(Code::Unsupported, format!("{self} {why}")).with_hint("get a build of the app for this device")
     }
 
+    /// The name of a member of this archive.
     pub fn member(&self, name: &str) -> Self {
         Self(format!("{} in {self}", excerpt(name)))
     }
@@ -56,16 +58,19 @@ impl Origin {
     }
 }
 
+/// An open zip file: an APK, or an archive of APKs.
 pub struct Archive {
+    /// Its name in error messages.
     pub origin: Origin,
     zip: ZipArchive<BufReader<File>>,
     size: u64,
 }
 
 impl Archive {
+    /// Opens a file. Fails if it is not a complete zip file.
     pub fn open(path: &Path) -> Result<Self> {
         let origin = Origin(quoted(&path.to_string_lossy()));
-        // Asked first, because opening a pipe would wait for a writer.
+        // Check the type first, because opening a pipe would wait for a writer.
         let found = fs::metadata(path).map_err(|cause| Error::io("read", path, &cause))?;
         if !found.is_file() {
             let why = if found.is_dir() { "is a folder" } else { "is not a regular file" };
@@ -87,19 +92,22 @@ impl Archive {
         }
     }
 
+    /// Whether it has a member of this name.
     pub fn has(&self, name: &str) -> bool {
         self.zip.index_for_name(name).is_some()
     }
 
+    /// The names of its members.
     pub fn names(&self) -> impl Iterator<Item = String> {
         self.zip.file_names().flatten().map(String::from)
     }
 
-    /// A small member, such as a manifest.
+    /// Unpacks a small member, such as a manifest. Fails if it is over 8 MiB.
     pub fn read(&mut self, name: &str) -> Result<Vec<u8>> {
         self.read_up_to(name, LARGEST_IN_MEMORY)
     }
 
+    /// Unpacks a member. Fails if it is over `limit` bytes.
     pub fn read_up_to(&mut self, name: &str, limit: u64) -> Result<Vec<u8>> {
         if self.size_of(name)? > limit {
             return Err(self.origin.member(name).damaged(&format!("is over the limit of {} MiB", limit / MIB)));
@@ -110,9 +118,12 @@ impl Archive {
         Ok(bytes)
     }
 
-    /// Refuses a zip bomb before anything is written.
-    pub fn check_unpacked_size<'a>(&self, mut names: impl Iterator<Item = &'a String>) -> Result<()> {
-        let total = names.try_fold(0, |total, name| self.size_of(name).map(|size| size.saturating_add(total)))?;
+    /// Fails if these members would unpack to far more than the archive's own size, as a zip bomb does.
+    pub fn check_unpacked_size<'a>(&self, names: impl Iterator<Item = &'a String>) -> Result<()> {
+        let mut total = 0_u64;
+        for name in names {
+            total = total.saturating_add(self.size_of(name)?);
+        }
         if total > self.size.saturating_mul(MOST_GROWTH).clamp(ALWAYS_ALLOWED, MOST_UNPACKED) {
             let why =
                 format!("unpacks to {} MiB, over the limit of 16 GiB or {MOST_GROWTH} times its size", total / MIB);
@@ -134,7 +145,7 @@ impl Archive {
         Self::new(self.origin.member(name), file, size)
     }
 
-    /// The file, and where its index starts.
+    /// Returns the underlying file, and the offset of its central directory.
     pub fn into_file(self) -> (File, u64) {
         let index = self.zip.central_directory_start();
         (self.zip.into_inner().into_inner(), index)
@@ -150,7 +161,7 @@ impl Archive {
         self.sizes(name).map(|(unpacked, _)| unpacked)
     }
 
-    /// Unpacked, and as it is stored.
+    /// A member's unpacked size and its compressed size, in bytes.
     pub fn sizes(&self, name: &str) -> Result<(u64, u64)> {
         let entry = self.zip.index_for_name(name).and_then(|index| self.zip.by_index_data(index).ok());
         let sizes = entry.map(|entry| (entry.size(), entry.compressed_size()));

@@ -1,6 +1,7 @@
 //! Android's binary XML, and the chunks that it shares with `resources.arsc`. No tree is built, so neither nesting nor
 //! repeated strings cost memory.
 
+/// The type of a chunk that holds strings.
 pub const STRING_POOL: u16 = 0x0001;
 const RESOURCE_IDS: u16 = 0x0180;
 const START_TAG: u16 = 0x0102;
@@ -9,16 +10,21 @@ const END_TAG: u16 = 0x0103;
 /// In bytes. Longer strings are not read.
 const LONGEST_STRING: usize = 2048;
 
+/// The value of an attribute or of a resource.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
+    /// A string.
     Text(String),
+    /// An integer.
     Number(u32),
+    /// A boolean.
     Flag(bool),
     /// The id of a resource.
     Reference(u32),
 }
 
 impl Value {
+    /// Decodes a `Res_value` from its type and data. `strings` is the string pool chunk. `None` for any other type.
     pub fn read(strings: &[u8], kind: u8, data: u32) -> Option<Self> {
         match kind {
             0x01 | 0x07 => Some(Self::Reference(data)),
@@ -29,25 +35,27 @@ impl Value {
         }
     }
 
+    /// The integer, if it is one.
     pub fn number(self) -> Option<u32> {
         if let Self::Number(number) = self { Some(number) } else { None }
     }
 
-    pub fn text(self) -> Option<String> {
+    pub(super) fn text(self) -> Option<String> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 }
 
+/// A start tag and its attributes.
 #[derive(Clone, Copy, Default)]
 pub struct Tag<'a> {
-    /// The root's is 0.
+    /// How many tags enclose it. The root's depth is 0.
     pub depth: usize,
     bytes: &'a [u8],
     strings: &'a [u8],
     ids: &'a [u8],
 }
 
-/// Visits each start tag. `None` if the document is damaged, or `visit` gives that.
+/// Calls `visit` for each start tag. Returns `None` if the document is damaged, or as soon as `visit` returns `None`.
 pub fn walk<'a>(bytes: &'a [u8], mut visit: impl FnMut(Tag<'a>) -> Option<()>) -> Option<()> {
     let mut tag = Tag::default();
     for (kind, chunk) in chunks(body(bytes.get(..u32_at(bytes, 4)? as usize)?)?) {
@@ -67,11 +75,12 @@ pub fn walk<'a>(bytes: &'a [u8], mut visit: impl FnMut(Tag<'a>) -> Option<()>) -
 }
 
 impl Tag<'_> {
+    /// The tag's name, such as `activity`.
     pub fn name(&self) -> Option<String> {
         string(self.strings, u32_at(self.bytes, 4)?)
     }
 
-    /// One of Android's own attributes.
+    /// The value of one of Android's own attributes, found by its resource id.
     pub fn by_id(&self, id: u32) -> Option<Value> {
         let id_of = |attribute| u32_at(self.ids, (u32_at(attribute, 4)? as usize).checked_mul(4)?);
         self.value(self.attributes()?.find(|attribute| id_of(attribute) == Some(id))?)
@@ -117,7 +126,7 @@ fn utf8_length(bytes: &[u8]) -> Option<(usize, &[u8])> {
     }
 }
 
-/// Each with its type, up to the first that is damaged.
+/// Splits bytes into chunks, each with its type. It stops at the first damaged one.
 pub fn chunks(mut rest: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
         let (chunk, after) = rest.split_at_checked(u32_at(rest, 4)? as usize)?;
@@ -126,15 +135,17 @@ pub fn chunks(mut rest: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     })
 }
 
-/// A chunk starts with its type, the size of its header and its whole size.
+/// The part of a chunk after its header. A header starts with the type, the header's size and the chunk's size.
 pub fn body(chunk: &[u8]) -> Option<&[u8]> {
     chunk.get(u16_at(chunk, 2)?.into()..)
 }
 
+/// The little-endian `u16` at an offset, or `None` if that is out of range.
 pub fn u16_at(bytes: &[u8], at: usize) -> Option<u16> {
     bytes.get(at..)?.first_chunk().copied().map(u16::from_le_bytes)
 }
 
+/// The little-endian `u32` at an offset, or `None` if that is out of range.
 pub fn u32_at(bytes: &[u8], at: usize) -> Option<u32> {
     bytes.get(at..)?.first_chunk().copied().map(u32::from_le_bytes)
 }

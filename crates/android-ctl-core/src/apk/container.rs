@@ -51,7 +51,7 @@ pub(super) fn unpack(mut archive: Archive, members: Members, target: &Target) ->
     Ok((apks, obbs.collect::<Result<_>>()?))
 }
 
-/// For any device. bundletool adds whole copies of the app for old ones, which are left out.
+/// Unpacks the APKs for every device, except the standalone copies that bundletool adds for old Android versions.
 pub(super) fn unpack_all(archive: &mut Archive) -> Result<Vec<Archive>> {
     let mut apks = members(archive)?.apks;
     if apks.iter().any(|path| path.starts_with("splits/")) {

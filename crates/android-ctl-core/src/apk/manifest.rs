@@ -1,5 +1,7 @@
 //! What an install needs to know from an APK's `AndroidManifest.xml`.
 
+use android_ctl_support::decode_lossy;
+
 use super::binary_xml::{self, Value};
 use crate::android::activity::check_package;
 
@@ -24,7 +26,7 @@ pub(super) struct Manifest {
 impl Manifest {
     /// The error continues "a manifest that".
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
-        if encoding_rs::UTF_8.decode(bytes.get(..64).unwrap_or(bytes)).0.trim_start().starts_with('<') {
+        if decode_lossy(bytes.get(..64).unwrap_or(bytes)).trim_start().starts_with('<') {
             return Err("is plain text, as in a library (.aar) or in source code");
         }
         let manifest = read(bytes).ok_or("is damaged")?;
@@ -34,10 +36,12 @@ impl Manifest {
 }
 
 fn read(bytes: &[u8]) -> Option<Manifest> {
-    let (mut root, mut min_sdk) = (None, None);
+    let mut root = None;
+    let mut min_sdk = None;
     binary_xml::walk(bytes, |tag| {
         match tag.depth {
-            0 => root = Some((tag.name()? == "manifest").then_some(tag)?),
+            0 if tag.name()? == "manifest" => root = Some(tag),
+            0 => return None,
             1 if tag.name().as_deref() == Some("uses-sdk") => {
                 min_sdk = tag.by_id(MIN_SDK_VERSION).and_then(Value::number);
             }

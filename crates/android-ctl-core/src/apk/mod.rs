@@ -1,6 +1,9 @@
-//! What to install, from the files that a user names: APKs, or one archive of them (`.apks`, `.xapk`, `.apkm`).
+//! Reading APKs, and archives of them (`.apks`, `.xapk`, `.apkm`).
+//!
+//! Open a file as an [`Archive`], and get the APKs in it with [`apks_in`]. [`binary_xml`] reads their manifests and
+//! resource tables. Sizes are limited throughout, so a file need not be trusted.
 
-pub(crate) mod archive;
+mod archive;
 pub mod binary_xml;
 mod container;
 mod manifest;
@@ -17,7 +20,7 @@ pub use self::archive::{Archive, Origin};
 use self::manifest::Manifest;
 use crate::types::{Error, Result};
 
-/// Each one is an open file.
+/// Limited because each part is kept as an open file.
 const MOST_PARTS: usize = 1_000;
 
 /// The device that the parts have to fit.
@@ -70,11 +73,15 @@ impl Manifest {
     }
 }
 
-/// The APK, or all those of an archive of them, each with the name of its split. A base comes first.
+/// Returns the archive itself if it is an APK, and otherwise the APKs inside it.
+///
+/// Each comes with the name of its split, which is `None` for a base APK. Base APKs come first.
 pub fn apks_in(mut archive: Archive) -> Result<Vec<(Option<String>, Archive)>> {
     let apks = if archive.has(manifest::PATH) { vec![archive] } else { container::unpack_all(&mut archive)? };
-    let named = apks.into_iter().map(|mut apk| Ok((Manifest::of(&mut apk)?.split, apk)));
-    let mut named = named.collect::<Result<Vec<_>>>()?;
+    let mut named = Vec::new();
+    for mut apk in apks {
+        named.push((Manifest::of(&mut apk)?.split, apk));
+    }
     named.sort_by_key(|(split, _)| split.is_some());
     Ok(named)
 }
@@ -113,8 +120,10 @@ fn bundle(mut apks: Vec<Apk>, obbs: Vec<Part>) -> Result<Bundle> {
     Ok(Bundle { package, version_code, version_name, has_base: split.is_none(), apks, obbs })
 }
 
+/// Fails unless `apk` can be installed together with `first`. `twin` is an earlier APK with the same split name.
 fn check_together(twin: Option<&Apk>, first: &Apk, apk: &Apk) -> Result<()> {
-    let (ours, theirs) = (&first.manifest, &apk.manifest);
+    let ours = &first.manifest;
+    let theirs = &apk.manifest;
     // Android takes a missing code as 0.
     let codes = (ours.version_code.unwrap_or(0), theirs.version_code.unwrap_or(0));
     let (other, clash) = match twin {
@@ -132,6 +141,6 @@ fn check_together(twin: Option<&Apk>, first: &Apk, apk: &Apk) -> Result<()> {
 
 /// A name that `pm install-write` cannot take for an option or a path.
 fn one_word(split: &str) -> String {
-    let is_plain = |(at, c): (usize, char)| c.is_ascii_alphanumeric() || (at > 0 && c == '.');
-    split.char_indices().take(200).map(|found| if is_plain(found) { found.1 } else { '_' }).collect()
+    let is_plain = |at: usize, c: char| c.is_ascii_alphanumeric() || (at > 0 && c == '.');
+    split.char_indices().take(200).map(|(at, c)| if is_plain(at, c) { c } else { '_' }).collect()
 }

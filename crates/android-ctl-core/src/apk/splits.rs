@@ -48,7 +48,7 @@ pub(super) fn choose(mut apks: Vec<Apk>, container: &Origin, target: &Target) ->
         })
     });
     if apks.is_empty() {
-        return Err(container.unfit(&format!("holds nothing for API level {}", target.api_level)));
+        return Err(container.incompatible(&format!("holds nothing for API level {}", target.api_level)));
     }
     Ok(apks)
 }
@@ -81,20 +81,25 @@ fn best<'a>(dimension: Dimension, values: &[&'a str], container: &Origin, target
     };
     found.copied().ok_or_else(|| {
         let why = format!("has the splits {}, and which one fits this device is not known", listed(values));
-        container.unfit(&why).with_hint("use `bundletool install-apks`, or unzip it and name the APKs")
+        container.incompatible(&why).with_hint("use `bundletool install-apks`, or unzip it and name the APKs")
     })
 }
 
 pub(super) fn best_abi<'a>(offered: &[&'a str], container: &Origin, target: &Target) -> Result<&'a str> {
     let best = target.abis.iter().find_map(|abi| offered.iter().find(|offer| same_abi(abi, offer)));
     best.copied().ok_or_else(|| {
-        container.unfit(&format!("has code for {}, but the device runs {}", listed(offered), listed(&target.abis)))
+        container.incompatible(&format!(
+            "has code for {}, but the device runs {}",
+            listed(offered),
+            listed(&target.abis)
+        ))
     })
 }
 
 /// Lowest for the nearest density at or above the device's, as scaling down looks better, and then for the highest.
 pub(super) fn density_rank(offered: Option<u32>, target: &Target) -> (bool, u32) {
-    let (offered, wanted) = (offered.unwrap_or(0), target.density.unwrap_or(u32::MAX));
+    let offered = offered.unwrap_or(0);
+    let wanted = target.density.unwrap_or(u32::MAX);
     (offered < wanted, offered.abs_diff(wanted))
 }
 

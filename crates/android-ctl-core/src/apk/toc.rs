@@ -30,7 +30,7 @@ pub(super) fn paths(toc: &[u8], container: &Origin, target: &Target) -> Result<V
     // Of equals, bundletool prefers the last.
     let variant = variants.iter().rev().min_by_key(|variant| density_rank(variant.density(), target));
     let variant = variant.ok_or_else(|| {
-        container.unfit(&format!("needs API level {lowest}, but the device has {}", target.api_level))
+        container.incompatible(&format!("needs API level {lowest}, but the device has {}", target.api_level))
     })?;
 
     // A standalone APK has the packs built in.

@@ -15,22 +15,23 @@ use crate::{
         package_dump::App,
         toybox::{self, FileInfo, FileKind, Shell},
     },
-    apk::archive::Archive,
+    apk::Archive,
     backend::{Command, Output, Process},
     engine::{gate::Context, oversight::halt},
     ops::{debugger::apks::copies_of, lookup::installed},
     types::{Change, Code, Error, Result, Risk},
 };
 
-/// An installed app that Android lets us debug, on a backend that can.
+/// An installed app that Android allows to be debugged, on a backend that can reach its JDWP sockets.
 pub struct DebuggableApp {
     app: App,
     user: u32,
-    /// Those that take a debugger now, each with its name.
+    /// The id and name of each process that accepts a debugger now.
     pub processes: Vec<(u32, String)>,
 }
 
 impl DebuggableApp {
+    /// Looks an app up. Fails if it is not installed or not debuggable, or if the backend cannot attach a debugger.
     pub async fn find(cx: &Context, package: &str) -> Result<Self> {
         let (app, user) = installed(cx, package).await?;
         if app.debuggable == Some(false) {
@@ -42,11 +43,14 @@ impl DebuggableApp {
         Ok(Self { app, user, processes })
     }
 
+    /// The app's package name.
     pub fn package(&self) -> &str {
         &self.app.package
     }
 
-    /// `shown` is all that would be done, such as a whole script.
+    /// Asks the policy for permission to debug the app, which is a destructive change.
+    ///
+    /// `shown` is what a person sees when asked to approve. It must be everything that will be done, such as a whole script.
     pub fn authorize(&self, cx: &Context, action: &str, shown: Vec<String>) -> Result<Debuggee> {
         let change = Change::new(Risk::Destructive, action, Vec::new()).in_package(Some(&self.app.package));
         let cx = cx.authorize(change.with_remarks(shown))?.into_lasting_context();
@@ -54,41 +58,49 @@ impl DebuggableApp {
     }
 }
 
-/// It may outlive its call, and be used on another runtime. So each command gets a channel of its own: a resident shell
-/// would wait for the caller's runtime, and with it a thread of the app.
+/// An app that the policy has allowed to be debugged.
+///
+/// It may outlive its call and be used on another tokio runtime. So each of its commands opens a channel of its own: a
+/// resident shell would wait for the caller's runtime, and a stopped thread of the app would wait with it.
 pub struct Debuggee {
     cx: Context,
     app: App,
     user: u32,
-    /// As they were last seen. No other is connected to.
+    /// The processes that were last seen. `connect` refuses any other.
     processes: Mutex<Vec<(u32, String)>>,
 }
 
 impl Debuggee {
-    /// Knows the secrets that the caller has typed.
+    /// A redactor that masks the secrets that the caller has typed.
     pub fn redactor(&self) -> Redactor {
         self.cx.device.options().redactor.clone()
     }
 
+    /// The app's package name.
     pub fn package(&self) -> &str {
         &self.app.package
     }
 
+    /// Fails if a person has halted all changes.
     pub fn check_not_halted(&self) -> Result<()> {
         halt::check(self.cx.device.options(), Risk::Destructive)
     }
 
+    /// Starts to track the app's processes.
     pub async fn track(&self) -> Result<Tracker> {
-        Tracker::start(&self.cx, &self.app)
-            .await
-            .inspect(|tracker| locked(&self.processes).clone_from(&tracker.processes))
+        let tracker = Tracker::start(&self.cx, &self.app).await?;
+        locked(&self.processes).clone_from(&tracker.processes);
+        Ok(tracker)
     }
 
     /// Waits for the app's processes to change. Dropping the future loses nothing.
     pub async fn follow(&self, tracker: &mut Tracker) -> Result<()> {
-        tracker.advance(&self.cx, &self.app).await.map(|()| locked(&self.processes).clone_from(&tracker.processes))
+        tracker.advance(&self.cx, &self.app).await?;
+        locked(&self.processes).clone_from(&tracker.processes);
+        Ok(())
     }
 
+    /// Opens the JDWP socket of one of the app's processes. The caller does the handshake.
     pub async fn connect(&self, pid: u32) -> Result<Process> {
         self.check_not_halted()?;
         if !locked(&self.processes).iter().any(|(known, _)| *known == pid) {
@@ -102,14 +114,17 @@ impl Debuggee {
         .await
     }
 
+    /// Makes a process run some Java code, so that a breakpoint can catch a thread of an idle app.
     pub async fn nudge(&self, pid: u32) -> Result<()> {
         self.run(jdwp::nudge(pid)).await.map(drop)
     }
 
+    /// Copies the app's APKs from the device, and opens them.
     pub async fn apks(&self) -> Result<Vec<Archive>> {
         copies_of(&self.cx, &self.app.package).await
     }
 
+    /// Lists a folder as the app's user. A relative path starts at the app's private folder.
     pub async fn list_files(&self, path: &str) -> Result<Vec<FileInfo>> {
         let path = self.existing(path, FileKind::Folder).await?;
         let output = self.run(self.shell().below(&path, Some(1))).await?;
@@ -120,6 +135,7 @@ impl Debuggee {
         Ok(toybox::parse(&output.text()))
     }
 
+    /// Reads a file as the app's user. A relative path starts at the app's private folder.
     pub async fn read_file(&self, path: &str) -> Result<Vec<u8>> {
         let path = self.existing(path, FileKind::File).await?;
         let output = self.run(self.shell().read(&path, 0)).await?;

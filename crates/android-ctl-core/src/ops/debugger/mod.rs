@@ -1,4 +1,7 @@
 //! Access to a debuggable app, for a crate that speaks JDWP: its processes, their sockets, its APKs and its files.
+//!
+//! [`DebuggableApp::find`] checks that an app can be debugged. [`DebuggableApp::authorize`] then applies the policy,
+//! and returns the [`Debuggee`] through which everything else is done.
 
 mod apks;
 mod debuggee;

@@ -9,15 +9,17 @@ use crate::{
     types::{Code, Error, Result},
 };
 
-const SECOND_LOOK: Duration = Duration::from_millis(100);
+/// How soon to run `ps` again when a new process has no name yet.
+const RECHECK_DELAY: Duration = Duration::from_millis(100);
 const LONGEST_LIST: usize = 0x1_0004;
 
+/// The debuggable processes of an app. [`Debuggee::follow`](super::Debuggee::follow) keeps it up to date.
 pub struct Tracker {
-    /// Each with its name, the main one first.
+    /// The id and name of each process, with the main one first.
     pub processes: Vec<(u32, String)>,
     socket: Process,
     received: Vec<u8>,
-    /// Of every app.
+    /// The debuggable processes of all apps.
     pids: Vec<u32>,
     /// Whether `processes` may lack one of `pids`.
     is_stale: bool,
@@ -44,13 +46,14 @@ impl Tracker {
     pub(crate) async fn advance(&mut self, cx: &Context, app: &App) -> Result<()> {
         let is_stale = self.is_stale;
         tokio::select! {
-            heard = self.hear() => heard?,
-            () = tokio::time::sleep(SECOND_LOOK), if is_stale => {}
+            received = self.receive_pids() => received?,
+            () = tokio::time::sleep(RECHECK_DELAY), if is_stale => {}
         }
         self.is_stale = true;
-        let mut all = match self.pids.is_empty() {
-            true => Vec::new(),
-            false => understood("ps", &cx.query_apart(ps::command()).await?, ps::parse)?,
+        let mut all = if self.pids.is_empty() {
+            Vec::new()
+        } else {
+            understood("ps", &cx.query_apart(ps::command()).await?, ps::parse)?
         };
         all.retain(|process| self.pids.contains(&process.pid));
         self.is_stale = all.iter().any(jdwp::is_nameless);
@@ -60,7 +63,7 @@ impl Tracker {
         Ok(())
     }
 
-    async fn hear(&mut self) -> Result<()> {
+    async fn receive_pids(&mut self) -> Result<()> {
         loop {
             match self.socket.output.next().await? {
                 ProcessEvent::Stdout(bytes) if self.received.len() < LONGEST_LIST => self.received.extend(bytes),
