@@ -36,7 +36,7 @@ pub fn register(catalog: &mut Catalog) {
 }
 
 /// Some servers read `<|im_start|>` and the like as the start of another speaker's turn, wherever it stands.
-fn inert(text: &str) -> String {
+fn without_chat_markers(text: &str) -> String {
     text.replace("<|", "< |")
 }
 

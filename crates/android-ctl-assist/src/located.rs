@@ -48,15 +48,16 @@ impl Located {
     }
 
     /// The tap is judged, verified and recorded as any other.
-    pub(crate) async fn tapped_if(self, taps: bool, cx: &Context, expect: Option<String>) -> Result<Outcome<Self>> {
-        if !taps {
-            return Ok(Outcome::observed(self));
-        }
+    pub(crate) async fn tap(self, cx: &Context, expect: Option<String>) -> Result<Outcome<Self>> {
         let target = self.element.as_ref().and_then(|element| element.reference.as_ref()).unwrap_or(&self.selector);
-        let tap =
-            cx.step(|device| expect.into_iter().fold(device.tap(target), |tap, expect| tap.expect(expect))).await?;
+        let tapping = cx.step(|device| match expect {
+            Some(expect) => device.tap(target).expect(expect),
+            None => device.tap(target),
+        });
+        let tap = tapping.await?;
         let mut outcome = Outcome::new(tap.verification, Self { effect: Some(tap.data), ..self });
-        (outcome.risk, outcome.hint) = (tap.risk, tap.hint);
+        outcome.risk = tap.risk;
+        outcome.hint = tap.hint;
         Ok(outcome)
     }
 }
@@ -70,9 +71,4 @@ pub(crate) fn admit(cx: &Context, description: &str, taps: bool) -> Result<()> {
     let model = Model::chosen(cx.state_folder()).ok().flatten();
     let sending = model.map(|model| format!(", which may show the screen to {model}")).unwrap_or_default();
     cx.authorize(Change::new(risk, format!("{verb} {}{sending}", quoted(description)), Vec::new())).map(drop)
-}
-
-/// Masks the secrets of the environment, what looks like a credential, and what this session has typed as a secret.
-pub(crate) fn masker(cx: &Context) -> impl Fn(&str) -> String {
-    move |text| cx.masked(text)
 }

@@ -1,4 +1,4 @@
-//! The last word on a goal, which rests on the screen and not on what the model says.
+//! Deciding whether a goal was reached, from the screen and not from what the model says.
 
 use android_ctl_core::{
     Code, Error, Outcome, Result, Risk, Verification,
@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::conversation::Conversation;
 
-/// Two elements are the same if they agree in all of one of these. The second sees through a summary that is updated.
-const SAMENESS: [&[&str]; 2] =
+/// Two elements are the same if they agree in every field of one of these lists. The second list recognises an element
+/// whose label has been updated.
+const IDENTIFYING_FIELDS: [&[&str]; 2] =
     [&["package", "role", "id", "labels", "value", "checked", "selected"], &["ref", "value", "checked", "selected"]];
 
 /// How things stood before the model's first call.
@@ -42,7 +43,7 @@ impl Claim {
     }
 }
 
-pub(super) struct Finding {
+pub(super) struct Verdict {
     verification: Verification,
     verdict: String,
     summary: String,
@@ -71,9 +72,19 @@ impl Report for Conclusion {
     }
 }
 
-/// The numbers in a label may change by themselves.
-fn plain(element: &Value, fact: &str) -> String {
-    element[fact].to_string().replace(|c: char| fact == "labels" && c.is_numeric(), "")
+/// A field as text. Digits are dropped from labels, since a clock or a counter changes by itself.
+fn comparable(element: &Value, field: &str) -> String {
+    element[field].to_string().replace(|c: char| field == "labels" && c.is_numeric(), "")
+}
+
+/// A layout has no ref and no line in the outline, so it never counts as new.
+fn is_new(element: &Value, before: &[Value]) -> bool {
+    let is_same = |earlier: &Value| {
+        IDENTIFYING_FIELDS
+            .iter()
+            .any(|fields| fields.iter().all(|field| comparable(earlier, field) == comparable(element, field)))
+    };
+    element["ref"].is_string() && !before.iter().any(is_same)
 }
 
 fn elements(envelope: &Envelope) -> &[Value] {
@@ -89,7 +100,7 @@ impl Conversation<'_> {
         Ok(found.result().map_or(Start::Unreadable, |_| Start::Expected(!elements(&found).is_empty())))
     }
 
-    pub(super) async fn judge(&mut self, claim: Claim, start: &Start) -> Result<Finding> {
+    pub(super) async fn judge(&mut self, claim: Claim, start: &Start) -> Result<Verdict> {
         let (is_reached, named, summary, why_not) = match claim {
             Claim::Finished { is_reached, evidence, summary } => {
                 (is_reached, evidence.filter(|_| is_reached), self.remark(&summary), "the model gave up".to_owned())
@@ -105,31 +116,21 @@ impl Conversation<'_> {
         let Some(evidence) = self.goal.expect.clone().or(named) else {
             let verdict =
                 "the model says that the goal is reached, and names nothing on the screen that shows it".to_owned();
-            let finding = Finding { verification: Verification::Unobservable, verdict, summary: summary.clone() };
-            return if is_reached { Ok(finding) } else { Err(missed(&why_not)) };
+            let result = Verdict { verification: Verification::Unobservable, verdict, summary: summary.clone() };
+            return if is_reached { Ok(result) } else { Err(missed(&why_not)) };
         };
         let seen = self.call("expect_element", json!({"target": evidence})).await?;
         if let Err(absent) = seen.result() {
             let claimed = if is_reached { "the model says that it is reached" } else { &why_not };
             return Err(missed(&format!("{claimed}; {}", self.remark(absent.message()))));
         }
-        let is_new = match start {
+        let has_appeared = match start {
             Start::Unreadable => None,
             Start::Expected(held) => Some(!held),
-            Start::Screen(before) => {
-                let is_same = |a: &Value, b: &Value| {
-                    SAMENESS.iter().any(|facts| facts.iter().all(|fact| plain(a, fact) == plain(b, fact)))
-                };
-                // A layout has no line in the outline, so nothing says whether it is new.
-                Some(
-                    elements(&seen)
-                        .iter()
-                        .any(|now| now["ref"].is_string() && !before.iter().any(|then| is_same(then, now))),
-                )
-            }
+            Start::Screen(before) => Some(elements(&seen).iter().any(|element| is_new(element, before))),
         };
         let shown = self.remark(seen.text().lines().next().unwrap_or_default());
-        let (verification, verdict) = match is_new {
+        let (verification, verdict) = match has_appeared {
             Some(true) if self.risk > Risk::Read => {
                 (Verification::ExpectationMet, format!("the screen now has {shown}, {whose}"))
             }
@@ -144,16 +145,17 @@ impl Conversation<'_> {
                 (Verification::StateUnreadable, format!("the screen has {shown}, but could not be read at the start"))
             }
         };
-        Ok(Finding { verification, verdict, summary })
+        Ok(Verdict { verification, verdict, summary })
     }
 }
 
-pub(super) fn envelope(ending: Result<Finding>, steps: u32, risk: Risk, session: Option<String>) -> Envelope {
+pub(super) fn envelope(ending: Result<Verdict>, steps: u32, risk: Risk, session: Option<String>) -> Envelope {
     match ending {
-        Ok(Finding { verification, verdict, summary }) => {
+        Ok(Verdict { verification, verdict, summary }) => {
             let hint = session.as_ref().map(|id| format!("`android-ctl sessions export {id}` makes a test of it"));
             let mut outcome = Outcome::new(verification, Conclusion { verdict, summary, steps, session });
-            (outcome.risk, outcome.hint) = (risk, hint);
+            outcome.risk = risk;
+            outcome.hint = hint;
             outcome.into()
         }
         Err(error) => error.with_detail("steps", steps).with_detail("session", session).into(),

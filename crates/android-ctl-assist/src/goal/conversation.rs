@@ -11,14 +11,14 @@ use serde_json::{Value, json};
 
 use super::{
     Goal, Turn,
-    conclusion::{Claim, Finding},
+    conclusion::{Claim, Verdict},
     tools::{self, FINISH},
 };
-use crate::{Model, inert, shortened};
+use crate::{Model, shortened, without_chat_markers};
 
 const LONGEST_RESULT: usize = 20_000;
 const LONGEST_REMARK: usize = 2000;
-/// No other call would fare better.
+/// Errors that end the conversation, because every other call would fail in the same way.
 const FATAL: [Code; 3] = [Code::NoDevice, Code::AmbiguousDevice, Code::AdbUnavailable];
 const INSTRUCTIONS: &str = "You operate an Android device through tools, to reach the user's goal. Make one call at a time. \
     A screen is an outline, and a ref such as e3 names an element as a target. An action tells what changed, so there is no \
@@ -33,7 +33,7 @@ pub(super) struct Conversation<'a> {
     session: &'a Session,
     options: CallOptions,
     recorder: &'a Recorder,
-    tell: &'a (dyn Fn(Turn) + Sync),
+    on_turn: &'a (dyn Fn(Turn) + Sync),
     pub(super) steps: u32,
     pub(super) risk: Risk,
 }
@@ -45,9 +45,9 @@ impl<'a> Conversation<'a> {
         session: &'a Session,
         options: CallOptions,
         recorder: &'a Recorder,
-        tell: &'a (dyn Fn(Turn) + Sync),
+        on_turn: &'a (dyn Fn(Turn) + Sync),
     ) -> Self {
-        Self { goal, catalog, session, options, recorder, tell, steps: 0, risk: Risk::Read }
+        Self { goal, catalog, session, options, recorder, on_turn, steps: 0, risk: Risk::Read }
     }
 
     pub(super) async fn call(&mut self, name: &str, arguments: Value) -> Result<Envelope> {
@@ -61,15 +61,16 @@ impl<'a> Conversation<'a> {
     }
 
     fn shown(&self, envelope: &Envelope) -> String {
-        inert(&shortened(&self.recorder.masked(envelope.text()), LONGEST_RESULT))
+        without_chat_markers(&shortened(&self.recorder.masked(envelope.text()), LONGEST_RESULT))
     }
 
     pub(super) fn remark(&self, text: &str) -> String {
         shortened(self.recorder.masked(text).trim(), LONGEST_REMARK)
     }
 
-    pub(super) async fn hold(&mut self, model: &Model) -> Result<Finding> {
-        let (goal, offered) = (self.goal, tools::offered(self.catalog, self.session.policy()));
+    pub(super) async fn run(&mut self, model: &Model) -> Result<Verdict> {
+        let goal = self.goal;
+        let offered = tools::offered(self.catalog, self.session.policy());
         let secrets = tools::secrets_of(&goal.text)?;
         self.options.reason =
             Some(format!("a model's step towards: {}", shortened(&self.recorder.masked(&goal.text), 300)));
@@ -82,10 +83,10 @@ impl<'a> Conversation<'a> {
             .append_message(ChatMessage::user(opening));
         loop {
             let reply = model.ask(request.clone(), ChatOptions::default()).await?;
-            let (text, calls) =
-                (self.remark(&reply.texts().join("\n")), Vec::from_iter(reply.tool_calls().into_iter().cloned()));
+            let text = self.remark(&reply.texts().join("\n"));
+            let calls = Vec::from_iter(reply.tool_calls().into_iter().cloned());
             if !text.is_empty() {
-                (self.tell)(Turn::Said { text });
+                (self.on_turn)(Turn::Said { text });
             }
             if calls.is_empty() {
                 return self.judge(Claim::Silent, &start).await;
@@ -93,7 +94,8 @@ impl<'a> Conversation<'a> {
             let mut results = Vec::<ToolResponse>::new();
             let mut has_failed = false;
             for call in &calls {
-                // A later call was planned on the success of an earlier one, and so was a verdict.
+                // The model planned this call assuming that the earlier ones succeed. Before it may finish, it must see
+                // their results.
                 if has_failed || call.fn_name == FINISH && !results.is_empty() {
                     results.push(ToolResponse::from_tool_call(call, "not run: first read the results before this one"));
                     continue;
@@ -117,12 +119,16 @@ impl<'a> Conversation<'a> {
     }
 
     fn report(&self, name: &str, envelope: &Envelope) -> String {
-        let (text, result) = (self.shown(envelope), envelope.result());
-        // Only an action's own text says what was done.
-        let is_a_read = self.catalog.entry(name).ok().filter(|entry| entry.info.only_reads);
-        let titled = is_a_read.map_or(text.clone(), |entry| format!("{}: {text}", entry.info.name));
-        let (ok, verified) = (result.is_ok(), result.is_ok_and(|outcome| outcome.verified));
-        (self.tell)(Turn::Step { number: self.steps, ok, verified, text: titled });
+        let text = self.shown(envelope);
+        let result = envelope.result();
+        // An action's text says what was done. A read's does not, so it gets the operation's name.
+        let titled = match self.catalog.entry(name) {
+            Ok(entry) if entry.info.only_reads => format!("{}: {text}", entry.info.name),
+            _ => text.clone(),
+        };
+        let ok = result.is_ok();
+        let verified = result.is_ok_and(|outcome| outcome.verified);
+        (self.on_turn)(Turn::Step { number: self.steps, ok, verified, text: titled });
         if self.steps == self.goal.steps { format!("{text}\nThat was the last call. Call finish.") } else { text }
     }
 }

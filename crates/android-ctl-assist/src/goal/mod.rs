@@ -92,7 +92,10 @@ impl Goal {
         } else if session.policy().decide_on(FindElement::INFO) != Decision::Run {
             return Err(Error::new(Code::Denied, "the user's rules hold back `models`"));
         }
-        self.expect.iter().try_for_each(|selector| Query::from(selector).check())
+        if let Some(selector) = &self.expect {
+            Query::from(selector).check()?;
+        }
+        Ok(())
     }
 
     /// Works on it until the model is done, the steps are used up or `stop` ends, and then finishes `recorder`.
@@ -103,7 +106,7 @@ impl Goal {
         model: &Model,
         (catalog, session): (&Catalog, &Session),
         recorder: &Recorder,
-        tell: &(dyn Fn(Turn) + Sync),
+        on_turn: &(dyn Fn(Turn) + Sync),
         stop: impl Future<Output = ()>,
     ) -> Envelope {
         if let Err(error) = self.check(session) {
@@ -111,11 +114,11 @@ impl Goal {
         }
         let mut options = CallOptions::default();
         options.observer = Some(Arc::new(recorder.clone()));
-        let mut conversation = Conversation::new(self, catalog, session, options, recorder, tell);
+        let mut conversation = Conversation::new(self, catalog, session, options, recorder, on_turn);
         let ending = tokio::select! {
             biased;
             refusal = session.until_halted() => Err(refusal),
-            ending = conversation.hold(model) => ending,
+            ending = conversation.run(model) => ending,
             () = stop => Err(Error::new(Code::Cancelled, "it was stopped; whatever had been sent has had its effect")),
         };
         let failure = ending.as_ref().err().map(Error::to_string);

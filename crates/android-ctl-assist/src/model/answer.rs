@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Model, Provider};
 
 /// The least confidence at which an answer is acted on.
-pub(crate) const SURE: f64 = 0.7;
+pub(crate) const MIN_CONFIDENCE: f64 = 0.7;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Answer<const N: usize> {
@@ -20,7 +20,7 @@ type Field = (&'static str, u32);
 
 fn schema(fields: &[Field], provider: Provider) -> Value {
     let numbers = fields.iter().map(|(name, most)| match provider {
-        // It refuses a schema with bounds.
+        // Anthropic refuses a schema with bounds.
         Provider::Anthropic => (*name, json!({"type": "integer", "description": format!("From 0 to {most}.")})),
         _ => (*name, json!({"type": "integer", "minimum": 0, "maximum": most})),
     });
@@ -42,8 +42,11 @@ impl<const N: usize> Answer<N> {
         };
         let mut numbers = [0; N];
         for (number, (name, most)) in numbers.iter_mut().zip(fields) {
-            let given = Some(within(name, most.into())?).filter(|given| given.fract() == 0.0);
-            *number = given.ok_or_else(|| format!("did not give `{name}` as a whole number"))? as u32;
+            let given = within(name, most.into())?;
+            if given.fract() != 0.0 {
+                return Err(format!("did not give `{name}` as a whole number"));
+            }
+            *number = given as u32;
         }
         Ok(Self { numbers, confidence: within("confidence", 1.0)? })
     }

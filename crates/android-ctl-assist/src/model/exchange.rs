@@ -16,7 +16,7 @@ use serde_json::Value;
 use super::{Model, Provider};
 use crate::shortened;
 
-/// Some models think within it before they answer.
+/// In tokens. It is generous because some models spend part of it on reasoning.
 const LONGEST_REPLY: u32 = 4096;
 const MOST_RETRIES: u32 = 2;
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
@@ -32,7 +32,7 @@ fn pause_after(failure: &genai::Error, attempt: u32) -> Option<Duration> {
     (failure.status().is_some_and(is_overload) && attempt < MOST_RETRIES && pause <= LONGEST_PAUSE).then_some(pause)
 }
 
-/// genai passes over OpenAI's way of saying so, in both formats.
+/// Whether the reply has OpenAI's `refusal` field, in either of its formats. genai ignores that field.
 fn is_a_refusal(body: &Value) -> bool {
     let parts = body["output"].as_array().into_iter().flatten().filter_map(|item| item["content"].as_array()).flatten();
     parts
@@ -48,7 +48,8 @@ impl Model {
     }
 
     pub(crate) async fn ask(&self, request: ChatRequest, options: ChatOptions) -> Result<ChatResponse> {
-        let (client, target) = (self.client()?, self.target()?);
+        let client = self.client()?;
+        let target = self.target()?;
         let options = options.with_max_tokens(LONGEST_REPLY).with_capture_raw_body(true);
         // OpenAI's formats have no budget. Without an effort, genai would take the end of a name such as qwen3-max for one.
         let options = if self.provider == Provider::Anthropic {
@@ -66,7 +67,8 @@ impl Model {
                 }
                 Ok(Ok(reply)) => break reply,
                 Ok(Err(failure)) => {
-                    tokio::time::sleep(pause_after(&failure, attempt).ok_or_else(|| self.explain(&failure))?).await
+                    let pause = pause_after(&failure, attempt).ok_or_else(|| self.explain(&failure))?;
+                    tokio::time::sleep(pause).await;
                 }
             }
             attempt += 1;
@@ -84,7 +86,7 @@ impl Model {
     }
 
     fn target(&self) -> Result<ServiceTarget> {
-        let key = match (self.current_key(), self.provider.home()) {
+        let key = match (self.current_key(), self.provider.defaults()) {
             (Some(key), _) => key,
             // The format wants one, and local servers take any.
             (None, None) => "none".to_owned(),
@@ -127,22 +129,26 @@ impl Model {
         Client::builder().with_reqwest(http).build().map_err(|cause| broken(&cause))
     }
 
-    /// genai's own messages repeat the whole request.
+    /// Makes an error of our own, because genai's messages repeat the whole request.
     fn explain(&self, failure: &genai::Error) -> Error {
         match failure {
             genai::Error::WebModelCall {
                 webc_error: webc::Error::ResponseFailedStatus { status, body, .. }, ..
             } => {
                 let body = serde_json::from_str::<Value>(body).unwrap_or_default();
-                let said = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or_default();
-                let said = self.current_key().iter().fold(said.to_owned(), |said, key| said.replace(key, "•••"));
-                let said = if said.is_empty() { said } else { format!(": {}", quoted(&shortened(&said, 300))) };
+                let message = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or_default();
+                let message = match self.current_key() {
+                    Some(key) => message.replace(&key, "•••"),
+                    None => message.to_owned(),
+                };
+                let detail =
+                    if message.is_empty() { message } else { format!(": {}", quoted(&shortened(&message, 300))) };
                 let (code, hint) = match status.as_u16() {
                     _ if is_overload(*status) => (Code::Busy, "call again later"),
                     401 | 403 => (Code::ModelFailed, "check the key"),
                     _ => (Code::ModelFailed, "check the model's name and address, and that it can do what was asked"),
                 };
-                Error::new(code, format!("{self} answered with status {}{said}", status.as_u16())).with_hint(hint)
+                Error::new(code, format!("{self} answered with status {}{detail}", status.as_u16())).with_hint(hint)
             }
             genai::Error::WebModelCall { webc_error: webc::Error::Reqwest(error), .. } => {
                 let root = std::iter::successors(error.source(), |cause| (*cause).source()).last().unwrap_or(error);

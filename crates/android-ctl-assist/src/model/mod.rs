@@ -6,26 +6,24 @@ mod stored;
 
 use std::{fmt, str::FromStr, time::Duration};
 
-use android_ctl_core::{Error, Result, catalog::Report, quoted};
+use android_ctl_core::{Error, Result, catalog::Report, choice, quoted, record};
 use reqwest::Url;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-pub(crate) use self::answer::{Answer, SURE};
+pub(crate) use self::answer::{Answer, MIN_CONFIDENCE};
 
 const DEFAULT_SECONDS: u64 = 60;
 
-/// Whose format a model's endpoint speaks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Provider {
-    /// Anthropic's Messages API.
-    Anthropic,
-    /// OpenAI's Responses API.
-    OpenAi,
-    /// OpenAI's Chat Completions at any address, such as Ollama's or llama.cpp's. It needs no key.
-    Compatible,
+choice! {
+    /// Whose format a model's endpoint speaks.
+    Provider {
+        /// Anthropic's Messages API.
+        Anthropic,
+        /// OpenAI's Responses API.
+        #[serde(rename = "openai")]
+        OpenAi,
+        /// OpenAI's Chat Completions at any address, such as Ollama's or llama.cpp's. It needs no key.
+        Compatible,
+    }
 }
 
 impl FromStr for Provider {
@@ -40,7 +38,7 @@ impl FromStr for Provider {
 
 impl Provider {
     /// Its own address, and the variable in which its users keep their key.
-    fn home(self) -> Option<(&'static str, &'static str)> {
+    fn defaults(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::Anthropic => Some(("https://api.anthropic.com/v1/", "ANTHROPIC_API_KEY")),
             Self::OpenAi => Some(("https://api.openai.com/v1/", "OPENAI_API_KEY")),
@@ -60,22 +58,22 @@ pub struct Model {
     is_from_variables: bool,
 }
 
-/// What may be shown of a [`Model`].
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct ModelSummary {
-    /// Whose format it speaks.
-    pub provider: Provider,
-    /// The provider's name for it.
-    pub name: String,
-    /// Where requests go.
-    pub url: String,
-    /// Whether they carry a key.
-    pub has_key: bool,
-    /// How long a reply may take.
-    pub timeout_seconds: u64,
-    /// Whether the environment set it, which overrules what is saved.
-    pub from_variables: bool,
+record! {
+    /// What may be shown of a [`Model`].
+    ModelSummary {
+        /// Whose format it speaks.
+        provider: Provider,
+        /// The provider's name for it.
+        name: String,
+        /// Where requests go.
+        url: String,
+        /// Whether they carry a key.
+        has_key: bool,
+        /// How long a reply may take.
+        timeout_seconds: u64,
+        /// Whether the environment set it, which overrules what is saved.
+        from_variables: bool,
+    }
 }
 
 impl Report for ModelSummary {}
@@ -87,7 +85,7 @@ impl Model {
         if !(1..=200).contains(&name.len()) || name.contains(char::is_control) {
             return Err(Error::invalid("a model needs a name, of one line and at most 200 bytes"));
         }
-        let url = url.map(str::trim).filter(|url| !url.is_empty()).or(provider.home().map(|(url, _)| url));
+        let url = url.map(str::trim).filter(|url| !url.is_empty()).or(provider.defaults().map(|(url, _)| url));
         let url = url.and_then(|url| Url::parse(&format!("{}/", url.trim_end_matches('/'))).ok());
         // An address is shown and logged, so it must hold no credential.
         let is_plain = |url: &Url| {
@@ -129,10 +127,13 @@ impl Model {
         }
     }
 
-    /// A provider's usual variable goes to no other address than that provider's.
+    /// The key to send. A provider's usual environment variable is used only for that provider's own address.
     fn current_key(&self) -> Option<String> {
-        let home = self.provider.home().filter(|(url, _)| *url == self.url.as_str());
-        self.key.clone().or_else(|| stored::variable(home?.1))
+        if self.key.is_some() {
+            return self.key.clone();
+        }
+        let (default_url, variable) = self.provider.defaults()?;
+        if default_url == self.url.as_str() { stored::variable(variable) } else { None }
     }
 }
 

@@ -1,28 +1,24 @@
 //! Where the choice of a model comes from: the environment, or a file of the user's. A project cannot make it.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-    time::Duration,
-};
+use std::{path::Path, time::Duration};
 
-use android_ctl_core::{Code, Error, Result, quoted};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::{FileError, JsonFile};
 use serde::{Deserialize, Serialize};
 
 use super::{Model, Provider};
 
-const FILE: &str = "model.json";
-const FORMAT_VERSION: u32 = 1;
-
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    version: u32,
     provider: Provider,
     name: String,
     url: String,
     key: Option<String>,
     timeout_seconds: u64,
+}
+
+fn file(state_folder: &Path) -> JsonFile<Stored> {
+    JsonFile::flat(state_folder.join("model.json"))
 }
 
 pub(super) fn variable(name: &str) -> Option<String> {
@@ -49,14 +45,13 @@ impl Model {
     }
 
     fn saved(state_folder: &Path) -> Result<Option<Self>> {
-        let path = state_folder.join(FILE);
-        let bytes = match fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(|cause| Error::io("read", &path, &cause))?,
-        };
-        let Ok(stored @ Stored { version: FORMAT_VERSION, .. }) = serde_json::from_slice(&bytes) else {
-            let message = format!("{} is damaged, or from a newer android-ctl", quoted(&path.to_string_lossy()));
-            return Err(Error::new(Code::Io, message).with_hint("set the model again"));
+        let stored = match file(state_folder).load() {
+            Ok(Some(stored)) => stored,
+            Ok(None) => return Ok(None),
+            Err(error @ (FileError::Damaged(_) | FileError::Newer(_))) => {
+                return Err(Error::from(error).with_hint("set the model again"));
+            }
+            Err(error) => return Err(error.into()),
         };
         let model =
             Self::new(stored.provider, &stored.name, Some(&stored.url))?.key(&stored.key.unwrap_or_default())?;
@@ -67,30 +62,17 @@ impl Model {
     pub fn save(&self, state_folder: &Path) -> Result<()> {
         let earlier = Self::saved(state_folder).ok().flatten().filter(|earlier| earlier.url == self.url);
         let stored = Stored {
-            version: FORMAT_VERSION,
             provider: self.provider,
             name: self.name.clone(),
             url: self.url.to_string(),
             key: self.key.clone().or(earlier.and_then(|earlier| earlier.key)),
             timeout_seconds: self.timeout.as_secs(),
         };
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(state_folder)?;
-            // A temporary file is private from the start.
-            let mut file = tempfile::NamedTempFile::new_in(state_folder)?;
-            file.write_all(&serde_json::to_vec(&stored)?)?;
-            file.persist(state_folder.join(FILE)).map(drop).map_err(|failure| failure.error)
-        };
-        write().map_err(|cause| Error::io("write", &state_folder.join(FILE), &cause))
+        Ok(file(state_folder).save(&stored)?)
     }
 
     /// Deletes the saved model, with its key.
     pub fn forget(state_folder: &Path) -> Result<()> {
-        match fs::remove_file(state_folder.join(FILE)) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                Err(Error::io("delete", &state_folder.join(FILE), &cause))
-            }
-            _ => Ok(()),
-        }
+        Ok(file(state_folder).remove()?)
     }
 }

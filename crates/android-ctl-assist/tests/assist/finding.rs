@@ -53,7 +53,7 @@ async fn a_row_becomes_a_verified_tap_that_exports_with_no_model() {
         let stage = Stage::new(provider, [row(5, 0.6), row(5, 0.9)]).await;
         let device =
             Device::new(stage.phone.clone(), stage.options.clone().observer(Recorder::new(stage.path(""), "a")));
-        let unsure = device.call(ResolveElement::new("where the password goes").tap()).await.unwrap_err();
+        let unsure = device.call(ResolveElement::new("where the password goes").tap(true)).await.unwrap_err();
         let offered: Vec<_> =
             unsure.details()["candidates"].as_array().unwrap().iter().map(|one| &one["element"]["text"]).collect();
         assert_eq!(
@@ -62,7 +62,7 @@ async fn a_row_becomes_a_verified_tap_that_exports_with_no_model() {
         );
 
         let tapped =
-            device.call(ResolveElement::new("the way in").tap().expect("Wrong email or password")).await.unwrap();
+            device.call(ResolveElement::new("the way in").tap(true).expect("Wrong email or password")).await.unwrap();
         assert!(tapped.verified && tapped.risk == Risk::Interact && tapped.data.confidence == Some(0.9));
         let asked = stage.server.requests()[1].to_string();
         assert!(
