@@ -1,74 +1,56 @@
-//! Who has an app's debugger. A process takes one at a time, so ours share it.
+//! An app's state folder, and the locks in it that decide which android-ctl process is its debugger.
 //!
-//! While an app has hooks, their keeper has it, and does the jobs of other calls. Otherwise calls take turns.
+//! An app's process accepts one debugger at a time. While the app has hooks, their keeper is that debugger, and runs
+//! the jobs of other calls. Otherwise calls take turns.
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
     time::Duration,
 };
 
-use android_ctl_core::{Code, Context, Error, Result, debugger::Debuggee};
+use android_ctl_core::{Code, Context, Error, Result};
 use android_ctl_support::{FileLock, folder_name_for};
 
-use crate::{java::Process, jdwp::Attachment, stored};
+use crate::stored::lock_path;
 
-const KEEPER: &str = "keeper.lock";
-const DEBUGGER: &str = "debugger.lock";
-pub(crate) const TICK: Duration = Duration::from_millis(25);
-/// An app takes a moment to notice that its last debugger has gone.
-const ATTEMPTS: u32 = 5;
-const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(200);
+const KEEPER_LOCK: &str = "keeper.lock";
+const DEBUGGER_LOCK: &str = "debugger.lock";
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
-/// The state of one app on one device.
+/// Where the state of one app on one device is kept.
 #[derive(Clone)]
-pub(crate) struct Place {
-    /// What the device's apps share.
+pub(crate) struct AppFolder {
+    /// The parent folder, with the files that the device's apps share.
     pub(crate) device: PathBuf,
-    pub(crate) app: PathBuf,
+    pub(crate) path: PathBuf,
     pub(crate) package: String,
 }
 
-pub(crate) fn of_device(cx: &Context) -> Result<PathBuf> {
+pub(crate) fn device_folder(cx: &Context) -> Result<PathBuf> {
     let missing = || Error::new(Code::Unsupported, "hooks need a state folder").with_hint("give the options one");
     cx.device_folder().map(|folder| folder.join("inspect")).ok_or_else(missing)
 }
 
-impl Place {
+impl AppFolder {
     pub(crate) fn new(device: &Path, package: &str) -> Self {
-        Self { device: device.to_owned(), app: device.join(folder_name_for(package)), package: package.to_owned() }
+        Self { device: device.to_owned(), path: device.join(folder_name_for(package)), package: package.to_owned() }
     }
 
-    pub(crate) fn has_a_keeper(&self) -> bool {
-        stored::is_locked(&self.app, KEEPER)
+    pub(crate) fn has_keeper(&self) -> bool {
+        FileLock::is_held(&self.path.join(KEEPER_LOCK))
     }
 
-    /// `None` if there is one already. It tries for a while, since asking holds the lock for an instant too.
-    pub(crate) async fn become_keeper(&self) -> Result<Option<FileLock>> {
-        tokio::time::timeout(TICK * 10, stored::lock(&self.app, KEEPER)).await.ok().transpose()
+    /// `None` if the app already has a keeper.
+    pub(crate) fn try_lock_keeper(&self) -> Result<Option<FileLock>> {
+        Ok(FileLock::try_acquire(&lock_path(&self.path, KEEPER_LOCK)?)?)
     }
 
-    pub(crate) async fn take_debugger(&self) -> Result<FileLock> {
-        stored::lock(&self.app, DEBUGGER).await
+    pub(crate) async fn lock_debugger(&self) -> Result<FileLock> {
+        Ok(FileLock::acquire(&lock_path(&self.path, DEBUGGER_LOCK)?).await?)
     }
 
-    pub(crate) fn try_debugger(&self) -> Result<Option<FileLock>> {
-        stored::try_lock(&self.app, DEBUGGER)
-    }
-}
-
-pub(crate) async fn attach(app: Arc<Debuggee>, process: (u32, String)) -> Result<(Attachment, Arc<Process>)> {
-    let mut attempts = 1..ATTEMPTS;
-    loop {
-        match async { Attachment::open(app.connect(process.0).await?).await }.await {
-            Err(error) if error.code() == Code::Busy && attempts.next().is_some() => {
-                tokio::time::sleep(BETWEEN_ATTEMPTS).await
-            }
-            Err(error) => return Err(error.with_effect("the app was left as it was")),
-            Ok(attachment) => {
-                let process = Process::new(Arc::clone(&attachment), app, process);
-                return Ok((attachment, process));
-            }
-        }
+    /// `None` if another call is the app's debugger.
+    pub(crate) fn try_lock_debugger(&self) -> Result<Option<FileLock>> {
+        Ok(FileLock::try_acquire(&lock_path(&self.path, DEBUGGER_LOCK)?)?)
     }
 }

@@ -1,4 +1,4 @@
-//! A runtime of our own. A caller's may stand still between calls, and a thread of the app would wait with it.
+//! This crate's own tokio runtime. JDWP runs on it, so an app's thread is resumed even while the caller's runtime is idle.
 
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ pub(crate) fn runtime() -> Result<&'static Runtime> {
     RUNTIME.as_ref().map_err(|cause| Error::new(Code::Io, format!("cannot start a thread: {cause}")))
 }
 
-/// Work that ends when this is dropped, unless it blocks.
+/// A task that is aborted when this is dropped. Blocking work cannot be aborted, and runs to its end.
 pub(crate) struct Task<T>(JoinHandle<T>);
 
 impl<T: Send + 'static> Task<T> {
@@ -41,7 +41,7 @@ impl<T> Drop for Task<T> {
     }
 }
 
-/// For a thread that may block.
+/// Runs a future to its end. Call it only on a thread that may block.
 pub(crate) fn wait<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     runtime()?.block_on(work)
 }

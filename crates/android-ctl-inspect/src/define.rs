@@ -1,8 +1,7 @@
-//! Defining an operation of this crate, and the parameters that several share.
+//! The catalog information and the parameters that several operations share.
 
 use std::borrow::Cow;
 
-pub(crate) use android_ctl_core::operation;
 use android_ctl_core::{
     Code, Context, Error, Result, Risk,
     catalog::{Category, Info, IntoArgument, Operation},
@@ -14,7 +13,7 @@ use serde_json::Value;
 
 use crate::{
     InvokeMethod, ReadField,
-    java::{Argument, Path},
+    java::{Argument, ValuePath},
 };
 
 pub(crate) const fn info(name: &'static str, risk: Risk) -> Info {
@@ -33,32 +32,35 @@ pub(crate) const fn attaching(name: &'static str) -> Info {
 }
 
 pub(crate) fn depth(given: Option<u32>, default: u32) -> Result<u32> {
-    Some(given.unwrap_or(default))
-        .filter(|depth| *depth <= 10)
-        .ok_or_else(|| Error::invalid("`depth` can be at most 10"))
+    let depth = given.unwrap_or(default);
+    if depth > 10 {
+        return Err(Error::invalid("`depth` can be at most 10"));
+    }
+    Ok(depth)
 }
 
-/// Finds what would be wrong with an argument in any app. `within` is the operation that is given it.
+/// Checks an argument's form, and that the policy allows any path in it. `within` is the operation that is given it.
 pub(crate) fn check_argument(cx: &Context, within: Info, argument: &Value) -> Result<()> {
-    let follow = |path: Path| {
+    let follow = |path: ValuePath| {
         let stands_for = if path.has_calls() { InvokeMethod::INFO } else { ReadField::INFO };
-        let refusal = || {
-            Error::new(Code::Denied, format!("the user's rules hold back {}, which that path does", stands_for.name))
-        };
-        if cx.policy().withholds(stands_for, within) { Err(refusal()) } else { Ok(Argument::Null) }
+        if cx.policy().withholds(stands_for, within) {
+            let message = format!("the user's rules hold back {}, which that path does", stands_for.name);
+            return Err(Error::new(Code::Denied, message));
+        }
+        Ok(Argument::Null)
     };
     Argument::from_json(argument, &follow).map(drop)
 }
 
-/// Of a script or a plugin.
+/// Checks the name of a script or a plugin, and returns it trimmed.
 pub(crate) fn check_name(name: &str) -> Result<&str> {
-    let is_plain = |name: &&str| {
-        (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-    };
-    Some(name.trim()).filter(is_plain).ok_or_else(|| {
-        Error::invalid(format!("{} cannot be a name", excerpt(name)))
-            .with_hint("`name` takes up to 64 letters, digits, `-`, `_` and `.`")
-    })
+    let trimmed = name.trim();
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    if !(1..=64).contains(&trimmed.len()) || !trimmed.chars().all(is_allowed) {
+        return Err(Error::invalid(format!("{} cannot be a name", excerpt(name)))
+            .with_hint("`name` takes up to 64 letters, digits, `-`, `_` and `.`"));
+    }
+    Ok(trimmed)
 }
 
 /// A parameter that holds JSON. Give it as text, or as a [`Value`].

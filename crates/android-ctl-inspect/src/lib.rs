@@ -19,6 +19,7 @@
 //! ```
 
 mod apk;
+mod app_folder;
 mod background;
 mod code;
 mod define;
@@ -30,7 +31,6 @@ mod jobs;
 mod lua;
 mod modified_utf8;
 mod page;
-mod place;
 mod smali;
 mod source;
 mod stored;
@@ -39,7 +39,6 @@ mod trace;
 use android_ctl_core::catalog::Catalog;
 
 #[cfg(feature = "fuzzing")]
-#[doc(hidden)]
 pub use self::jdwp::fuzzing;
 pub use self::{
     apk::{ApkEntry, ApkFacts, ApkInfo, ApkList, Component, ComponentKind, DeepLink, Signer},

@@ -40,7 +40,7 @@ impl<T> Pager<T> {
         }
     }
 
-    /// `None` if `make` was asked, and gave that.
+    /// Counts an item, and calls `make` only if the item is on the page. Returns `None` if `make` does.
     pub(crate) fn add(&mut self, make: impl FnOnce() -> Option<T>) -> Option<()> {
         if self.wanted.contains(&self.page.total) {
             self.page.items.push(make()?);

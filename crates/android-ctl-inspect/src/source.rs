@@ -54,7 +54,7 @@ fn looks_like_a_package(name: &&str) -> bool {
 pub(crate) fn dex_at(path: &Path) -> Result<Option<Vec<u8>>> {
     let read = || {
         let mut bytes = Vec::new();
-        // Asked first, because opening a pipe would wait for a writer.
+        // Check the type first, because opening a pipe would wait for a writer.
         if fs::metadata(path)?.is_file() {
             let mut file = File::open(path)?;
             (&mut file).take(dex::MAGIC.len() as u64).read_to_end(&mut bytes)?;
@@ -89,7 +89,7 @@ impl Build {
     pub(crate) fn each_dex(self, mut work: impl FnMut(&str, &Dex) -> Result<Option<()>>) -> Result<()> {
         let mut visit = |name: &str, origin: &Origin, bytes| {
             let dex = Dex::new(bytes).map_err(|why| origin.refusal(why))?;
-            work(name, &dex)?.ok_or_else(|| origin.refusal(dex.complaint()))
+            work(name, &dex)?.ok_or_else(|| origin.refusal(dex.failure_reason()))
         };
         let apks = match self {
             Self::Dex(origin, bytes) => return visit("classes.dex", &origin, bytes),

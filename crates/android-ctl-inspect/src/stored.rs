@@ -1,55 +1,43 @@
-//! Small versioned files that several processes share.
+//! State that several android-ctl processes share through files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use android_ctl_core::{Code, Error, Result, create_private_folder};
 use android_ctl_support::{FileLock, JsonFile};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-pub(crate) fn load<T: DeserializeOwned>(folder: &Path, name: &'static str) -> Result<Option<T>> {
+/// Reads a [`JsonFile`]. If that fails, the error says how to recover.
+pub(crate) fn load<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>> {
     let loaded = JsonFile::new(folder.join(name)).load();
     loaded.map_err(|error| Error::from(error).with_hint("it has been left as it is; move it away to start afresh"))
 }
 
-pub(crate) fn save(folder: &Path, name: &'static str, content: &impl Serialize) -> Result<()> {
-    Ok(JsonFile::new(folder.join(name)).save(&content)?)
-}
-
-fn lock_path(folder: &Path, name: &str) -> Result<std::path::PathBuf> {
+/// The path of a lock file. This creates the folder, which [`FileLock`] would not make private.
+pub(crate) fn lock_path(folder: &Path, name: &str) -> Result<PathBuf> {
     create_private_folder(folder).map_err(|cause| Error::io("write in", folder, &cause))?;
     Ok(folder.join(name))
 }
 
-pub(crate) async fn lock(folder: &Path, name: &str) -> Result<FileLock> {
-    Ok(FileLock::acquire(&lock_path(folder, name)?).await?)
+/// Waits for the lock that is held while any file of the folder is edited.
+pub(crate) async fn lock_for_editing(folder: &Path) -> Result<FileLock> {
+    Ok(FileLock::acquire(&lock_path(folder, "edit.lock")?).await?)
 }
 
-pub(crate) fn try_lock(folder: &Path, name: &str) -> Result<Option<FileLock>> {
-    Ok(FileLock::try_acquire(&lock_path(folder, name)?)?)
-}
-
-pub(crate) fn is_locked(folder: &Path, name: &str) -> bool {
-    FileLock::is_held(&folder.join(name))
-}
-
-/// Held by whoever changes a file of the folder.
-pub(crate) async fn desk(folder: &Path) -> Result<FileLock> {
-    lock(folder, "edit.lock").await
-}
-
+/// Loads, changes and saves a file under the folder's lock. Nothing is saved if `change` fails.
 pub(crate) async fn edit<T: Default + Serialize + DeserializeOwned, R>(
     folder: &Path,
-    name: &'static str,
+    name: &str,
     change: impl FnOnce(&mut T) -> Result<R>,
 ) -> Result<R> {
-    let _desk = desk(folder).await?;
+    let _lock = lock_for_editing(folder).await?;
     let mut content = load(folder, name)?.unwrap_or_default();
     let result = change(&mut content)?;
-    save(folder, name, &content).map(|()| result)
+    JsonFile::new(folder.join(name)).save(&content)?;
+    Ok(result)
 }
 
-/// An error on its way to another process.
+/// An [`Error`] in a form that can be stored for another process to read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Failure {
     code: Code,
@@ -68,8 +56,13 @@ impl From<Error> for Failure {
 
 impl From<Failure> for Error {
     fn from(Failure { code, message, hint, view, details }: Failure) -> Self {
-        let error =
-            hint.into_iter().fold(Self::new(code, message), Self::with_hint).with_view(view.unwrap_or_default());
-        details.iter().fold(error, |error, (name, value)| error.with_detail(name, value))
+        let mut error = Self::new(code, message).with_view(view.unwrap_or_default());
+        if let Some(hint) = hint {
+            error = error.with_hint(hint);
+        }
+        for (name, value) in &details {
+            error = error.with_detail(name, value);
+        }
+        error
     }
 }

@@ -159,7 +159,10 @@ fn urls(filter: &Element, most: usize) -> Option<Vec<String>> {
         forms.into_iter().filter(|_| !hosts.is_empty()).filter_map(path).collect()
     });
     let [hosts, paths] = [hosts, paths].map(|parts| if parts.is_empty() { vec![String::new()] } else { parts });
-    (schemes.len().checked_mul(hosts.len())?.checked_mul(paths.len())? <= most).then_some(())?;
+    let count = schemes.len().checked_mul(hosts.len())?.checked_mul(paths.len())?;
+    if count > most {
+        return None;
+    }
     let starts = schemes.iter().flat_map(|scheme| hosts.iter().map(move |host| format!("{scheme}:{host}")));
     Some(starts.flat_map(|start| paths.iter().map(move |path| format!("{start}{path}"))).collect())
 }

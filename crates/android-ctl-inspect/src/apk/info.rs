@@ -6,7 +6,7 @@ use android_ctl_core::{
     Context, Error, Outcome, Result,
     apk::Archive,
     catalog::{Info, Operation, Report, render::lines},
-    record,
+    operation, record,
 };
 
 use super::{
@@ -17,7 +17,7 @@ use super::{
     signers,
 };
 use crate::{
-    define::{operation, reading},
+    define::reading,
     source::{self, dex_names, qualified},
 };
 
@@ -91,15 +91,15 @@ record! {
 
 impl Report for ApkFacts {
     fn text(&self) -> String {
-        let (mut shown, most) = (self.clone(), if self.shows_all { usize::MAX } else { MOST_ROWS_SHOWN });
+        let mut shown = self.clone();
+        let most = if self.shows_all { usize::MAX } else { MOST_ROWS_SHOWN };
         shown.components.sort_by_key(|component| (!component.launcher, !component.exported));
         shown.components.truncate(most);
         shown.deep_links.truncate(most);
         let mut fields = serde_json::to_value(&shown).unwrap_or_default();
-        fields
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|name, value| name == "signers" || *value != serde_json::json!([])));
+        if let Some(fields) = fields.as_object_mut() {
+            fields.retain(|name, value| name == "signers" || *value != serde_json::json!([]));
+        }
         match self.components.len().saturating_sub(most) + self.deep_links.len().saturating_sub(most) {
             0 => lines(&fields),
             more => format!("{}\n{more} more components and links: set `all`", lines(&fields)),
@@ -114,7 +114,9 @@ impl Operation for ApkInfo {
     async fn run(self, cx: &Context) -> Result<Outcome<ApkFacts>> {
         let mut facts = ApkFacts { shows_all: self.all == Some(true), ..ApkFacts::default() };
         let reading = source::read(cx, (self.path, self.package), move |build| {
-            build.apks()?.into_iter().try_for_each(|(split, apk)| facts.add(split, apk))?;
+            for (split, apk) in build.apks()? {
+                facts.add(split, apk)?;
+            }
             for list in [&mut facts.abis, &mut facts.permissions, &mut facts.required_features] {
                 let mut seen = BTreeSet::new();
                 list.retain(|name| seen.insert(name.clone()));
@@ -148,9 +150,11 @@ impl ApkFacts {
         if is_first {
             let sdk = |name| root.all("uses-sdk").last()?.number(name);
             let major = u64::from(root.number("versionCodeMajor").unwrap_or(0));
-            (self.package, self.version_name) = (root.text("package")?, root.text("versionName"));
+            self.package = root.text("package")?;
+            self.version_name = root.text("versionName");
             self.version_code = root.number("versionCode").map(|minor| major << 32 | u64::from(minor));
-            (self.min_sdk, self.target_sdk) = (sdk("minSdkVersion"), sdk("targetSdkVersion"));
+            self.min_sdk = sdk("minSdkVersion");
+            self.target_sdk = sdk("targetSdkVersion");
         }
         let asked = root.children().filter(|child| child.name.starts_with("uses-permission"));
         self.permissions.extend(asked.filter_map(|child| child.text("name")));
@@ -162,9 +166,10 @@ impl ApkFacts {
             let target_sdk = self.target_sdk.or(self.min_sdk).unwrap_or(1);
             let application = Application { package: &self.package, target_sdk, element };
             if is_first {
-                (self.label, self.application) = (element.text("label"), application.class_of(element));
-                [self.debuggable, self.test_only] =
-                    ["debuggable", "testOnly"].map(|name| element.flag(name) == Some(true));
+                self.label = element.text("label");
+                self.application = application.class_of(element);
+                self.debuggable = element.flag("debuggable") == Some(true);
+                self.test_only = element.flag("testOnly") == Some(true);
             }
             self.components.extend(application.components());
             application.add_deep_links(&mut self.deep_links)?;

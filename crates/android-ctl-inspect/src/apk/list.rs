@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Context, Outcome, Result,
     catalog::{Info, Operation},
-    record,
+    operation, record,
 };
 
 use crate::{
     Page,
     code::containing,
-    define::{operation, reading},
+    define::reading,
     page::{Item, Pager},
     source,
 };
@@ -54,7 +54,8 @@ impl Operation for ApkList {
     const INFO: Info = reading("apk_list").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        let (search, mut page) = (containing(self.search.as_deref())?, Pager::new(self.offset, self.limit));
+        let search = containing(self.search.as_deref())?;
+        let mut page = Pager::new(self.offset, self.limit);
         let listing = source::read(cx, (self.path, self.package), move |build| {
             for (split, apk) in build.apks()? {
                 for name in apk.names().filter(|name| search.is_match(name)) {

@@ -43,10 +43,14 @@ pub(super) struct Element {
 
 /// The root. Tags below an intent filter's are left out. `None` if it is damaged or too large.
 pub(super) fn read(bytes: &[u8], resources: &Resources) -> Option<Element> {
-    let (mut roots, mut tags, mut text) = (Vec::<Element>::new(), 0, 0);
+    let mut roots = Vec::<Element>::new();
+    let mut tags = 0;
+    let mut text = 0;
     binary_xml::walk(bytes, |tag| {
         tags += 1;
-        (tags <= MOST_TAGS && text <= MOST_TEXT).then_some(())?;
+        if tags > MOST_TAGS || text > MOST_TEXT {
+            return None;
+        }
         if tag.depth > 4 {
             return Some(());
         }
@@ -61,7 +65,11 @@ pub(super) fn read(bytes: &[u8], resources: &Resources) -> Option<Element> {
         };
         let length = |(_, value): &(_, Value)| if let Value::Text(text) = value { text.len() } else { 0 };
         text += element.name.len() + element.attributes.iter().map(length).sum::<usize>();
-        (0..tag.depth).try_fold(&mut roots, |siblings, _| Some(&mut siblings.last_mut()?.children))?.push(element);
+        let mut siblings = &mut roots;
+        for _ in 0..tag.depth {
+            siblings = &mut siblings.last_mut()?.children;
+        }
+        siblings.push(element);
         Some(())
     })?;
     roots.pop()

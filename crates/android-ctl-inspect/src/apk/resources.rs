@@ -49,8 +49,10 @@ impl<'a> Resources<'a> {
         const SHORT_OFFSETS: u8 = 2;
         const COMPLEX: u16 = 1;
         const COMPACT: u16 = 8;
-        let (flags, count, offsets, at) =
-            (*table.get(9)?, u32_at(table, 12)? as usize, body(table)?, usize::from(index));
+        let flags = *table.get(9)?;
+        let count = u32_at(table, 12)? as usize;
+        let offsets = body(table)?;
+        let at = usize::from(index);
         let offset = if flags & SPARSE != 0 {
             let pairs = offsets.as_chunks::<4>().0.get(..count)?;
             let found = pairs.binary_search_by_key(&Some(index), |pair| u16_at(pair, 0)).ok()?;

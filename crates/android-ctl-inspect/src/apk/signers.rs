@@ -35,7 +35,8 @@ record! {
     }
 }
 
-pub(super) fn of(mut apk: Archive) -> Result<Vec<Signer>> {
+/// Each certificate in DER form, with the signature scheme that names it.
+fn certificates(mut apk: Archive) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let is_signature = |name: &String| {
         let name = name.to_uppercase();
         name.starts_with("META-INF/") && [".RSA", ".DSA", ".EC"].iter().any(|end| name.ends_with(end))
@@ -54,8 +55,12 @@ pub(super) fn of(mut apk: Archive) -> Result<Vec<Signer>> {
             certificates.extend(own.map(|certificate| (scheme, certificate.to_vec())).take(MOST_SIGNERS));
         }
     }
+    Ok(certificates)
+}
+
+pub(super) fn of(apk: Archive) -> Result<Vec<Signer>> {
     let mut signers: Vec<Signer> = Vec::new();
-    for (scheme, bytes) in certificates.into_iter().take(4 * MOST_SIGNERS) {
+    for (scheme, bytes) in certificates(apk)?.into_iter().take(4 * MOST_SIGNERS) {
         let sha256 = hex(&Sha256::digest(&bytes));
         if let Some(known) = signers.iter_mut().find(|signer| signer.sha256 == sha256) {
             known.schemes.push(scheme.to_owned());
@@ -74,7 +79,7 @@ pub(super) fn of(mut apk: Archive) -> Result<Vec<Signer>> {
     Ok(signers)
 }
 
-/// Its pairs. It lies just before the zip file's index, and ends in its size and a mark.
+/// The id-value pairs of the APK Signing Block, which lies just before the central directory.
 fn signing_block((mut file, index): (File, u64)) -> Option<Vec<u8>> {
     let mut read = |start: u64, length: u64| {
         let mut bytes = vec![0; length as usize];
@@ -85,7 +90,7 @@ fn signing_block((mut file, index): (File, u64)) -> Option<Vec<u8>> {
     read(index.checked_sub(size)?, size.checked_sub(24)?)
 }
 
-/// Each follows its length.
+/// Splits a sequence of length-prefixed items.
 fn items(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || rest.split_off(..(u32_at(rest, 0)? as usize).checked_add(4)?)?.get(4..))
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Context, Outcome, Result,
     catalog::{Info, Operation},
-    record,
+    operation, record,
 };
 use android_ctl_support::text::printable;
 
 use crate::{
     Page,
-    define::{operation, reading},
+    define::reading,
     page::{Item, Pager, line_each},
     source,
 };
@@ -62,7 +62,8 @@ impl Operation for DexClasses {
     const INFO: Info = reading("dex_classes").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        let (search, mut page) = (super::containing(self.search.as_deref())?, Pager::new(self.offset, self.limit));
+        let search = super::containing(self.search.as_deref())?;
+        let mut page = Pager::new(self.offset, self.limit);
         let listing = source::read(cx, (self.path, self.package), move |build| {
             build.each_dex(|file, dex| {
                 Ok(dex.classes().try_for_each(|class| {
@@ -72,14 +73,12 @@ impl Operation for DexClasses {
                         return Some(());
                     }
                     page.add(|| {
+                        let superclass = class.superclass.and_then(|index| dex.type_name(index));
+                        let interfaces = class.interfaces.iter().map(|index| dex.type_name(*index));
                         Some(DexClass {
                             name,
-                            superclass: class.superclass.and_then(|index| dex.type_name(index)),
-                            interfaces: class
-                                .interfaces
-                                .iter()
-                                .map(|index| dex.type_name(*index))
-                                .collect::<Option<_>>()?,
+                            superclass,
+                            interfaces: interfaces.collect::<Option<_>>()?,
                             fields: class.fields.len(),
                             methods: class.methods.len(),
                             dex: file.to_owned(),

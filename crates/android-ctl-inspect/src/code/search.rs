@@ -5,15 +5,15 @@ use std::{collections::BTreeSet, path::PathBuf};
 use android_ctl_core::{
     Context, Error, Outcome, Result,
     catalog::{Info, Operation},
-    choice, quoted, record,
+    choice, operation, quoted, record,
 };
 use android_ctl_support::text::{printable, regex};
 use regex::Regex;
 
-use super::uses::{self, Entry};
+use super::uses::{self, PoolEntry};
 use crate::{
     Page,
-    define::{operation, reading},
+    define::reading,
     dex::{Dex, Pool},
     java::{names::parameter_list, shortened},
     modified_utf8,
@@ -135,7 +135,7 @@ struct Search {
 }
 
 /// With where a member's own name starts.
-fn name_of(dex: &Dex, (pool, index): Entry, with_parameters: bool) -> Option<(String, usize)> {
+fn name_of(dex: &Dex, (pool, index): PoolEntry, with_parameters: bool) -> Option<(String, usize)> {
     let member = match pool {
         Pool::Field => dex.field(index)?,
         Pool::Method => dex.method(index)?,
@@ -152,7 +152,7 @@ fn name_of(dex: &Dex, (pool, index): Entry, with_parameters: bool) -> Option<(St
 }
 
 impl Search {
-    fn matches(&self, dex: &Dex, entry: Entry) -> Option<bool> {
+    fn matches(&self, dex: &Dex, entry: PoolEntry) -> Option<bool> {
         let (name, own_start) = name_of(dex, entry, self.has_parameters)?;
         let own_start = if self.kind.is_some() { 0 } else { own_start };
         Some(self.pattern.find_iter(&name).any(|found| found.end() > own_start || own_start == 0))
@@ -164,12 +164,12 @@ impl Search {
             matched[pool as usize] =
                 (0..dex.count_of(pool)).map(|index| self.matches(dex, (pool, index))).collect::<Option<_>>()?;
         }
-        let is_match = |(pool, index): Entry| {
+        let is_match = |(pool, index): PoolEntry| {
             matched.get(pool as usize).and_then(|of_pool| of_pool.get(index as usize)) == Some(&true)
         };
         // The table of strings also holds every name, so a string counts only where it is used as one.
-        let needs_uses =
-            if self.references { &matched[..] } else { &matched[..1] }.iter().any(|of_pool| of_pool.contains(&true));
+        let found_by_use = if self.references { &matched[..] } else { &matched[..1] };
+        let needs_uses = found_by_use.iter().any(|of_pool| of_pool.contains(&true));
         let mut rows = BTreeSet::new();
         for class in dex.classes() {
             let class = class?;
@@ -191,12 +191,13 @@ impl Search {
         // What is defined has a row of its own only if nothing here uses it.
         let used: BTreeSet<_> = rows.iter().filter(|(_, _, user)| user.is_some()).map(|(_, entry, _)| *entry).collect();
         rows.retain(|(_, entry, user)| user.is_some() || !used.contains(entry));
-        rows.into_iter().try_for_each(|(_, entry, user)| {
+        for (_, entry, user) in rows {
             page.add(|| {
                 let used_by = if let Some(user) = user { Some(name_of(dex, user, true)?.0) } else { None };
                 let name = shortened(name_of(dex, entry, true)?.0, LONGEST_STRING);
                 Some(CodeMatch { kind: POOLS.get(entry.0 as usize)?.1, name, used_by, dex: file.to_owned() })
-            })
-        })
+            })?;
+        }
+        Some(())
     }
 }

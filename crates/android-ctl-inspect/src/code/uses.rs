@@ -1,30 +1,37 @@
 //! What each part of a class refers to.
 
-use crate::dex::{Class, Constant, Dex, Operand, Pool};
+use crate::dex::{ClassDef, Constant, Dex, Operand, Pool};
 
 /// The visibility of a compiler's own notes, such as which method encloses a class. They are no uses.
 const SYSTEM: u8 = 2;
 
 /// An entry of one of the file's tables.
-pub(super) type Entry = (Pool, u32);
+pub(super) type PoolEntry = (Pool, u32);
 
 /// Tells `found` each user, which is the class or a member of it, and each thing that it uses.
-pub(super) fn each(dex: &Dex, class: &Class, found: &mut dyn FnMut(Entry, Entry)) -> Option<()> {
-    let (directory, values) = (dex.directory(class)?, dex.initial_values(class)?);
-    let mut user = User { dex, entry: (Pool::Type, class.index), found };
-    class.superclass.iter().chain(&class.interfaces).try_for_each(|index| user.uses(Pool::Type, *index))?;
+pub(super) fn each(dex: &Dex, class: &ClassDef, found: &mut dyn FnMut(PoolEntry, PoolEntry)) -> Option<()> {
+    let directory = dex.directory(class)?;
+    let values = dex.initial_values(class)?;
+    let mut user = UseVisitor { dex, entry: (Pool::Type, class.index), found };
+    for index in class.superclass.iter().chain(&class.interfaces) {
+        user.uses(Pool::Type, *index)?;
+    }
     user.annotations(Some(&directory.own))?;
     for (at, field) in class.fields.iter().enumerate() {
         user.entry = (Pool::Field, field.index);
         user.uses(Pool::Type, dex.field(field.index)?.shape)?;
-        values.get(at).map_or(Some(()), |value| user.constant(value))?;
+        if let Some(value) = values.get(at) {
+            user.constant(value)?;
+        }
         user.annotations(directory.fields.get(&field.index))?;
     }
     for method in &class.methods {
         user.entry = (Pool::Method, method.index);
         user.uses(Pool::Proto, dex.method(method.index)?.shape)?;
         user.annotations(directory.methods.get(&method.index))?;
-        dex.parameter_annotations(&directory, method.index)?.iter().try_for_each(|set| user.annotations(Some(set)))?;
+        for set in &dex.parameter_annotations(&directory, method.index)? {
+            user.annotations(Some(set))?;
+        }
         if method.code != 0 {
             let code = dex.code(method.code)?;
             for instruction in code.instructions() {
@@ -34,22 +41,21 @@ pub(super) fn each(dex: &Dex, class: &Class, found: &mut dyn FnMut(Entry, Entry)
                     _ => {}
                 }
             }
-            dex.catches(&code)?
-                .iter()
-                .filter_map(|catch| catch.class)
-                .try_for_each(|index| user.uses(Pool::Type, index))?;
+            for index in dex.catches(&code)?.iter().filter_map(|catch| catch.class) {
+                user.uses(Pool::Type, index)?;
+            }
         }
     }
     Some(())
 }
 
-struct User<'a> {
+struct UseVisitor<'a> {
     dex: &'a Dex,
-    entry: Entry,
-    found: &'a mut dyn FnMut(Entry, Entry),
+    entry: PoolEntry,
+    found: &'a mut dyn FnMut(PoolEntry, PoolEntry),
 }
 
-impl User<'_> {
+impl UseVisitor<'_> {
     fn uses(&mut self, pool: Pool, index: u32) -> Option<()> {
         (self.found)(self.entry, (pool, index));
         match pool {

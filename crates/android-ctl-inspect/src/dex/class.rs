@@ -14,7 +14,7 @@ pub(crate) mod flags {
 /// More than any dex can name in its code.
 const MOST_MEMBERS: u32 = 1 << 17;
 
-pub(crate) struct Class {
+pub(crate) struct ClassDef {
     /// Its type.
     pub(crate) index: u32,
     pub(crate) flags: u32,
@@ -22,14 +22,14 @@ pub(crate) struct Class {
     pub(crate) interfaces: Vec<u32>,
     pub(crate) source: Option<u32>,
     /// The static ones first.
-    pub(crate) fields: Vec<Member>,
-    pub(crate) methods: Vec<Member>,
+    pub(crate) fields: Vec<EncodedMember>,
+    pub(crate) methods: Vec<EncodedMember>,
     annotations: u32,
     values: u32,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Member {
+pub(crate) struct EncodedMember {
     /// Among the file's fields, or its methods.
     pub(crate) index: u32,
     pub(crate) flags: u32,
@@ -47,15 +47,21 @@ pub(crate) struct Directory {
 }
 
 impl Dex {
-    pub(crate) fn classes(&self) -> impl Iterator<Item = Option<Class>> {
+    pub(crate) fn classes(&self) -> impl Iterator<Item = Option<ClassDef>> {
         (0..self.count(CLASSES)).map(|index| self.class(index))
     }
 
-    fn class(&self, index: u32) -> Option<Class> {
+    fn class(&self, index: u32) -> Option<ClassDef> {
         let mut entry = self.entry(CLASSES, index, 32)?;
         let mut next = || entry.u32();
-        let (index, flags, superclass, interfaces) = (next()?, next()?, next()?, self.type_list(next()?)?);
-        let (source, annotations, data, values) = (next()?, next()?, next()?, next()?);
+        let index = next()?;
+        let flags = next()?;
+        let superclass = next()?;
+        let interfaces = self.type_list(next()?)?;
+        let source = next()?;
+        let annotations = next()?;
+        let data = next()?;
+        let values = next()?;
         let [superclass, source] = [superclass, source].map(|index| (index != NONE).then_some(index));
         let mut lists = [const { Vec::new() }; 2];
         if data != 0 {
@@ -66,32 +72,44 @@ impl Dex {
             }
         }
         let [fields, methods] = lists;
-        Some(Class { index, flags, superclass, interfaces, source, fields, methods, annotations, values })
+        Some(ClassDef { index, flags, superclass, interfaces, source, fields, methods, annotations, values })
     }
 
-    fn members(&self, data: &mut Cursor, count: u32, has_code: bool, list: &mut Vec<Member>) -> Option<()> {
-        self.spend(8 * Some(count).filter(|count| *count <= MOST_MEMBERS)? as usize)?;
+    fn spend_on_members(&self, count: u32) -> Option<()> {
+        if count > MOST_MEMBERS {
+            return None;
+        }
+        self.spend(8 * count as usize)
+    }
+
+    fn members(&self, data: &mut Cursor, count: u32, has_code: bool, list: &mut Vec<EncodedMember>) -> Option<()> {
+        self.spend_on_members(count)?;
         let mut index = 0_u32;
         for _ in 0..count {
             index = index.checked_add(data.unsigned()?)?;
-            list.push(Member { index, flags: data.unsigned()?, code: if has_code { data.unsigned()? } else { 0 } });
+            list.push(EncodedMember {
+                index,
+                flags: data.unsigned()?,
+                code: if has_code { data.unsigned()? } else { 0 },
+            });
         }
         Some(())
     }
 
     /// Of the first static fields, in their order.
-    pub(crate) fn initial_values(&self, class: &Class) -> Option<Vec<Constant>> {
+    pub(crate) fn initial_values(&self, class: &ClassDef) -> Option<Vec<Constant>> {
         if class.values == 0 { Some(Vec::new()) } else { self.constants(class.values) }
     }
 
-    pub(crate) fn directory(&self, class: &Class) -> Option<Directory> {
+    pub(crate) fn directory(&self, class: &ClassDef) -> Option<Directory> {
         if class.annotations == 0 {
             return Some(Directory::default());
         }
         let mut data = self.at(class.annotations)?;
-        let (own, counts) = (data.u32()?, [data.u32()?, data.u32()?, data.u32()?]);
+        let own = data.u32()?;
+        let counts = [data.u32()?, data.u32()?, data.u32()?];
         let [fields, methods, parameters] = counts.map(|count| {
-            self.spend(8 * Some(count).filter(|count| *count <= MOST_MEMBERS)? as usize)?;
+            self.spend_on_members(count)?;
             (0..count).map(|_| Some((data.u32()?, data.u32()?))).collect::<Option<_>>()
         });
         Some(Directory { own, fields: fields?, methods: methods?, parameters: parameters? })

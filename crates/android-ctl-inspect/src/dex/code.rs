@@ -21,7 +21,7 @@ pub(crate) enum Pool {
     MethodHandle,
 }
 
-pub(crate) struct Code<'a> {
+pub(crate) struct CodeItem<'a> {
     pub(crate) registers: u16,
     /// How many of them, at the end, hold the arguments.
     pub(crate) inputs: u16,
@@ -82,42 +82,54 @@ pub(crate) struct Catch {
 }
 
 impl Dex {
-    pub(crate) fn code(&self, offset: u32) -> Option<Code<'_>> {
+    pub(crate) fn code(&self, offset: u32) -> Option<CodeItem<'_>> {
         let mut data = self.at(offset)?;
-        let (registers, inputs, _, tries, debug) = (data.u16()?, data.u16()?, data.u16()?, data.u16()?, data.u32()?);
+        let registers = data.u16()?;
+        let inputs = data.u16()?;
+        let _outputs = data.u16()?;
+        let tries = data.u16()?;
+        let debug = data.u32()?;
         let length = data.u32().filter(|length| *length <= LONGEST && inputs <= registers)? as usize;
         self.spend(8 * length)?;
-        Some(Code { registers, inputs, debug, tries, units: data.take(2 * length)?, after: data })
+        Some(CodeItem { registers, inputs, debug, tries, units: data.take(2 * length)?, after: data })
     }
 
-    pub(crate) fn catches(&self, code: &Code) -> Option<Vec<Catch>> {
-        let (mut data, mut catches) = (code.after.clone(), Vec::new());
+    pub(crate) fn catches(&self, code: &CodeItem) -> Option<Vec<Catch>> {
+        let mut data = code.after.clone();
+        let mut catches = Vec::new();
         if code.tries > 0 {
             data.take(code.units.len() % 4)?;
         }
         let mut tries = Cursor(data.take(8 * usize::from(code.tries))?);
         for _ in 0..code.tries {
-            let (start, length, offset) = (tries.u32()?, tries.u16()?, tries.u16()?);
-            let (end, mut handlers) = (start.checked_add(length.into())?, Cursor(data.0.get(offset.into()..)?));
+            let start = tries.u32()?;
+            let length = tries.u16()?;
+            let offset = tries.u16()?;
+            let end = start.checked_add(length.into())?;
+            let mut handlers = Cursor(data.0.get(offset.into()..)?);
             let count = handlers.signed()?;
             for at in 0..count.unsigned_abs() + u32::from(count <= 0) {
                 let class = if at < count.unsigned_abs() { Some(handlers.unsigned()?) } else { None };
                 catches.push(Catch { start, end, class, handler: handlers.unsigned()? });
-                self.spend(32).filter(|()| catches.len() <= 1 << 17)?;
+                self.spend(32)?;
+                if catches.len() > 1 << 17 {
+                    return None;
+                }
             }
         }
         Some(catches)
     }
 }
 
-impl<'a> Code<'a> {
+impl<'a> CodeItem<'a> {
     pub(crate) fn length(&self) -> u32 {
         self.units.len() as u32 / 2
     }
 
     /// A caller must stop at the first `None`.
     pub(crate) fn instructions(&self) -> impl Iterator<Item = Option<Instruction<'a>>> {
-        let (mut rest, length) = (Cursor(self.units), self.length());
+        let mut rest = Cursor(self.units);
+        let length = self.length();
         std::iter::from_fn(move || (!rest.0.is_empty()).then(|| decode(length - rest.0.len() as u32 / 2, &mut rest)))
     }
 }
@@ -137,9 +149,11 @@ fn payload<'a>(kind: u16, data: &mut Cursor<'a>) -> Option<Payload<'a>> {
 
 fn decode<'a>(address: u32, data: &mut Cursor<'a>) -> Option<Instruction<'a>> {
     use Format::*;
-    let (opcode, high) = (data.u8()?, u16::from(data.u8()?));
+    let opcode = data.u8()?;
+    let high = u16::from(data.u8()?);
     let (name, format) = OPCODES.get(usize::from(opcode))?.as_ref()?;
-    let (a, b) = (high & 0xf, high >> 4);
+    let a = high & 0xf;
+    let b = high >> 4;
     let plain =
         |given: &[u16]| Registers::Plain(std::array::from_fn(|at| given.get(at).copied().unwrap_or(0)), given.len());
     let signed = |data: &mut Cursor, bytes| data.take(bytes).map(sign_extended);
@@ -170,7 +184,8 @@ fn decode<'a>(address: u32, data: &mut Cursor<'a>) -> Option<Instruction<'a>> {
         F22c(pool) => (plain(&[a, b]), Operand::Index(pool, data.u16()?.into())),
         F31c => (plain(&[high]), Operand::Index(Pool::String, data.u32()?)),
         F35c(_) | F3rc(_) | F45cc | F4rcc => {
-            let (index, packed) = (data.u16()?.into(), data.u16()?);
+            let index = data.u16()?.into();
+            let packed = data.u16()?;
             let listed = [packed & 0xf, packed >> 4 & 0xf, packed >> 8 & 0xf, packed >> 12, a];
             let registers = match format {
                 F35c(_) | F45cc => Registers::Braced(listed, (b <= 5).then_some(b.into())?),

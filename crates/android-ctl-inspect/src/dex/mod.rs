@@ -11,9 +11,9 @@ use std::{borrow::Cow, cell::Cell};
 
 use self::cursor::Cursor;
 pub(crate) use self::{
-    class::{Class, Member, flags},
-    code::{Code, Instruction, Operand, Payload, Pool, Registers},
-    debug::{Local, Note},
+    class::{ClassDef, EncodedMember, flags},
+    code::{CodeItem, Instruction, Operand, Payload, Pool, Registers},
+    debug::{DebugEntry, Local},
     value::{Annotation, Constant},
 };
 use crate::{java::names::type_name, modified_utf8};
@@ -70,7 +70,7 @@ impl Dex {
     }
 
     /// Why something gave `None`.
-    pub(crate) fn complaint(&self) -> &'static str {
+    pub(crate) fn failure_reason(&self) -> &'static str {
         if self.allowance.get() == 0 {
             "describes over 200 times its own size, which no compiler makes"
         } else {
@@ -150,7 +150,10 @@ impl Dex {
     }
 
     fn type_list(&self, offset: u32) -> Option<Vec<u32>> {
-        let Some(mut list) = self.at(offset).filter(|_| offset != 0) else { return (offset == 0).then(Vec::new) };
+        if offset == 0 {
+            return Some(Vec::new());
+        }
+        let mut list = self.at(offset)?;
         let length = list.u32().filter(|length| *length <= 1024)?;
         self.spend(length as usize)?;
         (0..length).map(|_| list.u16().map(u32::from)).collect()
@@ -159,7 +162,9 @@ impl Dex {
     /// The types of the parameters, and of the result.
     pub(crate) fn proto(&self, index: u32) -> Option<(Vec<u32>, u32)> {
         let mut entry = self.entry(PROTOS, index, 12)?;
-        let (_, result, parameters) = (entry.u32()?, entry.u32()?, entry.u32()?);
+        let _shorty = entry.u32()?;
+        let result = entry.u32()?;
+        let parameters = entry.u32()?;
         Some((self.type_list(parameters)?, result))
     }
 
@@ -186,7 +191,8 @@ impl Dex {
     /// Its kind, and the field or method that it stands for.
     pub(crate) fn method_handle(&self, index: u32) -> Option<(u16, Pool, u32)> {
         let mut entry = self.row(self.method_handles?, index, 8)?;
-        let (kind, member) = (entry.u32()? as u16, entry.u16()?);
+        let kind = entry.u32()? as u16;
+        let member = entry.u16()?;
         Some((kind, if kind < 4 { Pool::Field } else { Pool::Method }, member.into()))
     }
 

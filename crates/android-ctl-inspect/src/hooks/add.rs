@@ -5,17 +5,18 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Context, Error, Outcome, Result,
     catalog::{Info, Operation},
+    operation,
 };
 use android_ctl_support::text::excerpt;
 
 use super::{
     Hook,
-    keep::{Leave, caught_up},
-    saved::{Hooks, Recipe, Saved},
+    keep::{HookPermit, wait_for_revision},
+    saved::{HookSpec, Hooks, SavedHook},
 };
 use crate::{
     Json,
-    define::{attaching, check_argument, depth, operation},
+    define::{attaching, check_argument, depth},
     java::names::{MethodName, within},
     jobs::source_of,
     lua::Program,
@@ -50,7 +51,7 @@ operation! {
     }
 }
 
-impl Recipe {
+impl HookSpec {
     fn new(package: &str, method: &str, results: Option<bool>, levels: Option<u32>) -> Result<Self> {
         let method = within(package, method);
         MethodName::parse(&method)?;
@@ -63,27 +64,28 @@ impl Operation for HookMethod {
     const INFO: Info = attaching("hook_method").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Hook>> {
-        let position =
-            |(key, value): (String, _)| match key.parse::<u8>().ok().and_then(|position| position.checked_sub(1)) {
-                Some(index) => Ok((usize::from(index), value)),
-                None => Err(Error::invalid(format!("{} is not an argument's position", excerpt(&key)))
-                    .with_hint(r#"the first is "1""#)),
-            };
-        let arguments = Json::object(self.set_arguments.as_ref(), "set_arguments")?
-            .into_iter()
-            .map(position)
-            .collect::<Result<Vec<_>>>()?;
+        let mut arguments = Vec::new();
+        for (position, value) in Json::object(self.set_arguments.as_ref(), "set_arguments")? {
+            arguments.push((argument_index(&position)?, value));
+        }
         let fields = Json::object(self.set_fields.as_ref(), "set_fields")?;
         let returns = self.returns.map(|given| given.parse_or_quote("returns").map(|value| [value])).transpose()?;
-        arguments
-            .iter()
-            .map(|(_, value)| value)
-            .chain(fields.values())
-            .chain(returns.iter().flatten())
-            .try_for_each(|value| check_argument(cx, Self::INFO, value))?;
-        let plain = Recipe::new(&self.package, &self.method, self.record_results, self.depth)?;
-        add(cx, &self.package, Recipe { arguments, fields, returns, unmasked: self.unmasked == Some(true), ..plain })
-            .await
+        let argument_values = arguments.iter().map(|(_, value)| value);
+        for value in argument_values.chain(fields.values()).chain(returns.iter().flatten()) {
+            check_argument(cx, Self::INFO, value)?;
+        }
+        let base = HookSpec::new(&self.package, &self.method, self.record_results, self.depth)?;
+        let spec = HookSpec { arguments, fields, returns, unmasked: self.unmasked == Some(true), ..base };
+        add(cx, &self.package, spec).await
+    }
+}
+
+/// Converts a position, which counts from 1, to an index.
+fn argument_index(position: &str) -> Result<usize> {
+    match position.parse::<u8>() {
+        Ok(number @ 1..) => Ok(usize::from(number - 1)),
+        _ => Err(Error::invalid(format!("{} is not an argument's position", excerpt(position)))
+            .with_hint(r#"the first is "1""#)),
     }
 }
 
@@ -118,47 +120,50 @@ impl Operation for HookLua {
     const INFO: Info = attaching("hook_lua").open_ended().positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Hook>> {
-        let program =
-            Some(Program::new(cx, &source_of(cx, self.source, self.file, self.script.as_deref())?, Self::INFO)?);
-        add(
-            cx,
-            &self.package,
-            Recipe {
-                program,
-                unmasked: self.unmasked == Some(true),
-                ..Recipe::new(&self.package, &self.method, None, self.depth)?
-            },
-        )
-        .await
+        let source = source_of(cx, self.source, self.file, self.script.as_deref())?;
+        let program = Program::new(cx, &source, Self::INFO)?;
+        let base = HookSpec::new(&self.package, &self.method, None, self.depth)?;
+        let spec = HookSpec { program: Some(program), unmasked: self.unmasked == Some(true), ..base };
+        add(cx, &self.package, spec).await
     }
 }
 
-/// If it fails, things are put back as they were.
-async fn add(cx: &Context, package: &str, recipe: Recipe) -> Result<Outcome<Hook>> {
-    let leave = Leave::ask(cx, package, "hook a method", Some(&recipe)).await?;
-    let (device, package) = (&leave.place.device, leave.place.package.clone());
+/// Saves a hook and arms it. If arming fails, the saved hooks are put back as they were.
+async fn add(cx: &Context, package: &str, spec: HookSpec) -> Result<Outcome<Hook>> {
+    let permit = HookPermit::request(cx, package, "hook a method", Some(&spec)).await?;
+    let device = &permit.app_folder.device;
+    let package = permit.app_folder.package.clone();
     let put = |hooks: &mut Hooks| {
-        let earlier = hooks.all.iter().find(|hook| hook.package == package && recipe.replaces(&hook.recipe)).cloned();
+        let earlier = hooks.all.iter().find(|hook| hook.package == package && spec.replaces(&hook.spec)).cloned();
         if earlier.is_none() && hooks.all.len() >= MOST_HOOKS {
             return Err(Error::invalid("100 hooks are saved").with_hint("hook_clear deletes them"));
         }
-        hooks.last_number += u64::from(earlier.is_none());
-        let id = earlier.as_ref().map_or(format!("h{}", hooks.last_number), |earlier| earlier.id.clone());
-        let (by_agent, on_since) = (cx.policy().is_agent(), Some(hooks.revision));
-        hooks.put(Saved { id: id.clone(), package, recipe, by_agent, on_since, why_off: None });
+        let id = match &earlier {
+            Some(earlier) => earlier.id.clone(),
+            None => {
+                hooks.last_number += 1;
+                format!("h{}", hooks.last_number)
+            }
+        };
+        let by_agent = cx.policy().is_agent();
+        let on_since = Some(hooks.revision);
+        hooks.put(SavedHook { id: id.clone(), package, spec, by_agent, on_since, why_off: None });
         Ok((id, earlier))
     };
     let (revision, (id, earlier)) = Hooks::edit(device, put).await?;
-    let outcome = leave.arm(cx, &id, revision).await;
+    let outcome = permit.arm(cx, &id, revision).await;
+    if outcome.is_ok() {
+        return outcome;
+    }
     match earlier {
-        _ if outcome.is_ok() => {}
-        None => _ = super::manage::remove(cx, &leave.place, &[id]).await,
+        None => _ = super::manage::remove(cx, &permit.app_folder, &[id]).await,
         Some(earlier) => {
             let restore = |hooks: &mut Hooks| {
-                hooks.put(Saved { on_since: earlier.on_since.map(|_| hooks.revision), ..earlier });
+                hooks.put(SavedHook { on_since: earlier.on_since.map(|_| hooks.revision), ..earlier });
                 Ok(())
             };
-            _ = caught_up(cx, &leave.place, Hooks::edit(device, restore).await?.0, false).await;
+            let (revision, ()) = Hooks::edit(device, restore).await?;
+            _ = wait_for_revision(cx, &permit.app_folder, revision, false).await;
         }
     }
     outcome

@@ -6,36 +6,37 @@ use android_ctl_core::{Error, Result};
 use android_ctl_support::text::printable;
 
 use super::{
-    records::Journal,
-    saved::{Recipe, Saved},
+    records::RecordLog,
+    saved::{HookSpec, SavedHook},
     status::Arming,
 };
 use crate::{
     dex::flags,
     java::{Caller, Describer, Method, Process, Target, Value, names::MethodName},
     lua::ScriptBody,
-    trace::{Body, Edits, Entry, MethodCall, Progress, Settings, Trace},
+    trace::{Edits, EnteredCall, HookBody, MethodCall, Progress, Trace, TraceSettings},
 };
 
-/// By id, each with the revision at which it was switched on.
+/// The hooks that are set in one process, by id, each with the revision at which it was switched on.
 #[derive(Default)]
 pub(super) struct Traces(BTreeMap<String, (Option<u64>, Result<Trace>)>);
 
 impl Traces {
-    /// When it returns, the app has taken off what is no longer wanted.
-    pub(super) fn match_up(&mut self, process: &Arc<Process>, wanted: &[Saved], journal: &Journal) -> Result<()> {
+    /// Sets the wanted hooks and removes the others. It returns only after the app has carried out the removals.
+    pub(super) fn sync(&mut self, process: &Arc<Process>, wanted: &[SavedHook], records: &RecordLog) -> Result<()> {
         self.0.retain(|id, (since, _)| wanted.iter().any(|hook| hook.id == *id && hook.on_since == *since));
         for hook in wanted {
-            self.0.entry(hook.id.clone()).or_insert_with(|| (hook.on_since, set(process, hook, journal)));
+            self.0.entry(hook.id.clone()).or_insert_with(|| (hook.on_since, set(process, hook, records)));
         }
         process.vm.catch_up()
     }
 
     pub(super) fn armings(&self) -> BTreeMap<String, Arming> {
-        let arming = |trace: &Result<Trace>| match trace
-            .as_ref()
-            .map_or_else(|error| Progress::Failed(error.clone()), Trace::progress)
-        {
+        let progress = |trace: &Result<Trace>| match trace {
+            Ok(trace) => trace.progress(),
+            Err(error) => Progress::Failed(error.clone()),
+        };
+        let arming = |trace| match progress(trace) {
             Progress::Waiting => Arming::Waiting,
             Progress::Armed(overloads) => Arming::Armed(overloads),
             Progress::Failed(error) => Arming::Failed(error.into()),
@@ -45,55 +46,60 @@ impl Traces {
     }
 }
 
-fn set(process: &Arc<Process>, hook: &Saved, journal: &Journal) -> Result<Trace> {
-    let (recipe, id, journal) = (hook.recipe.clone(), hook.id.clone(), journal.masking(!hook.recipe.unmasked));
-    let settings = Settings {
-        method: MethodName::parse(&recipe.method)?,
-        depth: recipe.depth,
-        wants_results: recipe.wants_results,
+fn set(process: &Arc<Process>, hook: &SavedHook, records: &RecordLog) -> Result<Trace> {
+    let spec = hook.spec.clone();
+    let id = hook.id.clone();
+    let records = records.masking(!hook.spec.unmasked);
+    let settings = TraceSettings {
+        method: MethodName::parse(&spec.method)?,
+        depth: spec.depth,
+        wants_results: spec.wants_results,
     };
-    match recipe.program.clone() {
-        Some(program) => Trace::set(
-            process.clone(),
-            settings,
-            ScriptBody::start(process.clone(), program, move |call| journal.add(&id, call))?,
-        ),
-        None => Trace::set(process.clone(), settings, Plain { id, recipe, journal }),
+    match spec.program.clone() {
+        Some(program) => {
+            let body = ScriptBody::start(process.clone(), program, move |call| records.add(&id, call))?;
+            Trace::set(process.clone(), settings, body)
+        }
+        None => Trace::set(process.clone(), settings, PlainBody { id, spec, records }),
     }
 }
 
 /// A hook with no script.
-struct Plain {
+struct PlainBody {
     id: String,
-    recipe: Recipe,
-    journal: Journal,
+    spec: HookSpec,
+    records: RecordLog,
 }
 
-impl Body for Plain {
+impl HookBody for PlainBody {
     fn check(&self, process: &Arc<Process>, method: &Method) -> Result<()> {
-        let (parameters, title) = (method.parameters(), method.title());
+        let parameters = method.parameters();
+        let title = method.title();
         let fit = |json, descriptor| {
             Caller::check_fit(process, json, descriptor).map_err(|error| error.noting(printable(&title)))
         };
-        for (index, json) in &self.recipe.arguments {
+        for (index, json) in &self.spec.arguments {
             let missing = || Error::invalid(format!("{} has no argument {}", printable(&title), index + 1));
-            fit(
-                json,
-                parameters.get(*index).ok_or_else(|| missing().with_hint("name one overload by its parameters"))?,
-            )?;
+            let parameter =
+                parameters.get(*index).ok_or_else(|| missing().with_hint("name one overload by its parameters"))?;
+            fit(json, parameter)?;
         }
-        for (name, json) in &self.recipe.fields {
+        for (name, json) in &self.spec.fields {
             Caller::check_fit(process, json, &process.known_field(&method.class, name)?.1.signature)?;
         }
-        self.recipe.returns.iter().try_for_each(|[json]| {
+        if let Some([json]) = &self.spec.returns {
             process.check_early_return(method)?;
-            if method.result() == "V" { Ok(()) } else { fit(json, method.result()) }
-        })
+            if method.result() != "V" {
+                fit(json, method.result())?;
+            }
+        }
+        Ok(())
     }
 
-    fn enter(&self, entry: Entry) -> Edits {
-        let (caller, mut edits) = (&entry.caller, Edits::default());
-        let set_field = |name: &String, json| {
+    fn enter(&self, entry: EnteredCall) -> Edits {
+        let caller = &entry.caller;
+        let mut edits = Edits::default();
+        let set_field = |name: &String, json| -> Result<String> {
             let owner = if entry.method.member.has(flags::STATIC) {
                 Target::Class(entry.method.class.clone())
             } else {
@@ -103,22 +109,28 @@ impl Body for Plain {
             let now: Value = caller.get(&owner, name)?;
             Ok(format!("{} = {}", printable(name), Describer::brief().describe(&now, 0)?))
         };
-        let (mut changes, mut errors) = (Vec::new(), Vec::new());
-        let mut note = |error: Error| errors.push(error.message().to_owned());
-        changes
-            .extend(self.recipe.fields.iter().filter_map(|(name, json)| set_field(name, json).map_err(&mut note).ok()));
-        edits.arguments.extend(
-            self.recipe
-                .arguments
-                .iter()
-                .filter_map(|(index, json)| Some((*index, caller.argument(json).map_err(&mut note).ok()?))),
-        );
-        edits.returns = self.recipe.returns.as_ref().and_then(|[json]| caller.argument(json).map_err(&mut note).ok());
-        (edits.remarks.changes, edits.remarks.errors) = (changes, errors);
+        for (name, json) in &self.spec.fields {
+            match set_field(name, json) {
+                Ok(change) => edits.remarks.changes.push(change),
+                Err(error) => edits.remarks.errors.push(error.message().to_owned()),
+            }
+        }
+        for (index, json) in &self.spec.arguments {
+            match caller.argument(json) {
+                Ok(argument) => edits.arguments.push((*index, argument)),
+                Err(error) => edits.remarks.errors.push(error.message().to_owned()),
+            }
+        }
+        if let Some([json]) = &self.spec.returns {
+            match caller.argument(json) {
+                Ok(result) => edits.returns = Some(result),
+                Err(error) => edits.remarks.errors.push(error.message().to_owned()),
+            }
+        }
         edits
     }
 
     fn record(&self, call: MethodCall) {
-        self.journal.add(&self.id, call);
+        self.records.add(&self.id, call);
     }
 }

@@ -6,83 +6,67 @@ use android_ctl_core::{
     Code, Context, Error, Outcome, Result, Verification,
     catalog::{Info, Operation},
     debugger::{DebuggableApp, Debuggee},
-    tasks,
+    operation, tasks,
 };
-use android_ctl_support::text::word;
+use android_ctl_support::{Wait, text::word};
 use serde_json::json;
-use tokio::time::Instant;
 
 use super::{
     Hook, HookState, keeper,
-    saved::{Hooks, Recipe, Saved},
+    saved::{HookSpec, Hooks},
     spelling,
     status::Status,
 };
 use crate::{
     Page,
+    app_folder::{self, AppFolder, POLL_INTERVAL},
     background::Task,
-    define::{attaching, operation},
+    define::attaching,
     java::names::MethodName,
-    place::{self, Place, TICK},
 };
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(30);
 
-/// Leave to switch a hook on, and to start a keeper.
-pub(super) struct Leave {
-    pub(super) place: Place,
+/// The policy's permission to switch a hook on, and to start a keeper.
+pub(super) struct HookPermit {
+    pub(super) app_folder: AppFolder,
     app: Arc<Debuggee>,
 }
 
-impl Leave {
-    /// A new keeper sets the app's other hooks too, so a person is shown those as well.
-    pub(super) async fn ask(cx: &Context, package: &str, action: &str, recipe: Option<&Recipe>) -> Result<Self> {
-        let (device, app) = (place::of_device(cx)?, DebuggableApp::find(cx, package).await?);
-        let (place, hooks) = (Place::new(&device, app.package()), Hooks::load(&device)?);
-        let others = hooks.on(&place.package).filter(|hook| {
-            !recipe.is_some_and(|recipe| recipe.replaces(&hook.recipe)) && (recipe.is_none() || !place.has_a_keeper())
-        });
-        let others =
-            others.flat_map(|hook| [format!("# saved as {}:", hook.id)].into_iter().chain(hook.recipe.lines()));
-        let first = format!("# attach a debugger to each process of {}, also after a restart", word(app.package()));
-        let is_replaced = |hook: &&Saved| {
-            hook.package == place.package && recipe.is_some_and(|new| new.replaces(&hook.recipe) && *new != hook.recipe)
-        };
-        let replaced = hooks.all.iter().filter(is_replaced).map(|hook| format!("# in place of {}", hook.id));
-        let shown = [first]
-            .into_iter()
-            .chain(recipe.into_iter().flat_map(Recipe::lines))
-            .chain(replaced)
-            .chain(others)
-            .collect();
-        Ok(Self { app: Arc::new(app.authorize(cx, action, shown)?), place })
+impl HookPermit {
+    /// Asks the policy. `spec` is the hook to set, or `None` to keep those that are saved.
+    pub(super) async fn request(cx: &Context, package: &str, action: &str, spec: Option<&HookSpec>) -> Result<Self> {
+        let device = app_folder::device_folder(cx)?;
+        let app = DebuggableApp::find(cx, package).await?;
+        let app_folder = AppFolder::new(&device, app.package());
+        let hooks = Hooks::load(&device)?;
+        let shown = approval_lines(&app_folder, &hooks, spec);
+        Ok(Self { app: Arc::new(app.authorize(cx, action, shown)?), app_folder })
     }
 
     async fn start_keeper(&self, cx: &Context) -> Result<()> {
-        if self.place.has_a_keeper() {
+        if self.app_folder.has_keeper() {
             Ok(())
         } else if tasks::are_detached(cx) {
             let mut catalog = cx.catalog();
             catalog.add::<HookKeep>();
             let started =
-                tasks::start_authorized(cx, catalog, HookKeep::INFO, json!({"package": self.place.package})).await;
+                tasks::start_authorized(cx, catalog, HookKeep::INFO, json!({"package": self.app_folder.package})).await;
             started.map(drop).map_err(|error| error.noting("from the command line, hook_keep is what keeps a hook"))
         } else {
-            let keeper = Task::start(keeper::keep(self.place.clone(), self.app.clone()))?;
+            let keeper = Task::start(keeper::keep(self.app_folder.clone(), self.app.clone()))?;
             cx.spawn_until_closed(async { keeper.result().await? });
             Ok(())
         }
     }
 
-    /// For a hook that has been switched on in `revision`. It is an error if no process took it, and one refused it.
+    /// Waits for a hook that was switched on in `revision`. Fails if no process armed it and at least one refused it.
     pub(super) async fn arm(&self, cx: &Context, id: &str, revision: u64) -> Result<Outcome<Hook>> {
         self.start_keeper(cx).await?;
-        let status = caught_up(cx, &self.place, revision, true).await?;
-        let saved = Hooks::load(&self.place.device)?.select(cx, Some(id), None)?;
-        let hook = saved
-            .first()
-            .map(|saved| status.hook(true, saved))
-            .ok_or_else(|| Error::new(Code::NotFound, "the hook is gone"))?;
+        let status = wait_for_revision(cx, &self.app_folder, revision, true).await?;
+        let saved = Hooks::load(&self.app_folder.device)?.select(cx, Some(id), None)?;
+        let saved = saved.first().ok_or_else(|| Error::new(Code::NotFound, "the hook is gone"))?;
+        let hook = status.hook(true, saved);
         match (hook.state, status.failures(id).next()) {
             (HookState::Armed, _) => Ok(Outcome::new(Verification::StateReadBack, hook)),
             (HookState::Off, _) => {
@@ -90,15 +74,13 @@ impl Leave {
             }
             (_, Some(failure)) => Err(failure.clone().into()),
             _ => {
-                let hint = match (
-                    spelling::check(&self.app, MethodName::parse(&hook.method)?).await?,
-                    status.processes.is_empty(),
-                ) {
-                    (false, _) => {
-                        "that class is not in the app's APKs; it is armed if the app loads it. dex_search gives names"
-                    }
-                    (true, true) => "the app is not running; it is armed when the app starts",
-                    (true, false) => "the app has not loaded that class; it is armed when it does",
+                let is_in_apks = spelling::check(&self.app, MethodName::parse(&hook.method)?).await?;
+                let hint = if !is_in_apks {
+                    "that class is not in the app's APKs; it is armed if the app loads it. dex_search gives names"
+                } else if status.processes.is_empty() {
+                    "the app is not running; it is armed when the app starts"
+                } else {
+                    "the app has not loaded that class; it is armed when it does"
                 };
                 Ok(Outcome::new(Verification::Waiting, hook).with_hint(hint))
             }
@@ -106,19 +88,49 @@ impl Leave {
     }
 }
 
-/// Waits until every process matches `revision`. With no keeper, none has a hook.
-pub(super) async fn caught_up(cx: &Context, place: &Place, revision: u64, needs_a_keeper: bool) -> Result<Status> {
-    let (started, limit) = (Instant::now(), cx.explicit_timeout().unwrap_or(DEFAULT_LIMIT));
-    loop {
-        match Status::current(place)? {
-            (is_kept, status) if status.has_reached(revision) || !is_kept && !needs_a_keeper => return Ok(status),
-            (is_kept, _) if started.elapsed() > limit => {
-                let who =
-                    if is_kept { "the app's processes did not answer" } else { "no process began to keep the hooks" };
-                return Err(Error::new(Code::Timeout, format!("{who} within {limit:?}"))
-                    .with_hint("hook_list and list_tasks say more"));
+/// What a person is asked to approve. A new keeper also sets the app's other hooks, so those are then shown too.
+fn approval_lines(app_folder: &AppFolder, hooks: &Hooks, new: Option<&HookSpec>) -> Vec<String> {
+    let mut lines =
+        vec![format!("# attach a debugger to each process of {}, also after a restart", word(&app_folder.package))];
+    if let Some(new) = new {
+        lines.extend(new.lines());
+        for hook in &hooks.all {
+            if hook.package == app_folder.package && new.replaces(&hook.spec) && *new != hook.spec {
+                lines.push(format!("# in place of {}", hook.id));
             }
-            _ => tokio::time::sleep(TICK / 2).await,
+        }
+    }
+    if new.is_none() || !app_folder.has_keeper() {
+        for hook in hooks.on(&app_folder.package) {
+            if !new.is_some_and(|new| new.replaces(&hook.spec)) {
+                lines.push(format!("# saved as {}:", hook.id));
+                lines.extend(hook.spec.lines());
+            }
+        }
+    }
+    lines
+}
+
+/// Waits until every process matches `revision`. Unless `needs_keeper` is set, it also returns if there is no keeper,
+/// since no process has a hook then.
+pub(super) async fn wait_for_revision(
+    cx: &Context,
+    app_folder: &AppFolder,
+    revision: u64,
+    needs_keeper: bool,
+) -> Result<Status> {
+    let limit = cx.explicit_timeout().unwrap_or(DEFAULT_LIMIT);
+    let wait = Wait::up_to(limit).pausing(POLL_INTERVAL / 2);
+    loop {
+        let (has_keeper, status) = Status::current(app_folder)?;
+        if status.has_reached(revision) || !has_keeper && !needs_keeper {
+            return Ok(status);
+        }
+        if !wait.again().await {
+            let cause =
+                if has_keeper { "the app's processes did not answer" } else { "no process began to keep the hooks" };
+            return Err(Error::new(Code::Timeout, format!("{cause} within {limit:?}"))
+                .with_hint("hook_list and list_tasks say more"));
         }
     }
 }
@@ -131,7 +143,6 @@ operation! {
         /// The app.
         package: String,
     }
-    optional {}
 }
 
 impl Operation for HookKeep {
@@ -139,17 +150,15 @@ impl Operation for HookKeep {
     const INFO: Info = attaching("hook_keep").open_ended().positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        if Hooks::load(&place::of_device(cx)?)?
-            .select(cx, None, Some(&self.package))?
-            .iter()
-            .all(|hook| hook.on_since.is_none())
-        {
+        let hooks = Hooks::load(&app_folder::device_folder(cx)?)?.select(cx, None, Some(&self.package))?;
+        if hooks.iter().all(|hook| hook.on_since.is_none()) {
             return Err(Error::new(Code::NotFound, format!("{} has no hook that is on", word(&self.package))));
         }
-        let Leave { place, app } = Leave::ask(cx, &self.package, "keep the saved hooks", None).await?;
+        let HookPermit { app_folder, app } =
+            HookPermit::request(cx, &self.package, "keep the saved hooks", None).await?;
         tokio::select! {
-            ended = Task::start(keeper::keep(place.clone(), app))?.result() => ended??,
-            () = cx.finish_is_wanted() => drop(caught_up(cx, &place, u64::MAX, false).await),
+            ended = Task::start(keeper::keep(app_folder.clone(), app))?.result() => ended??,
+            () = cx.finish_is_wanted() => drop(wait_for_revision(cx, &app_folder, u64::MAX, false).await),
         }
         super::manage::list(cx, None, Some(&self.package)).map(Outcome::observed)
     }

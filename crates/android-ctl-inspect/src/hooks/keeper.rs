@@ -14,45 +14,54 @@ use android_ctl_support::{clock, locked};
 use tokio::{sync::watch, time::Instant};
 
 use super::{
-    attendant::{Attendant, BEFORE_RETRY, News, Wanted},
-    records::Journal,
+    records::RecordLog,
     saved::Hooks,
     status::{Arming, ProcessStatus, Status},
+    worker::{ProcessWorker, RETRY_DELAY, WantedHooks, WorkerState},
 };
 use crate::{
+    app_folder::{AppFolder, POLL_INTERVAL},
     background::Task,
     jobs::mailbox,
-    place::{Place, TICK},
     stored,
-    trace::TOO_HOT,
+    trace::TOO_SLOW,
 };
 
+/// How long the device may be unreachable before the keeper gives up.
 const LONGEST_ABSENCE: Duration = Duration::from_secs(600);
 
 struct Keeper {
-    place: Place,
+    app_folder: AppFolder,
     app: Arc<Debuggee>,
-    wanted: watch::Sender<Wanted>,
-    posts: BTreeMap<u32, Post>,
+    wanted: watch::Sender<WantedHooks>,
+    workers: BTreeMap<u32, WorkerHandle>,
     jobs: Vec<Task<()>>,
     status: Status,
-    journal: Journal,
+    records: RecordLog,
 }
 
-/// The attending of one process.
-struct Post {
-    news: Arc<Mutex<News>>,
+/// A running worker. Dropping this stops it.
+struct WorkerHandle {
+    state: Arc<Mutex<WorkerState>>,
     _task: Task<()>,
 }
 
 /// Returns at once if the app has a keeper.
-pub(super) async fn keep(place: Place, app: Arc<Debuggee>) -> Result<()> {
-    let Some(office) = place.become_keeper().await? else { return Ok(()) };
-    let status = Status::load(&place).unwrap_or_default().history();
-    status.save(&place)?;
-    let _debugger = place.take_debugger().await?;
-    let (journal, (wanted, posts, jobs)) = (Journal::of(&place.device).knowing(app.redactor()), Default::default());
-    let mut keeper = Keeper { place, app: app.clone(), wanted, posts, jobs, status, journal };
+pub(super) async fn keep(app_folder: AppFolder, app: Arc<Debuggee>) -> Result<()> {
+    let Some(keeper_lock) = app_folder.try_lock_keeper()? else { return Ok(()) };
+    let status = Status::load(&app_folder).unwrap_or_default().history();
+    status.save(&app_folder)?;
+    let _debugger_lock = app_folder.lock_debugger().await?;
+    let records = RecordLog::of(&app_folder.device).with_redactor(app.redactor());
+    let mut keeper = Keeper {
+        app_folder,
+        app: app.clone(),
+        wanted: watch::Sender::default(),
+        workers: BTreeMap::new(),
+        jobs: Vec::new(),
+        status,
+        records,
+    };
     let (sender, processes) = watch::channel(None);
     let _tracking = Task::start(track(app, sender))?;
     let mut last_seen = Instant::now();
@@ -62,27 +71,30 @@ pub(super) async fn keep(place: Place, app: Arc<Debuggee>) -> Result<()> {
         match seen {
             Some(Err(error)) if last_seen.elapsed() > LONGEST_ABSENCE => return Err(error),
             Some(seen) => {
-                last_seen = if seen.is_ok() { Instant::now() } else { last_seen };
-                keeper.look(seen).await?;
+                if seen.is_ok() {
+                    last_seen = Instant::now();
+                }
+                keeper.update(seen).await?;
             }
             None => {}
         }
         if keeper.is_done() {
-            // At the desk, so that whoever adds a hook next finds either that it is seen, or that there is no keeper.
-            let _desk = stored::desk(&keeper.place.device).await?;
-            if Hooks::load(&keeper.place.device)?.on(&keeper.place.package).next().is_none() {
-                drop((office, keeper));
+            // Decide under the edit lock. Then whoever adds a hook next either has it seen here, or finds no keeper.
+            let _edit_lock = stored::lock_for_editing(&keeper.app_folder.device).await?;
+            if Hooks::load(&keeper.app_folder.device)?.on(&keeper.app_folder.package).next().is_none() {
+                drop(keeper_lock);
+                drop(keeper);
                 return Ok(());
             }
         }
-        tokio::time::sleep(TICK).await;
+        tokio::time::sleep(POLL_INTERVAL).await;
     }
 }
 
-type Seen = Result<Vec<(u32, String)>>;
+type ProcessList = Result<Vec<(u32, String)>>;
 
-/// Says which processes the app has, also after the device has been away.
-async fn track(app: Arc<Debuggee>, seen: watch::Sender<Option<Seen>>) {
+/// Publishes the app's processes as they change. If the device goes away, it keeps trying.
+async fn track(app: Arc<Debuggee>, seen: watch::Sender<Option<ProcessList>>) {
     let follow = async |mut tracker: Tracker| loop {
         seen.send_replace(Some(Ok(tracker.processes.clone())));
         if let Err(error) = app.follow(&mut tracker).await {
@@ -95,7 +107,7 @@ async fn track(app: Arc<Debuggee>, seen: watch::Sender<Option<Seen>>) {
             Err(error) => error,
         };
         seen.send_replace(Some(Err(error)));
-        tokio::time::sleep(BEFORE_RETRY).await;
+        tokio::time::sleep(RETRY_DELAY).await;
     }
 }
 
@@ -105,44 +117,55 @@ impl Keeper {
         *revision > 0 && hooks.is_empty() && self.status.has_reached(*revision) && self.jobs.is_empty()
     }
 
-    async fn look(&mut self, seen: Seen) -> Result<()> {
-        let hooks = Hooks::load(&self.place.device)?;
+    async fn update(&mut self, seen: ProcessList) -> Result<()> {
+        let hooks = Hooks::load(&self.app_folder.device)?;
         if hooks.revision != self.wanted.borrow().0 {
-            self.wanted.send_replace((hooks.revision, hooks.on(&self.place.package).cloned().collect()));
+            self.wanted.send_replace((hooks.revision, hooks.on(&self.app_folder.package).cloned().collect()));
         }
-        // A failed look at the processes says nothing of those that we are attached to.
-        self.posts.retain(|pid, post| {
-            seen.as_ref().map_or(locked(&post.news).process.is_some(), |all| all.iter().any(|(other, _)| other == pid))
-        });
-        for (pid, name) in
-            seen.iter().flatten().filter(|(pid, _)| !self.posts.contains_key(pid)).cloned().collect::<Vec<_>>()
-        {
-            let news = Arc::new(Mutex::new(News {
-                status: ProcessStatus { name: name.clone(), ..Default::default() },
-                process: None,
-            }));
-            let attendant = Attendant {
-                app: self.app.clone(),
-                process: (pid, name),
-                wanted: self.wanted.subscribe(),
-                journal: self.journal.clone(),
-                news: news.clone(),
-            };
-            self.posts.insert(pid, Post { news, _task: Task::start(attendant.attend())? });
-        }
+        self.update_workers(&seen)?;
         self.jobs.retain(|job| !job.has_ended());
-        self.jobs.extend(mailbox::collect(&self.place, |pid| {
-            let news = locked(&self.posts.get(&pid)?.news);
-            news.process.clone().map(Ok).or(news.status.problem.clone().map(|problem| Err(problem.into())))
+        self.jobs.extend(mailbox::collect(&self.app_folder, |pid| {
+            let state = locked(&self.workers.get(&pid)?.state);
+            match &state.process {
+                Some(process) => Some(Ok(process.clone())),
+                None => state.status.problem.clone().map(|problem| Err(problem.into())),
+            }
         }));
         self.report(&hooks, seen.err()).await
     }
 
+    /// Stops the workers of processes that have ended, and starts one for each new process.
+    fn update_workers(&mut self, seen: &ProcessList) -> Result<()> {
+        let Ok(processes) = seen else {
+            // Listing the processes failed. Those that we are still attached to are alive all the same.
+            self.workers.retain(|_, worker| locked(&worker.state).process.is_some());
+            return Ok(());
+        };
+        self.workers.retain(|pid, _| processes.iter().any(|(other, _)| other == pid));
+        for (pid, name) in processes {
+            if self.workers.contains_key(pid) {
+                continue;
+            }
+            let status = ProcessStatus { name: name.clone(), ..Default::default() };
+            let state = Arc::new(Mutex::new(WorkerState { status, process: None }));
+            let worker = ProcessWorker {
+                app: self.app.clone(),
+                process: (*pid, name.clone()),
+                wanted: self.wanted.subscribe(),
+                records: self.records.clone(),
+                state: state.clone(),
+            };
+            self.workers.insert(*pid, WorkerHandle { state, _task: Task::start(worker.run())? });
+        }
+        Ok(())
+    }
+
+    /// Saves the status if it has changed, and switches off any hook that slows the app too much.
     async fn report(&mut self, hooks: &Hooks, problem: Option<Error>) -> Result<()> {
-        let processes = self.posts.values().map(|post| locked(&post.news).status.clone()).collect();
+        let processes = self.workers.values().map(|worker| locked(&worker.state).status.clone()).collect();
         let mut status =
             Status { revision: hooks.revision, problem: problem.map(Into::into), processes, ..self.status.clone() };
-        for hook in hooks.on(&self.place.package) {
+        for hook in hooks.on(&self.app_folder.package) {
             let armings = |status: &Status| {
                 let current = status.processes.iter().filter(|process| Some(process.revision) >= hook.on_since);
                 current.filter_map(|process| process.hooks.get(&hook.id).cloned()).collect::<Vec<_>>()
@@ -158,10 +181,10 @@ impl Keeper {
                     Arming::Failed(failure) => _ = status.last_failure.insert(hook.id.clone(), failure.message),
                     Arming::TooHot => {
                         let switch_off = |hooks: &mut Hooks| {
-                            hooks.switch(&hook.id, false, Some(TOO_HOT.to_owned()));
+                            hooks.switch(&hook.id, false, Some(TOO_SLOW.to_owned()));
                             Ok(())
                         };
-                        Hooks::edit(&self.place.device, switch_off).await?;
+                        Hooks::edit(&self.app_folder.device, switch_off).await?;
                     }
                     _ => {}
                 }
@@ -171,7 +194,7 @@ impl Keeper {
             history.retain(|id, _| hooks.all.iter().any(|hook| hook.id == *id));
         }
         if status != self.status {
-            status.save(&self.place)?;
+            status.save(&self.app_folder)?;
             self.status = status;
         }
         Ok(())

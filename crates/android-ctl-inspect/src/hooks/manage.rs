@@ -3,19 +3,20 @@
 use android_ctl_core::{
     Change, Changed, Code, Context, Error, Outcome, Result, Risk, Verification,
     catalog::{Info, Operation},
+    operation,
 };
 
 use super::{
     Hook,
-    keep::{Leave, caught_up},
-    records::Journal,
-    saved::{Hooks, Saved},
+    keep::{HookPermit, wait_for_revision},
+    records::RecordLog,
+    saved::{Hooks, SavedHook},
     status::Status,
 };
 use crate::{
     Page,
-    define::{info, operation},
-    place::{self, Place},
+    app_folder::{self, AppFolder},
+    define::info,
 };
 
 operation! {
@@ -30,9 +31,10 @@ operation! {
 }
 
 pub(super) fn list(cx: &Context, id: Option<&str>, package: Option<&str>) -> Result<Page<Hook>> {
-    let device = place::of_device(cx)?;
-    let hook = |saved: &Saved| {
-        Status::current(&Place::new(&device, &saved.package)).map(|(is_kept, status)| status.hook(is_kept, saved))
+    let device = app_folder::device_folder(cx)?;
+    let hook = |saved: &SavedHook| {
+        Status::current(&AppFolder::new(&device, &saved.package))
+            .map(|(has_keeper, status)| status.hook(has_keeper, saved))
     };
     Hooks::load(&device)?.select(cx, id, package)?.iter().map(hook).collect::<Result<_>>().map(Page::all)
 }
@@ -46,12 +48,12 @@ impl Operation for HookList {
     }
 }
 
-/// What a person has set up is not an agent's to undo unasked.
-fn ask_to_undo(cx: &Context, verb: &str, hooks: &[Saved]) -> Result<String> {
+/// Asks the policy, and returns the ids as text. The risk is higher when an agent undoes a hook that a person set.
+fn ask_to_undo(cx: &Context, verb: &str, hooks: &[SavedHook]) -> Result<String> {
     let risk =
         if cx.policy().is_agent() && hooks.iter().any(|hook| !hook.by_agent) { Risk::Modify } else { Risk::Interact };
     let ids = hooks.iter().map(|hook| &*hook.id).collect::<Vec<_>>().join(", ");
-    let shown = hooks.iter().filter_map(|hook| hook.recipe.lines().into_iter().next());
+    let shown = hooks.iter().filter_map(|hook| hook.spec.lines().into_iter().next());
     cx.authorize(Change::new(risk, format!("{verb} {ids}"), Vec::new()).with_remarks(shown)).map(|_| ids)
 }
 
@@ -65,7 +67,6 @@ operation! {
         /// Whether it is to be on.
         on: bool,
     }
-    optional {}
 }
 
 impl Operation for HookSwitch {
@@ -73,20 +74,25 @@ impl Operation for HookSwitch {
     const INFO: Info = info("hook_switch", Risk::Interact).open_ended().positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Hook>> {
-        let (device, gone) = (place::of_device(cx)?, || Error::new(Code::NotFound, "the hook is gone"));
+        let device = app_folder::device_folder(cx)?;
+        let gone = || Error::new(Code::NotFound, "the hook is gone");
         let hook = Hooks::load(&device)?.select(cx, Some(&self.id), None)?.pop().ok_or_else(gone)?;
         let switch = |hooks: &mut Hooks| {
             hooks.switch(&hook.id, self.on, None);
             Ok(())
         };
         if self.on {
-            let leave =
-                Leave::ask(cx, &hook.package, &format!("switch on the hook {}", hook.id), Some(&hook.recipe)).await?;
-            return leave.arm(cx, &hook.id, Hooks::edit(&device, switch).await?.0).await;
+            let permit =
+                HookPermit::request(cx, &hook.package, &format!("switch on the hook {}", hook.id), Some(&hook.spec))
+                    .await?;
+            let (revision, ()) = Hooks::edit(&device, switch).await?;
+            return permit.arm(cx, &hook.id, revision).await;
         }
         ask_to_undo(cx, "switch off the hook", std::slice::from_ref(&hook))?;
-        caught_up(cx, &Place::new(&device, &hook.package), Hooks::edit(&device, switch).await?.0, false).await?;
-        Ok(Outcome::new(Verification::StateReadBack, list(cx, Some(&hook.id), None)?.items.pop().ok_or_else(gone)?))
+        let (revision, ()) = Hooks::edit(&device, switch).await?;
+        wait_for_revision(cx, &AppFolder::new(&device, &hook.package), revision, false).await?;
+        let switched_off = list(cx, Some(&hook.id), None)?.items.pop().ok_or_else(gone)?;
+        Ok(Outcome::new(Verification::StateReadBack, switched_off))
     }
 }
 
@@ -103,14 +109,18 @@ operation! {
     }
 }
 
-/// Records go last, since calls that are open are recorded as their hook ends.
-pub(super) async fn remove(cx: &Context, place: &Place, ids: &[String]) -> Result<()> {
+/// Deletes hooks, and then their records: calls that are in progress are recorded when their hook is removed.
+pub(super) async fn remove(cx: &Context, app_folder: &AppFolder, ids: &[String]) -> Result<()> {
     let remove = |hooks: &mut Hooks| {
         hooks.all.retain(|hook| !ids.contains(&hook.id));
         Ok(())
     };
-    let unhooked = caught_up(cx, place, Hooks::edit(&place.device, remove).await?.0, false).await;
-    ids.iter().try_for_each(|id| Journal::of(&place.device).delete(id)).and(unhooked.map(drop))
+    let (revision, ()) = Hooks::edit(&app_folder.device, remove).await?;
+    let unhooked = wait_for_revision(cx, app_folder, revision, false).await;
+    for id in ids {
+        RecordLog::of(&app_folder.device).delete(id)?;
+    }
+    unhooked.map(drop)
 }
 
 impl Operation for HookClear {
@@ -118,7 +128,7 @@ impl Operation for HookClear {
     const INFO: Info = info("hook_clear", Risk::Interact).positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let device = place::of_device(cx)?;
+        let device = app_folder::device_folder(cx)?;
         let mut hooks = Hooks::load(&device)?.select(cx, self.id.as_deref(), self.package.as_deref())?;
         if hooks.is_empty() {
             return Ok(Outcome::observed(Changed::new("there are no hooks", None, None)));
@@ -134,9 +144,12 @@ impl Operation for HookClear {
         hooks.sort_by(|a, b| a.package.cmp(&b.package));
         for of_an_app in hooks.chunk_by(|a, b| a.package == b.package) {
             let ids: Vec<_> = of_an_app.iter().map(|hook| hook.id.clone()).collect();
-            match of_an_app.first().filter(|_| self.only_records != Some(true)) {
-                Some(first) => remove(cx, &Place::new(&device, &first.package), &ids).await?,
-                None => ids.iter().try_for_each(|id| Journal::of(&device).delete(id))?,
+            if self.only_records == Some(true) {
+                for id in &ids {
+                    RecordLog::of(&device).delete(id)?;
+                }
+            } else if let Some(first) = of_an_app.first() {
+                remove(cx, &AppFolder::new(&device, &first.package), &ids).await?;
             }
         }
         Ok(Outcome::new(Verification::StateReadBack, Changed::new(format!("deleted {what} {ids}"), None, None)))

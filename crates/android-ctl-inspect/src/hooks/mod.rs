@@ -2,7 +2,6 @@
 
 mod add;
 mod arming;
-mod attendant;
 mod keep;
 mod keeper;
 mod manage;
@@ -10,6 +9,7 @@ mod records;
 mod saved;
 mod spelling;
 mod status;
+mod worker;
 
 pub use self::{
     add::{HookLua, HookMethod},

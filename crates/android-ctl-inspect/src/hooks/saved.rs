@@ -16,61 +16,69 @@ pub(super) struct Hooks {
     /// Goes up with each change, so that a caller can tell when the keeper has caught up.
     pub(super) revision: u64,
     pub(super) last_number: u64,
-    pub(super) all: Vec<Saved>,
+    pub(super) all: Vec<SavedHook>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Saved {
+pub(super) struct SavedHook {
     pub(super) id: String,
     pub(super) package: String,
-    pub(super) recipe: Recipe,
+    #[serde(rename = "recipe")]
+    pub(super) spec: HookSpec,
     pub(super) by_agent: bool,
     /// The revision at which it was switched on, while it is.
     pub(super) on_since: Option<u64>,
-    /// Unless someone asked for that.
+    /// Why the keeper switched it off. `None` if a caller did.
     pub(super) why_off: Option<String>,
 }
 
 /// What a hook does.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Recipe {
+pub(super) struct HookSpec {
     pub(super) method: String,
     pub(super) depth: u32,
     pub(super) wants_results: bool,
     /// By position, from 0.
     pub(super) arguments: Vec<(usize, Value)>,
     pub(super) fields: Map<String, Value>,
-    /// In a list, since it may be null.
+    /// Wrapped in a list, so that returning JSON's null differs from `None` when stored.
     pub(super) returns: Option<[Value; 1]>,
     pub(super) program: Option<Program>,
     #[serde(default)]
     pub(super) unmasked: bool,
 }
 
-impl Recipe {
+impl HookSpec {
     /// Two hooks on one method would undo each other's changes.
     pub(super) fn replaces(&self, other: &Self) -> bool {
         MethodName::parse(&self.method).ok() == MethodName::parse(&other.method).ok()
     }
 
     pub(super) fn changes(&self) -> Vec<String> {
-        let arguments = self.arguments.iter().map(|(index, value)| format!("set argument {} to {value}", index + 1));
-        let fields = self.fields.iter().map(|(name, value)| format!("set the field {} to {value}", printable(name)));
-        arguments
-            .chain(fields)
-            .chain(self.returns.iter().map(|[value]| format!("skip the body, and return {value}")))
-            .collect()
+        let mut changes = Vec::new();
+        for (index, value) in &self.arguments {
+            changes.push(format!("set argument {} to {value}", index + 1));
+        }
+        for (name, value) in &self.fields {
+            changes.push(format!("set the field {} to {value}", printable(name)));
+        }
+        if let Some([value]) = &self.returns {
+            changes.push(format!("skip the body, and return {value}"));
+        }
+        changes
     }
 
-    /// All of it, for an approval.
+    /// Describes everything that the hook does, for an approval.
     pub(super) fn lines(&self) -> Vec<String> {
-        let changes = self.changes().into_iter().map(|change| format!("  {change}"));
-        [format!("hook {}", printable(&self.method))]
-            .into_iter()
-            .chain(changes)
-            .chain(self.unmasked.then(|| "  record secrets as they are".to_owned()))
-            .chain(self.program.iter().flat_map(Program::lines))
-            .collect()
+        let mut lines = vec![format!("hook {}", printable(&self.method))];
+        lines.extend(self.changes().iter().map(|change| format!("  {change}")));
+        if self.unmasked {
+            lines.push("  record secrets as they are".to_owned());
+        }
+        if let Some(program) = &self.program {
+            lines.extend(program.lines());
+        }
+        lines
     }
 }
 
@@ -88,11 +96,11 @@ impl Hooks {
         stored::edit(device, FILE, revise).await
     }
 
-    pub(super) fn on<'a>(&'a self, package: &'a str) -> impl Iterator<Item = &'a Saved> {
+    pub(super) fn on<'a>(&'a self, package: &'a str) -> impl Iterator<Item = &'a SavedHook> {
         self.all.iter().filter(move |hook| hook.package == package && hook.on_since.is_some())
     }
 
-    pub(super) fn put(&mut self, hook: Saved) {
+    pub(super) fn put(&mut self, hook: SavedHook) {
         match self.all.iter_mut().find(|other| other.id == hook.id) {
             Some(earlier) => *earlier = hook,
             None => self.all.push(hook),
@@ -101,13 +109,16 @@ impl Hooks {
 
     pub(super) fn switch(&mut self, id: &str, on: bool, why_off: Option<String>) {
         if let Some(hook) = self.all.iter_mut().find(|hook| hook.id == id) {
-            (hook.on_since, hook.why_off) = (on.then_some(self.revision), why_off);
+            hook.on_since = on.then_some(self.revision);
+            hook.why_off = why_off;
         }
     }
 
-    /// Those of the caller's apps that match.
-    pub(super) fn select(mut self, cx: &Context, id: Option<&str>, package: Option<&str>) -> Result<Vec<Saved>> {
-        package.iter().try_for_each(|package| cx.policy().check_app(package))?;
+    /// The hooks that match, among the apps that the caller's policy reaches.
+    pub(super) fn select(mut self, cx: &Context, id: Option<&str>, package: Option<&str>) -> Result<Vec<SavedHook>> {
+        if let Some(package) = package {
+            cx.policy().check_app(package)?;
+        }
         self.all
             .retain(|hook| cx.policy().reaches(&hook.package) && package.is_none_or(|package| package == hook.package));
         self.all.retain(|hook| id.is_none_or(|id| id.trim().eq_ignore_ascii_case(&hook.id)));

@@ -7,7 +7,8 @@ use crate::{java::names::MethodName, source::Build};
 
 const MOST_SUGGESTED: usize = 5;
 
-/// Gives `false` for a class that is not there, and like none that is: Android's own, or one that the app fetches.
+/// Whether the class is in the app's APKs, or they cannot be read. Fails if it is absent and a similar one is there.
+/// An absent class with no similar one may be Android's own, or one that the app downloads.
 pub(super) async fn check(app: &Debuggee, wanted: MethodName) -> Result<bool> {
     let Ok(apks) = app.apks().await else { return Ok(true) };
     android_ctl_core::blocking(move || {
@@ -29,20 +30,21 @@ pub(super) async fn check(app: &Debuggee, wanted: MethodName) -> Result<bool> {
     .await
 }
 
-/// With a dot for a `$`, followed by a field such as `INSTANCE`, or in another package.
+/// The classes that may have been meant: `written` can have a dot for a `$`, end in a field such as `INSTANCE`, or name
+/// the wrong package.
 fn likely<'a>(written: &'a str, classes: &'a [String]) -> impl Iterator<Item = &'a String> {
     let own_name = |class: &str| {
         class.split('.').skip_while(|part| !part.starts_with(char::is_uppercase)).collect::<Vec<_>>().join("$")
     };
     let is_androids = ["android.", "java."].iter().any(|start| written.starts_with(start));
-    let guesses = [Some(written), written.rsplit_once('.').map(|(outer, _)| outer)].into_iter().flatten().map(own_name);
-    let found = guesses.filter(|guess| !guess.is_empty() && !is_androids).map(|guess| {
-        classes
-            .iter()
-            .filter(|class| class.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(&guess)))
-            .collect::<Vec<_>>()
-    });
-    found.into_iter().find(|found| !found.is_empty()).unwrap_or_default().into_iter().take(MOST_SUGGESTED)
+    let outer = written.rsplit_once('.').map(|(outer, _)| outer);
+    let guesses = [written].into_iter().chain(outer).map(own_name).filter(|guess| !guess.is_empty() && !is_androids);
+    let named = |guess: String| -> Vec<_> {
+        let has_name = |class: &&String| class.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(&guess));
+        classes.iter().filter(has_name).collect()
+    };
+    let found = guesses.map(named).find(|found| !found.is_empty()).unwrap_or_default();
+    found.into_iter().take(MOST_SUGGESTED)
 }
 
 #[cfg(test)]

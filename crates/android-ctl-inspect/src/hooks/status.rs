@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use android_ctl_core::{Result, catalog::Report, choice, for_terminal, record};
-use android_ctl_support::text::{printable, word};
+use android_ctl_support::{
+    JsonFile,
+    text::{printable, word},
+};
 use serde::{Deserialize, Serialize};
 
-use super::saved::Saved;
+use super::saved::SavedHook;
 use crate::{
+    app_folder::AppFolder,
     page::{Item, line_each},
-    place::Place,
     stored::{self, Failure},
 };
 
@@ -59,17 +62,22 @@ record! {
 
 impl Report for Hook {
     fn text(&self) -> String {
-        let place = match (&self.processes[..], &self.last_armed) {
+        let location = match (&self.processes[..], &self.last_armed) {
             ([], None) => format!(", app {}", word(&self.package)),
             ([], Some(time)) => format!(", app {}, last armed {time}", word(&self.package)),
             (processes, _) => format!(" in {}", processes.iter().map(|name| word(name)).collect::<Vec<_>>().join(", ")),
         };
-        let overloads =
-            self.overloads.iter().filter(|_| self.overloads.len() > 1).map(|title| printable(title).into_owned());
-        let script = self.source.iter().map(|_| "run a Lua script".to_owned());
-        let notes = overloads.chain(self.changes.iter().cloned()).chain(script).chain(self.problem.clone());
-        let notes: String = notes.map(|note| format!("\n  {}", for_terminal(&note))).collect();
-        format!("{} {} {}{place}{notes}", self.id, printable(&self.method), self.state)
+        let mut notes = Vec::new();
+        if self.overloads.len() > 1 {
+            notes.extend(self.overloads.iter().map(|title| printable(title).into_owned()));
+        }
+        notes.extend(self.changes.iter().cloned());
+        if self.source.is_some() {
+            notes.push("run a Lua script".to_owned());
+        }
+        notes.extend(self.problem.clone());
+        let notes: String = notes.into_iter().map(|note| format!("\n  {}", for_terminal(&note))).collect();
+        format!("{} {} {}{location}{notes}", self.id, printable(&self.method), self.state)
     }
 }
 
@@ -109,22 +117,23 @@ pub(super) struct Status {
 }
 
 impl Status {
-    pub(super) fn load(place: &Place) -> Result<Self> {
-        Ok(stored::load(&place.app, FILE)?.unwrap_or_default())
+    pub(super) fn load(app_folder: &AppFolder) -> Result<Self> {
+        Ok(stored::load(&app_folder.path, FILE)?.unwrap_or_default())
     }
 
-    /// Without what a keeper that has ended said of the present.
-    pub(super) fn current(place: &Place) -> Result<(bool, Self)> {
-        let (is_kept, status) = (place.has_a_keeper(), Self::load(place)?);
-        Ok((is_kept, if is_kept { status } else { status.history() }))
+    /// Whether the app has a keeper, and its status. Without a keeper only the history is kept, as the rest is out of date.
+    pub(super) fn current(app_folder: &AppFolder) -> Result<(bool, Self)> {
+        let has_keeper = app_folder.has_keeper();
+        let status = Self::load(app_folder)?;
+        Ok((has_keeper, if has_keeper { status } else { status.history() }))
     }
 
     pub(super) fn history(self) -> Self {
         Self { last_armed: self.last_armed, last_failure: self.last_failure, ..Self::default() }
     }
 
-    pub(super) fn save(&self, place: &Place) -> Result<()> {
-        stored::save(&place.app, FILE, self)
+    pub(super) fn save(&self, app_folder: &AppFolder) -> Result<()> {
+        Ok(JsonFile::new(app_folder.path.join(FILE)).save(self)?)
     }
 
     pub(super) fn has_reached(&self, revision: u64) -> bool {
@@ -139,7 +148,7 @@ impl Status {
         self.problem.iter().chain(of_processes)
     }
 
-    pub(super) fn hook(&self, is_kept: bool, saved: &Saved) -> Hook {
+    pub(super) fn hook(&self, has_keeper: bool, saved: &SavedHook) -> Hook {
         let armed = self.processes.iter().filter_map(|process| match process.hooks.get(&saved.id) {
             Some(Arming::Armed(overloads)) if saved.on_since.is_some() => Some((process.name.clone(), overloads)),
             _ => None,
@@ -149,7 +158,7 @@ impl Status {
             self.failures(&saved.id).next().filter(|_| saved.on_since.is_some()).map(|failure| failure.message.clone());
         let state = match saved.on_since {
             None => HookState::Off,
-            _ if !is_kept => HookState::Idle,
+            _ if !has_keeper => HookState::Idle,
             _ if !processes.is_empty() => HookState::Armed,
             _ if failure.is_some() => HookState::Failed,
             _ => HookState::Waiting,
@@ -158,14 +167,14 @@ impl Status {
         Hook {
             id: saved.id.clone(),
             package: saved.package.clone(),
-            method: saved.recipe.method.clone(),
+            method: saved.spec.method.clone(),
             state,
             processes,
             overloads: overloads.into_iter().next().cloned().unwrap_or_default(),
             last_armed: self.last_armed.get(&saved.id).cloned(),
             problem: saved.why_off.clone().or(failure).or(earlier),
-            changes: saved.recipe.changes(),
-            source: saved.recipe.program.as_ref().map(|program| program.source.clone()),
+            changes: saved.spec.changes(),
+            source: saved.spec.program.as_ref().map(|program| program.source.clone()),
         }
     }
 }

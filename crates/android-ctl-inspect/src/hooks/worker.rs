@@ -10,59 +10,57 @@ use android_ctl_core::{Result, debugger::Debuggee};
 use android_ctl_support::locked;
 use tokio::sync::watch;
 
-use super::{arming::Traces, records::Journal, saved::Saved, status::ProcessStatus};
-use crate::{
-    background::Task,
-    java::Process,
-    place::{self, TICK},
-};
+use super::{arming::Traces, records::RecordLog, saved::SavedHook, status::ProcessStatus};
+use crate::{app_folder::POLL_INTERVAL, background::Task, java::Process};
 
-pub(super) const BEFORE_RETRY: Duration = Duration::from_secs(1);
+pub(super) const RETRY_DELAY: Duration = Duration::from_secs(1);
 
 /// The hooks that are on, and their revision.
-pub(super) type Wanted = (u64, Vec<Saved>);
+pub(super) type WantedHooks = (u64, Vec<SavedHook>);
 
+/// What a worker shares with the keeper.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct WorkerState {
     pub(super) status: ProcessStatus,
     pub(super) process: Option<Arc<Process>>,
 }
 
-pub(super) struct Attendant {
+pub(super) struct ProcessWorker {
     pub(super) app: Arc<Debuggee>,
     pub(super) process: (u32, String),
-    pub(super) wanted: watch::Receiver<Wanted>,
-    pub(super) journal: Journal,
-    pub(super) news: Arc<Mutex<News>>,
+    pub(super) wanted: watch::Receiver<WantedHooks>,
+    pub(super) records: RecordLog,
+    pub(super) state: Arc<Mutex<WorkerState>>,
 }
 
-impl Attendant {
-    /// It tries again for as long as the process lives: it may thaw, or lose its other debugger.
-    pub(super) async fn attend(mut self) {
+impl ProcessWorker {
+    /// Attaches again after each failure, since Android may unfreeze the process, or its other debugger may leave.
+    pub(super) async fn run(mut self) {
         loop {
             let revision = self.wanted.borrow_and_update().0;
-            let problem = self.attend_once().await.err().map(Into::into);
+            let problem = self.run_attached().await.err().map(Into::into);
             let status = ProcessStatus { name: self.process.1.clone(), revision, problem, hooks: BTreeMap::new() };
-            *locked(&self.news) = News { status, process: None };
-            _ = tokio::time::timeout(BEFORE_RETRY, self.wanted.changed()).await;
+            *locked(&self.state) = WorkerState { status, process: None };
+            _ = tokio::time::timeout(RETRY_DELAY, self.wanted.changed()).await;
         }
     }
 
-    async fn attend_once(&mut self) -> Result<()> {
-        // Dropped after the attachment, since while that lasts they could wait for this thread.
+    async fn run_attached(&mut self) -> Result<()> {
+        // Declared first so that it is dropped after the attachment. While attached, dropping a trace could wait for
+        // this thread.
         let mut traces = Traces::default();
-        let (attachment, process) = place::attach(self.app.clone(), self.process.clone()).await?;
-        locked(&self.news).process = Some(process.clone());
+        let (attachment, process) = Process::attach(self.app.clone(), self.process.clone()).await?;
+        locked(&self.state).process = Some(process.clone());
         loop {
-            let ((revision, hooks), process, journal) =
-                (self.wanted.borrow_and_update().clone(), process.clone(), self.journal.clone());
+            let (revision, hooks) = self.wanted.borrow_and_update().clone();
+            let process = process.clone();
+            let records = self.records.clone();
             let mut moved = std::mem::take(&mut traces);
-            traces =
-                Task::blocking(move || moved.match_up(&process, &hooks, &journal).map(|()| moved))?.result().await??;
+            traces = Task::blocking(move || moved.sync(&process, &hooks, &records).map(|()| moved))?.result().await??;
             while !self.wanted.has_changed().unwrap_or(false) {
-                locked(&self.news).status =
+                locked(&self.state).status =
                     ProcessStatus { name: self.process.1.clone(), revision, problem: None, hooks: traces.armings() };
-                if tokio::time::timeout(TICK, attachment.closed()).await.is_ok() {
+                if tokio::time::timeout(POLL_INTERVAL, attachment.closed()).await.is_ok() {
                     return Ok(());
                 }
             }

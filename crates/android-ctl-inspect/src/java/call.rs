@@ -25,21 +25,37 @@ pub(crate) enum Target {
     Value(Value),
 }
 
+/// An exception that a method ended with.
+struct Thrown {
+    method: String,
+    class: String,
+    message: Option<String>,
+}
+
+impl From<Thrown> for Error {
+    fn from(Thrown { method, class, message }: Thrown) -> Self {
+        let message = message.map(|message| format!(": {}", quoted(&message))).unwrap_or_default();
+        Self::new(Code::Threw, format!("{} threw {}{message}", printable(&method), printable(&class)))
+            .with_detail("exception", class)
+    }
+}
+
 /// Adds the likeliest of `names` as a hint.
 fn suggesting<'a>(error: Error, wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Error {
-    closest(wanted, names)
-        .into_iter()
-        .fold(error, |error, name| error.with_hint(format!("did you mean {}?", printable(name))))
+    match closest(wanted, names) {
+        Some(name) => error.with_hint(format!("did you mean {}?", printable(name))),
+        None => error,
+    }
 }
 
 impl MethodName {
     /// The error for a class that has only `methods`.
     pub(crate) fn missing_among(&self, methods: &[super::Method]) -> Error {
-        match methods.iter().filter(|method| method.member.name == self.name).collect::<Vec<_>>() {
-            namesakes if namesakes.is_empty() => {
-                suggesting(self.missing(), &self.name, methods.iter().map(|method| &*method.member.name))
-            }
-            namesakes => listing(self.missing(), namesakes),
+        let namesakes: Vec<_> = methods.iter().filter(|method| method.member.name == self.name).collect();
+        if namesakes.is_empty() {
+            suggesting(self.missing(), &self.name, methods.iter().map(|method| &*method.member.name))
+        } else {
+            listing(self.missing(), namesakes)
         }
     }
 }
@@ -67,13 +83,15 @@ impl Caller {
 
     /// Has the app load it, if it has not.
     pub(super) fn find_class(&self, name: &str, initialised: bool) -> Result<Option<Arc<Class>>> {
-        // The runtime walks all its classes to find one.
+        // Cached, because the runtime searches all its classes to find one.
         if let Some(known) = locked(&self.process.initialised).get(name) {
             return Ok(Some(known.clone()));
         }
         match self.process.loaded(name)?.into_iter().find(|(_, is_initialised)| *is_initialised || !initialised) {
             Some((class, is_initialised)) => {
-                locked(&self.process.initialised).extend(is_initialised.then(|| (name.to_owned(), class.clone())));
+                if is_initialised {
+                    locked(&self.process.initialised).insert(name.to_owned(), class.clone());
+                }
                 Ok(Some(class))
             }
             // These are needed to load any other.
@@ -85,16 +103,11 @@ impl Caller {
     pub(crate) fn load(&self, name: &str, initialised: bool, loader: Value) -> Result<Option<Arc<Class>>> {
         let name = if name.ends_with("[]") { names::descriptor(name).replace('/', ".") } else { name.to_owned() };
         let arguments = [name.as_str().into(), Argument::Boolean(initialised), loader.into()];
-        match self.call_on("java.lang.Class", "forName(String, boolean, ClassLoader)", arguments) {
-            Err(error)
-                if error
-                    .details()
-                    .get("exception")
-                    .is_some_and(|class| class == "java.lang.ClassNotFoundException") =>
-            {
-                Ok(None)
-            }
-            loaded => loaded?.object().map_or(Ok(None), |class| class.reflected()),
+        let class_class = Target::Class(self.class("java.lang.Class")?);
+        match self.try_call(&class_class, "forName(String, boolean, ClassLoader)", &arguments)? {
+            Ok(loaded) => loaded.object().map_or(Ok(None), |class| class.reflected()),
+            Err(thrown) if thrown.class == "java.lang.ClassNotFoundException" => Ok(None),
+            Err(thrown) => Err(thrown.into()),
         }
     }
 
@@ -134,6 +147,11 @@ impl Caller {
 
     /// `method` is a name, or `new`, and may have parameters.
     pub(crate) fn call(&self, target: &Target, method: &str, arguments: &[Argument]) -> Result<Value> {
+        Ok(self.try_call(target, method, arguments)??)
+    }
+
+    /// As [`call`](Self::call), but an exception in the app is kept apart from a failure to make the call.
+    fn try_call(&self, target: &Target, method: &str, arguments: &[Argument]) -> Result<Result<Value, Thrown>> {
         let class = self.class_of(target, method)?;
         let wanted = MethodName::of(class.name.clone(), method)
             .ok_or_else(|| Error::invalid(format!("{} lacks a `)`", excerpt(method))))?;
@@ -144,17 +162,16 @@ impl Caller {
             let missing = wanted.missing_among(&self.process.methods(&class, |_| true)?);
             let Target::Class(_) = target else { return Err(missing) };
             // It may be one of `Class`, such as getName.
-            let called = self.call(&Target::Value(self.value_of(target.clone())?), method, arguments);
+            let called = self.try_call(&Target::Value(self.value_of(target.clone())?), method, arguments);
             return called.map_err(|error| if error.code() == Code::NotFound { missing } else { error });
         }
         if matches!(target, Target::Class(_)) && wanted.name != CONSTRUCTOR {
             overloads.retain(|method| method.member.has(flags::STATIC));
         }
-        let method = if overloads.is_empty() {
+        if overloads.is_empty() {
             return Err(not_static(&class, method));
-        } else {
-            self.choose(overloads, arguments)?
-        };
+        }
+        let method = self.choose(overloads, arguments)?;
         let callee = match target {
             _ if wanted.name == CONSTRUCTOR => Callee::Constructor,
             Target::Value(object) if !method.member.has(flags::STATIC) => Callee::Object(object.raw().bits),
@@ -166,30 +183,23 @@ impl Caller {
         let values =
             arguments.iter().zip(method.parameters()).map(|(argument, parameter)| self.make(argument, parameter));
         let values = values.collect::<Result<Vec<_>>>()?;
-        match self.process.vm.invoke(
-            thread,
-            callee,
-            method.start(),
-            &values.iter().map(Value::raw).collect::<Vec<_>>(),
-        )? {
-            Ok(result) => self
-                .process
-                .value(result)
-                .pinned()
-                .map_err(|error| error.noting("the method ran, but its result is lost")),
-            Err(exception) => Err(self.thrown(&method.title(), exception)),
+        let raw_values: Vec<_> = values.iter().map(Value::raw).collect();
+        match self.process.vm.invoke(thread, callee, method.start(), &raw_values)? {
+            Ok(result) => {
+                let result = self.process.value(result).pinned();
+                result.map(Ok).map_err(|error| error.noting("the method ran, but its result is lost"))
+            }
+            Err(exception) => Ok(Err(self.thrown(method.title(), exception))),
         }
     }
 
-    fn thrown(&self, title: &str, exception: Raw) -> Error {
-        let exception = self.process.value(exception).object().and_then(|exception| exception.complaint().ok());
+    fn thrown(&self, method: String, exception: Raw) -> Thrown {
+        let exception = self.process.value(exception).object().and_then(|exception| exception.class_and_message().ok());
         let (class, message) = exception.unwrap_or(("an exception".to_owned(), None));
-        let said = message.as_deref().map(|message| format!(": {}", quoted(message))).unwrap_or_default();
-        Error::new(Code::Threw, format!("{} threw {}{said}", printable(title), printable(&class)))
-            .with_detail("exception", class)
+        Thrown { method, class, message }
     }
 
-    fn place_of(&self, target: &Target, name: &str) -> Result<(Holder, Member)> {
+    fn find_field(&self, target: &Target, name: &str) -> Result<(Holder, Member)> {
         let class = self.class_of(target, name)?;
         match (self.process.known_field(&class, name)?, target) {
             ((owner, field), _) if field.has(flags::STATIC) => Ok((Holder::Class(owner.id), field)),
@@ -214,7 +224,7 @@ impl Caller {
                 items.items(index_in(size, name)?, 1)?
             }
             _ => {
-                let (holder, field) = self.place_of(target, name)?;
+                let (holder, field) = self.find_field(target, name)?;
                 self.process.values(self.process.vm.get(holder, &[field.id])?)
             }
         };
@@ -224,12 +234,13 @@ impl Caller {
     pub(crate) fn set(&self, target: &Target, name: &str, argument: &Argument) -> Result<()> {
         match target {
             Target::Value(Value::Object(array)) if array.is_array() => {
-                let (index, class) = (index_in(array.length()?, name)?, array.class()?);
+                let index = index_in(array.length()?, name)?;
+                let class = array.class()?;
                 let value = self.convert(argument, class.descriptor.get(1..).unwrap_or_default())?;
                 self.process.vm.set_items(array.id(), index, &[value.raw()])
             }
             _ => {
-                let (holder, field) = self.place_of(target, name)?;
+                let (holder, field) = self.find_field(target, name)?;
                 let value = self.convert(argument, &field.signature)?;
                 self.process.vm.set(holder, field.id, value.raw())
             }

@@ -36,7 +36,11 @@ pub(crate) struct Method {
 }
 
 fn cached<T>(cell: &OnceLock<T>, ask: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get().map_or_else(|| ask().map(|answer| cell.get_or_init(|| answer)), Ok)
+    if let Some(known) = cell.get() {
+        return Ok(known);
+    }
+    let answer = ask()?;
+    Ok(cell.get_or_init(|| answer))
 }
 
 impl Class {
@@ -75,16 +79,16 @@ impl Process {
         if let Some(known) = locked(&self.classes).get(&id) {
             return Ok(known.clone());
         }
-        let (descriptor, (superclass, interfaces, fields, methods)) = (self.vm.descriptor(id)?, Default::default());
+        let descriptor = self.vm.descriptor(id)?;
         let class = Class {
             kind,
             id,
             name: names::type_name(&descriptor),
             descriptor,
-            superclass,
-            interfaces,
-            fields,
-            methods,
+            superclass: OnceLock::new(),
+            interfaces: OnceLock::new(),
+            fields: OnceLock::new(),
+            methods: OnceLock::new(),
         };
         Ok(locked(&self.classes).entry(id).or_insert(Arc::new(class)).clone())
     }
@@ -150,16 +154,19 @@ impl Process {
     }
 
     pub(crate) fn field(&self, class: &Arc<Class>, name: &str) -> Result<Option<(Arc<Class>, Member)>> {
-        let own = |class: &Arc<Class>| {
-            Ok(self
-                .declared_fields(class)?
-                .iter()
-                .find(|field| field.name == name)
-                .map(|field| (class.clone(), field.clone())))
+        let declared_in = |class: &Arc<Class>| -> Result<_> {
+            let field = self.declared_fields(class)?.iter().find(|field| field.name == name);
+            Ok(field.map(|field| (class.clone(), field.clone())))
         };
-        match own(class)? {
-            None => self.ancestors(class)?.iter().find_map(|(ancestor, _)| own(ancestor).transpose()).transpose(),
-            found => Ok(found),
+        // Listing the ancestors costs round trips, so the class itself is tried first.
+        if let Some(found) = declared_in(class)? {
+            return Ok(Some(found));
         }
+        for (ancestor, _) in self.ancestors(class)? {
+            if let Some(found) = declared_in(&ancestor)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use android_ctl_core::{Code, Error, Result};
+use android_ctl_core::{Error, Result};
 use android_ctl_support::text::printable;
 use serde_json::Value as Json;
 
 use super::{
-    Argument, Caller, Path, Process, Target, Value,
+    Argument, Caller, Process, Target, Value, ValuePath,
     fit::{OBJECT, box_of},
     names,
     value::BOXES,
@@ -19,7 +19,7 @@ const ITEMS_AT_ONCE: usize = 1 << 16;
 
 impl Argument {
     /// `follow` gives the value at a path.
-    pub(crate) fn from_json(json: &Json, follow: &impl Fn(Path) -> Result<Self>) -> Result<Self> {
+    pub(crate) fn from_json(json: &Json, follow: &impl Fn(ValuePath) -> Result<Self>) -> Result<Self> {
         Ok(match json {
             Json::Null => Self::Null,
             Json::Bool(truth) => Self::Boolean(*truth),
@@ -31,7 +31,7 @@ impl Argument {
                 Self::List(items.iter().map(|item| Self::from_json(item, follow)).collect::<Result<_>>()?)
             }
             Json::Object(fields) => match fields.iter().next().filter(|_| fields.len() == 1) {
-                Some((key, Json::String(path))) if key == "path" => follow(Path::parse(path)?)?,
+                Some((key, Json::String(path))) if key == "path" => follow(ValuePath::parse(path)?)?,
                 Some((key, given)) if let Some(typed) = Self::typed(key, &Self::from_json(given, follow)?) => typed,
                 _ => {
                     let hint =
@@ -60,7 +60,7 @@ impl Caller {
             return Ok(());
         };
         match Self::passive(process.clone()).cost(&argument, descriptor) {
-            Ok(None) => Err(misfit(&argument, descriptor)),
+            Ok(None) => Err(type_mismatch(&argument, descriptor)),
             _ => Ok(()),
         }
     }
@@ -68,14 +68,17 @@ impl Caller {
     pub(crate) fn convert(&self, argument: &Argument, descriptor: &str) -> Result<Value> {
         match self.cost(argument, descriptor)? {
             Some(_) => self.make(argument, descriptor),
-            None => Err(misfit(argument, descriptor)),
+            None => Err(type_mismatch(argument, descriptor)),
         }
     }
 
     /// `argument` must fit.
     pub(super) fn make(&self, argument: &Argument, descriptor: &str) -> Result<Value> {
         let primitive = |tag| {
-            argument.as_primitive(tag).map(|(_, bits)| Raw { tag, bits }).ok_or_else(|| misfit(argument, descriptor))
+            argument
+                .as_primitive(tag)
+                .map(|(_, bits)| Raw { tag, bits })
+                .ok_or_else(|| type_mismatch(argument, descriptor))
         };
         match (argument, descriptor.as_bytes()) {
             (_, [tag]) => primitive(*tag).map(Value::Primitive),
@@ -95,14 +98,14 @@ impl Caller {
             }
             (Argument::Text(text), _) if box_of(descriptor).is_none() => match self.constant(descriptor, text)? {
                 Some(constant) => Ok(constant),
-                None => self.fresh(|| self.process.vm.new_string(text)),
+                None => self.create_pinned(|| self.process.vm.new_string(text)),
             },
             _ => {
                 let fits = |(tag, _): &&(u8, &str)| {
                     box_of(descriptor).is_none_or(|wanted| wanted == *tag) && primitive(*tag).is_ok()
                 };
                 let best = BOXES.iter().filter(fits).min_by_key(|(tag, _)| argument.as_primitive(*tag));
-                let (tag, class) = best.ok_or_else(|| misfit(argument, descriptor))?;
+                let (tag, class) = best.ok_or_else(|| type_mismatch(argument, descriptor))?;
                 let method = format!("valueOf({})", names::type_name(&char::from(*tag).to_string()));
                 self.call_on(&names::type_name(class), &method, [argument.clone()])
             }
@@ -111,15 +114,15 @@ impl Caller {
 
     pub(crate) fn array(&self, descriptor: &str, items: &[Raw]) -> Result<Value> {
         let class = self.class(&names::type_name(descriptor))?;
-        let array = self.fresh(|| self.process.vm.new_array(class.id, items.len() as u32))?;
+        let array = self.create_pinned(|| self.process.vm.new_array(class.id, items.len() as u32))?;
         for (at, part) in items.chunks(ITEMS_AT_ONCE).enumerate() {
             self.process.vm.set_items(array.raw().bits, (at * ITEMS_AT_ONCE) as u32, part)?;
         }
         Ok(array)
     }
 
-    /// Nothing refers to a new object, so it can be collected before it is pinned.
-    fn fresh(&self, create: impl Fn() -> Result<Raw>) -> Result<Value> {
+    /// Creates an object and pins it. It tries three times, since the object can be collected before it is pinned.
+    fn create_pinned(&self, create: impl Fn() -> Result<Raw>) -> Result<Value> {
         let attempt = || self.process.value(create()?).pinned();
         attempt().or_else(|_| attempt()).or_else(|_| attempt())
     }
@@ -132,15 +135,15 @@ impl Caller {
         // Not initialised until it is known to be an enum, since that runs its code.
         let Some(class) = self.find_class(&names::type_name(descriptor), false)? else { return Ok(None) };
         let is_an_enum = self.process.lineage(&class)?.iter().any(|class| class.name == "java.lang.Enum");
-        let class = if is_an_enum { self.class(&class.name)? } else { return Ok(None) };
+        if !is_an_enum {
+            return Ok(None);
+        }
+        let class = self.class(&class.name)?;
         let has_it = self.process.declared_fields(&class)?.iter().any(|field| field.name == name && field.has(ENUM));
-        has_it.then(|| self.get(&Target::Class(class.clone()), name)).transpose()
+        if has_it { self.get(&Target::Class(class), name).map(Some) } else { Ok(None) }
     }
 }
 
-fn misfit(argument: &Argument, descriptor: &str) -> Error {
-    Error::new(
-        Code::InvalidInput,
-        format!("{} does not fit the type {}", argument.shown(), printable(&names::type_name(descriptor))),
-    )
+fn type_mismatch(argument: &Argument, descriptor: &str) -> Error {
+    Error::invalid(format!("{} does not fit the type {}", argument.shown(), printable(&names::type_name(descriptor))))
 }

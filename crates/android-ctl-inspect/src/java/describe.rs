@@ -28,7 +28,7 @@ impl Describer {
         Self { objects_left: 1000, most_items: 100, longest_text: 10_000, text_left: 100_000 }
     }
 
-    /// For a call that waits meanwhile.
+    /// Lower limits, for a hooked call, whose thread is stopped meanwhile.
     pub(crate) fn brief() -> Self {
         Self { objects_left: 60, most_items: 20, longest_text: 1000, text_left: 10_000 }
     }
@@ -99,8 +99,14 @@ impl Describer {
 
     fn items(&mut self, array: &Object, size: u32, depth: u32) -> Result<Json> {
         let shown = size.min(self.most_items).min(array.length()?);
-        let items = array.items(0, shown)?.iter().map(|item| self.describe(item, depth)).collect::<Result<Vec<_>>>()?;
-        Ok(items.into_iter().chain((size > shown).then(|| format!("{MORE} {} more", size - shown).into())).collect())
+        let mut items = Vec::new();
+        for item in &array.items(0, shown)? {
+            items.push(self.describe(item, depth)?);
+        }
+        if size > shown {
+            items.push(format!("{MORE} {} more", size - shown).into());
+        }
+        Ok(items.into())
     }
 
     /// `link` is the field that leads from an entry to the next.
@@ -122,10 +128,13 @@ impl Describer {
                 let key = key.as_str().map_or_else(|| key.to_string(), str::to_owned);
                 let key = if shown.contains_key(&key) { format!("{key} #{count}") } else { key };
                 shown.insert(key, self.describe(&field("value")?, depth)?);
-                (next, count) = (field(link)?.object(), count + 1);
+                next = field(link)?.object();
+                count += 1;
             }
         }
-        shown.extend((size > count).then(|| (MORE.to_owned(), format!("{} more", size - count).into())));
+        if size > count {
+            shown.insert(MORE.to_owned(), format!("{} more", size - count).into());
+        }
         Ok(())
     }
 
@@ -138,7 +147,9 @@ impl Describer {
         shown: &mut Map<String, Json>,
     ) -> Result<()> {
         let is_the_apps = |class: &Arc<Class>| !PLATFORM.iter().any(|start| class.name.starts_with(start));
-        let (process, has_own, mut all) = (object.process(), lineage.iter().any(is_the_apps), Vec::new());
+        let process = object.process();
+        let has_own = lineage.iter().any(is_the_apps);
+        let mut all = Vec::new();
         for class in lineage.iter().filter(|class| is_the_apps(class) || !has_own && class.name != "java.lang.Object") {
             all.extend(process.declared_fields(class)?.iter().filter(|field| !field.has(flags::STATIC)));
         }
@@ -149,7 +160,9 @@ impl Describer {
                 if shown.contains_key(&field.name) { format!("super.{}", field.name) } else { field.name.clone() };
             shown.insert(name, self.describe(&value, depth)?);
         }
-        shown.extend((!hidden.is_empty()).then(|| (MORE.to_owned(), format!("{} more", hidden.len()).into())));
+        if !hidden.is_empty() {
+            shown.insert(MORE.to_owned(), format!("{} more", hidden.len()).into());
+        }
         Ok(())
     }
 }

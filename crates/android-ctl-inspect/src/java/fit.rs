@@ -32,7 +32,7 @@ pub(crate) enum Argument {
     Text(String),
     List(Vec<Argument>),
     Object(Object),
-    /// A primitive that has one.
+    /// A primitive whose Java type is known.
     Exact(Raw),
 }
 
@@ -70,7 +70,7 @@ impl From<Value> for Argument {
 }
 
 impl Argument {
-    /// With a string or a box opened.
+    /// Converts a value of the app. A string becomes text, and a boxed primitive is unboxed.
     pub(crate) fn plain(value: Value) -> Result<Self> {
         let object = match &value {
             Value::Null => return Ok(Self::Null),
@@ -104,7 +104,7 @@ impl Argument {
             (Self::Text(text), b'C') => {
                 (2, <[u16; 1]>::try_from(text.encode_utf16().take(2).collect::<Vec<_>>()).ok()?[0].into())
             }
-            // As results give one.
+            // Results show a very large long as a string, so that form is accepted back.
             (Self::Text(text), b'J') => {
                 (3, text.parse::<i64>().ok().filter(|n| n.unsigned_abs() > LARGEST_EXACT)? as u64)
             }
@@ -168,7 +168,12 @@ impl Caller {
     }
 
     fn cost_of_all(&self, items: &[Argument], descriptor: &str) -> Result<Option<u32>> {
-        items.iter().try_fold(Some(0), |worst, item| Ok(worst.zip(self.cost(item, descriptor)?).map(|(a, b)| a.max(b))))
+        let mut worst = Some(0);
+        for item in items {
+            let cost = self.cost(item, descriptor)?;
+            worst = worst.zip(cost).map(|(worst, cost)| worst.max(cost));
+        }
+        Ok(worst)
     }
 
     /// The one that no other fits better in any argument.
@@ -177,7 +182,9 @@ impl Caller {
         for method in overloads.iter().filter(|method| method.parameters().len() == arguments.len()) {
             let costs =
                 arguments.iter().zip(method.parameters()).map(|(argument, parameter)| self.cost(argument, parameter));
-            fitting.extend(costs.collect::<Result<Option<Vec<_>>>>()?.map(|costs| (costs, method)));
+            if let Some(costs) = costs.collect::<Result<Option<Vec<_>>>>()? {
+                fitting.push((costs, method));
+            }
         }
         let beats = |a: &Vec<u32>, b: &Vec<u32>| a != b && a.iter().zip(b).all(|(a, b)| a <= b);
         let best: Vec<_> = fitting

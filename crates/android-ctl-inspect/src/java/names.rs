@@ -120,7 +120,10 @@ impl MethodName {
 
     /// Without its class.
     pub(crate) fn member(&self) -> String {
-        self.parameters.iter().fold(self.name.clone(), |name, list| format!("{name}({})", list.join(", ")))
+        match &self.parameters {
+            Some(list) => format!("{}({})", self.name, list.join(", ")),
+            None => self.name.clone(),
+        }
     }
 
     pub(crate) fn missing(&self) -> Error {

@@ -8,12 +8,14 @@ use super::{Argument, Caller, Target, Value};
 const MOST_STEPS: usize = 64;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Path(Vec<String>);
+pub(crate) struct ValuePath(Vec<String>);
 
-impl Path {
+impl ValuePath {
     /// Such as `com.example.Shop.INSTANCE.carts[0].total()`.
     pub(crate) fn parse(written: &str) -> Result<Self> {
-        let (mut steps, mut step, mut is_in_brackets) = (Vec::new(), String::new(), false);
+        let mut steps = Vec::new();
+        let mut step = String::new();
+        let mut is_in_brackets = false;
         for c in written.trim().chars() {
             is_in_brackets = c == '(' || is_in_brackets && c != ')';
             match c {
@@ -49,15 +51,16 @@ impl Path {
 }
 
 impl Caller {
-    pub(crate) fn follow(&self, path: &Path) -> Result<Target> {
-        let (start, steps) = self.start_of(&path.0)?;
-        steps.iter().try_fold(start, |target, step| {
+    pub(crate) fn follow(&self, path: &ValuePath) -> Result<Target> {
+        let (mut target, steps) = self.start_of(&path.0)?;
+        for step in steps {
             let value = if step.contains('(') { self.call(&target, step, &[])? } else { self.get(&target, step)? };
-            Ok(Target::Value(value))
-        })
+            target = Target::Value(value);
+        }
+        Ok(target)
     }
 
-    pub(crate) fn invoke(&self, path: &Path, arguments: &[Argument]) -> Result<Value> {
+    pub(crate) fn invoke(&self, path: &ValuePath, arguments: &[Argument]) -> Result<Value> {
         let (owner, method) = path.split_last()?;
         self.call(&self.follow(&owner)?, method, arguments)
     }
@@ -93,12 +96,12 @@ mod tests {
     #[test]
     fn dots_among_parameters_do_not_end_a_step() {
         assert_eq!(
-            Path::parse(" a.B.items[0].put(java.lang.String, int[])").unwrap().0,
+            ValuePath::parse(" a.B.items[0].put(java.lang.String, int[])").unwrap().0,
             ["a", "B", "items", "0", "put(java.lang.String, int[])"]
         );
-        assert_eq!(Path::parse(".B.c").unwrap().0, ["", "B", "c"]);
+        assert_eq!(ValuePath::parse(".B.c").unwrap().0, ["", "B", "c"]);
         for bad in ["", "a..b", "a.b(", "a.", "a[]"] {
-            assert!(Path::parse(bad).is_err(), "{bad}");
+            assert!(ValuePath::parse(bad).is_err(), "{bad}");
         }
     }
 
@@ -107,7 +110,7 @@ mod tests {
 
         #[test]
         fn steps_come_back(steps in prop::collection::vec(r"[aé$]{1,3}(\([a.,\[\] ]{0,5}\))?", 1..6)) {
-            prop_assert_eq!(Path::parse(&steps.join(".")).unwrap().0, steps);
+            prop_assert_eq!(ValuePath::parse(&steps.join(".")).unwrap().0, steps);
         }
     }
 }

@@ -1,6 +1,6 @@
-//! A thread to call methods on. JDWP lends only one that an event has stopped.
+//! Getting a thread to call methods on. JDWP can invoke a method only on a thread that an event has stopped.
 //!
-//! An app's thread is borrowed just long enough to start one of our own, so a slow call holds up nothing.
+//! An app's thread is borrowed just long enough to start one of our own, so a slow call does not block the app.
 
 use std::{
     sync::{Arc, OnceLock, mpsc},
@@ -12,24 +12,24 @@ use android_ctl_core::{Code, Error, Result};
 use super::{Argument, Process, Target, names::MethodName};
 use crate::{
     background::Task,
-    jdwp::{Filter, Id, Kind, Request, Stop},
+    jdwp::{EventKind, EventRequest, Filter, Id, Stop},
 };
 
-const LIMIT: Duration = Duration::from_secs(10);
+const TRAP_TIMEOUT: Duration = Duration::from_secs(10);
 const MESSAGE: &str = "android.os.Handler.dispatchMessage(Message)";
 const BINDER_CALL: &str = "android.os.Binder.execTransact";
 
-/// Its thread goes on when the last copy is dropped.
+/// Calls methods on a stopped thread of the app. The thread is resumed when the last clone is dropped.
 #[derive(Clone)]
 pub(crate) struct Caller {
     pub(crate) process: Arc<Process>,
     stop: Arc<OnceLock<Arc<Stop>>>,
-    wish: Wish,
+    choice: ThreadChoice,
 }
 
-/// Which thread it gets, if it has none.
+/// Which thread a caller gets when it first needs one.
 #[derive(Clone, Copy, PartialEq)]
-enum Wish {
+enum ThreadChoice {
     Own,
     Main,
     None,
@@ -38,18 +38,22 @@ enum Wish {
 impl Caller {
     /// It gets a thread only when it needs one.
     pub(crate) fn new(process: Arc<Process>, wants_main_thread: bool) -> Self {
-        Self { process, stop: Arc::default(), wish: if wants_main_thread { Wish::Main } else { Wish::Own } }
+        Self {
+            process,
+            stop: Arc::default(),
+            choice: if wants_main_thread { ThreadChoice::Main } else { ThreadChoice::Own },
+        }
     }
 
     /// One that fails rather than run anything.
     pub(super) fn passive(process: Arc<Process>) -> Self {
-        Self { process, stop: Arc::default(), wish: Wish::None }
+        Self { process, stop: Arc::default(), choice: ThreadChoice::None }
     }
 
     /// Uses the stopped thread, unless that is in a call of ours already.
     pub(crate) fn at(process: Arc<Process>, stop: &Arc<Stop>) -> Self {
         let stop = if process.vm.is_invoking(stop.thread) { OnceLock::new() } else { stop.clone().into() };
-        Self { process, stop: Arc::new(stop), wish: Wish::Own }
+        Self { process, stop: Arc::new(stop), choice: ThreadChoice::Own }
     }
 
     pub(crate) fn uses(&self, thread: Id) -> bool {
@@ -59,7 +63,7 @@ impl Caller {
     pub(super) fn thread(&self) -> Result<Id> {
         if let Some(stop) = self.stop.get() {
             return Ok(stop.thread);
-        } else if self.wish == Wish::None {
+        } else if self.choice == ThreadChoice::None {
             return Err(Error::new(Code::Unsupported, "that needs a thread of the app"));
         }
         let start_from = |methods: &[&str]| self.at_stop(self.borrow(methods)?).start_thread();
@@ -68,12 +72,12 @@ impl Caller {
             Err(error) if error.code() == Code::Busy => start_from(&[BINDER_CALL])?,
             started => started?,
         };
-        let stop = if self.wish == Wish::Main { self.at_stop(own).main_thread()? } else { own };
+        let stop = if self.choice == ThreadChoice::Main { self.at_stop(own).main_thread()? } else { own };
         Ok(self.stop.get_or_init(|| stop).thread)
     }
 
     fn at_stop(&self, stop: Arc<Stop>) -> Self {
-        Self { process: self.process.clone(), stop: Arc::new(stop.into()), wish: Wish::Own }
+        Self { process: self.process.clone(), stop: Arc::new(stop.into()), choice: ThreadChoice::Own }
     }
 
     /// Whichever thread next enters one of `methods`.
@@ -106,30 +110,29 @@ impl Caller {
 
 /// Catches the first thread that enters one of some methods.
 struct Trap {
-    _requests: Vec<Request>,
+    _requests: Vec<EventRequest>,
     caught: mpsc::Receiver<Arc<Stop>>,
 }
 
 impl Trap {
     fn set(process: &Process, methods: &[&str], this: Option<Id>) -> Result<Self> {
-        let ((sender, caught), mut requests) = (mpsc::channel(), Vec::new());
+        let (sender, caught) = mpsc::channel();
+        let mut requests = Vec::new();
         for wanted in methods {
             let wanted = MethodName::parse(wanted)?;
             for (class, _) in process.loaded(&wanted.class)? {
-                for method in process
-                    .declared_methods(&class)?
-                    .iter()
-                    .filter(|method| wanted.means(&method.member.name, &method.member.signature))
-                {
-                    let filters: Vec<_> = [Filter::At(method.start())]
-                        .into_iter()
-                        .chain(this.map(Filter::This))
-                        .chain([Filter::Once])
-                        .collect();
+                for method in process.declared_methods(&class)? {
+                    if !wanted.means(&method.member.name, &method.member.signature) {
+                        continue;
+                    }
+                    let mut filters = vec![Filter::At(method.start())];
+                    filters.extend(this.map(Filter::This));
+                    filters.push(Filter::Once);
                     let sender = sender.clone();
-                    requests.push(
-                        process.vm.request(Kind::Breakpoint, &filters, move |stop, _| _ = sender.send(stop.clone()))?,
-                    );
+                    let request = process
+                        .vm
+                        .request(EventKind::Breakpoint, &filters, move |stop, _| _ = sender.send(stop.clone()))?;
+                    requests.push(request);
                 }
             }
         }
@@ -137,7 +140,7 @@ impl Trap {
     }
 
     fn wait(self, otherwise: &str) -> Result<Arc<Stop>> {
-        self.caught.recv_timeout(LIMIT).map_err(|cause| match cause {
+        self.caught.recv_timeout(TRAP_TIMEOUT).map_err(|cause| match cause {
             mpsc::RecvTimeoutError::Timeout => Error::new(Code::Timeout, otherwise),
             mpsc::RecvTimeoutError::Disconnected => {
                 Error::new(Code::Disconnected, format!("{otherwise}: its process has ended"))

@@ -30,16 +30,16 @@ pub(crate) enum Value {
 
 /// The runtime forgets it when the last copy is dropped.
 #[derive(Clone)]
-pub(crate) struct Object(Arc<Held>);
+pub(crate) struct Object(Arc<ObjectRef>);
 
-struct Held {
+struct ObjectRef {
     process: Arc<Process>,
     raw: Raw,
 }
 
-impl Drop for Held {
+impl Drop for ObjectRef {
     fn drop(&mut self) {
-        self.process.vm.give_back(self.raw.bits);
+        self.process.vm.release(self.raw.bits);
         self.process.objects_held.fetch_sub(1, Ordering::Relaxed);
     }
 }
@@ -52,7 +52,7 @@ impl Process {
             Value::Null
         } else {
             self.objects_held.fetch_add(1, Ordering::Relaxed);
-            Value::Object(Object(Arc::new(Held { process: self.clone(), raw })))
+            Value::Object(Object(Arc::new(ObjectRef { process: self.clone(), raw })))
         }
     }
 
@@ -111,12 +111,19 @@ impl Object {
 
     /// If it is a string.
     pub(crate) fn text(&self) -> Result<Option<String>> {
-        (self.0.raw.tag == b's').then(|| self.process().vm.string(self.id())).transpose()
+        if self.0.raw.tag != b's' {
+            return Ok(None);
+        }
+        self.process().vm.string(self.id()).map(Some)
     }
 
     /// If it is a `java.lang.Class`.
     pub(crate) fn reflected(&self) -> Result<Option<Arc<Class>>> {
-        (self.0.raw.tag == b'c').then(|| self.process().class(self.process().vm.reflected(self.id())?)).transpose()
+        if self.0.raw.tag != b'c' {
+            return Ok(None);
+        }
+        let class = self.process().vm.reflected(self.id())?;
+        self.process().class(class).map(Some)
     }
 
     /// If it is such as an `Integer`.
@@ -157,7 +164,7 @@ impl Object {
     }
 
     /// Of an exception: its class, and its message if it has one.
-    pub(crate) fn complaint(&self) -> Result<(String, Option<String>)> {
+    pub(crate) fn class_and_message(&self) -> Result<(String, Option<String>)> {
         let class = self.class()?;
         Ok((class.name.clone(), self.text_field(&class, "detailMessage")?.map(|text| super::shortened(text, 1000))))
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use android_ctl_core::{Code, Error, Result};
 use android_ctl_support::locked;
 
-use super::{Id, Location, Raw, Vm, is_primitive, wire::In};
+use super::{Id, Location, Raw, Vm, is_primitive, wire::PacketReader};
 
 /// Without it, every other thread that is stopped would go on too.
 const SINGLE_THREADED: u32 = 1;
@@ -64,7 +64,7 @@ impl Vm {
     }
 
     pub(crate) fn interfaces(&self, class: Id) -> Result<Vec<Id>> {
-        self.ask(self.command(2, 10).class(class))?.list(In::class)
+        self.ask(self.command(2, 10).class(class))?.list(PacketReader::class)
     }
 
     pub(crate) fn class_object(&self, class: Id) -> Result<Raw> {
@@ -73,20 +73,23 @@ impl Vm {
 
     /// Those of exactly this class. The app stands still while its heap is walked.
     pub(crate) fn instances(&self, class: Id) -> Result<Vec<Raw>> {
-        self.ask(self.command(2, 16).class(class).int(0))?.list(In::value)
+        self.ask(self.command(2, 16).class(class).int(0))?.list(PacketReader::value)
     }
 
     pub(crate) fn variables(&self, method: Location) -> Result<Vec<Variable>> {
         let mut reply = self.ask(self.command(6, 2).class(method.class).method(method.method))?;
         reply.int()?;
         reply.list(|reply| {
-            let (from, name, _, length) = (reply.number(8)?, reply.text()?, reply.text()?, reply.int()?);
+            let from = reply.number(8)?;
+            let name = reply.text()?;
+            let _signature = reply.text()?;
+            let length = reply.int()?;
             Ok(Variable { from, length, name, slot: reply.int()? })
         })
     }
 
     pub(crate) fn bytecodes(&self, method: Location) -> Result<Vec<u8>> {
-        self.ask(self.command(6, 3).class(method.class).method(method.method))?.list(In::byte)
+        self.ask(self.command(6, 3).class(method.class).method(method.method))?.list(PacketReader::byte)
     }
 
     pub(crate) fn class_of(&self, object: Id) -> Result<(u8, Id)> {
@@ -105,7 +108,7 @@ impl Vm {
             Holder::Class(class) => self.command(2, 6).class(class),
             Holder::Object(object) => self.command(9, 2).object(object),
         };
-        self.ask(out.list(fields, |out, field| out.field(*field)))?.list(In::value)
+        self.ask(out.list(fields, |out, field| out.field(*field)))?.list(PacketReader::value)
     }
 
     pub(crate) fn set(&self, holder: Holder, field: Id, value: Raw) -> Result<()> {
@@ -141,7 +144,8 @@ impl Vm {
         let reply = self.ask_within(out, Duration::MAX);
         locked(&self.invoking).retain(|other| *other != thread);
         let mut reply = reply?;
-        let (result, exception) = (reply.value()?, reply.value()?);
+        let result = reply.value()?;
+        let exception = reply.value()?;
         Ok(if exception.bits == 0 { Ok(result) } else { Err(exception) })
     }
 
@@ -155,8 +159,8 @@ impl Vm {
     }
 
     /// The runtime counts how often it has sent an id, and forgets it and its pin when as many have come back.
-    pub(crate) fn give_back(&self, object: Id) {
-        self.link.tell(self.command(1, 14).int(1).object(object).int(1));
+    pub(crate) fn release(&self, object: Id) {
+        self.link.send_only(self.command(1, 14).int(1).object(object).int(1));
     }
 
     pub(crate) fn new_string(&self, text: &str) -> Result<Raw> {
@@ -208,7 +212,7 @@ impl Vm {
     pub(crate) fn locals(&self, thread: Id, frame: Id, slots: &[(u32, u8)]) -> Result<Vec<Raw>> {
         let out =
             self.command(16, 1).object(thread).frame(frame).list(slots, |out, (slot, tag)| out.int(*slot).byte(*tag));
-        if slots.is_empty() { Ok(Vec::new()) } else { self.ask(out)?.list(In::value) }
+        if slots.is_empty() { Ok(Vec::new()) } else { self.ask(out)?.list(PacketReader::value) }
     }
 
     pub(crate) fn set_local(&self, thread: Id, frame: Id, slot: u32, value: Raw) -> Result<()> {
@@ -224,7 +228,7 @@ impl Vm {
     }
 }
 
-fn members(mut reply: In, id_size: usize) -> Result<Vec<Member>> {
+fn members(mut reply: PacketReader, id_size: usize) -> Result<Vec<Member>> {
     reply.list(|reply| {
         Ok(Member { id: reply.number(id_size)?, name: reply.text()?, signature: reply.text()?, flags: reply.int()? })
     })

@@ -7,7 +7,7 @@ use android_ctl_support::locked;
 
 use super::{
     Id, Location, Raw, Vm,
-    wire::{In, Out, garbled},
+    wire::{PacketReader, PacketWriter, garbled},
 };
 
 const SUSPEND_THREAD: u8 = 1;
@@ -18,7 +18,7 @@ const VM_DEATH: u8 = 99;
 pub(super) type Handler = Arc<dyn Fn(&Arc<Stop>, Event) + Send + Sync>;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
+pub(crate) enum EventKind {
     Breakpoint = 2,
     Exception = 4,
     ClassPrepare = 8,
@@ -54,23 +54,23 @@ pub(crate) struct Stop {
 impl Drop for Stop {
     fn drop(&mut self) {
         match self.policy {
-            SUSPEND_THREAD => self.vm.link.tell(self.vm.command(11, 3).object(self.thread)),
-            SUSPEND_ALL => self.vm.link.tell(self.vm.command(1, 9)),
+            SUSPEND_THREAD => self.vm.link.send_only(self.vm.command(11, 3).object(self.thread)),
+            SUSPEND_ALL => self.vm.link.send_only(self.vm.command(1, 9)),
             _ => {}
         }
     }
 }
 
 /// Its events come until it is dropped.
-pub(crate) struct Request {
+pub(crate) struct EventRequest {
     vm: Arc<Vm>,
-    kind: Kind,
+    kind: EventKind,
     id: u32,
 }
 
-impl Drop for Request {
+impl Drop for EventRequest {
     fn drop(&mut self) {
-        self.vm.link.tell(self.vm.command(15, 2).byte(self.kind as u8).int(self.id));
+        self.vm.link.send_only(self.vm.command(15, 2).byte(self.kind as u8).int(self.id));
         // Dropped after the lock, since it may own other requests.
         let handler = locked(&self.vm.handlers).remove(&self.id);
         drop(handler);
@@ -81,31 +81,33 @@ impl Vm {
     /// Each event stops its own thread and no other.
     pub(crate) fn request(
         self: &Arc<Self>,
-        kind: Kind,
+        kind: EventKind,
         filters: &[Filter],
         handler: impl Fn(&Arc<Stop>, Event) + Send + Sync + 'static,
-    ) -> Result<Request> {
+    ) -> Result<EventRequest> {
         let out = self.command(15, 1).byte(kind as u8).byte(SUSPEND_THREAD).list(filters, write_filter);
-        // Held meanwhile, since the first event can overtake the reply.
+        // Hold the lock while asking, since the first event can arrive before the reply.
         let mut handlers = locked(&self.handlers);
         let id = self.ask(out)?.int()?;
         handlers.insert(id, Arc::new(handler));
-        Ok(Request { vm: self.clone(), kind, id })
+        Ok(EventRequest { vm: self.clone(), kind, id })
     }
 
     pub(super) fn dispatch(self: &Arc<Self>, packet: Vec<u8>) -> Result<()> {
-        let (policy, events) = read_events(&mut In::new(packet, self.sizes))?;
+        let (policy, events) = read_events(&mut PacketReader::new(packet, self.sizes))?;
         let thread = events.first().map_or(0, |(_, thread, _)| *thread);
         let stop = Arc::new(Stop { vm: self.clone(), thread, policy });
         for (request, _, event) in events {
             let handler = locked(&self.handlers).get(&request).cloned();
-            handler.into_iter().for_each(|handler| handler(&stop, event));
+            if let Some(handler) = handler {
+                handler(&stop, event);
+            }
         }
         Ok(())
     }
 }
 
-fn write_filter(out: Out, filter: &Filter) -> Out {
+fn write_filter(out: PacketWriter, filter: &Filter) -> PacketWriter {
     match *filter {
         Filter::Once => out.byte(1).int(1),
         Filter::Thread(thread) => out.byte(3).object(thread),
@@ -117,24 +119,30 @@ fn write_filter(out: Out, filter: &Filter) -> Out {
     }
 }
 
-/// Its request, its thread and itself.
-type Addressed = (u32, Id, Event);
+/// An event, after the id of the request that asked for it and the id of its thread.
+type RequestedEvent = (u32, Id, Event);
 
-fn read_events(packet: &mut In) -> Result<(u8, Vec<Addressed>)> {
+fn read_events(packet: &mut PacketReader) -> Result<(u8, Vec<RequestedEvent>)> {
     let policy = packet.byte()?;
     let events = packet.list(|packet| {
-        let (kind, request) = (packet.byte()?, packet.int()?);
+        let kind = packet.byte()?;
+        let request = packet.int()?;
         let thread = if kind == VM_DEATH { 0 } else { packet.object()? };
         let event = match kind {
             VM_START | VM_DEATH => Event::Reached,
-            _ if kind == Kind::Breakpoint as u8 => packet.location().map(|_| Event::Reached)?,
-            _ if kind == Kind::Return as u8 => Event::Returned(packet.location()?, packet.value()?),
-            _ if kind == Kind::Exception as u8 => {
-                let (_, exception, catcher) = (packet.location()?, packet.value()?, packet.location()?);
+            _ if kind == EventKind::Breakpoint as u8 => packet.location().map(|_| Event::Reached)?,
+            _ if kind == EventKind::Return as u8 => Event::Returned(packet.location()?, packet.value()?),
+            _ if kind == EventKind::Exception as u8 => {
+                let _thrown_at = packet.location()?;
+                let exception = packet.value()?;
+                let catcher = packet.location()?;
                 Event::Threw(exception, Some(catcher).filter(|catcher| catcher.class != 0))
             }
-            _ if kind == Kind::ClassPrepare as u8 => {
-                let (kind, class, _, _) = (packet.byte()?, packet.class()?, packet.text()?, packet.int()?);
+            _ if kind == EventKind::ClassPrepare as u8 => {
+                let kind = packet.byte()?;
+                let class = packet.class()?;
+                let _signature = packet.text()?;
+                let _status = packet.int()?;
                 Event::Prepared(kind, class)
             }
             _ => return Err(garbled()),
@@ -148,14 +156,14 @@ fn read_events(packet: &mut In) -> Result<(u8, Vec<Addressed>)> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::{super::wire::Sizes, *};
+    use super::{super::wire::IdSizes, *};
 
     /// As on a 32-bit phone.
-    const SIZES: Sizes = Sizes { field: 4, method: 4, object: 8, class: 8, frame: 8 };
+    const SIZES: IdSizes = IdSizes { field: 4, method: 4, object: 8, class: 8, frame: 8 };
 
     fn packet() -> Vec<u8> {
         let at = Location { kind: 1, class: 7, method: 9, index: 3 };
-        let out = Out { command: [64, 100], bytes: vec![], sizes: SIZES }.byte(1).int(2);
+        let out = PacketWriter { command: [64, 100], bytes: vec![], sizes: SIZES }.byte(1).int(2);
         let out = out.byte(42).int(5).object(6).location(at).value(Raw { tag: b'S', bits: 0xfffe });
         out.byte(8).int(4).object(6).byte(1).class(7).text("La;").int(2).bytes
     }
@@ -165,7 +173,7 @@ mod tests {
         assert_eq!(packet().len(), 5 + (13 + 21 + 3) + (13 + 9 + 7 + 4));
         let at = Location { kind: 1, class: 7, method: 9, index: 3 };
         let events = vec![(5, 6, Event::Returned(at, Raw { tag: b'S', bits: 0xfffe })), (4, 6, Event::Prepared(1, 7))];
-        assert_eq!(read_events(&mut In::new(packet(), SIZES)).unwrap(), (1, events));
+        assert_eq!(read_events(&mut PacketReader::new(packet(), SIZES)).unwrap(), (1, events));
     }
 
     proptest! {
@@ -174,9 +182,9 @@ mod tests {
         #[test]
         fn a_packet_that_is_cut_off_is_refused_whatever_else_is_wrong(length in 0..packet().len(), at in 5..75_usize, byte: u8) {
             let mut bytes = packet();
-            prop_assert!(read_events(&mut In::new(bytes[..length].to_vec(), SIZES)).is_err());
+            prop_assert!(read_events(&mut PacketReader::new(bytes[..length].to_vec(), SIZES)).is_err());
             bytes[at] = byte;
-            prop_assert!(read_events(&mut In::new(bytes, SIZES)).map_or(true, |(_, events)| events.len() == 2));
+            prop_assert!(read_events(&mut PacketReader::new(bytes, SIZES)).map_or(true, |(_, events)| events.len() == 2));
         }
     }
 }

@@ -20,7 +20,7 @@ use tokio::sync::{
     watch,
 };
 
-use super::wire::Out;
+use super::wire::PacketWriter;
 use crate::background;
 
 const HANDSHAKE: &[u8] = b"JDWP-Handshake";
@@ -37,7 +37,7 @@ const FILLER: [u8; HEADER] = [0, 0, 0, 11, 0, 0, 0, 0, 0, 1, 7];
 type Reply = (u16, Vec<u8>);
 
 pub(super) struct Link {
-    /// An empty one asks for any byte to be sent.
+    /// Packets to send. An empty one asks for one byte of [`FILLER`] to be sent.
     outgoing: UnboundedSender<Vec<u8>>,
     /// `None` once it is closed.
     waiting: Mutex<Option<HashMap<u32, mpsc::Sender<Reply>>>>,
@@ -63,7 +63,8 @@ impl Link {
             Error::new(Code::Busy, "the app already has a debugger")
                 .with_hint("detach it, or close Android Studio; or a method that timed out is still running")
         })?;
-        let ((outgoing, to_send), (events, heard)) = (unbounded_channel(), unbounded_channel());
+        let (outgoing, to_send) = unbounded_channel();
+        let (events, event_packets) = unbounded_channel();
         let waiting = Mutex::new(Some(HashMap::new()));
         let link = Arc::new(Self { outgoing, waiting, last_id: 0.into(), is_closed: watch::Sender::new(false) });
         let pumped = link.clone();
@@ -75,7 +76,7 @@ impl Link {
             }
             pumped.close();
         });
-        Ok((link, heard))
+        Ok((link, event_packets))
     }
 
     async fn receive(
@@ -85,10 +86,13 @@ impl Link {
         events: UnboundedSender<Vec<u8>>,
     ) -> Option<()> {
         loop {
-            let (mut rest, mut will_be_answered) = (&received[..], received.is_empty());
+            let mut rest = &received[..];
+            let mut will_be_answered = received.is_empty();
             while let Some(&[a, b, c, d, e, f, g, h, flags, high, low]) = rest.first_chunk::<HEADER>() {
-                let length = Some(u32::from_be_bytes([a, b, c, d]) as usize)
-                    .filter(|length| (HEADER..=LARGEST_PACKET).contains(length))?;
+                let length = u32::from_be_bytes([a, b, c, d]) as usize;
+                if !(HEADER..=LARGEST_PACKET).contains(&length) {
+                    return None;
+                }
                 let Some((packet, after)) = rest.split_at_checked(length) else { break };
                 let data = packet.get(HEADER..)?.to_vec();
                 if flags & REPLY != 0 {
@@ -102,7 +106,8 @@ impl Link {
                 rest = after;
             }
             received.drain(..received.len() - rest.len());
-            // The adb server holds back what follows until we acknowledge, and a system does that at once only with data.
+            // The adb server holds back further bytes until TCP acknowledges these, and the system delays an
+            // acknowledgement unless it can go with data. So if no command will follow, send a byte of filler.
             if !will_be_answered {
                 self.outgoing.send(Vec::new()).ok()?;
             }
@@ -111,7 +116,7 @@ impl Link {
         }
     }
 
-    fn write(&self, id: u32, out: Out) {
+    fn write(&self, id: u32, out: PacketWriter) {
         let length = (HEADER + out.bytes.len()) as u32;
         _ = self.outgoing.send([&length.to_be_bytes()[..], &id.to_be_bytes(), &[0], &out.command, &out.bytes].concat());
     }
@@ -121,13 +126,14 @@ impl Link {
     }
 
     /// Does not wait for the reply. Commands are carried out in order.
-    pub(super) fn tell(&self, out: Out) {
+    pub(super) fn send_only(&self, out: PacketWriter) {
         self.write(self.next_id(), out);
     }
 
     /// After `limit` it hangs up, since a thread may be waiting for what comes next.
-    pub(super) fn ask(&self, out: Out, limit: Duration) -> Result<Reply> {
-        let (id, (sender, reply)) = (self.next_id(), mpsc::channel());
+    pub(super) fn ask(&self, out: PacketWriter, limit: Duration) -> Result<Reply> {
+        let id = self.next_id();
+        let (sender, reply) = mpsc::channel();
         locked(&self.waiting).as_mut().ok_or_else(lost)?.insert(id, sender);
         self.write(id, out);
         reply.recv_timeout(limit).map_err(|cause| {
@@ -162,7 +168,8 @@ async fn shake_hands(socket: &mut Process) -> Option<Vec<u8>> {
 }
 
 async fn send(mut input: Box<dyn ProcessInput>, mut packets: UnboundedReceiver<Vec<u8>>) -> Result<()> {
-    let (mut batch, mut begun) = (Vec::new(), 0);
+    let mut batch = Vec::new();
+    let mut begun = 0;
     while packets.recv_many(&mut batch, 256).await > 0 {
         input.write(&continuing(&mut begun, &std::mem::take(&mut batch).concat())).await?;
     }

@@ -3,7 +3,6 @@
 mod commands;
 mod events;
 #[cfg(feature = "fuzzing")]
-#[doc(hidden)]
 pub mod fuzzing;
 mod link;
 mod wire;
@@ -20,24 +19,24 @@ use android_ctl_support::locked;
 
 pub(crate) use self::{
     commands::{Callee, Holder, Member},
-    events::{Event, Filter, Kind, Request, Stop},
+    events::{Event, EventKind, EventRequest, Filter, Stop},
     wire::{Id, Location, Raw, is_primitive},
 };
 use self::{
     events::Handler,
     link::Link,
-    wire::{In, Out, Sizes, garbled},
+    wire::{IdSizes, PacketReader, PacketWriter, garbled},
 };
 use crate::background::{self, Task};
 
 const REPLY_LIMIT: Duration = Duration::from_secs(15);
-const PARTING_LIMIT: Duration = Duration::from_secs(1);
+const DISPOSE_TIMEOUT: Duration = Duration::from_secs(1);
 const CAN_FORCE_EARLY_RETURN: usize = 20;
 
 /// The runtime of one process.
 pub(crate) struct Vm {
     link: Arc<Link>,
-    sizes: Sizes,
+    sizes: IdSizes,
     /// Whether slots are dex registers, in which the arguments come last. So it is from Android 9.
     pub(crate) has_arguments_last: bool,
     pub(crate) can_return_early: bool,
@@ -49,12 +48,12 @@ pub(crate) struct Vm {
 /// Hangs up when it is dropped, whoever still has the [`Vm`].
 pub(crate) struct Attachment {
     vm: Arc<Vm>,
-    _link: HangUp,
+    _link: CloseOnDrop,
 }
 
-struct HangUp(Arc<Link>);
+struct CloseOnDrop(Arc<Link>);
 
-impl Drop for HangUp {
+impl Drop for CloseOnDrop {
     fn drop(&mut self) {
         self.0.close();
     }
@@ -70,44 +69,54 @@ impl Deref for Attachment {
 
 impl Attachment {
     pub(crate) async fn open(socket: Process) -> Result<Self> {
-        let (link, mut heard) = Link::open(socket).await?;
-        let hang_up = HangUp(link.clone());
-        let vm = Arc::new(Task::blocking(move || Vm::introduce(link))?.result().await??);
-        let (runtime, served) = (background::runtime()?, vm.clone());
+        let (link, mut event_packets) = Link::open(socket).await?;
+        let close_on_drop = CloseOnDrop(link.clone());
+        let vm = Arc::new(Task::blocking(move || Vm::query_capabilities(link))?.result().await??);
+        let runtime = background::runtime()?;
+        let served = vm.clone();
         runtime.spawn(async move {
-            while let Some(events) = heard.recv().await {
+            while let Some(events) = event_packets.recv().await {
                 let vm = served.clone();
                 // A handler may call a method that reaches another.
                 runtime.spawn_blocking(move || vm.dispatch(events).inspect_err(|_| vm.link.close()));
             }
-            // They hold the runtime, which holds them.
+            // The handlers and the `Vm` refer to each other. Break the cycle.
             runtime.spawn_blocking(move || {
                 let handlers = std::mem::take(&mut *locked(&served.handlers));
                 drop(handlers);
             });
         });
-        Ok(Self { vm, _link: hang_up })
+        Ok(Self { vm, _link: close_on_drop })
     }
 
-    /// Says so first, which has the app ready for the next debugger sooner.
-    pub(crate) async fn part(self) {
+    /// Sends `Dispose` before closing, so that the app is ready for the next debugger sooner.
+    pub(crate) async fn detach(self) {
         let vm = self.vm.clone();
-        if let Ok(parting) = Task::blocking(move || vm.link.ask(vm.command(1, 6), PARTING_LIMIT)) {
-            _ = parting.result().await;
+        if let Ok(disposing) = Task::blocking(move || vm.link.ask(vm.command(1, 6), DISPOSE_TIMEOUT)) {
+            _ = disposing.result().await;
         }
     }
 }
 
 impl Vm {
-    fn introduce(link: Arc<Link>) -> Result<Self> {
-        let (sizes, handlers, invoking) = Default::default();
-        let mut vm = Self { link, sizes, has_arguments_last: false, can_return_early: false, handlers, invoking };
+    fn query_capabilities(link: Arc<Link>) -> Result<Self> {
+        let mut vm = Self {
+            link,
+            sizes: IdSizes::default(),
+            has_arguments_last: false,
+            can_return_early: false,
+            handlers: Mutex::default(),
+            invoking: Mutex::default(),
+        };
         let mut reply = vm.ask(vm.command(1, 7))?;
         let mut size = || Some(reply.int()? as usize).filter(|size| (1..=8).contains(size)).ok_or_else(garbled);
-        vm.sizes = Sizes { field: size()?, method: size()?, object: size()?, class: size()?, frame: size()? };
+        vm.sizes = IdSizes { field: size()?, method: size()?, object: size()?, class: size()?, frame: size()? };
 
         let mut version = vm.ask(vm.command(1, 1))?;
-        let (description, _, _, name) = (version.text()?, version.number(8)?, version.text()?, version.text()?);
+        let description = version.text()?;
+        let _jdwp_version = version.number(8)?;
+        let _vm_version = version.text()?;
+        let name = version.text()?;
         // Android 8 has an agent of its own, which calls itself so and numbers slots as a JVM does.
         vm.has_arguments_last = name == "Dalvik" && !description.starts_with("Android Runtime");
 
@@ -117,17 +126,17 @@ impl Vm {
         Ok(vm)
     }
 
-    fn command(&self, set: u8, number: u8) -> Out {
-        Out { command: [set, number], bytes: Vec::new(), sizes: self.sizes }
+    fn command(&self, set: u8, number: u8) -> PacketWriter {
+        PacketWriter { command: [set, number], bytes: Vec::new(), sizes: self.sizes }
     }
 
-    fn ask(&self, out: Out) -> Result<In> {
+    fn ask(&self, out: PacketWriter) -> Result<PacketReader> {
         self.ask_within(out, REPLY_LIMIT)
     }
 
-    fn ask_within(&self, out: Out, limit: Duration) -> Result<In> {
+    fn ask_within(&self, out: PacketWriter, limit: Duration) -> Result<PacketReader> {
         match self.link.ask(out, limit)? {
-            (0, data) => Ok(In::new(data, self.sizes)),
+            (0, data) => Ok(PacketReader::new(data, self.sizes)),
             (fault, _) => Err(refusal(fault)),
         }
     }

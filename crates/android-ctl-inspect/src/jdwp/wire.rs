@@ -8,7 +8,7 @@ pub(crate) type Id = u64;
 
 /// How many bytes each kind of id takes.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Sizes {
+pub(crate) struct IdSizes {
     pub(super) field: usize,
     pub(super) method: usize,
     pub(super) object: usize,
@@ -16,7 +16,7 @@ pub(crate) struct Sizes {
     pub(super) frame: usize,
 }
 
-impl Sizes {
+impl IdSizes {
     fn of_value(self, tag: u8) -> usize {
         match tag {
             b'V' => 0,
@@ -60,13 +60,13 @@ impl Location {
 }
 
 /// A command that is being written.
-pub(super) struct Out {
+pub(super) struct PacketWriter {
     pub(super) command: [u8; 2],
     pub(super) bytes: Vec<u8>,
-    pub(super) sizes: Sizes,
+    pub(super) sizes: IdSizes,
 }
 
-impl Out {
+impl PacketWriter {
     fn number(mut self, number: u64, size: usize) -> Self {
         self.bytes.extend(number.to_be_bytes().iter().skip(8 - size));
         self
@@ -128,18 +128,18 @@ impl Out {
 }
 
 /// A reply or an event that is being read.
-pub(super) struct In {
+pub(super) struct PacketReader {
     bytes: Vec<u8>,
     at: usize,
-    sizes: Sizes,
+    sizes: IdSizes,
 }
 
 pub(super) fn garbled() -> Error {
     Error::new(Code::CommandFailed, "the app's debugging agent sent something that is not JDWP")
 }
 
-impl In {
-    pub(super) fn new(bytes: Vec<u8>, sizes: Sizes) -> Self {
+impl PacketReader {
+    pub(super) fn new(bytes: Vec<u8>, sizes: IdSizes) -> Self {
         Self { bytes, at: 0, sizes }
     }
 
@@ -184,7 +184,8 @@ impl In {
     }
 
     pub(super) fn location(&mut self) -> Result<Location> {
-        let (kind, class) = (self.byte()?, self.class()?);
+        let kind = self.byte()?;
+        let class = self.class()?;
         Ok(Location { kind, class, method: self.number(self.sizes.method)?, index: self.number(8)? })
     }
 

@@ -3,15 +3,16 @@
 use android_ctl_core::{
     Context, Error, Outcome, Result,
     catalog::{Info, Operation},
+    operation,
 };
 use android_ctl_support::text::printable;
 use serde_json::Value;
 
-use super::{Job, Returned, Site};
+use super::{Job, JobTarget, Returned};
 use crate::{
     Json,
-    define::{attaching, check_argument, depth, operation},
-    java::Path,
+    define::{attaching, check_argument, depth},
+    java::ValuePath,
 };
 
 operation! {
@@ -38,7 +39,10 @@ operation! {
 
 pub(super) fn arguments(cx: &Context, within: Info, given: Option<&Json>) -> Result<Vec<Value>> {
     let arguments = Json::list(given, "args")?;
-    arguments.iter().try_for_each(|argument| check_argument(cx, within, argument)).map(|()| arguments)
+    for argument in &arguments {
+        check_argument(cx, within, argument)?;
+    }
+    Ok(arguments)
 }
 
 pub(super) fn shown_call(method: &str, arguments: &[Value]) -> String {
@@ -50,13 +54,13 @@ impl Operation for InvokeMethod {
     const INFO: Info = attaching("invoke_method").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
-        Path::parse(&self.method)?.split_last()?;
+        ValuePath::parse(&self.method)?.split_last()?;
         let arguments = arguments(cx, Self::INFO, self.args.as_ref())?;
         let shown = vec![shown_call(&self.method, &arguments)];
         let job = Job::Invoke { path: self.method, arguments, depth: depth(self.depth, 3)? };
-        let site =
-            Site { package: self.package, process: self.process, on_main_thread: self.main_thread == Some(true) };
-        site.run(cx, "call a method", shown, job).await.map(Returned::unverified)
+        let target =
+            JobTarget { package: self.package, process: self.process, on_main_thread: self.main_thread == Some(true) };
+        target.run(cx, "call a method", shown, job).await.map(Returned::unverified)
     }
 }
 
@@ -81,12 +85,12 @@ impl Operation for ReadField {
     const INFO: Info = attaching("read_field").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
-        if Path::parse(&self.field)?.has_calls() {
+        if ValuePath::parse(&self.field)?.has_calls() {
             return Err(Error::invalid("`field` can call no method").with_hint("invoke_method does that"));
         }
         let shown = vec![format!("read {}", printable(&self.field))];
         let job = Job::Read { path: self.field, depth: depth(self.depth, 3)? };
-        let site = Site { package: self.package, process: self.process, on_main_thread: false };
-        site.run(cx, "read a field", shown, job).await.map(Outcome::observed)
+        let target = JobTarget { package: self.package, process: self.process, on_main_thread: false };
+        target.run(cx, "read a field", shown, job).await.map(Outcome::observed)
     }
 }

@@ -2,11 +2,11 @@
 
 mod invoke;
 pub(crate) mod mailbox;
-mod order;
 mod plugin_loader;
 mod plugins;
+mod request;
+mod saved_scripts;
 mod script;
-mod shelf;
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,22 +16,25 @@ use android_ctl_core::{
     debugger::{DebuggableApp, Debuggee},
     for_terminal, record,
 };
-use android_ctl_support::text::{barred, excerpt, word};
+use android_ctl_support::{
+    Wait,
+    text::{barred, excerpt, word},
+};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
-use tokio::time::Instant;
 
-use self::order::{Job, Order};
-pub(crate) use self::shelf::source_of;
+use self::request::{Job, JobRequest};
+pub(crate) use self::saved_scripts::source_of;
 pub use self::{
     invoke::{InvokeMethod, ReadField},
     plugins::{Plugin, PluginInvoke, PluginList, PluginLoad},
+    saved_scripts::{Script, ScriptDelete, ScriptList, ScriptSave},
     script::LuaExec,
-    shelf::{Script, ScriptDelete, ScriptList, ScriptSave},
 };
 use crate::{
+    app_folder::{self, AppFolder, POLL_INTERVAL},
     background::Task,
-    place::{self, Place, TICK},
+    java::Process,
 };
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(30);
@@ -67,13 +70,13 @@ impl Returned {
 }
 
 /// Where a job is to be done.
-struct Site {
+struct JobTarget {
     package: String,
     process: Option<String>,
     on_main_thread: bool,
 }
 
-impl Site {
+impl JobTarget {
     fn choose(&self, processes: &[(u32, String)]) -> Result<(u32, String)> {
         let is_meant = |(pid, name): &&(u32, String)| match self.process.as_deref().map(str::trim) {
             Some(wanted) => {
@@ -81,17 +84,19 @@ impl Site {
             }
             None => *name == self.package || processes.len() == 1,
         };
-        processes.iter().find(is_meant).cloned().ok_or_else(|| {
-            let names: Vec<_> = processes.iter().map(|(pid, name)| format!("{} ({pid})", word(name))).collect();
-            let (package, wanted) = (word(&self.package), excerpt(self.process.as_deref().unwrap_or(&self.package)));
-            match names.is_empty() {
-                true => {
-                    Error::new(Code::NotFound, format!("{package} is not running")).with_hint("launch_app starts it")
-                }
-                false => Error::new(Code::NotFound, format!("{package} has no process {wanted}"))
-                    .with_hint(format!("`process` can be {}", names.join(" or "))),
-            }
-        })
+        if let Some(process) = processes.iter().find(is_meant) {
+            return Ok(process.clone());
+        }
+        let package = word(&self.package);
+        if processes.is_empty() {
+            return Err(
+                Error::new(Code::NotFound, format!("{package} is not running")).with_hint("launch_app starts it")
+            );
+        }
+        let wanted = excerpt(self.process.as_deref().unwrap_or(&self.package));
+        let names: Vec<_> = processes.iter().map(|(pid, name)| format!("{} ({pid})", word(name))).collect();
+        Err(Error::new(Code::NotFound, format!("{package} has no process {wanted}"))
+            .with_hint(format!("`process` can be {}", names.join(" or "))))
     }
 
     /// Passes the gate, and has the job done by whoever has the app's debugger.
@@ -102,33 +107,33 @@ impl Site {
         shown.insert(0, format!("# attach a debugger to {}{thread}", word(&process.1)));
         let app = Arc::new(app.authorize(cx, action, shown)?);
         let limit = cx.explicit_timeout().unwrap_or(DEFAULT_LIMIT).min(LONGEST_LIMIT);
-        let order = Order { process, on_main_thread: self.on_main_thread, limit, job };
-        let place = place::of_device(cx).ok().map(|device| Place::new(&device, app.package()));
-        let answer = Task::start(dispatch(app, place, order))?.result().await??;
+        let request = JobRequest { process, on_main_thread: self.on_main_thread, limit, job };
+        let app_folder = app_folder::device_folder(cx).ok().map(|device| AppFolder::new(&device, app.package()));
+        let answer = Task::start(dispatch(app, app_folder, request))?.result().await??;
         serde_json::from_value(answer)
             .map_err(|_| Error::new(Code::Io, "another version of android-ctl keeps this app's hooks"))
     }
 }
 
-async fn dispatch(app: Arc<Debuggee>, place: Option<Place>, order: Order) -> Result<Value> {
-    let Some(place) = place else { return attach_for(app, order, None).await };
-    let deadline = Instant::now() + order.limit.max(DEFAULT_LIMIT);
-    while Instant::now() < deadline {
-        if place.has_a_keeper() {
-            if let Some(answer) = mailbox::send(&place, &order, deadline).await? {
+async fn dispatch(app: Arc<Debuggee>, app_folder: Option<AppFolder>, request: JobRequest) -> Result<Value> {
+    let Some(app_folder) = app_folder else { return attach_and_run(app, request).await };
+    let wait = Wait::up_to(request.limit.max(DEFAULT_LIMIT)).pausing(POLL_INTERVAL);
+    while !wait.is_over() {
+        if app_folder.has_keeper() {
+            if let Some(answer) = mailbox::send(&app_folder, &request, &wait).await? {
                 return Ok(answer);
             }
-        } else if let Some(turn) = place.try_debugger()? {
-            return attach_for(app, order, Some(turn)).await;
+        } else if let Some(_debugger_lock) = app_folder.try_lock_debugger()? {
+            return attach_and_run(app, request).await;
         }
-        tokio::time::sleep(TICK).await;
+        wait.again().await;
     }
     Err(Error::new(Code::Busy, "another android-ctl call has the app's debugger").with_hint("let it finish"))
 }
 
-async fn attach_for(app: Arc<Debuggee>, order: Order, _turn: Option<android_ctl_support::FileLock>) -> Result<Value> {
-    let (attachment, process) = place::attach(app, order.process.clone()).await?;
-    let answer = order.carry_out(process).await;
-    attachment.part().await;
+async fn attach_and_run(app: Arc<Debuggee>, request: JobRequest) -> Result<Value> {
+    let (attachment, process) = Process::attach(app, request.process.clone()).await?;
+    let answer = request.run(process).await;
+    attachment.detach().await;
     answer
 }

@@ -13,20 +13,22 @@ use crate::{
     jdwp::Raw,
 };
 
-const MARK: &str = "android-ctl plugin ";
+const THREAD_NAME_PREFIX: &str = "android-ctl plugin ";
 
 pub(super) fn digest(dex: &[u8]) -> String {
     hex(&Sha256::digest(dex))
 }
 
 fn holders(caller: &Caller) -> Result<Vec<(Plugin, Value)>> {
-    let (process, class, mut found) = (&caller.process, caller.class("java.lang.Thread")?, Vec::new());
+    let process = &caller.process;
+    let class = caller.class("java.lang.Thread")?;
+    let mut found = Vec::new();
     for thread in process.values(process.vm.instances(class.id)?).into_iter().filter_map(Value::object) {
         let name = match thread.text_field(&class, "name") {
             Err(error) if error.code() == Code::NotFound => continue,
             name => name?.unwrap_or_default(),
         };
-        if let Some((name, sha256)) = name.strip_prefix(MARK).and_then(|rest| rest.split_once(' ')) {
+        if let Some((name, sha256)) = name.strip_prefix(THREAD_NAME_PREFIX).and_then(|rest| rest.split_once(' ')) {
             found.push((
                 Plugin { name: name.into(), sha256: sha256.into(), process: process.name.clone() },
                 Value::Object(thread),
@@ -50,13 +52,17 @@ pub(super) fn load(caller: &Caller, name: &str, dex: &[u8], class: &str) -> Resu
     let loader = caller.call_on("dalvik.system.InMemoryDexClassLoader", "new(ByteBuffer, ClassLoader)", parts)?;
     class_in(caller, loader.clone(), class, false)?;
 
-    let (runtime, sha256) = (Target::Value(caller.call_on("java.lang.Runtime", "getRuntime()", [])?), digest(dex));
+    let runtime = Target::Value(caller.call_on("java.lang.Runtime", "getRuntime()", [])?);
+    let sha256 = digest(dex);
     for (_, earlier) in holders(caller)?.into_iter().filter(|(plugin, _)| plugin.name == name) {
         caller.call(&runtime, "removeShutdownHook", &[earlier.clone().into()])?;
         caller.call(&Target::Value(earlier), "setName", &["replaced".into()])?;
     }
-    let holder =
-        caller.call_on("java.lang.Thread", "new(String)", [format!("{MARK}{name} {sha256}").as_str().into()])?;
+    let holder = caller.call_on(
+        "java.lang.Thread",
+        "new(String)",
+        [format!("{THREAD_NAME_PREFIX}{name} {sha256}").as_str().into()],
+    )?;
     caller.call(&Target::Value(holder.clone()), "setContextClassLoader", &[loader.into()])?;
     caller.call(&runtime, "addShutdownHook", &[holder.into()])?;
     let kept = list(caller)?.into_iter().find(|plugin| plugin.name == name && plugin.sha256 == sha256);
@@ -65,16 +71,16 @@ pub(super) fn load(caller: &Caller, name: &str, dex: &[u8], class: &str) -> Resu
 
 fn class_in(caller: &Caller, loader: Value, name: &str, initialised: bool) -> Result<Target> {
     let class = caller.load(name, initialised, loader.clone())?;
-    let class = Target::Class(
-        class.ok_or_else(|| Error::new(Code::NotFound, format!("the plugin gives no class {}", excerpt(name))))?,
-    );
-    // A loader asks its parent first.
-    match caller.call(&Target::Value(caller.value_of(class.clone())?), "getClassLoader()", &[])?.raw().bits
-        == loader.raw().bits
-    {
-        true => Ok(class),
-        false => Err(Error::invalid(format!("{} is the app's class, which a plugin cannot replace", excerpt(name)))),
+    let class =
+        class.ok_or_else(|| Error::new(Code::NotFound, format!("the plugin gives no class {}", excerpt(name))))?;
+    let class = Target::Class(class);
+    // A loader asks its parent first, so it may have returned the app's class of that name.
+    let class_object = Target::Value(caller.value_of(class.clone())?);
+    let defining_loader = caller.call(&class_object, "getClassLoader()", &[])?;
+    if defining_loader.raw().bits != loader.raw().bits {
+        return Err(Error::invalid(format!("{} is the app's class, which a plugin cannot replace", excerpt(name))));
     }
+    Ok(class)
 }
 
 pub(super) fn call(caller: &Caller, name: &str, method: &str, arguments: &[Argument]) -> Result<Value> {
@@ -82,7 +88,7 @@ pub(super) fn call(caller: &Caller, name: &str, method: &str, arguments: &[Argum
         Error::new(Code::NotFound, format!("the process has no plugin {name}"))
             .with_hint("plugin_load loads one, until the app restarts")
     })?;
-    let (loader, wanted) =
-        (caller.call(&Target::Value(holder), "getContextClassLoader()", &[])?, MethodName::parse(method)?);
+    let loader = caller.call(&Target::Value(holder), "getContextClassLoader()", &[])?;
+    let wanted = MethodName::parse(method)?;
     caller.call(&class_in(caller, loader, &wanted.class, true)?, &wanted.member(), arguments)
 }

@@ -5,19 +5,19 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Context, Error, Outcome, Result, Verification,
     catalog::{Info, Operation, Report, render::size},
-    record,
+    operation, record,
 };
 use android_ctl_support::text::{shown, word};
 use serde::Deserialize;
 
 use super::{
-    Job, Returned, Site,
+    Job, JobTarget, Returned,
     invoke::{arguments, shown_call},
     plugin_loader::digest,
 };
 use crate::{
     Json, Page,
-    define::{attaching, check_name, depth, operation},
+    define::{attaching, check_name, depth},
     dex::Dex,
     java::names::MethodName,
     page::{Item, line_each},
@@ -84,7 +84,7 @@ impl Operation for PluginLoad {
             read.classes()
                 .map(|class| read.type_name(class?.index))
                 .collect::<Option<Vec<_>>>()
-                .ok_or_else(|| refusal(read.complaint()))?
+                .ok_or_else(|| refusal(read.failure_reason()))?
         };
         let class = classes.first().cloned().ok_or_else(|| refusal("has no classes"))?;
         let name =
@@ -97,12 +97,10 @@ impl Operation for PluginLoad {
             classes.len(),
             digest(&dex)
         );
-        let shown = [facts]
-            .into_iter()
-            .chain(classes.iter().take(MOST_CLASSES_SHOWN).map(|class| format!("# class {}", word(class))))
-            .collect();
-        let site = Site { package: self.package, process: self.process, on_main_thread: false };
-        let plugin = site.run(cx, "load a plugin", shown, Job::LoadPlugin { name, dex, class }).await?;
+        let mut shown = vec![facts];
+        shown.extend(classes.iter().take(MOST_CLASSES_SHOWN).map(|class| format!("# class {}", word(class))));
+        let target = JobTarget { package: self.package, process: self.process, on_main_thread: false };
+        let plugin = target.run(cx, "load a plugin", shown, Job::LoadPlugin { name, dex, class }).await?;
         Ok(Outcome::new(Verification::StateReadBack, plugin))
     }
 }
@@ -135,12 +133,14 @@ impl Operation for PluginInvoke {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
         MethodName::parse(&self.method)?;
-        let (name, arguments) = (check_name(&self.name)?.to_owned(), arguments(cx, Self::INFO, self.args.as_ref())?);
-        let (action, shown) = (format!("call the plugin {name}"), vec![shown_call(&self.method, &arguments)]);
+        let name = check_name(&self.name)?.to_owned();
+        let arguments = arguments(cx, Self::INFO, self.args.as_ref())?;
+        let action = format!("call the plugin {name}");
+        let shown = vec![shown_call(&self.method, &arguments)];
         let job = Job::CallPlugin { name, method: self.method, arguments, depth: depth(self.depth, 3)? };
-        let site =
-            Site { package: self.package, process: self.process, on_main_thread: self.main_thread == Some(true) };
-        site.run(cx, &action, shown, job).await.map(Returned::unverified)
+        let target =
+            JobTarget { package: self.package, process: self.process, on_main_thread: self.main_thread == Some(true) };
+        target.run(cx, &action, shown, job).await.map(Returned::unverified)
     }
 }
 
@@ -161,7 +161,7 @@ impl Operation for PluginList {
     const INFO: Info = attaching("plugin_list").positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        let site = Site { package: self.package, process: self.process, on_main_thread: false };
-        site.run(cx, "list the plugins", Vec::new(), Job::ListPlugins).await.map(Page::all).map(Outcome::observed)
+        let target = JobTarget { package: self.package, process: self.process, on_main_thread: false };
+        target.run(cx, "list the plugins", Vec::new(), Job::ListPlugins).await.map(Page::all).map(Outcome::observed)
     }
 }

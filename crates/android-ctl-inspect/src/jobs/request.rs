@@ -9,18 +9,19 @@ use std::{
 };
 
 use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::poll_until;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::{Returned, plugin_loader};
 use crate::{
+    app_folder::POLL_INTERVAL,
     background::Task,
-    java::{Caller, Describer, Path, Process},
+    java::{Caller, Describer, Process, ValuePath},
     lua::Program,
-    place::TICK,
 };
 
-/// A script ends itself at its limit, and has more to say.
+/// Extra time after a job's limit. A script stops itself at the limit, and its own error says more than ours would.
 pub(super) const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,32 +35,32 @@ pub(super) enum Job {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Order {
+pub(super) struct JobRequest {
     pub(super) process: (u32, String),
     pub(super) on_main_thread: bool,
     pub(super) limit: Duration,
     pub(super) job: Job,
 }
 
-/// Tells a script that nobody waits for it.
+/// Sets the flag that stops a script, when its caller stops waiting.
 #[derive(Default)]
-struct Interest(Arc<AtomicBool>);
+struct CancelOnDrop(Arc<AtomicBool>);
 
-impl Drop for Interest {
+impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }
 }
 
-impl Order {
-    pub(super) async fn carry_out(self, process: Arc<Process>) -> Result<Json> {
-        let (interest, limit, app) = (Interest::default(), self.limit, process.app.clone());
-        let cancelled = interest.0.clone();
+impl JobRequest {
+    pub(super) async fn run(self, process: Arc<Process>) -> Result<Json> {
+        let cancel_on_drop = CancelOnDrop::default();
+        let limit = self.limit;
+        let app = process.app.clone();
+        let cancelled = cancel_on_drop.0.clone();
         let work = Task::blocking(move || self.job.run(Caller::new(process, self.on_main_thread), limit, cancelled))?;
         let halted = async {
-            while app.check_not_halted().is_ok() {
-                tokio::time::sleep(TICK * 4).await;
-            }
+            poll_until(POLL_INTERVAL * 4, || app.check_not_halted().err()).await;
             Error::new(Code::Denied, "a person has halted all changes; what had begun in the app may go on")
         };
         tokio::select! {
@@ -77,9 +78,11 @@ impl Job {
         let arguments_of = |given: &[Json]| given.iter().map(|json| caller.argument(json)).collect::<Result<Vec<_>>>();
         let described = |value, depth| Describer::full().describe(&value, depth).map(|json| (json, Vec::new()));
         let (returned, log) = match self {
-            Self::Read { path, depth } => described(caller.value_of(caller.follow(&Path::parse(&path)?)?)?, depth)?,
+            Self::Read { path, depth } => {
+                described(caller.value_of(caller.follow(&ValuePath::parse(&path)?)?)?, depth)?
+            }
             Self::Invoke { path, arguments, depth } => {
-                described(caller.invoke(&Path::parse(&path)?, &arguments_of(&arguments)?)?, depth)?
+                described(caller.invoke(&ValuePath::parse(&path)?, &arguments_of(&arguments)?)?, depth)?
             }
             Self::Script { program, arguments } => program.run(caller.clone(), &arguments, limit, cancelled)?,
             Self::CallPlugin { name, method, arguments, depth } => {

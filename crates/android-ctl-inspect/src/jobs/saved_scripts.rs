@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Change, Changed, Code, Context, Error, Outcome, Result, Risk, Verification,
     catalog::{Info, Operation, Report},
-    closest, quoted, record,
+    closest, operation, quoted, record,
 };
 use android_ctl_support::{
     clock,
@@ -16,7 +16,7 @@ use serde::Deserialize;
 use super::Returned;
 use crate::{
     LuaExec, Page,
-    define::{check_name, info, operation},
+    define::{check_name, info},
     java::shortened,
     lua::Program,
     page::{Item, line_each},
@@ -50,11 +50,10 @@ record! {
 
 impl Report for Script {
     fn text(&self) -> String {
-        let ending = self
-            .last_error
-            .as_deref()
-            .map(|error| format!("failed: {}", excerpt(error)))
-            .or(self.last_result.as_deref().map(excerpt));
+        let ending = match &self.last_error {
+            Some(error) => Some(format!("failed: {}", excerpt(error))),
+            None => self.last_result.as_deref().map(excerpt),
+        };
         let last =
             self.last_run.as_ref().zip(ending).map(|(time, ending)| format!("\n  {time} {ending}")).unwrap_or_default();
         let source = self.source.as_deref().map(|source| format!("\n{}", barred(source))).unwrap_or_default();
@@ -124,7 +123,8 @@ pub(super) async fn note_result(cx: &Context, name: &str, package: &str, result:
     };
     let note = |scripts: &mut Vec<Script>| {
         if let Some(script) = scripts.iter_mut().find(|script| script.is(name)) {
-            (script.last_run, script.last_package) = (Some(clock::now()), Some(package.to_owned()));
+            script.last_run = Some(clock::now());
+            script.last_package = Some(package.to_owned());
             (script.last_result, script.last_error) = ending;
         }
         Ok(())
@@ -153,19 +153,18 @@ impl Operation for ScriptSave {
     const INFO: Info = info("script_save", Risk::Modify).open_ended().positional(2).on_this_computer();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (name, program) =
-            (check_name(&self.name)?, Program::new(cx, &source_of(cx, self.source, self.file, None)?, LuaExec::INFO)?);
+        let name = check_name(&self.name)?;
+        let program = Program::new(cx, &source_of(cx, self.source, self.file, None)?, LuaExec::INFO)?;
         if self.purpose.chars().count() > LONGEST_TEXT {
             return Err(Error::invalid("`purpose` is over the limit of 2,000 characters"));
         }
         let earlier = all(cx)?.into_iter().find(|script| script.is(name));
-        let action = |verbs: [&str; 2]| format!("{} the script {name}", verbs[usize::from(earlier.is_some())]);
-        drop(cx.authorize(
-            Change::new(Risk::Modify, action(["save", "replace"]), Vec::new()).with_remarks(program.lines()),
-        )?);
+        let (verb, past_verb) = if earlier.is_some() { ("replace", "replaced") } else { ("save", "saved") };
+        let change = Change::new(Risk::Modify, format!("{verb} the script {name}"), Vec::new());
+        drop(cx.authorize(change.with_remarks(program.lines()))?);
         let source = Some(program.source);
         // A result belongs to the text that gave it.
-        let kept = earlier.clone().filter(|earlier| earlier.source == source).unwrap_or_default();
+        let kept = earlier.filter(|earlier| earlier.source == source).unwrap_or_default();
         let script = Script { name: name.to_owned(), purpose: self.purpose, source, ..kept };
         let put = |scripts: &mut Vec<Script>| {
             scripts.retain(|other| !other.is(name));
@@ -178,8 +177,11 @@ impl Operation for ScriptSave {
             }
         };
         stored::edit(&folder(cx)?, FILE, put).await?;
-        find(cx, name)
-            .map(|_| Outcome::new(Verification::StateReadBack, Changed::new(action(["saved", "replaced"]), None, None)))
+        find(cx, name)?;
+        Ok(Outcome::new(
+            Verification::StateReadBack,
+            Changed::new(format!("{past_verb} the script {name}"), None, None),
+        ))
     }
 }
 
@@ -201,13 +203,13 @@ impl Operation for ScriptList {
             Some(name) => vec![find(cx, &name)?],
             None => all(cx)?.into_iter().map(|script| Script { source: None, ..script }).collect(),
         };
-        let in_scope =
-            |script: Script| match script.last_package.as_deref().is_none_or(|package| cx.policy().reaches(package)) {
-                true => script,
-                false => {
-                    Script { name: script.name, purpose: script.purpose, source: script.source, ..Script::default() }
-                }
-            };
+        let in_scope = |script: Script| {
+            if script.last_package.as_deref().is_none_or(|package| cx.policy().reaches(package)) {
+                return script;
+            }
+            // Its last result came from an app that the caller may not see.
+            Script { name: script.name, purpose: script.purpose, source: script.source, ..Script::default() }
+        };
         Ok(Outcome::observed(Page::all(scripts.into_iter().map(in_scope).collect())))
     }
 }
@@ -218,7 +220,6 @@ operation! {
         /// Its name.
         name: String,
     }
-    optional {}
 }
 
 impl Operation for ScriptDelete {
@@ -233,12 +234,10 @@ impl Operation for ScriptDelete {
             Ok(())
         };
         stored::edit(&folder(cx)?, FILE, remove).await?;
-        match all(cx)?.iter().any(|script| script.is(&name)) {
-            true => Err(Error::new(Code::NotApplied, "the script has been saved again")),
-            false => Ok(Outcome::new(
-                Verification::StateReadBack,
-                Changed::new(format!("deleted the script {}", word(&name)), None, None),
-            )),
+        if all(cx)?.iter().any(|script| script.is(&name)) {
+            return Err(Error::new(Code::NotApplied, "the script has been saved again"));
         }
+        let changed = Changed::new(format!("deleted the script {}", word(&name)), None, None);
+        Ok(Outcome::new(Verification::StateReadBack, changed))
     }
 }

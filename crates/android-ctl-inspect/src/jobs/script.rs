@@ -5,15 +5,12 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Context, Outcome, Result,
     catalog::{Info, Operation},
+    operation,
 };
 use serde_json::Value;
 
-use super::{Job, Returned, Site, invoke::arguments, shelf};
-use crate::{
-    Json,
-    define::{attaching, operation},
-    lua::Program,
-};
+use super::{Job, JobTarget, Returned, invoke::arguments, saved_scripts};
+use crate::{Json, define::attaching, lua::Program};
 
 operation! {
     /// Run a Lua script against a running, debuggable app, and give what it returns.
@@ -47,20 +44,23 @@ impl Operation for LuaExec {
     const INFO: Info = attaching("lua_exec").open_ended().positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Returned>> {
-        let source = shelf::source_of(cx, self.source, self.file, self.script.as_deref())?;
-        let (program, arguments) =
-            (Program::new(cx, &source, Self::INFO)?, arguments(cx, Self::INFO, self.args.as_ref())?);
-        let given = (!arguments.is_empty()).then(|| format!("# with {}", Value::from(&*arguments)));
-        let shown = given.into_iter().chain(program.lines()).collect();
-        let site = Site {
+        let source = saved_scripts::source_of(cx, self.source, self.file, self.script.as_deref())?;
+        let program = Program::new(cx, &source, Self::INFO)?;
+        let arguments = arguments(cx, Self::INFO, self.args.as_ref())?;
+        let mut shown = Vec::new();
+        if !arguments.is_empty() {
+            shown.push(format!("# with {}", Value::from(&*arguments)));
+        }
+        shown.extend(program.lines());
+        let target = JobTarget {
             package: self.package.clone(),
             process: self.process,
             on_main_thread: self.main_thread == Some(true),
         };
-        let result = site.run(cx, "run a Lua script", shown, Job::Script { program, arguments }).await;
+        let result = target.run(cx, "run a Lua script", shown, Job::Script { program, arguments }).await;
         if let Some(name) = self.script {
             // The script has run, so its result matters more than keeping it.
-            _ = shelf::note_result(cx, &name, &self.package, &result).await;
+            _ = saved_scripts::note_result(cx, &name, &self.package, &result).await;
         }
         result.map(Returned::unverified)
     }

@@ -12,13 +12,13 @@ use super::{
     ScriptBody, database,
     host::Host,
     sandbox::failure,
-    values::{Reader, object_in, sentence, to_lua},
+    values::{ValueReader, error_text, object_in, to_lua},
 };
 use crate::{
     background,
     dex::flags,
-    java::{Argument, Caller, Object, Path, Target, Value, names},
-    trace::{Settings, Trace},
+    java::{Argument, Caller, Object, Target, Value, ValuePath, names},
+    trace::{Trace, TraceSettings},
 };
 
 /// Raises an error as text, with the script's line.
@@ -48,16 +48,21 @@ pub(super) fn install(lua: &Lua, host: &Arc<Host>, withheld: &[String]) -> mlua:
         ("wait", wait),
         ("log", log),
     ];
-    let (app, raising) = (lua.create_table()?, lua.load(RAISING).set_name("=app").into_function()?);
+    let app = lua.create_table()?;
+    let raising = lua.load(RAISING).set_name("=app").into_function()?;
     for (name, function) in functions {
-        let (host, is_withheld) = (host.clone(), withheld.iter().any(|other| other == name));
+        let host = host.clone();
+        let is_withheld = withheld.iter().any(|other| other == name);
         let attempt = lua.create_function(move |lua, given| {
-            let refusal = || Err(Error::new(Code::Denied, "the user's rules hold back the operation that does this"));
-            let result = if is_withheld { refusal() } else { function(lua, &host, given) };
-            Ok(result.map_or_else(
-                |error| (LuaValue::Nil, Some(format!("app.{name}: {}", sentence(&error)))),
-                |value| (value, None),
-            ))
+            let result = if is_withheld {
+                Err(Error::new(Code::Denied, "the user's rules hold back the operation that does this"))
+            } else {
+                function(lua, &host, given)
+            };
+            Ok(match result {
+                Ok(value) => (value, None),
+                Err(error) => (LuaValue::Nil, Some(format!("app.{name}: {}", error_text(&error)))),
+            })
         })?;
         app.set(name, raising.call::<Function>(attempt)?)?;
     }
@@ -75,7 +80,7 @@ fn give(lua: &Lua, value: impl IntoLua) -> Result<LuaValue> {
 }
 
 fn arguments(given: &MultiValue) -> Result<Vec<Argument>> {
-    let mut reader = Reader::new();
+    let mut reader = ValueReader::new();
     given.iter().map(|value| reader.argument(value, 0)).collect()
 }
 
@@ -84,12 +89,12 @@ fn in_app(
     host: &Arc<Host>,
     work: impl FnOnce(&Caller) -> Result<Value> + Send + 'static,
 ) -> Result<LuaValue> {
-    let result = host.serving(lua, |caller| Argument::plain(work(caller)?))?;
+    let result = host.run_off_thread(lua, |caller| Argument::plain(work(caller)?))?;
     to_lua(lua, result).map_err(|error| failure(&error))
 }
 
 enum Subject {
-    Path(Path),
+    Path(ValuePath),
     Object(Object),
 }
 
@@ -97,7 +102,7 @@ impl Subject {
     fn of(value: &LuaValue) -> Result<Self> {
         match (value.as_string(), object_in(value)) {
             // The string may have come from the app, so it must not be able to run anything.
-            (Some(path), _) => match Path::parse(&path.to_string_lossy())? {
+            (Some(path), _) => match ValuePath::parse(&path.to_string_lossy())? {
                 path if path.has_calls() => Err(Error::invalid("in a script, a path cannot call a method")),
                 path => Ok(Self::Path(path)),
             },
@@ -123,15 +128,17 @@ fn class(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
 }
 
 fn new(lua: &Lua, host: &Arc<Host>, mut given: MultiValue) -> Result<LuaValue> {
-    let (subject, arguments) = (Subject::of(&given.pop_front().unwrap_or_default())?, arguments(&given)?);
-    // Not opened: this is how a script gets a `Long`, or a `String` to call.
-    let object = host.serving(lua, move |caller| caller.call(&subject.find(caller)?, "new", &arguments))?;
+    let subject = Subject::of(&given.pop_front().unwrap_or_default())?;
+    let arguments = arguments(&given)?;
+    // The result is not unboxed: this is how a script gets a `Long`, or a `String` to call.
+    let object = host.run_off_thread(lua, move |caller| caller.call(&subject.find(caller)?, "new", &arguments))?;
     to_lua(lua, object.into()).map_err(|error| failure(&error))
 }
 
 fn call(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let (subject, method, rest): (LuaValue, String, MultiValue) = take(lua, given, "target, method, ...")?;
-    let (subject, arguments) = (Subject::of(&subject)?, arguments(&rest)?);
+    let subject = Subject::of(&subject)?;
+    let arguments = arguments(&rest)?;
     in_app(lua, host, move |caller| caller.call(&subject.find(caller)?, &method, &arguments))
 }
 
@@ -146,22 +153,19 @@ fn get(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
 
 fn set(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let (subject, field, rest): (LuaValue, String, MultiValue) = take(lua, given, "target, field, value")?;
-    let (subject, value) = (
-        Subject::of(&subject)?,
-        arguments(&rest)?.pop().ok_or_else(|| Error::invalid("it takes (target, field, value)"))?,
-    );
+    let subject = Subject::of(&subject)?;
+    let value = arguments(&rest)?.pop().ok_or_else(|| Error::invalid("it takes (target, field, value)"))?;
     in_app(lua, host, move |caller| caller.set(&subject.find(caller)?, &field, &value).map(|()| Value::Null))
 }
 
 fn methods(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let subject = Subject::of(given.front().unwrap_or(&LuaValue::Nil))?;
-    let methods = host
-        .serving(lua, |caller| caller.process.declared_methods(&caller.class_of(&subject.find(caller)?, "methods")?))?;
+    let methods = host.run_off_thread(lua, |caller| {
+        caller.process.declared_methods(&caller.class_of(&subject.find(caller)?, "methods")?)
+    })?;
     let lines = methods.iter().filter(|method| method.member.name != "<clinit>").map(|method| {
-        let (name, start) = (
-            method.member.name.replace(names::CONSTRUCTOR, "new"),
-            if method.member.has(flags::STATIC) { "static " } else { "" },
-        );
+        let name = method.member.name.replace(names::CONSTRUCTOR, "new");
+        let start = if method.member.has(flags::STATIC) { "static " } else { "" };
         format!(
             "{start}{} {name}{}",
             names::type_name(method.result()),
@@ -179,7 +183,7 @@ fn as_the_app(error: Error) -> Error {
 fn files(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let folder = take::<Option<String>>(lua, given, "folder")?.unwrap_or_default();
     let mut files = host
-        .serving(lua, move |caller| background::wait(caller.process.app.list_files(&folder)))
+        .run_off_thread(lua, move |caller| background::wait(caller.process.app.list_files(&folder)))
         .map_err(as_the_app)?;
     files.sort_by(|a, b| a.path.cmp(&b.path));
     let table = |file: &FileInfo| {
@@ -193,37 +197,31 @@ fn files(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
 
 fn read(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let path: String = take(lua, given, "path")?;
-    give(
-        lua,
-        mlua::BString::from(
-            host.serving(lua, move |caller| background::wait(caller.process.app.read_file(&path)))
-                .map_err(as_the_app)?,
-        ),
-    )
+    let bytes = host.run_off_thread(lua, move |caller| background::wait(caller.process.app.read_file(&path)));
+    give(lua, mlua::BString::from(bytes.map_err(as_the_app)?))
 }
 
 fn db(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let (path, sql, rest): (String, String, MultiValue) = take(lua, given, "database, sql, ...")?;
-    let copy = host.serving(lua, move |caller| background::wait(database::copy(&caller.process.app, &path)))?;
+    let copy = host.run_off_thread(lua, move |caller| background::wait(database::copy(&caller.process.app, &path)))?;
     give(lua, database::query(lua, &host.meter, copy.path(), &sql, &rest)?)
 }
 
 fn hook(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let (method, before, after): (String, _, Option<Function>) = take(lua, given, "method, before, after")?;
     let method = names::MethodName::parse(&names::within(host.process.app.package(), &method))?;
-    let settings = Settings { method, depth: 0, wants_results: after.is_some() };
+    let settings = TraceSettings { method, depth: 0, wants_results: after.is_some() };
     let body = ScriptBody::new(lua, host, before, after).map_err(|error| failure(&error))?;
-    host.keep_hook(host.serving(lua, |caller| Trace::set(caller.process.clone(), settings, body))?)
-        .map(|()| LuaValue::Nil)
+    let trace = host.run_off_thread(lua, |caller| Trace::set(caller.process.clone(), settings, body))?;
+    host.keep_hook(trace)?;
+    Ok(LuaValue::Nil)
 }
 
 /// Gives whether the condition came true.
 fn wait(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let (seconds, until): (f64, Option<Function>) = take(lua, given, "seconds, condition")?;
-    let (started, length) = (
-        Instant::now(),
-        Duration::try_from_secs_f64(seconds).map_err(|_| Error::invalid("it needs a number of seconds"))?,
-    );
+    let started = Instant::now();
+    let length = Duration::try_from_secs_f64(seconds).map_err(|_| Error::invalid("it needs a number of seconds"))?;
     let ended = host.serve(lua, || match until.as_ref().map_or(Ok(false), |until| until.call(())) {
         Ok(false) if started.elapsed() < length => None,
         ended => Some(ended),
@@ -232,7 +230,7 @@ fn wait(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
 }
 
 fn log(_: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
-    let mut reader = Reader::new();
+    let mut reader = ValueReader::new();
     let words = given.iter().map(|value| if value.is_nil() { Ok("nil".to_owned()) } else { reader.text(value, 0) });
     host.log(words.collect::<Result<Vec<_>>>()?.join(" "));
     Ok(LuaValue::Nil)

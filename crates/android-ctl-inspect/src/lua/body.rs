@@ -15,15 +15,15 @@ use mlua::{Function, Lua, RegistryKey, Table, Value as LuaValue};
 
 use super::{
     Program,
-    host::{Errand, Host, Work},
+    host::{Host, QueuedWork, Work},
     sandbox,
-    values::{Reader, opened, raised, to_lua},
+    values::{ValueReader, for_script, to_lua, to_lua_error},
 };
 use crate::{
     background,
     java::{Argument, Caller, Process, Value},
     jdwp::Id,
-    trace::{Afterwards, Body, Edits, Ending, Entry, MethodCall, Remarks},
+    trace::{AfterCall, CallResult, Edits, EnteredCall, HookBody, MethodCall, Remarks},
 };
 
 /// Well within the 5 s after which Android calls an app unresponsive.
@@ -31,7 +31,7 @@ const BODY_LIMIT: Duration = Duration::from_secs(2);
 const START_LIMIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct ScriptBody {
-    post: mpsc::Sender<Errand>,
+    queue: mpsc::Sender<QueuedWork>,
     /// Keys, since dropping a Lua value on another thread would wait for the script.
     before: Option<Arc<RegistryKey>>,
     after: Option<Arc<RegistryKey>>,
@@ -43,7 +43,9 @@ type Sink = Box<dyn Fn(MethodCall) + Send + Sync>;
 
 impl Drop for ScriptBody {
     fn drop(&mut self) {
-        self.saved.iter().for_each(|(_, cancelled)| cancelled.store(true, Ordering::Relaxed));
+        if let Some((_, cancelled)) = &self.saved {
+            cancelled.store(true, Ordering::Relaxed);
+        }
     }
 }
 
@@ -55,7 +57,7 @@ impl ScriptBody {
         let key = |function: Option<Function>| {
             function.map(|function| lua.create_registry_value(function).map(Arc::new)).transpose()
         };
-        Ok(Self { post: host.post.clone(), before: key(before)?, after: key(after)?, saved: None })
+        Ok(Self { queue: host.queue.clone(), before: key(before)?, after: key(after)?, saved: None })
     }
 
     /// Runs a saved hook's script, which defines `before` and `after`, and keeps its Lua on a thread of its own.
@@ -64,12 +66,13 @@ impl ScriptBody {
         program: Program,
         sink: impl Fn(MethodCall) + Send + Sync + 'static,
     ) -> Result<Self> {
-        let (cancelled, (sender, started)) = (Arc::<AtomicBool>::default(), mpsc::channel());
+        let cancelled = Arc::<AtomicBool>::default();
+        let (sender, started) = mpsc::channel();
         let ending = cancelled.clone();
         background::runtime()?.spawn_blocking(move || {
             let (lua, host) = Host::start(process.clone(), &program.withheld, cancelled.clone())?;
-            host.take_hooks_off();
-            let (body, log) = host.turn(Caller::new(process, false), START_LIMIT, || {
+            host.remove_hooks();
+            let (body, log) = host.run_script(Caller::new(process, false), START_LIMIT, || {
                 sandbox::compile(&lua, &program.source)?.call::<()>(())?;
                 Self::new(&lua, &host, lua.globals().get("before")?, lua.globals().get("after")?)
             });
@@ -88,17 +91,17 @@ impl ScriptBody {
     }
 }
 
-/// Has the script's thread do `work`. It adds to the remarks, which say so if there is no result.
-fn visit<T: Send + 'static>(
-    post: &mpsc::Sender<Errand>,
+/// Runs `work` on the script's thread, and waits for it. The remarks hold its log, and its error if it failed.
+fn run_in_script<T: Send + 'static>(
+    queue: &mpsc::Sender<QueuedWork>,
     who: (Caller, Id),
     work: impl FnOnce(&Lua) -> mlua::Result<T> + Send + 'static,
 ) -> (Option<T>, Remarks) {
     let (sender, done) = mpsc::channel();
-    let work: Work = Box::new(move |lua, host| _ = sender.send(host.turn_of_a_body(who, BODY_LIMIT, || work(lua))));
-    let errand = Arc::new(Mutex::new(Some(work)));
-    let answer = post.send(errand.clone()).ok().and_then(|()| match done.recv_timeout(BODY_LIMIT) {
-        Err(RecvTimeoutError::Timeout) if locked(&errand).take().is_none() => done.recv().ok(),
+    let work: Work = Box::new(move |lua, host| _ = sender.send(host.run_body(who, BODY_LIMIT, || work(lua))));
+    let queued = Arc::new(Mutex::new(Some(work)));
+    let answer = queue.send(queued.clone()).ok().and_then(|()| match done.recv_timeout(BODY_LIMIT) {
+        Err(RecvTimeoutError::Timeout) if locked(&queued).take().is_none() => done.recv().ok(),
         answer => answer.ok(),
     });
     let (result, log) = match answer {
@@ -111,39 +114,46 @@ fn visit<T: Send + 'static>(
 }
 
 fn lua_value(lua: &Lua, value: Value) -> mlua::Result<LuaValue> {
-    to_lua(lua, opened(value).map_err(raised)?)
+    to_lua(lua, for_script(value).map_err(to_lua_error)?)
 }
 
 /// What a body that ended well left in its `call`.
 fn edits_in(call: &Table, given: &[LuaValue]) -> mlua::Result<Edits> {
-    let (now, mut reader, mut edits) = (call.raw_get::<Table>("args")?, Reader::new(), Edits::default());
+    let now = call.raw_get::<Table>("args")?;
+    let mut reader = ValueReader::new();
+    let mut edits = Edits::default();
     for (index, before) in given.iter().enumerate() {
         let after: LuaValue = now.raw_get(index + 1)?;
         let is_nan = |value: &LuaValue| value.as_number().is_some_and(f64::is_nan);
         if after != *before && !(is_nan(before) && is_nan(&after)) {
-            edits.arguments.push((index, reader.argument(&after, 0).map_err(raised)?));
+            edits.arguments.push((index, reader.argument(&after, 0).map_err(to_lua_error)?));
         }
     }
-    let result = reader.argument(&call.raw_get("result")?, 0).map_err(raised)?;
+    let result = reader.argument(&call.raw_get("result")?, 0).map_err(to_lua_error)?;
     edits.returns = (call.raw_get("skip")? || !matches!(result, Argument::Null)).then_some(result);
     Ok(edits)
 }
 
-impl Body for ScriptBody {
-    fn enter(&self, entry: Entry) -> Edits {
-        let (before, Entry { caller, thread: (thread, name), method, this, arguments }) = (self.before.clone(), entry);
-        let (done, remarks) = visit(&self.post, (caller, thread), move |lua| {
+impl HookBody for ScriptBody {
+    fn enter(&self, entry: EnteredCall) -> Edits {
+        let before = self.before.clone();
+        let EnteredCall { caller, thread: (thread, name), method, this, arguments } = entry;
+        let (done, remarks) = run_in_script(&self.queue, (caller, thread), move |lua| {
             let given = arguments.into_iter().map(|value| lua_value(lua, value)).collect::<mlua::Result<Vec<_>>>()?;
             let call = lua.create_table_from([("thread", name), ("method", method.title())])?;
             call.set("this", lua_value(lua, this)?)?;
             call.set("args", given.clone())?;
-            before.iter().try_for_each(|before| lua.registry_value::<Function>(before)?.call::<()>(&call))?;
+            if let Some(before) = &before {
+                lua.registry_value::<Function>(before)?.call::<()>(&call)?;
+            }
             Ok((edits_in(&call, &given)?, lua.create_registry_value(call)?))
         });
         let Some((edits, call)) = done else { return Edits { remarks, ..Edits::default() } };
-        let post = self.post.clone();
-        let afterwards = self.after.clone().map(|after| -> Afterwards {
-            Box::new(move |caller, ending| visit(&post, (caller, thread), move |lua| end(lua, &after, &call, ending)).1)
+        let queue = self.queue.clone();
+        let afterwards = self.after.clone().map(|after| -> AfterCall {
+            Box::new(move |caller, ending| {
+                run_in_script(&queue, (caller, thread), move |lua| end(lua, &after, &call, ending)).1
+            })
         });
         Edits { remarks, afterwards, ..edits }
     }
@@ -154,12 +164,16 @@ impl Body for ScriptBody {
         }
         let errors = call.errors.iter().map(|error| format!("{}: {error}", call.method));
         let lines: Vec<_> = call.log.iter().cloned().chain(errors).collect();
-        let work: Work = Box::new(move |_, host| lines.into_iter().for_each(|line| host.log(line)));
-        _ = self.post.send(Arc::new(Mutex::new(Some(work))));
+        let work: Work = Box::new(move |_, host| {
+            for line in lines {
+                host.log(line);
+            }
+        });
+        _ = self.queue.send(Arc::new(Mutex::new(Some(work))));
     }
 }
 
-fn end(lua: &Lua, after: &RegistryKey, call: &RegistryKey, ending: Ending) -> mlua::Result<()> {
+fn end(lua: &Lua, after: &RegistryKey, call: &RegistryKey, ending: CallResult) -> mlua::Result<()> {
     let call: Table = lua.registry_value(call)?;
     let result = lua_value(lua, ending.clone().unwrap_or(Value::Null))?;
     call.raw_set("result", &result)?;

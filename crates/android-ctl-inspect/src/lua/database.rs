@@ -16,20 +16,21 @@ use tempfile::TempDir;
 use super::sandbox::{Meter, failure};
 
 const NAME: &str = "db";
-/// What was committed last is often only in the second, and the third undoes what was not.
+/// The suffixes of a database's files. Recent commits are often only in the write-ahead log, and the journal rolls back
+/// an unfinished transaction.
 const PARTS: [&str; 3] = ["", "-wal", "-journal"];
 const MOST_READS: usize = 4;
-const BETWEEN_LOOKS: i32 = 100;
+const CHECK_INTERVAL: i32 = 100;
 /// With the number of columns, it bounds a row.
 const LONGEST_VALUE: i32 = 4 << 20;
 const MOST_COLUMNS: i32 = 250;
-const ASKING_PRAGMAS: [&str; 6] =
+const READ_ONLY_PRAGMAS: [&str; 6] =
     ["table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"];
 
 /// Reads it until it is the same twice, since the app may be writing.
 pub(super) async fn copy(app: &Debuggee, path: &str) -> Result<TempDir> {
-    let (path, mut earlier) =
-        (if path.contains('/') { path.to_owned() } else { format!("databases/{path}") }, Vec::new());
+    let path = if path.contains('/') { path.to_owned() } else { format!("databases/{path}") };
+    let mut earlier = Vec::new();
     for _ in 0..MOST_READS {
         let mut parts = Vec::new();
         for end in PARTS {
@@ -38,17 +39,20 @@ pub(super) async fn copy(app: &Debuggee, path: &str) -> Result<TempDir> {
                 read => parts.push((end, read?)),
             }
         }
-        if parts == std::mem::replace(&mut earlier, parts.clone()) {
-            let saved = tempfile::tempdir().and_then(|folder| {
-                parts
-                    .iter()
-                    .try_for_each(|(end, bytes)| fs::write(folder.path().join(format!("{NAME}{end}")), bytes))
-                    .map(|()| folder)
-            });
-            return saved.map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause));
+        if parts == earlier {
+            return write_copy(&parts).map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause));
         }
+        earlier = parts;
     }
     Err(Error::new(Code::Busy, format!("{} kept changing while it was read", excerpt(&path))))
+}
+
+fn write_copy(parts: &[(&str, Vec<u8>)]) -> std::io::Result<TempDir> {
+    let folder = tempfile::tempdir()?;
+    for (suffix, bytes) in parts {
+        fs::write(folder.path().join(format!("{NAME}{suffix}")), bytes)?;
+    }
+    Ok(folder)
 }
 
 fn refusal(cause: rusqlite::Error) -> Error {
@@ -62,10 +66,10 @@ fn open(folder: &Path, meter: Arc<Meter>) -> rusqlite::Result<Connection> {
     db.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
     db.set_limit(Limit::SQLITE_LIMIT_LENGTH, LONGEST_VALUE)?;
     db.set_limit(Limit::SQLITE_LIMIT_COLUMN, MOST_COLUMNS)?;
-    db.progress_handler(BETWEEN_LOOKS, Some(move || meter.spend(BETWEEN_LOOKS as u64).is_err()))?;
+    db.progress_handler(CHECK_INTERVAL, Some(move || meter.spend(CHECK_INTERVAL as u64).is_err()))?;
     db.authorizer(Some(|asked: AuthContext| match asked.action {
         AuthAction::Pragma { pragma_name, pragma_value: Some(_) }
-            if !ASKING_PRAGMAS.contains(&&*pragma_name.to_lowercase()) =>
+            if !READ_ONLY_PRAGMAS.contains(&&*pragma_name.to_lowercase()) =>
         {
             Authorization::Deny
         }
@@ -152,7 +156,7 @@ mod tests {
         assert!(!Path::new(&other).exists() && cell("select a from t", "a") == "7");
 
         let endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select count(*) from n";
-        let stopped = meter.within(Duration::ZERO, || ask(endless).map_err(super::super::values::raised));
+        let stopped = meter.within(Duration::ZERO, || ask(endless).map_err(super::super::values::to_lua_error));
         assert!(stopped.unwrap_err().message().contains("over its limit"));
     }
 }

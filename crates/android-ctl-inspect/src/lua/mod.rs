@@ -9,7 +9,6 @@ mod sandbox;
 mod values;
 
 use std::{
-    fs,
     path::Path,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
@@ -20,7 +19,10 @@ use android_ctl_core::{
     catalog::{Info, Operation},
     files::{ListFiles, ReadFile},
 };
-use android_ctl_support::text::{barred, shown};
+use android_ctl_support::{
+    FileError, read_text,
+    text::{barred, shown},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -28,14 +30,14 @@ pub(crate) use self::body::ScriptBody;
 use self::host::Host;
 use crate::{HookLua, HookMethod, InvokeMethod, ReadField, java::Caller};
 
-/// A person may have to read all of it.
+/// Small, because a person may have to read the whole script to approve it.
 const LARGEST: usize = 64 << 10;
 
 /// A script that compiles.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Program {
     pub(crate) source: String,
-    /// The functions of `app` that would get round a rule of its author's.
+    /// The functions of `app` that are refused, because the caller's policy holds back the operations that do the same.
     withheld: Vec<String>,
 }
 
@@ -66,14 +68,12 @@ impl Program {
 
     pub(crate) fn read(cx: &Context, file: &Path) -> Result<String> {
         let path = cx.readable_path(file)?;
-        // Twice, for UTF-16.
-        if !fs::metadata(&path).is_ok_and(|facts| facts.is_file() && facts.len() <= 2 * LARGEST as u64) {
-            return Err(Error::invalid(format!("{} is not a file of at most 64 KiB", shown(file))));
-        }
-        let bytes = fs::read(&path).map_err(|cause| Error::io("read", file, &cause))?;
-        match encoding_rs::UTF_8.decode(&bytes) {
-            (text, _, false) => Ok(text.into_owned()),
-            _ => Err(Error::invalid(format!("{} is not UTF-8", shown(file)))),
+        // A script within the limit takes twice the space in UTF-16.
+        match read_text(&path, 2 * LARGEST as u64) {
+            Err(FileError::NotAFile(_) | FileError::TooLarge(..)) => {
+                Err(Error::invalid(format!("{} is not a file of at most 64 KiB", shown(file))))
+            }
+            text => Ok(text?),
         }
     }
 
@@ -91,18 +91,18 @@ impl Program {
         cancelled: Arc<AtomicBool>,
     ) -> Result<(Json, Vec<String>)> {
         let (lua, host) = Host::start(caller.process.clone(), &self.withheld, cancelled)?;
-        let (result, log) = host.turn(caller.clone(), limit, || {
-            let arguments = host.serving(&lua, {
+        let (result, log) = host.run_script(caller.clone(), limit, || {
+            let arguments = host.run_off_thread(&lua, {
                 let arguments = arguments.to_vec();
                 move |caller| arguments.iter().map(|json| caller.argument(json)).collect::<Result<Vec<_>>>()
             });
             let arguments =
-                arguments.map_err(values::raised)?.into_iter().map(|argument| values::to_lua(&lua, argument));
+                arguments.map_err(values::to_lua_error)?.into_iter().map(|argument| values::to_lua(&lua, argument));
             let returned =
                 sandbox::compile(&lua, &self.source)?.call(arguments.collect::<mlua::Result<mlua::MultiValue>>()?)?;
-            values::results_to_json(returned).map_err(values::raised)
+            values::results_to_json(returned).map_err(values::to_lua_error)
         });
-        host.take_hooks_off();
+        host.remove_hooks();
         match result {
             Ok(returned) => Ok((returned, log)),
             Err(error) => Err(error.with_view(barred(&log.join("\n"))).with_detail("log", log)),

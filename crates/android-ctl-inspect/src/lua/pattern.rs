@@ -4,17 +4,17 @@ use android_ctl_core::{Error, Result};
 
 /// Where Lua gives up.
 const DEEPEST: u32 = 200;
-const BETWEEN_LOOKS: u64 = 10_000;
+const CHECK_INTERVAL: u64 = 10_000;
 
-enum Halt {
+enum Abort {
     /// Lua will raise an error at the same point.
     Malformed,
     Spent(Error),
 }
 
-type Found = Result<Option<usize>, Halt>;
+type Found = Result<Option<usize>, Abort>;
 
-struct Trial<'a> {
+struct Matcher<'a> {
     text: &'a [u8],
     /// Where each starts, and where it ends once it is closed.
     captures: Vec<(usize, Option<usize>)>,
@@ -35,23 +35,23 @@ pub(super) fn rehearse(
     } else {
         (start as usize).saturating_sub(1)
     };
-    let mut trial = Trial { text, captures: Vec::new(), steps: 0, spend };
+    let mut matcher = Matcher { text, captures: Vec::new(), steps: 0, spend };
     // To gmatch, a caret is no anchor.
-    let anchored = pattern.strip_prefix(b"^").map_or(Ok(None), |rest| trial.attempt(from, rest));
-    let scanned = if repeats || !pattern.starts_with(b"^") { trial.scan(from, pattern, repeats) } else { Ok(None) };
+    let anchored = pattern.strip_prefix(b"^").map_or(Ok(None), |rest| matcher.attempt(from, rest));
+    let scanned = if repeats || !pattern.starts_with(b"^") { matcher.scan(from, pattern, repeats) } else { Ok(None) };
     match (anchored, scanned) {
-        (Err(Halt::Spent(error)), _) | (_, Err(Halt::Spent(error))) => Err(error),
-        _ => (trial.spend)(trial.steps),
+        (Err(Abort::Spent(error)), _) | (_, Err(Abort::Spent(error))) => Err(error),
+        _ => (matcher.spend)(matcher.steps),
     }
 }
 
-impl Trial<'_> {
-    fn count(&mut self, steps: usize) -> Result<(), Halt> {
+impl Matcher<'_> {
+    fn count(&mut self, steps: usize) -> Result<(), Abort> {
         self.steps += steps as u64;
-        if self.steps < BETWEEN_LOOKS {
+        if self.steps < CHECK_INTERVAL {
             Ok(())
         } else {
-            (self.spend)(std::mem::take(&mut self.steps)).map_err(Halt::Spent)
+            (self.spend)(std::mem::take(&mut self.steps)).map_err(Abort::Spent)
         }
     }
 
@@ -74,7 +74,7 @@ impl Trial<'_> {
 
     fn matches(&mut self, mut at: usize, mut pattern: &[u8], depth: u32) -> Found {
         if depth > DEEPEST {
-            return Err(Halt::Malformed);
+            return Err(Abort::Malformed);
         }
         loop {
             self.count(1)?;
@@ -86,20 +86,20 @@ impl Trial<'_> {
                 [b'%', b'b', open, close, after @ ..] => (self.balanced(rest, *open, *close)?, after),
                 [b'%', b'f', after @ ..] => {
                     let (set, after) =
-                        split_class(after).filter(|(set, _)| set.starts_with(b"[")).ok_or(Halt::Malformed)?;
+                        split_class(after).filter(|(set, _)| set.starts_with(b"[")).ok_or(Abort::Malformed)?;
                     self.count(set.len())?;
                     let has = |at: Option<usize>| is_in(set, at.and_then(|at| self.text.get(at)).copied().unwrap_or(0));
                     ((!has(at.checked_sub(1)) && has(Some(at))).then_some(0), after)
                 }
                 [b'%', digit @ b'0'..=b'9', after @ ..] => {
                     let capture = digit.checked_sub(b'1').and_then(|index| self.captures.get(usize::from(index)));
-                    let Some(&(start, Some(end))) = capture else { return Err(Halt::Malformed) };
+                    let Some(&(start, Some(end))) = capture else { return Err(Abort::Malformed) };
                     let earlier = self.text.get(start..end);
                     self.count(earlier.map_or(0, |earlier| earlier.len() / 64))?;
                     (earlier.filter(|earlier| rest.starts_with(earlier)).map(<[u8]>::len), after)
                 }
                 _ => {
-                    let (class, after) = split_class(pattern).ok_or(Halt::Malformed)?;
+                    let (class, after) = split_class(pattern).ok_or(Abort::Malformed)?;
                     self.count(class.len() - 1)?;
                     let fits = rest.first().is_some_and(|byte| is_in(class, *byte));
                     match after {
@@ -116,7 +116,8 @@ impl Trial<'_> {
                 }
             };
             let Some(length) = length else { return Ok(None) };
-            (at, pattern) = (at + length, after);
+            at += length;
+            pattern = after;
         }
     }
 
@@ -151,7 +152,7 @@ impl Trial<'_> {
                 after
             }
             _ => {
-                self.captures.iter_mut().rfind(|(_, end)| end.is_none()).ok_or(Halt::Malformed)?.1 = Some(at);
+                self.captures.iter_mut().rfind(|(_, end)| end.is_none()).ok_or(Abort::Malformed)?.1 = Some(at);
                 pattern.get(1..).unwrap_or_default()
             }
         };
@@ -248,9 +249,9 @@ mod tests {
             let lua = mlua::Lua::new();
             // The optional byte keeps Lua from taking it for plain text.
             let theirs = lua.load("local text, pattern = ... return (select(2, text:find('\\0?' .. pattern)))").call::<Option<usize>>((&*text, &*pattern));
-            let mut trial = Trial { text: text.as_bytes(), captures: vec![], steps: 0, spend: &mut |_| Ok(()) };
+            let mut matcher = Matcher { text: text.as_bytes(), captures: vec![], steps: 0, spend: &mut |_| Ok(()) };
             if let Ok(theirs) = theirs {
-                prop_assert_eq!(trial.scan(0, pattern.as_bytes(), false).ok(), Some(theirs));
+                prop_assert_eq!(matcher.scan(0, pattern.as_bytes(), false).ok(), Some(theirs));
             }
         }
     }

@@ -12,13 +12,13 @@ use android_ctl_core::{Code, Error, Result};
 use android_ctl_support::{locked, text::printable};
 use mlua::{Function, HookTriggers, Lua, LuaOptions, LuaString, StdLib, VmState, chunk::ChunkMode};
 
-use super::{pattern, values::raised};
+use super::{pattern, values::to_lua_error};
 use crate::java::shortened;
 
 const MOST_MEMORY: usize = 64 << 20;
 const MOST_INSTRUCTIONS: u64 = 200_000_000;
 /// One instruction can copy megabytes, so the clock is looked at often.
-const BETWEEN_LOOKS: u32 = 100;
+const CHECK_INTERVAL: u32 = 100;
 
 /// What a script has left. A hook's body that runs in its course has an allowance of its own.
 #[derive(Default)]
@@ -88,17 +88,19 @@ pub(super) fn check_syntax(source: &str) -> Result<()> {
 
 pub(super) fn new(meter: &Arc<Meter>) -> mlua::Result<Lua> {
     let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8, LuaOptions::new())?;
-    let [counted, spent, rehearsed] = [(); 3].map(|()| meter.clone());
-    let spend = lua.create_function(move |_, cost: f64| spent.spend(cost as u64).map_err(raised))?;
+    let spent = meter.clone();
+    let rehearsed = meter.clone();
+    let counted = meter.clone();
+    let spend = lua.create_function(move |_, cost: f64| spent.spend(cost as u64).map_err(to_lua_error))?;
     let rehearse =
         lua.create_function(move |_, (text, wanted, start, repeats): (LuaString, LuaString, i64, bool)| {
             pattern::rehearse(&text.as_bytes(), &wanted.as_bytes(), start, repeats, &mut |steps| rehearsed.spend(steps))
-                .map_err(raised)
+                .map_err(to_lua_error)
         })?;
     lua.load(include_str!("sandbox.lua")).set_name("=library").call::<()>((spend, rehearse))?;
     lua.set_memory_limit(MOST_MEMORY)?;
-    lua.set_global_hook(HookTriggers::new().every_nth_instruction(BETWEEN_LOOKS), move |_, _| {
-        counted.spend(BETWEEN_LOOKS.into()).map(|()| VmState::Continue).map_err(raised)
+    lua.set_global_hook(HookTriggers::new().every_nth_instruction(CHECK_INTERVAL), move |_, _| {
+        counted.spend(CHECK_INTERVAL.into()).map(|()| VmState::Continue).map_err(to_lua_error)
     })?;
     Ok(lua)
 }

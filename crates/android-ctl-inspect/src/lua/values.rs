@@ -14,12 +14,12 @@ const COST_OF_A_VALUE: usize = 16;
 const DEPTH_SHOWN: u32 = 3;
 
 /// An object of the app, as a script holds it.
-struct Held(Object);
+struct JavaObject(Object);
 
-impl UserData for Held {
+impl UserData for JavaObject {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         methods.add_meta_method(MetaMethod::ToString, |_, this, ()| {
-            this.0.class().map(|class| class.name.clone()).map_err(raised)
+            this.0.class().map(|class| class.name.clone()).map_err(to_lua_error)
         });
         methods.add_meta_method(MetaMethod::Eq, |_, this, other: LuaValue| {
             Ok(object_in(&other).is_some_and(|other| other.id() == this.0.id()))
@@ -30,22 +30,22 @@ impl UserData for Held {
     }
 }
 
-/// With all that would help, since a script sees only text.
-pub(super) fn sentence(error: &Error) -> String {
+/// An error with its candidates and hint in one line, since a script sees only text.
+pub(super) fn error_text(error: &Error) -> String {
     let candidates = error.view().map(|view| format!(": {}", view.replace('\n', "; "))).unwrap_or_default();
     format!("{}{candidates}{}", error.message(), error.hint().map(|hint| format!(" ({hint})")).unwrap_or_default())
 }
 
-pub(super) fn raised(error: Error) -> mlua::Error {
-    mlua::Error::runtime(sentence(&error))
+pub(super) fn to_lua_error(error: Error) -> mlua::Error {
+    mlua::Error::runtime(error_text(&error))
 }
 
 pub(super) fn object_in(value: &LuaValue) -> Option<Object> {
-    Some(value.as_userdata()?.borrow::<Held>().ok()?.0.clone())
+    Some(value.as_userdata()?.borrow::<JavaObject>().ok()?.0.clone())
 }
 
-/// As a script is to see it: an object is kept alive, and a string or a box is opened.
-pub(super) fn opened(value: Value) -> Result<Argument> {
+/// Prepares a value for a script: a string or a boxed primitive is unwrapped, and any other object is pinned.
+pub(super) fn for_script(value: Value) -> Result<Argument> {
     match Argument::plain(value)? {
         Argument::Object(object) => Value::Object(object).pinned().map(Argument::from),
         plain => Ok(plain),
@@ -68,18 +68,18 @@ pub(super) fn to_lua(lua: &Lua, argument: Argument) -> mlua::Result<LuaValue> {
             if object.process().holds_many_objects() {
                 lua.gc_collect()?;
             }
-            Held(object).into_lua(lua)
+            JavaObject(object).into_lua(lua)
         }
     }
 }
 
 /// Bounds the work on one value.
-pub(super) struct Reader {
+pub(super) struct ValueReader {
     left: usize,
     describer: Describer,
 }
 
-impl Reader {
+impl ValueReader {
     pub(super) fn new() -> Self {
         Self { left: LARGEST, describer: Describer::full() }
     }
@@ -147,9 +147,9 @@ fn is_a_list(table: &Table) -> bool {
     keys.into_iter().try_fold(0, |count, key| key.map(|_| count + 1)) == Some(length)
 }
 
-/// Several are a list.
+/// Converts what a script returned. Several values become an array.
 pub(super) fn results_to_json(results: MultiValue) -> Result<Json> {
-    let mut reader = Reader::new();
+    let mut reader = ValueReader::new();
     let mut all = results.iter().map(|value| reader.json(value, 0)).collect::<Result<Vec<_>>>()?;
     Ok(if all.len() > 1 { all.into() } else { all.pop().unwrap_or_default() })
 }

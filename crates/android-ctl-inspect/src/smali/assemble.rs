@@ -1,27 +1,26 @@
 //! Making a dex of smali files, with the smali tool.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
-    process::Stdio,
     time::Duration,
 };
 
 use android_ctl_core::{
     Code, Context, Error, Outcome, Result, Verification, blocking,
     catalog::{Info, Operation, Report},
-    quoted, record,
+    operation, quoted, record,
 };
-use android_ctl_support::text::{barred, shown};
+use android_ctl_support::{
+    HostProgram, read_text,
+    text::{barred, shown},
+};
 
-use crate::{
-    define::{operation, reading},
-    dex::Dex,
-};
+use crate::{define::reading, dex::Dex};
 
 const LIMIT: Duration = Duration::from_secs(300);
 const LARGEST_FILE: u64 = 64 << 20;
-const MOST_COMPLAINTS: usize = 20;
+const MOST_ERROR_LINES: usize = 20;
 
 operation! {
     /// Make a dex file of smali files. It needs the smali tool.
@@ -62,7 +61,8 @@ impl Operation for SmaliAssemble {
     const INFO: Info = reading("smali_assemble").positional(2).on_this_computer();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Assembled>> {
-        let (input, replace) = (cx.readable_path(&self.path)?, self.force == Some(true));
+        let input = cx.readable_path(&self.path)?;
+        let replace = self.force == Some(true);
         cx.check_can_save(&self.out, replace)?;
         let tool = which::which("smali").map_err(|_| {
             Error::new(Code::Unsupported, "the smali tool is not on the PATH").with_hint(
@@ -76,22 +76,20 @@ impl Operation for SmaliAssemble {
         let copies = scratch.path().join("in");
         let count = blocking(move || copy_sources(&input, &copies)).await?;
 
-        let mut command = tokio::process::Command::new(&tool);
-        command.args(["assemble", "--api", &self.api.unwrap_or(26).to_string(), "--output", "out.dex", "in"]);
-        let running = command.current_dir(&scratch).stdin(Stdio::null()).kill_on_drop(true).output();
-        let late = |_| Error::new(Code::Timeout, format!("smali did not finish within {LIMIT:?}"));
-        let ran = tokio::time::timeout(LIMIT, running)
-            .await
-            .map_err(late)?
-            .map_err(|cause| Error::io("run", &tool, &cause))?;
-        // It exits with 0 after a mistake in the source.
+        let api = self.api.unwrap_or(26).to_string();
+        let smali = HostProgram::new(&tool).args(["assemble", "--api", &api, "--output", "out.dex", "in"]);
+        let ran = smali.current_dir(&scratch).run_within(LIMIT).await.map_err(|cause| match cause.kind() {
+            io::ErrorKind::TimedOut => Error::new(Code::Timeout, format!("smali did not finish within {LIMIT:?}")),
+            _ => Error::io("run", &tool, &cause),
+        })?;
+        // smali exits with 0 after a mistake in the source, so count the classes that it wrote.
         let bytes = fs::read(scratch.path().join("out.dex")).unwrap_or_default();
         let classes = Dex::new(bytes.clone()).map_or(0, |dex| dex.classes().flatten().count());
         if classes != count {
-            let said = String::from_utf8_lossy(&ran.stderr);
-            let said = said.lines().map(|line| line.strip_prefix("in/").unwrap_or(line)).take(MOST_COMPLAINTS);
+            let errors = String::from_utf8_lossy(&ran.stderr);
+            let errors = errors.lines().map(|line| line.strip_prefix("in/").unwrap_or(line)).take(MOST_ERROR_LINES);
             return Err(Error::invalid(format!("smali could not assemble {}", shown(&self.path)))
-                .with_view(barred(&said.collect::<Vec<_>>().join("\n"))));
+                .with_view(barred(&errors.collect::<Vec<_>>().join("\n"))));
         }
         let saved = cx.save(&self.out, replace, &bytes)?;
         Ok(Outcome::new(Verification::StateReadBack, Assembled { path: saved.path, classes, sha256: saved.sha256 }))
@@ -109,18 +107,15 @@ fn copy_sources(input: &Path, copies: &Path) -> Result<usize> {
         } else if !entry.metadata().is_ok_and(|facts| facts.is_file() && facts.len() <= LARGEST_FILE) {
             return Err(Error::invalid(format!("{} is not a regular file of at most 64 MiB", shown(path))));
         }
-        let bytes = fs::read(path).map_err(|cause| Error::io("read", path, &cause))?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if is_malformed {
-            return Err(Error::invalid(format!("{} is not UTF-8", shown(path))));
-        }
+        let text = read_text(path, LARGEST_FILE)?;
         let name = path.strip_prefix(input).ok().filter(|_| entry.depth() > 0).unwrap_or(entry.file_name().as_ref());
         let copy = copies.join(name).with_extension("smali");
-        let written = copy.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&copy, &*text));
+        let written = copy.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&copy, text));
         written.map_err(|cause| Error::io("write", &copy, &cause))?;
         count += 1;
     }
-    Some(count)
-        .filter(|count| *count > 0)
-        .ok_or_else(|| Error::invalid(format!("there is no .smali file at {}", shown(input))))
+    if count == 0 {
+        return Err(Error::invalid(format!("there is no .smali file at {}", shown(input))));
+    }
+    Ok(count)
 }

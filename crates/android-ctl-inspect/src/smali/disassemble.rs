@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use android_ctl_core::{
     Code, Context, Error, Outcome, Result,
     catalog::{Info, Operation, Report},
-    closest, for_terminal, quoted, record,
+    closest, for_terminal, operation, quoted, record,
 };
 use android_ctl_support::text::{excerpt, printable};
 
 use super::{class, folder::Folder};
 use crate::{
-    define::{operation, reading},
+    define::reading,
     java::names::{MethodName, class_name, has_ending},
     page::Pager,
     source::{self, Build},
@@ -60,7 +60,10 @@ impl Report for Disassembly {
             Some(folder) => format!("saved {} classes in {}", self.classes, quoted(folder)),
             None => for_terminal(self.text.as_deref().unwrap_or_default().trim_end()),
         };
-        self.next_offset.iter().fold(shown, |shown, next| format!("{shown}\nthere is more from offset {next}"))
+        match self.next_offset {
+            Some(next) => format!("{shown}\nthere is more from offset {next}"),
+            None => shown,
+        }
     }
 }
 
@@ -69,14 +72,13 @@ impl Operation for SmaliDisassemble {
     const INFO: Info = reading("smali_disassemble").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Disassembly>> {
-        let (from, wanted) = (
-            (self.path.clone(), self.package.clone()),
-            self.class_name.as_deref().map(|name| class_name(name.trim_start_matches('.'))),
-        );
+        let from = (self.path.clone(), self.package.clone());
+        let wanted = self.class_name.as_deref().map(|name| class_name(name.trim_start_matches('.')));
         match (self.out.as_deref(), wanted) {
             (Some(_), _) if self.method.is_some() => Err(Error::invalid("`out` takes whole classes, and no `method`")),
             (Some(out), wanted) => {
-                let (out, is_dry_run) = (cx.writable_path(out)?, cx.is_dry_run());
+                let out = cx.writable_path(out)?;
+                let is_dry_run = cx.is_dry_run();
                 Folder::check(&out)?;
                 source::read(cx, from, move |build| save(build, wanted, (!is_dry_run).then_some(out))).await
             }
@@ -94,7 +96,8 @@ fn missing(wanted: &str) -> Error {
 }
 
 fn save(build: Build, wanted: Option<String>, out: Option<PathBuf>) -> Result<Disassembly> {
-    let (mut folder, mut classes) = (out.map(Folder::new).transpose()?, 0);
+    let mut folder = out.map(Folder::new).transpose()?;
+    let mut classes = 0;
     let is_wanted = |name: &str, wanted: &str| {
         has_ending(name, wanted) || name.strip_prefix(wanted).is_some_and(|rest| rest.starts_with(['.', '$']))
     };
@@ -105,7 +108,9 @@ fn save(build: Build, wanted: Option<String>, out: Option<PathBuf>) -> Result<Di
             };
             if wanted.as_ref().is_none_or(|wanted| is_wanted(&name, wanted)) {
                 let Some(text) = class::whole(dex, &class) else { return Ok(None) };
-                folder.iter_mut().try_for_each(|folder| folder.add(file, &name, &text))?;
+                if let Some(folder) = &mut folder {
+                    folder.add(file, &name, &text)?;
+                }
                 classes += 1;
             }
         }
@@ -126,7 +131,8 @@ impl SmaliDisassemble {
             .map(|method| MethodName::parse(&format!("{wanted}.{}", method.trim())))
             .transpose()?;
         // Only one text is kept: that of the first class, or of a later one whose name was given in full.
-        let (mut names, mut found) = (Vec::<String>::new(), None);
+        let mut names = Vec::<String>::new();
+        let mut found = None;
         build.each_dex(|_, dex| {
             Ok(dex.classes().try_for_each(|class| {
                 let (name, class) = class.and_then(|class| Some((dex.type_name(class.index)?, class)))?;
@@ -138,7 +144,9 @@ impl SmaliDisassemble {
                 if names.is_empty() {
                     found = Some(text_of(dex, &class, method.as_ref())?);
                 }
-                names.extend((names.len() < 20).then_some(name));
+                if names.len() < 20 {
+                    names.push(name);
+                }
                 Some(())
             }))
         })?;
@@ -150,25 +158,32 @@ impl SmaliDisassemble {
         }
         let text = found.ok_or_else(|| missing(wanted))??;
         let mut lines = Pager::new(self.offset, self.limit.or(Some(DEFAULT_LINES)));
-        text.split_inclusive('\n').for_each(|line| _ = lines.add(|| Some(line)));
+        for line in text.split_inclusive('\n') {
+            lines.add(|| Some(line));
+        }
         let lines = lines.finish();
         Ok(Disassembly { text: Some(lines.items.concat()), next_offset: lines.next_offset, folder: None, classes: 1 })
     }
 }
 
-fn text_of(dex: &crate::dex::Dex, class: &crate::dex::Class, method: Option<&MethodName>) -> Option<Result<String>> {
+fn text_of(dex: &crate::dex::Dex, class: &crate::dex::ClassDef, method: Option<&MethodName>) -> Option<Result<String>> {
     let Some(wanted) = method else { return class::whole(dex, class).map(Ok) };
-    let (mut members, mut names) = (Vec::new(), Vec::new());
+    let mut members = Vec::new();
+    let mut names = Vec::new();
     for member in &class.methods {
         let method = dex.method(member.index)?;
         let name = dex.name(method.name)?;
-        members.extend(wanted.means(&name, &dex.signature(method.shape)?).then_some(*member));
+        if wanted.means(&name, &dex.signature(method.shape)?) {
+            members.push(*member);
+        }
         names.push(name);
     }
     if !members.is_empty() {
         return class::some_methods(dex, class, &members).map(Ok);
     }
-    let likely = closest(&wanted.name, names.iter().map(|name| &**name))
-        .map(|name| format!("did you mean {}?", printable(name)));
-    Some(Err(likely.into_iter().fold(wanted.missing(), Error::with_hint)))
+    let mut error = wanted.missing();
+    if let Some(likely) = closest(&wanted.name, names.iter().map(|name| &**name)) {
+        error = error.with_hint(format!("did you mean {}?", printable(likely)));
+    }
+    Some(Err(error))
 }

@@ -23,10 +23,10 @@ pub(super) struct Folder {
 impl Folder {
     pub(super) fn check(path: &Path) -> Result<()> {
         let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-        match is_empty || path.symlink_metadata().is_err() {
-            true => Ok(()),
-            false => Err(Error::invalid(format!("{} already exists", shown(path))).with_hint("name a new folder")),
+        if !is_empty && path.symlink_metadata().is_ok() {
+            return Err(Error::invalid(format!("{} already exists", shown(path))).with_hint("name a new folder"));
         }
+        Ok(())
     }
 
     pub(super) fn new(path: PathBuf) -> Result<Self> {
@@ -39,7 +39,7 @@ impl Folder {
 
     pub(super) fn add(&mut self, dex: &str, class: &str, text: &str) -> Result<()> {
         let names = [dex.trim_end_matches(".dex")].into_iter().chain(class.split('.'));
-        let stem = names.map(harmless).collect::<Vec<_>>().join("/");
+        let stem = names.map(safe_file_name).collect::<Vec<_>>().join("/");
         let mut candidates =
             (1..).map(|number| if number == 1 { format!("{stem}.smali") } else { format!("{stem}.{number}.smali") });
         let name = candidates.find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
@@ -50,19 +50,19 @@ impl Folder {
     }
 
     pub(super) fn finish(self) -> Result<PathBuf> {
-        let place = || -> io::Result<()> {
+        let rename = || -> io::Result<()> {
             if self.path.is_dir() {
                 fs::remove_dir(&self.path)?;
             }
             fs::rename(self.draft.path(), &self.path)
         };
-        place().map_err(|cause| Error::io("write", &self.path, &cause))?;
+        rename().map_err(|cause| Error::io("write", &self.path, &cause))?;
         Ok(self.path)
     }
 }
 
 /// One name of a file or folder, on any system.
-fn harmless(name: &str) -> String {
+fn safe_file_name(name: &str) -> String {
     let start = &name[..name.floor_char_boundary(LONGEST_NAME)];
     let mut name = start.replace(|c: char| !c.is_alphanumeric() && !"$-".contains(c), "_");
     let lower = name.to_lowercase();

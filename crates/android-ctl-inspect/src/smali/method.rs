@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::printer::{Hex, Printer};
-use crate::dex::{Code, Instruction, Local, Note, Operand, Payload, Pool, Registers};
+use crate::dex::{CodeItem, DebugEntry, Instruction, Local, Operand, Payload, Pool, Registers};
 
 /// An address, and why something leads there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ impl fmt::Display for Label {
     }
 }
 
-struct Body<'a, 'd> {
+struct BodyPrinter<'a, 'd> {
     out: &'a mut Printer<'d>,
     first_input: u32,
     /// The address of the switch that uses each table, which its targets count from.
@@ -36,7 +36,7 @@ fn target_of(instruction: &Instruction, offset: i32) -> Option<Label> {
     Some(Label(instruction.address.checked_add_signed(offset)?, kind))
 }
 
-pub(super) fn body(out: &mut Printer, code: &Code, notes: &[(u32, Note)]) -> Option<()> {
+pub(super) fn body(out: &mut Printer, code: &CodeItem, notes: &[(u32, DebugEntry)]) -> Option<()> {
     let instructions = code.instructions().collect::<Option<Vec<_>>>()?;
     let mut catches = out.dex.catches(code)?;
     catches.sort_by_key(|catch| catch.end);
@@ -45,35 +45,37 @@ pub(super) fn body(out: &mut Printer, code: &Code, notes: &[(u32, Note)]) -> Opt
         .iter()
         .flat_map(|catch| [Label(catch.start, "try_start"), handler(catch.class, catch.handler)])
         .collect();
-    let mut body = Body { out, first_input: (code.registers - code.inputs).into(), switches: HashMap::new() };
+    let mut body = BodyPrinter { out, first_input: (code.registers - code.inputs).into(), switches: HashMap::new() };
     for instruction in &instructions {
         if let Operand::Target(offset) = instruction.operand {
             let label = target_of(instruction, offset)?;
-            body.switches.extend(label.1.ends_with("_data").then_some((label.0, instruction.address)));
+            if label.1.ends_with("_data") {
+                body.switches.insert(label.0, instruction.address);
+            }
             labels.insert(label);
         }
     }
-    instructions.iter().try_for_each(|instruction| body.cases(instruction).map(|cases| labels.extend(cases)))?;
+    for instruction in &instructions {
+        labels.extend(body.cases(instruction)?);
+    }
 
-    let (mut notes, mut catches) = (notes.iter().peekable(), catches.iter().peekable());
+    let mut notes = notes.iter().peekable();
+    let mut catches = catches.iter().peekable();
     let mut labels = labels.into_iter().peekable();
     for instruction in instructions.iter().map(Some).chain([None]) {
-        let (address, mut ended) = (instruction.map_or(u32::MAX, |instruction| instruction.address), None);
+        let address = instruction.map_or(u32::MAX, |instruction| instruction.address);
+        let mut ended = None;
         while let Some(catch) = catches.next_if(|catch| catch.end <= address) {
-            let range = (Label(catch.start, "try_start"), Label(catch.end, "try_end"));
+            let start = Label(catch.start, "try_start");
+            let end = Label(catch.end, "try_end");
             if ended.replace(catch.end) != Some(catch.end) {
-                body.out.line("")?.show(range.1)?;
+                body.out.line("")?.show(end)?;
             }
             match catch.class {
                 Some(class) => body.out.line(".catch ")?.class(class)?,
                 None => body.out.line(".catchall")?,
-            }
-            .show(format_args!(
-                " {{{} .. {}}} {}",
-                range.0,
-                range.1,
-                handler(catch.class, catch.handler)
-            ))?;
+            };
+            body.out.show(format_args!(" {{{start} .. {end}}} {}", handler(catch.class, catch.handler)))?;
         }
         while let Some((_, note)) = notes.next_if(|(at, _)| *at <= address) {
             body.note(note)?;
@@ -81,12 +83,14 @@ pub(super) fn body(out: &mut Printer, code: &Code, notes: &[(u32, Note)]) -> Opt
         while let Some(label) = labels.next_if(|label| label.0 <= address) {
             body.out.line("")?.show(label)?;
         }
-        instruction.map_or(Some(()), |instruction| body.instruction(instruction))?;
+        if let Some(instruction) = instruction {
+            body.instruction(instruction)?;
+        }
     }
     Some(())
 }
 
-impl Body<'_, '_> {
+impl BodyPrinter<'_, '_> {
     /// Where the cases of a switch's table lead.
     fn cases(&self, table: &Instruction) -> Option<Vec<Label>> {
         let (targets, kind) = match table.operand {
@@ -108,35 +112,45 @@ impl Body<'_, '_> {
         .map(drop)
     }
 
-    fn note(&mut self, note: &Note) -> Option<()> {
+    fn note(&mut self, note: &DebugEntry) -> Option<()> {
         let (start, register) = match note {
-            Note::Prologue => return self.out.line(".prologue").map(drop),
-            Note::Epilogue => return self.out.line(".epilogue").map(drop),
-            Note::Line(number) => return self.out.line(".line ")?.show(number).map(drop),
-            Note::Source(None) => return self.out.line(".source").map(drop),
-            Note::Source(Some(name)) => return self.out.line(".source ")?.string(*name).map(drop),
-            Note::Start(local) => (".local ", local.register),
-            Note::End(register) => (".end local ", *register),
-            Note::Restart(register) => (".restart local ", *register),
+            DebugEntry::Prologue => return self.out.line(".prologue").map(drop),
+            DebugEntry::Epilogue => return self.out.line(".epilogue").map(drop),
+            DebugEntry::Line(number) => return self.out.line(".line ")?.show(number).map(drop),
+            DebugEntry::Source(None) => return self.out.line(".source").map(drop),
+            DebugEntry::Source(Some(name)) => return self.out.line(".source ")?.string(*name).map(drop),
+            DebugEntry::Start(local) => (".local ", local.register),
+            DebugEntry::End(register) => (".end local ", *register),
+            DebugEntry::Restart(register) => (".restart local ", *register),
         };
         self.out.line(start)?;
         self.register(register)?;
-        if let Note::Start(Local { name, class, generic, .. }) = note
+        if let DebugEntry::Start(Local { name, class, generic, .. }) = note
             && name.or(*class).or(*generic).is_some()
         {
             let out = self.out.put(", ")?;
-            if let Some(name) = name { out.string(*name) } else { out.put("null") }?.put(":")?;
-            if let Some(class) = class { out.class(*class) } else { out.put("V") }?;
-            generic.map_or(Some(()), |generic| out.put(", ")?.string(generic).map(drop))?;
+            match name {
+                Some(name) => out.string(*name)?,
+                None => out.put("null")?,
+            };
+            out.put(":")?;
+            match class {
+                Some(class) => out.class(*class)?,
+                None => out.put("V")?,
+            };
+            if let Some(generic) = generic {
+                out.put(", ")?.string(*generic)?;
+            }
         }
         Some(())
     }
 
     fn list(&mut self, registers: &[u16]) -> Option<()> {
-        registers.iter().enumerate().try_for_each(|(at, register)| {
+        for (at, register) in registers.iter().enumerate() {
             self.out.put(if at > 0 { ", " } else { "" })?;
-            self.register((*register).into())
-        })
+            self.register((*register).into())?;
+        }
+        Some(())
     }
 
     fn instruction(&mut self, instruction: &Instruction) -> Option<()> {
@@ -147,7 +161,8 @@ impl Body<'_, '_> {
         match instruction.registers {
             Registers::Plain(_, 0) => {}
             Registers::Plain(registers, count) => {
-                self.out.put(" ").map(drop).and_then(|()| self.list(&registers[..count]))?
+                self.out.put(" ")?;
+                self.list(&registers[..count])?;
             }
             Registers::Braced(registers, count) => {
                 self.out.put(" {")?;
@@ -178,7 +193,9 @@ impl Body<'_, '_> {
         match payload {
             Payload::Packed { first, .. } => {
                 self.out.line(".packed-switch ")?.show(Hex(first.into()))?;
-                cases.iter().try_for_each(|case| self.out.line("    ")?.show(case).map(drop))?;
+                for case in cases {
+                    self.out.line("    ")?.show(case)?;
+                }
                 self.out.line(".end packed-switch")
             }
             Payload::Sparse { keys, .. } => {

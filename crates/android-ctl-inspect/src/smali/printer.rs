@@ -57,7 +57,9 @@ impl<'a> Printer<'a> {
     /// Starts a line.
     pub(super) fn line(&mut self, text: &str) -> Option<&mut Self> {
         self.text.push('\n');
-        (0..self.depth).for_each(|_| self.text.push_str("    "));
+        for _ in 0..self.depth {
+            self.text.push_str("    ");
+        }
         self.put(text)
     }
 
@@ -131,7 +133,7 @@ impl<'a> Printer<'a> {
 
     pub(super) fn constant(&mut self, constant: &Constant) -> Option<&mut Self> {
         match constant {
-            Constant::Whole(number, suffix) => self.show(Hex(*number))?.put(suffix),
+            Constant::Integer(number, suffix) => self.show(Hex(*number))?.put(suffix),
             Constant::Char(unit) => self.put("'")?.unit(*unit)?.put("'"),
             Constant::Float(number) => self.fraction(number, "f"),
             Constant::Double(number) => self.fraction(number, ""),
@@ -143,10 +145,10 @@ impl<'a> Printer<'a> {
             Constant::Array(items) if items.is_empty() => self.put("{}"),
             Constant::Array(items) => {
                 let list = |out: &mut Self| {
-                    let mut items = items.iter().enumerate();
-                    items.try_for_each(|(at, item)| {
-                        out.put(if at > 0 { "," } else { "" })?.line("")?.constant(item).map(drop)
-                    })
+                    for (at, item) in items.iter().enumerate() {
+                        out.put(if at > 0 { "," } else { "" })?.line("")?.constant(item)?;
+                    }
+                    Some(())
                 };
                 self.put("{")?.indented(list)?.line("}")
             }
@@ -155,8 +157,10 @@ impl<'a> Printer<'a> {
 
     fn annotation(&mut self, annotation: &Annotation) -> Option<&mut Self> {
         self.class(annotation.class)?.indented(|out| {
-            let mut elements = annotation.elements.iter();
-            elements.try_for_each(|(name, value)| out.line("")?.name(*name)?.put(" = ")?.constant(value).map(drop))
+            for (name, value) in &annotation.elements {
+                out.line("")?.name(*name)?.put(" = ")?.constant(value)?;
+            }
+            Some(())
         })
     }
 

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::SystemTime};
 
 use android_ctl_core::{Code, Error, Result};
 
-use super::{Afterwards, Entry, MethodCall, Remarks, Shared, shape::Shape, slots::Slots};
+use super::{AfterCall, EnteredCall, MethodCall, Remarks, TraceState, hooked_method::HookedMethod, slots::Slots};
 use crate::{
     java::{Argument, Caller, Describer, Method, Process, Value, names::CONSTRUCTOR},
     jdwp::{Id, Stop},
@@ -35,10 +35,12 @@ impl Process {
     }
 }
 
-impl Shared {
-    pub(super) fn enter(self: &Arc<Self>, stop: &Arc<Stop>, shape: &Shape) {
-        let (method, was_in_a_call) = (&shape.method, self.process.vm.is_invoking(stop.thread));
-        let (process, time) = (&self.process, humantime::format_rfc3339_millis(SystemTime::now()).to_string());
+impl TraceState {
+    pub(super) fn enter(self: &Arc<Self>, stop: &Arc<Stop>, hooked: &HookedMethod) {
+        let method = &hooked.method;
+        let was_in_a_call = self.process.vm.is_invoking(stop.thread);
+        let process = &self.process;
+        let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string();
         let mut call = MethodCall {
             time,
             process: process.name.clone(),
@@ -46,11 +48,11 @@ impl Shared {
             method: method.title(),
             ..Default::default()
         };
-        let depth = self.settings.wants_results.then(|| call.or_note(process.vm.depth(stop.thread))).flatten();
-        if depth.is_some_and(|depth| self.is_still_in((stop.thread, depth), shape)) {
+        let depth = if self.settings.wants_results { call.or_note(process.vm.depth(stop.thread)) } else { None };
+        if depth.is_some_and(|depth| self.is_still_in((stop.thread, depth), hooked)) {
             return;
         }
-        let afterwards = self.visit(stop, shape, &mut call);
+        let afterwards = self.run_body(stop, hooked, &mut call);
         let afterwards = call.or_note(afterwards).flatten();
         match depth {
             _ if !was_in_a_call && process.vm.is_invoking(stop.thread) => {
@@ -68,17 +70,21 @@ impl Shared {
         frames.first().map(|(id, _)| *id).ok_or_else(|| Error::new(Code::CommandFailed, "the thread has no frame"))
     }
 
-    fn visit(&self, stop: &Arc<Stop>, shape: &Shape, call: &mut MethodCall) -> Result<Option<Afterwards>> {
-        let (process, thread, method) = (&self.process, stop.thread, &shape.method);
+    fn run_body(&self, stop: &Arc<Stop>, hooked: &HookedMethod, call: &mut MethodCall) -> Result<Option<AfterCall>> {
+        let process = &self.process;
+        let thread = stop.thread;
+        let method = &hooked.method;
         call.thread = process.vm.thread_name(thread)?;
-        let (frame, slots) = (self.frame(thread)?, shape.slots()?);
+        let frame = self.frame(thread)?;
+        let slots = hooked.slots()?;
         let arguments = process.values(process.vm.locals(thread, frame, slots)?);
         let mut describer = Describer::brief();
         let described = arguments.iter().map(|value| describer.describe(value, self.settings.depth)).collect();
         call.args = call.or_note(described);
 
-        let (caller, this) = (Caller::at(process.clone(), stop), process.value(process.vm.this(thread, frame)?));
-        let edits = self.body.enter(Entry {
+        let caller = Caller::at(process.clone(), stop);
+        let this = process.value(process.vm.this(thread, frame)?);
+        let edits = self.body.enter(EnteredCall {
             caller: caller.clone(),
             thread: (thread, call.thread.clone()),
             method: method.clone(),
@@ -112,7 +118,8 @@ impl Shared {
         let found = slots.get(index).zip(method.parameters().get(index).copied());
         let (slot, descriptor) =
             found.ok_or_else(|| Error::invalid(format!("the method has {} parameters", slots.len())))?;
-        let (vm, value) = (&self.process.vm, caller.convert(argument, descriptor)?);
+        let vm = &self.process.vm;
+        let value = caller.convert(argument, descriptor)?;
         let frame = self.frame(thread)?;
         vm.set_local(thread, frame, slot.0, value.raw())?;
         let now = self.process.values(vm.locals(thread, frame, &[*slot])?).pop().unwrap_or(Value::Null);

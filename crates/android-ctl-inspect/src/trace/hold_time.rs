@@ -1,24 +1,24 @@
-//! Taking off a hook that the app spends its time waiting for.
+//! Removing a hook that keeps the app's threads stopped for too much of the time.
 
 use std::time::{Duration, Instant};
 
 use android_ctl_support::locked;
 
-use super::{Progress, Shared};
+use super::{Progress, TraceState};
 
-const SPAN: Duration = Duration::from_secs(5);
+const WINDOW: Duration = Duration::from_secs(5);
 const MOST_HELD: Duration = Duration::from_millis(2500);
-pub(crate) const TOO_HOT: &str = "it was switched off, because it held the app up for half of 5 s";
+pub(crate) const TOO_SLOW: &str = "it was switched off, because it held the app up for half of 5 s";
 
 #[derive(Default)]
-pub(super) struct Heat {
+pub(super) struct HoldTime {
     since: Option<Instant>,
     held: Duration,
 }
 
-impl Heat {
+impl HoldTime {
     fn is_too_much(&mut self, from: Instant, to: Instant) -> bool {
-        if self.since.is_none_or(|since| from.duration_since(since) > SPAN) {
+        if self.since.is_none_or(|since| from.duration_since(since) > WINDOW) {
             *self = Self { since: Some(from), held: Duration::ZERO };
         }
         self.held += to.duration_since(from);
@@ -26,14 +26,14 @@ impl Heat {
     }
 }
 
-impl Shared {
-    /// For work during which a thread of the app stands still.
+impl TraceState {
+    /// Runs work during which a thread of the app is stopped, and removes the hook if such work has taken too long.
     pub(super) fn timed(&self, work: impl FnOnce()) {
         let from = Instant::now();
         work();
-        if locked(&self.heat).is_too_much(from, Instant::now()) {
+        if locked(&self.hold_time).is_too_much(from, Instant::now()) {
             *locked(&self.progress) = Progress::TooHot;
-            self.take_off();
+            self.remove();
         }
     }
 }
@@ -46,8 +46,8 @@ mod tests {
     fn it_is_the_share_of_time_that_counts() {
         let start = Instant::now();
         let first_too_hot = |held: u64, every: u64| {
-            let (mut heat, at) = (Heat::default(), |ms| start + Duration::from_millis(ms));
-            (0..10_000_u64).find(|call| heat.is_too_much(at(call * every), at(call * every + held)))
+            let (mut hold_time, at) = (HoldTime::default(), |ms| start + Duration::from_millis(ms));
+            (0..10_000_u64).find(|call| hold_time.is_too_much(at(call * every), at(call * every + held)))
         };
         assert_eq!([first_too_hot(5, 6), first_too_hot(200, 250)], [Some(500), Some(12)]);
         assert_eq!([first_too_hot(5, 16), first_too_hot(2000, 6000)], [None, None]);

@@ -13,22 +13,26 @@ use crate::{
     java::{Method, Process},
 };
 
-pub(super) struct Shape {
+pub(super) struct HookedMethod {
     pub(super) method: Method,
     /// Whether a call can come past the breakpoint more than once.
     pub(super) starts_with_a_loop: bool,
     slots: Arc<OnceLock<Result<Slots>>>,
 }
 
-impl Shape {
-    /// Finding the slots can mean fetching the app's APKs, which goes on after `patience`.
-    pub(super) fn of(process: &Arc<Process>, method: Method, patience: Duration) -> Result<Self> {
+impl HookedMethod {
+    /// Waits up to `timeout` for the slots. Finding them can mean fetching the app's APKs, which then goes on in the
+    /// background.
+    pub(super) fn of(process: &Arc<Process>, method: Method, timeout: Duration) -> Result<Self> {
         let starts_with_a_loop = process.vm.bytecodes(method.start()).is_ok_and(|code| jumps_to_its_start(&code));
-        let (shape, (sender, found)) = (Self { method, starts_with_a_loop, slots: Arc::default() }, mpsc::channel());
-        let (process, method, slots) = (process.clone(), shape.method.clone(), shape.slots.clone());
+        let hooked = Self { method, starts_with_a_loop, slots: Arc::default() };
+        let (sender, found) = mpsc::channel();
+        let process = process.clone();
+        let method = hooked.method.clone();
+        let slots = hooked.slots.clone();
         background::runtime()?.spawn_blocking(move || sender.send(slots.set(slots::of(&process, &method)).is_ok()));
-        _ = found.recv_timeout(patience);
-        Ok(shape)
+        _ = found.recv_timeout(timeout);
+        Ok(hooked)
     }
 
     pub(super) fn slots(&self) -> Result<&Slots> {
@@ -37,7 +41,8 @@ impl Shape {
     }
 }
 
-/// In dex or in a JVM's code. Other bytes hardly ever look like a branch by just the right distance.
+/// Whether dex or JVM bytecode has a branch back to its first instruction. It does not decode the instructions, since
+/// other bytes hardly ever look like a branch by exactly that distance.
 fn jumps_to_its_start(code: &[u8]) -> bool {
     let is_back = |distance: i16, at: usize| at > 0 && i64::from(distance) == -(at as i64);
     (0..code.len()).any(|at| match code.get(at..).unwrap_or_default() {

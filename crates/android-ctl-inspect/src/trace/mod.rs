@@ -1,9 +1,9 @@
 //! Stopping at a method in one process: the part of a hook that lives in the app.
 
 mod entry;
-mod heat;
+mod hold_time;
+mod hooked_method;
 mod outcome;
-mod shape;
 mod slots;
 
 use std::{
@@ -17,16 +17,16 @@ use android_ctl_support::{locked, text::printable};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-pub(crate) use self::heat::TOO_HOT;
-use self::{heat::Heat, outcome::OpenCall, shape::Shape};
+pub(crate) use self::hold_time::TOO_SLOW;
+use self::{hold_time::HoldTime, hooked_method::HookedMethod, outcome::OpenCall};
 use crate::{
     dex::flags,
     java::{Argument, Caller, Class, Method, Process, Value, names::MethodName},
-    jdwp::{Event, Filter, Id, Kind, Request},
+    jdwp::{Event, EventKind, EventRequest, Filter, Id},
 };
 
-/// For the thread that has loaded a class.
-const LONGEST_ARMING: Duration = Duration::from_secs(1);
+/// How long the thread that loaded a class is held while its hook is armed.
+const ARMING_TIMEOUT: Duration = Duration::from_secs(1);
 
 record! {
     /// One call of a hooked method.
@@ -67,7 +67,7 @@ fn even_null<'de, D: serde::Deserializer<'de>>(stored: D) -> Result<Option<Json>
 }
 
 /// A call that has just been entered.
-pub(crate) struct Entry {
+pub(crate) struct EnteredCall {
     pub(crate) caller: Caller,
     pub(crate) thread: (Id, String),
     pub(crate) method: Method,
@@ -76,8 +76,8 @@ pub(crate) struct Entry {
 }
 
 /// A result, or an exception's class and message.
-pub(crate) type Ending = Result<Value, String>;
-pub(crate) type Afterwards = Box<dyn FnOnce(Caller, Ending) -> Remarks + Send>;
+pub(crate) type CallResult = Result<Value, String>;
+pub(crate) type AfterCall = Box<dyn FnOnce(Caller, CallResult) -> Remarks + Send>;
 
 /// What goes into a call's record.
 #[derive(Default)]
@@ -93,17 +93,17 @@ pub(crate) struct Edits {
     pub(crate) arguments: Vec<(usize, Argument)>,
     pub(crate) returns: Option<Argument>,
     pub(crate) remarks: Remarks,
-    pub(crate) afterwards: Option<Afterwards>,
+    pub(crate) afterwards: Option<AfterCall>,
 }
 
 /// What a hook does, and where its records go.
-pub(crate) trait Body: Send + Sync + 'static {
+pub(crate) trait HookBody: Send + Sync + 'static {
     /// Refuses a method that it cannot be applied to.
     fn check(&self, _process: &Arc<Process>, _method: &Method) -> Result<()> {
         Ok(())
     }
 
-    fn enter(&self, entry: Entry) -> Edits;
+    fn enter(&self, entry: EnteredCall) -> Edits;
 
     fn record(&self, call: MethodCall);
 }
@@ -117,49 +117,58 @@ pub(crate) enum Progress {
     TooHot,
 }
 
-/// It is taken off when this is dropped.
-pub(crate) struct Trace(Arc<Shared>);
+/// A hook that is set in one process. Dropping this removes it.
+pub(crate) struct Trace(Arc<TraceState>);
 
-pub(crate) struct Settings {
+pub(crate) struct TraceSettings {
     pub(crate) method: MethodName,
     pub(crate) depth: u32,
     pub(crate) wants_results: bool,
 }
 
-struct Shared {
+struct TraceState {
     process: Arc<Process>,
-    settings: Settings,
-    body: Box<dyn Body>,
+    settings: TraceSettings,
+    body: Box<dyn HookBody>,
     progress: Mutex<Progress>,
     /// `None` once it is taken off.
-    requests: Mutex<Option<Vec<Request>>>,
+    requests: Mutex<Option<Vec<EventRequest>>>,
     classes: Mutex<Vec<Id>>,
     /// By thread and depth.
     open: Mutex<HashMap<(Id, u32), Arc<OpenCall>>>,
-    heat: Mutex<Heat>,
+    hold_time: Mutex<HoldTime>,
 }
 
 impl Trace {
-    pub(crate) fn set(process: Arc<Process>, settings: Settings, body: impl Body) -> Result<Self> {
-        let (requests, progress) = (Mutex::new(Some(Vec::new())), Mutex::new(Progress::Waiting));
-        let (classes, open, heat) = Default::default();
-        let trace =
-            Self(Arc::new(Shared { process, settings, body: Box::new(body), progress, requests, classes, open, heat }));
-        let (shared, name) = (trace.0.clone(), &trace.0.settings.method.class);
-        // First, so that no class slips in between.
-        trace.0.keep(trace.0.process.vm.request(
-            Kind::ClassPrepare,
-            &[Filter::ClassNamed(name)],
-            move |_, event| {
-                if let Event::Prepared(kind, id) = event
-                    && let Err(error) =
-                        shared.process.class((kind, id)).and_then(|class| shared.arm(&class, LONGEST_ARMING))
-                {
-                    *locked(&shared.progress) = Progress::Failed(error);
-                }
-            },
-        )?);
-        trace.0.process.loaded(name)?.iter().try_for_each(|(class, _)| trace.0.arm(class, Duration::MAX))?;
+    pub(crate) fn set(process: Arc<Process>, settings: TraceSettings, body: impl HookBody) -> Result<Self> {
+        let requests = Mutex::new(Some(Vec::new()));
+        let progress = Mutex::new(Progress::Waiting);
+        let trace = Self(Arc::new(TraceState {
+            process,
+            settings,
+            body: Box::new(body),
+            progress,
+            requests,
+            classes: Mutex::default(),
+            open: Mutex::default(),
+            hold_time: Mutex::default(),
+        }));
+        let state = trace.0.clone();
+        let on_class_prepared = move |_: &_, event| {
+            if let Event::Prepared(kind, id) = event
+                && let Err(error) = state.process.class((kind, id)).and_then(|class| state.arm(&class, ARMING_TIMEOUT))
+            {
+                *locked(&state.progress) = Progress::Failed(error);
+            }
+        };
+        let name = &trace.0.settings.method.class;
+        // Watch for new classes before listing the loaded ones, so that none is missed in between.
+        let request =
+            trace.0.process.vm.request(EventKind::ClassPrepare, &[Filter::ClassNamed(name)], on_class_prepared)?;
+        trace.0.keep(request);
+        for (class, _) in &trace.0.process.loaded(name)? {
+            trace.0.arm(class, Duration::MAX)?;
+        }
         Ok(trace)
     }
 
@@ -170,36 +179,44 @@ impl Trace {
 
 impl Drop for Trace {
     fn drop(&mut self) {
-        self.0.take_off();
+        self.0.remove();
     }
 }
 
-impl Shared {
-    fn keep(&self, request: Request) {
-        locked(&self.requests).iter_mut().zip([request]).for_each(|(requests, request)| requests.push(request));
+impl TraceState {
+    fn keep(&self, request: EventRequest) {
+        if let Some(requests) = &mut *locked(&self.requests) {
+            requests.push(request);
+        }
     }
 
-    fn take_off(&self) {
+    fn remove(&self) {
         let requests = locked(&self.requests).take();
         drop(requests);
         let open = std::mem::take(&mut *locked(&self.open));
-        open.into_values().for_each(|call| call.abandon("the hook or the process ended first"));
+        for call in open.into_values() {
+            call.abandon("the hook or the process ended first");
+        }
     }
 
-    fn arm(self: &Arc<Self>, class: &Arc<Class>, patience: Duration) -> Result<()> {
+    fn arm(self: &Arc<Self>, class: &Arc<Class>, timeout: Duration) -> Result<()> {
         // Held throughout, so that neither the class's first caller nor ours goes on before it is armed.
         let mut armed = locked(&self.classes);
         if armed.contains(&class.id) {
             return Ok(());
         }
         let methods = self.methods_in(class)?;
-        methods.iter().try_for_each(|method| self.body.check(&self.process, method))?;
+        for method in &methods {
+            self.body.check(&self.process, method)?;
+        }
         let titles = methods.iter().map(Method::title).collect();
-        let patience = patience / methods.len().max(1) as u32;
+        let timeout = timeout / methods.len().max(1) as u32;
         for method in methods {
-            let (shared, start, shape) = (self.clone(), method.start(), Shape::of(&self.process, method, patience)?);
-            let handler = move |stop: &_, _| shared.timed(|| shared.enter(stop, &shape));
-            self.keep(self.process.vm.request(Kind::Breakpoint, &[Filter::At(start)], handler)?);
+            let state = self.clone();
+            let start = method.start();
+            let hooked = HookedMethod::of(&self.process, method, timeout)?;
+            let handler = move |stop: &_, _| state.timed(|| state.enter(stop, &hooked));
+            self.keep(self.process.vm.request(EventKind::Breakpoint, &[Filter::At(start)], handler)?);
         }
         armed.push(class.id);
         let mut progress = locked(&self.progress);
@@ -226,14 +243,11 @@ impl Shared {
                 Err(refusal(method, "is native code, which is out of reach"))
             }
             Some(method) => Err(refusal(method, "has no body").with_hint("hook a class that implements it")),
-            None => Err(
-                match self.process.methods(class, |member| wanted.means(&member.name, &member.signature))?.first() {
-                    Some(inherited) => {
-                        wanted.missing().with_hint(format!("it inherits one: hook {}", printable(&inherited.title())))
-                    }
-                    None => wanted.missing_among(&declared),
-                },
-            ),
+            None => {
+                let inherited = self.process.methods(class, |member| wanted.means(&member.name, &member.signature))?;
+                let Some(inherited) = inherited.first() else { return Err(wanted.missing_among(&declared)) };
+                Err(wanted.missing().with_hint(format!("it inherits one: hook {}", printable(&inherited.title()))))
+            }
         }
     }
 }

@@ -10,20 +10,20 @@ use std::{
 use android_ctl_core::Result;
 use android_ctl_support::locked;
 
-use super::{Afterwards, Ending, MethodCall, Shared, shape::Shape};
+use super::{AfterCall, CallResult, MethodCall, TraceState, hooked_method::HookedMethod};
 use crate::{
     background::Task,
     java::{Caller, Describer, Method, Value},
-    jdwp::{Event, Filter, Id, Kind, Location, Request, Stop},
+    jdwp::{Event, EventKind, EventRequest, Filter, Id, Location, Stop},
 };
 
 const MOST_OPEN: usize = 32;
 /// The returns of other methods of its class stop the thread too.
 const MOST_STOPS: u32 = 200;
-const LONGEST: Duration = Duration::from_secs(30);
+const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) struct OpenCall {
-    shared: Arc<Shared>,
+    state: Arc<TraceState>,
     /// Its thread, and its depth there.
     key: (Id, u32),
     start: Location,
@@ -34,24 +34,24 @@ pub(super) struct OpenCall {
 
 struct Pending {
     call: MethodCall,
-    afterwards: Option<Afterwards>,
-    requests: Vec<Request>,
+    afterwards: Option<AfterCall>,
+    requests: Vec<EventRequest>,
     timer: Option<Task<()>>,
     stops: u32,
     /// The last exception, if nothing has returned since.
     exception: Option<String>,
 }
 
-impl Shared {
+impl TraceState {
     /// Whether the breakpoint was reached by a call that is open. Any other at that depth or deeper has ended unseen.
-    pub(super) fn is_still_in(&self, key: (Id, u32), shape: &Shape) -> bool {
+    pub(super) fn is_still_in(&self, key: (Id, u32), hooked: &HookedMethod) -> bool {
         let all: Vec<_> =
             locked(&self.open).values().filter(|open| open.key.0 == key.0 && open.key.1 >= key.1).cloned().collect();
         let mut is_looping = false;
         for open in all {
             let exception = locked(&open.pending).as_ref().and_then(|pending| pending.exception.clone());
             match exception {
-                None if shape.starts_with_a_loop && (open.key, open.start) == (key, shape.method.start()) => {
+                None if hooked.starts_with_a_loop && (open.key, open.start) == (key, hooked.method.start()) => {
                     is_looping = true
                 }
                 exception => open.has_thrown(exception),
@@ -65,7 +65,7 @@ impl Shared {
         key: (Id, u32),
         method: &Method,
         call: MethodCall,
-        afterwards: Option<Afterwards>,
+        afterwards: Option<AfterCall>,
     ) {
         let pending = Mutex::new(Some(Pending {
             call,
@@ -76,7 +76,7 @@ impl Shared {
             exception: None,
         }));
         let was_invoked_by_us = self.process.vm.is_invoking(key.0);
-        let open = Arc::new(OpenCall { shared: self.clone(), key, start: method.start(), was_invoked_by_us, pending });
+        let open = Arc::new(OpenCall { state: self.clone(), key, start: method.start(), was_invoked_by_us, pending });
         let count = {
             let mut all = locked(&self.open);
             all.insert(key, open.clone());
@@ -95,29 +95,30 @@ impl OpenCall {
         let request = |kind, filter| {
             let open = self.clone();
             let handler = move |stop: &_, event| {
-                open.shared.timed(|| open.hear(stop, event).unwrap_or_else(|error| open.abandon(error.message())))
+                open.state.timed(|| open.on_event(stop, event).unwrap_or_else(|error| open.abandon(error.message())))
             };
-            self.shared.process.vm.request(kind, &[Filter::Thread(self.key.0), filter], handler)
+            self.state.process.vm.request(kind, &[Filter::Thread(self.key.0), filter], handler)
         };
         let requests = vec![
-            request(Kind::Return, Filter::Class(self.start.class))?,
-            request(Kind::Exception, Filter::AnyException)?,
+            request(EventKind::Return, Filter::Class(self.start.class))?,
+            request(EventKind::Exception, Filter::AnyException)?,
         ];
         let open = self.clone();
         let timer = Task::start(async move {
-            tokio::time::sleep(LONGEST).await;
+            tokio::time::sleep(CALL_TIMEOUT).await;
             tokio::task::spawn_blocking(move || {
                 open.abandon("neither a return nor an exception was reported within 30 s")
             });
         })?;
         if let Some(pending) = &mut *locked(&self.pending) {
-            (pending.requests, pending.timer) = (requests, Some(timer));
+            pending.requests = requests;
+            pending.timer = Some(timer);
         }
         Ok(())
     }
 
-    fn hear(&self, stop: &Arc<Stop>, event: Event) -> Result<()> {
-        let process = &self.shared.process;
+    fn on_event(&self, stop: &Arc<Stop>, event: Event) -> Result<()> {
+        let process = &self.state.process;
         let value = match event {
             Event::Returned(_, raw) | Event::Threw(raw, _) => process.value(raw),
             _ => return Ok(()),
@@ -126,17 +127,17 @@ impl OpenCall {
         if process.vm.is_invoking(stop.thread) && !self.was_invoked_by_us {
             return Ok(());
         }
-        let thrown = matches!(event, Event::Threw(..)).then(|| complaint(&value)).transpose()?;
-        let Some((stops, earlier)) = locked(&self.pending).as_mut().map(|pending| {
+        let thrown = if matches!(event, Event::Threw(..)) { Some(describe_exception(&value)?) } else { None };
+        let (stops, earlier) = {
+            let mut pending = locked(&self.pending);
+            let Some(pending) = pending.as_mut() else { return Ok(()) };
             pending.stops += 1;
             (pending.stops, std::mem::replace(&mut pending.exception, thrown.clone()))
-        }) else {
-            return Ok(());
         };
         match (process.vm.depth(stop.thread)?.checked_sub(self.key.1), event, thrown) {
             (Some(0), Event::Returned(at, _), _) if at.is_in(&self.start) => self.finish(Some(stop), Ok(value)),
             (None, ..) | (Some(0), Event::Returned(..), _) => self.has_thrown(earlier),
-            (Some(above), Event::Threw(_, catcher), Some(exception)) if self.is_left(above, catcher)? => {
+            (Some(above), Event::Threw(_, catcher), Some(exception)) if self.escapes(above, catcher)? => {
                 self.finish(Some(stop), Err(exception))
             }
             _ if stops >= MOST_STOPS => self.abandon("it made over 200 calls within its class"),
@@ -146,8 +147,8 @@ impl OpenCall {
     }
 
     /// Whether an exception certainly passes the call. Native code on the way may catch it without a trace.
-    fn is_left(&self, frames_above: u32, catcher: Option<Location>) -> Result<bool> {
-        let frames = self.shared.process.vm.frames(self.key.0, frames_above + 1)?;
+    fn escapes(&self, frames_above: u32, catcher: Option<Location>) -> Result<bool> {
+        let frames = self.state.process.vm.frames(self.key.0, frames_above + 1)?;
         let may_catch = |at: usize, frame: &Location| {
             at > 0 && frame.is_native() || catcher.is_some_and(|catcher| catcher.is_in(frame))
         };
@@ -162,28 +163,30 @@ impl OpenCall {
         }
     }
 
-    fn close(&self) -> Option<(MethodCall, Option<Afterwards>)> {
+    fn close(&self) -> Option<(MethodCall, Option<AfterCall>)> {
         let Pending { call, afterwards, .. } = locked(&self.pending).take()?;
-        locked(&self.shared.open).remove(&self.key);
+        locked(&self.state.open).remove(&self.key);
         Some((call, afterwards))
     }
 
     /// `stop` is given if the thread is still within the call.
-    fn finish(&self, stop: Option<&Arc<Stop>>, ending: Ending) {
+    fn finish(&self, stop: Option<&Arc<Stop>>, ending: CallResult) {
         let Some((mut call, afterwards)) = self.close() else { return };
         call.ended = true;
         match &ending {
             Ok(value) if value.raw() == Value::VOID.raw() => {}
-            Ok(value) => call.returned = call.or_note(Describer::brief().describe(value, self.shared.settings.depth)),
+            Ok(value) => call.returned = call.or_note(Describer::brief().describe(value, self.state.settings.depth)),
             Err(exception) => call.threw = Some(exception.clone()),
         }
         if let Some(afterwards) = afterwards {
-            let process = self.shared.process.clone();
-            let caller =
-                stop.map_or_else(|| Caller::new(process.clone(), false), |stop| Caller::at(process.clone(), stop));
+            let process = self.state.process.clone();
+            let caller = match stop {
+                Some(stop) => Caller::at(process, stop),
+                None => Caller::new(process, false),
+            };
             call.add(afterwards(caller, ending));
         }
-        self.shared.body.record(call);
+        self.state.body.record(call);
     }
 
     pub(super) fn abandon(&self, why: &str) {
@@ -191,12 +194,14 @@ impl OpenCall {
         let Some((mut call, _)) = self.close() else { return };
         let last = exception.map(|exception| format!("; the last exception in it was {exception}")).unwrap_or_default();
         call.errors.push(format!("its end was not seen: {why}{last}"));
-        self.shared.body.record(call);
+        self.state.body.record(call);
     }
 }
 
-fn complaint(exception: &Value) -> Result<String> {
-    let (class, message) =
-        exception.clone().object().map(|exception| exception.complaint()).transpose()?.unwrap_or_default();
-    Ok(message.into_iter().fold(class, |class, message| format!("{class}: {message}")))
+fn describe_exception(exception: &Value) -> Result<String> {
+    let Value::Object(exception) = exception else { return Ok(String::new()) };
+    Ok(match exception.class_and_message()? {
+        (class, Some(message)) => format!("{class}: {message}"),
+        (class, None) => class,
+    })
 }

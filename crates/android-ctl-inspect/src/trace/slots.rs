@@ -13,14 +13,20 @@ use crate::{
 pub(super) type Slots = Vec<(u32, u8)>;
 
 pub(super) fn of(process: &Process, method: &Method) -> Result<Slots> {
-    let (mut next, mut slots) = (u32::from(!method.member.has(flags::STATIC)), Slots::new());
+    let mut next = u32::from(!method.member.has(flags::STATIC));
+    let mut slots = Slots::new();
     for tag in method.parameters().iter().filter_map(|descriptor| descriptor.bytes().next()) {
         slots.push((next, tag));
         next += if b"JD".contains(&tag) { 2 } else { 1 };
     }
     if process.vm.has_arguments_last && !slots.is_empty() {
-        let first = by_debug_information(process, method, &slots).map_or_else(|| by_dex(process, method), Ok)?;
-        slots.iter_mut().for_each(|(slot, _)| *slot = slot.saturating_add(first));
+        let first = match by_debug_information(process, method, &slots) {
+            Some(first) => first,
+            None => by_dex(process, method)?,
+        };
+        for (slot, _) in &mut slots {
+            *slot = slot.saturating_add(first);
+        }
     }
     Ok(slots)
 }
