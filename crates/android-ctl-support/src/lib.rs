@@ -33,7 +33,7 @@ pub use self::{
     json_file::{FORMAT_VERSION, JsonFile},
     names::{file_name_for, folder_name_for, hex, random_token},
     platform::create_private_folder,
-    read::{NotUtf8, decode, decode_lossy, read_bytes, read_text},
+    read::{NotUtf8, decode, decode_lossy, read_bytes, read_file_or_pipe, read_text},
     wait::{Wait, poll_until},
 };
 

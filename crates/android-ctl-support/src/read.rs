@@ -13,10 +13,15 @@ pub struct NotUtf8 {
 
 /// The content of a regular file of at most `limit` bytes. A pipe is refused, since opening one can wait for ever.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let unreadable = FileError::io("read", path);
-    if !path.metadata().map_err(&unreadable)?.is_file() {
+    if !path.metadata().map_err(FileError::io("read", path))?.is_file() {
         return Err(FileError::NotAFile(path.to_owned()));
     }
+    read_file_or_pipe(path, limit)
+}
+
+/// As [`read_bytes`], for a path that may be a pipe, such as `/dev/stdin` on a command line.
+pub fn read_file_or_pipe(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    let unreadable = FileError::io("read", path);
     let mut bytes = Vec::new();
     File::open(path).map_err(&unreadable)?.take(limit + 1).read_to_end(&mut bytes).map_err(&unreadable)?;
     if bytes.len() as u64 > limit {
