@@ -1,13 +1,9 @@
 //! The `run` command.
 
-use std::{
-    fs,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::{fs, io::Read, path::PathBuf};
 
 use android_ctl_core::{Error, Fleet, Result, catalog::Catalog, default_state_folder, files::write_file, quoted};
-use android_ctl_flow::{Flow, Progress, Suite, SuiteResult, Variables};
+use android_ctl_flow::{Flow, Progress, Suite, SuiteResult, TagFilter, Variables, find_flows};
 use android_ctl_support::text::shown;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
@@ -42,57 +38,22 @@ pub(crate) fn command() -> Command {
     ])
 }
 
-/// A folder stands for its own flows. Those in its subfolders are sub-flows, and `config.yaml` is Maestro's.
-fn files(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    if path.join("config.yaml").is_file() {
-        output::aside("note: config.yaml is not supported, and is passed over");
-    }
-    let entries = fs::read_dir(path).map_err(|cause| Error::io("read", path, &cause))?;
-    let is_a_flow = |file: &PathBuf| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"));
-        file.is_file() && stem.is_some_and(|stem| stem != "config" && !stem.starts_with('.'))
-    };
-    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_a_flow).collect();
-    files.sort();
-    match files.is_empty() {
-        true => Err(Error::invalid(format!("the folder {} has no flows", quoted(&path.to_string_lossy())))),
-        false => Ok(files),
-    }
-}
-
 fn load(catalog: &Catalog, given: &ArgMatches) -> Result<Vec<Flow>> {
     let list = |name| given.get_many::<String>(name).into_iter().flatten();
-    let variables = list("env").try_fold(Variables::from_environment(), |variables, pair| {
+    let mut variables = Variables::from_environment();
+    for pair in list("env") {
         let (name, value) = pair.split_once('=').ok_or_else(|| Error::invalid("--env takes NAME=VALUE"))?;
-        Ok::<_, Error>(variables.with(name.trim(), value))
-    })?;
-    let paths = given.get_many::<PathBuf>("flows").into_iter().flatten().map(|path| files(path));
-    let is_wanted = |tags: &[String]| {
-        let has = |flag| list(flag).any(|tag| tags.iter().any(|own| own.eq_ignore_ascii_case(tag.trim())));
-        (list("include-tags").count() == 0 || has("include-tags")) && !has("exclude-tags")
-    };
-    let (mut flows, mut faults) = (Vec::new(), Vec::new());
-    for path in paths.collect::<Result<Vec<_>>>()?.concat() {
-        match Flow::load(&path, catalog, &variables) {
-            Ok(flow) => flows.extend(is_wanted(flow.tags()).then_some(flow)),
-            Err(error) => {
-                let detail = |name| serde_json::from_value::<Vec<String>>(error.details().get(name)?.clone()).ok();
-                // A flow that its tags leave out need not be supported.
-                if detail("tags").is_none_or(|tags| is_wanted(&tags)) {
-                    faults.extend(detail("faults").unwrap_or_else(|| vec![error.to_string()]));
-                }
-            }
+        variables = variables.with(name.trim(), value);
+    }
+    let mut files = Vec::new();
+    for path in given.get_many::<PathBuf>("flows").into_iter().flatten() {
+        if path.join("config.yaml").is_file() {
+            output::aside("note: config.yaml is not supported, and is passed over");
         }
+        files.extend(find_flows(path)?);
     }
-    match faults.split_first() {
-        Some((first, rest)) => Err(Error::invalid(first).with_view(rest.join("\n")).with_detail("faults", &faults)),
-        None if flows.is_empty() => Err(Error::invalid("the tags leave no flow to run")),
-        None => Ok(flows),
-    }
+    let filter = TagFilter::default().include(list("include-tags")).exclude(list("exclude-tags"));
+    Flow::load_all(&files, &filter, catalog, &variables)
 }
 
 fn show(progress: &Progress, format: Format, is_fleet: bool) {
@@ -112,22 +73,28 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
     if settings.background {
         return Err(Error::invalid("flows cannot run with --background"));
     }
-    // A path that cannot be written is better found now, and an earlier run's report must not pass for this one's.
+    // Empty the report now. A bad path then fails before the run, and an old report cannot be taken for this run's.
     if !settings.dry_run {
         write_report(given, "")?;
     }
-    let (flows, config) = (load(&catalog, given)?, settings.config()?);
+    let flows = load(&catalog, given)?;
+    let config = settings.config()?;
     let policy = settings.policy_of_a_person(&config);
     policy.check_names(&catalog)?;
     let output = given.get_one::<PathBuf>("output").cloned().unwrap_or_default();
-    let suite = Suite::new(catalog, flows, output).recorded(default_state_folder()?, config.project());
-    let switches = [
-        (settings.trace, Suite::traced as fn(_) -> _),
-        (given.get_flag("every-device"), Suite::on_every_device),
-        (given.get_flag("update-screenshots"), Suite::updating_screenshots),
-    ];
-    let suite = switches.into_iter().filter(|(is_on, _)| *is_on).fold(suite, |suite, (_, switch)| switch(suite));
-    let suite = config.timeout().into_iter().fold(suite, Suite::timeout);
+    let mut suite = Suite::new(catalog, flows, output).recorded(default_state_folder()?, config.project());
+    if settings.trace {
+        suite = suite.traced();
+    }
+    if given.get_flag("every-device") {
+        suite = suite.on_every_device();
+    }
+    if given.get_flag("update-screenshots") {
+        suite = suite.updating_screenshots();
+    }
+    if let Some(timeout) = config.timeout() {
+        suite = suite.timeout(timeout);
+    }
     if settings.dry_run {
         return Ok(output::report(&suite.plan(&policy), settings.format));
     }
@@ -136,16 +103,17 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
         Chosen::One(session) => Fleet::new([(config.device().unwrap_or("the device").to_owned(), session.clone())])?,
         Chosen::Several(fleet) => fleet.clone(),
     };
-    let tell = |progress: Progress| show(&progress, settings.format, fleet.members().len() > 1);
-    let result = suite.run_until(&fleet, &tell, interrupt::signal()).await;
+    let on_progress = |progress: Progress| show(&progress, settings.format, fleet.members().len() > 1);
+    let result = suite.run_until(&fleet, &on_progress, interrupt::signal()).await;
     chosen.close().await;
-    write_report(given, &result.junit()).map(|()| output::report(&result.into(), settings.format))
+    write_report(given, &result.junit())?;
+    Ok(output::report(&result.into(), settings.format))
 }
 
 fn write_report(given: &ArgMatches, xml: &str) -> Result<()> {
     let Some(path) = given.get_one::<PathBuf>("junit") else { return Ok(()) };
     // Such as /dev/stdout, which is written to and not replaced.
-    if path.metadata().is_ok_and(|facts| !facts.is_file() && !facts.is_dir()) {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
         return fs::write(path, xml).map_err(|cause| Error::io("write", path, &cause));
     }
     if path.is_symlink() {

@@ -14,6 +14,17 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! Each operation is also a type, which a [`Session`](android_ctl_core::Session) calls:
+//!
+//! ```no_run
+//! # use android_ctl_flow::{ExportSession, Language};
+//! # async fn export(session: android_ctl_core::Session) -> android_ctl_core::Result<()> {
+//! let test = session.call(ExportSession::new().to(Language::Pytest).name("sign in")).await?;
+//! println!("{}", test.data.source);
+//! # Ok(())
+//! # }
+//! ```
 
 mod export;
 mod flow;
@@ -25,24 +36,37 @@ use android_ctl_core::{catalog::Catalog, quoted};
 use android_ctl_support::locked;
 
 pub use self::{
-    flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, Variables},
-    sessions::{Ended, Recorder, Redactor},
+    export::{ExportSession, ExportedTest, Language},
+    flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, TagFilter, Variables, find_flows},
+    sessions::{
+        Brief, Ended, ListSessions, Recorder, Redactor, SessionContext, SessionEvent, SessionEventKind, SessionEvents,
+        SessionList, SessionPage, SessionProblem, SessionProblemList, SessionProblems, SessionState, SessionSummary,
+        ShowSession, ShownSession,
+    },
+    trace::SaveTrace,
 };
 
 /// Core's operations, and those for saved sessions.
 pub fn catalog() -> Catalog {
     let mut catalog = Catalog::default();
-    sessions::register(&mut catalog);
-    catalog.add::<trace::SaveTrace>().add::<export::ExportSession>();
+    catalog
+        .add::<ListSessions>()
+        .add::<ShowSession>()
+        .add::<SessionEvents>()
+        .add::<SessionProblems>()
+        .add::<SessionContext>()
+        .add::<SaveTrace>()
+        .add::<ExportSession>();
     catalog
 }
 
-/// `text` as part of a file's name, on any system.
-fn file_name_for(text: &str) -> String {
+/// `text` as part of the name of a trace or a screenshot. Users read these names, so more of the text is kept than the
+/// support crate's `file_name_for` keeps.
+fn output_file_stem(text: &str) -> String {
     text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
 }
 
-/// As a string of Python, JavaScript or YAML: in single quotes where that spares escapes, as it does for selectors.
+/// A string literal for Python, JavaScript or YAML. It uses single quotes when that avoids escapes, as in selectors.
 fn string_literal(text: &str) -> String {
     let escaped = quoted(text);
     let has_only_quotes = text.contains('"') && escaped.len() == text.len() + text.matches('"').count() + 2;

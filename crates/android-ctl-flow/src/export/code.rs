@@ -46,11 +46,14 @@ fn literal(value: &Value) -> String {
 
 /// The arguments that the packages take by position, with `None` for a gap, and those that they take by name.
 fn split(line: &Line, write: impl Fn(Argument) -> String) -> (Vec<Option<String>>, Vec<(String, String)>) {
-    let (mut positional, mut named) = (Vec::new(), Vec::new());
+    let mut positional = Vec::new();
+    let mut named = Vec::new();
     for (at, (parameter, argument)) in line.arguments().enumerate() {
-        match argument.map(&write) {
-            written if parameter.required || at < line.entry.info.positional => positional.push(written),
-            written => named.extend(written.map(|written| (parameter.name.clone(), written))),
+        let written = argument.map(&write);
+        if parameter.required || at < line.entry.info.positional {
+            positional.push(written);
+        } else if let Some(written) = written {
+            named.push((parameter.name.clone(), written));
         }
     }
     while positional.pop_if(|last| last.is_none()).is_some() {}
@@ -91,7 +94,8 @@ pub(super) fn python(script: &Script) -> String {
     };
     let os = if script.lines.iter().any(Line::has_secret) { "import os\n\n" } else { "" };
     let expect = if has_assertions(script) { ", expect" } else { "" };
-    let (name, body) = (identifier(&script.name), body(script, "    ", statement));
+    let name = identifier(&script.name);
+    let body = body(script, "    ", statement);
     format!(
         "{}{os}from android_ctl import Device{expect}\n\n\ndef {name}(device: Device) -> None:\n{body}",
         comments(script, "#")
@@ -116,7 +120,8 @@ pub(super) fn node(script: &Script) -> String {
         let named = named
             .iter()
             .map(|(name, value)| format!("{}: {value}", name.replace("timeout_ms", "timeout").to_lower_camel_case()));
-        let options = named.reduce(|list, option| format!("{list}, {option}")).map(|list| format!("{{ {list} }}"));
+        let named: Vec<_> = named.collect();
+        let options = (!named.is_empty()).then(|| format!("{{ {} }}", named.join(", ")));
         let arguments: Vec<_> =
             positional.into_iter().map(|value| value.unwrap_or("undefined".into())).chain(options).collect();
         format!("await device.{}({});", line.entry.info.name.to_lower_camel_case(), arguments.join(", "))
@@ -157,24 +162,28 @@ fn rust_value(parameter: &Parameter, value: &Value) -> String {
 pub(super) fn rust(script: &Script) -> String {
     let statement = |line: &Line| {
         if let Some((target, state, holds)) = line.as_assertion() {
-            let ((method, negates), target) = (assertion(state, holds), target.as_str().unwrap_or_default());
+            let (method, negates) = assertion(state, holds);
+            let target = target.as_str().unwrap_or_default();
             return format!(
                 "expect(&device.find({})){}.{method}().await?;",
                 rust_string(target),
                 if negates { ".not()" } else { "" }
             );
         }
-        let (info, mut required, mut setters) = (line.entry.info, Vec::new(), String::new());
+        let info = line.entry.info;
+        let mut required = Vec::new();
+        let mut setters = String::new();
         for (at, (parameter, argument)) in line.arguments().enumerate() {
             let written = match argument {
                 Some(Argument::Secret(name)) => format!("std::env::var(\"{SECRET_PREFIX}{name}\")?"),
                 Some(Argument::Value(value)) => rust_value(parameter, value),
                 None => continue,
             };
-            // By name, an app and a tap's target may be left out.
-            match parameter.required || at == 0 && (info.for_app || info.name == "tap") {
-                true => required.push(written),
-                false => setters += &format!(".{}({written})", parameter.name),
+            // The catalog lets an app and a tap's target be left out, but their Rust methods require them.
+            if parameter.required || at == 0 && (info.for_app || info.name == "tap") {
+                required.push(written);
+            } else {
+                setters += &format!(".{}({written})", parameter.name);
             }
         }
         format!("device.{}({}){setters}.await?;", info.name, required.join(", "))

@@ -1,8 +1,8 @@
 //! Turning a saved session into a test.
 
-mod choice;
 mod code;
 mod script;
+mod selection;
 mod yaml;
 
 use std::path::{Path, PathBuf};
@@ -10,22 +10,26 @@ use std::path::{Path, PathBuf};
 use android_ctl_core::{
     Context, Outcome, Result,
     catalog::{Info, Operation, Report},
+    choice,
     files::SavedFile,
+    operation, record,
 };
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use self::script::Script;
-use crate::sessions::{Saved, reading};
+use crate::sessions::{SavedSession, session_operation};
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Language {
-    #[default]
-    Flow,
-    Pytest,
-    Node,
-    Rust,
+choice! {
+    /// What an exported test is written in.
+    Language {
+        /// A flow, in YAML.
+        Flow,
+        /// Python, for pytest.
+        Pytest,
+        /// JavaScript, for Node's test runner.
+        Node,
+        /// Rust.
+        Rust,
+    }
 }
 
 impl Language {
@@ -39,33 +43,36 @@ impl Language {
     }
 }
 
-/// Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
-///
-/// Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and tries that
-/// failed or changed nothing, are dropped. Secrets become variables of the environment.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct ExportSession {
-    /// Its id, or the end of that. Default: the last.
-    id: Option<String>,
-    /// Default: what the extension of `out` says, or else flow.
-    to: Option<Language>,
-    /// The test's name.
-    name: Option<String>,
-    /// A new file to save it in, in place of showing it.
-    out: Option<PathBuf>,
-    /// Replace an existing file.
-    force: Option<bool>,
+operation! {
+    /// Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
+    ///
+    /// Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and tries that
+    /// failed or changed nothing, are dropped. Secrets become variables of the environment.
+    ExportSession {}
+    optional {
+        /// Its id, or the end of that. Default: the last.
+        id: String,
+        /// Default: what the extension of `out` says, or else flow.
+        to: Language,
+        /// The test's name.
+        name: String,
+        /// A new file to save it in, in place of showing it.
+        out: PathBuf,
+        /// Replace an existing file.
+        force: bool,
+    }
 }
 
-/// A test that was made from a session.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct ExportedTest {
-    /// Its source.
-    source: String,
-    /// The variables of the environment that it needs.
-    secrets: Vec<String>,
-    /// Where it was saved.
-    file: Option<SavedFile>,
+record! {
+    /// A test that was made from a session.
+    ExportedTest {
+        /// Its source.
+        source: String,
+        /// The variables of the environment that it needs.
+        secrets: Vec<String>,
+        /// Where it was saved.
+        file: Option<SavedFile>,
+    }
 }
 
 impl Report for ExportedTest {
@@ -76,12 +83,14 @@ impl Report for ExportedTest {
 
 impl Operation for ExportSession {
     type Output = ExportedTest;
-    const INFO: Info = reading("export_session");
+    const INFO: Info = session_operation("export_session");
 
     async fn run(self, cx: &Context) -> Result<Outcome<ExportedTest>> {
-        let (saved, catalog) = (Saved::find(cx, self.id.as_deref())?, cx.catalog());
+        let saved = SavedSession::find(cx, self.id.as_deref())?;
+        let catalog = cx.catalog();
         let script = Script::of(&saved, &catalog, self.name.as_deref())?;
-        let source = match self.to.or_else(|| Language::of(self.out.as_deref()?)).unwrap_or_default() {
+        let language = self.to.or_else(|| Language::of(self.out.as_deref()?)).unwrap_or(Language::Flow);
+        let source = match language {
             Language::Flow => yaml::write(&script),
             Language::Pytest => code::python(&script),
             Language::Node => code::node(&script),

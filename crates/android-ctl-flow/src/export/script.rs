@@ -6,15 +6,15 @@ use android_ctl_core::{
 };
 use serde_json::{Map, Value};
 
-use super::choice::successes;
+use super::selection::{SelectedStep, select_steps};
 use crate::{
     SECRET_PREFIX,
-    sessions::{MASK, Saved, SavedStep},
+    sessions::{MASK, SavedSession, SavedStep},
 };
 
 const EXPECT: &str = "expect_element";
 const SELF_CHECKING: [&str; 5] = ["fill", "type_text", "clear", "scroll", "hide_keyboard"];
-const OPENINGS: [&str; 7] =
+const OPENS_AN_APP: [&str; 7] =
     ["launch_app", "restart_app", "open_url", "start_activity", "clear_data", "stop_app", "install"];
 
 pub(super) struct Script<'a> {
@@ -55,8 +55,8 @@ impl Line<'_> {
         let is_plain = self.arguments.keys().all(|name| ["target", "state", "negated"].contains(&name.as_str()));
         let state = self.arguments.get("state").and_then(Value::as_str).unwrap_or("visible");
         let holds = self.arguments.get("negated") != Some(&true.into());
-        Some((self.arguments.get("target")?, state, holds))
-            .filter(|_| self.entry.info.name == EXPECT && is_plain && !self.has_secret())
+        let target = self.arguments.get("target")?;
+        (self.entry.info.name == EXPECT && is_plain && !self.has_secret()).then_some((target, state, holds))
     }
 
     pub(super) fn has_secret(&self) -> bool {
@@ -65,39 +65,43 @@ impl Line<'_> {
 }
 
 impl<'a> Script<'a> {
-    pub(super) fn of(saved: &Saved, catalog: &'a Catalog, name: Option<&str>) -> Result<Self> {
+    pub(super) fn of(saved: &SavedSession, catalog: &'a Catalog, name: Option<&str>) -> Result<Self> {
         if saved.has_lost_steps() {
             return Err(Error::new(Code::Unsupported, "the session grew so long that its first steps were dropped"));
         }
         if saved.has_damaged_steps() {
             return Err(Error::new(Code::Io, "the session's file is damaged, so a test made from it would lack steps"));
         }
-        let mut steps = successes(saved, catalog)?;
-        let (_, _, first) = steps.first().ok_or_else(|| {
+        let mut steps = select_steps(saved, catalog)?;
+        let SelectedStep { step: first, .. } = steps.first().ok_or_else(|| {
             Error::new(Code::NotFound, format!("the session {} did nothing that a test could repeat", saved.id))
         })?;
-        let (device, app, is_opened) = (first.device.clone(), first.app.clone(), OPENINGS.contains(&&*first.operation));
+        let device = first.device.clone();
+        let app = first.app.clone();
+        let is_opened = OPENS_AN_APP.contains(&&*first.operation);
         let name = name.unwrap_or("recorded session").to_owned();
         let mut script = Self { name, lines: Vec::new(), notes: Vec::new(), secrets: Vec::new(), is_checked: true };
-        if steps.extract_if(.., |(.., step)| step.device != device).count() > 0 {
+        if steps.extract_if(.., |selected| selected.step.device != device).count() > 0 {
             script.notes.push("The steps on other devices than the first are left out.".to_owned());
         }
         // The session began on whatever was in front.
         match app.filter(|_| !is_opened) {
-            Some(app) if app.contains("launcher") => script.push(catalog.entry("press_key")?, one("key", "home")),
-            Some(app) => script.push(catalog.entry("launch_app")?, one("package", &app)),
+            Some(app) if app.contains("launcher") => {
+                script.push(catalog.entry("press_key")?, single_argument("key", "home"))
+            }
+            Some(app) => script.push(catalog.entry("launch_app")?, single_argument("package", &app)),
             None => {}
         }
-        for (number, entry, step) in steps {
+        for SelectedStep { number, entry, step } in steps {
             script.add(catalog, number, entry, step)?;
         }
         if !script.is_checked {
             script.notes.push("Nothing checks the last step: add an assertion, or record with --trace.".to_owned());
         }
         let variables = script.variables();
-        script.notes.extend(
-            (!variables.is_empty()).then(|| format!("It needs {} in the environment.", variables.join(" and "))),
-        );
+        if !variables.is_empty() {
+            script.notes.push(format!("It needs {} in the environment.", variables.join(" and ")));
+        }
         Ok(script)
     }
 
@@ -115,7 +119,8 @@ impl<'a> Script<'a> {
 
     fn add(&mut self, catalog: &'a Catalog, number: u64, entry: &'a Entry, step: SavedStep) -> Result<()> {
         let lacks_text = step.operation == "type_text" && step.secret.is_none() && !step.arguments.contains_key("text");
-        let (name, mut arguments) = (entry.info.name, step.lasting_arguments());
+        let name = entry.info.name;
+        let mut arguments = step.replayable_arguments();
         let would_fail_again = step.error.is_some() && SELF_CHECKING.contains(&name);
         if lacks_text || step.selectors.is_none() || would_fail_again {
             let why = if would_fail_again { "it changed the screen, but failed" } else { "it cannot be repeated" };
@@ -126,7 +131,7 @@ impl<'a> Script<'a> {
         if !step.verified && arguments.shift_remove("expect").is_some() && step.error.is_some() {
             self.notes.push(format!("Event {number} ({name}) has lost its `expect`, which failed."));
         }
-        // A flow gives what is left of its wait.
+        // A flow's step has a timeout that is only what was left of its wait.
         if step.label.is_some() {
             arguments.shift_remove("timeout_ms");
         }
@@ -146,9 +151,12 @@ impl<'a> Script<'a> {
             };
             (parameter, self.name_secret(secret, kind))
         });
-        self.lines.last_mut().into_iter().for_each(|line| line.secret.clone_from(&variable));
-        if let Some(check) =
-            step.check.filter(|check| !is_self_checking && !Value::from(check.clone()).to_string().contains(MASK))
+        if let Some(line) = self.lines.last_mut() {
+            line.secret = variable;
+        }
+        if let Some(check) = step.check
+            && !is_self_checking
+            && !Value::from(check.clone()).to_string().contains(MASK)
         {
             self.push(catalog.entry(EXPECT)?, check);
         }
@@ -171,6 +179,6 @@ impl<'a> Script<'a> {
     }
 }
 
-fn one(name: &str, value: &str) -> Map<String, Value> {
+fn single_argument(name: &str, value: &str) -> Map<String, Value> {
     Map::from_iter([(name.to_owned(), value.into())])
 }

@@ -24,8 +24,8 @@ fn step(line: &Line) -> String {
     let default = [("scroll", "direction", "down"), ("swipe", "duration_ms", "200")]
         .into_iter()
         .find(|(other, ..)| *other == name);
-    if let Some((_, parameter, value)) =
-        default.filter(|(_, parameter, _)| given.iter().all(|(other, _)| other != parameter))
+    if let Some((_, parameter, value)) = default
+        && given.iter().all(|(other, _)| *other != parameter)
     {
         given.push((parameter, value.to_owned()));
     }
@@ -33,19 +33,20 @@ fn step(line: &Line) -> String {
     match given.as_slice() {
         [] => format!("- {name}\n"),
         [(only, value)] if Some(*only) == first && default.is_none() => format!("- {name}: {value}\n"),
-        all => all
-            .iter()
-            .fold(format!("- {name}:\n"), |step, (parameter, value)| format!("{step}    {parameter}: {value}\n")),
+        all => {
+            let lines: String = all.iter().map(|(parameter, value)| format!("    {parameter}: {value}\n")).collect();
+            format!("- {name}:\n{lines}")
+        }
     }
 }
 
 fn value(given: &Value) -> String {
     match given {
         Value::String(string) => text(string),
-        Value::Array(items) => format!(
-            "[{}]",
-            items.iter().map(|item| quoted(&literal(item.as_str().unwrap_or_default()))).collect::<Vec<_>>().join(", ")
-        ),
+        Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(|item| quoted(&literal(item.as_str().unwrap_or_default()))).collect();
+            format!("[{}]", items.join(", "))
+        }
         other => other.to_string(),
     }
 }

@@ -6,7 +6,7 @@ use android_ctl_core::ui::Direction;
 use serde_json::Value;
 
 use super::{
-    selector::Spot,
+    selector::Position,
     yaml::{Node, Text},
 };
 
@@ -52,7 +52,7 @@ pub(super) enum Command {
         centres: bool,
     },
     Launch(Launch),
-    Permit(Option<String>, Vec<(String, Grant)>),
+    SetPermissions(Option<String>, Vec<(String, Grant)>),
     Kill(Option<String>),
     Type(Text),
     TypeRandom(Random),
@@ -74,7 +74,7 @@ pub(super) enum Command {
 pub(super) struct Touch {
     pub(super) operation: &'static str,
     pub(super) selector: Option<String>,
-    pub(super) spot: Option<Spot>,
+    pub(super) position: Option<Position>,
     pub(super) times: u16,
     pub(super) delay_ms: u32,
     pub(super) retries: bool,
@@ -83,13 +83,13 @@ pub(super) struct Touch {
 pub(super) struct Swipe {
     /// The element that `start` is a point of, if not the screen.
     pub(super) within: Option<String>,
-    pub(super) start: Spot,
+    pub(super) start: Position,
     pub(super) end: SwipeEnd,
     pub(super) duration_ms: u32,
 }
 
 pub(super) enum SwipeEnd {
-    At(Spot),
+    At(Position),
     /// A tenth of the screen from that edge.
     Towards(Direction),
 }
@@ -133,7 +133,7 @@ pub(super) struct Comparison {
 pub(super) enum Mask {
     Element(String),
     /// Two corners, on the screen.
-    Area(Spot, Spot),
+    Area(Position, Position),
 }
 
 pub(super) struct Group {
@@ -174,10 +174,17 @@ impl Command {
             Self::Launch(launch) => {
                 let start = if launch.stops { "restart_app" } else { "launch_app" };
                 let start = if launch.extras.is_empty() { start } else { "start_activity" };
-                let clear = Vec::from_iter(launch.clears.then_some("clear_data"));
-                [clear, launch.permissions.as_deref().map(permitting).unwrap_or_default(), vec![start]].concat()
+                let mut names = Vec::new();
+                if launch.clears {
+                    names.push("clear_data");
+                }
+                if let Some(permissions) = &launch.permissions {
+                    names.extend(permitting(permissions));
+                }
+                names.push(start);
+                names
             }
-            Self::Permit(_, list) => permitting(list),
+            Self::SetPermissions(_, list) => permitting(list),
             Self::Kill(_) => vec!["stop_app"],
             Self::Type(_) | Self::TypeRandom(_) | Self::Paste => vec!["type_text"],
             Self::Copy(_) => vec!["read_element"],

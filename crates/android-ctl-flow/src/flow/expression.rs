@@ -50,54 +50,65 @@ impl Value {
     }
 }
 
-struct Reader<'a> {
+struct Parser<'a> {
     rest: &'a str,
     variables: &'a Variables,
 }
 
-impl Reader<'_> {
-    fn takes(&mut self, sign: &str) -> bool {
-        self.rest.trim_start().strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+impl Parser<'_> {
+    fn consume(&mut self, sign: &str) -> bool {
+        let Some(rest) = self.rest.trim_start().strip_prefix(sign) else { return false };
+        self.rest = rest;
+        true
     }
 
-    fn either(&mut self) -> Option<Value> {
-        let mut value = self.both()?;
-        while self.takes("||") {
-            value = Some(self.both()?).filter(|_| !value.is_true()).unwrap_or(value);
+    fn or_expression(&mut self) -> Option<Value> {
+        let mut value = self.and_expression()?;
+        while self.consume("||") {
+            let right = self.and_expression()?;
+            if !value.is_true() {
+                value = right;
+            }
         }
         Some(value)
     }
 
-    fn both(&mut self) -> Option<Value> {
+    fn and_expression(&mut self) -> Option<Value> {
         let mut value = self.comparison()?;
-        while self.takes("&&") {
-            value = Some(self.comparison()?).filter(|_| value.is_true()).unwrap_or(value);
+        while self.consume("&&") {
+            let right = self.comparison()?;
+            if value.is_true() {
+                value = right;
+            }
         }
         Some(value)
     }
 
     fn comparison(&mut self) -> Option<Value> {
         let left = self.operand()?;
-        let Some(sign) = ["===", "!==", "==", "!="].into_iter().find(|sign| self.takes(sign)) else {
+        let Some(sign) = ["===", "!==", "==", "!="].into_iter().find(|sign| self.consume(sign)) else {
             return Some(left);
         };
-        Some(Value::Flag(left.equals(&self.operand()?, sign.len() == 3) == sign.starts_with('=')))
+        let right = self.operand()?;
+        let is_strict = sign.len() == 3;
+        let is_negated = sign.starts_with('!');
+        Some(Value::Flag(left.equals(&right, is_strict) != is_negated))
     }
 
     fn operand(&mut self) -> Option<Value> {
-        if self.takes("!") {
+        if self.consume("!") {
             return Some(Value::Flag(!self.operand()?.is_true()));
-        } else if self.takes("(") {
-            return self.either().filter(|_| self.takes(")"));
-        } else if let Some(quote) = ["'", "\""].into_iter().find(|quote| self.takes(quote)) {
+        } else if self.consume("(") {
+            return self.or_expression().filter(|_| self.consume(")"));
+        } else if let Some(quote) = ["'", "\""].into_iter().find(|quote| self.consume(quote)) {
             let (text, rest) = self.rest.split_once(quote).filter(|(text, _)| !text.contains('\\'))?;
             self.rest = rest;
             return Some(Value::Text(Text { text: text.to_owned(), ..Text::default() }));
         }
         let start = self.rest.trim_start();
-        let word;
-        (word, self.rest) =
-            start.split_at(start.find(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).unwrap_or(start.len()));
+        let length = start.find(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).unwrap_or(start.len());
+        let (word, rest) = start.split_at(length);
+        self.rest = rest;
         Some(match (word, self.variables.get(word)) {
             (_, Some(text)) => Value::Text(text.clone()),
             ("true" | "false", _) => Value::Flag(word == "true"),
@@ -110,9 +121,12 @@ impl Reader<'_> {
 
 /// Where Maestro would go on with the word `undefined`, this is an error, unless the value is only a condition.
 pub(super) fn evaluate(source: &str, variables: &Variables, is_a_condition: bool) -> Result<Text, String> {
-    let mut reader = Reader { rest: source, variables };
-    let value = (source.len() <= LONGEST).then(|| reader.either()).flatten().filter(|_| reader.rest.trim().is_empty());
-    let text = match value.ok_or(JAVASCRIPT)? {
+    let mut parser = Parser { rest: source, variables };
+    if source.len() > LONGEST {
+        return Err(JAVASCRIPT.to_owned());
+    }
+    let value = parser.or_expression().filter(|_| parser.rest.trim().is_empty()).ok_or(JAVASCRIPT)?;
+    let text = match value {
         Value::Text(text) => return Ok(text),
         Value::Undefined(_) if is_a_condition => "undefined".to_owned(),
         Value::Undefined(name) => {

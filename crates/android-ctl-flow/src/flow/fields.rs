@@ -43,10 +43,8 @@ impl Node {
         let plain = |text: &str| text.replace([' ', '_'], "").to_lowercase();
         let given = plain(&self.text()?);
         choices.iter().find(|(name, _)| plain(name) == given).map(|(_, value)| *value).ok_or_else(|| {
-            self.fault(format!(
-                "this must be one of {}",
-                choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
-            ))
+            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+            self.fault(format!("this must be one of {}", names.join(", ")))
         })
     }
 
@@ -69,23 +67,23 @@ impl Node {
 
 pub(super) struct Fields {
     pub(super) whole: Node,
-    left: Vec<(String, Node)>,
-    asked: Vec<&'static str>,
+    unread: Vec<(String, Node)>,
+    known_keys: Vec<&'static str>,
 }
 
 impl Fields {
-    /// A value that is no map stands for the key `short`.
+    /// A value that is not a map is the value of the key `short`: `tapOn: OK` means `tapOn: {text: OK}`.
     pub(super) fn of(node: &Node, short: &str) -> Parsed<Self> {
-        let left = match &node.content {
+        let unread = match &node.content {
             Content::Text(_) | Content::List(_) if !short.is_empty() => vec![(short.to_owned(), node.clone())],
             _ => node.entries()?,
         };
-        Ok(Self { whole: node.clone(), left, asked: Vec::new() })
+        Ok(Self { whole: node.clone(), unread, known_keys: Vec::new() })
     }
 
     pub(super) fn take(&mut self, key: &'static str) -> Option<Node> {
-        self.asked.push(key);
-        self.left.iter().position(|(name, _)| name == key).map(|at| self.left.remove(at).1)
+        self.known_keys.push(key);
+        self.unread.iter().position(|(name, _)| name == key).map(|at| self.unread.remove(at).1)
     }
 
     pub(super) fn optional<T>(
@@ -105,22 +103,22 @@ impl Fields {
     }
 
     pub(super) fn rest(&mut self) -> Vec<(String, Node)> {
-        std::mem::take(&mut self.left)
+        std::mem::take(&mut self.unread)
     }
 
-    /// The known key that this one may be a slip for.
+    /// The known key that this one may be a misspelling of.
     fn likely(&self, key: &str) -> Option<&'static str> {
-        closest(key, self.asked.iter().copied())
+        closest(key, self.known_keys.iter().copied())
     }
 
-    /// Refuses only the keys that look like slips.
-    pub(super) fn finish_likely(mut self) -> Parsed<()> {
-        self.left = self.rest().into_iter().filter(|(key, _)| self.likely(key).is_some()).collect();
+    /// Refuses only the keys that look like misspellings of known ones.
+    pub(super) fn refuse_misspellings(mut self) -> Parsed<()> {
+        self.unread = self.rest().into_iter().filter(|(key, _)| self.likely(key).is_some()).collect();
         self.finish()
     }
 
     pub(super) fn finish(self) -> Parsed<()> {
-        let Some((key, value)) = self.left.first() else { return Ok(()) };
+        let Some((key, value)) = self.unread.first() else { return Ok(()) };
         let likely = self.likely(key).map(|likely| format!("; did you mean {likely}?")).unwrap_or_default();
         Err(value.fault(format!("the key {} is not supported here{likely}", quoted(key))))
     }

@@ -1,19 +1,19 @@
 //! Reading a flow and its sub-flows, and finding all that is wrong with them before anything runs.
 
 use std::{
-    fs::{self, File},
-    io::Read,
+    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use android_ctl_core::{Error, Result, catalog::Catalog, quoted};
+use android_ctl_support::{FileError, read_file_or_pipe, text::shown};
 
 use super::{
     Body, Flow, Step, Variables,
-    command::Command,
+    command::{Command, Group},
     fields::Fields,
-    one_line, parse, place,
+    location, one_line, parse,
     yaml::{self, Content, Fault, Node, Parsed},
 };
 
@@ -35,14 +35,46 @@ struct Loader<'a> {
     faults: Vec<String>,
 }
 
+/// Why a flow cannot be loaded.
+pub(super) enum LoadError {
+    /// Its file cannot be read. The message names it.
+    Unreadable(String),
+    Invalid {
+        /// A message for each line that is wrong, with its file and line number.
+        faults: Vec<String>,
+        /// `None` if the header cannot be read.
+        tags: Option<Vec<String>>,
+    },
+}
+
+/// An error whose message is the first fault, and whose view is the others.
+pub(super) fn error_listing(faults: &[String]) -> Error {
+    let first = faults.first().cloned().unwrap_or_default();
+    let rest = faults.get(1..).unwrap_or_default();
+    Error::invalid(first).with_view(rest.join("\n")).with_detail("faults", faults)
+}
+
 impl Flow {
     /// Reads a file of at most 1 MiB. The error lists every line that is wrong or not supported.
     pub fn load(path: impl AsRef<Path>, catalog: &Catalog, variables: &Variables) -> Result<Self> {
-        let (path, stem) = (path.as_ref(), path.as_ref().file_stem().unwrap_or_default().to_string_lossy());
-        let bytes = read(path).map_err(|why| Error::invalid(format!("{}: {why}", quoted(&path.to_string_lossy()))))?;
-        let (name, variables) = (one_line(&stem), variables.clone().with("MAESTRO_FILENAME", &stem));
-        let (tags, properties, body) = Default::default();
-        let mut flow = Self { path: path.to_owned(), name, tags, properties, variables: variables.clone(), body };
+        Self::read(path.as_ref(), catalog, variables).map_err(|error| match error {
+            LoadError::Unreadable(message) => Error::invalid(message),
+            LoadError::Invalid { faults, tags } => error_listing(&faults).with_detail("tags", tags),
+        })
+    }
+
+    pub(super) fn read(path: &Path, catalog: &Catalog, variables: &Variables) -> Result<Self, LoadError> {
+        let bytes = read_file(path).map_err(LoadError::Unreadable)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let variables = variables.clone().with("MAESTRO_FILENAME", &stem);
+        let mut flow = Self {
+            path: path.to_owned(),
+            name: one_line(&stem),
+            tags: Vec::new(),
+            properties: Vec::new(),
+            variables: variables.clone(),
+            body: Body::default(),
+        };
         let mut loader = Loader {
             catalog,
             open: Vec::new(),
@@ -53,13 +85,10 @@ impl Flow {
             faults: Vec::new(),
         };
         flow.body = loader.file(path, &bytes, &variables, Some(&mut flow));
-        match loader.faults.split_first() {
-            None => Ok(flow),
-            Some((first, rest)) => Err(Error::invalid(first)
-                .with_view(rest.join("\n"))
-                .with_detail("faults", &loader.faults)
-                .with_detail("tags", loader.has_read_tags.then_some(flow.tags))),
+        if loader.faults.is_empty() {
+            return Ok(flow);
         }
+        Err(LoadError::Invalid { faults: loader.faults, tags: loader.has_read_tags.then_some(flow.tags) })
     }
 
     fn read_header(&mut self, fields: &mut Fields, variables: &Variables) -> Parsed<()> {
@@ -73,22 +102,26 @@ impl Flow {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let reading = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    match reading.map_err(|cause| format!("it cannot be read: {cause}"))? as u64 {
-        ..=LARGEST_FILE => Ok(bytes),
-        _ => Err("it is over the limit of 1 MiB".to_owned()),
-    }
+fn read_file(path: &Path) -> Result<Vec<u8>, String> {
+    read_file_or_pipe(path, LARGEST_FILE).map_err(|error| match error {
+        FileError::Io(_, _, cause) => format!("{}: it cannot be read: {cause}", shown(path)),
+        FileError::TooLarge(..) => format!("{}: it is over the limit of 1 MiB", shown(path)),
+        other => other.to_string(),
+    })
 }
 
 impl Loader<'_> {
-    fn note<T>(&mut self, file: &Path, parsed: Parsed<T>) -> Option<T> {
-        let note = |Fault { line, message }| {
-            let fault = format!("{}: {}", place(file, line), one_line(&message));
-            self.faults.extend((self.faults.len() < MOST_FAULTS && !self.faults.contains(&fault)).then_some(fault));
+    /// Keeps a fault for the final error, so that loading can go on and find the others.
+    fn collect_fault<T>(&mut self, file: &Path, parsed: Parsed<T>) -> Option<T> {
+        let Fault { line, message } = match parsed {
+            Ok(value) => return Some(value),
+            Err(fault) => fault,
         };
-        parsed.map_err(note).ok()
+        let fault = format!("{}: {}", location(file, line), one_line(&message));
+        if self.faults.len() < MOST_FAULTS && !self.faults.contains(&fault) {
+            self.faults.push(fault);
+        }
+        None
     }
 
     fn file(&mut self, path: &Path, bytes: &[u8], variables: &Variables, top: Option<&mut Flow>) -> Body {
@@ -96,11 +129,12 @@ impl Loader<'_> {
         self.open.push(fs::canonicalize(path).unwrap_or_default());
         let body = self.documents(&path.into(), bytes, variables, top);
         self.open.pop();
-        self.note(path, body).unwrap_or_default()
+        self.collect_fault(path, body).unwrap_or_default()
     }
 
     fn documents(&mut self, file: &Arc<Path>, bytes: &[u8], outer: &Variables, top: Option<&mut Flow>) -> Parsed<Body> {
-        let (documents, nothing) = (yaml::documents(bytes)?, Node { line: 1, content: Content::Nothing });
+        let documents = yaml::documents(bytes)?;
+        let nothing = Node { line: 1, content: Content::Nothing };
         let (header, steps) = match documents.as_slice() {
             [steps @ Node { content: Content::List(_), .. }] => (&nothing, steps),
             [header, steps] => (header, steps),
@@ -108,20 +142,28 @@ impl Loader<'_> {
             _ => return Err(nothing.fault("there are no steps: a flow is a header, a line `---`, and a list of steps")),
         };
         let mut fields = Fields::of(header, "")?;
-        let (app, env) = (fields.take("appId"), fields.take("env"));
-        let variables = outer.and(env.as_ref());
-        top.map(|flow| flow.read_header(&mut fields, variables.as_ref().unwrap_or(outer))).transpose()?;
+        let app = fields.take("appId");
+        let env = fields.take("env");
+        let variables = outer.with_env(env.as_ref());
+        // The tags are read even if `env` is wrong, since they may leave the flow out.
+        if let Some(flow) = top {
+            flow.read_header(&mut fields, variables.as_ref().unwrap_or(outer))?;
+        }
         self.has_read_tags = true;
         let variables = variables?;
-        app.iter().try_for_each(|app| variables.resolve(app)?.text().map(drop))?;
+        if let Some(app) = &app {
+            variables.resolve(app)?.text()?;
+        }
         if let Some(url) = fields.take("url") {
             return Err(url.fault("flows for the web are not supported"));
         }
         let [on_start, on_complete] =
             ["onFlowStart", "onFlowComplete"].map(|hook| fields.take(hook).unwrap_or(nothing.clone()));
         // Maestro lets a header hold anything else.
-        _ = ["name", "tags", "properties"].map(|key| fields.take(key));
-        fields.finish_likely()?;
+        for key in ["name", "tags", "properties"] {
+            fields.take(key);
+        }
+        fields.refuse_misspellings()?;
         let [on_start, steps, on_complete] =
             [&on_start, steps, &on_complete].map(|list| self.steps(file, list, &variables));
         Ok(Body { app, env, on_start: on_start?, steps: steps?, on_complete: on_complete? })
@@ -135,7 +177,7 @@ impl Loader<'_> {
                 return Err(list.fault(format!("with its sub-flows, the flow is over the limit of {MOST_STEPS} steps")));
             }
             let step = self.step(file, item, variables);
-            steps.extend(self.note(file, step));
+            steps.extend(self.collect_fault(file, step));
         }
         Ok(steps)
     }
@@ -171,25 +213,34 @@ impl Loader<'_> {
         } else if self.depth >= DEEPEST {
             return Err(item.fault(format!("steps and sub-flows are nested over {DEEPEST} deep")));
         }
-        let inner = variables.and(group.env.as_ref())?;
+        let inner = variables.with_env(group.env.as_ref())?;
         self.depth += 1;
-        let body = match (&group.file, step.arguments.get("commands")) {
-            (Some(path), _) if fs::canonicalize(path).is_ok_and(|path| self.open.contains(&path)) => {
-                Err(item.fault("a flow cannot run itself"))
-            }
-            (Some(_), _) if self.bytes > LARGEST_TOTAL => {
-                Err(item.fault("with its sub-flows, the flow is over the limit of 32 MiB"))
-            }
-            (Some(path), _) => match read(path) {
-                Ok(bytes) => Ok(self.file(path, &bytes, &inner, None)),
-                Err(why) => Err(item.fault(format!("{}: {why}", quoted(&path.to_string_lossy())))),
-            },
-            (None, list) => {
-                self.steps(file, list.unwrap_or(item), &inner).map(|steps| Body { steps, ..Body::default() })
-            }
-        };
+        let body = self.group_body(file, item, &step, &group, &inner);
         self.depth -= 1;
         Ok(Step { body: Some(body?), ..step })
+    }
+
+    /// The steps inside `runFlow`, `repeat` or `retry`: those of its file, or its `commands`.
+    fn group_body(
+        &mut self,
+        file: &Arc<Path>,
+        item: &Node,
+        step: &Step,
+        group: &Group,
+        variables: &Variables,
+    ) -> Parsed<Body> {
+        let Some(path) = &group.file else {
+            let steps = self.steps(file, step.arguments.get("commands").unwrap_or(item), variables)?;
+            return Ok(Body { steps, ..Body::default() });
+        };
+        if fs::canonicalize(path).is_ok_and(|path| self.open.contains(&path)) {
+            return Err(item.fault("a flow cannot run itself"));
+        }
+        if self.bytes > LARGEST_TOTAL {
+            return Err(item.fault("with its sub-flows, the flow is over the limit of 32 MiB"));
+        }
+        let bytes = read_file(path).map_err(|message| item.fault(message))?;
+        Ok(self.file(path, &bytes, variables, None))
     }
 }
 
@@ -199,30 +250,28 @@ impl Step {
     }
 }
 
-/// What a step types may be a password, which only the screen will tell.
-fn describe(name: &str, arguments: &Node) -> String {
-    fn compact(node: &Node, types: bool) -> String {
-        let is_shown = |key: &str| {
-            !(["commands", "env", "arguments", "steps", "pin", "code"].contains(&key) || types && key == "text")
-        };
-        match &node.content {
-            Content::Nothing => String::new(),
-            Content::Text(text) => text.text.clone(),
-            Content::List(items) => {
-                format!("[{}]", items.iter().map(|item| compact(item, types)).collect::<Vec<_>>().join(", "))
-            }
-            Content::Map(entries) => {
-                let shown = entries.iter().filter(|(key, _)| is_shown(key));
-                format!(
-                    "{{{}}}",
-                    shown
-                        .map(|(key, value)| format!("{key}: {}", compact(value, types)))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            }
+/// A step's arguments on one line, without the nested steps and the keys that may hold a secret.
+fn compact(node: &Node, types: bool) -> String {
+    let is_shown = |key: &str| {
+        !(["commands", "env", "arguments", "steps", "pin", "code"].contains(&key) || types && key == "text")
+    };
+    match &node.content {
+        Content::Nothing => String::new(),
+        Content::Text(text) => text.text.clone(),
+        Content::List(items) => {
+            let items: Vec<_> = items.iter().map(|item| compact(item, types)).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Content::Map(entries) => {
+            let visible = entries.iter().filter(|(key, _)| is_shown(key));
+            let pairs: Vec<_> = visible.map(|(key, value)| format!("{key}: {}", compact(value, types))).collect();
+            format!("{{{}}}", pairs.join(", "))
         }
     }
+}
+
+/// A step as it is shown. The text that it types is left out, since it may turn out to be a password.
+fn describe(name: &str, arguments: &Node) -> String {
     let typing = ["inputText", "setClipboard", "type_text", "fill", "set_clipboard", "unlock", "write_file", "batch"];
     let types = typing.contains(&&*name.replace('-', "_"));
     let is_a_variable = |text: &str| {

@@ -1,6 +1,7 @@
 //! Flows: tests written in YAML, in Maestro's syntax or as operations of the catalog.
 
 mod command;
+mod discovery;
 mod expression;
 mod fields;
 mod junit;
@@ -25,6 +26,7 @@ use android_ctl_core::for_terminal;
 
 use self::yaml::Node;
 pub use self::{
+    discovery::{TagFilter, find_flows},
     results::{FlowResult, Progress, StepResult, StepState, SuiteResult},
     suite::Suite,
     variables::Variables,
@@ -75,12 +77,12 @@ impl Flow {
 }
 
 impl Step {
-    fn place(&self) -> String {
-        place(&self.file, self.arguments.line)
+    fn location(&self) -> String {
+        location(&self.file, self.arguments.line)
     }
 
-    fn short_place(&self) -> String {
-        place(self.file.file_name().unwrap_or_default().as_ref(), self.arguments.line)
+    fn short_location(&self) -> String {
+        location(self.file.file_name().unwrap_or_default().as_ref(), self.arguments.line)
     }
 
     fn folder(&self) -> &Path {
@@ -88,7 +90,7 @@ impl Step {
     }
 }
 
-fn place(file: &Path, line: usize) -> String {
+fn location(file: &Path, line: usize) -> String {
     one_line(&format!("{}:{line}", file.to_string_lossy()))
 }
 

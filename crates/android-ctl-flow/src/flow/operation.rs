@@ -20,14 +20,16 @@ const OWN_PARAMETERS: [(&str, &[&str]); 2] =
 const SELECTORS: [&str; 4] = ["target", "selector", "until", "expect"];
 const FILES_TO_READ: [&str; 2] = ["paths", "source"];
 
-pub(super) fn is_meant(name: &str, arguments: &Node) -> bool {
+/// Whether a step whose name is also one of Maestro's means the catalog's operation.
+pub(super) fn is_catalog_operation(name: &str, arguments: &Node) -> bool {
     let mut own = OWN_PARAMETERS.iter().filter(|(shared, _)| *shared == name).flat_map(|(_, parameters)| *parameters);
     own.any(|parameter| arguments.get(parameter).is_some() || matches!(arguments.content, Content::Text(_)))
 }
 
 pub(super) fn read(entry: &Entry, fields: &mut Fields, folder: &Path) -> Parsed<Command> {
     entry.info.check_as_a_step().map_err(|error| fields.whole.fault(error.message()))?;
-    let (mut arguments, mut has_secret) = (Map::new(), false);
+    let mut arguments = Map::new();
+    let mut has_secret = false;
     let hides_text = entry.parameters.iter().any(|parameter| parameter.name == "secret");
     for (name, node) in fields.rest() {
         let one = |node: &Node| match node.text()? {
@@ -46,16 +48,17 @@ pub(super) fn read(entry: &Entry, fields: &mut Fields, folder: &Path) -> Parsed<
         };
         let is_a_selector = SELECTORS.contains(&name.as_str())
             && [Category::Screen, Category::Input, Category::Apps].contains(&entry.info.category);
-        if let (true, Some(selector)) = (is_a_selector, value.as_str()) {
+        if is_a_selector && let Some(selector) = value.as_str() {
             Query::from(selector).check().map_err(|error| node.fault(error.message()))?;
         }
         arguments.insert(name, value);
     }
-    arguments.extend(has_secret.then(|| ("secret".to_owned(), true.into())));
-    let arguments = entry.check(arguments.into()).map_err(|error| {
-        fields
-            .whole
-            .fault(error.hint().into_iter().fold(error.to_string(), |message, hint| format!("{message}; {hint}")))
+    if has_secret {
+        arguments.insert("secret".to_owned(), true.into());
+    }
+    let arguments = entry.check(arguments.into()).map_err(|error| match error.hint() {
+        Some(hint) => fields.whole.fault(format!("{error}; {hint}")),
+        None => fields.whole.fault(error.to_string()),
     })?;
     let command = if entry.info.for_app { Command::CallOnApp } else { Command::Call };
     Ok(command(entry.info.name.to_owned(), arguments.into()))

@@ -20,8 +20,8 @@ fn is_in_own_folder(path: &Path) -> bool {
 }
 
 fn line_for(path: &Path) -> Option<String> {
-    let facts = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-    Some(format!("{} {}", facts.len(), shown(path.file_name()?.as_ref())))
+    let metadata = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+    Some(format!("{} {}", metadata.len(), shown(path.file_name()?.as_ref())))
 }
 
 fn list_beside(path: &Path) -> PathBuf {

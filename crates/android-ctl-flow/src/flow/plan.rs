@@ -36,19 +36,22 @@ impl PlannedFlow {
             let risk = operations().map(|info| info.risk).max().unwrap_or(Risk::Read);
             let decisions: Vec<_> = operations().map(|info| policy.decide_on(info)).collect();
             let decision = [Decision::Refuse, Decision::Ask].into_iter().find(|worst| decisions.contains(worst));
-            let (place, text, decision) = (step.place(), step.text.clone(), decision.unwrap_or(Decision::Run));
-            self.steps.push(PlannedStep { place, text, depth, risk, decision });
-            step.body.iter().for_each(|inner| self.add(inner, depth + 1, catalog, policy));
+            let decision = decision.unwrap_or(Decision::Run);
+            self.steps.push(PlannedStep { place: step.location(), text: step.text.clone(), depth, risk, decision });
+            if let Some(inner) = &step.body {
+                self.add(inner, depth + 1, catalog, policy);
+            }
         }
     }
 
     pub(super) fn text(&self) -> String {
-        self.steps.iter().fold(format!("flow {}", self.name), |text, step| {
-            let (indent, risk) = ("  ".repeat(step.depth + 1), step.risk);
-            match step.decision {
-                Decision::Run => format!("{text}\n{indent}{}", step.text),
-                decision => format!("{text}\n{indent}{}  (risk: {risk}, decision: {decision})", step.text),
+        let mut text = format!("flow {}", self.name);
+        for step in &self.steps {
+            text += &format!("\n{}{}", "  ".repeat(step.depth + 1), step.text);
+            if step.decision != Decision::Run {
+                text += &format!("  (risk: {}, decision: {})", step.risk, step.decision);
             }
-        })
+        }
+        text
     }
 }

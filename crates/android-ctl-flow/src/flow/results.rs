@@ -92,9 +92,9 @@ pub struct FlowResult {
     pub(super) properties: Vec<(String, String)>,
     #[serde(skip)]
     pub(super) risk: Risk,
-    /// Why the first step that was not verified was not.
+    /// The verification of the first step that was not verified.
     #[serde(skip)]
-    pub(super) doubt: Option<Verification>,
+    pub(super) unverified_reason: Option<Verification>,
 }
 
 /// A run of flows.
@@ -122,7 +122,7 @@ impl fmt::Display for Progress<'_> {
         match self {
             Self::FlowStarted { name, device } => write!(f, "flow {name} on {}", quoted(device)),
             Self::Step(step) => {
-                let (indent, text) = ("  ".repeat(step.depth), &step.text);
+                let indent = "  ".repeat(step.depth);
                 let state = match step.state {
                     StepState::Began => "",
                     StepState::Passed => "ok",
@@ -131,11 +131,11 @@ impl fmt::Display for Progress<'_> {
                     StepState::Skipped => "skipped",
                     StepState::Failed => "FAIL",
                 };
-                write!(f, "{state:12} {indent}{text}")?;
-                step.detail
-                    .iter()
-                    .flat_map(|detail| detail.lines())
-                    .try_for_each(|line| write!(f, "\n{:12} {indent}  {line}", ""))
+                write!(f, "{state:12} {indent}{}", step.text)?;
+                for line in step.detail.as_deref().unwrap_or_default().lines() {
+                    write!(f, "\n{:12} {indent}  {line}", "")?;
+                }
+                Ok(())
             }
             Self::FlowEnded(flow) => {
                 let verdict = if flow.failure.is_some() { "FAIL" } else { "ok" };
@@ -147,13 +147,18 @@ impl fmt::Display for Progress<'_> {
                     quoted(&flow.device),
                     flow.steps
                 )?;
-                let counts = [("not verified", flow.unverified), ("warnings", flow.warnings)];
-                counts
-                    .iter()
-                    .filter(|(_, count)| *count > 0)
-                    .try_for_each(|(what, count)| write!(f, ", {what}: {count}"))?;
-                flow.session.iter().try_for_each(|id| write!(f, "; session {id}"))?;
-                flow.trace.iter().try_for_each(|path| write!(f, "\ntrace: {}", quoted(&path.to_string_lossy())))
+                for (what, count) in [("not verified", flow.unverified), ("warnings", flow.warnings)] {
+                    if count > 0 {
+                        write!(f, ", {what}: {count}")?;
+                    }
+                }
+                if let Some(id) = &flow.session {
+                    write!(f, "; session {id}")?;
+                }
+                if let Some(path) = &flow.trace {
+                    write!(f, "\ntrace: {}", quoted(&path.to_string_lossy()))?;
+                }
+                Ok(())
             }
         }
     }

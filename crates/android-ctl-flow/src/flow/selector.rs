@@ -11,12 +11,12 @@ use super::{
 /// The keys of `fields` that select, as one of core's selectors. `None` if there are none.
 pub(super) fn from_fields(fields: &mut Fields) -> Parsed<Option<String>> {
     let terms = terms(fields)?;
-    let selector = (!terms.is_empty()).then(|| format!("maestro={}", Value::from(terms)));
-    selector
-        .iter()
-        .try_for_each(|selector| Query::from(selector).check())
-        .map_err(|error| fields.whole.fault(error.message()))?;
-    Ok(selector)
+    if terms.is_empty() {
+        return Ok(None);
+    }
+    let selector = format!("maestro={}", Value::from(terms));
+    Query::from(&selector).check().map_err(|error| fields.whole.fault(error.message()))?;
+    Ok(Some(selector))
 }
 
 pub(super) fn required(fields: &mut Fields) -> Parsed<String> {
@@ -30,7 +30,9 @@ pub(super) fn nested(node: &Node) -> Parsed<String> {
 
 fn within<T>(node: &Node, read: impl FnOnce(&mut Fields) -> Parsed<T>) -> Parsed<T> {
     let mut fields = Fields::of(node, "text")?;
-    let (selector, _, _) = (read(&mut fields), fields.take("optional"), fields.take("label"));
+    let selector = read(&mut fields);
+    fields.take("optional");
+    fields.take("label");
     fields.finish().and(selector)
 }
 
@@ -51,7 +53,9 @@ fn terms(fields: &mut Fields) -> Parsed<Map<String, Value>> {
     let mut terms = Map::new();
     for (keys, read) in kinds {
         for key in keys {
-            terms.extend(fields.optional(key, read)?.map(|value| ((*key).to_owned(), value)));
+            if let Some(value) = fields.optional(key, read)? {
+                terms.insert((*key).to_owned(), value);
+            }
         }
     }
     Ok(terms)
@@ -59,23 +63,26 @@ fn terms(fields: &mut Fields) -> Parsed<Map<String, Value>> {
 
 /// A point of an area, in pixels from its corner or in percent of its size.
 #[derive(Clone, Copy)]
-pub(super) enum Spot {
+pub(super) enum Position {
     Pixels(i32, i32),
     Percent(f64, f64),
 }
 
-impl Spot {
+impl Position {
     pub(super) const MIDDLE: Self = Self::Percent(50.0, 50.0);
 
     pub(super) fn parse(node: &Node) -> Parsed<Self> {
         let text = node.text()?;
         let percent = |part: &str| part.trim().trim_end_matches('%').parse().ok().filter(|n| (0.0..=100.0).contains(n));
         let pixels = |part: &str| part.trim().parse::<u16>().ok().map(i32::from);
-        let spot = text.split_once(',').and_then(|(x, y)| match text.contains('%') {
-            true => Some(Self::Percent(percent(x)?, percent(y)?)),
-            false => Some(Self::Pixels(pixels(x)?, pixels(y)?)),
+        let position = text.split_once(',').and_then(|(x, y)| {
+            if text.contains('%') {
+                Some(Self::Percent(percent(x)?, percent(y)?))
+            } else {
+                Some(Self::Pixels(pixels(x)?, pixels(y)?))
+            }
         });
-        spot.ok_or_else(|| node.fault("a point is such as `100, 200` or `50%, 90%`"))
+        position.ok_or_else(|| node.fault("a point is such as `100, 200` or `50%, 90%`"))
     }
 
     pub(super) fn of(self, area: Rect) -> Point {

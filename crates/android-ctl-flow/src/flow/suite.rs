@@ -17,7 +17,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Flow, FlowResult, Progress, SuiteResult, plan::PlannedFlow, run::Runner};
-use crate::{Recorder, file_name_for, locked};
+use crate::{Recorder, locked, output_file_stem};
 
 /// Flows to run, and how. Each step passes the gate of the session that it runs on.
 pub struct Suite {
@@ -39,22 +39,21 @@ struct Plans {
 
 impl Report for Plans {
     fn text(&self) -> String {
-        self.flows
-            .iter()
-            .fold(format!("flows that can run: {}", self.flows.len()), |text, flow| format!("{text}\n{}", flow.text()))
+        let mut lines = vec![format!("flows that can run: {}", self.flows.len())];
+        lines.extend(self.flows.iter().map(PlannedFlow::text));
+        lines.join("\n")
     }
 }
 
 impl Suite {
     /// Its screenshots, recordings and traces go into `output`.
     pub fn new(catalog: Catalog, flows: Vec<Flow>, output: impl Into<PathBuf>) -> Self {
-        let (options, output) = (CallOptions::default(), output.into());
         Self {
             catalog,
             flows,
-            options,
+            options: CallOptions::default(),
             updates_screenshots: false,
-            output,
+            output: output.into(),
             recording: None,
             is_traced: false,
             is_for_every_device: false,
@@ -102,37 +101,35 @@ impl Suite {
     }
 
     /// Runs them all, whichever fail. A device that is lost takes no more.
-    pub async fn run(&self, fleet: &Fleet, tell: &(dyn Fn(Progress) + Sync)) -> SuiteResult {
-        self.run_until(fleet, tell, std::future::pending()).await
+    pub async fn run(&self, fleet: &Fleet, on_progress: &(dyn Fn(Progress) + Sync)) -> SuiteResult {
+        self.run_until(fleet, on_progress, std::future::pending()).await
     }
 
     /// The same, but when `stop` ends, the flows that are left fail as `cancelled`.
     pub async fn run_until(
         &self,
         fleet: &Fleet,
-        tell: &(dyn Fn(Progress) + Sync),
+        on_progress: &(dyn Fn(Progress) + Sync),
         stop: impl Future<Output = ()>,
     ) -> SuiteResult {
         let stop = stop.shared();
         let members = fleet.members();
-        let queues: Vec<_> = (0..if self.is_for_every_device { members.len() } else { 1 })
-            .map(|_| Mutex::new(VecDeque::from_iter(&self.flows)))
-            .collect();
+        let queue_count = if self.is_for_every_device { members.len() } else { 1 };
+        let queues: Vec<_> = (0..queue_count).map(|_| Mutex::new(VecDeque::from_iter(&self.flows))).collect();
         let results = Mutex::new(Vec::new());
-        let keep = |result: FlowResult| {
-            tell(Progress::FlowEnded(&result));
+        let add_result = |result: FlowResult| {
+            on_progress(Progress::FlowEnded(&result));
             locked(&results).push(result);
         };
         let workers = members.iter().zip(queues.iter().cycle()).map(|((name, session), queue)| {
-            let output = if queues.len() > 1 { self.output.join(file_name_for(name)) } else { self.output.clone() };
-            self.work(session, queue, output, tell, &keep, stop.clone())
+            let output = if queues.len() > 1 { self.output.join(output_file_stem(name)) } else { self.output.clone() };
+            self.run_on_device(session, queue, output, on_progress, &add_result, stop.clone())
         });
-        let endings = join_all(workers).await;
-        for (((name, _), queue), ending) in members.iter().zip(queues.iter().cycle()).zip(endings) {
-            for (flow, lost) in
-                std::iter::from_fn(|| ending.as_ref().err().and_then(|lost| Some((locked(queue).pop_front()?, lost))))
-            {
-                keep(FlowResult {
+        let worker_results = join_all(workers).await;
+        for (((name, _), queue), result) in members.iter().zip(queues.iter().cycle()).zip(worker_results) {
+            let Err(lost) = result else { continue };
+            while let Some(flow) = { locked(queue).pop_front() } {
+                add_result(FlowResult {
                     failure: Some(format!("it was not run: {lost}")),
                     code: Some(lost.code()),
                     ..FlowResult::of(flow, name)
@@ -142,13 +139,13 @@ impl Suite {
         SuiteResult { flows: std::mem::take(&mut locked(&results)) }
     }
 
-    async fn work(
+    async fn run_on_device(
         &self,
         session: &Session,
         queue: &Mutex<VecDeque<&Flow>>,
         output: PathBuf,
-        tell: &(dyn Fn(Progress) + Sync),
-        keep: &(dyn Fn(FlowResult) + Sync),
+        on_progress: &(dyn Fn(Progress) + Sync),
+        add_result: &(dyn Fn(FlowResult) + Sync),
         stop: impl Future<Output = ()> + Clone,
     ) -> Result<()> {
         let interruption = || Error::new(Code::Cancelled, "the run was interrupted");
@@ -157,20 +154,26 @@ impl Suite {
             () = stop.clone() => return Err(interruption()),
         };
         while let Some(flow) = { locked(queue).pop_front() } {
-            tell(Progress::FlowStarted { name: &flow.name, device: &device });
-            let runner =
-                Runner::new(self, session, &output, self.recorder(flow, &output), FlowResult::of(flow, &device), tell);
+            on_progress(Progress::FlowStarted { name: &flow.name, device: &device });
+            let runner = Runner::new(
+                self,
+                session,
+                &output,
+                self.recorder(flow, &output),
+                FlowResult::of(flow, &device),
+                on_progress,
+            );
             let result = tokio::select! {
                 result = runner.run(flow) => result,
                 () = stop.clone() => {
-                    let (failure, code) = (Some(interruption().to_string()), Some(Code::Cancelled));
-                    keep(FlowResult { failure, code, ..FlowResult::of(flow, &device) });
+                    let failure = Some(interruption().to_string());
+                    add_result(FlowResult { failure, code: Some(Code::Cancelled), ..FlowResult::of(flow, &device) });
                     return Err(interruption());
                 }
             };
             let lost =
                 result.code.filter(|code| [Code::NoDevice, Code::AdbUnavailable, Code::Disconnected].contains(code));
-            keep(result);
+            add_result(result);
             if let Some(code) = lost
                 && session.wait_until_ready().timeout_ms(10_000).await.is_err()
             {
@@ -203,24 +206,27 @@ impl FlowResult {
             trace: None,
             properties: flow.properties.clone(),
             risk: Risk::Read,
-            doubt: None,
+            unverified_reason: None,
         }
     }
 }
 
 impl From<SuiteResult> for Envelope {
-    /// It is verified only if every step was. Where all failures are one refusal or absence, it has that code.
+    /// It is verified only if every step was. If all flows failed for the same outside cause, such as a refusal or a
+    /// missing device, the error has that code.
     fn from(run: SuiteResult) -> Self {
         let Some(first) = run.failures().next().and_then(|flow| flow.code) else {
-            let (doubt, risk) =
-                (run.flows.iter().find_map(|flow| flow.doubt), run.flows.iter().map(|flow| flow.risk).max());
-            let mut outcome = Outcome::new(doubt.unwrap_or(Verification::Observed), run);
+            let unverified_reason = run.flows.iter().find_map(|flow| flow.unverified_reason);
+            let risk = run.flows.iter().map(|flow| flow.risk).max();
+            let mut outcome = Outcome::new(unverified_reason.unwrap_or(Verification::Observed), run);
             outcome.risk = risk.unwrap_or(Risk::Read);
-            let hint =
-                doubt.map(|_| "some steps had no effect that could be observed; only an assertion makes that fail");
-            return hint.into_iter().fold(outcome, Outcome::with_hint).into();
+            if unverified_reason.is_some() {
+                outcome = outcome
+                    .with_hint("some steps had no effect that could be observed; only an assertion makes that fail");
+            }
+            return outcome.into();
         };
-        let outside = [
+        let outside_causes = [
             Code::Denied,
             Code::ApprovalRequired,
             Code::NoDevice,
@@ -228,7 +234,7 @@ impl From<SuiteResult> for Envelope {
             Code::AdbUnavailable,
             Code::Cancelled,
         ];
-        let is_shared = outside.contains(&first) && run.failures().all(|flow| flow.code == Some(first));
+        let is_shared = outside_causes.contains(&first) && run.failures().all(|flow| flow.code == Some(first));
         let lines = run.failures().map(|flow| {
             format!("{}: {}", flow.name, flow.failure.iter().flat_map(|text| text.lines()).next().unwrap_or_default())
         });

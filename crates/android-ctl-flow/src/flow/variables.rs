@@ -22,22 +22,28 @@ impl Default for Variables {
         let fixed = [("maestro.platform", "android"), ("MAESTRO_SHARD_ID", "1"), ("MAESTRO_SHARD_INDEX", "0")];
         // Until there is a real value, one that passes for text and for a number.
         let known_later = [COPIED, "MAESTRO_DEVICE_UDID"].map(|name| (name, "1"));
-        fixed.into_iter().chain(known_later).fold(Self(BTreeMap::new()), |all, (name, value)| all.with(name, value))
+        let mut all = Self(BTreeMap::new());
+        for (name, value) in fixed.into_iter().chain(known_later) {
+            all = all.with(name, value);
+        }
+        all
     }
 }
 
 impl Variables {
     /// With each `MAESTRO_NAME` of the environment by that name, and each `ANDROID_CTL_SECRET_NAME` as the secret `NAME`.
     pub fn from_environment() -> Self {
-        std::env::vars_os().fold(Self::default(), |all, (name, value)| {
-            let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
-            match name.strip_prefix(SECRET_PREFIX) {
-                _ if value.is_empty() => all,
-                Some(name) => all.with_secret(name, &value),
-                None if name.starts_with("MAESTRO_") => all.with(&name, &value),
-                None => all,
+        let mut all = Self::default();
+        for (name, value) in std::env::vars_os().filter(|(_, value)| !value.is_empty()) {
+            let name = name.to_string_lossy();
+            let value = value.to_string_lossy();
+            if let Some(name) = name.strip_prefix(SECRET_PREFIX) {
+                all = all.with_secret(name, &value);
+            } else if name.starts_with("MAESTRO_") {
+                all = all.with(&name, &value);
             }
-        })
+        }
+        all
     }
 
     /// Sets one.
@@ -67,15 +73,16 @@ impl Variables {
     }
 
     /// These, and over them those of an `env`. As in Maestro, its values cannot use each other.
-    pub(super) fn and(&self, env: Option<&Node>) -> Parsed<Self> {
-        let (mut all, env) = (self.clone(), env.map(|env| self.resolve(env)).transpose()?);
-        for (name, value) in env.iter().map(Node::entries).collect::<Parsed<Vec<_>>>()?.concat() {
+    pub(super) fn with_env(&self, env: Option<&Node>) -> Parsed<Self> {
+        let mut all = self.clone();
+        let Some(env) = env else { return Ok(all) };
+        for (name, value) in self.resolve(env)?.entries()? {
             all.set(&name, value.typed()?);
         }
         Ok(all)
     }
 
-    /// Steps that are inside it are left for their own turn.
+    /// Puts the variables into a node. Nested steps are resolved later, when each is loaded or run.
     pub(super) fn resolve(&self, node: &Node) -> Parsed<Node> {
         self.resolve_under("", node)
     }
@@ -84,21 +91,21 @@ impl Variables {
         self.resolve_within(key, node, &mut { MOST_INSERTED })
     }
 
-    fn resolve_within(&self, key: &str, node: &Node, room: &mut usize) -> Parsed<Node> {
+    fn resolve_within(&self, key: &str, node: &Node, bytes_left: &mut usize) -> Parsed<Node> {
         let content = match &node.content {
             _ if key == "commands" => Content::List(Vec::new()),
             Content::Nothing => Content::Nothing,
             Content::Text(text) => {
                 let is_a_condition = ["true", "condition", "assertTrue"].contains(&key);
-                Content::Text(self.substitute(text, is_a_condition, room).map_err(|why| node.fault(why))?)
+                Content::Text(self.substitute(text, is_a_condition, bytes_left).map_err(|why| node.fault(why))?)
             }
-            Content::List(items) => {
-                Content::List(items.iter().map(|item| self.resolve_within("", item, room)).collect::<Parsed<_>>()?)
-            }
+            Content::List(items) => Content::List(
+                items.iter().map(|item| self.resolve_within("", item, bytes_left)).collect::<Parsed<_>>()?,
+            ),
             Content::Map(entries) => {
                 let entries = entries.iter().map(|(key, value)| match key.as_str() {
                     "env" => Ok((key.clone(), value.clone())),
-                    _ => Ok((key.clone(), self.resolve_within(key, value, room)?)),
+                    _ => Ok((key.clone(), self.resolve_within(key, value, bytes_left)?)),
                 });
                 Content::Map(entries.collect::<Parsed<_>>()?)
             }
@@ -107,8 +114,9 @@ impl Variables {
     }
 
     /// `\${` stands for `${`. What a variable holds is not read again.
-    fn substitute(&self, given: &Text, is_a_condition: bool, room: &mut usize) -> Result<Text, String> {
-        let (mut result, mut rest) = (Text { text: String::new(), ..given.clone() }, given.text.as_str());
+    fn substitute(&self, given: &Text, is_a_condition: bool, bytes_left: &mut usize) -> Result<Text, String> {
+        let mut result = Text { text: String::new(), ..given.clone() };
+        let mut rest = given.text.as_str();
         while let Some((before, after)) = rest.split_once("${") {
             if let Some(before) = before.strip_suffix('\\') {
                 result.text.extend([before, "${"]);
@@ -119,8 +127,11 @@ impl Variables {
             (source, rest) = after.split_once('}').ok_or(JAVASCRIPT)?;
             let value = evaluate(source, self, is_a_condition)?;
             result.text.extend([before, &value.text]);
-            (result.is_secret, result.is_quoted) = (result.is_secret || value.is_secret, true);
-            *room = room.checked_sub(value.text.len()).ok_or("with its variables, this is over the limit of 1 MiB")?;
+            result.is_secret |= value.is_secret;
+            result.is_quoted = true;
+            *bytes_left = bytes_left
+                .checked_sub(value.text.len())
+                .ok_or("with its variables, this is over the limit of 1 MiB")?;
         }
         result.text += rest;
         Ok(result)

@@ -1,8 +1,9 @@
 //! YAML as a tree that knows its lines. A scalar stays as it was typed, so that `007` and `1.50` do.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use android_ctl_core::quoted;
+use android_ctl_support::decode;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 const DEEPEST: usize = 64;
@@ -53,8 +54,14 @@ impl Node {
     /// Its size, and how deep it is.
     fn measure(&self) -> (usize, usize) {
         let sum = |inner: &mut dyn Iterator<Item = (usize, &Self)>| {
-            let measures = inner.map(|(key, node)| (key, node.measure()));
-            measures.fold((16, 1), |(size, depth), (key, own)| (size + key + own.0, depth.max(own.1 + 1)))
+            let mut size = 16;
+            let mut depth = 1;
+            for (key_size, node) in inner {
+                let (node_size, node_depth) = node.measure();
+                size += key_size + node_size;
+                depth = depth.max(node_depth + 1);
+            }
+            (size, depth)
         };
         match &self.content {
             Content::Nothing => (16, 0),
@@ -66,19 +73,21 @@ impl Node {
 }
 
 /// A list or a map that is being read.
-struct Open {
+struct OpenCollection {
     line: usize,
     anchor: usize,
     is_map: bool,
     items: Vec<Node>,
 }
 
-impl Open {
+impl OpenCollection {
     fn close(self) -> Parsed<Node> {
         if !self.is_map {
             return Ok(Node { line: self.line, content: Content::List(self.items) });
         }
-        let (mut entries, mut items, mut keys) = (Vec::new(), self.items.into_iter(), std::collections::HashSet::new());
+        let mut entries = Vec::new();
+        let mut keys = HashSet::new();
+        let mut items = self.items.into_iter();
         while let Some((key, value)) = items.next().zip(items.next()) {
             let Content::Text(Text { text, .. }) = &key.content else {
                 return Err(key.fault("a key must be plain text"));
@@ -92,31 +101,48 @@ impl Open {
     }
 }
 
+fn decode_yaml(bytes: &[u8]) -> Parsed<String> {
+    let not_utf8 = |line| Fault { line, message: "this is not UTF-8; save the file in that encoding".to_owned() };
+    let text = decode(bytes).map_err(|cause| not_utf8(cause.line))?;
+    // UTF-16 without a byte order mark decodes as UTF-8 with NULs.
+    match text.split_once('\0') {
+        Some((before, _)) => Err(not_utf8(before.matches('\n').count() + 1)),
+        None => Ok(text),
+    }
+}
+
 /// The documents that are not empty.
 pub(super) fn documents(bytes: &[u8]) -> Parsed<Vec<Node>> {
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if let Some(at) = text.find(|c| c == '\0' || is_damaged && c == char::REPLACEMENT_CHARACTER) {
-        let line = text[..at].matches('\n').count() + 1;
-        return Err(Fault { line, message: "this is not UTF-8; save the file in that encoding".to_owned() });
-    }
-    let (mut documents, mut open, mut anchors, mut size) = (Vec::new(), Vec::<Open>::new(), HashMap::new(), 0);
+    let text = decode_yaml(bytes)?;
+    let mut documents = Vec::new();
+    let mut open = Vec::<OpenCollection>::new();
+    let mut anchors = HashMap::new();
+    let mut size = 0;
     for event in Parser::new_from_str(&text) {
         let (event, span) = event.map_err(|cause| Fault {
             line: cause.marker().line(),
             message: format!("this is not YAML: {}", cause.info()),
         })?;
-        let (line, mut depth) = (span.start.line(), open.len());
+        let line = span.start.line();
+        let mut depth = open.len();
         let fault = |message: &str| Fault { line, message: message.to_owned() };
         let ended = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open.push(Open { line, anchor, is_map: matches!(event, Event::MappingStart(..)), items: Vec::new() });
+                open.push(OpenCollection {
+                    line,
+                    anchor,
+                    is_map: matches!(event, Event::MappingStart(..)),
+                    items: Vec::new(),
+                });
                 None
             }
-            Event::SequenceEnd | Event::MappingEnd => open
-                .pop()
-                .map(|last| (last.anchor, last))
-                .map(|(anchor, last)| Ok((last.close()?, anchor)))
-                .transpose()?,
+            Event::SequenceEnd | Event::MappingEnd => match open.pop() {
+                Some(last) => {
+                    let anchor = last.anchor;
+                    Some((last.close()?, anchor))
+                }
+                None => None,
+            },
             Event::Scalar(text, style, anchor, _) => {
                 let is_quoted = style != ScalarStyle::Plain;
                 let content = match &*text {
@@ -127,7 +153,9 @@ pub(super) fn documents(bytes: &[u8]) -> Parsed<Vec<Node>> {
             }
             Event::Alias(anchor) => {
                 let node: &Node = anchors.get(&anchor).ok_or_else(|| fault("an alias cannot be inside its anchor"))?;
-                (size, depth) = (size + node.measure().0, depth + node.measure().1);
+                let (node_size, node_depth) = node.measure();
+                size += node_size;
+                depth += node_depth;
                 Some((node.clone(), 0))
             }
             _ => None,
@@ -139,7 +167,12 @@ pub(super) fn documents(bytes: &[u8]) -> Parsed<Vec<Node>> {
         if depth > DEEPEST || size > LARGEST {
             return Err(fault("this is nested over 64 deep, or its aliases stand for over 4 MiB"));
         }
-        open.last_mut().map_or(&mut documents, |parent| &mut parent.items).extend(ended.map(|(node, _)| node));
+        if let Some((node, _)) = ended {
+            match open.last_mut() {
+                Some(parent) => parent.items.push(node),
+                None => documents.push(node),
+            }
+        }
     }
     documents.retain(|document| document.content != Content::Nothing);
     Ok(documents)

@@ -1,4 +1,6 @@
-//! What a session's files hold. A later version may add fields and kinds, which this one passes over.
+//! What a session's files hold. Their version is [`FORMAT_VERSION`](android_ctl_support::FORMAT_VERSION).
+//!
+//! A later release may add fields and kinds of event, which this one ignores.
 
 use std::{fmt, path::PathBuf};
 
@@ -6,11 +8,11 @@ use android_ctl_core::{Point, Rect, Size, for_terminal, logs::Level};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub(crate) const FORMAT_VERSION: u32 = 1;
+use super::SessionEventKind;
 
+/// The content of `session.json`, beside its version.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Header {
-    pub(crate) version: u32,
     pub(crate) name: String,
     /// In UTC, to the millisecond.
     pub(crate) started: String,
@@ -27,12 +29,12 @@ pub(crate) struct Event {
     /// Since the session's start.
     pub(crate) at_ms: u64,
     #[serde(flatten)]
-    pub(crate) what: What,
+    pub(crate) data: EventData,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum What {
+pub(crate) enum EventData {
     Step(Box<SavedStep>),
     Log { text: String, level: Level },
     Output { text: String },
@@ -69,12 +71,12 @@ pub(crate) struct SavedStep {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) check: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) trace: Option<Traced>,
+    pub(crate) trace: Option<StepTrace>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Traced {
+pub(crate) struct StepTrace {
     /// All that the caller was told.
     pub(crate) result: String,
     pub(crate) point: Option<Point>,
@@ -93,19 +95,19 @@ pub(crate) struct SavedView {
     pub(crate) display: Option<Size>,
 }
 
-impl What {
-    pub(crate) fn kind(&self) -> &'static str {
+impl EventData {
+    pub(crate) fn kind(&self) -> SessionEventKind {
         match self {
-            Self::Step(_) => "step",
-            Self::Log { .. } => "log",
-            Self::Output { .. } => "output",
-            Self::Note { .. } | Self::End { .. } => "note",
-            Self::Problem { .. } => "problem",
+            Self::Step(_) => SessionEventKind::Step,
+            Self::Log { .. } => SessionEventKind::Log,
+            Self::Output { .. } => SessionEventKind::Output,
+            Self::Note { .. } | Self::End { .. } => SessionEventKind::Note,
+            Self::Problem { .. } => SessionEventKind::Problem,
         }
     }
 
-    /// Whether it comes in such numbers that it would push the steps out.
-    pub(crate) fn is_chatter(&self) -> bool {
+    /// These are so many that they have their own files. Otherwise they would push the steps out.
+    pub(crate) fn is_log_or_output(&self) -> bool {
         matches!(self, Self::Log { .. } | Self::Output { .. })
     }
 }
@@ -116,7 +118,7 @@ impl SavedStep {
     }
 
     /// With selectors in place of refs and points.
-    pub(crate) fn lasting_arguments(&self) -> Map<String, Value> {
+    pub(crate) fn replayable_arguments(&self) -> Map<String, Value> {
         let mut arguments = self.arguments.clone();
         arguments.extend(self.selectors.clone().unwrap_or_default());
         arguments.retain(|name, _| self.selectors.is_none() || !["x", "y"].contains(&name.as_str()));
@@ -125,7 +127,7 @@ impl SavedStep {
 
     /// Such as `fill target="id=pin" text=(secret)`.
     pub(crate) fn call(&self) -> String {
-        let arguments = self.lasting_arguments().into_iter().map(|(name, value)| match value.as_str() {
+        let arguments = self.replayable_arguments().into_iter().map(|(name, value)| match value.as_str() {
             Some(text) => format!(" {name}={}", crate::string_literal(text)),
             None => format!(" {name}={value}"),
         });
@@ -143,7 +145,7 @@ impl SavedStep {
     }
 }
 
-impl fmt::Display for What {
+impl fmt::Display for EventData {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
             Self::Step(step) => {

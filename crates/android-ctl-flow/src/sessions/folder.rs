@@ -1,19 +1,17 @@
 //! The folders of saved sessions: finding one, and removing the old ones.
 
 use std::{
-    fs::{self, File},
-    io,
+    fs, io,
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use android_ctl_core::{Code, Context, Decision, Error, Result, default_state_folder, quoted};
+use android_ctl_support::{FileError, FileLock, JsonFile};
 
-use serde_json::Value;
+use super::{Event, Header, series::Series};
 
-use super::{Event, Header, event::FORMAT_VERSION, series::Series};
-
-pub(super) const HEADER: &str = "session.json";
+const HEADER: &str = "session.json";
 /// Locked for as long as the session is being written, however that ends.
 pub(super) const LOCK: &str = "running.lock";
 pub(super) const PICTURES: &str = "pictures";
@@ -26,6 +24,10 @@ pub(super) fn root(state: &Path) -> PathBuf {
     state.join("sessions")
 }
 
+pub(super) fn header_file(folder: &Path) -> JsonFile<Header> {
+    JsonFile::flat(folder.join(HEADER))
+}
+
 /// Newest first, since an id starts with its time.
 fn folders(state: &Path) -> Vec<PathBuf> {
     let mut all: Vec<_> = fs::read_dir(root(state)).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
@@ -35,17 +37,29 @@ fn folders(state: &Path) -> Vec<PathBuf> {
 }
 
 fn is_running(folder: &Path) -> bool {
-    File::open(folder.join(LOCK)).is_ok_and(|file| fs4::FileExt::try_lock_shared(&file).is_err())
+    FileLock::is_held(&folder.join(LOCK))
 }
 
-/// Makes room for one more.
+/// The size of all files in a folder, and when the newest was written.
+fn measure(folder: &Path) -> (u64, Option<SystemTime>) {
+    let mut size = 0;
+    let mut last_written = None;
+    for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
+        if let Ok(file) = entry.metadata()
+            && file.is_file()
+        {
+            size += file.len();
+            last_written = last_written.max(file.modified().ok());
+        }
+    }
+    (size, last_written)
+}
+
+/// Deletes old sessions, to make room for one more.
 pub(super) fn prune(state: &Path) {
     let mut total = 0;
     for (folder, count) in folders(state).into_iter().zip(1..) {
-        let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
-        let files = entries.filter_map(|entry| entry.metadata().ok().filter(|file| file.is_file()));
-        let (size, last_written) =
-            files.fold((0, None), |(size, last), file| (size + file.len(), file.modified().ok().max(last)));
+        let (size, last_written) = measure(&folder);
         total += size;
         let is_old = last_written.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > OLDEST);
         if (is_old || count >= MOST_SESSIONS || total > LARGEST_TOTAL) && !is_running(&folder) {
@@ -54,40 +68,41 @@ pub(super) fn prune(state: &Path) {
     }
 }
 
-pub(crate) struct Saved {
+pub(crate) struct SavedSession {
     pub(crate) id: String,
     pub(crate) header: Header,
     folder: PathBuf,
 }
 
-impl Saved {
+impl SavedSession {
     pub(super) fn open(folder: &Path) -> Result<Self> {
-        let (path, id) = (folder.join(HEADER), folder.file_name().unwrap_or_default().to_string_lossy().into_owned());
-        let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-        let version = || serde_json::from_slice::<Value>(&bytes).ok().and_then(|header| header["version"].as_u64());
-        let why = match serde_json::from_slice(&bytes) {
-            Ok(header @ Header { version: FORMAT_VERSION, .. }) => {
-                return Ok(Self { id, header, folder: folder.to_owned() });
-            }
-            _ if version() > Some(FORMAT_VERSION.into()) => "was written by a newer android-ctl",
-            _ => "is damaged",
+        let id = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file = header_file(folder);
+        let why = match file.load() {
+            Ok(Some(header)) => return Ok(Self { id, header, folder: folder.to_owned() }),
+            Ok(None) => return Err(Error::io("read", file.path(), &io::ErrorKind::NotFound.into())),
+            Err(FileError::Newer(_)) => "was written by a newer android-ctl",
+            Err(FileError::Damaged(_)) => "is damaged",
+            Err(error) => return Err(error.into()),
         };
         Err(Error::new(Code::Io, format!("the session {} {why}", quoted(&id))))
     }
 
     fn folders_for(cx: &Context) -> Result<Vec<PathBuf>> {
-        cx.state_folder()
-            .map_or_else(|| default_state_folder().map(|state| folders(&state)), |state| Ok(folders(state)))
+        Ok(match cx.state_folder() {
+            Some(state) => folders(state),
+            None => folders(&default_state_folder()?),
+        })
     }
 
     /// An agent sees only the sessions of its own project.
-    fn is_for(&self, cx: &Context) -> bool {
+    fn is_visible_to(&self, cx: &Context) -> bool {
         let Header { project, by_agent, .. } = &self.header;
         !cx.policy().is_agent() || project.as_deref() == cx.project() && (project.is_some() || *by_agent)
     }
 
-    /// What a rule keeps a caller from reading on the device, it does not get from a recording.
-    fn admitted(self, cx: &Context) -> Result<Self> {
+    /// An agent that may not read logs or screens on the device may not read them from a recording either.
+    fn check_policy(self, cx: &Context) -> Result<Self> {
         let has_lines = !Series::Lines.parts(&self.folder).is_empty();
         let held = [
             ("logs", has_lines || self.header.traced),
@@ -95,9 +110,9 @@ impl Saved {
             ("screenshot", self.header.traced),
         ];
         let catalog = cx.catalog();
-        let is_held_back =
+        let is_restricted =
             |name| catalog.entry(name).is_ok_and(|entry| cx.policy().decide_on(entry.info) != Decision::Run);
-        match held.into_iter().find(|(name, is_held)| *is_held && cx.policy().is_agent() && is_held_back(name)) {
+        match held.into_iter().find(|(name, is_held)| *is_held && cx.policy().is_agent() && is_restricted(name)) {
             Some((name, _)) => Err(Error::new(
                 Code::Denied,
                 format!("the user's rules hold back {name}, whose results this session has"),
@@ -109,12 +124,12 @@ impl Saved {
     /// Newest first, with an error for each that cannot be read.
     pub(crate) fn all(cx: &Context) -> Result<impl Iterator<Item = Result<Self>>> {
         let opened = Self::folders_for(cx)?.into_iter().map(|folder| Self::open(&folder));
-        Ok(opened.filter(|saved| saved.as_ref().map_or(true, |saved| saved.is_for(cx))))
+        Ok(opened.filter(|saved| saved.as_ref().map_or(true, |saved| saved.is_visible_to(cx))))
     }
 
     /// By its id, by the end of that, or as `last`.
     pub(crate) fn find(cx: &Context, id: Option<&str>) -> Result<Self> {
-        Self::named(cx, id)?.admitted(cx)
+        Self::named(cx, id)?.check_policy(cx)
     }
 
     fn named(cx: &Context, id: Option<&str>) -> Result<Self> {
@@ -125,9 +140,9 @@ impl Saved {
             })?;
         };
         let is_named = |folder: &PathBuf| folder.file_name().is_some_and(|name| name.to_string_lossy().ends_with(&id));
-        let mut found = Self::folders_for(cx)?.into_iter().filter(is_named).map(|folder| Self::open(&folder));
-        let mut next = || found.find(|saved| saved.as_ref().map_or(true, |saved| saved.is_for(cx)));
-        match (next(), next()) {
+        let opened = Self::folders_for(cx)?.into_iter().filter(is_named).map(|folder| Self::open(&folder));
+        let mut found = opened.filter(|saved| saved.as_ref().map_or(true, |saved| saved.is_visible_to(cx)));
+        match (found.next(), found.next()) {
             (Some(only), None) => only,
             (None, _) => Err(Error::new(Code::NotFound, format!("there is no session {}", quoted(&id)))
                 .with_hint("list_sessions lists them")),
@@ -171,7 +186,7 @@ impl Saved {
 
 #[cfg(test)]
 mod tests {
-    use std::time::SystemTime;
+    use std::fs::File;
 
     use super::*;
 
@@ -189,8 +204,8 @@ mod tests {
                 .map(|path| path.file_name().unwrap().to_str().unwrap().to_owned())
                 .collect::<Vec<_>>()
         };
-        let (running, long_ago) = (make("0"), SystemTime::now() - OLDEST * 2);
-        fs4::FileExt::lock(&running).unwrap();
+        let long_ago = SystemTime::now() - OLDEST * 2;
+        let _running = FileLock::acquire_blocking(&root(state.path()).join("0").join(LOCK)).unwrap();
         (1..=MOST_SESSIONS).for_each(|number| drop(make(&format!("1{number:03}"))));
         assert_eq!((left().len(), &left()[MOST_SESSIONS - 2..]), (MOST_SESSIONS, &["1002", "0"].map(String::from)[..]));
 

@@ -1,35 +1,38 @@
 //! Saved sessions: writing them, and reading them back.
 
 mod brief;
-mod digest;
 mod event;
 mod folder;
 mod operations;
 mod recorder;
 mod series;
 mod step;
+mod summary;
 mod writer;
 
 use android_ctl_core::{
     Risk,
-    catalog::{Catalog, Category, Info},
+    catalog::{Category, Info},
 };
 
 pub(crate) use self::{
-    event::{Event, Header, SavedStep, SavedView, Traced, What},
-    folder::Saved,
+    event::{Event, EventData, Header, SavedStep, SavedView, StepTrace},
+    folder::SavedSession,
 };
 pub(crate) use android_ctl_core::redact::MASK;
 pub use android_ctl_core::redact::Redactor;
 
-pub use self::recorder::{Ended, Recorder};
+pub use self::{
+    brief::{Brief, SessionContext},
+    operations::{
+        ListSessions, SessionEvent, SessionEventKind, SessionEvents, SessionList, SessionPage, SessionProblemList,
+        SessionProblems, ShowSession, ShownSession,
+    },
+    recorder::{Ended, Recorder},
+    summary::{SessionProblem, SessionState, SessionSummary},
+};
 
-pub(crate) fn register(catalog: &mut Catalog) {
-    catalog.add::<operations::ListSessions>().add::<operations::ShowSession>().add::<operations::SessionEvents>();
-    catalog.add::<operations::SessionProblems>().add::<brief::SessionContext>();
-}
-
-/// For an operation whose first parameter is a session.
-pub(crate) const fn reading(name: &'static str) -> Info {
+/// The `Info` of an operation that reads a saved session, which is its first parameter.
+pub(crate) const fn session_operation(name: &'static str) -> Info {
     Info::new(name, Category::Sessions, Risk::Read).on_this_computer().positional(1)
 }

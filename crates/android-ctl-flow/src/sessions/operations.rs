@@ -3,15 +3,12 @@
 use android_ctl_core::{
     Context, Error, Outcome, Result,
     catalog::{Info, Operation, Report},
-    for_terminal, quoted,
+    choice, for_terminal, operation, quoted, record,
 };
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    Event, Saved,
-    digest::{Digest, SessionProblem, SessionSummary, last},
-    reading,
+    Event, SavedSession, session_operation,
+    summary::{Overview, SessionProblem, SessionSummary, last},
 };
 
 const LARGEST_LIMIT: u32 = 10_000;
@@ -25,35 +22,39 @@ fn limit(given: Option<u32>, default: u32) -> Result<usize> {
 }
 
 fn lines_or(lines: impl Iterator<Item = String>, otherwise: &str) -> String {
-    lines.reduce(|text, line| text + "\n" + &line).unwrap_or_else(|| otherwise.to_owned())
+    let lines: Vec<_> = lines.collect();
+    if lines.is_empty() { otherwise.to_owned() } else { lines.join("\n") }
 }
 
 impl SessionSummary {
     pub(super) fn line(&self) -> String {
         let Self { id, name, steps, problems, .. } = self;
         let traced = if self.traced { ", traced" } else { "" };
-        format!("{id} {} {}; steps: {steps}, problems: {problems}{traced}", quoted(name), self.state.name())
+        format!("{id} {} {}; steps: {steps}, problems: {problems}{traced}", quoted(name), self.state)
     }
 }
 
-/// List the saved sessions, newest first: dev sessions, MCP connections, flows and tests.
-///
-/// An id starts with its time in UTC. An agent sees only the sessions of its own project.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub(super) struct ListSessions {
-    /// Default: 20.
-    limit: Option<u32>,
+operation! {
+    /// List the saved sessions, newest first: dev sessions, MCP connections, flows and tests.
+    ///
+    /// An id starts with its time in UTC. An agent sees only the sessions of its own project.
+    ListSessions {}
+    optional {
+        /// Default: 20.
+        limit: u32,
+    }
 }
 
-/// Saved sessions.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct SessionList {
-    /// Newest first.
-    items: Vec<SessionSummary>,
-    /// How many there are.
-    total: usize,
-    /// Why each of the others cannot be read.
-    unreadable: Vec<String>,
+record! {
+    /// Saved sessions.
+    SessionList {
+        /// Newest first.
+        items: Vec<SessionSummary>,
+        /// How many there are.
+        total: usize,
+        /// Why each of the others cannot be read.
+        unreadable: Vec<String>,
+    }
 }
 
 impl Report for SessionList {
@@ -67,33 +68,40 @@ impl Report for SessionList {
 
 impl Operation for ListSessions {
     type Output = SessionList;
-    const INFO: Info = reading("list_sessions").positional(0);
+    const INFO: Info = session_operation("list_sessions").positional(0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<SessionList>> {
-        let (limit, mut unreadable) = (limit(self.limit, 20)?, Vec::new());
-        let all: Vec<_> =
-            Saved::all(cx)?.flat_map(|saved| saved.map_err(|why| unreadable.push(why.to_string()))).collect();
-        let items = all.iter().take(limit).map(|saved| Digest::of(saved).summary).collect();
+        let limit = limit(self.limit, 20)?;
+        let mut all = Vec::new();
+        let mut unreadable = Vec::new();
+        for saved in SavedSession::all(cx)? {
+            match saved {
+                Ok(saved) => all.push(saved),
+                Err(error) => unreadable.push(error.to_string()),
+            }
+        }
+        let items = all.iter().take(limit).map(|saved| Overview::of(saved).summary).collect();
         Ok(Outcome::observed(SessionList { items, total: all.len(), unreadable }))
     }
 }
 
-/// One event of a saved session.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct SessionEvent {
-    /// From 1. The oldest events of a very long session are dropped.
-    number: u64,
-    /// Since the session's start.
-    at_ms: u64,
-    /// One of step, log, output, note and problem.
-    kind: &'static str,
-    /// What happened.
-    text: String,
+record! {
+    /// One event of a saved session.
+    SessionEvent {
+        /// From 1. The oldest events of a very long session are dropped.
+        number: u64,
+        /// Since the session's start.
+        at_ms: u64,
+        /// One of step, log, output, note and problem.
+        kind: String,
+        /// What happened.
+        text: String,
+    }
 }
 
 impl From<Event> for SessionEvent {
-    fn from(Event { number, at_ms, what }: Event) -> Self {
-        Self { number, at_ms, kind: what.kind(), text: what.to_string() }
+    fn from(Event { number, at_ms, data }: Event) -> Self {
+        Self { number, at_ms, kind: data.kind().to_string(), text: data.to_string() }
     }
 }
 
@@ -103,20 +111,23 @@ impl SessionEvent {
     }
 }
 
-/// Show how a saved session went, with its last steps.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub(super) struct ShowSession {
-    /// Its id, or the end of that. Default: the last.
-    id: Option<String>,
+operation! {
+    /// Show how a saved session went, with its last steps.
+    ShowSession {}
+    optional {
+        /// Its id, or the end of that. Default: the last.
+        id: String,
+    }
 }
 
-/// A saved session, and how it went.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct ShownSession {
-    /// The session.
-    session: SessionSummary,
-    /// Its last events, without its log and output.
-    last_events: Vec<SessionEvent>,
+record! {
+    /// A saved session, and how it went.
+    ShownSession {
+        /// The session.
+        session: SessionSummary,
+        /// Its last events, without its log and output.
+        last_events: Vec<SessionEvent>,
+    }
 }
 
 impl Report for ShownSession {
@@ -130,53 +141,62 @@ impl Report for ShownSession {
 
 impl Operation for ShowSession {
     type Output = ShownSession;
-    const INFO: Info = reading("show_session");
+    const INFO: Info = session_operation("show_session");
 
     async fn run(self, cx: &Context) -> Result<Outcome<ShownSession>> {
-        let saved = Saved::find(cx, self.id.as_deref())?;
+        let saved = SavedSession::find(cx, self.id.as_deref())?;
         let last_events = last(saved.steps(), STEPS_SHOWN).into_iter().map(Into::into).collect();
-        Ok(Outcome::observed(ShownSession { session: Digest::of(&saved).summary, last_events }))
+        Ok(Outcome::observed(ShownSession { session: Overview::of(&saved).summary, last_events }))
     }
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Step,
-    Log,
-    Output,
-    Note,
-    Problem,
+choice! {
+    /// What an event of a session is.
+    SessionEventKind {
+        /// A call.
+        Step,
+        /// An entry of the app's log.
+        Log,
+        /// Output of the dev command.
+        Output,
+        /// A status, or the session's end.
+        Note,
+        /// A crash, an ANR or other trouble.
+        Problem,
+    }
 }
 
-/// Page through a saved session's events: its calls, the app's log, the dev command's output, notes and problems.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub(super) struct SessionEvents {
-    /// Its id, or the end of that. Default: the last.
-    id: Option<String>,
-    /// Only the events after the one of this number.
-    cursor: Option<u32>,
-    /// Only this kind.
-    kind: Option<Kind>,
-    /// Only those that contain this, in any letter case.
-    search: Option<String>,
-    /// The last ones, and not the first.
-    tail: Option<bool>,
-    /// Default: 100.
-    limit: Option<u32>,
+operation! {
+    /// Page through a saved session's events: its calls, the app's log, the dev command's output, notes and problems.
+    SessionEvents {}
+    optional {
+        /// Its id, or the end of that. Default: the last.
+        id: String,
+        /// Only the events after the one of this number.
+        cursor: u32,
+        /// Only this kind.
+        kind: SessionEventKind,
+        /// Only those that contain this, in any letter case.
+        search: String,
+        /// The last ones, and not the first.
+        tail: bool,
+        /// Default: 100.
+        limit: u32,
+    }
 }
 
-/// A page of a session's events.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct SessionPage {
-    /// The session.
-    id: String,
-    /// Oldest first.
-    events: Vec<SessionEvent>,
-    /// Give this to read on.
-    cursor: u64,
-    /// Whether more follow already.
-    more: bool,
+record! {
+    /// A page of a session's events.
+    SessionPage {
+        /// The session.
+        id: String,
+        /// Oldest first.
+        events: Vec<SessionEvent>,
+        /// Give this to read on.
+        cursor: u64,
+        /// Whether more follow already.
+        more: bool,
+    }
 }
 
 impl Report for SessionPage {
@@ -188,19 +208,21 @@ impl Report for SessionPage {
 
 impl Operation for SessionEvents {
     type Output = SessionPage;
-    const INFO: Info = reading("session_events");
+    const INFO: Info = session_operation("session_events");
 
     async fn run(self, cx: &Context) -> Result<Outcome<SessionPage>> {
-        let (limit, after) = (limit(self.limit, 100)?, self.cursor.map_or(0, u64::from));
-        let (saved, search) = (Saved::find(cx, self.id.as_deref())?, self.search.map(|text| text.to_lowercase()));
-        let kind = serde_json::json!(self.kind);
-        let mut wanted =
-            saved.events(after).filter(|event| kind.is_null() || kind == event.what.kind()).filter(|event| {
-                search.as_ref().is_none_or(|search| event.what.to_string().to_lowercase().contains(search))
-            });
+        let limit = limit(self.limit, 100)?;
+        let after = self.cursor.map_or(0, u64::from);
+        let saved = SavedSession::find(cx, self.id.as_deref())?;
+        let search = self.search.map(|text| text.to_lowercase());
+        let mut wanted = saved.events(after).filter(|event| {
+            self.kind.is_none_or(|kind| kind == event.data.kind())
+                && search.as_ref().is_none_or(|search| event.data.to_string().to_lowercase().contains(search))
+        });
         let page =
             if self.tail == Some(true) { last(wanted.by_ref(), limit) } else { wanted.by_ref().take(limit).collect() };
-        let (cursor, more) = (page.back().map_or(after, |event| event.number), wanted.next().is_some());
+        let cursor = page.back().map_or(after, |event| event.number);
+        let more = wanted.next().is_some();
         Ok(Outcome::observed(SessionPage {
             id: saved.id,
             events: page.into_iter().map(Into::into).collect(),
@@ -210,18 +232,21 @@ impl Operation for SessionEvents {
     }
 }
 
-/// List what went wrong in a saved session: crashes, ANRs, framework errors, lost links and failed calls.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub(super) struct SessionProblems {
-    /// Its id, or the end of that. Default: the last.
-    id: Option<String>,
+operation! {
+    /// List what went wrong in a saved session: crashes, ANRs, framework errors, lost links and failed calls.
+    SessionProblems {}
+    optional {
+        /// Its id, or the end of that. Default: the last.
+        id: String,
+    }
 }
 
-/// What went wrong in a session.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct SessionProblemList {
-    /// The last hundred different ones, oldest first.
-    problems: Vec<SessionProblem>,
+record! {
+    /// What went wrong in a session.
+    SessionProblemList {
+        /// The last hundred different ones, oldest first.
+        problems: Vec<SessionProblem>,
+    }
 }
 
 impl Report for SessionProblemList {
@@ -232,11 +257,10 @@ impl Report for SessionProblemList {
 
 impl Operation for SessionProblems {
     type Output = SessionProblemList;
-    const INFO: Info = reading("session_problems");
+    const INFO: Info = session_operation("session_problems");
 
     async fn run(self, cx: &Context) -> Result<Outcome<SessionProblemList>> {
-        Ok(Outcome::observed(SessionProblemList {
-            problems: Digest::of(&Saved::find(cx, self.id.as_deref())?).problems,
-        }))
+        let saved = SavedSession::find(cx, self.id.as_deref())?;
+        Ok(Outcome::observed(SessionProblemList { problems: Overview::of(&saved).problems }))
     }
 }

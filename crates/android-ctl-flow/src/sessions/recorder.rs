@@ -16,12 +16,12 @@ use android_ctl_core::{
 use serde_json::Value;
 
 use super::{
-    Header, Redactor, Saved, SavedStep, What,
-    event::{FORMAT_VERSION, Traced},
-    step::{self, cut, without_quotations},
+    EventData, Header, Redactor, SavedSession, SavedStep,
+    event::StepTrace,
+    step::{self, truncate, without_quotations},
     writer::Writer,
 };
-use crate::{file_name_for, locked, trace};
+use crate::{locked, output_file_stem, trace};
 
 const LONGEST_LINE: usize = 8 * 1024;
 
@@ -50,11 +50,11 @@ struct State {
     writer: Option<Writer>,
     label: Option<String>,
     allowed: &'static [Code],
-    /// The arguments of the last step.
-    said: String,
+    /// The text arguments of the last step. A message may go on quoting them when screen text is removed.
+    caller_text: String,
     /// Whether a picture would show a secret, as far as the last outline tells.
     is_secret_showing: bool,
-    /// The first that kept something from being written.
+    /// The first error in writing. `finish` returns it.
     failure: Option<Error>,
     is_finished: bool,
 }
@@ -62,16 +62,21 @@ struct State {
 impl Recorder {
     /// For a session with this name, such as `mcp` or a test's.
     pub fn new(state_folder: impl Into<PathBuf>, name: &str) -> Self {
-        let (redactor, name, started) = (Redactor::default(), name.to_owned(), String::new());
         Self(Arc::new(Mutex::new(State {
             state_folder: state_folder.into(),
-            header: Header { version: FORMAT_VERSION, name, started, project: None, traced: false, by_agent: false },
+            header: Header {
+                name: name.to_owned(),
+                started: String::new(),
+                project: None,
+                traced: false,
+                by_agent: false,
+            },
             trace_folder: None,
-            redactor,
+            redactor: Redactor::default(),
             writer: None,
             label: None,
             allowed: &[],
-            said: String::new(),
+            caller_text: String::new(),
             is_secret_showing: false,
             failure: None,
             is_finished: false,
@@ -111,8 +116,9 @@ impl Recorder {
         let own = locked(&self.0);
         let sibling = Self::new(&own.state_folder, "");
         let mut other = locked(&sibling.0);
-        (other.header, other.trace_folder, other.redactor) =
-            (own.header.clone(), own.trace_folder.clone(), own.redactor.clone());
+        other.header = own.header.clone();
+        other.trace_folder = own.trace_folder.clone();
+        other.redactor = own.redactor.clone();
         drop(other);
         sibling
     }
@@ -129,9 +135,8 @@ impl Recorder {
         let mut state = locked(&self.0);
         state.is_finished = true;
         let folder = state.writer.take().map(|writer| writer.folder.clone());
-        folder
-            .iter()
-            .try_for_each(|folder| fs::remove_dir_all(folder).map_err(|cause| Error::io("delete", folder, &cause)))
+        let Some(folder) = folder else { return Ok(()) };
+        fs::remove_dir_all(&folder).map_err(|cause| Error::io("delete", &folder, &cause))
     }
 
     pub(crate) fn redactor(&self) -> Redactor {
@@ -151,12 +156,14 @@ impl Recorder {
     /// For a line of a flow that failed though no call did, with a PNG that shows why.
     pub(crate) fn add_failure(&self, error: &Error, picture: Option<&[u8]>) {
         let mut state = locked(&self.0);
-        let (verdict, message) = (error.code().to_string(), state.redactor.text(error.message()));
+        let verdict = error.code().to_string();
+        let message = state.redactor.text(error.message());
         let error = Some(message.clone());
         let mut saved = SavedStep { operation: "check".to_owned(), verdict, error, ..SavedStep::default() };
         if state.header.traced {
-            let mut traced = Traced { result: message, ..Traced::default() };
-            traced.after.picture = picture.filter(|_| !state.is_secret_showing).and_then(|png| state.keep(png, "png"));
+            let mut traced = StepTrace { result: message, ..StepTrace::default() };
+            traced.after.picture =
+                picture.filter(|_| !state.is_secret_showing).and_then(|png| state.save_picture(png, "png"));
             saved.trace = Some(traced);
         }
         state.add_step(SystemTime::now(), saved);
@@ -170,17 +177,22 @@ impl State {
         }
         // Masked only now, since building the patterns would double the time that a server takes to start.
         let create = || {
-            let name = cut(self.redactor.text(&self.header.name), 200);
+            let name = truncate(self.redactor.text(&self.header.name), 200);
             Writer::create(&self.state_folder, &Header { name, ..self.header.clone() }, at)
         };
         let writer = self.writer.take().map_or_else(create, Ok);
         let written = writer.and_then(|writer| work(self.writer.insert(writer)));
-        let failed = |cause| _ = self.failure.get_or_insert(Error::io("save a session in", &self.state_folder, &cause));
-        written.map_err(failed).ok()
+        match written {
+            Ok(value) => Some(value),
+            Err(cause) => {
+                self.failure.get_or_insert(Error::io("save a session in", &self.state_folder, &cause));
+                None
+            }
+        }
     }
 
-    fn add(&mut self, at: SystemTime, what: What) {
-        self.write(at, |writer| writer.add(at, what));
+    fn add(&mut self, at: SystemTime, data: EventData) {
+        self.write(at, |writer| writer.add(at, data));
     }
 
     fn add_step(&mut self, at: SystemTime, mut step: SavedStep) {
@@ -188,25 +200,26 @@ impl State {
         let is_a_pin_key = step.secret.as_ref().is_some_and(|(parameter, _)| parameter == "target");
         step.label = self.label.as_deref().filter(|_| !is_a_pin_key).map(|label| self.redactor.text(label));
         step.is_allowed = self.allowed.iter().any(|code| code.to_string() == step.verdict);
-        self.said = step.arguments.values().filter_map(Value::as_str).collect::<Vec<_>>().join("\n");
+        self.caller_text = step.arguments.values().filter_map(Value::as_str).collect::<Vec<_>>().join("\n");
         step.error = step.error.map(|message| self.without_screen(&message));
-        self.add(at, What::Step(Box::new(step)));
+        self.add(at, EventData::Step(Box::new(step)));
     }
 
     fn without_screen(&self, text: &str) -> String {
         if self.header.traced {
             text.to_owned()
         } else {
-            without_quotations(text.lines().next().unwrap_or_default(), &self.said)
+            without_quotations(text.lines().next().unwrap_or_default(), &self.caller_text)
         }
     }
 
-    fn keep(&mut self, picture: &[u8], extension: &str) -> Option<String> {
-        self.write(SystemTime::now(), |writer| writer.keep_picture(picture, extension))
+    fn save_picture(&mut self, picture: &[u8], extension: &str) -> Option<String> {
+        self.write(SystemTime::now(), |writer| writer.save_picture(picture, extension))
     }
 
-    fn trace(&mut self, step: &Step, saved: &SavedStep) -> Traced {
-        // The call that types a secret masks it in its own outline, though not on the screen.
+    fn trace(&mut self, step: &Step, saved: &SavedStep) -> StepTrace {
+        // The call that types a secret masks it in its own outline, but the picture after it still shows the secret.
+        // The two values are for the views before and after.
         let mut is_typed_openly = [false, saved.secret.is_some() && !saved.is_password].into_iter();
         let redactor = self.redactor.clone();
         step::traced(step, &redactor, |view: &View| {
@@ -214,22 +227,26 @@ impl State {
             self.is_secret_showing =
                 is_typed_openly.next() == Some(true) || is_in_outline.unwrap_or(self.is_secret_showing);
             let (image, _) = view.picture.as_ref().filter(|_| !self.is_secret_showing)?;
-            self.keep(image.bytes(), "jpg")
+            self.save_picture(image.bytes(), "jpg")
         })
     }
 
     fn finish(&mut self, failure: Option<&str>) -> Result<Option<Ended>> {
         if self.writer.is_some() || failure.is_some() {
-            let failure = failure.map(|text| cut(self.without_screen(&self.redactor.text(text)), LONGEST_LINE));
-            self.add(SystemTime::now(), What::End { failure });
+            let failure = failure.map(|text| truncate(self.without_screen(&self.redactor.text(text)), LONGEST_LINE));
+            self.add(SystemTime::now(), EventData::End { failure });
         }
         self.is_finished = true;
         let folder = self.writer.take().map(|writer| writer.folder.clone());
-        self.failure.take().map_or(Ok(()), Err)?;
-        let Some(saved) = folder.as_deref().map(Saved::open).transpose()? else { return Ok(None) };
-        let name = format!("{}-{}.html", file_name_for(&saved.header.name), saved.id);
+        if let Some(error) = self.failure.take() {
+            return Err(error);
+        }
+        let Some(saved) = folder.as_deref().map(SavedSession::open).transpose()? else { return Ok(None) };
+        let name = format!("{}-{}.html", output_file_stem(&saved.header.name), saved.id);
         let trace = self.trace_folder.as_ref().map(|folder| folder.join(name));
-        trace.iter().try_for_each(|path| write_file(path, false, trace::page(&saved).as_bytes()))?;
+        if let Some(path) = &trace {
+            write_file(path, false, trace::page(&saved).as_bytes())?;
+        }
         Ok(Some(Ended { id: saved.id, trace }))
     }
 }
@@ -261,38 +278,43 @@ impl Observer for Recorder {
             return;
         }
         let mut state = locked(&self.0);
+        // Creates the session now, so that it starts when its first step did.
         state.write(step.started, |_| Ok(()));
         let mut saved = step::saved(&step, &state.redactor);
-        saved.trace = state.header.traced.then(|| state.trace(&step, &saved));
+        if state.header.traced {
+            saved.trace = Some(state.trace(&step, &saved));
+        }
         state.add_step(step.started, saved);
         if let Some(failure) = step::failure(&step) {
             let text = state.redactor.text(&failure);
-            state.add(SystemTime::now(), What::Problem { text });
+            state.add(SystemTime::now(), EventData::Problem { text });
         }
     }
 
     fn update(&self, update: &mut Update) {
         let mut state = locked(&self.0);
         mask(&mut update.news, &state.redactor);
-        let clean = |text: &str| cut(state.redactor.text(text.trim_end()), LONGEST_LINE);
-        let what = match &update.news {
-            News::Log(entry) => What::Log { text: clean(&entry.to_string()), level: entry.level },
-            News::Output { text, .. } => What::Output { text: clean(&without_colour(text)) },
-            News::Status { text, trouble: false, .. } => What::Note { text: clean(text) },
-            News::Status { text, .. } => What::Problem { text: clean(text) },
-            News::Problem(problem) => What::Problem { text: clean(&problem.to_string()) },
+        let clean = |text: &str| truncate(state.redactor.text(text.trim_end()), LONGEST_LINE);
+        let data = match &update.news {
+            News::Log(entry) => EventData::Log { text: clean(&entry.to_string()), level: entry.level },
+            News::Output { text, .. } => EventData::Output { text: clean(&without_colour(text)) },
+            News::Status { text, trouble: false, .. } => EventData::Note { text: clean(text) },
+            News::Status { text, .. } => EventData::Problem { text: clean(text) },
+            News::Problem(problem) => EventData::Problem { text: clean(&problem.to_string()) },
             _ => return,
         };
-        state.add(SystemTime::now(), what);
+        state.add(SystemTime::now(), data);
     }
 }
 
-/// For whoever else hears it, such as the stored output of a task.
+/// Masks secrets in the update itself, since others get it too, such as a task's stored output.
 fn mask(news: &mut News, redactor: &Redactor) {
     match news {
         News::Log(entry) => entry.message = redactor.known(&entry.message),
         News::Problem(problem) => {
-            problem.causes.iter_mut().for_each(|cause| cause.message = redactor.known(&cause.message))
+            for cause in &mut problem.causes {
+                cause.message = redactor.known(&cause.message);
+            }
         }
         News::Output { text, bytes, .. } if redactor.known(text) != *text => {
             *text = redactor.known(text);

@@ -8,7 +8,7 @@ use std::{
 
 use serde::de::IgnoredAny;
 
-use super::{Event, What};
+use super::{Event, EventData};
 
 const LARGEST_FILE: u64 = 4 << 20;
 const MOST_FILES: u64 = 8;
@@ -48,12 +48,8 @@ impl Series {
         files.into_iter().map(BufReader::new).flat_map(|mut file| {
             std::iter::from_fn(move || {
                 let mut line = Vec::new();
-                (&mut file)
-                    .take(LONGEST_LINE)
-                    .read_until(b'\n', &mut line)
-                    .ok()
-                    .filter(|length| *length > 0)
-                    .map(|_| line)
+                let length = (&mut file).take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
+                (length > 0).then_some(line)
             })
         })
     }
@@ -61,14 +57,16 @@ impl Series {
     /// Its events after the one of this number. A line that is cut short or of a later kind is passed over, and one that
     /// is damaged is a problem.
     pub(super) fn read(self, folder: &Path, after: u64) -> impl Iterator<Item = Event> + use<> {
-        let (mut number, mut at_ms) = (after, 0);
+        let mut number = after;
+        let mut at_ms = 0;
         let event = move |line: Vec<u8>| {
             let event = serde_json::from_slice(&line).ok().or_else(|| {
-                let what =
-                    What::Problem { text: "the session's file is damaged here, so events are missing".to_owned() };
-                is_damaged(&line).then(|| Event { number: number.saturating_add(1), at_ms, what })
+                let data =
+                    EventData::Problem { text: "the session's file is damaged here, so events are missing".to_owned() };
+                is_damaged(&line).then(|| Event { number: number.saturating_add(1), at_ms, data })
             })?;
-            (number, at_ms) = (event.number, event.at_ms);
+            number = event.number;
+            at_ms = event.at_ms;
             Some(event)
         };
         self.lines(folder)
@@ -88,7 +86,8 @@ fn is_damaged(line: &[u8]) -> bool {
 }
 
 fn number_of(line: &[u8]) -> Option<u64> {
-    str::from_utf8(line.strip_prefix(br#"{"number":"#)?.split(|byte| *byte == b',').next()?).ok()?.parse().ok()
+    let digits = line.strip_prefix(br#"{"number":"#)?.split(|byte| *byte == b',').next()?;
+    str::from_utf8(digits).ok()?.parse().ok()
 }
 
 pub(super) struct Appender {
@@ -111,13 +110,15 @@ impl Appender {
             Some(file) => file,
             None => {
                 let file = File::create(self.series.path(folder, self.part + 1))?;
-                (self.part, self.length) = (self.part + 1, 0);
+                self.part += 1;
+                self.length = 0;
                 _ = fs::remove_file(self.series.path(folder, self.part.saturating_sub(MOST_FILES)));
                 file
             }
         };
         file.write_all(&line)?;
-        (self.file, self.length) = (Some(file), self.length + line.len() as u64);
+        self.file = Some(file);
+        self.length += line.len() as u64;
         Ok(())
     }
 }
@@ -129,7 +130,9 @@ mod tests {
     fn write(folder: &Path, count: u64, text: &str) {
         let mut appender = Appender::new(Series::Lines);
         for number in 1..=count {
-            appender.append(folder, &Event { number, at_ms: 0, what: What::Output { text: text.into() } }).unwrap();
+            appender
+                .append(folder, &Event { number, at_ms: 0, data: EventData::Output { text: text.into() } })
+                .unwrap();
         }
     }
 

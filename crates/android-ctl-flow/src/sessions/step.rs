@@ -11,13 +11,13 @@ use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Redactor, SavedStep, SavedView, event::Traced};
+use super::{Redactor, SavedStep, SavedView, event::StepTrace};
 
 /// For an argument that no test will repeat, such as a file's content, and for what a caller was told.
 const LONGEST_ARGUMENT: usize = 500;
 const LONGEST_TEXT: usize = 64 * 1024;
 
-pub(super) fn cut(mut text: String, longest: usize) -> String {
+pub(super) fn truncate(mut text: String, longest: usize) -> String {
     if text.len() > longest {
         text.truncate(text.floor_char_boundary(longest));
         text.push('…');
@@ -27,9 +27,10 @@ pub(super) fn cut(mut text: String, longest: usize) -> String {
 
 /// What the action did, which an error can hold too.
 fn effect(step: &Step) -> &Value {
-    step.envelope
-        .result()
-        .map_or_else(|error| error.details().get("effect").unwrap_or(&Value::Null), |outcome| &outcome.data)
+    match step.envelope.result() {
+        Ok(outcome) => &outcome.data,
+        Err(error) => error.details().get("effect").unwrap_or(&Value::Null),
+    }
 }
 
 fn field<T: DeserializeOwned>(value: &Value) -> Option<T> {
@@ -43,17 +44,24 @@ pub(super) fn failure(step: &Step) -> Option<String> {
     Some(format!("{}{cause}", failure.details().get("failure")?.as_str()?))
 }
 
-pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
-    let (result, effect, mut arguments) = (step.envelope.result(), effect(step), step.arguments.clone());
+/// Removes the argument that is a secret. Returns its name, and the secret's number in the session.
+fn take_secret(step: &Step, arguments: &mut Map<String, Value>, redactor: &Redactor) -> Option<(String, usize)> {
     let typed_again = arguments.get("text").and_then(Value::as_str).filter(|text| redactor.knows(text));
-    let secret = step.secret.clone().or(typed_again.map(|text| ("text", text.to_owned()))).map(|(name, value)| {
-        arguments.shift_remove(name);
-        // Numbering the keys of a password would tell which of them are the same.
-        (name.to_owned(), if ["key", "target"].contains(&name) { usize::MAX } else { redactor.learn(&value) })
-    });
+    let (name, value) = step.secret.clone().or(typed_again.map(|text| ("text", text.to_owned())))?;
+    arguments.shift_remove(name);
+    // Numbering the keys of a password would tell which of them are the same.
+    let number = if ["key", "target"].contains(&name) { usize::MAX } else { redactor.learn(&value) };
+    Some((name.to_owned(), number))
+}
+
+pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
+    let result = step.envelope.result();
+    let effect = effect(step);
+    let mut arguments = step.arguments.clone();
+    let secret = take_secret(step, &mut arguments, redactor);
     let longest = if step.info.category == Category::Files { LONGEST_ARGUMENT } else { LONGEST_TEXT };
     let redacted = |map: &Map<String, Value>| {
-        let short = |value| if let Value::String(text) = value { cut(text, longest).into() } else { value };
+        let short = |value| if let Value::String(text) = value { truncate(text, longest).into() } else { value };
         map.iter().map(|(name, value)| (name.clone(), short(redactor.argument(name, value)))).collect()
     };
     let evidence = result.map_or_else(|error| error.evidence(), |outcome| &outcome.evidence);
@@ -81,15 +89,19 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
     }
 }
 
-/// `keep` stores a picture, and gives its name.
-pub(super) fn traced(step: &Step, redactor: &Redactor, mut keep: impl FnMut(&View) -> Option<String>) -> Traced {
+/// `save_picture` stores a picture, and gives its name.
+pub(super) fn traced(
+    step: &Step,
+    redactor: &Redactor,
+    mut save_picture: impl FnMut(&View) -> Option<String>,
+) -> StepTrace {
     let mut view = |view: &View| SavedView {
-        outline: view.outline.as_ref().map(|outline| cut(redactor.text(outline), LONGEST_TEXT)),
-        picture: keep(view),
+        outline: view.outline.as_ref().map(|outline| truncate(redactor.text(outline), LONGEST_TEXT)),
+        picture: save_picture(view),
         display: view.picture.as_ref().map(|(_, display)| *display),
     };
-    Traced {
-        result: cut(redactor.text(step.envelope.text()), LONGEST_TEXT),
+    StepTrace {
+        result: truncate(redactor.text(step.envelope.text()), LONGEST_TEXT),
         point: field(&effect(step)["point"]),
         bounds: field(&effect(step)["element"]["bounds"]),
         before: view(&step.before),
@@ -100,10 +112,10 @@ pub(super) fn traced(step: &Step, redactor: &Redactor, mut keep: impl FnMut(&Vie
 
 static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).ok());
 
-/// A message without the screen's text, which our messages always put in quotes. What the caller itself `said` stays.
-pub(super) fn without_quotations(message: &str, said: &str) -> String {
+/// A message without the screen's text, which our messages always put in quotes. The caller's own arguments stay.
+pub(super) fn without_quotations(message: &str, caller_text: &str) -> String {
     let kept = |found: &Captures| {
-        let is_the_callers = serde_json::from_str::<String>(&found[0]).is_ok_and(|text| said.contains(&text));
+        let is_the_callers = serde_json::from_str::<String>(&found[0]).is_ok_and(|text| caller_text.contains(&text));
         if is_the_callers { found[0].to_owned() } else { r#""…""#.to_owned() }
     };
     QUOTATION.as_ref().map_or(String::new(), |pattern| pattern.replace_all(message, kept).into_owned())

@@ -2,19 +2,18 @@
 
 use std::{
     collections::VecDeque,
-    fs::{self, File},
-    io,
+    fs, io,
     path::{Path, PathBuf},
     time::SystemTime,
 };
 
 use android_ctl_core::create_private_folder;
-use android_ctl_support::hex;
+use android_ctl_support::{FileError, FileLock, hex, random_token};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Event, Header, What,
-    folder::{self, HEADER, LOCK, PICTURES},
+    Event, EventData, Header,
+    folder::{self, LOCK, PICTURES},
     series::{Appender, Series},
 };
 
@@ -22,7 +21,7 @@ const LARGEST_PICTURES: usize = 64 << 20;
 
 pub(super) struct Writer {
     pub(super) folder: PathBuf,
-    _lock: File,
+    _lock: FileLock,
     started: SystemTime,
     count: u64,
     steps: Appender,
@@ -37,35 +36,48 @@ impl Writer {
         let time = humantime::format_rfc3339_millis(started).to_string();
         let digits: String = time.chars().filter(char::is_ascii_digit).collect();
         let (date, rest) = digits.split_at_checked(8).unwrap_or_default();
-        let folder = folder::root(state).join(format!("{date}-{rest}-{:04x}", fastrand::u16(..)));
+        let suffix = random_token(2).map_err(io_cause)?;
+        let folder = folder::root(state).join(format!("{date}-{rest}-{suffix}"));
         create_private_folder(&folder)?;
         // A folder counts as a session once it has its lock file, so a kill before that leaves none.
-        fs::write(folder.join(HEADER), serde_json::to_vec(&Header { started: time, ..header.clone() })?)?;
-        let lock = File::create_new(folder.join(LOCK))?;
-        fs4::FileExt::lock(&lock)?;
+        folder::header_file(&folder).save(&Header { started: time, ..header.clone() }).map_err(io_cause)?;
+        let lock = FileLock::try_acquire(&folder.join(LOCK)).map_err(io_cause)?.ok_or(io::ErrorKind::AlreadyExists)?;
         let [steps, lines] = [Series::Steps, Series::Lines].map(Appender::new);
         Ok(Self { folder, _lock: lock, started, count: 0, steps, lines, pictures: VecDeque::new() })
     }
 
-    pub(super) fn add(&mut self, at: SystemTime, what: What) -> io::Result<()> {
+    pub(super) fn add(&mut self, at: SystemTime, data: EventData) -> io::Result<()> {
         let at_ms = at.duration_since(self.started).unwrap_or_default().as_millis().try_into().unwrap_or(u64::MAX);
-        let series = if what.is_chatter() { &mut self.lines } else { &mut self.steps };
+        let series = if data.is_log_or_output() { &mut self.lines } else { &mut self.steps };
         self.count += 1;
-        series.append(&self.folder, &Event { number: self.count, at_ms, what })
+        series.append(&self.folder, &Event { number: self.count, at_ms, data })
     }
 
-    /// Named by its content, since one step's picture afterwards is often the next one's before.
-    pub(super) fn keep_picture(&mut self, bytes: &[u8], extension: &str) -> io::Result<String> {
+    /// A picture is named by its content, since the one after a step is often also the one before the next.
+    pub(super) fn save_picture(&mut self, bytes: &[u8], extension: &str) -> io::Result<String> {
         let digest = hex(&Sha256::digest(bytes)[..10]);
-        let (name, folder) = (format!("{digest}.{extension}"), self.folder.join(PICTURES));
-        match self.pictures.iter().position(|(other, _)| *other == name) {
-            Some(at) => _ = self.pictures.remove(at),
-            None => fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(&name), bytes))?,
+        let name = format!("{digest}.{extension}");
+        let folder = self.folder.join(PICTURES);
+        if let Some(at) = self.pictures.iter().position(|(other, _)| *other == name) {
+            self.pictures.remove(at);
+        } else {
+            fs::create_dir_all(&folder)?;
+            fs::write(folder.join(&name), bytes)?;
         }
         self.pictures.push_back((name.clone(), bytes.len()));
         while self.pictures.iter().map(|(_, size)| size).sum::<usize>() > LARGEST_PICTURES {
-            self.pictures.pop_front().into_iter().try_for_each(|(oldest, _)| fs::remove_file(folder.join(oldest)))?;
+            if let Some((oldest, _)) = self.pictures.pop_front() {
+                fs::remove_file(folder.join(oldest))?;
+            }
         }
         Ok(name)
+    }
+}
+
+/// The recorder's own message names the folder, so it needs only the cause.
+fn io_cause(error: FileError) -> io::Error {
+    match error {
+        FileError::Io(_, _, cause) => cause,
+        other => io::Error::other(other),
     }
 }

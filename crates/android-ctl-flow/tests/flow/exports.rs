@@ -72,3 +72,19 @@ async fn a_session_that_only_read_is_no_test() {
     drop(stage.recording(&stage.recorder()).screen().await);
     assert!(stage.text("export_session", json!({})).await.contains("nothing that a test could repeat"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_session_is_read_and_exported_with_types() {
+    use android_ctl_flow::{ExportSession, Language, ListSessions, SessionEventKind, SessionEvents, SessionState};
+
+    let stage = Stage::new();
+    let id = stage.passes("- launchApp: com.example.shop").await.result.session.unwrap();
+    let session = stage.session();
+
+    let list = session.call(ListSessions::new().limit(1)).await.unwrap().data;
+    assert_eq!((&list.items[0].id, list.items[0].state), (&id, SessionState::Ended));
+    let page = session.call(SessionEvents::new().id(&id).kind(SessionEventKind::Step)).await.unwrap().data;
+    assert!(!page.events.is_empty() && page.events.iter().all(|event| event.kind == "step"));
+    let test = session.call(ExportSession::new().to(Language::Pytest).name("start")).await.unwrap().data;
+    assert!(test.source.contains("def test_start("), "{}", test.source);
+}

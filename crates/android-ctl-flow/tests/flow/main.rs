@@ -3,6 +3,7 @@
 
 mod commands;
 mod control;
+mod discovery;
 mod exports;
 mod loading;
 mod screenshots;

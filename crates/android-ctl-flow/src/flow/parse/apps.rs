@@ -16,7 +16,7 @@ pub(super) fn call(operation: &str, fields: &mut Fields) -> Parsed<Command> {
 }
 
 pub(super) fn launch(fields: &mut Fields) -> Parsed<Command> {
-    // It is for iOS.
+    // This is for iOS, so it is accepted and ignored.
     fields.flag("clearKeychain")?;
     Ok(Command::Launch(Launch {
         app: fields.optional("appId", Node::text)?,
@@ -41,7 +41,7 @@ fn extra((key, node): &(String, Node)) -> Parsed<String> {
     Ok(format!("{key}:{kind}={value}"))
 }
 
-/// A misspelt name would be passed over, as one that the app does not ask for is.
+/// Refuses a misspelt name now. At run time it would be skipped, like a permission that the app does not request.
 fn permission(name: String, node: &Node) -> Parsed<String> {
     let of_ios = ["photos", "health", "siri", "speech", "motion", "homekit", "reminders", "userTracking"];
     let known = PERMISSION_GROUPS.iter().map(|(group, _)| *group).chain(of_ios).chain(["all"]);
@@ -72,17 +72,19 @@ fn permissions(node: &Node) -> Parsed<Vec<(String, Grant)>> {
 }
 
 pub(super) fn permit(fields: &mut Fields) -> Parsed<Command> {
-    Ok(Command::Permit(fields.optional("appId", Node::text)?, fields.required("permissions", permissions)?))
+    Ok(Command::SetPermissions(fields.optional("appId", Node::text)?, fields.required("permissions", permissions)?))
 }
 
 pub(super) fn open_link(fields: &mut Fields) -> Parsed<Command> {
-    let (url, _) = (fields.required("link", Node::text)?, fields.flag("autoVerify")?);
+    let url = fields.required("link", Node::text)?;
+    fields.flag("autoVerify")?;
     Ok(super::call("open_url", json!({"url": url, "package": fields.flag("browser")?.then_some("com.android.chrome")})))
 }
 
 pub(super) fn add_media(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
     let file = |node: &Node| {
-        Some(folder.join(node.text()?)).filter(|path| path.is_file()).ok_or_else(|| node.fault("there is no such file"))
+        let path = folder.join(node.text()?);
+        if path.is_file() { Ok(path) } else { Err(node.fault("there is no such file")) }
     };
     fields.required("files", |node| node.items()?.iter().map(file).collect()).map(Command::AddMedia)
 }

@@ -36,7 +36,8 @@ fn condition(node: &Node) -> Parsed<Condition> {
 }
 
 pub(super) fn wait_until(fields: &mut Fields) -> Parsed<Command> {
-    let (timeout, conditions) = (fields.optional("timeout", Node::number)?, visibility(fields)?);
+    let timeout = fields.optional("timeout", Node::number)?;
+    let conditions = visibility(fields)?;
     if conditions.is_empty() {
         Err(fields.whole.fault("`visible` or `notVisible` is missing"))
     } else {
@@ -45,7 +46,8 @@ pub(super) fn wait_until(fields: &mut Fields) -> Parsed<Command> {
 }
 
 fn group(fields: &mut Fields, folder: &Path, condition: Option<Condition>, rounds: Rounds) -> Parsed<Command> {
-    let (file, env) = (fields.optional("file", Node::text)?.map(|file| folder.join(file)), fields.take("env"));
+    let file = fields.optional("file", Node::text)?.map(|file| folder.join(file));
+    let env = fields.take("env");
     if file.is_some() == fields.take("commands").is_some() {
         return Err(fields.whole.fault("give either `file` or `commands`"));
     }
@@ -58,7 +60,8 @@ pub(super) fn run_flow(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
 }
 
 pub(super) fn repeat(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
-    let (condition, times) = (fields.optional("while", condition)?, fields.optional("times", Node::number)?);
+    let condition = fields.optional("while", condition)?;
+    let times = fields.optional("times", Node::number)?;
     if condition.is_none() && times.is_none() {
         return Err(fields.whole.fault("`times` or `while` is missing"));
     }

@@ -7,7 +7,7 @@ use super::call;
 use crate::flow::{
     command::{Command, Random, Swipe, SwipeEnd, Touch},
     fields::Fields,
-    selector::{self, Spot},
+    selector::{self, Position},
     yaml::{Node, Parsed},
 };
 
@@ -54,47 +54,51 @@ fn direction(node: &Node) -> Parsed<Direction> {
     ])
 }
 
-/// These tune waits that core makes by itself.
-fn pass_over(fields: &mut Fields, keys: &[&'static str]) -> Parsed<()> {
-    keys.iter().try_for_each(|key| fields.optional(key, Node::number::<u32>).map(drop))
+/// Accepts and ignores keys that tune waits, since core does its own waiting.
+fn ignore_keys(fields: &mut Fields, keys: &[&'static str]) -> Parsed<()> {
+    for key in keys {
+        fields.optional(key, Node::number::<u32>)?;
+    }
+    Ok(())
 }
 
 pub(super) fn touch(operation: &'static str, fields: &mut Fields) -> Parsed<Command> {
-    pass_over(fields, &["waitToSettleTimeoutMs"])?;
+    ignore_keys(fields, &["waitToSettleTimeoutMs"])?;
     fields.flag("waitUntilVisible")?;
-    let spot = fields.optional("point", Spot::parse)?;
+    let position = fields.optional("point", Position::parse)?;
     Ok(Command::Touch(Touch {
         operation,
-        spot,
+        position,
         times: fields.optional("repeat", Node::number)?.unwrap_or(1).max(1),
         delay_ms: fields.optional("delay", Node::number)?.unwrap_or(100),
         retries: fields.flag("retryTapIfNoChange")?,
-        selector: if spot.is_some() { selector::from_fields(fields)? } else { Some(selector::required(fields)?) },
+        selector: if position.is_some() { selector::from_fields(fields)? } else { Some(selector::required(fields)?) },
     }))
 }
 
 pub(super) fn scroll() -> Command {
     let end = SwipeEnd::Towards(Direction::Up);
-    Command::Swipe(Swipe { within: None, start: Spot::MIDDLE, end, duration_ms: SWIPE_MS })
+    Command::Swipe(Swipe { within: None, start: Position::MIDDLE, end, duration_ms: SWIPE_MS })
 }
 
 pub(super) fn swipe(fields: &mut Fields) -> Parsed<Command> {
-    pass_over(fields, &["waitToSettleTimeoutMs"])?;
+    ignore_keys(fields, &["waitToSettleTimeoutMs"])?;
     let duration_ms = fields.optional("duration", Node::number)?.unwrap_or(SWIPE_MS).max(1);
     let from = fields.optional("from", |node| {
         let mut from = Fields::of(node, "text")?;
-        let found = (selector::required(&mut from)?, from.optional("point", Spot::parse)?.unwrap_or(Spot::MIDDLE));
+        let found =
+            (selector::required(&mut from)?, from.optional("point", Position::parse)?.unwrap_or(Position::MIDDLE));
         from.finish().map(|()| found)
     })?;
-    let ends = (fields.optional("start", Spot::parse)?, fields.optional("end", Spot::parse)?);
+    let ends = (fields.optional("start", Position::parse)?, fields.optional("end", Position::parse)?);
     let (within, start, end) = match (fields.optional("direction", direction)?, from, ends) {
         (Some(way), Some((selector, start)), (None, None)) => (Some(selector), start, SwipeEnd::Towards(way)),
         (Some(way), None, (None, None)) => {
             let start = match way {
-                Direction::Up => Spot::MIDDLE,
-                Direction::Down => Spot::Percent(50.0, 20.0),
-                Direction::Left => Spot::Percent(90.0, 50.0),
-                Direction::Right => Spot::Percent(10.0, 50.0),
+                Direction::Up => Position::MIDDLE,
+                Direction::Down => Position::Percent(50.0, 20.0),
+                Direction::Left => Position::Percent(90.0, 50.0),
+                Direction::Right => Position::Percent(10.0, 50.0),
             };
             (None, start, SwipeEnd::Towards(way))
         }
@@ -105,7 +109,7 @@ pub(super) fn swipe(fields: &mut Fields) -> Parsed<Command> {
 }
 
 pub(super) fn scroll_until(fields: &mut Fields) -> Parsed<Command> {
-    pass_over(fields, &["waitToSettleTimeoutMs", "speed", "visibilityPercentage"])?;
+    ignore_keys(fields, &["waitToSettleTimeoutMs", "speed", "visibilityPercentage"])?;
     Ok(Command::ScrollUntil {
         direction: fields.optional("direction", direction)?.unwrap_or(Direction::Down),
         timeout_ms: fields.optional("timeout", Node::number)?.unwrap_or(20_000),

@@ -106,23 +106,28 @@ pub(super) fn check_name(catalog: &Catalog, name: &str, at: &Node) -> Parsed<()>
 
 /// `arguments` have their variables in place. Files are named from `folder`.
 pub(super) fn instruction(catalog: &Catalog, name: &str, arguments: &Node, folder: &Path) -> Parsed<Instruction> {
-    let own = COMMANDS.iter().chain(&GROUPS).find(|(own, ..)| *own == name && !operation::is_meant(name, arguments));
+    let own = COMMANDS
+        .iter()
+        .chain(&GROUPS)
+        .find(|(own, ..)| *own == name && !operation::is_catalog_operation(name, arguments));
     let entry = catalog.entry(name).map_err(|error| arguments.fault(error.message()));
     let short = match own {
         Some((_, short, _)) => short,
         None => catalog.entry(name).ok().and_then(|entry| entry.parameters.first()).map_or("", |first| &first.name),
     };
     let mut fields = Fields::of(arguments, short)?;
-    let (label, mut is_optional) = (fields.optional("label", Node::text)?, fields.flag("optional")?);
-    is_optional |=
-        arguments.get("element").and_then(|element| element.get("optional")).map(Node::flag).transpose()? == Some(true);
+    let label = fields.optional("label", Node::text)?;
+    let mut is_optional = fields.flag("optional")?;
+    if let Some(flag) = arguments.get("element").and_then(|element| element.get("optional")) {
+        is_optional |= flag.flag()?;
+    }
     let command = match own {
         Some((.., read)) => read(&mut fields, folder),
         None => operation::read(entry?, &mut fields, folder),
     };
     // A key that is missing is often one that is misspelt.
     let command = match command {
-        Err(fault) if fault.line == arguments.line => fields.finish_likely().and(Err(fault)),
+        Err(fault) if fault.line == arguments.line => fields.refuse_misspellings().and(Err(fault)),
         command => command.and_then(|command| fields.finish().map(|()| command)),
     };
     Ok(Instruction { command: command?, label, is_optional })

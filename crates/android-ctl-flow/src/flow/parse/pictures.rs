@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::flow::{
     command::{Command, Comparison, Mask},
     fields::Fields,
-    selector::{self, Spot},
+    selector::{self, Position},
     yaml::{Node, Parsed},
 };
 
@@ -49,9 +49,8 @@ fn reference(node: &Node) -> Parsed<PathBuf> {
 }
 
 fn up_to(node: &Node, most: f64) -> Parsed<f64> {
-    Some(node.number()?)
-        .filter(|number| (0.0..=most).contains(number))
-        .ok_or_else(|| node.fault(format!("this must be from 0 to {most}")))
+    let number = node.number()?;
+    if (0.0..=most).contains(&number) { Ok(number) } else { Err(node.fault(format!("this must be from 0 to {most}"))) }
 }
 
 fn mask(node: &Node) -> Parsed<Mask> {
@@ -59,7 +58,7 @@ fn mask(node: &Node) -> Parsed<Mask> {
         return selector::nested(node).map(Mask::Element);
     }
     let mut fields = Fields::of(node, "")?;
-    let area = Mask::Area(fields.required("start", Spot::parse)?, fields.required("end", Spot::parse)?);
+    let area = Mask::Area(fields.required("start", Position::parse)?, fields.required("end", Position::parse)?);
     fields.finish().map(|()| area)
 }
 

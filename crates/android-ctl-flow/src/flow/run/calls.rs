@@ -3,18 +3,18 @@
 use std::time::Duration;
 
 use android_ctl_core::{Code, Error, Rect, Result, Size, Verification, catalog::Envelope};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::Runner;
 
-/// Maestro's.
-const PATIENCE: Duration = Duration::from_secs(17);
-const PATIENCE_IF_OPTIONAL: Duration = Duration::from_secs(7);
+/// How long Maestro waits for an element.
+const ELEMENT_TIMEOUT: Duration = Duration::from_secs(17);
+const OPTIONAL_ELEMENT_TIMEOUT: Duration = Duration::from_secs(7);
 
-/// What `optional` takes. A crash, a refusal, a lost device and a mistake in the flow are not among them.
-pub(super) const MISSES: [Code; 17] = [
+/// The failures that `optional` ignores. It does not ignore a crash, a refusal, a lost device or a mistake in the flow.
+pub(super) const OPTIONAL_FAILURES: [Code; 17] = [
     Code::NotFound,
     Code::Ambiguous,
     Code::StaleRef,
@@ -34,22 +34,29 @@ pub(super) const MISSES: [Code; 17] = [
     Code::CommandFailed,
 ];
 
-/// What `retry` takes.
+#[derive(Deserialize)]
+struct Display {
+    #[serde(default)]
+    in_use: bool,
+    size: Option<Size>,
+}
+
+/// Whether `retry` tries again after this failure.
 pub(in crate::flow) fn is_a_test_failure(code: Code) -> bool {
-    code == Code::AppFailed || MISSES.contains(&code)
+    code == Code::AppFailed || OPTIONAL_FAILURES.contains(&code)
 }
 
 /// A part of a result, by its JSON pointer.
-pub(super) fn part<T: DeserializeOwned>(envelope: &Envelope, pointer: &str) -> Result<T> {
+pub(super) fn result_field<T: DeserializeOwned>(envelope: &Envelope, pointer: &str) -> Result<T> {
     let found =
         envelope.result().map_err(Error::clone)?.data.pointer(pointer).and_then(|value| T::deserialize(value).ok());
     found.ok_or_else(|| Error::new(Code::CommandFailed, format!("the device did not tell its {}", &pointer[1..])))
 }
 
 impl Runner<'_> {
-    pub(super) fn patience(&self) -> Duration {
-        let whole = self.options.timeout.unwrap_or(PATIENCE);
-        if self.step.is_optional { whole.min(PATIENCE_IF_OPTIONAL) } else { whole }
+    pub(super) fn element_timeout(&self) -> Duration {
+        let whole = self.options.timeout.unwrap_or(ELEMENT_TIMEOUT);
+        if self.step.is_optional { whole.min(OPTIONAL_ELEMENT_TIMEOUT) } else { whole }
     }
 
     pub(super) async fn call(&mut self, name: &str, arguments: Value) -> Result<Envelope> {
@@ -57,8 +64,8 @@ impl Runner<'_> {
     }
 
     /// For an operation that waits for an element.
-    pub(super) async fn call_patiently(&mut self, name: &str, arguments: Value) -> Result<Envelope> {
-        self.call_within(name, arguments, Some(self.patience())).await
+    pub(super) async fn call_with_element_timeout(&mut self, name: &str, arguments: Value) -> Result<Envelope> {
+        self.call_within(name, arguments, Some(self.element_timeout())).await
     }
 
     pub(super) async fn call_within(
@@ -67,7 +74,8 @@ impl Runner<'_> {
         arguments: Value,
         timeout: Option<Duration>,
     ) -> Result<Envelope> {
-        let (catalog, mut options) = (&self.suite.catalog, self.options.clone());
+        let catalog = &self.suite.catalog;
+        let mut options = self.options.clone();
         options.timeout = timeout;
         let envelope = catalog.call(self.session, name, arguments, options).await;
         self.step.is_failure_recorded = envelope.result().is_err();
@@ -80,9 +88,9 @@ impl Runner<'_> {
         let outcome = envelope.result().map_err(Error::clone)?;
         self.result.risk = self.result.risk.max(outcome.risk);
         match outcome.verification {
-            // Some password fields report no length, and a flow that signs in is not in doubt for that.
+            // Some password fields report no length, and a flow that signs in still counts as verified.
             Verification::TextMasked => {}
-            verification if !outcome.verified => self.doubt(verification, verification.to_string()),
+            verification if !outcome.verified => self.mark_unverified(verification, verification.to_string()),
             _ => {}
         }
         Ok(envelope)
@@ -96,23 +104,26 @@ impl Runner<'_> {
         codes: &'static [Code],
     ) -> Result<Option<Error>> {
         let usual = self.recorder.as_ref().map(|recorder| recorder.allow(codes));
-        let ending = self.call(name, arguments).await;
-        self.recorder.iter().zip(usual).for_each(|(recorder, usual)| _ = recorder.allow(usual));
-        match ending {
+        let result = self.call(name, arguments).await;
+        if let (Some(recorder), Some(usual)) = (&self.recorder, usual) {
+            recorder.allow(usual);
+        }
+        match result {
             Err(error) if codes.contains(&error.code()) => Ok(Some(error)),
-            ending => ending.map(|_| None),
+            result => result.map(|_| None),
         }
     }
 
-    pub(super) fn doubt(&mut self, verification: Verification, why: String) {
-        self.step.doubt.get_or_insert((verification, why));
+    pub(super) fn mark_unverified(&mut self, verification: Verification, why: String) {
+        self.step.unverified_reason.get_or_insert((verification, why));
     }
 
     /// As in Maestro, the time since the last input counts towards the usual wait.
     pub(super) async fn expect(&mut self, conditions: Vec<(String, bool)>, timeout_ms: Option<u32>) -> Result<()> {
         for (selector, is_visible) in conditions {
             let usual =
-                self.patience().saturating_sub(self.last_input.elapsed()).as_millis().next_multiple_of(100) as u64;
+                self.element_timeout().saturating_sub(self.last_input.elapsed()).as_millis().next_multiple_of(100)
+                    as u64;
             let timeout_ms = timeout_ms.map_or(usual, u64::from);
             let negated = (!is_visible).then_some(true);
             self.call("expect_element", json!({"target": selector, "negated": negated, "timeout_ms": timeout_ms}))
@@ -122,19 +133,19 @@ impl Runner<'_> {
     }
 
     pub(super) async fn screen_area(&mut self) -> Result<Rect> {
-        let displays: Vec<Value> = part(&self.call("displays", json!({})).await?, "/items")?;
-        let size = displays
-            .iter()
-            .find(|display| display["in_use"] == true)
-            .and_then(|display| serde_json::from_value(display["size"].clone()).ok());
+        let displays: Vec<Display> = result_field(&self.call("displays", json!({})).await?, "/items")?;
+        let size = displays.into_iter().find(|display| display.in_use).and_then(|display| display.size);
         let Size { width, height } = size.ok_or_else(|| Error::new(Code::NotFound, "the display is not there"))?;
         Ok(Rect { left: 0, top: 0, right: width, bottom: height })
     }
 
-    /// That of an element, or with none of the screen.
+    /// An element's bounds, or the whole screen if there is no selector.
     pub(super) async fn area_of(&mut self, selector: Option<&str>) -> Result<Rect> {
         match selector {
-            Some(selector) => part(&self.call_patiently("read_element", json!({"target": selector})).await?, "/bounds"),
+            Some(selector) => result_field(
+                &self.call_with_element_timeout("read_element", json!({"target": selector})).await?,
+                "/bounds",
+            ),
             None => self.screen_area().await,
         }
     }

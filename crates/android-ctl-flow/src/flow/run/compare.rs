@@ -16,14 +16,17 @@ pub(super) struct Difference {
 /// `tolerance` is the distance between two colours that counts as none, where 1 is that from black to white.
 pub(super) fn difference(expected: &RgbImage, actual: &RgbImage, tolerance: f64, masks: &[Rect]) -> Difference {
     let furthest = (3.0 * (255.0 * tolerance).powi(2)) as i32;
-    let (mut picture, mut counted, mut alike) = (actual.clone(), 0u32, 0u32);
+    let mut picture = actual.clone();
+    let mut counted = 0u32;
+    let mut alike = 0u32;
     for ((x, y, pixel), wanted) in picture.enumerate_pixels_mut().zip(expected.pixels()) {
         if masks.iter().any(|mask| mask.contains(Point { x: x as i32, y: y as i32 })) {
             *pixel = MASKED;
             continue;
         }
         let distance: i32 = pixel.0.iter().zip(wanted.0).map(|(a, b)| i32::from(a.abs_diff(b)).pow(2)).sum();
-        (counted, alike) = (counted + 1, alike + u32::from(distance <= furthest));
+        counted += 1;
+        alike += u32::from(distance <= furthest);
         *pixel = if distance <= furthest { Rgb(pixel.0.map(|channel| 192 + channel / 4)) } else { DIFFERENT };
     }
     Difference { percent_alike: (counted > 0).then(|| f64::from(alike) * 100.0 / f64::from(counted)), picture }

@@ -7,12 +7,12 @@ use std::{
 };
 
 use android_ctl_core::{Code, Error, Rect, Result, Verification, catalog::Envelope, files::write_file};
-use android_ctl_support::text::shown;
+use android_ctl_support::{Wait, text::shown};
 use image::{ImageFormat, ImageReader, RgbImage};
 use serde_json::{Value, json};
 use tokio::{sync::oneshot, task::JoinHandle, time::Instant};
 
-use super::{Runner, calls::part, compare::difference};
+use super::{Runner, calls::result_field, compare::difference};
 use crate::flow::{
     command::{Comparison, Mask},
     outputs,
@@ -20,7 +20,7 @@ use crate::flow::{
 
 /// Maestro calls a screen still when two pictures are this much alike.
 const STILL_PERCENT: f64 = 99.5;
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+const BETWEEN_PICTURES: Duration = Duration::from_millis(100);
 const LONGEST_RECORDING_SECONDS: u32 = 180;
 
 /// Dropping it ends the recording too.
@@ -42,38 +42,39 @@ fn read_reference(path: &Path) -> Result<RgbImage> {
     let file = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
         .map_err(|cause| Error::io("read", path, &cause))?;
-    Ok(file
-        .decode()
-        .map_err(|cause| Error::invalid(format!("{} is no PNG or JPEG: {cause}", shown(path))))?
-        .into_rgb8())
+    let picture =
+        file.decode().map_err(|cause| Error::invalid(format!("{} is no PNG or JPEG: {cause}", shown(path))))?;
+    Ok(picture.into_rgb8())
 }
 
 impl Runner<'_> {
     /// With the part of the screen that it shows.
     async fn picture(&mut self, arguments: Value) -> Result<(RgbImage, Rect)> {
-        let taken = self.call_patiently("screenshot", arguments).await?;
+        let taken = self.call_with_element_timeout("screenshot", arguments).await?;
         let picture = taken.image().and_then(|image| image::load_from_memory(image.bytes()).ok());
         let picture = picture.ok_or_else(|| Error::new(Code::UnreadableScreen, "the screenshot cannot be read"))?;
-        Ok((picture.into_rgb8(), part(&taken, "/area")?))
+        Ok((picture.into_rgb8(), result_field(&taken, "/area")?))
     }
 
     pub(super) async fn take_screenshot(&mut self, path: &Path, crop: Option<String>) -> Result<()> {
         let out = self.output.join(path);
         outputs::check_is_free(&out)?;
-        self.call_patiently("screenshot", json!({"out": out.to_string_lossy(), "target": crop, "force": true})).await?;
+        self.call_with_element_timeout(
+            "screenshot",
+            json!({"out": out.to_string_lossy(), "target": crop, "force": true}),
+        )
+        .await?;
         outputs::note_written(&out)
     }
 
     pub(super) async fn await_stillness(&mut self, timeout_ms: u32) -> Result<()> {
-        let (small, end) = (
-            json!({"max_size": 480, "image_format": "png"}),
-            Instant::now() + Duration::from_millis(timeout_ms.into()),
-        );
+        let small = json!({"max_size": 480, "image_format": "png"});
+        let wait = Wait::up_to(Duration::from_millis(timeout_ms.into()));
         let mut last = None::<RgbImage>;
         loop {
             let now = match self.picture(small.clone()).await {
                 Err(secure) if secure.code() == Code::SecureWindow => {
-                    break self.doubt(Verification::StateUnreadable, secure.to_string());
+                    break self.mark_unverified(Verification::StateUnreadable, secure.to_string());
                 }
                 taken => taken?.0,
             };
@@ -82,12 +83,14 @@ impl Runner<'_> {
                 .map(|last| difference(&last, &now, 0.0, &[]).percent_alike);
             match alike {
                 Some(percent) if percent >= Some(STILL_PERCENT) => break,
-                Some(_) if Instant::now() >= end => {
-                    break self.doubt(Verification::IncidentalChange, "the screen is still moving".to_owned());
+                Some(_) if wait.is_over() => {
+                    break self
+                        .mark_unverified(Verification::IncidentalChange, "the screen is still moving".to_owned());
                 }
                 _ => last = Some(now),
             }
-            tokio::time::sleep(BETWEEN_LOOKS).await;
+            // Not `wait.again()`: two pictures need a pause between them even when the time is up.
+            tokio::time::sleep(BETWEEN_PICTURES).await;
         }
         self.last_input = Instant::now();
         Ok(())
@@ -130,41 +133,43 @@ impl Runner<'_> {
             }
             Some(expected) => {
                 let found = difference(&expected, &actual, tolerance, &masks);
-                match found.percent_alike.ok_or_else(|| Error::invalid("the masks cover the whole screenshot"))? {
-                    percent if percent >= threshold => return Ok(()),
-                    // Rounded down, so that a miss never reads as the threshold.
-                    percent => (
-                        format!(
-                            "{}% of the screenshot matches, and {threshold}% must",
-                            (percent * 100.0).floor() / 100.0
-                        ),
-                        Some(found.picture),
-                    ),
+                let percent =
+                    found.percent_alike.ok_or_else(|| Error::invalid("the masks cover the whole screenshot"))?;
+                if percent >= threshold {
+                    return Ok(());
                 }
+                // Rounded down, so that a miss never reads as the threshold.
+                let percent = (percent * 100.0).floor() / 100.0;
+                (format!("{percent}% of the screenshot matches, and {threshold}% must"), Some(found.picture))
             }
         };
         if self.suite.updates_screenshots {
             let reference = reference.unwrap_or_else(|| folder.join(&path));
-            write_file(
-                &reference,
-                true,
-                &encoded(&actual, ImageFormat::from_path(&reference).unwrap_or(ImageFormat::Png))?,
-            )?;
-            self.doubt(Verification::Unobservable, format!("{} was written, since {why}", shown(&reference)));
+            let format = ImageFormat::from_path(&reference).unwrap_or(ImageFormat::Png);
+            write_file(&reference, true, &encoded(&actual, format)?)?;
+            self.mark_unverified(Verification::Unobservable, format!("{} was written, since {why}", shown(&reference)));
             return Ok(());
         }
-        let (stem, mut saved) = (path.file_stem().unwrap_or_default().to_string_lossy(), Vec::new());
-        for (kind, picture) in [("actual", Some(&actual)), ("diff", marked.as_ref())] {
-            let Some(bytes) = picture.map(|picture| encoded(picture, ImageFormat::Png)).transpose()? else { continue };
-            let file = self.output.join(format!("{}-{stem}_{kind}.png", crate::file_name_for(&self.result.name)));
+        let saved = self.save_mismatch(&path, &actual, marked.as_ref())?;
+        let hint = format!("see {}; `--update-screenshots` accepts it", saved.join(" and "));
+        Err(Error::new(Code::ExpectationFailed, why).with_hint(hint))
+    }
+
+    /// Saves the screenshot that did not match, and the picture of its differences. Returns their paths, for a message.
+    fn save_mismatch(&mut self, reference: &Path, actual: &RgbImage, diff: Option<&RgbImage>) -> Result<Vec<String>> {
+        let stem = reference.file_stem().unwrap_or_default().to_string_lossy();
+        let mut saved = Vec::new();
+        for (kind, picture) in [("actual", Some(actual)), ("diff", diff)] {
+            let Some(picture) = picture else { continue };
+            let bytes = encoded(picture, ImageFormat::Png)?;
+            let file = self.output.join(format!("{}-{stem}_{kind}.png", crate::output_file_stem(&self.result.name)));
             outputs::check_is_free(&file)?;
             write_file(&file, true, &bytes)?;
             outputs::note_written(&file)?;
             saved.push(shown(&file));
             self.step.picture = Some(bytes);
         }
-        Err(Error::new(Code::ExpectationFailed, why)
-            .with_hint(format!("see {}; `--update-screenshots` accepts it", saved.join(" and "))))
+        Ok(saved)
     }
 
     pub(super) async fn start_recording(&mut self, path: &Path) -> Result<()> {
@@ -172,8 +177,11 @@ impl Runner<'_> {
         let out = self.output.join(path);
         outputs::check_is_free(&out)?;
         let arguments = json!({"out": out.to_string_lossy(), "seconds": LONGEST_RECORDING_SECONDS, "force": true});
-        let (catalog, session, options) = (self.suite.catalog.clone(), self.session.clone(), self.options.clone());
-        let ((stop, is_stopped), (begun, has_begun)) = (oneshot::channel(), oneshot::channel());
+        let catalog = self.suite.catalog.clone();
+        let session = self.session.clone();
+        let options = self.options.clone();
+        let (stop, is_stopped) = oneshot::channel();
+        let (begun, has_begun) = oneshot::channel();
         let task = tokio::spawn(async move {
             let mut running = options.stream(|options| catalog.call(&session, "record_screen", arguments, options));
             running.begun().await;
