@@ -6,7 +6,7 @@ use crate::{
     view::{Gesture, Kind, View},
 };
 
-pub(crate) struct Facts<'a> {
+pub(crate) struct NodeInfo<'a> {
     pub(crate) class: &'static str,
     pub(crate) id: String,
     pub(crate) text: String,
@@ -16,9 +16,9 @@ pub(crate) struct Facts<'a> {
 }
 
 impl Phone {
-    pub(crate) fn describe<'a>(&self, view: &'a View, package: &str) -> Facts<'a> {
+    pub(crate) fn describe<'a>(&self, view: &'a View, package: &str) -> NodeInfo<'a> {
         let is_whole = view.id.is_empty() || view.id.contains(':');
-        Facts {
+        NodeInfo {
             class: match view.kind {
                 Kind::Layout => "android.widget.LinearLayout",
                 Kind::Title | Kind::Text => "android.widget.TextView",

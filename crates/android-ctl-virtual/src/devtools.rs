@@ -14,7 +14,7 @@ impl Phone {
         let names =
             ["/dev/socket/logdw".to_owned()].into_iter().chain(self.devtools_socket().map(|name| format!("@{name}")));
         let lines = names.map(|name| format!("0000000000000000: 00000002 00000000 00010000 0001 01 21734 {name}\n"));
-        lines.fold("Num       RefCount Protocol Flags    Type St Inode Path\n".to_owned(), |table, line| table + &line)
+        format!("Num       RefCount Protocol Flags    Type St Inode Path\n{}", lines.collect::<String>())
     }
 
     pub(crate) fn page_list(&self) -> String {

@@ -20,12 +20,12 @@ impl Phone {
     fn view_at(&self, point: Point, wanted: impl Fn(&View) -> bool) -> Option<View> {
         let mut windows = self.windows().into_iter().filter(|window| window.layer != Layer::Toast);
         // A dialog is modal: it takes the touches around it too.
-        let window = windows.find(|window| window.root.area.holds(point) || window.layer == Layer::Dialog)?;
-        let hit = window.views().into_iter().rev().find(|(view, shown)| shown.holds(point) && wanted(view));
+        let window = windows.find(|window| window.root.area.contains(point) || window.layer == Layer::Dialog)?;
+        let hit = window.views().into_iter().rev().find(|(view, shown)| shown.contains(point) && wanted(view));
         hit.map(|(view, _)| view.clone()).filter(|_| !self.asleep)
     }
 
-    fn note(&mut self, gesture: &str, view: Option<&View>) {
+    fn record_input(&mut self, gesture: &str, view: Option<&View>) {
         record(&mut self.inputs, format!("{gesture} {}", view.map_or("nothing", |view| &view.key)));
     }
 
@@ -37,18 +37,17 @@ impl Phone {
 
     pub(crate) fn tap(&mut self, point: Point) {
         let view = self.view_at(point, View::is_clickable);
-        self.note("tap", view.as_ref());
+        self.record_input("tap", view.as_ref());
         let Some(view) = view else { return };
         let earlier = self.last_tap.replace((view.key.clone(), self.uptime_ms));
         let is_second = earlier.is_some_and(|(key, time)| key == view.key && self.uptime_ms - time <= DOUBLE_TAP_MS);
         if view.is_field() && !view.disabled {
-            (self.focus, self.keyboard) = (Some(view.key.clone()), !self.has(&Fault::NoKeyboard));
+            self.focus = Some(view.key.clone());
+            self.keyboard = !self.has(&Fault::NoKeyboard);
             self.fields.entry(view.key.clone()).or_default().put_cursor_at_pixel(point.0 - view.area.left);
         }
-        self.react(
-            &view,
-            if is_second && view.reaction(Gesture::DoubleTap).is_some() { Gesture::DoubleTap } else { Gesture::Tap },
-        );
+        let is_double = is_second && view.reaction(Gesture::DoubleTap).is_some();
+        self.react(&view, if is_double { Gesture::DoubleTap } else { Gesture::Tap });
     }
 
     pub(crate) fn swipe(&mut self, from: Point, to: Point, duration_ms: u64) {
@@ -76,8 +75,8 @@ impl Phone {
     pub(crate) fn drag(&mut self, from: Point, to: Point, duration_ms: u64) {
         let has_moved = self.api() < 33 || duration_ms > LONG_PRESS_MS;
         let carried = self.view_at(from, |view| view.reaction(Gesture::LongPress).is_some()).filter(|_| has_moved);
-        let place = carried.and_then(|_| self.view_at(to, |view| view.reaction(Gesture::Drop).is_some()));
-        self.perform("drop", place, Gesture::Drop);
+        let target = carried.and_then(|_| self.view_at(to, |view| view.reaction(Gesture::Drop).is_some()));
+        self.perform("drop", target, Gesture::Drop);
     }
 
     pub(crate) fn pinch(&mut self, first_finger: Point, spreads: bool) {
@@ -86,13 +85,15 @@ impl Phone {
     }
 
     fn perform(&mut self, name: &str, view: Option<View>, gesture: Gesture) {
-        self.note(name, view.as_ref());
-        view.into_iter().for_each(|view| self.react(&view, gesture));
+        self.record_input(name, view.as_ref());
+        if let Some(view) = view {
+            self.react(&view, gesture);
+        }
     }
 
     fn scroll(&mut self, from: Point, distance: i32, duration_ms: u64) {
         let list = self.view_at(from, |view| matches!(view.kind, Kind::List(_)));
-        self.note("scroll", list.as_ref());
+        self.record_input("scroll", list.as_ref());
         if let Some(View { kind: Kind::List(furthest), key, .. }) = list {
             let speed = f64::from(distance.abs()) * 1000.0 / duration_ms.max(1) as f64;
             let travel = distance.signum() * (distance.abs() - TOUCH_SLOP + fling(speed));
@@ -103,7 +104,8 @@ impl Phone {
 
 /// How far a list glides after a release at this many pixels a second, by the model of Android's scroller.
 fn fling(speed: f64) -> i32 {
-    let (inflexion, deceleration) = (0.35, 0.78f64.ln() / 0.9f64.ln());
+    let inflexion = 0.35;
+    let deceleration = 0.78f64.ln() / 0.9f64.ln();
     let friction = 0.015 * 9.806_65 * 39.37 * DENSITY * 160.0 * 0.84;
     if speed < 50.0 * DENSITY {
         return 0;

@@ -15,7 +15,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use crate::{
     Fault, Model,
     phone::Phone,
-    session::{self, Link, absent},
+    session::{self, Link, unplugged_error},
     storage::Storage,
 };
 
@@ -88,7 +88,8 @@ impl VirtualPhone {
 impl DeviceBackend for VirtualPhone {
     fn identity(&self) -> Identity {
         let mut identity = Identity::new(Self::NAME, Self::NAME);
-        (identity.can_stream, identity.can_move_files) = (true, true);
+        identity.can_stream = true;
+        identity.can_move_files = true;
         identity
     }
 
@@ -109,7 +110,9 @@ impl DeviceBackend for VirtualPhone {
     }
 
     async fn tunnels(&self) -> Result<Vec<Tunnel>> {
-        self.0.update(|phone| if phone.has(&Fault::Unplugged) { Err(absent()) } else { Ok(phone.tunnels.clone()) })?
+        self.0.update(
+            |phone| if phone.has(&Fault::Unplugged) { Err(unplugged_error()) } else { Ok(phone.tunnels.clone()) },
+        )?
     }
 
     /// It is only listed: nothing listens.
@@ -136,10 +139,10 @@ impl Connector for VirtualPhone {
     async fn devices(&self) -> Result<Vec<DeviceEntry>> {
         let mut entry = DeviceEntry::new(Self::NAME, "device");
         entry.model = Some("simulated".to_owned());
-        self.0.update(|phone| Vec::from_iter((!phone.has(&Fault::Unplugged)).then_some(entry)))
+        self.0.update(|phone| if phone.has(&Fault::Unplugged) { Vec::new() } else { vec![entry] })
     }
 
     async fn connect(&self) -> Result<Arc<dyn DeviceBackend>> {
-        if self.devices().await?.is_empty() { Err(absent()) } else { Ok(Arc::new(self.clone())) }
+        if self.devices().await?.is_empty() { Err(unplugged_error()) } else { Ok(Arc::new(self.clone())) }
     }
 }

@@ -82,7 +82,11 @@ impl Field {
                     text.remove(*cursor);
                 }
             }),
-            "FORWARD_DEL" => self.edit(|text, cursor| _ = (*cursor < text.len()).then(|| text.remove(*cursor))),
+            "FORWARD_DEL" => self.edit(|text, cursor| {
+                if *cursor < text.len() {
+                    text.remove(*cursor);
+                }
+            }),
             // To the end of the line, not of the text.
             "MOVE_END" => self.cursor += self.text.chars().skip(self.cursor).take_while(|c| *c != '\n').count(),
             "MOVE_HOME" => self.cursor = 0,
@@ -108,10 +112,12 @@ impl Phone {
 
     pub(crate) fn type_text(&mut self, text: &str) {
         record(&mut self.inputs, "text".to_owned());
-        text.chars().for_each(|character| self.type_character(character));
+        for character in text.chars() {
+            self.type_character(character);
+        }
     }
 
-    /// Accessibility's way, which needs no keys. It says whether there was a field that it works on.
+    /// Sets text through accessibility, without keys. Returns false if no field that allows this has the focus.
     pub(crate) fn set_text(&mut self, text: &str, replaces: bool) -> bool {
         let Some(View { kind: Kind::Field(filter), key, .. }) = self.focused_view() else { return false };
         let field = self.fields.entry(key).or_default();
@@ -152,7 +158,11 @@ impl Phone {
                 self.react(&view, if long { Gesture::LongPress } else { Gesture::Tap })
             }
             ("SPACE", _) => self.type_character(' '),
-            (_, _) if key.len() == 1 => key.to_lowercase().chars().for_each(|character| self.type_character(character)),
+            (_, _) if key.len() == 1 => {
+                for character in key.to_lowercase().chars() {
+                    self.type_character(character);
+                }
+            }
             (_, Some(view)) if view.is_field() => self.fields.entry(view.key).or_default().press(key),
             _ => {}
         }
@@ -165,12 +175,12 @@ impl Phone {
         }
     }
 
-    /// As Android does, it goes to the nearest view that way, counting distance along the way most.
+    /// Moves the focus to the nearest view in that direction, by a weighted distance as Android does.
     fn move_focus(&mut self, from: Option<View>, (right, down): (i32, i32)) {
         let Some(window) = self.focused_window() else { return };
         let mut stops = window.views().into_iter().filter(|(view, _)| view.is_clickable() && !view.disabled);
         let cost = |from: Area, to: Area| {
-            let (x, y) = (to.middle().0 - from.middle().0, to.middle().1 - from.middle().1);
+            let (x, y) = (to.center().0 - from.center().0, to.center().1 - from.center().1);
             let (along, aside) = (i64::from(x * right + y * down), i64::from(x * down + y * right));
             let is_beyond = (right != 0) == (to.left >= from.right || to.right <= from.left) || down != 0 && y != 0;
             (along > 0 && is_beyond).then_some(13 * along * along + aside * aside * 20)
@@ -182,6 +192,8 @@ impl Phone {
                 .map(|(_, view)| view),
             None => stops.next().map(|(view, _)| view),
         };
-        self.focus = next.map(|view| view.key.clone()).or(self.focus.take());
+        if let Some(view) = next {
+            self.focus = Some(view.key.clone());
+        }
     }
 }

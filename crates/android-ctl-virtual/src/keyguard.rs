@@ -15,14 +15,20 @@ impl Phone {
         if !self.asleep {
             self.log_event("screen_toggled", "0");
         }
-        (self.asleep, self.locked, self.keyboard, self.pin_pad) = (true, !self.model.television, false, None);
+        self.asleep = true;
+        self.locked = !self.model.television;
+        self.keyboard = false;
+        self.pin_pad = None;
     }
 
     pub(crate) fn dismiss_keyguard(&mut self) {
-        match self.model.pin {
-            _ if self.asleep || !self.locked => {}
-            Some(_) => _ = self.pin_pad.get_or_insert_default(),
-            None => self.locked = false,
+        if self.asleep || !self.locked {
+            return;
+        }
+        if self.model.pin.is_some() {
+            self.pin_pad.get_or_insert_default();
+        } else {
+            self.locked = false;
         }
     }
 

@@ -5,16 +5,16 @@ use serde::{Deserialize, Serialize};
 use crate::{apps::App, phone::Phone};
 
 const ENTRIES_PER_BUFFER: usize = 500;
-pub(crate) const SYSTEM_SERVER: Writer = Writer { uid: 1000, pid: 612, thread: 840 };
+pub(crate) const SYSTEM_SERVER: LogSource = LogSource { uid: 1000, pid: 612, thread: 840 };
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Writer {
+pub(crate) struct LogSource {
     pub(crate) uid: u32,
     pub(crate) pid: u32,
     pub(crate) thread: u32,
 }
 
-impl Writer {
+impl LogSource {
     pub(crate) fn main_thread(uid: u32, pid: u32) -> Self {
         Self { uid, pid, thread: pid }
     }
@@ -26,7 +26,7 @@ pub(crate) struct Entry {
     pub(crate) number: u64,
     pub(crate) epoch_ms: u64,
     pub(crate) buffer: String,
-    pub(crate) writer: Writer,
+    pub(crate) writer: LogSource,
     pub(crate) level: char,
     pub(crate) tag: String,
     pub(crate) text: String,
@@ -40,14 +40,22 @@ pub(crate) struct Logs {
 }
 
 impl Phone {
-    pub(crate) fn log(&mut self, buffer: &str, writer: Writer, level: char, tag: &str, text: &str) {
-        let (epoch_ms, Logs { entries, written }) = (self.epoch_ms(), &mut self.logs);
+    pub(crate) fn log(&mut self, buffer: &str, writer: LogSource, level: char, tag: &str, text: &str) {
+        let epoch_ms = self.epoch_ms();
+        let Logs { entries, written } = &mut self.logs;
         let mut places = entries.iter().enumerate().filter(|(_, entry)| entry.buffer == buffer).map(|(at, _)| at);
         if let Some(oldest) = places.nth_back(ENTRIES_PER_BUFFER - 1) {
             entries.remove(oldest);
         }
-        let (buffer, tag, text) = (buffer.to_owned(), tag.to_owned(), text.to_owned());
-        entries.push(Entry { number: *written, epoch_ms, buffer, writer, level, tag, text });
+        entries.push(Entry {
+            number: *written,
+            epoch_ms,
+            buffer: buffer.to_owned(),
+            writer,
+            level,
+            tag: tag.to_owned(),
+            text: text.to_owned(),
+        });
         *written += 1;
     }
 
@@ -60,8 +68,8 @@ impl Phone {
         self.log("main", self.writer(app), level, &format!("{app:?}"), text);
     }
 
-    pub(crate) fn writer(&self, app: App) -> Writer {
+    pub(crate) fn writer(&self, app: App) -> LogSource {
         let uid = self.package(app.package()).map_or(0, |package| package.uid);
-        Writer::main_thread(uid, self.processes.get(&app).map_or(0, |process| process.pid))
+        LogSource::main_thread(uid, self.processes.get(&app).map_or(0, |process| process.pid))
     }
 }

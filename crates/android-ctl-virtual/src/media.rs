@@ -6,7 +6,7 @@ const TITLES: [&str; 3] = ["Morning Tide", "Salt, Sand and Stone", "Evening Ferr
 
 /// With the numbers that Android gives them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum State {
+pub(crate) enum PlaybackState {
     Stopped = 1,
     #[default]
     Paused = 2,
@@ -16,7 +16,7 @@ pub(crate) enum State {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Playback {
-    pub(crate) state: State,
+    pub(crate) state: PlaybackState,
     track: usize,
 }
 
@@ -27,10 +27,10 @@ impl Playback {
 
     pub(crate) fn press(&mut self, key: &str) {
         match key {
-            "MEDIA_PLAY_PAUSE" if self.state == State::Playing => self.state = State::Paused,
-            "MEDIA_PLAY" | "MEDIA_PLAY_PAUSE" => self.state = State::Playing,
-            "MEDIA_PAUSE" => self.state = State::Paused,
-            "MEDIA_STOP" => self.state = State::Stopped,
+            "MEDIA_PLAY_PAUSE" if self.state == PlaybackState::Playing => self.state = PlaybackState::Paused,
+            "MEDIA_PLAY" | "MEDIA_PLAY_PAUSE" => self.state = PlaybackState::Playing,
+            "MEDIA_PAUSE" => self.state = PlaybackState::Paused,
+            "MEDIA_STOP" => self.state = PlaybackState::Stopped,
             "MEDIA_NEXT" => self.track = (self.track + 1) % TITLES.len(),
             "MEDIA_PREVIOUS" => self.track = (self.track + TITLES.len() - 1) % TITLES.len(),
             _ => {}

@@ -71,7 +71,8 @@ impl Package {
     }
 
     pub(crate) fn code_path(&self, api: u32) -> String {
-        let (name, random) = (&self.manifest.package, self.session.unwrap_or(0).wrapping_mul(2_654_435_761));
+        let name = &self.manifest.package;
+        let random = self.session.unwrap_or(0).wrapping_mul(2_654_435_761);
         match api {
             _ if name == "android" => "/system/framework/framework-res.apk".to_owned(),
             _ if self.system && self.session.is_none() => format!("/system/priv-app/{name}"),
@@ -94,8 +95,8 @@ impl Phone {
         let apps = App::built_in(self).iter().map(|(_, app)| app.package());
         let others = [App::Launcher.package(), "android", DISABLED];
         for (name, uid) in apps.chain(others).chain((!self.model.television).then_some(SHOP_TESTS)).zip(10_100..) {
-            let (system, is_shop) =
-                (name == "android" || name.starts_with("com.android."), name == App::Shop.package());
+            let system = name == "android" || name.starts_with("com.android.");
+            let is_shop = name == App::Shop.package();
             let permissions = ["CAMERA", "ACCESS_FINE_LOCATION", "INTERNET", "READ_SMS"].iter().filter(|_| is_shop);
             let manifest = Manifest {
                 package: name.to_owned(),
@@ -109,7 +110,8 @@ impl Phone {
                 ..Manifest::default()
             };
             let uid = if ["android", App::Settings.package()].contains(&name) { SYSTEM_UID } else { uid };
-            let (first_installed_ms, updated_ms) = (NEW_AT_MS - 30 * DAY_MS, NEW_AT_MS - DAY_MS);
+            let first_installed_ms = NEW_AT_MS - 30 * DAY_MS;
+            let updated_ms = NEW_AT_MS - DAY_MS;
             self.add_package(Package { manifest, uid, system, first_installed_ms, updated_ms, ..Package::default() });
         }
     }

@@ -13,7 +13,7 @@ use crate::{
 
 type Colour = [u8; 3];
 
-/// What a picture takes, so that the phone's clocks run while somebody watches.
+/// How long taking a picture lasts, so that the phone's clock runs while somebody watches the screen.
 pub(crate) const PICTURE_MS: u64 = 50;
 const PAPER: Colour = [250, 250, 252];
 const INK: Colour = [28, 28, 34];
@@ -32,13 +32,18 @@ struct Canvas {
 fn draw(phone: &Phone) -> RgbImage {
     let whole = phone.display();
     let mut canvas = Canvas { whole, pixels: vec![0; (whole.right * whole.bottom * 3) as usize] };
-    phone.windows().iter().rev().filter(|_| !phone.asleep).for_each(|window| canvas.window(phone, window));
+    if !phone.asleep {
+        for window in phone.windows().iter().rev() {
+            canvas.window(phone, window);
+        }
+    }
     RgbImage::from_raw(whole.right as u32, whole.bottom as u32, canvas.pixels).unwrap_or_default()
 }
 
 /// A PNG or a JPEG.
 pub(crate) fn scaled(phone: &Phone, longest_side: u32, is_png: bool) -> Vec<u8> {
-    let (mut picture, mut file) = (DynamicImage::from(draw(phone)), Cursor::new(Vec::new()));
+    let mut picture = DynamicImage::from(draw(phone));
+    let mut file = Cursor::new(Vec::new());
     if longest_side < picture.width().max(picture.height()) {
         picture = picture.thumbnail(longest_side, longest_side);
     }
@@ -86,7 +91,11 @@ impl Canvas {
 
     fn view(&mut self, phone: &Phone, view: &View, shown: Area, padding: i32) {
         let area = view.area;
-        let mut fill = |part: Area, colour| part.within(shown).into_iter().for_each(|part| self.fill(part, colour));
+        let mut fill = |part: Area, colour| {
+            if let Some(part) = part.intersection(shown) {
+                self.fill(part, colour);
+            }
+        };
         let is_focused = phone.focus.as_ref() == Some(&view.key);
         match view.kind {
             Kind::Title => self.text(&view.text, area, shown, INK, 4),
@@ -121,7 +130,7 @@ impl Canvas {
     }
 
     fn fill(&mut self, area: Area, colour: Colour) {
-        let Some(area) = area.within(self.whole) else { return };
+        let Some(area) = area.intersection(self.whole) else { return };
         let row = colour.repeat((area.right - area.left) as usize);
         for y in area.top..area.bottom {
             let start = self.offset(area.left, y);
@@ -132,21 +141,19 @@ impl Canvas {
     /// One line, at `halves` halves of the font's size.
     fn text(&mut self, text: &str, area: Area, clip: Area, colour: Colour, halves: i32) {
         let (width, height) = (glyph_width(halves), HEIGHT.val() as i32 * halves / 2);
-        let top = area.middle().1 - height / 2;
+        let top = area.center().1 - height / 2;
         for (character, left) in text.chars().zip((area.left..clip.right).step_by(width as usize)) {
             let raster = |character| get_raster(character, FontWeight::Regular, HEIGHT);
-            let cell =
-                Area::new(left, top, left + width, top + height).within(clip).and_then(|cell| cell.within(self.whole));
+            let cell = Area::new(left, top, left + width, top + height)
+                .intersection(clip)
+                .and_then(|cell| cell.intersection(self.whole));
             let (Some(glyph), Some(cell)) = (raster(character).or_else(|| raster('*')), cell) else { continue };
             for (x, y) in (cell.top..cell.bottom).flat_map(|y| (cell.left..cell.right).map(move |x| (x, y))) {
                 let sample = |dx, dy| {
                     glyph.pixel((((x - left) * 2 + dx) / halves) as usize, (((y - top) * 2 + dy) / halves) as usize)
                 };
-                let ink = [sample(0, 0), sample(1, 0), sample(0, 1), sample(1, 1)]
-                    .map(|ink| i32::from(ink.unwrap_or(0)))
-                    .iter()
-                    .sum::<i32>()
-                    / 4;
+                let samples = [sample(0, 0), sample(1, 0), sample(0, 1), sample(1, 1)];
+                let ink = samples.into_iter().flatten().map(i32::from).sum::<i32>() / 4;
                 let start = self.offset(x, y);
                 for (pixel, channel) in self.pixels[start..start + 3].iter_mut().zip(colour) {
                     *pixel = (i32::from(*pixel) + (i32::from(channel) - i32::from(*pixel)) * ink / 255) as u8;

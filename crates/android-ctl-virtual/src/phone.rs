@@ -12,7 +12,7 @@ use crate::{
     logs::Logs,
     media::Playback,
     packages::{Installation, Package},
-    processes::{Process, Usage},
+    processes::{AppProcess, Usage},
     settings::Settings,
 };
 
@@ -90,7 +90,7 @@ pub(crate) struct Phone {
     pub(crate) numbers: BTreeMap<String, i64>,
     pub(crate) packages: BTreeMap<String, Package>,
     pub(crate) installations: BTreeMap<u32, Installation>,
-    pub(crate) processes: BTreeMap<App, Process>,
+    pub(crate) processes: BTreeMap<App, AppProcess>,
     last_id: u32,
     pub(crate) usage: Usage,
     pub(crate) playback: Playback,
@@ -131,12 +131,14 @@ impl Phone {
         self.faults.contains(fault)
     }
 
-    pub(crate) fn false_picture(&self) -> Option<Vec<u8>> {
+    pub(crate) fn injected_picture(&self) -> Option<Vec<u8>> {
         self.faults.iter().find_map(|fault| if let Fault::Picture(bytes) = fault { Some(bytes.clone()) } else { None })
     }
 
     pub(crate) fn inject(&mut self, fault: Fault) {
-        self.link += u32::from(fault == Fault::Unplugged);
+        if fault == Fault::Unplugged {
+            self.link += 1;
+        }
         self.faults.push(fault);
     }
 
@@ -182,11 +184,14 @@ impl Phone {
     }
 
     fn leave_page(&mut self) {
-        (self.keyboard, self.focus, self.dialog) = (false, None, None);
+        self.keyboard = false;
+        self.focus = None;
+        self.dialog = None;
     }
 
     pub(crate) fn open(&mut self, page: Page) {
-        let (app, window) = (page.app(), self.new_window());
+        let app = page.app();
+        let window = self.new_window();
         self.start_process(app);
         self.log_from(app, 'D', &format!("Opened {}", page.short_name()));
         self.front = Some(app);

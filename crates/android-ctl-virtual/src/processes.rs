@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     apps::App,
     disk::User,
-    logs::{SYSTEM_SERVER, Writer},
+    logs::{LogSource, SYSTEM_SERVER},
     media::Playback,
     phone::Phone,
 };
@@ -21,7 +21,7 @@ const SHOP_SESSION: &str = "<?xml version='1.0' encoding='utf-8' standalone='yes
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Process {
+pub(crate) struct AppProcess {
     pub(crate) pid: u32,
     /// Drawn since it started, or since its statistics were reset.
     pub(crate) frames: u64,
@@ -29,7 +29,7 @@ pub(crate) struct Process {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Use {
+pub(crate) struct AppUsage {
     pub(crate) foreground_ms: u64,
     pub(crate) last_epoch_ms: u64,
     pub(crate) launches: u32,
@@ -38,7 +38,7 @@ pub(crate) struct Use {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Usage {
-    pub(crate) apps: BTreeMap<App, Use>,
+    pub(crate) apps: BTreeMap<App, AppUsage>,
     /// The app and the window that the user could see when the last command ended.
     resumed: Option<(App, u32)>,
     counted_to_ms: u64,
@@ -58,23 +58,30 @@ impl Phone {
         self.tasks.clear();
         self.processes.clear();
         self.logs.entries.clear();
-        (self.asleep, self.locked, self.pin_pad) = (false, !self.model.television, None);
-        (self.rebooted_ms, self.link) = (Some(self.uptime_ms), self.link + 1);
+        self.asleep = false;
+        self.locked = !self.model.television;
+        self.pin_pad = None;
+        self.rebooted_ms = Some(self.uptime_ms);
+        self.link += 1;
         self.boot();
     }
 
     /// For a program that the system or the shell runs.
-    pub(crate) fn new_writer(&mut self, uid: u32) -> Writer {
-        Writer::main_thread(uid, 4000 + self.new_id())
+    pub(crate) fn new_log_source(&mut self, uid: u32) -> LogSource {
+        LogSource::main_thread(uid, 4000 + self.new_id())
     }
 
     pub(crate) fn start_process(&mut self, app: App) {
-        let (name, is_running) = (app.package(), self.processes.contains_key(&app));
-        let Some(package) = self.package_mut(name).filter(|_| !is_running) else { return };
+        if self.processes.contains_key(&app) {
+            return;
+        }
+        let name = app.package();
+        let Some(package) = self.package_mut(name) else { return };
         package.stopped = false;
         let uid = package.uid;
-        let (pid, component) = (self.new_writer(uid).pid, app.first_page().short_name());
-        self.processes.insert(app, Process { pid, frames: 0 });
+        let pid = self.new_log_source(uid).pid;
+        let component = app.first_page().short_name();
+        self.processes.insert(app, AppProcess { pid, frames: 0 });
         self.log_event("am_proc_start", &format!("[0,{pid},{uid},{name},activity,{component}]"));
         let started = format!("Start proc {pid}:{name}/{uid} for activity {component}");
         self.log("system", SYSTEM_SERVER, 'I', "ActivityManager", &started);
@@ -99,30 +106,39 @@ impl Phone {
 
     /// Its task stays, to be restored.
     pub(crate) fn kill_in_background(&mut self, name: &str) {
-        let app = App::with_package(self, name).filter(|app| self.front != Some(*app));
-        app.into_iter().for_each(|app| self.end_process(app));
+        if let Some(app) = App::with_package(self, name)
+            && self.front != Some(app)
+        {
+            self.end_process(app);
+        }
     }
 
     fn end_process(&mut self, app: App) {
-        if let Some(Process { pid, .. }) = self.processes.remove(&app) {
+        if let Some(AppProcess { pid, .. }) = self.processes.remove(&app) {
             self.log_event("am_proc_died", &format!("[0,{pid},{},0,2]", app.package()));
         }
     }
 
     pub(crate) fn force_stop(&mut self, name: &str) {
-        App::with_package(self, name).into_iter().for_each(|app| self.stop(app));
-        self.package_mut(name).into_iter().for_each(|package| package.stopped = true);
+        if let Some(app) = App::with_package(self, name) {
+            self.stop(app);
+        }
+        if let Some(package) = self.package_mut(name) {
+            package.stopped = true;
+        }
     }
 
     /// Credits the time that has passed to the app that was in front, and notes which one is now.
     pub(crate) fn follow_foreground(&mut self) {
-        let (activity, now) = (self.activity(), self.epoch_ms());
+        let activity = self.activity();
+        let now = self.epoch_ms();
         let resumed = (!self.locked && !self.asleep).then_some((activity.page.app(), activity.window));
         let earlier = std::mem::replace(&mut self.usage.resumed, resumed);
         let passed = self.uptime_ms.saturating_sub(std::mem::replace(&mut self.usage.counted_to_ms, self.uptime_ms));
         if let Some((app, _)) = earlier {
             let used = self.usage.apps.entry(app).or_default();
-            (used.foreground_ms, used.last_epoch_ms) = (used.foreground_ms + passed, now);
+            used.foreground_ms += passed;
+            used.last_epoch_ms = now;
         }
         let Some((app, _)) = resumed.filter(|_| resumed != earlier) else { return };
         let used = self.usage.apps.entry(app).or_default();

@@ -20,15 +20,15 @@ impl Area {
         Self { left, top, right, bottom }
     }
 
-    pub(crate) fn holds(self, (x, y): (i32, i32)) -> bool {
+    pub(crate) fn contains(self, (x, y): (i32, i32)) -> bool {
         self.left <= x && x < self.right && self.top <= y && y < self.bottom
     }
 
-    pub(crate) fn middle(self) -> (i32, i32) {
+    pub(crate) fn center(self) -> (i32, i32) {
         ((self.left + self.right) / 2, (self.top + self.bottom) / 2)
     }
 
-    pub(crate) fn within(self, clip: Self) -> Option<Self> {
+    pub(crate) fn intersection(self, clip: Self) -> Option<Self> {
         let part = Self::new(
             self.left.max(clip.left),
             self.top.max(clip.top),
@@ -118,7 +118,7 @@ impl View {
 
     /// Itself and all inside it that can be seen, in drawing order, each with its visible area.
     pub(crate) fn visible(&self, clip: Area) -> Vec<(&Self, Area)> {
-        let Some(shown) = self.area.within(clip) else { return Vec::new() };
+        let Some(shown) = self.area.intersection(clip) else { return Vec::new() };
         [(self, shown)].into_iter().chain(self.children.iter().flat_map(|child| child.visible(shown))).collect()
     }
 }
@@ -182,13 +182,15 @@ impl<'a> Column<'a> {
 
     /// Fills the rest of the page with `count` rows.
     pub(crate) fn list(&mut self, id: &str, count: i32, row: impl Fn(i32, Area) -> View) {
-        let (area, scrolled) = (self.free, self.phone.number(id) as i32);
+        let area = self.free;
+        let scrolled = self.phone.number(id) as i32;
         let place = |at: i32| Area {
             top: area.top + at * ROW - scrolled,
             bottom: area.top + (at + 1) * ROW - scrolled,
             ..area
         };
-        let children = (0..count).filter(|at| place(*at).within(area).is_some()).map(|at| row(at, place(at))).collect();
+        let children =
+            (0..count).filter(|at| place(*at).intersection(area).is_some()).map(|at| row(at, place(at))).collect();
         let furthest = (count * ROW - (area.bottom - area.top)).max(0);
         self.place(View { children, ..View::new(Kind::List(furthest), id, "", area) });
     }

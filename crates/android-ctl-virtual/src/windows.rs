@@ -70,8 +70,9 @@ impl Phone {
         let system =
             |layer: Layer, title, package, root| Window::new(layer, u32::MAX - 2 - layer as u32, title, package, root);
         if let Some(text) = self.toast() {
-            let (middle, bottom) = (self.display().middle().0, self.display().bottom);
-            let area = Area::new(middle - 300, bottom - 400, middle + 300, bottom - 280);
+            let (center, _) = self.display().center();
+            let bottom = self.display().bottom;
+            let area = Area::new(center - 300, bottom - 400, center + 300, bottom - 280);
             let root = View::new(Kind::Text, "message", text, area);
             windows.push(system(Layer::Toast, "Toast", SYSTEM_UI, root));
         }
@@ -95,7 +96,8 @@ impl Phone {
             windows.push(system(Layer::Overlay, "Chat bubble", "com.example.chat", bubble));
         }
         let activity = self.activity();
-        let (app, title) = (activity.page.app(), activity.page.full_name());
+        let app = activity.page.app();
+        let title = activity.page.full_name();
         if let Some((dialog, number)) = self.dialog {
             let (own_title, package) = dialog.owner(self);
             windows.push(Window::new(
@@ -116,7 +118,8 @@ impl Phone {
     }
 
     fn bars(&self) -> Vec<Window> {
-        let (display, [hours, minutes, _]) = (self.display(), self.time());
+        let display = self.display();
+        let [hours, minutes, _] = self.time();
         let status = View::new(
             Kind::Text,
             "status_bar",

@@ -3,7 +3,7 @@
 use super::{App, Dialog};
 use crate::{
     clock::local_time,
-    logs::{SYSTEM_SERVER, Writer},
+    logs::{LogSource, SYSTEM_SERVER},
     phone::Phone,
 };
 
@@ -41,7 +41,8 @@ impl Phone {
     }
 
     fn die(&mut self, app: App, cause: &str) {
-        let (pid, package) = (self.writer(app).pid, app.package());
+        let pid = self.writer(app).pid;
+        let package = app.package();
         let recoverable = if self.api() >= 34 { ",0" } else { "" };
         self.log_event("am_crash", &format!("[{pid},0,{package},{APPLICATION_FLAGS},{cause}{recoverable}]"));
         self.stop(app);
@@ -54,7 +55,9 @@ impl Phone {
     }
 
     pub(crate) fn freeze(&mut self, app: App) {
-        let (pid, package, reason) = (self.writer(app).pid, app.package(), "Input dispatching timed out");
+        let pid = self.writer(app).pid;
+        let package = app.package();
+        let reason = "Input dispatching timed out";
         self.log_event("am_anr", &format!("[0,{pid},{package},{APPLICATION_FLAGS},{reason}]"));
         let activity = self.activity().page.short_name();
         let report = format!(
@@ -77,11 +80,13 @@ impl Phone {
         }
     }
 
-    fn abort(&mut self, writer @ Writer { uid, pid, .. }: Writer) {
-        let (package, signal) = (App::Lab.package(), "signal 6 (SIGABRT), code -1 (SI_QUEUE)");
+    fn abort(&mut self, writer @ LogSource { uid, pid, .. }: LogSource) {
+        let package = App::Lab.package();
+        let signal = "signal 6 (SIGABRT), code -1 (SI_QUEUE)";
         let last_words = format!("Fatal {signal} in tid {pid} ({package}), pid {pid} ({package})");
         self.log("crash", writer, 'F', "libc", &last_words);
-        let (fingerprint, time) = (self.fingerprint(), local_time(self.epoch_ms()));
+        let fingerprint = self.fingerprint();
+        let time = local_time(self.epoch_ms());
         let tombstone = format!(
             "*** *** *** *** *** *** *** *** *** *** *** *** *** *** *** ***
 Build fingerprint: '{fingerprint}'
@@ -100,8 +105,10 @@ backtrace:
       #02 pc 0000000000001b80  /data/app/{package}/lib/arm64/liblab.so (BuildId: 9be07d13)"
         );
         // The tombstone is written by another process, one entry to a line.
-        let dumper = self.new_writer(uid);
-        tombstone.lines().for_each(|line| self.log("crash", dumper, 'F', "DEBUG", line));
+        let dumper = self.new_log_source(uid);
+        for line in tombstone.lines() {
+            self.log("crash", dumper, 'F', "DEBUG", line);
+        }
         self.die(App::Lab, "Native crash,Aborted,unknown,0");
     }
 }

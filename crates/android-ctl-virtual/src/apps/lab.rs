@@ -74,7 +74,8 @@ pub(super) fn inbox(page: &mut Column) {
     page.title("Inbox");
     page.button("fetch", "Fetch mail", |phone| phone.set("fetched", phone.number("fetched") + 1));
     page.list("mail", senders.len() as i32, |at, area| {
-        let (sender, inner) = (senders[at as usize], area.inset(MARGIN, 12));
+        let sender = senders[at as usize];
+        let inner = area.inset(MARGIN, 12);
         let key = format!("delete {sender}");
         let mut delete =
             View { key: key.clone(), ..View::new(Kind::Button, "delete", "Delete", Area { left: 780, ..inner }) };

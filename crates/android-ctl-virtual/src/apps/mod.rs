@@ -119,7 +119,7 @@ impl Page {
             .find(|page| page.short_name() == component || page.full_name() == component)
     }
 
-    fn home(&self) -> (App, &'static str) {
+    fn app_and_class(&self) -> (App, &'static str) {
         match self {
             Self::Launcher => (App::Launcher, "Launcher"),
             Self::SignIn => (App::Shop, "SignInActivity"),
@@ -143,17 +143,17 @@ impl Page {
     }
 
     pub(crate) fn app(&self) -> App {
-        self.home().0
+        self.app_and_class().0
     }
 
     /// `package/.Class`
     pub(crate) fn short_name(&self) -> String {
-        format!("{}/.{}", self.app().package(), self.home().1)
+        format!("{}/.{}", self.app().package(), self.app_and_class().1)
     }
 
     /// `package/package.Class`
     pub(crate) fn full_name(&self) -> String {
-        format!("{0}/{0}.{1}", self.app().package(), self.home().1)
+        format!("{0}/{0}.{1}", self.app().package(), self.app_and_class().1)
     }
 
     pub(crate) fn is_exported(&self) -> bool {

@@ -81,7 +81,8 @@ fn price(number: i32) -> String {
 pub(super) fn products(page: &mut Column) {
     start(page, "Products");
     page.list("list", 100, |at, area| {
-        let (number, inner) = (at + 1, area.inset(MARGIN, 30));
+        let number = at + 1;
+        let inner = area.inset(MARGIN, 30);
         let mut row = View { key: format!("item {number}"), ..View::new(Kind::Layout, "row", "", area) };
         row.children = vec![
             View::new(Kind::Text, "name", &format!("Item {number}"), Area { right: 700, ..inner }),

@@ -49,7 +49,10 @@ fn parse<'a>(mut words: &[&'a str]) -> Result<Intent<'a>, String> {
                     "--ez" => ["true", "false", "t", "f"].contains(&value) || value.parse::<i32>().is_ok(),
                     _ => true,
                 };
-                intent.has_extras = is_valid.then_some(true).ok_or(not_a_number(value))?;
+                if !is_valid {
+                    return Err(not_a_number(value));
+                }
+                intent.has_extras = true;
                 rest
             }
             [option, value, ref rest @ ..] => {
@@ -93,7 +96,9 @@ fn describe(intent: &Intent, more_flags: u32) -> String {
     ];
     let mut text = "Intent {".to_owned();
     for (name, value) in ["act", "cat", "dat", "typ", "flg", "pkg", "cmp"].into_iter().zip(values) {
-        value.into_iter().for_each(|value| _ = write!(text, " {name}={value}"));
+        if let Some(value) = value {
+            _ = write!(text, " {name}={value}");
+        }
     }
     text + if intent.has_extras { " (has extras) }" } else { " }" }
 }
@@ -114,13 +119,15 @@ fn resolve(phone: &Phone, intent: &Intent) -> Result<Page, String> {
 }
 
 fn start(phone: &mut Phone, intent: &Intent, waits: bool) -> Output {
-    let (opening, failure_code) = (format!("Starting: {}\n", describe(intent, 0)), i32::from(phone.api() >= 35));
+    let opening = format!("Starting: {}\n", describe(intent, 0));
+    let failure_code = i32::from(phone.api() >= 35);
     let page = match resolve(phone, intent) {
         Err(error) if waits => return Output::new(opening + &error, "", failure_code),
         Err(error) => return Output::new(opening, error, failure_code),
         Ok(page) => page,
     };
-    let (app, activity) = (page.app(), format!("Activity: {}\n", page.short_name()));
+    let app = page.app();
+    let activity = format!("Activity: {}\n", page.short_name());
     if !page.is_exported() {
         let denial = format!(
             "java.lang.SecurityException: Permission Denial: starting {} from null (pid=3900, uid=2000) not exported \
@@ -141,7 +148,11 @@ fn start(phone: &mut Phone, intent: &Intent, waits: bool) -> Output {
     } else {
         ("", state, activity)
     };
-    intent.data.filter(|_| app == App::Lab).into_iter().for_each(|link| phone.follow_lab_link(link));
+    if app == App::Lab
+        && let Some(link) = intent.data
+    {
+        phone.follow_lab_link(link);
+    }
     if !waits {
         return printed(opening);
     }

@@ -4,7 +4,7 @@ use crate::{
     apps::App,
     clock::{NEW_AT_MS, local_second},
     phone::Phone,
-    processes::Use,
+    processes::AppUsage,
 };
 
 const NOTIFICATIONS: [(&str, u32, &str, &str, &str); 2] = [
@@ -15,7 +15,8 @@ const NOTIFICATIONS: [(&str, u32, &str, &str, &str); 2] = [
 pub(super) fn notifications(phone: &Phone) -> String {
     let records = NOTIFICATIONS.into_iter().filter_map(|(name, id, channel, title, text)| {
         let uid = phone.package(name)?.uid;
-        let (key, flags) = (format!("0|{name}|{id}|null|{uid}"), if name == "android" { 0x2 } else { 0x10 });
+        let key = format!("0|{name}|{id}|null|{uid}");
+        let flags = if name == "android" { 0x2 } else { 0x10 };
         let named = if flags == 0x2 { "ONGOING_EVENT" } else { "AUTO_CANCEL" };
         let flags = if phone.api() < 35 { format!("{flags:#x}") } else { named.to_owned() };
         let (indent, when) = match phone.api() {
@@ -56,7 +57,9 @@ pub(super) fn media(phone: &Phone) -> String {
     if !phone.processes.contains_key(&App::Browser) {
         return format!("{heading}  Media button session is null\n  Sessions Stack - have 0 sessions:\n");
     }
-    let (name, owner, state) = (App::Browser.package(), phone.writer(App::Browser), phone.playback.state);
+    let name = App::Browser.package();
+    let owner = phone.writer(App::Browser);
+    let state = phone.playback.state;
     let state = match phone.api() {
         ..34 => (state as u8).to_string(),
         _ => format!("{state:?}({})", state as u8).to_uppercase(),
@@ -83,8 +86,10 @@ pub(super) fn media(phone: &Phone) -> String {
 }
 
 pub(super) fn usage(phone: &Phone) -> String {
-    let line = |(app, used): (&App, &Use)| {
-        let (seconds, last, launches) = (used.foreground_ms / 1000, local_second(used.last_epoch_ms), used.launches);
+    let line = |(app, used): (&App, &AppUsage)| {
+        let seconds = used.foreground_ms / 1000;
+        let last = local_second(used.last_epoch_ms);
+        let launches = used.launches;
         let total = match seconds / 3600 {
             0 => format!("{:02}:{:02}", seconds / 60, seconds % 60),
             hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),

@@ -59,9 +59,10 @@ pub(super) fn memory(phone: &Phone, name: &str) -> String {
         };
         format!("{part:>20}: {size:8}{rss}\n")
     });
-    let (rss, total) = match has_rss {
-        true => ("                        Rss(KB)", "TOTAL PSS:    61440            TOTAL RSS:    99280"),
-        false => ("", "    TOTAL:    61440"),
+    let (rss, total) = if has_rss {
+        ("                        Rss(KB)", "TOTAL PSS:    61440            TOTAL RSS:    99280")
+    } else {
+        ("", "    TOTAL:    61440")
     };
     format!(
         "Applications Memory Usage (in Kilobytes):\n{}\n** MEMINFO in pid {} [{name}] **\n{MEMORY_TABLE} \n App Summary
@@ -77,11 +78,14 @@ pub(super) fn memory(phone: &Phone, name: &str) -> String {
 }
 
 pub(super) fn graphics(phone: &mut Phone, name: &str, options: &[&str]) -> String {
-    let (api, uptime) = (phone.api(), uptime_line(phone));
+    let api = phone.api();
+    let uptime = uptime_line(phone);
     let Some(process) = running(phone, name).and_then(|app| phone.processes.get_mut(&app)) else {
         return format!("No process found for: {name}\n");
     };
-    let (pid, frames, slow) = (process.pid, process.frames, process.frames / SLOW_EVERY);
+    let pid = process.pid;
+    let frames = process.frames;
+    let slow = frames / SLOW_EVERY;
     if options.contains(&"reset") {
         process.frames = 0;
     }
@@ -96,11 +100,10 @@ pub(super) fn graphics(phone: &mut Phone, name: &str, options: &[&str]) -> Strin
          Number Slow issue draw commands: 0\nHISTOGRAM: 5ms=0 8ms={} 40ms={slow} 4950ms=0\n",
         frames - slow
     );
-    let window = match options.contains(&"framestats") {
-        true => {
-            format!("Window: {name}\n{figures}\n---PROFILEDATA---\n{}---PROFILEDATA---\n\n", frame_rows(api, frames))
-        }
-        false => String::new(),
+    let window = if options.contains(&"framestats") {
+        format!("Window: {name}\n{figures}\n---PROFILEDATA---\n{}---PROFILEDATA---\n\n", frame_rows(api, frames))
+    } else {
+        String::new()
     };
     format!(
         "Applications Graphics Acceleration Info:\n{uptime}\n** Graphics info for pid {pid} [{name}] **\n\n{figures}\n\
@@ -111,7 +114,8 @@ pub(super) fn graphics(phone: &mut Phone, name: &str, options: &[&str]) -> Strin
 fn frame_rows(api: u32, frames: u64) -> String {
     let columns = if api < 31 { OLD_COLUMNS } else { NEW_COLUMNS };
     let rows = (frames.saturating_sub(FRAMES_KEPT)..frames).map(|frame| {
-        let (start, interval) = (1_000_000_000 + frame * 50_000_000, 16_666_666);
+        let start = 1_000_000_000 + frame * 50_000_000;
+        let interval = 16_666_666;
         let value = |column| match column {
             // A window's first frame is flagged, to be left out of averages.
             "Flags" => u64::from(frame == 0),
@@ -157,11 +161,12 @@ fn archive(name: &str, text: &str) -> ZipResult<Vec<u8>> {
 }
 
 pub(super) fn bug_report(phone: &mut Phone) -> Output {
-    let (time, shell) = (local_second(phone.epoch_ms()), User::shell());
+    let time = local_second(phone.epoch_ms());
+    let shell = User::shell();
     let name = format!("bugreport-virtual-VP1A.251205.001-{}", time.replace([' ', ':'], "-"));
     let text = format!("== dumpstate: {time}\nBuild fingerprint: '{}'\n", phone.fingerprint());
-    let (path, bytes) =
-        (format!("{BUG_REPORTS}/{name}.zip"), archive(&format!("{name}.txt"), &text).unwrap_or_default());
+    let path = format!("{BUG_REPORTS}/{name}.zip");
+    let bytes = archive(&format!("{name}.txt"), &text).unwrap_or_default();
     phone.uptime_ms += 1000;
     // It exits with 0 either way.
     let end = match phone.make_folders(&shell, BUG_REPORTS).and_then(|()| phone.write_file(&shell, &path, bytes)) {

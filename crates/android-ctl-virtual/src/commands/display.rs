@@ -2,7 +2,7 @@
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, option, printed, unknown_verb};
+use super::{error_output, option, printed, unknown_verb};
 use crate::{phone::Phone, settings::PHYSICAL_DENSITY};
 
 const SMALLEST_SIDE: i32 = 200;
@@ -10,8 +10,9 @@ const LOWEST_DENSITY: i32 = 72;
 const NIGHT_MODES: [(&str, &str); 3] = [("auto", "0"), ("no", "1"), ("yes", "2")];
 
 pub(super) fn window_manager(phone: &mut Phone, words: &[&str]) -> Output {
-    let (api, physical @ (width, height)) = (phone.api(), phone.physical_size());
-    let error = |message: &str| complaint(format!("Error: {message}"), if api < 28 { 0 } else { 255 });
+    let api = phone.api();
+    let physical @ (width, height) = phone.physical_size();
+    let error = |message: &str| error_output(format!("Error: {message}"), if api < 28 { 0 } else { 255 });
     let rotate = if api < 31 { "set-user-rotation" } else { "user-rotation" };
     match *words {
         ["size"] => {
@@ -55,7 +56,7 @@ pub(super) fn night_mode(phone: &mut Phone, words: &[&str]) -> Output {
         ["night"] => {}
         ["night", wanted] => match NIGHT_MODES.iter().find(|(name, _)| name == wanted) {
             Some((_, number)) => phone.put_setting("secure", "ui_night_mode", number),
-            None => return complaint("Error: mode must be 'yes', 'no', or 'auto'", 255),
+            None => return error_output("Error: mode must be 'yes', 'no', or 'auto'", 255),
         },
         _ => return unknown_verb(words),
     }

@@ -2,7 +2,7 @@
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, printed, thrown};
+use super::{error_output, printed, thrown};
 use crate::{Fault, phone::Phone};
 
 const DEFAULT_STROKE_MS: i32 = 300;
@@ -38,13 +38,13 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Output {
             return thrown(phone, verb, "java.lang.NullPointerException: Attempt to get length of null array");
         }
         ("text", _, [text]) => phone.type_text(&text.replace("%s", " ")),
-        ("keyevent", _, ["--longpress", keys @ ..]) => keys.iter().for_each(|key| phone.press(key_name(key), true)),
-        ("keyevent", _, [_, ..]) => arguments.iter().for_each(|key| phone.press(key_name(key), false)),
+        ("keyevent", _, ["--longpress", keys @ ..]) => press_each(phone, keys, true),
+        ("keyevent", _, [_, ..]) => press_each(phone, arguments, false),
         ("keycombination", _, [_, _, ..]) if phone.api() >= 31 => {
             phone.press_together(&arguments.iter().map(|key| key_name(key)).collect::<Vec<_>>());
         }
         ("tap" | "swipe" | "draganddrop" | "text" | "keyevent", ..) if phone.api() <= 30 => {
-            return complaint(format!("Error: Invalid arguments for command: {verb}"), 0);
+            return error_output(format!("Error: Invalid arguments for command: {verb}"), 0);
         }
         ("tap" | "swipe" | "draganddrop" | "text" | "keyevent", ..) => {
             return thrown(
@@ -56,6 +56,12 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Output {
         _ => return printed(format!("Unknown command: {verb}\n")),
     }
     printed("")
+}
+
+fn press_each(phone: &mut Phone, keys: &[&str], long: bool) {
+    for key in keys {
+        phone.press(key_name(key), long);
+    }
 }
 
 /// A bare number is a key code, and whatever is not recognised is key code 0.

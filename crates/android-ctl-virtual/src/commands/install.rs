@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use android_ctl_core::backend::Output;
 use apk_info_axml::AXML;
 
-use super::{complaint, printed, thrown};
+use super::{error_output, printed, thrown};
 use crate::{
     Fault,
     packages::{Installation, Manifest, Package, is_runtime},
@@ -25,7 +25,8 @@ pub(super) fn create(phone: &mut Phone, options: &[&str]) -> Output {
             &format!("java.lang.IllegalArgumentException: Unknown option {option}"),
         );
     }
-    let (id, options) = (1_400_000_000 + phone.new_id(), options.iter().map(|word| (*word).to_owned()).collect());
+    let id = 1_400_000_000 + phone.new_id();
+    let options = options.iter().map(|word| (*word).to_owned()).collect();
     phone.installations.insert(id, Installation { options, ..Installation::default() });
     printed(format!("Success: created install session [{id}]\n"))
 }
@@ -43,7 +44,7 @@ pub(super) fn proceed(phone: &mut Phone, verb: &str, arguments: &[&str], input: 
             session.files.insert(name.to_owned(), read_manifest(input));
             phone.installations.insert(id, session);
             if phone.has(&Fault::FullDisk) {
-                return complaint("Error: failed to write; write failed: ENOSPC (No space left on device)", 1);
+                return error_output("Error: failed to write; write failed: ENOSPC (No space left on device)", 1);
             }
             printed(format!("Success: streamed {} bytes\n", input.len()))
         }
@@ -59,7 +60,8 @@ pub(super) fn proceed(phone: &mut Phone, verb: &str, arguments: &[&str], input: 
 }
 
 fn read_manifest(apk: &[u8]) -> Option<Manifest> {
-    let (mut archive, mut bytes) = (zip::ZipArchive::new(Cursor::new(apk)).ok()?, Vec::new());
+    let mut archive = zip::ZipArchive::new(Cursor::new(apk)).ok()?;
+    let mut bytes = Vec::new();
     archive.by_name("AndroidManifest.xml").ok()?.take(LARGEST_MANIFEST).read_to_end(&mut bytes).ok()?;
     let xml = AXML::new(&mut bytes.as_slice(), None).ok()?;
     let text = |tag, name| xml.get_attribute_value(tag, name, None);
@@ -111,7 +113,8 @@ fn assemble(api: u32, id: u32, session: &Installation) -> Result<(&Manifest, Vec
 }
 
 fn check(phone: &Phone, app: &Manifest, has: impl Fn(&str) -> bool) -> Result<(), String> {
-    let (api, Manifest { package, version_code, min_sdk, target_sdk, .. }) = (phone.api(), app);
+    let api = phone.api();
+    let Manifest { package, version_code, min_sdk, target_sdk, .. } = app;
     let lowest_target = if api >= 35 { 24 } else { 23 };
     // On a release build of Android, `-d` counts only over a debuggable app.
     let earlier = phone.packages.get(package).map(|earlier| &earlier.manifest);

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, package::RUNNER, printed};
+use super::{error_output, package::RUNNER, printed};
 use crate::{apps::App, packages::SHOP_TESTS, phone::Phone};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ending {
+enum TestResult {
     Passes,
     IsIgnored,
     Fails(&'static str),
@@ -28,18 +28,18 @@ const NO_CLASS: &str = "java.lang.RuntimeException: Failed loading specified tes
 Caused by: java.lang.ClassNotFoundException
 \t... 9 more
 ";
-const TESTS: [(&str, &str, Ending); 6] = [
-    ("com.example.shop.CartTest", "addsItem", Ending::Passes),
-    ("com.example.shop.CartTest", "removesItem", Ending::Passes),
-    ("com.example.shop.CartTest", "appliesCoupon", Ending::IsIgnored),
-    ("com.example.shop.PriceTest", "roundsUp", Ending::Fails(WRONG_PRICE)),
-    ("com.example.shop.PriceTest", "needsNetwork", Ending::Assumes(NO_NETWORK)),
-    ("com.example.shop.CrashTest", "crashes", Ending::Crashes),
+const TESTS: [(&str, &str, TestResult); 6] = [
+    ("com.example.shop.CartTest", "addsItem", TestResult::Passes),
+    ("com.example.shop.CartTest", "removesItem", TestResult::Passes),
+    ("com.example.shop.CartTest", "appliesCoupon", TestResult::IsIgnored),
+    ("com.example.shop.PriceTest", "roundsUp", TestResult::Fails(WRONG_PRICE)),
+    ("com.example.shop.PriceTest", "needsNetwork", TestResult::Assumes(NO_NETWORK)),
+    ("com.example.shop.CrashTest", "crashes", TestResult::Crashes),
 ];
 
 pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Output {
     let Some(component) = words.last().filter(|component| component.contains('/')) else {
-        return complaint("Error: Argument expected: a component", 0);
+        return error_output("Error: Argument expected: a component", 0);
     };
     let shop = App::Shop.package();
     if *component != format!("{SHOP_TESTS}/{RUNNER}") || phone.package(SHOP_TESTS).is_none() {
@@ -71,19 +71,22 @@ fn unstarted(component: &str, what: &str) -> Output {
 }
 
 /// A class that cannot be loaded becomes a test that fails. A method that is not there selects nothing.
-fn select(wanted: &str) -> Vec<(&str, &str, Ending)> {
+fn select(wanted: &str) -> Vec<(&str, &str, TestResult)> {
     let (class, method) = wanted.split_once('#').map_or((wanted, None), |(class, method)| (class, Some(method)));
     if TESTS.iter().all(|test| test.0 != class) {
-        return vec![(class, "initializationError", Ending::Fails(NO_CLASS))];
+        return vec![(class, "initializationError", TestResult::Fails(NO_CLASS))];
     }
     TESTS.into_iter().filter(|test| test.0 == class && method.is_none_or(|method| method == test.1)).collect()
 }
 
-fn report(phone: &mut Phone, tests: &[(&str, &str, Ending)]) -> String {
-    let (mut text, mut failures, mut last_class) = (String::new(), Vec::new(), "");
-    for (current, &(class, test, ending)) in (1..).zip(tests) {
+fn report(phone: &mut Phone, tests: &[(&str, &str, TestResult)]) -> String {
+    let mut text = String::new();
+    let mut failures = Vec::new();
+    let mut last_class = "";
+    for (current, &(class, test, result)) in (1..).zip(tests) {
         let mut status = |stack: Option<&str>, stream: &str, code: i32| {
-            let (current, count) = (current.to_string(), tests.len().to_string());
+            let current = current.to_string();
+            let count = tests.len().to_string();
             let values = [
                 Some(class),
                 Some(&current),
@@ -94,7 +97,9 @@ fn report(phone: &mut Phone, tests: &[(&str, &str, Ending)]) -> String {
                 Some(test),
             ];
             for (key, value) in ["class", "current", "id", "numtests", "stack", "stream", "test"].iter().zip(values) {
-                value.into_iter().for_each(|value| _ = writeln!(text, "INSTRUMENTATION_STATUS: {key}={value}"));
+                if let Some(value) = value {
+                    _ = writeln!(text, "INSTRUMENTATION_STATUS: {key}={value}");
+                }
             }
             _ = writeln!(text, "INSTRUMENTATION_STATUS_CODE: {code}");
         };
@@ -102,21 +107,21 @@ fn report(phone: &mut Phone, tests: &[(&str, &str, Ending)]) -> String {
             if std::mem::replace(&mut last_class, class) == class { String::new() } else { format!("\n{class}:") };
         status(None, &heading, 1);
         phone.uptime_ms += 50;
-        match ending {
-            Ending::Passes => status(None, ".", 0),
-            Ending::IsIgnored => status(None, &heading, -3),
-            Ending::Assumes(stack) => status(Some(stack), &heading, -4),
-            Ending::Fails(stack) => {
+        match result {
+            TestResult::Passes => status(None, ".", 0),
+            TestResult::IsIgnored => status(None, &heading, -3),
+            TestResult::Assumes(stack) => status(Some(stack), &heading, -4),
+            TestResult::Fails(stack) => {
                 status(Some(stack), &format!("\nError in {test}({class}):\n{stack}"), -2);
                 failures.push(format!("{}) {test}({class})\n{stack}", failures.len() + 1));
             }
-            Ending::Crashes => {
+            TestResult::Crashes => {
                 phone.log_fatal_exception(App::Shop);
                 return text + "INSTRUMENTATION_RESULT: shortMsg=Process crashed.\nINSTRUMENTATION_CODE: 0\n";
             }
         }
     }
-    let ran = tests.iter().filter(|test| test.2 != Ending::IsIgnored).count();
+    let ran = tests.iter().filter(|test| test.2 != TestResult::IsIgnored).count();
     let verdict = match failures.len() {
         0 => format!("\nOK ({ran} test{})", if ran == 1 { "" } else { "s" }),
         1 => format!("There was 1 failure:\n{}\nFAILURES!!!\nTests run: {ran},  Failures: 1", failures.concat()),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, printed};
+use super::{error_output, printed};
 use crate::{
     clock::{local_time, parse_local_time},
     logs::Entry,
@@ -25,9 +25,9 @@ pub(crate) struct Logcat<'a> {
     dumps: bool,
     last: Option<usize>,
     since_ms: u64,
-    allowance: Option<usize>,
+    entries_left: Option<usize>,
     next: u64,
-    begun: Vec<String>,
+    announced_buffers: Vec<String>,
 }
 
 impl<'a> Logcat<'a> {
@@ -42,10 +42,11 @@ impl<'a> Logcat<'a> {
     }
 
     fn parse(options: &[&'a str]) -> Result<Self, Output> {
-        let (mut logcat, mut words) = (Self::default(), options.iter().copied());
+        let mut logcat = Self::default();
+        let mut words = options.iter().copied();
         while let Some(word) = words.next() {
-            if logcat.take(word, &mut words).is_none() {
-                return Err(complaint(format!("logcat: Invalid parameter to {word}, or an unknown option."), 1));
+            if logcat.parse_option(word, &mut words).is_none() {
+                return Err(error_output(format!("logcat: Invalid parameter to {word}, or an unknown option."), 1));
             }
         }
         if logcat.buffers.is_empty() {
@@ -54,21 +55,20 @@ impl<'a> Logcat<'a> {
         Ok(logcat)
     }
 
-    fn take(&mut self, word: &'a str, rest: &mut impl Iterator<Item = &'a str>) -> Option<()> {
+    fn parse_option(&mut self, word: &'a str, rest: &mut impl Iterator<Item = &'a str>) -> Option<()> {
         match word {
             "-c" => {}
             "-d" => self.dumps = true,
             "-s" => self.tags = Some(Vec::new()),
             "-v" => self.formats.extend(rest.next()?.split(',')),
-            "-m" => self.allowance = Some(rest.next()?.parse().ok().filter(|count| *count > 0)?),
+            "-m" => self.entries_left = Some(rest.next()?.parse().ok().filter(|count| *count > 0)?),
             "-b" => match rest.next()? {
                 "all" => self.buffers.extend(ALL_BUFFERS),
-                names => self.buffers.extend(
-                    names
-                        .split(',')
-                        .map(|name| ALL_BUFFERS.into_iter().find(|known| *known == name))
-                        .collect::<Option<Vec<_>>>()?,
-                ),
+                names => {
+                    for name in names.split(',') {
+                        self.buffers.push(ALL_BUFFERS.into_iter().find(|known| *known == name)?);
+                    }
+                }
             },
             "-T" | "-t" => {
                 let start = rest.next()?;
@@ -87,27 +87,30 @@ impl<'a> Logcat<'a> {
     }
 
     pub(crate) fn is_done(&self) -> bool {
-        self.dumps || self.allowance == Some(0)
+        self.dumps || self.entries_left == Some(0)
     }
 
     /// What has been written since the last call.
     pub(crate) fn read(&mut self, phone: &Phone) -> String {
-        let (mut text, first) = (String::new(), std::mem::replace(&mut self.next, phone.logs.written));
+        let mut text = String::new();
+        let first = std::mem::replace(&mut self.next, phone.logs.written);
         for entry in phone.logs.entries.iter().filter(|entry| entry.number >= first) {
             if !self.buffers.contains(&entry.buffer.as_str())
                 || entry.epoch_ms < self.since_ms
-                || self.allowance == Some(0)
+                || self.entries_left == Some(0)
             {
                 continue;
             }
-            if !self.begun.contains(&entry.buffer) && (self.buffers.len() > 1 || phone.api() >= 30) {
-                self.begun.push(entry.buffer.clone());
+            if !self.announced_buffers.contains(&entry.buffer) && (self.buffers.len() > 1 || phone.api() >= 30) {
+                self.announced_buffers.push(entry.buffer.clone());
                 _ = writeln!(text, "--------- beginning of {}", entry.buffer);
             }
             if self.tags.as_ref().is_none_or(|tags| tags.contains(&entry.tag.as_str())) {
                 let heading = self.heading(entry);
-                entry.text.trim_end_matches('\n').split('\n').for_each(|line| _ = writeln!(text, "{heading}: {line}"));
-                self.allowance = self.allowance.map(|count| count - 1);
+                for line in entry.text.trim_end_matches('\n').split('\n') {
+                    _ = writeln!(text, "{heading}: {line}");
+                }
+                self.entries_left = self.entries_left.map(|count| count - 1);
             }
         }
         text
@@ -139,16 +142,17 @@ pub(super) fn clear(phone: &mut Phone, options: &[&str]) -> Output {
 }
 
 pub(super) fn write(phone: &mut Phone, mut words: &[&str]) -> Output {
-    let (mut level, mut tag) = ('I', "log");
+    let mut level = 'I';
+    let mut tag = "log";
     while let [option @ ("-p" | "-t"), value, rest @ ..] = words {
         match (*option, value.chars().next().map(|letter| letter.to_ascii_uppercase())) {
             ("-t", _) => tag = value,
             (_, Some(letter @ ('V' | 'D' | 'I' | 'W' | 'E' | 'F'))) => level = letter,
-            _ => return complaint(format!("log: bad -p '{value}'"), 1),
+            _ => return error_output(format!("log: bad -p '{value}'"), 1),
         }
         words = rest;
     }
-    let writer = phone.new_writer(SHELL_UID);
+    let writer = phone.new_log_source(SHELL_UID);
     phone.log("main", writer, level, tag, &words.join(" "));
     printed("")
 }

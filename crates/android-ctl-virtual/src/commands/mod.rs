@@ -27,7 +27,7 @@ pub(crate) fn printed(text: impl Into<Vec<u8>>) -> Output {
     Output::new(text, "", 0)
 }
 
-pub(crate) fn complaint(text: impl Into<String>, exit_code: i32) -> Output {
+pub(crate) fn error_output(text: impl Into<String>, exit_code: i32) -> Output {
     Output::new("", text, exit_code)
 }
 
@@ -49,7 +49,7 @@ fn thrown(phone: &Phone, verb: &str, exception: &str) -> Output {
         Some(message) => format!("Security exception: {message}\n"),
         None => "\nException occurred while executing:".to_owned(),
     };
-    complaint(format!("{heading}\n{exception}\n\tat android.os.Binder.onTransact"), 255)
+    error_output(format!("{heading}\n{exception}\n\tat android.os.Binder.onTransact"), 255)
 }
 
 fn unknown_verb(words: &[&str]) -> Output {
@@ -91,18 +91,19 @@ fn program(phone: &mut Phone, user: &User, words: &[&str], input: &[u8]) -> Outp
         ["log", rest @ ..] => logcat::write(phone, rest),
         ["bugreportz", "-p"] => diagnostics::bug_report(phone),
         _ => system::run(phone, words).or_else(|| files::run(phone, user, words)).unwrap_or_else(|| {
-            complaint(format!("/system/bin/sh: {}: inaccessible or not found", words.first().unwrap_or(&"")), 127)
+            error_output(format!("/system/bin/sh: {}: inaccessible or not found", words.first().unwrap_or(&"")), 127)
         }),
     }
 }
 
 fn service(phone: &mut Phone, name: &str, words: &[&str], input: &[u8]) -> Output {
-    let (api, absent) = (phone.api(), complaint(format!("cmd: Can't find service: {name}"), 20));
+    let api = phone.api();
+    let no_service = error_output(format!("cmd: Can't find service: {name}"), 20);
     match (name, words) {
         ("package", ["install-create" | "install-commit" | "uninstall", ..]) if phone.is_booting() && api >= 36 => {
             Output::new("Error: device is still booting.\n", "", 1)
         }
-        _ if phone.is_booting() => absent,
+        _ if phone.is_booting() => no_service,
         ("input", _) => input::run(phone, words),
         ("activity", _) => activity::manager(phone, words),
         ("package", ["path" | "clear" | "grant" | "revoke", ..]) if api < 28 => unknown_verb(words),
@@ -113,14 +114,14 @@ fn service(phone: &mut Phone, name: &str, words: &[&str], input: &[u8]) -> Outpu
         ("locale", _) if api >= 33 => display::locales(phone, words),
         ("wifi", _) => network::wifi(phone, words),
         ("connectivity", _) => network::airplane_mode(phone, words),
-        _ => absent,
+        _ => no_service,
     }
 }
 
 fn dumpsys(phone: &mut Phone, words: &[&str]) -> Output {
-    let absent = complaint(format!("Can't find service: {}", words.first().unwrap_or(&"")), 0);
+    let no_service = error_output(format!("Can't find service: {}", words.first().unwrap_or(&"")), 0);
     printed(match words {
-        _ if phone.is_booting() => return absent,
+        _ if phone.is_booting() => return no_service,
         ["window", "windows"] => window_dumps::windows(phone),
         ["window", "displays"] => window_dumps::displays(phone),
         ["window", "policy"] => window_dumps::policy(phone),
@@ -137,7 +138,7 @@ fn dumpsys(phone: &mut Phone, words: &[&str]) -> Output {
         ["meminfo", name] => diagnostics::memory(phone, name),
         ["gfxinfo", name, rest @ ..] => diagnostics::graphics(phone, name, rest),
         ["cpuinfo"] => diagnostics::processor(phone),
-        _ => return absent,
+        _ => return no_service,
     })
 }
 
@@ -148,13 +149,10 @@ fn screencap(phone: &mut Phone, is_raw: bool) -> Output {
     }
     let warning = "[Warning] Multiple displays were found, but no display id was specified!\n";
     let warning = if phone.has(&Fault::DisplayWarning) { warning } else { "" };
-    printed(
-        [
-            warning.as_bytes(),
-            &phone
-                .false_picture()
-                .unwrap_or_else(|| if is_raw { paint::raw(phone) } else { paint::scaled(phone, u32::MAX, true) }),
-        ]
-        .concat(),
-    )
+    let picture = match phone.injected_picture() {
+        Some(bytes) => bytes,
+        None if is_raw => paint::raw(phone),
+        None => paint::scaled(phone, u32::MAX, true),
+    };
+    printed([warning.as_bytes(), &picture].concat())
 }

@@ -2,7 +2,7 @@
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, printed, thrown, unknown_verb};
+use super::{error_output, printed, thrown, unknown_verb};
 use crate::phone::Phone;
 
 const WIFI: &str = "wifi_on";
@@ -31,7 +31,7 @@ fn networks(phone: &Phone) -> Vec<Network> {
 
 pub(super) fn svc(phone: &mut Phone, words: &[&str]) -> Output {
     let [radio @ ("wifi" | "data"), wanted @ ("enable" | "disable")] = *words else {
-        return complaint("usage: svc wifi|data [enable|disable]", 0);
+        return error_output("usage: svc wifi|data [enable|disable]", 0);
     };
     phone.switch(if radio == "wifi" { WIFI } else { DATA }, wanted == "enable");
     printed("")
@@ -59,7 +59,7 @@ pub(super) fn wifi(phone: &mut Phone, words: &[&str]) -> Output {
 
 pub(super) fn airplane_mode(phone: &mut Phone, words: &[&str]) -> Output {
     match *words {
-        _ if phone.api() < 28 => complaint("No shell command implementation.", 0),
+        _ if phone.api() < 28 => error_output("No shell command implementation.", 0),
         ["airplane-mode"] => printed(if phone.is_on(AIRPLANE) { "enabled\n" } else { "disabled\n" }),
         ["airplane-mode", wanted @ ("enable" | "disable")] => {
             phone.switch(AIRPLANE, wanted == "enable");

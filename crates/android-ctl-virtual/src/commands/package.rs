@@ -2,7 +2,7 @@
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, install, option, permissions, printed, unknown_verb, without_user};
+use super::{error_output, install, option, permissions, printed, unknown_verb, without_user};
 use crate::{
     apps::App,
     packages::{Package, SHOP_TESTS},
@@ -20,7 +20,9 @@ pub(super) fn run(phone: &mut Phone, words: &[&str], input: &[u8]) -> Output {
         ["list", "instrumentation"] => {
             printed(format!("instrumentation:{SHOP_TESTS}/{RUNNER} (target={})\n", App::Shop.package()))
         }
-        ["path", name] => phone.package(name).map_or(complaint("", 1), |package| printed(paths(package, phone.api()))),
+        ["path", name] => {
+            phone.package(name).map_or(error_output("", 1), |package| printed(paths(package, phone.api())))
+        }
         ["install-create", options @ ..] => install::create(phone, options),
         [verb @ ("install-write" | "install-commit" | "install-abandon"), rest @ ..] => {
             install::proceed(phone, verb, rest, input)
@@ -34,7 +36,8 @@ pub(super) fn run(phone: &mut Phone, words: &[&str], input: &[u8]) -> Output {
 }
 
 fn list(phone: &Phone, options: &[&str]) -> String {
-    let (has, filter) = (|option| options.contains(&option), options.iter().find(|word| !word.starts_with('-')));
+    let has = |option| options.contains(&option);
+    let filter = options.iter().find(|word| !word.starts_with('-'));
     let shown = phone.packages.iter().filter(|(name, package)| {
         let is_other_kind = has(if package.system { "-3" } else { "-s" }) || has("-d") && !package.is_disabled();
         !package.removed && !is_other_kind && name.contains(filter.unwrap_or(&""))
@@ -63,7 +66,9 @@ fn uninstall(phone: &mut Phone, name: &str, keeps_data: bool) -> Output {
     };
     phone.force_stop(name);
     if keeps_data {
-        phone.package_mut(name).into_iter().for_each(|package| package.removed = true);
+        if let Some(package) = phone.package_mut(name) {
+            package.removed = true;
+        }
     } else {
         phone.packages.remove(name);
         phone.remove_data_folder(name, uid);
@@ -72,7 +77,7 @@ fn uninstall(phone: &mut Phone, name: &str, keeps_data: bool) -> Output {
 }
 
 fn clear(phone: &mut Phone, name: &str) -> Output {
-    let Some(package) = phone.package_mut(name) else { return complaint("Failed", 1) };
+    let Some(package) = phone.package_mut(name) else { return error_output("Failed", 1) };
     package.answers.clear();
     package.operations.clear();
     package.locales.clear();

@@ -17,7 +17,7 @@ pub(super) fn dump(phone: &Phone, name: &str) -> String {
              {}{}\n\
              Dexopt state:\n  [{name}]\n    path: {}/base.apk\n",
             App::with_package(phone, name).map(|app| resolver_table(phone, app)).unwrap_or_default(),
-            facts(api, package),
+            package_details(api, package),
             user_state(api, package),
             package.code_path(api),
         ),
@@ -55,7 +55,9 @@ fn resolver_table(phone: &Phone, app: App) -> String {
     for (number, filter) in (1..).zip(&FILTERS).filter(|(_, filter)| (filter.page)("").app() == app) {
         let text = entry(number, (filter.page)("").short_name(), &filter_lines(phone.api(), filter));
         let add = |section: &mut BTreeMap<_, String>, key| section.entry(key).or_default().push_str(&text);
-        filter.schemes.iter().for_each(|scheme| add(schemes, *scheme));
+        for scheme in filter.schemes {
+            add(schemes, *scheme);
+        }
         if let Some(mime) = filter.mime {
             add(full_types, mime);
             add(base_types, mime.split('/').next().unwrap_or(mime));
@@ -72,7 +74,7 @@ fn resolver_table(phone: &Phone, app: App) -> String {
     table
 }
 
-fn facts(api: u32, package: &Package) -> String {
+fn package_details(api: u32, package: &Package) -> String {
     let manifest @ Manifest { package: name, version_code, min_sdk, target_sdk, .. } = &package.manifest;
     let flags = [
         ("SYSTEM ", package.system),
@@ -81,7 +83,8 @@ fn facts(api: u32, package: &Package) -> String {
         ("TEST_ONLY ", manifest.test_only),
     ];
     let flags: String = flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).collect();
-    let (path, updated) = (package.code_path(api), local_second(package.updated_ms));
+    let path = package.code_path(api);
+    let updated = local_second(package.updated_ms);
     let splits: String = package.splits.iter().map(|split| format!(", {split}")).collect();
     let mut text = format!("    {}={}\n", if api >= 34 { "appId" } else { "userId" }, package.uid);
     let parsed = if package.removed { "null".to_owned() } else { format!("Package{{8b44f21 {name}}}") };
@@ -109,7 +112,8 @@ fn facts(api: u32, package: &Package) -> String {
     }
     let requested = manifest.permissions.iter().filter(|_| !package.removed).cloned();
     let given = requested.clone().filter(|permission| !is_runtime(permission)).map(|name| name + ": granted=true");
-    let (requested, given) = (section("    ", "requested", requested), section("    ", "install", given));
+    let requested = section("    ", "requested", requested);
+    let given = section("    ", "install", given);
     format!("{text}    pkgFlags=[ {flags}]\n{requested}{given}")
 }
 

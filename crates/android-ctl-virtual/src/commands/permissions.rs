@@ -2,7 +2,7 @@
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, printed, thrown, unknown_verb, without_user};
+use super::{error_output, printed, thrown, unknown_verb, without_user};
 use crate::{apps::App, packages::is_runtime, phone::Phone};
 
 /// Only an installer can exempt an app from the restriction, as the shell does for what it installs.
@@ -35,8 +35,8 @@ pub(super) fn dangerous(phone: &Phone) -> String {
 pub(super) fn change(phone: &mut Phone, verb: &str, name: &str, permission: &str) -> Output {
     let api = phone.api();
     let refuse = |phone: &Phone, class: &str, message: String| match (api, class) {
-        (..28, "Security") => complaint(format!("Operation not allowed: java.lang.SecurityException: {message}"), 1),
-        (..28, _) => complaint(format!("Bad argument: java.lang.{class}Exception: {message}"), 1),
+        (..28, "Security") => error_output(format!("Operation not allowed: java.lang.SecurityException: {message}"), 1),
+        (..28, _) => error_output(format!("Bad argument: java.lang.{class}Exception: {message}"), 1),
         _ => thrown(phone, verb, &format!("java.lang.{class}Exception: {message}")),
     };
     let Some(package) = phone.package_mut(name) else {
@@ -64,15 +64,18 @@ pub(super) fn change(phone: &mut Phone, verb: &str, name: &str, permission: &str
         package.answers.insert(permission.to_owned(), true);
     } else if verb == "revoke" && package.answers.get(permission) == Some(&true) {
         package.answers.remove(permission);
-        // An app does not outlive a permission.
-        App::with_package(phone, name).into_iter().for_each(|app| phone.stop(app));
+        // Android kills an app when it loses a permission.
+        if let Some(app) = App::with_package(phone, name) {
+            phone.stop(app);
+        }
     }
     printed("")
 }
 
 pub(super) fn operations(phone: &mut Phone, words: &[&str]) -> Output {
-    let (api, words) = (phone.api(), without_user(words));
-    let error = |message: String| complaint(format!("Error: {message}"), 255);
+    let api = phone.api();
+    let words = without_user(words);
+    let error = |message: String| error_output(format!("Error: {message}"), 255);
     let (name, asked, mode) = match *words.as_slice() {
         ["get", name] => (name, None, None),
         ["get", name, operation] => (name, Some(operation), None),

@@ -2,13 +2,13 @@
 
 use android_ctl_core::backend::Output;
 
-use super::{complaint, printed, thrown, without_user};
+use super::{error_output, printed, thrown, without_user};
 use crate::phone::Phone;
 
 pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Output {
     match *without_user(words).as_slice() {
         [_, namespace, ..] if !["system", "secure", "global"].contains(&namespace) => {
-            complaint(format!("Invalid namespace '{namespace}'"), 255)
+            error_output(format!("Invalid namespace '{namespace}'"), 255)
         }
         ["get", namespace, key] => printed(format!("{}\n", phone.setting(namespace, key).unwrap_or("null"))),
         // One more word is a tag.
@@ -20,13 +20,10 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Output {
         ["list", namespace] => {
             let prefix = format!("{namespace}/");
             let values = phone.settings.values.iter();
-            printed(
-                values
-                    .filter_map(|(key, value)| Some(format!("{}={value}\n", key.strip_prefix(&prefix)?)))
-                    .collect::<String>(),
-            )
+            let lines = values.filter_map(|(key, value)| Some(format!("{}={value}\n", key.strip_prefix(&prefix)?)));
+            printed(lines.collect::<String>())
         }
-        _ => complaint("Bad arguments", 255),
+        _ => error_output("Bad arguments", 255),
     }
 }
 

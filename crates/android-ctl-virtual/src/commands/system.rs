@@ -3,7 +3,7 @@
 use android_ctl_core::backend::Output;
 use regex::Regex;
 
-use super::{complaint, printed};
+use super::{error_output, printed};
 use crate::{
     Fault,
     disk::{User, user_name},
@@ -38,7 +38,7 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Option<Output> {
         ["getprop", name] => properties(phone).into_iter().find(|entry| entry.0 == name).unwrap_or_default().1 + "\n",
         ["setprop", "ctl.stop", "dumpstatez"] | ["true"] => String::new(),
         ["setprop", name, value] => {
-            return Some(complaint(format!("Failed to set property '{name}' to '{value}'."), 1));
+            return Some(error_output(format!("Failed to set property '{name}' to '{value}'."), 1));
         }
         ["date", "+%s %z"] => format!("{} +0100\n", phone.epoch_ms() / 1000),
         ["cat", "/proc/meminfo"] => MEMORY.to_owned(),
@@ -56,21 +56,21 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Option<Output> {
             String::new()
         }
         ["pkill", "-INT", "-f", pattern] => {
-            let Ok(pattern) = Regex::new(pattern) else { return Some(complaint("pkill: bad regex", 1)) };
+            let Ok(pattern) = Regex::new(pattern) else { return Some(error_output("pkill: bad regex", 1)) };
             let ended = phone.recorders.extract_if(.., |line| pattern.is_match(line)).count();
-            return Some(complaint("", i32::from(ended == 0)));
+            return Some(error_output("", i32::from(ended == 0)));
         }
         ["pkill", "-9", "-f", mark] => {
             let ended = phone.stuck_helpers.extract_if(.., |stuck| stuck.contains(mark)).count();
-            return Some(complaint("", i32::from(ended == 0)));
+            return Some(error_output("", i32::from(ended == 0)));
         }
         ["id", "-u"] => "2000\n".to_owned(),
         ["device_config", "get", _, _] if phone.api() >= 29 => "null\n".to_owned(),
-        ["pgrep", "-f", _] | ["false"] => return Some(complaint("", 1)),
+        ["pgrep", "-f", _] | ["false"] => return Some(error_output("", 1)),
         ["echo", ref words @ ..] => words.join(" ") + "\n",
         ["seq", last] => match last.parse() {
             Ok(last @ ..=LONGEST_SEQUENCE) => (1..=last).map(|number| format!("{number}\n")).collect(),
-            _ => return Some(complaint(format!("seq: the virtual phone counts only to {LONGEST_SEQUENCE}"), 1)),
+            _ => return Some(error_output(format!("seq: the virtual phone counts only to {LONGEST_SEQUENCE}"), 1)),
         },
         _ => return None,
     }))
@@ -78,7 +78,8 @@ pub(super) fn run(phone: &mut Phone, words: &[&str]) -> Option<Output> {
 
 fn properties(phone: &Phone) -> Vec<(&'static str, String)> {
     let (model, kind) = if phone.model.television { ("Virtual TV", "tv") } else { ("Virtual phone", "default") };
-    let (fingerprint, api) = (phone.fingerprint(), phone.api().to_string());
+    let fingerprint = phone.fingerprint();
+    let api = phone.api().to_string();
     let all = [
         ("persist.sys.boot.reason.history", "reboot,shell,1767170460\nshutdown,userrequested,1767084060"),
         ("persist.sys.locale", "en-US"),
@@ -126,14 +127,14 @@ fn free_space(phone: &Phone, path: Option<&str>) -> Output {
         (if phone.api() < 30 { "/data/media     " } else { "/dev/fuse       " }, data, "/storage/emulated"),
     ];
     let line = |(device, figures, folder): &(&str, &str, &str)| format!("{device} {figures} {folder}\n");
-    let (heading, shell) =
-        ("Filesystem       1K-blocks      Used Available Use% Mounted on\n".to_owned(), User::shell());
+    let heading = "Filesystem       1K-blocks      Used Available Use% Mounted on\n".to_owned();
+    let shell = User::shell();
     let Some(path) = path else { return printed(heading + &mounts.iter().map(line).collect::<String>()) };
     match phone.disk.node(&shell, path, true).and(phone.disk.resolve(&shell, path, true)) {
-        Ok(path) => printed(
-            heading
-                + &mounts.iter().rfind(|mount| format!("{path}/").starts_with(mount.2)).map(line).unwrap_or_default(),
-        ),
+        Ok(path) => {
+            let mount = mounts.iter().rfind(|(.., folder)| format!("{path}/").starts_with(folder));
+            printed(heading + &mount.map(line).unwrap_or_default())
+        }
         Err(why) => Output::new(heading, format!("df: '{path}': {why}"), 1),
     }
 }

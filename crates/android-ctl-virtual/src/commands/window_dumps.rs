@@ -38,7 +38,8 @@ pub(super) fn windows(phone: &Phone) -> String {
     for (at, window) in phone.windows().iter().enumerate() {
         _ = write!(dump, "  Window #{at} {}:\n{}", name(window), details(phone, window));
     }
-    let (display, density) = (phone.display(), phone.density());
+    let display = phone.display();
+    let density = phone.density();
     let shape = if display.right > display.bottom { "land" } else { "port" };
     let kind = if phone.model.television { "television -touch" } else { "finger" };
     _ = writeln!(
@@ -142,8 +143,8 @@ pub(super) fn policy(phone: &Phone) -> String {
 
 pub(super) fn activities(phone: &Phone) -> String {
     let heading = "ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)\n";
-    let (record, in_task) =
-        (activity_record(phone), if phone.api() < 32 { "mResumedActivity: " } else { "topResumedActivity=" });
+    let record = activity_record(phone);
+    let in_task = if phone.api() < 32 { "mResumedActivity: " } else { "topResumedActivity=" };
     if phone.locked || phone.asleep {
         heading.to_owned()
     } else {

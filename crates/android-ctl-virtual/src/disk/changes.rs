@@ -1,7 +1,7 @@
 //! Changing the file system.
 
 use super::{
-    Content, Errno, IS_FOLDER, LARGEST_FILE, MISSING, NO_SPACE, NOT_FOLDER, Node, User, WRITE, is_within, parent,
+    Content, ErrnoMessage, IS_FOLDER, LARGEST_FILE, MISSING, NO_SPACE, NOT_FOLDER, Node, User, WRITE, is_within, parent,
 };
 use crate::{
     Fault,
@@ -9,15 +9,15 @@ use crate::{
     phone::Phone,
 };
 
-const EXISTS: Errno = "File exists";
+const EXISTS: ErrnoMessage = "File exists";
 
-fn check_mount(path: &str) -> Result<(), Errno> {
+fn check_mount(path: &str) -> Result<(), ErrnoMessage> {
     if is_within(path, "/data") || is_within(path, "/storage") { Ok(()) } else { Err("Read-only file system") }
 }
 
 impl Phone {
     /// Resolves a path that is to be made, removed or renamed.
-    fn entry(&self, user: &User, path: &str) -> Result<String, Errno> {
+    fn entry(&self, user: &User, path: &str) -> Result<String, ErrnoMessage> {
         let path = self.disk.resolve(user, path, false)?;
         check_mount(&path)?;
         self.disk.nodes.get(parent(&path)).ok_or(MISSING)?.allows(user, WRITE)?;
@@ -28,7 +28,7 @@ impl Phone {
         Node { content, mode, owner: user.name.clone(), modified: self.epoch_ms() / 1000 }
     }
 
-    pub(crate) fn create(&mut self, user: &User, path: &str, content: Content) -> Result<(), Errno> {
+    pub(crate) fn create(&mut self, user: &User, path: &str, content: Content) -> Result<(), ErrnoMessage> {
         if self.disk.node(user, path, false).is_ok() {
             return Err(EXISTS);
         }
@@ -38,7 +38,7 @@ impl Phone {
         Ok(())
     }
 
-    pub(crate) fn make_folders(&mut self, user: &User, path: &str) -> Result<(), Errno> {
+    pub(crate) fn make_folders(&mut self, user: &User, path: &str) -> Result<(), ErrnoMessage> {
         let parents = path.match_indices('/').filter_map(|(at, _)| path.get(..at)).filter(|parent| !parent.is_empty());
         for folder in parents.chain([path]) {
             match self.disk.node(user, folder, true) {
@@ -50,42 +50,50 @@ impl Phone {
     }
 
     /// On a full disk, half of it is written.
-    pub(crate) fn write_file(&mut self, user: &User, path: &str, mut bytes: Vec<u8>) -> Result<(), Errno> {
+    pub(crate) fn write_file(&mut self, user: &User, path: &str, mut bytes: Vec<u8>) -> Result<(), ErrnoMessage> {
         let fits = bytes.is_empty() || !self.has(&Fault::FullDisk) && bytes.len() <= LARGEST_FILE;
-        bytes.truncate(if fits { bytes.len() } else { bytes.len() / 2 });
+        if !fits {
+            bytes.truncate(bytes.len() / 2);
+        }
         if let Some(outbox) = &mut self.disk.outbox {
             let folder = if path.starts_with('/') { "" } else { &user.folder };
             outbox.push((format!("{folder}/{}", path.trim_start_matches('/')), Some(bytes)));
         } else {
-            let (path, now) = (self.disk.resolve(user, path, true)?, self.epoch_ms() / 1000);
+            let path = self.disk.resolve(user, path, true)?;
+            let now = self.epoch_ms() / 1000;
             match self.disk.nodes.get_mut(&path) {
                 None => self.create(user, &path, Content::File(bytes))?,
                 Some(Node { content: Content::Folder, .. }) => return Err(IS_FOLDER),
                 Some(node) => {
                     check_mount(&path).and(node.allows(user, WRITE))?;
-                    (node.content, node.modified) = (Content::File(bytes), now);
+                    node.content = Content::File(bytes);
+                    node.modified = now;
                 }
             }
         }
         if fits { Ok(()) } else { Err(NO_SPACE) }
     }
 
-    pub(crate) fn set_mode(&mut self, user: &User, path: &str, mode: u32) -> Result<(), Errno> {
+    pub(crate) fn set_mode(&mut self, user: &User, path: &str, mode: u32) -> Result<(), ErrnoMessage> {
         let path = self.disk.resolve(user, path, true)?;
         let node = self.disk.nodes.get_mut(&path).ok_or(MISSING)?;
         check_mount(&path)?;
-        (node.owner == user.name).then(|| node.mode = mode & 0o7777).ok_or("Operation not permitted")
+        if node.owner != user.name {
+            return Err("Operation not permitted");
+        }
+        node.mode = mode & 0o7777;
+        Ok(())
     }
 
     /// With all that is in it.
-    pub(crate) fn remove(&mut self, user: &User, path: &str) -> Result<(), Errno> {
+    pub(crate) fn remove(&mut self, user: &User, path: &str) -> Result<(), ErrnoMessage> {
         self.disk.node(user, path, false)?;
         let path = self.entry(user, path)?;
         self.disk.nodes.retain(|other, _| !is_within(other, &path));
         Ok(())
     }
 
-    pub(crate) fn remove_empty_folder(&mut self, user: &User, path: &str) -> Result<(), Errno> {
+    pub(crate) fn remove_empty_folder(&mut self, user: &User, path: &str) -> Result<(), ErrnoMessage> {
         match self.disk.node(user, path, false)?.content {
             Content::Folder if self.disk.list(user, path)?.is_empty() => self.remove(user, path),
             Content::Folder => Err("Directory not empty"),
@@ -93,7 +101,7 @@ impl Phone {
         }
     }
 
-    pub(crate) fn rename(&mut self, user: &User, from: &str, to: &str) -> Result<(), Errno> {
+    pub(crate) fn rename(&mut self, user: &User, from: &str, to: &str) -> Result<(), ErrnoMessage> {
         let is_folder = self.disk.node(user, from, false)?.content == Content::Folder;
         let (from, to) = (self.entry(user, from)?, self.entry(user, to)?);
         match self.disk.nodes.get(&to).map(|node| node.content == Content::Folder) {
@@ -120,6 +128,8 @@ impl Phone {
         }
         let folder = User::app(package, uid).folder;
         self.disk.nodes.retain(|path, _| !is_within(path, &folder));
-        self.disk.outbox.iter_mut().for_each(|outbox| outbox.push((folder.clone(), None)));
+        if let Some(outbox) = &mut self.disk.outbox {
+            outbox.push((folder, None));
+        }
     }
 }

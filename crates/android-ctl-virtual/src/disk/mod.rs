@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use crate::{Model, clock::NEW_AT_MS};
 
 /// The system's words for why a call failed.
-pub(crate) type Errno = &'static str;
-pub(crate) const MISSING: Errno = "No such file or directory";
-const DENIED: Errno = "Permission denied";
-pub(crate) const IS_FOLDER: Errno = "Is a directory";
-const NOT_FOLDER: Errno = "Not a directory";
-pub(crate) const NO_SPACE: Errno = "No space left on device";
+pub(crate) type ErrnoMessage = &'static str;
+pub(crate) const MISSING: ErrnoMessage = "No such file or directory";
+const DENIED: ErrnoMessage = "Permission denied";
+pub(crate) const IS_FOLDER: ErrnoMessage = "Is a directory";
+const NOT_FOLDER: ErrnoMessage = "Not a directory";
+pub(crate) const NO_SPACE: ErrnoMessage = "No space left on device";
 /// The phone is held in memory, so its files have to be modest.
 pub(crate) const LARGEST_FILE: usize = 128 << 20;
 const MOST_LINKS: usize = 40;
@@ -60,7 +60,7 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    fn allows(&self, user: &User, access: u32) -> Result<(), Errno> {
+    fn allows(&self, user: &User, access: u32) -> Result<(), ErrnoMessage> {
         let bits = if self.owner == user.name { self.mode >> 6 } else { self.mode };
         if bits & access == 0 { Err(DENIED) } else { Ok(()) }
     }
@@ -107,10 +107,11 @@ impl Disk {
     }
 
     /// The path without links or dots. Its last part need not exist, and stays a link unless `follow`.
-    pub(crate) fn resolve(&self, user: &User, path: &str, follow: bool) -> Result<String, Errno> {
+    pub(crate) fn resolve(&self, user: &User, path: &str, follow: bool) -> Result<String, ErrnoMessage> {
         let mut at = if path.starts_with('/') { String::new() } else { user.folder.clone() };
         let mut left: Vec<_> = path.rsplit('/').filter(|name| !name.is_empty()).collect();
-        let (follow, mut links) = (follow || path.ends_with('/'), 0);
+        let follow = follow || path.ends_with('/');
+        let mut links = 0;
         while let Some(name) = left.pop() {
             let folder = self.nodes.get(&at).ok_or(MISSING)?;
             if folder.content != Content::Folder {
@@ -137,18 +138,18 @@ impl Disk {
         if path.is_empty() { Err(MISSING) } else { Ok(at) }
     }
 
-    pub(crate) fn node(&self, user: &User, path: &str, follow: bool) -> Result<&Node, Errno> {
+    pub(crate) fn node(&self, user: &User, path: &str, follow: bool) -> Result<&Node, ErrnoMessage> {
         self.nodes.get(&self.resolve(user, path, follow)?).ok_or(MISSING)
     }
 
-    pub(crate) fn read(&self, user: &User, path: &str) -> Result<&[u8], Errno> {
+    pub(crate) fn read(&self, user: &User, path: &str) -> Result<&[u8], ErrnoMessage> {
         let node = self.node(user, path, true)?;
         node.allows(user, READ)?;
         if let Content::File(bytes) = &node.content { Ok(bytes) } else { Err(IS_FOLDER) }
     }
 
     /// The names in a folder.
-    pub(crate) fn list(&self, user: &User, path: &str) -> Result<Vec<&str>, Errno> {
+    pub(crate) fn list(&self, user: &User, path: &str) -> Result<Vec<&str>, ErrnoMessage> {
         self.node(user, path, true)?.allows(user, READ)?;
         let folder = self.resolve(user, path, true)?;
         let children =

@@ -52,8 +52,8 @@ pub(crate) fn digest(phone: &Phone) -> i64 {
     scene::digest(&scene::encode(phone, false))
 }
 
-/// Carries one step out. A watch is a read here, since its waiting is the session's.
-pub(crate) fn carry_out(
+/// Runs one step. A `watch` is only a read here, since the session has already done its waiting.
+pub(crate) fn run_step(
     phone: &mut Phone,
     step: &Step,
     keywords: &[String],
@@ -93,7 +93,7 @@ pub(crate) fn carry_out(
             phone.uptime_ms += paint::PICTURE_MS;
             reply.bytes(
                 reply_field::PICTURE,
-                phone.false_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png")),
+                phone.injected_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png")),
             );
         }
         ["labels", ref packages @ ..] => {
@@ -103,10 +103,14 @@ pub(crate) fn carry_out(
             }
         }
         ["clipboard"] => {
-            phone.clipboard.iter().filter(|_| !phone.locked).for_each(|text| _ = reply.bytes(reply_field::TEXTS, text))
+            if !phone.locked
+                && let Some(text) = &phone.clipboard
+            {
+                reply.bytes(reply_field::TEXTS, text);
+            }
         }
         ["set-clipboard", text] => phone.clipboard = Some(text.to_owned()),
-        // Accessibility does that, and not injection.
+        // These go through accessibility, so they work even when injected input is blocked.
         ["fill", text, ..] if phone.set_text(text, true) => {}
         ["type", text] if !has_keys_for(text) && phone.set_text(text, false) => {}
         _ if phone.has(&Fault::InputBlocked) => return Err(Refusal(BLOCKED, "java.lang.SecurityException".to_owned())),
@@ -133,7 +137,11 @@ fn send_input(phone: &mut Phone, words: &[&str]) -> Result<(), Refusal> {
     };
     let keys = || words[1..].iter().map(|key| key.trim_start_matches("KEYCODE_"));
     match *words {
-        ["keys" | "hold-key", ..] => keys().for_each(|key| phone.press(key, words[0] == "hold-key")),
+        ["keys" | "hold-key", ..] => {
+            for key in keys() {
+                phone.press(key, words[0] == "hold-key");
+            }
+        }
         ["combination", ..] => phone.press_together(&keys().collect::<Vec<_>>()),
         ["type" | "fill", text, ..] if has_keys_for(text) => phone.type_text(text),
         ["type" | "fill", ..] => {
@@ -141,7 +149,10 @@ fn send_input(phone: &mut Phone, words: &[&str]) -> Result<(), Refusal> {
         }
         _ => match (words[0], &numbers()?[..]) {
             ("tap", &[x, y]) => phone.tap((x, y)),
-            ("double-tap", &[x, y]) => (0..2).for_each(|_| phone.tap((x, y))),
+            ("double-tap", &[x, y]) => {
+                phone.tap((x, y));
+                phone.tap((x, y));
+            }
             ("swipe", &[ms, x, y, to_x, to_y]) => phone.swipe((x, y), (to_x, to_y), ms.unsigned_abs().into()),
             // So slow that nothing glides on.
             ("slide", &[_, x, y, to_x, to_y]) => phone.swipe((x, y), (to_x, to_y), u64::MAX),

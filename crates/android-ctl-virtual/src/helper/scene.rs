@@ -22,7 +22,7 @@ pub(super) fn digest(scene: &Message) -> i64 {
 }
 
 pub(super) fn encode(phone: &Phone, with_scenery: bool) -> Message {
-    let mut writer = Writer { phone, scene: Message::default(), names: Vec::new() };
+    let mut encoder = SceneEncoder { phone, scene: Message::default(), names: Vec::new() };
     let mut windows = if phone.asleep { Vec::new() } else { phone.windows() };
     // A dialog is modal, so what lies under it is not listed.
     windows.truncate(windows.iter().position(|window| window.takes_focus()).map_or(0, |front| front + 1));
@@ -40,27 +40,27 @@ pub(super) fn encode(phone: &Phone, with_scenery: bool) -> Message {
             .number(window_field::LAYER, layer as u64 + 1)
             .number(window_field::LEFT, window.hash().into());
         if part != SCENERY || with_scenery {
-            writer.node(&mut encoded, window.package, &window.root, (0, 0), phone.display());
+            encoder.node(&mut encoded, window.package, &window.root, (0, 0), phone.display());
         }
-        writer.scene.message(scene_field::WINDOWS, &encoded);
+        encoder.scene.message(scene_field::WINDOWS, &encoded);
     }
     if let Some(text) = phone.toast() {
         let package = phone.activity().page.app().package();
-        writer.scene.message(
+        encoder.scene.message(
             scene_field::TOASTS,
             Message::default().bytes(toast_field::PACKAGE, package).bytes(toast_field::TEXT, text),
         );
     }
-    writer.scene
+    encoder.scene
 }
 
-struct Writer<'a> {
+struct SceneEncoder<'a> {
     phone: &'a Phone,
     scene: Message,
     names: Vec<String>,
 }
 
-impl Writer<'_> {
+impl SceneEncoder<'_> {
     fn name(&mut self, name: &str) -> u64 {
         if !name.is_empty() && !self.names.iter().any(|known| known == name) {
             self.scene.bytes(scene_field::NAMES, name);
@@ -70,8 +70,8 @@ impl Writer<'_> {
     }
 
     fn node(&mut self, window: &mut Message, package: &str, view: &View, (depth, index): (u64, u64), clip: Area) {
-        let Some(shown) = view.area.within(clip) else { return };
-        let facts = self.phone.describe(view, package);
+        let Some(shown) = view.area.intersection(clip) else { return };
+        let info = self.phone.describe(view, package);
         let bits = [
             ("checkable", node_state::CHECKABLE),
             ("checked", node_state::CHECKED),
@@ -84,16 +84,16 @@ impl Writer<'_> {
             ("selected", node_state::SELECTED),
             ("password", node_state::PASSWORD),
         ];
-        let is_set = |name| facts.states.contains(&(name, name != "enabled"));
+        let is_set = |name| info.states.contains(&(name, name != "enabled"));
         let states: u64 = bits.into_iter().filter(|&(name, _)| is_set(name)).map(|(_, bit)| bit).sum();
         let shows_hint = view.is_field() && self.phone.text(&view.key).is_empty();
         let mut node = Message::default();
         node.number(node_field::DEPTH, depth)
-            .number(node_field::CLASS, self.name(facts.class))
+            .number(node_field::CLASS, self.name(info.class))
             .number(node_field::PACKAGE, self.name(package))
-            .number(node_field::ID, self.name(&facts.id));
-        node.bytes(node_field::TEXT, facts.text)
-            .bytes(node_field::HINT, facts.hint)
+            .number(node_field::ID, self.name(&info.id));
+        node.bytes(node_field::TEXT, info.text)
+            .bytes(node_field::HINT, info.hint)
             .number(node_field::STATES, states | if shows_hint { node_state::SHOWS_HINT } else { 0 })
             .number(node_field::DRAWING_ORDER, index + 1);
         node.number(node_field::LEFT, shown.left as u64)

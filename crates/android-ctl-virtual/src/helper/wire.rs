@@ -6,19 +6,18 @@ pub(crate) type Step = Vec<String>;
 /// Takes one request from the start of `bytes`, once it is whole.
 pub(crate) fn take_request(bytes: &mut Vec<u8>) -> Option<Vec<Step>> {
     let mut rest = bytes.get(bytes.iter().position(|byte| *byte != 0)? + 1..)?;
-    let steps = list(&mut rest, |rest| {
-        list(rest, |rest| {
-            count(rest)
-                .and_then(|length| rest.split_off(..length))
-                .map(|word| String::from_utf8_lossy(word).into_owned())
-        })
-    })?;
+    let steps = list(&mut rest, |rest| list(rest, word))?;
     bytes.drain(..bytes.len() - rest.len());
     Some(steps.into_iter().filter(|step| !step.is_empty()).collect())
 }
 
 fn count(rest: &mut &[u8]) -> Option<usize> {
     Some(u32::from_be_bytes(rest.split_off(..4)?.try_into().ok()?) as usize)
+}
+
+fn word(rest: &mut &[u8]) -> Option<String> {
+    let length = count(rest)?;
+    Some(String::from_utf8_lossy(rest.split_off(..length)?).into_owned())
 }
 
 fn list<T>(rest: &mut &[u8], item: impl Fn(&mut &[u8]) -> Option<T>) -> Option<Vec<T>> {

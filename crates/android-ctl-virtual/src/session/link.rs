@@ -3,17 +3,18 @@
 use std::{sync::Arc, time::Duration};
 
 use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::poll_until;
 
 use crate::{Fault, phone::Phone, storage::Storage};
 
 /// How often a waiting program looks at the phone, which another process may have changed.
-pub(super) const GLANCE: Duration = Duration::from_millis(20);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-pub(crate) fn absent() -> Error {
+pub(crate) fn unplugged_error() -> Error {
     Error::new(Code::NoDevice, "the virtual phone is unplugged")
 }
 
-fn broken() -> Error {
+fn link_lost_error() -> Error {
     Error::new(Code::Disconnected, "the link to the virtual phone was lost")
 }
 
@@ -26,15 +27,16 @@ pub(crate) struct Link {
 impl Link {
     pub(crate) fn open(storage: &Arc<Storage>) -> Result<Self> {
         let number = storage.read(|phone| (!phone.has(&Fault::Unplugged)).then_some(phone.link))?;
-        Ok(Self { storage: storage.clone(), number: number.ok_or_else(absent)? })
+        Ok(Self { storage: storage.clone(), number: number.ok_or_else(unplugged_error)? })
     }
 
     pub(super) fn read<T>(&self, look: impl FnOnce(&Phone) -> T) -> Result<T> {
-        self.storage.read(|phone| (phone.link == self.number).then(|| look(phone)))?.ok_or_else(broken)
+        self.storage.read(|phone| if phone.link == self.number { Ok(look(phone)) } else { Err(link_lost_error()) })?
     }
 
     pub(super) fn change<T>(&self, change: impl FnOnce(&mut Phone) -> T) -> Result<T> {
-        self.storage.update(|phone| (phone.link == self.number).then(|| change(phone)))?.ok_or_else(broken)
+        self.storage
+            .update(|phone| if phone.link == self.number { Ok(change(phone)) } else { Err(link_lost_error()) })?
     }
 
     /// Pulls the cable if a test has asked for that.
@@ -43,15 +45,17 @@ impl Link {
             return Ok(());
         }
         self.change(|phone| phone.inject(Fault::Unplugged))?;
-        Err(broken())
+        Err(link_lost_error())
+    }
+
+    /// Waits until `condition` is true of the phone, or the link is lost.
+    pub(super) async fn wait_until(&self, condition: impl Fn(&Phone) -> bool) -> Result<()> {
+        poll_until(POLL_INTERVAL, || self.read(&condition).map(|is_true| is_true.then_some(())).transpose()).await
     }
 
     pub(super) async fn lost(&self) -> Error {
-        loop {
-            tokio::time::sleep(GLANCE).await;
-            if let Err(error) = self.read(|_| ()) {
-                return error;
-            }
-        }
+        // The link has just been used, and a look at a phone in a file is costly.
+        tokio::time::sleep(POLL_INTERVAL).await;
+        poll_until(POLL_INTERVAL, || self.read(|_| ()).err()).await
     }
 }

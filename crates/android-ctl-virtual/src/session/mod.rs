@@ -16,7 +16,7 @@ use android_ctl_core::{
 };
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-pub(crate) use self::link::{Link, absent};
+pub(crate) use self::link::{Link, unplugged_error};
 use crate::{
     Fault,
     disk::User,
@@ -30,7 +30,7 @@ const GARBLE: &str = "vendor.diag: channel 3 ready\n{{ 0x1f 0x2e ?? }}\n";
 enum Sink {
     Stdout,
     Stderr,
-    /// Towards a file.
+    /// Into a buffer, which is written to a file when the program ends.
     Held(Vec<u8>),
 }
 
@@ -66,9 +66,8 @@ pub(crate) fn open_socket(storage: &Arc<Storage>, address: &str) -> Result<Proce
     let answer = Link::open(storage)?.read(|phone| listens(phone).then(|| phone.page_list()))?;
     let answer = answer.ok_or_else(|| Error::new(Code::CommandFailed, "nothing listens on that socket"))?;
     let (process, _, events) = pipes::open(Arc::default());
-    [ProcessEvent::Stdout(answer.into()), ProcessEvent::Exit(0)]
-        .into_iter()
-        .for_each(|event| _ = events.send(Ok(event)));
+    _ = events.send(Ok(ProcessEvent::Stdout(answer.into())));
+    _ = events.send(Ok(ProcessEvent::Exit(0)));
     Ok(process)
 }
 
@@ -85,7 +84,8 @@ fn start(
         phone.faults.clone()
     })?;
     let has = |fault: fn(String) -> Fault| words.iter().any(|word| faults.contains(&fault(word.clone())));
-    let (is_ignored, is_garbled) = (has(Fault::Ignores), has(Fault::Garbled));
+    let is_ignored = has(Fault::Ignores);
+    let is_garbled = has(Fault::Garbled);
     let hangs = words.first().is_some_and(|program| faults.contains(&Fault::Hang(program.clone())));
     let (process, input, events) = pipes::open(task);
     let mut session =

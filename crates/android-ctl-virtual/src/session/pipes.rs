@@ -24,7 +24,9 @@ impl Task {
 
 impl Drop for Task {
     fn drop(&mut self) {
-        self.0.get().into_iter().for_each(JoinHandle::abort);
+        if let Some(task) = self.0.get() {
+            task.abort();
+        }
     }
 }
 
@@ -35,7 +37,8 @@ struct Pipe<T> {
 
 /// The process, and the program's own ends of its input and output.
 pub(super) fn open(task: Arc<Task>) -> (Process, UnboundedReceiver<Vec<u8>>, UnboundedSender<Result<ProcessEvent>>) {
-    let ((writer, input), (events, reader)) = (unbounded_channel(), unbounded_channel());
+    let (writer, input) = unbounded_channel();
+    let (events, reader) = unbounded_channel();
     (Process::new(Pipe { end: Some(writer), _task: task.clone() }, Pipe { end: reader, _task: task }), input, events)
 }
 
@@ -43,7 +46,9 @@ pub(super) fn open(task: Arc<Task>) -> (Process, UnboundedReceiver<Vec<u8>>, Unb
 impl ProcessInput for Pipe<Option<UnboundedSender<Vec<u8>>>> {
     /// As over adb, bytes for a program that has ended are lost, and it is the output that tells why.
     async fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.end.iter().for_each(|writer| _ = writer.send(bytes.to_vec()));
+        if let Some(writer) = &self.end {
+            _ = writer.send(bytes.to_vec());
+        }
         tokio::task::yield_now().await;
         Ok(())
     }

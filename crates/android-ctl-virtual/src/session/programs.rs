@@ -3,15 +3,16 @@
 use std::{mem, pin::Pin, time::Duration};
 
 use android_ctl_core::Result;
+use android_ctl_support::poll_until;
 
 use super::{
     Session, Sink,
-    link::GLANCE,
-    script::{self, Step, Target},
+    link::POLL_INTERVAL,
+    script::{self, Redirect, Statement},
 };
 use crate::{
     Fault,
-    commands::{self, Logcat, complaint, option, printed},
+    commands::{self, Logcat, error_output, option, printed},
     disk::{LARGEST_FILE, User},
     packages::SYSTEM_UID,
 };
@@ -31,11 +32,11 @@ impl Session {
     ) -> Pin<Box<dyn Future<Output = Result<i32>> + Send + 'a>> {
         Box::pin(async move {
             match words {
-                _ if depth > DEEPEST => Ok(self.emit(complaint("sh: can't fork - try again", 1))),
+                _ if depth > DEEPEST => Ok(self.emit(error_output("sh: can't fork - try again", 1))),
                 ["sh", "-c", script, arguments @ ..] => self.shell(script, arguments, depth + 1).await,
                 ["sh", file] => match self.change(|phone| commands::run(phone, &self.user, &["cat", file], &[]))? {
                     script if script.exit_code == 0 => self.shell(&script.text(), &[], depth + 1).await,
-                    _ => Ok(self.emit(complaint(format!("sh: {file}: No such file or directory"), 127))),
+                    _ => Ok(self.emit(error_output(format!("sh: {file}: No such file or directory"), 127))),
                 },
                 ["run-as", package, program @ ..] => self.run_as(package, program, depth + 1).await,
                 ["nohup" | "setsid" | "env", program @ ..] => {
@@ -57,13 +58,13 @@ impl Session {
                 }
                 ["cmd", "package", "install-write", ..] => {
                     let apk = self.receive(option(words, "-S").and_then(|size| size.parse().ok()).unwrap_or(0)).await?;
-                    self.instant(words, &apk)
+                    self.run_instantly(words, &apk)
                 }
                 ["input", ..] => {
-                    let code = self.instant(words, &[])?;
+                    let code = self.run_instantly(words, &[])?;
                     self.link.unplug_on(&Fault::UnplugDuringInput).map(|()| code)
                 }
-                _ => self.instant(words, &[]),
+                _ => self.run_instantly(words, &[]),
             }
         })
     }
@@ -80,7 +81,7 @@ impl Session {
         })
     }
 
-    fn instant(&mut self, words: &[&str], input: &[u8]) -> Result<i32> {
+    fn run_instantly(&mut self, words: &[&str], input: &[u8]) -> Result<i32> {
         let output = self.change(|phone| commands::run(phone, &self.user, words, input))?;
         Ok(self.emit(output))
     }
@@ -100,7 +101,7 @@ impl Session {
 
     async fn sleep(&mut self, seconds: &str) -> Result<i32> {
         let Some(duration) = seconds.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) else {
-            return Ok(self.emit(complaint(format!("sleep: Not a number '{seconds}'"), 1)));
+            return Ok(self.emit(error_output(format!("sleep: Not a number '{seconds}'"), 1)));
         };
         tokio::time::sleep(duration).await;
         self.change(|phone| phone.uptime_ms += duration.as_millis() as u64).map(|()| 0)
@@ -111,14 +112,14 @@ impl Session {
             Ok(logcat) => logcat,
             Err(refusal) => return Ok(self.emit(refusal)),
         };
-        loop {
-            let lines = self.link.read(|phone| logcat.read(phone))?;
-            self.emit(printed(lines));
-            if logcat.is_done() {
-                return Ok(0);
+        poll_until(POLL_INTERVAL, || match self.link.read(|phone| logcat.read(phone)) {
+            Ok(lines) => {
+                self.emit(printed(lines));
+                logcat.is_done().then_some(Ok(0))
             }
-            tokio::time::sleep(GLANCE).await;
-        }
+            Err(error) => Some(Err(error)),
+        })
+        .await
     }
 
     async fn run_as(&mut self, name: &str, program: &[&str], depth: usize) -> Result<i32> {
@@ -130,7 +131,7 @@ impl Session {
         })?;
         let caller = match user {
             Ok(user) => mem::replace(&mut self.user, user),
-            Err(why) => return Ok(self.emit(complaint(format!("run-as: {why}: {name}"), 1))),
+            Err(why) => return Ok(self.emit(error_output(format!("run-as: {why}: {name}"), 1))),
         };
         let code = self.nested(program, depth).await;
         self.user = caller;
@@ -138,11 +139,13 @@ impl Session {
     }
 
     async fn shell(&mut self, script: &str, arguments: &[&str], depth: usize) -> Result<i32> {
-        let Some(steps) = script::parse(script, arguments) else {
-            return Ok(self.emit(complaint("sh: syntax error: the virtual phone's shell cannot parse this script", 2)));
+        let Some(statements) = script::parse(script, arguments) else {
+            return Ok(
+                self.emit(error_output("sh: syntax error: the virtual phone's shell cannot parse this script", 2))
+            );
         };
         let mut code = 0;
-        for Step { words, needs_success, target } in steps {
+        for Statement { words, needs_success, target } in statements {
             let words: Vec<_> = words.iter().map(String::as_str).collect();
             code = match (words.as_slice(), target) {
                 _ if needs_success && code != 0 => code,
@@ -155,19 +158,21 @@ impl Session {
         Ok(code)
     }
 
-    async fn redirected(&mut self, words: &[&str], target: Target, depth: usize) -> Result<i32> {
-        if let Target::File(path) = &target
+    async fn redirected(&mut self, words: &[&str], target: Redirect, depth: usize) -> Result<i32> {
+        if let Redirect::File(path) = &target
             && let Err(why) = self.change(|phone| phone.write_file(&self.user, path, Vec::new()))?
         {
-            return Ok(self.emit(complaint(format!("sh: can't create {path}: {why}"), 1)));
+            return Ok(self.emit(error_output(format!("sh: can't create {path}: {why}"), 1)));
         }
-        let outer =
-            mem::replace(&mut self.sink, if target == Target::Stderr { Sink::Stderr } else { Sink::Held(Vec::new()) });
+        let outer = mem::replace(
+            &mut self.sink,
+            if target == Redirect::Stderr { Sink::Stderr } else { Sink::Held(Vec::new()) },
+        );
         let code = self.nested(words, depth).await?;
-        if let (Sink::Held(bytes), Target::File(path)) = (mem::replace(&mut self.sink, outer), target)
+        if let (Sink::Held(bytes), Redirect::File(path)) = (mem::replace(&mut self.sink, outer), target)
             && let Err(why) = self.change(|phone| phone.write_file(&self.user, &path, bytes))?
         {
-            return Ok(self.emit(complaint(format!("{}: xwrite: {why}", words.first().unwrap_or(&"sh")), 1)));
+            return Ok(self.emit(error_output(format!("{}: xwrite: {why}", words.first().unwrap_or(&"sh")), 1)));
         }
         Ok(code)
     }

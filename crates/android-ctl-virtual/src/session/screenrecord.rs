@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 use android_ctl_core::Result;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, timeout_at};
 
-use super::{Link, Session, link::GLANCE};
-use crate::commands::{complaint, option};
+use super::{Link, Session};
+use crate::commands::{error_output, option};
 
 const USUAL_LIMIT_S: u64 = 180;
 
 /// Keeps a recording among the phone's programs, where `pkill` can find it.
-struct Recorder {
+struct RecordingGuard {
     link: Link,
     line: String,
 }
 
-impl Drop for Recorder {
+impl Drop for RecordingGuard {
     fn drop(&mut self) {
         _ = self.link.change(|phone| phone.recorders.retain(|line| *line != self.line));
     }
@@ -27,7 +27,9 @@ fn mp4_box(name: &[u8; 4], content: &[u8]) -> Vec<u8> {
 }
 
 fn movie_box(duration_ms: u32) -> Vec<u8> {
-    let (version_and_times, time_scale, rest) = ([0; 12], 1000u32.to_be_bytes(), [0; 80]);
+    let version_and_times = [0; 12];
+    let time_scale = 1000u32.to_be_bytes();
+    let rest = [0; 80];
     let header = [&version_and_times[..], &time_scale, &duration_ms.to_be_bytes(), &rest].concat();
     mp4_box(b"moov", &mp4_box(b"mvhd", &header))
 }
@@ -37,19 +39,20 @@ impl Session {
         let allowed = if self.link.read(|phone| phone.api())? < 34 { 1..=USUAL_LIMIT_S } else { 0..=u32::MAX.into() };
         let limit = option(options, "--time-limit").map_or(Some(USUAL_LIMIT_S), |seconds| seconds.parse().ok());
         let Some(limit) = limit.filter(|seconds| allowed.contains(seconds)) else {
-            return Ok(self.emit(complaint(format!("Time limit outside acceptable range [1,{USUAL_LIMIT_S}]"), 2)));
+            return Ok(self.emit(error_output(format!("Time limit outside acceptable range [1,{USUAL_LIMIT_S}]"), 2)));
         };
         let unfinished = [mp4_box(b"ftyp", b"mp42\0\0\0\0isommp42"), mp4_box(b"mdat", &[0; 512])].concat();
         if let Err(why) = self.change(|phone| phone.write_file(&self.user, path, unfinished.clone()))? {
-            return Ok(self.emit(complaint(format!("Unable to open '{path}': {why}"), 1)));
+            return Ok(self.emit(error_output(format!("Unable to open '{path}': {why}"), 1)));
         }
-        let recorder = Recorder { link: self.link.clone(), line: format!("screenrecord {} {path}", options.join(" ")) };
-        self.link.change(|phone| phone.recorders.push(recorder.line.clone()))?;
+        let recording =
+            RecordingGuard { link: self.link.clone(), line: format!("screenrecord {} {path}", options.join(" ")) };
+        self.link.change(|phone| phone.recorders.push(recording.line.clone()))?;
         let start = Instant::now();
         let end = start + Duration::from_secs(if limit == 0 { u32::MAX.into() } else { limit });
-        while Instant::now() < end && self.link.read(|phone| phone.recorders.contains(&recorder.line))? {
-            sleep_until(end.min(Instant::now() + GLANCE)).await;
-        }
+        let killed = self.link.wait_until(|phone| !phone.recorders.contains(&recording.line));
+        // Reaching the time limit is the usual way to end.
+        timeout_at(end, killed).await.unwrap_or(Ok(()))?;
         let duration_ms = (end.min(Instant::now()) - start).as_millis() as u32;
         self.change(|phone| {
             phone.uptime_ms += u64::from(duration_ms);

@@ -3,39 +3,41 @@
 use std::{iter::Peekable, str::Chars};
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Target {
+pub(super) enum Redirect {
     Stderr,
     File(String),
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Step {
+pub(super) struct Statement {
     pub(super) words: Vec<String>,
     /// Whether it follows `&&`.
     pub(super) needs_success: bool,
-    pub(super) target: Option<Target>,
+    pub(super) target: Option<Redirect>,
 }
 
 /// `arguments` begin with `$0`. Whatever else a real shell gives a meaning to is refused, not taken as text.
-pub(super) fn parse(script: &str, arguments: &[&str]) -> Option<Vec<Step>> {
-    let (mut rest, mut steps, mut step) = (script.chars().peekable(), Vec::new(), Step::default());
+pub(super) fn parse(script: &str, arguments: &[&str]) -> Option<Vec<Statement>> {
+    let mut rest = script.chars().peekable();
+    let mut statements = Vec::new();
+    let mut statement = Statement::default();
     loop {
         match rest.next_if(|next| " \t\n;&>".contains(*next)) {
             Some(' ' | '\t') => {}
-            Some('\n') if step.words.is_empty() => {}
+            Some('\n') if statement.words.is_empty() => {}
             Some('>') if rest.next_if_eq(&'&').is_some() => {
-                step.target = Some(rest.next_if_eq(&'2').map(|_| Target::Stderr)?)
+                statement.target = Some(rest.next_if_eq(&'2').map(|_| Redirect::Stderr)?)
             }
             Some('>') => {
                 while rest.next_if_eq(&' ').is_some() {}
-                step.target = Some(Target::File(word(&mut rest, arguments).filter(|path| !path.is_empty())?));
+                statement.target = Some(Redirect::File(word(&mut rest, arguments).filter(|path| !path.is_empty())?));
             }
             Some(separator) => {
                 let needs_success = separator == '&';
-                if step.words.is_empty() || needs_success && rest.next() != Some('&') {
+                if statement.words.is_empty() || needs_success && rest.next() != Some('&') {
                     return None;
                 }
-                steps.push(std::mem::replace(&mut step, Step { needs_success, ..Step::default() }));
+                statements.push(std::mem::replace(&mut statement, Statement { needs_success, ..Statement::default() }));
             }
             None if rest.peek().is_some() => {
                 let word = word(&mut rest, arguments)?;
@@ -43,16 +45,17 @@ pub(super) fn parse(script: &str, arguments: &[&str]) -> Option<Vec<Step>> {
                 if rest.peek() == Some(&'>') && word.parse::<u8>().is_ok() {
                     return None;
                 }
-                step.words.push(word);
+                statement.words.push(word);
             }
-            None if step.words.is_empty() => return (step == Step::default()).then_some(steps),
-            None => return Some(steps.into_iter().chain([step]).collect()),
+            None if statement.words.is_empty() => return (statement == Statement::default()).then_some(statements),
+            None => return Some(statements.into_iter().chain([statement]).collect()),
         }
     }
 }
 
 fn word(rest: &mut Peekable<Chars>, arguments: &[&str]) -> Option<String> {
-    let (mut word, mut quote) = (String::new(), None);
+    let mut word = String::new();
+    let mut quote = None;
     while let Some(character) = rest.next_if(|next| quote.is_some() || !" \t\n;&>".contains(*next)) {
         match (quote, character) {
             (None, '\'' | '"') => quote = Some(character),
@@ -73,14 +76,17 @@ mod tests {
 
     #[test]
     fn an_argument_stays_one_word_whatever_it_holds() {
-        let steps = parse(r#"cat >"$1" && echo 'a;'"b $1" '' >&2;"#, &["sh", "x; $y"]).unwrap();
-        let step = |words: &[&str], needs_success, target| Step {
+        let statements = parse(r#"cat >"$1" && echo 'a;'"b $1" '' >&2;"#, &["sh", "x; $y"]).unwrap();
+        let statement = |words: &[&str], needs_success, target| Statement {
             words: words.iter().map(|word| (*word).to_owned()).collect(),
             needs_success,
             target: Some(target),
         };
-        let file = Target::File("x; $y".to_owned());
-        assert_eq!(steps, [step(&["cat"], false, file), step(&["echo", "a;b x; $y", ""], true, Target::Stderr)]);
+        let file = Redirect::File("x; $y".to_owned());
+        assert_eq!(
+            statements,
+            [statement(&["cat"], false, file), statement(&["echo", "a;b x; $y", ""], true, Redirect::Stderr)]
+        );
     }
 
     #[test]
