@@ -59,7 +59,7 @@ pub use self::{
         Change, Check, Code, Decision, DeviceEntry, Error, Evidence, Outcome, Plan, Point, Rect, Result, Risk, Safety,
         Size, Verification, blocking,
     },
-    workspace::{Fleet, Lease, Pool, dev, termux},
+    workspace::{Fleet, Lease, Pool, SessionBuilder, Sessions, dev, termux},
 };
 
 /// The ADB backend: a client for the adb server's socket protocol.
@@ -79,6 +79,7 @@ pub mod catalog {
             CallOptions, Catalog, Entry, Envelope, IntoArgument, Kind, Operation, Parameter, written_schema,
         },
         ops::batch::Batch,
+        engine::{CallEvent, CallStream, Question, Subscription, Updates},
         types::{Category, Info, Listing, Report, render},
     };
 }
@@ -102,8 +103,8 @@ pub mod host {
         workspace::{
             AdbRoot, BackendInUse, Backends, Checkup, Connect, DeleteSnapshot, DeviceList, Devices, Disconnect,
             Discover, Doctor, Emulator, Fleet, GetBackend, Lease, ListEmulators, ListSnapshots, LoadSnapshot, Mirror,
-            Pair, Pool, SaveSnapshot, SetBackend, SetLocation, StartEmulator, StartShizuku, StopEmulator,
-            WaitUntilReady,
+            Pair, Pool, SaveSnapshot, SessionBuilder, Sessions, SetBackend, SetLocation, StartEmulator, StartShizuku,
+            StopEmulator, WaitUntilReady,
         },
     };
 }

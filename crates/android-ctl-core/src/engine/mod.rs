@@ -4,6 +4,7 @@ mod approvals;
 mod asking;
 mod background;
 mod call;
+mod call_stream;
 pub(crate) mod catalog;
 mod device;
 mod erased;
@@ -15,6 +16,7 @@ mod last_device;
 pub(crate) mod observe;
 mod options;
 pub(crate) mod oversight;
+mod question;
 mod readback;
 mod runner;
 mod saved_file;
@@ -37,10 +39,12 @@ pub(crate) use self::{
 };
 pub use self::{
     call::Call,
+    call_stream::{CallEvent, CallStream, Subscription, Updates},
     device::Device,
     gate::{Context, Permit},
     last_device::LastDevice,
     options::Options,
+    question::Question,
     readback::{Changed, Probe},
     saved_file::SavedFile,
     session::Session,

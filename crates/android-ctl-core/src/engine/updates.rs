@@ -1,4 +1,4 @@
-//! What a call says while it runs, and asking it to finish early.
+//! The updates that a call sends while it runs, and asking it to finish early.
 
 use std::time::Duration;
 
@@ -15,6 +15,8 @@ use crate::{
 
 /// A reader that falls this far behind holds the call up, so nothing is lost and memory stays flat.
 const BACKLOG: usize = 256;
+/// How long a following call lasts when it has no duration and no caller who could end it.
+const UNWATCHED_DURATION: Duration = Duration::from_secs(10);
 
 /// Something that a running call has to say.
 #[derive(Debug, Clone, Serialize)]
@@ -65,7 +67,7 @@ pub enum News {
     Frame(Frame),
     /// An app has crashed, hung or logged an error of its framework.
     Problem(Problem),
-    /// How long work is going.
+    /// The state of long-running work.
     #[non_exhaustive]
     Status {
         /// In a line.
@@ -98,17 +100,23 @@ impl News {
     }
 }
 
+/// The call's end of the channels to its [`Running`].
 #[derive(Debug, Clone)]
 pub(crate) struct Watcher {
     updates: mpsc::Sender<Update>,
     finish: watch::Receiver<bool>,
     can_finish: watch::Sender<bool>,
-    hears_all: bool,
+    wants_all_updates: bool,
 }
 
 impl Watcher {
     pub(crate) fn only_for_progress(self) -> Self {
-        Self { hears_all: false, ..self }
+        Self { wants_all_updates: false, ..self }
+    }
+
+    /// Waits for room in the queue. The update is lost if the caller has stopped listening.
+    pub(super) async fn send(&self, update: Update) {
+        _ = self.updates.send(update).await;
     }
 }
 
@@ -125,9 +133,15 @@ pub struct Running<'a, T> {
 
 impl<'a, T> Running<'a, T> {
     pub(crate) fn new<F: Future<Output = T> + Send + 'a>(call: impl FnOnce(Watcher) -> F) -> Self {
-        let ((sender, updates), (finish, asked)) = (mpsc::channel(BACKLOG), watch::channel(false));
-        let (is_following, can_finish) = watch::channel(false);
-        let call = call(Watcher { updates: sender, finish: asked, can_finish: is_following, hears_all: true });
+        let (update_sender, updates) = mpsc::channel(BACKLOG);
+        let (finish, finish_receiver) = watch::channel(false);
+        let (can_finish_sender, can_finish) = watch::channel(false);
+        let call = call(Watcher {
+            updates: update_sender,
+            finish: finish_receiver,
+            can_finish: can_finish_sender,
+            wants_all_updates: true,
+        });
         Self { call: maybe_done(Box::pin(call)), updates, first: None, finish, can_finish }
     }
 
@@ -183,9 +197,9 @@ impl Context {
     /// Passes news to the caller, if they are listening.
     pub(crate) async fn tell(&self, news: News) {
         if let Some(watcher) = &self.invocation.options.watcher
-            && (watcher.hears_all || matches!(news, News::Progress { .. }))
+            && (watcher.wants_all_updates || matches!(news, News::Progress { .. }))
         {
-            _ = watcher.updates.send(Update { device: self.device.identity().device, news }).await;
+            watcher.send(Update { device: self.device.identity().device, news }).await;
         }
     }
 
@@ -209,7 +223,7 @@ impl Context {
 
     /// Whether the caller sees updates, and so can also end the call.
     pub(crate) fn is_watched(&self) -> bool {
-        self.invocation.options.watcher.as_ref().is_some_and(|watcher| watcher.hears_all)
+        self.invocation.options.watcher.as_ref().is_some_and(|watcher| watcher.wants_all_updates)
     }
 
     /// Ends when the caller asks the call to finish.
@@ -222,12 +236,15 @@ impl Context {
         }
     }
 
-    /// Ends when a call that follows should. One that nobody is watching cannot be told to, so it gets ten seconds.
+    /// Ends when a call that follows should stop: after its duration, or when the caller asks it to finish.
     pub(crate) async fn time_is_up(&self, duration_ms: Option<u32>, is_expecting: bool) {
-        let given =
-            duration_ms.map(|ms| Duration::from_millis(ms.into())).or(self.explicit_timeout().filter(|_| is_expecting));
-        match given.or((!self.is_watched()).then_some(Duration::from_secs(10))) {
-            _ if self.is_dry_run() => {}
+        if self.is_dry_run() {
+            return;
+        }
+        let duration = duration_ms.map(|ms| Duration::from_millis(ms.into()));
+        let timeout = self.explicit_timeout().filter(|_| is_expecting);
+        let default = (!self.is_watched()).then_some(UNWATCHED_DURATION);
+        match duration.or(timeout).or(default) {
             Some(limit) => _ = tokio::time::timeout(limit, self.finish_is_wanted()).await,
             None => self.finish_is_wanted().await,
         }

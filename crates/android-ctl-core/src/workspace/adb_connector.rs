@@ -14,7 +14,7 @@ use crate::{
         adb::{AdbBackend, AdbServer, identify, target::Target},
         relay::THIS_PHONE,
     },
-    types::{Check, Code, DeviceEntry, Profile, Reason, Result, is_network_address},
+    types::{Check, Code, DeviceEntry, Error, Profile, Reason, Result, is_network_address},
 };
 
 /// Connects through an adb server.
@@ -33,8 +33,12 @@ impl AdbConnector {
             Some(address) => AdbServer::parse(address)?,
             None => AdbServer::from_environment()?,
         };
-        let by_serial = name.map_or(Target::Only, |serial| Target::Serial(serial.to_owned()));
-        Ok(Self { server, target: profile.cloned().map_or(by_serial, Target::Profile), profile_names: config.names() })
+        let target = match (profile, name) {
+            (Some(profile), _) => Target::Profile(profile.clone()),
+            (None, Some(serial)) => Target::Serial(serial.to_owned()),
+            (None, None) => Target::Only,
+        };
+        Ok(Self { server, target, profile_names: config.names() })
     }
 
     /// For the connection that adb gave this number, which tells apart devices with one serial.
@@ -70,20 +74,20 @@ impl AdbConnector {
     }
 
     pub(crate) async fn bind(&self) -> Result<AdbBackend> {
-        AdbBackend::bind(self.server.clone(), self.target.clone()).await.map_err(|error| match &self.target {
-            Target::Serial(name)
-                if error.code() == Code::NoDevice && !is_network_address(name) && error.is(Reason::NotListed) =>
-            {
-                match closest(name, self.profile_names.iter().map(String::as_str)) {
-                    Some(likely) => {
-                        error.noting("no profile has that name").with_hint(format!("did you mean {likely}?"))
-                    }
-                    None if self.profile_names.is_empty() => error,
-                    None => error.noting(format!("the profiles and groups are {}", self.profile_names.join(", "))),
-                }
-            }
-            _ => error,
-        })
+        AdbBackend::bind(self.server.clone(), self.target.clone()).await.map_err(|error| self.suggest_profile(error))
+    }
+
+    /// A serial that adb does not list may be a misspelt profile.
+    fn suggest_profile(&self, error: Error) -> Error {
+        let Target::Serial(name) = &self.target else { return error };
+        if error.code() != Code::NoDevice || is_network_address(name) || !error.is(Reason::NotListed) {
+            return error;
+        }
+        match closest(name, self.profile_names.iter().map(String::as_str)) {
+            Some(likely) => error.noting("no profile has that name").with_hint(format!("did you mean {likely}?")),
+            None if self.profile_names.is_empty() => error,
+            None => error.noting(format!("the profiles and groups are {}", self.profile_names.join(", "))),
+        }
     }
 }
 

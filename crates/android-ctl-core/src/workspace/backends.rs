@@ -18,8 +18,8 @@ use crate::{
     types::{Check, Code, DeviceEntry, Error, Result},
 };
 
-/// So that a prompt which nobody answers is reported as that, and not as a command that ran out of time.
-const MARGIN: Duration = Duration::from_millis(500);
+/// A backend gives up this much sooner than a command, so that an unanswered prompt is not reported as a timeout.
+const TIMEOUT_MARGIN: Duration = Duration::from_millis(500);
 
 /// Connects through the backend that the [`Config`](crate::config::Config) names, and lets a device change to another.
 ///
@@ -28,23 +28,23 @@ const MARGIN: Duration = Duration::from_millis(500);
 pub struct Backends {
     adb: AdbConnector,
     link: OnceCell<Arc<AdbBackend>>,
-    first: BackendKind,
+    initial: BackendKind,
     is_local: bool,
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Backends {
     /// For the device that `adb` was made for. On a phone, that phone is meant unless another is named.
     pub fn new(adb: AdbConnector, options: &Options) -> Self {
-        let first = options.config.backends().first().copied().unwrap_or(BackendKind::Auto);
+        let initial = options.config.backends().first().copied().unwrap_or(BackendKind::Auto);
         let is_local = is_on_a_phone()
-            && match first {
+            && match initial {
                 BackendKind::Adb => false,
                 BackendKind::Auto if adb.names_no_device() => Rish::find().is_ok(),
                 _ => adb.names_no_device() || adb.names(THIS_PHONE),
             };
-        let patience = options.command_limit().saturating_sub(MARGIN);
-        Self { adb, link: OnceCell::new(), first, is_local, patience }
+        let timeout = options.command_limit().saturating_sub(TIMEOUT_MARGIN);
+        Self { adb, link: OnceCell::new(), initial, is_local, timeout }
     }
 
     /// The one connection through adb, so that every backend reaches the same phone.
@@ -61,7 +61,7 @@ impl Backends {
             return Err(Error::new(Code::Unsupported, "this device is reached through adb, which Shizuku cannot use")
                 .with_hint("start with `--backend shizuku`, and name no device"));
         }
-        RelayBackend::connect(BackendKind::Shizuku, rish, None, self.patience).await
+        RelayBackend::connect(BackendKind::Shizuku, rish, None, self.timeout).await
     }
 
     async fn check_shizuku(&self) -> Result<String> {
@@ -72,16 +72,16 @@ impl Backends {
         })
     }
 
-    /// Root is asked for only if the session starts with it. Asking shows a prompt, and an agent needs leave.
+    /// Root is asked for only if the session starts with it. Asking shows a prompt, and an agent needs approval.
     async fn check_root(&self) -> Result<String> {
-        let link = tokio::time::timeout(self.patience, self.link()).await.ok().and_then(Result::ok);
+        let link = tokio::time::timeout(self.timeout, self.link()).await.ok().and_then(Result::ok);
         let link = link.ok_or_else(|| Error::new(Code::NoDevice, "there is no device to look for su on"))?;
         if link.as_ref().is_some_and(|adb| adb.identity().privilege == Privilege::Root) {
             return Ok("adbd runs as root".to_owned());
         }
-        let su = tokio::time::timeout(self.patience, Su::new(link).locate()).await;
+        let su = tokio::time::timeout(self.timeout, Su::new(link).locate()).await;
         let su = su.map_err(|_| Error::new(Code::Timeout, "the device did not say whether it has su"))??;
-        if self.first != BackendKind::Root {
+        if self.initial != BackendKind::Root {
             return Ok(format!("{} is there; with `--backend root`, this check runs it", word(&su)));
         }
         self.connect_through(BackendKind::Root).await.map(|_| format!("{} grants root", word(&su)))
@@ -100,7 +100,7 @@ impl Connector for Backends {
     }
 
     async fn connect(&self) -> Result<Arc<dyn DeviceBackend>> {
-        self.connect_through(self.first).await
+        self.connect_through(self.initial).await
     }
 
     async fn connect_through(&self, backend: BackendKind) -> Result<Arc<dyn DeviceBackend>> {
@@ -116,7 +116,7 @@ impl Connector for Backends {
             BackendKind::Auto | BackendKind::Adb => self.link().await?.ok_or_else(no_adb_here)?,
             BackendKind::Root => {
                 let link = self.link().await?;
-                Arc::new(RelayBackend::connect(backend, Su::new(link.clone()), link, self.patience).await?)
+                Arc::new(RelayBackend::connect(backend, Su::new(link.clone()), link, self.timeout).await?)
             }
         })
     }
@@ -127,13 +127,13 @@ impl Connector for Backends {
         } else {
             self.adb.checks().await
         };
-        let needed = match self.first {
+        let needed = match self.initial {
             BackendKind::Auto if self.is_local => BackendKind::Shizuku,
-            first => first,
+            initial => initial,
         };
         let others = [(BackendKind::Shizuku, self.check_shizuku().await), (BackendKind::Root, self.check_root().await)];
         for (backend, finding) in others {
-            // Why a device cannot be reached is for the next check to say.
+            // A later check explains why the device cannot be reached.
             let is_absent = backend == BackendKind::Root && !self.is_local && !self.link.initialized();
             let check = Check::new(backend.to_string(), finding);
             checks.push(if backend == needed && !is_absent { check } else { check.optional() });

@@ -1,6 +1,6 @@
 //! One operation on several devices at once.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use android_ctl_support::{
     file_name_for,
@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::session_builder::ALL;
 use crate::{
     engine::{Catalog, Device, Envelope, Operation, Session, catalog::CallOptions},
     ops::{batch, files::Pull},
@@ -18,6 +19,8 @@ use crate::{
 };
 
 /// Named sessions that take a call together. One device's failure does not stop the others.
+///
+/// [`SessionBuilder::fleet`](super::SessionBuilder::fleet) makes one from `all`, a group or a list.
 #[derive(Clone)]
 pub struct Fleet(Vec<(String, Session)>);
 
@@ -51,12 +54,12 @@ impl Fleet {
                 members.push((name, session));
             }
         }
-        match members.is_empty() {
-            true => {
-                Err(Error::new(Code::NoDevice, "that names no device").with_hint("`android-ctl devices` lists them"))
-            }
-            false => Ok(Self(members)),
+        if members.is_empty() {
+            return Err(
+                Error::new(Code::NoDevice, "that names no device").with_hint("`android-ctl devices` lists them")
+            );
         }
+        Ok(Self(members))
     }
 
     /// Its sessions, with their names.
@@ -66,7 +69,7 @@ impl Fleet {
 
     /// The members that a list such as `tv,pixel`, or `all`, names.
     pub fn only(&self, names: &str) -> Result<Self> {
-        if names.trim().eq_ignore_ascii_case("all") {
+        if names.trim().eq_ignore_ascii_case(ALL) {
             return Ok(self.clone());
         }
         let member = |name: &str| {
@@ -85,32 +88,35 @@ impl Fleet {
         call: impl Fn(&Device) -> C,
     ) -> Vec<(String, Result<T>)> {
         let call = &call;
-        let calls = self
-            .0
-            .iter()
-            .map(|(name, session)| async move { (name.clone(), async { call(session.device().await?).await }.await) });
+        let calls = self.0.iter().map(|(name, session)| async move {
+            let result = match session.device().await {
+                Ok(device) => call(device).await,
+                Err(error) => Err(error),
+            };
+            (name.clone(), result)
+        });
         join_all(calls).await
     }
 
     /// Runs an operation by name on each device. The envelope holds one for each in `outcomes`, and is an error if any
     /// of them is. Each device's `out` goes in a folder of its name. What concerns no device runs once.
     pub async fn call(&self, catalog: &Catalog, name: &str, arguments: Value, options: CallOptions) -> Envelope {
-        if let (Some((_, first)), false) =
-            (self.0.first(), catalog.entry(name).is_ok_and(|entry| entry.info.concerns_a_device()))
-        {
+        let concerns_a_device = catalog.entry(name).is_ok_and(|entry| entry.info.concerns_a_device());
+        if !concerns_a_device && let Some((_, first)) = self.0.first() {
             return catalog.call(first, name, arguments, options).await;
         }
         let calls = self.0.iter().map(|(device, session)| async {
-            let envelope =
-                catalog.call(session, name, with_own_output(name, arguments.clone(), device), options.clone()).await;
+            let arguments = with_own_output(name, arguments.clone(), device);
+            let envelope = catalog.call(session, name, arguments, options.clone()).await;
             Member { device: device.clone(), envelope }
         });
         summarise(Outcomes { outcomes: join_all(calls).await })
     }
 }
 
+/// Rewrites `out`, so that devices do not overwrite each other's files.
 fn with_own_output(operation: &str, mut arguments: Value, device: &str) -> Value {
-    // Those of a task.
+    // A task carries another operation's arguments.
     if let Some(Value::String(name)) = arguments.get("operation").cloned()
         && let Some(inner) = arguments.get_mut("arguments")
     {
@@ -120,48 +126,52 @@ fn with_own_output(operation: &str, mut arguments: Value, device: &str) -> Value
     if let Some(steps) = arguments.get_mut("steps").filter(|_| operation == batch::INFO.name) {
         batch::rewrite_steps(steps, &|name, arguments| with_own_output(name, arguments, device));
     }
-    // Its default name is the same for every device.
+    // A pulled file's default name is the same for every device.
     if operation == Pull::INFO.name && arguments.is_object() && arguments["out"].is_null() {
         arguments["out"] = "./".into();
     }
     if let Some(Value::String(out)) = arguments.get_mut("out") {
-        let path = Path::new(&out);
-        let own = match path
-            .parent()
-            .zip(path.file_name())
-            .filter(|_| !path.is_dir() && !out.ends_with(std::path::is_separator))
-        {
-            Some((folder, name)) => folder.join(file_name_for(device)).join(name),
-            None => path.join(file_name_for(device)).join(""),
-        };
-        *out = own.to_string_lossy().into_owned();
+        *out = in_device_folder(out, device).to_string_lossy().into_owned();
     }
     arguments
 }
 
-fn summarise(all: Outcomes) -> Envelope {
-    let results: Vec<_> = all.outcomes.iter().map(|member| member.envelope.result()).collect();
-    let failed: Vec<_> = all
-        .outcomes
-        .iter()
-        .filter(|member| member.envelope.result().is_err())
-        .map(|member| word(&member.device))
-        .collect();
-    if !failed.is_empty() {
-        let mut codes = results.iter().map(|result| result.err().map(Error::code));
-        let first = codes.next().flatten();
-        let code = first.filter(|_| codes.all(|code| code == first)).unwrap_or(Code::SomeFailed);
-        let message = format!("it failed on {} of {} devices: {}", failed.len(), results.len(), failed.join(", "));
-        return Error::new(code, message).with_view(all.text()).with_detail("outcomes", &all.outcomes).into();
+/// `shots/a.png` becomes `shots/DEVICE/a.png`, and the folder `shots/` becomes `shots/DEVICE/`.
+fn in_device_folder(out: &str, device: &str) -> PathBuf {
+    let path = Path::new(out);
+    let is_folder = path.is_dir() || out.ends_with(std::path::is_separator);
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !is_folder => folder.join(file_name_for(device)).join(name),
+        _ => path.join(file_name_for(device)).join(""),
     }
-    let outcomes = results.iter().flatten();
-    let weakest = outcomes
-        .clone()
-        .min_by_key(|outcome| outcome.verified)
-        .map_or(Verification::Observed, |outcome| outcome.verification);
-    let risk = outcomes.clone().map(|outcome| outcome.risk).max().unwrap_or(Risk::Read);
-    let elapsed_ms = outcomes.map(|outcome| outcome.evidence.elapsed_ms).max().unwrap_or(0);
-    let mut outcome = Outcome { risk, ..Outcome::new(weakest, all) };
+}
+
+/// The error for the whole fleet, if any device failed. It has the devices' own code only if all failed alike.
+fn combined_error(all: &Outcomes) -> Option<Error> {
+    let failures = all.outcomes.iter().filter(|member| member.envelope.result().is_err());
+    let failed: Vec<_> = failures.map(|member| word(&member.device)).collect();
+    if failed.is_empty() {
+        return None;
+    }
+    let codes: Vec<_> = all.outcomes.iter().map(|member| member.envelope.result().err().map(Error::code)).collect();
+    let code = match codes.first() {
+        Some(&Some(first)) if codes.iter().all(|code| *code == Some(first)) => first,
+        _ => Code::SomeFailed,
+    };
+    let message = format!("it failed on {} of {} devices: {}", failed.len(), codes.len(), failed.join(", "));
+    Some(Error::new(code, message).with_view(all.text()).with_detail("outcomes", &all.outcomes))
+}
+
+fn summarise(all: Outcomes) -> Envelope {
+    if let Some(error) = combined_error(&all) {
+        return error.into();
+    }
+    let outcomes: Vec<_> = all.outcomes.iter().filter_map(|member| member.envelope.result().ok()).collect();
+    let weakest = outcomes.iter().min_by_key(|outcome| outcome.verified);
+    let verification = weakest.map_or(Verification::Observed, |outcome| outcome.verification);
+    let risk = outcomes.iter().map(|outcome| outcome.risk).max().unwrap_or(Risk::Read);
+    let elapsed_ms = outcomes.iter().map(|outcome| outcome.evidence.elapsed_ms).max().unwrap_or(0);
+    let mut outcome = Outcome { risk, ..Outcome::new(verification, all) };
     outcome.evidence.elapsed_ms = elapsed_ms;
     Envelope::without_verdict(outcome)
 }

@@ -11,21 +11,27 @@ use std::{
 use android_ctl_support::{FileLock, Wait, folder_name_for, text::word};
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 
+use super::{SessionBuilder, session_builder::ALL};
 use crate::{
     android::properties,
     engine::{Context, Device, Options, Session, turn::Queue},
-    types::{Category, Code, Error, HOW_TO_ATTACH, Info, Result, Risk},
+    types::{Category, Code, DeviceEntry, Error, HOW_TO_ATTACH, Info, Result, Risk},
 };
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(600);
 /// How often a waiter looks for devices that have been attached meanwhile.
-const RELISTING: Duration = Duration::from_secs(2);
-/// Those ahead in the queue may only be connecting, which even a caller who will not wait must allow for.
-const LEAST_QUEUEING: Duration = Duration::from_secs(3);
+const RELIST_INTERVAL: Duration = Duration::from_secs(2);
+/// Even a caller who will not wait queues this long, because those ahead of it may merely be connecting.
+const MIN_QUEUE_WAIT: Duration = Duration::from_secs(3);
+const RELEASE_POLL: Duration = Duration::from_millis(20);
+/// In a device's state folder. The holder of the lease locks it.
+const LEASE_FILE: &str = "lease";
+/// In a device's state folder. A waiter locks it, which tells the holder to give the device up.
+const WANTED_FILE: &str = "wanted";
 const INFO: Info = Info::new("lease", Category::Devices, Risk::Read);
 
 /// How many leases this process has.
-static HELD_HERE: AtomicUsize = AtomicUsize::new(0);
+static LEASES_IN_PROCESS: AtomicUsize = AtomicUsize::new(0);
 
 /// Devices that the processes of one user on this computer share out among themselves.
 ///
@@ -48,11 +54,11 @@ pub struct Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        HELD_HERE.fetch_sub(1, Ordering::Relaxed);
+        LEASES_IN_PROCESS.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
-enum Search {
+enum SearchResult {
     Free(Lease),
     /// The state folder and the serial of each device that others hold.
     Taken(Vec<(PathBuf, String)>),
@@ -86,98 +92,96 @@ impl Pool {
     pub async fn lease(&self) -> Result<Lease> {
         let options = self.options.clone().configured()?.with_default_state()?;
         let names = self.names(&options);
-        let line = folder_name_for(&format!("{} {}", names.join(","), self.servers.join(",")));
-        let queue = Queue::new(options.state_folder.as_ref().map(|state| state.join("leases").join(line)));
+        let queue_name = folder_name_for(&format!("{} {}", names.join(","), self.servers.join(",")));
+        let queue = Queue::new(options.state_folder.as_ref().map(|state| state.join("leases").join(queue_name)));
         let wait = Wait::up_to(self.wait);
-        let _turn = queue.wait(self.wait.max(LEAST_QUEUEING)).await.map_err(|error| {
+        let _turn = queue.wait(self.wait.max(MIN_QUEUE_WAIT)).await.map_err(|error| {
             if error.code() == Code::Busy { self.busy("others are waiting for the same devices") } else { error }
         })?;
         loop {
             match self.search(&options, &names).await? {
-                Search::Free(lease) => return Ok(lease),
-                Search::Taken(taken) if wait.is_over() => {
+                SearchResult::Free(lease) => return Ok(lease),
+                SearchResult::Taken(taken) if wait.is_over() => {
                     let serials: Vec<_> = taken.iter().map(|(_, serial)| word(serial)).collect();
                     return Err(self.busy(&format!("others hold {}", serials.join(", "))));
                 }
-                Search::Taken(taken) => await_release(&taken, RELISTING.min(self.wait)).await?,
+                SearchResult::Taken(taken) => wait_for_release(&taken, RELIST_INTERVAL.min(self.wait)).await?,
             }
         }
     }
 
     fn busy(&self, why: &str) -> Error {
         let message = format!("no device came free within {} s: {why}", self.wait.as_secs_f32());
-        Error::new(Code::Busy, message).with_hint(match HELD_HERE.load(Ordering::Relaxed) {
+        Error::new(Code::Busy, message).with_hint(match LEASES_IN_PROCESS.load(Ordering::Relaxed) {
             0 => "attach more devices, or allow more time",
             _ => "this process has a lease itself; close it when its tests are done",
         })
     }
 
     fn names(&self, options: &Options) -> Vec<String> {
-        let configured = [options.config.device().unwrap_or("all").to_owned()];
+        let configured = [options.config.device().unwrap_or(ALL).to_owned()];
         let given = if self.devices.is_empty() { &configured[..] } else { &self.devices };
         given.iter().flat_map(|name| options.config.members(name).unwrap_or(vec![name.trim().to_owned()])).collect()
     }
 
     /// Connects to every candidate at once, so that one which hangs holds nobody up.
-    async fn search(&self, options: &Options, names: &[String]) -> Result<Search> {
-        let servers = self.servers.iter().map(|address| options.clone().on_server(address));
-        let mut servers = servers.collect::<Result<Vec<_>>>()?;
-        servers.extend(self.servers.is_empty().then(|| options.clone()));
-        let listed = servers.iter().flat_map(|options| names.iter().map(move |name| sessions(options, name)));
-        let (mut failure, mut connecting) = (None, FuturesUnordered::new());
-        for sessions in join_all(listed).await {
-            let connect = |session: Session| async { session.bind().await.cloned().map(|device| (session, device)) };
-            match sessions {
-                Ok(sessions) => connecting.extend(sessions.into_iter().map(connect)),
-                Err(error) => _ = failure.get_or_insert(error),
+    async fn search(&self, options: &Options, names: &[String]) -> Result<SearchResult> {
+        let builders = self.builder_per_server(options)?;
+        let mut listings = Vec::new();
+        for builder in &builders {
+            listings.extend(names.iter().map(|name| builder.members(name, DeviceEntry::is_ready)));
+        }
+        let mut first_failure = None;
+        let mut connecting = FuturesUnordered::new();
+        for listing in join_all(listings).await {
+            match listing {
+                Ok(members) => connecting.extend(members.into_iter().map(|(_, session)| connect(session))),
+                Err(error) => _ = first_failure.get_or_insert(error),
             }
         }
         let mut taken = Vec::new();
         while let Some(connected) = connecting.next().await {
-            match connected {
-                Ok((session, device)) => {
-                    let folder = device.state_folder().unwrap_or(Path::new("")).to_owned();
-                    match claim(&folder, "lease")? {
-                        Some(lock) => {
-                            HELD_HERE.fetch_add(1, Ordering::Relaxed);
-                            return Ok(Search::Free(Lease { session, device, folder, _lock: lock }));
-                        }
-                        None => taken.push((folder, device.identity().device)),
-                    }
+            let (session, device) = match connected {
+                Ok(connected) => connected,
+                Err(error) => {
+                    first_failure.get_or_insert(error);
+                    continue;
                 }
-                Err(error) => _ = failure.get_or_insert(error),
+            };
+            let folder = device.state_folder().unwrap_or(Path::new("")).to_owned();
+            if let Some(lock) = FileLock::try_acquire(&folder.join(LEASE_FILE))? {
+                LEASES_IN_PROCESS.fetch_add(1, Ordering::Relaxed);
+                return Ok(SearchResult::Free(Lease { session, device, folder, _lock: lock }));
             }
+            taken.push((folder, device.identity().device));
         }
-        match taken.is_empty() {
-            true => Err(failure.unwrap_or(Error::new(Code::NoDevice, "no device is ready").with_hint(HOW_TO_ATTACH))),
-            false => Ok(Search::Taken(taken)),
+        if taken.is_empty() {
+            let no_device = || Error::new(Code::NoDevice, "no device is ready").with_hint(HOW_TO_ATTACH);
+            return Err(first_failure.unwrap_or_else(no_device));
         }
+        Ok(SearchResult::Taken(taken))
+    }
+
+    fn builder_per_server(&self, options: &Options) -> Result<Vec<SessionBuilder>> {
+        if self.servers.is_empty() {
+            return Ok(vec![SessionBuilder::new(options.clone())]);
+        }
+        self.servers.iter().map(|address| options.clone().on_server(address).map(SessionBuilder::new)).collect()
     }
 }
 
-async fn sessions(options: &Options, name: &str) -> Result<Vec<Session>> {
-    let open = |name: &str| Session::open(Some(name), options.clone());
-    if !name.eq_ignore_ascii_case("all") {
-        return Ok(vec![open(name)?]);
-    }
-    let listed = Session::of_any_device(options.clone())?.connector().devices().await?;
-    listed.iter().filter(|entry| entry.is_ready()).map(|entry| open(&entry.serial)).collect()
+async fn connect(session: Session) -> Result<(Session, Device)> {
+    let device = session.bind().await?.clone();
+    Ok((session, device))
 }
 
-/// Tells the holders that somebody waits, until one lets go.
-async fn await_release(taken: &[(PathBuf, String)], limit: Duration) -> Result<()> {
-    let _marks = taken.iter().map(|(folder, _)| claim(folder, "wanted")).collect::<Result<Vec<_>>>()?;
-    let wait = Wait::up_to(limit).pausing(Duration::from_millis(20));
-    while taken.iter().all(|(folder, _)| is_claimed(folder, "lease")) && wait.again().await {}
+/// Tells the holders that somebody is waiting, until one of them releases its device.
+async fn wait_for_release(taken: &[(PathBuf, String)], limit: Duration) -> Result<()> {
+    let marks = taken.iter().map(|(folder, _)| FileLock::try_acquire(&folder.join(WANTED_FILE)));
+    let _marks = marks.collect::<Result<Vec<_>, _>>()?;
+    let is_one_free = || taken.iter().any(|(folder, _)| !FileLock::is_held(&folder.join(LEASE_FILE)));
+    Wait::up_to(limit).pausing(RELEASE_POLL).until(|| is_one_free().then_some(())).await;
     Ok(())
-}
-
-fn claim(folder: &Path, name: &str) -> Result<Option<FileLock>> {
-    Ok(FileLock::try_acquire(&folder.join(name))?)
-}
-
-fn is_claimed(folder: &Path, name: &str) -> bool {
-    FileLock::is_held(&folder.join(name))
 }
 
 impl Lease {
@@ -195,6 +199,6 @@ impl Lease {
     /// drops the lease and takes another: so a dead device is left behind, and more workers than devices take turns.
     pub async fn can_keep(&self) -> bool {
         let cx = Context::standalone(self.device.clone(), INFO);
-        !is_claimed(&self.folder, "wanted") && cx.query([properties::get("ro.serialno")]).await.is_ok()
+        !FileLock::is_held(&self.folder.join(WANTED_FILE)) && cx.query([properties::get("ro.serialno")]).await.is_ok()
     }
 }

@@ -1,6 +1,7 @@
 //! What concerns this computer and its set-up: opening sessions, fleets, leases, emulators, dev sessions and `doctor`.
 
 mod adb_connector;
+mod agent_policy;
 mod backends;
 pub(crate) mod config;
 mod daemons;
@@ -16,6 +17,8 @@ mod mirror;
 mod ready;
 mod self_test;
 mod session;
+mod session_builder;
+mod sessions;
 mod switch;
 pub mod termux;
 mod wireless;
@@ -32,6 +35,8 @@ pub use self::{
     lease::{Lease, Pool},
     mirror::Mirror,
     ready::WaitUntilReady,
+    session_builder::SessionBuilder,
+    sessions::Sessions,
     switch::{BackendInUse, GetBackend, SetBackend},
     wireless::{Connect, Disconnect, Discover, Pair},
 };

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{AdbConnector, Backends};
+use super::SessionBuilder;
 use crate::{
     configuration::Config,
     engine::{Device, Options, Session, default_state_folder},
-    policy::Policy,
-    types::{Code, Error, Result},
+    types::Result,
 };
 
 impl Session {
@@ -17,22 +16,7 @@ impl Session {
     /// The options are [configured](Options::configured), and the state folder is the
     /// [default](crate::default_state_folder) unless one was set.
     pub fn open(name: Option<&str>, options: Options) -> Result<Self> {
-        let options = options.configured()?.with_default_state()?;
-        let config = options.config.clone();
-        let name = name.or(config.device());
-        if let Some(group) = name.filter(|name| config.members(name).is_some()) {
-            return Err(Error::new(
-                Code::AmbiguousDevice,
-                format!("{} names several devices", android_ctl_support::text::quoted(group)),
-            )
-            .with_hint("name one, or use a Fleet"));
-        }
-        Ok(Self::new(Backends::new(AdbConnector::new(&config, name)?, &options), options))
-    }
-
-    /// For listing devices, whichever one is configured.
-    pub(crate) fn of_any_device(options: Options) -> Result<Self> {
-        Ok(Self::new(Backends::new(AdbConnector::new(&options.config, None)?, &options), options))
+        SessionBuilder::new(options.configured()?).open(name)
     }
 }
 
@@ -59,7 +43,10 @@ impl Options {
             self = self.config(Config::discover()?);
         }
         self.timeout = self.timeout.or(self.config.timeout());
-        self.policy = self.config.safety().into_iter().fold(self.config.limit(self.policy), Policy::at_most);
+        self.policy = self.config.limit(self.policy);
+        if let Some(safety) = self.config.safety() {
+            self.policy = self.policy.at_most(safety);
+        }
         Ok(self)
     }
 
