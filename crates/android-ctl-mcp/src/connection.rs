@@ -20,7 +20,7 @@ use tokio::sync::Mutex;
 use crate::{
     Server,
     approval::{Form, elicit},
-    job::{Event, Job, Progress},
+    job::{Job, JobEvent, Progress},
     prompts,
     request::{Request, result_of},
     resources, tools,
@@ -41,7 +41,7 @@ pub(crate) struct Connection {
     server: Server,
     standing: Standing,
     observer: OnceLock<Arc<dyn Observer>>,
-    /// Granted in order of asking.
+    /// Runs requests one at a time. tokio's mutex is fair, so they run in order of arrival.
     turn: Mutex<()>,
 }
 
@@ -60,10 +60,15 @@ impl Connection {
     }
 
     fn options(&self, request: &Request, context: &Context) -> CallOptions {
-        let (mut options, new_observer) = (request.options(), self.server.new_observer.as_deref());
-        options.standing = if is_stateless(context) { Standing::of_one_request() } else { self.standing.clone() };
-        options.observer =
-            new_observer.filter(|_| !is_stateless(context)).map(|new| self.observer.get_or_init(new).clone());
+        let mut options = request.options();
+        if is_stateless(context) {
+            options.standing = Standing::of_one_request();
+            return options;
+        }
+        options.standing = self.standing.clone();
+        if let Some(new_observer) = self.server.new_observer.as_deref() {
+            options.observer = Some(self.observer.get_or_init(new_observer).clone());
+        }
         options
     }
 
@@ -86,15 +91,15 @@ impl Connection {
             let question = match unanswered.take() {
                 Some(question) => question,
                 None => match job.next().await {
-                    Event::Question(question) => question,
-                    Event::Ended(envelope) => return Ok(result_of(&envelope).into()),
-                    Event::Progress(progress) => {
-                        report(progress, context).await;
+                    JobEvent::Question(question) => question,
+                    JobEvent::Ended(envelope) => return Ok(result_of(&envelope).into()),
+                    JobEvent::Progress(progress) => {
+                        report_progress(progress, context).await;
                         continue;
                     }
                 },
             };
-            let form = Form::new(&question.request, !is_stateless(context));
+            let form = Form::new(question.request(), !is_stateless(context));
             if repeats_calls(context) {
                 return Ok(self.server.parking.park(job, question, form)?.into());
             }
@@ -103,6 +108,7 @@ impl Connection {
     }
 }
 
+/// Whether the client answers a question by repeating its call.
 fn repeats_calls(context: &Context) -> bool {
     context.protocol_version().is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str())
 }
@@ -118,10 +124,11 @@ fn can_show_forms(context: &Context) -> bool {
         && (repeats_calls(context) || !is_stateless(context))
 }
 
-async fn report(progress: Progress, context: &Context) {
+async fn report_progress(progress: Progress, context: &Context) {
     if let Some(token) = context.meta.get_progress_token() {
         let mut notice = ProgressNotificationParam::new(token, progress.done as f64);
-        (notice.total, notice.message) = (Some(progress.total as f64), Some(progress.message));
+        notice.total = Some(progress.total as f64);
+        notice.message = Some(progress.message);
         _ = context.peer.notify_progress(notice).await;
     }
 }

@@ -1,14 +1,13 @@
 //! A call on a task of its own, so that it can outlive the request that started it while a person is asked.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use android_ctl_core::{
-    Answer, ApprovalRequest, Approver, Code, Error, News, Update,
-    catalog::{CallOptions, Envelope},
+    Code, Error, News, Update,
+    catalog::{CallEvent, CallOptions, Envelope, Question, Subscription, Updates},
 };
-use async_trait::async_trait;
-use tokio::sync::{mpsc, oneshot};
-use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+use tokio::sync::mpsc;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::{Server, request::Request};
 
@@ -23,7 +22,7 @@ pub(crate) struct Job {
     task: AbortOnDropHandle<Envelope>,
 }
 
-pub(crate) enum Event {
+pub(crate) enum JobEvent {
     Progress(Progress),
     Question(Question),
     Ended(Box<Envelope>),
@@ -35,87 +34,72 @@ pub(crate) struct Progress {
     pub(crate) message: String,
 }
 
-/// What the call needs a person to answer.
-pub(crate) struct Question {
-    pub(crate) request: Box<ApprovalRequest>,
-    /// Fires once no answer is awaited: time ran out, or a person answered elsewhere.
-    pub(crate) withdrawn: CancellationToken,
-    answer: oneshot::Sender<Answer>,
-}
-
-impl Question {
-    /// An answer to a question that was withdrawn goes nowhere.
-    pub(crate) fn answer(self, answer: Answer) {
-        _ = self.answer.send(answer);
-    }
-}
-
-struct Relay(mpsc::UnboundedSender<Question>);
-
-#[async_trait]
-impl Approver for Relay {
-    async fn ask(&self, request: &ApprovalRequest) -> Answer {
-        let ((answer, answered), withdrawn) = (oneshot::channel(), CancellationToken::new());
-        let _withdrawal = withdrawn.clone().drop_guard();
-        _ = self.0.send(Question { request: Box::new(request.clone()), withdrawn, answer });
-        answered.await.unwrap_or(Answer::Unreachable)
-    }
-}
-
 impl Job {
-    pub(crate) fn start(server: &Server, mut options: CallOptions, request: Request, can_ask: bool) -> Self {
-        let ((report, progress), (relay, questions)) = (mpsc::channel(BACKLOG), mpsc::unbounded_channel());
+    pub(crate) fn start(server: &Server, options: CallOptions, request: Request, can_ask: bool) -> Self {
+        let (progress_sender, progress) = mpsc::channel(BACKLOG);
+        let (question_sender, questions) = mpsc::unbounded_channel();
         let Request { name, arguments, .. } = request.clone();
-        if can_ask && server.elicits {
-            options.approver = Some(Arc::new(Relay(relay)));
-        }
+        let subscription = Subscription { updates: Updates::Progress, questions: can_ask && server.allows_elicitation };
         let shared = server.shared.clone();
         let task = tokio::spawn(async move {
-            let mut running = options.stream_progress(|options| shared.call(&name, arguments, options));
-            let mut tally = Tally::default();
-            while let Some(update) = running.next().await {
-                tally.add(update).into_iter().for_each(|progress| _ = report.try_send(progress));
+            let mut stream = options.start(subscription, |options| shared.call(&name, arguments, options));
+            let mut combined = CombinedProgress::default();
+            while let Some(event) = stream.next().await {
+                match event {
+                    CallEvent::Update(update) => {
+                        if let Some(progress) = combined.add(update) {
+                            _ = progress_sender.try_send(progress);
+                        }
+                    }
+                    CallEvent::Question(question) => _ = question_sender.send(question),
+                    _ => {}
+                }
             }
-            running.outcome().await
+            stream.outcome().await
         });
         Self { request, progress, questions, task: AbortOnDropHandle::new(task) }
     }
 
-    /// Must not be called again after [`Event::Ended`].
-    pub(crate) async fn next(&mut self) -> Event {
+    /// Must not be called again after [`JobEvent::Ended`].
+    pub(crate) async fn next(&mut self) -> JobEvent {
         loop {
-            return tokio::select! {
+            tokio::select! {
                 biased;
-                Some(progress) = self.progress.recv() => Event::Progress(progress),
-                Some(question) = self.questions.recv() => match question.withdrawn.is_cancelled() {
-                    true => continue,
-                    false => Event::Question(question),
-                },
-                ended = &mut self.task => Event::Ended(Box::new(ended.unwrap_or_else(|_| {
-                    Error::new(Code::Cancelled, "android-ctl failed during the call, so its effect is unknown").into()
-                }))),
-            };
+                Some(progress) = self.progress.recv() => return JobEvent::Progress(progress),
+                Some(question) = self.questions.recv() => {
+                    // It may have been withdrawn while the job was parked.
+                    if !question.is_withdrawn() {
+                        return JobEvent::Question(question);
+                    }
+                }
+                ended = &mut self.task => return JobEvent::Ended(Box::new(ended.unwrap_or_else(|_| crashed()))),
+            }
         }
     }
 }
 
+fn crashed() -> Envelope {
+    Error::new(Code::Cancelled, "android-ctl failed during the call, so its effect is unknown").into()
+}
+
 /// MCP wants one figure that only rises, and a call may report for several devices and stages.
 #[derive(Default)]
-struct Tally {
+struct CombinedProgress {
+    /// `done` and `total`, by device and stage.
     parts: HashMap<(String, &'static str), (u64, u64)>,
     reported: Option<u64>,
 }
 
-impl Tally {
+impl CombinedProgress {
     fn add(&mut self, update: Update) -> Option<Progress> {
         let News::Progress { what, done, total, .. } = update.news else { return None };
         self.parts.insert((update.device, what), (done, total.max(done)));
-        let sum =
-            |(done, total): (u64, u64), part: &(u64, u64)| (done.saturating_add(part.0), total.saturating_add(part.1));
-        let (done, total) = self.parts.values().fold((0, 0), sum);
-        (self.reported < Some(done)).then(|| {
-            self.reported = Some(done);
-            Progress { done, total, message: update.news.text().trim_end().to_owned() }
-        })
+        let done = self.parts.values().map(|(done, _)| *done).fold(0, u64::saturating_add);
+        let total = self.parts.values().map(|(_, total)| *total).fold(0, u64::saturating_add);
+        if self.reported.is_some_and(|reported| reported >= done) {
+            return None;
+        }
+        self.reported = Some(done);
+        Some(Progress { done, total, message: update.news.text().trim_end().to_owned() })
     }
 }

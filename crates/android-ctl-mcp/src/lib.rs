@@ -17,9 +17,8 @@ mod stdio;
 mod tools;
 mod wire;
 
-use android_ctl_core::{Code, Error, Result};
-use android_ctl_support::locked;
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use android_ctl_core::Result;
+use android_ctl_support::{locked, random_token};
 
 pub use self::{
     http::{Guard, Token, serve_routes},
@@ -28,8 +27,6 @@ pub use self::{
 };
 
 /// 256 random bits, as text that is safe in a URL or a header.
-fn unguessable() -> Result<String> {
-    let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes).map_err(|cause| Error::new(Code::Io, format!("no random numbers: {cause}")))?;
-    Ok(BASE64_URL_SAFE_NO_PAD.encode(bytes))
+fn random_id() -> Result<String> {
+    Ok(random_token(32)?)
 }

@@ -8,7 +8,7 @@ use rmcp::{
 
 use crate::Server;
 
-struct Recipe {
+struct PromptTemplate {
     name: &'static str,
     summary: &'static str,
     /// The name and description of its one argument, which is optional.
@@ -18,8 +18,8 @@ struct Recipe {
     closing: &'static str,
 }
 
-const RECIPES: [Recipe; 2] = [
-    Recipe {
+const TEMPLATES: [PromptTemplate; 2] = [
+    PromptTemplate {
         name: "investigate_crash",
         summary: "Find out why an app crashed or stopped responding.",
         argument: ("package", "The app's package name. Default: any app."),
@@ -35,7 +35,7 @@ const RECIPES: [Recipe; 2] = [
         closing: "Report the exception, the first frame in the app's own code, and the likely cause. Keep what you saw \
             apart from what you infer. Do not clear logs or data, as they are the evidence.",
     },
-    Recipe {
+    PromptTemplate {
         name: "walk_through_screen",
         summary: "Go through the screen that is showing, and report what works.",
         argument: ("goal", "What to look for, or to get done."),
@@ -49,32 +49,33 @@ const RECIPES: [Recipe; 2] = [
     },
 ];
 
-fn offered(server: &Server) -> impl Iterator<Item = &Recipe> {
-    RECIPES.iter().filter(|recipe| recipe.steps.first().is_some_and(|(operation, _)| server.offers(operation)))
+fn offered(server: &Server) -> impl Iterator<Item = &PromptTemplate> {
+    TEMPLATES.iter().filter(|template| template.steps.first().is_some_and(|(operation, _)| server.offers(operation)))
 }
 
 pub(crate) fn list(server: &Server) -> Vec<Prompt> {
-    let describe = |recipe: &Recipe| {
-        let argument = PromptArgument::new(recipe.argument.0).with_description(recipe.argument.1).with_required(false);
-        Prompt::new(recipe.name, Some(recipe.summary), Some(vec![argument]))
+    let describe = |template: &PromptTemplate| {
+        let argument =
+            PromptArgument::new(template.argument.0).with_description(template.argument.1).with_required(false);
+        Prompt::new(template.name, Some(template.summary), Some(vec![argument]))
     };
     offered(server).map(describe).collect()
 }
 
 pub(crate) fn get(server: &Server, request: &GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
-    let recipe = offered(server)
-        .find(|recipe| recipe.name == request.name)
+    let template = offered(server)
+        .find(|template| template.name == request.name)
         .ok_or_else(|| ErrorData::invalid_params(format!("there is no prompt {}", quoted(&request.name)), None))?;
-    let (argument, _) = recipe.argument;
+    let (argument, _) = template.argument;
     let given = request.arguments.as_ref().and_then(|arguments| arguments.get(argument)?.as_str());
     let subject = given.filter(|text| !text.trim().is_empty()).map(|text| format!(" The {argument}: {}", quoted(text)));
-    let steps = recipe.steps.iter().filter(|(operation, _)| server.offers(operation));
+    let steps = template.steps.iter().filter(|(operation, _)| server.offers(operation));
     let steps: String = steps.zip(1..).map(|((_, step), at)| format!("{at}. {step}\n")).collect();
     let text = format!(
         "{}{}\n\n{steps}\nReach a tool that is not listed through `call_tool`. {}",
-        recipe.summary,
+        template.summary,
         subject.unwrap_or_default(),
-        recipe.closing
+        template.closing
     );
-    Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).with_description(recipe.summary))
+    Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).with_description(template.summary))
 }

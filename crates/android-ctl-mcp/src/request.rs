@@ -1,7 +1,7 @@
 //! From a tool call to a catalog call, and from its envelope to a tool result.
 
 use android_ctl_core::{
-    Code, Error, Result,
+    Error, Result,
     catalog::{CallOptions, Catalog, Envelope},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -24,35 +24,25 @@ pub(crate) struct Request {
     reason: Option<String>,
 }
 
-fn invalid(message: &str) -> Error {
-    Error::new(Code::InvalidInput, message)
-}
-
 impl Request {
     pub(crate) fn read(catalog: &Catalog, tool: &str, arguments: JsonObject) -> Result<Self> {
         let mut request = match tool {
-            CALL => Self::inside(arguments)?,
+            CALL => Self::from_call_tool(arguments)?,
             _ => Self { name: tool.to_owned(), arguments, dry_run: false, reason: None },
         };
         let parameters = catalog.entry(&request.name).map_or(&[][..], |entry| &entry.parameters);
         if !parameters.iter().any(|parameter| parameter.name == REASON) {
-            request.reason = match request.arguments.remove(REASON) {
-                None | Some(Value::Null) => None,
-                Some(Value::String(reason)) if reason.chars().count() <= LONGEST_REASON => {
-                    Some(reason).filter(|reason| !reason.trim().is_empty())
-                }
-                Some(_) => {
-                    return Err(invalid(&format!("`reason` must be a string of at most {LONGEST_REASON} characters")));
-                }
-            };
+            request.reason = read_reason(request.arguments.remove(REASON))?;
         }
         Ok(request)
     }
 
     /// The call inside a `call_tool`. Its arguments may be an object, or one as text.
-    fn inside(mut given: JsonObject) -> Result<Self> {
+    fn from_call_tool(mut given: JsonObject) -> Result<Self> {
         given.retain(|_, value| !value.is_null());
-        let Some(Value::String(name)) = given.remove("name") else { return Err(invalid("call_tool needs `name`")) };
+        let Some(Value::String(name)) = given.remove("name") else {
+            return Err(Error::invalid("call_tool needs `name`"));
+        };
         let arguments = match given.remove("arguments") {
             Some(Value::String(text)) if !text.trim().is_empty() => serde_json::from_str(&text).ok(),
             Some(Value::String(_)) | None => Some(JsonObject::new()),
@@ -63,21 +53,32 @@ impl Request {
             Some(flag) => flag
                 .as_bool()
                 .or_else(|| flag.as_str()?.parse().ok())
-                .ok_or_else(|| invalid("`dry_run` must be true or false"))?,
+                .ok_or_else(|| Error::invalid("`dry_run` must be true or false"))?,
         };
         if given.keys().any(|key| ![DEVICE, REASON].contains(&key.as_str())) {
-            return Err(invalid("call_tool takes only `name`, `arguments`, `dry_run` and `reason`")
+            return Err(Error::invalid("call_tool takes only `name`, `arguments`, `dry_run` and `reason`")
                 .with_hint("put the tool's own parameters in `arguments`"));
         }
-        let mut arguments = arguments.ok_or_else(|| invalid("`arguments` must be a JSON object"))?;
+        let mut arguments = arguments.ok_or_else(|| Error::invalid("`arguments` must be a JSON object"))?;
         arguments.extend(given);
         Ok(Self { name, arguments, dry_run, reason: None })
     }
 
     pub(crate) fn options(&self) -> CallOptions {
         let mut options = CallOptions::default();
-        (options.dry_run, options.reason) = (self.dry_run, self.reason.clone());
+        options.dry_run = self.dry_run;
+        options.reason = self.reason.clone();
         options
+    }
+}
+
+fn read_reason(value: Option<Value>) -> Result<Option<String>> {
+    match value {
+        None | Some(Value::Null) => Ok(None),
+        Some(Value::String(reason)) if reason.chars().count() <= LONGEST_REASON => {
+            Ok(Some(reason).filter(|reason| !reason.trim().is_empty()))
+        }
+        Some(_) => Err(Error::invalid(format!("`reason` must be a string of at most {LONGEST_REASON} characters"))),
     }
 }
 

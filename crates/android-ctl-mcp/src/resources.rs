@@ -33,12 +33,12 @@ fn offered(server: &Server) -> impl Iterator<Item = &Entry> {
 fn all(server: &Server) -> impl Iterator<Item = (Resource, Source<'_>)> {
     let names = server.device_names();
     let mut calls = vec![("devices".to_owned(), "devices", None)];
-    calls.extend(names.is_empty().then(|| ("device".to_owned(), "device_info", None)));
-    calls.extend(
-        names.into_iter().map(|name| {
-            (format!("devices/{}", utf8_percent_encode(name, NON_ALPHANUMERIC)), "device_info", Some(name))
-        }),
-    );
+    if names.is_empty() {
+        calls.push(("device".to_owned(), "device_info", None));
+    }
+    for name in names {
+        calls.push((format!("devices/{}", utf8_percent_encode(name, NON_ALPHANUMERIC)), "device_info", Some(name)));
+    }
     calls.push((sessions::PATH.to_owned(), sessions::LIST, None));
     let devices = calls.into_iter().filter_map(|(path, operation, device)| {
         let entry = offered(server).find(|entry| entry.info.name == operation)?;

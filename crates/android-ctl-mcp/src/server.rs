@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use android_ctl_core::{
-    Code, Error, Fleet, Policy, Result, Session,
+    Code, Error, Fleet, Policy, Result, Session, Sessions,
     catalog::{CallOptions, Catalog, Envelope},
     observe::Observer,
 };
@@ -18,7 +18,7 @@ pub struct Server {
     pub(crate) shared: Arc<Shared>,
     /// Not in `shared`, which a parked call holds, so that such calls end with the server.
     pub(crate) parking: Arc<Parking>,
-    pub(crate) elicits: bool,
+    pub(crate) allows_elicitation: bool,
     pub(crate) new_observer: Option<Arc<dyn Fn() -> Arc<dyn Observer> + Send + Sync>>,
 }
 
@@ -26,53 +26,40 @@ pub(crate) struct Shared {
     pub(crate) catalog: Catalog,
     pub(crate) policy: Policy,
     pub(crate) listed: Vec<Tool>,
-    devices: Devices,
+    /// With several, each call names the devices that it is for.
+    sessions: Sessions,
     tools: Tools,
-}
-
-enum Devices {
-    One(Session),
-    /// Each call names those that it is for.
-    Several(Fleet),
-}
-
-impl Devices {
-    fn members(&self) -> &[(String, Session)] {
-        match self {
-            Self::One(_) => &[],
-            Self::Several(fleet) => fleet.members(),
-        }
-    }
-
-    fn names(&self) -> Vec<&str> {
-        self.members().iter().map(|(name, _)| name.as_str()).collect()
-    }
 }
 
 impl Server {
     /// A server that has not touched the device yet. It fails only if `tools` or a rule has an unknown name.
     pub fn new(catalog: Catalog, session: Session, tools: &Tools) -> Result<Self> {
-        Self::of(catalog, session.policy().clone(), Devices::One(session), tools)
+        Self::for_sessions(catalog, Sessions::One(session), tools)
     }
 
     /// A server whose tools take a `device`: one of the fleet's names, several with commas, or `all`. Its sessions
     /// should share a policy, as the first one's decides what is listed.
     pub fn for_fleet(catalog: Catalog, fleet: Fleet, tools: &Tools) -> Result<Self> {
-        let policy = fleet.members().first().map(|(_, session)| session.policy().clone()).unwrap_or_default();
-        Self::of(catalog, policy, Devices::Several(fleet), tools)
+        Self::for_sessions(catalog, Sessions::Several(fleet), tools)
     }
 
-    fn of(catalog: Catalog, policy: Policy, devices: Devices, tools: &Tools) -> Result<Self> {
+    /// As [`new`](Self::new) for one session, and as [`for_fleet`](Self::for_fleet) for several.
+    pub fn for_sessions(catalog: Catalog, sessions: Sessions, tools: &Tools) -> Result<Self> {
+        let first = match &sessions {
+            Sessions::One(session) => Some(session),
+            Sessions::Several(fleet) => fleet.members().first().map(|(_, session)| session),
+        };
+        let policy = first.map(|session| session.policy().clone()).unwrap_or_default();
         policy.check_names(&catalog)?;
-        let (listed, tools) = (tools.list(&catalog, &policy, &devices.names())?, tools.clone());
-        let shared = Arc::new(Shared { catalog, policy, listed, devices, tools });
-        Ok(Self { shared, parking: Arc::default(), elicits: true, new_observer: None })
+        let listed = tools.list(&catalog, &policy, &device_names(&sessions))?;
+        let shared = Arc::new(Shared { catalog, policy, listed, sessions, tools: tools.clone() });
+        Ok(Self { shared, parking: Arc::default(), allows_elicitation: true, new_observer: None })
     }
 
     /// Treats every client as one that cannot show a form, so that no approval comes through a client.
     #[must_use]
     pub fn without_elicitation(self) -> Self {
-        Self { elicits: false, ..self }
+        Self { allows_elicitation: false, ..self }
     }
 
     /// Gives each connection an observer of its own, in place of the session's. Stateless requests keep the session's.
@@ -88,21 +75,19 @@ impl Server {
 
     /// The names that a call chooses among; none if there is no choice.
     pub(crate) fn device_names(&self) -> Vec<&str> {
-        self.shared.devices.names()
+        device_names(&self.shared.sessions)
     }
 
     /// For each of those names, a server of that device alone.
     pub(crate) fn for_each_device(&self) -> Result<Vec<(String, Self)>> {
-        let alone = |session: &Session| Self::new(self.shared.catalog.clone(), session.clone(), &self.shared.tools);
-        let members = self.shared.devices.members().iter();
-        members
-            .map(|(name, session)| {
-                Ok((
-                    name.clone(),
-                    Self { elicits: self.elicits, new_observer: self.new_observer.clone(), ..alone(session)? },
-                ))
-            })
-            .collect()
+        let mut servers = Vec::new();
+        for (name, session) in self.shared.sessions.members() {
+            let mut server = Self::new(self.shared.catalog.clone(), session.clone(), &self.shared.tools)?;
+            server.allows_elicitation = self.allows_elicitation;
+            server.new_observer = self.new_observer.clone();
+            servers.push((name.clone(), server));
+        }
+        Ok(servers)
     }
 
     pub(crate) fn offers(&self, operation: &str) -> bool {
@@ -112,27 +97,36 @@ impl Server {
 
 impl Shared {
     pub(crate) async fn call(&self, name: &str, mut arguments: JsonObject, options: CallOptions) -> Envelope {
-        let catalog = &self.catalog;
-        match &self.devices {
-            Devices::One(session) => catalog.call(session, name, arguments.into(), options).await,
-            Devices::Several(fleet) => match self.choose(fleet, name, arguments.remove(tools::DEVICE)) {
-                Ok(chosen) => match chosen.members() {
-                    [(_, session)] => catalog.call(session, name, arguments.into(), options).await,
-                    _ => chosen.call(catalog, name, arguments.into(), options).await,
-                },
-                Err(error) => error.into(),
+        let chosen = match &self.sessions {
+            Sessions::One(_) => self.sessions.clone(),
+            Sessions::Several(fleet) => match self.choose(fleet, name, arguments.remove(tools::DEVICE)) {
+                Ok(chosen) => unwrap_single(chosen),
+                Err(error) => return error.into(),
             },
-        }
+        };
+        chosen.call(&self.catalog, name, arguments.into(), options).await
     }
 
     fn choose(&self, fleet: &Fleet, operation: &str, named: Option<Value>) -> Result<Fleet> {
         match named {
             Some(Value::String(names)) => fleet.only(&names),
             _ if self.catalog.entry(operation)?.info.concerns_a_device() => {
-                let names = self.devices.names().join(", ");
+                let names = device_names(&self.sessions).join(", ");
                 Err(Error::new(Code::AmbiguousDevice, format!("give `device`: {names} or all")))
             }
             _ => Ok(fleet.clone()),
         }
+    }
+}
+
+fn device_names(sessions: &Sessions) -> Vec<&str> {
+    sessions.members().iter().map(|(name, _)| name.as_str()).collect()
+}
+
+/// A call for one member of a fleet gets a plain result, and not a list of one.
+fn unwrap_single(fleet: Fleet) -> Sessions {
+    match fleet.members() {
+        [(_, session)] => Sessions::One(session.clone()),
+        _ => Sessions::Several(fleet),
     }
 }

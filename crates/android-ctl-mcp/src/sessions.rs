@@ -1,6 +1,6 @@
 //! Saved sessions as resources, where the catalog has operations for them.
 
-use android_ctl_core::{Error, Result, catalog::CallOptions};
+use android_ctl_core::{Result, catalog::CallOptions};
 use rmcp::model::{JsonObject, ResourceTemplate};
 
 use crate::Server;
@@ -34,11 +34,17 @@ pub(crate) async fn read(server: &Server, uri: &str) -> Option<Result<String>> {
     let (_, operation) = PARTS.into_iter().find(|(other, operation)| *other == part && server.offers(operation))?;
     let arguments = JsonObject::from_iter([("id".to_owned(), id.into()), ("cursor".to_owned(), cursor.into())]);
     let envelope = server.shared.call(operation, arguments, CallOptions::default()).await;
-    Some(envelope.result().map_err(Error::clone).map(|page| {
-        // By its id, since `last` may be another session by then.
-        match (envelope.text().rsplit_once('\n').filter(|_| page.data["more"] == true), page.data["id"].as_str()) {
-            (Some((events, _)), Some(id)) => format!("{events}\nnext: {ROOT}{id}{part}{CURSOR}{}", page.data["cursor"]),
-            _ => envelope.text().to_owned(),
-        }
-    }))
+    let page = match envelope.result() {
+        Ok(page) => &page.data,
+        Err(error) => return Some(Err(error.clone())),
+    };
+    let text = envelope.text();
+    // The next page is addressed by the session's id, since `last` may be another session by then.
+    if page["more"] == true
+        && let Some(id) = page["id"].as_str()
+        && let Some((events, _)) = text.rsplit_once('\n')
+    {
+        return Some(Ok(format!("{events}\nnext: {ROOT}{id}{part}{CURSOR}{}", page["cursor"])));
+    }
+    Some(Ok(text.to_owned()))
 }

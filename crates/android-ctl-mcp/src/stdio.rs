@@ -26,19 +26,24 @@ use crate::{
 };
 
 /// Time to answer requests that were piped in just before the end of input.
-const GRACE: Duration = Duration::from_secs(1);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 const LONGEST_LINE: u64 = 16 << 20;
 
 impl Server {
     /// Serves one client, and returns once it has closed our input. Nothing else may use stdin or stdout.
     pub async fn serve_stdio(self) -> Result<()> {
-        let ((input, output), ended) = (stdio_pipes(), CancellationToken::new());
-        let input = stream::unfold((BufReader::new(input), ended.clone().drop_guard()), async |(mut input, ending)| {
-            Some((next_line(&mut input).await?, (input, ending)))
-        });
+        let (input, output) = stdio_pipes();
+        let ended = CancellationToken::new();
+        let input =
+            stream::unfold((BufReader::new(input), ended.clone().drop_guard()), async |(mut input, end_guard)| {
+                Some((next_line(&mut input).await?, (input, end_guard)))
+            });
         let output = AsyncRwTransport::new(tokio::io::empty(), output);
         let serving = async {
-            match Connection::to(self).serve(Lines { input: input.fuse().boxed(), output, complaint: None }).await {
+            match Connection::to(self)
+                .serve(LineTransport { input: input.fuse().boxed(), output, error_reply: None })
+                .await
+            {
                 Ok(running) => running.waiting().await.map(drop).map_err(failure),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(cause) => Err(failure(cause)),
@@ -47,7 +52,7 @@ impl Server {
         // rmcp would let a long wait run on for seconds after its client has gone.
         let abandoned = async {
             ended.cancelled().await;
-            tokio::time::sleep(GRACE).await;
+            tokio::time::sleep(SHUTDOWN_GRACE).await;
         };
         tokio::select! {
             result = serving => result,
@@ -61,7 +66,8 @@ fn failure(cause: impl ToString) -> Error {
 }
 
 async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> Option<Received> {
-    let (mut line, mut is_too_long) = (Vec::new(), false);
+    let mut line = Vec::new();
+    let mut is_too_long = false;
     loop {
         let length = (&mut *input).take(LONGEST_LINE).read_until(b'\n', &mut line).await.ok()?;
         if line.ends_with(b"\n") {
@@ -75,19 +81,19 @@ async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> Option<Received> 
     }
     if is_too_long {
         let error = ErrorData::invalid_request(format!("a line is over the limit of {} MiB", LONGEST_LINE >> 20), None);
-        return Some(Received::Fault(ServerJsonRpcMessage::error(error, None)));
+        return Some(Received::Invalid(ServerJsonRpcMessage::error(error, None)));
     }
     Some(wire::read(&line))
 }
 
 /// rmcp drops `receive` whenever it has something to send, so work that is half done is kept here.
-struct Lines<W: AsyncWrite> {
+struct LineTransport<W: AsyncWrite> {
     input: BoxStream<'static, Received>,
     output: AsyncRwTransport<RoleServer, Empty, W>,
-    complaint: Option<JoinHandle<io::Result<()>>>,
+    error_reply: Option<JoinHandle<io::Result<()>>>,
 }
 
-impl<W: AsyncWrite + Send + Unpin + 'static> Transport<RoleServer> for Lines<W> {
+impl<W: AsyncWrite + Send + Unpin + 'static> Transport<RoleServer> for LineTransport<W> {
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
@@ -96,13 +102,13 @@ impl<W: AsyncWrite + Send + Unpin + 'static> Transport<RoleServer> for Lines<W> 
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
-            if let Some(complaint) = &mut self.complaint {
-                _ = complaint.await;
-                self.complaint = None;
+            if let Some(error_reply) = &mut self.error_reply {
+                _ = error_reply.await;
+                self.error_reply = None;
             }
             match self.input.next().await? {
                 Received::Message(message) => return Some(message),
-                Received::Fault(error) => self.complaint = Some(tokio::spawn(self.output.send(error))),
+                Received::Invalid(error) => self.error_reply = Some(tokio::spawn(self.output.send(error))),
                 Received::Nothing => {}
             }
         }

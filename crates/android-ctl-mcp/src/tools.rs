@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use android_ctl_core::{
-    Code, Decision, Error, Policy, Result, Risk,
+    Decision, Error, Policy, Result, Risk,
     catalog::{Catalog, Entry},
     quoted,
 };
@@ -58,7 +58,7 @@ impl Tools {
         });
         // `call_tool` runs the listed ones too.
         let only_reads = policy.decide(Risk::Interact) == Decision::Refuse;
-        Ok(direct.chain(indirect(&unlisted, only_reads, devices)).collect())
+        Ok(direct.chain(search_and_call_tools(&unlisted, only_reads, devices)).collect())
     }
 
     fn check(&self, catalog: &Catalog) -> Result<()> {
@@ -66,10 +66,11 @@ impl Tools {
         let mut known: Vec<_> = catalog.entries().iter().map(|entry| entry.info.category.to_string()).collect();
         known.sort();
         known.dedup();
-        names.iter().find(|name| !known.contains(name)).map_or(Ok(()), |name| {
-            Err(Error::new(Code::InvalidInput, format!("{} is not a category of tools", quoted(name)))
-                .with_hint(format!("use all, or some of {}", known.join(", "))))
-        })
+        if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
+            return Err(Error::invalid(format!("{} is not a category of tools", quoted(unknown)))
+                .with_hint(format!("use all, or some of {}", known.join(", "))));
+        }
+        Ok(())
     }
 }
 
@@ -82,30 +83,32 @@ pub(crate) fn usable<'a>(
 }
 
 fn tool(name: &'static str, summary: &str, mut schema: JsonObject, only_reads: bool) -> Tool {
-    if let (Some(Value::Object(properties)), false) = (schema.get_mut("properties"), only_reads) {
+    if !only_reads && let Some(Value::Object(properties)) = schema.get_mut("properties") {
         properties.entry(REASON).or_insert(json!({"type": "string", "description": "Why, if the user is asked."}));
     }
     let annotations = ToolAnnotations::new().read_only(only_reads);
-    // A tap can delete a message, and the default for a tool that is not read-only already says so.
+    // No `destructive` hint is set. MCP assumes it of a tool that is not read-only, and a tap can delete a message.
     Tool::new(name, summary.to_owned(), schema).with_annotations(annotations)
 }
 
 fn with_device(mut schema: JsonObject, devices: &[&str]) -> JsonObject {
-    if let (Some(Value::Object(properties)), false) = (schema.get_mut("properties"), devices.is_empty()) {
+    if !devices.is_empty()
+        && let Some(Value::Object(properties)) = schema.get_mut("properties")
+    {
         let description = format!("{}; several with commas; or all.", devices.join(", "));
         properties.insert(DEVICE.to_owned(), json!({"type": "string", "description": description}));
     }
     schema
 }
 
-fn indirect(unlisted: &[&Entry], only_reads: bool, devices: &[&str]) -> [Tool; 2] {
+fn search_and_call_tools(unlisted: &[&Entry], only_reads: bool, devices: &[&str]) -> [Tool; 2] {
     let schema = |schema: Value| serde_json::from_value(schema).unwrap_or_default();
     let categories = unlisted.chunk_by(|a, b| a.info.category == b.info.category);
-    let some: Vec<_> = categories
+    let names: Vec<_> = categories
         .flat_map(|entries| entries.iter().take(EXAMPLES_PER_CATEGORY))
         .map(|entry| entry.info.name)
         .collect();
-    let examples = if some.is_empty() { String::new() } else { format!(", such as {}", some.join(", ")) };
+    let examples = if names.is_empty() { String::new() } else { format!(", such as {}", names.join(", ")) };
     let search = json!({"type": "object", "properties": {"query": {"type": "string", "description": "Keywords, or a tool's name."}}});
     let call = json!({
         "type": "object",

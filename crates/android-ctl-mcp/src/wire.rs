@@ -10,7 +10,7 @@ use serde_json::Value;
 pub(crate) enum Received {
     Message(ClientJsonRpcMessage),
     /// With the error to send back.
-    Fault(ServerJsonRpcMessage),
+    Invalid(ServerJsonRpcMessage),
     /// A blank line, or a notification that is not understood. Neither may be answered.
     Nothing,
 }
@@ -33,5 +33,5 @@ pub(crate) fn read(bytes: &[u8]) -> Received {
             (ErrorData::invalid_request("that is not a JSON-RPC message of MCP", None), id)
         }
     };
-    Received::Fault(ServerJsonRpcMessage::error(error, id))
+    Received::Invalid(ServerJsonRpcMessage::error(error, id))
 }

@@ -10,27 +10,26 @@ use rmcp::{
 use serde_json::json;
 
 const FIELD: &str = "allow";
-/// Nobody reads a question and turns it down in less.
+/// A faster refusal is taken to come from the client itself, and not from a person.
 const READING_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) struct Form {
     prompt: String,
     choices: Vec<(&'static str, Answer)>,
-    made: Instant,
+    created: Instant,
 }
 
 impl Form {
-    /// A stateless request has no connection for an answer to stand for.
+    /// A stateless request has no connection, so an approval cannot be remembered for one.
     pub(crate) fn new(request: &ApprovalRequest, has_connection: bool) -> Self {
-        let choices = [
-            (true, "no", Answer::Decline),
-            (true, "once", Answer::Approve),
-            (request.can_stand && has_connection, "for this connection", Answer::ApproveForConnection),
-            (request.can_stand, "always", Answer::ApproveAlways),
-        ];
-        let offered =
-            choices.into_iter().filter_map(|(is_offered, label, answer)| is_offered.then_some((label, answer)));
-        Self { prompt: request.to_string(), choices: offered.collect(), made: Instant::now() }
+        let mut choices = vec![("no", Answer::Decline), ("once", Answer::Approve)];
+        if request.can_stand {
+            if has_connection {
+                choices.push(("for this connection", Answer::ApproveForConnection));
+            }
+            choices.push(("always", Answer::ApproveAlways));
+        }
+        Self { prompt: request.to_string(), choices, created: Instant::now() }
     }
 
     pub(super) fn request(&self) -> Result<ElicitRequest, ErrorData> {
@@ -56,7 +55,7 @@ impl Form {
         let content = reply.content.filter(|_| reply.action == ElicitationAction::Accept);
         let chosen = content.and_then(|content| self.choices.iter().find(|(label, _)| content[FIELD] == *label));
         match chosen.map(|(_, answer)| *answer).or(is_declined.then_some(Answer::Decline)) {
-            Some(Answer::Decline) if self.made.elapsed() < READING_TIME => Answer::DeclineUnseen,
+            Some(Answer::Decline) if self.created.elapsed() < READING_TIME => Answer::DeclineUnseen,
             answer => answer.unwrap_or(Answer::DeclineUnseen),
         }
     }
@@ -69,8 +68,8 @@ mod tests {
     #[test]
     fn only_a_decline_that_took_time_to_read_is_a_persons() {
         for reply in [json!({"action": "decline"}), json!({"action": "accept", "content": {FIELD: "no"}})] {
-            let answer = |made| {
-                let form = Form { prompt: String::new(), choices: vec![("no", Answer::Decline)], made };
+            let answer = |created| {
+                let form = Form { prompt: String::new(), choices: vec![("no", Answer::Decline)], created };
                 form.read(serde_json::from_value(reply.clone()).ok())
             };
             assert_eq!(answer(Instant::now() + READING_TIME * 60), Answer::DeclineUnseen);

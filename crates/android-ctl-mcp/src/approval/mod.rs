@@ -1,7 +1,7 @@
 //! Putting a question to the person at the client, in both of the protocol's styles.
 
+mod elicitation;
 mod form;
-mod live;
 mod parking;
 
-pub(crate) use self::{form::Form, live::elicit, parking::Parking};
+pub(crate) use self::{elicitation::elicit, form::Form, parking::Parking};

@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use android_ctl_core::catalog::Question;
 use rmcp::{
     ErrorData,
     model::{InputRequest, InputRequiredResult, InputResponses},
@@ -16,12 +17,7 @@ use rmcp::{
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Form;
-use crate::{
-    job::{Job, Question},
-    locked,
-    request::Request,
-    unguessable,
-};
+use crate::{job::Job, locked, random_id, request::Request};
 
 const KEY: &str = "approval";
 /// After its question has been withdrawn, a client has this long to learn what became of its call.
@@ -44,13 +40,17 @@ impl Parking {
         question: Question,
         form: Form,
     ) -> Result<InputRequiredResult, ErrorData> {
-        let state = unguessable().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        let state = random_id().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         let asked = [(KEY.to_owned(), InputRequest::Elicitation(form.request()?))].into();
-        let (parking, name, withdrawn) = (Arc::downgrade(self), state.clone(), question.withdrawn.clone());
+        let parking = Arc::downgrade(self);
+        let key = state.clone();
+        let withdrawn = question.withdrawn();
         let expiry = tokio::spawn(async move {
-            withdrawn.cancelled().await;
+            withdrawn.await;
             tokio::time::sleep(RESULT_KEPT).await;
-            parking.upgrade().inspect(|parking| drop(locked(&parking.0).remove(&name)));
+            if let Some(parking) = parking.upgrade() {
+                locked(&parking.0).remove(&key);
+            }
         });
         locked(&self.0).insert(state.clone(), Parked { job, question, form, _expiry: AbortOnDropHandle::new(expiry) });
         Ok(InputRequiredResult::new(Some(asked), Some(state)))
@@ -72,7 +72,7 @@ impl Parking {
             parked.remove(state).ok_or_else(|| refused("is unknown, has expired or was already used"))?;
         match responses.and_then(|mut responses| responses.remove(KEY)) {
             Some(reply) => question.answer(form.read(serde_json::from_value(reply).ok())),
-            None if question.withdrawn.is_cancelled() => {}
+            None if question.is_withdrawn() => {}
             None => return Ok((job, Some(question))),
         }
         Ok((job, None))
@@ -83,21 +83,22 @@ impl Parking {
 mod tests {
     use android_ctl_core::{Options, Policy, Session, catalog::Catalog};
     use android_ctl_virtual::VirtualPhone;
+    use futures_util::FutureExt;
     use serde_json::json;
-    use tokio_util::sync::CancellationToken;
 
     use super::*;
-    use crate::{Server, Tools, job::Event};
+    use crate::{Server, Tools, job::JobEvent};
 
     /// A server, and the request, state and withdrawal of a call that waits in it.
-    async fn with_a_parked_call() -> (Server, Request, String, CancellationToken) {
+    async fn with_a_parked_call() -> (Server, Request, String, impl Future<Output = ()>) {
         let session = Session::new(VirtualPhone::default(), Options::default().policy(Policy::agent("out")));
         let server = Server::new(Catalog::default(), session, &Tools::default()).unwrap();
         let arguments = [("mode".to_owned(), json!("on"))].into_iter().collect();
         let request = Request::read(&server.shared.catalog, "set_dark_mode", arguments).unwrap();
         let mut job = Job::start(&server, request.options(), request.clone(), true);
-        let Event::Question(question) = job.next().await else { panic!("nobody was asked") };
-        let (form, withdrawn) = (Form::new(&question.request, true), question.withdrawn.clone());
+        let JobEvent::Question(question) = job.next().await else { panic!("nobody was asked") };
+        let form = Form::new(question.request(), true);
+        let withdrawn = question.withdrawn();
         let state = server.parking.park(job, question, form).unwrap().request_state.unwrap();
         (server, request, state, withdrawn)
     }
@@ -105,7 +106,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_call_that_is_never_repeated_is_forgotten() {
         let (server, request, state, withdrawn) = with_a_parked_call().await;
-        withdrawn.cancelled().await;
+        withdrawn.await;
         assert_eq!(locked(&server.parking.0).len(), 1);
         tokio::time::sleep(RESULT_KEPT + Duration::from_secs(1)).await;
         assert!(server.parking.resume(&state, &request, None).err().unwrap().message.contains("expired"));
@@ -116,6 +117,6 @@ mod tests {
         let (server, _, _, withdrawn) = with_a_parked_call().await;
         drop(server);
         tokio::time::sleep(Duration::from_secs(1)).await;
-        assert!(withdrawn.is_cancelled());
+        assert!(withdrawn.now_or_never().is_some());
     }
 }

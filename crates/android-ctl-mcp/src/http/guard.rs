@@ -2,7 +2,7 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use android_ctl_core::{Code, Error, Result, quoted};
+use android_ctl_core::{Error, Result, quoted};
 use axum::{
     Router,
     body::to_bytes,
@@ -42,7 +42,7 @@ impl Guard {
     /// Also accepts this name, such as `pixel.local`, on any port.
     pub fn allow_host(mut self, name: &str) -> Result<Self> {
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c)) {
-            return Err(Error::new(Code::InvalidInput, format!("{} is not a host name", quoted(name)))
+            return Err(Error::invalid(format!("{} is not a host name", quoted(name)))
                 .with_hint("give a name alone, such as pixel.local, with no scheme, port or wildcard"));
         }
         self.hosts.push(name.to_owned());
@@ -69,9 +69,10 @@ impl Guard {
     }
 
     fn check_source(&self, headers: &HeaderMap) -> Result<(), Refusal> {
-        let host = only(headers, header::HOST).filter(|host| self.knows(host)).ok_or(Refusal::Host)?;
+        let host =
+            single_header(headers, header::HOST).filter(|host| self.is_allowed_host(host)).ok_or(Refusal::Host)?;
         // `https` is what a browser sends through a proxy that adds TLS.
-        let origin = only(headers, header::ORIGIN)
+        let origin = single_header(headers, header::ORIGIN)
             .and_then(|origin| origin.strip_prefix("http://").or(origin.strip_prefix("https://")));
         if headers.contains_key(header::ORIGIN) && !origin.is_some_and(|origin| origin.eq_ignore_ascii_case(host)) {
             return Err(Refusal::Origin);
@@ -81,15 +82,15 @@ impl Guard {
 
     fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         self.check_source(headers)?;
-        match only(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' ')) {
+        match single_header(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' ')) {
             Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") && self.token.is(token.trim()) => {}
             _ => return Err(Refusal::Token),
         }
-        let length = only(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
+        let length = single_header(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
         if length > Some(LARGEST_BODY as u64) { Err(Refusal::Size) } else { Ok(()) }
     }
 
-    fn knows(&self, host: &str) -> bool {
+    fn is_allowed_host(&self, host: &str) -> bool {
         let authority = host.parse::<Authority>().ok().filter(|_| !host.contains('@'));
         authority.as_ref().map(Authority::host).is_some_and(|name| {
             name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
@@ -99,9 +100,13 @@ impl Guard {
 }
 
 /// A header that is repeated could be read one way here and another way later.
-fn only(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+fn single_header(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     let mut values = headers.get_all(name).into_iter();
-    values.next().filter(|_| values.next().is_none())?.to_str().ok()
+    let value = values.next()?;
+    if values.next().is_some() {
+        return None;
+    }
+    value.to_str().ok()
 }
 
 async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Result<Response, Refusal> {

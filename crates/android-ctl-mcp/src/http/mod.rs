@@ -33,10 +33,11 @@ impl Server {
 
 /// Serves any routes over HTTP/1. Dropping it closes every connection that has not become a WebSocket.
 pub async fn serve_routes(mut listener: TcpListener, routes: Router) -> Infallible {
-    let (service, stopped) = (TowerToHyperService::new(routes), CancellationToken::new());
+    let service = TowerToHyperService::new(routes);
+    let stopped = CancellationToken::new();
     let _stopping = stopped.clone().drop_guard();
     loop {
-        // This waits out a lack of descriptors.
+        // axum's `accept` tries again when the process is out of file descriptors.
         let (socket, _) = Listener::accept(&mut listener).await;
         // A reply is several small writes, and each would wait for the last one's acknowledgement.
         _ = socket.set_nodelay(true);

@@ -25,11 +25,11 @@ use super::{
 use crate::{Server, connection::Connection};
 
 /// For a session with no open stream. Not every client starts a new one by itself, and people take breaks.
-const IDLE_SESSION: Duration = Duration::from_secs(3600);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(3600);
 /// Time for a client to resume a broken stream, which it is told to do after 3 s. Every screenshot is held this long.
-const REPLY_KEPT: Duration = Duration::from_secs(10);
+const REPLY_TTL: Duration = Duration::from_secs(10);
 
-type Refusal = (StatusCode, String);
+type HttpError = (StatusCode, String);
 
 /// Each has its own sessions, so a session cannot move to another device.
 struct Endpoint {
@@ -38,27 +38,27 @@ struct Endpoint {
 }
 
 struct Endpoints {
-    whole: Endpoint,
+    all_devices: Endpoint,
     by_device: Vec<(String, Endpoint)>,
     streams: Streams,
 }
 
 #[derive(Deserialize)]
-struct Binding {
+struct DeviceQuery {
     device: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Addressee {
+struct SessionQuery {
     session_id: String,
 }
 
 impl Endpoint {
     fn new(server: Server, stopped: &CancellationToken) -> Self {
         let mut sessions = LocalSessionManager::default();
-        sessions.session_config.keep_alive = Some(IDLE_SESSION);
-        sessions.session_config.completed_cache_ttl = REPLY_KEPT;
+        sessions.session_config.keep_alive = Some(IDLE_TIMEOUT);
+        sessions.session_config.completed_cache_ttl = REPLY_TTL;
         // The guard checks hosts, for every route alike.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
@@ -71,24 +71,26 @@ impl Endpoint {
 }
 
 impl Endpoints {
-    fn find(&self, binding: Binding) -> Result<&Endpoint, Refusal> {
-        let Some(wanted) = binding.device else { return Ok(&self.whole) };
+    fn find(&self, query: DeviceQuery) -> Result<&Endpoint, HttpError> {
+        let Some(wanted) = query.device else { return Ok(&self.all_devices) };
         let found = self.by_device.iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
         found.map(|(_, endpoint)| endpoint).ok_or_else(|| {
-            let remedy = match self.whole.server.device_names().join(", ") {
-                names if names.is_empty() => "this server has only one, so leave out `device`".to_owned(),
-                names => format!("use one of {names}"),
+            let names = self.all_devices.server.device_names();
+            let advice = if names.is_empty() {
+                "this server has only one, so leave out `device`".to_owned()
+            } else {
+                format!("use one of {}", names.join(", "))
             };
-            (StatusCode::BAD_REQUEST, format!("{} is not a device to choose here: {remedy}\n", quoted(&wanted)))
+            (StatusCode::BAD_REQUEST, format!("{} is not a device to choose here: {advice}\n", quoted(&wanted)))
         })
     }
 }
 
 pub(super) fn all(server: Server, guard: Guard, stopped: &CancellationToken) -> Result<Router> {
-    let by_device = server.for_each_device()?.into_iter().map(|(name, alone)| (name, Endpoint::new(alone, stopped)));
+    let by_device = server.for_each_device()?.into_iter().map(|(name, server)| (name, Endpoint::new(server, stopped)));
     let endpoints = Endpoints {
         by_device: by_device.collect(),
-        whole: Endpoint::new(server, stopped),
+        all_devices: Endpoint::new(server, stopped),
         streams: Streams::default(),
     };
     let guarded = Router::new()
@@ -103,19 +105,19 @@ pub(super) fn all(server: Server, guard: Guard, stopped: &CancellationToken) -> 
 
 async fn streamable(
     State(endpoints): State<Arc<Endpoints>>,
-    Query(binding): Query<Binding>,
+    Query(query): Query<DeviceQuery>,
     request: Request,
-) -> Result<Response, Refusal> {
-    Ok(endpoints.find(binding)?.streamable.handle(request).await.into_response())
+) -> Result<Response, HttpError> {
+    Ok(endpoints.find(query)?.streamable.handle(request).await.into_response())
 }
 
 async fn open_stream(
     State(endpoints): State<Arc<Endpoints>>,
-    Query(binding): Query<Binding>,
-) -> Result<Response, Refusal> {
-    Ok(endpoints.streams.open(endpoints.find(binding)?.server.clone()))
+    Query(query): Query<DeviceQuery>,
+) -> Result<Response, HttpError> {
+    Ok(endpoints.streams.open(endpoints.find(query)?.server.clone()))
 }
 
-async fn deliver(State(endpoints): State<Arc<Endpoints>>, Query(to): Query<Addressee>, body: Bytes) -> Response {
+async fn deliver(State(endpoints): State<Arc<Endpoints>>, Query(to): Query<SessionQuery>, body: Bytes) -> Response {
     endpoints.streams.deliver(&to.session_id, body).await
 }

@@ -24,7 +24,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use crate::{
     Server,
     connection::Connection,
-    locked, unguessable,
+    locked, random_id,
     wire::{self, Received},
 };
 
@@ -36,13 +36,13 @@ const BACKLOG: usize = 16;
 pub(super) struct Streams(Arc<Mutex<HashMap<String, mpsc::Sender<ClientJsonRpcMessage>>>>);
 
 /// A session, and its calls, end with its stream.
-struct Open {
+struct OpenStream {
     streams: Streams,
     session: String,
     _calls: DropGuard,
 }
 
-impl Drop for Open {
+impl Drop for OpenStream {
     fn drop(&mut self) {
         locked(&self.streams.0).remove(&self.session);
     }
@@ -50,16 +50,16 @@ impl Drop for Open {
 
 impl Streams {
     pub(super) fn open(&self, server: Server) -> Response {
-        let session = match unguessable() {
+        let session = match random_id() {
             Ok(session) => session,
             Err(error) => return (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
         };
-        let ((inbox, incoming), (outbox, outgoing)) =
-            (mpsc::channel(BACKLOG), mpsc::channel::<ServerJsonRpcMessage>(BACKLOG));
+        let (inbox, incoming) = mpsc::channel(BACKLOG);
+        let (outbox, outgoing) = mpsc::channel::<ServerJsonRpcMessage>(BACKLOG);
         locked(&self.0).insert(session.clone(), inbox);
         let endpoint = Event::default().event("endpoint").data(format!("{MESSAGES}?sessionId={session}"));
         let ended = CancellationToken::new();
-        let open = Open { streams: self.clone(), session, _calls: ended.clone().drop_guard() };
+        let open = OpenStream { streams: self.clone(), session, _calls: ended.clone().drop_guard() };
         tokio::spawn(async move {
             Connection::to(server).serve_with_ct((outbox, incoming), ended).await.ok()?.waiting().await.ok()
         });
@@ -79,7 +79,7 @@ impl Streams {
                 Err(_) => gone.into_response(),
             },
             Received::Nothing => StatusCode::ACCEPTED.into_response(),
-            Received::Fault(error) => {
+            Received::Invalid(error) => {
                 let json = serde_json::to_string(&error).unwrap_or_default();
                 (StatusCode::BAD_REQUEST, [(header::CONTENT_TYPE, "application/json")], json).into_response()
             }

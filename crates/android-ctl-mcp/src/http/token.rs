@@ -1,19 +1,15 @@
 //! The secret that HTTP clients must present.
 
-use std::{
-    fmt, fs,
-    io::{self, Write},
-    path::Path,
-};
+use std::{fmt, path::Path};
 
-use android_ctl_core::{Code, Error, Result, quoted};
+use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::{FileError, JsonFile, text::shown};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use crate::unguessable;
+use crate::random_id;
 
 const FILE: &str = "token.json";
-const FORMAT_VERSION: u32 = 1;
 const SHORTEST: usize = 16;
 
 /// A bearer token. Its `Debug` hides it.
@@ -21,8 +17,7 @@ const SHORTEST: usize = 16;
 pub struct Token(String);
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
+struct StoredToken {
     token: String,
 }
 
@@ -32,34 +27,34 @@ impl Token {
         let secret = secret.into();
         if secret.len() < SHORTEST || !secret.bytes().all(|byte| byte.is_ascii_graphic()) {
             let message = format!("a token must have at least {SHORTEST} characters, all ASCII and none a space");
-            return Err(Error::new(Code::InvalidInput, message));
+            return Err(Error::invalid(message));
         }
         Ok(Self(secret))
     }
 
     /// A new one, which is stored nowhere.
     pub fn random() -> Result<Self> {
-        unguessable().map(Self)
+        random_id().map(Self)
     }
 
     /// The token in this folder's `token.json`, which is made, private to the user, when it is first needed.
     pub fn kept_in(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
+        let file = JsonFile::flat(&path);
         if !path.exists() {
-            let stored = Stored { version: FORMAT_VERSION, token: unguessable()? };
-            create(folder, &stored).map_err(|cause| Error::io("write", &path, &cause))?;
+            file.save_if_absent(&StoredToken { token: random_id()? })?;
         }
-        let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-        let token = match serde_json::from_slice(&bytes) {
-            _ if is_open_to_others(&path) => Err("is open to other users"),
-            Ok(Stored { version: FORMAT_VERSION, token }) => Self::new(token).map_err(|_| "is damaged"),
-            Ok(_) => Err("was written by another version of android-ctl"),
-            Err(_) => Err("is damaged"),
-        };
-        token.map_err(|why| {
-            Error::new(Code::Io, format!("{} {why}", quoted(&path.to_string_lossy())))
-                .with_hint("delete it, and give your clients the new token")
-        })
+        let unusable = |error: Error| error.with_hint("delete it, and give your clients the new token");
+        let damaged = || unusable(FileError::Damaged(path.clone()).into());
+        match file.load() {
+            Err(unreadable @ FileError::Io(..)) => Err(unreadable.into()),
+            _ if is_open_to_others(&path) => {
+                Err(unusable(Error::new(Code::Io, format!("{} is open to other users", shown(&path)))))
+            }
+            Err(error) => Err(unusable(error.into())),
+            Ok(Some(stored)) => Self::new(stored.token).map_err(|_| damaged()),
+            Ok(None) => Err(Error::io("read", &path, &std::io::ErrorKind::NotFound.into())),
+        }
     }
 
     /// The secret itself, for a person who has asked to see it.
@@ -79,21 +74,10 @@ impl fmt::Debug for Token {
     }
 }
 
-/// A temporary file is private from the start. Of two processes that race, both end up with the first one's token.
-fn create(folder: &Path, stored: &Stored) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec(stored)?)?;
-    match file.persist_noclobber(folder.join(FILE)) {
-        Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
-        _ => Ok(()),
-    }
-}
-
 /// On Windows, the user's own folder is closed to others.
 fn is_open_to_others(_path: &Path) -> bool {
     cfg_select! {
-        unix => fs::metadata(_path).is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0),
+        unix => std::fs::metadata(_path).is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0),
         _ => false,
     }
 }
