@@ -2,51 +2,82 @@
 
 use std::{fs, sync::Arc};
 
-use android_ctl_core::{Code, Error, News, Result, catalog::CallOptions};
+use android_ctl_core::{
+    Code, Error, News, Result, Update,
+    catalog::{CallEvent, CallOptions, Envelope, Subscription, Updates},
+};
 use android_ctl_mcp::Token;
-use futures_util::FutureExt;
 use serde_json::{Value, json};
 
 use crate::{
-    link::{Line, Page, done, result_of, stopped},
+    link::{Page, Responder, result_of, stopped, success},
     locked,
 };
 
-const MOST_LINES_AT_ONCE: usize = 500;
-const MOST_TRACES: usize = 2;
+const MAX_BATCH: usize = 500;
+const MAX_TRACES: usize = 2;
+
+/// An update, with its text.
+fn update_json(update: &Update) -> Value {
+    let mut json = json!(update);
+    json["line"] = update.news.text().into();
+    json
+}
+
+/// A call's result, with the last line to show below its updates.
+fn call_result(envelope: &Envelope) -> Value {
+    let mut result = result_of(envelope);
+    result["closing"] = envelope.closing().into();
+    result
+}
 
 impl Page {
-    pub(crate) async fn call(&self, name: &str, arguments: Value, dry_run: bool, line: &Line) -> Result<Value> {
-        let (catalog, session) = (&self.shared.catalog, self.shared.session(line.device.as_deref())?);
-        let (mut options, changes) = (CallOptions::default(), !catalog.entry(name)?.info.only_reads);
-        options.dry_run = dry_run;
-        options.observer = locked(&self.recorder).clone().filter(|_| changes).map(|recorder| Arc::new(recorder) as _);
-        let mut running = options.stream(|options| catalog.call(&session, name, arguments, options));
-        loop {
-            let first = match line.stop.run_until_cancelled(running.next()).await {
-                Some(Some(update)) => update,
-                Some(None) => break,
-                None if running.finish() => break,
-                None => return Err(stopped()),
-            };
-            // Looking for a second frame would start a picture, and leave the helper waiting for the page.
-            let most = if matches!(first.news, News::Frame(_)) { 0 } else { MOST_LINES_AT_ONCE };
-            let waiting = std::iter::from_fn(|| running.next().now_or_never().flatten()).take(most);
-            let updates = [first].into_iter().chain(waiting).map(|update| {
-                let mut shown = json!(update);
-                shown["line"] = update.news.text().into();
-                shown
-            });
-            let updates: Vec<_> = updates.collect();
-            line.tell(&updates).await;
-        }
-        let envelope = running.outcome().await;
-        let mut result = result_of(&envelope);
-        result["closing"] = envelope.closing().into();
-        Ok(result)
+    pub(crate) async fn call(
+        &self,
+        name: &str,
+        arguments: Value,
+        dry_run: bool,
+        responder: &Responder,
+    ) -> Result<Value> {
+        Ok(call_result(&self.stream_call(name, arguments, dry_run, responder).await?))
     }
 
-    /// Ending one gives the id of its session.
+    async fn stream_call(
+        &self,
+        name: &str,
+        arguments: Value,
+        dry_run: bool,
+        responder: &Responder,
+    ) -> Result<Envelope> {
+        let catalog = &self.shared.catalog;
+        let session = self.shared.session(responder.device.as_deref())?;
+        let mut options = CallOptions::default();
+        options.dry_run = dry_run;
+        if !catalog.entry(name)?.info.only_reads {
+            options.observer = locked(&self.recorder).clone().map(|recorder| Arc::new(recorder) as _);
+        }
+        let subscription = Subscription { updates: Updates::All, questions: false };
+        let mut stream = options.start(subscription, |options| catalog.call(&session, name, arguments, options));
+        stream.finish_on(responder.stop.cancelled());
+        while let Some(event) = stream.next().await {
+            match event {
+                CallEvent::Update(first) => {
+                    // Looking for a second frame would start a capture, and leave the helper waiting for the page.
+                    let limit = if matches!(first.news, News::Frame(_)) { 0 } else { MAX_BATCH };
+                    let waiting = std::iter::from_fn(|| stream.try_next_update()).take(limit);
+                    let batch: Vec<_> =
+                        std::iter::once(first).chain(waiting).map(|update| update_json(&update)).collect();
+                    responder.send_updates(&batch).await;
+                }
+                CallEvent::FinishRequested { can_finish: true } => break,
+                CallEvent::FinishRequested { can_finish: false } => return Err(stopped()),
+                _ => {}
+            }
+        }
+        Ok(stream.outcome().await)
+    }
+
+    /// Starts or ends a recording. Ending one gives its session's id.
     pub(crate) fn record(&self, on: bool, device: Option<&str>) -> Result<Value> {
         if !self.shared.session(device)?.policy().offers(self.shared.catalog.entry("export_session")?.info) {
             return Err(Error::new(
@@ -54,24 +85,31 @@ impl Page {
                 "a recording could not be exported under this app scope or these rules",
             ));
         }
-        let next = on.then(|| self.shared.host.recorder("dashboard")).transpose()?;
-        let ended = std::mem::replace(&mut *locked(&self.recorder), next).map(|recorder| recorder.finish(None));
-        Ok(done(ended.transpose()?.flatten().map(|ended| ended.id)))
+        let next = if on { Some(self.shared.host.recorder("dashboard")?) } else { None };
+        let previous = std::mem::replace(&mut *locked(&self.recorder), next);
+        let ended = match previous {
+            Some(recorder) => recorder.finish(None)?,
+            None => None,
+        };
+        Ok(success(ended.map(|ended| ended.id)))
     }
 
     /// Gives the address at which a session's trace is then served.
-    pub(crate) async fn trace(&self, id: &str, line: &Line) -> Result<Value> {
+    pub(crate) async fn trace(&self, id: &str, responder: &Responder) -> Result<Value> {
         let folder = tempfile::tempdir_in(&self.shared.state_folder);
         let folder = folder.map_err(|cause| Error::io("write in", &self.shared.state_folder, &cause))?;
         let file = folder.path().join("trace.html");
-        let saved = self.call("save_trace", json!({"id": id, "out": file.to_string_lossy()}), false, line).await?;
-        if saved["ok"] != true {
-            return Ok(saved);
+        let arguments = json!({"id": id, "out": file.to_string_lossy()});
+        let saved = self.stream_call("save_trace", arguments, false, responder).await?;
+        if saved.result().is_err() {
+            return Ok(call_result(&saved));
         }
-        let (secret, page) = (Token::random()?, fs::read(&file).map_err(|cause| Error::io("read", &file, &cause))?);
-        let (address, mut traces) = (format!("/traces/{}", secret.reveal()), locked(&self.shared.traces));
+        let secret = Token::random()?;
+        let page = fs::read(&file).map_err(|cause| Error::io("read", &file, &cause))?;
+        let address = format!("/traces/{}", secret.reveal());
+        let mut traces = locked(&self.shared.traces);
         traces.push_front((secret, page));
-        traces.truncate(MOST_TRACES);
-        Ok(done(address))
+        traces.truncate(MAX_TRACES);
+        Ok(success(address))
     }
 }

@@ -26,7 +26,7 @@ use android_ctl_support::locked;
 use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-const MOST_DEVICES: usize = 100;
+const MAX_DEVICES: usize = 100;
 
 /// What the dashboard needs of the program that serves it. A `device` of `None` is the configured or the only one.
 pub trait Host: Send + Sync + 'static {
@@ -53,7 +53,7 @@ struct Shared {
     guard: Guard,
     sessions: Mutex<HashMap<Option<String>, Session>>,
     ticket: Mutex<Option<Token>>,
-    /// The last that were asked for, each with the secret part of its address.
+    /// The most recent traces, each with the secret part of its address.
     traces: Mutex<VecDeque<(Token, Vec<u8>)>>,
     stopped: CancellationToken,
     work: TaskTracker,
@@ -62,9 +62,17 @@ struct Shared {
 impl Dashboard {
     /// Whoever has the guard's token can approve anything, so it must not be one that an agent has.
     pub fn new(catalog: Catalog, host: impl Host, state_folder: impl Into<PathBuf>, guard: Guard) -> Self {
-        let (host, state_folder, (sessions, ticket, traces, stopped, work)) =
-            (Box::new(host), state_folder.into(), Default::default());
-        Self(Arc::new(Shared { catalog, host, state_folder, guard, sessions, ticket, traces, stopped, work }))
+        Self(Arc::new(Shared {
+            catalog,
+            host: Box::new(host),
+            state_folder: state_folder.into(),
+            guard,
+            sessions: Mutex::default(),
+            ticket: Mutex::default(),
+            traces: Mutex::default(),
+            stopped: CancellationToken::new(),
+            work: TaskTracker::new(),
+        }))
     }
 
     /// What follows the server's address in a link that opens the page.
@@ -80,9 +88,9 @@ impl Dashboard {
     /// Serves the page until `stop` ends, and then ends its calls and gives what `stop` gave.
     pub async fn serve<T>(self, listener: TcpListener, stop: impl Future<Output = T>) -> T {
         let _stopping = self.0.stopped.clone().drop_guard();
-        let ending = tokio::select! {
+        let output = tokio::select! {
             never = serve_routes(listener, routes::all(self.0.clone())) => match never {},
-            ending = stop => ending,
+            output = stop => output,
         };
         self.0.stopped.cancel();
         self.0.work.close();
@@ -91,18 +99,17 @@ impl Dashboard {
         for session in sessions.values() {
             session.close().await;
         }
-        ending
+        output
     }
 }
 
 impl Shared {
     fn session(&self, device: Option<&str>) -> Result<Session> {
-        let (mut sessions, name) = (locked(&self.sessions), device.map(str::to_owned));
+        let name = device.map(str::to_owned);
+        let mut sessions = locked(&self.sessions);
         match sessions.get(&name) {
             Some(session) => Ok(session.clone()),
-            None if sessions.len() >= MOST_DEVICES => {
-                Err(Error::invalid(format!("the limit is {MOST_DEVICES} devices")))
-            }
+            None if sessions.len() >= MAX_DEVICES => Err(Error::invalid(format!("the limit is {MAX_DEVICES} devices"))),
             None => Ok(sessions.entry(name).or_insert(self.host.session(device)?).clone()),
         }
     }

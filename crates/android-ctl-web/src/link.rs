@@ -19,11 +19,11 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Shared, locked, models::ModelWish, oversight::HandOffWish};
+use crate::{Shared, locked, models::ModelRequest, oversight::HandOffRequest};
 
-const MOST_REQUESTS: usize = 64;
-/// A page asks every few seconds, or once a minute while it is hidden. One that has gone must not pass for a person.
-const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+const MAX_REQUESTS: usize = 64;
+/// A page asks every few seconds, or once a minute while it is hidden. One that has gone must not count as a watching person.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Deserialize)]
 struct Request {
@@ -56,8 +56,8 @@ enum Method {
         question: String,
         answer: Answer,
     },
-    HandOff(HandOffWish),
-    Model(ModelWish),
+    HandOff(HandOffRequest),
+    Model(ModelRequest),
     Chat {
         goal: String,
         steps: u32,
@@ -75,11 +75,11 @@ pub(crate) struct Page {
     /// Open while the page watches, so that a question waits only where somebody can see it.
     pub(crate) desk: Mutex<Option<Desk>>,
     pub(crate) recorder: Mutex<Option<Recorder>>,
-    open: Mutex<HashMap<u64, Arc<Line>>>,
+    open: Mutex<HashMap<u64, Arc<Responder>>>,
 }
 
 /// One request's way back to the page.
-pub(crate) struct Line {
+pub(crate) struct Responder {
     id: u64,
     pub(crate) device: Option<String>,
     outbox: mpsc::Sender<String>,
@@ -87,9 +87,9 @@ pub(crate) struct Line {
     pub(crate) stop: CancellationToken,
 }
 
-impl Line {
-    /// Returns when the page has shown them, or wants no more.
-    pub(crate) async fn tell(&self, updates: &[impl Serialize]) {
+impl Responder {
+    /// Returns when the page has shown the updates, or has stopped the request.
+    pub(crate) async fn send_updates(&self, updates: &[impl Serialize]) {
         let message = json!({"id": self.id, "updates": updates}).to_string();
         let delivery = async {
             _ = self.outbox.send(message).await;
@@ -106,26 +106,27 @@ pub(crate) fn result_of(envelope: &Envelope) -> Value {
     result
 }
 
-/// For what is no operation.
-pub(crate) fn done(data: impl Serialize) -> Value {
+/// The result of a request that is not an operation of the catalog.
+pub(crate) fn success(data: impl Serialize) -> Value {
     json!({"ok": true, "data": data, "text": ""})
 }
 
 pub(crate) async fn serve(shared: Arc<Shared>, socket: WebSocket) {
-    let ((mut sink, mut messages), (outbox, mut outgoing)) = (socket.split(), mpsc::channel::<String>(16));
+    let (mut sink, mut messages) = socket.split();
+    let (outbox, mut outgoing) = mpsc::channel::<String>(16);
     let closed = shared.stopped.child_token();
-    let (_closing, (desk, recorder, open)) = (closed.clone().drop_guard(), Default::default());
-    let page = Arc::new(Page { shared, desk, recorder, open });
+    let _closing = closed.clone().drop_guard();
+    let page = Arc::new(Page { shared, desk: Mutex::default(), recorder: Mutex::default(), open: Mutex::default() });
     let writing = async {
         while let Some(text) = outgoing.recv().await
             && sink.send(text.into()).await.is_ok()
         {}
     };
     let reading = async {
-        while let Ok(Some(Ok(message))) = tokio::time::timeout(LONGEST_SILENCE, messages.next()).await {
+        while let Ok(Some(Ok(message))) = tokio::time::timeout(IDLE_TIMEOUT, messages.next()).await {
             let Message::Text(text) = message else { continue };
             let refusal = match serde_json::from_str(&text) {
-                Ok(request) => page.take(request, &outbox, &closed).err(),
+                Ok(request) => page.accept(request, &outbox, &closed).err(),
                 Err(_) => Some(Error::invalid("that is no request of this version: load the page again")),
             };
             if let Some(refusal) = refusal {
@@ -138,31 +139,34 @@ pub(crate) async fn serve(shared: Arc<Shared>, socket: WebSocket) {
 }
 
 impl Page {
-    fn take(
+    fn accept(
         self: &Arc<Self>,
         request: Request,
         outbox: &mpsc::Sender<String>,
         closed: &CancellationToken,
     ) -> Result<()> {
-        let (Request { id, device, method }, mut open) = (request, locked(&self.open));
+        let Request { id, device, method } = request;
+        let mut open = locked(&self.open);
         match (method, open.get(&id)) {
-            (Method::Next, line) => line.into_iter().for_each(|line| line.shown.notify_one()),
-            (Method::Stop, line) => line.into_iter().for_each(|line| line.stop.cancel()),
+            (Method::Next, Some(responder)) => responder.shown.notify_one(),
+            (Method::Stop, Some(responder)) => responder.stop.cancel(),
+            // The request has ended meanwhile.
+            (Method::Next | Method::Stop, None) => {}
             (_, Some(_)) => return Err(Error::invalid("that id is in use")),
-            _ if open.len() >= MOST_REQUESTS => return Err(Error::new(Code::Busy, "too many requests are open")),
+            _ if open.len() >= MAX_REQUESTS => return Err(Error::new(Code::Busy, "too many requests are open")),
             (method, None) => {
-                let line = Arc::new(Line {
+                let responder = Arc::new(Responder {
                     id,
                     device,
                     outbox: outbox.clone(),
                     shown: Notify::new(),
                     stop: closed.child_token(),
                 });
-                open.insert(id, line.clone());
+                open.insert(id, responder.clone());
                 let page = self.clone();
                 self.shared.work.spawn(async move {
-                    let result = page.carry_out(method, &line).await.unwrap_or_else(|error| result_of(&error.into()));
-                    _ = line.outbox.send(json!({"id": id, "result": result}).to_string()).await;
+                    let result = page.handle(method, &responder).await.unwrap_or_else(|error| result_of(&error.into()));
+                    _ = responder.outbox.send(json!({"id": id, "result": result}).to_string()).await;
                     locked(&page.open).remove(&id);
                 });
             }
@@ -170,22 +174,24 @@ impl Page {
         Ok(())
     }
 
-    async fn carry_out(&self, method: Method, line: &Line) -> Result<Value> {
-        let (host, device) = (&self.shared.host, line.device.as_deref());
+    async fn handle(&self, method: Method, responder: &Responder) -> Result<Value> {
+        let device = responder.device.as_deref();
         match method {
-            Method::Next | Method::Stop => Ok(done(())),
-            Method::Call { name, arguments, dry_run } => self.call(&name, arguments, dry_run, line).await,
+            Method::Next | Method::Stop => Ok(success(())),
+            Method::Call { name, arguments, dry_run } => self.call(&name, arguments, dry_run, responder).await,
             Method::Record { on } => self.record(on, device),
-            Method::Trace { session } => self.trace(&session, line).await,
-            Method::Watch => self.watch(line).await,
+            Method::Trace { session } => self.trace(&session, responder).await,
+            Method::Watch => self.watch(responder).await,
             Method::Answer { question, answer } => self.answer(&question, answer),
-            Method::HandOff(wish) => {
-                line.stop.run_until_cancelled(self.hand_off(wish, device)).await.unwrap_or(Err(stopped()))
+            Method::HandOff(request) => {
+                responder.stop.run_until_cancelled(self.hand_off(request, device)).await.unwrap_or(Err(stopped()))
             }
-            Method::Model(wish) => line.stop.run_until_cancelled(self.model(wish)).await.unwrap_or(Err(stopped())),
-            Method::Chat { goal, steps, expect } => self.chat(goal, steps, expect, line).await,
+            Method::Model(request) => {
+                responder.stop.run_until_cancelled(self.model(request)).await.unwrap_or(Err(stopped()))
+            }
+            Method::Chat { goal, steps, expect } => self.chat(goal, steps, expect, responder).await,
             Method::SetUpAgent { client, writes } => {
-                host.set_up_agent(&client, device, writes).map(|entry| result_of(&entry))
+                self.shared.host.set_up_agent(&client, device, writes).map(|entry| result_of(&entry))
             }
         }
     }

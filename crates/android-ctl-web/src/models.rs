@@ -8,11 +8,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use crate::link::{Line, Page, done, result_of};
+use crate::link::{Page, Responder, result_of, success};
 
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub(crate) enum ModelWish {
+pub(crate) enum ModelRequest {
     Show,
     Set { provider: Provider, name: String, url: String, key: String, timeout_seconds: u64 },
     Check,
@@ -21,40 +21,51 @@ pub(crate) enum ModelWish {
 
 impl Page {
     /// Gives the model that is then in use, without its key.
-    pub(crate) async fn model(&self, wish: ModelWish) -> Result<Value> {
+    pub(crate) async fn model(&self, request: ModelRequest) -> Result<Value> {
         let folder = self.shared.state_folder.as_path();
-        match wish {
-            ModelWish::Show => {}
-            ModelWish::Set { provider, name, url, key, timeout_seconds } => {
+        match request {
+            ModelRequest::Show => {}
+            ModelRequest::Set { provider, name, url, key, timeout_seconds } => {
                 Model::new(provider, &name, Some(&url))?
                     .key(&key)?
                     .timeout(Duration::from_secs(timeout_seconds))
                     .save(folder)?;
             }
-            ModelWish::Check => Model::required(Some(folder))?.check().await?,
-            ModelWish::Forget => Model::forget(folder)?,
+            ModelRequest::Check => Model::required(Some(folder))?.check().await?,
+            ModelRequest::Forget => Model::forget(folder)?,
         }
-        Ok(done(Model::chosen(Some(folder))?.as_ref().map(Model::summary)))
+        Ok(success(Model::chosen(Some(folder))?.as_ref().map(Model::summary)))
     }
 
-    pub(crate) async fn chat(&self, goal: String, steps: u32, expect: Option<String>, line: &Line) -> Result<Value> {
-        let (host, model) = (&self.shared.host, Model::required(Some(&self.shared.state_folder))?);
-        // The one that the page shows, though others have been attached since.
-        let device = self.shared.session(line.device.as_deref())?.device().await?.identity().device;
-        let (session, recorder) = (host.agent_session(Some(&device))?, host.recorder("chat")?.of_an_agent());
-        let goal = expect.into_iter().fold(Goal::new(goal).steps(steps), Goal::expect);
-        // The limit of steps bounds it.
+    pub(crate) async fn chat(
+        &self,
+        goal: String,
+        steps: u32,
+        expect: Option<String>,
+        responder: &Responder,
+    ) -> Result<Value> {
+        let host = &self.shared.host;
+        let model = Model::required(Some(&self.shared.state_folder))?;
+        // Use the device that the page shows, even if others have been attached since.
+        let device = self.shared.session(responder.device.as_deref())?.device().await?.identity().device;
+        let session = host.agent_session(Some(&device))?;
+        let recorder = host.recorder("chat")?.of_an_agent();
+        let mut goal = Goal::new(goal).steps(steps);
+        if let Some(selector) = expect {
+            goal = goal.expect(selector);
+        }
+        // The channel needs no bound, because the number of steps is limited.
         let (sender, mut turns) = mpsc::unbounded_channel();
         let pursuing = async {
-            let tell = move |turn| _ = sender.send(turn);
-            goal.pursue(&model, (&self.shared.catalog, &session), &recorder, &tell, line.stop.cancelled()).await
+            let on_turn = move |turn| _ = sender.send(turn);
+            goal.pursue(&model, (&self.shared.catalog, &session), &recorder, &on_turn, responder.stop.cancelled()).await
         };
-        let telling = async {
+        let forwarding = async {
             while let Some(turn) = turns.recv().await {
-                line.tell(&[turn]).await;
+                responder.send_updates(&[turn]).await;
             }
         };
-        let (envelope, ()) = tokio::join!(pursuing, telling);
+        let (envelope, ()) = tokio::join!(pursuing, forwarding);
         session.close().await;
         Ok(result_of(&envelope))
     }

@@ -10,22 +10,22 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    link::{Line, Page, done},
+    link::{Page, Responder, success},
     locked,
 };
 
-const LOOK: Duration = Duration::from_millis(150);
+const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub(crate) enum HandOffWish {
+pub(crate) enum HandOffRequest {
     Status,
     Start { word: String, root: bool },
     Extend,
     End,
 }
 
-fn view_from(desk: &Desk) -> Value {
+fn state_of(desk: &Desk) -> Value {
     // The request's own text marks characters that could make a command look like another.
     let questions =
         desk.questions().into_iter().map(|request| json!({"text": request.to_string(), "request": request}));
@@ -33,37 +33,40 @@ fn view_from(desk: &Desk) -> Value {
 }
 
 impl Page {
-    /// Tells the open questions, the halt and the audit log's news, whenever one changes.
-    pub(crate) async fn watch(&self, line: &Line) -> Result<Value> {
-        let (desk, mut told) = (Desk::open(&self.shared.state_folder).await?, Value::Null);
+    /// Sends the open questions, the halt and new audit entries whenever one of them changes.
+    pub(crate) async fn watch(&self, responder: &Responder) -> Result<Value> {
+        let desk = Desk::open(&self.shared.state_folder).await?;
+        let mut last_sent = Value::Null;
         *locked(&self.desk) = Some(desk);
-        while !line.stop.is_cancelled()
-            && let Some((view, news)) = { locked(&self.desk).as_mut().map(|desk| (view_from(desk), desk.news())) }
+        while !responder.stop.is_cancelled()
+            && let Some((state, news)) = { locked(&self.desk).as_mut().map(|desk| (state_of(desk), desk.news())) }
         {
-            if view != told || !news.is_empty() {
-                line.tell(&[json!({"state": view, "audit": news})]).await;
-                told = view;
+            if state != last_sent || !news.is_empty() {
+                responder.send_updates(&[json!({"state": state, "audit": news})]).await;
+                last_sent = state;
             }
-            line.stop.run_until_cancelled(tokio::time::sleep(LOOK)).await;
+            responder.stop.run_until_cancelled(tokio::time::sleep(POLL_INTERVAL)).await;
         }
         *locked(&self.desk) = None;
-        Ok(done(()))
+        Ok(success(()))
     }
 
     pub(crate) fn answer(&self, question: &str, answer: Answer) -> Result<Value> {
         let unseen = || Error::new(Code::Denied, "only a page that shows the questions can answer one");
-        locked(&self.desk).as_ref().ok_or_else(unseen)?.answer(question, answer).map(done)
+        locked(&self.desk).as_ref().ok_or_else(unseen)?.answer(question, answer).map(success)
     }
 
-    /// Gives how it then stands.
-    pub(crate) async fn hand_off(&self, wish: HandOffWish, device: Option<&str>) -> Result<Value> {
+    /// Gives the hand-off's status after the request.
+    pub(crate) async fn hand_off(&self, request: HandOffRequest, device: Option<&str>) -> Result<Value> {
         let hand_off = HandOff::of(self.shared.session(device)?.device().await?)?;
-        match wish {
-            HandOffWish::Status => hand_off.status().await.map(done),
-            HandOffWish::Start { word, root } if word.trim() == "HANDOFF" => hand_off.start(root).await.map(done),
-            HandOffWish::Start { .. } => Err(Error::new(Code::Denied, "that was not HANDOFF, so nothing has changed")),
-            HandOffWish::Extend => hand_off.extend().await.map(done),
-            HandOffWish::End => hand_off.end().map(done),
+        match request {
+            HandOffRequest::Status => hand_off.status().await.map(success),
+            HandOffRequest::Start { word, root } if word.trim() == "HANDOFF" => hand_off.start(root).await.map(success),
+            HandOffRequest::Start { .. } => {
+                Err(Error::new(Code::Denied, "that was not HANDOFF, so nothing has changed"))
+            }
+            HandOffRequest::Extend => hand_off.extend().await.map(success),
+            HandOffRequest::End => hand_off.end().map(success),
         }
     }
 }

@@ -44,7 +44,7 @@ async fn harden(mut response: Response) -> Response {
     response
 }
 
-/// They are the same for every user, and hold nothing of this one's.
+/// Assets need no token, because they hold nothing private.
 async fn asset(address: Uri) -> Result<Response, StatusCode> {
     let (kind, content) = assets::find(address.path()).ok_or(StatusCode::NOT_FOUND)?;
     Ok(([(header::CONTENT_TYPE, kind)], content).into_response())
@@ -60,11 +60,11 @@ async fn open_link(State(shared): State<Arc<Shared>>, headers: HeaderMap, upgrad
     upgrade.on_upgrade(|socket| link::serve(shared, socket))
 }
 
-/// Gives the token for the ticket, once. Given the token itself, it says that that is still good.
+/// Gives the token for the ticket, once. Given the token itself, it confirms that the token is still valid.
 async fn redeem(State(shared): State<Arc<Shared>>, presented: String) -> Result<String, StatusCode> {
     let token = shared.guard.token();
     let is_good = token.is(&presented) || locked(&shared.ticket).take_if(|ticket| ticket.is(&presented)).is_some();
-    is_good.then(|| token.reveal().to_owned()).ok_or(StatusCode::UNAUTHORIZED)
+    if is_good { Ok(token.reveal().to_owned()) } else { Err(StatusCode::UNAUTHORIZED) }
 }
 
 async fn trace(State(shared): State<Arc<Shared>>, Path(secret): Path<String>) -> Result<Response, StatusCode> {
