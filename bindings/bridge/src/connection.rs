@@ -6,20 +6,20 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Error, Lease, Result, Session, Standing};
+use android_ctl_core::{Error, Lease, Result, Session, Standing};
 use android_ctl_flow::Recorder;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Job, Spelling, locked,
-    options::{Lender, Search, Wishes},
+    options::{ConnectOptions, LeaseOptions, LeaseSource},
     parse,
     process::Process,
     request::Request,
 };
 
 /// A call whose thread is inside the program's approver cannot see that it was cancelled.
-const TIME_TO_CANCEL: Duration = Duration::from_secs(1);
+const CANCEL_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A session of one program. It reads no file and reaches no device until a request needs that.
 pub struct Connection(Arc<Shared>);
@@ -30,19 +30,19 @@ pub(crate) struct Shared {
     pub(crate) standing: Standing,
     pub(crate) closed: CancellationToken,
     pub(crate) jobs: TaskTracker,
-    wishes: Result<Wishes>,
-    held: Mutex<Option<Held>>,
+    options: Result<ConnectOptions>,
+    open: Mutex<Option<OpenSession>>,
     pub(crate) recorder: Mutex<Option<Recorder>>,
 }
 
 #[derive(Clone)]
-struct Held {
+struct OpenSession {
     session: Session,
     lease: Option<Arc<Lease>>,
 }
 
 impl Connection {
-    /// A fault in the options is the result of each request.
+    /// Bad options do not fail here. Each request fails with their error instead.
     pub fn new(options: &str, spelling: Spelling) -> io::Result<Self> {
         let process = Process::current()?;
         let shared = Arc::new(Shared {
@@ -51,8 +51,8 @@ impl Connection {
             standing: Standing::default(),
             closed: CancellationToken::new(),
             jobs: TaskTracker::new(),
-            wishes: parse(options, "options"),
-            held: Mutex::default(),
+            options: parse(options, "options"),
+            open: Mutex::default(),
             recorder: Mutex::default(),
         });
         process.register(&shared);
@@ -71,39 +71,39 @@ impl Connection {
 }
 
 fn closed() -> Error {
-    Error::new(Code::InvalidInput, "this device has been closed").with_hint("connect again")
+    Error::invalid("this device has been closed").with_hint("connect again")
 }
 
 impl Shared {
-    pub(crate) fn wishes(&self) -> Result<&Wishes> {
-        self.wishes.as_ref().map_err(Error::clone)
+    pub(crate) fn options(&self) -> Result<&ConnectOptions> {
+        self.options.as_ref().map_err(Error::clone)
     }
 
     pub(crate) fn session(&self) -> Result<Session> {
-        match &mut *locked(&self.held) {
-            Some(held) => Ok(held.session.clone()),
+        match &mut *locked(&self.open) {
+            Some(open) => Ok(open.session.clone()),
             None if self.closed.is_cancelled() => Err(closed()),
-            held @ None => {
-                let session = self.wishes()?.session(&self.process.catalog)?;
-                Ok(held.insert(Held { session, lease: None }).session.clone())
+            open @ None => {
+                let session = self.options()?.session(&self.process.catalog)?;
+                Ok(open.insert(OpenSession { session, lease: None }).session.clone())
             }
         }
     }
 
-    pub(crate) async fn lease(&self, search: Search) -> Result<()> {
-        let held = match self.wishes()?.lender(search, &self.process.catalog)? {
-            Lender::Virtual(session) => Held { session, lease: None },
-            Lender::Pool(pool) => {
+    pub(crate) async fn lease(&self, lease_options: LeaseOptions) -> Result<()> {
+        let open = match self.options()?.lease_source(lease_options, &self.process.catalog)? {
+            LeaseSource::Virtual(session) => OpenSession { session, lease: None },
+            LeaseSource::Pool(pool) => {
                 let lease = pool.lease().await?;
-                Held { session: lease.session().clone(), lease: Some(Arc::new(lease)) }
+                OpenSession { session: lease.session().clone(), lease: Some(Arc::new(lease)) }
             }
         };
-        *locked(&self.held) = Some(held);
+        *locked(&self.open) = Some(open);
         Ok(())
     }
 
     pub(crate) async fn can_keep(&self) -> bool {
-        let lease = locked(&self.held).as_ref().and_then(|held| held.lease.clone());
+        let lease = locked(&self.open).as_ref().and_then(|open| open.lease.clone());
         match lease {
             Some(lease) => lease.can_keep().await,
             None => false,
@@ -113,19 +113,20 @@ impl Shared {
     pub(crate) async fn close(&self) {
         self.closed.cancel();
         self.jobs.close();
-        _ = tokio::time::timeout(TIME_TO_CANCEL, self.jobs.wait()).await;
-        if let Some(closing) = self.let_go() {
+        _ = tokio::time::timeout(CANCEL_TIMEOUT, self.jobs.wait()).await;
+        if let Some(closing) = self.release() {
             _ = closing.await;
         }
         locked(&self.recorder).take();
     }
 
-    /// In a task of its own, so that the device is tidied before its lease ends, whatever becomes of the caller.
-    fn let_go(&self) -> Option<tokio::task::JoinHandle<()>> {
-        let held = locked(&self.held).take()?;
+    /// Closes the session on a task of its own, so that the device is cleaned up before its lease ends even if the caller
+    /// is cancelled.
+    fn release(&self) -> Option<tokio::task::JoinHandle<()>> {
+        let open = locked(&self.open).take()?;
         let closing = async move {
-            held.session.close().await;
-            drop(held);
+            open.session.close().await;
+            drop(open);
         };
         Some(self.process.closing.spawn_on(closing, self.process.runtime.handle()))
     }
@@ -134,10 +135,10 @@ impl Shared {
 impl Drop for Shared {
     fn drop(&mut self) {
         if self.process.is_current() {
-            self.let_go();
+            self.release();
         } else {
             // Its sockets and files are the parent's too, which still uses them.
-            std::mem::forget((std::mem::take(&mut self.held), std::mem::take(&mut self.recorder)));
+            std::mem::forget((std::mem::take(&mut self.open), std::mem::take(&mut self.recorder)));
         }
     }
 }

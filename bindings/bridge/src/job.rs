@@ -5,15 +5,15 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Answer, ApprovalRequest, Approver, Code, Error, Result};
-use tokio::sync::{mpsc, oneshot};
+use android_ctl_core::{Answer, Code, Error, Result, catalog::Question};
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     Message, Spelling,
     connection::Shared,
     locked,
-    message::Said,
+    message::Payload,
     process::{Process, Work},
     request::Request,
 };
@@ -22,9 +22,9 @@ use crate::{
 const BACKLOG: usize = 256;
 
 /// A request's messages. Dropping it cancels the request.
-pub struct Job(Arc<Progress>);
+pub struct Job(Arc<JobState>);
 
-struct Progress {
+struct JobState {
     process: &'static Process,
     spelling: Spelling,
     cancelled: CancellationToken,
@@ -33,33 +33,31 @@ struct Progress {
 }
 
 struct Inbox {
-    messages: mpsc::Receiver<Said>,
+    messages: mpsc::Receiver<Payload>,
     /// Whoever waits for a message does the work, which saves a blocking caller two changes of thread.
     work: Option<Work>,
 }
 
 pub(crate) struct Outbox {
-    messages: mpsc::Sender<Said>,
+    messages: mpsc::Sender<Payload>,
     /// Asks a stream to end with what it has.
     pub(crate) finish: CancellationToken,
-    question: Mutex<Option<(String, oneshot::Sender<Answer>)>>,
+    question: Mutex<Option<Question>>,
 }
 
 impl Outbox {
     /// Returns whether anybody is still listening.
-    pub(crate) async fn send(&self, said: Said) -> bool {
-        self.messages.send(said).await.is_ok()
+    pub(crate) async fn send(&self, payload: Payload) -> bool {
+        self.messages.send(payload).await.is_ok()
     }
-}
 
-#[async_trait::async_trait]
-impl Approver for Outbox {
-    async fn ask(&self, request: &ApprovalRequest) -> Answer {
-        let (sender, answer) = oneshot::channel();
-        *locked(&self.question) = Some((request.id.clone(), sender));
-        match self.send(Said::Question { text: request.to_string(), request: request.clone() }).await {
-            true => answer.await.unwrap_or(Answer::Unreachable),
-            false => Answer::Unreachable,
+    /// Sends the question to the program, and keeps it until [`Job::answer`].
+    pub(crate) async fn ask(&self, question: Question) {
+        let request = question.request().clone();
+        *locked(&self.question) = Some(question);
+        if !self.send(Payload::Question { text: request.to_string(), request }).await {
+            // Dropping it tells the call that nobody can be reached.
+            *locked(&self.question) = None;
         }
     }
 }
@@ -69,26 +67,26 @@ impl Job {
         let (sender, messages) = mpsc::channel(BACKLOG);
         let outbox =
             Arc::new(Outbox { messages: sender, finish: CancellationToken::new(), question: Mutex::default() });
-        let (spelling, streams) = (shared.spelling, matches!(&request, Ok(Request::Call(call)) if call.stream));
+        let spelling = shared.spelling;
+        let is_stream = matches!(&request, Ok(Request::Call(call)) if call.stream);
         let (cancelled, running) = match request {
             Ok(Request::Close | Request::CanKeep) | Err(_) => (CancellationToken::new(), None),
             Ok(_) => (shared.closed.child_token(), Some(shared.jobs.token())),
         };
         let replies = outbox.clone();
         let work = Box::pin(async move {
-            let said = async { request?.carry_out(&shared, &replies).await }.await;
+            let payload = async { request?.handle(&shared, &replies).await }.await;
             drop((running, shared));
-            replies.send(said.unwrap_or_else(|error| Said::done(error.into()))).await;
+            replies.send(payload.unwrap_or_else(|error| Payload::done(error.into()))).await;
         });
-        let work = match streams {
-            // The device goes on talking while the program does something else.
-            true => {
-                process.runtime.spawn(cancelled.clone().run_until_cancelled_owned(work));
-                None
-            }
-            false => Some(work as _),
+        let work: Option<Work> = if is_stream {
+            // A stream keeps receiving from the device while the program does something else.
+            process.runtime.spawn(cancelled.clone().run_until_cancelled_owned(work));
+            None
+        } else {
+            Some(work)
         };
-        Self(Arc::new(Progress { process, spelling, cancelled, outbox, inbox: Inbox { messages, work }.into() }))
+        Self(Arc::new(JobState { process, spelling, cancelled, outbox, inbox: Inbox { messages, work }.into() }))
     }
 
     /// The next message, or `None` if it takes longer than `limit`. Call it outside any async runtime.
@@ -104,19 +102,19 @@ impl Job {
         if let Some(refusal) = self.refusal_after_fork() {
             return deliver(refusal);
         }
-        let progress = self.0.clone();
-        self.0.process.begin(async move { deliver(progress.next().await) });
+        let state = self.0.clone();
+        self.0.process.begin(async move { deliver(state.next().await) });
     }
 
     fn refusal_after_fork(&self) -> Option<Message> {
-        self.0.process.check_current().err().map(|error| self.0.spelling.write(Said::done(error.into())))
+        self.0.process.check_current().err().map(|error| self.0.spelling.write(Payload::done(error.into())))
     }
 
-    /// Answers the question of this id, if it is still open. What is no [`Answer`] that a package offers declines.
+    /// Answers the question of this id, if it is still open. A word that the packages do not offer declines.
     pub fn answer(&self, id: &str, word: &str) {
         let answer = serde_json::from_value(word.into()).ok().filter(|answer| *answer != Answer::Defer);
-        if let Some((_, asker)) = locked(&self.0.outbox.question).take_if(|(open, _)| open == id) {
-            _ = asker.send(answer.unwrap_or(Answer::Decline));
+        if let Some(question) = locked(&self.0.outbox.question).take_if(|open| open.request().id == id) {
+            question.answer(answer.unwrap_or(Answer::Decline));
         }
     }
 
@@ -135,8 +133,8 @@ impl Job {
         }
         self.0.cancelled.cancel();
         if !self.0.inbox.try_lock().is_ok_and(|inbox| inbox.messages.is_closed()) {
-            let progress = self.0.clone();
-            self.0.process.runtime.spawn(async move { progress.end(&mut *progress.inbox.lock().await) });
+            let state = self.0.clone();
+            self.0.process.runtime.spawn(async move { state.end(&mut *state.inbox.lock().await) });
         }
     }
 }
@@ -147,10 +145,10 @@ impl Drop for Job {
     }
 }
 
-impl Progress {
+impl JobState {
     async fn next(&self) -> Message {
         let inbox = &mut *self.inbox.lock().await;
-        let said = loop {
+        let payload = loop {
             let work = async {
                 match &mut inbox.work {
                     Some(work) => work.await,
@@ -161,16 +159,16 @@ impl Progress {
                 biased;
                 () = self.cancelled.cancelled() => {
                     let message = "cancelled; if anything had been sent, it has had its effect";
-                    break Said::done(Error::new(Code::Cancelled, message).into());
+                    break Payload::done(Error::new(Code::Cancelled, message).into());
                 }
-                Some(said) = inbox.messages.recv() => break said,
+                Some(payload) = inbox.messages.recv() => break payload,
                 () = work => inbox.work = None,
             }
         };
-        if said.is_last() {
+        if payload.is_last() {
             self.end(inbox);
         }
-        self.spelling.write(said)
+        self.spelling.write(payload)
     }
 
     fn end(&self, inbox: &mut Inbox) {

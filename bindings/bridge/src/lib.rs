@@ -11,9 +11,9 @@ mod process;
 mod query;
 mod request;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use android_ctl_cli::run_as as run_cli;
+use android_ctl_core::{Error, Result};
+use android_ctl_support::locked;
 
 pub use self::{
     connection::Connection,
@@ -23,16 +23,11 @@ pub use self::{
     query::refine,
 };
 
-/// No lock here guards data that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn parse<T: serde::de::DeserializeOwned>(json: &str, what: &str) -> android_ctl_core::Result<T> {
+fn parse<T: serde::de::DeserializeOwned>(json: &str, what: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|cause| {
         // The position is in JSON that the caller never saw.
         let cause = cause.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-        android_ctl_core::Error::new(android_ctl_core::Code::InvalidInput, format!("bad {what}: {cause}"))
+        Error::invalid(format!("bad {what}: {cause}"))
     })
 }

@@ -1,4 +1,4 @@
-//! What a job says, as JSON.
+//! A job's messages, as JSON.
 
 use std::io::{self, Write};
 
@@ -9,7 +9,7 @@ use serde_json::{Map, Serializer, Value, ser::Formatter};
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Said {
+pub(crate) enum Payload {
     /// From now on a stream misses nothing.
     Begun,
     Update {
@@ -31,7 +31,7 @@ pub(crate) enum Said {
     },
 }
 
-impl Said {
+impl Payload {
     pub(crate) fn done(envelope: Envelope) -> Self {
         Self::Done { text: envelope.text().to_owned(), envelope: Box::new(envelope) }
     }
@@ -67,12 +67,12 @@ impl Spelling {
         arguments.into_iter().map(|(name, value)| (self.read_name(name), value)).collect()
     }
 
-    pub(crate) fn write(self, said: Said) -> Message {
+    pub(crate) fn write(self, payload: Payload) -> Message {
         let json = match self {
-            Self::Snake => serde_json::to_string(&said).ok(),
-            Self::Camel => CamelKeys::json_of(&said),
+            Self::Snake => serde_json::to_string(&payload).ok(),
+            Self::Camel => CamelKeys::json_of(&payload),
         };
-        let image = if let Said::Done { envelope, .. } = &said { envelope.image().cloned() } else { None };
+        let image = if let Payload::Done { envelope, .. } = &payload { envelope.image().cloned() } else { None };
         Message { json: json.unwrap_or_default(), image }
     }
 }
@@ -91,16 +91,17 @@ struct CamelKeys {
 const VERBATIM: [&str; 2] = ["args", "returned"];
 
 impl CamelKeys {
-    fn json_of(said: &Said) -> Option<String> {
+    fn json_of(payload: &Payload) -> Option<String> {
         let mut serializer = Serializer::with_formatter(Vec::new(), Self::default());
-        said.serialize(&mut serializer).ok()?;
+        payload.serialize(&mut serializer).ok()?;
         String::from_utf8(serializer.into_inner()).ok()
     }
 }
 
 impl Formatter for CamelKeys {
     fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
-        (self.is_in_key, self.depth) = (self.verbatim_from.is_none(), self.depth + 1);
+        self.is_in_key = self.verbatim_from.is_none();
+        self.depth += 1;
         if first { Ok(()) } else { writer.write_all(b",") }
     }
 
@@ -119,9 +120,10 @@ impl Formatter for CamelKeys {
         if self.is_in_key && VERBATIM.contains(&fragment) {
             self.verbatim_from = Some(self.depth);
         }
-        match self.is_in_key && fragment.contains('_') {
-            true => writer.write_all(fragment.to_lower_camel_case().as_bytes()),
-            false => writer.write_all(fragment.as_bytes()),
+        if self.is_in_key && fragment.contains('_') {
+            writer.write_all(fragment.to_lower_camel_case().as_bytes())
+        } else {
+            writer.write_all(fragment.as_bytes())
         }
     }
 }
@@ -138,7 +140,7 @@ mod tests {
             json!({"args": [{"a_b": {"args": 1}, "c_d": 2}], "next_offset": {"returned": {"E_F": 3}, "g_h": 4}});
         let written = r#"{"args":[{"a_b":{"args":1},"c_d":2}],"nextOffset":{"returned":{"E_F":3},"gH":4}}"#;
         assert_eq!(
-            Spelling::Camel.write(Said::Value { value }).json,
+            Spelling::Camel.write(Payload::Value { value }).json,
             format!(r#"{{"kind":"value","value":{written}}}"#)
         );
     }

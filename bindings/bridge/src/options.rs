@@ -2,27 +2,29 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use android_ctl_core::{Code, Error, Options, Policy, Pool, Result, Session, catalog::Catalog, config::Config};
+use android_ctl_core::{
+    Error, Options, Policy, Pool, Result, Session, SessionBuilder, catalog::Catalog, config::Config,
+};
 use android_ctl_virtual::VirtualPhone;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Wishes {
+pub(crate) struct ConnectOptions {
     device: Option<String>,
     server: Option<String>,
     backend: Option<String>,
     route: Option<String>,
     timeout_ms: Option<f64>,
     project: Option<PathBuf>,
-    policy: Option<Rules>,
+    policy: Option<PolicyOptions>,
     pub(crate) has_approver: bool,
 }
 
-/// A misspelt rule must not pass for no rule.
+/// Unknown fields are refused, so that a misspelt rule is not silently ignored.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Rules {
+struct PolicyOptions {
     safety: Option<String>,
     #[serde(alias = "allowOnly")]
     allow_only: Option<Vec<String>>,
@@ -35,7 +37,7 @@ struct Rules {
 
 /// Where a lease looks.
 #[derive(Deserialize)]
-pub(crate) struct Search {
+pub(crate) struct LeaseOptions {
     devices: Vec<String>,
     servers: Vec<String>,
     wait_ms: Option<f64>,
@@ -44,73 +46,96 @@ pub(crate) struct Search {
 pub(crate) fn duration(milliseconds: Option<f64>) -> Result<Option<Duration>> {
     const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
     let convert = |ms: f64| Duration::try_from_secs_f64(ms / 1000.0).ok().filter(|time| *time <= LONGEST);
-    let wrong = || Error::new(Code::InvalidInput, "a time must be from 0 to 24 hours");
+    let wrong = || Error::invalid("a time must be from 0 to 24 hours");
     milliseconds.map(|ms| convert(ms).ok_or_else(wrong)).transpose()
 }
 
-impl Rules {
+impl PolicyOptions {
     fn policy(&self) -> Result<Policy> {
-        let safety = self.safety.as_deref().map(str::parse).transpose()?;
-        let policy = safety.into_iter().fold(Policy::default(), Policy::safety);
-        let policy = self.allow_only.iter().fold(policy, Policy::allow_only);
-        let policy = self.deny.iter().fold(policy, Policy::deny);
-        let policy = self.ask_before.iter().fold(policy, Policy::ask_before);
-        Ok(self.only_apps.iter().fold(policy, Policy::only_apps))
+        let mut policy = Policy::default();
+        if let Some(safety) = &self.safety {
+            policy = policy.safety(safety.parse()?);
+        }
+        if let Some(names) = &self.allow_only {
+            policy = policy.allow_only(names);
+        }
+        if let Some(names) = &self.deny {
+            policy = policy.deny(names);
+        }
+        if let Some(names) = &self.ask_before {
+            policy = policy.ask_before(names);
+        }
+        if let Some(packages) = &self.only_apps {
+            policy = policy.only_apps(packages);
+        }
+        Ok(policy)
     }
 }
 
-impl Wishes {
+impl ConnectOptions {
     pub(crate) fn config(&self) -> Result<Config> {
         self.project.as_ref().map_or_else(Config::discover, Config::of_project)
     }
 
-    fn options(&self, catalog: &Catalog) -> Result<(Options, Config)> {
+    fn config_with_overrides(&self) -> Result<Config> {
         let mut config = self.config()?;
-        let given =
+        let overrides =
             [("device", &self.device), ("server", &self.server), ("backend", &self.backend), ("route", &self.route)];
-        for (name, value) in given {
-            value.iter().try_for_each(|value| config.set(name, value, &format!("the option `{name}`")))?;
+        for (name, value) in overrides {
+            if let Some(value) = value {
+                config.set(name, value, &format!("the option `{name}`"))?;
+            }
         }
-        let policy = self.policy.as_ref().map(Rules::policy).transpose()?.unwrap_or_default();
+        Ok(config)
+    }
+
+    fn device_options(&self, config: Config, catalog: &Catalog) -> Result<Options> {
+        let policy = match &self.policy {
+            Some(rules) => rules.policy()?,
+            None => Policy::default(),
+        };
         policy.check_names(catalog)?;
-        let options = Options::default().policy(policy).config(config.clone()).catalog(catalog.clone());
-        Ok((duration(self.timeout_ms)?.into_iter().fold(options, Options::timeout), config))
+        let mut options = Options::default().policy(policy).config(config).catalog(catalog.clone());
+        if let Some(timeout) = duration(self.timeout_ms)? {
+            options = options.timeout(timeout);
+        }
+        Ok(options)
+    }
+
+    fn builder(&self, options: Options) -> Result<SessionBuilder> {
+        let builder = SessionBuilder::new(options.configured()?);
+        Ok(builder.virtual_phone(VirtualPhone::default).requested_backend(self.backend.as_deref()))
     }
 
     pub(crate) fn session(&self, catalog: &Catalog) -> Result<Session> {
-        match self.options(catalog)? {
-            (options, config) if config.device().is_some_and(is_virtual) => self.virtual_session(options),
-            (options, _) => Session::open(None, options),
-        }
+        let options = self.device_options(self.config_with_overrides()?, catalog)?;
+        self.builder(options)?.open(None)
     }
 
-    /// The virtual phone is not lent: each caller gets a new one.
-    pub(crate) fn lender(&self, search: Search, catalog: &Catalog) -> Result<Lender> {
-        let (options, config) = self.options(catalog)?;
-        let names: Vec<_> = match search.devices.is_empty() {
-            true => config.device().into_iter().collect(),
-            false => search.devices.iter().map(String::as_str).collect(),
+    /// The virtual phone is not leased: each caller gets a new one.
+    pub(crate) fn lease_source(&self, lease: LeaseOptions, catalog: &Catalog) -> Result<LeaseSource> {
+        let config = self.config_with_overrides()?;
+        let options = self.device_options(config.clone(), catalog)?;
+        let names: Vec<_> = if lease.devices.is_empty() {
+            config.device().into_iter().collect()
+        } else {
+            lease.devices.iter().map(String::as_str).collect()
         };
-        match names[..] {
-            [only] if is_virtual(only) => return self.virtual_session(options).map(Lender::Virtual),
-            _ if names.iter().any(|name| is_virtual(name)) => {
-                return Err(Error::new(Code::InvalidInput, "the virtual phone cannot be one of several devices"));
+        if names.iter().any(|name| is_virtual(name)) {
+            if names.len() > 1 {
+                return Err(Error::invalid("the virtual phone cannot be one of several devices"));
             }
-            _ => {}
+            return self.builder(options)?.open(Some(VirtualPhone::NAME)).map(LeaseSource::Virtual);
         }
-        let pool = Pool::new(options).devices(search.devices).servers(search.servers);
-        Ok(Lender::Pool(Box::new(duration(search.wait_ms)?.into_iter().fold(pool, Pool::wait))))
-    }
-
-    fn virtual_session(&self, options: Options) -> Result<Session> {
-        match self.backend.as_deref().filter(|backend| !["auto", "adb"].contains(&&*backend.to_lowercase())) {
-            Some(backend) => Err(Error::new(Code::Unsupported, format!("the virtual phone has no {backend} backend"))),
-            None => Ok(Session::new(VirtualPhone::default(), options.configured()?)),
+        let mut pool = Pool::new(options).devices(lease.devices).servers(lease.servers);
+        if let Some(wait) = duration(lease.wait_ms)? {
+            pool = pool.wait(wait);
         }
+        Ok(LeaseSource::Pool(Box::new(pool)))
     }
 }
 
-pub(crate) enum Lender {
+pub(crate) enum LeaseSource {
     Pool(Box<Pool>),
     Virtual(Session),
 }

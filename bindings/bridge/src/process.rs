@@ -1,4 +1,4 @@
-//! What there is one of in a process: the runtime, and the connections to close when it exits.
+//! The state of the whole process: the runtime, and the connections to close when it exits.
 
 use std::{
     future::poll_fn,
@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Error, Result, catalog::Catalog};
+use android_ctl_core::{Error, Result, catalog::Catalog};
 use tokio::{
     runtime::{Builder, Runtime},
     sync::mpsc,
@@ -19,7 +19,7 @@ use tokio_util::task::TaskTracker;
 use crate::{connection::Shared, locked};
 
 const WORKERS: usize = 2;
-const TIME_TO_CLOSE: Duration = Duration::from_secs(5);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) type Work = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -30,7 +30,7 @@ pub(crate) struct Process {
     pub(crate) runtime: Runtime,
     pub(crate) catalog: Catalog,
     pub(crate) closing: TaskTracker,
-    arrivals: mpsc::UnboundedSender<Work>,
+    start_queue: mpsc::UnboundedSender<Work>,
     connections: Mutex<Vec<Weak<Shared>>>,
 }
 
@@ -43,14 +43,14 @@ impl Process {
         }
         let runtime =
             Builder::new_multi_thread().worker_threads(WORKERS).thread_name("android-ctl").enable_all().build()?;
-        let (arrivals, queue) = mpsc::unbounded_channel();
+        let (start_queue, queue) = mpsc::unbounded_channel();
         runtime.spawn(begin_in_order(queue));
         Ok(*current.insert(Box::leak(Box::new(Self {
             id: std::process::id(),
             runtime,
             catalog: android_ctl_cli::catalog(),
             closing: TaskTracker::new(),
-            arrivals,
+            start_queue,
             connections: Mutex::default(),
         }))))
     }
@@ -60,13 +60,16 @@ impl Process {
     }
 
     pub(crate) fn check_current(&self) -> Result<()> {
-        let error = || Error::new(Code::InvalidInput, "this device was connected in the parent process");
-        self.is_current().then_some(()).ok_or_else(|| error().with_hint("connect again after a fork"))
+        if !self.is_current() {
+            return Err(Error::invalid("this device was connected in the parent process")
+                .with_hint("connect again after a fork"));
+        }
+        Ok(())
     }
 
     /// Runs `work` on the runtime, and begins it before any that is given later.
     pub(crate) fn begin(&self, work: impl Future<Output = ()> + Send + 'static) {
-        _ = self.arrivals.send(Box::pin(work));
+        _ = self.start_queue.send(Box::pin(work));
     }
 
     pub(crate) fn register(&self, connection: &Arc<Shared>) {
@@ -96,5 +99,5 @@ pub fn shut_down(first: impl FnOnce()) {
         process.closing.spawn_on(async move { connection.close().await }, process.runtime.handle());
     }
     process.closing.close();
-    _ = process.runtime.block_on(async { tokio::time::timeout(TIME_TO_CLOSE, process.closing.wait()).await });
+    _ = process.runtime.block_on(async { tokio::time::timeout(CLOSE_TIMEOUT, process.closing.wait()).await });
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use android_ctl_core::{
     Result,
-    catalog::{CallOptions, Envelope},
+    catalog::{CallEvent, CallOptions, Envelope, Subscription, Updates},
     default_state_folder,
 };
 use android_ctl_flow::Recorder;
@@ -15,8 +15,8 @@ use crate::{
     connection::Shared,
     job::Outbox,
     locked,
-    message::Said,
-    options::{Search, duration},
+    message::Payload,
+    options::{LeaseOptions, duration},
 };
 
 #[derive(Deserialize)]
@@ -24,7 +24,7 @@ use crate::{
 pub(crate) enum Request {
     Call(Call),
     Connect,
-    Lease(Search),
+    Lease(LeaseOptions),
     CanKeep,
     AddPopupHandler { when: String, tap: String },
     ClearPopupHandlers,
@@ -47,12 +47,12 @@ pub(crate) struct Call {
 }
 
 impl Request {
-    pub(crate) async fn carry_out(self, shared: &Shared, outbox: &Arc<Outbox>) -> Result<Said> {
+    pub(crate) async fn handle(self, shared: &Shared, outbox: &Outbox) -> Result<Payload> {
         let value = match self {
-            Self::Call(call) => return call.run(shared, outbox).await.map(Said::done),
+            Self::Call(call) => return call.run(shared, outbox).await.map(Payload::done),
             Self::Connect => shared.session()?.device().await?.identity().device.into(),
-            Self::Lease(search) => {
-                shared.lease(search).await?;
+            Self::Lease(lease_options) => {
+                shared.lease(lease_options).await?;
                 shared.session()?.device().await?.identity().device.into()
             }
             Self::CanKeep => shared.can_keep().await.into(),
@@ -66,7 +66,7 @@ impl Request {
             }
             Self::StartSession { name, trace } => {
                 let recorder =
-                    Recorder::new(default_state_folder()?, &name).project(shared.wishes()?.config()?.project());
+                    Recorder::new(default_state_folder()?, &name).project(shared.options()?.config()?.project());
                 locked(&shared.recorder).replace(if trace { recorder.tracing() } else { recorder });
                 Value::Null
             }
@@ -81,50 +81,46 @@ impl Request {
                 Value::Null
             }
         };
-        Ok(Said::Value { value })
+        Ok(Payload::Value { value })
     }
 }
 
 impl Call {
-    async fn run(self, shared: &Shared, outbox: &Arc<Outbox>) -> Result<Envelope> {
-        let (session, catalog) = (shared.session()?, &shared.process.catalog);
+    async fn run(self, shared: &Shared, outbox: &Outbox) -> Result<Envelope> {
+        let session = shared.session()?;
+        let catalog = &shared.process.catalog;
         let mut options = CallOptions::default();
-        (options.dry_run, options.timeout, options.reason) = (self.dry_run, duration(self.timeout_ms)?, self.reason);
+        options.dry_run = self.dry_run;
+        options.timeout = duration(self.timeout_ms)?;
+        options.reason = self.reason;
         options.standing = shared.standing.clone();
         options.observer = locked(&shared.recorder).clone().map(|recorder| Arc::new(recorder) as _);
-        if shared.wishes()?.has_approver {
-            options.approver = Some(outbox.clone());
-        }
-        let (name, mut arguments) = (shared.spelling.read_name(self.name), shared.spelling.read(self.arguments));
+        let subscription = Subscription {
+            updates: if self.stream { Updates::All } else { Updates::None },
+            questions: shared.options()?.has_approver,
+        };
+        let name = shared.spelling.read_name(self.name);
+        let mut arguments = shared.spelling.read(self.arguments);
         // The packages offer one `timeout`, which also stands for an operation's own.
         if let Some(ms) = self.timeout_ms
             && catalog.entry(&name)?.parameters.iter().any(|parameter| parameter.name == "timeout_ms")
         {
             arguments.entry("timeout_ms").or_insert(ms.into());
         }
-        let call = |options| catalog.call(&session, &name, arguments.into(), options);
-        if !self.stream {
-            return Ok(call(options).await);
-        }
-        let mut running = options.stream(call);
-        running.begun().await;
-        // A call that fails at once does so where it is made, and not at the first item.
-        if !running.has_ended() {
-            outbox.send(Said::Begun).await;
-        }
-        let mut is_finishing = false;
-        loop {
-            tokio::select! {
-                update = running.next() => match update {
-                    Some(update) => _ = outbox.send(Said::Update { text: update.news.text(), update }).await,
-                    None => break,
-                },
-                () = outbox.finish.cancelled(), if !is_finishing => {
-                    is_finishing = true;
-                    running.finish();
+        let mut stream =
+            options.start(subscription, |options| catalog.call(&session, &name, arguments.into(), options));
+        stream.finish_on(outbox.finish.cancelled());
+        while let Some(event) = stream.next().await {
+            match event {
+                // A call that fails at once never begins, so it fails where it is made and not at the first item.
+                CallEvent::Begun => _ = outbox.send(Payload::Begun).await,
+                CallEvent::Update(update) => {
+                    _ = outbox.send(Payload::Update { text: update.news.text(), update }).await
                 }
+                CallEvent::Question(question) => outbox.ask(question).await,
+                _ => {}
             }
         }
-        Ok(running.outcome().await)
+        Ok(stream.outcome().await)
     }
 }

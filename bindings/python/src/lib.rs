@@ -51,7 +51,7 @@ mod _native {
         fn wait<'py>(&self, py: Python<'py>) -> PyResult<Message<'py>> {
             loop {
                 match py.detach(|| self.0.wait(SIGNAL_CHECK)) {
-                    Some(said) => return Ok(message(py, said)),
+                    Some(received) => return Ok(message(py, received)),
                     None => py.check_signals()?,
                 }
             }
@@ -61,11 +61,11 @@ mod _native {
             if !*IS_RUNNING.read().unwrap_or_else(PoisonError::into_inner) {
                 return Err(PyRuntimeError::new_err("android_ctl.aio has shut down, as the interpreter is exiting"));
             }
-            self.0.next_then(move |said| {
+            self.0.next_then(move |received| {
                 let is_running = IS_RUNNING.read().unwrap_or_else(PoisonError::into_inner);
                 if *is_running {
                     // It fails only if the event loop has closed, and then nobody is waiting.
-                    Python::attach(|py| _ = deliver.into_bound(py).call1((message(py, said),)));
+                    Python::attach(|py| _ = deliver.into_bound(py).call1((message(py, received),)));
                 }
             });
             Ok(())
