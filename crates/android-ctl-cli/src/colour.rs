@@ -27,17 +27,17 @@ pub(crate) fn paint(style: Style, text: &str) -> String {
 }
 
 pub(crate) fn highlight(text: &str) -> String {
-    let line = |line: &str| {
-        let is_heading = line.starts_with("== ")
-            || line.contains("  ") && line.chars().all(|c| c.is_ascii_uppercase() || " _".contains(c));
-        let opening = OPENINGS.iter().find_map(|(word, style)| {
-            Some((word, style, line.strip_prefix(word).filter(|rest| rest.starts_with([' ', ':']))?))
-        });
-        match opening {
-            Some((word, style, rest)) => paint(*style, word) + rest,
-            None if is_heading => paint(BOLD, line),
-            None => line.to_owned(),
+    text.split('\n').map(highlight_line).collect::<Vec<_>>().join("\n")
+}
+
+fn highlight_line(line: &str) -> String {
+    for (word, style) in OPENINGS {
+        if let Some(rest) = line.strip_prefix(word)
+            && rest.starts_with([' ', ':'])
+        {
+            return paint(style, word) + rest;
         }
-    };
-    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+    }
+    let is_table_header = line.contains("  ") && line.chars().all(|c| c.is_ascii_uppercase() || " _".contains(c));
+    if line.starts_with("== ") || is_table_header { paint(BOLD, line) } else { line.to_owned() }
 }

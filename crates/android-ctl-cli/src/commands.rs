@@ -7,32 +7,29 @@ use std::{
 };
 
 use android_ctl_core::{
-    Code, Error, Outcome, Result, Screen,
+    Error, Outcome, Result, Screen, Sessions,
     catalog::{Catalog, Envelope},
     config::Config,
     quoted,
     tasks::Job,
     ui::Snapshot,
 };
+use android_ctl_support::decode;
 use clap::ArgMatches;
 use serde_json::{Map, Value};
 
 use crate::{
     agent, call, demo, flows, grammar,
     interrupt::interruptible,
-    mcp, models, output, oversee, recording,
-    settings::{Caller, Chosen, Settings},
+    mcp, models, output, oversight, recording,
+    settings::{Caller, Settings},
     web,
 };
 
 const LARGEST_ARGUMENTS: usize = 1 << 20;
 
-pub(crate) fn invalid(message: impl Into<String>) -> Error {
-    Error::new(Code::InvalidInput, message)
-}
-
 pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &Settings) -> Result<u8> {
-    let (name, given) = matches.subcommand().ok_or_else(|| invalid("no command was given"))?;
+    let (name, given) = matches.subcommand().ok_or_else(|| Error::invalid("no command was given"))?;
     let text = |id: &str| given.get_one::<String>(id).map(String::as_str);
     let (name, given) = match (name, given.subcommand()) {
         ("demo", _) => return demo::run(&catalog, settings.format).await,
@@ -43,18 +40,12 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         ("do", _) => return models::pursue(&catalog, given, settings).await,
         ("model", _) => return models::choose(given, settings).await,
         ("agent", _) => return agent::run(&catalog, given, settings),
-        ("approvals", _) => return oversee::approvals(settings).await,
-        ("handoff", _) => return oversee::handoff(given, settings).await,
+        ("approvals", _) => return oversight::approvals(settings).await,
+        ("handoff", _) => return oversight::handoff(given, settings).await,
         ("reference", _) => return Ok(output::print(catalog.reference().trim_end())),
         ("config", Some(("schema", _))) => return Ok(output::print(&format!("{:#}", Config::schema()))),
-        ("completions", _) => {
-            let mut script = Vec::new();
-            if let Some(shell) = given.get_one::<clap_complete::Shell>("shell") {
-                clap_complete::generate(*shell, &mut grammar::command(&catalog), "android-ctl", &mut script);
-            }
-            return Ok(output::print(&String::from_utf8_lossy(&script)));
-        }
-        (grammar::WORKER, _) => return work(&catalog, settings).await,
+        ("completions", _) => return Ok(output::print(&completion_script(&catalog, given))),
+        (grammar::WORKER, _) => return run_worker(&catalog, settings).await,
         ("call", _) => {
             let arguments = interruptible(json_arguments(text("arguments"))).await?;
             return call::run(&catalog, text("operation").unwrap_or_default(), arguments, settings).await;
@@ -65,18 +56,27 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         (_, Some((verb, given))) => (grammar::operation_under(name, verb), given),
         _ => (name, given),
     };
-    let arguments = grammar::arguments_of(catalog.entry(name)?, given).map_err(invalid)?;
+    let arguments = grammar::arguments_of(catalog.entry(name)?, given).map_err(Error::invalid)?;
     match given.try_get_one::<PathBuf>("file").ok().flatten() {
         Some(path) => Ok(output::report(&saved_screen(path, &arguments)?, settings.format)),
         None => call::run(&catalog, name, arguments, settings).await,
     }
 }
 
-async fn work(catalog: &Catalog, settings: &Settings) -> Result<u8> {
-    let job: Job = serde_json::from_reader(io::stdin().lock()).map_err(|_| invalid("the input is not a task"))?;
+fn completion_script(catalog: &Catalog, given: &ArgMatches) -> String {
+    let mut script = Vec::new();
+    if let Some(shell) = given.get_one::<clap_complete::Shell>("shell") {
+        clap_complete::generate(*shell, &mut grammar::command(catalog), "android-ctl", &mut script);
+    }
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+async fn run_worker(catalog: &Catalog, settings: &Settings) -> Result<u8> {
+    let job: Job =
+        serde_json::from_reader(io::stdin().lock()).map_err(|_| Error::invalid("the input is not a task"))?;
     match settings.choose(Caller::Person, recording::for_call(settings, job.operation())?).await? {
-        Chosen::One(session) => job.run(catalog, &session).await.map(|()| 0),
-        Chosen::Several(_) => Err(invalid("a task has one device")),
+        Sessions::One(session) => job.run(catalog, &session).await.map(|()| 0),
+        Sessions::Several(_) => Err(Error::invalid("a task has one device")),
     }
 }
 
@@ -98,23 +98,30 @@ async fn json_arguments(given: Option<&str>) -> Result<Map<String, Value>> {
         Some(text) => text.into(),
     };
     if bytes.len() > LARGEST_ARGUMENTS {
-        return Err(invalid("the arguments are over the limit of 1 MiB"));
+        return Err(Error::invalid("the arguments are over the limit of 1 MiB"));
     }
+    let json = decode(&bytes).map_err(|cause| {
+        Error::invalid(format!("the arguments are not a JSON object: line {} is not UTF-8", cause.line))
+    })?;
     // The parser's own message can repeat the text, which may be a password.
-    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| {
-        invalid(format!("the arguments are not a JSON object: see line {}, column {}", cause.line(), cause.column()))
-            .with_hint(r#"write them as '{"target": "OK"}'"#)
+    serde_json::from_str(&json).map_err(|cause| {
+        Error::invalid(format!(
+            "the arguments are not a JSON object: see line {}, column {}",
+            cause.line(),
+            cause.column()
+        ))
+        .with_hint(r#"write them as '{"target": "OK"}'"#)
     })
 }
 
 fn saved_screen(path: &Path, arguments: &Map<String, Value>) -> Result<Envelope> {
     let dump = File::open(path).and_then(|file| read_limited(file, Screen::LARGEST_DUMP));
     let screen = Screen::parse(&dump.map_err(|cause| Error::io("read", path, &cause))?)
-        .map_err(|error| invalid(format!("{}: {error}", quoted(&path.to_string_lossy()))))?;
+        .map_err(|error| Error::invalid(format!("{}: {error}", quoted(&path.to_string_lossy()))))?;
     let text = |name: &str| arguments.get(name).and_then(Value::as_str);
     let flag = |name: &str| {
-        let given = text(name).map_or(Ok(false), |flag| flag.to_lowercase().parse());
-        given.map_err(|_| invalid(format!("`{name}` must be true or false")))
+        let parsed = text(name).map_or(Ok(false), |flag| flag.to_lowercase().parse());
+        parsed.map_err(|_| Error::invalid(format!("`{name}` must be true or false")))
     };
     let screen = if flag("all_windows")? { screen } else { screen.without_system_bars() };
     Ok(Outcome::observed(Snapshot::of_dump(screen, text("target"), flag("controls_only")?)?).into())

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::output::{self, Format};
 
 #[derive(Debug, PartialEq)]
-enum Verdict {
+enum StepResult {
     Verified,
     Unverified,
     Refused,
@@ -18,29 +18,29 @@ enum Verdict {
 }
 
 /// What to say, the command as it would be typed, and how it should end.
-const STEPS: [(&str, &[&str], Verdict); 7] = [
-    ("An action reports what it changed.", &["launch-app", "com.example.shop"], Verdict::Verified),
-    ("Typed text is read back.", &["fill", "id=email", "a@example.com"], Verdict::Verified),
+const STEPS: [(&str, &[&str], StepResult); 7] = [
+    ("An action reports what it changed.", &["launch-app", "com.example.shop"], StepResult::Verified),
+    ("Typed text is read back.", &["fill", "id=email", "a@example.com"], StepResult::Verified),
     (
         "A password stays out of the result, and is checked by its length.",
         &["fill", "id=password", "opensesame"],
-        Verdict::Verified,
+        StepResult::Verified,
     ),
     (
         "The keyboard covers this button, so it is hidden first.",
         &["tap", "Sign in", "--expect", "Welcome"],
-        Verdict::Verified,
+        StepResult::Verified,
     ),
     (
         "This button is dead. The tap is delivered, and the result does not pretend.",
         &["tap", "Rate us"],
-        Verdict::Unverified,
+        StepResult::Unverified,
     ),
-    ("Opening Settings is harmless.", &["launch-app", "com.android.settings"], Verdict::Verified),
+    ("Opening Settings is harmless.", &["launch-app", "com.android.settings"], StepResult::Verified),
     (
         "Changing a setting is not, and this demo runs with --safety strict.",
         &["tap", "Aeroplane mode"],
-        Verdict::Refused,
+        StepResult::Refused,
     ),
 ];
 
@@ -72,16 +72,16 @@ pub(crate) async fn run(catalog: &Catalog, format: Format) -> Result<u8> {
             .collect();
         let envelope = call(catalog, &session, words).await?;
         say(&format!("\n# {remark}\n$ android-ctl {}\n{}", typed.join(" "), envelope.text()));
-        let verdict = match envelope.result() {
-            Ok(outcome) if outcome.verified => Verdict::Verified,
-            Ok(_) => Verdict::Unverified,
-            Err(error) if error.code() == Code::Denied => Verdict::Refused,
-            Err(_) => Verdict::Failed,
+        let result = match envelope.result() {
+            Ok(outcome) if outcome.verified => StepResult::Verified,
+            Ok(_) => StepResult::Unverified,
+            Err(error) if error.code() == Code::Denied => StepResult::Refused,
+            Err(_) => StepResult::Failed,
         };
-        if verdict != expected {
+        if result != expected {
             return Err(Error::new(
                 Code::ExpectationFailed,
-                format!("a step of the demo ended as {verdict:?}, and not as {expected:?}"),
+                format!("a step of the demo ended as {result:?}, and not as {expected:?}"),
             ));
         }
         steps.push(serde_json::to_value(envelope).unwrap_or_default());
@@ -94,7 +94,7 @@ async fn call(catalog: &Catalog, session: &Session, words: &[&str]) -> Result<En
     let (name, given) = matches
         .as_ref()
         .and_then(|matches| matches.subcommand())
-        .ok_or_else(|| Error::new(Code::InvalidInput, "a step of the demo is not a command"))?;
-    let arguments = crate::grammar::arguments_of(catalog.entry(name)?, given).map_err(crate::commands::invalid)?;
+        .ok_or_else(|| Error::invalid("a step of the demo is not a command"))?;
+    let arguments = crate::grammar::arguments_of(catalog.entry(name)?, given).map_err(Error::invalid)?;
     Ok(catalog.call(session, name, arguments.into(), CallOptions::default()).await)
 }

@@ -7,19 +7,19 @@ const SHELL: &str = "allow-shell";
 const INSPECT: &str = "allow-inspect";
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extras {
+pub(crate) struct AgentExtras {
     shell: bool,
     inspect: bool,
 }
 
-impl Extras {
+impl AgentExtras {
     pub(crate) fn flags() -> [Arg; 2] {
         [(SHELL, "Offer the shell tool"), (INSPECT, "Offer the tools that read an app's code and hook its methods")]
             .map(|(name, help)| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue))
     }
 
     pub(crate) fn given(given: &ArgMatches) -> Self {
-        // Whoever asks for the category to be listed wants it offered.
+        // `--tools inspect` and `--tools all` imply `--allow-inspect`.
         let tools = given.try_get_one::<String>("tools").ok().flatten();
         let is_listed = tools
             .is_some_and(|list| list.split(',').any(|name| ["inspect", "all"].contains(&&*name.trim().to_lowercase())));

@@ -53,21 +53,7 @@ pub(crate) fn command(catalog: &Catalog) -> Command {
 
 fn with_operations(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Command {
     let own = own_commands(catalog);
-    let mut listing = String::new();
-    let mut list = |heading: &str, commands: &mut dyn Iterator<Item = (String, String)>| {
-        _ = write!(listing, "\n{}{}:\n", heading[..1].to_uppercase(), &heading[1..]);
-        commands.for_each(|(name, summary)| _ = writeln!(listing, "  {name:20} {}", summary.trim_end_matches('.')));
-    };
-    for (category, entries) in catalog.by_category() {
-        list(
-            &category.to_string(),
-            &mut entries.iter().map(|entry| (entry.info.name.replace('_', "-"), entry.summary.clone())),
-        );
-    }
-    list(
-        "other",
-        &mut own.iter().filter_map(|command| Some((command.get_name().to_owned(), command.get_about()?.to_string()))),
-    );
+    let listing = command_listing(catalog, &own);
     let file = Arg::new("file").long("file").value_name("DUMP.xml").value_parser(value_parser!(PathBuf));
     Command::new("android-ctl")
         .bin_name("android-ctl")
@@ -83,6 +69,26 @@ fn with_operations(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Comma
         .subcommands(catalog.entries().iter().filter(|entry| is_wanted(entry.info.name)).map(for_operation))
         .subcommands(own)
         .mut_subcommand("screen", |screen| screen.arg(file.help("Read a saved dump, and no device")))
+}
+
+/// The commands by category, for the help.
+fn command_listing(catalog: &Catalog, own: &[Command]) -> String {
+    let mut listing = String::new();
+    for (category, entries) in catalog.by_category() {
+        let commands = entries.iter().map(|entry| (entry.info.name.replace('_', "-"), entry.summary.clone()));
+        write_section(&mut listing, &category.to_string(), commands);
+    }
+    let commands =
+        own.iter().filter_map(|command| Some((command.get_name().to_owned(), command.get_about()?.to_string())));
+    write_section(&mut listing, "other", commands);
+    listing
+}
+
+fn write_section(listing: &mut String, heading: &str, commands: impl Iterator<Item = (String, String)>) {
+    _ = write!(listing, "\n{}{}:\n", heading[..1].to_uppercase(), &heading[1..]);
+    for (name, summary) in commands {
+        _ = writeln!(listing, "  {name:20} {}", summary.trim_end_matches('.'));
+    }
 }
 
 fn own_commands(catalog: &Catalog) -> Vec<Command> {
@@ -111,7 +117,7 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
         .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(clap_complete::Shell)));
     let demo = Command::new("demo").about("Sign in on a simulated phone. Needs no device and no adb");
     let reference = Command::new("reference").about("Print every operation's help as Markdown");
-    let [approvals, handoff] = crate::oversee::commands();
+    let [approvals, handoff] = crate::oversight::commands();
     let [pursue, model] = crate::models::commands();
     vec![
         demo,
@@ -165,82 +171,86 @@ fn for_operation(entry: &Entry) -> Command {
         .about(entry.summary.trim_end_matches('.').to_owned())
         .long_about(format!("{}\n\nLeast risk: {}", entry.help, entry.info.risk))
         .args(arguments)
-        .args((name == "problems").then(|| {
-            let session =
-                Arg::new("session").long("session").value_name("ID").num_args(0..=1).default_missing_value("last");
-            session.help("Read a saved session, and no device").conflicts_with_all([
-                "package",
-                "--package",
-                "--since",
-                "--logged",
-                "--limit",
-            ])
-        }))
+        .args((name == "problems").then(saved_session_flag))
+}
+
+fn saved_session_flag() -> Arg {
+    Arg::new("session")
+        .long("session")
+        .value_name("ID")
+        .num_args(0..=1)
+        .default_missing_value("last")
+        .help("Read a saved session, and no device")
+        .conflicts_with_all(["package", "--package", "--since", "--logged", "--limit"])
 }
 
 fn flag_id(parameter: &Parameter) -> String {
     format!("--{}", parameter.name)
 }
 
+fn argument_for(parameter: &Parameter, id: String, is_flag: bool) -> Arg {
+    let argument = Arg::new(id)
+        .value_name(parameter.name.to_uppercase())
+        .help(parameter.description.trim_end_matches('.').to_owned());
+    match parameter.kind {
+        Kind::Flag if is_flag => {
+            argument.num_args(0..=1).require_equals(true).default_missing_value("true").value_name("true|false")
+        }
+        Kind::Flag => argument.value_name("on|off"),
+        Kind::List => argument.action(ArgAction::Append),
+        // Otherwise "-hunter2" would be read as a request for help.
+        _ if ["text", "pin"].contains(&parameter.name.as_str()) => argument.allow_hyphen_values(true),
+        // A Lua comment starts with two.
+        _ if is_flag && parameter.name == "source" => argument.allow_hyphen_values(true),
+        _ if parameter.choices.is_empty() => argument.allow_negative_numbers(true),
+        _ => {
+            let choices = parameter
+                .choices
+                .iter()
+                .map(|choice| clap::builder::PossibleValue::new(choice.clone()).alias(choice.replace('_', "-")));
+            argument.value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
+        }
+    }
+}
+
 /// Every parameter has a flag. A positional one has both, so that a name from the reference always works.
 fn for_parameter(entry: &Entry, parameter: &Parameter, is_positional: bool) -> Vec<Arg> {
-    let described = |id: String, is_flag: bool| {
-        let argument = Arg::new(id)
-            .value_name(parameter.name.to_uppercase())
-            .help(parameter.description.trim_end_matches('.').to_owned());
-        match parameter.kind {
-            Kind::Flag if is_flag => {
-                argument.num_args(0..=1).require_equals(true).default_missing_value("true").value_name("true|false")
-            }
-            Kind::Flag => argument.value_name("on|off"),
-            Kind::List => argument.action(ArgAction::Append),
-            // Otherwise "-hunter2" would be read as a request for help.
-            _ if ["text", "pin"].contains(&parameter.name.as_str()) => argument.allow_hyphen_values(true),
-            // A Lua comment starts with two.
-            _ if is_flag && parameter.name == "source" => argument.allow_hyphen_values(true),
-            _ if parameter.choices.is_empty() => argument.allow_negative_numbers(true),
-            _ => {
-                let choices = parameter
-                    .choices
-                    .iter()
-                    .map(|choice| clap::builder::PossibleValue::new(choice.clone()).alias(choice.replace('_', "-")));
-                argument.value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
-            }
-        }
-    };
-    let flag = described(flag_id(parameter), true).long(parameter.name.replace('_', "-"));
-    match is_positional {
+    let flag = argument_for(parameter, flag_id(parameter), true);
+    let long_name = parameter.name.replace('_', "-");
+    if !is_positional {
         // A program and its arguments follow `--`.
-        false if parameter.name == "command" && parameter.kind == Kind::List => {
-            vec![described(flag_id(parameter), true).last(true).num_args(1..)]
+        if parameter.name == "command" && parameter.kind == Kind::List {
+            return vec![flag.last(true).num_args(1..)];
         }
-        false => vec![flag.required(parameter.required)],
-        // The first word may turn out not to be the package.
-        true if entry.info.for_app && entry.info.positional > 1 => {
-            vec![described(parameter.name.clone(), false), flag.hide(true)]
-        }
-        true => vec![described(parameter.name.clone(), false), flag.hide(true).conflicts_with(parameter.name.clone())],
+        return vec![flag.long(long_name).required(parameter.required)];
     }
+    let positional = argument_for(parameter, parameter.name.clone(), false);
+    let flag = flag.long(long_name).hide(true);
+    // Where the package may be left out, a word can belong to the next parameter, so `arguments_of` finds conflicts.
+    let may_shift = entry.info.for_app && entry.info.positional > 1;
+    vec![positional, if may_shift { flag } else { flag.conflicts_with(parameter.name.clone()) }]
 }
 
 /// An operation's arguments, as text. The catalog checks them and gives them their types.
 pub(crate) fn arguments_of(entry: &Entry, matches: &ArgMatches) -> Result<Map<String, Value>, &'static str> {
-    let given = |id: &str| {
+    let value_of = |id: &str| {
         let mut words: Vec<_> = matches.try_get_many::<String>(id).ok()??.cloned().collect();
         if words.len() == 1 { words.pop().map(Value::from) } else { Some(words.into()) }
     };
     let named =
-        entry.parameters.iter().filter_map(|parameter| Some((parameter.name.clone(), given(&flag_id(parameter))?)));
+        entry.parameters.iter().filter_map(|parameter| Some((parameter.name.clone(), value_of(&flag_id(parameter))?)));
     let mut arguments: Map<_, _> = named.collect();
     let positional = entry.parameters.iter().take(entry.info.positional);
-    let words: Vec<_> = positional.clone().filter_map(|parameter| given(&parameter.name)).collect();
-    let open: Vec<_> = positional.filter(|parameter| !arguments.contains_key(&parameter.name)).collect();
+    let words: Vec<_> = positional.clone().filter_map(|parameter| value_of(&parameter.name)).collect();
+    let unfilled: Vec<_> = positional.filter(|parameter| !arguments.contains_key(&parameter.name)).collect();
     // `grant CAMERA` leaves out the package, and `grant com.example CAMERA` does not.
-    let lacks_package =
-        entry.info.for_app && words.len() < open.len() && open.first().is_some_and(|first| first.name == "package");
-    if words.len() > open.len() {
+    let lacks_package = entry.info.for_app
+        && words.len() < unfilled.len()
+        && unfilled.first().is_some_and(|first| first.name == "package");
+    if words.len() > unfilled.len() {
         return Err("a parameter is given both with its flag and without");
     }
-    arguments.extend(open.into_iter().skip(lacks_package.into()).map(|parameter| parameter.name.clone()).zip(words));
+    arguments
+        .extend(unfilled.into_iter().skip(lacks_package.into()).map(|parameter| parameter.name.clone()).zip(words));
     Ok(arguments)
 }

@@ -6,8 +6,15 @@ pub(crate) async fn signal() {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
-        if let [Ok(mut interrupt), Ok(mut terminate)] = [SignalKind::interrupt(), SignalKind::terminate()].map(signal) {
-            let hang_up = async { heeds_hang_ups().await.then(|| signal(SignalKind::hangup()))?.ok()?.recv().await };
+        if let Ok(mut interrupt) = signal(SignalKind::interrupt())
+            && let Ok(mut terminate) = signal(SignalKind::terminate())
+        {
+            let hang_up = async {
+                if !should_handle_hangup().await {
+                    return None;
+                }
+                signal(SignalKind::hangup()).ok()?.recv().await
+            };
             tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, Some(()) = hang_up => {} }
             return;
         }
@@ -17,22 +24,28 @@ pub(crate) async fn signal() {
     }
 }
 
-/// Whether this is not under `nohup`, which a handler would defeat.
+/// False under `nohup`, where a handler would undo the ignoring of SIGHUP.
 #[cfg(unix)]
-async fn heeds_hang_ups() -> bool {
-    use std::{io::IsTerminal, process::Command, sync::OnceLock, time::Duration};
-    static HEEDS: OnceLock<bool> = OnceLock::new();
+async fn should_handle_hangup() -> bool {
+    use std::{io::IsTerminal, time::Duration};
+
+    use android_ctl_support::HostProgram;
+    use tokio::sync::OnceCell;
+
+    static IS_FATAL: OnceCell<bool> = OnceCell::const_new();
     if std::io::stderr().is_terminal() {
         return true;
     }
     // Most calls have ended by then, and need not pay for a process.
-    if HEEDS.get().is_none() {
+    if !IS_FATAL.initialized() {
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
     // A child inherits a signal that is ignored, and asking the kernel would take `unsafe`.
-    *HEEDS.get_or_init(|| {
-        Command::new("sh").args(["-c", "kill -HUP $$"]).output().is_ok_and(|ended| !ended.status.success())
-    })
+    let kills_a_child = async || {
+        let ended = HostProgram::new("sh").args(["-c", "kill -HUP $$"]).run().await;
+        ended.is_ok_and(|ended| !ended.status.success())
+    };
+    *IS_FATAL.get_or_init(kills_a_child).await
 }
 
 pub(crate) async fn interruptible<T>(work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -10,14 +10,14 @@ mod flags;
 mod flows;
 mod grammar;
 mod interrupt;
-mod live;
 mod mcp;
 mod models;
 mod output;
-mod oversee;
+mod oversight;
 mod prompt;
 mod recording;
 mod settings;
+mod update_printer;
 mod web;
 
 use std::ffi::OsString;
@@ -44,7 +44,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 /// `launch` is a program and its first arguments, which start the command anew: for tasks, for `serve`, and in an
 /// agent's configuration. Empty, it stands for this process's own program.
 pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let (arguments, catalog): (Vec<OsString>, _) = (arguments.into_iter().map(Into::into).collect(), catalog());
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let catalog = catalog();
     let matches = match grammar::parse(&catalog, &arguments) {
         Ok(matches) => matches,
         Err(error) => return output::usage(&error, &arguments),

@@ -4,7 +4,7 @@ use std::{io::Read, time::Duration};
 
 use android_ctl_assist::{Goal, Model, Turn};
 use android_ctl_core::{
-    Error, Outcome, Result, Verification,
+    Error, Outcome, Result, Sessions, Verification,
     catalog::{Catalog, Envelope, Report},
     default_state_folder,
 };
@@ -16,7 +16,7 @@ use crate::{
     interrupt::{self, interruptible},
     output::{self, Format},
     recording,
-    settings::{Caller, Chosen, Settings},
+    settings::{Caller, Settings},
 };
 
 pub(crate) fn commands() -> [Command; 2] {
@@ -51,21 +51,21 @@ pub(crate) fn commands() -> [Command; 2] {
     [pursue, model]
 }
 
-fn refuse_idle_flags(command: &str, settings: &Settings) -> Result<()> {
-    match settings.dry_run || settings.background || settings.allow_destructive {
-        true => {
-            Err(Error::invalid(format!("`{command}` takes none of --dry-run, --allow-destructive and --background")))
-        }
-        false => Ok(()),
+fn refuse_unused_flags(command: &str, settings: &Settings) -> Result<()> {
+    if settings.dry_run || settings.background || settings.allow_destructive {
+        return Err(Error::invalid(format!(
+            "`{command}` takes none of --dry-run, --allow-destructive and --background"
+        )));
     }
+    Ok(())
 }
 
 #[derive(Serialize, JsonSchema)]
-struct InUse {
+struct ModelInUse {
     model: Option<android_ctl_assist::ModelSummary>,
 }
 
-impl Report for InUse {
+impl Report for ModelInUse {
     fn text(&self) -> String {
         self.model.as_ref().map_or("no model is set, so nothing is sent to one".to_owned(), |model| {
             format!("the model in use\n{}", model.text())
@@ -73,28 +73,35 @@ impl Report for InUse {
     }
 }
 
-fn described(given: &ArgMatches) -> Result<Model> {
-    let (text, mut key) = (|name| given.get_one::<String>(name).map(String::as_str), String::new());
-    let model =
-        Model::new(text("provider").unwrap_or_default().parse()?, text("name").unwrap_or_default(), text("url"))?;
-    if given.get_flag("key-stdin") {
-        std::io::stdin()
-            .take(1 << 16)
-            .read_to_string(&mut key)
-            .map_err(|cause| Error::io("read", "stdin".as_ref(), &cause))?;
-        if key.trim().is_empty() {
-            return Err(Error::invalid("there is no key on stdin"));
-        }
+fn model_from_flags(given: &ArgMatches) -> Result<Model> {
+    let text = |name| given.get_one::<String>(name).map(String::as_str);
+    let provider = text("provider").unwrap_or_default().parse()?;
+    let mut model = Model::new(provider, text("name").unwrap_or_default(), text("url"))?;
+    let key = if given.get_flag("key-stdin") { read_key()? } else { String::new() };
+    if let Some(wait) = given.get_one::<Duration>("wait") {
+        model = model.timeout(*wait);
     }
-    given.get_one::<Duration>("wait").copied().into_iter().fold(model, Model::timeout).key(&key)
+    model.key(&key)
+}
+
+fn read_key() -> Result<String> {
+    let mut key = String::new();
+    std::io::stdin()
+        .take(1 << 16)
+        .read_to_string(&mut key)
+        .map_err(|cause| Error::io("read", "stdin".as_ref(), &cause))?;
+    if key.trim().is_empty() {
+        return Err(Error::invalid("there is no key on stdin"));
+    }
+    Ok(key)
 }
 
 /// The `model` command.
 pub(crate) async fn choose(given: &ArgMatches, settings: &Settings) -> Result<u8> {
-    refuse_idle_flags("model", settings)?;
+    refuse_unused_flags("model", settings)?;
     let folder = default_state_folder()?;
     match given.subcommand() {
-        Some(("set", given)) => described(given)?.save(&folder)?,
+        Some(("set", given)) => model_from_flags(given)?.save(&folder)?,
         Some(("check", _)) => interruptible(Model::required(Some(&folder))?.check()).await?,
         Some(("forget", _)) => Model::forget(&folder)?,
         _ => {}
@@ -109,27 +116,34 @@ pub(crate) async fn choose(given: &ArgMatches, settings: &Settings) -> Result<u8
     };
     let verification =
         if given.subcommand_name() == Some("check") { Verification::ExpectationMet } else { Verification::Observed };
-    let outcome = hint.into_iter().fold(Outcome::new(verification, InUse { model }), Outcome::with_hint);
+    let mut outcome = Outcome::new(verification, ModelInUse { model });
+    if let Some(hint) = hint {
+        outcome = outcome.with_hint(hint);
+    }
     Ok(output::report(&Envelope::from(outcome), settings.format))
 }
 
 /// The `do` command.
 pub(crate) async fn pursue(catalog: &Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
-    refuse_idle_flags("do", settings)?;
+    refuse_unused_flags("do", settings)?;
     let model = Model::required(Some(&default_state_folder()?))?;
-    let goal = Goal::new(given.get_one::<String>("goal").cloned().unwrap_or_default());
-    let goal = given.get_one("steps").copied().into_iter().fold(goal, Goal::steps);
-    let goal = given.get_one::<String>("expect").into_iter().fold(goal, Goal::expect);
-    let Chosen::One(session) = interruptible(settings.choose(Caller::WatchedAgent, None)).await? else {
+    let mut goal = Goal::new(given.get_one::<String>("goal").cloned().unwrap_or_default());
+    if let Some(steps) = given.get_one::<u32>("steps") {
+        goal = goal.steps(*steps);
+    }
+    if let Some(selector) = given.get_one::<String>("expect") {
+        goal = goal.expect(selector);
+    }
+    let Sessions::One(session) = interruptible(settings.choose(Caller::WatchedAgent, None)).await? else {
         return Err(Error::invalid("a goal is for one device"));
     };
     let recorder = recording::start(settings, "do", recording::OUTPUT.as_ref())?.of_an_agent();
-    let tell = |turn: Turn| match settings.format {
+    let print_turn = |turn: Turn| match settings.format {
         Format::Json => {}
         Format::Lines => _ = output::print(&serde_json::to_string(&turn).unwrap_or_default()),
         Format::Text => _ = output::say(&turn.to_string()),
     };
-    let envelope = goal.pursue(&model, (catalog, &session), &recorder, &tell, interrupt::signal()).await;
+    let envelope = goal.pursue(&model, (catalog, &session), &recorder, &print_turn, interrupt::signal()).await;
     session.close().await;
     Ok(output::report(&envelope, settings.format))
 }

@@ -33,16 +33,17 @@ impl Format {
 }
 
 pub(crate) fn exit_code(envelope: &Envelope) -> u8 {
-    envelope.result().err().map_or(0, |error| match error.code() {
+    let Err(error) = envelope.result() else { return 0 };
+    match error.code() {
         Code::InvalidInput => USAGE,
         Code::Denied | Code::ApprovalRequired => REFUSED,
         Code::NoDevice | Code::AmbiguousDevice | Code::AdbUnavailable => NO_DEVICE,
         _ => FAILED,
-    })
+    }
 }
 
 pub(crate) fn report(envelope: &Envelope, format: Format) -> u8 {
-    let printing = if format != Format::Text {
+    let print_code = if format != Format::Text {
         print(&serde_json::to_string(envelope).unwrap_or_default())
     } else if envelope.result().is_ok() {
         say(envelope.text())
@@ -50,10 +51,10 @@ pub(crate) fn report(envelope: &Envelope, format: Format) -> u8 {
         aside(envelope.text());
         0
     };
-    exit_code(envelope).max(printing)
+    exit_code(envelope).max(print_code)
 }
 
-/// For a person to read.
+/// Prints to stdout, in colour on a terminal.
 pub(crate) fn say(text: &str) -> u8 {
     write_line(anstream::stdout().lock(), &highlight(text))
 }
@@ -73,7 +74,7 @@ fn write_line(mut stream: impl Write, text: &str) -> u8 {
     }
 }
 
-/// To stderr.
+/// Prints to stderr, in colour on a terminal.
 pub(crate) fn aside(text: &str) {
     _ = writeln!(anstream::stderr().lock(), "{}", highlight(text));
 }
@@ -88,7 +89,7 @@ pub(crate) fn usage(error: &clap::Error, arguments: &[OsString]) -> u8 {
         let text = error.to_string();
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
         let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-        return report(&Error::new(Code::InvalidInput, cause).with_hint("see --help").into(), Format::Json);
+        return report(&Error::invalid(cause).with_hint("see --help").into(), Format::Json);
     }
     _ = error.print();
     if error.use_stderr() { USAGE } else { 0 }

@@ -17,7 +17,10 @@ pub(crate) fn start(settings: &Settings, name: &str, traces: &Path) -> Result<Re
 
 /// A single call is recorded only if it is a dev session, or is traced.
 pub(crate) fn for_call(settings: &Settings, operation: &str) -> Result<Option<Recorder>> {
-    (operation == "dev" || settings.trace).then(|| start(settings, operation, Path::new(OUTPUT))).transpose()
+    if operation != "dev" && !settings.trace {
+        return Ok(None);
+    }
+    start(settings, operation, Path::new(OUTPUT)).map(Some)
 }
 
 pub(crate) fn finish(recorder: Option<&Recorder>, failure: Option<&str>) {

@@ -20,7 +20,7 @@ use crate::{
     settings::{Caller, Settings},
 };
 
-const USUAL_PORT: u16 = 8766;
+const DEFAULT_PORT: u16 = 8766;
 
 pub(crate) fn command() -> Command {
     Command::new("web").about("Open the dashboard: watch, steer and approve in a browser").args([
@@ -39,7 +39,7 @@ pub(crate) fn no_open_flag() -> Arg {
 
 /// The `web` command.
 pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
-    mcp::refuse_idle_flags(settings)?;
+    mcp::refuse_unused_flags(settings)?;
     serve_during(catalog, given, given.get_one("http"), settings, interrupt::signal()).await.map(|()| 0)
 }
 
@@ -53,14 +53,17 @@ pub(crate) async fn serve_during<T>(
     if settings.non_interactive {
         return Err(Error::invalid("the dashboard is for a person, so it does not take --non-interactive"));
     }
-    let host = Served(settings.without_a_terminal());
+    let host = DashboardHost(settings.without_a_terminal());
     host.session(None)?.policy().check_names(&catalog)?;
     // A token of its own, since an agent has the MCP server's.
     let dashboard = Dashboard::new(catalog, host, default_state_folder()?, mcp::guard(given, Token::random()?)?);
-    let places =
-        wanted.map_or([USUAL_PORT, 0].map(|port| (Ipv4Addr::LOCALHOST, port).into()).to_vec(), |only| vec![*only]);
-    let failed = |cause| Error::new(Code::Io, format!("cannot listen on {}: {cause}", places[0]));
-    let listener = TcpListener::bind(places.as_slice()).await.map_err(failed)?;
+    let candidates = match wanted {
+        Some(address) => vec![*address],
+        // Port 0 is any free one.
+        None => vec![(Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(), (Ipv4Addr::LOCALHOST, 0).into()],
+    };
+    let failed = |cause| Error::new(Code::Io, format!("cannot listen on {}: {cause}", candidates[0]));
+    let listener = TcpListener::bind(candidates.as_slice()).await.map_err(failed)?;
     let mut address = listener.local_addr().map_err(failed)?;
     let is_exposed = !address.ip().is_loopback();
     if address.ip().is_unspecified() {
@@ -68,23 +71,25 @@ pub(crate) async fn serve_during<T>(
     }
     output::aside(&format!("the dashboard is at http://{address}{}", dashboard.link()));
     output::aside("note: whoever has this link can approve anything, so keep it from agents");
-    is_exposed.then(|| output::aside(&format!("note: {UNENCRYPTED}")));
+    if is_exposed {
+        output::aside(&format!("note: {UNENCRYPTED}"));
+    }
     if !given.get_flag("no-open") {
-        // Where there is no browser, the printed link serves.
+        // If no browser opens, the person still has the printed link.
         _ = open::that_detached(format!("http://{address}{}", dashboard.single_use_link()?));
     }
     Ok(dashboard.serve(listener, work).await)
 }
 
-struct Served(Settings);
+struct DashboardHost(Settings);
 
-impl Host for Served {
+impl Host for DashboardHost {
     fn session(&self, device: Option<&str>) -> Result<Session> {
-        self.0.on(device).one_session(&Caller::Person)
+        self.0.with_device(device).one_session(&Caller::Person)
     }
 
     fn agent_session(&self, device: Option<&str>) -> Result<Session> {
-        self.0.on(device).one_session(&Caller::Agent(Default::default()))
+        self.0.with_device(device).one_session(&Caller::Agent(Default::default()))
     }
 
     fn recorder(&self, name: &str) -> Result<Recorder> {
@@ -93,8 +98,8 @@ impl Host for Served {
     }
 
     fn set_up_agent(&self, client: &str, device: Option<&str>, writes: bool) -> Result<Envelope> {
-        let mut settings = self.0.on(device);
+        let mut settings = self.0.with_device(device);
         settings.dry_run = !writes;
-        agent::set_up_from_anywhere(client, &settings)
+        agent::set_up_from_dashboard(client, &settings)
     }
 }

@@ -46,8 +46,10 @@ impl Client {
             Self::Windsurf => (dirs::home_dir(), &[".codeium", "windsurf", "mcp_config.json"]),
             Self::Generic => return Ok(None),
         };
-        let homeless = || Error::new(Code::Io, "this user has no home folder").with_hint("name the file with --file");
-        Ok(Some(names.iter().fold(folder.ok_or_else(homeless)?, |path, name| path.join(name))))
+        let no_home = || Error::new(Code::Io, "this user has no home folder").with_hint("name the file with --file");
+        let mut path = folder.ok_or_else(no_home)?;
+        path.extend(names);
+        Ok(Some(path))
     }
 
     pub(super) fn has_a_file_in_the_project(self) -> bool {

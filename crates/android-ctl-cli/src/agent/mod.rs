@@ -17,12 +17,13 @@ use serde::Serialize;
 
 use self::{
     client::Client,
-    server_list::{Launch, ServerList},
+    server_list::{ServerEntry, ServerList},
 };
-use crate::{commands::invalid, extras::Extras, output, settings::Settings};
+use crate::{extras::AgentExtras, output, settings::Settings};
 
 /// A client does not pass this shell's variables on. Without these, the server would have other rules, another device
-/// or adb server, or another state folder, in which `halt` would miss it.
+/// or adb server, or another state folder, in which `halt` would miss it. A test compares the list with the
+/// configuration's schema.
 const KEPT_SETTINGS: [&str; 14] = [
     "SAFETY",
     "ALLOW",
@@ -62,7 +63,7 @@ pub(crate) fn command() -> Command {
         )
         .arg(Arg::new("client").value_name("CLIENT").required(true).ignore_case(true).value_parser(value_parser!(Client)))
         .arg(Arg::new("file").long("file").value_name("PATH").value_parser(value_parser!(PathBuf)).help("Change this file instead"))
-        .args(Extras::flags());
+        .args(AgentExtras::flags());
     Command::new("agent")
         .about("Add android-ctl to an MCP client (setup), or print a skill file for the command line (skill)")
         .subcommand_required(true)
@@ -81,7 +82,11 @@ struct Setup {
 
 impl Report for Setup {
     fn text(&self) -> String {
-        self.heading.iter().fold(self.entry.trim_end().to_owned(), |entry, heading| format!("{heading}\n{entry}"))
+        let entry = self.entry.trim_end();
+        match &self.heading {
+            Some(heading) => format!("{heading}\n{entry}"),
+            None => entry.to_owned(),
+        }
     }
 }
 
@@ -93,39 +98,42 @@ pub(crate) fn run(catalog: &Catalog, given: &ArgMatches, settings: &Settings) ->
 }
 
 fn set_up(catalog: &Catalog, given: &ArgMatches, settings: &Settings) -> Result<Envelope> {
-    let client = *given.get_one::<Client>("client").ok_or_else(|| invalid("no client was named"))?;
+    let client = *given.get_one::<Client>("client").ok_or_else(|| Error::invalid("no client was named"))?;
     settings.config()?.apply_to(Default::default()).check_names(catalog)?;
     let project = project(settings)?;
-    let launch = launch(Some(&project), Extras::given(given), settings)?;
-    let file = given
-        .get_one::<PathBuf>("file")
-        .cloned()
-        .map_or_else(|| usual_file(client, &project), |file| Ok(Some(file)))?;
-    add(client, launch, file, settings)
+    let server = server_entry(Some(&project), AgentExtras::given(given), settings)?;
+    let file = match given.get_one::<PathBuf>("file") {
+        Some(file) => Some(file.clone()),
+        None => default_file(client, &project)?,
+    };
+    add(client, server, file, settings)
 }
 
-/// Outside a project, a client that keeps its list in none gets an entry that names none.
-pub(crate) fn set_up_from_anywhere(client: &str, settings: &Settings) -> Result<Envelope> {
+/// This also works outside a project, for a client whose file is in the user's home. The entry then has no `--project`.
+pub(crate) fn set_up_from_dashboard(client: &str, settings: &Settings) -> Result<Envelope> {
     let client =
-        Client::from_str(client, true).map_err(|_| invalid(format!("there is no client {}", quoted(client))))?;
-    let project = project(settings)
-        .map(Some)
-        .or_else(|error| if client.has_a_file_in_the_project() { Err(error) } else { Ok(None) })?;
-    let file = usual_file(client, project.as_deref().unwrap_or(Path::new("")))?;
-    add(client, launch(project.as_deref(), Extras::default(), settings)?, file, settings)
+        Client::from_str(client, true).map_err(|_| Error::invalid(format!("there is no client {}", quoted(client))))?;
+    let project = match project(settings) {
+        Ok(project) => Some(project),
+        Err(error) if client.has_a_file_in_the_project() => return Err(error),
+        Err(_) => None,
+    };
+    let file = default_file(client, project.as_deref().unwrap_or(Path::new("")))?;
+    add(client, server_entry(project.as_deref(), AgentExtras::default(), settings)?, file, settings)
 }
 
-/// A checkout can bring a link along, to a file that it has no business changing.
-fn usual_file(client: Client, project: &Path) -> Result<Option<PathBuf>> {
-    let file = client.file(project)?;
-    let real = file.iter().flat_map(|file| file.ancestors()).find_map(|part| part.canonicalize().ok());
-    match real.zip(project.canonicalize().ok()).filter(|_| client.has_a_file_in_the_project()) {
-        Some((real, project)) if !real.starts_with(&project) => {
-            Err(invalid(format!("the client's file leads out of the project, to {}", shown(&real)))
-                .with_hint("remove the link, or name the file with --file"))
-        }
-        _ => Ok(file),
+/// The client's own file. A link that leads out of the project is refused, since a checkout could point it anywhere.
+fn default_file(client: Client, project: &Path) -> Result<Option<PathBuf>> {
+    let Some(file) = client.file(project)? else { return Ok(None) };
+    if client.has_a_file_in_the_project()
+        && let Some(real) = file.ancestors().find_map(|part| part.canonicalize().ok())
+        && let Ok(project) = project.canonicalize()
+        && !real.starts_with(&project)
+    {
+        return Err(Error::invalid(format!("the client's file leads out of the project, to {}", shown(&real)))
+            .with_hint("remove the link, or name the file with --file"));
     }
+    Ok(Some(file))
 }
 
 fn kept_variables() -> Vec<(String, String)> {
@@ -144,20 +152,21 @@ fn kept_names() -> impl Iterator<Item = String> {
     KEPT_PATHS.map(str::to_owned).into_iter().chain(settings).chain(KEPT_VARIABLES.map(str::to_owned))
 }
 
-fn add(client: Client, launch: Launch, file: Option<PathBuf>, settings: &Settings) -> Result<Envelope> {
-    let entry = ServerList::empty(client).with(&launch)?;
+fn add(client: Client, server: ServerEntry, file: Option<PathBuf>, settings: &Settings) -> Result<Envelope> {
+    let entry = ServerList::empty(client).with(&server)?;
     let Some(file) = file else {
         return Ok(Outcome::observed(Setup { file: None, changed: false, entry, heading: None }).into());
     };
     let list = ServerList::read(client, &file)?;
     let name = shown(if file.is_symlink() { list.path() } else { &file });
-    let (verification, heading, changed) = if list.has(&launch)? {
+    let (verification, heading, changed) = if list.has(&server)? {
         (Verification::StateReadBack, format!("{name} already has"), false)
     } else if settings.dry_run {
-        list.with(&launch).map(|_| (Verification::DryRun, format!("would add to {name}"), false))?
+        list.with(&server)?;
+        (Verification::DryRun, format!("would add to {name}"), false)
     } else {
-        list.add(&launch)?;
-        if !ServerList::read(client, &file)?.has(&launch)? {
+        list.add(&server)?;
+        if !ServerList::read(client, &file)?.has(&server)? {
             return Err(Error::new(Code::NotApplied, format!("{name} does not hold the entry")));
         }
         (Verification::StateReadBack, format!("added to {name}"), true)
@@ -166,39 +175,70 @@ fn add(client: Client, launch: Launch, file: Option<PathBuf>, settings: &Setting
     Ok(if changed { outcome.with_hint(client.next_step()) } else { outcome }.into())
 }
 
-/// The agent can read every file below it.
+/// The folder whose files the agent may read. The home folder or the root is used only if `--project` names it.
 fn project(settings: &Settings) -> Result<PathBuf> {
     let config = settings.config()?;
-    let here = || std::env::current_dir().map_err(|cause| Error::io("find", Path::new("."), &cause));
-    let folder = config.project().map_or_else(here, |project| Ok(project.to_owned()))?;
+    let folder = match config.project() {
+        Some(project) => project.to_owned(),
+        None => std::env::current_dir().map_err(|cause| Error::io("find", Path::new("."), &cause))?,
+    };
     let real = |folder: &Path| folder.canonicalize().unwrap_or(folder.to_owned());
     let holds_home = std::env::home_dir().is_some_and(|home| real(&home).starts_with(real(&folder)));
     if settings.project.is_none() && (holds_home || folder.parent().is_none()) {
-        return Err(invalid(format!("an agent could read every file in {}", quoted(&folder.to_string_lossy())))
+        return Err(Error::invalid(format!("an agent could read every file in {}", quoted(&folder.to_string_lossy())))
             .with_hint("run this in the project's folder, or name it with --project"));
     }
     Ok(folder)
 }
 
-fn launch(project: Option<&Path>, extras: Extras, settings: &Settings) -> Result<Launch> {
+fn server_entry(project: Option<&Path>, extras: AgentExtras, settings: &Settings) -> Result<ServerEntry> {
     if settings.allow_destructive || settings.last || settings.transport_id.is_some() {
-        return Err(invalid("an entry cannot keep --allow-destructive, --last or --transport-id")
+        return Err(Error::invalid("an entry cannot keep --allow-destructive, --last or --transport-id")
             .with_hint("use --safety and --device"));
     }
     // A client that is started from the desktop does not have the shell's PATH.
-    let (program, first) = settings.anew([]).map_err(|cause| Error::io("find", Path::new("android-ctl"), &cause))?;
-    let text = |path: &Path| path.to_str().map(str::to_owned).ok_or_else(|| invalid("a path is not valid Unicode"));
+    let (program, first) =
+        settings.relaunch_command([]).map_err(|cause| Error::io("find", Path::new("android-ctl"), &cause))?;
+    let text =
+        |path: &Path| path.to_str().map(str::to_owned).ok_or_else(|| Error::invalid("a path is not valid Unicode"));
     let mut args = first.iter().map(|word| text(word.as_ref())).collect::<Result<Vec<_>>>()?;
     args.push("mcp".to_owned());
-    args.extend(project.map(text).transpose()?.into_iter().flat_map(|project| ["--project".to_owned(), project]));
-    args.extend(settings.overrides.iter().flat_map(|(name, value)| [format!("--{name}"), value.clone()]));
-    args.extend(extras.words());
-    args.extend(settings.non_interactive.then(|| "--non-interactive".to_owned()));
-    args.extend(settings.trace.then(|| "--trace".to_owned()));
-    let launch = Launch { command: text(&program)?, args, env: kept_variables() };
-    let values = launch.env.iter().map(|(_, value)| value);
-    if let Some(word) = launch.args.iter().chain([&launch.command]).chain(values).find(|word| word.contains("${")) {
-        return Err(invalid(format!("clients would expand the ${{ in {}", quoted(word))));
+    if let Some(project) = project {
+        args.extend(["--project".to_owned(), text(project)?]);
     }
-    Ok(launch)
+    for (name, value) in &settings.overrides {
+        args.extend([format!("--{name}"), value.clone()]);
+    }
+    args.extend(extras.words());
+    if settings.non_interactive {
+        args.push("--non-interactive".to_owned());
+    }
+    if settings.trace {
+        args.push("--trace".to_owned());
+    }
+    let server = ServerEntry { command: text(&program)?, args, env: kept_variables() };
+    let values = server.env.iter().map(|(_, value)| value);
+    if let Some(word) = server.args.iter().chain([&server.command]).chain(values).find(|word| word.contains("${")) {
+        return Err(Error::invalid(format!("clients would expand the ${{ in {}", quoted(word))));
+    }
+    Ok(server)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use android_ctl_core::config::Config;
+
+    use super::*;
+
+    #[test]
+    fn the_variable_of_every_setting_is_kept() {
+        let tables = ["approved", "dev", "devices", "groups"];
+        let schema = Config::schema();
+        let keys = schema["properties"].as_object().unwrap().keys().filter(|key| !tables.contains(&key.as_str()));
+        let settings: BTreeSet<_> =
+            keys.map(|key| if key == "default" { "DEVICE".to_owned() } else { key.to_uppercase() }).collect();
+        assert_eq!(settings, BTreeSet::from(KEPT_SETTINGS.map(str::to_owned)));
+    }
 }

@@ -16,16 +16,25 @@ use serde_json::{Value, json};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
 
 use super::Client;
-use crate::commands::invalid;
 
 const NAME: &str = "android";
 const LARGEST: u64 = 16 << 20;
 const BOM: char = '\u{feff}';
 
-pub(super) struct Launch {
+pub(super) struct ServerEntry {
     pub(super) command: String,
     pub(super) args: Vec<String>,
     pub(super) env: Vec<(String, String)>,
+}
+
+impl ServerEntry {
+    /// Variables that android-ctl does not set are the user's own, and are not compared.
+    fn is_described_by(&self, entry: &Value) -> bool {
+        let own_value = |name: &str| self.env.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str());
+        entry["command"] == self.command
+            && entry["args"] == json!(self.args)
+            && super::kept_names().all(|name| entry["env"][&name].as_str() == own_value(&name))
+    }
 }
 
 pub(super) struct ServerList {
@@ -53,7 +62,7 @@ impl ServerList {
     }
 
     fn refusal(&self, cause: impl Display) -> Error {
-        invalid(format!("{} was not changed: {cause}", quoted(&self.path.to_string_lossy())))
+        Error::invalid(format!("{} was not changed: {cause}", quoted(&self.path.to_string_lossy())))
     }
 
     fn body(&self) -> &str {
@@ -86,58 +95,74 @@ impl ServerList {
     }
 
     /// Whether the entry is there. A different one of the same name is an error.
-    pub(super) fn has(&self, launch: &Launch) -> Result<bool> {
+    pub(super) fn has(&self, server: &ServerEntry) -> Result<bool> {
         let content: Value = match self.client {
             Client::Codex => {
                 toml_edit::de::from_document(self.toml()?).map_err(|cause| self.refusal(cause.message()))?
             }
             _ => self.json()?.to_serde_value().unwrap_or_default(),
         };
-        let wanted = |name: &str| launch.env.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str());
-        match &content[self.client.key()][NAME] {
-            Value::Null => Ok(false),
-            entry
-                if entry["command"] == launch.command
-                    && entry["args"] == json!(launch.args)
-                    && super::kept_names().all(|name| entry["env"][&name].as_str() == wanted(&name)) =>
-            {
-                Ok(true)
-            }
-            _ => Err(self
-                .refusal(format!("it has a different server named \"{NAME}\""))
-                .with_hint("remove or rename that entry, then run this again")),
+        let entry = &content[self.client.key()][NAME];
+        if entry.is_null() {
+            return Ok(false);
         }
+        if server.is_described_by(entry) {
+            return Ok(true);
+        }
+        Err(self
+            .refusal(format!("it has a different server named \"{NAME}\""))
+            .with_hint("remove or rename that entry, then run this again"))
     }
 
     /// The file's text with the entry added.
-    pub(super) fn with(&self, launch: &Launch) -> Result<String> {
-        let (key, bom) = (self.client.key(), &self.text[..self.text.len() - self.body().len()]);
-        let misshapen = || self.refusal(format!("it does not keep servers by name under `{key}`"));
-        if self.client == Client::Codex {
-            let (mut document, mut implicit) = (self.toml()?, Table::new());
-            implicit.set_implicit(true);
-            let servers = document.entry(key).or_insert(implicit.into()).as_table_like_mut().ok_or_else(misshapen)?;
-            let entry = [("command", value(&launch.command)), ("args", value(Array::from_iter(&launch.args)))];
-            let env = (!launch.env.is_empty()).then(|| ("env", value(InlineTable::from_iter(launch.env.clone()))));
-            servers.insert(NAME, Item::Table(entry.into_iter().chain(env).collect()));
-            let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-            return Ok(format!("{bom}{document}").replace("\r\n", "\n").replace('\n', line_end));
-        }
-        let root = self.json()?;
-        let servers = root.object_value_or_create().and_then(|object| object.object_value_or_create(key));
-        let servers = servers.filter(|servers| servers.get(NAME).is_none()).ok_or_else(misshapen)?;
-        let kind = (self.client == Client::VsCode).then(|| ("type", "stdio".into()));
-        let entry = [("command", launch.command.as_str().into()), ("args", launch.args.clone().into())];
-        let env = launch.env.iter().map(|(name, value)| (name.clone(), value.as_str().into()));
-        let env = (!launch.env.is_empty()).then(|| ("env", CstInputValue::Object(env.collect())));
-        let entry = kind.into_iter().chain(entry).chain(env).map(|(key, value)| (key.to_owned(), value));
-        servers.append(NAME, CstInputValue::Object(entry.collect()));
-        Ok(format!("{bom}{root}"))
+    pub(super) fn with(&self, server: &ServerEntry) -> Result<String> {
+        let bom = &self.text[..self.text.len() - self.body().len()];
+        let body = if self.client == Client::Codex { self.toml_with(server)? } else { self.json_with(server)? };
+        Ok(format!("{bom}{body}"))
     }
 
-    /// In one step, and with the permissions that the file had: it may hold other servers' keys.
-    pub(super) fn add(&self, launch: &Launch) -> Result<()> {
-        write_file(&self.path, true, self.with(launch)?.as_bytes())
+    fn wrong_shape(&self) -> Error {
+        self.refusal(format!("it does not keep servers by name under `{}`", self.client.key()))
+    }
+
+    fn toml_with(&self, server: &ServerEntry) -> Result<String> {
+        let mut document = self.toml()?;
+        let mut implicit = Table::new();
+        implicit.set_implicit(true);
+        let servers = document.entry(self.client.key()).or_insert(implicit.into());
+        let servers = servers.as_table_like_mut().ok_or_else(|| self.wrong_shape())?;
+
+        let mut fields = vec![("command", value(&server.command)), ("args", value(Array::from_iter(&server.args)))];
+        if !server.env.is_empty() {
+            fields.push(("env", value(InlineTable::from_iter(server.env.clone()))));
+        }
+        servers.insert(NAME, Item::Table(fields.into_iter().collect()));
+        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        Ok(document.to_string().replace("\r\n", "\n").replace('\n', line_end))
+    }
+
+    fn json_with(&self, server: &ServerEntry) -> Result<String> {
+        let root = self.json()?;
+        let servers = root.object_value_or_create().and_then(|object| object.object_value_or_create(self.client.key()));
+        let servers = servers.filter(|servers| servers.get(NAME).is_none()).ok_or_else(|| self.wrong_shape())?;
+
+        let mut fields = Vec::new();
+        if self.client == Client::VsCode {
+            fields.push(("type".to_owned(), "stdio".into()));
+        }
+        fields.push(("command".to_owned(), server.command.as_str().into()));
+        fields.push(("args".to_owned(), server.args.clone().into()));
+        if !server.env.is_empty() {
+            let env = server.env.iter().map(|(name, value)| (name.clone(), value.as_str().into()));
+            fields.push(("env".to_owned(), CstInputValue::Object(env.collect())));
+        }
+        servers.append(NAME, CstInputValue::Object(fields));
+        Ok(root.to_string())
+    }
+
+    /// Replaces the file atomically and keeps its permissions, since it may hold other servers' keys.
+    pub(super) fn add(&self, server: &ServerEntry) -> Result<()> {
+        write_file(&self.path, true, self.with(server)?.as_bytes())
     }
 
     /// The file itself, behind any links.

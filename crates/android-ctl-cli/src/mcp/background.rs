@@ -3,27 +3,28 @@
 use std::{
     fs,
     process::{Child, Stdio},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use android_ctl_core::{
     Code, Error, Outcome, Result, Verification,
     catalog::{Catalog, Report},
-    tasks::Detached,
     termux::WakeLock,
 };
+use android_ctl_support::{HostProgram, Wait};
 use clap::ArgMatches;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Door, UNENCRYPTED, assemble, close,
-    record::{Folder, POLL, Record},
-    refuse_idle_flags, token,
+    HttpListener, UNENCRYPTED, build_server, close, refuse_unused_flags,
+    server_folder::{ServerFolder, ServerRecord},
+    token,
 };
 use crate::{interrupt::interruptible, output, settings::Settings};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 #[derive(Serialize, JsonSchema)]
 struct Listening {
@@ -57,10 +58,12 @@ impl Report for Secret {
 }
 
 pub(crate) async fn serve(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
-    refuse_idle_flags(settings)?;
-    let folder = Folder::open()?;
+    refuse_unused_flags(settings)?;
+    let folder = ServerFolder::open()?;
     let envelope = match given.subcommand() {
-        Some(("start", given)) if given.get_flag("foreground") => return stay(catalog, given, settings, &folder).await,
+        Some(("start", given)) if given.get_flag("foreground") => {
+            return run_in_foreground(catalog, given, settings, &folder).await;
+        }
         Some(("start", _)) => return start(settings, &folder).await,
         Some(("stop", _)) => interruptible(stop(&folder)).await?.into(),
         Some(("token", _)) => Outcome::observed(secret(&folder)?).into(),
@@ -69,9 +72,9 @@ pub(crate) async fn serve(catalog: Catalog, given: &ArgMatches, settings: &Setti
     Ok(output::report(&envelope, settings.format))
 }
 
-fn secret(folder: &Folder) -> Result<Secret> {
+fn secret(folder: &ServerFolder) -> Result<Secret> {
     let is_given = super::given_token().is_some();
-    if folder.is_claimed()? && folder.read().is_some_and(|record| record.has_token_from_variable != is_given) {
+    if folder.is_running() && folder.read_record().is_some_and(|record| record.has_token_from_variable != is_given) {
         let (there, here) = if is_given { ("without", "set") } else { ("with", "not set") };
         let message = format!("the running server was started {there} ANDROID_CTL_TOKEN, which is {here} here");
         return Err(Error::new(Code::NotFound, message));
@@ -79,53 +82,70 @@ fn secret(folder: &Folder) -> Result<Secret> {
     Ok(Secret { token: token()?.reveal().to_owned() })
 }
 
-/// The life of the server's own process.
-async fn stay(catalog: Catalog, given: &ArgMatches, settings: &Settings, folder: &Folder) -> Result<u8> {
-    let _claim = folder.claim().await?;
-    let (server, held) = assemble(catalog, given, settings).await?;
-    let door = Door::open(given).await?;
+/// Runs the server in this process, until it is told to stop.
+async fn run_in_foreground(
+    catalog: Catalog,
+    given: &ArgMatches,
+    settings: &Settings,
+    folder: &ServerFolder,
+) -> Result<u8> {
+    let _lock = folder.lock()?;
+    let (server, cleanup) = build_server(catalog, given, settings).await?;
+    let listener = HttpListener::open(given).await?;
     let wake_lock = WakeLock::acquire().await?;
-    output::aside(&format!("listening at http://{}/mcp", folder.publish(door.address)?.address));
-    let ending = door.serve(server, folder.dismissed()).await;
-    close(&held).await;
-    let released = async { wake_lock?.release().await.err() }.await.map_or(Ok(()), Err);
-    ending.and(folder.dismiss()).and(released).map(|()| 0)
+    folder.write_record(listener.address)?;
+    output::aside(&format!("listening at http://{}/mcp", listener.address));
+    let served = listener.serve(server, folder.record_removed()).await;
+    close(&cleanup).await;
+    let released = match wake_lock {
+        Some(wake_lock) => wake_lock.release().await.map(drop),
+        None => Ok(()),
+    };
+    let removed = folder.remove_record();
+    served.and(removed).and(released).map(|()| 0)
 }
 
-async fn start(settings: &Settings, folder: &Folder) -> Result<u8> {
-    if folder.is_claimed()? {
-        return Err(folder.taken());
+async fn start(settings: &Settings, folder: &ServerFolder) -> Result<u8> {
+    if folder.is_running() {
+        return Err(folder.already_running());
     }
     let mut server = spawn(settings, folder)?;
-    let ready = interruptible(async {
-        let deadline = Instant::now() + PATIENCE;
-        while matches!(server.try_wait(), Ok(None)) {
-            match folder.read().filter(|record| record.pid == server.id()) {
-                Some(record) => return Ok(Some(record)),
-                None if Instant::now() < deadline => tokio::time::sleep(POLL).await,
-                None => return Err(Error::new(Code::Timeout, format!("the server did not start in {PATIENCE:?}"))),
-            }
-        }
-        Ok(None)
-    });
-    match ready.await.inspect_err(|_| _ = server.kill())? {
+    let started = interruptible(wait_until_listening(&mut server, folder)).await;
+    if started.is_err() {
+        _ = server.kill();
+    }
+    match started? {
         Some(record) => Ok(output::report(&listening(&record, folder).into(), settings.format)),
-        None => pass_on_failure(server, folder),
+        None => report_failed_start(server, folder),
     }
 }
 
-fn spawn(settings: &Settings, folder: &Folder) -> Result<Child> {
+/// `None` if the server's process has exited.
+async fn wait_until_listening(server: &mut Child, folder: &ServerFolder) -> Result<Option<ServerRecord>> {
+    let wait = Wait::up_to(TIMEOUT).pausing(POLL_INTERVAL);
+    while matches!(server.try_wait(), Ok(None)) {
+        if let Some(record) = folder.read_record().filter(|record| record.pid == server.id()) {
+            return Ok(Some(record));
+        }
+        if !wait.again().await {
+            return Err(Error::new(Code::Timeout, format!("the server did not start in {TIMEOUT:?}")));
+        }
+    }
+    Ok(None)
+}
+
+fn spawn(settings: &Settings, folder: &ServerFolder) -> Result<Child> {
     let log = folder.new_log()?;
-    // The very same words, so that no flag which limits an agent can be lost on the way.
+    // The server gets this very command line, so that no flag which limits an agent can be lost.
     let words = settings.arguments.iter().skip(1).filter(|word| *word != "--").cloned().chain(["--foreground".into()]);
-    let started = settings.anew(words).and_then(|(program, words)| {
-        Detached::new(program, words).command().stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log).spawn()
-    });
+    let started = settings
+        .relaunch_command(words)
+        .and_then(|(program, words)| HostProgram::new(program).args(words).stdout(Stdio::piped()).stderr(log).detach());
     started.map_err(|cause| Error::new(Code::Io, format!("cannot start the server's process: {cause}")))
 }
 
-/// The server has said why, in the format that was asked for.
-fn pass_on_failure(server: Child, folder: &Folder) -> Result<u8> {
+/// Repeats the server's own error, which is already in the format that was asked for.
+fn report_failed_start(server: Child, folder: &ServerFolder) -> Result<u8> {
     let ended =
         server.wait_with_output().map_err(|cause| Error::new(Code::Io, format!("the server was lost: {cause}")))?;
     let code = ended.status.code().and_then(|code| u8::try_from(code).ok()).filter(|code| *code != 0);
@@ -137,15 +157,16 @@ fn pass_on_failure(server: Child, folder: &Folder) -> Result<u8> {
     Ok(code)
 }
 
-fn listening(record: &Record, folder: &Folder) -> Outcome<Listening> {
-    let (url, log) = (format!("http://{}/mcp", record.address), folder.log().to_string_lossy().into_owned());
+fn listening(record: &ServerRecord, folder: &ServerFolder) -> Outcome<Listening> {
+    let url = format!("http://{}/mcp", record.address);
+    let log = folder.log().to_string_lossy().into_owned();
     let warning = if record.address.ip().is_loopback() { String::new() } else { format!("{UNENCRYPTED}; ") };
     Outcome::observed(Listening { url, pid: record.pid, log })
         .with_hint(format!("{warning}`android-ctl serve token` prints the bearer token"))
 }
 
-fn status(folder: &Folder) -> Result<Outcome<Listening>> {
-    match (folder.is_claimed()?, folder.read()) {
+fn status(folder: &ServerFolder) -> Result<Outcome<Listening>> {
+    match (folder.is_running(), folder.read_record()) {
         (true, Some(record)) => Ok(listening(&record, folder)),
         (true, None) => Err(Error::new(Code::Busy, "the server is starting or stopping, or is of another version")),
         (false, _) => {
@@ -154,21 +175,21 @@ fn status(folder: &Folder) -> Result<Outcome<Listening>> {
     }
 }
 
-async fn stop(folder: &Folder) -> Result<Outcome<Stopped>> {
-    let (was_running, record, deadline) = (folder.is_claimed()?, folder.read(), Instant::now() + PATIENCE);
-    while folder.is_claimed()? {
-        if Instant::now() > deadline {
-            let error = Error::new(Code::Timeout, format!("the server is still there after {PATIENCE:?}"));
-            return Err(record
-                .iter()
-                .fold(error, |error, record| error.with_hint(format!("end process {}", record.pid))));
+async fn stop(folder: &ServerFolder) -> Result<Outcome<Stopped>> {
+    let was_running = folder.is_running();
+    let record = folder.read_record();
+    let wait = Wait::up_to(TIMEOUT).pausing(POLL_INTERVAL);
+    while folder.is_running() {
+        // Remove it each time, because a server that is still starting has yet to write its record.
+        folder.remove_record()?;
+        if !wait.again().await {
+            let error = Error::new(Code::Timeout, format!("the server is still there after {TIMEOUT:?}"));
+            return Err(match record {
+                Some(record) => error.with_hint(format!("end process {}", record.pid)),
+                None => error,
+            });
         }
-        // Each time, because one that is still starting has yet to write its record.
-        folder.dismiss()?;
-        tokio::time::sleep(POLL).await;
     }
-    Ok(Outcome::new(
-        if was_running { Verification::StateReadBack } else { Verification::Observed },
-        Stopped { was_running },
-    ))
+    let verification = if was_running { Verification::StateReadBack } else { Verification::Observed };
+    Ok(Outcome::new(verification, Stopped { was_running }))
 }

@@ -12,27 +12,28 @@ pub(crate) fn commands(catalog: &Catalog) -> [Command; 2] {
     let flag = |name: &'static str, help: &str| Arg::new(name).long(name).help(help.to_owned());
     let switch = |name, help| flag(name, help).action(ArgAction::SetTrue);
     let categories: Vec<_> = catalog.by_category().iter().map(|(category, _)| category.to_string()).collect();
-    let [shell, inspect] = crate::extras::Extras::flags();
-    let offer = [
+    let [shell, inspect] = crate::extras::AgentExtras::flags();
+    let server_flags = [
         flag("tools", &format!("The operations to list as tools: {}", categories.join(", ")))
             .value_name("all|CATEGORY,..."),
         shell,
         inspect,
         switch("no-record", "Save no sessions"),
     ];
-    let (http, host) = (address_flag("http"), host_flag());
+    let http = address_flag("http");
+    let host = host_flag();
     let web =
         address_flag("web").num_args(0..=1).help("Also open the dashboard, on this port or address if one is given");
     let mcp = Command::new("mcp")
         .about("Serve MCP on stdin and stdout, or over HTTP")
-        .args(offer.clone())
+        .args(server_flags.clone())
         .arg(http.clone().num_args(0..=1).default_missing_value(DEFAULT_PORT.to_string()))
         .args([web, crate::web::no_open_flag().requires("web"), host.clone().requires("listens")])
         .group(ArgGroup::new("listens").args(["http", "web"]).multiple(true))
         .arg(switch("print-tools", "Print the tool list as JSON, and serve nothing").conflicts_with("listens"));
     let start = Command::new("start")
         .about("Start it, and return once it is listening")
-        .args(offer)
+        .args(server_flags)
         .args([http.default_value(DEFAULT_PORT.to_string()), host])
         .arg(switch("foreground", "Stay in this process, as a service manager expects"));
     let serve = Command::new("serve")
@@ -60,12 +61,16 @@ pub(crate) fn host_flag() -> Arg {
 /// Only an IP address that is spelled out leaves loopback, so no name is looked up.
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
-    let on_loopback = port.parse().ok().or((text == "localhost").then_some(DEFAULT_PORT)).map(|port| (LOOPBACK, port));
-    on_loopback
-        .or(text.parse().ok().map(|ip| (ip, DEFAULT_PORT)))
-        .map(SocketAddr::from)
-        .or(text.parse().ok())
-        .ok_or("give a port, an IP address or both, such as 8765 or 0.0.0.0:8765")
+    if let Ok(port) = port.parse() {
+        return Ok(SocketAddr::new(LOOPBACK, port));
+    }
+    if text == "localhost" {
+        return Ok(SocketAddr::new(LOOPBACK, DEFAULT_PORT));
+    }
+    if let Ok(ip) = text.parse() {
+        return Ok(SocketAddr::new(ip, DEFAULT_PORT));
+    }
+    text.parse().map_err(|_| "give a port, an IP address or both, such as 8765 or 0.0.0.0:8765")
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 mod background;
 mod grammar;
-mod record;
+mod server_folder;
 
 use std::{env, net::SocketAddr, sync::Arc, time::Duration};
 
-use android_ctl_core::{Code, Error, Result, catalog::Catalog, default_state_folder};
+use android_ctl_core::{Code, Error, Result, Sessions, catalog::Catalog, default_state_folder};
 use android_ctl_flow::Recorder;
 use android_ctl_mcp::{Guard, Server, Token, Tools};
 use clap::ArgMatches;
@@ -17,11 +17,10 @@ pub(crate) use self::{
     grammar::{address_flag, commands, host_flag},
 };
 use crate::{
-    commands::invalid,
-    extras::Extras,
+    extras::AgentExtras,
     interrupt::{self, interruptible},
     output, recording,
-    settings::{Caller, Chosen, Settings},
+    settings::{Caller, Settings},
     web,
 };
 
@@ -31,74 +30,78 @@ pub(crate) const UNENCRYPTED: &str = "other computers can reach it, and nothing 
 /// The `mcp` command.
 pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
     let serving = serve_here(catalog.clone(), given, settings);
-    match given.contains_id("web") {
-        true => web::serve_during(catalog, given, given.get_one("web"), settings, serving).await?,
-        false => serving.await,
+    if given.contains_id("web") {
+        web::serve_during(catalog, given, given.get_one("web"), settings, serving).await?
+    } else {
+        serving.await
     }
 }
 
 async fn serve_here(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
-    let (server, held) = assemble(catalog, given, settings).await?;
+    let (server, cleanup) = build_server(catalog, given, settings).await?;
     if given.get_flag("print-tools") {
         return Ok(output::print(&format!("{:#}", server.tool_list())));
     }
-    let ending = match given.contains_id("http") {
-        false => interruptible(server.serve_stdio()).await,
-        true => {
-            let door = Door::open(given).await?;
-            output::aside(&format!("listening at http://{}/mcp", door.address));
-            output::aside("hint: `android-ctl serve token` prints the bearer token");
-            if !door.address.ip().is_loopback() {
-                output::aside(&format!("note: {UNENCRYPTED}"));
-            }
-            door.serve(server, std::future::pending()).await
+    let result = if given.contains_id("http") {
+        let listener = HttpListener::open(given).await?;
+        output::aside(&format!("listening at http://{}/mcp", listener.address));
+        output::aside("hint: `android-ctl serve token` prints the bearer token");
+        if !listener.address.ip().is_loopback() {
+            output::aside(&format!("note: {UNENCRYPTED}"));
         }
+        listener.serve(server, std::future::pending()).await
+    } else {
+        interruptible(server.serve_stdio()).await
     };
-    close(&held).await;
-    ending.map(|()| 0)
+    close(&cleanup).await;
+    result.map(|()| 0)
 }
 
 /// Ignoring a flag would leave the operator believing that it holds.
-pub(crate) fn refuse_idle_flags(settings: &Settings) -> Result<()> {
+pub(crate) fn refuse_unused_flags(settings: &Settings) -> Result<()> {
     if settings.dry_run || settings.allow_destructive || settings.background {
-        return Err(invalid("a server takes none of --dry-run, --allow-destructive and --background")
+        return Err(Error::invalid("a server takes none of --dry-run, --allow-destructive and --background")
             .with_hint("choose a --safety mode"));
     }
     Ok(())
 }
 
-async fn assemble(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<(Server, Held)> {
-    refuse_idle_flags(settings)?;
+async fn build_server(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<(Server, Cleanup)> {
+    refuse_unused_flags(settings)?;
     let Ok(tools) = given.get_one::<String>("tools").map_or(Ok(Tools::default()), |list| list.parse());
     if settings.trace && given.get_flag("no-record") {
-        return Err(invalid("give only one of --trace and --no-record"));
+        return Err(Error::invalid("give only one of --trace and --no-record"));
     }
-    let traces = settings.output_of_an_agent(&default_state_folder()?);
-    let recorder = (!given.get_flag("no-record")).then(|| recording::start(settings, "mcp", &traces)).transpose()?;
-    let recorder = recorder.map(android_ctl_flow::Recorder::of_an_agent);
-    let chosen = settings.choose(Caller::Agent(Extras::given(given)), recorder.clone()).await?;
-    let server = match &chosen {
-        Chosen::One(session) => Server::new(catalog, session.clone(), &tools)?,
-        Chosen::Several(fleet) => Server::for_fleet(catalog, fleet.clone(), &tools)?,
+    let traces = settings.agent_output_folder(&default_state_folder()?);
+    let recorder = if given.get_flag("no-record") {
+        None
+    } else {
+        Some(recording::start(settings, "mcp", &traces)?.of_an_agent())
     };
-    let server = match recorder.clone().filter(|_| given.contains_id("http")) {
-        Some(recorder) => server.observing_connections(move || Arc::new(recorder.sibling())),
-        None => server,
-    };
-    Ok((if settings.non_interactive { server.without_elicitation() } else { server }, Held { chosen, recorder }))
+    let sessions = settings.choose(Caller::Agent(AgentExtras::given(given)), recorder.clone()).await?;
+    let mut server = Server::for_sessions(catalog, sessions.clone(), &tools)?;
+    if given.contains_id("http")
+        && let Some(recorder) = recorder.clone()
+    {
+        server = server.observing_connections(move || Arc::new(recorder.sibling()));
+    }
+    if settings.non_interactive {
+        server = server.without_elicitation();
+    }
+    Ok((server, Cleanup { sessions, recorder }))
 }
 
 /// What has to be ended with the server.
-struct Held {
-    chosen: Chosen,
+struct Cleanup {
+    sessions: Sessions,
     recorder: Option<Recorder>,
 }
 
-async fn close(held: &Held) {
-    // Requests are cancelled on tasks of their own.
+async fn close(cleanup: &Cleanup) {
+    // Let the tasks of cancelled requests run, so that their clean-up has begun.
     tokio::time::sleep(Duration::from_millis(20)).await;
-    held.chosen.close().await;
-    recording::finish(held.recorder.as_ref(), None);
+    cleanup.sessions.close().await;
+    recording::finish(cleanup.recorder.as_ref(), None);
 }
 
 /// No flag sets it, because any user can read a process's arguments.
@@ -109,28 +112,31 @@ fn given_token() -> Option<std::ffi::OsString> {
 fn token() -> Result<Token> {
     match given_token() {
         Some(value) => {
-            Token::new(value.to_string_lossy()).map_err(|error| invalid(format!("{TOKEN_VARIABLE}: {error}")))
+            Token::new(value.to_string_lossy()).map_err(|error| Error::invalid(format!("{TOKEN_VARIABLE}: {error}")))
         }
         None => Token::kept_in(&default_state_folder()?),
     }
 }
 
 pub(crate) fn guard(given: &ArgMatches, token: Token) -> Result<Guard> {
-    let mut hosts = given.get_many::<String>("allow-host").into_iter().flatten();
-    hosts.try_fold(Guard::new(token), |guard, name| guard.allow_host(name))
+    let mut guard = Guard::new(token);
+    for name in given.get_many::<String>("allow-host").into_iter().flatten() {
+        guard = guard.allow_host(name)?;
+    }
+    Ok(guard)
 }
 
 /// A port that is open, and its guard.
-struct Door {
+struct HttpListener {
     listener: TcpListener,
     address: SocketAddr,
     guard: Guard,
 }
 
-impl Door {
+impl HttpListener {
     async fn open(given: &ArgMatches) -> Result<Self> {
         let guard = guard(given, token()?)?;
-        let wanted: &SocketAddr = given.get_one("http").ok_or_else(|| invalid("--http needs an address"))?;
+        let wanted: &SocketAddr = given.get_one("http").ok_or_else(|| Error::invalid("--http needs an address"))?;
         let failed = |cause| {
             Error::new(Code::Io, format!("cannot listen on {wanted}: {cause}")).with_hint("choose another with --http")
         };
@@ -139,12 +145,12 @@ impl Door {
     }
 
     /// Being told to stop is how a server is meant to end, so it is no failure.
-    async fn serve(self, server: Server, dismissed: impl Future<Output = ()>) -> Result<()> {
+    async fn serve(self, server: Server, stop: impl Future<Output = ()>) -> Result<()> {
         tokio::select! {
             biased;
             () = interrupt::signal() => Ok(()),
-            () = dismissed => Ok(()),
-            ending = server.serve_http(self.listener, self.guard) => ending,
+            () = stop => Ok(()),
+            result = server.serve_http(self.listener, self.guard) => result,
         }
     }
 }

@@ -3,21 +3,20 @@
 use std::time::Duration;
 
 use android_ctl_core::{
-    Answer, Code, Error, Result, default_state_folder,
+    Answer, Code, Error, Result, Sessions, default_state_folder,
     oversight::{Desk, HandOff, HandOffStatus},
     quoted,
 };
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::{
-    commands::invalid,
     interrupt::{self, interruptible},
     output::{self, Format, aside},
-    prompt::{self, Terminal},
-    settings::{Caller, Chosen, Settings},
+    prompt::{self, TerminalApprover},
+    settings::{Caller, Settings},
 };
 
-const LOOK: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) fn commands() -> [Command; 2] {
     let approvals = Command::new("approvals").about("Answer the questions of agents that cannot ask you themselves");
@@ -30,12 +29,12 @@ pub(crate) fn commands() -> [Command; 2] {
 
 fn require_a_person(command: &str, settings: &Settings) -> Result<()> {
     if settings.dry_run || settings.background || settings.format != Format::Text {
-        return Err(invalid(format!("`{command}` takes none of --dry-run, --background and --json")));
+        return Err(Error::invalid(format!("`{command}` takes none of --dry-run, --background and --json")));
     }
-    match settings.can_ask() {
-        true => Ok(()),
-        false => Err(Error::new(Code::Denied, format!("`{command}` needs a person at a terminal"))),
+    if !settings.can_ask() {
+        return Err(Error::new(Code::Denied, format!("`{command}` needs a person at a terminal")));
     }
+    Ok(())
 }
 
 pub(crate) async fn approvals(settings: &Settings) -> Result<u8> {
@@ -44,7 +43,7 @@ pub(crate) async fn approvals(settings: &Settings) -> Result<u8> {
     aside("Waiting for questions. Ctrl-C stops.");
     let answering = async {
         loop {
-            aside(match desk.answer_next(&Terminal::FOR_OTHERS).await {
+            aside(match desk.answer_next(&TerminalApprover::FOR_OTHERS).await {
                 Some(Answer::Decline) => "Declined.\n",
                 Some(_) => "Approved.\n",
                 None => "\nThat question is no longer open.\n",
@@ -60,35 +59,41 @@ pub(crate) async fn handoff(given: &ArgMatches, settings: &Settings) -> Result<u
     if !is_ending || settings.dry_run {
         require_a_person("handoff", settings)?;
     }
-    let Chosen::One(session) = settings.choose(Caller::Person, None).await? else {
-        return Err(invalid("a hand-off is for one device"));
+    let Sessions::One(session) = settings.choose(Caller::Person, None).await? else {
+        return Err(Error::invalid("a hand-off is for one device"));
     };
-    let device = session.device().await.map_err(|error| match is_ending {
-        true => error.with_hint("`android-ctl halt` ends every hand-off, and needs no device"),
-        false => error,
-    })?;
-    let (hand_off, includes_root) = (HandOff::of(device)?, given.get_flag("root"));
+    let device = match session.device().await {
+        Err(error) if is_ending => {
+            return Err(error.with_hint("`android-ctl halt` ends every hand-off, and needs no device"));
+        }
+        device => device?,
+    };
+    let hand_off = HandOff::of(device)?;
     if is_ending {
-        return hand_off.end().map(|()| output::say("there is no hand-off now"));
+        hand_off.end()?;
+        return Ok(output::say("there is no hand-off now"));
     }
+    let includes_root = given.get_flag("root");
     let status = match hand_off.status().await?.filter(|status| status.includes_root || !includes_root) {
         Some(status) => status,
         None => {
             let question = consequences(&quoted(&device.identity().device), includes_root);
-            if interruptible(async { Ok(prompt::reply_to(&question).await) }).await?.as_deref() != Some("HANDOFF") {
+            let reply = interruptible(async { Ok(prompt::reply_to(&question).await) }).await?;
+            if reply.as_deref() != Some("HANDOFF") {
                 return Err(Error::new(Code::Denied, "that was not HANDOFF, so nothing has changed"));
             }
             hand_off.start(includes_root).await?
         }
     };
-    show(status);
+    show_status(status);
     watch(&hand_off).await.map(|()| 0)
 }
 
 fn consequences(device: &str, includes_root: bool) -> String {
-    let root = match includes_root {
-        true => "That includes commands that run as root, which can do anything, beyond repair.",
-        false => "Commands that run as root will still ask.",
+    let root = if includes_root {
+        "That includes commands that run as root, which can do anything, beyond repair."
+    } else {
+        "Commands that run as root will still ask."
     };
     format!(
         "For 15 minutes, every question about {device} will be answered yes, whichever agent or script asks.\n\
@@ -100,23 +105,28 @@ fn consequences(device: &str, includes_root: bool) -> String {
     )
 }
 
-fn show(status: HandOffStatus) {
-    let (minutes, seconds) = (status.seconds_left / 60, status.seconds_left % 60);
+fn show_status(status: HandOffStatus) {
+    let minutes = status.seconds_left / 60;
+    let seconds = status.seconds_left % 60;
     let root = if status.includes_root { ", root included" } else { "" };
     aside(&format!(
         "Handed off for {minutes}:{seconds:02}{root}. Type `more` to add 5 minutes, or `end`. Ctrl-C ends it too."
     ));
 }
 
-/// Closing the terminal leaves the hand-off, and the same command takes up watching again.
+/// Shows what the hand-off approves until it ends. It survives a closed terminal, and `handoff` then watches it again.
 async fn watch(hand_off: &HandOff) -> Result<()> {
-    let (mut announced, mut has_input, mut ctrl_c) = (0, true, std::pin::pin!(tokio::signal::ctrl_c()));
-    for look in 0_u64.. {
-        // A device that is unplugged may come back. Asking it costs more than reading a file.
-        let has_ended = look % 8 == 0 && matches!(hand_off.status().await, Ok(None));
+    let mut announced = 0;
+    let mut has_input = true;
+    let mut ctrl_c = std::pin::pin!(tokio::signal::ctrl_c());
+    for round in 0_u64.. {
+        // The status comes from the device, so it is read less often than the log. An error does not end the watch,
+        // because an unplugged device may come back.
+        let has_ended = round % 8 == 0 && matches!(hand_off.status().await, Ok(None));
         let approved = hand_off.approved()?;
         for entry in approved.iter().skip(announced) {
-            aside(&entry.commands.iter().fold(entry.to_string(), |text, command| format!("{text}\n  $ {command}")));
+            let commands: String = entry.commands.iter().map(|command| format!("\n  $ {command}")).collect();
+            aside(&format!("{entry}{commands}"));
         }
         announced = approved.len();
         if has_ended {
@@ -128,12 +138,19 @@ async fn watch(hand_off: &HandOff) -> Result<()> {
                 hand_off.end()?;
                 break;
             }
-            () = tokio::time::sleep(LOOK) => continue,
+            () = tokio::time::sleep(POLL_INTERVAL) => continue,
         };
         match typed.as_deref() {
-            Some("more") => hand_off.extend().await.map_or_else(|error| aside(error.message()), show),
+            Some("more") => match hand_off.extend().await {
+                Ok(status) => show_status(status),
+                Err(error) => aside(error.message()),
+            },
             Some("end") => hand_off.end()?,
-            Some(_) => hand_off.status().await.into_iter().flatten().for_each(show),
+            Some(_) => {
+                if let Ok(Some(status)) = hand_off.status().await {
+                    show_status(status);
+                }
+            }
             None => has_input = false,
         }
     }

@@ -5,7 +5,7 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
-use android_ctl_core::{News, Update, catalog::Envelope, logs::Level};
+use android_ctl_core::{News, Update, catalog::Envelope, logs::Level, quoted};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
@@ -13,14 +13,14 @@ use crate::{
     output::{self, Format},
 };
 
-pub(crate) struct Live {
+pub(crate) struct UpdatePrinter {
     format: Format,
     is_fleet: bool,
     bars: MultiProgress,
     by_device: HashMap<String, ProgressBar>,
 }
 
-impl Live {
+impl UpdatePrinter {
     pub(crate) fn new(format: Format, is_fleet: bool) -> Self {
         Self { format, is_fleet, bars: MultiProgress::new(), by_device: HashMap::new() }
     }
@@ -31,31 +31,30 @@ impl Live {
                 writeln!(io::stdout().lock(), "{}", serde_json::to_string(update).unwrap_or_default())
             }
             (_, News::Progress { what, done, total, unit, .. }) => {
-                self.advance(&update.device, what, (*done, *total), unit);
+                self.update_bar(&update.device, what, (*done, *total), unit);
                 Ok(())
             }
             (Format::Json, _) => Ok(()),
             // Pieces of lines from several devices cannot be told apart, so these wait for the end.
             (_, News::Output { .. }) if self.is_fleet => Ok(()),
-            (_, News::Output { bytes, stderr: true, .. }) => pass_on(io::stderr(), bytes, &update.news),
-            (_, News::Output { bytes, .. }) => pass_on(io::stdout(), bytes, &update.news),
-            (_, news) => {
-                let device = if self.is_fleet {
-                    format!("{} ", android_ctl_core::quoted(&update.device))
-                } else {
-                    String::new()
-                };
-                let line = match news {
-                    News::Log(entry) if entry.level >= Level::Error => colour::paint(RED, news.text().trim_end()),
-                    News::Log(entry) if entry.level == Level::Warn => colour::paint(YELLOW, news.text().trim_end()),
-                    _ => colour::highlight(news.text().trim_end()),
-                };
-                self.bars.suspend(|| writeln!(anstream::stdout().lock(), "{device}{line}"))
-            }
+            (_, News::Output { bytes, stderr: true, .. }) => write_output(io::stderr(), bytes, &update.news),
+            (_, News::Output { bytes, .. }) => write_output(io::stdout(), bytes, &update.news),
+            _ => self.print_line(update),
         }
     }
 
-    fn advance(&mut self, device: &str, what: &str, (done, total): (u64, u64), unit: &str) {
+    fn print_line(&self, update: &Update) -> io::Result<()> {
+        let device = if self.is_fleet { format!("{} ", quoted(&update.device)) } else { String::new() };
+        let text = update.news.text();
+        let line = match &update.news {
+            News::Log(entry) if entry.level >= Level::Error => colour::paint(RED, text.trim_end()),
+            News::Log(entry) if entry.level == Level::Warn => colour::paint(YELLOW, text.trim_end()),
+            _ => colour::highlight(text.trim_end()),
+        };
+        self.bars.suspend(|| writeln!(anstream::stdout().lock(), "{device}{line}"))
+    }
+
+    fn update_bar(&mut self, device: &str, what: &str, (done, total): (u64, u64), unit: &str) {
         let bar = self.by_device.entry(device.to_owned()).or_insert_with(|| {
             let count = if unit == "bytes" {
                 "{bytes}/{total_bytes} {bytes_per_sec}".to_owned()
@@ -66,11 +65,7 @@ impl Live {
                 .unwrap_or(ProgressStyle::default_bar());
             self.bars.add(ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear))
         });
-        bar.set_message(if self.is_fleet {
-            format!("{} {what}", android_ctl_core::quoted(device))
-        } else {
-            what.to_owned()
-        });
+        bar.set_message(if self.is_fleet { format!("{} {what}", quoted(device)) } else { what.to_owned() });
         bar.set_length(total);
         bar.set_position(done);
     }
@@ -88,7 +83,7 @@ impl Live {
 }
 
 /// A file or a pipe gets a command's output as it is, and a terminal with its control characters made visible.
-fn pass_on(mut stream: impl Write + IsTerminal, bytes: &[u8], news: &News) -> io::Result<()> {
+fn write_output(mut stream: impl Write + IsTerminal, bytes: &[u8], news: &News) -> io::Result<()> {
     let shown = if stream.is_terminal() { &news.text().into_bytes() } else { bytes };
     stream.write_all(shown).and_then(|()| stream.flush())
 }
