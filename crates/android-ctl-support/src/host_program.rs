@@ -10,7 +10,7 @@ use std::{
 
 use tokio::process::Child;
 
-use crate::platform::{self, ProcessGroup};
+use crate::platform;
 
 /// A program to start. It has no input and never shares our output, which may be carrying MCP.
 #[must_use]
@@ -68,7 +68,7 @@ impl HostProgram {
         Self { stderr: Some(sink.into()), ..self }
     }
 
-    /// Keeps this terminal's Ctrl-C from it.
+    /// Puts it in a process group of its own, so that a Ctrl-C in this terminal does not reach it.
     pub fn in_own_group(mut self) -> Self {
         platform::detach(&mut self.command);
         self
@@ -80,14 +80,11 @@ impl HostProgram {
         self.command
     }
 
-    /// Starts it with its output piped. It is killed when the child is dropped.
-    pub fn spawn(self) -> io::Result<Child> {
-        tokio::process::Command::from(self.into_command(Stdio::piped)).kill_on_drop(true).spawn()
-    }
-
     /// Runs it to its end, and collects its output. Dropping the future kills it.
     pub async fn run(self) -> io::Result<Output> {
-        self.spawn()?.wait_with_output().await
+        let mut command = tokio::process::Command::from(self.into_command(Stdio::piped));
+        let child = command.kill_on_drop(true).spawn()?;
+        child.wait_with_output().await
     }
 
     /// As [`run`](Self::run). After `limit` it is killed, and the error is of the kind [`io::ErrorKind::TimedOut`].
@@ -95,24 +92,17 @@ impl HostProgram {
         tokio::time::timeout(limit, self.run()).await?
     }
 
-    /// Starts it with its output piped, so that it can be ended together with all that it starts.
-    pub fn supervise(self) -> io::Result<Supervised> {
-        let child = tokio::process::Command::from(self.in_own_group().into_command(Stdio::piped)).spawn()?;
-        Ok(Supervised { group: ProcessGroup::of(&child), child })
+    /// Starts it with its output piped, as the leader of a new [`ProcessGroup`](platform::ProcessGroup).
+    ///
+    /// Dropping the child leaves the program running, and the runtime reaps it when it exits.
+    pub fn spawn_in_own_group(self) -> io::Result<Child> {
+        tokio::process::Command::from(self.in_own_group().into_command(Stdio::piped)).spawn()
     }
 
     /// Starts it to outlive this process, with its output discarded. It needs no runtime.
     pub fn detach(self) -> io::Result<std::process::Child> {
         self.in_own_group().into_command(Stdio::null).spawn()
     }
-}
-
-/// A program that leads a process group of its own.
-pub struct Supervised {
-    /// The program.
-    pub child: Child,
-    /// The program, and all that it has started.
-    pub group: ProcessGroup,
 }
 
 #[cfg(test)]

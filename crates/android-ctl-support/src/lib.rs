@@ -29,7 +29,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use self::{
     error::FileError,
     file_lock::{FileLock, LockWatcher},
-    host_program::{HostProgram, Supervised},
+    host_program::HostProgram,
     json_file::{FORMAT_VERSION, JsonFile},
     names::{file_name_for, folder_name_for, hex, random_token},
     platform::create_private_folder,

@@ -35,7 +35,7 @@ pub fn is_plain_file_name(name: &str) -> bool {
     !["", ".", ".."].contains(&name) && !name.contains(|c| forbidden.contains(c))
 }
 
-/// Has a new file closed to other users. On Windows, the user's own folder already is.
+/// Makes a new file unreadable to other users. On Windows, the user's own folder is private already.
 pub fn private(options: &mut std::fs::OpenOptions) -> &mut std::fs::OpenOptions {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
@@ -59,13 +59,15 @@ impl ProcessGroup {
         Self(program.id())
     }
 
-    /// To be called when the program has exited, since the id of a group that has died out can become another's.
+    /// Call this when the leader has exited. It forgets an empty group, whose id the system may give to another.
     pub fn orphan(&mut self) {
         #[cfg(unix)]
-        let lives = self.group().is_some_and(|group| rustix::process::test_kill_process_group(group).is_ok());
+        let has_members = self.group().is_some_and(|group| rustix::process::test_kill_process_group(group).is_ok());
         #[cfg(not(unix))]
-        let lives = false;
-        self.0 = self.0.filter(|_| lives);
+        let has_members = false;
+        if !has_members {
+            self.0 = None;
+        }
     }
 
     /// Ends them all at once.
@@ -78,7 +80,7 @@ impl ProcessGroup {
         }
     }
 
-    /// Where the system has a way, they may tidy up first.
+    /// Sends SIGTERM, so that they can clean up. Windows has no such signal, so there they are killed.
     pub fn ask_to_end(&self) {
         #[cfg(unix)]
         self.signal(rustix::process::Signal::TERM);
@@ -99,7 +101,7 @@ impl ProcessGroup {
     }
 }
 
-/// A new pseudo-terminal: what is written to it, and the side that a program is given.
+/// Opens a pseudo-terminal. Returns the side that we read, and the side to give to a program.
 pub fn terminal() -> io::Result<(Box<dyn AsyncRead + Send + Unpin>, Stdio)> {
     #[cfg(unix)]
     {

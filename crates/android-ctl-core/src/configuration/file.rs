@@ -2,12 +2,13 @@
 
 use std::{
     collections::BTreeMap,
-    fs::File,
-    io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use android_ctl_support::text::{printable, shown};
+use android_ctl_support::{
+    read_text,
+    text::{printable, shown},
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml_edit::Document;
@@ -15,7 +16,7 @@ use toml_edit::Document;
 use crate::types::{Code, Error, Result};
 
 pub(crate) const NAME: &str = "android-ctl.toml";
-const LARGEST: usize = 1 << 20;
+const LARGEST: u64 = 1 << 20;
 
 /// Settings for android-ctl, in a project's folder or the user's.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -100,23 +101,14 @@ pub(crate) struct Source {
 impl Source {
     /// A missing file is an empty one.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        match File::open(path).and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut bytes)) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(Error::io("read", path, &cause)),
-            Err(_) if let Some(link) = path.ancestors().find(|part| part.is_symlink() && !part.exists()) => {
-                return Err(Error::new(
-                    Code::Io,
-                    format!("cannot read {}: {} is a link to nothing", shown(path), shown(link)),
-                )
-                .with_hint("mend the link or delete it; its rules would otherwise be missing"));
+        let text = match read_text(path, LARGEST) {
+            Err(error) if error.is_not_found() => {
+                check_no_broken_link(path)?;
+                String::new()
             }
-            _ if bytes.len() > LARGEST => {
-                return Err(Error::invalid(format!("{} is over the limit of 1 MiB", shown(path))));
-            }
-            _ => {}
-        }
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let document = Document::parse(text.to_string());
+            result => result?,
+        };
+        let document = Document::parse(text.clone());
         let document = document.map_err(|cause| refusal(path, line_at(&text, cause.span()), cause.message()))?;
         Ok(Self { path: path.to_owned(), document })
     }
@@ -132,7 +124,11 @@ impl Source {
     }
 
     pub(crate) fn refuse(&self, keys: &[&str], error: &Error) -> Error {
-        error.hint().into_iter().fold(refusal(&self.path, self.line(keys), error.message()), Error::with_hint)
+        let located = refusal(&self.path, self.line(keys), error.message());
+        match error.hint() {
+            Some(hint) => located.with_hint(hint),
+            None => located,
+        }
     }
 
     fn line(&self, keys: &[&str]) -> usize {
@@ -143,6 +139,12 @@ impl Source {
         });
         line_at(self.document.raw(), items.last().flatten())
     }
+}
+
+fn check_no_broken_link(path: &Path) -> Result<()> {
+    let Some(link) = path.ancestors().find(|part| part.is_symlink() && !part.exists()) else { return Ok(()) };
+    let message = format!("cannot read {}: {} is a link to nothing", shown(path), shown(link));
+    Err(Error::new(Code::Io, message).with_hint("mend the link or delete it; its rules would otherwise be missing"))
 }
 
 fn line_at(text: &str, span: Option<std::ops::Range<usize>>) -> usize {

@@ -1,13 +1,13 @@
 //! Listing, starting and stopping emulators.
 
 use std::{
-    io::{Read, Seek},
-    process::Stdio,
+    fs::File,
+    io::{self, Read, Seek},
     time::Duration,
 };
 
 use android_ctl_support::{
-    Wait, platform,
+    HostProgram, Wait,
     text::{closest, excerpt, word},
 };
 
@@ -123,17 +123,12 @@ impl Operation for StartEmulator {
                 format!("start the emulator {name}"),
                 vec![Command::new("emulator").args(&arguments)],
             );
-            let mut command = std::process::Command::new(&program);
-            command
+            let launcher = HostProgram::new(&program)
                 .args(&arguments)
-                .stdin(Stdio::null())
                 .stdout(log.try_clone().map_err(failure)?)
                 .stderr(log.try_clone().map_err(failure)?);
-            let mut command = tokio::process::Command::from({
-                platform::detach(&mut command);
-                command
-            });
-            process = Some(cx.authorize(change)?.on_host(async { command.spawn().map_err(failure) }).await?);
+            let start = async { launcher.spawn_in_own_group().map_err(failure) };
+            process = Some(cx.authorize(change)?.on_host(start).await?);
         }
         let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(BOOT_LIMIT));
         loop {
@@ -149,14 +144,10 @@ impl Operation for StartEmulator {
             if let Some(status) =
                 process.as_mut().and_then(|process| process.try_wait().ok()?).filter(|status| !status.success())
             {
-                let mut said = Vec::new();
-                log.rewind().and_then(|()| log.take(1 << 20).read_to_end(&mut said)).map_err(failure)?;
-                let said = String::from_utf8_lossy(&said);
-                let is_cause = |line: &&str| ["ERROR", "FATAL", "PANIC"].iter().any(|level| line.contains(level));
-                let cause = said.lines().find(is_cause).or(said.lines().next_back()).unwrap_or_default();
+                let cause = cause_of_exit(&mut log).map_err(failure)?;
                 return Err(Error::new(
                     Code::CommandFailed,
-                    format!("the emulator ended with {status}: {}", excerpt(cause)),
+                    format!("the emulator ended with {status}: {}", excerpt(&cause)),
                 ));
             }
             if !wait.again().await {
@@ -164,6 +155,16 @@ impl Operation for StartEmulator {
             }
         }
     }
+}
+
+/// The first error in the emulator's log, or else its last line.
+fn cause_of_exit(log: &mut File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    log.rewind()?;
+    log.take(1 << 20).read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let is_error = |line: &&str| ["ERROR", "FATAL", "PANIC"].iter().any(|level| line.contains(level));
+    Ok(text.lines().find(is_error).or(text.lines().next_back()).unwrap_or_default().to_owned())
 }
 
 /// The serial of the session's device, which must be an emulator on this computer.

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_support::{platform, text::excerpt};
+use android_ctl_support::{HostProgram, text::excerpt};
 
 use crate::{
     backend::Command,
@@ -38,11 +38,13 @@ impl Operation for Mirror {
         let failure = |cause| Error::io("run", &program, &cause);
         let (argument, action) = (format!("--serial={}", device.identity().device), "start scrcpy");
         let mut permit = cx.authorize(Change::new(Risk::Modify, action, vec![Command::new(PROGRAM).arg(&argument)]))?;
-        let (mut command, mut log) = (std::process::Command::new(&program), tempfile::tempfile().map_err(failure)?);
-        platform::detach(&mut command).arg(argument).env("ADB_SERVER_SOCKET", format!("tcp:{}", server.address()));
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log.try_clone().map_err(failure)?);
-        let mut process =
-            permit.on_host(async { tokio::process::Command::from(command).spawn().map_err(failure) }).await?;
+        let mut log = tempfile::tempfile().map_err(failure)?;
+        let scrcpy = HostProgram::new(&program)
+            .args([argument])
+            .env("ADB_SERVER_SOCKET", format!("tcp:{}", server.address()))
+            .stdout(Stdio::null())
+            .stderr(log.try_clone().map_err(failure)?);
+        let mut process = permit.on_host(async { scrcpy.spawn_in_own_group().map_err(failure) }).await?;
         match tokio::time::timeout(WATCHED_FOR, process.wait()).await {
             Ok(Ok(status)) if !status.success() => {
                 let mut said = Vec::new();

@@ -1,14 +1,37 @@
-//! `am instrument -r -w`: its output as test results, and those as JUnit XML.
+//! `am instrument -r -w`: the command, its output as test results, and those as JUnit XML.
 
 mod junit;
 mod parser;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use self::{junit::junit, parser::Parser};
+use crate::{
+    backend::Command,
+    types::{Error, Result},
+};
+
+/// A runner prints nothing while a test runs.
+const LONGEST_TEST: Duration = Duration::from_secs(30 * 60);
+
+/// Runs `tests`, each a class or `class#method`, or all of them if there are none. Each argument is `key=value`.
+pub(crate) fn command(runner: &str, tests: &[String], arguments: &[String]) -> Result<Command> {
+    let mut command = Command::new("am").args(["instrument", "-r", "-w"]).lasting(LONGEST_TEST);
+    if !tests.is_empty() {
+        command = command.args(["-e", "class", &tests.join(",")]);
+    }
+    for argument in arguments {
+        let (key, value) =
+            argument.split_once('=').ok_or_else(|| Error::invalid("an argument for the runner is key=value"))?;
+        command = command.args(["-e", key, value]);
+    }
+    Ok(command.arg(runner))
+}
 
 /// How one instrumented test ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]

@@ -1,12 +1,11 @@
 //! Looking through a project's folders and reading its files, within limits.
 
 use std::{
-    fs::{self, File},
-    io::Read,
+    fs,
     path::{Path, PathBuf},
 };
 
-use android_ctl_support::text::quoted;
+use android_ctl_support::{decode_lossy, read_bytes, text::shown};
 
 use super::SET_PACKAGE;
 use crate::types::{Error, Result};
@@ -17,10 +16,6 @@ const MOST_FOLDERS: usize = 50_000;
 const LARGEST_FILE: u64 = 2 << 20;
 /// Other people's code, build output, and what is inside a module.
 const SKIPPED: [&str; 9] = ["node_modules", "Pods", "vendor", "build", "buildSrc", "bin", "obj", "target", "src"];
-
-pub(super) fn shown(path: &Path) -> String {
-    quoted(&path.to_string_lossy())
-}
 
 pub(super) fn refusal(path: &Path, why: &str) -> Error {
     Error::invalid(format!("{} {why}", shown(path))).with_hint(SET_PACKAGE)
@@ -59,13 +54,8 @@ fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(|entry| entry.path())
 }
 
+/// Damaged text is tolerated, because these are other tools' files and only their ASCII parts matter.
 pub(super) fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::io("read", path, &cause).with_hint(SET_PACKAGE))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(refusal(path, "is over the limit of 2 MiB"));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let bytes = read_bytes(path, LARGEST_FILE).map_err(|error| Error::from(error).with_hint(SET_PACKAGE))?;
+    Ok(decode_lossy(&bytes))
 }

@@ -11,7 +11,7 @@ mod variant;
 
 use std::path::{Path, PathBuf};
 
-use android_ctl_support::text::{excerpt, word};
+use android_ctl_support::text::{excerpt, shown, word};
 use serde_json::json;
 
 use self::variant::Variant;
@@ -53,7 +53,7 @@ impl Candidate {
     }
 
     fn source(&self) -> String {
-        files::shown(&self.file) + &self.line.map_or(String::new(), |line| format!(" line {line}"))
+        shown(&self.file) + &self.line.map_or(String::new(), |line| format!(" line {line}"))
     }
 
     fn into_app(self) -> Result<FoundApp> {
@@ -140,7 +140,7 @@ fn only(root: &Path, candidates: Vec<Candidate>) -> Result<FoundApp> {
     let Some(first) = candidates.first() else {
         let looked_for =
             "a Gradle application module, an Expo `android.package` or an AndroidManifest.xml with `package`";
-        let (root, depth) = (files::shown(root), files::DEEPEST);
+        let (root, depth) = (shown(root), files::DEEPEST);
         let message = format!("no app in {root} or {depth} levels below it: looked for {looked_for}");
         return Err(Error::new(Code::NotFound, message).with_hint(format!("name the package, or {SET_PACKAGE}")));
     };
@@ -156,7 +156,7 @@ fn only(root: &Path, candidates: Vec<Candidate>) -> Result<FoundApp> {
     let details = listed.iter().map(|Candidate { package, file, line, kind, variant }| {
         json!({"package": package, "variant": variant, "kind": kind, "file": file.to_string_lossy(), "line": line})
     });
-    Err(Error::new(Code::Ambiguous, format!("{} holds {} apps or variants", files::shown(root), candidates.len()))
+    Err(Error::new(Code::Ambiguous, format!("{} holds {} apps or variants", shown(root), candidates.len()))
         .with_hint(format!("name the variant, or {SET_PACKAGE}"))
         .with_view(lines.collect::<Vec<_>>().join("\n"))
         .with_detail("candidates", details.collect::<Vec<_>>()))

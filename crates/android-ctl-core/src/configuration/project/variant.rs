@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use android_ctl_support::text::{excerpt, word};
+use android_ctl_support::text::{excerpt, shown, word};
 
 use super::{Candidate, MOST_LISTED};
 use crate::types::{Code, Error, Result};
@@ -54,7 +54,7 @@ pub(super) fn select(apps: &[Vec<Variant>], request: Option<&str>) -> Result<Vec
     let Some(request) = request.filter(|_| selected.is_empty() && !apps.is_empty()) else { return Ok(selected) };
     let names: BTreeSet<_> = apps.iter().flatten().map(Variant::name).collect();
     let names: Vec<_> = names.iter().take(MOST_LISTED).map(|name| word(name)).collect();
-    let source = apps.iter().flatten().next().map(|first| super::files::shown(&first.candidate.file));
+    let source = apps.iter().flatten().next().map(|first| shown(&first.candidate.file));
     Err(Error::new(Code::NotFound, format!("no variant {} in {}", excerpt(request), source.unwrap_or_default()))
         .with_hint(format!("choose one of {}, or {}", names.join(", "), super::SET_PACKAGE)))
 }

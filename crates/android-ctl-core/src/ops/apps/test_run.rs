@@ -1,24 +1,11 @@
 //! Running an app's instrumentation tests.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use android_ctl_support::text::{barred, printable, word};
 
-use crate::{
-    android::{
-        self, activity,
-        instrument::{self, Parser, TestResult, TestStatus},
-        packages,
-    },
-    backend::Command,
-    engine::{Context, News, Operation, SavedFile, operation},
-    host_files::Destination,
-    ops::ui::slot,
-    types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record},
-};
+use crate::{android::{self, activity, instrument::{self, Parser, TestResult, TestStatus}, packages}, engine::{Context, News, Operation, SavedFile, operation}, host_files::Destination, ops::ui::slot, types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record}};
 
-/// A runner says nothing while a test runs.
-const LONGEST_TEST: Duration = Duration::from_secs(30 * 60);
 const FAILURES_SHOWN: usize = 20;
 const STACK_LINES_SHOWN: usize = 8;
 
@@ -117,18 +104,6 @@ impl RunTests {
             }
         }
     }
-
-    fn command(&self, runner: &str) -> Result<Command> {
-        let mut command = Command::new("am").args(["instrument", "-r", "-w"]).lasting(LONGEST_TEST);
-        let only =
-            self.tests.iter().filter(|tests| !tests.is_empty()).map(|tests| format!("class={}", tests.join(",")));
-        for argument in only.chain(self.arguments.iter().flatten().cloned()) {
-            let (key, value) =
-                argument.split_once('=').ok_or_else(|| Error::invalid("an argument for the runner is key=value"))?;
-            command = command.args(["-e", key, value]);
-        }
-        Ok(command.arg(runner))
-    }
 }
 
 impl Operation for RunTests {
@@ -142,8 +117,9 @@ impl Operation for RunTests {
             .map(|out| Destination::check(cx.policy(), out, self.force == Some(true)))
             .transpose()?;
         let (runner, target) = self.find_runner(cx).await?;
-        let change =
-            Change::new(Risk::Modify, format!("run the tests of {}", word(&target)), vec![self.command(&runner)?]);
+        let selected = self.tests.as_deref().unwrap_or_default();
+        let command = instrument::command(&runner, selected, self.arguments.as_deref().unwrap_or_default())?;
+        let change = Change::new(Risk::Modify, format!("run the tests of {}", word(&target)), vec![command]);
         let user = activity::user(&cx.query([activity::current_user()]).await?[0])?;
         let mut permit = cx.authorize(change.in_package(Some(&target)))?;
         // UI Automator tests fail at once while anything else has the slot.

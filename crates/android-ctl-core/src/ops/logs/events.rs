@@ -2,6 +2,7 @@
 
 use std::{pin::pin, time::Duration};
 
+use android_ctl_support::Wait;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -178,10 +179,9 @@ impl Operation for Events {
 
     async fn run(self, cx: &Context) -> Result<Outcome<EventBatch>> {
         let (limit, mut collector) = (super::limit(self.limit, 50)?, Collector::new(cx));
-        let give_up = tokio::time::Instant::now() + Duration::from_millis(self.wait_ms.unwrap_or(0).into());
+        let wait = Wait::up_to(Duration::from_millis(self.wait_ms.unwrap_or(0).into()));
         let mut batch = collector.collect(self.cursor, limit, true).await?;
-        while !cx.is_dry_run() && batch.events.is_empty() && batch.dropped == 0 && tokio::time::Instant::now() < give_up
-        {
+        while !cx.is_dry_run() && batch.events.is_empty() && batch.dropped == 0 && !wait.is_over() {
             let has_news = collector.pause().await?;
             batch = collector.collect(Some(batch.cursor), limit, has_news).await?;
         }

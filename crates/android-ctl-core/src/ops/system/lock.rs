@@ -1,6 +1,9 @@
 //! Waking, locking and unlocking.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
 use android_ctl_support::Wait;
 
@@ -14,7 +17,15 @@ use crate::{
 
 /// For the keyguard to go, or for its PIN pad to come up.
 const KEYGUARD_TIME: Duration = Duration::from_secs(1);
-const OPEN: &str = "unlocked";
+const UNLOCKED: &str = "unlocked";
+const LOCKED: &str = "locked";
+const LOCKED_BEHIND_AN_APP: &str = "locked_behind_an_app";
+const ASLEEP: &str = "asleep";
+const ASLEEP_UNLOCKED: &str = "asleep_unlocked";
+
+fn is_awake(state: &str) -> bool {
+    ![ASLEEP, ASLEEP_UNLOCKED].contains(&state)
+}
 
 fn key(name: &str) -> Result<Vec<Command>> {
     Ok(input::keys(&[Key::parse(name)?]))
@@ -24,11 +35,11 @@ fn state() -> Probe {
     Probe::new(windows::policy(), |policy| {
         let state = windows::parse("", "", policy);
         Some(match (state.awake?, state.locked? || state.locked_behind) {
-            (true, true) if state.locked_behind => "locked_behind_an_app",
-            (true, true) => "locked",
-            (true, false) => OPEN,
-            (false, true) => "asleep",
-            (false, false) => "asleep_unlocked",
+            (true, true) if state.locked_behind => LOCKED_BEHIND_AN_APP,
+            (true, true) => LOCKED,
+            (true, false) => UNLOCKED,
+            (false, true) => ASLEEP,
+            (false, false) => ASLEEP_UNLOCKED,
         })
     })
 }
@@ -44,10 +55,8 @@ impl Operation for Wake {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         cx.hold_turn().await?;
-        cx.apply_until(Change::new(Risk::Interact, "wake the device", key("wakeup")?), &state(), |now| {
-            !now.starts_with("asleep")
-        })
-        .await
+        let change = Change::new(Risk::Interact, "wake the device", key("wakeup")?);
+        cx.apply_until(change, &state(), is_awake).await
     }
 }
 
@@ -62,12 +71,11 @@ impl Operation for Lock {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         cx.hold_turn().await?;
-        cx.apply(Change::new(Risk::Modify, "lock the device", key("sleep")?), &state(), "asleep").await.map_err(
-            |error| match error.code() {
-                Code::NotApplied => error.with_hint("a device whose screen lock is set to None only sleeps"),
-                _ => error,
-            },
-        )
+        let change = Change::new(Risk::Modify, "lock the device", key("sleep")?);
+        cx.apply(change, &state(), ASLEEP).await.map_err(|error| match error.code() {
+            Code::NotApplied => error.with_hint("a device whose screen lock is set to None only sleeps"),
+            _ => error,
+        })
     }
 }
 
@@ -98,12 +106,12 @@ impl Operation for Unlock {
         let changed = Changed { action: "unlock the device".to_owned(), before: probe.read(cx).await?, now: None };
         let mut permit = cx.authorize(Change::new(risk, &changed.action, commands))?;
         input::check(&permit.run_next().await?.unwrap_or_default())?;
-        cx.confirm(changed.clone(), &probe, |now| !now.starts_with("asleep")).await?;
+        cx.confirm(changed.clone(), &probe, is_awake).await?;
         android::check("wm dismiss-keyguard", &permit.run_next().await?.unwrap_or_default())?;
 
         // A face or a trusted place can open it meanwhile, and the PIN would then be typed into an app.
         let wait = Wait::up_to(KEYGUARD_TIME);
-        while probe.read(cx).await?.as_deref() == Some("locked") {
+        while probe.read(cx).await?.as_deref() == Some(LOCKED) {
             if !wait.again().await {
                 while let Some(output) = permit.run_next().await? {
                     input::check(&output)?;
@@ -111,8 +119,14 @@ impl Operation for Unlock {
                 break;
             }
         }
-        cx.confirm(changed, &probe, |now| now == OPEN).await.map_err(|error| match (error.code(), &self.pin) {
-            (Code::NotApplied, _) if error.details()["now"] != "locked" => {
+        // The remedy depends on the last state that was read.
+        let shows_lock_screen = AtomicBool::new(false);
+        let is_unlocked = |now: &str| {
+            shows_lock_screen.store(now == LOCKED, Ordering::Relaxed);
+            now == UNLOCKED
+        };
+        cx.confirm(changed, &probe, is_unlocked).await.map_err(|error| match (error.code(), &self.pin) {
+            (Code::NotApplied, _) if !shows_lock_screen.load(Ordering::Relaxed) => {
                 error.with_hint("leave the call, alarm or camera that is over the lock screen")
             }
             (Code::NotApplied, Some(_)) => Error::new(Code::Locked, "the device is still locked after the PIN")
@@ -140,11 +154,8 @@ impl Operation for StayAwake {
         let command =
             settings::put("global", "stay_on_while_plugged_in", if self.on { power::ANY_SUPPLY } else { "0" });
         let probe = Probe::new(power::command(), |dump| power::parse(dump)?.stays_awake.map(on_or_off));
-        cx.apply(
-            Change::new(Risk::Modify, format!("turn stay-awake {}", on_or_off(self.on)), vec![command]),
-            &probe,
-            on_or_off(self.on),
-        )
-        .await
+        let wanted = on_or_off(self.on);
+        let change = Change::new(Risk::Modify, format!("turn stay-awake {wanted}"), vec![command]);
+        cx.apply(change, &probe, wanted).await
     }
 }

@@ -1,8 +1,11 @@
 //! The SDK's `emulator` program, and a running emulator's console.
 
-use std::{io, net::Ipv4Addr, path::PathBuf, process::Stdio, time::Duration};
+use std::{io, net::Ipv4Addr, path::PathBuf, time::Duration};
 
-use android_ctl_support::text::{excerpt, word};
+use android_ctl_support::{
+    HostProgram,
+    text::{excerpt, word},
+};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::TcpStream,
@@ -33,9 +36,7 @@ pub(crate) fn is_serial(serial: &str) -> bool {
 
 pub(crate) async fn avds() -> Result<Vec<String>> {
     let program = program()?;
-    let mut listing = tokio::process::Command::new(&program);
-    let listing = listing.arg("-list-avds").stdin(Stdio::null()).kill_on_drop(true).output();
-    let output = tokio::time::timeout(LISTING_LIMIT, listing).await.unwrap_or_else(|late| Err(late.into()));
+    let output = HostProgram::new(&program).args(["-list-avds"]).run_within(LISTING_LIMIT).await;
     let output = output.map_err(|cause| Error::io("run", &program, &cause))?;
     if !output.status.success() {
         let said = excerpt(&String::from_utf8_lossy(&output.stderr));

@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf, process::Stdio, time::Duration};
 
-use android_ctl_support::text::excerpt;
+use android_ctl_support::{HostProgram, text::excerpt};
 use tokio::{net::TcpStream, time::timeout};
 
 use super::{
@@ -111,17 +111,19 @@ impl AdbServer {
     async fn start(&self) -> Result<()> {
         let program = Self::program()?;
         log::debug!("starting the adb server with {program:?}");
-        let mut adb = tokio::process::Command::new(&program);
-        adb.args(["-P", &self.address.port.to_string(), "start-server"]);
-        // adb prints a banner, and our stdout may be carrying MCP. A pipe would be held open by the daemon.
-        adb.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        // With these set, adb takes even this computer for a remote one and starts nothing.
-        adb.env_remove("ADB_SERVER_SOCKET").env_remove("ANDROID_ADB_SERVER_ADDRESS").kill_on_drop(true);
-        let failure = match timeout(START_LIMIT, adb.status()).await {
-            Ok(Ok(status)) if status.success() => return Ok(()),
-            Ok(Ok(status)) => status.to_string(),
-            Ok(Err(cause)) => cause.to_string(),
-            Err(_) => "it hangs".to_owned(),
+        let adb = HostProgram::new(&program)
+            .args(["-P", &self.address.port.to_string(), "start-server"])
+            // The daemon would hold a pipe open, so the output is discarded.
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // With these set, adb takes even this computer for a remote one and starts nothing.
+            .env_remove("ADB_SERVER_SOCKET")
+            .env_remove("ANDROID_ADB_SERVER_ADDRESS");
+        let failure = match adb.run_within(START_LIMIT).await {
+            Ok(output) if output.status.success() => return Ok(()),
+            Ok(output) => output.status.to_string(),
+            Err(cause) if cause.kind() == io::ErrorKind::TimedOut => "it hangs".to_owned(),
+            Err(cause) => cause.to_string(),
         };
         Err(self.unavailable(&format!("could not be started with {program:?}: {failure}")))
     }

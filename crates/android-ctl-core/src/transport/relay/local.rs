@@ -2,12 +2,12 @@
 
 use std::{ffi::OsStr, path::Path, process::Stdio, time::Duration};
 
-use android_ctl_support::platform;
+use android_ctl_support::{HostProgram, platform};
 use async_trait::async_trait;
 use futures_util::FutureExt;
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
-    process::{Child, ChildStdin, Command},
+    process::{Child, ChildStdin},
     runtime::Handle,
 };
 
@@ -31,17 +31,19 @@ pub(crate) fn is_on_a_phone() -> bool {
 }
 
 /// Android's own shell, without Termux's libraries and programs, which break the system's commands.
-pub(super) fn system_shell(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-    let mut shell = Command::new(SHELL);
-    shell.args(arguments).env("PATH", SYSTEM_PATH).env_remove("LD_PRELOAD").env_remove("LD_LIBRARY_PATH");
-    platform::detach(shell.as_std_mut());
-    shell.current_dir("/").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    shell
+pub(super) fn system_shell(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> HostProgram {
+    HostProgram::new(SHELL)
+        .args(arguments)
+        .env("PATH", SYSTEM_PATH)
+        .env_remove("LD_PRELOAD")
+        .env_remove("LD_LIBRARY_PATH")
+        .current_dir("/")
+        .stdin(Stdio::piped())
 }
 
-/// Starts `command`. If its standard error is a terminal, `terminal` is the other side of that.
-pub(super) fn start(mut command: Command, terminal: Source) -> Result<Process> {
-    let mut child = command.spawn().map_err(|cause| Error::io("run", Path::new(SHELL), &cause))?;
+/// Starts `shell`. If its standard error is a terminal, `terminal` is the other side of that.
+pub(super) fn start(shell: HostProgram, terminal: Source) -> Result<Process> {
+    let mut child = shell.spawn_in_own_group().map_err(|cause| Error::io("run", Path::new(SHELL), &cause))?;
     let stdout = child.stdout.take().map(|pipe| Box::new(pipe) as _);
     let stderr = terminal.or(child.stderr.take().map(|pipe| Box::new(pipe) as _));
     Ok(Process::new(Input(child.stdin.take()), Outputs(Some(Running { child, stdout, stderr }))))

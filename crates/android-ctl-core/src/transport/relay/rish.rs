@@ -87,15 +87,15 @@ impl Rish {
 #[async_trait]
 impl Carrier for Rish {
     async fn open(&self, mark: &str, patience: Duration) -> Result<Channel> {
-        let mut rish = local::system_shell([&self.script]);
         // A server that runs as root would otherwise take over Termux's environment.
-        rish.env("RISH_PRESERVE_ENV", "0");
-        let app = variable("RISH_APPLICATION_ID").or_else(|| Some(Termux::find()?.package.into()));
-        rish.envs(app.map(|app| ("RISH_APPLICATION_ID", app)));
+        let mut rish = local::system_shell([&self.script]).env("RISH_PRESERVE_ENV", "0");
+        if let Some(app) = variable("RISH_APPLICATION_ID").or_else(|| Some(Termux::find()?.package.into())) {
+            rish = rish.env("RISH_APPLICATION_ID", app);
+        }
         // Unless its standard error is a terminal, rish deals the shell's output out between that and its own output.
         let (ours, theirs) = platform::terminal().map_err(|cause| Error::io("open", "/dev/ptmx".as_ref(), &cause))?;
-        rish.stderr(theirs);
-        Channel::greet(local::start(rish, Some(ours))?, mark, patience).await?.map_err(|refusal| match refusal {
+        let shell = local::start(rish.stderr(theirs), Some(ours))?;
+        Channel::greet(shell, mark, patience).await?.map_err(|refusal| match refusal {
             Refusal::Said(said) => failure(&said),
             Refusal::Silent => failure("Request timeout"),
         })

@@ -1,15 +1,11 @@
 //! The dev command, which runs on this computer.
 
-use std::{
-    path::Path,
-    process::{ExitStatus, Stdio},
-    time::Duration,
-};
+use std::{path::Path, process::ExitStatus, time::Duration};
 
-use android_ctl_support::{platform, text::excerpt};
+use android_ctl_support::{HostProgram, platform::ProcessGroup, text::excerpt};
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
-    process::{Child, Command},
+    process::Child,
     sync::mpsc,
     task::JoinSet,
     time::timeout,
@@ -29,7 +25,7 @@ const TIME_TO_DRAIN: Duration = Duration::from_millis(200);
 /// Dropping it kills the command, with all that it has started.
 pub(super) struct DevCommand {
     child: Child,
-    family: platform::ProcessGroup,
+    group: ProcessGroup,
     lines: mpsc::Receiver<News>,
     _readers: JoinSet<()>,
 }
@@ -42,14 +38,17 @@ impl DevCommand {
             Error::new(Code::NotFound, format!("there is no program {}", excerpt(name)))
                 .with_hint("give the program and each of its arguments separately; no shell reads them")
         })?;
-        let mut command = std::process::Command::new(&program);
-        platform::detach(&mut command).args(arguments).current_dir(folder);
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = Command::from(command).spawn().map_err(|cause| Error::io("run", &program, &cause))?;
-        let ((sender, lines), mut readers) = (mpsc::channel(BACKLOG), JoinSet::new());
-        readers.extend(child.stdout.take().map(|stream| pass_on(stream, false, sender.clone())));
-        readers.extend(child.stderr.take().map(|stream| pass_on(stream, true, sender)));
-        Ok(Self { family: platform::ProcessGroup::of(&child), child, lines, _readers: readers })
+        let command = HostProgram::new(&program).args(arguments).current_dir(folder);
+        let mut child = command.spawn_in_own_group().map_err(|cause| Error::io("run", &program, &cause))?;
+        let (sender, lines) = mpsc::channel(BACKLOG);
+        let mut readers = JoinSet::new();
+        if let Some(stdout) = child.stdout.take() {
+            readers.spawn(pass_on(stdout, false, sender.clone()));
+        }
+        if let Some(stderr) = child.stderr.take() {
+            readers.spawn(pass_on(stderr, true, sender));
+        }
+        Ok(Self { group: ProcessGroup::of(&child), child, lines, _readers: readers })
     }
 
     /// Tells what it prints, until it has exited.
@@ -60,7 +59,7 @@ impl DevCommand {
                 status = self.child.wait() => break status,
             }
         };
-        self.family.orphan();
+        self.group.orphan();
         for _ in 0..BACKLOG * 64 {
             let Ok(Some(line)) = timeout(TIME_TO_DRAIN, self.lines.recv()).await else { break };
             cx.tell_and_keep(line).await;
@@ -69,14 +68,14 @@ impl DevCommand {
     }
 
     pub(super) async fn end(mut self, cx: &Context) {
-        self.family.ask_to_end();
+        self.group.ask_to_end();
         _ = timeout(TIME_TO_END, self.follow(cx)).await;
     }
 }
 
 impl Drop for DevCommand {
     fn drop(&mut self) {
-        self.family.kill();
+        self.group.kill();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, sync::Mutex, time::Duration};
 
-use android_ctl_support::{locked, text::word};
+use android_ctl_support::{Wait, locked, text::word};
 use futures_util::FutureExt;
 use tokio::{
     net::TcpStream,
@@ -68,9 +68,10 @@ impl<'a> Watch<'a> {
     async fn launch_when_due(&self) -> Infallible {
         if !self.setup.command.is_empty() && !self.setup.ports.is_empty() {
             tokio::select! {
-                _ = timeout(SERVER_LIMIT, self.server_is_up()) => {}
-                () = self.has_built.notified() => {}
-            }
+                            // The timeout also ends an attempt to connect that hangs.
+            _ = timeout(SERVER_LIMIT, self.wait_for_server()) => {}
+                            () = self.has_built.notified() => {}
+                        }
         }
         loop {
             _ = self.is_following.subscribe().wait_for(|is_following| *is_following).await;
@@ -86,15 +87,18 @@ impl<'a> Watch<'a> {
         }
     }
 
-    async fn server_is_up(&self) {
-        loop {
-            for port in &self.setup.ports {
-                if TcpStream::connect(format!("localhost:{port}")).await.is_ok() {
-                    return;
-                }
+    async fn wait_for_server(&self) {
+        let wait = Wait::up_to(SERVER_LIMIT).pausing(RETRY);
+        while !self.is_server_listening().await && wait.again().await {}
+    }
+
+    async fn is_server_listening(&self) -> bool {
+        for port in &self.setup.ports {
+            if TcpStream::connect(format!("localhost:{port}")).await.is_ok() {
+                return true;
             }
-            sleep(RETRY).await;
         }
+        false
     }
 
     async fn follow_device(&self, ports: &Ports<'_>) -> Infallible {

@@ -1,9 +1,10 @@
 //! Asking the phone's user, with Termux:API.
 
-use std::{path::PathBuf, process::Stdio};
+use std::path::PathBuf;
 
+use android_ctl_support::HostProgram;
 use async_trait::async_trait;
-use serde_json::Value;
+use serde::Deserialize;
 
 use crate::{
     policy::{Answer, ApprovalRequest, Approver},
@@ -18,6 +19,13 @@ const SPANS: [(&str, Answer); 3] = [
     ("Until the connection ends", Answer::ApproveForConnection),
     ("From now on", Answer::ApproveAlways),
 ];
+
+/// What `termux-dialog` prints.
+#[derive(Deserialize)]
+struct Reply {
+    text: Option<String>,
+    error: Option<serde::de::IgnoredAny>,
+}
 
 /// Puts requests to the phone's user in a Termux:API dialog. Anything but a tap on Yes declines.
 ///
@@ -40,11 +48,9 @@ impl Dialog {
 
     /// The words on what the user chose.
     async fn show(&self, arguments: [&str; 5]) -> Option<String> {
-        let mut dialog = tokio::process::Command::new(&self.program);
-        let output = dialog.args(arguments).stdin(Stdio::null()).kill_on_drop(true).output().await.ok()?;
-        let reply: Value = serde_json::from_slice(&output.stdout).ok()?;
-        let is_sound = output.status.success() && reply.get("error").is_none();
-        reply["text"].as_str().filter(|_| is_sound).map(str::to_owned)
+        let output = HostProgram::new(&self.program).args(arguments).run().await.ok()?;
+        let reply: Reply = serde_json::from_slice(&output.stdout).ok()?;
+        if output.status.success() && reply.error.is_none() { reply.text } else { None }
     }
 
     /// For a request that has been approved. The list's dialog has no room for the request itself.

@@ -1,12 +1,12 @@
 //! Keeping Android from freezing Termux.
 
 use std::{
+    io,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     time::Duration,
 };
 
-use android_ctl_support::{platform, text::excerpt};
+use android_ctl_support::{HostProgram, text::excerpt};
 
 use crate::{
     transport::Termux,
@@ -47,24 +47,18 @@ impl WakeLock {
 
 impl Drop for WakeLock {
     fn drop(&mut self) {
-        let started = self.unlock.take().and_then(|program| quiet(&program).stderr(Stdio::null()).spawn().ok());
-        if let Some(mut child) = started {
+        if let Some(program) = self.unlock.take()
+            && let Ok(mut child) = HostProgram::new(program).detach()
+        {
             _ = std::thread::Builder::new().spawn(move || child.wait());
         }
     }
 }
 
-/// Our own streams may be carrying MCP, and a second Ctrl-C must not keep the lock held.
-fn quiet(program: &Path) -> Command {
-    let mut command = Command::new(program);
-    platform::detach(&mut command).stdin(Stdio::null()).stdout(Stdio::null());
-    command
-}
-
 async fn run(program: &Path) -> Result<()> {
-    let mut command = tokio::process::Command::from(quiet(program));
-    let failure = match tokio::time::timeout(LIMIT, command.kill_on_drop(true).output()).await {
-        Ok(Ok(output)) => {
+    // In its own group, so that a second Ctrl-C cannot interrupt the release of the lock.
+    let failure = match HostProgram::new(program).in_own_group().run_within(LIMIT).await {
+        Ok(output) => {
             let said = String::from_utf8_lossy(&output.stderr);
             // These scripts exit with 0 after saying that they failed.
             if output.status.success() && !said.contains("Failed") {
@@ -72,8 +66,8 @@ async fn run(program: &Path) -> Result<()> {
             }
             excerpt(&said)
         }
-        Ok(Err(cause)) => cause.to_string(),
-        Err(_) => "it hangs".to_owned(),
+        Err(cause) if cause.kind() == io::ErrorKind::TimedOut => "it hangs".to_owned(),
+        Err(cause) => cause.to_string(),
     };
     let name = program.file_name().unwrap_or_default().display();
     Err(Error::new(Code::CommandFailed, format!("{name} failed: {failure}"))
