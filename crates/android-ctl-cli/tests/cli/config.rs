@@ -68,6 +68,7 @@ fn a_mistake_is_refused_with_its_line() {
     }
     sandbox.write("android-ctl.toml", format!("a = {}", "[".repeat(100_000))).fails(&["battery"], 2, "line 1");
     sandbox.write("android-ctl.toml", "#".repeat(2 << 20)).fails(&["battery"], 2, "limit of 1 MiB");
+    sandbox.write("android-ctl.toml", b"\n# caf\xe9\n").fails(&["battery"], 2, "is not UTF-8 at line 2");
 }
 
 #[test]

@@ -108,8 +108,8 @@ pub(crate) fn launch(component: &Component, category: &str, display: u32) -> Com
 
 /// The activity that `am start -W` says it started. Up to API 34 it exits with 0 after an error.
 pub(crate) fn started(output: &Output) -> Result<Option<Component>> {
-    let said = output.both_streams();
-    match said.lines().find(|line| line.starts_with("Error: ")) {
+    let printed = output.both_streams();
+    match printed.lines().find(|line| line.starts_with("Error: ")) {
         Some(error) if error.contains("unable to resolve Intent") => {
             Err(Error::new(Code::NotFound, "no app on the device handles that"))
         }
@@ -117,10 +117,10 @@ pub(crate) fn started(output: &Output) -> Result<Option<Component>> {
             Err(Error::new(Code::NotFound, excerpt(error.trim_start_matches("Error: "))))
         }
         None if output.exit_code == 0
-            && !said.contains("\nException occurred")
-            && !said.contains("\nSecurity exception") =>
+            && !printed.contains("\nException occurred")
+            && !printed.contains("\nSecurity exception") =>
         {
-            Ok(value_after(&said, "\nActivity: ").and_then(Component::parse))
+            Ok(value_after(&printed, "\nActivity: ").and_then(Component::parse))
         }
         _ => Err(failure("am start", output)),
     }

@@ -10,8 +10,8 @@ pub(crate) fn battery_exemptions() -> Command {
 /// Each line is a list, a package and a uid. The `system-excidle` list does not lift Doze.
 pub(crate) fn is_exempt(list: &str, package: &str) -> Option<bool> {
     let entries: Vec<_> = list.lines().filter_map(|line| line.trim().rsplit_once(',')?.0.split_once(',')).collect();
-    let is_its = |(list, name): &(&str, &str)| ["user", "system"].contains(list) && *name == package;
-    entries.iter().any(|(list, _)| list.starts_with("system")).then(|| entries.iter().any(is_its))
+    let is_entry_for_package = |(list, name): &(&str, &str)| ["user", "system"].contains(list) && *name == package;
+    entries.iter().any(|(list, _)| list.starts_with("system")).then(|| entries.iter().any(is_entry_for_package))
 }
 
 pub(crate) const PHANTOM_SWITCH: &str = "settings_enable_monitor_phantom_procs";

@@ -31,11 +31,12 @@ impl LocalTime {
     }
 
     /// From `5m`, `09:41`, `09:41:05.250` or a date and time.
-    pub(crate) fn moment(self, given: &str) -> Option<String> {
+    pub(crate) fn parse_time(self, given: &str) -> Option<String> {
         if let Ok(ago) = humantime::parse_duration(given.trim()) {
             return Some(self.before(ago));
         }
-        let (given, today) = (given.trim().replace('T', " "), self.before(Duration::ZERO));
+        let given = given.trim().replace('T', " ");
+        let today = self.before(Duration::ZERO);
         let dated = if given.contains('-') { given } else { format!("{} {given}", today.get(..10)?) };
         let whole = format!("{dated}{}", "0000-00-00 00:00:00.000".get(dated.len()..)?);
         humantime::parse_rfc3339_weak(&whole).is_ok().then_some(whole)
@@ -49,14 +50,17 @@ mod tests {
     #[test]
     fn times_are_the_devices_own() {
         let now = LocalTime::parse("1767268800 -0330\n").unwrap();
-        for (given, moment) in [
+        for (given, parse_time) in [
             ("90s", "2026-01-01 08:28:30.000"),
             ("07:05", "2026-01-01 07:05:00.000"),
             ("2025-12-31", "2025-12-31 00:00:00.000"),
             ("2025-12-31T23:59:58.25", "2025-12-31 23:59:58.250"),
         ] {
-            assert_eq!(now.moment(given).as_deref(), Some(moment));
+            assert_eq!(now.parse_time(given).as_deref(), Some(parse_time));
         }
-        assert_eq!(["5", "25:00", "yesterday", "é", "2025-13-01"].map(|given| now.moment(given)), [const { None }; 5]);
+        assert_eq!(
+            ["5", "25:00", "yesterday", "é", "2025-13-01"].map(|given| now.parse_time(given)),
+            [const { None }; 5]
+        );
     }
 }

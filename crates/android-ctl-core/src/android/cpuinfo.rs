@@ -42,7 +42,8 @@ pub(crate) fn command() -> Command {
 
 pub(crate) fn parse(dump: &str) -> Option<Cpu> {
     let period = line_after(dump, "CPU usage from")?;
-    let (start, end): (Option<u64>, Option<u64>) = (number_after(period, ""), number_after(period, " to "));
+    let start: Option<u64> = number_after(period, "");
+    let end: Option<u64> = number_after(period, " to ");
     let share = |line: &str| {
         let (percent, rest) = line.trim_start_matches([' ', '+', '-']).split_once("% ")?;
         let (pid, name) = rest.split_once(": ")?.0.split_once('/')?;

@@ -35,7 +35,7 @@ pub(crate) fn sockets(table: &str) -> Vec<&str> {
     names
 }
 
-/// A WebView's socket ends in its process. Chrome's does not.
+/// The name of a WebView's socket ends in its pid. Chrome's does not.
 pub(crate) fn process_of(socket: &str) -> Option<u32> {
     socket.rsplit('_').next()?.parse().ok()
 }

@@ -3,7 +3,7 @@
 use super::{line_after, settings, windows};
 use crate::backend::Command;
 
-/// Given nothing, it asks.
+/// Sets the size or, given `None`, reads it.
 pub(crate) fn size(new: Option<&str>) -> Command {
     Command::new("wm").arg("size").args(new)
 }
@@ -12,7 +12,7 @@ pub(crate) fn density(new: Option<&str>) -> Command {
     Command::new("wm").arg("density").args(new)
 }
 
-/// The value that counts in the answer of `wm size` or `wm density`, and the panel's own.
+/// The effective value and the physical value, from the output of `wm size` or `wm density`.
 pub(crate) fn values<'a>(text: &'a str, what: &str) -> Option<(&'a str, &'a str)> {
     let physical = line_after(text, &format!("Physical {what}:"))?;
     Some((line_after(text, &format!("Override {what}:")).unwrap_or(physical), physical))
@@ -22,17 +22,19 @@ pub(crate) fn parse_density(text: &str) -> Option<u32> {
     values(text, "density")?.0.parse().ok().filter(|density| *density > 0)
 }
 
-/// `None` frees it.
+/// `None` unlocks the rotation.
 pub(crate) fn lock_rotation(api_level: u32, quarter_turns: Option<usize>) -> Vec<Command> {
     let turns = quarter_turns.map(|turns| turns.to_string());
     let verb = match api_level {
         31.. => "user-rotation",
         29..=30 => "set-user-rotation",
         _ => {
-            let lock = turns.iter().map(|turns| settings::put("system", "user_rotation", turns));
-            return lock
-                .chain([settings::put("system", AUTO_ROTATE, if turns.is_some() { "0" } else { "1" })])
-                .collect();
+            let mut commands = Vec::new();
+            if let Some(turns) = &turns {
+                commands.push(settings::put("system", "user_rotation", turns));
+            }
+            commands.push(settings::put("system", AUTO_ROTATE, if turns.is_some() { "0" } else { "1" }));
+            return commands;
         }
     };
     vec![Command::new("wm").args([verb, if turns.is_some() { "lock" } else { "free" }]).args(turns)]

@@ -29,8 +29,16 @@ record! {
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.time, self.kind)?;
-        let device = self.is_about_presence().then_some(&self.device);
-        device.into_iter().chain(&self.package).chain(&self.detail).try_for_each(|part| write!(f, " {}", word(part)))
+        if self.is_about_presence() {
+            write!(f, " {}", word(&self.device))?;
+        }
+        if let Some(package) = &self.package {
+            write!(f, " {}", word(package))?;
+        }
+        if let Some(detail) = &self.detail {
+            write!(f, " {}", word(detail))?;
+        }
+        Ok(())
     }
 }
 

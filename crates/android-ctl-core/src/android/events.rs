@@ -1,4 +1,4 @@
-//! The event log's word on what is in front, the screen and crashes.
+//! The event log's entries about the foreground activity, the screen and crashes.
 
 use super::logcat::Line;
 use crate::{backend::Command, types::choice};
@@ -38,7 +38,7 @@ pub(crate) fn since(epoch_ms: Option<u64>) -> Command {
     logcat().arg("-d").option("-T", start.map(|ms| format!("{}.{:03}", ms / 1000, ms % 1000)))
 }
 
-/// Prints whenever there is something to fetch.
+/// Prints a line for each new event. That is only a signal to read the log with [`since`].
 pub(crate) fn follow() -> Command {
     logcat().args(["-T", "1", "-s"]).args(TAGS)
 }

@@ -29,10 +29,9 @@ record! {
 pub(crate) fn parse(dump: &str) -> Vec<IntentFilter> {
     let tables = ["Activity", "Receiver", "Service", "Provider"].into_iter();
     let table = |kind: &str| {
-        parse_table(
-            section(dump.trim_start_matches('\u{feff}'), &format!("{kind} Resolver Table:")).unwrap_or_default(),
-            kind,
-        )
+        let heading = format!("{kind} Resolver Table:");
+        let table = section(dump.trim_start_matches('\u{feff}'), &heading);
+        parse_table(table.unwrap_or_default(), kind)
     };
     tables.flat_map(table).collect()
 }

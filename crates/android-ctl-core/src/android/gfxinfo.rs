@@ -42,12 +42,10 @@ pub(crate) fn parse(dump: &str) -> Option<Frames> {
     let total = number_after(part, "Total frames rendered:")?;
     // With no frames, Android gives its histogram's last bucket.
     let percentile = |rank| number_after(part, &format!("\n{rank}th percentile:")).filter(|_| total > 0);
+    let heading = part.lines().next();
+    let process = heading.and_then(|line| line.split_once(" [")?.1.split_once("] **"));
     Some(Frames {
-        process: part
-            .lines()
-            .next()
-            .and_then(|line| line.split_once(" [")?.1.split_once("] **"))
-            .map(|(name, _)| name.to_owned()),
+        process: process.map(|(name, _)| name.to_owned()),
         total,
         janky: number_after(part, "Janky frames:"),
         p50_ms: percentile(50),
@@ -60,13 +58,17 @@ pub(crate) fn parse(dump: &str) -> Option<Frames> {
 
 /// The columns differ by level, so they are found by name.
 fn durations(dump: &str) -> Vec<f64> {
-    let (mut columns, mut durations) = (None, Vec::new());
+    let mut columns = None;
+    let mut durations = Vec::new();
     for cells in dump.lines().map(|line| line.trim().split(',').collect::<Vec<_>>()) {
         let position = |name| cells.iter().position(|cell| *cell == name);
         columns = position("IntendedVsync").zip(position("FrameCompleted")).or(columns);
         let time = |at: usize| cells.get(at)?.parse::<u64>().ok();
         let nanoseconds = columns.and_then(|(start, end)| time(end)?.checked_sub(time(start)?));
-        durations.extend(nanoseconds.map(|nanoseconds| (nanoseconds as f64 / 1e4).round() / 100.0));
+        if let Some(nanoseconds) = nanoseconds {
+            // In milliseconds, to two decimal places.
+            durations.push((nanoseconds as f64 / 1e4).round() / 100.0);
+        }
     }
     durations
 }

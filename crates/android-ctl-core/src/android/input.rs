@@ -60,9 +60,10 @@ fn typing_time(keys: usize) -> Duration {
 }
 
 pub(crate) fn check_length(text: &str) -> Result<()> {
-    match text.chars().count() > LONGEST_TEXT {
-        true => Err(Error::invalid(format!("the text is over the limit of {LONGEST_TEXT} characters"))),
-        false => Ok(()),
+    if text.chars().count() > LONGEST_TEXT {
+        Err(Error::invalid(format!("the text is over the limit of {LONGEST_TEXT} characters")))
+    } else {
+        Ok(())
     }
 }
 
@@ -104,12 +105,12 @@ pub(super) const VENDOR_SWITCHES: &str = "in Developer options turn on \"USB deb
 
 /// `input` is silent when it works. Up to API 30 it also exits with 0 when it does not.
 pub(crate) fn check(output: &Output) -> Result<()> {
-    let said = output.both_streams();
-    if said.contains("INJECT_EVENTS") {
+    let printed = output.both_streams();
+    if printed.contains("INJECT_EVENTS") {
         return Err(blocked());
     }
     let complaints = ["Exception", "Error:", "Unknown command", "Usage:", "No shell command implementation"];
-    if output.exit_code != 0 || complaints.iter().any(|complaint| said.contains(complaint)) {
+    if output.exit_code != 0 || complaints.iter().any(|complaint| printed.contains(complaint)) {
         return Err(super::failure("input", output));
     }
     Ok(())

@@ -112,22 +112,25 @@ pub(crate) fn session(output: &Output) -> Result<String> {
 
 /// The warnings of a step that succeeded. From API 35 an install with warnings exits with 1, and does not say "Success".
 pub(crate) fn check(output: &Output) -> Result<Vec<String>> {
-    let said = output.both_streams();
-    if said.lines().any(|line| line.starts_with("Success") || line.starts_with("Completed with warning")) {
-        return Ok(said.lines().filter(|line| line.starts_with("Warning")).map(str::to_owned).collect());
+    let printed = output.both_streams();
+    if printed.lines().any(|line| line.starts_with("Success") || line.starts_with("Completed with warning")) {
+        return Ok(printed.lines().filter(|line| line.starts_with("Warning")).map(str::to_owned).collect());
     }
-    let Some(reason) = said.lines().find_map(|line| line.trim().strip_prefix("Failure [")?.strip_suffix(']')) else {
-        let hint = match () {
-            () if said.contains("still booting") => "use wait_until_ready first",
-            () if said.contains("space") => "free some space",
-            () => "the log of PackageManager may say more",
+    let Some(reason) = printed.lines().find_map(|line| line.trim().strip_prefix("Failure [")?.strip_suffix(']')) else {
+        let hint = if printed.contains("still booting") {
+            "use wait_until_ready first"
+        } else if printed.contains("space") {
+            "free some space"
+        } else {
+            "the log of PackageManager may say more"
         };
         return Err(Error::new(Code::InstallFailed, super::failure("install", output).message()).with_hint(hint));
     };
     let (code, detail) = reason.split_once(": ").unwrap_or((reason, ""));
-    let general = match code.starts_with("INSTALL_PARSE_FAILED") {
-        true => ("Android cannot read the APK", "rebuild it"),
-        false => ("Android refused it", "the log of PackageManager may say more"),
+    let general = if code.starts_with("INSTALL_PARSE_FAILED") {
+        ("Android cannot read the APK", "rebuild it")
+    } else {
+        ("Android refused it", "the log of PackageManager may say more")
     };
     let (meaning, hint) =
         EXPLANATIONS.iter().find(|(end, ..)| code.ends_with(end)).map_or(general, |(_, meaning, hint)| (meaning, hint));

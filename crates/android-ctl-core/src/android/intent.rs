@@ -26,14 +26,14 @@ impl Intent<'_> {
     }
 
     pub(crate) fn start(&self, display: u32) -> Result<Command> {
-        self.after(super::activity::start_on(display))
+        self.append_to(super::activity::start_on(display))
     }
 
     pub(crate) fn broadcast(&self) -> Result<Command> {
-        self.after(Command::new("am").arg("broadcast"))
+        self.append_to(Command::new("am").arg("broadcast"))
     }
 
-    fn after(&self, verb: Command) -> Result<Command> {
+    fn append_to(&self, verb: Command) -> Result<Command> {
         let mut command = verb
             .option("-a", self.action)
             .option("-d", self.data)
@@ -55,8 +55,11 @@ impl Intent<'_> {
     }
 }
 
-pub(crate) fn with_extras(command: Command, extras: &[String]) -> Result<Command> {
-    extras.iter().try_fold(command, |command, given| Ok(command.args(extra(given)?)))
+pub(crate) fn with_extras(mut command: Command, extras: &[String]) -> Result<Command> {
+    for given in extras {
+        command = command.args(extra(given)?);
+    }
+    Ok(command)
 }
 
 /// From `key=value` or `key:type=value`. No message repeats the value, which could be a token.

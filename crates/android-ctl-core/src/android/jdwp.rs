@@ -45,12 +45,13 @@ pub(crate) fn check_image(answers: &[Output; 4]) -> Result<(), &'static str> {
     }
 }
 
-/// An app can give its process another's name, so the user decides where it can. An isolated service has its own.
+/// An app can give its process another app's name, so the uid decides when the app has one to itself. An isolated
+/// service runs under a different uid, and is recognised by its name.
 pub(crate) fn is_of(process: &Process, app: &App) -> bool {
-    let is_named_so = ps::belongs_to(&process.name, &app.package);
+    let has_its_name = ps::belongs_to(&process.name, &app.package);
     match app.own_uid() {
-        Some(uid) => users::uid_of(&process.user) == Some(uid) || is_named_so && process.user.contains("_i"),
-        None => is_named_so,
+        Some(uid) => users::uid_of(&process.user) == Some(uid) || has_its_name && process.user.contains("_i"),
+        None => has_its_name,
     }
 }
 

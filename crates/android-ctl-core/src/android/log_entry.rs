@@ -35,8 +35,8 @@ impl From<Line<'_>> for LogEntry {
 
 impl fmt::Display for LogEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (time, letter) =
-            (self.time.split(' ').next_back().unwrap_or_default(), self.level.to_string()[..1].to_uppercase());
+        let time = self.time.split(' ').next_back().unwrap_or_default();
+        let letter = self.level.to_string()[..1].to_uppercase();
         f.write_str(&for_terminal(&format!("{time} {:5} {letter} {}: {}", self.pid, self.tag, self.message)))
     }
 }

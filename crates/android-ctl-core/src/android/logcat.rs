@@ -48,10 +48,14 @@ pub(crate) struct Line<'a> {
     pub(crate) message: &'a str,
 }
 
-/// Named outright, because the default differs by level and vendor.
+/// The buffers are always named, because the default differs by level and vendor.
 fn logcat(buffer: Option<Buffer>) -> Command {
     let buffers = buffer.map_or(vec![Buffer::Main, Buffer::System, Buffer::Crash], |buffer| vec![buffer]);
-    buffers.into_iter().fold(Command::new("logcat"), |command, buffer| command.option("-b", Some(buffer)))
+    let mut command = Command::new("logcat");
+    for buffer in buffers {
+        command = command.option("-b", Some(buffer));
+    }
+    command
 }
 
 /// `since` is a time of the device's, with its milliseconds.
@@ -103,7 +107,8 @@ impl<'a> Line<'a> {
         };
         let bytes = rest.as_bytes();
         let colon = memchr::memchr_iter(b':', bytes).find(|at| bytes.get(at + 1).is_none_or(|next| *next == b' '))?;
-        let (tag, message) = (rest[..colon].trim_ascii(), rest.get(colon + 2..).unwrap_or_default());
+        let tag = rest[..colon].trim_ascii();
+        let message = rest.get(colon + 2..).unwrap_or_default();
         Some(Self { time, user, pid: pid.parse().ok()?, tid: tid.parse().ok()?, level, tag, message })
     }
 

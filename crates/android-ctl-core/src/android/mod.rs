@@ -86,23 +86,24 @@ pub(crate) fn understood<T>(program: &str, output: &Output, parse: impl FnOnce(&
 
 /// The error for output that shows a failure, or that nothing here understands.
 pub(crate) fn failure(program: &str, output: &Output) -> Error {
-    let said = output.both_streams();
-    let mut lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
+    let printed = output.both_streams();
+    let mut lines = printed.lines().map(str::trim).filter(|line| !line.is_empty());
     // A stack trace opens with a line that says only that there is one.
     let cause =
         lines.clone().find(|line| line.contains("Exception:") || line.starts_with("Error:")).or_else(|| lines.next());
-    let says = |words: &[&str]| words.iter().any(|words| cause.is_some_and(|cause| cause.contains(words)));
-    let code = match () {
-        () if says(&MISSING) || output.exit_code == 127 => Code::Unsupported,
-        () if says(&["SecurityException", "Security exception", "Permission denied", "Read-only file system"]) => {
-            Code::NotPermitted
-        }
-        () => Code::CommandFailed,
+    let cause_contains = |words: &[&str]| words.iter().any(|words| cause.is_some_and(|cause| cause.contains(words)));
+    let code = if cause_contains(&MISSING) || output.exit_code == 127 {
+        Code::Unsupported
+    } else if cause_contains(&["SecurityException", "Security exception", "Permission denied", "Read-only file system"])
+    {
+        Code::NotPermitted
+    } else {
+        Code::CommandFailed
     };
     let quote = cause.map_or("no message".to_owned(), excerpt);
     let error = Error::new(code, format!("`{program}` failed with exit code {}: {quote}", output.exit_code));
-    let is_the_vendors_lock = code == Code::NotPermitted && says(&WITHHELD_BY_VENDORS);
-    if is_the_vendors_lock { error.with_hint(input::VENDOR_SWITCHES) } else { error }
+    let is_blocked_by_vendor = code == Code::NotPermitted && cause_contains(&WITHHELD_BY_VENDORS);
+    if is_blocked_by_vendor { error.with_hint(input::VENDOR_SWITCHES) } else { error }
 }
 
 /// The rest of the first line that starts with `key`, indentation aside.

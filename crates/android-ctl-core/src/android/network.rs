@@ -13,9 +13,10 @@ fn verb(on: bool) -> &'static str {
 }
 
 pub(crate) fn set_wifi(api_level: u32, on: bool) -> Command {
-    match api_level >= WIFI_COMMAND_SINCE {
-        true => Command::new("cmd").args(["wifi", "set-wifi-enabled", &format!("{}d", verb(on))]),
-        false => Command::new("svc").args(["wifi", verb(on)]),
+    if api_level >= WIFI_COMMAND_SINCE {
+        Command::new("cmd").args(["wifi", "set-wifi-enabled", &format!("{}d", verb(on))])
+    } else {
+        Command::new("svc").args(["wifi", verb(on)])
     }
 }
 

@@ -59,7 +59,7 @@ impl Report for App {}
 impl App {
     /// Its uid, if no other app has it.
     pub(crate) fn own_uid(&self) -> Option<u32> {
-        self.uid.filter(|uid| users::is_an_apps(*uid) && self.shared_user.is_none())
+        self.uid.filter(|uid| users::is_app_uid(*uid) && self.shared_user.is_none())
     }
 }
 

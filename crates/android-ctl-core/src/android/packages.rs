@@ -32,18 +32,20 @@ pub(crate) fn path(package: &str, user: Option<u32>) -> Command {
 
 pub(crate) fn parse_paths(list: &str) -> Option<Vec<String>> {
     let paths = list.lines().filter_map(|line| line.trim_end().strip_prefix("package:"));
-    Some(paths.filter(|path| path.starts_with('/')).map(str::to_owned).collect())
-        .filter(|paths: &Vec<_>| !paths.is_empty())
+    let paths: Vec<_> = paths.filter(|path| path.starts_with('/')).map(str::to_owned).collect();
+    (!paths.is_empty()).then_some(paths)
 }
 
-/// Every app, then those of the user's own, then the disabled ones.
+/// Lists every app, then the third-party apps, then the disabled ones.
 pub(crate) fn lists(user: u32) -> [Command; 3] {
     ["--show-versioncode", "-3", "-d"]
         .map(|option| package_manager().args(["list", "packages", option, "--user", &user.to_string()]))
 }
 
-pub(crate) fn parse_lists([all, own, disabled]: &[Output; 3]) -> Option<Vec<ListedApp>> {
-    let (all, own, disabled) = (all.text(), own.text(), disabled.text());
+pub(crate) fn parse_lists([all, third_party, disabled]: &[Output; 3]) -> Option<Vec<ListedApp>> {
+    let all = all.text();
+    let third_party = third_party.text();
+    let disabled = disabled.text();
     let has =
         |list: &str, package: &str| list.lines().any(|line| line.trim().strip_prefix("package:") == Some(package));
     let app = |line: &str| {
@@ -53,13 +55,13 @@ pub(crate) fn parse_lists([all, own, disabled]: &[Output; 3]) -> Option<Vec<List
             package: package.to_owned(),
             label: None,
             version_code,
-            system: !has(&own, package),
+            system: !has(&third_party, package),
             enabled: !has(&disabled, package),
         })
     };
     let mut apps: Vec<_> = all.lines().filter_map(app).collect();
     apps.sort_by(|a, b| a.package.cmp(&b.package));
-    // No Android is without packages.
+    // Every device has packages, so an empty list means that the output was not understood.
     (!apps.is_empty()).then_some(apps)
 }
 
@@ -78,12 +80,15 @@ pub(crate) fn runtime_permissions() -> Command {
 
 pub(crate) fn parse_permissions(list: &str) -> Option<Vec<String>> {
     let names = list.lines().filter_map(|line| line.trim().strip_prefix("permission:"));
-    Some(names.map(str::to_owned).collect()).filter(|names: &Vec<_>| !names.is_empty())
+    let names: Vec<_> = names.map(str::to_owned).collect();
+    (!names.is_empty()).then_some(names)
 }
 
 /// Whether `pm grant` refused because no user could give that permission either.
-pub(crate) fn is_no_runtime_permission(said: &str) -> bool {
-    ["not a changeable permission", "Unknown permission", "is managed by role"].iter().any(|words| said.contains(words))
+pub(crate) fn is_no_runtime_permission(printed: &str) -> bool {
+    ["not a changeable permission", "Unknown permission", "is managed by role"]
+        .iter()
+        .any(|words| printed.contains(words))
 }
 
 pub(crate) fn set_permission(package: &str, user: u32, permission: &str, granted: bool) -> Command {

@@ -71,13 +71,17 @@ impl fmt::Display for Problem {
             write!(f, ", {} times", self.count)?;
         }
         for (at, Cause { name, message, frames }) in self.causes.iter().enumerate() {
-            let parts: Vec<_> = name
-                .iter()
-                .map(|name| word(name).into_owned())
-                .chain((!message.is_empty()).then(|| excerpt(message)))
-                .collect();
+            let mut parts = Vec::new();
+            if let Some(name) = name {
+                parts.push(word(name).into_owned());
+            }
+            if !message.is_empty() {
+                parts.push(excerpt(message));
+            }
             write!(f, "\n  {}{}", if at > 0 { "caused by " } else { "" }, parts.join(" "))?;
-            frames.iter().take(FRAMES_SHOWN).try_for_each(|frame| write!(f, "\n    at {}", printable(frame)))?;
+            for frame in frames.iter().take(FRAMES_SHOWN) {
+                write!(f, "\n    at {}", printable(frame))?;
+            }
         }
         Ok(())
     }
@@ -98,13 +102,8 @@ impl Cause {
     }
 
     fn with_frames<'a>(self, frames: impl Iterator<Item = &'a str>) -> Self {
-        Self {
-            frames: frames
-                .take(MOST_FRAMES)
-                .map(|frame| frame.split_whitespace().collect::<Vec<_>>().join(" "))
-                .collect(),
-            ..self
-        }
+        let collapse_spaces = |frame: &str| frame.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self { frames: frames.take(MOST_FRAMES).map(collapse_spaces).collect(), ..self }
     }
 }
 
@@ -120,7 +119,8 @@ fn numbered_frames(lines: &[String]) -> impl Iterator<Item = &str> {
 }
 
 fn java_chain(lines: &[String]) -> Vec<Cause> {
-    let (mut causes, mut is_suppressed): (Vec<Cause>, _) = (Vec::new(), false);
+    let mut causes: Vec<Cause> = Vec::new();
+    let mut is_suppressed = false;
     for line in lines {
         match (line.strip_prefix("Caused by: "), causes.last_mut()) {
             (Some(cause), _) => causes.push(Cause::of(cause)),
@@ -144,57 +144,57 @@ impl Problem {
         let mut problem =
             Self { kind, time, count: 1, process: None, pid: Some(pid), thread: None, causes: Vec::new() };
         let first = lines.first().map_or("", String::as_str);
-        problem.causes = match kind {
-            ProblemKind::JavaCrash => {
-                problem.thread = first.split_once(": ").map(|(_, thread)| thread.to_owned());
-                problem.process =
-                    field(lines, "Process:").and_then(|line| line.split(", PID").next()).map(str::to_owned);
-                let is_heading = |line: &&String| ["Process: ", "PID: "].iter().any(|key| line.starts_with(key));
-                java_chain(&lines[1 + lines.iter().skip(1).take_while(is_heading).count()..])
-            }
-            ProblemKind::Logged => java_chain(lines),
-            ProblemKind::NativeCrash => {
-                let value = |key: &str| first.split_once(key)?.1.split([',', '>']).next().map(str::trim);
-                problem.pid = value("pid: ").and_then(|pid| pid.parse().ok());
-                problem.thread = value(" name: ").or(value(" tid: ")).map(str::to_owned);
-                problem.process =
-                    first.split_once(">>> ").and_then(|(_, rest)| rest.split(" <<<").next()).map(str::to_owned);
-                let (name, facts) =
-                    field(lines, "signal ").and_then(|line| line.split_once('(')?.1.split_once(')')).unzip();
-                let message = field(lines, "Abort message:")
-                    .or(facts)
-                    .unwrap_or_default()
-                    .trim_matches([',', ' ', '\''])
-                    .to_owned();
-                vec![
-                    Cause { name: name.map(str::to_owned), message, frames: Vec::new() }
-                        .with_frames(numbered_frames(lines)),
-                ]
-            }
-            ProblemKind::Anr => {
-                problem.process = first.split(' ').nth(2).map(str::to_owned);
-                problem.pid = field(lines, "PID:").and_then(|pid| pid.parse().ok());
-                vec![Cause { message: field(lines, "Reason:").unwrap_or_default().to_owned(), ..Cause::default() }]
-            }
-            ProblemKind::ReactNative => {
-                // Hermes writes `at f (file)`, and JavaScriptCore `f@file`.
-                let frames = lines
-                    .iter()
-                    .skip(1)
-                    .filter_map(|line| line.trim().strip_prefix("at ").or(line.contains('@').then_some(line)));
-                vec![Cause::of(first.trim_matches(['[', ']', '\''])).with_frames(frames)]
-            }
-            ProblemKind::Flutter => {
-                let prose = lines.iter().skip(1).take_while(|line| !line.trim().is_empty() && !line.starts_with('#'));
-                let cause = match first.split_once("Unhandled Exception: ") {
-                    Some((_, error)) => Cause::of(error),
-                    None => {
-                        Cause { message: prose.map(String::as_str).collect::<Vec<_>>().join(" "), ..Cause::default() }
-                    }
-                };
-                vec![cause.with_frames(numbered_frames(lines))]
-            }
-        };
+        match kind {
+            ProblemKind::JavaCrash => problem.read_java_crash(first, lines),
+            ProblemKind::NativeCrash => problem.read_native_crash(first, lines),
+            ProblemKind::Anr => problem.read_anr(first, lines),
+            ProblemKind::Logged => problem.causes = java_chain(lines),
+            ProblemKind::ReactNative => problem.causes = vec![react_native_cause(first, lines)],
+            ProblemKind::Flutter => problem.causes = vec![flutter_cause(first, lines)],
+        }
         problem
     }
+
+    fn read_java_crash(&mut self, first: &str, lines: &[String]) {
+        self.thread = first.split_once(": ").map(|(_, thread)| thread.to_owned());
+        self.process = field(lines, "Process:").and_then(|line| line.split(", PID").next()).map(str::to_owned);
+        let is_heading = |line: &&String| ["Process: ", "PID: "].iter().any(|key| line.starts_with(key));
+        let headings = 1 + lines.iter().skip(1).take_while(is_heading).count();
+        self.causes = java_chain(&lines[headings..]);
+    }
+
+    fn read_native_crash(&mut self, first: &str, lines: &[String]) {
+        let value = |key: &str| first.split_once(key)?.1.split([',', '>']).next().map(str::trim);
+        self.pid = value("pid: ").and_then(|pid| pid.parse().ok());
+        self.thread = value(" name: ").or(value(" tid: ")).map(str::to_owned);
+        self.process = first.split_once(">>> ").and_then(|(_, rest)| rest.split(" <<<").next()).map(str::to_owned);
+        let (signal, details) =
+            field(lines, "signal ").and_then(|line| line.split_once('(')?.1.split_once(')')).unzip();
+        let message = field(lines, "Abort message:").or(details).unwrap_or_default().trim_matches([',', ' ', '\'']);
+        let cause = Cause { name: signal.map(str::to_owned), message: message.to_owned(), frames: Vec::new() };
+        self.causes = vec![cause.with_frames(numbered_frames(lines))];
+    }
+
+    fn read_anr(&mut self, first: &str, lines: &[String]) {
+        self.process = first.split(' ').nth(2).map(str::to_owned);
+        self.pid = field(lines, "PID:").and_then(|pid| pid.parse().ok());
+        let reason = field(lines, "Reason:").unwrap_or_default();
+        self.causes = vec![Cause { message: reason.to_owned(), ..Cause::default() }];
+    }
+}
+
+fn react_native_cause(first: &str, lines: &[String]) -> Cause {
+    // Hermes writes `at f (file)`, and JavaScriptCore `f@file`.
+    let frames =
+        lines.iter().skip(1).filter_map(|line| line.trim().strip_prefix("at ").or(line.contains('@').then_some(line)));
+    Cause::of(first.trim_matches(['[', ']', '\''])).with_frames(frames)
+}
+
+fn flutter_cause(first: &str, lines: &[String]) -> Cause {
+    let prose = lines.iter().skip(1).take_while(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let cause = match first.split_once("Unhandled Exception: ") {
+        Some((_, error)) => Cause::of(error),
+        None => Cause { message: prose.map(String::as_str).collect::<Vec<_>>().join(" "), ..Cause::default() },
+    };
+    cause.with_frames(numbered_frames(lines))
 }

@@ -23,15 +23,20 @@ pub(crate) fn list() -> Command {
 
 /// Each is `[name]: [value]`, and a value can span lines.
 pub(crate) fn parse(list: &str) -> Option<BTreeMap<String, String>> {
-    let (mut properties, mut last) = (BTreeMap::<String, String>::new(), None);
+    let mut properties = BTreeMap::<String, String>::new();
+    let mut last_name = None;
     for line in list.lines() {
-        match line.strip_prefix('[').and_then(|line| line.split_once("]: [")) {
-            Some((name, value)) => _ = properties.insert((*last.insert(name)).to_owned(), value.to_owned()),
-            None => {
-                last.and_then(|name| properties.get_mut(name)).into_iter().for_each(|value| value.extend(["\n", line]))
-            }
+        if let Some((name, value)) = line.strip_prefix('[').and_then(|line| line.split_once("]: [")) {
+            properties.insert(name.to_owned(), value.to_owned());
+            last_name = Some(name);
+        } else if let Some(value) = last_name.and_then(|name| properties.get_mut(name)) {
+            value.extend(["\n", line]);
         }
     }
-    properties.values_mut().for_each(|value| value.truncate(value.rfind(']').unwrap_or(value.len())));
+    for value in properties.values_mut() {
+        if let Some(closing_bracket) = value.rfind(']') {
+            value.truncate(closing_bracket);
+        }
+    }
     (!properties.is_empty()).then_some(properties)
 }

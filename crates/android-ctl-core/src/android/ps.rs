@@ -35,7 +35,9 @@ pub(crate) fn parse(table: &str) -> Option<Vec<Process>> {
     let header: Vec<_> = lines.next()?.split_whitespace().collect();
     let [user, pid, parent, resident] =
         ["USER", "PID", "PPID", "RSS"].map(|name| header.iter().position(|column| *column == name));
-    let (user, pid, resident) = (user?, pid?, resident?);
+    let user = user?;
+    let pid = pid?;
+    let resident = resident?;
     let process = |line: &str| {
         let words: Vec<_> = line.split_whitespace().collect();
         // A name can hold spaces and the columns before it can be blank, but it follows the one letter of the state.
@@ -54,17 +56,19 @@ pub(crate) fn parse(table: &str) -> Option<Vec<Process>> {
             },
         })
     };
-    Some(lines.filter_map(process).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+    let processes: Vec<_> = lines.filter_map(process).collect();
+    (!processes.is_empty()).then_some(processes)
 }
 
 /// The pids of an app's processes. A manifest can give them any name, and they are then known by their user.
 pub(crate) fn pids_of(app: &App, all: &[Process]) -> Vec<u32> {
-    let pids = |is_its: &dyn Fn(&Process) -> bool| {
-        all.iter().filter(|process| is_its(process)).map(|process| process.pid).collect::<Vec<_>>()
-    };
-    match (pids(&|process| belongs_to(&process.name, &app.package)), app.own_uid()) {
-        (named, Some(uid)) if named.is_empty() => pids(&|process| users::uid_of(&process.user) == Some(uid)),
-        (named, _) => named,
+    let named: Vec<_> =
+        all.iter().filter(|process| belongs_to(&process.name, &app.package)).map(|process| process.pid).collect();
+    match app.own_uid() {
+        Some(uid) if named.is_empty() => {
+            all.iter().filter(|process| users::uid_of(&process.user) == Some(uid)).map(|process| process.pid).collect()
+        }
+        _ => named,
     }
 }
 
@@ -79,9 +83,11 @@ pub(crate) fn search_children(parents: &[u32]) -> Command {
 
 /// The pids that a search found.
 pub(crate) fn found(output: &Output) -> Option<Vec<u32>> {
-    [0, 1]
-        .contains(&output.exit_code)
-        .then(|| output.text().split_whitespace().map(|pid| pid.parse().ok()).collect())?
+    // `pgrep` exits with 1 when nothing matches.
+    if ![0, 1].contains(&output.exit_code) {
+        return None;
+    }
+    output.text().split_whitespace().map(|pid| pid.parse().ok()).collect()
 }
 
 /// Exits with 0 while the process exists.

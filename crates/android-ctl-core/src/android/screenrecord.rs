@@ -21,7 +21,9 @@ pub(crate) fn interrupt(path: &str) -> Command {
 
 /// Whether an MP4's boxes fill it exactly, and one of them is the index.
 pub(crate) fn is_finished(mut file: impl Read + Seek) -> io::Result<bool> {
-    let (length, mut at, mut has_index) = (file.seek(SeekFrom::End(0))?, 0u64, false);
+    let length = file.seek(SeekFrom::End(0))?;
+    let mut at = 0u64;
+    let mut has_index = false;
     while at < length {
         let mut header = Vec::new();
         file.seek(SeekFrom::Start(at))?;

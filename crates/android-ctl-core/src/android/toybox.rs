@@ -46,7 +46,7 @@ record! {
     }
 }
 
-/// Whose files: the backend's user's, or a debuggable app's.
+/// Builds file commands that run as the backend's user, or as a debuggable app through `run-as`.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Shell {
     app: Option<(String, u32)>,
@@ -161,7 +161,7 @@ impl Shell {
 }
 
 /// Gives those of `paths` that root owns to an app, and all of them the SELinux label of its data.
-pub(crate) fn hand_over(paths: &[String], user: &str) -> [Command; 2] {
+pub(crate) fn give_to_app(paths: &[String], user: &str) -> [Command; 2] {
     let chown = ["-exec", "chown", "-h", &format!("{user}:{user}"), "{}", "+"];
     [
         Command::new("find").args(paths).args(["-maxdepth", "0", "-user", "root"]).args(chown),
@@ -199,7 +199,7 @@ pub(crate) fn parse_sha256(text: &str) -> Option<&str> {
 }
 
 /// The error for what toybox, `run-as` or adb said about `path`.
-pub(crate) fn complaint(path: &str, said: &str) -> Error {
+pub(crate) fn complaint(path: &str, printed: &str) -> Error {
     let path = quoted(path);
     let known = [
         (
@@ -232,9 +232,9 @@ pub(crate) fn complaint(path: &str, said: &str) -> Error {
             "set `recursive` to delete all that is in it",
         ),
     ];
-    match known.into_iter().find(|(words, ..)| said.contains(words)) {
+    match known.into_iter().find(|(words, ..)| printed.contains(words)) {
         Some((_, code, what, hint)) => Error::new(code, format!("{path} {what}")).with_hint(hint),
-        None => Error::new(Code::CommandFailed, format!("cannot use {path}: {}", excerpt(said))),
+        None => Error::new(Code::CommandFailed, format!("cannot use {path}: {}", excerpt(printed))),
     }
 }
 

@@ -21,25 +21,25 @@ pub(crate) fn commands() -> Result<[Command; 3]> {
 
 /// The XML, from the outputs of the first two [`commands`].
 pub(crate) fn xml(dump: &Output, file: Output) -> Result<Vec<u8>> {
-    let said = dump.both_streams();
-    if said.contains("could not get idle state") {
+    let printed = dump.both_streams();
+    if printed.contains("could not get idle state") {
         Err(Error::new(
             Code::UnreadableScreen,
             "the screen never stopped changing, and `uiautomator` reads only a still one",
         )
         .because(Reason::NeverIdle)
         .with_hint("pause the animation or video; screenshots, keys and taps on a point still work"))
-    } else if said.contains("null root node") {
+    } else if printed.contains("null root node") {
         Err(no_window())
     } else if dump.exit_code == KILLED
-        || said.contains("already registered")
-        || said.lines().any(|l| l.trim() == "Killed")
+        || printed.contains("already registered")
+        || printed.lines().any(|l| l.trim() == "Killed")
     {
         // Android allows one client, and the second kills itself.
         Err(busy())
     } else if file.exit_code == 0 {
         Ok(file.stdout)
-    } else if said.contains("dumped to") {
+    } else if printed.contains("dumped to") {
         Err(Error::new(Code::UnreadableScreen, "`uiautomator` reported success but wrote no file")
             .with_hint("check that the device has free storage"))
     } else {

@@ -40,15 +40,8 @@ pub(crate) fn parse(dump: &str, user: u32) -> Option<Vec<AppUse>> {
             last_used: field("lastTime").map(str::to_owned),
         })
     };
-    let mut apps: Vec<_> = of_user
-        .split_once("In-memory daily stats")?
-        .1
-        .split("In-memory ")
-        .next()?
-        .lines()
-        .filter_map(app)
-        .filter(|app| app.seconds > 0)
-        .collect();
+    let daily_stats = of_user.split_once("In-memory daily stats")?.1.split("In-memory ").next()?;
+    let mut apps: Vec<_> = daily_stats.lines().filter_map(app).filter(|app| app.seconds > 0).collect();
     apps.sort_by_key(|app| std::cmp::Reverse(app.seconds));
     Some(apps)
 }

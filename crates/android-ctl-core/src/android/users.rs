@@ -8,7 +8,7 @@ pub(crate) fn uid(user: u32, app_id: u32) -> Option<u32> {
 }
 
 /// As opposed to one of the system's, such as 1000.
-pub(crate) fn is_an_apps(uid: u32) -> bool {
+pub(crate) fn is_app_uid(uid: u32) -> bool {
     uid % UIDS_PER_USER >= FIRST_APP_ID
 }
 

@@ -29,7 +29,7 @@ pub enum Privilege {
 }
 
 impl Privilege {
-    /// The gate judges a call by the rights that its backend had then, and only adbd's can rise unasked.
+    /// The gate approved the call for the rights that the backend had then. adbd may have restarted as root since.
     pub(crate) fn check_has_not_risen(self, now: Self) -> Result<()> {
         if (self, now) == (Self::Shell, Self::Root) {
             return Err(Error::new(Code::NoDevice, "adbd was restarted, and now runs as root; nothing was sent to it")
@@ -72,7 +72,8 @@ impl Identity {
 
     /// A backend that can only run commands, as the `shell` user.
     pub fn new(backend: impl Into<String>, device: impl Into<String>) -> Self {
-        let (backend, device) = (backend.into(), device.into());
+        let backend = backend.into();
+        let device = device.into();
         Self {
             backend,
             device,

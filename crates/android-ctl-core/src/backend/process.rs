@@ -58,7 +58,8 @@ impl Process {
 
     /// Waits for the program to end, and returns up to 64 MiB that it printed.
     pub async fn finish(mut self) -> Result<Output> {
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let mut stdout = Vec::new();
+        let mut stderr = Vec::new();
         while stdout.len() + stderr.len() <= LARGEST_OUTPUT {
             match self.output.next().await? {
                 ProcessEvent::Stdout(bytes) => stdout.extend(bytes),

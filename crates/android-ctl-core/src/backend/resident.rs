@@ -34,12 +34,13 @@ pub(crate) const EXEC: &str = r#"_exec() { _p=$1; shift; IFS=:; for _d in $PATH;
 /// adbd's hang-up reaches only the outermost shell. So a watcher waits for the input to end, and kills the group. Each
 /// `cat` lasts until every process that could print has gone, which keeps the watcher alive for as long.
 pub(crate) fn own_channel(command: &Command) -> Result<Vec<u8>> {
-    let (before, after) = match command.takes_input() {
-        true => ("", ""),
-        false => (
+    let (before, after) = if command.takes_input() {
+        ("", "")
+    } else {
+        (
             "exec 3<&0; { read _x <&3; kill -KILL -- -$$; } >/dev/null 2>&1 & _w=$!; exec 3<&-; set -o pipefail; : | { ",
             " 2>&1 >&4 4>&- | cat >&2; } 4>&1 | cat; _c=$?; kill -KILL $_w; exit $_c",
-        ),
+        )
     };
     let mark = command.mark.as_deref().unwrap_or_default();
     Ok([format!(": {mark}; {EXEC}{before}_exec ").into_bytes(), command.shell_line()?, after.into()].concat())
@@ -48,14 +49,14 @@ pub(crate) fn own_channel(command: &Command) -> Result<Vec<u8>> {
 const MOST_IDLE_SHELLS: usize = 4;
 
 /// One shell. It is dropped, which ends whatever it runs, unless a request completes.
-pub(crate) struct Shell {
+pub(crate) struct ResidentShell {
     process: Process,
     replies: Replies,
     /// Script that has yet to be sent. The set-up travels with the first request.
     unsent: Vec<u8>,
 }
 
-impl Shell {
+impl ResidentShell {
     /// Takes over a process that runs [`LAUNCHER`] or [`WATCHED`].
     pub(crate) fn new(process: Process) -> Result<Self> {
         let mark = random_token(12)?;
@@ -93,7 +94,7 @@ impl Shell {
         Ok(outputs)
     }
 
-    /// An idle shell says nothing, so any event means that it or its link has ended.
+    /// An idle shell prints nothing, so any event means that it or its link has ended.
     async fn is_alive(&mut self) -> bool {
         tokio::select! {
             biased;
@@ -105,10 +106,10 @@ impl Shell {
 
 /// The shells that are not in use.
 #[derive(Default)]
-pub(crate) struct Pool(Mutex<Vec<Shell>>);
+pub(crate) struct ShellPool(Mutex<Vec<ResidentShell>>);
 
-impl Pool {
-    pub(crate) async fn take(&self) -> Option<Shell> {
+impl ShellPool {
+    pub(crate) async fn take(&self) -> Option<ResidentShell> {
         loop {
             let mut shell = locked(&self.0).pop()?;
             if shell.is_alive().await {
@@ -117,15 +118,15 @@ impl Pool {
         }
     }
 
-    pub(crate) fn give_back(&self, shell: Shell) {
+    pub(crate) fn give_back(&self, shell: ResidentShell) {
         let mut idle = locked(&self.0);
         if idle.len() < MOST_IDLE_SHELLS {
             idle.push(shell);
         }
     }
 
-    /// Uses `shell`, and keeps it if it is still sound.
-    pub(crate) async fn run_all(&self, mut shell: Shell, commands: &[Command]) -> Result<Vec<Output>> {
+    /// Runs the commands in `shell`, and returns it to the pool unless that failed.
+    pub(crate) async fn run_all(&self, mut shell: ResidentShell, commands: &[Command]) -> Result<Vec<Output>> {
         let outputs = shell.run_all(commands).await;
         match &outputs {
             Ok(_) => self.give_back(shell),

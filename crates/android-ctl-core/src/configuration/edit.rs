@@ -8,7 +8,7 @@ use super::{Config, Grant, file::Source};
 use crate::{host_files::Destination, policy::Policy, types::Result};
 
 impl Source {
-    /// Editors keep such files as links, which replacing would break.
+    /// Follows a symbolic link first. People often link such files, and replacing the link would break that.
     pub(crate) fn read_to_edit(path: &Path) -> Result<Self> {
         Self::read(&std::fs::canonicalize(path).unwrap_or(path.to_owned()))
     }
@@ -38,7 +38,8 @@ impl Config {
         let destination = Destination::check(&Policy::default(), &source.path, true)?;
         let text = source.edited(|document| match document.entry("approved").or_insert(ArrayOfTables::new().into()) {
             Item::Value(Value::Array(inline)) => inline.push(table.into_inline_table()),
-            tables => tables.as_array_of_tables_mut().into_iter().for_each(|tables| tables.push(table.clone())),
+            Item::ArrayOfTables(tables) => tables.push(table),
+            _ => {}
         });
         destination.write(text.as_bytes()).map(drop)
     }

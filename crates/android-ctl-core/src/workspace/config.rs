@@ -105,7 +105,8 @@ impl Operation for SaveProfile {
         .only_for(Audience::People);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Profile>> {
-        let (session, name) = (cx.session()?, self.name.trim());
+        let session = cx.session()?;
+        let name = self.name.trim();
         let config = session.config();
         profile::check_name(name)?;
         let in_project = config.project().map(|folder| folder.join(file::NAME));
@@ -115,15 +116,15 @@ impl Operation for SaveProfile {
         })?;
         let source = Source::read_to_edit(&path)?;
         let path = source.path.clone();
-        let taken = config.names().into_iter().chain(source.content()?.devices.into_keys());
-        if taken.into_iter().any(|other| other.eq_ignore_ascii_case(name)) {
+        let mut taken = config.names().into_iter().chain(source.content()?.devices.into_keys());
+        if taken.any(|other| other.eq_ignore_ascii_case(name)) {
             return Err(
                 Error::invalid(format!("the name {name} is taken")).with_hint("`android-ctl config show` says where")
             );
         }
 
         let identity = session.device().await?.identity();
-        let listed = session.connector().devices().await?.into_iter();
+        let listed = session.connector().devices().await?;
         let entry =
             listed.into_iter().find(|entry| entry.serial == identity.device || entry.also.contains(&identity.device));
         let key = match (entry.and_then(|entry| entry.avd), identity.hardware) {

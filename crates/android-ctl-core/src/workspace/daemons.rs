@@ -30,9 +30,10 @@ impl Operation for AdbRoot {
     const INFO: Info = Info::new("adb_root", Category::Devices, Risk::Modify).positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (privilege, risk, verb, wanted) = match self.on {
-            true => (Privilege::Root, risk_of_root(cx), "root", "root"),
-            false => (Privilege::Shell, Risk::Modify, "unroot", "shell"),
+        let (privilege, risk, verb, wanted) = if self.on {
+            (Privilege::Root, risk_of_root(cx), "root", "root")
+        } else {
+            (Privilege::Shell, Risk::Modify, "unroot", "shell")
         };
         if self.on {
             check_is_allowed(cx, BackendKind::Root)?;
@@ -40,8 +41,8 @@ impl Operation for AdbRoot {
         let user = Probe::new(Command::new("id").arg("-u"), |uid| {
             uid.trim().parse().ok().map(|uid: u32| if uid == 0 { "root" } else { "shell" })
         });
-        let (before, action) =
-            (user.read(cx).await?, format!("restart adbd as {wanted}, for everyone who uses the device"));
+        let before = user.read(cx).await?;
+        let action = format!("restart adbd as {wanted}, for everyone who uses the device");
         let change = Change::new(risk, &action, vec![Command::new("adb").arg(verb)]);
         cx.authorize(change)?.restart_daemon(privilege).await?;
         let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(RESTART_LIMIT));

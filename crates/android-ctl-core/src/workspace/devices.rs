@@ -52,6 +52,9 @@ impl Report for DeviceList {
             ..entry
         });
         let table = render::lines(&rows.collect::<Vec<_>>());
-        self.in_use.iter().fold(table, |table, serial| format!("{table}\nin use: {}", word(serial)))
+        match &self.in_use {
+            Some(serial) => format!("{table}\nin use: {}", word(serial)),
+            None => table,
+        }
     }
 }

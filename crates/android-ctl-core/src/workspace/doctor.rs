@@ -100,7 +100,8 @@ async fn check_device(cx: &Context, session: &Session) -> Vec<Check> {
     let android = android_version(&cx.on(device)).await;
     let helper = check_helper(&cx.on(device)).await;
     let screen = device.screen().await.and_then(|outcome| {
-        let (screen, route) = (outcome.data, outcome.evidence.route.unwrap_or_default());
+        let screen = outcome.data;
+        let route = outcome.evidence.route.unwrap_or_default();
         match screen.notices.iter().find_map(|notice| notice.as_obstacle()) {
             Some(obstacle) => Err(obstacle),
             None => {
@@ -108,17 +109,15 @@ async fn check_device(cx: &Context, session: &Session) -> Vec<Check> {
             }
         }
     });
+    let screen = match screen {
+        Err(error) if error.is(Reason::Withheld) => Ok("readable, with another app in front".to_owned()),
+        result => result,
+    };
     let mut checks = vec![
         Check::new("device", Ok(format!("{} through the {} backend", word(&identity.device), identity.backend))),
         Check::new("android", android),
         helper,
-        Check::new(
-            "screen",
-            screen.or_else(|error| match error.is(Reason::Withheld) {
-                true => Ok("readable, with another app in front".to_owned()),
-                false => Err(error),
-            }),
-        ),
+        Check::new("screen", screen),
     ];
     checks.extend(termux::checks(&cx.on(device)).await);
     checks

@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::excerpt;
 
-use super::emulators::{chosen, order};
+use super::emulators::{chosen_emulator, run_in_console};
 use crate::{
     android::location,
     engine::{Changed, Context, Operation, operation},
@@ -27,18 +27,20 @@ async fn look_up(cx: &Context, name: &str) -> Result<(String, bool)> {
     if !emulator::is_name(name) {
         return Err(Error::invalid("a snapshot's name has only letters, digits, points, hyphens and underscores"));
     }
-    let serial = chosen(cx).await?;
+    let serial = chosen_emulator(cx).await?;
     let exists = snapshots(cx, &serial).await?.iter().any(|other| other == name);
     Ok((serial, exists))
 }
 
-/// Has the console `verb` a snapshot that must exist.
+/// Loads or deletes a snapshot, as `verb` says. The snapshot must exist.
 async fn use_snapshot(cx: &Context, verb: &str, name: &str) -> Result<String> {
     let (serial, true) = look_up(cx, name).await? else {
         return Err(Error::new(Code::NotFound, format!("there is no snapshot {name}")));
     };
     let action = format!("{verb} the snapshot {name}");
-    order(cx, &serial, Risk::Destructive, &action, &format!("avd snapshot {verb} {name}")).await.map(|_| action)
+    run_in_console(cx, &serial, Risk::Destructive, &action, &format!("avd snapshot {verb} {name}"))
+        .await
+        .map(|_| action)
 }
 
 operation! {
@@ -51,7 +53,7 @@ impl Operation for ListSnapshots {
     const INFO: Info = info("list_snapshots", Risk::Read);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        Ok(Outcome::observed(Listing::all(snapshots(cx, &chosen(cx).await?).await?)))
+        Ok(Outcome::observed(Listing::all(snapshots(cx, &chosen_emulator(cx).await?).await?)))
     }
 }
 
@@ -70,15 +72,18 @@ impl Operation for SaveSnapshot {
     const INFO: Info = info("save_snapshot", Risk::Modify).positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (name, (serial, existed)) = (&self.name, look_up(cx, &self.name).await?);
+        let name = &self.name;
+        let (serial, existed) = look_up(cx, &self.name).await?;
         let (risk, verb) = if existed { (Risk::Destructive, "replace") } else { (Risk::Modify, "save") };
         let action = format!("{verb} the snapshot {name}");
-        order(cx, &serial, risk, &action, &format!("avd snapshot save {name}")).await?;
-        match snapshots(cx, &serial).await?.contains(name) {
-            false => Err(Error::new(Code::NotApplied, format!("the emulator does not list the snapshot {name}"))),
-            true if existed => Ok(Outcome::new(Verification::Unobservable, Changed::new(action, None, None))),
-            true => Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, None, Some("listed")))),
+        run_in_console(cx, &serial, risk, &action, &format!("avd snapshot save {name}")).await?;
+        if !snapshots(cx, &serial).await?.contains(name) {
+            return Err(Error::new(Code::NotApplied, format!("the emulator does not list the snapshot {name}")));
         }
+        if existed {
+            return Ok(Outcome::new(Verification::Unobservable, Changed::new(action, None, None)));
+        }
+        Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, None, Some("listed"))))
     }
 }
 
@@ -116,14 +121,11 @@ impl Operation for DeleteSnapshot {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let action = use_snapshot(cx, "delete", &self.name).await?;
-        match look_up(cx, &self.name).await? {
-            (_, true) => {
-                Err(Error::new(Code::NotApplied, format!("the emulator still lists the snapshot {}", self.name)))
-            }
-            (_, false) => {
-                Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("listed"), Some("gone"))))
-            }
+        let (_, still_exists) = look_up(cx, &self.name).await?;
+        if still_exists {
+            return Err(Error::new(Code::NotApplied, format!("the emulator still lists the snapshot {}", self.name)));
         }
+        Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("listed"), Some("gone"))))
     }
 }
 
@@ -148,17 +150,18 @@ impl Operation for SetLocation {
         if !(-90.0..=90.0).contains(&latitude) || !(-180.0..=180.0).contains(&longitude) {
             return Err(Error::invalid("a latitude is from -90 to 90, and a longitude from -180 to 180"));
         }
-        let (place, serial) = (format!("{latitude},{longitude}"), chosen(cx).await?);
-        let action = format!("set the location to {place}");
-        order(cx, &serial, Risk::Modify, &action, &format!("geo fix {longitude} {latitude}")).await?;
-        let (device, wait) =
-            (cx.on(cx.session()?.device().await?), android_ctl_support::Wait::up_to(location::FIX_INTERVAL));
+        let position = format!("{latitude},{longitude}");
+        let serial = chosen_emulator(cx).await?;
+        let action = format!("set the location to {position}");
+        run_in_console(cx, &serial, Risk::Modify, &action, &format!("geo fix {longitude} {latitude}")).await?;
+        let device = cx.on(cx.session()?.device().await?);
+        let wait = android_ctl_support::Wait::up_to(location::FIX_INTERVAL);
         loop {
             let [dump] = device.query([location::command()]).await?;
             if location::last_fix(&dump.text())
                 .is_some_and(|fix| (fix.0 - latitude).abs() + (fix.1 - longitude).abs() < 1e-3)
             {
-                return Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, None, Some(&place))));
+                return Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, None, Some(&position))));
             }
             if !wait.again().await {
                 return Ok(Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None))

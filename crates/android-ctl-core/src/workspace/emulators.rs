@@ -11,7 +11,7 @@ use android_ctl_support::{
     text::{closest, excerpt, word},
 };
 
-use super::wireless::entry_once;
+use super::wireless::wait_for_entry;
 use crate::{
     backend::Command,
     engine::{Changed, Context, Device, Operation, operation},
@@ -102,21 +102,27 @@ impl Operation for StartEmulator {
     const INFO: Info = Info::new("start_emulator", Category::Devices, Risk::Modify).positional(1).scope(Scope::Host);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Emulator>> {
-        let (server, avds) = (local_server(cx)?, emulator::avds().await?);
+        let server = local_server(cx)?;
+        let avds = emulator::avds().await?;
         let Some(name) = avds.iter().find(|name| name.eq_ignore_ascii_case(self.name.trim())) else {
-            let likely = closest(&self.name, avds.iter().map(String::as_str));
-            return Err(Error::new(Code::NotFound, format!("there is no virtual device {}", excerpt(&self.name)))
-                .with_hint(
-                    likely
-                        .map_or("list_emulators gives their names".to_owned(), |name| format!("did you mean {name}?")),
-                ));
+            let hint = match closest(&self.name, avds.iter().map(String::as_str)) {
+                Some(name) => format!("did you mean {name}?"),
+                None => "list_emulators gives their names".to_owned(),
+            };
+            let message = format!("there is no virtual device {}", excerpt(&self.name));
+            return Err(Error::new(Code::NotFound, message).with_hint(hint));
         };
-        let flags = [(self.headless, "-no-window"), (self.cold, "-no-snapshot-load")];
-        let flags = flags.into_iter().filter_map(|(given, flag)| given?.then_some(flag));
-        let arguments: Vec<_> = ["-avd", name].into_iter().chain(flags).collect();
+        let mut arguments = vec!["-avd", name];
+        if self.headless == Some(true) {
+            arguments.push("-no-window");
+        }
+        if self.cold == Some(true) {
+            arguments.push("-no-snapshot-load");
+        }
         let program = emulator::program()?;
         let failure = |cause| Error::io("run", &program, &cause);
-        let (mut log, mut process) = (tempfile::tempfile().map_err(failure)?, None);
+        let mut log = tempfile::tempfile().map_err(failure)?;
+        let mut process = None;
         if serial_of(server, name).await?.is_none() {
             let change = Change::new(
                 Risk::Modify,
@@ -141,8 +147,9 @@ impl Operation for StartEmulator {
                     Emulator { name: name.clone(), serial: Some(serial) },
                 ));
             }
-            if let Some(status) =
-                process.as_mut().and_then(|process| process.try_wait().ok()?).filter(|status| !status.success())
+            if let Some(process) = &mut process
+                && let Ok(Some(status)) = process.try_wait()
+                && !status.success()
             {
                 let cause = cause_of_exit(&mut log).map_err(failure)?;
                 return Err(Error::new(
@@ -168,7 +175,7 @@ fn cause_of_exit(log: &mut File) -> io::Result<String> {
 }
 
 /// The serial of the session's device, which must be an emulator on this computer.
-pub(super) async fn chosen(cx: &Context) -> Result<String> {
+pub(super) async fn chosen_emulator(cx: &Context) -> Result<String> {
     let serial = cx.session()?.device().await?.identity().device;
     if !emulator::is_serial(&serial) {
         return Err(Error::new(Code::Unsupported, format!("{} is not an emulator", word(&serial))));
@@ -177,7 +184,13 @@ pub(super) async fn chosen(cx: &Context) -> Result<String> {
 }
 
 /// Passes a console command through the gate.
-pub(super) async fn order(cx: &Context, serial: &str, risk: Risk, action: &str, command: &str) -> Result<String> {
+pub(super) async fn run_in_console(
+    cx: &Context,
+    serial: &str,
+    risk: Risk,
+    action: &str,
+    command: &str,
+) -> Result<String> {
     let shown = Command::new("adb").args(["-s", serial, "emu"]).args(command.split(' ')).lasting(STOP_LIMIT);
     cx.authorize(Change::new(risk, action, vec![shown]))?.on_host(emulator::console(serial, command)).await
 }
@@ -192,16 +205,16 @@ impl Operation for StopEmulator {
     const INFO: Info = Info::new("stop_emulator", Category::Devices, Risk::Destructive).scope(Scope::Session);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let serial = chosen(cx).await?;
+        let serial = chosen_emulator(cx).await?;
         let action = format!("stop {serial}");
         // It may hang up before it has answered.
-        let answer = match order(cx, &serial, Risk::Destructive, &action, "kill").await {
+        let answer = match run_in_console(cx, &serial, Risk::Destructive, &action, "kill").await {
             Err(error) if error.code() != Code::Disconnected => return Err(error),
             answer => answer,
         };
         let wait =
             Wait::up_to(if answer.is_ok() { cx.explicit_timeout().unwrap_or(STOP_LIMIT) } else { cx.patience() });
-        match entry_once(local_server(cx)?, &serial, wait, |entry| entry.is_none()).await? {
+        match wait_for_entry(local_server(cx)?, &serial, wait, |entry| entry.is_none()).await? {
             None => {
                 Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("running"), Some("stopped"))))
             }

@@ -31,12 +31,14 @@ impl Operation for Mirror {
         Info::new("mirror", Category::Devices, Risk::Modify).scope(Scope::Session).only_for(Audience::People);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (server, device) = (cx.session()?.adb_server()?, cx.session()?.device().await?);
+        let server = cx.session()?.adb_server()?;
+        let device = cx.session()?.device().await?;
         let program = which::which(PROGRAM).map_err(|_| {
             Error::new(Code::Unsupported, "scrcpy is not installed").with_hint("get it, and put it on the PATH")
         })?;
         let failure = |cause| Error::io("run", &program, &cause);
-        let (argument, action) = (format!("--serial={}", device.identity().device), "start scrcpy");
+        let argument = format!("--serial={}", device.identity().device);
+        let action = "start scrcpy";
         let mut permit = cx.authorize(Change::new(Risk::Modify, action, vec![Command::new(PROGRAM).arg(&argument)]))?;
         let mut log = tempfile::tempfile().map_err(failure)?;
         let scrcpy = HostProgram::new(&program)
@@ -47,9 +49,9 @@ impl Operation for Mirror {
         let mut process = permit.on_host(async { scrcpy.spawn_in_own_group().map_err(failure) }).await?;
         match tokio::time::timeout(WATCHED_FOR, process.wait()).await {
             Ok(Ok(status)) if !status.success() => {
-                let mut said = Vec::new();
-                log.rewind().and_then(|()| log.take(1 << 16).read_to_end(&mut said)).map_err(failure)?;
-                let cause = excerpt(String::from_utf8_lossy(&said).trim());
+                let mut printed = Vec::new();
+                log.rewind().and_then(|()| log.take(1 << 16).read_to_end(&mut printed)).map_err(failure)?;
+                let cause = excerpt(String::from_utf8_lossy(&printed).trim());
                 Err(Error::new(Code::CommandFailed, format!("scrcpy ended with {status}: {cause}")))
             }
             _ => Ok(Outcome::new(Verification::Unobservable, Changed::new(action, None, None))),

@@ -33,7 +33,8 @@ impl Operation for WaitUntilReady {
         if cx.is_dry_run() {
             return booted(&cx.on(cx.session()?.device().await?)).await.map(Outcome::observed);
         }
-        let (session, wait) = (cx.session()?, Wait::up_to(limit.unwrap_or(DEFAULT_WAIT)));
+        let session = cx.session()?;
+        let wait = Wait::up_to(limit.unwrap_or(DEFAULT_WAIT));
         loop {
             let obstacle = match async { booted(&cx.on(session.device().await?)).await }.await {
                 Ok(ready) if self.unlocked != Some(true) || ready.locked == Some(false) => {
@@ -48,7 +49,10 @@ impl Operation for WaitUntilReady {
             };
             if !wait.again().await {
                 let late = Error::new(Code::Timeout, format!("after {:.0?}, {obstacle}", wait.limit));
-                return Err(obstacle.hint().into_iter().fold(late, Error::with_hint));
+                return Err(match obstacle.hint() {
+                    Some(hint) => late.with_hint(hint),
+                    None => late,
+                });
             }
         }
     }

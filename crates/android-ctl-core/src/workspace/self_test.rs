@@ -15,18 +15,19 @@ pub(super) async fn run(cx: &Context) -> Vec<Check> {
     let device = &cx.device;
     let mut checks = vec![Check::new("device", describe(cx).await)];
     checks.extend(try_helper(cx).await);
-    let shell = Trial { device, route: RouteChoice::Shell };
+    let shell = RouteTest { device, route: RouteChoice::Shell };
     checks.extend(shell.screen_and_input().await);
     checks.push(shell.call("displays", device.displays(), |displays| displays.total.to_string()).await);
     checks
 }
 
 async fn try_helper(cx: &Context) -> Vec<Check> {
-    let (device, started) = (&cx.device, Instant::now());
+    let device = &cx.device;
+    let started = Instant::now();
     if cx.route_choice() == RouteChoice::Shell {
         return vec![Check::of_unwanted_helper()];
     }
-    let helper = Trial { device, route: RouteChoice::Helper };
+    let helper = RouteTest { device, route: RouteChoice::Helper };
     let start = cx.on_route(RouteChoice::Helper).ask_helper(&[]).await;
     let mut checks = vec![helper.report("start", started, start.map(|_| "running".to_owned()))];
     if !checks.iter().all(|check| check.ok) {
@@ -51,16 +52,17 @@ async fn describe(cx: &Context) -> Result<String> {
     let names = ["ro.product.manufacturer", "ro.product.model", properties::API_LEVEL, "ro.build.type"];
     let [maker, model, level, kind] =
         cx.query(names.map(properties::get)).await?.map(|value| word(value.text().trim()).into_owned());
-    let (version, backend) = (env!("CARGO_PKG_VERSION"), cx.device.identity().backend);
+    let version = env!("CARGO_PKG_VERSION");
+    let backend = cx.device.identity().backend;
     Ok(format!("{maker} {model}, API level {level}, {kind} build; android-ctl {version} through {backend}"))
 }
 
-struct Trial<'a> {
+struct RouteTest<'a> {
     device: &'a Device,
     route: RouteChoice,
 }
 
-impl Trial<'_> {
+impl RouteTest<'_> {
     async fn screen_and_input(&self) -> Vec<Check> {
         let mut checks = Vec::new();
         for name in ["screen", "screen again"] {
@@ -92,12 +94,15 @@ impl Trial<'_> {
         }
         let result = result.map(|finding| format!("{name}: {finding}, {time}")).map_err(|error| {
             // Other messages can quote the screen, or name an app.
-            let is_impersonal = HelperFailure::of(&error).is_some()
+            let is_safe_to_share = HelperFailure::of(&error).is_some()
                 || [Code::Unsupported, Code::InputBlocked, Code::Locked].contains(&error.code());
-            let why = if is_impersonal { error.to_string() } else { error.code().to_string() };
-            let told = Error::new(error.code(), format!("{name}: {why}, {time}"));
-            let hint = if is_impersonal { error.hint() } else { Some("try again on the home screen") };
-            hint.into_iter().fold(told, Error::with_hint)
+            let why = if is_safe_to_share { error.to_string() } else { error.code().to_string() };
+            let reported = Error::new(error.code(), format!("{name}: {why}, {time}"));
+            let hint = if is_safe_to_share { error.hint() } else { Some("try again on the home screen") };
+            match hint {
+                Some(hint) => reported.with_hint(hint),
+                None => reported,
+            }
         });
         Check::new(self.route.to_string(), result)
     }

@@ -80,7 +80,7 @@ impl Operation for SetBackend {
 
     async fn run(self, cx: &Context) -> Result<Outcome<BackendInUse>> {
         check_is_allowed(cx, self.name)?;
-        // Only a server that has answered says whether it is root. `su` is not asked before the gate has been.
+        // Whether a server runs as root is known only once it has answered. `su` is started only after approval.
         let reached = match self.name {
             BackendKind::Root => None,
             other => Some(cx.connect_through(other).await?),

@@ -16,7 +16,7 @@ const fn for_people(name: &'static str) -> Info {
 }
 
 /// Reads adb's list until `serial`'s entry, or its absence, is as wanted or time is up.
-pub(super) async fn entry_once(
+pub(super) async fn wait_for_entry(
     server: &AdbServer,
     serial: &str,
     wait: Wait,
@@ -63,13 +63,14 @@ impl Operation for Pair {
     const INFO: Info = for_people("pair").positional(2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (server, code) = (cx.session()?.adb_server()?, self.code.replace(char::is_whitespace, ""));
+        let server = cx.session()?.adb_server()?;
+        let code = self.code.replace(char::is_whitespace, "");
         if !self.address.contains(':') || code.len() != 6 || !code.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(Error::invalid("pairing needs HOST:PORT and a code of six digits"));
         }
         let address = AdbServer::device_address(&self.address).await?;
-        let (action, command) =
-            (format!("pair with {address}"), Command::new("adb").args(["pair", &address.to_string()]));
+        let action = format!("pair with {address}");
+        let command = Command::new("adb").args(["pair", &address.to_string()]);
         let mut permit = cx.authorize(Change::new(Risk::Modify, &action, vec![command.secret_arg(&code)]))?;
         let hint = "keep the dialog open, and use its port, which is not the one for connecting";
         permit.on_host(server.pair(address, code)).await.map_err(|error| error.with_hint(hint))?;
@@ -91,16 +92,19 @@ impl Operation for Connect {
     const INFO: Info = for_people("connect").positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (server, address) = (cx.session()?.adb_server()?, AdbServer::device_address(&self.address).await?);
-        let (serial, action) = (address.to_string(), format!("connect to {address}"));
-        let before = entry_once(server, &serial, Wait::up_to(cx.patience()), |_| true).await?.map(|entry| entry.state);
+        let server = cx.session()?.adb_server()?;
+        let address = AdbServer::device_address(&self.address).await?;
+        let serial = address.to_string();
+        let action = format!("connect to {address}");
+        let before =
+            wait_for_entry(server, &serial, Wait::up_to(cx.patience()), |_| true).await?.map(|entry| entry.state);
         let mut permit =
             cx.authorize(Change::new(Risk::Modify, &action, vec![Command::new("adb").args(["connect", &serial])]))?;
         let dialling = async {
             // adb calls a dead connection "already connected".
             if before.as_deref() == Some("offline") {
                 server.disconnect(&serial).await?;
-                entry_once(server, &serial, Wait::up_to(cx.patience()), |entry| entry.is_none()).await?;
+                wait_for_entry(server, &serial, Wait::up_to(cx.patience()), |entry| entry.is_none()).await?;
             }
             server.dial_device(address).await
         };
@@ -110,19 +114,18 @@ impl Operation for Connect {
         } else {
             |_: Option<&DeviceEntry>| true
         };
-        match entry_once(server, &serial, Wait::up_to(cx.patience()), is_settled).await? {
+        match wait_for_entry(server, &serial, Wait::up_to(cx.patience()), is_settled).await? {
             Some(entry) if entry.is_ready() => Ok(Outcome::new(
                 Verification::StateReadBack,
                 Changed::new(action, before.as_deref(), Some(&entry.state)),
             )),
             Some(entry) => Err(Error::new(Code::NotApplied, format!("{serial} is connected, but {}", entry.state))
                 .with_hint(entry.remedy.unwrap_or_default())),
-            None => Err(dialled
-                .err()
-                .unwrap_or_else(|| {
-                    Error::new(Code::NotApplied, format!("adb said that it connected, but does not list {serial}"))
-                })
-                .with_hint("check the address on the phone's Wireless debugging page, and pair first")),
+            None => {
+                let message = format!("adb said that it connected, but does not list {serial}");
+                let error = dialled.err().unwrap_or_else(|| Error::new(Code::NotApplied, message));
+                Err(error.with_hint("check the address on the phone's Wireless debugging page, and pair first"))
+            }
         }
     }
 }
@@ -140,19 +143,20 @@ impl Operation for Disconnect {
     const INFO: Info = for_people("disconnect").positional(1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (server, given) = (cx.session()?.adb_server()?, self.address.trim());
+        let server = cx.session()?.adb_server()?;
+        let given = self.address.trim();
         let is_meant = |entry: &DeviceEntry| {
             entry.is_wireless() && [given.to_owned(), format!("{given}:5555")].contains(&entry.serial)
         };
         let Some(entry) = server.devices().await?.into_iter().find(is_meant) else {
             return Err(Error::new(Code::NotFound, format!("adb has no network connection to {}", word(given))));
         };
-        let (action, command) =
-            (format!("disconnect {}", word(&entry.serial)), Command::new("adb").args(["disconnect", &entry.serial]));
+        let action = format!("disconnect {}", word(&entry.serial));
+        let command = Command::new("adb").args(["disconnect", &entry.serial]);
         cx.authorize(Change::new(Risk::Modify, &action, vec![command]))?
             .on_host(server.disconnect(&entry.serial))
             .await?;
-        match entry_once(server, &entry.serial, Wait::up_to(cx.patience()), |entry| entry.is_none()).await? {
+        match wait_for_entry(server, &entry.serial, Wait::up_to(cx.patience()), |entry| entry.is_none()).await? {
             None => {
                 Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some(&entry.state), Some("gone"))))
             }

@@ -70,7 +70,7 @@ pub enum TestStatus {
 
 /// What is known once the output has ended.
 #[derive(Debug)]
-pub(crate) struct Ending {
+pub(crate) struct RunEnd {
     /// The test that was running, as [`TestStatus::Crashed`].
     pub(crate) unfinished: Option<TestResult>,
     /// Why the run did not start or did not reach its end, on one line. `None` only for a complete run.

@@ -5,7 +5,7 @@ use std::{collections::HashMap, mem};
 use android_ctl_support::text::{excerpt, word};
 use tokio::time::Instant;
 
-use super::{Ending, TestResult, TestStatus};
+use super::{RunEnd, TestResult, TestStatus};
 
 const LONGEST_VALUE: usize = 16 * 1024;
 const CUT_MARK: &str = "\n[cut at 16 KiB]";
@@ -15,7 +15,7 @@ const RAN_TO_THE_END: i32 = -1;
 
 #[derive(Default)]
 pub(crate) struct Parser {
-    report: Report,
+    block: StatusBlock,
     expected: Option<u32>,
     running: Option<(TestResult, Instant)>,
     ended: u32,
@@ -32,7 +32,7 @@ pub(crate) struct Parser {
 
 /// The values that come before one code.
 #[derive(Default)]
-struct Report {
+struct StatusBlock {
     kind: Option<Kind>,
     values: HashMap<&'static str, String>,
     /// The value that a line with no prefix continues, if it is kept.
@@ -45,7 +45,7 @@ enum Kind {
     Result,
 }
 
-impl Report {
+impl StatusBlock {
     /// Opens the value that `line` starts, if it starts one. `am` prints a report whole and each key once, so a line
     /// that breaks either rule is part of a value.
     fn open_value<'a>(&mut self, line: &'a str) -> Option<&'a str> {
@@ -92,18 +92,18 @@ impl Parser {
     /// Takes a line without its newline, and returns the test that it ends.
     pub(crate) fn line(&mut self, line: &str) -> Option<TestResult> {
         let line = line.trim_end_matches('\r');
-        let code = |prefix, kind| line.strip_prefix(prefix)?.trim().parse().ok().filter(|_| self.report.admits(kind));
+        let code = |prefix, kind| line.strip_prefix(prefix)?.trim().parse().ok().filter(|_| self.block.admits(kind));
         let status_code = code("INSTRUMENTATION_STATUS_CODE:", Kind::Status);
-        if let Some(code) = status_code.filter(|_| !self.report.awaits_test_name()) {
+        if let Some(code) = status_code.filter(|_| !self.block.awaits_test_name()) {
             return self.end_status(code);
         }
         if let Some(code) = code("INSTRUMENTATION_CODE:", Kind::Result) {
             self.end_run(code);
             return None;
         }
-        let text = self.report.open_value(line).unwrap_or(line);
-        self.report.append(text);
-        match self.report.kind {
+        let text = self.block.open_value(line).unwrap_or(line);
+        self.block.append(text);
+        match self.block.kind {
             Some(Kind::Status) => {}
             Some(Kind::Result) => self.read_summary(text.trim()),
             None => self.read_stray(text.trim()),
@@ -116,11 +116,11 @@ impl Parser {
         self.expected
     }
 
-    pub(crate) fn finish(self) -> Ending {
+    pub(crate) fn finish(self) -> RunEnd {
         let failure = self.failure.clone().or_else(|| self.incompleteness());
         let unfinished =
             self.running.map(|(test, start)| TestResult { duration_ms: milliseconds_since(start), ..test });
-        Ending { unfinished, failure }
+        RunEnd { unfinished, failure }
     }
 
     fn incompleteness(&self) -> Option<String> {
@@ -143,7 +143,7 @@ impl Parser {
     }
 
     fn end_status(&mut self, code: i32) -> Option<TestResult> {
-        let report = mem::take(&mut self.report);
+        let block = mem::take(&mut self.block);
         let status = match code {
             STARTED => TestStatus::Crashed,
             0 => TestStatus::Passed,
@@ -152,15 +152,17 @@ impl Parser {
             -4 => TestStatus::AssumptionFailed,
             _ => return None,
         };
-        let stack = report.get("stack");
-        let (Some(class), Some(name)) = (report.get("class"), report.get("test")) else {
-            if let Some(cause) = report.get("Error").or(stack).filter(|_| status == TestStatus::Failed) {
+        let stack = block.get("stack");
+        let (Some(class), Some(name)) = (block.get("class"), block.get("test")) else {
+            if let Some(cause) = block.get("Error").or(stack).filter(|_| status == TestStatus::Failed) {
                 self.fail(format!("the tests could not run: {}", excerpt(cause)));
             }
             return None;
         };
-        self.expected = report.get("numtests").and_then(|count| count.parse().ok()).or(self.expected);
-        let (class, name, stack) = (class.to_owned(), name.to_owned(), stack.map(str::to_owned));
+        self.expected = block.get("numtests").and_then(|count| count.parse().ok()).or(self.expected);
+        let class = class.to_owned();
+        let name = name.to_owned();
+        let stack = stack.map(str::to_owned);
         let test = TestResult { class, name, status, stack, duration_ms: None };
         if code == STARTED {
             if let Some((lost, _)) = self.running.replace((test, Instant::now())) {
@@ -175,11 +177,11 @@ impl Parser {
     }
 
     fn end_run(&mut self, code: i32) {
-        let report = mem::take(&mut self.report);
+        let block = mem::take(&mut self.block);
         self.final_code = Some(code);
-        let Some(short) = report.get("shortMsg").or(report.get("Error")) else { return };
+        let Some(short) = block.get("shortMsg").or(block.get("Error")) else { return };
         let what = if short == "keyDispatchingTimedOut" { "the app stopped responding" } else { "the run stopped" };
-        self.fail(format!("{what}: {}", excerpt(report.get("longMsg").unwrap_or(short))));
+        self.fail(format!("{what}: {}", excerpt(block.get("longMsg").unwrap_or(short))));
     }
 
     /// After a fatal exception the runner still claims to have run to the end.

@@ -18,7 +18,7 @@ fn test(name: &str, total: u32, stack: Option<&str>, code: i32) -> String {
     event(name, total, None, 1) + &event(name, total, stack, code)
 }
 
-fn run(output: &str) -> (Vec<TestResult>, Ending) {
+fn run(output: &str) -> (Vec<TestResult>, RunEnd) {
     let mut parser = Parser::default();
     (output.split('\n').filter_map(|line| parser.line(line)).collect(), parser.finish())
 }

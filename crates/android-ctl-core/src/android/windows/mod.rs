@@ -78,7 +78,7 @@ pub(crate) struct Cover<'a> {
 }
 
 pub(crate) fn parse(windows: &str, displays: &str, policy: &str) -> WindowState {
-    // So that both routes judge by the same lines, and a keyword that is missing fails the tests of either.
+    // The helper sends only these lines. Filtering here too makes a missing keyword fail the tests of both routes.
     let [windows, displays, policy] = [windows, displays, policy].map(|dump| {
         let lines = dump.split_inclusive('\n');
         lines.filter(|line| KEYWORDS.iter().any(|keyword| line.contains(keyword))).collect::<String>()
@@ -97,20 +97,20 @@ pub(crate) fn parse_display(id: u32, windows: &str, displays: &str, policy: &str
     let is_activity = |window: &&Window| window.visible && Component::parse(&window.title).is_some();
     let focus = focus.or_else(|| listed.iter().find(is_activity).filter(|_| id != 0).cloned());
     let keyguard = policy.split_once("KeyguardServiceDelegate").map_or("", |(_, rest)| rest);
-    let keyguard_says = |key| lines_after(keyguard, key).next().map(str::trim);
+    let keyguard_value = |key| lines_after(keyguard, key).next().map(str::trim);
     WindowState {
         display: value_after(display, " cur=").and_then(Size::parse),
         focus,
         focused_app: in_either("mFocusedApp=").find_map(Component::from_record),
         keyboard: keyboard(display, &listed),
         visible: listed.into_iter().filter(|window| window.visible).collect(),
-        locked: keyguard_says("showing=")
-            .map(|showing| showing == "true" && keyguard_says("occluded=") != Some("true")),
-        locked_behind: [keyguard_says("showing="), keyguard_says("occluded=")] == [Some("true"); 2],
+        locked: keyguard_value("showing=")
+            .map(|showing| showing == "true" && keyguard_value("occluded=") != Some("true")),
+        locked_behind: [keyguard_value("showing="), keyguard_value("occluded=")] == [Some("true"); 2],
         // API 26 and 27 print the number, in which 2 is on. An always-on display is on while the device sleeps.
-        awake: keyguard_says("screenState=").map(|state| {
+        awake: keyguard_value("screenState=").map(|state| {
             (state.ends_with("_ON") || state == "2")
-                && !keyguard_says("interactiveState=").is_some_and(|state| state.ends_with("_SLEEP"))
+                && !keyguard_value("interactiveState=").is_some_and(|state| state.ends_with("_SLEEP"))
         }),
         television: lines_after(windows, "mGlobalConfiguration=").any(|line| line.contains(" television ")),
     }

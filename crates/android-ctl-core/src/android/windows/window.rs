@@ -26,7 +26,8 @@ impl Window {
     /// From text that holds `Window{HASH u0 TITLE}`.
     pub(super) fn named_by(text: &str) -> Option<Self> {
         let mut words = text.split_once("Window{")?.1.rsplit_once('}')?.0.splitn(3, ' ');
-        let (id, title) = (words.next()?.to_owned(), words.nth(1)?.trim_end_matches(" EXITING").to_owned());
+        let id = words.next()?.to_owned();
+        let title = words.nth(1)?.trim_end_matches(" EXITING").to_owned();
         Some(Self { id, package: Component::parse(&title).map(|found| found.package), title, ..Self::default() })
     }
 

@@ -15,7 +15,7 @@ use crate::types::Result;
 pub(super) const SCRIPTS: [&str; 6] =
     ["app.config.ts", "app.config.mts", "app.config.cts", "app.config.mjs", "app.config.cjs", "app.config.js"];
 
-/// A script has the last word, as it is given the JSON file to change.
+/// A config script takes precedence over the JSON file, because Expo passes it that file's content to change.
 pub(super) fn app(folder: &Path) -> Result<Option<Candidate>> {
     if let Some(script) = files::first_in(folder, SCRIPTS)
         && let Some(found) = in_script(&script, &files::read(&script)?)
@@ -41,7 +41,9 @@ fn in_script(file: &Path, text: &str) -> Option<Candidate> {
     // For each open object or list, whether it is the one named `android`.
     let mut open = Vec::new();
     // The depth is that of the innermost open object around the package.
-    let (mut found, mut spread, mut depth) = (None, None, 0);
+    let mut found = None;
+    let mut spread = None;
+    let mut depth = 0;
     for (index, token) in tokens.iter().enumerate() {
         depth = depth.min(open.len());
         // A spread replaces what came before it in its object. Expo's own `config` holds what the JSON file says.

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const SET_PACKAGE: &str = "set `package` in android-ctl.toml";
-const ROOT_MARKS: [&str; 5] =
+const ROOT_MARKERS: [&str; 5] =
     ["android-ctl.toml", "settings.gradle", "settings.gradle.kts", "pubspec.yaml", "app.json"];
 const MOST_LISTED: usize = 50;
 
@@ -75,7 +75,8 @@ pub(crate) fn find_root(start: &Path) -> Option<PathBuf> {
 }
 
 fn root_below(start: &Path, home: Option<&Path>) -> Option<PathBuf> {
-    let (home, mut nearest) = (home.and_then(|home| home.canonicalize().ok()), None);
+    let home = home.and_then(|home| home.canonicalize().ok());
+    let mut nearest = None;
     for folder in std::path::absolute(start).ok()?.ancestors() {
         if folder.parent().is_none() || (home.is_some() && folder.canonicalize().ok() == home) {
             break;
@@ -84,8 +85,9 @@ fn root_below(start: &Path, home: Option<&Path>) -> Option<PathBuf> {
         if folder.join(crate::configuration::FILE_NAME).is_file() {
             return Some(folder.into());
         }
-        nearest = nearest
-            .or_else(|| files::first_in(folder, ROOT_MARKS.into_iter().chain(expo::SCRIPTS)).map(|_| folder.into()));
+        if nearest.is_none() && files::first_in(folder, ROOT_MARKERS.into_iter().chain(expo::SCRIPTS)).is_some() {
+            nearest = Some(folder.into());
+        }
         if folder.join(".git").exists() {
             break;
         }
@@ -101,19 +103,22 @@ pub(crate) fn find_app(root: &Path, variant: Option<&str>) -> Result<FoundApp> {
     for folders in [&own, &examples] {
         let apps = built_apps(root, folders)?;
         if !apps.is_empty() {
-            return only(root, variant::select(&apps, variant)?);
+            return single_app(root, variant::select(&apps, variant)?);
         }
     }
     let mut apps = Vec::new();
     for folder in own.iter().filter(|folder| gradle::script_in(folder).is_none()) {
-        apps.extend(manifest::app(folder)?.map(Variant::each_build_type));
+        if let Some(app) = manifest::app(folder)? {
+            apps.push(Variant::each_build_type(app));
+        }
     }
-    only(root, variant::select(&apps, variant)?)
+    single_app(root, variant::select(&apps, variant)?)
 }
 
 /// The variants of each Gradle or Expo app.
 fn built_apps(root: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<Variant>>> {
-    let (mut apps, mut modules) = (Vec::new(), Vec::new());
+    let mut apps = Vec::new();
+    let mut modules = Vec::new();
     for folder in folders {
         if let Some(variants) = gradle::app(root, folder)? {
             apps.push(variants);
@@ -123,8 +128,10 @@ fn built_apps(root: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<Variant>>> {
     for folder in folders {
         // Once Expo has generated a Gradle project, that is what gets built.
         let generated = folder.join("android");
-        if !modules.iter().any(|module| module.starts_with(&generated)) {
-            apps.extend(expo::app(folder)?.map(Variant::each_build_type));
+        if !modules.iter().any(|module| module.starts_with(&generated))
+            && let Some(app) = expo::app(folder)?
+        {
+            apps.push(Variant::each_build_type(app));
         }
     }
     Ok(apps)
@@ -136,11 +143,12 @@ fn is_in_plugin_example(root: &Path, folder: &Path) -> bool {
     within_root.any(|above| above.ends_with("example") && above.parent().is_some_and(is_package))
 }
 
-fn only(root: &Path, candidates: Vec<Candidate>) -> Result<FoundApp> {
+fn single_app(root: &Path, candidates: Vec<Candidate>) -> Result<FoundApp> {
     let Some(first) = candidates.first() else {
         let looked_for =
             "a Gradle application module, an Expo `android.package` or an AndroidManifest.xml with `package`";
-        let (root, depth) = (shown(root), files::DEEPEST);
+        let root = shown(root);
+        let depth = files::DEEPEST;
         let message = format!("no app in {root} or {depth} levels below it: looked for {looked_for}");
         return Err(Error::new(Code::NotFound, message).with_hint(format!("name the package, or {SET_PACKAGE}")));
     };

@@ -47,7 +47,9 @@ pub(super) fn tokens(mut rest: &str, language: Language) -> Vec<(Token, usize)> 
             }
             _ => ((!first.is_whitespace()).then_some(Token::Mark(first)), first.len_utf8()),
         };
-        found.extend(token.map(|token| (token, line)));
+        if let Some(token) = token {
+            found.push((token, line));
+        }
         line += rest[..length].matches('\n').count();
         rest = &rest[length..];
     }
@@ -55,7 +57,8 @@ pub(super) fn tokens(mut rest: &str, language: Language) -> Vec<(Token, usize)> 
 }
 
 fn comment_length(text: &str, language: Language) -> usize {
-    let (mut depth, mut at) = (1, 2);
+    let mut depth = 1;
+    let mut at = 2;
     while depth > 0 && at < text.len() {
         (depth, at) = match &text.as_bytes()[at..] {
             [b'*', b'/', ..] => (depth - 1, at + 2),
@@ -72,7 +75,9 @@ fn string(text: &str, language: Language) -> (Option<Token>, usize) {
     let quote = triple.unwrap_or(&text[..1]);
     let has_escapes = triple.is_none() || language != Language::Kotlin;
     let has_code = quote.starts_with(if language == Language::JavaScript { '`' } else { '"' });
-    let (mut at, mut open_braces, mut in_inner_string) = (quote.len(), 0, false);
+    let mut at = quote.len();
+    let mut open_braces = 0;
+    let mut in_inner_string = false;
     while at < text.len() {
         let rest = &text.as_bytes()[at..];
         match rest {

@@ -35,16 +35,19 @@ impl Variant {
         name
     }
 
-    fn answers_to(&self, request: &str) -> bool {
+    fn matches(&self, request: &str) -> bool {
         let flavors = request.strip_suffix(&self.build_type.to_lowercase());
-        flavors.or((self.build_type == "debug").then_some(request)).is_some_and(|rest| spells(rest, &self.flavors))
+        flavors
+            .or((self.build_type == "debug").then_some(request))
+            .is_some_and(|rest| is_made_of_flavors(rest, &self.flavors))
     }
 }
 
 /// Whether `request` is some of the flavors' names, in order.
-fn spells(request: &str, flavors: &[(String, bool)]) -> bool {
+fn is_made_of_flavors(request: &str, flavors: &[(String, bool)]) -> bool {
     let [(first, _), later @ ..] = flavors else { return request.is_empty() };
-    request.strip_prefix(&first.to_lowercase()).is_some_and(|rest| spells(rest, later)) || spells(request, later)
+    request.strip_prefix(&first.to_lowercase()).is_some_and(|rest| is_made_of_flavors(rest, later))
+        || is_made_of_flavors(request, later)
 }
 
 /// The variants that `request` could mean, with those of one app that share their id merged.
@@ -60,7 +63,7 @@ pub(super) fn select(apps: &[Vec<Variant>], request: Option<&str>) -> Result<Vec
 }
 
 fn select_in(variants: &[Variant], request: &str) -> Vec<Candidate> {
-    let mut matching: Vec<_> = variants.iter().filter(|variant| variant.answers_to(request)).collect();
+    let mut matching: Vec<_> = variants.iter().filter(|variant| variant.matches(request)).collect();
     for dimension in 0..matching.first().map_or(0, |first| first.flavors.len()) {
         let is_default = |variant: &&Variant| matches!(variant.flavors.get(dimension), Some((_, true)));
         if matching.iter().any(is_default) {

@@ -21,11 +21,14 @@ const ALL_RUNTIME_PERMISSIONS_LISTED_SINCE: u32 = 29;
 
 /// An older dump lists only the runtime permissions that have been granted or refused.
 pub(super) async fn find_runtime_permissions(cx: &Context, app: &mut App) -> Result<()> {
-    let is_in_doubt = app.permissions.iter().any(|permission| !permission.runtime && permission.granted != Some(true));
-    if is_in_doubt && lookup::api_level(cx).await? < ALL_RUNTIME_PERMISSIONS_LISTED_SINCE {
+    let may_be_incomplete =
+        app.permissions.iter().any(|permission| !permission.runtime && permission.granted != Some(true));
+    if may_be_incomplete && lookup::api_level(cx).await? < ALL_RUNTIME_PERMISSIONS_LISTED_SINCE {
         let [listed] = cx.query([packages::runtime_permissions()]).await?;
         let names = android::understood("pm list permissions", &listed, packages::parse_permissions)?;
-        app.permissions.iter_mut().for_each(|permission| permission.runtime |= names.contains(&permission.name));
+        for permission in &mut app.permissions {
+            permission.runtime |= names.contains(&permission.name);
+        }
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::{
     engine::{Context, Operation, TransferProgress, operation},
     host_files,
     ops::{
-        files::{Content, Upload},
+        files::{FileSource, Upload},
         lookup::look_up,
     },
     types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, Verification, blocking, record},
@@ -56,11 +56,22 @@ record! {
 impl Report for Installed {
     fn text(&self) -> String {
         let mut text = format!("install {}", self.package);
-        text.extend(self.version_name.iter().map(|name| format!(" {}", word(name))));
-        text.extend(self.version_code.iter().map(|code| format!(" ({code})")));
-        text.extend(self.replaced.iter().map(|code| format!(", replacing {code}")));
-        text.extend((self.splits.len() > 1).then(|| format!(", in {} APKs", self.splits.len())));
-        self.warnings.iter().fold(text, |text, warning| format!("{text}\nnote: {}", excerpt(warning)))
+        if let Some(name) = &self.version_name {
+            text += &format!(" {}", word(name));
+        }
+        if let Some(code) = self.version_code {
+            text += &format!(" ({code})");
+        }
+        if let Some(code) = self.replaced {
+            text += &format!(", replacing {code}");
+        }
+        if self.splits.len() > 1 {
+            text += &format!(", in {} APKs", self.splits.len());
+        }
+        for warning in &self.warnings {
+            text += &format!("\nnote: {}", excerpt(warning));
+        }
+        text
     }
 }
 
@@ -92,44 +103,48 @@ impl Operation for Install {
             return Err(Error::invalid(format!("these are only splits of {package}, which is not installed"))
                 .with_hint("add its base APK"));
         }
-        let switches = [
-            (self.grant, "-g"),
-            (self.downgrade, "-d"),
-            (self.allow_old_target.filter(|_| api_level >= 34), "--bypass-low-target-sdk-block"),
-        ];
-        let mut options: Vec<_> = switches.into_iter().filter_map(|(given, option)| given?.then_some(option)).collect();
-        options.extend((!has_base).then_some(["-p", &package]).into_iter().flatten());
+        let mut options = Vec::new();
+        if self.grant == Some(true) {
+            options.push("-g");
+        }
+        if self.downgrade == Some(true) {
+            options.push("-d");
+        }
+        if self.allow_old_target == Some(true) && api_level >= 34 {
+            options.push("--bypass-low-target-sdk-block");
+        }
+        if !has_base {
+            options.extend(["-p", &package]);
+        }
 
-        let (size, splits) = (apks.iter().map(|apk| apk.size).sum(), apks.iter().map(|apk| apk.name.clone()).collect());
+        let size = apks.iter().map(|apk| apk.size).sum();
+        let splits = apks.iter().map(|apk| apk.name.clone()).collect();
         let mut commands = vec![install::create(&options, size)];
         commands.extend(apks.iter().map(|apk| install::write(&apk.name, apk.size)).chain([install::commit()]));
-        let mut apks: Vec<_> = apks.into_iter().map(|apk| Content::open(apk.name, apk.file, apk.size)).collect();
+        let mut apks: Vec<_> = apks.into_iter().map(|apk| FileSource::open(apk.name, apk.file, apk.size)).collect();
         let obbs = obbs.into_iter().map(|obb| {
-            (format!("/sdcard/Android/obb/{package}/{}", obb.name), Content::open(obb.name, obb.file, obb.size))
+            (format!("/sdcard/Android/obb/{package}/{}", obb.name), FileSource::open(obb.name, obb.file, obb.size))
         });
         let mut obbs = Upload::new(Shell::default(), Vec::new(), obbs.collect());
         commands.extend(obbs.commands());
-        let digests = Content::pin(cx, Risk::Modify, apks.iter_mut().chain(obbs.contents()).collect()).await?;
+        let digests = FileSource::pin(cx, Risk::Modify, apks.iter_mut().chain(obbs.contents()).collect()).await?;
         let version = version_code.map(|code| format!(" (version {code})")).unwrap_or_default();
-        let mut permit = cx.authorize(
-            Change::new(Risk::Modify, format!("install {package}{version}"), commands)
-                .in_package(Some(&package))
-                .with_remarks(digests),
-        )?;
+        let change = Change::new(Risk::Modify, format!("install {package}{version}"), commands);
+        let mut permit = cx.authorize(change.in_package(Some(&package)).with_remarks(digests))?;
 
         let session = install::session(&permit.run_next().await?.unwrap_or_default())?;
         permit.fill(install::SESSION, &session);
-        let (unfinished, tally) =
-            (permit.unless_done(vec![install::abandon(&session)]), TransferProgress::new("install", size));
+        let abandon_session = permit.unless_done(vec![install::abandon(&session)]);
+        let progress = TransferProgress::new("install", size);
         for apk in &apks {
             let (output, _) = apk
-                .send(&mut permit, &tally, false)
+                .send(&mut permit, &progress, false)
                 .await
                 .map_err(|error| error.with_effect("nothing was installed"))?;
             install::check(&output)?;
         }
         let committed = permit.run_next().await?.unwrap_or_default();
-        unfinished.dismiss();
+        abandon_session.dismiss();
         let warnings = install::check(&committed)?;
         obbs.send(cx, &mut permit, false)
             .await

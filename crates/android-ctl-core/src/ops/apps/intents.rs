@@ -24,14 +24,15 @@ const LONGEST_URL: usize = 8192;
 const DRASTIC_ACTIONS: [&str; 4] = ["MASTER_CLEAR", "FACTORY_RESET", "REBOOT", "SHUTDOWN"];
 
 /// Starts whichever activity takes an intent, and judges by the screen.
-async fn follow(
+async fn start_and_verify(
     cx: &Context,
     risk: Risk,
     action: String,
     intent: &Intent<'_>,
     expect: Option<&str>,
 ) -> Result<Outcome<Effect>> {
-    let (command, expected) = (intent.start(cx.device.display())?, Expectation::parse(expect)?);
+    let command = intent.start(cx.device.display())?;
+    let expected = Expectation::parse(expect)?;
     let ui = Ui::acting(cx).await?;
     let mut done = Done { opens_an_app: true, ..Done::on(ui.look().await?, action) };
     let handler = start(cx, Change::new(risk, &done.action, vec![command]).in_package(intent.package())).await?;
@@ -55,9 +56,9 @@ fn risk_of(cx: &Context, intent: &Intent) -> Risk {
     }
     let is_drastic = intent.action.is_some_and(|action| DRASTIC_ACTIONS.iter().any(|word| action.contains(word)));
     // An intent to a terminal can carry a command.
-    let of_receiver =
+    let receiver_risk =
         intent.package().map_or(Risk::Modify, |package| crate::policy::input_risk::of_package(Some(package)));
-    if is_drastic { Risk::Destructive } else { of_receiver.max(Risk::Modify) }
+    if is_drastic { Risk::Destructive } else { receiver_risk.max(Risk::Modify) }
 }
 
 operation! {
@@ -81,11 +82,14 @@ impl Operation for OpenUrl {
     const INFO: Info = Info::new("open_url", Category::Apps, Risk::Interact).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let ((url, risk), receiver) = (classify(&self.url)?, cx.policy().app_or_only(self.package.as_deref())?);
-        receiver.into_iter().try_for_each(activity::check_package)?;
+        let (url, risk) = classify(&self.url)?;
+        let receiver = cx.policy().app_or_only(self.package.as_deref())?;
+        if let Some(package) = receiver {
+            activity::check_package(package)?;
+        }
         let intent =
             Intent { receiver, action: Some("android.intent.action.VIEW"), data: Some(&url), ..Intent::default() };
-        follow(cx, risk, format!("open {}", excerpt(&url)), &intent, self.expect.as_deref()).await
+        start_and_verify(cx, risk, format!("open {}", excerpt(&url)), &intent, self.expect.as_deref()).await
     }
 }
 
@@ -151,7 +155,8 @@ impl Operation for StartActivity {
             .action
             .or(intent.receiver.filter(|_| self.component.is_some()))
             .ok_or_else(|| Error::invalid("start_activity needs `component` or `action`"))?;
-        follow(cx, risk_of(cx, &intent), format!("start {}", word(name)), &intent, self.expect.as_deref()).await
+        start_and_verify(cx, risk_of(cx, &intent), format!("start {}", word(name)), &intent, self.expect.as_deref())
+            .await
     }
 }
 
@@ -198,8 +203,8 @@ impl Operation for Broadcast {
     const INFO: Info = Info::new("broadcast", Category::Apps, Risk::Modify).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<BroadcastResult>> {
-        let (receiver, extras) =
-            (cx.policy().app_or_only(self.component.as_deref())?, self.extras.as_deref().unwrap_or_default());
+        let receiver = cx.policy().app_or_only(self.component.as_deref())?;
+        let extras = self.extras.as_deref().unwrap_or_default();
         let intent =
             Intent { receiver, action: Some(&self.action), data: self.data.as_deref(), extras, ..Intent::default() };
         if let Some(package) = intent.package() {

@@ -108,9 +108,11 @@ async fn launch(
     extras: &[String],
     stop_for: Option<u32>,
 ) -> Result<Outcome<Effect>> {
-    let (package, expected) = (package.trim(), Expectation::parse(expect)?);
+    let package = package.trim();
+    let expected = Expectation::parse(expect)?;
     let ui = Ui::acting(cx).await?;
-    let (command, [log]) = (launcher(cx, package, extras).await?, cx.query([crashes::command(0)]).await?);
+    let command = launcher(cx, package, extras).await?;
+    let [log] = cx.query([crashes::command(0)]).await?;
     let (action, risk, commands) = match stop_for {
         Some(user) => (
             format!("restart {package}"),
@@ -133,7 +135,8 @@ async fn launch(
 
 /// Runs commands of which the last starts an activity, and returns that activity.
 pub(super) async fn start(cx: &Context, change: Change) -> Result<Option<Component>> {
-    let (mut permit, mut started) = (cx.authorize(change)?, None);
+    let mut permit = cx.authorize(change)?;
+    let mut started = None;
     while let Some(output) = permit.run_next().await? {
         started = activity::started(&output)?;
     }

@@ -30,10 +30,9 @@ impl Operation for StopApp {
             Some(true) => (format!("stop {} gently", app.package), activity::kill(&app.package, user)),
             _ => (format!("stop {}", app.package), activity::force_stop(&app.package, user)),
         };
-        let (change, has_own_uid) = (
-            Change::new(input_risk::of_stopping(&app.package), action, vec![command]).in_package(Some(&app.package)),
-            app.own_uid().is_some(),
-        );
+        let change =
+            Change::new(input_risk::of_stopping(&app.package), action, vec![command]).in_package(Some(&app.package));
+        let has_own_uid = app.own_uid().is_some();
         let running = Probe::new(ps::command(), move |table| {
             Some(if ps::pids_of(&app, &ps::parse(table)?).is_empty() { "stopped" } else { "running" })
         });
@@ -78,7 +77,8 @@ impl Operation for ClearData {
             (listing.exit_code == 0).then(|| if listing.stdout.is_empty() { "empty" } else { "filled" }.to_owned())
         });
         let outcome = cx.apply(change, &files, "empty").await?;
-        forget_driven_app(cx, &app.package).map(|()| outcome)
+        forget_driven_app(cx, &app.package)?;
+        Ok(outcome)
     }
 }
 
@@ -113,11 +113,11 @@ impl Operation for Uninstall {
         let change =
             Change::new(Risk::Destructive, format!("uninstall {package}"), vec![command]).in_package(Some(&package));
         let presence = Probe::of_all([package_dump::command(&package)], move |[dump]| {
-            Some(
-                if package_dump::parse(dump, &package, user).ok()?.is_some() { "installed" } else { "gone" }.to_owned(),
-            )
+            let is_installed = package_dump::parse(dump, &package, user).ok()?.is_some();
+            Some(if is_installed { "installed" } else { "gone" }.to_owned())
         });
         let outcome = cx.apply(change, &presence, "gone").await?;
-        forget_driven_app(cx, self.package.trim()).map(|()| outcome)
+        forget_driven_app(cx, self.package.trim())?;
+        Ok(outcome)
     }
 }

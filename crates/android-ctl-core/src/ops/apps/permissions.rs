@@ -7,7 +7,8 @@ use crate::{
     android::{
         self,
         appops::{self, AppOp},
-        package_dump, packages,
+        package_dump::{self, App},
+        packages,
     },
     engine::{Changed, Context, Operation, Probe, operation},
     ops::lookup::{self, installed},
@@ -21,22 +22,25 @@ const fn changing(name: &'static str, positional: usize) -> Info {
     Info::new(name, Category::Apps, Risk::Modify).positional(positional).for_app()
 }
 
-async fn set_permission(cx: &Context, package: &str, given: &str, granted: bool) -> Result<Outcome<Changed>> {
-    let ((app, user), given) = (installed(cx, package).await?, given.trim());
-    let (package, names) = (app.package, app.permissions.iter().map(|permission| &permission.name));
+/// The full name of the permission that `given` means, among those that the app asks for.
+fn requested_permission(app: &App, given: &str) -> Result<String> {
+    let names = app.permissions.iter().map(|permission| &permission.name);
     let spellings = [given.to_owned(), format!("android.permission.{given}")];
-    let Some(name) =
-        names.clone().find(|name| spellings.iter().any(|spelling| name.eq_ignore_ascii_case(spelling))).cloned()
-    else {
-        let asked: Vec<_> = names.take(30).map(|name| word(name.trim_start_matches("android.permission."))).collect();
-        let hint =
-            if asked.is_empty() { "it asks for none".to_owned() } else { format!("it asks for {}", asked.join(", ")) };
-        return Err(Error::new(
-            Code::NotFound,
-            format!("{package} does not ask for the permission {}", excerpt(given)),
-        )
-        .with_hint(hint));
-    };
+    let is_meant = |name: &&String| spellings.iter().any(|spelling| name.eq_ignore_ascii_case(spelling));
+    if let Some(name) = names.clone().find(is_meant) {
+        return Ok(name.clone());
+    }
+    let asked: Vec<_> = names.take(30).map(|name| word(name.trim_start_matches("android.permission."))).collect();
+    let hint =
+        if asked.is_empty() { "it asks for none".to_owned() } else { format!("it asks for {}", asked.join(", ")) };
+    let message = format!("{} does not ask for the permission {}", app.package, excerpt(given));
+    Err(Error::new(Code::NotFound, message).with_hint(hint))
+}
+
+async fn set_permission(cx: &Context, package: &str, given: &str, granted: bool) -> Result<Outcome<Changed>> {
+    let (app, user) = installed(cx, package).await?;
+    let name = requested_permission(&app, given.trim())?;
+    let package = app.package;
     let state = |granted| if granted { "granted" } else { "denied" };
     let action = format!("{} {}", if granted { "grant" } else { "revoke" }, word(&name));
     let change = Change::new(Risk::Modify, action, vec![packages::set_permission(&package, user, &name, granted)])
@@ -61,7 +65,9 @@ async fn grant_all(cx: &Context, package: &str) -> Result<Outcome<Changed>> {
     let commands = lacking.clone().map(|lacking| packages::set_permission(&app.package, user, &lacking.name, true));
     let change = Change::new(Risk::Modify, "grant every runtime permission", commands.collect());
     let change = change.in_package(Some(&app.package));
-    let (action, mut permit, mut accepted) = (change.to_string(), cx.authorize(change)?, Vec::new());
+    let action = change.to_string();
+    let mut permit = cx.authorize(change)?;
+    let mut accepted = Vec::new();
     for permission in lacking {
         let output = permit.run_next().await?.unwrap_or_default();
         if !packages::is_no_runtime_permission(&output.both_streams()) {
@@ -78,9 +84,10 @@ async fn grant_all(cx: &Context, package: &str) -> Result<Outcome<Changed>> {
         let message = format!("{} has every runtime permission but {}", app.package, names.join(", "));
         return Err(Error::new(Code::NotApplied, message).with_hint(RESTRICTED).with_detail("refused", refused));
     }
-    Ok(match accepted.iter().all(|name| state(name).is_some()) {
-        true => Outcome::new(Verification::StateReadBack, Changed::new(action, before, Some("granted"))),
-        false => Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None)),
+    Ok(if accepted.iter().all(|name| state(name).is_some()) {
+        Outcome::new(Verification::StateReadBack, Changed::new(action, before, Some("granted")))
+    } else {
+        Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None))
     })
 }
 
@@ -99,9 +106,10 @@ impl Operation for Grant {
     const INFO: Info = changing("grant", 2).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        match self.permission.trim().eq_ignore_ascii_case("all") {
-            true => grant_all(cx, &self.package).await,
-            false => set_permission(cx, &self.package, &self.permission, true).await,
+        if self.permission.trim().eq_ignore_ascii_case("all") {
+            grant_all(cx, &self.package).await
+        } else {
+            set_permission(cx, &self.package, &self.permission, true).await
         }
     }
 }
@@ -176,13 +184,13 @@ impl Operation for SetAppOp {
     const INFO: Info = changing("set_app_op", 3).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (op, mode) =
-            (self.op.trim().to_lowercase().trim_start_matches("android:").to_uppercase(), self.mode.to_string());
+        let op = self.op.trim().to_lowercase().trim_start_matches("android:").to_uppercase();
+        let mode = self.mode.to_string();
         if op.is_empty() || !op.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
             return Err(Error::invalid(format!("{} is not the name of an app-op", excerpt(&self.op))));
         }
-        let (package, op) =
-            (installed(cx, &self.package).await?.0.package, appops::switch_of(&op, lookup::api_level(cx).await?));
+        let package = installed(cx, &self.package).await?.0.package;
+        let op = appops::switch_of(&op, lookup::api_level(cx).await?);
         let change = Change::new(Risk::Modify, format!("set {op} to {mode}"), vec![appops::set(&package, op, &mode)]);
         let probe = Probe::new(appops::get(&package, Some(op)), appops::effective);
         cx.apply(change.in_package(Some(&package)), &probe, &mode).await.map_err(|error| match error.code() {

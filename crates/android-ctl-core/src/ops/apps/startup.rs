@@ -50,7 +50,8 @@ impl Operation for StartupTime {
         Info::new("startup_time", Category::Apps, Risk::Interact).positional(1).for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<StartupTimes>> {
-        let (package, count) = (self.package.trim().to_owned(), self.runs.unwrap_or(3));
+        let package = self.package.trim().to_owned();
+        let count = self.runs.unwrap_or(3);
         if !(1..=MOST_RUNS).contains(&count) {
             return Err(Error::invalid(format!("`runs` must be from 1 to {MOST_RUNS}")));
         }
@@ -58,10 +59,8 @@ impl Operation for StartupTime {
         let round = [activity::force_stop(&package, user), launcher(cx, &package, &[]).await?];
         let commands = (0..count).flat_map(|_| round.clone()).collect();
         cx.hold_turn().await?;
-        let mut permit = cx.authorize(
-            Change::new(input_risk::of_stopping(&package), format!("time the start of {package}"), commands)
-                .in_package(Some(&package)),
-        )?;
+        let change = Change::new(input_risk::of_stopping(&package), format!("time the start of {package}"), commands);
+        let mut permit = cx.authorize(change.in_package(Some(&package)))?;
         let mut runs = Vec::new();
         while permit.run_next().await?.is_some() {
             if !lookup::pids_of(cx, &app).await?.is_empty() {
@@ -85,9 +84,7 @@ impl Operation for StartupTime {
             Some(_) => Verification::StateReadBack,
             None => Verification::StateUnreadable,
         };
-        Ok(Outcome::new(
-            verification,
-            StartupTimes { package, median_ms: times.get(times.len() / 2).copied().unwrap_or(0), runs },
-        ))
+        let median_ms = times.get(times.len() / 2).copied().unwrap_or(0);
+        Ok(Outcome::new(verification, StartupTimes { package, median_ms, runs }))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use android_ctl_support::text::{barred, printable, word};
 
-use crate::{android::{self, activity, instrument::{self, Parser, TestResult, TestStatus}, packages}, engine::{Context, News, Operation, SavedFile, operation}, host_files::Destination, ops::ui::slot, types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record}};
+use crate::{android::{self, activity, instrument::{self, Parser, TestResult, TestStatus}, packages}, engine::{Context, News, Operation, SavedFile, Stream, operation}, host_files::Destination, ops::ui::slot, types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record}};
 
 const FAILURES_SHOWN: usize = 20;
 const STACK_LINES_SHOWN: usize = 8;
@@ -106,57 +106,63 @@ impl RunTests {
     }
 }
 
+/// Adds each result to `tests`, and reports it, as the runner prints it.
+async fn read_results(
+    cx: &Context,
+    stream: &mut Stream,
+    parser: &mut Parser,
+    tests: &mut Vec<TestResult>,
+) -> Result<()> {
+    while let Some(lines) = stream.lines().await? {
+        let finished: Vec<_> = lines.lines().filter_map(|line| parser.line(line)).collect();
+        for test in finished {
+            cx.tell(News::Test(test.clone())).await;
+            tests.push(test);
+        }
+        if let Some(total) = parser.expected() {
+            let done = tests.len() as u64;
+            cx.tell(News::Progress { what: "tests", done, total: total.into(), unit: "tests" }).await;
+        }
+    }
+    Ok(())
+}
+
 impl Operation for RunTests {
     type Output = TestRun;
     const INFO: Info = Info::new("run_tests", Category::Apps, Risk::Modify).positional(1).for_app();
 
     async fn run(self, cx: &Context) -> Result<Outcome<TestRun>> {
-        let report = self
-            .out
-            .as_deref()
-            .map(|out| Destination::check(cx.policy(), out, self.force == Some(true)))
-            .transpose()?;
+        let force = self.force == Some(true);
+        let report = self.out.as_deref().map(|out| Destination::check(cx.policy(), out, force)).transpose()?;
         let (runner, target) = self.find_runner(cx).await?;
         let selected = self.tests.as_deref().unwrap_or_default();
         let command = instrument::command(&runner, selected, self.arguments.as_deref().unwrap_or_default())?;
         let change = Change::new(Risk::Modify, format!("run the tests of {}", word(&target)), vec![command]);
         let user = activity::user(&cx.query([activity::current_user()]).await?[0])?;
         let mut permit = cx.authorize(change.in_package(Some(&target)))?;
-        // UI Automator tests fail at once while anything else has the slot.
+        // UI Automator tests fail at once while anything else is connected to UiAutomation.
         slot::reclaim(cx).await?;
         // The tests run in the app's process, which outlives `am`.
-        let unfinished = permit.unless_done(vec![activity::force_stop(&target, user)]);
-        let (mut stream, mut parser, mut tests) = (permit.spawn_next().await?, Parser::default(), Vec::new());
+        let stop_app = permit.unless_done(vec![activity::force_stop(&target, user)]);
+        let mut stream = permit.spawn_next().await?;
+        let mut parser = Parser::default();
+        let mut tests = Vec::new();
         let link = async {
-            while let Some(lines) = stream.lines().await? {
-                for test in lines.lines().filter_map(|line| parser.line(line)).collect::<Vec<_>>() {
-                    cx.tell(News::Test(test.clone())).await;
-                    tests.push(test);
-                }
-                if let Some(total) = parser.expected() {
-                    cx.tell(News::Progress {
-                        what: "tests",
-                        done: tests.len() as u64,
-                        total: total.into(),
-                        unit: "tests",
-                    })
-                    .await;
-                }
-            }
-            unfinished.dismiss();
+            read_results(cx, &mut stream, &mut parser, &mut tests).await?;
+            stop_app.dismiss();
             Ok::<(), Error>(())
         };
         let link = link.await;
-        stream.ending().stderr.lines().for_each(|line| _ = parser.line(line));
+        for line in stream.ending().stderr.lines() {
+            parser.line(line);
+        }
         let ending = parser.finish();
         tests.extend(ending.unfinished);
 
-        let aborted = link
-            .as_ref()
-            .err()
-            .map(Error::to_string)
-            .or(ending.failure)
-            .or(tests.is_empty().then(|| "no test ran".to_owned()));
+        let aborted = match &link {
+            Err(lost) => Some(lost.to_string()),
+            Ok(()) => ending.failure.or_else(|| tests.is_empty().then(|| "no test ran".to_owned())),
+        };
         let xml = instrument::junit(&runner, &cx.device.identity().device, &tests, aborted.as_deref());
         let report = report.map(|report| SavedFile::write(cx, report, xml.as_bytes())).transpose()?;
         let passed = tests.iter().filter(|test| test.status == TestStatus::Passed).count();

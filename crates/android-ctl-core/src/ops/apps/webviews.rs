@@ -58,14 +58,21 @@ record! {
 
 impl Report for WebViewList {
     fn text(&self) -> String {
-        let lines = self.items.iter().flat_map(|view| {
+        if self.items.is_empty() {
+            return NONE_FOUND.to_owned();
+        }
+        let mut lines = Vec::new();
+        for view in &self.items {
             let facts = [view.package.as_deref(), Some(&view.socket), view.endpoint.as_deref()];
-            let head = facts.into_iter().flatten().map(word).collect::<Vec<_>>().join(" ");
-            let pages =
-                view.pages.iter().flatten().map(|page| format!(" {} {}", excerpt(&page.title), excerpt(&page.url)));
-            [head].into_iter().chain(pages).chain(view.pages.is_none().then(|| " did not answer".to_owned()))
-        });
-        lines.reduce(|text, line| text + "\n" + &line).unwrap_or(NONE_FOUND.to_owned())
+            lines.push(facts.into_iter().flatten().map(word).collect::<Vec<_>>().join(" "));
+            match &view.pages {
+                Some(pages) => {
+                    lines.extend(pages.iter().map(|page| format!(" {} {}", excerpt(&page.title), excerpt(&page.url))))
+                }
+                None => lines.push(" did not answer".to_owned()),
+            }
+        }
+        lines.join("\n")
     }
 }
 
@@ -83,9 +90,11 @@ impl WebView {
 
     async fn ask_for_pages(&self, cx: &Context) -> Result<Option<Vec<WebPage>>> {
         let asking = async {
-            let (mut socket, mut response) = (cx.open_socket(&self.address()).await?, Vec::new());
+            let mut socket = cx.open_socket(&self.address()).await?;
+            let mut response = Vec::new();
             socket.input.write(devtools::LIST_PAGES).await?;
-            while let (ProcessEvent::Stdout(bytes), true) = (socket.output.next().await?, response.len() < LONGEST_LIST)
+            while let ProcessEvent::Stdout(bytes) = socket.output.next().await?
+                && response.len() < LONGEST_LIST
             {
                 response.extend(bytes);
                 if let Some(pages) = devtools::pages(&response) {
@@ -119,6 +128,34 @@ impl WebViews {
     }
 }
 
+async fn find_endpoints(cx: &Context, views: &mut [WebView]) -> Result<()> {
+    let tunnels = cx.tunnels().await?;
+    for view in views {
+        view.find_endpoint(&tunnels);
+    }
+    Ok(())
+}
+
+/// Forwards a port to each view that has no endpoint yet.
+async fn forward_missing(cx: &Context, views: &mut [WebView]) -> Result<()> {
+    let missing = views.iter().filter(|view| view.endpoint.is_none());
+    let tunnels: Vec<_> = missing.map(|view| Tunnel::new(TunnelDirection::Forward, "tcp:0", view.address())).collect();
+    if tunnels.is_empty() {
+        return Ok(());
+    }
+    let commands = tunnels.iter().map(|tunnel| Command::new("adb").args(["forward", &tunnel.from, &tunnel.to]));
+    let change = Change::new(Risk::Modify, "let this computer debug those web pages", commands.collect());
+    let mut permit = cx.authorize(change)?;
+    for tunnel in &tunnels {
+        permit.open_tunnel(tunnel).await?;
+    }
+    find_endpoints(cx, views).await?;
+    if views.iter().any(|view| view.endpoint.is_none()) {
+        return Err(Error::new(Code::NotApplied, "adb accepted a tunnel, but does not list it"));
+    }
+    Ok(())
+}
+
 impl Operation for WebViews {
     type Output = WebViewList;
     const INFO: Info = Info::new("webviews", Category::Apps, Risk::Read).positional(1).may_change();
@@ -135,23 +172,9 @@ impl Operation for WebViews {
         } else if items.is_empty() {
             return Ok(Outcome::observed(WebViewList { items }));
         }
-        let tunnels = cx.tunnels().await?;
-        items.iter_mut().for_each(|view| view.find_endpoint(&tunnels));
-        let wanted = items.iter().filter(|view| forwards && view.endpoint.is_none());
-        let wanted: Vec<_> =
-            wanted.map(|view| Tunnel::new(TunnelDirection::Forward, "tcp:0", view.address())).collect();
-        if !wanted.is_empty() {
-            let commands = wanted.iter().map(|tunnel| Command::new("adb").args(["forward", &tunnel.from, &tunnel.to]));
-            let change = Change::new(Risk::Modify, "let this computer debug those web pages", commands.collect());
-            let mut permit = cx.authorize(change)?;
-            for tunnel in &wanted {
-                permit.open_tunnel(tunnel).await?;
-            }
-            let tunnels = cx.tunnels().await?;
-            items.iter_mut().for_each(|view| view.find_endpoint(&tunnels));
-            if items.iter().any(|view| view.endpoint.is_none()) {
-                return Err(Error::new(Code::NotApplied, "adb accepted a tunnel, but does not list it"));
-            }
+        find_endpoints(cx, &mut items).await?;
+        if forwards {
+            forward_missing(cx, &mut items).await?;
         }
         let answers = join_all(items.iter().map(|view| view.ask_for_pages(cx))).await;
         for (view, pages) in items.iter_mut().zip(answers) {

@@ -1,6 +1,6 @@
-//! Controls that are hard to use without sight, or with an unsteady finger.
+//! An accessibility audit: controls that have no label, or are too small to touch.
 
-use super::about;
+use super::operation_info;
 use crate::{
     android::{display, understood},
     engine::{Context, Operation, operation},
@@ -58,34 +58,38 @@ fn audit(screen: &Screen, density: u32) -> Audit {
     let dp = |pixels: i32| (f64::from(pixels) * 160.0 / f64::from(density)).round() as u32;
     let frames: Vec<Rect> =
         screen.nodes.iter().filter(|node| node.scrollable).map(|node| node.bounds).chain([screen.window()]).collect();
-    let is_touched = |element: &&Element| element.role.is_control() && element.role != Role::List && element.enabled;
-    let controls: Vec<_> = screen.elements().iter().filter(is_touched).collect();
-    let barriers = controls.iter().flat_map(|element| {
-        let (area, mut around) = (element.bounds, frames.iter().filter(|frame| frame.encloses(element.bounds)));
-        let (width_dp, height_dp) = (dp(area.width()), dp(area.height()));
+    let is_touch_target =
+        |element: &&Element| element.role.is_control() && element.role != Role::List && element.enabled;
+    let controls: Vec<_> = screen.elements().iter().filter(is_touch_target).collect();
+    let mut barriers = Vec::new();
+    for element in &controls {
+        let area = element.bounds;
+        let mut around = frames.iter().filter(|frame| frame.encloses(element.bounds));
+        let width_dp = dp(area.width());
+        let height_dp = dp(area.height());
         // What touches the edge of a list may only be scrolled partly out of it.
         let is_narrow =
             width_dp < SMALLEST_DP && !around.clone().any(|frame| frame.left == area.left || frame.right == area.right);
         let is_low =
             height_dp < SMALLEST_DP && !around.any(|frame| frame.top == area.top || frame.bottom == area.bottom);
         let is_cut = height_dp < SMALLEST_DP && !is_low;
-        let holds_others = screen
+        let has_labelled_child = screen
             .elements()
             .iter()
             .any(|other| other.depth > element.depth && area.encloses(other.bounds) && !other.labels.is_empty());
-        let is_silent = element.labels.is_empty()
+        let is_unlabelled = element.labels.is_empty()
             && element.value.as_ref().is_none_or(String::is_empty)
-            && !holds_others
+            && !has_labelled_child
             && !is_cut;
-        let faults = [(is_silent, BarrierKind::Unlabelled), (is_narrow || is_low, BarrierKind::Tiny)];
-        faults.into_iter().filter(|(holds, _)| *holds).map(move |(_, kind)| Barrier {
-            kind,
-            element: (*element).clone(),
-            width_dp,
-            height_dp,
-        })
-    });
-    Audit { controls: controls.len(), barriers: barriers.collect() }
+        let barrier = |kind| Barrier { kind, element: (*element).clone(), width_dp, height_dp };
+        if is_unlabelled {
+            barriers.push(barrier(BarrierKind::Unlabelled));
+        }
+        if is_narrow || is_low {
+            barriers.push(barrier(BarrierKind::Tiny));
+        }
+    }
+    Audit { controls: controls.len(), barriers }
 }
 
 operation! {
@@ -98,7 +102,7 @@ operation! {
 
 impl Operation for AuditAccessibility {
     type Output = Audit;
-    const INFO: Info = about("audit_accessibility", 0).keeps_to_apps();
+    const INFO: Info = operation_info("audit_accessibility", 0).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Audit>> {
         let density = understood("wm density", &cx.query([display::density(None)]).await?[0], display::parse_density)?;

@@ -9,7 +9,7 @@ use std::{
 
 use android_ctl_support::{file_name_for, random_token, text::excerpt};
 
-use super::about;
+use super::operation_info;
 use crate::{
     android::{
         self,
@@ -33,8 +33,8 @@ fn destination(
     what: &str,
     extension: &str,
 ) -> Result<Destination> {
-    let (device, time) =
-        (file_name_for(&cx.device.identity().device), android_ctl_support::clock::now().replace([':', '-'], ""));
+    let device = file_name_for(&cx.device.identity().device);
+    let time = android_ctl_support::clock::now().replace([':', '-'], "");
     let out = out.unwrap_or_else(|| format!("{what}-{device}-{time}.{extension}").into());
     if !out.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
         return Err(Error::invalid(format!("the name in `out` must end in .{extension}")));
@@ -62,63 +62,69 @@ operation! {
 }
 
 fn check_video(path: &Path) -> Result<()> {
-    match File::open(path).and_then(screenrecord::is_finished).map_err(|cause| Error::io("read", path, &cause))? {
-        true => Ok(()),
-        false => Err(Error::new(Code::CommandFailed, "`screenrecord` left a file that cannot be played")),
+    let is_finished = File::open(path).and_then(screenrecord::is_finished);
+    if !is_finished.map_err(|cause| Error::io("read", path, &cause))? {
+        return Err(Error::new(Code::CommandFailed, "`screenrecord` left a file that cannot be played"));
+    }
+    Ok(())
+}
+
+/// Reports progress once a second, until the caller asks to end the recording.
+async fn count_until_stopped(cx: &Context, seconds: u32) {
+    let total = u64::from(seconds);
+    let counting = async {
+        for done in 0.. {
+            cx.tell(News::Progress { what: "recording", done: total.min(done), total, unit: "seconds" }).await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    };
+    tokio::select! {
+            () = counting => {}
+            () = cx.finish_is_wanted() => {}
     }
 }
 
 impl Operation for RecordScreen {
     type Output = SavedFile;
-    const INFO: Info = about("record_screen", 1);
+    const INFO: Info = operation_info("record_screen", 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<SavedFile>> {
-        let (seconds, to) = (self.seconds.unwrap_or(10), destination(cx, self.out, self.force, "recording", "mp4")?);
+        let seconds = self.seconds.unwrap_or(10);
+        let to = destination(cx, self.out, self.force, "recording", "mp4")?;
         if !(1..=LONGEST_RECORDING).contains(&seconds) {
             return Err(Error::invalid(format!("`seconds` must be from 1 to {LONGEST_RECORDING}")));
         }
         if seconds > screenrecord::LONGEST_BEFORE_34 {
             lookup::require_api_level(cx, 34, "recording for over 180 s", "make several recordings").await?;
         }
-        let size = self
-            .size
-            .map(|size| {
-                Size::parse(&size.trim().to_lowercase()).ok_or_else(|| Error::invalid("`size` is WIDTHxHEIGHT"))
-            })
-            .transpose()?;
+        let parse_size = |size: String| {
+            Size::parse(&size.trim().to_lowercase()).ok_or_else(|| Error::invalid("`size` is WIDTHxHEIGHT"))
+        };
+        let size = self.size.map(parse_size).transpose()?;
         let [listed, displays, policy] = cx.query(windows::commands()).await?;
         check_capturable(&windows::parse(&listed.text(), &displays.text(), &policy.text()))?;
 
-        let (blank, token) = (format!("/data/local/tmp/android-ctl-recording-{RANDOM}"), random_token(6)?);
-        let commands =
-            vec![screenrecord::record(seconds, size, self.bit_rate, &blank), screenrecord::interrupt(&blank)];
-        let (mut permit, path) =
-            (cx.authorize(Change::new(Risk::Read, "record the screen", commands))?, blank.replace(RANDOM, &token));
+        let path_template = format!("/data/local/tmp/android-ctl-recording-{RANDOM}");
+        let token = random_token(6)?;
+        let commands = vec![
+            screenrecord::record(seconds, size, self.bit_rate, &path_template),
+            screenrecord::interrupt(&path_template),
+        ];
+        let mut permit = cx.authorize(Change::new(Risk::Read, "record the screen", commands))?;
+        let path = path_template.replace(RANDOM, &token);
         permit.fill(RANDOM, &token);
-        let copy = permit.unless_done(vec![Shell::default().remove(&path)]);
+        let device_file = permit.unless_done(vec![Shell::default().remove(&path)]);
         let mut recording = pin!(permit.spawn_next().await?.finish());
-        let counting = async {
-            for done in 0.. {
-                cx.tell(News::Progress {
-                    what: "recording",
-                    done: done.min(seconds.into()),
-                    total: seconds.into(),
-                    unit: "seconds",
-                })
-                .await;
-                tokio::time::sleep(Duration::from_secs(1)).await;
-            }
-        };
         let output = tokio::select! {
             output = &mut recording => output?,
-            () = async { tokio::select! { () = counting => {}, () = cx.finish_is_wanted() => {} } } => {
+            () = count_until_stopped(cx, seconds) => {
                 permit.run_next().await?;
                 recording.await?
             }
         };
         android::check("screenrecord", &output)?;
         let saved = fetch(cx, &path, to, check_video).await;
-        copy.remove().await;
+        device_file.remove().await;
         saved.map(Outcome::observed)
     }
 }
@@ -148,8 +154,9 @@ impl Operation for BugReport {
     async fn run(self, cx: &Context) -> Result<Outcome<SavedFile>> {
         let to = destination(cx, self.out, self.force, "bugreport", "zip")?;
         let mut permit = cx.authorize(Change::new(Risk::Modify, "take a bug report", vec![bugreport::command()]))?;
-        let unfinished = permit.unless_done(vec![bugreport::cancel()]);
-        let (mut stream, mut result) = (permit.spawn_next().await?, None);
+        let cancel_report = permit.unless_done(vec![bugreport::cancel()]);
+        let mut stream = permit.spawn_next().await?;
+        let mut result = None;
         while let Some(lines) = stream.lines().await? {
             for line in lines.lines().filter_map(bugreport::parse_line) {
                 match line {
@@ -167,7 +174,7 @@ impl Operation for BugReport {
             }
         }
         // After a refusal, the report that is running is someone else's.
-        unfinished.dismiss();
+        cancel_report.dismiss();
         let path = result.unwrap_or_else(|| Err(android::failure("bugreportz", &stream.ending())))?;
         let saved = fetch(cx, &path, to, check_archive)
             .await

@@ -33,6 +33,6 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<AuditAccessibility>().add::<RecordScreen>().add::<BugReport>();
 }
 
-const fn about(name: &'static str, positional: usize) -> Info {
+const fn operation_info(name: &'static str, positional: usize) -> Info {
     Info::new(name, Category::Diagnostics, Risk::Read).positional(positional)
 }

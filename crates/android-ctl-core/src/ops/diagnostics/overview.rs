@@ -1,6 +1,6 @@
 //! The device, or one app, in one call.
 
-use super::{AppMemory, DeviceMemory, Frames, about};
+use super::{AppMemory, DeviceMemory, Frames, operation_info};
 use crate::{
     android::{activity, battery, cpuinfo, df, gfxinfo, meminfo, power},
     engine::{Context, Operation, operation},
@@ -53,8 +53,8 @@ record! {
     }
 }
 
-/// One part that is not understood must not cost the others.
-fn known<T>(part: Result<T>) -> Result<Option<T>> {
+/// Turns a failure into `None`, so that the other parts are still reported. A lost link stays an error.
+fn optional<T>(part: Result<T>) -> Result<Option<T>> {
     match part {
         Err(error) if !error.is_link_failure() => Ok(None),
         part => part.map(Some),
@@ -79,43 +79,29 @@ impl Report for AppReport {
 
 impl Health {
     fn findings(&self) -> Vec<String> {
-        let (battery, is_short) = (self.battery.as_ref(), |free: u64, total: u64| free < total / 10);
-        let concerns = [
-            (
-                "battery",
-                battery.map(|battery| {
-                    battery.present != Some(false) && battery.percent.is_some_and(|percent| percent < 20)
-                }),
-                "the battery is under 20%",
-            ),
-            (
-                "temperature",
-                battery.and_then(|battery| battery.temperature_c).map(|degrees| degrees >= 45.0),
-                "the battery is at 45 °C or more",
-            ),
-            (
-                "storage",
-                self.storage.as_ref().map(|data| is_short(data.free_bytes, data.total_bytes)),
-                "under a tenth of the storage is free",
-            ),
-            (
-                "memory",
-                self.memory.as_ref().map(|memory| is_short(memory.available_bytes, memory.total_bytes)),
-                "under a tenth of the memory is free",
-            ),
-            ("processor", self.cpu_percent.map(|percent| percent >= 80.0), "the processor was at 80% or more"),
-            ("power state", self.power.as_ref().map(|power| power.wakefulness != "awake"), "the device is not awake"),
-            (
-                "network",
-                self.network.as_ref().and_then(|network| network.online).map(|online| !online),
-                "there is no internet",
-            ),
-            ("log", self.problems.as_ref().map(|list| list.total > 0), "the log has crashes or errors"),
-        ];
-        let warning = |(part, holds, text): (&str, Option<bool>, &str)| {
-            holds.map_or(Some(format!("the {part} is unknown")), |holds| holds.then(|| text.to_owned()))
+        let battery = self.battery.as_ref();
+        let is_short = |free: u64, total: u64| free < total / 10;
+        let mut warnings = Vec::new();
+        let mut check = |part: &str, is_bad: Option<bool>, warning: &str| match is_bad {
+            None => warnings.push(format!("the {part} is unknown")),
+            Some(true) => warnings.push(warning.to_owned()),
+            Some(false) => {}
         };
-        concerns.into_iter().filter_map(warning).collect()
+        let is_drained =
+            |battery: &Battery| battery.present != Some(false) && battery.percent.is_some_and(|percent| percent < 20);
+        check("battery", battery.map(is_drained), "the battery is under 20%");
+        let temperature = battery.and_then(|battery| battery.temperature_c);
+        check("temperature", temperature.map(|degrees| degrees >= 45.0), "the battery is at 45 °C or more");
+        let lacks_storage = self.storage.as_ref().map(|data| is_short(data.free_bytes, data.total_bytes));
+        check("storage", lacks_storage, "under a tenth of the storage is free");
+        let lacks_memory = self.memory.as_ref().map(|memory| is_short(memory.available_bytes, memory.total_bytes));
+        check("memory", lacks_memory, "under a tenth of the memory is free");
+        check("processor", self.cpu_percent.map(|percent| percent >= 80.0), "the processor was at 80% or more");
+        check("power state", self.power.as_ref().map(|power| power.wakefulness != "awake"), "the device is not awake");
+        let is_online = self.network.as_ref().and_then(|network| network.online);
+        check("network", is_online.map(|online| !online), "there is no internet");
+        check("log", self.problems.as_ref().map(|list| list.total > 0), "the log has crashes or errors");
+        warnings
     }
 }
 
@@ -126,7 +112,7 @@ operation! {
 
 impl Operation for DeviceHealth {
     type Output = Health;
-    const INFO: Info = about("device_health", 0);
+    const INFO: Info = operation_info("device_health", 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Health>> {
         let dumps =
@@ -141,8 +127,8 @@ impl Operation for DeviceHealth {
             memory: meminfo::parse_device(&memory.text()),
             cpu_percent: cpuinfo::parse(&cpu.text()).and_then(|cpu| cpu.total_percent),
             power: power::parse(&power.text()),
-            network: known(network)?,
-            problems: known(problems)?,
+            network: optional(network)?,
+            problems: optional(problems)?,
         };
         Ok(Outcome::observed(Health { warnings: health.findings(), ..health }))
     }
@@ -158,7 +144,7 @@ operation! {
 
 impl Operation for InspectApp {
     type Output = AppReport;
-    const INFO: Info = about("inspect_app", 1).for_app().keeps_to_apps();
+    const INFO: Info = operation_info("inspect_app", 1).for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<AppReport>> {
         let (app, _) = installed(cx, &self.package).await?;
@@ -168,11 +154,11 @@ impl Operation for InspectApp {
             tokio::join!(dumps, lookup::pids_of(cx, &app), problems::recent(cx, Some(package), PROBLEMS_SHOWN));
         let [activities, memory, frames] = dumps?;
         Ok(Outcome::observed(AppReport {
-            pids: known(pids)?,
+            pids: optional(pids)?,
             in_front: activity::resumed(&activities.text()).map(|front| front.package == package),
             memory: meminfo::parse_app(&memory.text()),
             frames: gfxinfo::parse(&frames.text()),
-            problems: known(problems)?,
+            problems: optional(problems)?,
             app,
         }))
     }

@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::has_words;
 
-use super::{AppMemory, Cpu, Frames, Process, about};
+use super::{AppMemory, Cpu, Frames, Process, operation_info};
 use crate::{
     android::{activity, cpuinfo, gfxinfo, meminfo, understood},
     backend::Command,
@@ -15,7 +15,8 @@ use crate::{
 async fn of_running<T>(cx: &Context, package: &str, command: Command, parse: fn(&str) -> Option<T>) -> Result<T> {
     activity::check_package(package)?;
     cx.policy().check_app(package)?;
-    let (name, [dump]) = (command.name(), cx.query([command]).await?);
+    let name = command.name();
+    let [dump] = cx.query([command]).await?;
     if dump.text().contains("No process found") {
         installed(cx, package).await?;
         return Err(Error::new(Code::NotFound, format!("{package} is not running")).with_hint("launch it first"));
@@ -33,7 +34,7 @@ operation! {
 
 impl Operation for Memory {
     type Output = AppMemory;
-    const INFO: Info = about("memory", 1).for_app().keeps_to_apps();
+    const INFO: Info = operation_info("memory", 1).for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<AppMemory>> {
         let package = self.package.trim();
@@ -59,7 +60,7 @@ operation! {
 
 impl Operation for FrameStats {
     type Output = Frames;
-    const INFO: Info = about("frame_stats", 1).for_app().may_change().keeps_to_apps();
+    const INFO: Info = operation_info("frame_stats", 1).for_app().may_change().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Frames>> {
         let package = self.package.trim();
@@ -92,7 +93,7 @@ operation! {
 
 impl Operation for ReadCpu {
     type Output = Cpu;
-    const INFO: Info = about("cpu", 1);
+    const INFO: Info = operation_info("cpu", 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Cpu>> {
         let mut cpu = understood("dumpsys cpuinfo", &cx.query([cpuinfo::command()]).await?[0], cpuinfo::parse)?;
@@ -115,7 +116,7 @@ operation! {
 
 impl Operation for Processes {
     type Output = Listing<Process>;
-    const INFO: Info = about("processes", 1);
+    const INFO: Info = operation_info("processes", 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         let mut all = lookup::processes(cx).await?;

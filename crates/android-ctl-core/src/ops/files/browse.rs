@@ -3,7 +3,7 @@
 use android_ctl_support::text::{barred, quoted};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::{FileInfo, FileKind, Place};
+use super::{DevicePath, FileInfo, FileKind};
 use crate::{
     android::toybox,
     engine::{Context, Operation, operation},
@@ -40,10 +40,10 @@ impl Operation for ListFiles {
     const INFO: Info = reading("list_files").keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
-        let place = Place::to_read(cx, &self.path, self.package.as_deref()).await?;
-        let (files, hidden) = match place.require(cx).await? {
+        let device_path = DevicePath::to_read(cx, &self.path, self.package.as_deref()).await?;
+        let (files, hidden) = match device_path.require(cx).await? {
             FileInfo { kind: FileKind::Folder, .. } => {
-                place.below(cx, (self.recursive != Some(true)).then_some(1)).await?
+                device_path.below(cx, (self.recursive != Some(true)).then_some(1)).await?
             }
             file => (vec![file], None),
         };
@@ -68,9 +68,11 @@ impl Operation for Stat {
     const INFO: Info = reading("stat").keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<FileInfo>> {
-        let place = Place::to_read(cx, &self.path, self.package.as_deref()).await?;
-        let [file, link] = cx.query([place.shell.stat(&place.path), place.shell.link_target(&place.path)]).await?;
-        let file = place.read_stat(&file)?.ok_or_else(|| place.missing())?;
+        let device_path = DevicePath::to_read(cx, &self.path, self.package.as_deref()).await?;
+        let [file, link] = cx
+            .query([device_path.shell.stat(&device_path.path), device_path.shell.link_target(&device_path.path)])
+            .await?;
+        let file = device_path.read_stat(&file)?.ok_or_else(|| device_path.missing())?;
         Ok(Outcome::observed(FileInfo { target: link.text().strip_suffix('\n').map(str::to_owned), ..file }))
     }
 }
@@ -110,7 +112,10 @@ impl Report for FileContent {
             (Some(text), _) => barred(text),
             (None, bytes) => format!("base64: {}", bytes.as_deref().unwrap_or_default()),
         };
-        self.next_offset.iter().fold(content, |content, next| format!("{content}\nthere is more from offset {next}"))
+        match self.next_offset {
+            Some(next) => format!("{content}\nthere is more from offset {next}"),
+            None => content,
+        }
     }
 }
 
@@ -119,23 +124,25 @@ impl Operation for ReadFile {
     const INFO: Info = reading("read_file").keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<FileContent>> {
-        let (offset, limit) = (u64::from(self.offset.unwrap_or(0)), self.limit.unwrap_or(DEFAULT_READ));
+        let offset = u64::from(self.offset.unwrap_or(0));
+        let limit = self.limit.unwrap_or(DEFAULT_READ);
         if !(4..=LARGEST_READ).contains(&limit) {
             return Err(Error::invalid(format!("`limit` must be from 4 to {LARGEST_READ}"))
                 .with_hint("pull copies a file of any size"));
         }
-        let place = Place::to_read(cx, &self.path, self.package.as_deref()).await?;
+        let device_path = DevicePath::to_read(cx, &self.path, self.package.as_deref()).await?;
         // Reading a pipe or a device node can take from it what another program was waiting for.
-        if place.require(cx).await?.kind != FileKind::File {
-            return Err(Error::invalid(format!("{} is not a regular file", quoted(&place.path))));
+        if device_path.require(cx).await?.kind != FileKind::File {
+            return Err(Error::invalid(format!("{} is not a regular file", quoted(&device_path.path))));
         }
-        let (mut stream, mut bytes, limit) =
-            (cx.watch(place.shell.read(&place.path, offset)).await?, Vec::new(), limit as usize);
+        let mut stream = cx.watch(device_path.shell.read(&device_path.path, offset)).await?;
+        let mut bytes = Vec::new();
+        let limit = limit as usize;
         while bytes.len() <= limit {
             match stream.bytes().await? {
                 Some(more) => bytes.extend(more),
                 None => {
-                    toybox::check(&place.path, &stream.ending())?;
+                    toybox::check(&device_path.path, &stream.ending())?;
                     break;
                 }
             }

@@ -6,7 +6,7 @@ use android_ctl_support::{platform, text::quoted};
 use tempfile::TempPath;
 
 use super::{
-    FileKind, MOST_FILES, Place, Transfer,
+    DevicePath, FileInfo, FileKind, MOST_FILES, Transfer,
     journal::{self, Journal},
 };
 use crate::{
@@ -19,13 +19,13 @@ use crate::{
 const NOTICE: &str = "android-ctl-pull-incomplete.txt";
 
 /// A file that has arrived under a hidden name.
-struct Draft {
+struct Downloaded {
     file: TempPath,
     bytes: u64,
     sha256: Option<String>,
 }
 
-impl Place {
+impl DevicePath {
     pub(super) async fn compare_digest(&self, cx: &Context, bytes: u64, ours: Option<String>) -> Result<String> {
         let [output] = cx.query([self.shell.sha256(&self.path, bytes)]).await?;
         let theirs = android::understood("sha256sum", &output, |text| toybox::parse_sha256(text).map(str::to_owned))?;
@@ -39,13 +39,13 @@ impl Place {
         cx: &Context,
         expected: u64,
         to: &Destination,
-        tally: &TransferProgress,
+        progress: &TransferProgress,
         with_digest: bool,
         journal: &Journal,
-    ) -> Result<Draft> {
+    ) -> Result<Downloaded> {
         let draft = to.draft()?;
         journal.add(&journal::Draft::OnHost(draft.path().into()));
-        let mut meter = tally.meter(draft, with_digest);
+        let mut meter = progress.meter(draft, with_digest);
         match self.shell.package() {
             Some(_) => toybox::check(&self.path, &cx.drain(self.shell.read(&self.path, 0), &mut meter).await?)?,
             None => cx.pull(&self.path, &mut meter).await.map_err(|error| match error.code() {
@@ -63,7 +63,7 @@ impl Place {
                 format!("only {} of the {expected} bytes of {} arrived", meter.bytes, quoted(&self.path)),
             ));
         }
-        Ok(Draft { bytes: meter.bytes, sha256: meter.sha256(), file: meter.file.into_temp_path() })
+        Ok(Downloaded { bytes: meter.bytes, sha256: meter.sha256(), file: meter.file.into_temp_path() })
     }
 }
 
@@ -79,11 +79,13 @@ pub(crate) async fn fetch(
     to: Destination,
     check: fn(&Path) -> Result<()>,
 ) -> Result<SavedFile> {
-    let (place, expected) = (Place::at(path), Place::at(path).require(cx).await?.bytes.unwrap_or(0));
+    let device_path = DevicePath::at(path);
+    let expected = device_path.require(cx).await?.bytes.unwrap_or(0);
     let journal = begin(cx).await?;
-    let draft = place.download(cx, expected, &to, &TransferProgress::new("pull", expected), true, &journal).await?;
+    let draft =
+        device_path.download(cx, expected, &to, &TransferProgress::new("pull", expected), true, &journal).await?;
     check(&draft.file)?;
-    // A draft that cannot take its name is kept for the caller.
+    // The journal ends first, so that a draft that cannot be renamed is kept for the caller.
     journal.end();
     Ok(SavedFile::new(cx, &to.put(draft.file)?, draft.bytes, draft.sha256.unwrap_or_default()))
 }
@@ -110,18 +112,22 @@ operation! {
 }
 
 fn below(folder: &Path, names: &str) -> Result<PathBuf> {
-    names.split('/').try_fold(folder.to_owned(), |path, name| match platform::is_plain_file_name(name) {
-        true => Ok(path.join(name)),
-        false => Err(Error::invalid(format!("{} cannot be a file's name on this computer", quoted(name)))
-            .with_hint("name the copy with `out`")),
-    })
+    let mut path = folder.to_owned();
+    for name in names.split('/') {
+        if !platform::is_plain_file_name(name) {
+            return Err(Error::invalid(format!("{} cannot be a file's name on this computer", quoted(name)))
+                .with_hint("name the copy with `out`"));
+        }
+        path = path.join(name);
+    }
+    Ok(path)
 }
 
 impl Pull {
-    fn root(&self, cx: &Context, place: &Place) -> Result<PathBuf> {
+    fn root(&self, cx: &Context, device_path: &DevicePath) -> Result<PathBuf> {
         let given = self.out.as_deref().unwrap_or(Path::new("./"));
         let out = host_files::writable(cx.policy(), given)?;
-        let name = place.shell.package().filter(|_| place.path == ".").unwrap_or(place.name());
+        let name = device_path.shell.package().filter(|_| device_path.path == ".").unwrap_or(device_path.name());
         if out.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) {
             below(&out, name)
         } else {
@@ -130,28 +136,39 @@ impl Pull {
     }
 }
 
+/// The file, or the folder followed by all that is in it.
+async fn list_entries(cx: &Context, device_path: &DevicePath) -> Result<Vec<FileInfo>> {
+    let mut entries = vec![device_path.require(cx).await?];
+    match entries[0].kind {
+        FileKind::File => return Ok(entries),
+        FileKind::Folder => {}
+        _ => return Err(Error::invalid(format!("{} is neither a file nor a folder", quoted(&device_path.path)))),
+    }
+    let (found, unreadable) = device_path.below(cx, None).await?;
+    if let Some(error) = unreadable {
+        return Err(error.with_hint("pull the parts that can be"));
+    }
+    if found.len() > MOST_FILES {
+        return Err(Error::invalid(format!("it holds more than the limit of {MOST_FILES} files")));
+    }
+    entries.extend(found);
+    Ok(entries)
+}
+
 impl Operation for Pull {
     type Output = Transfer;
     const INFO: Info = Info::new("pull", Category::Files, Risk::Read).positional(2).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Transfer>> {
-        let place = Place::to_read(cx, &self.path, self.package.as_deref()).await?;
-        let (root, checksum) = (self.root(cx, &place)?, self.checksum == Some(true));
-        let mut entries = vec![place.require(cx).await?];
-        match entries[0].kind {
-            FileKind::File => {}
-            FileKind::Folder => match place.below(cx, None).await? {
-                (_, Some(hidden)) => return Err(hidden.with_hint("pull the parts that can be")),
-                (found, _) if found.len() > MOST_FILES => {
-                    return Err(Error::invalid(format!("it holds more than the limit of {MOST_FILES} files")));
-                }
-                (found, _) => entries.extend(found),
-            },
-            _ => return Err(Error::invalid(format!("{} is neither a file nor a folder", quoted(&place.path)))),
-        }
-        let (mut folders, mut files, mut skipped) = (Vec::new(), Vec::new(), 0);
+        let device_path = DevicePath::to_read(cx, &self.path, self.package.as_deref()).await?;
+        let root = self.root(cx, &device_path)?;
+        let checksum = self.checksum == Some(true);
+        let entries = list_entries(cx, &device_path).await?;
+        let mut folders = Vec::new();
+        let mut files = Vec::new();
+        let mut skipped = 0;
         for entry in entries {
-            let names = entry.path.strip_prefix(&place.path).unwrap_or(&entry.path).trim_start_matches('/');
+            let names = entry.path.strip_prefix(&device_path.path).unwrap_or(&entry.path).trim_start_matches('/');
             let path = if names.is_empty() { root.clone() } else { below(&root, names)? };
             match entry.kind {
                 FileKind::File => {
@@ -168,29 +185,29 @@ impl Operation for Pull {
         }
 
         let journal = begin(cx).await?;
-        let (tally, mut drafts) =
-            (TransferProgress::new("pull", files.iter().filter_map(|(file, _)| file.bytes).sum()), Vec::new());
+        let progress = TransferProgress::new("pull", files.iter().filter_map(|(file, _)| file.bytes).sum());
+        let mut drafts = Vec::new();
         for (file, destination) in &files {
-            let source = Place { path: file.path.clone(), ..place.clone() };
-            let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &tally, checksum, &journal).await;
+            let source = DevicePath { path: file.path.clone(), ..device_path.clone() };
+            let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &progress, checksum, &journal).await;
             let draft = draft.map_err(|error| error.with_effect("nothing was saved"))?;
             if checksum {
-                transfer.sha256 =
-                    Some(source.compare_digest(cx, draft.bytes, draft.sha256).await?).filter(|_| folders.is_empty());
+                let digest = source.compare_digest(cx, draft.bytes, draft.sha256).await?;
+                transfer.sha256 = folders.is_empty().then_some(digest);
             }
             transfer.bytes += draft.bytes;
             drafts.push(draft.file);
         }
-        folders.iter().try_for_each(|folder| {
-            std::fs::create_dir_all(folder).map_err(|cause| Error::io("write", folder, &cause))
-        })?;
+        for folder in &folders {
+            std::fs::create_dir_all(folder).map_err(|cause| Error::io("write", folder, &cause))?;
+        }
         let placed = put_all(&root, files.into_iter().map(|(_, destination)| destination).zip(drafts).collect());
         journal.end();
         placed.map(|()| Outcome::new(Verification::StateReadBack, transfer))
     }
 }
 
-/// Many files cannot take their names at once, so the folder holds a notice until the last one has.
+/// Several files cannot be renamed in one step, so the folder holds a notice until the last one is in place.
 fn put_all(root: &Path, files: Vec<(Destination, TempPath)>) -> Result<()> {
     let notice = (files.len() > 1).then(|| root.join(NOTICE));
     if let Some(notice) = notice.as_ref().filter(|notice| notice.symlink_metadata().is_err()) {
@@ -199,9 +216,10 @@ fn put_all(root: &Path, files: Vec<(Destination, TempPath)>) -> Result<()> {
     for (saved, (destination, draft)) in files.into_iter().enumerate() {
         destination.put(draft).map_err(|error| error.with_effect(&format!("{saved} of the files were saved")))?;
     }
-    notice
-        .iter()
-        .try_for_each(|notice| std::fs::remove_file(notice).map_err(|cause| Error::io("remove", notice, &cause)))
+    if let Some(notice) = &notice {
+        std::fs::remove_file(notice).map_err(|cause| Error::io("remove", notice, &cause))?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -38,7 +38,7 @@ pub(super) fn is_root(cx: &Context) -> bool {
 }
 
 impl Journal {
-    /// A disk that is full keeps no file from being pushed, so a journal that cannot be written is done without.
+    /// If the journal cannot be written, the transfer goes ahead without one: a full disk must not stop a push.
     pub(super) fn begin(cx: &Context) -> Result<Self> {
         let token = random_token(6)?;
         let open = |folder: PathBuf| {
@@ -66,12 +66,14 @@ impl Journal {
 
 /// Removes the drafts of transfers that have died. Those on the device need a permit, and the same rights.
 pub(super) async fn remove_abandoned(cx: &Context, permit: Option<&Permit<'_>>) {
-    let entries = folder(cx).into_iter().flat_map(fs::read_dir).flatten().flatten().collect::<Vec<_>>();
+    let Some(Ok(entries)) = folder(cx).map(fs::read_dir) else { return };
+    let entries: Vec<_> = entries.flatten().collect();
     for entry in entries {
         let Ok(Some(file)) = FileLock::try_acquire(&entry.path()) else {
             continue;
         };
-        let (token, mut is_clear) = (entry.file_name().to_string_lossy().into_owned(), true);
+        let token = entry.file_name().to_string_lossy().into_owned();
+        let mut is_clear = true;
         let drafts: Vec<Draft> = BufReader::new(file.file())
             .lines()
             .map_while(Result::ok)
@@ -84,8 +86,10 @@ pub(super) async fn remove_abandoned(cx: &Context, permit: Option<&Permit<'_>>) 
                     !is_ours || fs::remove_file(&path).is_ok() || !path.exists()
                 }
                 (Draft::OnDevice { shell, as_root, folders }, Some(permit)) if as_root == is_root(cx) => {
-                    let stages: Vec<_> = folders.iter().map(|folder| super::upload::stage(folder, &token)).collect();
-                    !is_finishing(cx, &token).await && permit.unless_done(shell.remove_all(&stages)).remove().await
+                    let staging_folders: Vec<_> =
+                        folders.iter().map(|folder| super::upload::staging_folder(folder, &token)).collect();
+                    !is_finishing(cx, &token).await
+                        && permit.unless_done(shell.remove_all(&staging_folders)).remove().await
                 }
                 _ => false,
             };

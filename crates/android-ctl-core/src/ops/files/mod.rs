@@ -3,9 +3,10 @@
 mod browse;
 mod content;
 mod delete;
+mod device_path;
 mod download;
 mod journal;
-mod place;
+
 mod push;
 mod upload;
 
@@ -17,7 +18,7 @@ pub use self::{
     download::Pull,
     push::{Push, WriteFile},
 };
-pub(crate) use self::{content::Content, download::fetch, place::Place, upload::Upload};
+pub(crate) use self::{content::FileSource, device_path::DevicePath, download::fetch, upload::Upload};
 pub use crate::{
     android::toybox::{FileInfo, FileKind},
     engine::SavedFile,
@@ -53,8 +54,12 @@ impl Report for Transfer {
     fn text(&self) -> String {
         let files = if self.files == 1 { String::new() } else { format!(" in {} files", self.files) };
         let mut text = format!("wrote {}{files} to {}", size(self.bytes), quoted(&self.path));
-        text.extend(self.sha256.iter().map(|digest| format!("\nsha256: {digest}")));
-        text.extend((self.skipped > 0).then(|| format!("\nnote: links and special files left out: {}", self.skipped)));
+        if let Some(digest) = &self.sha256 {
+            text += &format!("\nsha256: {digest}");
+        }
+        if self.skipped > 0 {
+            text += &format!("\nnote: links and special files left out: {}", self.skipped);
+        }
         text
     }
 }

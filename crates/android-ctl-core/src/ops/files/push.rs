@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use android_ctl_support::text::{quoted, shown};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::{Content, FileKind, MOST_FILES, Place, Transfer, Upload};
+use super::{DevicePath, FileKind, FileSource, MOST_FILES, Transfer, Upload};
 use crate::{
     engine::{Context, Operation, RANDOM, operation},
     host_files,
@@ -13,35 +13,37 @@ use crate::{
     types::{Category, Change, Error, Info, Outcome, Result, Risk, Verification, blocking},
 };
 
-async fn carry_out(
+async fn send_upload(
     cx: &Context,
     action: String,
-    place: Place,
+    device_path: DevicePath,
     mut upload: Upload,
     checksum: bool,
 ) -> Result<Outcome<Transfer>> {
-    let risk = place.risk(cx, protected::of_writing(&place.join("").path, place.shell.package().is_some()));
-    if let Some(folder) = place.app_folder().filter(|_| risk == Risk::Root) {
-        upload.heir = folder.find(cx).await?;
+    let risk =
+        device_path.risk(cx, protected::of_writing(&device_path.join("").path, device_path.shell.package().is_some()));
+    if let Some(folder) = device_path.app_folder().filter(|_| risk == Risk::Root) {
+        upload.app_folder = folder.find(cx).await?;
     }
-    let digest = Content::pin(cx, risk, upload.contents().collect()).await?;
-    let change = Change::new(risk, action, upload.commands()).in_package(place.shell.package()).with_remarks(digest);
+    let digest = FileSource::pin(cx, risk, upload.contents().collect()).await?;
+    let change =
+        Change::new(risk, action, upload.commands()).in_package(device_path.shell.package()).with_remarks(digest);
     let mut digests = upload.send(cx, &mut cx.authorize(change)?, checksum).await?;
-    place.require(cx).await?;
-    let sha256 = digests.pop().filter(|_| digests.is_empty());
+    device_path.require(cx).await?;
+    let sha256 = if digests.len() == 1 { digests.pop() } else { None };
     Ok(Outcome::new(
         Verification::StateReadBack,
-        Transfer { path: place.path, files: upload.count(), bytes: upload.size(), sha256, skipped: 0 },
+        Transfer { path: device_path.path, files: upload.count(), bytes: upload.size(), sha256, skipped: 0 },
     ))
 }
 
-/// `place` with its links resolved, which must not hold a thing of the other kind.
-async fn destination(cx: &Context, place: &Place, kind: FileKind) -> Result<Place> {
-    match place.find(cx).await? {
+/// `device_path` with its links resolved, which must not hold a thing of the other kind.
+async fn destination(cx: &Context, device_path: &DevicePath, kind: FileKind) -> Result<DevicePath> {
+    match device_path.find(cx).await? {
         Some(there) if there.kind != kind => {
-            Err(Error::invalid(format!("{} exists, and is no {kind}", quoted(&place.path))))
+            Err(Error::invalid(format!("{} exists, and is no {kind}", quoted(&device_path.path))))
         }
-        _ => place.resolved(cx).await,
+        _ => device_path.resolved(cx).await,
     }
 }
 
@@ -78,12 +80,14 @@ impl Operation for WriteFile {
                 .map_err(|_| Error::invalid("`text` is not Base64"))?,
             _ => self.text.into_bytes(),
         };
-        let place =
-            destination(cx, &Place::given(cx, &self.path, self.package.as_deref()).await?, FileKind::File).await?;
-        let mut upload = Upload::new(place.shell.clone(), Vec::new(), vec![(place.path.clone(), Content::of(bytes))]);
+        let device_path =
+            destination(cx, &DevicePath::given(cx, &self.path, self.package.as_deref()).await?, FileKind::File).await?;
+        let mut upload =
+            Upload::new(device_path.shell.clone(), Vec::new(), vec![(device_path.path.clone(), FileSource::of(bytes))]);
         // Shared storage has no permissions to keep.
-        upload.mode = place.find(cx).await?.filter(|_| !place.path.starts_with("/storage/")).map(|old| old.mode);
-        carry_out(cx, format!("write {}", quoted(&place.path)), place, upload, true).await
+        upload.mode =
+            device_path.find(cx).await?.filter(|_| !device_path.path.starts_with("/storage/")).map(|old| old.mode);
+        send_upload(cx, format!("write {}", quoted(&device_path.path)), device_path, upload, true).await
     }
 }
 
@@ -112,53 +116,60 @@ impl Operation for Push {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Transfer>> {
         let source = host_files::readable(cx.policy(), &self.source)?;
-        let mut place = Place::given(cx, &self.path, self.package.as_deref()).await?;
-        let is_content_only = self
-            .source
-            .to_string_lossy()
-            .strip_suffix('.')
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with(std::path::is_separator));
+        let mut device_path = DevicePath::given(cx, &self.path, self.package.as_deref()).await?;
+        let given = self.source.to_string_lossy();
+        let is_content_only =
+            given.strip_suffix('.').is_some_and(|rest| rest.is_empty() || rest.ends_with(std::path::is_separator));
         if !is_content_only
-            && (self.path.ends_with('/') || place.find(cx).await?.is_some_and(|there| there.kind == FileKind::Folder))
+            && (self.path.ends_with('/')
+                || device_path.find(cx).await?.is_some_and(|there| there.kind == FileKind::Folder))
         {
-            place = place.join(text_of(self.source.file_name().or(source.file_name()).unwrap_or_default().as_ref())?);
+            device_path = device_path
+                .join(name_as_str(self.source.file_name().or(source.file_name()).unwrap_or_default().as_ref())?);
         }
-        let place = destination(cx, &place, if source.is_dir() { FileKind::Folder } else { FileKind::File }).await?;
-        let (action, root) = (format!("push {} to {}", shown(&source), quoted(&place.path)), place.clone());
+        let device_path =
+            destination(cx, &device_path, if source.is_dir() { FileKind::Folder } else { FileKind::File }).await?;
+        let action = format!("push {} to {}", shown(&source), quoted(&device_path.path));
+        let root = device_path.clone();
         let is_folder = source.is_dir();
         let (upload, skipped) = blocking(move || gather(&source, &root)).await?;
         if is_folder {
-            upload.check_nothing_is_in_the_way(cx, &place).await?;
+            upload.check_nothing_is_in_the_way(cx, &device_path).await?;
         }
-        let mut outcome = carry_out(cx, action, place, upload, self.checksum == Some(true)).await?;
+        let mut outcome = send_upload(cx, action, device_path, upload, self.checksum == Some(true)).await?;
         outcome.data.skipped = skipped;
         Ok(outcome)
     }
 }
 
-fn text_of(name: &Path) -> Result<&str> {
+fn name_as_str(name: &Path) -> Result<&str> {
     name.to_str()
         .filter(|name| !name.contains(RANDOM))
         .ok_or_else(|| Error::invalid(format!("the name {} is not UTF-8, or holds {RANDOM}", shown(name))))
 }
 
 /// What to send, and how many entries were left out. Following a link could lead out of an agent's project.
-fn gather(source: &Path, root: &Place) -> Result<(Upload, usize)> {
-    let (mut folders, mut files, mut skipped) = (Vec::new(), Vec::new(), 0);
+fn gather(source: &Path, root: &DevicePath) -> Result<(Upload, usize)> {
+    let mut folders = Vec::new();
+    let mut files = Vec::new();
+    let mut skipped = 0;
     for entry in walkdir::WalkDir::new(source).sort_by_file_name() {
         let unreadable =
             |cause: walkdir::Error| Error::io("read", &PathBuf::from(cause.path().unwrap_or(source)), &cause.into());
         let entry = entry.map_err(unreadable)?;
-        let facts = entry.path().symlink_metadata().map_err(|cause| Error::io("read", entry.path(), &cause))?;
-        let mut names = entry.path().strip_prefix(source).unwrap_or(Path::new("")).iter();
-        let place = names.try_fold(root.clone(), |place, name| text_of(name.as_ref()).map(|name| place.join(name)))?;
-        match () {
-            () if facts.is_dir() => folders.push(place.path),
-            () if facts.is_file() => files.push((place.path, Content::at(entry.into_path(), &facts))),
-            () if entry.depth() == 0 => {
-                return Err(Error::invalid(format!("{} is neither a file nor a folder", shown(source))));
-            }
-            () => skipped += 1,
+        let metadata = entry.path().symlink_metadata().map_err(|cause| Error::io("read", entry.path(), &cause))?;
+        let mut device_path = root.clone();
+        for name in entry.path().strip_prefix(source).unwrap_or(Path::new("")) {
+            device_path = device_path.join(name_as_str(name.as_ref())?);
+        }
+        if metadata.is_dir() {
+            folders.push(device_path.path);
+        } else if metadata.is_file() {
+            files.push((device_path.path, FileSource::at(entry.into_path(), &metadata)));
+        } else if entry.depth() == 0 {
+            return Err(Error::invalid(format!("{} is neither a file nor a folder", shown(source))));
+        } else {
+            skipped += 1;
         }
         if folders.len() + files.len() > MOST_FILES {
             return Err(Error::invalid(format!("{} holds more than the limit of {MOST_FILES} files", shown(source))));

@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, time::Duration};
 
-use super::{Bookmark, filter::Owner, finder::Finder};
+use super::{Bookmark, filter::AppMatcher, finder::ProblemFinder};
 use crate::{
     android::{self, logcat::Line},
     engine::{Context, News},
@@ -20,8 +20,9 @@ pub(crate) async fn feed(
     app: &str,
     on_start: impl FnOnce(),
 ) -> Result<Infallible> {
-    let mut owner = Owner::of(cx, Some(app)).await?;
-    let (mut finder, mut pauses) = (Finder::new(owner.clone(), false, MOST_AT_ONCE), tokio::time::interval(PAUSE));
+    let mut owner = AppMatcher::of(cx, Some(app)).await?;
+    let mut finder = ProblemFinder::new(owner.clone(), false, MOST_AT_ONCE);
+    let mut pauses = tokio::time::interval(PAUSE);
     pauses.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     let mut stream = bookmark.open(cx, "0s", true).await?.however_quiet();
     on_start();
@@ -32,7 +33,7 @@ pub(crate) async fn feed(
                     for line in block.lines().filter_map(Line::parse).filter(|line| bookmark.pass(line)) {
                         // An app that has been installed anew has another uid.
                         if line.started_process().is_some_and(|(_, name)| name == app) {
-                            owner = Owner::of(cx, Some(app)).await.unwrap_or(owner);
+                            owner = AppMatcher::of(cx, Some(app)).await.unwrap_or(owner);
                             finder.owner.clone_from(&owner);
                         }
                         finder.take(line);

@@ -3,8 +3,8 @@
 use std::hash::{BuildHasher, BuildHasherDefault};
 
 use super::{
-    entry::Tail,
-    filter::{self, Filter, Owner},
+    entry::LastLines,
+    filter::{self, AppMatcher, Filter},
     read::scan,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// How far back the first read for a trace goes.
-const FIRST_REACH: &str = "5s";
+const FIRST_LOOKBACK: &str = "5s";
 
 /// `logcat` can start only at a time, and many lines share one.
 #[derive(Clone, Default)]
@@ -36,10 +36,10 @@ impl Bookmark {
         Self { time: Some(time), ..Self::default() }
     }
 
-    /// Starts `logcat` here, or the first time `reach` ago.
-    pub(crate) async fn open(&mut self, cx: &Context, reach: &str, follow: bool) -> Result<Stream> {
+    /// Starts `logcat` here, or the first time `lookback` ago.
+    pub(crate) async fn open(&mut self, cx: &Context, lookback: &str, follow: bool) -> Result<Stream> {
         if self.time.is_none() {
-            self.time = filter::moment(cx, Some(reach)).await?;
+            self.time = filter::parse_time(cx, Some(lookback)).await?;
         }
         cx.watch(logcat::read(None, Some(self.rewind()), follow)).await
     }
@@ -77,11 +77,12 @@ pub(crate) async fn read_on(
     app: Option<&str>,
     most: u32,
 ) -> Result<Vec<LogEntry>> {
-    let (mut tail, owner) = (Tail::new(Some(most))?, Owner::of(cx, app).await?);
+    let mut tail = LastLines::new(Some(most))?;
+    let owner = AppMatcher::of(cx, app).await?;
     let mut filter = Filter { level: owner.is_none().then_some(Level::Warn), owner, ..Filter::default() };
-    let stream = bookmark.open(cx, FIRST_REACH, false).await?;
+    let stream = bookmark.open(cx, FIRST_LOOKBACK, false).await?;
     scan(stream, |line| {
-        if bookmark.pass(&line) && filter.takes(&line) {
+        if bookmark.pass(&line) && filter.accepts(&line) {
             tail.push(line);
         }
     })

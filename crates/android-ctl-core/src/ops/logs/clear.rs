@@ -25,12 +25,13 @@ impl Operation for ClearLogs {
     const INFO: Info = Info::new("clear_logs", Category::Logs, Risk::Modify);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (start, changed) =
-            (filter::now(cx).await?.before(Duration::ZERO), Changed::new("clear the log", None, None));
+        let start = filter::now(cx).await?.before(Duration::ZERO);
+        let changed = Changed::new("clear the log", None, None);
         let [before] = cx.query([logcat::oldest(self.buffer)]).await?;
         cx.carry_out(Change::new(Risk::Modify, &changed.action, vec![logcat::clear(self.buffer)])).await?;
         let [after] = cx.query([logcat::oldest(self.buffer)]).await?;
-        let (before, text) = (before.text(), after.text());
+        let before = before.text();
+        let text = after.text();
         let is_empty = after.exit_code == 0 && text.lines().all(|line| line.starts_with("-----"));
         match text.lines().find_map(Line::parse) {
             // A full log loses its oldest line by itself, and the clock is read only to the second.

@@ -24,14 +24,13 @@ pub struct Log {
 
 impl Report for Log {
     fn text(&self) -> String {
-        let lines = self.entries.iter().map(LogEntry::to_string);
+        let mut lines = Vec::new();
         let earlier = self.total - self.entries.len() as u64;
-        let note =
-            (earlier > 0).then(|| format!("{earlier} earlier lines also match: narrow the search, or raise `limit`"));
-        note.into_iter()
-            .chain(lines)
-            .reduce(|text, line| text + "\n" + &line)
-            .unwrap_or_else(|| "no line matches".to_owned())
+        if earlier > 0 {
+            lines.push(format!("{earlier} earlier lines also match: narrow the search, or raise `limit`"));
+        }
+        lines.extend(self.entries.iter().map(LogEntry::to_string));
+        if lines.is_empty() { "no line matches".to_owned() } else { lines.join("\n") }
     }
 
     fn closing(&self) -> Option<String> {
@@ -39,13 +38,13 @@ impl Report for Log {
     }
 }
 
-pub(super) struct Tail {
+pub(super) struct LastLines {
     entries: VecDeque<LogEntry>,
     limit: usize,
     total: u64,
 }
 
-impl Tail {
+impl LastLines {
     pub(super) fn new(limit: Option<u32>) -> Result<Self> {
         Ok(Self { entries: VecDeque::new(), limit: super::limit(limit, 100)?, total: 0 })
     }

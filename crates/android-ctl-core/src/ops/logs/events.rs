@@ -6,7 +6,7 @@ use android_ctl_support::Wait;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::journal::{self, Journal};
+use super::journal::{self, EventHistory};
 use crate::{
     android::{
         self,
@@ -57,8 +57,8 @@ impl Report for EventBatch {
 struct Collector<'a> {
     cx: &'a Context,
     device: Option<Context>,
-    /// Prints when the device has news.
-    bell: Option<Stream>,
+    /// A `logcat` that prints whenever the device has a new event.
+    notifier: Option<Stream>,
     /// Whether the device's log has been read since it was last seen to be attached.
     is_caught_up: bool,
     /// Events up to this one were in that log already, and may be old.
@@ -67,12 +67,13 @@ struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     fn new(cx: &'a Context) -> Self {
-        Self { cx, device: None, bell: None, is_caught_up: false, backlog_end: 0 }
+        Self { cx, device: None, notifier: None, is_caught_up: false, backlog_end: 0 }
     }
 
-    /// The events after `cursor`, or else the last ones. The device's log is read only if `has_news`.
-    async fn collect(&mut self, cursor: Option<u32>, limit: usize, has_news: bool) -> Result<EventBatch> {
-        let (cx, session) = (self.cx, self.cx.session()?);
+    /// The events after `cursor`, or else the last ones. The device's log is read only if `has_new_events`.
+    async fn collect(&mut self, cursor: Option<u32>, limit: usize, has_new_events: bool) -> Result<EventBatch> {
+        let cx = self.cx;
+        let session = self.cx.session()?;
         let (source, listed) = match session.adb_server() {
             Ok(server) => (server.address(), server.devices().await?),
             Err(_) => (String::new(), session.connector().devices().await?),
@@ -81,12 +82,12 @@ impl<'a> Collector<'a> {
             self.device = unless_absent(session.device().await)?.map(|device| cx.on(device));
         }
         let serial = self.device.as_ref().map(|device| device.device.identity().device);
-        let is_there = listed.iter().any(|entry| Some(&entry.serial) == serial.as_ref() && entry.is_ready());
-        self.is_caught_up &= is_there;
+        let is_attached = listed.iter().any(|entry| Some(&entry.serial) == serial.as_ref() && entry.is_ready());
+        self.is_caught_up &= is_attached;
         let reachable =
-            self.device.as_ref().zip(serial.as_ref()).filter(|_| is_there && (has_news || !self.is_caught_up));
+            self.device.as_ref().zip(serial.as_ref()).filter(|_| is_attached && (has_new_events || !self.is_caught_up));
         let updating = async {
-            let stored: Journal = cx.store().load(journal::FILE)?.unwrap_or_default();
+            let stored: EventHistory = cx.store().load(journal::FILE)?.unwrap_or_default();
             let mut journal = stored.clone();
             journal.note_devices(&source, &listed);
             while let Some((device, serial)) = reachable
@@ -94,9 +95,10 @@ impl<'a> Collector<'a> {
             {
                 android::check("logcat", &log)?;
                 let is_whole = journal.note_log(serial, &log.text());
-                if !std::mem::replace(&mut self.is_caught_up, is_whole) {
+                if !self.is_caught_up {
                     self.backlog_end = journal.last_id;
                 }
+                self.is_caught_up = is_whole;
                 if is_whole {
                     break;
                 }
@@ -111,18 +113,18 @@ impl<'a> Collector<'a> {
 
     /// Waits a moment, and says whether the device may have news.
     async fn pause(&mut self) -> Result<bool> {
-        let Some(bell) = &mut self.bell else {
+        let Some(notifier) = &mut self.notifier else {
             tokio::time::sleep(TICK).await;
             if let Some(device) = &self.device {
-                self.bell = unless_absent(device.watch(events::follow()).await)?.map(Stream::however_quiet);
+                self.notifier = unless_absent(device.watch(events::follow()).await)?.map(Stream::however_quiet);
             }
             return Ok(true);
         };
-        let rung = tokio::time::timeout(TICK, bell.bytes()).await;
-        if matches!(rung, Ok(Ok(None) | Err(_))) {
-            self.bell = None;
+        let signal = tokio::time::timeout(TICK, notifier.bytes()).await;
+        if matches!(signal, Ok(Ok(None) | Err(_))) {
+            self.notifier = None;
         }
-        Ok(rung.is_ok())
+        Ok(signal.is_ok())
     }
 }
 
@@ -134,7 +136,7 @@ fn unless_absent<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-fn batch(journal: Journal, device: Option<String>, cursor: Option<u32>, limit: usize) -> Result<EventBatch> {
+fn batch(journal: EventHistory, device: Option<String>, cursor: Option<u32>, limit: usize) -> Result<EventBatch> {
     if cursor.is_some_and(|cursor| cursor > journal.last_id) {
         return Err(Error::invalid("that cursor was never given out").with_hint("call without one to start again"));
     }
@@ -178,12 +180,13 @@ impl Operation for Events {
     const INFO: Info = Info::new("events", Category::Logs, Risk::Read).positional(1).scope(Scope::Session);
 
     async fn run(self, cx: &Context) -> Result<Outcome<EventBatch>> {
-        let (limit, mut collector) = (super::limit(self.limit, 50)?, Collector::new(cx));
+        let limit = super::limit(self.limit, 50)?;
+        let mut collector = Collector::new(cx);
         let wait = Wait::up_to(Duration::from_millis(self.wait_ms.unwrap_or(0).into()));
         let mut batch = collector.collect(self.cursor, limit, true).await?;
         while !cx.is_dry_run() && batch.events.is_empty() && batch.dropped == 0 && !wait.is_over() {
-            let has_news = collector.pause().await?;
-            batch = collector.collect(Some(batch.cursor), limit, has_news).await?;
+            let has_new_events = collector.pause().await?;
+            batch = collector.collect(Some(batch.cursor), limit, has_new_events).await?;
         }
         Ok(Outcome::observed(batch))
     }
@@ -212,11 +215,12 @@ impl Operation for FollowEvents {
         const KEPT: usize = 100;
         let mut collector = Collector::new(cx);
         let cursor = self.cursor.unwrap_or(collector.collect(None, 1, true).await?.cursor);
-        let (mut all, mut has_news) = (EventBatch { cursor, was_streamed: true, ..EventBatch::default() }, false);
+        let mut all = EventBatch { cursor, was_streamed: true, ..EventBatch::default() };
+        let mut has_new_events = false;
         let mut time_is_up = pin!(cx.time_is_up(self.duration_ms, self.expect.is_some()));
-        let mut is_last_look = false;
+        let mut is_last_read = false;
         loop {
-            let batch = collector.collect(Some(all.cursor), usize::MAX, has_news).await?;
+            let batch = collector.collect(Some(all.cursor), usize::MAX, has_new_events).await?;
             (all.cursor, all.dropped) = (batch.cursor, all.dropped.saturating_add(batch.dropped));
             for event in batch.events {
                 cx.tell(News::Event(event.clone())).await;
@@ -226,20 +230,23 @@ impl Operation for FollowEvents {
                     || event.kind == EventKind::Gap;
                 let end = (is_new && Some(event.kind) == self.expect).then_some(event.id);
                 all.events.push(event);
-                all.dropped +=
-                    all.events.drain(..all.events.len().saturating_sub(KEPT)).filter(|_| !cx.is_watched()).count()
-                        as u32;
+                let excess = all.events.len().saturating_sub(KEPT);
+                all.events.drain(..excess);
+                // A caller that watches the stream has seen them already.
+                if !cx.is_watched() {
+                    all.dropped += excess as u32;
+                }
                 if let Some(cursor) = end {
                     return Ok(Outcome::observed(EventBatch { cursor, ..all }));
                 }
             }
-            if is_last_look {
+            if is_last_read {
                 break;
             }
             tokio::select! {
-                rung = collector.pause() => has_news = rung?,
+                signal = collector.pause() => has_new_events = signal?,
                 // What happened just before the end would otherwise be missed.
-                () = &mut time_is_up => (has_news, is_last_look) = (true, true),
+                () = &mut time_is_up => (has_new_events, is_last_read) = (true, true),
             }
         }
         match self.expect.filter(|_| !cx.is_dry_run()) {

@@ -19,7 +19,7 @@ use crate::{
 
 /// Tells an app's lines from others, across its restarts.
 #[derive(Clone)]
-pub(super) struct Owner {
+pub(super) struct AppMatcher {
     pub(super) package: String,
     /// Where the uid is the app's alone.
     uid: Option<u32>,
@@ -27,7 +27,7 @@ pub(super) struct Owner {
     pids: HashSet<u32>,
 }
 
-impl Owner {
+impl AppMatcher {
     pub(super) async fn of(cx: &Context, package: Option<&str>) -> Result<Option<Self>> {
         let Some(package) = cx.policy().app_or_only(package)? else { return Ok(None) };
         let (app, _) = installed(cx, package).await?;
@@ -50,7 +50,7 @@ impl Owner {
 
 #[derive(Default)]
 pub(super) struct Filter {
-    pub(super) owner: Option<Owner>,
+    pub(super) owner: Option<AppMatcher>,
     pub(super) level: Option<Level>,
     pub(super) tags: Vec<String>,
     pub(super) search: Option<Regex>,
@@ -58,17 +58,17 @@ pub(super) struct Filter {
 }
 
 impl Filter {
-    pub(super) fn takes(&mut self, line: &Line) -> bool {
+    pub(super) fn accepts(&mut self, line: &Line) -> bool {
         self.owner.as_mut().is_none_or(|owner| owner.wrote(line))
             && self.level.is_none_or(|level| line.level >= level)
-            && (self.tags.is_empty()
-                || self
-                    .tags
-                    .iter()
-                    .flat_map(|tags| tags.split(','))
-                    .any(|tag| tag.trim().eq_ignore_ascii_case(line.tag)))
+            && self.allows_tag(line.tag)
             && self.until.as_deref().is_none_or(|until| line.time <= until)
             && self.search.as_ref().is_none_or(|search| search.is_match(line.message) || search.is_match(line.tag))
+    }
+
+    fn allows_tag(&self, tag: &str) -> bool {
+        let mut wanted = self.tags.iter().flat_map(|tags| tags.split(','));
+        self.tags.is_empty() || wanted.any(|wanted| wanted.trim().eq_ignore_ascii_case(tag))
     }
 }
 
@@ -85,10 +85,10 @@ pub(super) async fn now(cx: &Context) -> Result<LocalTime> {
 }
 
 /// A time that a caller gave, as the device's log writes it.
-pub(super) async fn moment(cx: &Context, given: Option<&str>) -> Result<Option<String>> {
+pub(super) async fn parse_time(cx: &Context, given: Option<&str>) -> Result<Option<String>> {
     let Some(given) = given else { return Ok(None) };
     let wrong = || {
         Error::invalid(format!("{} is not a time", excerpt(given))).with_hint("write 5m, 09:41:05 or 2026-01-31 09:41")
     };
-    now(cx).await?.moment(given).map(Some).ok_or_else(wrong)
+    now(cx).await?.parse_time(given).map(Some).ok_or_else(wrong)
 }

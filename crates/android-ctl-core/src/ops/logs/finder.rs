@@ -1,8 +1,8 @@
-//! Picking crashes and errors out of a log of any length, whose processes write in among each other.
+//! Picking crashes and errors out of a log of any length, in which the lines of processes are interleaved.
 
 use std::collections::VecDeque;
 
-use super::filter::Owner;
+use super::filter::AppMatcher;
 use crate::android::{
     logcat::{Level, Line},
     problems::{Problem, ProblemKind, thrown},
@@ -18,14 +18,14 @@ struct Block {
     time: String,
     pid: u32,
     tag: String,
-    is_owners: bool,
+    is_from_app: bool,
     lines: Vec<String>,
     /// How many it had at the last look.
     seen: usize,
 }
 
-pub(super) struct Finder {
-    pub(super) owner: Option<Owner>,
+pub(super) struct ProblemFinder {
+    pub(super) owner: Option<AppMatcher>,
     with_logged: bool,
     limit: usize,
     open: VecDeque<Block>,
@@ -38,10 +38,11 @@ fn is_part_of_a_trace(message: &str) -> bool {
 }
 
 impl Block {
-    fn goes_on_with(&self, line: &Line) -> bool {
+    fn is_continued_by(&self, line: &Line) -> bool {
         // These are written line by line, and nothing else of the same tag comes between.
-        let is_sole = matches!(self.kind, ProblemKind::JavaCrash | ProblemKind::NativeCrash | ProblemKind::Flutter);
-        is_sole || line.time == self.time || is_part_of_a_trace(line.message)
+        let has_tag_to_itself =
+            matches!(self.kind, ProblemKind::JavaCrash | ProblemKind::NativeCrash | ProblemKind::Flutter);
+        has_tag_to_itself || line.time == self.time || is_part_of_a_trace(line.message)
     }
 }
 
@@ -61,32 +62,36 @@ fn heading(line: &Line) -> Option<ProblemKind> {
     })
 }
 
-impl Finder {
-    pub(super) fn new(owner: Option<Owner>, with_logged: bool, limit: usize) -> Self {
+impl ProblemFinder {
+    pub(super) fn new(owner: Option<AppMatcher>, with_logged: bool, limit: usize) -> Self {
         Self { owner, with_logged, limit, open: VecDeque::new(), found: Vec::new(), total: 0 }
     }
 
     pub(super) fn take(&mut self, line: Line) {
-        let is_owners = self.owner.as_mut().is_some_and(|owner| owner.wrote(&line));
+        let is_from_app = self.owner.as_mut().is_some_and(|owner| owner.wrote(&line));
         let heading = heading(&line);
         if let Some(at) = self.open.iter().position(|block| block.pid == line.pid && block.tag == line.tag) {
             let block = &mut self.open[at];
-            if heading.is_none() && block.goes_on_with(&line) {
-                block.lines.extend((block.lines.len() < MOST_LINES).then(|| line.message.to_owned()));
+            if heading.is_none() && block.is_continued_by(&line) {
+                if block.lines.len() < MOST_LINES {
+                    block.lines.push(line.message.to_owned());
+                }
                 return;
             }
             self.close(at);
         }
-        if let Some(kind) = heading.or_else(|| self.lesser_kind(&line)) {
-            let (time, tag, lines) = (line.time.to_owned(), line.tag.to_owned(), vec![line.message.to_owned()]);
-            self.open.push_back(Block { kind, time, pid: line.pid, tag, is_owners, lines, seen: 0 });
+        if let Some(kind) = heading.or_else(|| self.non_fatal_kind(&line)) {
+            let time = line.time.to_owned();
+            let tag = line.tag.to_owned();
+            let lines = vec![line.message.to_owned()];
+            self.open.push_back(Block { kind, time, pid: line.pid, tag, is_from_app, lines, seen: 0 });
             if self.open.len() > MOST_OPEN {
                 self.close(0);
             }
         }
     }
 
-    fn lesser_kind(&self, line: &Line) -> Option<ProblemKind> {
+    fn non_fatal_kind(&self, line: &Line) -> Option<ProblemKind> {
         let is_exception = || {
             thrown(line.message)
                 .is_some_and(|(name, _)| name.contains('.') && (name.contains("Exception") || name.ends_with("Error")))
@@ -105,7 +110,8 @@ impl Finder {
         let mut problem = Problem::read(block.kind, block.time, block.pid, &block.lines);
         if let Some(owner) = &self.owner {
             // An ANR is logged by the system, under the app's name.
-            if !block.is_owners && !problem.process.as_ref().is_some_and(|name| ps::belongs_to(name, &owner.package)) {
+            if !block.is_from_app && !problem.process.as_ref().is_some_and(|name| ps::belongs_to(name, &owner.package))
+            {
                 return;
             }
             problem.process.get_or_insert_with(|| owner.package.clone());
@@ -123,8 +129,8 @@ impl Finder {
             }
             None => self.total += 1,
         }
-        let place = self.found.partition_point(|other| other.time > problem.time);
-        self.found.insert(place, problem);
+        let index = self.found.partition_point(|other| other.time > problem.time);
+        self.found.insert(index, problem);
         self.found.truncate(self.limit);
     }
 
@@ -133,7 +139,9 @@ impl Finder {
         while let Some(at) = self.open.iter().position(|block| block.seen == block.lines.len()) {
             self.close(at);
         }
-        self.open.iter_mut().for_each(|block| block.seen = block.lines.len());
+        for block in &mut self.open {
+            block.seen = block.lines.len();
+        }
         self.found.drain(..).rev().collect()
     }
 
@@ -161,7 +169,7 @@ mod tests {
         fn a_crash_is_found_among_any_lines_of_other_processes(
             noise in prop::collection::vec((0..5usize, 0..5usize, "(FATAL EXCEPTION|pid: >>> |ANR in |Unhandled Exception: |Caused by: |#0 |signal |\tat |a.Error)?\\PC{0,6}"), 0..15),
         ) {
-            let mut finder = Finder::new(None, true, 100);
+            let mut finder = ProblemFinder::new(None, true, 100);
             let line = |pid, tag, message| Line { time: "1", user: None, pid, tid: pid, level: Level::Error, tag, message };
             for (step, own) in CRASH.into_iter().enumerate() {
                 finder.take(line(7, "AndroidRuntime", own));

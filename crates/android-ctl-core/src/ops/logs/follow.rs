@@ -7,8 +7,8 @@ use regex::Regex;
 
 use super::{
     Bookmark, Buffer, Log,
-    entry::Tail,
-    filter::{self, Filter, Owner},
+    entry::LastLines,
+    filter::{self, AppMatcher, Filter},
 };
 use crate::{
     android::{
@@ -53,15 +53,14 @@ impl Operation for FollowLogs {
     const INFO: Info = Info::new("follow_logs", Category::Logs, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Log>> {
-        let (search, expected) = (
-            filter::pattern(self.search.as_deref(), self.regex)?,
-            filter::pattern(self.expect.as_deref(), self.regex)?,
-        );
-        let since = match filter::moment(cx, self.since.as_deref()).await? {
+        let search = filter::pattern(self.search.as_deref(), self.regex)?;
+        let expected = filter::pattern(self.expect.as_deref(), self.regex)?;
+        let since = match filter::parse_time(cx, self.since.as_deref()).await? {
             Some(since) => since,
             None => filter::now(cx).await?.before(Duration::ZERO),
         };
-        let (tail, owner) = (Tail::new(self.limit)?, Owner::of(cx, self.package.as_deref()).await?);
+        let tail = LastLines::new(self.limit)?;
+        let owner = AppMatcher::of(cx, self.package.as_deref()).await?;
         let filter = Filter { owner, level: self.level, tags: self.tags.unwrap_or_default(), search, until: None };
         let mut reader = Reader { cx, buffer: self.buffer, bookmark: Bookmark::at(since), filter, expected, tail };
         let time_is_up = cx.time_is_up(self.duration_ms, self.expect.is_some());
@@ -85,7 +84,7 @@ struct Reader<'a> {
     bookmark: Bookmark,
     filter: Filter,
     expected: Option<Regex>,
-    tail: Tail,
+    tail: LastLines,
 }
 
 impl Reader<'_> {
@@ -124,7 +123,7 @@ impl Reader<'_> {
     /// Stops at the expected line, and returns whether there was one.
     async fn take(&mut self, block: &str) -> bool {
         for line in block.lines().filter_map(Line::parse) {
-            if !self.bookmark.pass(&line) || !self.filter.takes(&line) {
+            if !self.bookmark.pass(&line) || !self.filter.accepts(&line) {
                 continue;
             }
             self.tail.push(line);

@@ -26,7 +26,7 @@ struct Mark {
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Journal {
+pub(super) struct EventHistory {
     pub(super) last_id: u32,
     pub(super) events: VecDeque<Event>,
     marks: BTreeMap<String, Mark>,
@@ -34,7 +34,7 @@ pub(super) struct Journal {
     present: BTreeMap<String, BTreeMap<String, Option<u64>>>,
 }
 
-impl Journal {
+impl EventHistory {
     fn add(&mut self, device: &str, time: String, (kind, package, detail): (EventKind, Option<&str>, Option<&str>)) {
         self.last_id = self.last_id.saturating_add(1);
         let [package, detail] = [package, detail].map(|text| text.map(|text| text.chars().take(200).collect()));
@@ -68,23 +68,20 @@ impl Journal {
     pub(super) fn note_log(&mut self, device: &str, log: &str) -> bool {
         let lines: Vec<_> =
             log.lines().filter_map(Line::parse).filter_map(|line| Some((events::epoch_ms(&line)?, line))).collect();
-        let first_new = match self.marks.get(device) {
-            None => 0,
-            Some(mark) => {
-                match lines.iter().enumerate().filter(|(_, (time, _))| *time == mark.epoch_ms).take(mark.lines).last() {
-                    Some((at, _)) => at + 1,
-                    None => {
-                        self.marks.remove(device);
-                        self.add(device, android_ctl_support::clock::now(), (EventKind::Gap, None, None));
-                        return false;
-                    }
-                }
-            }
-        };
+        let mut first_new = 0;
+        if let Some(mark) = self.marks.get(device) {
+            let at_marked_time = lines.iter().enumerate().filter(|(_, (time, _))| *time == mark.epoch_ms);
+            let Some((last_read, _)) = at_marked_time.take(mark.lines).last() else {
+                self.marks.remove(device);
+                self.add(device, android_ctl_support::clock::now(), (EventKind::Gap, None, None));
+                return false;
+            };
+            first_new = last_read + 1;
+        }
         for (time, line) in &lines[first_new..] {
-            events::parse(line)
-                .into_iter()
-                .for_each(|event| self.add(device, android_ctl_support::clock::utc(time / 1000), event));
+            if let Some(event) = events::parse(line) {
+                self.add(device, android_ctl_support::clock::utc(time / 1000), event);
+            }
         }
         if let Some(&(epoch_ms, _)) = lines.last() {
             self.marks.insert(
@@ -106,7 +103,7 @@ mod tests {
 
     #[test]
     fn each_line_counts_once_and_a_lost_mark_is_a_gap() {
-        let mut journal = Journal::default();
+        let mut journal = EventHistory::default();
         assert!(journal.note_log("a", &toggles([1, 2, 2])) && journal.note_log("a", &toggles([1, 2, 2, 2, 3])));
         assert_eq!((journal.last_id, journal.read_up_to("a")), (5, Some(1_767_260_460_003)));
         assert!(!journal.note_log("a", &toggles([7])));

@@ -1,8 +1,8 @@
 //! Crashes, ANRs and errors, from the log.
 
 use super::{
-    filter::{self, Owner},
-    finder::Finder,
+    filter::{self, AppMatcher},
+    finder::ProblemFinder,
     read::scan,
 };
 use crate::{
@@ -40,13 +40,12 @@ record! {
 
 impl Report for ProblemList {
     fn text(&self) -> String {
-        let earlier = self
-            .total
-            .checked_sub(self.problems.len())
-            .filter(|more| *more > 0)
-            .map(|more| format!("{more} earlier: raise `limit`"));
-        let blocks = self.problems.iter().map(Problem::to_string).chain(earlier);
-        blocks.reduce(|text, block| text + "\n" + &block).unwrap_or_else(|| "the log has no problems".to_owned())
+        let mut blocks: Vec<_> = self.problems.iter().map(Problem::to_string).collect();
+        let earlier = self.total.saturating_sub(self.problems.len());
+        if earlier > 0 {
+            blocks.push(format!("{earlier} earlier: raise `limit`"));
+        }
+        if blocks.is_empty() { "the log has no problems".to_owned() } else { blocks.join("\n") }
     }
 }
 
@@ -60,8 +59,10 @@ impl Operation for Problems {
     const INFO: Info = Info::new("problems", Category::Logs, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<ProblemList>> {
-        let (limit, since) = (super::limit(self.limit, 10)?, filter::moment(cx, self.since.as_deref()).await?);
-        let mut finder = Finder::new(Owner::of(cx, self.package.as_deref()).await?, self.logged == Some(true), limit);
+        let limit = super::limit(self.limit, 10)?;
+        let since = filter::parse_time(cx, self.since.as_deref()).await?;
+        let mut finder =
+            ProblemFinder::new(AppMatcher::of(cx, self.package.as_deref()).await?, self.logged == Some(true), limit);
         scan(cx.watch(logcat::read(None, since.as_deref(), false)).await?, |line| finder.take(line)).await?;
         let (mut problems, total) = finder.finish();
         if problems.iter().any(|problem| problem.process.is_none()) {

@@ -4,8 +4,8 @@ use android_ctl_support::text::excerpt;
 
 use super::{
     Buffer, Log,
-    entry::Tail,
-    filter::{self, Filter, Owner},
+    entry::LastLines,
+    filter::{self, AppMatcher, Filter},
 };
 use crate::{
     android::{
@@ -18,7 +18,8 @@ use crate::{
 
 /// Hands over each line of a dump of the log. Output with no line that is understood is not taken for an empty log.
 pub(super) async fn scan(mut stream: Stream, mut take: impl FnMut(Line) + Send) -> Result<()> {
-    let (mut has_lines, mut strange) = (false, None);
+    let mut has_lines = false;
+    let mut first_unparsed = None;
     while let Some(block) = stream.lines().await? {
         for text in block.lines() {
             match Line::parse(text) {
@@ -26,15 +27,15 @@ pub(super) async fn scan(mut stream: Stream, mut take: impl FnMut(Line) + Send) 
                     has_lines = true;
                     take(line);
                 }
-                None if strange.is_none() && !text.starts_with("-----") && !text.trim().is_empty() => {
-                    strange = Some(excerpt(text))
+                None if first_unparsed.is_none() && !text.starts_with("-----") && !text.trim().is_empty() => {
+                    first_unparsed = Some(excerpt(text))
                 }
                 None => {}
             }
         }
     }
     android::check("logcat", &stream.ending())?;
-    match strange.filter(|_| !has_lines) {
+    match first_unparsed.filter(|_| !has_lines) {
         Some(text) => {
             Err(Error::new(Code::CommandFailed, format!("`logcat` gave an answer that is not understood: {text}")))
         }
@@ -74,14 +75,19 @@ impl Operation for ReadLogs {
     const INFO: Info = Info::new("logs", Category::Logs, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Log>> {
-        let (mut tail, search) = (Tail::new(self.limit)?, filter::pattern(self.search.as_deref(), self.regex)?);
-        let (since, until) =
-            (filter::moment(cx, self.since.as_deref()).await?, filter::moment(cx, self.until.as_deref()).await?);
-        let owner = Owner::of(cx, self.package.as_deref()).await?;
+        let mut tail = LastLines::new(self.limit)?;
+        let search = filter::pattern(self.search.as_deref(), self.regex)?;
+        let since = filter::parse_time(cx, self.since.as_deref()).await?;
+        let until = filter::parse_time(cx, self.until.as_deref()).await?;
+        let owner = AppMatcher::of(cx, self.package.as_deref()).await?;
         let mut filter = Filter { owner, level: self.level, tags: self.tags.unwrap_or_default(), search, until };
         let stream = cx.watch(logcat::read(self.buffer, since.as_deref(), false)).await?;
-        scan(stream, |line| Some(line).filter(|line| filter.takes(line)).into_iter().for_each(|line| tail.push(line)))
-            .await?;
+        scan(stream, |line| {
+            if filter.accepts(&line) {
+                tail.push(line);
+            }
+        })
+        .await?;
         Ok(Outcome::observed(tail.into_log(false)))
     }
 }

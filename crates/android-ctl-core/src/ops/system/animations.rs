@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::excerpt;
 
-use super::about;
+use super::operation_info;
 use crate::{
     android::{self, settings},
     engine::{Changed, Context, Operation, Probe, operation},
@@ -45,7 +45,7 @@ fn written(scales: [f32; 3]) -> String {
 
 impl Operation for SetAnimations {
     type Output = Changed;
-    const INFO: Info = about("set_animations", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_animations", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let scales = parse(&self.scale).ok_or_else(|| {

@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::{excerpt, quoted};
 
-use super::about;
+use super::operation_info;
 use crate::{
     android::{input, windows},
     engine::{Changed, Context, Operation, helper::steps, operation},
@@ -46,7 +46,7 @@ operation! {
 
 impl Operation for ReadClipboard {
     type Output = Clip;
-    const INFO: Info = about("clipboard", Risk::Read, 0);
+    const INFO: Info = operation_info("clipboard", Risk::Read, 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Clip>> {
         Ok(Outcome::observed(Clip { text: read(cx).await? }))
@@ -69,7 +69,7 @@ operation! {
 
 impl Operation for SetClipboard {
     type Output = Changed;
-    const INFO: Info = about("set_clipboard", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_clipboard", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         input::check_length(&self.text)?;

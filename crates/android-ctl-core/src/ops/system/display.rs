@@ -1,6 +1,6 @@
 //! The display's rotation, size, density and theme.
 
-use super::about;
+use super::operation_info;
 use crate::{
     android::{display, properties, settings, understood, windows},
     backend::Command,
@@ -46,14 +46,15 @@ operation! {
 
 impl Operation for SetRotation {
     type Output = Changed;
-    const INFO: Info = about("set_rotation", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_rotation", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let [level, size] = cx.query([properties::get(properties::API_LEVEL), display::size(None)]).await?;
         let natural = understood("wm size", &size, windows::natural_size)?;
-        let by_turns = match natural.width > natural.height {
-            true => [Rotation::Landscape, Rotation::ReversePortrait, Rotation::ReverseLandscape, Rotation::Portrait],
-            false => [Rotation::Portrait, Rotation::Landscape, Rotation::ReversePortrait, Rotation::ReverseLandscape],
+        let by_turns = if natural.width > natural.height {
+            [Rotation::Landscape, Rotation::ReversePortrait, Rotation::ReverseLandscape, Rotation::Portrait]
+        } else {
+            [Rotation::Portrait, Rotation::Landscape, Rotation::ReversePortrait, Rotation::ReverseLandscape]
         };
         let commands = display::lock_rotation(
             properties::api_level(&level)?,
@@ -95,16 +96,8 @@ async fn set_override(
     let wanted = wanted.unwrap_or(physical);
     let probe = Probe::new(command(None), move |text| display::values(text, what).map(|(value, _)| value.to_owned()));
     cx.hold_turn().await?;
-    cx.apply(
-        Change::new(
-            Risk::Modify,
-            format!("set the display's {what} to {}", android_ctl_support::text::word(&wanted)),
-            commands,
-        ),
-        &probe,
-        &wanted,
-    )
-    .await
+    let action = format!("set the display's {what} to {}", android_ctl_support::text::word(&wanted));
+    cx.apply(Change::new(Risk::Modify, action, commands), &probe, &wanted).await
 }
 
 fn unless_reset(given: &str) -> Option<String> {
@@ -121,7 +114,7 @@ operation! {
 
 impl Operation for SetDisplaySize {
     type Output = Changed;
-    const INFO: Info = about("set_display_size", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_display_size", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let is_usable = |size: &Size| [size.width, size.height].iter().all(|side| (200..=8192).contains(side));
@@ -142,7 +135,7 @@ operation! {
 
 impl Operation for SetDensity {
     type Output = Changed;
-    const INFO: Info = about("set_density", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_density", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         // Far more than this leaves too little room for the system's own interface, which then crashes at each start.
@@ -163,7 +156,7 @@ operation! {
 
 impl Operation for SetDarkMode {
     type Output = Changed;
-    const INFO: Info = about("set_dark_mode", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_dark_mode", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let word = match self.mode {

@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::has_words;
 
-use super::{Battery, Volume, about};
+use super::{Battery, Volume, operation_info};
 use crate::{
     android::{battery, df, display, meminfo, power, properties, understood},
     engine::{Context, Operation, operation},
@@ -74,7 +74,7 @@ operation! {
 
 impl Operation for DeviceInfo {
     type Output = Description;
-    const INFO: Info = about("device_info", Risk::Read, 0).keeps_to_apps();
+    const INFO: Info = operation_info("device_info", Risk::Read, 0).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Description>> {
         let [listed, size, density, memory, uptime, night] = cx
@@ -123,7 +123,7 @@ operation! {
 
 impl Operation for Properties {
     type Output = Listing<Property>;
-    const INFO: Info = about("properties", Risk::Read, 1);
+    const INFO: Info = operation_info("properties", Risk::Read, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         let [listed] = cx.query([properties::list()]).await?;
@@ -138,7 +138,7 @@ operation! {
 
 impl Operation for ReadBattery {
     type Output = Battery;
-    const INFO: Info = about("battery", Risk::Read, 0).keeps_to_apps();
+    const INFO: Info = operation_info("battery", Risk::Read, 0).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Battery>> {
         understood("dumpsys battery", &cx.query([battery::command()]).await?[0], battery::parse).map(Outcome::observed)
@@ -156,7 +156,7 @@ operation! {
 
 impl Operation for Storage {
     type Output = Listing<Volume>;
-    const INFO: Info = about("storage", Risk::Read, 0);
+    const INFO: Info = operation_info("storage", Risk::Read, 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         let mut volumes = understood("df", &cx.query([df::command()]).await?[0], df::parse)?;

@@ -7,7 +7,7 @@ use std::{
 
 use android_ctl_support::Wait;
 
-use super::{about, on_or_off};
+use super::{on_or_off, operation_info};
 use crate::{
     android::{self, input, keys::Key, power, settings, windows},
     backend::Command,
@@ -51,7 +51,7 @@ operation! {
 
 impl Operation for Wake {
     type Output = Changed;
-    const INFO: Info = about("wake", Risk::Interact, 0).keeps_to_apps();
+    const INFO: Info = operation_info("wake", Risk::Interact, 0).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         cx.hold_turn().await?;
@@ -67,7 +67,7 @@ operation! {
 
 impl Operation for Lock {
     type Output = Changed;
-    const INFO: Info = about("lock", Risk::Modify, 0);
+    const INFO: Info = operation_info("lock", Risk::Modify, 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         cx.hold_turn().await?;
@@ -93,7 +93,7 @@ operation! {
 
 impl Operation for Unlock {
     type Output = Changed;
-    const INFO: Info = about("unlock", Risk::Interact, 0).keeps_to_apps();
+    const INFO: Info = operation_info("unlock", Risk::Interact, 0).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let mut commands = [key("wakeup")?, vec![power::dismiss_keyguard()]].concat();
@@ -102,7 +102,8 @@ impl Operation for Unlock {
             commands.extend([input::text(pin, true), key("enter")?].concat());
         }
         cx.hold_turn().await?;
-        let (probe, risk) = (state(), if self.pin.is_some() { Risk::Modify } else { Risk::Interact });
+        let probe = state();
+        let risk = if self.pin.is_some() { Risk::Modify } else { Risk::Interact };
         let changed = Changed { action: "unlock the device".to_owned(), before: probe.read(cx).await?, now: None };
         let mut permit = cx.authorize(Change::new(risk, &changed.action, commands))?;
         input::check(&permit.run_next().await?.unwrap_or_default())?;
@@ -148,7 +149,7 @@ operation! {
 
 impl Operation for StayAwake {
     type Output = Changed;
-    const INFO: Info = about("stay_awake", Risk::Modify, 1);
+    const INFO: Info = operation_info("stay_awake", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let command =

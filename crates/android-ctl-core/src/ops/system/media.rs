@@ -1,6 +1,6 @@
 //! What is playing, and the media keys.
 
-use super::{Playback, about};
+use super::{Playback, operation_info};
 use crate::{
     android::{input, keys::Key, media, understood},
     engine::{Changed, Context, Operation, Probe, operation},
@@ -34,7 +34,7 @@ operation! {
 
 impl Operation for NowPlaying {
     type Output = Playback;
-    const INFO: Info = about("now_playing", Risk::Read, 0);
+    const INFO: Info = operation_info("now_playing", Risk::Read, 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Playback>> {
         playback(cx).await.map(Outcome::observed)
@@ -53,7 +53,7 @@ operation! {
 
 impl Operation for Media {
     type Output = Changed;
-    const INFO: Info = about("media", Risk::Interact, 1);
+    const INFO: Info = operation_info("media", Risk::Interact, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         cx.hold_turn().await?;
@@ -70,7 +70,8 @@ impl Operation for Media {
             MediaKey::Pause => &["paused"],
             MediaKey::Stop => &["stopped", "none"],
             MediaKey::Next | MediaKey::Previous => {
-                let (action, track) = (change.to_string(), before.description.as_deref());
+                let action = change.to_string();
+                let track = before.description.as_deref();
                 let probe = Probe::new(media::command(), |dump| media::parse(dump)?.description);
                 return match cx.apply_until(change, &probe, |now| Some(now) != track).await {
                     // Going back to the start of a track, or on to a namesake, changes no title.
@@ -81,9 +82,7 @@ impl Operation for Media {
                 };
             }
         };
-        cx.apply_until(change, &Probe::new(media::command(), |dump| Some(media::parse(dump)?.state)), |now| {
-            wanted.contains(&now)
-        })
-        .await
+        let probe = Probe::new(media::command(), |dump| Some(media::parse(dump)?.state));
+        cx.apply_until(change, &probe, |now| wanted.contains(&now)).await
     }
 }

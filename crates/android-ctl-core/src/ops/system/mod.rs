@@ -46,7 +46,7 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<ListPorts>().add::<ForwardPort>().add::<ReversePort>().add::<ClosePort>().add::<Reboot>();
 }
 
-const fn about(name: &'static str, risk: Risk, positional: usize) -> Info {
+const fn operation_info(name: &'static str, risk: Risk, positional: usize) -> Info {
     Info::new(name, Category::System, risk).positional(positional)
 }
 

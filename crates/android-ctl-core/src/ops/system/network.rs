@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use super::{about, on_or_off};
+use super::{on_or_off, operation_info};
 use crate::{
     android::{
         network::{self, Switches},
@@ -46,7 +46,8 @@ pub(crate) async fn read(cx: &Context) -> Result<Network> {
     let [global, dump, listed] =
         cx.query([settings::list("global"), network::connectivity(), network::addresses()]).await?;
     let switches = Switches::of(&understood("settings list", &global, settings::parse_list)?);
-    let ((transport, online), listed) = (network::parse_connectivity(&dump.text()).unzip(), listed.text());
+    let (transport, online) = network::parse_connectivity(&dump.text()).unzip();
+    let listed = listed.text();
     let addresses = network::parse_addresses(&listed)
         .map(|(interface, address)| Address { interface: interface.to_owned(), address: address.to_owned() });
     Ok(Network {
@@ -66,18 +67,18 @@ operation! {
 
 impl Operation for ReadNetwork {
     type Output = Network;
-    const INFO: Info = about("network", Risk::Read, 0);
+    const INFO: Info = operation_info("network", Risk::Read, 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Network>> {
         read(cx).await.map(Outcome::observed)
     }
 }
 
-fn switch(pick: fn(Switches) -> Option<bool>) -> Probe {
+fn switch_probe(pick: fn(Switches) -> Option<bool>) -> Probe {
     Probe::new(settings::list("global"), move |list| pick(Switches::of(&settings::parse_list(list)?)).map(on_or_off))
 }
 
-async fn turn(
+async fn set_radio(
     cx: &Context,
     what: &str,
     on: bool,
@@ -88,9 +89,10 @@ async fn turn(
     let serial = cx.device.identity().device;
     let is_local = serial.parse::<SocketAddr>().is_ok_and(|address| address.ip().is_loopback())
         || serial.starts_with("localhost:");
-    let (risk, warning) = match ends_wifi && DeviceEntry::new(serial, "").is_wireless() && !is_local {
-        true => (Risk::Destructive, ", which may cut this link for good"),
-        false => (Risk::Modify, ""),
+    let (risk, warning) = if ends_wifi && DeviceEntry::new(serial, "").is_wireless() && !is_local {
+        (Risk::Destructive, ", which may cut this link for good")
+    } else {
+        (Risk::Modify, "")
     };
     cx.apply(Change::new(risk, format!("turn {what} {}{warning}", on_or_off(on)), vec![command]), &probe, on_or_off(on))
         .await
@@ -108,15 +110,16 @@ operation! {
 
 impl Operation for SetWifi {
     type Output = Changed;
-    const INFO: Info = about("set_wifi", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_wifi", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let level = lookup::api_level(cx).await?;
-        let probe = match level >= network::WIFI_COMMAND_SINCE {
-            true => Probe::new(network::wifi_status(), |status| network::parse_wifi_status(status).map(on_or_off)),
-            false => switch(|switches| switches.wifi),
+        let probe = if level >= network::WIFI_COMMAND_SINCE {
+            Probe::new(network::wifi_status(), |status| network::parse_wifi_status(status).map(on_or_off))
+        } else {
+            switch_probe(|switches| switches.wifi)
         };
-        turn(cx, "Wi-Fi", self.on, network::set_wifi(level, self.on), probe, !self.on).await
+        set_radio(cx, "Wi-Fi", self.on, network::set_wifi(level, self.on), probe, !self.on).await
     }
 }
 
@@ -130,10 +133,11 @@ operation! {
 
 impl Operation for SetMobileData {
     type Output = Changed;
-    const INFO: Info = about("set_mobile_data", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_mobile_data", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        turn(cx, "mobile data", self.on, network::set_data(self.on), switch(|switches| switches.data), false).await
+        set_radio(cx, "mobile data", self.on, network::set_data(self.on), switch_probe(|switches| switches.data), false)
+            .await
     }
 }
 
@@ -149,7 +153,7 @@ operation! {
 
 impl Operation for SetAirplaneMode {
     type Output = Changed;
-    const INFO: Info = about("set_airplane_mode", Risk::Modify, 1);
+    const INFO: Info = operation_info("set_airplane_mode", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         lookup::require_api_level(
@@ -159,12 +163,12 @@ impl Operation for SetAirplaneMode {
             "use set_wifi and set_mobile_data",
         )
         .await?;
-        turn(
+        set_radio(
             cx,
             "airplane mode",
             self.on,
             network::set_airplane_mode(self.on),
-            switch(|switches| switches.airplane),
+            switch_probe(|switches| switches.airplane),
             self.on,
         )
         .await

@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::{excerpt, word};
 
-use super::about;
+use super::operation_info;
 use crate::{
     backend::{Command, Tunnel, TunnelDirection},
     engine::{Changed, Context, Operation, operation},
@@ -21,10 +21,10 @@ impl Report for Tunnel {
 }
 
 fn tcp(port: u32, lowest: u32) -> Result<String> {
-    match (lowest..=u16::MAX.into()).contains(&port) {
-        true => Ok(format!("tcp:{port}")),
-        false => Err(Error::invalid(format!("a port is from {lowest} to 65535"))),
+    if !(lowest..=u16::MAX.into()).contains(&port) {
+        return Err(Error::invalid(format!("a port is from {lowest} to 65535")));
     }
+    Ok(format!("tcp:{port}"))
 }
 
 async fn open(cx: &Context, wanted: Tunnel) -> Result<Outcome<Tunnel>> {
@@ -37,15 +37,14 @@ async fn open(cx: &Context, wanted: Tunnel) -> Result<Outcome<Tunnel>> {
             return Err(Error::new(Code::Busy, format!("{} already", other.text())).with_hint("use close_port first"));
         }
         None => {
-            cx.authorize(Change::new(Risk::Modify, format!("open a tunnel: {}", wanted.text()), vec![command]))?
-                .open_tunnel(&wanted)
-                .await?
+            let change = Change::new(Risk::Modify, format!("open a tunnel: {}", wanted.text()), vec![command]);
+            cx.authorize(change)?.open_tunnel(&wanted).await?
         }
     };
-    match cx.tunnels().await?.contains(&opened) {
-        true => Ok(Outcome::new(Verification::StateReadBack, opened)),
-        false => Err(Error::new(Code::NotApplied, "adb accepted the tunnel, but does not list it")),
+    if !cx.tunnels().await?.contains(&opened) {
+        return Err(Error::new(Code::NotApplied, "adb accepted the tunnel, but does not list it"));
     }
+    Ok(Outcome::new(Verification::StateReadBack, opened))
 }
 
 operation! {
@@ -55,7 +54,7 @@ operation! {
 
 impl Operation for ListPorts {
     type Output = Listing<Tunnel>;
-    const INFO: Info = about("list_ports", Risk::Read, 0);
+    const INFO: Info = operation_info("list_ports", Risk::Read, 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         Ok(Outcome::observed(Listing::all(cx.tunnels().await?)))
@@ -79,7 +78,7 @@ operation! {
 
 impl Operation for ForwardPort {
     type Output = Tunnel;
-    const INFO: Info = about("forward_port", Risk::Modify, 2);
+    const INFO: Info = operation_info("forward_port", Risk::Modify, 2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Tunnel>> {
         let given = self.to.trim();
@@ -111,7 +110,7 @@ operation! {
 
 impl Operation for ReversePort {
     type Output = Tunnel;
-    const INFO: Info = about("reverse_port", Risk::Modify, 2);
+    const INFO: Info = operation_info("reverse_port", Risk::Modify, 2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Tunnel>> {
         open(cx, Tunnel::new(TunnelDirection::Reverse, tcp(self.port.unwrap_or(self.to), 0)?, tcp(self.to, 1)?)).await
@@ -132,10 +131,11 @@ operation! {
 
 impl Operation for ClosePort {
     type Output = Changed;
-    const INFO: Info = about("close_port", Risk::Modify, 1);
+    const INFO: Info = operation_info("close_port", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (from, mut listed) = (tcp(self.port, 1)?, cx.tunnels().await?);
+        let from = tcp(self.port, 1)?;
+        let mut listed = cx.tunnels().await?;
         listed.retain(|tunnel| {
             tunnel.from == from && self.direction.is_none_or(|direction| direction == tunnel.direction)
         });
@@ -149,14 +149,12 @@ impl Operation for ClosePort {
                     .with_hint("give `direction`"));
             }
         };
-        let (action, command) = (
-            format!("close the {} port {}", tunnel.direction, self.port),
-            Command::new("adb").args([&tunnel.direction.to_string(), "--remove", &from]),
-        );
+        let action = format!("close the {} port {}", tunnel.direction, self.port);
+        let command = Command::new("adb").args([&tunnel.direction.to_string(), "--remove", &from]);
         cx.authorize(Change::new(Risk::Modify, &action, vec![command]))?.close_tunnel(tunnel).await?;
-        match cx.tunnels().await?.contains(tunnel) {
-            true => Err(Error::new(Code::NotApplied, "adb still lists the tunnel")),
-            false => Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("open"), Some("closed")))),
+        if cx.tunnels().await?.contains(tunnel) {
+            return Err(Error::new(Code::NotApplied, "adb still lists the tunnel"));
         }
+        Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("open"), Some("closed"))))
     }
 }

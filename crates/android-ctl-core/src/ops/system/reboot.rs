@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use android_ctl_support::Wait;
 
-use super::{about, booted};
+use super::{booted, operation_info};
 use crate::{
     android::{self, power, settings},
     engine::{Changed, Context, Operation, Probe, operation},
@@ -36,21 +36,21 @@ operation! {
 
 impl Operation for Reboot {
     type Output = Changed;
-    const INFO: Info = about("reboot", Risk::Destructive, 1);
+    const INFO: Info = operation_info("reboot", Risk::Destructive, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let boots = Probe::new(settings::get("global", "boot_count"), |count| {
+        let boot_count = Probe::new(settings::get("global", "boot_count"), |count| {
             Some(format!("boot_{}", count.trim().parse::<u32>().ok()?))
         });
         let into = self.into.map(|mode| mode.to_string());
-        let action = into.iter().fold("reboot".to_owned(), |action, mode| format!("{action} into {mode}"));
+        let action = match &into {
+            Some(mode) => format!("reboot into {mode}"),
+            None => "reboot".to_owned(),
+        };
         cx.hold_turn().await?;
-        let before = boots.read(cx).await?;
-        match cx
-            .authorize(Change::new(Risk::Destructive, &action, vec![power::reboot(into.as_deref())]))?
-            .run_next()
-            .await
-        {
+        let before = boot_count.read(cx).await?;
+        let change = Change::new(Risk::Destructive, &action, vec![power::reboot(into.as_deref())]);
+        match cx.authorize(change)?.run_next().await {
             // The command may be killed, or lose its link, by what it set off.
             Ok(Some(output)) if output.exit_code < 128 => android::check("reboot", &output)?,
             Err(error) if !matches!(error.code(), Code::Disconnected | Code::Timeout) => return Err(error),
@@ -62,7 +62,7 @@ impl Operation for Reboot {
         }
         let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(BOOT_LIMIT));
         loop {
-            let obstacle = match async { booted(cx).await.and(boots.read(cx).await) }.await {
+            let failure = match async { booted(cx).await.and(boot_count.read(cx).await) }.await {
                 Ok(now @ Some(_)) if now != before => {
                     return Ok(Outcome::new(Verification::StateReadBack, Changed { action, before, now }));
                 }
@@ -73,7 +73,7 @@ impl Operation for Reboot {
                 Err(error) => return Err(error),
             };
             if !wait.again().await {
-                return Err(obstacle.noting(format!("waited {:.0?}", wait.limit)));
+                return Err(failure.noting(format!("waited {:.0?}", wait.limit)));
             }
         }
     }

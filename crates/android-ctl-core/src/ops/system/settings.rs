@@ -5,7 +5,7 @@ use android_ctl_support::{
     text::{excerpt, quoted},
 };
 
-use super::{Property, about, info::matching};
+use super::{Property, info::matching, operation_info};
 use crate::{
     android::{self, settings, understood},
     backend::Command,
@@ -34,16 +34,13 @@ impl Report for Property {
     }
 }
 
-fn checked(key: &str) -> Result<&str> {
-    match key.trim() {
-        key if key.is_empty()
-            || key.starts_with('-')
-            || key.contains(|c: char| c.is_whitespace() || c.is_control() || c == '=') =>
-        {
-            Err(Error::invalid(format!("{} is not the name of a setting", excerpt(key))))
-        }
-        key => Ok(key),
+fn check_key(key: &str) -> Result<&str> {
+    let key = key.trim();
+    let is_forbidden = |c: char| c.is_whitespace() || c.is_control() || c == '=';
+    if key.is_empty() || key.starts_with('-') || key.contains(is_forbidden) {
+        return Err(Error::invalid(format!("{} is not the name of a setting", excerpt(key))));
     }
+    Ok(key)
 }
 
 async fn change(
@@ -62,9 +59,14 @@ async fn change(
     Ok(outcome)
 }
 
-/// In a call and its result, the value does not follow the name that would give it away.
+/// Redaction finds a secret by the name just before it. Here the two are separate fields, so it has to be told.
 fn note_if_secret(cx: &Context, key: &str, value: Option<&str>) {
-    value.filter(|value| *value != UNSET && is_telling(key)).into_iter().for_each(|value| cx.note_secret(value));
+    if let Some(value) = value
+        && value != UNSET
+        && is_telling(key)
+    {
+        cx.note_secret(value);
+    }
 }
 
 operation! {
@@ -79,10 +81,10 @@ operation! {
 
 impl Operation for GetSetting {
     type Output = Property;
-    const INFO: Info = about("get_setting", Risk::Read, 2);
+    const INFO: Info = operation_info("get_setting", Risk::Read, 2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Property>> {
-        let key = checked(&self.key)?;
+        let key = check_key(&self.key)?;
         let [output] = cx.query([settings::get(&self.namespace.to_string(), key)]).await?;
         let value = understood("settings get", &output, |text| {
             settings::value(text).filter(|_| output.exit_code == 0).map(str::to_owned)
@@ -109,10 +111,11 @@ operation! {
 
 impl Operation for PutSetting {
     type Output = Changed;
-    const INFO: Info = about("put_setting", Risk::Modify, 3);
+    const INFO: Info = operation_info("put_setting", Risk::Modify, 3);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (namespace, key) = (self.namespace.to_string(), checked(&self.key)?);
+        let namespace = self.namespace.to_string();
+        let key = check_key(&self.key)?;
         if self.value == UNSET {
             return Err(Error::invalid("the value null cannot be told from a setting that is not set")
                 .with_hint("use delete_setting"));
@@ -141,10 +144,11 @@ operation! {
 
 impl Operation for DeleteSetting {
     type Output = Changed;
-    const INFO: Info = about("delete_setting", Risk::Modify, 2);
+    const INFO: Info = operation_info("delete_setting", Risk::Modify, 2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let (namespace, key) = (self.namespace.to_string(), checked(&self.key)?);
+        let namespace = self.namespace.to_string();
+        let key = check_key(&self.key)?;
         let action = format!("unset {namespace} {}", android_ctl_support::text::word(key));
         change(cx, action, settings::delete(&namespace, key), (&namespace, key), UNSET).await
     }
@@ -166,7 +170,7 @@ operation! {
 
 impl Operation for ListSettings {
     type Output = Listing<Property>;
-    const INFO: Info = about("list_settings", Risk::Read, 2);
+    const INFO: Info = operation_info("list_settings", Risk::Read, 2);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         let [listed] = cx.query([settings::list(&self.namespace.to_string())]).await?;

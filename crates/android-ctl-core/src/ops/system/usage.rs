@@ -1,6 +1,6 @@
 //! Notifications, and the time spent in apps.
 
-use super::{AppUse, Notification, about};
+use super::{AppUse, Notification, operation_info};
 use crate::{
     android::{activity, notifications, understood, usage},
     engine::{Context, Operation, operation},
@@ -20,12 +20,14 @@ operation! {
 
 impl Operation for Notifications {
     type Output = Listing<Notification>;
-    const INFO: Info = about("notifications", Risk::Read, 1).keeps_to_apps();
+    const INFO: Info = operation_info("notifications", Risk::Read, 1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         let mut all =
             understood("dumpsys notification", &cx.query([notifications::command()]).await?[0], notifications::parse)?;
-        self.package.iter().try_for_each(|package| cx.policy().check_app(package.trim()))?;
+        if let Some(package) = &self.package {
+            cx.policy().check_app(package.trim())?;
+        }
         all.retain(|one| cx.policy().reaches(&one.package));
         all.retain(|one| self.package.as_ref().is_none_or(|package| one.package == package.trim()));
         Ok(Outcome::observed(Listing::first(all, self.limit)))
@@ -43,14 +45,12 @@ operation! {
 
 impl Operation for AppUsage {
     type Output = Listing<AppUse>;
-    const INFO: Info = about("app_usage", Risk::Read, 0);
+    const INFO: Info = operation_info("app_usage", Risk::Read, 0);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Self::Output>> {
         let [user, dump] = cx.query([activity::current_user(), usage::command()]).await?;
         let user = activity::user(&user)?;
-        Ok(Outcome::observed(Listing::first(
-            understood("dumpsys usagestats", &dump, |dump| usage::parse(dump, user))?,
-            self.limit,
-        )))
+        let apps = understood("dumpsys usagestats", &dump, |dump| usage::parse(dump, user))?;
+        Ok(Outcome::observed(Listing::first(apps, self.limit)))
     }
 }

@@ -58,7 +58,8 @@ fn only_reads(name: &str, arguments: &[&str]) -> bool {
         ("ip", _) => {
             let words =
                 arguments.iter().copied().skip_while(|word| is_among(word, "-4 -6 -o -s -br")).collect::<Vec<_>>();
-            matches!(words.as_slice(), [object] | [object, "show" | "list", ..] if is_among(object, "a addr address link neigh r route rule"))
+            let ([object] | [object, "show" | "list", ..]) = words.as_slice() else { return false };
+            is_among(object, "a addr address link neigh r route rule")
         }
         ("appops", ["get", ..])
         | ("cmd", ["appops", "get", ..] | ["locale", "get-app-locales", ..] | ["overlay", "list"]) => true,

@@ -9,35 +9,40 @@ mod tests;
 use self::syntax::{Part, Word};
 use crate::types::Risk;
 
-/// Wrappers inside wrappers.
+/// How deeply wrappers such as `sh -c` and `timeout` may be nested.
 const DEEPEST: usize = 4;
-const GIVE_ROOT: [&str; 4] = ["su", "magisk", "ksud", "apd"];
+const ROOT_PROGRAMS: [&str; 4] = ["su", "magisk", "ksud", "apd"];
 
 /// The risk, and the script to run in the caller's place.
 ///
 /// mksh runs code in places where the parser sees none. So a script that is less than destructive is written anew from
 /// the literal words that were judged, and the caller's own text never runs.
 pub(crate) fn classify(script: &str) -> (Risk, String) {
-    judge(script, 0)
-        .filter(|(risk, _)| *risk < Risk::Destructive)
-        .unwrap_or_else(|| (if names_su(script) { Risk::Root } else { Risk::Destructive }, script.to_owned()))
+    match judge(script, 0) {
+        Some((risk, rebuilt)) if risk < Risk::Destructive => (risk, rebuilt),
+        _ if mentions_su(script) => (Risk::Root, script.to_owned()),
+        _ => (Risk::Destructive, script.to_owned()),
+    }
 }
 
 /// The script may not have parsed, so any word counts. A name that is computed cannot be seen.
-fn names_su(script: &str) -> bool {
+fn mentions_su(script: &str) -> bool {
     let unquoted = script.replace(['\'', '"', '\\'], "");
-    unquoted.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).any(|word| GIVE_ROOT.contains(&word))
+    unquoted.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).any(|word| ROOT_PROGRAMS.contains(&word))
 }
 
 fn judge(script: &str, depth: usize) -> Option<(Risk, String)> {
-    let (mut worst, mut rebuilt) = (Risk::Read, Vec::new());
+    let mut worst = Risk::Read;
+    let mut rebuilt = Vec::new();
     for part in syntax::parse(script)? {
         match part {
             Part::Syntax(text) => rebuilt.push(text.to_owned()),
-            Part::Input(file) => rebuilt.push(format!(
-                "<{}",
-                Some(file).filter(|file| !file.has_wildcard() && programs::is_safe_to_open(file))?.quoted()?
-            )),
+            Part::Input(file) => {
+                if file.has_wildcard() || !programs::is_safe_to_open(&file) {
+                    return None;
+                }
+                rebuilt.push(format!("<{}", file.quoted()?));
+            }
             Part::Command(words) => {
                 let (risk, text) = judge_command(&words, depth)?;
                 worst = worst.max(risk);
@@ -53,7 +58,7 @@ fn judge_command(words: &[Word], depth: usize) -> Option<(Risk, String)> {
     let name = name.text.strip_prefix("/system/bin/").unwrap_or(&name.text);
     let texts: Vec<_> = arguments.iter().map(|word| word.text.as_str()).collect();
     let quoted = |words: &[Word]| Some(words.iter().map(Word::quoted).collect::<Option<Vec<_>>>()?.join(" "));
-    let own_words = match (name, texts.as_slice()) {
+    let wrapper_words = match (name, texts.as_slice()) {
         ("sh", ["-c", script]) if !arguments[1].has_wildcard() => {
             let (risk, inner) = judge(script, depth + 1)?;
             return Some((risk, format!("sh -c {}", shlex::try_quote(&inner).ok()?)));
@@ -70,6 +75,6 @@ fn judge_command(words: &[Word], depth: usize) -> Option<(Risk, String)> {
         _ if !arguments.iter().all(programs::is_safe_to_open) => return None,
         _ => return Some((programs::risk(name, &texts).or_else(|| android::risk(name, &texts))?, quoted(words)?)),
     };
-    let (risk, inner) = judge_command(&words[own_words..], depth + 1)?;
-    Some((risk, format!("{} {inner}", quoted(&words[..own_words])?)))
+    let (risk, inner) = judge_command(&words[wrapper_words..], depth + 1)?;
+    Some((risk, format!("{} {inner}", quoted(&words[..wrapper_words])?)))
 }

@@ -27,16 +27,20 @@ pub(super) fn takes_anything(name: &str) -> bool {
 pub(super) fn is_safe_to_open(word: &Word) -> bool {
     let mut names = Vec::new();
     for name in word.text.split('/').filter(|name| !["", "."].contains(name)) {
-        if name == ".." { _ = names.pop() } else { names.push(name) }
+        if name == ".." {
+            names.pop();
+        } else {
+            names.push(name);
+        }
     }
-    let may_be = |given: &&str, name: &str| {
-        let (start, end) =
-            (given.split(['*', '?']).next().unwrap_or_default(), given.rsplit(['*', '?']).next().unwrap_or_default());
+    let may_match = |given: &&str, name: &str| {
+        let start = given.split(['*', '?']).next().unwrap_or_default();
+        let end = given.rsplit(['*', '?']).next().unwrap_or_default();
         *given == name
             || word.has_wildcard() && start.len() < given.len() && name.starts_with(start) && name.ends_with(end)
     };
     let is_inside = |live: &&str| {
-        live.split('/').skip(1).enumerate().all(|(at, name)| names.get(at).is_some_and(|given| may_be(given, name)))
+        live.split('/').skip(1).enumerate().all(|(at, name)| names.get(at).is_some_and(|given| may_match(given, name)))
     };
     // A bare word is more often a pattern or a number than a file.
     word.text == "/dev/null" || !word.text.contains('/') || !LIVE_FILES.iter().any(is_inside)
@@ -44,7 +48,8 @@ pub(super) fn is_safe_to_open(word: &Word) -> bool {
 
 /// The arguments that are not options, if every option is one of `switches`, alone or joined, or one of `valued`.
 pub(super) fn operands<'a>(arguments: &[&'a str], switches: &str, valued: &str) -> Option<Vec<&'a str>> {
-    let (mut words, mut found) = (arguments.iter(), Vec::new());
+    let mut words = arguments.iter();
+    let mut found = Vec::new();
     while let Some(word) = words.next() {
         let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.is_empty()) else {
             found.push(*word);
@@ -64,7 +69,8 @@ pub(super) fn risk(name: &str, arguments: &[&str]) -> Option<Risk> {
     let only_reads = match name {
         _ if takes_anything(name) => true,
         "cd" => {
-            matches!(arguments, [folder] if folder.starts_with('/') && !["/proc", "/sys"].iter().any(|above| folder.contains(above)))
+            let is_virtual = |folder: &str| folder.contains("/proc") || folder.contains("/sys");
+            matches!(arguments, [folder] if folder.starts_with('/') && !is_virtual(folder))
         }
         "env" | "hostname" | "mount" => arguments.is_empty(),
         "date" => operands(arguments, "u", "")?.iter().all(|format| format.starts_with('+')),

@@ -34,7 +34,8 @@ impl Word {
     }
 
     pub(super) fn quoted(&self) -> Option<String> {
-        let (mut out, mut start) = (String::new(), 0);
+        let mut out = String::new();
+        let mut start = 0;
         for end in self.wildcards.iter().copied().chain([self.text.len()]) {
             if start < end || self.text.is_empty() {
                 out += &shlex::try_quote(&self.text[start..end]).ok()?;
@@ -93,15 +94,18 @@ fn is_fit_for_parser(script: &str) -> bool {
 }
 
 pub(super) fn parse(script: &str) -> Option<Vec<Part>> {
-    let program = Parser::new(Some(script).filter(|script| is_fit_for_parser(script))?.as_bytes(), &options())
-        .parse_program()
-        .ok()?;
+    if !is_fit_for_parser(script) {
+        return None;
+    }
+    let program = Parser::new(script.as_bytes(), &options()).parse_program().ok()?;
     let mut parts = Vec::new();
     for CompoundListItem(list, end) in program.complete_commands.iter().flat_map(|commands| &commands.0) {
         if matches!(end, SeparatorOperator::Async) {
             return None;
         }
-        parts.extend((!parts.is_empty()).then_some(Part::Syntax(";")));
+        if !parts.is_empty() {
+            parts.push(Part::Syntax(";"));
+        }
         add_pipeline(&list.first, &mut parts)?;
         for next in &list.additional {
             let (sign, pipeline) = match next {
@@ -124,7 +128,8 @@ fn add_pipeline(pipeline: &Pipeline, parts: &mut Vec<Part>) -> Option<()> {
         let Command::Simple(command @ brush_parser::ast::SimpleCommand { prefix: None, .. }) = command else {
             return None;
         };
-        let (mut words, mut redirections) = (vec![Word::read(&command.word_or_name.as_ref()?.value)?], Vec::new());
+        let mut words = vec![Word::read(&command.word_or_name.as_ref()?.value)?];
+        let mut redirections = Vec::new();
         for item in command.suffix.iter().flat_map(|suffix| &suffix.0) {
             match item {
                 Item::Word(word) | Item::AssignmentWord(_, word) => words.push(Word::read(&word.value)?),
@@ -132,9 +137,11 @@ fn add_pipeline(pipeline: &Pipeline, parts: &mut Vec<Part>) -> Option<()> {
                 Item::ProcessSubstitution(..) => return None,
             }
         }
-        parts.extend(
-            (at > 0).then_some(Part::Syntax("|")).into_iter().chain([Part::Command(words)]).chain(redirections),
-        );
+        if at > 0 {
+            parts.push(Part::Syntax("|"));
+        }
+        parts.push(Part::Command(words));
+        parts.extend(redirections);
     }
     Some(())
 }

@@ -58,9 +58,10 @@ impl Address {
 
     /// One name for it however it was written, or none for the local server on its usual port.
     pub(crate) fn unless_usual(&self) -> Option<String> {
-        match self.is_local() {
-            true => (self.port != DEFAULT_PORT).then(|| self.port.to_string()),
-            false => Some(self.to_string().to_lowercase()),
+        if self.is_local() {
+            (self.port != DEFAULT_PORT).then(|| self.port.to_string())
+        } else {
+            Some(self.to_string().to_lowercase())
         }
     }
 

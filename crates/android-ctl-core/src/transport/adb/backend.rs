@@ -13,14 +13,14 @@ use super::{
     AdbServer,
     identify::{self, Phone},
     restart, shell, socket, sync,
-    target::{Route, Target},
+    target::{Target, TransportSelector},
     tunnels,
-    wire::Wire,
+    wire::AdbConnection,
 };
 use crate::{
     backend::{
         Command, DeviceBackend, Identity, Output, Privilege, Process, Tunnel,
-        resident::{self, Pool, Shell},
+        resident::{self, ResidentShell, ShellPool},
     },
     types::{Code, Error, Result},
 };
@@ -29,13 +29,13 @@ use crate::{
 pub struct AdbBackend {
     server: AdbServer,
     target: Target,
-    route: Mutex<Route>,
+    route: Mutex<TransportSelector>,
     /// As it was at first contact. An address or an emulator's port can pass to another phone.
     phone: OnceLock<Phone>,
     privilege: Mutex<Privilege>,
-    shells: Pool,
+    shells: ShellPool,
     /// Left from the last transfer, so that a folder does not cost a connection for each file.
-    idle_sync: Mutex<Option<Wire>>,
+    idle_sync: Mutex<Option<AdbConnection>>,
 }
 
 impl AdbBackend {
@@ -46,51 +46,54 @@ impl AdbBackend {
 
     pub(crate) async fn bind(server: AdbServer, target: Target) -> Result<Self> {
         let route = Mutex::new(target.find(&server).await?);
-        let (phone, privilege) = (OnceLock::new(), Mutex::new(Privilege::Shell));
+        let phone = OnceLock::new();
+        let privilege = Mutex::new(Privilege::Shell);
         let backend =
-            Self { server, target, route, phone, privilege, shells: Pool::default(), idle_sync: Mutex::default() };
+            Self { server, target, route, phone, privilege, shells: ShellPool::default(), idle_sync: Mutex::default() };
         backend.shells.give_back(backend.start_shell().await?);
         Ok(backend)
     }
 
-    fn route(&self) -> Route {
+    fn route(&self) -> TransportSelector {
         locked(&self.route).clone()
     }
 
-    async fn shell(&self) -> Result<Shell> {
-        let judged_by = *locked(&self.privilege);
+    async fn shell(&self) -> Result<ResidentShell> {
+        let privilege_before = *locked(&self.privilege);
         let shell = match self.shells.take().await {
             Some(shell) => shell,
             None => self.start_shell().await?,
         };
         // This call or another may have found out meanwhile that adbd was restarted.
-        if let Err(refusal) = judged_by.check_has_not_risen(*locked(&self.privilege)) {
+        if let Err(refusal) = privilege_before.check_has_not_risen(*locked(&self.privilege)) {
             self.shells.give_back(shell);
             return Err(refusal);
         }
         Ok(shell)
     }
 
-    async fn start_shell(&self) -> Result<Shell> {
-        match self.greet().await {
+    async fn start_shell(&self) -> Result<ResidentShell> {
+        match self.handshake().await {
             // Nothing of the caller's has been sent, so trying again repeats nothing.
             Err(error) if matches!(error.code(), Code::NoDevice | Code::Disconnected) => {
                 let hardware = self.phone.get().and_then(Phone::own_serial);
                 let route = self.target.find_again(&self.server, self.route(), hardware).await?;
                 *locked(&self.route) = route;
-                self.greet().await
+                self.handshake().await
             }
-            greeted => greeted,
+            result => result,
         }
     }
 
     /// Starts a shell, and checks that it is on the phone that we were bound to.
-    async fn greet(&self) -> Result<Shell> {
+    async fn handshake(&self) -> Result<ResidentShell> {
         let route = self.route();
-        let (shell, found) = identify::greet(&self.server, &route).await?;
+        let (shell, found) = identify::handshake(&self.server, &route).await?;
         let known = self.phone.get_or_init(|| found.clone());
         if known.name() != found.name() {
-            let (serial, known, found) = (word(&route.serial), word(known.name()), word(found.name()));
+            let serial = word(&route.serial);
+            let known = word(known.name());
+            let found = word(found.name());
             return Err(Error::new(Code::NoDevice, format!("{serial} was the phone {known}, and is now {found}"))
                 .with_hint("bring the first phone back, or connect anew to use this one"));
         }
@@ -99,7 +102,7 @@ impl AdbBackend {
     }
 
     /// A socket of its own to the device. A live shell proves that the route still leads to the same phone.
-    async fn channel(&self) -> Result<Wire> {
+    async fn channel(&self) -> Result<AdbConnection> {
         self.shells.give_back(self.shell().await?);
         self.server.open_device(&self.route()).await
     }
@@ -109,13 +112,14 @@ impl AdbBackend {
         shell::start(self.channel().await?, script).await
     }
 
-    async fn sync(&self) -> Result<Wire> {
+    async fn sync(&self) -> Result<AdbConnection> {
         let idle = locked(&self.idle_sync).take();
         // An idle connection says nothing, so anything to read means that it has ended.
         tokio::task::yield_now().await;
-        match idle
-            .filter(|wire| wire.0.try_read(&mut [0]).is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock))
-        {
+        let is_silent = |wire: &AdbConnection| {
+            wire.0.try_read(&mut [0]).is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock)
+        };
+        match idle.filter(is_silent) {
             Some(wire) => Ok(wire),
             None => sync::open(self.channel().await?).await,
         }
@@ -151,12 +155,16 @@ impl DeviceBackend for AdbBackend {
 
     async fn push(&self, source: &mut (dyn AsyncRead + Send + Unpin), path: &str, mode: u32) -> Result<u64> {
         let mut wire = self.sync().await?;
-        sync::push(&mut wire, source, path, mode).await.inspect(|_| *locked(&self.idle_sync) = Some(wire))
+        let length = sync::push(&mut wire, source, path, mode).await?;
+        *locked(&self.idle_sync) = Some(wire);
+        Ok(length)
     }
 
     async fn pull(&self, path: &str, sink: &mut (dyn AsyncWrite + Send + Unpin)) -> Result<u64> {
         let mut wire = self.sync().await?;
-        sync::pull(&mut wire, path, sink).await.inspect(|_| *locked(&self.idle_sync) = Some(wire))
+        let length = sync::pull(&mut wire, path, sink).await?;
+        *locked(&self.idle_sync) = Some(wire);
+        Ok(length)
     }
 
     async fn tunnels(&self) -> Result<Vec<Tunnel>> {

@@ -39,8 +39,8 @@ pub(crate) async fn avds() -> Result<Vec<String>> {
     let output = HostProgram::new(&program).args(["-list-avds"]).run_within(LISTING_LIMIT).await;
     let output = output.map_err(|cause| Error::io("run", &program, &cause))?;
     if !output.status.success() {
-        let said = excerpt(&String::from_utf8_lossy(&output.stderr));
-        return Err(Error::new(Code::CommandFailed, format!("`emulator -list-avds` failed: {said}")));
+        let printed = excerpt(&String::from_utf8_lossy(&output.stderr));
+        return Err(Error::new(Code::CommandFailed, format!("`emulator -list-avds` failed: {printed}")));
     }
     // Some versions log among the names.
     Ok(String::from_utf8_lossy(&output.stdout)
@@ -76,12 +76,13 @@ pub(crate) async fn console(serial: &str, command: &str) -> Result<String> {
     exchange
         .await
         .map_err(failed)?
-        .map_err(|said| Error::new(Code::CommandFailed, format!("the emulator says {}", excerpt(&said))))
+        .map_err(|printed| Error::new(Code::CommandFailed, format!("the emulator says {}", excerpt(&printed))))
 }
 
 /// The lines up to `OK`, or the line that starts with `KO`.
 async fn answer(console: &mut BufReader<TcpStream>) -> io::Result<Result<String, String>> {
-    let (mut lines, mut text) = (console.take(1 << 20).lines(), String::new());
+    let mut lines = console.take(1 << 20).lines();
+    let mut text = String::new();
     while let Some(line) = lines.next_line().await? {
         match line.split(':').next() {
             Some("OK") => return Ok(Ok(text)),

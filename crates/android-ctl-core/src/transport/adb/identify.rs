@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 
-use super::{AdbServer, shell, target::Route};
+use super::{AdbServer, shell, target::TransportSelector};
 use crate::{
     android::properties,
     backend::{
         Command,
-        resident::{LAUNCHER, Shell},
+        resident::{LAUNCHER, ResidentShell},
     },
     types::{DeviceEntry, Result},
 };
@@ -43,8 +43,8 @@ pub(crate) fn own_serial(serial: &str) -> Option<&str> {
     (!is_shared).then_some(serial)
 }
 
-pub(crate) async fn greet(server: &AdbServer, route: &Route) -> Result<(Shell, Phone)> {
-    let mut shell = Shell::new(shell::start(server.open_device(route).await?, LAUNCHER.as_bytes()).await?)?;
+pub(crate) async fn handshake(server: &AdbServer, route: &TransportSelector) -> Result<(ResidentShell, Phone)> {
+    let mut shell = ResidentShell::new(shell::start(server.open_device(route).await?, LAUNCHER.as_bytes()).await?)?;
     let answers = shell.run_all(&[properties::get("ro.serialno"), Command::new("id").arg("-u")]).await?;
     let mut answers = answers.iter().map(|answer| answer.text().trim().to_owned());
     let mut phone = Phone { serial: answers.next().unwrap_or_default(), ..Phone::default() };
@@ -56,8 +56,8 @@ pub(crate) async fn greet(server: &AdbServer, route: &Route) -> Result<(Shell, P
     Ok((shell, phone))
 }
 
-async fn probe(server: &AdbServer, route: &Route) -> Result<Phone> {
-    let (mut shell, phone) = greet(server, route).await?;
+async fn probe(server: &AdbServer, route: &TransportSelector) -> Result<Phone> {
+    let (mut shell, phone) = handshake(server, route).await?;
     let boot = shell.run_all(&[Command::new("cat").arg("/proc/sys/kernel/random/boot_id")]).await?;
     Ok(Phone { boot: boot.iter().map(|output| output.text()).collect(), ..phone })
 }
@@ -66,7 +66,7 @@ async fn probe(server: &AdbServer, route: &Route) -> Result<Phone> {
 pub(crate) async fn phones(server: &AdbServer, mut listed: Vec<DeviceEntry>) -> Vec<DeviceEntry> {
     listed.sort_by_key(DeviceEntry::is_wireless);
     let probes = listed.iter().map(|entry| async {
-        let route = entry.is_ready().then(|| Route::to(entry, &listed))?;
+        let route = entry.is_ready().then(|| TransportSelector::to(entry, &listed))?;
         tokio::time::timeout(LIMIT, probe(server, &route)).await.ok()?.ok()
     });
     let probed = join_all(probes).await;

@@ -3,15 +3,15 @@
 use android_ctl_support::text::excerpt;
 use tokio::io::AsyncReadExt;
 
-use super::wire::Wire;
+use super::wire::AdbConnection;
 use crate::{
     backend::Privilege,
     types::{Code, Error, Result},
 };
 
-pub(super) async fn request(mut device: Wire, privilege: Privilege) -> Result<()> {
+pub(super) async fn request(mut device: AdbConnection, privilege: Privilege) -> Result<()> {
     let service = if privilege == Privilege::Root { "root:" } else { "unroot:" };
-    let said = match device.request(service.as_bytes()).await? {
+    let printed = match device.request(service.as_bytes()).await? {
         Ok(()) => {
             let mut line = Vec::new();
             // The restart can cut the link before the answer is through. What counts is read back afterwards.
@@ -20,9 +20,11 @@ pub(super) async fn request(mut device: Wire, privilege: Privilege) -> Result<()
         }
         Err(reason) => reason,
     };
-    if said.is_empty() || ["restarting", "already running", "not running as root"].iter().any(|ok| said.contains(ok)) {
+    if printed.is_empty()
+        || ["restarting", "already running", "not running as root"].iter().any(|ok| printed.contains(ok))
+    {
         return Ok(());
     }
-    Err(Error::new(Code::NotPermitted, format!("adbd refuses to restart: {}", excerpt(&said)))
+    Err(Error::new(Code::NotPermitted, format!("adbd refuses to restart: {}", excerpt(&printed)))
         .with_hint("only a userdebug build allows it; on a rooted phone, use the root backend"))
 }

@@ -9,9 +9,9 @@ use super::{
     address::{Address, DEFAULT_PORT},
     devices,
     locate::find_adb,
-    target::Route,
+    target::TransportSelector,
     variable,
-    wire::Wire,
+    wire::AdbConnection,
 };
 use crate::types::{Code, DeviceEntry, Error, Result};
 
@@ -62,7 +62,7 @@ impl AdbServer {
     /// Follows the device list.
     pub async fn track(&self) -> Result<DeviceTracker> {
         let mut wire = self.open().await?;
-        self.promptly(wire.demand(b"host:track-devices-l")).await?;
+        self.with_timeout(wire.request_or_fail(b"host:track-devices-l")).await?;
         Ok(DeviceTracker(wire))
     }
 
@@ -73,32 +73,32 @@ impl AdbServer {
     /// Uses a service that answers with one text.
     pub(super) async fn ask(&self, service: &str) -> Result<String> {
         let mut wire = self.open().await?;
-        self.promptly(async {
-            wire.demand(service.as_bytes()).await?;
+        self.with_timeout(async {
+            wire.request_or_fail(service.as_bytes()).await?;
             wire.read_text().await
         })
         .await
     }
 
     /// A socket that takes one service on the device.
-    pub(super) async fn open_device(&self, route: &Route) -> Result<Wire> {
+    pub(super) async fn open_device(&self, route: &TransportSelector) -> Result<AdbConnection> {
         let request = route
             .transport_id
             .map_or(format!("host:transport:{}", route.serial), |id| format!("host:transport-id:{id}"));
         let mut wire = self.open().await?;
-        match self.promptly(wire.request(request.as_bytes())).await? {
+        match self.with_timeout(wire.request(request.as_bytes())).await? {
             Ok(()) => Ok(wire),
             Err(reason) => Err(Error::new(Code::NoDevice, format!("adb says {}", excerpt(&reason)))),
         }
     }
 
-    async fn open(&self) -> Result<Wire> {
+    async fn open(&self) -> Result<AdbConnection> {
         let mut stream = self.dial().await;
         if self.may_start && stream.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused) {
             self.start().await?;
             stream = self.dial().await;
         }
-        stream.map(Wire).map_err(|cause| self.unavailable(&format!("cannot be reached: {cause}")))
+        stream.map(AdbConnection).map_err(|cause| self.unavailable(&format!("cannot be reached: {cause}")))
     }
 
     async fn dial(&self) -> io::Result<TcpStream> {
@@ -128,7 +128,7 @@ impl AdbServer {
         Err(self.unavailable(&format!("could not be started with {program:?}: {failure}")))
     }
 
-    async fn promptly<T>(&self, exchange: impl Future<Output = Result<T>>) -> Result<T> {
+    async fn with_timeout<T>(&self, exchange: impl Future<Output = Result<T>>) -> Result<T> {
         timeout(ANSWER_LIMIT, exchange).await.unwrap_or_else(|_| Err(self.unavailable("does not answer")))
     }
 
@@ -139,7 +139,7 @@ impl AdbServer {
 }
 
 /// The device list, as it changes.
-pub struct DeviceTracker(Wire);
+pub struct DeviceTracker(AdbConnection);
 
 impl DeviceTracker {
     /// The whole list: at once on the first call, and then after each change.

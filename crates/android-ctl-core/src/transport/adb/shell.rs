@@ -6,7 +6,7 @@ use tokio::{
     net::tcp::{OwnedReadHalf, OwnedWriteHalf},
 };
 
-use super::wire::{Wire, garbled, link_lost};
+use super::wire::{AdbConnection, link_lost, protocol_error};
 use crate::{
     backend::{Process, ProcessEvent, ProcessInput, ProcessOutput},
     types::Result,
@@ -22,8 +22,8 @@ const HEADER: usize = 5;
 const LARGEST_PACKET: usize = 1 << 20;
 const CHUNK: usize = 64 * 1024;
 
-pub(super) async fn start(mut wire: Wire, script: &[u8]) -> Result<Process> {
-    wire.demand(&[b"shell,v2,raw:", script].concat()).await?;
+pub(super) async fn start(mut wire: AdbConnection, script: &[u8]) -> Result<Process> {
+    wire.request_or_fail(&[b"shell,v2,raw:", script].concat()).await?;
     let (reader, writer) = wire.0.into_split();
     Ok(Process::new(Input(writer), Packets { reader, buffer: Vec::new() }))
 }
@@ -75,7 +75,7 @@ fn take_event(buffer: &mut Vec<u8>) -> Result<Option<ProcessEvent>> {
     let Some(&[id, a, b, c, d]) = buffer.first_chunk() else { return Ok(None) };
     let length = u32::from_le_bytes([a, b, c, d]) as usize;
     if length > LARGEST_PACKET || !(STDOUT..=EXIT).contains(&id) {
-        return Err(garbled("a shell packet", buffer));
+        return Err(protocol_error("a shell packet", buffer));
     }
     let Some(data) = buffer.get(HEADER..HEADER + length).map(<[u8]>::to_vec) else { return Ok(None) };
     buffer.drain(..HEADER + length);

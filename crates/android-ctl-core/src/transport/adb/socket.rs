@@ -6,7 +6,7 @@ use tokio::{
     net::tcp::{OwnedReadHalf, OwnedWriteHalf},
 };
 
-use super::wire::{Wire, link_lost};
+use super::wire::{AdbConnection, link_lost};
 use crate::{
     backend::{Process, ProcessEvent, ProcessInput, ProcessOutput},
     types::Result,
@@ -14,8 +14,8 @@ use crate::{
 
 const CHUNK: usize = 64 * 1024;
 
-pub(super) async fn open(mut device: Wire, address: &str) -> Result<Process> {
-    device.demand(address.as_bytes()).await?;
+pub(super) async fn open(mut device: AdbConnection, address: &str) -> Result<Process> {
+    device.request_or_fail(address.as_bytes()).await?;
     let (reader, writer) = device.0.into_split();
     Ok(Process::new(Writer(writer), Reader(reader)))
 }

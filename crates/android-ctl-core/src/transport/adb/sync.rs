@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use android_ctl_support::text::{excerpt, quoted};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use super::wire::{Wire, garbled};
+use super::wire::{AdbConnection, protocol_error};
 use crate::types::{Code, Error, Result};
 
 const HEADER: usize = 8;
@@ -16,12 +16,12 @@ const WRITE_SIZE: usize = 4 * LARGEST_DATA;
 const LONGEST_PATH: usize = 1016;
 const REGULAR_FILE: u32 = 0o100_000;
 
-pub(super) async fn open(mut device: Wire) -> Result<Wire> {
-    device.demand(b"sync:").await.map(|()| device)
+pub(super) async fn open(mut device: AdbConnection) -> Result<AdbConnection> {
+    device.request_or_fail(b"sync:").await.map(|()| device)
 }
 
 pub(super) async fn push(
-    wire: &mut Wire,
+    wire: &mut AdbConnection,
     source: &mut (dyn AsyncRead + Send + Unpin),
     path: &str,
     mode: u32,
@@ -48,18 +48,23 @@ pub(super) async fn push(
     }
     match &read_frame(wire, path, &mut frames).await? {
         b"OKAY" => Ok(total),
-        other => Err(garbled("OKAY", other)),
+        other => Err(protocol_error("OKAY", other)),
     }
 }
 
-pub(super) async fn pull(wire: &mut Wire, path: &str, sink: &mut (dyn AsyncWrite + Send + Unpin)) -> Result<u64> {
+pub(super) async fn pull(
+    wire: &mut AdbConnection,
+    path: &str,
+    sink: &mut (dyn AsyncWrite + Send + Unpin),
+) -> Result<u64> {
     wire.write(&request(b"RECV", path, "")?).await?;
-    let (mut data, mut total) = (Vec::new(), 0);
+    let mut data = Vec::new();
+    let mut total = 0;
     loop {
         match &read_frame(wire, path, &mut data).await? {
             b"DATA" => sink.write_all(&data).await.map_err(|cause| Error::transfer("write", &cause))?,
             b"DONE" => break,
-            other => return Err(garbled("DATA or DONE", other)),
+            other => return Err(protocol_error("DATA or DONE", other)),
         }
         total += data.len() as u64;
     }
@@ -80,11 +85,12 @@ fn request(id: &[u8; 4], path: &str, suffix: &str) -> Result<Vec<u8>> {
 }
 
 /// Reads a frame into `data` and returns its id. A `FAIL` frame is an error.
-async fn read_frame(wire: &mut Wire, path: &str, data: &mut Vec<u8>) -> Result<[u8; 4]> {
+async fn read_frame(wire: &mut AdbConnection, path: &str, data: &mut Vec<u8>) -> Result<[u8; 4]> {
     let head @ [a, b, c, d, length @ ..] = wire.read_array::<HEADER>().await?;
-    let (id, length) = ([a, b, c, d], u32::from_le_bytes(length) as usize);
+    let id = [a, b, c, d];
+    let length = u32::from_le_bytes(length) as usize;
     if length > LARGEST_DATA {
-        return Err(garbled("a file transfer frame", &head));
+        return Err(protocol_error("a file transfer frame", &head));
     }
     data.resize(length, 0);
     wire.read(data).await?;

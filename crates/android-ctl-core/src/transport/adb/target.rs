@@ -13,13 +13,13 @@ const RETURN_LIMIT: Duration = Duration::from_secs(2);
 
 /// How the server is asked for one connection.
 #[derive(Debug, Clone)]
-pub(crate) struct Route {
+pub(crate) struct TransportSelector {
     pub(crate) serial: String,
     /// Used only where a serial will not do, because it changes whenever the link is remade.
     pub(crate) transport_id: Option<u64>,
 }
 
-impl Route {
+impl TransportSelector {
     pub(crate) fn to(entry: &DeviceEntry, listed: &[DeviceEntry]) -> Self {
         let is_shared = listed.iter().filter(|other| other.serial == entry.serial).count() > 1;
         Self { serial: entry.serial.clone(), transport_id: entry.transport_id.filter(|_| is_shared) }
@@ -35,23 +35,30 @@ pub(crate) enum Target {
 }
 
 impl Target {
-    pub(crate) async fn find(&self, server: &AdbServer) -> Result<Route> {
+    pub(crate) async fn find(&self, server: &AdbServer) -> Result<TransportSelector> {
         let listed = server.devices().await?;
         match self {
             Self::Only => match devices::choose(&listed, None) {
                 Err(several)
                     if several.code() == Code::AmbiguousDevice && listed.iter().any(DeviceEntry::is_wireless) =>
                 {
-                    Ok(Route::to(devices::choose(&identify::phones(server, listed.clone()).await, None)?, &listed))
+                    Ok(TransportSelector::to(
+                        devices::choose(&identify::phones(server, listed.clone()).await, None)?,
+                        &listed,
+                    ))
                 }
-                chosen => Ok(Route::to(chosen?, &listed)),
+                chosen => Ok(TransportSelector::to(chosen?, &listed)),
             },
             Self::Serial(serial) => match devices::choose(&listed, Some(serial)) {
-                Err(_) if is_network_address(serial) => Ok(Route { serial: serial.clone(), transport_id: None }),
-                chosen => Ok(Route::to(chosen?, &listed)),
+                Err(_) if is_network_address(serial) => {
+                    Ok(TransportSelector { serial: serial.clone(), transport_id: None })
+                }
+                chosen => Ok(TransportSelector::to(chosen?, &listed)),
             },
             Self::Transport(id) => match listed.iter().find(|entry| entry.transport_id == Some(*id)) {
-                Some(entry) if entry.is_ready() => Ok(Route { serial: entry.serial.clone(), transport_id: Some(*id) }),
+                Some(entry) if entry.is_ready() => {
+                    Ok(TransportSelector { serial: entry.serial.clone(), transport_id: Some(*id) })
+                }
                 Some(entry) => Err(devices::not_ready(entry)),
                 None => Err(Error::new(Code::NoDevice, format!("no device has the transport id {id}")).with_hint(
                     "an id changes whenever its link is remade; `android-ctl devices` gives the current ones",
@@ -62,13 +69,16 @@ impl Target {
     }
 
     /// After `lost` has failed.
-    pub(crate) async fn find_again(&self, server: &AdbServer, lost: Route, hardware: Option<&str>) -> Result<Route> {
+    pub(crate) async fn find_again(
+        &self,
+        server: &AdbServer,
+        lost: TransportSelector,
+        hardware: Option<&str>,
+    ) -> Result<TransportSelector> {
         match self {
             Self::Profile(_) => self.find(server).await,
-            // With a twin attached, the serial could now be its.
-            _ if lost.transport_id.is_some() => {
-                Self::Transport(lost.transport_id.unwrap_or_default()).find(server).await
-            }
+            // Another device has the same serial, so only the transport id is sure to mean this one.
+            _ if let Some(id) = lost.transport_id => Self::Transport(id).find(server).await,
             _ => match (await_ready(server, &lost.serial).await, hardware) {
                 // Wireless debugging comes back on another port.
                 (Err(absent), Some(serial)) if absent.code() == Code::NoDevice => {
@@ -81,7 +91,7 @@ impl Target {
     }
 }
 
-async fn find_profile(server: &AdbServer, profile: &Profile, listed: Vec<DeviceEntry>) -> Result<Route> {
+async fn find_profile(server: &AdbServer, profile: &Profile, listed: Vec<DeviceEntry>) -> Result<TransportSelector> {
     let phones = identify::phones(server, listed.clone()).await;
     // Such a profile, from a project's file, would turn the serial that the user typed into another phone.
     let has_its_name = |entry: &&DeviceEntry| {
@@ -95,7 +105,7 @@ async fn find_profile(server: &AdbServer, profile: &Profile, listed: Vec<DeviceE
     if matching.iter().any(DeviceEntry::is_ready) {
         let chosen =
             devices::choose(&matching, None).map_err(|error| error.noting(format!("they all fit {profile}")))?;
-        return Ok(Route::to(chosen, &listed));
+        return Ok(TransportSelector::to(chosen, &listed));
     }
     // Wireless debugging takes a new port at each start, and advertises it under the phone's serial.
     let advertised = server.advertised().await.unwrap_or_default().into_iter().filter(|service| {
@@ -118,7 +128,7 @@ async fn find_profile(server: &AdbServer, profile: &Profile, listed: Vec<DeviceE
         }
         let there = server.devices().await?.into_iter().filter(|entry| entry.serial == address).collect();
         if identify::phones(server, there).await.iter().any(|entry| profile.is_for(entry)) {
-            return Ok(Route { serial: address, transport_id: None });
+            return Ok(TransportSelector { serial: address, transport_id: None });
         }
         if !listed.iter().any(|entry| entry.serial == address) {
             _ = server.disconnect(&address).await;
@@ -150,7 +160,7 @@ async fn await_ready(server: &AdbServer, serial: &str) -> Result<()> {
         }
     };
     if redial || on_its_way {
-        // However the wait ends, the list says best what the matter is.
+        // The result of the wait is ignored, because a fresh list gives the better error.
         _ = timeout(RETURN_LIMIT, returning).await;
         listed = server.devices().await?;
     }

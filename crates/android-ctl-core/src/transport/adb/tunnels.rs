@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::{excerpt, word};
 
-use super::{AdbServer, wire::Wire};
+use super::{AdbServer, wire::AdbConnection};
 use crate::{
     backend::{Tunnel, TunnelDirection},
     types::{Code, Error, Result},
@@ -22,25 +22,25 @@ pub(super) async fn forwarded(server: &AdbServer, serial: &str) -> Result<Vec<Tu
     Ok(parse(&server.ask("host:list-forward").await?, TunnelDirection::Forward, Some(serial)))
 }
 
-pub(super) async fn reversed(mut device: Wire) -> Result<Vec<Tunnel>> {
-    device.demand(b"reverse:list-forward").await?;
+pub(super) async fn reversed(mut device: AdbConnection) -> Result<Vec<Tunnel>> {
+    device.request_or_fail(b"reverse:list-forward").await?;
     Ok(parse(&device.read_text().await?, TunnelDirection::Reverse, None))
 }
 
-pub(super) async fn open(mut device: Wire, tunnel: &Tunnel) -> Result<Tunnel> {
+pub(super) async fn open(mut device: AdbConnection, tunnel: &Tunnel) -> Result<Tunnel> {
     request(&mut device, tunnel, &format!("forward:norebind:{};{}", tunnel.from, tunnel.to)).await?;
     let from = if tunnel.from == "tcp:0" { format!("tcp:{}", device.read_text().await?) } else { tunnel.from.clone() };
     Ok(Tunnel::new(tunnel.direction, from, &tunnel.to))
 }
 
-pub(super) async fn close(mut device: Wire, tunnel: &Tunnel) -> Result<()> {
+pub(super) async fn close(mut device: AdbConnection, tunnel: &Tunnel) -> Result<()> {
     request(&mut device, tunnel, &format!("killforward:{}", tunnel.from)).await
 }
 
-async fn request(device: &mut Wire, tunnel: &Tunnel, verb: &str) -> Result<()> {
-    let keeper = if tunnel.direction == TunnelDirection::Reverse { "reverse" } else { "host" };
+async fn request(device: &mut AdbConnection, tunnel: &Tunnel, verb: &str) -> Result<()> {
+    let prefix = if tunnel.direction == TunnelDirection::Reverse { "reverse" } else { "host" };
     // The first answer is to the request, and the second to the work.
-    let answer = match device.request(format!("{keeper}:{verb}").as_bytes()).await? {
+    let answer = match device.request(format!("{prefix}:{verb}").as_bytes()).await? {
         Ok(()) => device.read_status().await?,
         refusal => refusal,
     };

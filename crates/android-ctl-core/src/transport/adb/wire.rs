@@ -18,15 +18,15 @@ pub(super) fn link_lost(cause: io::Error) -> Error {
     Error::new(Code::Disconnected, message).with_hint("check the cable or the network; the next call reconnects")
 }
 
-pub(super) fn garbled(what: &str, bytes: &[u8]) -> Error {
+pub(super) fn protocol_error(what: &str, bytes: &[u8]) -> Error {
     let received = excerpt(&String::from_utf8_lossy(bytes));
     Error::new(Code::AdbUnavailable, format!("expected {what} from the adb server, and got {received}"))
         .with_hint("check that it is adb that listens on this port")
 }
 
-pub(super) struct Wire(pub(super) TcpStream);
+pub(super) struct AdbConnection(pub(super) TcpStream);
 
-impl Wire {
+impl AdbConnection {
     /// Asks for a service. The inner error is the server's reason for refusing.
     pub(super) async fn request(&mut self, service: &[u8]) -> Result<Result<(), String>> {
         let length = u16::try_from(service.len()).map_err(|_| {
@@ -40,12 +40,12 @@ impl Wire {
         match &self.read_array().await? {
             b"OKAY" => Ok(Ok(())),
             b"FAIL" => Ok(Err(self.read_text().await?)),
-            other => Err(garbled("OKAY or FAIL", other)),
+            other => Err(protocol_error("OKAY or FAIL", other)),
         }
     }
 
     /// Asks for a service that has no expected reason to be refused.
-    pub(super) async fn demand(&mut self, service: &[u8]) -> Result<()> {
+    pub(super) async fn request_or_fail(&mut self, service: &[u8]) -> Result<()> {
         self.request(service).await?.map_err(|reason| {
             let name = String::from_utf8_lossy(service.split(|byte| *byte == b':').next().unwrap_or_default());
             Error::new(Code::CommandFailed, format!("adb refused a {name} request: {}", excerpt(&reason)))
@@ -55,7 +55,7 @@ impl Wire {
     pub(super) async fn read_text(&mut self) -> Result<String> {
         let digits: [u8; 4] = self.read_array().await?;
         let length = str::from_utf8(&digits).ok().and_then(|digits| usize::from_str_radix(digits, 16).ok());
-        let mut text = vec![0; length.ok_or_else(|| garbled("a length", &digits))?];
+        let mut text = vec![0; length.ok_or_else(|| protocol_error("a length", &digits))?];
         self.read(&mut text).await?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }

@@ -5,36 +5,36 @@ use std::{slice, sync::Arc, time::Duration};
 use async_trait::async_trait;
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use super::{Carrier, THIS_PHONE, channel::Channel, files, unavailable};
+use super::{ShellLauncher, THIS_PHONE, channel::Channel, files, unavailable};
 use crate::{
     android::properties,
     backend::{
         BackendKind, Command, DeviceBackend, Identity, Output, Privilege, Process, Tunnel,
-        resident::{self, Pool, Shell},
+        resident::{self, ResidentShell, ShellPool},
     },
     transport::adb::{AdbBackend, own_serial},
     types::{Code, Error, Result},
 };
 
 pub(crate) struct RelayBackend {
-    carrier: Box<dyn Carrier>,
+    launcher: Box<dyn ShellLauncher>,
     /// The link that the carrier runs over, unless this is the phone itself.
     adb: Option<Arc<AdbBackend>>,
     /// Fixed at first contact, because the gate judges by it.
     identity: Identity,
-    patience: Duration,
-    shells: Pool,
+    timeout: Duration,
+    shells: ShellPool,
 }
 
 impl RelayBackend {
-    /// `patience` is how long the carrier may wait on a prompt.
+    /// `timeout` is how long the carrier may wait on a prompt.
     pub(crate) async fn connect(
         kind: BackendKind,
-        carrier: impl Carrier,
+        launcher: impl ShellLauncher,
         adb: Option<Arc<AdbBackend>>,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Self> {
-        let channel = carrier.open("", patience).await?;
+        let channel = launcher.open("", timeout).await?;
         let privilege = channel.privilege();
         let mut shell = resident_shell(channel).await?;
         let serial = shell.run_all(&[properties::get("ro.serialno")]).await?.pop().unwrap_or_default();
@@ -45,13 +45,13 @@ impl RelayBackend {
             can_move_files: true,
             ..Identity::new(kind.to_string(), THIS_PHONE)
         };
-        let backend = Self { carrier: Box::new(carrier), adb, identity, patience, shells: Pool::default() };
+        let backend = Self { launcher: Box::new(launcher), adb, identity, timeout, shells: ShellPool::default() };
         backend.shells.give_back(shell);
         Ok(backend)
     }
 
     async fn channel(&self, mark: &str) -> Result<Channel> {
-        let channel = self.carrier.open(mark, self.patience).await?;
+        let channel = self.launcher.open(mark, self.timeout).await?;
         if channel.privilege() != self.identity.privilege {
             let now = if channel.privilege() == Privilege::Root { "now runs" } else { "no longer runs" };
             let message = format!("{} was restarted, and {now} as root; nothing was sent to it", self.identity.backend);
@@ -69,8 +69,8 @@ impl RelayBackend {
     }
 }
 
-async fn resident_shell(channel: Channel) -> Result<Shell> {
-    Shell::new(channel.start(&Command::new("sh").args(["-c", resident::WATCHED]).with_input()).await?)
+async fn resident_shell(channel: Channel) -> Result<ResidentShell> {
+    ResidentShell::new(channel.start(&Command::new("sh").args(["-c", resident::WATCHED]).with_input()).await?)
 }
 
 #[async_trait]

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::frames::{self, END_OF_INPUT, Part, Parts};
+use super::frames::{self, Demultiplexer, END_OF_INPUT, Part};
 use crate::{
     backend::{Command, Privilege, Process, ProcessEvent, ProcessInput, ProcessOutput, resident::EXEC},
     types::{Code, Error, Result},
 };
 
-const LONGEST_COMPLAINT: usize = 8 * 1024;
+const LONGEST_ERROR_OUTPUT: usize = 8 * 1024;
 
 /// Passes input on, and kills the process group at a hang-up or when the link ends.
 ///
@@ -29,57 +29,61 @@ const REPORT: &str =
     r#"_report() { while IFS= read -rn 2048 _t || [[ -n $_t ]]; do print -rn -- "${_m}e$_t$_m"; done; }; "#;
 
 /// Why a carrier gave no shell.
-pub(crate) enum Refusal {
+pub(crate) enum StartFailure {
     /// It is still running, and has not answered.
-    Silent,
+    TimedOut,
     /// It ended, having said this.
-    Said(String),
+    Exited(String),
 }
 
 /// A shell that has answered, and has been sent nothing of a caller's.
 pub(crate) struct Channel {
     shell: Process,
-    parts: Parts,
+    demultiplexer: Demultiplexer,
     pub(super) uid: u32,
 }
 
 impl Channel {
     /// Takes over a carrier that is to lead to `sh`. The inner error is the carrier's own.
-    pub(super) async fn greet(mut shell: Process, mark: &str, patience: Duration) -> Result<Result<Self, Refusal>> {
-        let mut parts = Parts::new()?;
+    pub(super) async fn handshake(
+        mut shell: Process,
+        mark: &str,
+        timeout: Duration,
+    ) -> Result<Result<Self, StartFailure>> {
+        let mut demultiplexer = Demultiplexer::new()?;
         // - rish never reads a shell's errors, and a shell that fills that stream stops.
         // - `su` passes on Termux's folder and its umask, which would close new files to everyone else.
         // - Only the leader of a process group can kill all that it started.
         // - The mark of notes is sent after the last `exec`, so that no process list shows it.
-        let greeting = format!(
+        let setup_script = format!(
             "exec 2>/dev/null; cd /; umask 022; export TMPDIR=/data/local/tmp; _s=; kill -0 -- -$$ || _s=setsid; \
              exec $_s /system/bin/sh -s {mark}\n_m='{}'; print -rn -- \"${{_m}}u$(id -u)$_m\"\n",
-            parts.mark
+            demultiplexer.mark
         );
         // A carrier that has already ended has its reason waiting in its output.
-        _ = shell.input.write(greeting.as_bytes()).await;
-        let mut said = Vec::new();
+        _ = shell.input.write(setup_script.as_bytes()).await;
+        let mut printed = Vec::new();
         let answering = async {
             loop {
-                let text = match parts.pop()? {
+                let text = match demultiplexer.pop()? {
                     Some(Part::Note(note)) => return number(&note, b'u').map(Some),
                     Some(Part::Output(text)) => text,
                     None => match shell.output.next().await? {
                         ProcessEvent::Stdout(bytes) => {
-                            parts.push(&bytes);
+                            demultiplexer.push(&bytes);
                             continue;
                         }
                         ProcessEvent::Stderr(text) => text,
                         ProcessEvent::Exit(_) => return Ok(None),
                     },
                 };
-                said.extend(text.iter().take(LONGEST_COMPLAINT - said.len()));
+                printed.extend(text.iter().take(LONGEST_ERROR_OUTPUT - printed.len()));
             }
         };
-        Ok(match tokio::time::timeout(patience, answering).await.ok().transpose()? {
-            Some(Some(uid)) => Ok(Self { shell, parts, uid }),
-            Some(None) => Err(Refusal::Said(String::from_utf8_lossy(&said).into_owned())),
-            None => Err(Refusal::Silent),
+        Ok(match tokio::time::timeout(timeout, answering).await.ok().transpose()? {
+            Some(Some(uid)) => Ok(Self { shell, demultiplexer, uid }),
+            Some(None) => Err(StartFailure::Exited(String::from_utf8_lossy(&printed).into_owned())),
+            None => Err(StartFailure::TimedOut),
         })
     }
 
@@ -93,13 +97,16 @@ impl Channel {
         let after = " 2>&1 >&4 4>&- | _report; } 4>&1 | cat; print -rn -- \"${_m}x$?$_m\"; kill -KILL $_w; }; exit\n";
         let input = if command.takes_input() { b"" } else { END_OF_INPUT };
         self.shell.input.write(&[before.as_bytes(), &command.shell_line()?, after.as_bytes(), input].concat()).await?;
-        Ok(Process::new(Input(self.shell.input), Events { shell: self.shell.output, parts: self.parts }))
+        Ok(Process::new(
+            Input(self.shell.input),
+            Events { shell: self.shell.output, demultiplexer: self.demultiplexer },
+        ))
     }
 }
 
 fn number<N: std::str::FromStr>(note: &[u8], kind: u8) -> Result<N> {
     let digits = note.strip_prefix(&[kind]).and_then(|digits| str::from_utf8(digits).ok());
-    digits.and_then(|digits| digits.parse().ok()).ok_or_else(frames::garbled)
+    digits.and_then(|digits| digits.parse().ok()).ok_or_else(frames::protocol_error)
 }
 
 pub(super) fn shell_lost() -> Error {
@@ -124,14 +131,14 @@ impl ProcessInput for Input {
 
 struct Events {
     shell: Box<dyn ProcessOutput>,
-    parts: Parts,
+    demultiplexer: Demultiplexer,
 }
 
 #[async_trait]
 impl ProcessOutput for Events {
     async fn next(&mut self) -> Result<ProcessEvent> {
         loop {
-            match self.parts.pop()? {
+            match self.demultiplexer.pop()? {
                 Some(Part::Output(bytes)) => return Ok(ProcessEvent::Stdout(bytes)),
                 Some(Part::Note(note)) => {
                     return match note.strip_prefix(b"e") {
@@ -140,7 +147,7 @@ impl ProcessOutput for Events {
                     };
                 }
                 None => match self.shell.next().await? {
-                    ProcessEvent::Stdout(bytes) => self.parts.push(&bytes),
+                    ProcessEvent::Stdout(bytes) => self.demultiplexer.push(&bytes),
                     ProcessEvent::Stderr(_) => {}
                     // rish always exits with 0, and Magisk does after a signal.
                     ProcessEvent::Exit(_) => return Err(shell_lost()),

@@ -55,7 +55,8 @@ async fn write(
     let mut block = read_block(source).await?;
     if block.len() < LARGEST_SMALL_PUSH {
         const APPEND: &str = r#"print -n -- "$3" | cat >>"$1""#;
-        let (mut rest, mut command) = (block.as_slice(), creating(APPEND));
+        let mut rest = block.as_slice();
+        let mut command = creating(APPEND);
         loop {
             check(path, &backend.run(&command.arg(escape(&mut rest, PIECE))).await?)?;
             if rest.is_empty() {
@@ -64,7 +65,8 @@ async fn write(
             command = script(APPEND, path).arg("-");
         }
     }
-    let (mut process, mut total) = (backend.spawn(&creating(r#"cat >>"$1""#).with_input()).await?, 0);
+    let mut process = backend.spawn(&creating(r#"cat >>"$1""#).with_input()).await?;
+    let mut total = 0;
     // A program that stops reading has its reason waiting in its output, and so has a lost link.
     while !block.is_empty() && process.input.write(&block).await.is_ok() {
         total += block.len() as u64;

@@ -51,12 +51,12 @@ pub(super) enum Part {
 }
 
 /// Cuts a shell's output into parts.
-pub(super) struct Parts {
+pub(super) struct Demultiplexer {
     pub(super) mark: String,
     buffer: Vec<u8>,
 }
 
-impl Parts {
+impl Demultiplexer {
     /// Output that ends in the start of the mark is held back, so that start is a byte that text does not have.
     pub(super) fn new() -> Result<Self> {
         Ok(Self { mark: format!("\x1e{}", random_token(12)?), buffer: Vec::new() })
@@ -81,13 +81,13 @@ impl Parts {
                 self.buffer.drain(..length + 2 * mark.len());
                 Ok(Some(Part::Note(note)))
             }
-            None if after.len() > LARGEST_FRAME => Err(garbled()),
+            None if after.len() > LARGEST_FRAME => Err(protocol_error()),
             None => Ok(None),
         }
     }
 }
 
-pub(super) fn garbled() -> Error {
+pub(super) fn protocol_error() -> Error {
     Error::new(Code::CommandFailed, "the shell's output arrived damaged").with_hint("`android-ctl doctor` may say why")
 }
 
@@ -140,13 +140,13 @@ mod tests {
             sent in prop::collection::vec((tricky(60), tricky(60)), 1..5),
             packet_size in 1..90usize,
         ) {
-            let mut parts = Parts::new().unwrap();
-            let mark = parts.mark.clone().into_bytes();
+            let mut demultiplexer = Demultiplexer::new().unwrap();
+            let mark = demultiplexer.mark.clone().into_bytes();
             let wire: Vec<u8> = sent.iter().flat_map(|(out, note)| [&out[..], &mark, note, &mark].concat()).collect();
             let (mut received, mut output) = (Vec::new(), Vec::new());
             for packet in wire.chunks(packet_size) {
-                parts.push(packet);
-                while let Some(part) = parts.pop().unwrap() {
+                demultiplexer.push(packet);
+                while let Some(part) = demultiplexer.pop().unwrap() {
                     match part {
                         Part::Output(bytes) => output.extend(bytes),
                         Part::Note(note) => received.push((std::mem::take(&mut output), note)),
@@ -159,10 +159,10 @@ mod tests {
 
     #[test]
     fn text_is_never_held_back_and_a_note_cannot_grow_for_ever() {
-        let mut parts = Parts::new().unwrap();
-        parts.push(b"0123456789abcdef");
-        assert_eq!(parts.pop().unwrap(), Some(Part::Output(b"0123456789abcdef".into())));
-        parts.push(&[parts.mark.as_bytes(), &[b'e'; LARGEST_FRAME + 1]].concat());
-        assert!(parts.pop().unwrap_err().message().contains("damaged"));
+        let mut demultiplexer = Demultiplexer::new().unwrap();
+        demultiplexer.push(b"0123456789abcdef");
+        assert_eq!(demultiplexer.pop().unwrap(), Some(Part::Output(b"0123456789abcdef".into())));
+        demultiplexer.push(&[demultiplexer.mark.as_bytes(), &[b'e'; LARGEST_FRAME + 1]].concat());
+        assert!(demultiplexer.pop().unwrap_err().message().contains("damaged"));
     }
 }

@@ -21,9 +21,9 @@ const SHELL: &str = "/system/bin/sh";
 const SYSTEM_PATH: &str = "/system/bin:/system/xbin:/product/bin:/vendor/bin";
 const CHUNK: usize = 64 * 1024;
 /// How long a carrier is given to pass a hang-up on.
-const PARTING_TIME: Duration = Duration::from_secs(5);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
-type Source = Option<Box<dyn AsyncRead + Send + Unpin>>;
+type Pipe = Option<Box<dyn AsyncRead + Send + Unpin>>;
 
 /// A static Linux program runs on Android too, so the target that it was built for does not say.
 pub(crate) fn is_on_a_phone() -> bool {
@@ -42,7 +42,7 @@ pub(super) fn system_shell(arguments: impl IntoIterator<Item = impl AsRef<OsStr>
 }
 
 /// Starts `shell`. If its standard error is a terminal, `terminal` is the other side of that.
-pub(super) fn start(shell: HostProgram, terminal: Source) -> Result<Process> {
+pub(super) fn start(shell: HostProgram, terminal: Pipe) -> Result<Process> {
     let mut child = shell.spawn_in_own_group().map_err(|cause| Error::io("run", Path::new(SHELL), &cause))?;
     let stdout = child.stdout.take().map(|pipe| Box::new(pipe) as _);
     let stderr = terminal.or(child.stderr.take().map(|pipe| Box::new(pipe) as _));
@@ -69,15 +69,15 @@ impl Drop for Input {
         let (Some(mut pipe), Ok(runtime)) = (self.0.take(), Handle::try_current()) else { return };
         // At once if there is room, because this process may be about to exit.
         if pipe.write_all(HANG_UP).now_or_never().is_none() {
-            runtime.spawn(async move { tokio::time::timeout(PARTING_TIME, pipe.write_all(HANG_UP)).await });
+            runtime.spawn(async move { tokio::time::timeout(EXIT_TIMEOUT, pipe.write_all(HANG_UP)).await });
         }
     }
 }
 
 struct Running {
     child: Child,
-    stdout: Source,
-    stderr: Source,
+    stdout: Pipe,
+    stderr: Pipe,
 }
 
 impl Running {
@@ -100,7 +100,7 @@ impl Running {
 }
 
 /// `None` at the end, which a terminal reports as an error.
-async fn read(source: &mut Source) -> Option<Vec<u8>> {
+async fn read(source: &mut Pipe) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(CHUNK);
     source.as_mut()?.read_buf(&mut bytes).await.ok().filter(|length| *length > 0).map(|_| bytes)
 }
@@ -120,7 +120,7 @@ impl Drop for Outputs {
         let (Some(mut running), Ok(runtime)) = (self.0.take(), Handle::try_current()) else { return };
         runtime.spawn(async move {
             let ending = async { while !matches!(running.next().await, ProcessEvent::Exit(_)) {} };
-            if tokio::time::timeout(PARTING_TIME, ending).await.is_err() {
+            if tokio::time::timeout(EXIT_TIMEOUT, ending).await.is_err() {
                 platform::ProcessGroup::of(&running.child).kill();
             }
         });

@@ -23,9 +23,9 @@ pub(crate) const THIS_PHONE: &str = "local";
 
 /// A program that leads to a shell with more rights.
 #[async_trait]
-pub(crate) trait Carrier: Send + Sync + 'static {
-    /// Starts a shell that carries `mark` among its arguments, and waits up to `patience` for it to answer.
-    async fn open(&self, mark: &str, patience: Duration) -> Result<channel::Channel>;
+pub(crate) trait ShellLauncher: Send + Sync + 'static {
+    /// Starts a shell that carries `mark` among its arguments, and waits up to `timeout` for it to answer.
+    async fn open(&self, mark: &str, timeout: Duration) -> Result<channel::Channel>;
 }
 
 /// Why a backend cannot be used. `reason` is a word for programs.

@@ -9,8 +9,8 @@ use android_ctl_support::{
 use async_trait::async_trait;
 
 use super::{
-    Carrier,
-    channel::{Channel, Refusal},
+    ShellLauncher,
+    channel::{Channel, StartFailure},
     local, unavailable,
 };
 use crate::{
@@ -85,8 +85,8 @@ impl Rish {
 }
 
 #[async_trait]
-impl Carrier for Rish {
-    async fn open(&self, mark: &str, patience: Duration) -> Result<Channel> {
+impl ShellLauncher for Rish {
+    async fn open(&self, mark: &str, timeout: Duration) -> Result<Channel> {
         // A server that runs as root would otherwise take over Termux's environment.
         let mut rish = local::system_shell([&self.script]).env("RISH_PRESERVE_ENV", "0");
         if let Some(app) = variable("RISH_APPLICATION_ID").or_else(|| Some(Termux::find()?.package.into())) {
@@ -95,23 +95,23 @@ impl Carrier for Rish {
         // Unless its standard error is a terminal, rish deals the shell's output out between that and its own output.
         let (ours, theirs) = platform::terminal().map_err(|cause| Error::io("open", "/dev/ptmx".as_ref(), &cause))?;
         let shell = local::start(rish.stderr(theirs), Some(ours))?;
-        Channel::greet(shell, mark, patience).await?.map_err(|refusal| match refusal {
-            Refusal::Said(said) => failure(&said),
-            Refusal::Silent => failure("Request timeout"),
+        Channel::handshake(shell, mark, timeout).await?.map_err(|refusal| match refusal {
+            StartFailure::Exited(printed) => failure(&printed),
+            StartFailure::TimedOut => failure("Request timeout"),
         })
     }
 }
 
-fn failure(said: &str) -> Error {
+fn failure(printed: &str) -> Error {
     // The last match: a failed `chmod` also says "Permission denied".
-    match FAILURES.into_iter().rfind(|(words, ..)| said.contains(words)) {
+    match FAILURES.into_iter().rfind(|(words, ..)| printed.contains(words)) {
         Some((_, code, reason, message, hint)) => unavailable(code, reason, message, hint),
-        None if said.trim().is_empty() => {
+        None if printed.trim().is_empty() => {
             let hint = "pass on Termux's whole environment: rish needs Android's own variables, such as ANDROID_DATA";
             unavailable(Code::CommandFailed, "failed", "rish ended without a word", hint)
         }
         None => {
-            let message = format!("rish ended without giving a shell: {}", excerpt(said));
+            let message = format!("rish ended without giving a shell: {}", excerpt(printed));
             unavailable(Code::CommandFailed, "failed", message, "run `rish -c id` to see whether it works")
         }
     }
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_file_that_stays_writable_is_not_taken_for_a_refusal() {
-        let reason = |said| failure(said).details()["reason"].clone();
+        let reason = |printed| failure(printed).details()["reason"].clone();
         assert_eq!(reason("chmod: Permission denied\nCannot remove the write permission of x.\n"), "misconfigured");
         assert_eq!(reason("Attempting to remove the write permission...\nPermission denied\r\n"), "denied");
         assert!(

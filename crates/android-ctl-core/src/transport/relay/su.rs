@@ -12,8 +12,8 @@ use android_ctl_support::text::excerpt;
 use async_trait::async_trait;
 
 use super::{
-    Carrier,
-    channel::{Channel, Refusal},
+    ShellLauncher,
+    channel::{Channel, StartFailure},
     local, unavailable,
 };
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Not `PATH`: Termux puts a `su` of its own there, with or without root.
-const PLACES: [&str; 7] = [
+const SU_PATHS: [&str; 7] = [
     "/system/bin/su",
     "/system/xbin/su",
     "/debug_ramdisk/su",
@@ -62,13 +62,13 @@ impl Su {
 
     /// Runs `first`, and then `with_su` for the first `$su` that exists.
     async fn start(&self, with_su: &str, first: &str) -> Result<Process> {
-        let places = match variable("ANDROID_CTL_SU") {
+        let paths = match variable("ANDROID_CTL_SU") {
             Some(path) => Command::new(path.as_encoded_bytes()),
-            None => Command::new(PLACES[0]).args(&PLACES[1..]),
+            None => Command::new(SU_PATHS[0]).args(&SU_PATHS[1..]),
         };
-        let places = String::from_utf8_lossy(&places.shell_line()?).into_owned();
+        let paths = String::from_utf8_lossy(&paths.shell_line()?).into_owned();
         let script =
-            format!(r#"{first}for su in {places}; do [ -x "$su" ] && {{ {with_su}; }}; done; print {NONE_FOUND}"#);
+            format!(r#"{first}for su in {paths}; do [ -x "$su" ] && {{ {with_su}; }}; done; print {NONE_FOUND}"#);
         match &self.adb {
             Some(adb) => adb.start_script(script.as_bytes()).await,
             None => local::start(local::system_shell(["-c", &script]), None),
@@ -80,36 +80,36 @@ impl Su {
         if self.adb.is_some() { "Shell" } else { "the terminal app" }
     }
 
-    fn refusal(&self, said: &str) -> Error {
+    fn refusal(&self, printed: &str) -> Error {
         let who = self.requester();
-        if said.contains(NONE_FOUND) {
+        if printed.contains(NONE_FOUND) {
             let message = "su is missing or hidden: the phone is not rooted, or its root manager does not show su here";
             let hint = format!(
                 "allow {who} in KernelSU or APatch, take it off Magisk's DenyList, or set ANDROID_CTL_SU to su's path"
             );
             unavailable(Code::Unsupported, "missing", message, hint)
-        } else if said.contains("not allowed") {
+        } else if printed.contains("not allowed") {
             let message = "root was denied: this su serves only adb's shell";
             unavailable(Code::NotPermitted, "denied", message, "connect through adb, and use `--backend root` there")
-        } else if said.to_lowercase().contains("denied") {
+        } else if printed.to_lowercase().contains("denied") {
             let hint = format!("grant root to {who} in the root manager's Superuser list");
             unavailable(Code::NotPermitted, "denied", "root was denied, or its prompt ran out", hint)
         } else {
-            let message = format!("su ended without giving a shell: {}", excerpt(said));
+            let message = format!("su ended without giving a shell: {}", excerpt(printed));
             unavailable(Code::CommandFailed, "failed", message, "run `su` by hand to see whether it works")
         }
     }
 }
 
 #[async_trait]
-impl Carrier for Su {
-    async fn open(&self, mark: &str, patience: Duration) -> Result<Channel> {
+impl ShellLauncher for Su {
+    async fn open(&self, mark: &str, timeout: Duration) -> Result<Channel> {
         let mut is_plain = self.is_plain.load(Ordering::Relaxed);
         loop {
             // After `adb root` there is no need for su, and there may be none.
             let shell =
                 self.start(if is_plain { PLAIN } else { MANAGED }, r#"[ "$(id -u)" = 0 ] && exec sh; "#).await?;
-            let error = match Channel::greet(shell, mark, patience).await? {
+            let error = match Channel::handshake(shell, mark, timeout).await? {
                 Ok(channel) if channel.uid == 0 => {
                     self.is_plain.store(is_plain, Ordering::Relaxed);
                     return Ok(channel);
@@ -119,16 +119,15 @@ impl Carrier for Su {
                     let hint = format!("give {} uid 0 in the root manager's profile", self.requester());
                     unavailable(Code::NotPermitted, "denied", message, hint)
                 }
-                Err(Refusal::Said(said))
-                    if !is_plain && WRONG_SYNTAX.iter().any(|words| said.to_lowercase().contains(words)) =>
+                Err(StartFailure::Exited(printed))
+                    if !is_plain && WRONG_SYNTAX.iter().any(|words| printed.to_lowercase().contains(words)) =>
                 {
                     is_plain = true;
                     continue;
                 }
-                Err(Refusal::Said(said)) => self.refusal(&said),
-                Err(Refusal::Silent) => {
-                    let message =
-                        format!("su has not answered in {patience:.0?}: it is probably waiting on its prompt");
+                Err(StartFailure::Exited(printed)) => self.refusal(&printed),
+                Err(StartFailure::TimedOut) => {
+                    let message = format!("su has not answered in {timeout:.0?}: it is probably waiting on its prompt");
                     let hint = format!("unlock the phone, grant root to {}, and call again", self.requester());
                     unavailable(Code::Timeout, "prompt", message, hint)
                 }

@@ -43,15 +43,15 @@ impl DevCommand {
         let (sender, lines) = mpsc::channel(BACKLOG);
         let mut readers = JoinSet::new();
         if let Some(stdout) = child.stdout.take() {
-            readers.spawn(pass_on(stdout, false, sender.clone()));
+            readers.spawn(forward_lines(stdout, false, sender.clone()));
         }
         if let Some(stderr) = child.stderr.take() {
-            readers.spawn(pass_on(stderr, true, sender));
+            readers.spawn(forward_lines(stderr, true, sender));
         }
         Ok(Self { group: ProcessGroup::of(&child), child, lines, _readers: readers })
     }
 
-    /// Tells what it prints, until it has exited.
+    /// Reports what it prints, until it has exited.
     pub(super) async fn follow(&mut self, cx: &Context) -> Result<ExitStatus> {
         let status = loop {
             tokio::select! {
@@ -80,7 +80,7 @@ impl Drop for DevCommand {
 }
 
 /// In whole lines, so that a secret in one can be found.
-async fn pass_on(stream: impl AsyncRead + Unpin, stderr: bool, lines: mpsc::Sender<News>) {
+async fn forward_lines(stream: impl AsyncRead + Unpin, stderr: bool, lines: mpsc::Sender<News>) {
     let mut reader = BufReader::new(stream);
     loop {
         let mut bytes = Vec::new();

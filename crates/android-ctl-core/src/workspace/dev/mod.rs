@@ -8,7 +8,7 @@ use std::{path::PathBuf, time::Duration};
 
 use android_ctl_support::{Wait, text::shown};
 
-use self::{command::DevCommand, ports::Ports, watch::Watch};
+use self::{command::DevCommand, ports::Ports, watch::Supervisor};
 use crate::{
     android::activity::check_package,
     backend::Command,
@@ -65,7 +65,8 @@ impl Report for DevSummary {
             let numbers: Vec<_> = ports.iter().map(u32::to_string).collect();
             if ports.is_empty() { String::new() } else { format!("; {what}: {}", numbers.join(", ")) }
         };
-        let (closed, left) = (list("ports closed", &self.closed_ports), list("could not be closed", &self.ports_left));
+        let closed = list("ports closed", &self.closed_ports);
+        let left = list("could not be closed", &self.ports_left);
         format!("the dev session has ended{closed}{left}")
     }
 
@@ -90,7 +91,8 @@ impl Setup {
             return Err(Error::new(Code::Denied, "an agent can use only the configured command and ports")
                 .with_hint("leave them out, or ask the user to set them under `[dev]` in android-ctl.toml"));
         }
-        let (config, package) = (&cx.device.options().config, given.package.trim().to_owned());
+        let config = &cx.device.options().config;
+        let package = given.package.trim().to_owned();
         check_package(&package)?;
         cx.policy().check_app(&package)?;
         let folder = std::path::absolute(config.project().unwrap_or(".".as_ref())).unwrap_or_default();
@@ -104,27 +106,33 @@ impl Setup {
         };
         ports.sort_unstable();
         ports.dedup();
-        let is_foreign = |port: &u32| is_from_the_file && *port != METRO && ports::is_a_services(*port);
+        let is_foreign = |port: &u32| is_from_the_file && *port != METRO && ports::belongs_to_another_service(*port);
         let foreign_ports = ports.iter().copied().filter(is_foreign).collect();
         let command = given.command.unwrap_or_else(|| config.dev.command.clone());
         Ok(Self { package, command, folder, ports, foreign_ports })
     }
 
-    /// The whole session as one question, which holds for the ports that it opens again later.
+    /// The whole session as one change, so that one approval also covers reopening the ports later.
     fn change(&self, cx: &Context) -> Result<Change> {
-        let parts = [FollowLogs::INFO].into_iter().chain((!self.ports.is_empty()).then_some(ReversePort::INFO));
-        parts.clone().try_for_each(|part| cx.policy().admit(part))?;
+        let mut parts = vec![FollowLogs::INFO];
+        if !self.ports.is_empty() {
+            parts.push(ReversePort::INFO);
+        }
+        for part in &parts {
+            cx.policy().admit(*part)?;
+        }
         let program = self.command.split_first().map(|(program, arguments)| Command::new(program).args(arguments));
         let is_from_an_agent = program.is_some() && cx.policy().is_agent();
         let must_ask =
-            is_from_an_agent || !self.foreign_ports.is_empty() || parts.clone().any(|part| cx.policy().raises(part));
+            is_from_an_agent || !self.foreign_ports.is_empty() || parts.iter().any(|part| cx.policy().raises(*part));
         let risk = if is_from_an_agent { Risk::Destructive } else { Risk::Modify };
-        let place = program.is_some().then(|| format!("# the first runs on this computer, in {}", shown(&self.folder)));
-        let commands = program.into_iter().chain(self.ports.iter().map(|port| ports::opening(*port))).collect();
+        let remark =
+            program.is_some().then(|| format!("# the first runs on this computer, in {}", shown(&self.folder)));
+        let commands = program.into_iter().chain(self.ports.iter().map(|port| ports::open_command(*port))).collect();
         let foreign: String =
             self.foreign_ports.iter().map(|port| format!(", opening port {port}, which another service has")).collect();
-        let change =
-            Change::new(risk, format!("run a dev session for {}{foreign}", self.package), commands).with_remarks(place);
+        let change = Change::new(risk, format!("run a dev session for {}{foreign}", self.package), commands)
+            .with_remarks(remark);
         Ok(change.decided(must_ask.then_some(Decision::Ask)))
     }
 }
@@ -143,7 +151,8 @@ impl Operation for Dev {
             .with_hint(r#"call submit_task with {"operation": "dev"}"#));
         }
         let mut permit = cx.authorize(setup.change(cx)?)?;
-        let (ports, watch) = (Ports::new(cx, &setup.ports), Watch::new(cx, &setup));
+        let ports = Ports::new(cx, &setup.ports);
+        let watch = Supervisor::new(cx, &setup);
         let mut command = None;
         let work = async {
             make_ready(cx).await?;
@@ -168,7 +177,7 @@ impl Operation for Dev {
     }
 }
 
-async fn say(cx: &Context, text: impl Into<String>) {
+async fn report(cx: &Context, text: impl Into<String>) {
     cx.tell_and_keep(News::Status { text: text.into(), trouble: false }).await;
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 use android_ctl_support::{locked, text::excerpt};
 
-use super::{say, warn};
+use super::{report, warn};
 use crate::{
     backend::{Command, Tunnel, TunnelDirection},
     engine::Context,
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<u32> {
 }
 
 /// Whether every app on the phone would get more through this port than the project's own server.
-pub(super) fn is_a_services(port: u32) -> bool {
+pub(super) fn belongs_to_another_service(port: u32) -> bool {
     // Docker, MySQL, RDP, adb, PostgreSQL, VNC, Redis, a browser's and Node's debuggers, and MongoDB.
     const WELL_KNOWN: [u32; 11] = [2375, 2376, 3306, 3389, 5037, 5432, 5900, 6379, 9222, 9229, 27017];
     const EMULATORS: RangeInclusive<u32> = 5554..=5585;
@@ -40,7 +40,7 @@ fn tunnel(port: u32) -> Tunnel {
     Tunnel::new(TunnelDirection::Reverse, format!("tcp:{port}"), format!("tcp:{port}"))
 }
 
-pub(super) fn opening(port: u32) -> Command {
+pub(super) fn open_command(port: u32) -> Command {
     let Tunnel { from, to, .. } = tunnel(port);
     Command::new("adb").args(["reverse", "--no-rebind", &from, &to])
 }
@@ -62,7 +62,7 @@ impl<'a> Ports<'a> {
     pub(super) async fn begin(&self) -> Result<()> {
         let missing = self.missing().await?;
         for port in self.wanted.iter().filter(|port| !missing.contains(port)) {
-            say(self.cx, format!("port {port} is open already, and will be left so")).await;
+            report(self.cx, format!("port {port} is open already, and will be left so")).await;
         }
         locked(&self.own).clone_from(&missing);
         self.open(&missing).await
@@ -90,7 +90,7 @@ impl<'a> Ports<'a> {
 
     async fn open(&self, ports: &[u32]) -> Result<()> {
         for port in ports {
-            let change = Change::new(Risk::Modify, format!("open the reverse port {port}"), vec![opening(*port)]);
+            let change = Change::new(Risk::Modify, format!("open the reverse port {port}"), vec![open_command(*port)]);
             self.cx.authorize(change)?.open_tunnel(&tunnel(*port)).await?;
             if !self.cx.tunnels().await?.contains(&tunnel(*port)) {
                 return Err(Error::new(
@@ -98,14 +98,16 @@ impl<'a> Ports<'a> {
                     format!("adb accepted the port {port}, but does not list it"),
                 ));
             }
-            say(self.cx, format!("port {port} of the device leads to this computer")).await;
+            report(self.cx, format!("port {port} of the device leads to this computer")).await;
         }
         Ok(())
     }
 
     /// Returns those that were seen to be closed, and the rest.
     pub(super) async fn close(&self) -> (Vec<u32>, Vec<u32>) {
-        let (own, mut closed, mut left) = (std::mem::take(&mut *locked(&self.own)), Vec::new(), Vec::new());
+        let own = std::mem::take(&mut *locked(&self.own));
+        let mut closed = Vec::new();
+        let mut left = Vec::new();
         for port in own {
             match self.close_one(port).await {
                 Ok(()) => closed.push(port),
@@ -131,6 +133,8 @@ impl<'a> Ports<'a> {
 
 impl Drop for Ports<'_> {
     fn drop(&mut self) {
-        locked(&self.own).drain(..).for_each(|port| self.cx.close_tunnel_later(tunnel(port)));
+        for port in locked(&self.own).drain(..) {
+            self.cx.close_tunnel_later(tunnel(port));
+        }
     }
 }

@@ -10,33 +10,34 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Setup, command::DevCommand, ports::Ports, say, warn};
+use super::{Setup, command::DevCommand, ports::Ports, report, warn};
 use crate::{
     engine::Context,
     ops::logs::{self, Bookmark},
     types::{Code, Error, Result},
 };
 
-const LOOK: Duration = Duration::from_secs(1);
+const PORT_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 const RETRY: Duration = Duration::from_millis(500);
 /// For a dev server to start listening. The app is then launched anyway.
 const SERVER_LIMIT: Duration = Duration::from_secs(30);
 
-pub(super) struct Watch<'a> {
+pub(super) struct Supervisor<'a> {
     cx: &'a Context,
     setup: &'a Setup,
     /// Whether the app's log is being read, which shows that the device is there and has the app.
     is_following: watch::Sender<bool>,
     has_built: Notify,
     reconnections: Mutex<u32>,
-    /// The last trouble that was told, so that it is not told again at every try.
-    trouble: Mutex<Option<Code>>,
+    /// The code of the last warning, so that it is not repeated at every attempt.
+    last_warning: Mutex<Option<Code>>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Supervisor<'a> {
     pub(super) fn new(cx: &'a Context, setup: &'a Setup) -> Self {
-        let (is_following, has_built) = (watch::Sender::new(false), Notify::new());
-        Self { cx, setup, is_following, has_built, reconnections: Mutex::default(), trouble: Mutex::default() }
+        let is_following = watch::Sender::new(false);
+        let has_built = Notify::new();
+        Self { cx, setup, is_following, has_built, reconnections: Mutex::default(), last_warning: Mutex::default() }
     }
 
     pub(super) fn reconnections(&self) -> u32 {
@@ -51,7 +52,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// One that ends well, as a build does, leaves the session running.
+    /// A command that succeeds, as a build does, leaves the session running.
     async fn follow_command(&self, command: Option<&mut DevCommand>) -> Result<Infallible> {
         if let Some(command) = command {
             let status = command.follow(self.cx).await?;
@@ -59,7 +60,7 @@ impl<'a> Watch<'a> {
                 let failure = Error::new(Code::CommandFailed, format!("the dev command ended with {status}"));
                 return Err(failure.with_detail("exit_code", status.code()));
             }
-            say(self.cx, "the dev command has finished").await;
+            report(self.cx, "the dev command has finished").await;
             self.has_built.notify_one();
         }
         std::future::pending().await
@@ -78,7 +79,7 @@ impl<'a> Watch<'a> {
             // This launch serves for a build that has ended meanwhile.
             self.has_built.notified().now_or_never();
             match self.cx.inner_call(self.cx.device.launch_app(&self.setup.package).operation).await {
-                Ok(outcome) if outcome.verified => say(self.cx, format!("{} is in front", self.setup.package)).await,
+                Ok(outcome) if outcome.verified => report(self.cx, format!("{} is in front", self.setup.package)).await,
                 Ok(outcome) => warn(self.cx, format!("the launch was not verified: {}", outcome.verification)).await,
                 Err(error) => warn(self.cx, format!("the app could not be launched: {error}")).await,
             }
@@ -110,17 +111,17 @@ impl<'a> Watch<'a> {
                 error = self.keep_ports(ports) => error,
             };
             self.is_following.send_replace(false);
-            self.complain(&error).await;
+            self.warn_once(&error).await;
             sleep(RETRY).await;
-            while let Err(error) =
-                ports.restore().await.or_else(|error| if error.is_link_failure() { Err(error) } else { Ok(()) })
+            while let Err(error) = ports.restore().await
+                && error.is_link_failure()
             {
-                self.complain(&error).await;
+                self.warn_once(&error).await;
                 sleep(RETRY).await;
             }
-            if locked(&self.trouble).take_if(|code| *code == Code::Disconnected).is_some() {
+            if locked(&self.last_warning).take_if(|code| *code == Code::Disconnected).is_some() {
                 *locked(&self.reconnections) += 1;
-                say(self.cx, format!("the device is back, as {}", word(&self.cx.device.identity().device))).await;
+                report(self.cx, format!("the device is back, as {}", word(&self.cx.device.identity().device))).await;
             }
         }
     }
@@ -128,22 +129,22 @@ impl<'a> Watch<'a> {
     /// Ends when the device does not answer. A Wi-Fi link can go without ending the log.
     async fn keep_ports(&self, ports: &Ports<'_>) -> Error {
         loop {
-            sleep(LOOK).await;
+            sleep(PORT_CHECK_INTERVAL).await;
             match ports.restore().await {
                 Err(error) if error.is_link_failure() => return error,
-                Err(error) => self.complain(&error).await,
+                Err(error) => self.warn_once(&error).await,
                 Ok(()) => {}
             }
         }
     }
 
-    async fn complain(&self, error: &Error) {
+    async fn warn_once(&self, error: &Error) {
         let (code, text) = match error.code() {
             _ if error.is_link_failure() => (Code::Disconnected, format!("waiting for the device: {error}")),
             Code::NotFound => (Code::NotFound, format!("waiting for the app: {error}")),
             code => (code, error.to_string()),
         };
-        if locked(&self.trouble).replace(code) != Some(code) {
+        if locked(&self.last_warning).replace(code) != Some(code) {
             warn(self.cx, text).await;
         }
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use android_ctl_support::HostProgram;
 use async_trait::async_trait;
-use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{
     policy::{Answer, ApprovalRequest, Approver},
@@ -14,18 +14,11 @@ use crate::{
 /// The dialog does not scroll. This much fits on a small phone.
 const ROWS: usize = 14;
 const COLUMNS: usize = 30;
-const SPANS: [(&str, Answer); 3] = [
+const DURATIONS: [(&str, Answer); 3] = [
     ("This once", Answer::Approve),
     ("Until the connection ends", Answer::ApproveForConnection),
     ("From now on", Answer::ApproveAlways),
 ];
-
-/// What `termux-dialog` prints.
-#[derive(Deserialize)]
-struct Reply {
-    text: Option<String>,
-    error: Option<serde::de::IgnoredAny>,
-}
 
 /// Puts requests to the phone's user in a Termux:API dialog. Anything but a tap on Yes declines.
 ///
@@ -46,28 +39,34 @@ impl Dialog {
         Some(Self { program: termux.programs().join("termux-dialog") }).filter(|dialog| dialog.program.is_file())
     }
 
-    /// The words on what the user chose.
+    /// Shows one dialog, and returns the text of the user's choice.
     async fn show(&self, arguments: [&str; 5]) -> Option<String> {
         let output = HostProgram::new(&self.program).args(arguments).run().await.ok()?;
-        let reply: Reply = serde_json::from_slice(&output.stdout).ok()?;
-        if output.status.success() && reply.error.is_none() { reply.text } else { None }
+        let reply: Value = serde_json::from_slice(&output.stdout).ok()?;
+        if !output.status.success() || reply.get("error").is_some() {
+            return None;
+        }
+        reply["text"].as_str().map(str::to_owned)
     }
 
     /// For a request that has been approved. The list's dialog has no room for the request itself.
-    async fn how_long(&self, request: &ApprovalRequest) -> Answer {
+    async fn ask_for_how_long(&self, request: &ApprovalRequest) -> Answer {
         let title =
             format!("Allow {}{}", request.operation, if request.package.is_some() { " in this app" } else { "" });
-        let chosen = self.show(["radio", "-t", &title, "-v", &SPANS.map(|(words, _)| words).join(",")]).await;
-        SPANS.into_iter().find(|(words, _)| Some(*words) == chosen.as_deref()).map_or(Answer::Approve, |span| span.1)
+        let chosen = self.show(["radio", "-t", &title, "-v", &DURATIONS.map(|(label, _)| label).join(",")]).await;
+        DURATIONS
+            .into_iter()
+            .find(|(label, _)| Some(*label) == chosen.as_deref())
+            .map_or(Answer::Approve, |choice| choice.1)
     }
 }
 
 #[async_trait]
 impl Approver for Dialog {
     async fn ask(&self, request: &ApprovalRequest) -> Answer {
-        // An answer must be to the question that is showing.
+        // One dialog at a time, so that an answer cannot be taken for that of another request.
         static ASKING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-        let _turn = ASKING.lock().await;
+        let _one_at_a_time = ASKING.lock().await;
         let text = request.to_string();
         let pages = pages(&text);
         for (page, number) in pages.iter().zip(1..) {
@@ -80,12 +79,14 @@ impl Approver for Dialog {
                 return Answer::Decline;
             }
         }
-        if request.can_stand { self.how_long(request).await } else { Answer::Approve }
+        if request.can_stand { self.ask_for_how_long(request).await } else { Answer::Approve }
     }
 }
 
 fn pages(text: &str) -> Vec<&str> {
-    let (mut pages, mut start, mut cells) = (Vec::new(), 0, 0);
+    let mut pages = Vec::new();
+    let mut start = 0;
+    let mut cells = 0;
     for (at, character) in text.char_indices() {
         if cells >= ROWS * COLUMNS {
             // On its way to the app, a final backslash would escape the quote after it.

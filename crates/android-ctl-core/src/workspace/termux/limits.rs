@@ -18,7 +18,9 @@ pub(crate) async fn checks(cx: &Context) -> Vec<Check> {
     let identity = cx.device.identity();
     let Some(termux) = Termux::find().filter(|_| identity.device == THIS_PHONE) else { return Vec::new() };
     let mut apps = vec![termux.package.as_str()];
-    apps.extend((identity.backend == BackendKind::Shizuku.to_string()).then_some(shizuku::PACKAGE));
+    if identity.backend == BackendKind::Shizuku.to_string() {
+        apps.push(shizuku::PACKAGE);
+    }
     let dialog = Dialog::available().map(|_| "termux-dialog is installed; it needs the Termux:API app too".to_owned());
     let dialog = dialog.ok_or_else(|| {
         Error::new(Code::Unsupported, "termux-dialog is missing, so no approval can be asked for in a dialog")
@@ -35,7 +37,9 @@ async fn battery(cx: &Context, apps: &[&str]) -> Result<String> {
         let [mode] = cx.query([appops::get(app, Some("RUN_ANY_IN_BACKGROUND"))]).await?;
         let is_restricted = appops::effective(&mode.text()).is_some_and(|mode| ["ignore", "deny"].contains(&&*mode));
         let is_exempt = android::understood("dumpsys deviceidle", &list, |list| background::is_exempt(list, app))?;
-        limited.extend((is_restricted || !is_exempt).then_some(*app));
+        if is_restricted || !is_exempt {
+            limited.push(*app);
+        }
     }
     if limited.is_empty() {
         return Ok(format!("Android does not limit {}; the phone's maker still may", apps.join(" or ")));
@@ -51,13 +55,12 @@ async fn phantom_killer(cx: &Context) -> Result<String> {
         PhantomKiller::Off => Ok("the phantom-process killer is off".to_owned()),
         PhantomKiller::On { most, has_switch } => {
             let message = format!("Android kills apps' child processes when there are over {most}, or one is busy");
-            Err(Error::new(Code::NotPermitted, message).with_hint(match has_switch {
-                true => format!("android-ctl put-setting global {PHANTOM_SWITCH} false"),
-                false => {
-                    "Android 12 has no switch; `device_config put activity_manager max_phantom_processes 2147483647` \
+            Err(Error::new(Code::NotPermitted, message).with_hint(if has_switch {
+                format!("android-ctl put-setting global {PHANTOM_SWITCH} false")
+            } else {
+                "Android 12 has no switch; `device_config put activity_manager max_phantom_processes 2147483647` \
                           in a shell lifts the count"
-                        .to_owned()
-                }
+                    .to_owned()
             }))
         }
     }

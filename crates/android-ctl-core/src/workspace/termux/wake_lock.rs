@@ -59,12 +59,12 @@ async fn run(program: &Path) -> Result<()> {
     // In its own group, so that a second Ctrl-C cannot interrupt the release of the lock.
     let failure = match HostProgram::new(program).in_own_group().run_within(LIMIT).await {
         Ok(output) => {
-            let said = String::from_utf8_lossy(&output.stderr);
+            let printed = String::from_utf8_lossy(&output.stderr);
             // These scripts exit with 0 after saying that they failed.
-            if output.status.success() && !said.contains("Failed") {
+            if output.status.success() && !printed.contains("Failed") {
                 return Ok(());
             }
-            excerpt(&said)
+            excerpt(&printed)
         }
         Err(cause) if cause.kind() == io::ErrorKind::TimedOut => "it hangs".to_owned(),
         Err(cause) => cause.to_string(),

@@ -44,7 +44,9 @@ impl<'a> Android<'a> {
     pub(super) fn read(script: &'a [Statement]) -> Self {
         let mut android = Self::default();
         android.build_types.extend(BUILD_TYPES.map(|name| (name, Section::default())));
-        script.iter().for_each(|statement| android.take(statement));
+        for statement in script {
+            android.take(statement);
+        }
         android
     }
 
@@ -86,9 +88,9 @@ impl<'a> Android<'a> {
     }
 
     /// For an app whose id is set where it cannot be read, so that no variant's is known.
-    pub(super) fn unknown_variants(&self, place: Candidate) -> Vec<Variant> {
+    pub(super) fn unknown_variants(&self, candidate: Candidate) -> Vec<Variant> {
         let variant =
-            |name: &&str| Variant { flavors: Vec::new(), build_type: name.to_string(), candidate: place.clone() };
+            |name: &&str| Variant { flavors: Vec::new(), build_type: name.to_string(), candidate: candidate.clone() };
         self.build_types.keys().map(variant).collect()
     }
 
@@ -99,18 +101,16 @@ impl<'a> Android<'a> {
         if count > MOST_VARIANTS || dimensions.len() > MOST_DIMENSIONS {
             return None;
         }
-        let mixes = dimensions.iter().fold(vec![Vec::new()], |mixes: Vec<Vec<Flavor>>, flavors| {
-            mixes.iter().flat_map(|mix| flavors.iter().map(move |flavor| [&mix[..], &[*flavor]].concat())).collect()
-        });
+        let combinations = combine(&dimensions);
         let mut variants = Vec::new();
-        for (mix, (build_type, section)) in
-            mixes.iter().flat_map(|mix| self.build_types.iter().map(move |it| (mix, it)))
+        for (combination, (build_type, section)) in
+            combinations.iter().flat_map(|combination| self.build_types.iter().map(move |it| (combination, it)))
         {
-            let found = self.obstacle.or(obstacle).map_or_else(|| self.id(mix, section, values, fallback), Err);
+            let found = self.obstacle.or(obstacle).map_or_else(|| self.id(combination, section, values, fallback), Err);
             let mut variant = Variant {
-                flavors: mix.iter().map(|(name, flavor)| (name.to_string(), flavor.is_default)).collect(),
+                flavors: combination.iter().map(|(name, flavor)| (name.to_string(), flavor.is_default)).collect(),
                 build_type: build_type.to_string(),
-                candidate: found.unwrap_or_else(|unclear| at(unclear, None, fallback)),
+                candidate: found.unwrap_or_else(|unclear| candidate_at(unclear, None, fallback)),
             };
             variant.candidate.variant = Some(variant.name());
             variants.push(variant);
@@ -121,7 +121,8 @@ impl<'a> Android<'a> {
     /// In the order of priority. With several dimensions, also a flavor's dimension that has no place in that order.
     fn flavors_by_dimension(&self, values: &Values) -> (Vec<Vec<Flavor<'_>>>, Option<&'a Statement>) {
         let order: Vec<_> = self.dimensions.iter().filter_map(|it| values.text(std::slice::from_ref(it))).collect();
-        let (mut groups, mut unplaced) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        let mut unplaced = Vec::new();
         for (name, flavor) in &self.flavors {
             let dimension = flavor.dimension.and_then(|statement| values.text(&statement.value));
             let rank = order.iter().position(|declared| Some(declared) == dimension.as_ref());
@@ -135,7 +136,7 @@ impl<'a> Android<'a> {
     /// The error is the statement that is not understood.
     fn id(
         &self,
-        mix: &[Flavor<'a>],
+        combination: &[Flavor<'a>],
         build_type: &Section<'a>,
         values: &Values,
         fallback: &Candidate,
@@ -145,9 +146,9 @@ impl<'a> Android<'a> {
             [Word(word)] if word == "null" => Ok(String::new()),
             value => values.text(value).ok_or(statement),
         };
-        let flavors = || mix.iter().map(|(_, flavor)| *flavor);
+        let flavors = || combination.iter().map(|(_, flavor)| *flavor);
         let mut found = match flavors().find_map(|flavor| flavor.id).or(self.defaults.id).or(self.namespace) {
-            Some(statement) => at(statement, Some(text(statement)?), fallback),
+            Some(statement) => candidate_at(statement, Some(text(statement)?), fallback),
             None => fallback.clone(),
         };
         for statement in [&self.defaults].into_iter().chain(flavors()).chain([build_type]).filter_map(|it| it.suffix) {
@@ -157,6 +158,18 @@ impl<'a> Android<'a> {
         }
         Ok(found)
     }
+}
+
+/// Every way to choose one flavor from each dimension.
+fn combine<'a>(dimensions: &[Vec<Flavor<'a>>]) -> Vec<Vec<Flavor<'a>>> {
+    let mut combinations: Vec<Vec<Flavor>> = vec![Vec::new()];
+    for flavors in dimensions {
+        combinations = combinations
+            .iter()
+            .flat_map(|combination| flavors.iter().map(move |flavor| [&combination[..], &[*flavor]].concat()))
+            .collect();
+    }
+    combinations
 }
 
 impl<'a> Section<'a> {
@@ -190,6 +203,6 @@ pub(super) fn sets_the_id_of_modules(statement: &Statement) -> bool {
         && !is_a_copy(&statement.value)
 }
 
-fn at(statement: &Statement, package: Option<String>, fallback: &Candidate) -> Candidate {
+fn candidate_at(statement: &Statement, package: Option<String>, fallback: &Candidate) -> Candidate {
     Candidate::new(fallback.kind, &statement.file, Some(statement.line), package)
 }

@@ -21,7 +21,7 @@ use crate::{
 const MOST_SOURCES: usize = 5_000;
 const EXTENSIONS: [&str; 5] = ["kt", "kts", "gradle", "groovy", "java"];
 
-struct Source {
+struct SourceFile {
     path: PathBuf,
     tokens: Vec<Token>,
     lines: Vec<usize>,
@@ -29,17 +29,17 @@ struct Source {
 
 #[derive(Default)]
 pub(super) struct BuildLogic {
-    sources: Vec<Source>,
+    sources: Vec<SourceFile>,
     /// The id of each alias in the version catalog.
     aliases: HashMap<String, String>,
 }
 
 /// A name without its punctuation and letter case, in which an id, an alias and a class of one plugin differ.
-fn plain(name: &str) -> String {
+fn normalized(name: &str) -> String {
     name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase()
 }
 
-impl Source {
+impl SourceFile {
     fn read(path: PathBuf) -> Result<Self> {
         let language = if path.extension().is_some_and(|it| it == "kt" || it == "kts") {
             Language::Kotlin
@@ -56,7 +56,8 @@ impl Source {
 
     /// The names by which other code can use it: its classes and functions, and its plugin id if it is a script.
     fn names(&self) -> impl Iterator<Item = String> {
-        let file = self.path.file_name().and_then(|name| name.to_str()?.split_once(".gradle")).map(|(id, _)| plain(id));
+        let file =
+            self.path.file_name().and_then(|name| name.to_str()?.split_once(".gradle")).map(|(id, _)| normalized(id));
         let declared =
             self.tokens.iter().enumerate().filter_map(|(at, token)| match (token.name()?, &self.tokens[at + 1..]) {
                 ("fun", _) if at > 0 && self.tokens[at - 1].name() == Some("override") => None,
@@ -66,12 +67,15 @@ impl Source {
                 }
                 _ => None,
             });
-        file.into_iter().chain(declared.filter(|name| *name != "apply").map(plain))
+        file.into_iter().chain(declared.filter(|name| *name != "apply").map(normalized))
     }
 
     /// The line on which it sets an id or a suffix, as opposed to declaring or copying one.
     fn sets_an_id(&self) -> Option<usize> {
-        let is_id = |token: &Token| matches!(token, Word(name) if ["applicationid", "applicationidsuffix"].contains(&name.to_lowercase().trim_start_matches("set")));
+        let is_id = |token: &Token| {
+            let Word(name) = token else { return false };
+            ["applicationid", "applicationidsuffix"].contains(&name.to_lowercase().trim_start_matches("set"))
+        };
         let sets = |at: usize| {
             let rest = self.tokens[at + 1..]
                 .split(|token| matches!(token, Newline | Mark(';' | '}')))
@@ -91,7 +95,9 @@ impl Source {
 
     /// Each constant outside a function, with the objects that it is in.
     fn constants(&self) -> Vec<(Vec<&str>, &[Token])> {
-        let (mut scopes, mut opening, mut found) = (Vec::<Option<&str>>::new(), None, Vec::new());
+        let mut scopes = Vec::<Option<&str>>::new();
+        let mut opening = None;
+        let mut found = Vec::new();
         for (at, token) in self.tokens.iter().enumerate() {
             match (token, &self.tokens[at + 1..]) {
                 (Word(kind), [Word(name), ..]) if kind == "object" || kind == "class" => opening = Some(name.as_str()),
@@ -104,9 +110,9 @@ impl Source {
                     let Some(outer) = scopes.iter().copied().collect::<Option<Vec<_>>>() else { continue };
                     let end =
                         rest.iter().position(|token| matches!(token, Newline | Mark(';' | '}'))).unwrap_or(rest.len());
-                    let goes_on = matches!(rest.get(end + 1), Some(Mark('.' | '+')));
+                    let continues = matches!(rest.get(end + 1), Some(Mark('.' | '+')));
                     let path = outer.into_iter().filter(|name| !name.is_empty()).chain([name.as_str()]).collect();
-                    found.push((path, if goes_on { &[] } else { &rest[..end] }));
+                    found.push((path, if continues { &[] } else { &rest[..end] }));
                 }
                 _ => {}
             }
@@ -122,53 +128,58 @@ pub(super) fn is_a_copy(value: &[Token]) -> bool {
         && !value.iter().any(|token| matches!(token, Text(_) | Mark('+')))
 }
 
-impl BuildLogic {
-    /// Of the build whose settings are in `root`.
-    pub(super) fn read(root: &Path) -> Result<Self> {
-        let settings = files::first_in(root, SETTINGS).map(Source::read).transpose()?;
-        let included =
-            settings.iter().flat_map(|settings| settings.tokens.windows(3)).filter_map(|words| match words {
-                [Word(call), Mark('('), Text(folder)] | [Word(call), Text(folder), _] if call == "includeBuild" => {
-                    Some(folder.as_str())
-                }
-                _ => None,
-            });
-        let own =
-            included.chain(["buildSrc"]).filter(|folder| !folder.contains("node_modules") && !folder.contains('$'));
-        let is_searched = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !name.starts_with('.') && name != "test" && !(name == "build" && entry.depth() <= 2)
-        };
-        let entries = own
-            .flat_map(|folder| walkdir::WalkDir::new(root.join(folder)).into_iter().filter_entry(is_searched))
-            .flatten();
-        let is_source = |path: &PathBuf| {
-            path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known)) && path.is_file()
-        };
-        let paths: Vec<_> =
-            entries.map(walkdir::DirEntry::into_path).filter(is_source).take(MOST_SOURCES + 1).collect();
-        if paths.len() > MOST_SOURCES {
-            return Err(files::refusal(
-                root,
-                &format!("has more than the limit of {MOST_SOURCES} files of build logic"),
-            ));
+/// The source files of `buildSrc`, and of the builds that the settings include.
+fn find_sources(root: &Path) -> Result<Vec<PathBuf>> {
+    let settings = files::first_in(root, SETTINGS).map(SourceFile::read).transpose()?;
+    let included = settings.iter().flat_map(|settings| settings.tokens.windows(3)).filter_map(|words| match words {
+        [Word(call), Mark('('), Text(folder)] | [Word(call), Text(folder), _] if call == "includeBuild" => {
+            Some(folder.as_str())
         }
-        let catalog =
-            files::first_in(root, ["gradle/libs.versions.toml"]).map(|file| files::read(&file)).transpose()?;
-        let catalog: toml_edit::DocumentMut = catalog.unwrap_or_default().parse().unwrap_or_default();
-        let plugins = catalog.get("plugins").and_then(toml_edit::Item::as_table).into_iter().flatten();
-        let id_of = |plugin: &toml_edit::Item| {
-            Some(plain(plugin.as_str().or_else(|| plugin.get("id")?.as_str())?.split(':').next()?))
-        };
-        let aliases = plugins.filter_map(|(alias, plugin)| Some((plain(alias), id_of(plugin)?))).collect();
-        Ok(Self { sources: paths.into_iter().map(Source::read).collect::<Result<_>>()?, aliases })
+        _ => None,
+    });
+    let folders =
+        included.chain(["buildSrc"]).filter(|folder| !folder.contains("node_modules") && !folder.contains('$'));
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !name.starts_with('.') && name != "test" && !(name == "build" && entry.depth() <= 2)
+    };
+    let entries = folders
+        .flat_map(|folder| walkdir::WalkDir::new(root.join(folder)).into_iter().filter_entry(is_searched))
+        .flatten();
+    let is_source = |path: &PathBuf| {
+        path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known)) && path.is_file()
+    };
+    let paths: Vec<_> = entries.map(walkdir::DirEntry::into_path).filter(is_source).take(MOST_SOURCES + 1).collect();
+    if paths.len() > MOST_SOURCES {
+        return Err(files::refusal(root, &format!("has more than the limit of {MOST_SOURCES} files of build logic")));
+    }
+    Ok(paths)
+}
+
+/// The id of each plugin alias in the version catalog.
+fn read_plugin_aliases(root: &Path) -> Result<HashMap<String, String>> {
+    let text = files::first_in(root, ["gradle/libs.versions.toml"]).map(|file| files::read(&file)).transpose()?;
+    let catalog: toml_edit::DocumentMut = text.unwrap_or_default().parse().unwrap_or_default();
+    let plugins = catalog.get("plugins").and_then(toml_edit::Item::as_table).into_iter().flatten();
+    let id_of = |plugin: &toml_edit::Item| {
+        Some(normalized(plugin.as_str().or_else(|| plugin.get("id")?.as_str())?.split(':').next()?))
+    };
+    Ok(plugins.filter_map(|(alias, plugin)| Some((normalized(alias), id_of(plugin)?))).collect())
+}
+
+impl BuildLogic {
+    /// Reads the logic of the build whose settings are in `root`.
+    pub(super) fn read(root: &Path) -> Result<Self> {
+        let paths = find_sources(root)?;
+        let aliases = read_plugin_aliases(root)?;
+        Ok(Self { sources: paths.into_iter().map(SourceFile::read).collect::<Result<_>>()?, aliases })
     }
 
     /// By each way to name them, such as `Ids.APP` and `APP`. A name that two share has no value.
     pub(super) fn constants(&self) -> HashMap<String, Vec<Token>> {
         let mut found = HashMap::<String, Vec<Token>>::new();
         for (path, value) in
-            self.sources.iter().filter(|source| !source.is_a_build_script()).flat_map(Source::constants)
+            self.sources.iter().filter(|source| !source.is_a_build_script()).flat_map(SourceFile::constants)
         {
             for start in 0..path.len() {
                 found.entry(path[start..].join(".")).and_modify(Vec::clear).or_insert_with(|| value.to_vec());
@@ -185,11 +196,11 @@ impl BuildLogic {
                 .map_while(|pair| if let [Mark('.'), Word(part)] = pair { Some(part) } else { None });
             parts
                 .filter(|part| !["get", "asProvider", "pluginId"].contains(&part.as_str()))
-                .map(|part| plain(part))
+                .map(|part| normalized(part))
                 .collect::<String>()
         };
         let aliases = (0..tokens.len()).filter(|at| tokens[*at].name() == Some("plugins")).map(dotted);
-        let words: Vec<_> = tokens.iter().filter_map(Token::name).map(plain).chain(aliases).collect();
+        let words: Vec<_> = tokens.iter().filter_map(Token::name).map(normalized).chain(aliases).collect();
         let ids: Vec<_> = words.iter().filter_map(|word| self.aliases.get(word)).cloned().collect();
         [words, ids].concat()
     }
@@ -203,7 +214,7 @@ impl BuildLogic {
                     block.split(|token| *token == Newline).find(|line| line.first().and_then(Token::name) == Some(key))
                 };
                 let Some((id, class)) = value("id").zip(value("implementationClass")) else { continue };
-                let class = class.last().and_then(Token::name).and_then(|name| name.rsplit('.').next()).map(plain);
+                let class = class.last().and_then(Token::name).and_then(|name| name.rsplit('.').next()).map(normalized);
                 let ids = self
                     .mentions(&id[1..])
                     .into_iter()
@@ -215,9 +226,11 @@ impl BuildLogic {
     }
 
     /// Where code that `script` applies or calls sets an id. Only Gradle could tell to what.
-    pub(super) fn place_that_sets_an_id(&self, script: &[Statement]) -> Option<(&Path, usize)> {
-        let own = script.iter().flat_map(|it| it.path.iter().map(|name| plain(name)).chain(self.mentions(&it.value)));
-        let (mut wanted, plugins): (HashSet<_>, _) = (own.collect(), self.plugins());
+    pub(super) fn where_id_is_set(&self, script: &[Statement]) -> Option<(&Path, usize)> {
+        let own =
+            script.iter().flat_map(|it| it.path.iter().map(|name| normalized(name)).chain(self.mentions(&it.value)));
+        let mut wanted: HashSet<_> = own.collect();
+        let plugins = self.plugins();
         let mut unused: Vec<_> = self.sources.iter().filter(|source| !source.is_a_build_script()).collect();
         loop {
             let classes: Vec<_> =
@@ -228,8 +241,8 @@ impl BuildLogic {
             if used.is_empty() {
                 return None;
             }
-            if let Some(place) = used.iter().find_map(|source| Some((&*source.path, source.sets_an_id()?))) {
-                return Some(place);
+            if let Some(location) = used.iter().find_map(|source| Some((&*source.path, source.sets_an_id()?))) {
+                return Some(location);
             }
             wanted.extend(used.iter().flat_map(|source| self.mentions(&source.tokens)));
         }

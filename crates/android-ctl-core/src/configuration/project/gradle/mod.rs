@@ -42,7 +42,7 @@ pub(super) fn app(root: &Path, folder: &Path) -> Result<Option<Vec<Variant>>> {
     }
     let logic = BuildLogic::read(build_root(root, folder))?;
     let mut values = Values::of_constants(logic.constants());
-    let mut set_elsewhere = logic.place_that_sets_an_id(&script).map(|(file, line)| (file.to_owned(), line));
+    let mut set_elsewhere = logic.where_id_is_set(&script).map(|(file, line)| (file.to_owned(), line));
     let above: Vec<_> = folder.ancestors().skip(1).take_while(|above| above.starts_with(root)).collect();
     for above in above.into_iter().rev() {
         let outer = with_applied_scripts(root, above)?;
@@ -75,7 +75,9 @@ fn applies(script: &[Statement], plugin: &str) -> bool {
 /// The folder's script, with each `apply from: "file"` replaced by that file's statements.
 fn with_applied_scripts(root: &Path, folder: &Path) -> Result<Vec<Statement>> {
     let Some(file) = script_in(folder) else { return Ok(Vec::new()) };
-    let (mut statements, mut applied, mut ahead) = (Vec::new(), 0, script::read(&file)?);
+    let mut statements = Vec::new();
+    let mut applied = 0;
+    let mut ahead = script::read(&file)?;
     ahead.reverse();
     while let Some(statement) = ahead.pop() {
         let Some(other) = applied_script(&statement, root, folder) else {

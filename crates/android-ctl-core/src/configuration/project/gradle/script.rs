@@ -47,13 +47,21 @@ pub(super) fn read(file: &Path) -> Result<Vec<Statement>> {
     let language = if file.extension().is_some_and(|it| it == "kts") { Language::Kotlin } else { Language::Groovy };
     let mut tokens = tokens(&files::read(file)?, language).into_iter().peekable();
     let file = Rc::<Path>::from(file);
-    let (mut statements, mut pending, mut first_line) = (Vec::new(), Vec::new(), 1);
+    let mut statements = Vec::new();
+    let mut pending = Vec::new();
+    let mut first_line = 1;
     // For each open block, the length of the path and the number of open brackets outside it.
-    let (mut path, mut brackets, mut blocks) = (Vec::new(), 0_usize, Vec::new());
+    let mut path = Vec::new();
+    let mut brackets = 0_usize;
+    let mut blocks = Vec::new();
     loop {
         let next = tokens.next();
         match &next {
-            Some((Newline, _)) if brackets > 0 || goes_on(&pending, tokens.peek().map(|next| &next.0)) => continue,
+            Some((Newline, _))
+                if brackets > 0 || continues_on_next_line(&pending, tokens.peek().map(|next| &next.0)) =>
+            {
+                continue;
+            }
             Some((Mark(';'), _)) if brackets > 0 => continue,
             Some((Newline | Mark(';' | '{' | '}'), _)) | None => {}
             Some((token, line)) => {
@@ -62,7 +70,9 @@ pub(super) fn read(file: &Path) -> Result<Vec<Statement>> {
                     Mark(')' | ']') => brackets = brackets.saturating_sub(1),
                     _ => {}
                 }
-                first_line = if pending.is_empty() { *line } else { first_line };
+                if pending.is_empty() {
+                    first_line = *line;
+                }
                 pending.push(token.clone());
                 continue;
             }
@@ -90,7 +100,9 @@ pub(super) fn read(file: &Path) -> Result<Vec<Statement>> {
         if opens {
             blocks.push((path.len(), std::mem::take(&mut brackets)));
             path = whole;
-            path.extend((!is_plain_block(&pending, value)).then(|| UNKNOWN.into()));
+            if !is_plain_block(&pending, value) {
+                path.push(UNKNOWN.into());
+            }
         } else if matches!(next, Some((Mark('}'), _)) | None) {
             match (blocks.pop(), next) {
                 (Some((length, outside)), Some(_)) => {
@@ -121,7 +133,7 @@ fn named_element(tokens: &[Token]) -> Option<(String, Vec<Token>)> {
 }
 
 /// Whether a statement continues on the next line.
-fn goes_on(so_far: &[Token], next: Option<&Token>) -> bool {
+fn continues_on_next_line(so_far: &[Token], next: Option<&Token>) -> bool {
     matches!(next, Some(Newline | Mark('{' | '.' | '?' | ':' | '+')))
         || matches!(so_far.last(), Some(Mark('=' | '+' | ',' | '.' | '?' | ':')))
         || after_condition(so_far).is_some_and(<[_]>::is_empty)
@@ -155,7 +167,11 @@ fn is_control(token: &Token) -> bool {
 /// The names that a statement starts with, and its value.
 fn split(tokens: &[Token]) -> (Vec<&str>, &[Token]) {
     let mut names = Vec::new();
-    let mut rest = after_condition(tokens).inspect(|_| names.push(UNKNOWN)).unwrap_or(tokens);
+    let mut rest = tokens;
+    if let Some(body) = after_condition(tokens) {
+        names.push(UNKNOWN);
+        rest = body;
+    }
     let modifiers = rest.iter().take_while(|token| token.name().is_some_and(|word| DECLARING.contains(&word))).count();
     if let [Word(name), after @ ..] = &rest[modifiers..]
         && modifiers > 0
@@ -164,8 +180,12 @@ fn split(tokens: &[Token]) -> (Vec<&str>, &[Token]) {
         let value = &after[value.map_or(after.len(), |at| at + 1)..];
         // `val free by creating { }` declares a flavor, not a variable.
         let is_element = matches!(value, [Word(how)] if ["creating", "getting", "registering"].contains(&how.as_str()));
-        names.extend(if is_element { vec![name.as_str()] } else { vec![EXT, name] });
-        return (names, if is_element { &[] } else { value });
+        if is_element {
+            names.push(name);
+            return (names, &[]);
+        }
+        names.extend([EXT, name]);
+        return (names, value);
     }
     loop {
         let (name, after): (&str, _) = match rest {

@@ -55,10 +55,11 @@ impl Values {
     }
 
     pub(super) fn text(&self, expression: &[Token]) -> Option<String> {
-        self.sum(expression, &mut { MOST_STEPS })
+        let mut steps_left = MOST_STEPS;
+        self.evaluate(expression, &mut steps_left)
     }
 
-    fn sum(&self, expression: &[Token], steps: &mut u32) -> Option<String> {
+    fn evaluate(&self, expression: &[Token], steps: &mut u32) -> Option<String> {
         let expression = match expression {
             [Mark('('), inner @ .., Mark(')')] => inner,
             whole => whole,
@@ -67,8 +68,8 @@ impl Values {
             *steps = steps.checked_sub(1)?;
             match term {
                 _ if term.len() > LONGEST_VALUE => None,
-                [Text(template)] if template.len() <= LONGEST_VALUE => self.filled(template, steps),
-                [Word(_), ..] => self.sum(self.0.get(&referenced_name(term)?)?, steps),
+                [Text(template)] if template.len() <= LONGEST_VALUE => self.interpolate(template, steps),
+                [Word(_), ..] => self.evaluate(self.0.get(&referenced_name(term)?)?, steps),
                 _ => None,
             }
         });
@@ -76,7 +77,7 @@ impl Values {
     }
 
     /// With `$name` and `${expression}` replaced.
-    fn filled(&self, mut template: &str, steps: &mut u32) -> Option<String> {
+    fn interpolate(&self, mut template: &str, steps: &mut u32) -> Option<String> {
         let mut text = String::new();
         while let Some((before, after)) = template.split_once('$') {
             let (code, rest) = match after.strip_prefix('{') {
@@ -84,7 +85,7 @@ impl Values {
                 None => after.split_at(after.find(|c| !is_word_part(c)).unwrap_or(after.len())),
             };
             let code: Vec<_> = tokens(code, Language::Kotlin).into_iter().map(|(token, _)| token).collect();
-            text = text + before + &self.sum(&code, steps)?;
+            text = text + before + &self.evaluate(&code, steps)?;
             template = rest;
         }
         Some(text + template)

@@ -1,4 +1,4 @@
-//! A path on the device, and whose eyes it is seen with.
+//! A path on the device, and the user that accesses it.
 
 use android_ctl_support::text::{excerpt, quoted};
 
@@ -13,13 +13,22 @@ use crate::{
 const LONGEST_PATH: usize = 900;
 
 #[derive(Clone)]
-pub(crate) struct Place {
+pub(crate) struct DevicePath {
     pub(crate) shell: Shell,
     /// It starts with `/` or `.`, and so is never taken for an option. It has no empty name and no final slash.
     pub(crate) path: String,
 }
 
-impl Place {
+/// Removes empty names and `.`. A relative path then starts with `.`.
+fn normalize(path: &str) -> String {
+    let mut normal = String::from(if path.starts_with('/') { "" } else { "." });
+    for name in path.split('/').filter(|name| !["", "."].contains(name)) {
+        normal.extend(["/", name]);
+    }
+    if normal.is_empty() { "/".to_owned() } else { normal }
+}
+
+impl DevicePath {
     pub(crate) fn at(path: &str) -> Self {
         Self { shell: Shell::default(), path: path.to_owned() }
     }
@@ -36,27 +45,24 @@ impl Place {
             return Err(Error::invalid(format!("{} is not an absolute path on the device", excerpt(path)))
                 .with_hint("start it with /sdcard/ or /data/local/tmp/, or give `package` for an app's own files"));
         }
-        let names = path.split('/').filter(|name| !["", "."].contains(name));
-        let start = if path.starts_with('/') { "" } else { "." };
-        let path = Some(names.fold(start.to_owned(), |path, name| path + "/" + name)).filter(|path| !path.is_empty());
-        let path = path.unwrap_or_else(|| "/".to_owned());
-        let place = match package {
+        let path = normalize(path);
+        let device_path = match package {
             Some(package) => Self::of_app(cx, package, path).await?,
             None => Self::at(&path),
         };
         if cx.policy().apps().is_some() {
             // Whether `..` can be resolved would tell what exists elsewhere.
-            if place.path.split('/').any(|name| name == "..") {
+            if device_path.path.split('/').any(|name| name == "..") {
                 return Err(cx.policy().foreign_path());
             }
-            cx.policy().check_path(&place.resolved(cx).await?.path)?;
+            cx.policy().check_path(&device_path.resolved(cx).await?.path)?;
         }
-        Ok(place)
+        Ok(device_path)
     }
 
     async fn of_app(cx: &Context, package: &str, path: String) -> Result<Self> {
         let (app, user) = installed(cx, package).await?;
-        // `run-as` enters only a debuggable app. Root needs no leave, and is then judged as root.
+        // `run-as` enters only a debuggable app. Root can use the path directly, and the call then has root's risk.
         if app.debuggable == Some(false) && cx.device.identity().privilege == Privilege::Root {
             let inside = path.strip_prefix('.').map(|rest| format!("/data/user/{user}/{}{rest}", app.package));
             return Ok(Self::at(&inside.unwrap_or(path)));
@@ -66,13 +72,16 @@ impl Place {
 
     /// For reading. As uid 0 a caller's path reaches everything, which takes an approval.
     pub(super) async fn to_read(cx: &Context, path: &str, package: Option<&str>) -> Result<Self> {
-        let place = Self::given(cx, path, package).await?;
-        if place.risk(cx, Risk::Read) == Risk::Root {
-            let change =
-                crate::types::Change::new(Risk::Root, format!("read {} as root", quoted(&place.path)), Vec::new());
+        let device_path = Self::given(cx, path, package).await?;
+        if device_path.risk(cx, Risk::Read) == Risk::Root {
+            let change = crate::types::Change::new(
+                Risk::Root,
+                format!("read {} as root", quoted(&device_path.path)),
+                Vec::new(),
+            );
             drop(cx.authorize(change)?);
         }
-        Ok(place)
+        Ok(device_path)
     }
 
     pub(super) fn risk(&self, cx: &Context, ordinarily: Risk) -> Risk {
@@ -107,7 +116,7 @@ impl Place {
         Some(Self { path: if parent.is_empty() { "/" } else { parent }.to_owned(), ..self.clone() })
     }
 
-    /// The answer to a `stat` of this place. `None` if nothing is there.
+    /// The answer to a `stat` of this path. `None` if nothing is there.
     pub(super) fn read_stat(&self, output: &Output) -> Result<Option<FileInfo>> {
         match toybox::check(&self.path, output) {
             Err(error) if error.code() == Code::NotFound => Ok(None),
@@ -130,43 +139,43 @@ impl Place {
         toybox::complaint(&self.path, "No such file")
     }
 
-    /// The same place by an absolute path with no link in it, so that what is judged is what is changed.
+    /// The absolute path with its links resolved, so that the path that the policy checks is the one that changes.
     pub(super) async fn resolved(&self, cx: &Context) -> Result<Self> {
         let ancestors: Vec<_> = std::iter::successors(Some(self.clone()), Self::parent).collect();
-        let commands: Vec<_> = ancestors.iter().map(|place| self.shell.resolve(&place.path)).collect();
+        let commands: Vec<_> = ancestors.iter().map(|device_path| self.shell.resolve(&device_path.path)).collect();
         let outputs = cx.query_all(&commands).await?;
         let found = ancestors.iter().zip(&outputs).find_map(|(ancestor, output)| {
             let real = output.text().strip_suffix('\n').filter(|real| real.starts_with('/'))?.to_owned();
-            let missing = self.path[ancestor.path.len()..].split('/').filter(|name| !name.is_empty());
-            Some(missing.fold(Self { path: real, ..self.clone() }, |place, name| place.join(name)))
+            let mut resolved = Self { path: real, ..self.clone() };
+            // The names below that ancestor do not exist yet.
+            for name in self.path[ancestor.path.len()..].split('/').filter(|name| !name.is_empty()) {
+                resolved = resolved.join(name);
+            }
+            Some(resolved)
         });
         match found {
-            Some(place) if place.path.split('/').any(|name| name == "..") => Err(self.missing()),
-            Some(place) => Ok(place),
+            Some(device_path) if device_path.path.split('/').any(|name| name == "..") => Err(self.missing()),
+            Some(device_path) => Ok(device_path),
             None => Err(toybox::complaint(&self.path, &outputs.first().map(Output::both_streams).unwrap_or_default())),
         }
     }
 
-    /// Everything below this folder, with whether Android kept some of it hidden.
+    /// Everything below this folder that can be read, and an error if some of it cannot.
     pub(super) async fn below(&self, cx: &Context, depth: Option<u32>) -> Result<(Vec<FileInfo>, Option<Error>)> {
         let [output] =
             cx.query([self.shell.below(&self.path, depth).lasting(std::time::Duration::from_secs(60))]).await?;
         let mut files = toybox::parse(&output.text());
         files.sort_by(|a, b| a.path.cmp(&b.path));
         // Older versions of `find` exit with 0 after an error.
-        let hidden =
-            (!output.stderr.is_empty() || output.exit_code != 0).then(|| toybox::complaint(&self.path, &output.stderr));
-        match hidden {
-            Some(error) if files.is_empty() => Err(error),
-            None if files.is_empty() && !output.stdout.is_empty() => {
-                crate::android::understood("find", &output, |_| None)
-            }
-            _ => Ok((
-                files,
-                hidden.map(|_| {
-                    Error::new(Code::NotPermitted, format!("some of it cannot be read: {}", excerpt(&output.stderr)))
-                }),
-            )),
+        let has_failed = !output.stderr.is_empty() || output.exit_code != 0;
+        if files.is_empty() && has_failed {
+            return Err(toybox::complaint(&self.path, &output.stderr));
         }
+        if files.is_empty() && !output.stdout.is_empty() {
+            return crate::android::understood("find", &output, |_| None);
+        }
+        let unreadable = has_failed
+            .then(|| Error::new(Code::NotPermitted, format!("some of it cannot be read: {}", excerpt(&output.stderr))));
+        Ok((files, unreadable))
     }
 }
