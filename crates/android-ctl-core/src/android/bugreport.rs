@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::backend::Command;
 
-pub(crate) enum Line<'a> {
+pub(crate) enum BugreportLine<'a> {
     Progress(u64, u64),
     Done(&'a str),
     Failed(&'a str),
@@ -19,14 +19,14 @@ pub(crate) fn cancel() -> Command {
     Command::new("setprop").args(["ctl.stop", "dumpstatez"])
 }
 
-pub(crate) fn parse_line(line: &str) -> Option<Line<'_>> {
+pub(crate) fn parse_line(line: &str) -> Option<BugreportLine<'_>> {
     match line.trim().split_once(':')? {
         ("PROGRESS", fraction) => {
             let (done, total) = fraction.split_once('/')?;
-            Some(Line::Progress(done.parse().ok()?, total.parse().ok()?))
+            Some(BugreportLine::Progress(done.parse().ok()?, total.parse().ok()?))
         }
-        ("OK", path) if path.starts_with('/') => Some(Line::Done(path)),
-        ("FAIL", reason) => Some(Line::Failed(reason)),
+        ("OK", path) if path.starts_with('/') => Some(BugreportLine::Done(path)),
+        ("FAIL", reason) => Some(BugreportLine::Failed(reason)),
         _ => None,
     }
 }

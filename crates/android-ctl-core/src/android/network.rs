@@ -37,13 +37,13 @@ pub(crate) fn set_airplane_mode(on: bool) -> Command {
 }
 
 /// The radios' switches, from the global settings.
-pub(crate) struct Switches {
+pub(crate) struct RadioStates {
     pub(crate) wifi: Option<bool>,
     pub(crate) data: Option<bool>,
     pub(crate) airplane: Option<bool>,
 }
 
-impl Switches {
+impl RadioStates {
     pub(crate) fn of(global: &BTreeMap<String, String>) -> Self {
         let number = |key: &str| global.get(key)?.parse::<u8>().ok();
         // With two SIMs each has its own key.

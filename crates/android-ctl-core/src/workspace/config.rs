@@ -140,8 +140,8 @@ impl Operation for SaveProfile {
         let address = is_network_address(&identity.device).then_some(("address", identity.device));
         let server =
             session.adb_server().ok().filter(|server| !server.is_local()).map(|server| ("server", server.address()));
-        let table: Table =
-            [key].into_iter().chain(address).chain(server).map(|(key, text)| (key, value(text))).collect();
+        let fields = [Some(key), address, server];
+        let table: Table = fields.into_iter().flatten().map(|(key, text)| (key, value(text))).collect();
 
         let text = source.edited(|document| {
             let mut implicit = Table::new();

@@ -12,7 +12,7 @@ use crate::{
     types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Verification},
 };
 
-const RESTART_LIMIT: Duration = Duration::from_secs(30);
+const RESTART_TIMEOUT: Duration = Duration::from_secs(30);
 
 operation! {
     /// Restart adbd as root, or as the shell user again (adb root, adb unroot).
@@ -45,9 +45,9 @@ impl Operation for AdbRoot {
         let action = format!("restart adbd as {wanted}, for everyone who uses the device");
         let change = Change::new(risk, &action, vec![Command::new("adb").arg(verb)]);
         cx.authorize(change)?.restart_daemon(privilege).await?;
-        let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(RESTART_LIMIT));
+        let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(RESTART_TIMEOUT));
         loop {
-            let obstacle = match user.read(cx).await {
+            let failure = match user.read(cx).await {
                 Ok(Some(now)) if now == wanted => {
                     return Ok(Outcome::new(Verification::StateReadBack, Changed { action, before, now: Some(now) }));
                 }
@@ -58,7 +58,7 @@ impl Operation for AdbRoot {
                 Err(error) => return Err(error),
             };
             if !wait.again().await {
-                return Err(obstacle);
+                return Err(failure);
             }
         }
     }

@@ -20,10 +20,10 @@ use crate::{
     types::{Category, Change, Code, Error, Info, Listing, Outcome, Report, Result, Risk, Scope, Verification, record},
 };
 
-const BOOT_LIMIT: Duration = Duration::from_secs(300);
+const BOOT_TIMEOUT: Duration = Duration::from_secs(300);
 /// An emulator saves its state as it ends.
-const STOP_LIMIT: Duration = Duration::from_secs(60);
-const NAME_LIMIT: Duration = Duration::from_secs(2);
+const STOP_TIMEOUT: Duration = Duration::from_secs(60);
+const NAME_TIMEOUT: Duration = Duration::from_secs(2);
 
 record! {
     /// A virtual device of the SDK.
@@ -40,19 +40,17 @@ impl Report for Emulator {}
 /// The console is a port on the emulator's own computer, so with another server it would be some other emulator's.
 pub(super) fn local_server(cx: &Context) -> Result<&AdbServer> {
     let server = cx.session()?.adb_server()?;
-    let remote = || {
-        Error::new(
-            Code::Unsupported,
-            "emulators are controlled only on this computer, and the adb server is on another",
-        )
-    };
-    if server.is_local() { Ok(server) } else { Err(remote()) }
+    if !server.is_local() {
+        let message = "emulators are controlled only on this computer, and the adb server is on another";
+        return Err(Error::new(Code::Unsupported, message));
+    }
+    Ok(server)
 }
 
 async fn running(server: &AdbServer) -> Result<Vec<Emulator>> {
     let mut found = Vec::new();
     for entry in server.devices().await?.into_iter().filter(|entry| emulator::is_serial(&entry.serial)) {
-        if let Ok(Ok(name)) = tokio::time::timeout(NAME_LIMIT, emulator::console(&entry.serial, "avd name")).await {
+        if let Ok(Ok(name)) = tokio::time::timeout(NAME_TIMEOUT, emulator::console(&entry.serial, "avd name")).await {
             found.push(Emulator { name: name.trim().to_owned(), serial: Some(entry.serial) });
         }
     }
@@ -136,11 +134,10 @@ impl Operation for StartEmulator {
             let start = async { launcher.spawn_in_own_group().map_err(failure) };
             process = Some(cx.authorize(change)?.on_host(start).await?);
         }
-        let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(BOOT_LIMIT));
+        let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(BOOT_TIMEOUT));
         loop {
             if let Some(serial) = serial_of(server, name).await?
-                && let Ok(backend) = AdbBackend::connect(server.clone(), Some(&serial)).await
-                && booted(&cx.on(&Device::new(backend, Default::default()))).await.is_ok()
+                && has_booted(cx, server, &serial).await
             {
                 return Ok(Outcome::new(
                     Verification::StateReadBack,
@@ -164,6 +161,11 @@ impl Operation for StartEmulator {
     }
 }
 
+async fn has_booted(cx: &Context, server: &AdbServer, serial: &str) -> bool {
+    let Ok(backend) = AdbBackend::connect(server.clone(), Some(serial)).await else { return false };
+    booted(&cx.on(&Device::new(backend, Default::default()))).await.is_ok()
+}
+
 /// The first error in the emulator's log, or else its last line.
 fn cause_of_exit(log: &mut File) -> io::Result<String> {
     let mut bytes = Vec::new();
@@ -180,7 +182,8 @@ pub(super) async fn chosen_emulator(cx: &Context) -> Result<String> {
     if !emulator::is_serial(&serial) {
         return Err(Error::new(Code::Unsupported, format!("{} is not an emulator", word(&serial))));
     }
-    local_server(cx).map(|_| serial)
+    local_server(cx)?;
+    Ok(serial)
 }
 
 /// Passes a console command through the gate.
@@ -191,7 +194,7 @@ pub(super) async fn run_in_console(
     action: &str,
     command: &str,
 ) -> Result<String> {
-    let shown = Command::new("adb").args(["-s", serial, "emu"]).args(command.split(' ')).lasting(STOP_LIMIT);
+    let shown = Command::new("adb").args(["-s", serial, "emu"]).args(command.split(' ')).lasting(STOP_TIMEOUT);
     cx.authorize(Change::new(risk, action, vec![shown]))?.on_host(emulator::console(serial, command)).await
 }
 
@@ -213,7 +216,7 @@ impl Operation for StopEmulator {
             answer => answer,
         };
         let wait =
-            Wait::up_to(if answer.is_ok() { cx.explicit_timeout().unwrap_or(STOP_LIMIT) } else { cx.patience() });
+            Wait::up_to(if answer.is_ok() { cx.explicit_timeout().unwrap_or(STOP_TIMEOUT) } else { cx.patience() });
         match wait_for_entry(local_server(cx)?, &serial, wait, |entry| entry.is_none()).await? {
             None => {
                 Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("running"), Some("stopped"))))

@@ -36,7 +36,7 @@ impl Operation for WaitUntilReady {
         let session = cx.session()?;
         let wait = Wait::up_to(limit.unwrap_or(DEFAULT_WAIT));
         loop {
-            let obstacle = match async { booted(&cx.on(session.device().await?)).await }.await {
+            let failure = match async { booted(&cx.on(session.device().await?)).await }.await {
                 Ok(ready) if self.unlocked != Some(true) || ready.locked == Some(false) => {
                     return Ok(Outcome::observed(ready));
                 }
@@ -48,8 +48,8 @@ impl Operation for WaitUntilReady {
                 Err(error) => return Err(error),
             };
             if !wait.again().await {
-                let late = Error::new(Code::Timeout, format!("after {:.0?}, {obstacle}", wait.limit));
-                return Err(match obstacle.hint() {
+                let late = Error::new(Code::Timeout, format!("after {:.0?}, {failure}", wait.limit));
+                return Err(match failure.hint() {
                     Some(hint) => late.with_hint(hint),
                     None => late,
                 });

@@ -125,7 +125,7 @@ async fn launch(
     let risk = if extras.is_empty() { risk } else { risk.max(Risk::Modify).max(input_risk::of_package(Some(package))) };
     start(cx, Change::new(risk, &action, commands).in_package(Some(package))).await?;
 
-    // Where the app is afterwards is all that counts, so the screen is not read beforehand.
+    // Only the screen after the launch is verified, so it is not read beforehand.
     let before = ScreenState::unseen(package, crashes::parse(&log.text()));
     let done = Done { opens_an_app: true, opened: Some(package.to_owned()), ..Done::on(before, action) };
     let after = ui.observe(&done, &expected).await?;

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// An app that Android has frozen in the background accepts the connection, and never answers.
-const ANSWER_LIMIT: Duration = Duration::from_secs(2);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 const NONE_FOUND: &str = "found no page with WebView debugging on";
 const LONGEST_LIST: usize = 8 << 20;
 
@@ -103,7 +103,7 @@ impl WebView {
             }
             Ok::<_, Error>(None)
         };
-        match tokio::time::timeout(ANSWER_LIMIT, asking).await {
+        match tokio::time::timeout(ANSWER_TIMEOUT, asking).await {
             Ok(Err(unsupported)) if unsupported.code() == Code::Unsupported => Err(unsupported),
             answer => Ok(answer.ok().and_then(Result::ok).flatten()),
         }

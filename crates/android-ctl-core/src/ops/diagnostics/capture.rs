@@ -13,7 +13,7 @@ use super::operation_info;
 use crate::{
     android::{
         self,
-        bugreport::{self, Line},
+        bugreport::{self, BugreportLine},
         screenrecord,
         toybox::Shell,
         windows,
@@ -160,11 +160,11 @@ impl Operation for BugReport {
         while let Some(lines) = stream.lines().await? {
             for line in lines.lines().filter_map(bugreport::parse_line) {
                 match line {
-                    Line::Progress(done, total) => {
+                    BugreportLine::Progress(done, total) => {
                         cx.tell(News::Progress { what: "bug report", done, total, unit: "steps" }).await
                     }
-                    Line::Done(path) => result = Some(Ok(path.to_owned())),
-                    Line::Failed(reason) => {
+                    BugreportLine::Done(path) => result = Some(Ok(path.to_owned())),
+                    BugreportLine::Failed(reason) => {
                         result = Some(Err(Error::new(
                             Code::CommandFailed,
                             format!("`bugreportz` failed: {}", excerpt(reason)),

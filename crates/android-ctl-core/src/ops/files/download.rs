@@ -1,4 +1,4 @@
-//! Copying files from the device. Each takes its name only when it has arrived whole.
+//! Copying files from the device. Each gets its final name only when it has arrived whole.
 
 use std::path::{Path, PathBuf};
 
@@ -72,7 +72,7 @@ async fn begin(cx: &Context) -> Result<Journal> {
     Journal::begin(cx)
 }
 
-/// Saves a file that an operation had the device make, if `check` finds it sound.
+/// Saves a file that an operation had the device make, if it passes `check`.
 pub(crate) async fn fetch(
     cx: &Context,
     path: &str,

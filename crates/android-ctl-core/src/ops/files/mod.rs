@@ -1,12 +1,11 @@
 //! Files on the device: the operations behind [`Device`](crate::Device)'s methods, and their results.
 
 mod browse;
-mod content;
 mod delete;
 mod device_path;
 mod download;
+mod file_source;
 mod journal;
-
 mod push;
 mod upload;
 
@@ -18,7 +17,7 @@ pub use self::{
     download::Pull,
     push::{Push, WriteFile},
 };
-pub(crate) use self::{content::FileSource, device_path::DevicePath, download::fetch, upload::Upload};
+pub(crate) use self::{device_path::DevicePath, download::fetch, file_source::FileSource, upload::Upload};
 pub use crate::{
     android::toybox::{FileInfo, FileKind},
     engine::SavedFile,

@@ -6,7 +6,7 @@ use android_ctl_support::Wait;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::journal::{self, EventHistory};
+use super::history::{EventHistory, HISTORY_FILE};
 use crate::{
     android::{
         self,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// How often the device list is looked at. The device's own events need no polling.
-const TICK: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Events, and where to go on from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
@@ -53,7 +53,7 @@ impl Report for EventBatch {
     }
 }
 
-/// Keeps the journal up to date for one call.
+/// Keeps the history up to date for one call.
 struct Collector<'a> {
     cx: &'a Context,
     device: Option<Context>,
@@ -87,40 +87,40 @@ impl<'a> Collector<'a> {
         let reachable =
             self.device.as_ref().zip(serial.as_ref()).filter(|_| is_attached && (has_new_events || !self.is_caught_up));
         let updating = async {
-            let stored: EventHistory = cx.store().load(journal::FILE)?.unwrap_or_default();
-            let mut journal = stored.clone();
-            journal.note_devices(&source, &listed);
+            let stored: EventHistory = cx.store().load(HISTORY_FILE)?.unwrap_or_default();
+            let mut history = stored.clone();
+            history.note_devices(&source, &listed);
             while let Some((device, serial)) = reachable
-                && let Some([log]) = unless_absent(device.query([events::since(journal.read_up_to(serial))]).await)?
+                && let Some([log]) = unless_absent(device.query([events::since(history.read_up_to(serial))]).await)?
             {
                 android::check("logcat", &log)?;
-                let is_whole = journal.note_log(serial, &log.text());
+                let is_whole = history.note_log(serial, &log.text());
                 if !self.is_caught_up {
-                    self.backlog_end = journal.last_id;
+                    self.backlog_end = history.last_id;
                 }
                 self.is_caught_up = is_whole;
                 if is_whole {
                     break;
                 }
             }
-            if journal != stored && !cx.is_dry_run() {
-                cx.store().save(journal::FILE, &journal)?;
+            if history != stored && !cx.is_dry_run() {
+                cx.store().save(HISTORY_FILE, &history)?;
             }
-            Ok(journal)
+            Ok(history)
         };
         batch(cx.in_turn(updating).await?, serial.or(session.bound_serial()), cursor, limit)
     }
 
-    /// Waits a moment, and says whether the device may have news.
+    /// Waits a moment, and returns whether the device may have new events.
     async fn pause(&mut self) -> Result<bool> {
         let Some(notifier) = &mut self.notifier else {
-            tokio::time::sleep(TICK).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
             if let Some(device) = &self.device {
                 self.notifier = unless_absent(device.watch(events::follow()).await)?.map(Stream::however_quiet);
             }
             return Ok(true);
         };
-        let signal = tokio::time::timeout(TICK, notifier.bytes()).await;
+        let signal = tokio::time::timeout(POLL_INTERVAL, notifier.bytes()).await;
         if matches!(signal, Ok(Ok(None) | Err(_))) {
             self.notifier = None;
         }
@@ -128,7 +128,7 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// A device that has gone is an event, and no failure.
+/// Turns a lost device into `None`. That is reported as an event, and not as a failure.
 fn unless_absent<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if matches!(error.code(), Code::NoDevice | Code::Disconnected) => Ok(None),
@@ -136,15 +136,15 @@ fn unless_absent<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-fn batch(journal: EventHistory, device: Option<String>, cursor: Option<u32>, limit: usize) -> Result<EventBatch> {
-    if cursor.is_some_and(|cursor| cursor > journal.last_id) {
+fn batch(history: EventHistory, device: Option<String>, cursor: Option<u32>, limit: usize) -> Result<EventBatch> {
+    if cursor.is_some_and(|cursor| cursor > history.last_id) {
         return Err(Error::invalid("that cursor was never given out").with_hint("call without one to start again"));
     }
-    let oldest = journal.events.front().map_or(0, |event| event.id.saturating_sub(1));
+    let oldest = history.events.front().map_or(0, |event| event.id.saturating_sub(1));
     let is_wanted = |event: &Event| {
         event.id > cursor.unwrap_or(0) && (event.is_about_presence() || Some(&event.device) == device.as_ref())
     };
-    let mut events: Vec<_> = journal.events.into_iter().filter(is_wanted).collect();
+    let mut events: Vec<_> = history.events.into_iter().filter(is_wanted).collect();
     if cursor.is_none() {
         events.drain(..events.len().saturating_sub(limit));
     }
@@ -152,7 +152,7 @@ fn batch(journal: EventHistory, device: Option<String>, cursor: Option<u32>, lim
     events.truncate(limit);
     let dropped = oldest.saturating_sub(cursor.unwrap_or(oldest));
     Ok(EventBatch {
-        cursor: events.last().filter(|_| more).map_or(journal.last_id, |event| event.id),
+        cursor: events.last().filter(|_| more).map_or(history.last_id, |event| event.id),
         events,
         dropped,
         more,

@@ -10,7 +10,7 @@ mod filter;
 mod finder;
 mod first_frame;
 mod follow;
-mod journal;
+mod history;
 pub(crate) mod problems;
 mod read;
 

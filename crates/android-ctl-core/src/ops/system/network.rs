@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use super::{on_or_off, operation_info};
 use crate::{
     android::{
-        network::{self, Switches},
+        network::{self, RadioStates},
         settings, understood,
     },
     backend::Command,
@@ -45,7 +45,7 @@ impl Report for Network {}
 pub(crate) async fn read(cx: &Context) -> Result<Network> {
     let [global, dump, listed] =
         cx.query([settings::list("global"), network::connectivity(), network::addresses()]).await?;
-    let switches = Switches::of(&understood("settings list", &global, settings::parse_list)?);
+    let switches = RadioStates::of(&understood("settings list", &global, settings::parse_list)?);
     let (transport, online) = network::parse_connectivity(&dump.text()).unzip();
     let listed = listed.text();
     let addresses = network::parse_addresses(&listed)
@@ -74,8 +74,8 @@ impl Operation for ReadNetwork {
     }
 }
 
-fn switch_probe(pick: fn(Switches) -> Option<bool>) -> Probe {
-    Probe::new(settings::list("global"), move |list| pick(Switches::of(&settings::parse_list(list)?)).map(on_or_off))
+fn switch_probe(pick: fn(RadioStates) -> Option<bool>) -> Probe {
+    Probe::new(settings::list("global"), move |list| pick(RadioStates::of(&settings::parse_list(list)?)).map(on_or_off))
 }
 
 async fn set_radio(

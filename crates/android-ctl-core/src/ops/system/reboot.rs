@@ -11,7 +11,7 @@ use crate::{
     types::{Change, Code, Error, Info, Outcome, Result, Risk, Verification, choice},
 };
 
-const BOOT_LIMIT: Duration = Duration::from_secs(300);
+const BOOT_TIMEOUT: Duration = Duration::from_secs(300);
 
 choice! {
     /// What a device starts in place of Android.
@@ -60,7 +60,7 @@ impl Operation for Reboot {
             return Ok(Outcome::new(Verification::Unobservable, Changed::new(action, None, None))
                 .with_hint("`devices` shows its state"));
         }
-        let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(BOOT_LIMIT));
+        let wait = Wait::up_to(cx.explicit_timeout().unwrap_or(BOOT_TIMEOUT));
         loop {
             let failure = match async { booted(cx).await.and(boot_count.read(cx).await) }.await {
                 Ok(now @ Some(_)) if now != before => {

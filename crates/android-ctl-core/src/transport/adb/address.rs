@@ -10,12 +10,12 @@ const DEFAULT_HOST: &str = "127.0.0.1";
 pub(crate) const DEFAULT_PORT: u16 = 5037;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Address {
+pub(crate) struct HostPort {
     pub(crate) host: String,
     pub(crate) port: u16,
 }
 
-impl Address {
+impl HostPort {
     pub(crate) fn from_variables(variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
         let (host, port) = match variable("ADB_SERVER_SOCKET") {
             Some(socket) => {
@@ -76,7 +76,7 @@ fn parse_port(variable: &str, text: &str) -> Result<u16> {
     port.ok_or_else(|| Error::invalid(format!("the port in {variable} must be 1 to 65535, not {}", quoted(text))))
 }
 
-impl fmt::Display for Address {
+impl fmt::Display for HostPort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match android_ctl_support::text::word(&self.host) {
             host if host.contains(':') => write!(f, "[{host}]:{}", self.port),
@@ -91,7 +91,7 @@ mod tests {
 
     fn address(variables: &[(&str, &str)]) -> Result<String> {
         let lookup = |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| value.to_string());
-        Address::from_variables(lookup).map(|address| address.to_string())
+        HostPort::from_variables(lookup).map(|address| address.to_string())
     }
 
     #[test]
@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn an_address_may_leave_out_its_host_or_its_port() {
-        let parsed = |text| Address::parse(text, 5037).map(|address| address.to_string()).ok();
+        let parsed = |text| HostPort::parse(text, 5037).map(|address| address.to_string()).ok();
         for (text, address) in
             [("farm", "farm:5037"), (" tcp:farm:6 ", "farm:6"), ("6", "127.0.0.1:6"), ("[::1]", "[::1]:5037")]
         {

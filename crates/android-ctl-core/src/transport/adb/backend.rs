@@ -11,11 +11,11 @@ use tokio::io::{AsyncRead, AsyncWrite};
 
 use super::{
     AdbServer,
+    connection::AdbConnection,
     identify::{self, Phone},
     restart, shell, socket, sync,
     target::{Target, TransportSelector},
     tunnels,
-    wire::AdbConnection,
 };
 use crate::{
     backend::{
@@ -116,11 +116,11 @@ impl AdbBackend {
         let idle = locked(&self.idle_sync).take();
         // An idle connection says nothing, so anything to read means that it has ended.
         tokio::task::yield_now().await;
-        let is_silent = |wire: &AdbConnection| {
-            wire.0.try_read(&mut [0]).is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock)
+        let is_silent = |connection: &AdbConnection| {
+            connection.0.try_read(&mut [0]).is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock)
         };
         match idle.filter(is_silent) {
-            Some(wire) => Ok(wire),
+            Some(connection) => Ok(connection),
             None => sync::open(self.channel().await?).await,
         }
     }
@@ -154,16 +154,16 @@ impl DeviceBackend for AdbBackend {
     }
 
     async fn push(&self, source: &mut (dyn AsyncRead + Send + Unpin), path: &str, mode: u32) -> Result<u64> {
-        let mut wire = self.sync().await?;
-        let length = sync::push(&mut wire, source, path, mode).await?;
-        *locked(&self.idle_sync) = Some(wire);
+        let mut connection = self.sync().await?;
+        let length = sync::push(&mut connection, source, path, mode).await?;
+        *locked(&self.idle_sync) = Some(connection);
         Ok(length)
     }
 
     async fn pull(&self, path: &str, sink: &mut (dyn AsyncWrite + Send + Unpin)) -> Result<u64> {
-        let mut wire = self.sync().await?;
-        let length = sync::pull(&mut wire, path, sink).await?;
-        *locked(&self.idle_sync) = Some(wire);
+        let mut connection = self.sync().await?;
+        let length = sync::pull(&mut connection, path, sink).await?;
+        *locked(&self.idle_sync) = Some(connection);
         Ok(length)
     }
 

@@ -14,7 +14,7 @@ use tokio::{
 use super::{locate::find_emulator, variable};
 use crate::types::{Code, Error, Result};
 
-const LISTING_LIMIT: Duration = Duration::from_secs(20);
+const LISTING_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub(crate) fn program() -> Result<PathBuf> {
     find_emulator(variable)
@@ -36,19 +36,15 @@ pub(crate) fn is_serial(serial: &str) -> bool {
 
 pub(crate) async fn avds() -> Result<Vec<String>> {
     let program = program()?;
-    let output = HostProgram::new(&program).args(["-list-avds"]).run_within(LISTING_LIMIT).await;
+    let output = HostProgram::new(&program).args(["-list-avds"]).run_within(LISTING_TIMEOUT).await;
     let output = output.map_err(|cause| Error::io("run", &program, &cause))?;
     if !output.status.success() {
         let printed = excerpt(&String::from_utf8_lossy(&output.stderr));
         return Err(Error::new(Code::CommandFailed, format!("`emulator -list-avds` failed: {printed}")));
     }
-    // Some versions log among the names.
-    Ok(String::from_utf8_lossy(&output.stdout)
-        .lines()
-        .map(str::trim)
-        .filter(|line| is_name(line))
-        .map(str::to_owned)
-        .collect())
+    // Some versions print log lines among the names.
+    let listing = String::from_utf8_lossy(&output.stdout);
+    Ok(listing.lines().map(str::trim).filter(|line| is_name(line)).map(str::to_owned).collect())
 }
 
 /// Gives one command to a local emulator's console. The caller sets the deadline.
@@ -73,10 +69,8 @@ pub(crate) async fn console(serial: &str, command: &str) -> Result<String> {
         Error::new(Code::Disconnected, format!("the console of {} failed: {cause}", word(serial)))
             .with_hint("it needs the token in ~/.emulator_console_auth_token")
     };
-    exchange
-        .await
-        .map_err(failed)?
-        .map_err(|printed| Error::new(Code::CommandFailed, format!("the emulator says {}", excerpt(&printed))))
+    let reply = exchange.await.map_err(failed)?;
+    reply.map_err(|printed| Error::new(Code::CommandFailed, format!("the emulator says {}", excerpt(&printed))))
 }
 
 /// The lines up to `OK`, or the line that starts with `KO`.

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// One phone that hangs must not hold up the list.
-const LIMIT: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Phone {
@@ -62,17 +62,17 @@ async fn probe(server: &AdbServer, route: &TransportSelector) -> Result<Phone> {
     Ok(Phone { boot: boot.iter().map(|output| output.text()).collect(), ..phone })
 }
 
-/// The server's list with one entry for each phone, which is its steadiest connection.
+/// The server's list with one entry for each phone. A cable is preferred to a network connection.
 pub(crate) async fn phones(server: &AdbServer, mut listed: Vec<DeviceEntry>) -> Vec<DeviceEntry> {
     listed.sort_by_key(DeviceEntry::is_wireless);
     let probes = listed.iter().map(|entry| async {
         let route = entry.is_ready().then(|| TransportSelector::to(entry, &listed))?;
-        tokio::time::timeout(LIMIT, probe(server, &route)).await.ok()?.ok()
+        tokio::time::timeout(TIMEOUT, probe(server, &route)).await.ok()?.ok()
     });
     let probed = join_all(probes).await;
     let mut phones: Vec<(DeviceEntry, Option<Phone>)> = Vec::new();
     for (mut entry, phone) in listed.into_iter().zip(probed) {
-        // Emulators that were started from one snapshot agree in everything, but only a network gives a second way in.
+        // Only a wireless entry can be a duplicate. Emulators started from one snapshot agree in every property.
         let is_same = |other: &Option<Phone>| {
             let agree = |(a, b): (&Phone, &Phone)| a.name() == b.name() && a.boot == b.boot && !a.boot.is_empty();
             entry.is_wireless() && phone.as_ref().zip(other.as_ref()).is_some_and(agree)

@@ -2,6 +2,7 @@
 
 mod address;
 mod backend;
+mod connection;
 mod devices;
 pub(crate) mod emulator;
 pub(crate) mod identify;
@@ -13,7 +14,6 @@ mod socket;
 mod sync;
 pub(crate) mod target;
 mod tunnels;
-mod wire;
 mod wireless;
 
 pub(crate) use self::identify::own_serial;

@@ -3,7 +3,7 @@
 use android_ctl_support::text::excerpt;
 use tokio::io::AsyncReadExt;
 
-use super::wire::AdbConnection;
+use super::connection::AdbConnection;
 use crate::{
     backend::Privilege,
     types::{Code, Error, Result},

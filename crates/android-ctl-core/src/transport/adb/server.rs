@@ -6,24 +6,24 @@ use android_ctl_support::{HostProgram, text::excerpt};
 use tokio::{net::TcpStream, time::timeout};
 
 use super::{
-    address::{Address, DEFAULT_PORT},
+    address::{DEFAULT_PORT, HostPort},
+    connection::AdbConnection,
     devices,
     locate::find_adb,
     target::TransportSelector,
     variable,
-    wire::AdbConnection,
 };
 use crate::types::{Code, DeviceEntry, Error, Result};
 
 /// The server answers from memory, so silence for this long means that it hangs or is not adb.
-const ANSWER_LIMIT: Duration = Duration::from_secs(5);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 /// The first start makes a key and scans USB.
-const START_LIMIT: Duration = Duration::from_secs(20);
+const START_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// An adb server, on this computer or another.
 #[derive(Debug, Clone)]
 pub struct AdbServer {
-    pub(crate) address: Address,
+    pub(crate) address: HostPort,
     may_start: bool,
 }
 
@@ -32,18 +32,18 @@ impl AdbServer {
     ///
     /// Honours `ADB_SERVER_SOCKET`, `ANDROID_ADB_SERVER_ADDRESS` and `ANDROID_ADB_SERVER_PORT`.
     pub fn from_environment() -> Result<Self> {
-        let address = Address::from_variables(|name| Some(variable(name)?.to_string_lossy().into_owned()))?;
+        let address = HostPort::from_variables(|name| Some(variable(name)?.to_string_lossy().into_owned()))?;
         Ok(Self { may_start: address.is_local(), address })
     }
 
     /// A server that is already running.
     pub fn at(host: impl Into<String>, port: u16) -> Self {
-        Self { address: Address { host: host.into(), port }, may_start: false }
+        Self { address: HostPort { host: host.into(), port }, may_start: false }
     }
 
     /// The server at `HOST:PORT`, `HOST` or `PORT`, which is started when it is local and not running.
     pub fn parse(address: &str) -> Result<Self> {
-        Address::parse(address, DEFAULT_PORT).map(|address| Self { may_start: address.is_local(), address })
+        HostPort::parse(address, DEFAULT_PORT).map(|address| Self { may_start: address.is_local(), address })
     }
 
     pub(crate) fn address(&self) -> String {
@@ -61,9 +61,9 @@ impl AdbServer {
 
     /// Follows the device list.
     pub async fn track(&self) -> Result<DeviceTracker> {
-        let mut wire = self.open().await?;
-        self.with_timeout(wire.request_or_fail(b"host:track-devices-l")).await?;
-        Ok(DeviceTracker(wire))
+        let mut connection = self.open().await?;
+        self.with_timeout(connection.request_or_fail(b"host:track-devices-l")).await?;
+        Ok(DeviceTracker(connection))
     }
 
     pub(crate) fn program() -> Result<PathBuf> {
@@ -72,22 +72,23 @@ impl AdbServer {
 
     /// Uses a service that answers with one text.
     pub(super) async fn ask(&self, service: &str) -> Result<String> {
-        let mut wire = self.open().await?;
+        let mut connection = self.open().await?;
         self.with_timeout(async {
-            wire.request_or_fail(service.as_bytes()).await?;
-            wire.read_text().await
+            connection.request_or_fail(service.as_bytes()).await?;
+            connection.read_text().await
         })
         .await
     }
 
     /// A socket that takes one service on the device.
     pub(super) async fn open_device(&self, route: &TransportSelector) -> Result<AdbConnection> {
-        let request = route
-            .transport_id
-            .map_or(format!("host:transport:{}", route.serial), |id| format!("host:transport-id:{id}"));
-        let mut wire = self.open().await?;
-        match self.with_timeout(wire.request(request.as_bytes())).await? {
-            Ok(()) => Ok(wire),
+        let request = match route.transport_id {
+            Some(id) => format!("host:transport-id:{id}"),
+            None => format!("host:transport:{}", route.serial),
+        };
+        let mut connection = self.open().await?;
+        match self.with_timeout(connection.request(request.as_bytes())).await? {
+            Ok(()) => Ok(connection),
             Err(reason) => Err(Error::new(Code::NoDevice, format!("adb says {}", excerpt(&reason)))),
         }
     }
@@ -103,7 +104,7 @@ impl AdbServer {
 
     async fn dial(&self) -> io::Result<TcpStream> {
         let stream =
-            timeout(ANSWER_LIMIT, TcpStream::connect((self.address.host.as_str(), self.address.port))).await??;
+            timeout(ANSWER_TIMEOUT, TcpStream::connect((self.address.host.as_str(), self.address.port))).await??;
         stream.set_nodelay(true)?;
         Ok(stream)
     }
@@ -119,7 +120,7 @@ impl AdbServer {
             // With these set, adb takes even this computer for a remote one and starts nothing.
             .env_remove("ADB_SERVER_SOCKET")
             .env_remove("ANDROID_ADB_SERVER_ADDRESS");
-        let failure = match adb.run_within(START_LIMIT).await {
+        let failure = match adb.run_within(START_TIMEOUT).await {
             Ok(output) if output.status.success() => return Ok(()),
             Ok(output) => output.status.to_string(),
             Err(cause) if cause.kind() == io::ErrorKind::TimedOut => "it hangs".to_owned(),
@@ -129,7 +130,7 @@ impl AdbServer {
     }
 
     async fn with_timeout<T>(&self, exchange: impl Future<Output = Result<T>>) -> Result<T> {
-        timeout(ANSWER_LIMIT, exchange).await.unwrap_or_else(|_| Err(self.unavailable("does not answer")))
+        timeout(ANSWER_TIMEOUT, exchange).await.unwrap_or_else(|_| Err(self.unavailable("does not answer")))
     }
 
     fn unavailable(&self, why: &str) -> Error {

@@ -6,7 +6,7 @@ use tokio::{
     net::tcp::{OwnedReadHalf, OwnedWriteHalf},
 };
 
-use super::wire::{AdbConnection, link_lost, protocol_error};
+use super::connection::{AdbConnection, link_lost, protocol_error};
 use crate::{
     backend::{Process, ProcessEvent, ProcessInput, ProcessOutput},
     types::Result,
@@ -22,9 +22,9 @@ const HEADER: usize = 5;
 const LARGEST_PACKET: usize = 1 << 20;
 const CHUNK: usize = 64 * 1024;
 
-pub(super) async fn start(mut wire: AdbConnection, script: &[u8]) -> Result<Process> {
-    wire.request_or_fail(&[b"shell,v2,raw:", script].concat()).await?;
-    let (reader, writer) = wire.0.into_split();
+pub(super) async fn start(mut connection: AdbConnection, script: &[u8]) -> Result<Process> {
+    connection.request_or_fail(&[b"shell,v2,raw:", script].concat()).await?;
+    let (reader, writer) = connection.0.into_split();
     Ok(Process::new(Input(writer), Packets { reader, buffer: Vec::new() }))
 }
 
@@ -92,9 +92,9 @@ mod tests {
 
     #[test]
     fn a_packet_is_taken_only_when_whole() {
-        let wire = b"\x01\x02\0\0\0hi\x02\x01\0\0\0!\x03\x01\0\0\0\x89";
+        let connection = b"\x01\x02\0\0\0hi\x02\x01\0\0\0!\x03\x01\0\0\0\x89";
         let (mut buffer, mut events) = (Vec::new(), Vec::new());
-        for byte in wire {
+        for byte in connection {
             buffer.push(*byte);
             events.extend(take_event(&mut buffer).unwrap());
         }

@@ -6,7 +6,7 @@ use tokio::{
     net::tcp::{OwnedReadHalf, OwnedWriteHalf},
 };
 
-use super::wire::{AdbConnection, link_lost};
+use super::connection::{AdbConnection, link_lost};
 use crate::{
     backend::{Process, ProcessEvent, ProcessInput, ProcessOutput},
     types::Result,

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use android_ctl_support::text::{excerpt, quoted};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use super::wire::{AdbConnection, protocol_error};
+use super::connection::{AdbConnection, protocol_error};
 use crate::types::{Code, Error, Result};
 
 const HEADER: usize = 8;
@@ -21,7 +21,7 @@ pub(super) async fn open(mut device: AdbConnection) -> Result<AdbConnection> {
 }
 
 pub(super) async fn push(
-    wire: &mut AdbConnection,
+    connection: &mut AdbConnection,
     source: &mut (dyn AsyncRead + Send + Unpin),
     path: &str,
     mode: u32,
@@ -39,29 +39,29 @@ pub(super) async fn push(
         frames[start - HEADER..start].copy_from_slice(&head);
         total += length as u64;
         if length == 0 || frames.len() >= WRITE_SIZE {
-            wire.write(&frames).await?;
+            connection.write(&frames).await?;
             frames.clear();
         }
         if length == 0 {
             break;
         }
     }
-    match &read_frame(wire, path, &mut frames).await? {
+    match &read_frame(connection, path, &mut frames).await? {
         b"OKAY" => Ok(total),
         other => Err(protocol_error("OKAY", other)),
     }
 }
 
 pub(super) async fn pull(
-    wire: &mut AdbConnection,
+    connection: &mut AdbConnection,
     path: &str,
     sink: &mut (dyn AsyncWrite + Send + Unpin),
 ) -> Result<u64> {
-    wire.write(&request(b"RECV", path, "")?).await?;
+    connection.write(&request(b"RECV", path, "")?).await?;
     let mut data = Vec::new();
     let mut total = 0;
     loop {
-        match &read_frame(wire, path, &mut data).await? {
+        match &read_frame(connection, path, &mut data).await? {
             b"DATA" => sink.write_all(&data).await.map_err(|cause| Error::transfer("write", &cause))?,
             b"DONE" => break,
             other => return Err(protocol_error("DATA or DONE", other)),
@@ -85,15 +85,15 @@ fn request(id: &[u8; 4], path: &str, suffix: &str) -> Result<Vec<u8>> {
 }
 
 /// Reads a frame into `data` and returns its id. A `FAIL` frame is an error.
-async fn read_frame(wire: &mut AdbConnection, path: &str, data: &mut Vec<u8>) -> Result<[u8; 4]> {
-    let head @ [a, b, c, d, length @ ..] = wire.read_array::<HEADER>().await?;
+async fn read_frame(connection: &mut AdbConnection, path: &str, data: &mut Vec<u8>) -> Result<[u8; 4]> {
+    let head @ [a, b, c, d, length @ ..] = connection.read_array::<HEADER>().await?;
     let id = [a, b, c, d];
     let length = u32::from_le_bytes(length) as usize;
     if length > LARGEST_DATA {
         return Err(protocol_error("a file transfer frame", &head));
     }
     data.resize(length, 0);
-    wire.read(data).await?;
+    connection.read(data).await?;
     if &id == b"FAIL" {
         let reason = excerpt(&String::from_utf8_lossy(data));
         return Err(Error::new(Code::CommandFailed, format!("cannot transfer {}: {reason}", quoted(path))));

@@ -9,7 +9,7 @@ use super::{AdbServer, Offer, devices, identify};
 use crate::types::{Code, DeviceEntry, Error, Profile, Result, is_network_address};
 
 /// How long a device that is on its way back is given to become ready.
-const RETURN_LIMIT: Duration = Duration::from_secs(2);
+const RECONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// How the server is asked for one connection.
 #[derive(Debug, Clone)]
@@ -68,7 +68,7 @@ impl Target {
         }
     }
 
-    /// After `lost` has failed.
+    /// Finds the same device again after the connection `lost` has failed.
     pub(crate) async fn find_again(
         &self,
         server: &AdbServer,
@@ -161,7 +161,7 @@ async fn await_ready(server: &AdbServer, serial: &str) -> Result<()> {
     };
     if redial || on_its_way {
         // The result of the wait is ignored, because a fresh list gives the better error.
-        _ = timeout(RETURN_LIMIT, returning).await;
+        _ = timeout(RECONNECT_TIMEOUT, returning).await;
         listed = server.devices().await?;
     }
     let entry = devices::choose(&listed, Some(serial))?;

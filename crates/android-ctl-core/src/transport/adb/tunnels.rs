@@ -2,7 +2,7 @@
 
 use android_ctl_support::text::{excerpt, word};
 
-use super::{AdbServer, wire::AdbConnection};
+use super::{AdbServer, connection::AdbConnection};
 use crate::{
     backend::{Tunnel, TunnelDirection},
     types::{Code, Error, Result},

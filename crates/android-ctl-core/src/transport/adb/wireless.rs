@@ -5,7 +5,7 @@ use std::net::{SocketAddr, SocketAddrV4};
 use adb_client::{RustADBError, server::ADBServer};
 use android_ctl_support::text::{excerpt, word};
 
-use super::{AdbServer, address::Address};
+use super::{AdbServer, address::HostPort};
 use crate::types::{Code, Error, Result, blocking, choice, record};
 
 const USUAL_DEVICE_PORT: u16 = 5555;
@@ -54,16 +54,15 @@ fn parse(list: &str) -> Vec<Advertised> {
     list.lines().filter_map(service).collect()
 }
 
-async fn resolve(address: &Address) -> Result<SocketAddrV4> {
+async fn resolve(address: &HostPort) -> Result<SocketAddrV4> {
     let host = word(&address.host);
     let found = tokio::net::lookup_host((address.host.as_str(), address.port)).await;
     let mut found = found.map_err(|cause| Error::new(Code::NoDevice, format!("cannot find {host}: {cause}")))?;
-    found.find_map(|address| if let SocketAddr::V4(address) = address { Some(address) } else { None }).ok_or_else(
-        || {
-            Error::new(Code::Unsupported, format!("{host} has no IPv4 address"))
-                .with_hint("`--device ADDRESS` connects over IPv6 too")
-        },
-    )
+    let ipv4 = found.find_map(|address| if let SocketAddr::V4(address) = address { Some(address) } else { None });
+    ipv4.ok_or_else(|| {
+        Error::new(Code::Unsupported, format!("{host} has no IPv4 address"))
+            .with_hint("`--device ADDRESS` connects over IPv6 too")
+    })
 }
 
 impl AdbServer {
@@ -77,7 +76,7 @@ impl AdbServer {
 
     /// A device's `HOST` or `HOST:PORT` as adb will list it.
     pub(crate) async fn device_address(text: &str) -> Result<SocketAddrV4> {
-        resolve(&Address::parse(text, USUAL_DEVICE_PORT)?).await
+        resolve(&HostPort::parse(text, USUAL_DEVICE_PORT)?).await
     }
 
     pub(crate) async fn dial_device(&self, address: SocketAddrV4) -> Result<()> {

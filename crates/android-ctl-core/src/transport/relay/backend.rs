@@ -1,4 +1,4 @@
-//! A backend whose every shell comes from one carrier.
+//! A backend whose every shell comes from one launcher.
 
 use std::{slice, sync::Arc, time::Duration};
 
@@ -18,7 +18,7 @@ use crate::{
 
 pub(crate) struct RelayBackend {
     launcher: Box<dyn ShellLauncher>,
-    /// The link that the carrier runs over, unless this is the phone itself.
+    /// The link that the launcher runs over, unless this is the phone itself.
     adb: Option<Arc<AdbBackend>>,
     /// Fixed at first contact, because the gate judges by it.
     identity: Identity,
@@ -27,7 +27,7 @@ pub(crate) struct RelayBackend {
 }
 
 impl RelayBackend {
-    /// `timeout` is how long the carrier may wait on a prompt.
+    /// `timeout` is how long the launcher may wait on a prompt.
     pub(crate) async fn connect(
         kind: BackendKind,
         launcher: impl ShellLauncher,

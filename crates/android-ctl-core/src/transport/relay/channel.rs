@@ -1,4 +1,4 @@
-//! One shell behind a carrier: greeting it, and then running one program in it with faithful streams.
+//! One shell behind a launcher: the handshake, and then running one program with separate output streams.
 
 use std::time::Duration;
 
@@ -28,11 +28,11 @@ const LISTEN: &str = concat!(
 const REPORT: &str =
     r#"_report() { while IFS= read -rn 2048 _t || [[ -n $_t ]]; do print -rn -- "${_m}e$_t$_m"; done; }; "#;
 
-/// Why a carrier gave no shell.
+/// Why a launcher gave no shell.
 pub(crate) enum StartFailure {
     /// It is still running, and has not answered.
     TimedOut,
-    /// It ended, having said this.
+    /// It exited, and printed this.
     Exited(String),
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Channel {
 }
 
 impl Channel {
-    /// Takes over a carrier that is to lead to `sh`. The inner error is the carrier's own.
+    /// Takes over a launcher that is to lead to `sh`. The inner error is the launcher's own.
     pub(super) async fn handshake(
         mut shell: Process,
         mark: &str,
@@ -60,7 +60,7 @@ impl Channel {
              exec $_s /system/bin/sh -s {mark}\n_m='{}'; print -rn -- \"${{_m}}u$(id -u)$_m\"\n",
             demultiplexer.mark
         );
-        // A carrier that has already ended has its reason waiting in its output.
+        // If the write fails, the launcher has exited, and its output will say why.
         _ = shell.input.write(setup_script.as_bytes()).await;
         let mut printed = Vec::new();
         let answering = async {

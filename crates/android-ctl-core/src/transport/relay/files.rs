@@ -67,7 +67,7 @@ async fn write(
     }
     let mut process = backend.spawn(&creating(r#"cat >>"$1""#).with_input()).await?;
     let mut total = 0;
-    // A program that stops reading has its reason waiting in its output, and so has a lost link.
+    // A failed write is not reported here. Reading the program's output below gives the cause.
     while !block.is_empty() && process.input.write(&block).await.is_ok() {
         total += block.len() as u64;
         block = read_block(source).await?;

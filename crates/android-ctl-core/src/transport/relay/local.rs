@@ -1,4 +1,4 @@
-//! Starting a carrier on the phone that android-ctl itself runs on.
+//! Starting a launcher on the phone that android-ctl itself runs on.
 
 use std::{ffi::OsStr, path::Path, process::Stdio, time::Duration};
 
@@ -20,7 +20,7 @@ use crate::{
 const SHELL: &str = "/system/bin/sh";
 const SYSTEM_PATH: &str = "/system/bin:/system/xbin:/product/bin:/vendor/bin";
 const CHUNK: usize = 64 * 1024;
-/// How long a carrier is given to pass a hang-up on.
+/// How long a launcher is given to pass a hang-up on.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 type Pipe = Option<Box<dyn AsyncRead + Send + Unpin>>;
@@ -115,7 +115,7 @@ impl ProcessOutput for Outputs {
 }
 
 impl Drop for Outputs {
-    /// Killing the carrier would not end the shell, and would lose the hang-up that does. So it is read to its end.
+    /// Killing the launcher would not end the shell, and would lose the hang-up that does. So it is read to its end.
     fn drop(&mut self) {
         let (Some(mut running), Ok(runtime)) = (self.0.take(), Handle::try_current()) else { return };
         runtime.spawn(async move {

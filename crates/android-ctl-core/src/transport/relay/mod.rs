@@ -1,6 +1,6 @@
 //! The root and Shizuku backends: a shell with more rights, reached through a program that relays to it.
 //!
-//! Neither `su` nor `rish` is trusted with more than one byte stream each way. So every command travels on the shell's
+//! Neither `su` nor `rish` reliably passes on more than stdin and stdout. So every command travels on the shell's
 //! input, and its output, errors and exit code all come back on the shell's output.
 
 mod backend;
@@ -21,7 +21,7 @@ use crate::types::{Code, Error, Result};
 /// The device's name when android-ctl runs on it.
 pub(crate) const THIS_PHONE: &str = "local";
 
-/// A program that leads to a shell with more rights.
+/// A program, such as `su` or `rish`, that starts a shell with more rights.
 #[async_trait]
 pub(crate) trait ShellLauncher: Send + Sync + 'static {
     /// Starts a shell that carries `mark` among its arguments, and waits up to `timeout` for it to answer.

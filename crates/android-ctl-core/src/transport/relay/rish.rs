@@ -73,7 +73,7 @@ impl Rish {
         // A relative entry would run whatever `rish` the current project happens to contain.
         let usual = folders.chain(variable("HOME").map(PathBuf::from)).filter(|folder| folder.is_absolute());
         let script = named.clone().or_else(|| usual.map(|folder| folder.join("rish")).find(|path| path.is_file()));
-        // It looks for its other file beside its own name, which must not be a link's.
+        // rish looks for rish_shizuku.dex beside the path that it was started by, so links must be resolved.
         script.and_then(|script| script.canonicalize().ok()).map(|script| Self { script }).ok_or_else(|| {
             let message = match named {
                 Some(path) => format!("ANDROID_CTL_RISH is {}, and rish is not there", shown(&path)),
@@ -92,7 +92,7 @@ impl ShellLauncher for Rish {
         if let Some(app) = variable("RISH_APPLICATION_ID").or_else(|| Some(Termux::find()?.package.into())) {
             rish = rish.env("RISH_APPLICATION_ID", app);
         }
-        // Unless its standard error is a terminal, rish deals the shell's output out between that and its own output.
+        // Unless its standard error is a terminal, rish splits the shell's output between its stderr and stdout.
         let (ours, theirs) = platform::terminal().map_err(|cause| Error::io("open", "/dev/ptmx".as_ref(), &cause))?;
         let shell = local::start(rish.stderr(theirs), Some(ours))?;
         Channel::handshake(shell, mark, timeout).await?.map_err(|refusal| match refusal {

@@ -18,9 +18,9 @@ use crate::{
 
 const LONGEST_LINE: u64 = 64 * 1024;
 const BACKLOG: usize = 64;
-const TIME_TO_END: Duration = Duration::from_secs(3);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(3);
 /// For the last output, which a daemon that the command left behind can keep open for ever.
-const TIME_TO_DRAIN: Duration = Duration::from_millis(200);
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Dropping it kills the command, with all that it has started.
 pub(super) struct DevCommand {
@@ -61,7 +61,7 @@ impl DevCommand {
         };
         self.group.orphan();
         for _ in 0..BACKLOG * 64 {
-            let Ok(Some(line)) = timeout(TIME_TO_DRAIN, self.lines.recv()).await else { break };
+            let Ok(Some(line)) = timeout(DRAIN_TIMEOUT, self.lines.recv()).await else { break };
             cx.tell_and_keep(line).await;
         }
         status.map_err(|cause| Error::new(Code::Io, format!("cannot wait for the dev command: {cause}")))
@@ -69,7 +69,7 @@ impl DevCommand {
 
     pub(super) async fn end(mut self, cx: &Context) {
         self.group.ask_to_end();
-        _ = timeout(TIME_TO_END, self.follow(cx)).await;
+        _ = timeout(EXIT_TIMEOUT, self.follow(cx)).await;
     }
 }
 

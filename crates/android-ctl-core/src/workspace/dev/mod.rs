@@ -2,13 +2,13 @@
 
 mod command;
 mod ports;
-mod watch;
+mod supervisor;
 
 use std::{path::PathBuf, time::Duration};
 
 use android_ctl_support::{Wait, text::shown};
 
-use self::{command::DevCommand, ports::Ports, watch::Supervisor};
+use self::{command::DevCommand, ports::Ports, supervisor::Supervisor};
 use crate::{
     android::activity::check_package,
     backend::Command,
@@ -21,8 +21,8 @@ use crate::{
     types::{Category, Change, Code, Decision, Error, Info, Outcome, Report, Result, Risk, Verification, record},
 };
 
-const BOOT_LIMIT: Duration = Duration::from_secs(120);
-const METRO: u32 = 8081;
+const BOOT_TIMEOUT: Duration = Duration::from_secs(120);
+const METRO_PORT: u32 = 8081;
 
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<Dev>();
@@ -102,11 +102,12 @@ impl Setup {
                 lists.iter().flat_map(|list| list.split(',')).map(ports::parse).collect::<Result<_>>()?
             }
             (None, Some(configured)) => configured.iter().map(|port| port.get().into()).collect(),
-            (None, None) => Vec::from_iter(project::uses_metro(&folder).then_some(METRO)),
+            (None, None) => Vec::from_iter(project::uses_metro(&folder).then_some(METRO_PORT)),
         };
         ports.sort_unstable();
         ports.dedup();
-        let is_foreign = |port: &u32| is_from_the_file && *port != METRO && ports::belongs_to_another_service(*port);
+        let is_foreign =
+            |port: &u32| is_from_the_file && *port != METRO_PORT && ports::belongs_to_another_service(*port);
         let foreign_ports = ports.iter().copied().filter(is_foreign).collect();
         let command = given.command.unwrap_or_else(|| config.dev.command.clone());
         Ok(Self { package, command, folder, ports, foreign_ports })
@@ -152,7 +153,7 @@ impl Operation for Dev {
         }
         let mut permit = cx.authorize(setup.change(cx)?)?;
         let ports = Ports::new(cx, &setup.ports);
-        let watch = Supervisor::new(cx, &setup);
+        let supervisor = Supervisor::new(cx, &setup);
         let mut command = None;
         let work = async {
             make_ready(cx).await?;
@@ -160,7 +161,7 @@ impl Operation for Dev {
             if !setup.command.is_empty() {
                 command = Some(permit.on_host(async { DevCommand::start(&setup.command, &setup.folder) }).await?);
             }
-            watch.run(&ports, command.as_mut()).await
+            supervisor.run(&ports, command.as_mut()).await
         };
         let ending = tokio::select! {
             failure = work => failure.map(drop),
@@ -173,7 +174,10 @@ impl Operation for Dev {
         ending?;
         let verification =
             if ports_left.is_empty() { Verification::StateReadBack } else { Verification::StateUnreadable };
-        Ok(Outcome::new(verification, DevSummary { reconnections: watch.reconnections(), closed_ports, ports_left }))
+        Ok(Outcome::new(
+            verification,
+            DevSummary { reconnections: supervisor.reconnections(), closed_ports, ports_left },
+        ))
     }
 }
 
@@ -186,7 +190,7 @@ async fn warn(cx: &Context, text: impl Into<String>) {
 }
 
 async fn make_ready(cx: &Context) -> Result<()> {
-    let wait = Wait::up_to(BOOT_LIMIT);
+    let wait = Wait::up_to(BOOT_TIMEOUT);
     let ready = loop {
         match booted(cx).await {
             Err(error) if error.is_link_failure() && wait.again().await => {}

@@ -21,7 +21,7 @@ pub(super) fn parse(text: &str) -> Result<u32> {
     port.map(|port| port.get().into()).map_err(|_| Error::invalid(format!("{} is not a port", excerpt(text))))
 }
 
-/// Whether every app on the phone would get more through this port than the project's own server.
+/// Whether opening this port would expose something other than the project's server to every app on the phone.
 pub(super) fn belongs_to_another_service(port: u32) -> bool {
     // Docker, MySQL, RDP, adb, PostgreSQL, VNC, Redis, a browser's and Node's debuggers, and MongoDB.
     const WELL_KNOWN: [u32; 11] = [2375, 2376, 3306, 3389, 5037, 5432, 5900, 6379, 9222, 9229, 27017];

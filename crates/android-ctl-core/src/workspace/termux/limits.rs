@@ -13,7 +13,7 @@ use crate::{
     types::{Check, Code, Error, Result},
 };
 
-/// None unless the device is the phone that this runs on. They are advice: a call in the foreground works without.
+/// None unless the device is the phone that this runs on. They are optional, since foreground calls work anyway.
 pub(crate) async fn checks(cx: &Context) -> Vec<Check> {
     let identity = cx.device.identity();
     let Some(termux) = Termux::find().filter(|_| identity.device == THIS_PHONE) else { return Vec::new() };

@@ -13,7 +13,7 @@ use crate::{
     types::{Code, Error, Result},
 };
 
-const LIMIT: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Termux's wake lock, which is released when this is dropped.
 ///
@@ -57,7 +57,7 @@ impl Drop for WakeLock {
 
 async fn run(program: &Path) -> Result<()> {
     // In its own group, so that a second Ctrl-C cannot interrupt the release of the lock.
-    let failure = match HostProgram::new(program).in_own_group().run_within(LIMIT).await {
+    let failure = match HostProgram::new(program).in_own_group().run_within(TIMEOUT).await {
         Ok(output) => {
             let printed = String::from_utf8_lossy(&output.stderr);
             // These scripts exit with 0 after saying that they failed.

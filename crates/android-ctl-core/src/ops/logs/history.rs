@@ -15,7 +15,7 @@ use crate::{
     types::DeviceEntry,
 };
 
-pub(super) const FILE: &str = "events.json";
+pub(super) const HISTORY_FILE: &str = "events.json";
 const CAPACITY: usize = 1000;
 
 /// The time of the last line that was read, and how many lines had that time.

@@ -1,4 +1,4 @@
-//! The course of a dev session: launching the app when its server is up, and outlasting lost links.
+//! Supervising a dev session: launching the app when its server is up, and reconnecting after a lost link.
 
 use std::{convert::Infallible, sync::Mutex, time::Duration};
 
@@ -18,9 +18,9 @@ use crate::{
 };
 
 const PORT_CHECK_INTERVAL: Duration = Duration::from_secs(1);
-const RETRY: Duration = Duration::from_millis(500);
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// For a dev server to start listening. The app is then launched anyway.
-const SERVER_LIMIT: Duration = Duration::from_secs(30);
+const SERVER_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) struct Supervisor<'a> {
     cx: &'a Context,
@@ -70,7 +70,7 @@ impl<'a> Supervisor<'a> {
         if !self.setup.command.is_empty() && !self.setup.ports.is_empty() {
             tokio::select! {
                             // The timeout also ends an attempt to connect that hangs.
-            _ = timeout(SERVER_LIMIT, self.wait_for_server()) => {}
+            _ = timeout(SERVER_TIMEOUT, self.wait_for_server()) => {}
                             () = self.has_built.notified() => {}
                         }
         }
@@ -89,7 +89,7 @@ impl<'a> Supervisor<'a> {
     }
 
     async fn wait_for_server(&self) {
-        let wait = Wait::up_to(SERVER_LIMIT).pausing(RETRY);
+        let wait = Wait::up_to(SERVER_TIMEOUT).pausing(RETRY_PAUSE);
         while !self.is_server_listening().await && wait.again().await {}
     }
 
@@ -112,12 +112,12 @@ impl<'a> Supervisor<'a> {
             };
             self.is_following.send_replace(false);
             self.warn_once(&error).await;
-            sleep(RETRY).await;
+            sleep(RETRY_PAUSE).await;
             while let Err(error) = ports.restore().await
                 && error.is_link_failure()
             {
                 self.warn_once(&error).await;
-                sleep(RETRY).await;
+                sleep(RETRY_PAUSE).await;
             }
             if locked(&self.last_warning).take_if(|code| *code == Code::Disconnected).is_some() {
                 *locked(&self.reconnections) += 1;

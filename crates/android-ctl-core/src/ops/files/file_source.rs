@@ -1,4 +1,4 @@
-//! Bytes on their way to the device, and binding an approval to them.
+//! The content of a file to send to the device, and the digest that ties an approval to that content.
 
 use std::{
     fs::File,
