@@ -27,7 +27,10 @@ impl Screen {
                 let may_follow = bare(-1).is_some() && text(-2).is_none();
                 let is_the_title = !self.elements[..at].iter().any(|earlier| earlier.role == Role::Text);
                 let is_near = (0..=caption.bounds.height()).contains(&gap);
-                Some(below).filter(|_| is_near && !has_another && !may_follow && !is_the_title)?
+                if !is_near || has_another || may_follow || is_the_title {
+                    return None;
+                }
+                below
             }
             _ => return None,
         };

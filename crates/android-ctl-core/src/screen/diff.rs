@@ -27,17 +27,21 @@ pub(crate) struct Diff<'a> {
 }
 
 impl<'a> Diff<'a> {
-    /// Of the elements that `count` only.
-    pub(crate) fn among(before: &'a Screen, after: &'a Screen, count: impl Fn(&Element) -> bool) -> Self {
+    /// Compares only the elements for which `include` holds.
+    pub(crate) fn among(before: &'a Screen, after: &'a Screen, include: impl Fn(&Element) -> bool) -> Self {
         let navigated = before.page != after.page;
-        let [old, new] = [before, after].map(|screen| screen.elements.iter().filter(|e| count(e)).collect::<Vec<_>>());
+        let [old, new] =
+            [before, after].map(|screen| screen.elements.iter().filter(|e| include(e)).collect::<Vec<_>>());
         let earlier = if navigated {
             pair(&old, &new, |element| (element.role, &element.id, &element.labels))
         } else {
             pair(&old, &new, |element| &element.reference)
         };
-        let (mut added, mut changed, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut has_switched_a_control, mut focused) = (false, None);
+        let mut added = Vec::new();
+        let mut changed = Vec::new();
+        let mut moves = Vec::new();
+        let mut has_switched_a_control = false;
+        let mut focused = None;
         let mut is_kept = vec![false; old.len()];
         for (element, at) in new.iter().copied().zip(earlier) {
             let Some(at) = at else {
@@ -46,7 +50,9 @@ impl<'a> Diff<'a> {
             };
             let was = old[at];
             is_kept[at] = true;
-            focused = focused.or((element.focused && !was.focused).then_some(element));
+            if focused.is_none() && element.focused && !was.focused {
+                focused = Some(element);
+            }
             if (&was.labels, &was.value, states(was), was.focused)
                 != (&element.labels, &element.value, states(element), element.focused)
             {
@@ -57,7 +63,9 @@ impl<'a> Diff<'a> {
                 x: shift((was.bounds.left, was.bounds.right), (element.bounds.left, element.bounds.right)),
                 y: shift((was.bounds.top, was.bounds.bottom), (element.bounds.top, element.bounds.bottom)),
             };
-            moves.extend((shift != Point { x: 0, y: 0 }).then_some(shift));
+            if shift != (Point { x: 0, y: 0 }) {
+                moves.push(shift);
+            }
         }
         let removed = old.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept).map(|(was, _)| *was).collect();
         let kept = new.len() - added.len();
@@ -136,7 +144,7 @@ fn is_steady(screen: &Screen, element: &Element) -> bool {
     ![Role::Progress, Role::Toast].contains(&element.role) && !is_foreign
 }
 
-/// What only typing changes. A slider's value is left out, as it may be following a song.
+/// A field's value. A slider's is left out, since a seek bar moves by itself.
 fn typed(element: &Element) -> Option<&String> {
     element.value.as_ref().filter(|_| element.role == Role::Field)
 }

@@ -107,7 +107,10 @@ impl Element {
                 self.labels.push(label.to_owned());
             }
         }
-        if let (None, true, Some(first)) = (&self.value, self.text.is_empty(), self.labels.first()) {
+        if self.value.is_none()
+            && self.text.is_empty()
+            && let Some(first) = self.labels.first()
+        {
             self.text.clone_from(first);
         }
         self.focused |= node.focused;
@@ -154,13 +157,16 @@ impl Element {
             });
             push_quoted(line, value);
         }
-        line.extend(self.range.iter().flat_map(|range| [" range=", range]));
-        match &self.id {
-            _ if !self.labels.is_empty() => {}
-            _ if !self.role.is_control() && self.role != Role::Group => {}
-            Some(id) => line.extend([" #", &word(short_id(id))]),
-            None if self.value_may_be_hint => {}
-            None => _ = write!(line, " at {}", self.bounds.center()),
+        if let Some(range) = &self.range {
+            line.extend([" range=", range]);
+        }
+        // With no label, it needs another name.
+        if self.labels.is_empty() && (self.role.is_control() || self.role == Role::Group) {
+            match &self.id {
+                Some(id) => line.extend([" #", &word(short_id(id))]),
+                None if self.value_may_be_hint => {}
+                None => _ = write!(line, " at {}", self.bounds.center()),
+            }
         }
         let states = [
             (self.checked == Some(true), " on"),

@@ -44,7 +44,8 @@ pub(super) fn group(nodes: &[Node]) -> (Vec<Element>, Vec<Option<usize>>) {
                 && element.role == Role::Button
                 && contents[element.node].passive_toggles == 1;
             if let Some(role) = role.filter(|_| is_rows_toggle) {
-                (element.role, element.checked) = (role, Some(node.checked));
+                element.role = role;
+                element.checked = Some(node.checked);
             }
             if is_rows_toggle || !is_independent(node, role) && !is_passive_toggle(node, role) {
                 element.merge(node);
@@ -84,7 +85,8 @@ fn survey(nodes: &[Node], roles: &[Option<Role>]) -> Vec<Contents> {
     let mut contents = vec![Contents::default(); nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
         let Some(parent) = node.parent else { continue };
-        let (role, inner) = (roles[index], contents[index]);
+        let role = roles[index];
+        let inner = contents[index];
         let outer = &mut contents[parent];
         let is_control = role.is_some_and(Role::is_control) && node.takes_touches();
         outer.filled_by_control |= (is_control || inner.filled_by_control) && node.bounds == nodes[parent].bounds;
@@ -150,12 +152,13 @@ fn describe_lists(nodes: &[Node], elements: &mut [Element]) {
     }
     for (list, rows) in rows.iter().enumerate() {
         let [first, whole @ .., last] = rows.as_slice() else { continue };
-        let (area, first, last) = (elements[list].bounds, &elements[*first], &elements[*last]);
+        let area = elements[list].bounds;
+        let (first, last) = (&elements[*first], &elements[*last]);
         let is_short = |row: &Element| {
             let alike = whole.iter().map(|at| &elements[*at]).filter(|other| other.role == row.role);
             alike.map(|other| other.bounds.height()).min().is_some_and(|height| row.bounds.height() < height)
         };
-        // A page with a margin at its sides has one at its end too.
+        // A page with side margins also has a bottom margin, so content that touches the bottom edge is cut off.
         let page = &nodes[elements[list].node];
         let is_cut = |node: &Node| node.bounds.left > area.left && node.bounds.bottom >= area.bottom;
         let lacks_margin =
@@ -165,6 +168,7 @@ fn describe_lists(nodes: &[Node], elements: &mut [Element]) {
         let is_one_row = rows.iter().all(|row| elements[*row].bounds.is_level_with(first.bounds));
         let list = &mut elements[list];
         list.horizontal |= is_one_row;
-        (list.more_above, list.more_below) = (more_above && !list.horizontal, more_below && !list.horizontal);
+        list.more_above = more_above && !list.horizontal;
+        list.more_below = more_below && !list.horizontal;
     }
 }

@@ -12,7 +12,9 @@ impl Screen {
         let takes_all_touches = |node: &Node| node.takes_touches() && !node.is_field() || node.is_list();
         let nodes = self.nodes.iter().enumerate().filter(|(_, node)| node.is_visible() && takes_all_touches(node));
         let covers = nodes.filter(|(at, _)| self.is_large(*at) || self.is_a_low_sheet(*at));
-        let (mut covered, mut buried) = (Vec::new(), Vec::new());
+        // Pairs of a node and its cover. A covered node still shows, and a buried one is on a page that does not.
+        let mut covered = Vec::new();
+        let mut buried = Vec::new();
         for (cover, node) in covers.take(MOST_COVERS) {
             for (own, other) in self.branches_beside(cover) {
                 let under = (other..self.nodes[other].end).filter(|at| self.nodes[*at].is_visible());
@@ -34,7 +36,9 @@ impl Screen {
             self.nodes[*at].covered_by = Some(*cover);
         }
         if !buried.is_empty() {
-            buried.iter().for_each(|(at, _)| self.nodes[*at].bounds = Rect::default());
+            for (at, _) in buried {
+                self.nodes[at].bounds = Rect::default();
+            }
             (self.elements, self.owners) = grouping::group(&self.nodes);
         }
         for element in &mut self.elements {
@@ -49,7 +53,8 @@ impl Screen {
 
     /// Whether it has content, is as wide as its window, and stands on the bottom of it.
     fn is_a_low_sheet(&self, at: usize) -> bool {
-        let (node, window) = (&self.nodes[at], self.nodes[self.nodes[at].root].bounds);
+        let node = &self.nodes[at];
+        let window = self.nodes[node.root].bounds;
         node.end > at + 1
             && node.bounds.width() == window.width()
             && window.bottom - node.bounds.bottom <= window.height() / 10
@@ -63,7 +68,8 @@ impl Screen {
         })
     }
 
-    /// A navigator keeps each page in a container of one kind and size. A clear layer has nothing in it.
+    /// Whether `own` is a page stacked on `other`. A navigator keeps its pages in containers of one class and size. An
+    /// empty container is a transparent layer, and not a page.
     fn is_stacked_on(&self, own: usize, other: usize) -> bool {
         let (upper, lower) = (&self.nodes[own], &self.nodes[other]);
         self.is_drawn_after(own, other) == Some(true)
@@ -71,7 +77,7 @@ impl Screen {
             && upper.end > own + 1
     }
 
-    /// Of two siblings. `None` if the dump does not say.
+    /// Whether `node` is drawn after its sibling `other`. `None` if the dump does not say.
     pub(super) fn is_drawn_after(&self, node: usize, other: usize) -> Option<bool> {
         let (order, other) = (self.nodes[node].drawing_order, self.nodes[other].drawing_order);
         (order != other && order.min(other) > 0).then_some(order > other)

@@ -54,7 +54,10 @@ pub(super) fn time_in(text: &str) -> Option<u32> {
         let parts: Vec<_> = run.trim_matches(':').split(':').collect();
         let is_a_time =
             matches!(parts.len(), 2 | 3) && parts[0].len() <= 2 && parts[1..].iter().all(|part| part.len() == 2);
-        parts.iter().try_fold(0, |sum, part| Some(sum * 60 + part.parse::<u32>().ok().filter(|_| is_a_time)?))
+        if !is_a_time {
+            return None;
+        }
+        parts.iter().try_fold(0, |sum, part| Some(sum * 60 + part.parse::<u32>().ok()?))
     })
 }
 

@@ -59,7 +59,11 @@ impl Screen {
 
     /// From a device whose display is `display(is_rotated)`. Text that holds `secret` is masked.
     pub(crate) fn live(mut tree: Tree, display: impl Fn(bool) -> Option<Size>, secret: Option<&Secret>) -> Self {
-        secret.into_iter().for_each(|secret| tree.nodes.iter_mut().for_each(|node| secret.hide_in(node)));
+        if let Some(secret) = secret {
+            for node in &mut tree.nodes {
+                secret.hide_in(node);
+            }
+        }
         let reported = display(tree.rotated);
         Self::from_tree(tree, reported)
     }
@@ -107,11 +111,9 @@ impl Screen {
 
     /// The elements on screen that a selector or a ref matches.
     pub fn find(&self, selector: &str) -> Result<Vec<Element>> {
-        Ok(self
-            .visible(&Selector::parse(selector)?.with_typed_text())?
-            .iter()
-            .map(|found| self.describe(*found))
-            .collect())
+        let selector = Selector::parse(selector)?.with_typed_text();
+        let matches = self.visible(&selector)?;
+        Ok(matches.iter().map(|found| self.describe(*found)).collect())
     }
 
     /// Whether some bytes were not UTF-8, and stand as U+FFFD in the text.
@@ -132,7 +134,8 @@ impl Screen {
             || self.elements.iter().enumerate().any(is_blank_page)
     }
 
-    /// What `old`, an element of `before`, has become. Where its ref has gone, as on a new page, likeness decides.
+    /// What `old`, an element of `before`, has become. If its ref has gone, as on a new page, it is matched by role, id
+    /// and label.
     pub(crate) fn counterpart(&self, before: &Self, old: &Element) -> Option<&Element> {
         let by_ref = self.elements.iter().find(|new| new.reference.is_some() && new.reference == old.reference);
         by_ref.or_else(|| {
@@ -158,7 +161,7 @@ impl Screen {
         self.page
     }
 
-    /// Stands for the page, the record that it shows and the states of its switches.
+    /// A key that changes with the page, the record that it shows and the states of its switches.
     pub(crate) fn stamp(&self) -> String {
         let switches = self.elements.iter().filter_map(|element| element.checked);
         format!("{} {}", self.page, switches.map(|is_on| if is_on { '1' } else { '0' }).collect::<String>())
@@ -173,11 +176,12 @@ impl Screen {
         std::iter::successors(Some(node), |at| self.nodes[*at].parent)
     }
 
+    /// The element whose line of the outline shows `node`.
     pub(crate) fn owner(&self, node: usize) -> Option<&Element> {
         self.owners[node].map(|at| &self.elements[at])
     }
 
-    /// The node that stands for everything on the same line as `node`.
+    /// The first node of the element that shows `node`, or `node` itself if none does.
     fn head(&self, node: usize) -> usize {
         self.owner(node).map_or(node, |element| element.node)
     }
@@ -188,7 +192,9 @@ impl Screen {
             let node = &self.nodes[found.head];
             Element::new(found.head, node, Role::of(node).unwrap_or(Role::Group))
         });
-        if let (None, Some(label)) = (&element.value, self.nodes[found.node].labels().next()) {
+        if element.value.is_none()
+            && let Some(label) = self.nodes[found.node].labels().next()
+        {
             label.clone_into(&mut element.text);
         }
         element

@@ -20,7 +20,9 @@ pub(super) fn reading_order(nodes: &[Node]) -> Vec<usize> {
     let mut order = Vec::with_capacity(nodes.len());
     while let Some(at) = pending.pop() {
         order.push(at);
-        let (mut bars, mut rest, mut above) = (Vec::new(), Vec::new(), None);
+        let mut bars = Vec::new();
+        let mut rest = Vec::new();
+        let mut above = None;
         for child in children(nodes, at) {
             let is_bar = spans[child].zip(above).is_some_and(|((_, bottom), (top, _))| bottom <= top);
             if is_bar && nodes[at].is_virtual_group() {
@@ -39,7 +41,9 @@ impl Tree {
     pub(crate) fn without_bars(mut self) -> Self {
         let is_bar = bar_test(&self.nodes);
         let in_bars: Vec<_> = (0..self.nodes.len()).filter(|at| is_bar(&self.nodes[self.nodes[*at].root])).collect();
-        in_bars.into_iter().for_each(|at| self.nodes[at].bounds = Rect::default());
+        for at in in_bars {
+            self.nodes[at].bounds = Rect::default();
+        }
         self
     }
 
@@ -52,8 +56,9 @@ impl Tree {
             let moved = |at: usize| (at + count - first_other) % count;
             self.nodes.rotate_left(first_other);
             for node in &mut self.nodes {
-                (node.parent, node.root, node.end) =
-                    (node.parent.map(moved), moved(node.root), moved(node.end - 1) + 1);
+                node.parent = node.parent.map(moved);
+                node.root = moved(node.root);
+                node.end = moved(node.end - 1) + 1;
             }
         }
     }

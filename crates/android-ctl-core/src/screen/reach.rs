@@ -21,8 +21,8 @@ impl Screen {
     /// The best part of `found` to touch, clear of other controls and of the `outside` areas.
     pub(crate) fn free_area(&self, found: Match, outside: &[Rect]) -> Result<Rect, Blocked<'_>> {
         let whole = self.nodes[found.head].bounds;
-        if let Some(cover) =
-            self.nodes[found.head].covered_by.filter(|_| self.owner(found.head).is_none_or(|own| own.covered))
+        if let Some(cover) = self.nodes[found.head].covered_by
+            && self.owner(found.head).is_none_or(|own| own.covered)
         {
             return Err(self.owner(cover).map_or(Blocked::ByALayer, Blocked::By));
         }
@@ -37,10 +37,13 @@ impl Screen {
         // A dump without drawing order may list a control that is on top before the target, so all are avoided first.
         let is_roomy = |area: &Rect| area.width().min(area.height()) >= THINNEST_AREA;
         let choices = [free(&others, outside), free(&above, outside)].into_iter().flatten();
-        choices.clone().find(is_roomy).or(choices.clone().next()).ok_or_else(|| {
-            let largest = above.iter().max_by_key(|cover| cover.bounds.intersection(whole).area());
-            largest.filter(|_| free(&above, &[]).is_none()).map_or(Blocked::FromOutside, |cover| Blocked::By(cover))
-        })
+        if let Some(area) = choices.clone().find(is_roomy).or(choices.clone().next()) {
+            return Ok(area);
+        }
+        match above.iter().max_by_key(|cover| cover.bounds.intersection(whole).area()) {
+            Some(largest) if free(&above, &[]).is_none() => Err(Blocked::By(largest)),
+            _ => Err(Blocked::FromOutside),
+        }
     }
 
     /// The areas of the windows that lie over an element's own. For the one in front, the window manager says that.

@@ -20,7 +20,8 @@ pub(crate) struct Secret {
 }
 
 impl Element {
-    /// By its name too, since "Show password" makes an ordinary field of one for a password.
+    /// Whether it is a field for a secret. Its name counts too, since "Show password" turns a password field into an
+    /// ordinary one.
     pub(crate) fn is_for_a_secret(&self) -> bool {
         const NAMES: [&str; 7] = ["password", "passwd", "pwd", "passphrase", "passcode", "pin", "cvv"];
         let mut names = self.labels.iter().map(String::as_str).chain(self.id.as_deref().map(short_id));
@@ -53,7 +54,8 @@ impl Secret {
 
     /// `text` with the secret masked, also where an app has put separators or capitals into it.
     pub(crate) fn hidden_in(&self, text: &str) -> String {
-        let (mut hidden, mut rest) = (String::new(), text);
+        let mut hidden = String::new();
+        let mut rest = text;
         while let Some(first) = rest.chars().next() {
             let (shown, length) = self.masked_start(rest).unwrap_or_else(|| (first.into(), first.len_utf8()));
             hidden += &shown;
@@ -64,7 +66,8 @@ impl Secret {
 
     /// If `text` starts with the secret: that part masked, and its length in bytes.
     fn masked_start(&self, text: &str) -> Option<(String, usize)> {
-        let (mut wanted, mut masked) = (self.text.chars().peekable(), String::new());
+        let mut wanted = self.text.chars().peekable();
+        let mut masked = String::new();
         for (at, c) in text.char_indices() {
             masked.push(match wanted.next_if(|typed| *typed == c || is_capital_of(c, *typed)) {
                 Some(typed) if typed == c => MASK,

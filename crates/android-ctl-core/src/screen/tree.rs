@@ -14,9 +14,9 @@ pub(crate) struct Node {
     pub(crate) end: usize,
     /// The root of its window.
     pub(crate) root: usize,
-    /// A window with a higher one lies over its own. It is 0 where that is not known.
+    /// Its window's layer. A higher layer lies over a lower one. It is 0 where that is not known.
     pub(crate) layer: u32,
-    /// Its window is read only on request, so it is not there when a target is looked for.
+    /// Whether its window is read only for `all_windows`, so that it can never be a target.
     pub(crate) is_scenery: bool,
     /// These three repeat from node to node, and so are shared.
     pub(crate) class: Arc<str>,
@@ -97,7 +97,8 @@ impl Node {
     pub(crate) fn set_range(&mut self, [least, most, current]: [f32; 3]) {
         let position = (current - least) / (most - least);
         if self.is_slider() && (0.0..=1.0).contains(&position) {
-            (self.position, self.range) = (Some(position), Some([least, most]));
+            self.position = Some(position);
+            self.range = Some([least, most]);
             if self.text.is_empty() {
                 self.text = current.to_string();
             }
@@ -179,7 +180,9 @@ impl Tree {
             if (*focusable || *clickable) && (class.ends_with("ListView") || class.ends_with("GridView")) {
                 let rows: Vec<_> = children(&self.nodes, list).collect();
                 if !self.nodes[list + 1..*end].iter().any(Node::takes_touches) {
-                    rows.into_iter().for_each(|row| self.nodes[row].clickable = true);
+                    for row in rows {
+                        self.nodes[row].clickable = true;
+                    }
                 }
             }
         }
@@ -201,7 +204,8 @@ impl Tree {
             })
         });
         for node in &mut self.nodes {
-            node.bounds = Some(node.bounds.intersection(size.rect())).filter(|r| !r.is_empty()).unwrap_or_default();
+            let clipped = node.bounds.intersection(size.rect());
+            node.bounds = if clipped.is_empty() { Rect::default() } else { clipped };
         }
         size
     }

@@ -108,7 +108,8 @@ fn add(tree: &mut Tree, names: &mut Names, tag: &BytesStart, parent: Option<usiz
 
 fn node(names: &mut Names, tag: &BytesStart) -> Result<Node> {
     let mut node = Node::default();
-    let (mut hidden, mut showing_hint) = (false, None);
+    let mut hidden = false;
+    let mut showing_hint = None;
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(|cause| malformed(&cause))?;
         let value = attribute.value;
@@ -155,11 +156,8 @@ fn unescaped(value: &str) -> Cow<'_, str> {
 }
 
 fn shared(recent: &mut Names, value: &str) -> Arc<str> {
-    recent
-        .iter()
-        .rev()
-        .take(NAMES_COMPARED)
-        .find(|name| ***name == *value)
-        .cloned()
-        .unwrap_or_else(|| recent.push_mut(unescaped(value).into()).clone())
+    if let Some(name) = recent.iter().rev().take(NAMES_COMPARED).find(|name| ***name == *value) {
+        return name.clone();
+    }
+    recent.push_mut(unescaped(value).into()).clone()
 }

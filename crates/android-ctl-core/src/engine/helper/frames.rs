@@ -11,7 +11,8 @@ const LARGEST_FRAME: usize = 64 << 20;
 pub(super) const LARGEST_NOISE: usize = 64 << 10;
 
 pub(crate) struct Frames {
-    /// The helper prints it before its first frame, and it finds the helper in a list of processes.
+    /// A random word that the helper prints before its first frame. It also identifies the helper in a list of
+    /// processes.
     pub(super) mark: String,
     pub(super) is_announced: bool,
     pub(crate) received: Vec<u8>,

@@ -30,7 +30,7 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// The content is compared each time: anything with a shell can write to that folder.
+    /// Compares the file's digest each time, since anything with a shell can write to that folder.
     pub(super) async fn take(errand: &HelperRequest<'_>) -> Result<Self> {
         let commands = [properties::get("ro.build.fingerprint"), Command::new("sha256sum").arg(path())];
         let mut outputs = errand.in_time("found", errand.backend.run_all(&commands)).await?.into_iter();
@@ -52,7 +52,8 @@ impl Survey {
             if let Err(refusal) = errand.backend.push(&mut &*DEX, &copy, READ_ONLY).await {
                 errand.backend.run(&removal(&copy)).await?;
                 return Err(failed(refusal.to_string()));
-            } else if errand.leaves_nothing {
+            }
+            if errand.leaves_nothing {
                 return Ok(copy.clone());
             }
             let moved = errand.backend.run(&Command::new("mv").args(["-f", &copy, &path()])).await?;

@@ -30,26 +30,25 @@ pub(super) struct Link {
     has_exited: bool,
     /// Whether the helper may have changed anything for the request that is under way.
     has_begun: bool,
-    /// When it was last heard to be at work on that request.
+    /// When the helper last reported progress on that request.
     heard_at: Instant,
-    /// Whether every frame so far has made sense, so that one which is missing was never sent.
+    /// Whether every frame so far could be decoded. Only then does a missing frame prove that it was never sent.
     is_in_step: bool,
 }
 
 impl Link {
     pub(super) async fn start(errand: &HelperRequest<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
         let mark = format!("android-ctl-{}", random_token(8)?);
-        // adbd's hang-up would end it with a finger down. It ends by itself when its input does.
+        // Without `nohup`, adbd's hang-up could end the helper with a finger down. It exits when its input closes.
         let command = Command::new("nohup")
             .args(["env", &format!("CLASSPATH={file}"), "app_process", "/", "androidctl.helper.Main", &mark])
             .with_input();
         log::debug!("start {command}");
-        let process = errand.in_time("started", errand.backend.spawn(&command)).await.map_err(|error| {
-            match error.is_link_failure() || HelperFailure::of(&error).is_some() {
-                true => error,
-                false => HelperFailure::Failed.error(format!("could not be started: {error}")),
-            }
-        })?;
+        let process = match errand.in_time("started", errand.backend.spawn(&command)).await {
+            Ok(process) => process,
+            Err(error) if error.is_link_failure() || HelperFailure::of(&error).is_some() => return Err(error),
+            Err(error) => return Err(HelperFailure::Failed.error(format!("could not be started: {error}"))),
+        };
         let mut link = Self {
             process,
             frames: Frames::new(mark),
@@ -63,15 +62,12 @@ impl Link {
         match link.exchange(&greeting, START_LIMIT, std::future::pending()).await {
             Ok(_) => Ok(link),
             Err(lost) if lost.is_link_failure() => Err(lost),
-            Err(error) => {
-                let failure = HelperFailure::of(&error)
-                    .map_or_else(|| HelperFailure::Failed.error(format!("refused: {error}")), |_| error.clone());
-                Err(link.end(errand, failure).await)
-            }
+            Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(errand, failure).await),
+            Err(error) => Err(link.end(errand, HelperFailure::Failed.error(format!("refused: {error}"))).await),
         }
     }
 
-    /// An idle helper sends no frames, so any output but a complaint means that it or its link has ended.
+    /// An idle helper sends no frames, so any event but output on stderr means that it or its link has ended.
     pub(super) async fn if_alive(mut self) -> Option<Self> {
         tokio::task::yield_now().await;
         loop {
@@ -83,7 +79,8 @@ impl Link {
         }
     }
 
-    /// `limit` is the longest silence, since a slow app can take any time over a long text. When `is_wanted` ends, a step that waits is asked to stop.
+    /// Sends the steps and waits for the reply. `limit` is the longest silence, and not the total time, since a slow
+    /// app can take any time over a long text. When `interrupt` completes, a step that waits is asked to stop.
     pub(super) async fn exchange(
         &mut self,
         steps: &[Command],
@@ -93,7 +90,7 @@ impl Link {
         self.has_begun = false;
         self.heard_at = Instant::now();
         let late = || HelperFailure::Failed.error(format!("did not answer within {limit:.0?}"));
-        // A helper that has ended has its reason waiting in its output, and so has a lost link.
+        // A failed write is ignored: if the helper or the link has ended, reading will give the reason.
         _ = timeout(limit, self.process.input.write(&wire::request(steps))).await;
         let mut is_wanted = pin!(is_wanted.fuse());
         loop {
@@ -151,18 +148,18 @@ impl Link {
             _ = errand.in_time("ended", errand.backend.run(&kill)).await;
             self.await_exit().await;
         }
-        let is_clear =
-            self.has_exited && self.is_in_step && (self.frames.received.is_empty() || !self.frames.is_announced);
-        if !self.has_begun && (is_clear || !self.frames.is_announced) {
-            failure.with_delivery(Delivery::NotSent)
-        } else {
-            failure
-        }
+        let has_read_everything = self.has_exited && self.is_in_step && self.frames.received.is_empty();
+        let has_not_acted = !self.has_begun && (has_read_everything || !self.frames.is_announced);
+        if has_not_acted { failure.with_delivery(Delivery::NotSent) } else { failure }
     }
 
     async fn await_exit(&mut self) -> bool {
         let draining = async {
-            while !self.has_exited && !self.receive().await.is_err_and(|error| HelperFailure::of(&error).is_none()) {
+            while !self.has_exited {
+                let is_link_lost = self.receive().await.is_err_and(|error| HelperFailure::of(&error).is_none());
+                if is_link_lost {
+                    break;
+                }
                 if !self.is_in_step {
                     self.frames.received.clear();
                 }

@@ -32,7 +32,8 @@ impl Memory {
         stored.unwrap_or_else(|| Self { build: build.to_owned(), ..Self::default() })
     }
 
-    /// Another process may have found since that the helper works.
+    /// Fails if the helper should not be tried. It reloads the file first, since another process may have found that
+    /// the helper works.
     pub(super) fn check_anew(&mut self, store: &Store) -> Result<()> {
         if self.check().is_err() {
             *self = Self::load(store, &self.build);
@@ -41,13 +42,12 @@ impl Memory {
     }
 
     fn check(&self) -> Result<()> {
-        match self.is_certain || self.strikes >= STRIKES_OF_A_LASTING_FAILURE && self.is_recent() {
-            true => {
-                Err(HelperFailure::Skipped
-                    .error(format!("is not tried on this build of Android, where {}", self.reason)))
-            }
-            false => Ok(()),
+        let keeps_failing = self.strikes >= STRIKES_OF_A_LASTING_FAILURE && self.is_recent();
+        if self.is_certain || keeps_failing {
+            let why = format!("is not tried on this build of Android, where {}", self.reason);
+            return Err(HelperFailure::Skipped.error(why));
         }
+        Ok(())
     }
 
     fn is_recent(&self) -> bool {
@@ -62,7 +62,8 @@ impl Memory {
             Some(HelperFailure::Failed) => 1,
             _ => return,
         };
-        (self.last_strike, self.reason) = (Some(SystemTime::now()), failure.message().replacen("the helper", "it", 1));
+        self.last_strike = Some(SystemTime::now());
+        self.reason = failure.message().replacen("the helper", "it", 1);
         _ = store.save(FILE, self);
     }
 

@@ -14,7 +14,6 @@ mod wire;
 use std::{sync::Mutex, time::Duration};
 
 use android_ctl_support::locked;
-use futures_util::future::OptionFuture;
 use tokio::sync::watch;
 
 pub(crate) use self::schema::Reply;
@@ -27,7 +26,8 @@ use crate::{
 
 /// Beyond what its steps are meant to take. An app that is stuck holds a query up for 5 s.
 const REPLY_LIMIT: Duration = Duration::from_secs(6);
-/// With this, a new helper need not watch a screen for a second to learn that its words stay as they are.
+/// What the last helper remembered of the screen. With it, a new helper need not watch the screen for a second to learn
+/// that its words do not change by themselves.
 const IMPRESSION_FILE: &str = "impression.json";
 
 impl HelperFailure {
@@ -41,7 +41,7 @@ impl HelperFailure {
         if let Some(Reason::Helper(lapse)) = error.reason() { Some(lapse) } else { None }
     }
 
-    /// Whether `error` is a lapse that is known to have come before any input was sent.
+    /// Whether `error` is a failure of the helper that is known to have come before any input was sent.
     pub(crate) fn came_first(error: &Error) -> bool {
         Self::of(error).is_some() && error.0.delivery == Delivery::NotSent
     }
@@ -73,18 +73,23 @@ pub(crate) struct Helper {
     /// Has a receiver for each request that is waiting for the link.
     queue: watch::Sender<()>,
     memory: Mutex<Memory>,
-    /// As it is stored.
+    /// The content of [`IMPRESSION_FILE`].
     impression: Mutex<Option<String>>,
 }
 
 impl Helper {
-    /// Carries out steps in one round trip, or with none only starts the helper. Dropping the future ends the helper, which then lifts its fingers.
+    /// Carries out steps in one round trip, or with none only starts the helper. Dropping the future ends the helper,
+    /// which then lifts its fingers.
     pub(crate) async fn ask(&self, errand: &HelperRequest<'_>, steps: &[Command]) -> Result<Reply> {
         let waiting = self.queue.subscribe();
         self.queue.send_replace(());
         let mut place = self.link.lock().await;
         drop(waiting);
-        let link = match OptionFuture::from(place.take().map(Link::if_alive)).await.flatten() {
+        let running = match place.take() {
+            Some(link) => link.if_alive().await,
+            None => None,
+        };
+        let link = match running {
             Some(link) => link,
             None => self.start(errand).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
         };
@@ -97,7 +102,8 @@ impl Helper {
         Ok(reply)
     }
 
-    /// The same for steps that wait, and that end early for any other request. `None` unless the helper is idle.
+    /// As [`Self::ask`], for steps that wait. They end early if another request comes. `None` unless the helper is
+    /// idle.
     pub(crate) async fn ask_if_idle(&self, errand: &HelperRequest<'_>, steps: &[Command]) -> Result<Option<Reply>> {
         let Ok(mut place) = self.link.try_lock() else { return Ok(None) };
         let Some(link) = place.take() else { return Ok(None) };
@@ -108,7 +114,7 @@ impl Helper {
         Ok(Some(reply))
     }
 
-    /// Losing it costs only that second.
+    /// A failure to store it is ignored, since that only makes the next helper's first read slower.
     fn keep_impression(&self, errand: &HelperRequest<'_>, reply: &Reply) {
         let mut stored = locked(&self.impression);
         if reply.impression.is_some() && reply.impression != *stored && !errand.leaves_nothing {
@@ -155,8 +161,11 @@ async fn exchange(
     is_wanted: impl Future<Output = ()>,
     place: &mut Option<Link>,
 ) -> Result<Reply> {
-    steps.iter().for_each(|step| log::debug!("ask {}", step.for_log()));
-    let limit = steps.iter().fold(errand.command_limit.min(REPLY_LIMIT), |sum, step| sum.saturating_add(step.duration));
+    let mut limit = errand.command_limit.min(REPLY_LIMIT);
+    for step in steps {
+        log::debug!("ask {}", step.for_log());
+        limit = limit.saturating_add(step.duration);
+    }
     match link.exchange(steps, limit, is_wanted).await {
         Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(errand, failure).await),
         Err(lost) if lost.is_link_failure() => Err(lost),

@@ -58,32 +58,44 @@ fn garbled() -> crate::types::Error {
 }
 
 fn add_window(nodes: &mut Vec<Node>, window: schema::Window, names: &[Arc<str>]) -> Result<()> {
-    let (root, mut open) = (nodes.len(), Vec::<usize>::new());
+    let root = nodes.len();
+    // The nodes whose descendants are still coming, the outermost first.
+    let mut open: Vec<usize> = Vec::new();
     for mut given in window.nodes {
-        let (index, depth) = (nodes.len(), given.depth as usize);
+        let index = nodes.len();
+        let depth = given.depth as usize;
         if depth > open.len().min(DEEPEST) || (depth == 0) != (index == root) {
             return Err(garbled());
         }
-        open.drain(depth..).for_each(|closed| nodes[closed].end = index);
+        for closed in open.drain(depth..) {
+            nodes[closed].end = index;
+        }
         // Each window has a view with the focus, but keys go only to the one in front.
-        given.states &= if window.part == FRONT { u32::MAX } else { !node_state::FOCUSED };
-        let (parent, is_scenery) = (open.last().copied(), ![FRONT, BESIDE].contains(&window.part));
+        if window.part != FRONT {
+            given.states &= !node_state::FOCUSED;
+        }
+        let parent = open.last().copied();
+        let is_scenery = ![FRONT, BESIDE].contains(&window.part);
         nodes.push(Node { parent, root, layer: window.layer, is_scenery, ..node(given, names).ok_or_else(garbled)? });
         open.push(index);
     }
     let end = nodes.len();
-    open.into_iter().for_each(|closed| nodes[closed].end = end);
+    for closed in open {
+        nodes[closed].end = end;
+    }
     Ok(())
 }
 
 fn node(given: schema::Node, names: &[Arc<str>]) -> Option<Node> {
     let name = |number: u32| names.get(number as usize).cloned();
     let has = |state: u32| given.states & state != 0;
-    // A text that equals the hint is taken for the hint, so here it must not unless it is.
-    let hint = match has(node_state::SHOWS_HINT) {
-        true => given.text.clone(),
-        false if given.hint == given.text => String::new(),
-        false => given.hint,
+    // `Node` takes a field whose text equals its hint to be empty, so the two may be equal only if the hint shows.
+    let hint = if has(node_state::SHOWS_HINT) {
+        given.text.clone()
+    } else if given.hint == given.text {
+        String::new()
+    } else {
+        given.hint
     };
     let mut node = Node {
         class: name(given.class)?,

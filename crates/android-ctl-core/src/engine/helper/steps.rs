@@ -23,12 +23,12 @@ pub(super) fn check() -> Command {
     step("check").args(windows::KEYWORDS)
 }
 
-/// For the steps that follow it.
+/// Selects the display for the steps that follow.
 pub(crate) fn display(id: u32) -> Command {
     step("display").arg(id.to_string())
 }
 
-/// A wary read, before input, takes time to find out whether the screen's words change by themselves.
+/// With `check_stability`, as before input, the helper takes time to find out whether the words change by themselves.
 pub(crate) fn read(with_scenery: bool, is_wary: bool) -> Command {
     step("read").args(with_scenery.then_some("all")).args(is_wary.then_some("wary")).lasting(SETTLING)
 }

@@ -9,7 +9,7 @@ use crate::{
     types::{Code, Error, HelperFailure, Result},
 };
 
-/// The helper skips it.
+/// A byte that the helper ignores. Sending it makes TCP acknowledge at once.
 pub(super) const FILLER: &[u8] = &[0];
 const REQUEST: u8 = 1;
 const LONGEST_REASON: usize = 300;
@@ -22,14 +22,20 @@ pub(super) fn request(steps: &[Command]) -> Vec<u8> {
         // The first word is `helper`, which is for people.
         let words = &step.words()[1..];
         bytes.extend(count(words.len()));
-        words.iter().for_each(|word| bytes.extend(count(word.len()).iter().chain(word)));
+        for word in words {
+            bytes.extend(count(word.len()));
+            bytes.extend(word);
+        }
     }
     bytes
 }
 
 impl Reply {
     pub(super) fn unless_failed(self) -> Result<Self> {
-        self.failure.as_ref().map(Refusal::error).map_or(Ok(self), Err)
+        match &self.failure {
+            Some(refusal) => Err(refusal.error()),
+            None => Ok(self),
+        }
     }
 
     pub(crate) fn has_screen(&self) -> bool {

@@ -11,12 +11,12 @@ use crate::{
     types::{Error, Result},
 };
 
-/// A helper keeps the slot only while this file holds its mark.
+/// A helper keeps the slot only while this file holds its marker.
 const CLAIM: &str = "/data/local/tmp/android-ctl-slot";
-/// A helper first finishes its request.
+/// How long a helper may take to let go, since it first finishes its request.
 const HANDOVER: Duration = Duration::from_secs(3);
 
-/// It succeeds only if one of our helpers had the slot, or was killed while it had.
+/// Tells our helper to let go of the slot. The command succeeds only if one had the slot, or was killed while it had.
 pub(crate) fn ask_back() -> Command {
     Command::new("rm").arg(CLAIM)
 }

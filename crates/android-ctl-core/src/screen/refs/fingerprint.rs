@@ -62,7 +62,8 @@ struct Texts {
 
 impl Texts {
     fn of(nodes: &[Node]) -> Self {
-        let (mut texts, mut sum) = (Self { hashes: Vec::new(), running_sums: vec![0], counts: vec![0] }, 0u64);
+        let mut texts = Self { hashes: Vec::new(), running_sums: vec![0], counts: vec![0] };
+        let mut sum = 0u64;
         for node in nodes {
             if node.is_visible() && node.labels().next().is_some() {
                 let text = hash(node.labels());
@@ -89,10 +90,12 @@ impl Texts {
 }
 
 pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
-    let (nodes, texts) = (&screen.nodes, Texts::of(&screen.nodes));
+    let nodes = &screen.nodes;
+    let texts = Texts::of(nodes);
     // A scroll view holds one long page, and not rows.
     let has_rows = |node: &Node| node.holds_rows() || node.scrollable && !node.class.ends_with("ScrollView");
-    let (mut in_row, mut in_list) = (vec![false; nodes.len()], vec![false; nodes.len()]);
+    let mut in_row = vec![false; nodes.len()];
+    let mut in_list = vec![false; nodes.len()];
     for (at, parent) in nodes.iter().enumerate().filter_map(|(at, node)| Some((at, node.parent?))) {
         in_row[at] = in_row[parent] || has_rows(&nodes[parent]);
         in_list[at] = in_list[parent] || in_row[at] || nodes[parent].scrollable;
@@ -103,7 +106,8 @@ pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
         outer.find(|at| texts.inside(nodes, *at) != own)
     };
     let placed: Vec<_> = screen.elements.iter().map(|element| (own_hash(element), surrounding(element))).collect();
-    let (twins, twins_side_by_side) = (count(placed.iter().map(|(own, _)| *own)), count(placed.iter().copied()));
+    let twins = count(placed.iter().map(|(own, _)| *own));
+    let twins_side_by_side = count(placed.iter().copied());
 
     let print = |(at, &(own, around)): (usize, &(u64, Option<usize>))| {
         let element = &screen.elements[at];
@@ -134,7 +138,9 @@ pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
     };
     let mut prints: Vec<_> = placed.iter().enumerate().map(print).collect();
     let wholes = count(prints.iter().map(Fingerprint::whole));
-    prints.iter_mut().for_each(|print| print.identical = wholes[&print.whole()] > 1);
+    for print in &mut prints {
+        print.identical = wholes[&print.whole()] > 1;
+    }
     prints
 }
 
@@ -151,7 +157,9 @@ fn kind_hash(element: &Element) -> u64 {
 
 fn count<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, usize> {
     let mut counts = HashMap::new();
-    keys.for_each(|key| *counts.entry(key).or_default() += 1);
+    for key in keys {
+        *counts.entry(key).or_default() += 1;
+    }
     counts
 }
 

@@ -81,20 +81,7 @@ impl Ledger {
             last_seen.iter().flat_map(|page| &page.shown).map(|entry| (entry.number, entry.print.kind)).collect();
         let earlier_refs = self.last_ref;
         let record = Record::of(screen);
-        let known = self.pages.iter().enumerate().position(|(age, page)| {
-            let input = if age == 0 { input } else { LastInput::Other };
-            page.landmarks.match_up(&landmarks, age == 0) && !page.record.is_replaced_by(&record, input)
-        });
-        let page = known.map(|at| self.pages.remove(at)).unwrap_or_else(|| {
-            self.last_page = self.last_page.wrapping_add(1);
-            Page {
-                number: self.last_page,
-                landmarks: landmarks.clone(),
-                record: Record::default(),
-                shown: Vec::new(),
-                scrolled_away: Vec::new(),
-            }
-        });
+        let page = self.take_page(&landmarks, &record, input);
 
         let mut shown = Vec::with_capacity(prints.len());
         for ((number, print), element) in page.recognise(&prints).into_iter().zip(prints).zip(&mut screen.elements) {
@@ -115,7 +102,9 @@ impl Ledger {
             .filter(|number| !here.contains(number))
             .take(MOST_UNCERTAIN)
             .collect();
-        (screen.page, screen.last_ref, screen.uncertain_refs) = (page.number, self.last_ref, self.uncertain.clone());
+        screen.page = page.number;
+        screen.last_ref = self.last_ref;
+        screen.uncertain_refs = self.uncertain.clone();
 
         let could_return =
             |entry: &Entry| entry.print.in_list && !entry.print.identical && !here.contains(&entry.number);
@@ -125,6 +114,26 @@ impl Ledger {
         self.pages
             .insert(0, Page { number: page.number, landmarks, record, scrolled_away: scrolled_away.collect(), shown });
         self.pages.truncate(MOST_PAGES);
+    }
+
+    /// Takes out the remembered page that the screen shows, or makes a new one.
+    fn take_page(&mut self, landmarks: &Landmarks, record: &Record, input: LastInput) -> Page {
+        let known = self.pages.iter().enumerate().position(|(age, page)| {
+            let was_last_seen = age == 0;
+            let input = if was_last_seen { input } else { LastInput::Other };
+            page.landmarks.match_up(landmarks, was_last_seen) && !page.record.is_replaced_by(record, input)
+        });
+        if let Some(at) = known {
+            return self.pages.remove(at);
+        }
+        self.last_page = self.last_page.wrapping_add(1);
+        Page {
+            number: self.last_page,
+            landmarks: landmarks.clone(),
+            record: Record::default(),
+            shown: Vec::new(),
+            scrolled_away: Vec::new(),
+        }
     }
 }
 

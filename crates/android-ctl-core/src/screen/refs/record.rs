@@ -1,6 +1,7 @@
-//! Telling that a page now shows another record: in some place, one text has given way to another.
+//! Detecting that a page now shows another record, such as the next contact: some text has been replaced in place.
 //!
-//! A banner that rotates looks the same. It costs a read, where a missed record would delete the wrong contact.
+//! A rotating banner looks the same, and makes refs stale for nothing. That costs one more read, whereas missing a new
+//! record could delete the wrong contact.
 
 use std::{collections::HashMap, time::UNIX_EPOCH};
 
@@ -57,7 +58,7 @@ struct Clock {
 }
 
 impl Clock {
-    /// Whether one can have run on to the other, forwards or backwards. Two alarms differ by more.
+    /// Whether both can be one clock or timer, given the time between the reads. Two alarms' times differ by more.
     fn runs_with(self, other: Self) -> bool {
         const DIAL: u32 = 12 * 60;
         let step = self.shows.abs_diff(other.shows) % DIAL;
@@ -94,7 +95,7 @@ impl Screen {
 fn content(element: &Element) -> Option<u64> {
     match element.role {
         Role::Progress | Role::Slider | Role::Toast => None,
-        // So few bits tell two values apart, and cannot give a typed one away.
+        // Sixteen bits are enough to tell two values apart, and too few to give a typed one away.
         Role::Field => element.value.as_deref().filter(|text| !text.is_empty()).map(|text| hash([text]) % (1 << 16)),
         _ if element.labels.is_empty() => None,
         _ => {
@@ -108,7 +109,9 @@ impl Record {
     pub(super) fn of(screen: &Screen) -> Self {
         let own = || screen.elements.iter().filter(|element| screen.nodes[element.node].root == 0 && !element.covered);
         let mut ids = HashMap::new();
-        own().for_each(|element| *ids.entry(&element.id).or_insert(0) += 1);
+        for element in own() {
+            *ids.entry(&element.id).or_insert(0) += 1;
+        }
         let read_at = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let slot = |element: &Element| {
             let list = screen.lineage(element.node).skip(1).map(|at| &screen.nodes[at]).find(|node| node.scrollable);

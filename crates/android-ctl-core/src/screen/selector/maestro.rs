@@ -43,7 +43,10 @@ pub(super) struct Maestro {
 /// A regex for the whole text, in any letter case. It also matches itself, so that `$5 (net)` needs no escapes.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
-struct Wording(String, Option<Regex>);
+struct Wording {
+    source: String,
+    regex: Option<Regex>,
+}
 
 impl TryFrom<String> for Wording {
     type Error = &'static str;
@@ -59,16 +62,18 @@ impl TryFrom<String> for Wording {
         let pattern = without_quoting(&source);
         // By itself first, since the group around it would make sense of `a)(b`.
         let is_a_regex = fancy_regex::Expr::parse_tree(&pattern).is_ok();
-        match is_a_regex.then(|| whole(&pattern)).flatten() {
+        let regex = if is_a_regex { whole(&pattern) } else { None };
+        match regex {
             None if is_a_regex && pattern.contains(r"\p{") => Err(r"that class in \p{...} is not supported"),
-            regex => Ok(Self(source.clone(), regex.or_else(|| whole(&fancy_regex::escape(&source))))),
+            regex => Ok(Self { regex: regex.or_else(|| whole(&fancy_regex::escape(&source))), source }),
         }
     }
 }
 
 /// Java takes what is between `\Q` and `\E` literally.
 fn without_quoting(source: &str) -> String {
-    let (mut pattern, mut rest) = (String::new(), source);
+    let mut pattern = String::new();
+    let mut rest = source;
     while let Some((before, after)) = rest.split_once(r"\Q") {
         let literal;
         (literal, rest) = after.split_once(r"\E").unwrap_or((after, ""));
@@ -79,11 +84,11 @@ fn without_quoting(source: &str) -> String {
 
 impl Wording {
     fn matches(&self, text: &str) -> bool {
-        self.1.as_ref().is_some_and(|regex| regex.is_match(text).unwrap_or(false))
+        self.regex.as_ref().is_some_and(|regex| regex.is_match(text).unwrap_or(false))
     }
 
     fn means(&self, text: &str) -> bool {
-        [text, &text.replace('\n', " ")].iter().any(|text| *text == self.0 || self.matches(text))
+        [text, &text.replace('\n', " ")].iter().any(|text| *text == self.source || self.matches(text))
     }
 }
 
@@ -123,7 +128,7 @@ impl Maestro {
     }
 
     pub(super) fn wording(&self) -> Option<&str> {
-        self.text.as_ref().map(|text| text.0.as_str())
+        self.text.as_ref().map(|text| text.source.as_str())
     }
 
     pub(super) fn first(&self, nodes: &[Node]) -> Option<usize> {
@@ -133,8 +138,11 @@ impl Maestro {
         };
         let shown: Vec<_> = within.filter(|at| nodes[*at].is_visible()).collect();
         let in_sight: Vec<_> = shown.iter().copied().filter(|at| nodes[*at].covered_by.is_none()).collect();
-        let covered = || (in_sight.len() < shown.len()).then(|| self.all(nodes, &shown).first().copied())?;
-        self.all(nodes, &in_sight).first().copied().or_else(covered)
+        let best = |scope: &[usize]| self.all(nodes, scope).first().copied();
+        match best(&in_sight) {
+            None if in_sight.len() < shown.len() => best(&shown),
+            found => found,
+        }
     }
 
     /// The matches among `scope`, the best first.

@@ -47,8 +47,10 @@ impl Screen {
 
     /// A match that the app has laid out beyond the visible area, or on a page under the one that shows.
     pub(crate) fn out_of_sight(&self, selector: &Selector) -> Option<&Node> {
-        let is_plain = selector.relations.is_empty() && selector.index.is_none();
-        let found = is_plain.then(|| self.candidates(selector, false).ok())??;
+        if !selector.relations.is_empty() || selector.index.is_some() {
+            return None;
+        }
+        let found = self.candidates(selector, false).ok()?;
         found.iter().map(|found| &self.nodes[found.head]).min_by_key(|node| node.covered_by.is_some())
     }
 
@@ -98,7 +100,11 @@ impl Screen {
             let mut found: Vec<_> = (0..self.nodes.len()).filter(eligible).map(Match::whole).collect();
             for term in &selector.terms {
                 let hits = self.hits(term, likeness, selector.reads_typed_text)?;
-                found.retain_mut(|found| hits[found.head].inspect(|node| found.node = found.node.max(*node)).is_some());
+                found.retain_mut(|found| {
+                    let Some(node) = hits[found.head] else { return false };
+                    found.node = found.node.max(node);
+                    true
+                });
             }
             if !found.is_empty() {
                 return Ok(found);
@@ -124,8 +130,8 @@ impl Screen {
                 })
             }
             Term::Label(label) => {
-                let (is_like, id) =
-                    (likeness.to(label), label.strip_prefix('#').filter(|_| likeness == Likeness::Loose));
+                let is_like = likeness.to(label);
+                let id = label.strip_prefix('#').filter(|_| likeness == Likeness::Loose);
                 Box::new(move |_, node| {
                     readable(node).any(&is_like) || id.is_some_and(|id| !id.is_empty() && id == node.short_id())
                 })
@@ -155,7 +161,8 @@ impl Screen {
 
     /// `None` for what cannot be checked, so that `checked=false` finds only switches that are off.
     fn state(&self, head: usize, state: State) -> Option<bool> {
-        let (node, element) = (&self.nodes[head], self.owner(head));
+        let node = &self.nodes[head];
+        let element = self.owner(head);
         Some(match state {
             State::Checked => element.map_or(node.checkable.then_some(node.checked), |element| element.checked)?,
             State::Focused => element.map_or(node.focused, |element| element.focused),

@@ -77,7 +77,7 @@ enum State {
 /// A node that a selector matched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Match {
-    /// The node of the element that it belongs to, or itself.
+    /// The first node of the element that `node` belongs to. For a layout, `node` itself.
     pub(crate) head: usize,
     pub(crate) node: usize,
 }
@@ -131,7 +131,8 @@ impl Selector {
         let mut has_changed = false;
         for term in &mut other.terms {
             if let Term::Text(property @ Property::Text, _) = term {
-                (*property, has_changed) = (Property::Label, true);
+                *property = Property::Label;
+                has_changed = true;
             }
         }
         has_changed.then_some(other)

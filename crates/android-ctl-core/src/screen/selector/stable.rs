@@ -19,7 +19,8 @@ impl Screen {
     /// An id comes first, then a label, then a neighbour's label, and an index last. The rows of a list share their ids,
     /// even while only one shows, so there a label comes first.
     pub(crate) fn stable_selector(&self, head: usize) -> Option<String> {
-        let (ids, labels) = (self.ids_of(head), self.labels_of(head));
+        let ids = self.ids_of(head);
+        let labels = self.labels_of(head);
         let role = self.owner(head).map(|element| format!("role={}", element.role));
         let alone = if self.is_in_a_row(head) { [&labels, &ids] } else { [&ids, &labels] };
         let bases: Vec<_> = alone.into_iter().flatten().chain(&role).cloned().collect();
@@ -63,7 +64,7 @@ impl Screen {
         let heads: Vec<_> = elements.filter(|e| e.package == self.package()).take(MOST_TRIED).map(|e| e.node).collect();
         let by_id = heads.iter().filter(|head| !self.is_in_a_row(**head)).flat_map(|head| self.ids_of(*head));
         let by_label = heads.iter().filter(|_| may_quote).flat_map(|head| self.labels_of(*head));
-        // A number is likely to be another the next time.
+        // A label with a number in it is likely to differ the next time.
         let by_label = by_label.filter(|label| !label.contains(|c: char| c.is_numeric()));
         let is_new = |option: &String| other.is_none_or(|other| other.heads(option).is_empty());
         by_id.chain(by_label).find(|option| self.heads(option).len() == 1 && is_new(option))

@@ -180,7 +180,8 @@ fn unquote(text: &str) -> Option<(String, &str)> {
     if let Some(inner) = text.strip_prefix('\'') {
         return inner.split_once('\'').map(|(value, rest)| (value.to_owned(), rest.trim_start()));
     }
-    let (inner, mut escaped) = (text.strip_prefix('"')?, false);
+    let inner = text.strip_prefix('"')?;
+    let mut escaped = false;
     let end = inner.find(|c| {
         let closes = c == '"' && !escaped;
         escaped = c == '\\' && !escaped;
@@ -192,7 +193,8 @@ fn unquote(text: &str) -> Option<(String, &str)> {
 }
 
 fn unbracket(text: &str) -> Option<(String, &str)> {
-    let (mut rest, mut depth) = (text, 0usize);
+    let mut rest = text;
+    let mut depth = 0usize;
     loop {
         let mut chars = rest.chars();
         match chars.next()? {

@@ -19,10 +19,15 @@ const POSITION: &str = "android-ctl-node";
 
 /// Refuses what would otherwise fail, or panic, only once a screen has been read.
 pub(super) fn checked(path: String) -> Result<String> {
-    let (mut depth, mut deepest) = (0usize, 0);
+    let mut depth = 0usize;
+    let mut deepest = 0;
     let syntax = outside_quotes(&path);
     for c in syntax.chars() {
-        depth = if "([".contains(c) { depth + 1 } else { depth.saturating_sub(usize::from(")]".contains(c))) };
+        match c {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
         deepest = deepest.max(depth);
     }
     if path.len() > LONGEST || deepest > DEEPEST || syntax.contains("---") {
@@ -57,11 +62,17 @@ fn compile(path: &str) -> Result<XPath> {
     compiled.ok_or_else(|| invalid(path, "it is empty"))
 }
 
-/// The power of the number of nodes that evaluating can cost: a search within a predicate is made for every node.
+/// Evaluating can take up to (number of nodes)^degree steps, since a search within a predicate runs for every node.
 fn degree(syntax: &str) -> u32 {
-    let (mut depth, mut searches, mut degree) = (0u32, 0, 1);
+    let mut depth = 0u32;
+    let mut searches = 0;
+    let mut degree = 1;
     for (at, c) in syntax.char_indices() {
-        depth = if c == '[' { depth + 1 } else { depth.saturating_sub((c == ']').into()) };
+        match c {
+            '[' => depth += 1,
+            ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
         if ["//", "descendant", "following", "preceding"].iter().any(|step| syntax[at..].starts_with(step)) {
             searches += 1;
             degree = degree.max(depth + 1).max(searches.min(2));

@@ -72,10 +72,11 @@ impl Ui<'_> {
                 return Ok((sight, element));
             }
             let from = current.map(|at| screen.nodes[at].bounds);
-            let place = (from, screen.nodes[goal].bounds);
-            let key = keys_towards(from, place.1).into_iter().find(|key| tried.insert((place, *key)));
-            let key =
-                key.filter(|_| tried.len() <= MOST_PRESSES).ok_or_else(|| unreachable("no way there was found"))?;
+            let to = screen.nodes[goal].bounds;
+            let untried = keys_towards(from, to).into_iter().find(|key| tried.insert((from, to, *key)));
+            let Some(key) = untried.filter(|_| tried.len() <= MOST_PRESSES) else {
+                return Err(unreachable("no way there was found"));
+            };
             let action = format!("move the focus to {name} with arrow keys, then {purpose}");
             self.send(&action, &sight.key_receiver().keeping_refs(), &[Input::Keys(vec![key])]).await?;
             sight = self.observe(&Done::on(sight, action), &Expectation::NONE).await?;

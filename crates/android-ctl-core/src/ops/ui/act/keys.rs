@@ -40,31 +40,25 @@ impl Operation for PressKey {
         let keys = Key::parse_all(&self.key, MOST_KEYS_TOGETHER)?;
         let expected = Expectation::parse(self.expect.as_deref())?;
         let times = self.times.unwrap_or(1) as usize;
-        let (verb, mut input) = match (keys.as_slice(), self.long == Some(true)) {
-            _ if !(1..=MOST_PRESSES).contains(&times) => {
-                return Err(Error::invalid(format!("`times` must be from 1 to {MOST_PRESSES}")));
-            }
-            ([key], false) => ("press", Input::Keys(vec![*key; times])),
-            _ if times > 1 => return Err(Error::invalid("only a single key that is not held can be repeated")),
-            ([key], true) => ("hold", Input::LongKey(*key)),
-            (_, false) => ("press", Input::Combination(keys.clone())),
-            (_, true) => return Err(Error::invalid("only a single key can be held")),
-        };
+        let (verb, mut input) = verb_and_input(&keys, times, self.long == Some(true))?;
         let ui = Ui::acting(cx).await?;
         let before = ui.look().await?;
         let mut receiver = before.key_receiver();
         receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
         let mut action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
-        action.extend((times > 1).then(|| format!(" {times} times")));
+        if times > 1 {
+            action += &format!(" {times} times");
+        }
         let is_a_password = before.screen().is_ok_and(|screen| {
             screen.has_pin_pad() || screen.focused_field().is_some_and(|field| field.is_for_a_secret())
         });
-        if let (true, Input::Keys(_), Some(character)) =
-            (is_a_password, &input, keys.first().and_then(|key| key.character()))
+        if is_a_password
+            && matches!(input, Input::Keys(_))
+            && let Some(character) = keys.first().and_then(|key| key.character())
         {
             cx.note_key_of_a_password();
-            (action, input) =
-                ("press a key of a password".to_owned(), Input::Text { text: character.repeat(times), secret: true });
+            action = "press a key of a password".to_owned();
+            input = Input::Text { text: character.repeat(times), secret: true };
         }
         ui.send(&action, &receiver, &[input]).await?;
 
@@ -77,6 +71,19 @@ impl Operation for PressKey {
             done.verdict(&after)
         };
         ui.weigh(&done, &after, &expected, verdict).await
+    }
+}
+
+fn verb_and_input(keys: &[Key], times: usize, is_long: bool) -> Result<(&'static str, Input)> {
+    if !(1..=MOST_PRESSES).contains(&times) {
+        return Err(Error::invalid(format!("`times` must be from 1 to {MOST_PRESSES}")));
+    }
+    match keys {
+        [key] if !is_long => Ok(("press", Input::Keys(vec![*key; times]))),
+        _ if times > 1 => Err(Error::invalid("only a single key that is not held can be repeated")),
+        [key] => Ok(("hold", Input::LongKey(*key))),
+        _ if is_long => Err(Error::invalid("only a single key can be held")),
+        _ => Ok(("press", Input::Combination(keys.to_vec()))),
     }
 }
 

@@ -97,6 +97,7 @@ impl Operation for AnswerPermission {
     }
 }
 
+/// What the permission dialog asks, if one is showing.
 fn question(sight: &ScreenState) -> Result<Option<String>> {
     let first_text = |screen: &Screen| screen.elements().iter().find_map(|element| element.labels.first().cloned());
     let text = first_text(sight.screen()?).unwrap_or_default();

@@ -44,20 +44,25 @@ impl Operation for Pinch {
             return Err(Error::invalid("`scale` must be above 1 to zoom in or below 1 to zoom out, from 0.1 to 10"));
         }
         let target = self.target.as_deref().map(Target::parse).transpose()?;
-        let (expected, duration) = (Expectation::parse(self.expect.as_deref())?, gesture_time(self.duration_ms, 400)?);
+        let expected = Expectation::parse(self.expect.as_deref())?;
+        let duration = gesture_time(self.duration_ms, 400)?;
         let ui = Ui::acting(cx).await?;
         let reached = match &target {
             Some(target) => ui.reach(target, "pinch").await?,
             None => Reached::whole(ui.look().await?)?,
         };
-        let (middle, area) =
-            (reached.point(), if reached.element.is_some() { reached.area } else { reached.sight.open_area()? });
-        let room = |way: Direction| match way.is_vertical() {
-            true => (middle.y - area.top).min(area.bottom - middle.y),
-            false => (middle.x - area.left).min(area.right - middle.x),
+        let middle = reached.point();
+        let area = if reached.element.is_some() { reached.area } else { reached.sight.open_area()? };
+        let room = |way: Direction| {
+            if way.is_vertical() {
+                (middle.y - area.top).min(area.bottom - middle.y)
+            } else {
+                (middle.x - area.left).min(area.right - middle.x)
+            }
         };
         let way = if room(Direction::Down) > room(Direction::Right) { Direction::Down } else { Direction::Right };
-        // From the middle. The outer fifth is left alone, since Android has gestures of its own at the edges.
+        // Distances are from the middle. The outer fifth is left alone, since Android has its own gestures at the
+        // edges.
         let far = room(way) * 4 / 5;
         let near = (f64::from(far) / self.scale.max(1.0 / self.scale)) as i32;
         if near * 2 < NARROWEST {

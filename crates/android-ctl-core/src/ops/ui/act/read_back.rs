@@ -20,10 +20,12 @@ pub(super) struct Edit<'a> {
     pub(super) replaces: bool,
 }
 
-/// What `field` has become. One without an id loses its ref and its likeness when its label changes with the focus.
+/// What `field` has become. A field without an id cannot be matched by ref or label if its label changes with the
+/// focus, so the focused field counts if it is in the same position.
 pub(super) fn same_field<'a>(done: &Done, field: &Element, after: &'a ScreenState) -> Option<&'a Element> {
     done.counterpart(field, after).or_else(|| {
-        let (before, now) = (done.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?);
+        let before = done.before.screen.as_ref().ok()?;
+        let now = after.screen.as_ref().ok()?;
         let focused = now.focused_field()?;
         let fields = |screen: &Screen| {
             let fields = screen.elements().iter().filter(|element| element.role == Role::Field);
@@ -59,24 +61,24 @@ pub(super) fn read_back(
             .with_hint("this Android reports an empty field's hint as its text, so the two cannot be told apart")),
         Some(verification) => Ok(done.conclude(after, verification)),
         None => {
-            let held = now.value.as_deref().unwrap_or_default();
-            let mut error = if secret.is_some() {
-                // What is there may be most of the secret, so neither it nor the screen is shown.
-                Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)))
-            } else {
-                let message =
-                    format!("{} holds {}, after {} was typed", mention(field), excerpt(held), excerpt(edit.text));
-                done.fail(
-                    after,
-                    Error::new(Code::TextMismatch, message).with_detail("typed", edit.text).with_detail("actual", held),
-                )
-            };
+            let mut error = mismatch(&done, after, field, now, edit, secret.is_some());
             if let Some(other) = rival {
                 error = error.noting(format!("the focus is in {}, which may have got the keys", mention(other)));
             }
             Err(error.with_hint("the app may limit, filter or complete what is typed"))
         }
     }
+}
+
+fn mismatch(done: &Done, after: &ScreenState, field: &Element, now: &Element, edit: Edit, is_secret: bool) -> Error {
+    if is_secret {
+        // What is there may be most of the secret, so neither it nor the screen is shown.
+        return Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)));
+    }
+    let held = now.value.as_deref().unwrap_or_default();
+    let message = format!("{} holds {}, after {} was typed", mention(field), excerpt(held), excerpt(edit.text));
+    let error = Error::new(Code::TextMismatch, message).with_detail("typed", edit.text).with_detail("actual", held);
+    done.fail(after, error)
 }
 
 /// `None` when the field holds something else. A `secret` has been masked in `after`, where it is whole.

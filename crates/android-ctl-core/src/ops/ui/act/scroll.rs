@@ -42,8 +42,8 @@ impl Operation for Scroll {
     const INFO: Info = Info::new("scroll", Category::Input, Risk::Interact).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let [until, target] = [&self.until, &self.target].map(|text| text.as_deref().map(Selector::parse).transpose());
-        let (until, target) = (until?, target?);
+        let until = self.until.as_deref().map(Selector::parse).transpose()?;
+        let target = self.target.as_deref().map(Selector::parse).transpose()?;
         if self.pixels.is_some_and(|pixels| !(SHORTEST_STROKE as u32..=20_000).contains(&pixels)) {
             return Err(Error::invalid(format!("`pixels` must be from {SHORTEST_STROKE} to 20000")));
         }
@@ -51,36 +51,15 @@ impl Operation for Scroll {
         let (sight, within) =
             ui.look_until(|sight| target.as_ref().map(|target| sight.locate(target)).transpose()).await?;
         let direction = self.direction.unwrap_or(Direction::Down);
-        let list = sight
-            .screen
-            .as_ref()
-            .ok()
-            .and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));
+        let screen = sight.screen.as_ref().ok();
+        let list = screen.and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));
         let place = list.as_ref().map(|list| format!(" in {}", mention(list))).unwrap_or_default();
         let goal = until.as_ref().map(|goal| format!(" until {goal} shows")).unwrap_or_default();
         let action = format!("scroll {direction}{place}{goal}");
         let scroller = Scroller { ui, action, direction, list, pixels: self.pixels.map(|pixels| pixels as i32) };
         match until {
             Some(goal) => scroller.until(sight, &goal).await,
-            None => {
-                let (mut done, after, progress) = scroller.once(sight).await?;
-                let verdict = match (progress, done.verdict(&after)) {
-                    (Progress::None, Verification::UiChanged) => Verification::IncidentalChange,
-                    (Progress::None, unverified) => unverified,
-                    (Progress::Unknown, _) => Verification::StateUnreadable,
-                    _ => Verification::UiChanged,
-                };
-                if let Progress::Moved(pixels) = progress {
-                    done.action += &format!(", which moved {pixels} px");
-                }
-                let outcome = done.conclude(&after, verdict);
-                let at_end = matches!(outcome.verification, Verification::UiUnchanged | Verification::IncidentalChange);
-                Ok(if at_end {
-                    outcome.with_hint(format!("there seems to be nothing further {direction}"))
-                } else {
-                    outcome
-                })
-            }
+            None => scroller.by_one_step(sight).await,
         }
     }
 }
@@ -92,9 +71,10 @@ fn choose_list(screen: &Screen, within: Option<Match>, direction: Direction) -> 
     };
     let may_go = |at: &usize| {
         let class = screen.nodes[*at].short_class();
-        match direction.is_vertical() {
-            true => !screen.nodes[*at].scrolls_sideways(),
-            false => !matches!(class, "ScrollView" | "NestedScrollView" | "ListView"),
+        if direction.is_vertical() {
+            !screen.nodes[*at].scrolls_sideways()
+        } else {
+            !matches!(class, "ScrollView" | "NestedScrollView" | "ListView")
         }
     };
     let list = match within {
@@ -133,9 +113,28 @@ impl Scroller<'_> {
         Ok(area)
     }
 
-    /// One step, and the screen after it.
+    async fn by_one_step(&self, sight: ScreenState) -> Result<Outcome<Effect>> {
+        let (mut done, after, progress) = self.once(sight).await?;
+        let verdict = match (progress, done.verdict(&after)) {
+            (Progress::None, Verification::UiChanged) => Verification::IncidentalChange,
+            (Progress::None, unverified) => unverified,
+            (Progress::Unknown, _) => Verification::StateUnreadable,
+            _ => Verification::UiChanged,
+        };
+        if let Progress::Moved(pixels) = progress {
+            done.action += &format!(", which moved {pixels} px");
+        }
+        let outcome = done.conclude(&after, verdict);
+        if matches!(outcome.verification, Verification::UiUnchanged | Verification::IncidentalChange) {
+            return Ok(outcome.with_hint(format!("there seems to be nothing further {}", self.direction)));
+        }
+        Ok(outcome)
+    }
+
+    /// Scrolls one step, and returns the screen after it and how far the content moved.
     async fn once(&self, sight: ScreenState) -> Result<(Done, ScreenState, Progress)> {
-        let (area, finger) = (self.area(&sight)?, self.direction.opposite());
+        let area = self.area(&sight)?;
+        let finger = self.direction.opposite();
         // Part of each page stays in view, so that no row is skipped.
         let longest = finger.extent(area) * 3 / 5;
         let distance = self.pixels.unwrap_or(longest);
@@ -172,7 +171,9 @@ impl Scroller<'_> {
     async fn until(&self, first: ScreenState, goal: &Selector) -> Result<Outcome<Effect>> {
         let mut wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
         let mut whole = Done::on(first.clone(), self.action.clone());
-        let (mut sight, mut strokes, mut at_end) = (first, 0, false);
+        let mut sight = first;
+        let mut strokes = 0;
+        let mut at_end = false;
         loop {
             self.ui.discount_failure(&mut wait);
             let is_last = at_end || strokes == MOST_STROKES || strokes > 0 && wait.is_over();
@@ -195,7 +196,9 @@ impl Scroller<'_> {
                     .with_hint("call again to go on from here"),
                 None => {
                     let (_, after, progress) = self.once(sight).await?;
-                    (sight, strokes, at_end) = (after, strokes + 1, progress == Progress::None);
+                    sight = after;
+                    strokes += 1;
+                    at_end = progress == Progress::None;
                     continue;
                 }
             };

@@ -105,7 +105,7 @@ impl Done {
         elements.filter(|list| list.role == Role::List && self.point.is_some_and(|at| list.bounds.contains(at)))
     }
 
-    /// A fling can leave no row by which to measure it.
+    /// Whether a list under the finger shows other rows. A fling can go so far that no row is left to measure it by.
     fn has_flung(&self, after: &ScreenState) -> bool {
         !self.before.is_restless && self.lists().any(|list| self.has_replaced(after, list.bounds) == Some(true))
     }
@@ -133,6 +133,7 @@ impl ScreenState {
 }
 
 impl Reached {
+    /// The whole uncovered window, for a gesture with no target.
     pub(super) fn whole(sight: ScreenState) -> Result<Self> {
         Ok(Self { area: sight.open_area()?, sight, element: None })
     }
@@ -184,9 +185,10 @@ impl Operation for Swipe {
     const INFO: Info = Info::new("swipe", Category::Input, Risk::Interact).positional(2).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let (target, expected) =
-            (self.target.as_deref().map(Target::parse).transpose()?, Expectation::parse(self.expect.as_deref())?);
-        let (direction, duration) = (self.direction, gesture_time(self.duration_ms, 200)?);
+        let target = self.target.as_deref().map(Target::parse).transpose()?;
+        let expected = Expectation::parse(self.expect.as_deref())?;
+        let direction = self.direction;
+        let duration = gesture_time(self.duration_ms, 200)?;
         let ui = Ui::acting(cx).await?;
         let reached = match &target {
             Some(target) => ui.reach(target, &format!("swipe {direction} on")).await?,
@@ -240,8 +242,10 @@ impl Operation for Drag {
     const INFO: Info = Info::new("drag", Category::Input, Risk::Interact).positional(2).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let (start, end) = (Target::parse(&self.target)?, Target::parse(&self.to)?);
-        let (expected, duration) = (Expectation::parse(self.expect.as_deref())?, gesture_time(self.duration_ms, 1500)?);
+        let start = Target::parse(&self.target)?;
+        let end = Target::parse(&self.to)?;
+        let expected = Expectation::parse(self.expect.as_deref())?;
+        let duration = gesture_time(self.duration_ms, 1500)?;
         let ui = Ui::acting(cx).await?;
         let reached = ui.reach(&start, &format!("drag to {} from", excerpt(&self.to))).await?;
         let goal = ui.aim(reached.sight.clone(), &end)?;

@@ -1,4 +1,8 @@
-//! Touching one spot.
+//! Touching one spot: tap, long press and double tap.
+//!
+//! Each one resolves its target, sends the input once, and verifies the effect. The `driver` module has those steps.
+
+use std::time::Duration;
 
 use super::gesture_time;
 use crate::{
@@ -6,12 +10,15 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, ScreenState, Ui, mention},
+        driver::{Done, Expectation, Reached, ScreenState, Ui, mention},
         route::Input,
     },
-    screen::{Element, Target},
+    screen::{Element, Match, Target},
     types::{Category, Error, Info, Outcome, Point, Result, Risk},
 };
+
+/// How a tap on a PIN pad is described, since naming the key would give the PIN away.
+const PIN_KEY: &str = "tap a key of a PIN pad";
 
 operation! {
     /// Tap an element or a point.
@@ -51,14 +58,7 @@ impl Operation for Tap {
             (true, Some(x), Some(y)) if x.is_finite() && y.is_finite() => Target::point(x, y)?,
             _ => return Err(Error::invalid("tap needs either `target`, or both `x` and `y`")),
         };
-        let press = Press {
-            verb: "tap",
-            touch: &Input::Tap,
-            key: Input::Keys(vec![Key::CENTER]),
-            dpad: self.dpad,
-            is_tap: true,
-        };
-        press.on(cx, &target, self.expect.as_deref()).await
+        press(cx, Gesture::Tap, &target, self.expect.as_deref(), self.dpad).await
     }
 }
 
@@ -83,82 +83,8 @@ impl Operation for LongPress {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let duration = gesture_time(self.duration_ms, 1000)?;
-        let touch = move |at| Input::Stroke(at, at, duration);
-        let press =
-            Press { verb: "long-press", touch: &touch, key: Input::LongKey(Key::CENTER), dpad: None, is_tap: false };
-        press.on(cx, &Target::parse(&self.target)?, self.expect.as_deref()).await
-    }
-}
-
-const PIN_KEY: &str = "tap a key of a PIN pad";
-
-impl ScreenState {
-    pub(super) fn is_a_pin_key(&self, target: Option<&Element>, at: Point) -> bool {
-        let Ok(screen) = &self.screen else { return false };
-        target.or_else(|| screen.nameable_at(at)).is_some_and(|key| key.digit().is_some()) && screen.has_pin_pad()
-    }
-}
-
-/// A gesture that a finger and a remote control can both make.
-struct Press<'a> {
-    verb: &'a str,
-    touch: &'a (dyn Fn(Point) -> Input + Sync),
-    key: Input,
-    dpad: Option<bool>,
-    is_tap: bool,
-}
-
-impl Press<'_> {
-    async fn on(self, cx: &Context, target: &Target, expect: Option<&str>) -> Result<Outcome<Effect>> {
-        let expected = Expectation::parse(expect)?;
-        if self.dpad == Some(true) && !matches!(target, Target::Element(_)) {
-            return Err(Error::invalid("the D-pad can reach an element, but not a point"));
-        }
-        let ui = Ui::acting(cx).await?;
-        let reached = match target {
-            Target::Element(selector) => {
-                let purpose = format!("{} {selector}", self.verb);
-                let by_keys = |sight: &ScreenState| self.dpad.unwrap_or(sight.windows.television);
-                let ready = |sight: &_| match by_keys(sight) {
-                    true => sight.locate_enabled(selector).map(Some),
-                    false => ui.is_ready_or_under_keyboard(sight, target).map(|()| None),
-                };
-                match ui.look_for_target(selector, &purpose, ready).await? {
-                    (sight, Some(found)) => {
-                        // Before the focus is moved for nothing.
-                        ui.commands(&self.key).await?;
-                        let key = sight.screen()?.describe(found);
-                        let is_secret = sight.is_a_pin_key(Some(&key), key.bounds.center());
-                        is_secret.then(|| cx.note_key_of_a_pin_pad());
-                        let (focused, element) =
-                            ui.move_focus(sight, found, if is_secret { PIN_KEY } else { &purpose }).await?;
-                        let action = if is_secret {
-                            PIN_KEY.to_owned()
-                        } else {
-                            format!("{} {} by D-pad", self.verb, mention(&element))
-                        };
-                        ui.send(&action, &focused.key_receiver(), &[self.key]).await?;
-                        let done = Done {
-                            element: Some(element),
-                            is_tap: self.is_tap,
-                            is_secret,
-                            ..Done::on(focused, action)
-                        };
-                        return ui.judge(done, &expected).await;
-                    }
-                    (sight, None) => ui.uncover(sight, target, &purpose).await?,
-                }
-            }
-            _ => ui.reach(target, self.verb).await?,
-        };
-        if self.is_tap && reached.sight.is_a_pin_key(reached.element.as_ref(), reached.point()) {
-            cx.note_key_of_a_pin_pad();
-            ui.send(PIN_KEY, &reached.receiver(), &[Input::SecretTap(reached.point())]).await?;
-            return ui.judge(Done { is_secret: true, ..Done::at(reached, PIN_KEY.to_owned()) }, &expected).await;
-        }
-        let action = format!("{} {}", self.verb, reached.name());
-        ui.send(&action, &reached.receiver(), &[(self.touch)(reached.point())]).await?;
-        ui.judge(Done { is_tap: self.is_tap, ..Done::at(reached, action) }, &expected).await
+        let target = Target::parse(&self.target)?;
+        press(cx, Gesture::LongPress(duration), &target, self.expect.as_deref(), None).await
     }
 }
 
@@ -181,11 +107,128 @@ impl Operation for DoubleTap {
     const INFO: Info = Info::new("double_tap", Category::Input, Risk::Interact).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let (target, expected) = (Target::parse(&self.target)?, Expectation::parse(self.expect.as_deref())?);
+        let target = Target::parse(&self.target)?;
+        let expected = Expectation::parse(self.expect.as_deref())?;
         let ui = Ui::acting(cx).await?;
         let reached = ui.reach(&target, "double-tap").await?;
         let action = format!("double-tap {}", reached.name());
         ui.send(&action, &reached.receiver(), &[Input::DoubleTap(reached.point())]).await?;
         ui.judge(Done::at(reached, action), &expected).await
+    }
+}
+
+/// A gesture that a finger and a remote control can both make.
+#[derive(Clone, Copy, PartialEq)]
+enum Gesture {
+    Tap,
+    LongPress(Duration),
+}
+
+impl Gesture {
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Tap => "tap",
+            Self::LongPress(_) => "long-press",
+        }
+    }
+
+    fn as_touch(self, at: Point) -> Input {
+        match self {
+            Self::Tap => Input::Tap(at),
+            Self::LongPress(duration) => Input::Stroke(at, at, duration),
+        }
+    }
+
+    fn as_key(self) -> Input {
+        match self {
+            Self::Tap => Input::Keys(vec![Key::CENTER]),
+            Self::LongPress(_) => Input::LongKey(Key::CENTER),
+        }
+    }
+}
+
+/// Makes the gesture on the target, and verifies it. Unless `dpad` says otherwise, the D-pad is used on a TV.
+async fn press(
+    cx: &Context,
+    gesture: Gesture,
+    target: &Target,
+    expect: Option<&str>,
+    dpad: Option<bool>,
+) -> Result<Outcome<Effect>> {
+    let expected = Expectation::parse(expect)?;
+    if dpad == Some(true) && !matches!(target, Target::Element(_)) {
+        return Err(Error::invalid("the D-pad can reach an element, but not a point"));
+    }
+    let ui = Ui::acting(cx).await?;
+    let done = match wait_until_ready(&ui, gesture, target, dpad).await? {
+        Ready::ForTouch(reached) => send_touch(&ui, gesture, reached).await?,
+        Ready::ForDpad { sight, found, purpose } => send_by_dpad(&ui, gesture, sight, found, &purpose).await?,
+    };
+    ui.judge(done, &expected).await
+}
+
+/// A target that can be pressed now.
+#[allow(clippy::large_enum_variant, reason = "there is one in a call, and it is taken apart at once")]
+enum Ready {
+    ForTouch(Reached),
+    ForDpad { sight: ScreenState, found: Match, purpose: String },
+}
+
+async fn wait_until_ready(ui: &Ui<'_>, gesture: Gesture, target: &Target, dpad: Option<bool>) -> Result<Ready> {
+    let Target::Element(selector) = target else {
+        return Ok(Ready::ForTouch(ui.reach(target, gesture.verb()).await?));
+    };
+    // Only a read tells whether this is a TV. The D-pad needs an enabled element, and a finger also an uncovered one.
+    let check = |sight: &ScreenState| {
+        if dpad.unwrap_or(sight.windows.television) {
+            sight.locate_enabled(selector).map(Some)
+        } else {
+            ui.is_ready_or_under_keyboard(sight, target).map(|()| None)
+        }
+    };
+    let purpose = format!("{} {selector}", gesture.verb());
+    let (sight, dpad_match) = ui.look_for_target(selector, &purpose, check).await?;
+    Ok(match dpad_match {
+        Some(found) => Ready::ForDpad { sight, found, purpose },
+        None => Ready::ForTouch(ui.uncover(sight, target, &purpose).await?),
+    })
+}
+
+async fn send_touch(ui: &Ui<'_>, gesture: Gesture, reached: Reached) -> Result<Done> {
+    let point = reached.point();
+    let is_tap = gesture == Gesture::Tap;
+    if is_tap && reached.sight.is_a_pin_key(reached.element.as_ref(), point) {
+        ui.cx.note_key_of_a_pin_pad();
+        ui.send(PIN_KEY, &reached.receiver(), &[Input::SecretTap(point)]).await?;
+        return Ok(Done { is_secret: true, ..Done::at(reached, PIN_KEY.to_owned()) });
+    }
+    let action = format!("{} {}", gesture.verb(), reached.name());
+    ui.send(&action, &reached.receiver(), &[gesture.as_touch(point)]).await?;
+    Ok(Done { is_tap, ..Done::at(reached, action) })
+}
+
+/// Moves the focus to the element, and presses the centre key.
+async fn send_by_dpad(ui: &Ui<'_>, gesture: Gesture, sight: ScreenState, found: Match, purpose: &str) -> Result<Done> {
+    let key = gesture.as_key();
+    // If this route cannot send the key, fail before the focus has been moved.
+    ui.commands(&key).await?;
+    let element = sight.screen()?.describe(found);
+    let is_secret = sight.is_a_pin_key(Some(&element), element.bounds.center());
+    if is_secret {
+        ui.cx.note_key_of_a_pin_pad();
+    }
+    let purpose = if is_secret { PIN_KEY } else { purpose };
+    let (sight, element) = ui.move_focus(sight, found, purpose).await?;
+    let action =
+        if is_secret { PIN_KEY.to_owned() } else { format!("{} {} by D-pad", gesture.verb(), mention(&element)) };
+    ui.send(&action, &sight.key_receiver(), &[key]).await?;
+    Ok(Done { element: Some(element), is_tap: gesture == Gesture::Tap, is_secret, ..Done::on(sight, action) })
+}
+
+impl ScreenState {
+    /// Whether `target`, or else the element at the point, is a digit of a PIN pad.
+    pub(super) fn is_a_pin_key(&self, target: Option<&Element>, at: Point) -> bool {
+        let Ok(screen) = &self.screen else { return false };
+        target.or_else(|| screen.nameable_at(at)).is_some_and(|key| key.digit().is_some()) && screen.has_pin_pad()
     }
 }

@@ -99,6 +99,15 @@ impl Operation for Clear {
     }
 }
 
+/// Where the text will go.
+struct FieldTarget {
+    before: ScreenState,
+    /// `None` if the keys go to the window, as in a game.
+    field: Option<Element>,
+    /// Where to touch the field, if it does not have the focus yet.
+    touch: Option<Point>,
+}
+
 async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option<bool>) -> Result<Outcome<Effect>> {
     let selector = target.map(Selector::parse).transpose()?;
     let mut ui = Ui::acting(cx).await?;
@@ -106,11 +115,11 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     if input::check_text(edit.text).is_err() {
         ui.router.attempt(|route| route.check_text(cx, edit.text)).await?;
     }
-    let (before, field, touch) = match selector {
+    let FieldTarget { before, field, touch } = match selector {
         Some(selector) => ui.reach_field(selector, edit, secret == Some(true)).await?,
         None => {
             let (before, field) = ui.look_until(|sight| focused_field_if_any(sight, edit.replaces)).await?;
-            (before, field, None)
+            FieldTarget { before, field, touch: None }
         }
     };
     // On a screen that cannot be read, the keys may be going to a password field.
@@ -124,11 +133,17 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     let place = field.as_ref().map_or("the window".to_owned(), mention);
     let action = describe(edit, &place, if secret { hidden } else { excerpt });
     // In a split screen, the field can be another app's.
-    let receiver = touch.iter().fold(before.key_receiver(), |keys, at| keys.and(before.touch_receiver(*at)));
+    let receiver = match touch {
+        Some(at) => before.key_receiver().and(before.touch_receiver(at)),
+        None => before.key_receiver(),
+    };
 
-    let (mut inputs, text) = (Vec::from_iter(touch.map(Input::Tap)), edit.text.to_owned());
+    let mut inputs = Vec::from_iter(touch.map(Input::Tap));
+    let text = edit.text.to_owned();
     match &field {
-        Some(field) if edit.replaces => inputs.push(Input::Replacement { text, secret, deleting: deleting(field) }),
+        Some(field) if edit.replaces => {
+            inputs.push(Input::Replacement { text, secret, deleting: keys_that_empty(field) })
+        }
         Some(field) if target.is_some() => {
             inputs.extend([Input::Keys(vec![key_to_the_end(field)]), Input::Text { text, secret }])
         }
@@ -136,7 +151,9 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     }
     let mut allowed = ui.allow(&action, &receiver, &inputs).await?;
     let done = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
-    if let (Some(field), Some(_)) = (&field, touch) {
+    if let Some(field) = &field
+        && touch.is_some()
+    {
         ui.send_some(&mut allowed, 1).await?;
         ui.await_focus(&done, field).await?;
     }
@@ -144,10 +161,14 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     let Some(field) = field else { return ui.judge(done, &Expectation::NONE).await };
     let after = ui.observe(&done, &Expectation::NONE).await?;
     let outcome = read_back(done, &after, &field, edit, ui.secret.as_ref());
-    // What an app has made of a secret is still most of it.
-    if let (true, Err(_), Ok(screen)) = (secret, &outcome, &after.screen) {
-        let held = screen.focused_field().filter(|now| !now.password).and_then(|now| now.value.as_deref());
-        held.into_iter().for_each(|held| cx.note_secret(held));
+    // Text that the app has altered still holds most of the secret, so it must be redacted too.
+    if secret
+        && outcome.is_err()
+        && let Ok(screen) = &after.screen
+        && let Some(now) = screen.focused_field().filter(|now| !now.password)
+        && let Some(held) = &now.value
+    {
+        cx.note_secret(held);
     }
     outcome
 }
@@ -174,7 +195,7 @@ fn key_to_the_end(field: &Element) -> Key {
     }
 }
 
-fn deleting(field: &Element) -> Result<Vec<Key>> {
+fn keys_that_empty(field: &Element) -> Result<Vec<Key>> {
     let held = field.value.as_deref().unwrap_or_default();
     let length = held.chars().count();
     if length > MOST_DELETED {
@@ -199,9 +220,10 @@ fn focused_field_if_any(sight: &ScreenState, needs_one: bool) -> Result<Option<E
     let screen = sight.screen()?;
     let has_fields = screen.elements().iter().any(|element| element.role == Role::Field);
     match screen.focused_field() {
-        None if needs_one || has_fields || sight.obstacle().is_some() => Err(sight
-            .obstacle()
-            .unwrap_or_else(|| Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))),
+        None if let Some(obstacle) = sight.obstacle() => Err(obstacle),
+        None if needs_one || has_fields => {
+            Err(Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))
+        }
         Some(field) if field.covered => Err(Error::new(
             Code::Covered,
             format!("{} has the focus, and lies under a sheet or a scrim", mention(field)),
@@ -213,12 +235,35 @@ fn focused_field_if_any(sight: &ScreenState, needs_one: bool) -> Result<Option<E
 
 impl ScreenState {
     fn sends_keys_to(&self, field: &Element) -> bool {
-        self.screen
-            .as_ref()
-            .ok()
-            .and_then(Screen::focused_field)
-            .is_some_and(|focused| focused.node == field.node && !focused.covered)
+        let Ok(screen) = &self.screen else { return false };
+        screen.focused_field().is_some_and(|focused| focused.node == field.node && !focused.covered)
     }
+}
+
+/// The screen after a field was touched. It fails unless that is still the page that the field was on.
+fn same_page<'a>(done: &Done, after: &'a ScreenState) -> Result<&'a Screen> {
+    let old_window = done.before.windows.focus.as_ref();
+    let new_window = after.windows.focus.as_ref();
+    if old_window.map(|window| &window.id) != new_window.map(|window| &window.id) {
+        let owner = new_window.and_then(|window| window.package.as_deref());
+        let owner = owner.map(|name| format!(" of {}", word(name))).unwrap_or_default();
+        let message = format!("nothing was typed: touching the field opened another window{owner}");
+        return Err(Error::new(Code::NotFound, message).with_hint("type into a field of that window"));
+    }
+    let unchecked = |error: &Error| error.clone().noting("nothing was typed, since the focus could not be checked");
+    let screen = after.screen.as_ref().map_err(unchecked)?;
+    if done.before.screen.as_ref().is_ok_and(|before| screen.has_another_heading_than(before)) {
+        let message = "nothing was typed: the page's heading changed when the field was touched";
+        return Err(Error::new(Code::StaleRef, message).with_hint("call again if this is still the page that you mean"));
+    }
+    Ok(screen)
+}
+
+fn focus_is_elsewhere(touched: &Element, focused: Option<&Element>) -> Error {
+    let holder = focused.map_or("no field".to_owned(), mention);
+    let message = format!("nothing was typed: {} was touched, and {holder} has the focus", mention(touched));
+    Error::new(Code::NotApplied, message)
+        .with_hint("call again, or name the field that has the focus if that is the one you mean")
 }
 
 impl Ui<'_> {
@@ -228,53 +273,20 @@ impl Ui<'_> {
         let mut wait = Wait::up_to(self.cx.patience().min(FOCUS_DELAY));
         loop {
             let after = self.observe(done, &Expectation::NONE).await?;
-            let (was, is) = (done.before.windows.focus.as_ref(), after.windows.focus.as_ref());
-            let error = match &after.screen {
-                _ if was.map(|window| &window.id) != is.map(|window| &window.id) => {
-                    let owner = is.and_then(|window| window.package.as_deref());
-                    let owner = owner.map(|name| format!(" of {}", word(name))).unwrap_or_default();
-                    Error::new(
-                        Code::NotFound,
-                        format!("nothing was typed: touching the field opened another window{owner}"),
-                    )
-                    .with_hint("type into a field of that window")
-                }
-                Err(unreadable) => unreadable.clone().noting("nothing was typed, since the focus could not be checked"),
-                Ok(screen) if done.before.screen.as_ref().is_ok_and(|was| screen.has_another_heading_than(was)) => {
-                    Error::new(
-                        Code::StaleRef,
-                        "nothing was typed: the page's heading changed when the field was touched",
-                    )
-                    .with_hint("call again if this is still the page that you mean")
-                }
-                Ok(screen) => {
-                    match (screen.focused_field().filter(|field| !field.covered), same_field(done, field, &after)) {
-                        (Some(focused), Some(meant)) if focused.node == meant.node => return Ok(()),
-                        _ if self.await_change(&after, &mut wait).await => continue,
-                        (focused, _) => {
-                            let holder = focused.map_or("no field".to_owned(), mention);
-                            let message = format!(
-                                "nothing was typed: {} was touched, and {holder} has the focus",
-                                mention(field)
-                            );
-                            Error::new(Code::NotApplied, message).with_hint(
-                                "call again, or name the field that has the focus if that is the one you mean",
-                            )
-                        }
-                    }
-                }
-            };
-            return Err(done.fail(&after, error));
+            let screen = same_page(done, &after).map_err(|error| done.fail(&after, error))?;
+            let focused = screen.focused_field().filter(|focused| !focused.covered);
+            let meant = same_field(done, field, &after);
+            if focused.zip(meant).is_some_and(|(focused, meant)| focused.node == meant.node) {
+                return Ok(());
+            }
+            if !self.await_change(&after, &mut wait).await {
+                return Err(done.fail(&after, focus_is_elsewhere(field, focused)));
+            }
         }
     }
 
-    /// The screen, the field, and where to touch it if it does not have the focus yet.
-    async fn reach_field(
-        &self,
-        selector: Selector,
-        edit: Edit<'_>,
-        secret: bool,
-    ) -> Result<(ScreenState, Option<Element>, Option<Point>)> {
+    /// Waits for the field. On a TV, it also moves the focus there.
+    async fn reach_field(&self, selector: Selector, edit: Edit<'_>, secret: bool) -> Result<FieldTarget> {
         let selector = &selector.preferring(Role::Field).with_typed_text();
         let target = Target::Element(selector.clone());
         let ready = |sight: &ScreenState| {
@@ -289,20 +301,22 @@ impl Ui<'_> {
             if !sight.sends_keys_to(&element) && !sight.windows.television {
                 self.is_ready_or_under_keyboard(sight, &target)?;
             }
-            sight.check_awake().map(|()| (found, element))
+            sight.check_awake()?;
+            Ok((found, element))
         };
         // A field that has not been found may be one for a password.
         let purpose = describe(edit, &selector.to_string(), |_| "a text".to_owned());
         let (sight, (found, field)) = self.look_for_target(selector, &purpose, ready).await?;
         let purpose = describe(edit, &mention(&field), if secret || field.is_for_a_secret() { hidden } else { quoted });
         if sight.sends_keys_to(&field) {
-            Ok((sight, Some(field), None))
+            Ok(FieldTarget { before: sight, field: Some(field), touch: None })
         } else if sight.windows.television {
-            self.move_focus(sight, found, &purpose).await.map(|(sight, field)| (sight, Some(field), None))
+            let (before, field) = self.move_focus(sight, found, &purpose).await?;
+            Ok(FieldTarget { before, field: Some(field), touch: None })
         } else {
             let reached = self.uncover(sight, &target, &purpose).await?;
-            let point = reached.point();
-            Ok((reached.sight, reached.element, Some(point)))
+            let touch = Some(reached.point());
+            Ok(FieldTarget { before: reached.sight, field: reached.element, touch })
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Remembering the app that is being driven, so that a later call knows when it has died.
 //!
-//! Most crashes show no dialog. The launcher then has none of the app's elements, and every absence would hold.
+//! Most crashes show no dialog. The launcher then has none of the app's elements, so a check that something is absent
+//! would wrongly pass.
 
 use std::{
     sync::atomic::Ordering,
@@ -18,14 +19,14 @@ use crate::{
 };
 
 const FILE: &str = "driven.json";
-/// After this long without an action, whoever uses the device has moved on.
+/// After this long without an action, the app is no longer taken to be driven.
 const LIFETIME: Duration = Duration::from_secs(600);
 
 #[derive(Serialize, Deserialize)]
 struct Driven {
     /// The apps of the last action.
     apps: Vec<String>,
-    /// The one that it left in front.
+    /// The app that the last action left in front.
     front: Option<String>,
     last_action: SystemTime,
     /// From this time on the device's clock, any crash without one of the `known` stamps is new.
@@ -43,13 +44,13 @@ pub(crate) struct Death {
 }
 
 impl Death {
-    /// The error for a call that would otherwise take `what` for absent.
+    /// The error for a call that would otherwise just report `what` as absent.
     pub(crate) fn explains_absence_of(&self, what: impl std::fmt::Display) -> Error {
         app_failed(format!("{what} is not on the screen, but {}", self.notice.message), &self.notice)
     }
 }
 
-/// For an operation that ends the app on purpose.
+/// Forgets the app, for an operation that ends it on purpose.
 pub(crate) fn forget(cx: &Context, package: &str) -> Result<()> {
     match recall(cx)? {
         Some(driven) if driven.apps.iter().any(|app| app == package) => cx.store().save(FILE, &None::<Driven>),
@@ -63,18 +64,22 @@ fn recall(cx: &Context) -> Result<Option<Driven>> {
 }
 
 impl Done {
-    /// Whether the caller knew where the input was going. Back, or a tap on a crash dialog, says nothing of that.
+    /// Whether this action starts a new record of the driven app, because the caller chose where it went. Pressing
+    /// Back, or tapping a crash dialog, continues the old record.
     fn starts_afresh(&self, after: &ScreenState) -> bool {
-        self.opens_an_app
-            || self.before.failure_dialog().is_none()
-                && (self.element.is_some() || self.before.package() != after.package())
+        if self.opens_an_app {
+            return true;
+        }
+        let is_aimed = self.element.is_some() || self.before.package() != after.package();
+        is_aimed && self.before.failure_dialog().is_none()
     }
 }
 
 impl Ui<'_> {
     pub(super) fn remember_app(&self, done: &Done, after: &ScreenState, failure: Option<&Notice>) -> Result<()> {
         let earlier = if failure.is_some() || done.starts_afresh(after) { None } else { recall(self.cx)? };
-        let driven = match (earlier, after.crashes.as_ref().or(done.before.crashes.as_ref())) {
+        let crash_log = after.crashes.as_ref().or(done.before.crashes.as_ref());
+        let driven = match (earlier, crash_log) {
             (Some(dead @ Driven { failure: Some(_), .. }), _) => Some(dead),
             (Some(alive), _) => Some(Driven { last_action: SystemTime::now(), ..alive }),
             (None, None) => None,
@@ -90,7 +95,7 @@ impl Ui<'_> {
         self.cx.store().save(FILE, &driven)
     }
 
-    /// How the app of the last action has died since, if it has. `sight` is the screen as it is now.
+    /// How the app of the last action has died since, if it has. `state` is the screen as it is now.
     pub(crate) async fn death_of_driven_app(&self, sight: &ScreenState) -> Result<Option<Death>> {
         let Some(mut driven) = recall(self.cx)?.filter(|_| !self.cx.is_dry_run()) else { return Ok(None) };
         let is_news = driven.failure.is_none();

@@ -45,7 +45,8 @@ pub struct Changes {
 impl Changes {
     pub(super) fn of(diff: Option<&Diff>, after: &Screen) -> Self {
         let owned = |elements: &[&Element]| elements.iter().copied().cloned().collect();
-        match diff.filter(|diff| !diff.navigated && diff.len() <= LONGEST_DIFF.min(after.elements().len().max(4))) {
+        let limit = after.elements().len().clamp(4, LONGEST_DIFF);
+        match diff.filter(|diff| !diff.navigated && diff.len() <= limit) {
             Some(diff) => Self {
                 outline: None,
                 added: owned(&diff.added),
@@ -65,7 +66,7 @@ impl Changes {
 }
 
 impl Effect {
-    /// The lines below the first.
+    /// The changes and notices, as the lines that follow the action in a report.
     pub(super) fn consequences(&self) -> String {
         let changes: String = self.changes.iter().flat_map(Changes::lines).map(|line| format!("\n{line}")).collect();
         followed_by(&changes, &self.notices)

@@ -2,7 +2,7 @@
 
 use super::{Done, Notice, NoticeKind, ScreenState, Ui};
 use crate::{
-    android::crashes::Crash,
+    android::{crashes::Crash, ps},
     ops::logs,
     types::{Code, Error},
 };
@@ -37,8 +37,9 @@ impl Done {
     fn logged_failure<'a>(&self, after: &'a ScreenState) -> Option<&'a Crash> {
         let earlier = self.before.crashes.as_ref()?;
         let mut logged = after.crashes.iter().flatten().filter(|crash| !earlier.contains(crash));
-        let is_anyones = self.opens_an_app && self.opened.is_none();
-        logged.find(|crash| is_anyones && !crash.not_responding || self.apps(after).any(|app| crash.is_of(app)))
+        // If Android did not say which app was opened, any new crash may be that app's.
+        let is_app_unknown = self.opens_an_app && self.opened.is_none();
+        logged.find(|crash| is_app_unknown && !crash.not_responding || self.apps(after).any(|app| crash.is_of(app)))
     }
 }
 
@@ -57,7 +58,7 @@ impl Ui<'_> {
         // Some vendors switch the log off. Android shows a crash dialog only for an app that was in front or was being
         // opened, while the system UI or the launcher can hang at any time.
         done.new_failure_dialog(after).filter(|dialog| {
-            let is_about = |app| dialog.package.as_deref().is_none_or(|name| crate::android::ps::belongs_to(name, app));
+            let is_about = |app| dialog.package.as_deref().is_none_or(|name| ps::belongs_to(name, app));
             dialog.kind == NoticeKind::Crash || done.apps(after).any(is_about)
         })
     }

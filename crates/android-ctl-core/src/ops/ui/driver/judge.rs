@@ -1,4 +1,4 @@
-//! Looking at what followed an action, and reporting it against what the caller expected.
+//! Reading the screen after an action, and verifying the action against what the caller expected.
 
 use std::sync::atomic::Ordering;
 
@@ -20,7 +20,7 @@ impl Expectation {
         selector.map(Selector::parse).transpose().map(Self)
     }
 
-    /// `None` when that cannot be told.
+    /// Whether the expected element is on the screen. `None` if nothing is expected, or the screen cannot be read.
     fn holds(&self, sight: &ScreenState) -> Result<Option<bool>> {
         let Some((selector, screen)) = self.0.as_ref().zip(sight.screen.as_ref().ok()) else { return Ok(None) };
         Ok(Some(!screen.visible(selector)?.is_empty()))
@@ -33,12 +33,12 @@ pub(crate) struct Done {
     pub(crate) action: String,
     pub(crate) element: Option<Element>,
     pub(crate) point: Option<Point>,
-    /// Whether it is what operates a control, as a long press or a stroke is not.
+    /// Whether it is a tap, which should change a switch's or a field's state. A long press or a swipe need not.
     pub(crate) is_tap: bool,
     /// Whether the result must not say what was touched, nor where.
     pub(crate) is_secret: bool,
     pub(crate) opens_an_app: bool,
-    /// Which one, if Android said. An app that crashes at once never comes to the front.
+    /// The app that it opened, if Android said. An app that crashes at once never comes to the front.
     pub(crate) opened: Option<String>,
 }
 
@@ -67,13 +67,13 @@ impl Done {
     pub(crate) fn diff_among<'a>(
         &'a self,
         after: &'a ScreenState,
-        count: impl Fn(&Element) -> bool,
+        include: impl Fn(&Element) -> bool,
     ) -> Option<Diff<'a>> {
         // Each route describes a screen in its own way, which would pass for a change.
         if self.before.route != after.route {
             return None;
         }
-        Some(Diff::among(self.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?, count))
+        Some(Diff::among(self.before.screen.as_ref().ok()?, after.screen.as_ref().ok()?, include))
     }
 
     /// What an element of the screen before has become.
@@ -82,9 +82,9 @@ impl Done {
     }
 
     fn effect(&self, after: &ScreenState) -> Effect {
-        // The keyboard and the like are news only once.
+        // A notice such as the keyboard is reported only when it first appears. An obstacle is reported each time.
         let earlier = self.before.notices();
-        let is_news = |notice: &Notice| {
+        let is_reported = |notice: &Notice| {
             notice.as_obstacle().is_some() || notice.kind == NoticeKind::Unsettled || !earlier.contains(notice)
         };
         Effect {
@@ -92,38 +92,39 @@ impl Done {
             element: self.element.clone().filter(|_| !self.is_secret),
             point: self.point.filter(|_| !self.is_secret),
             changes: after.screen.as_ref().ok().map(|screen| Changes::of(self.diff(after).as_ref(), screen)),
-            notices: after.notices().into_iter().filter(is_news).collect(),
+            notices: after.notices().into_iter().filter(is_reported).collect(),
         }
     }
 
+    /// The result of the call.
     pub(crate) fn conclude(&self, after: &ScreenState, verification: Verification) -> Outcome<Effect> {
-        let unreadable = after
-            .screen
-            .as_ref()
-            .err()
-            .or(self.before.screen.as_ref().err())
-            .map(|why| format!("it was sent, but {why}"));
-        let hint = match verification {
-            Verification::UiUnchanged => {
-                Some("it was sent, and may have had an effect that the screen does not show".into())
-            }
-            Verification::IncidentalChange => {
-                Some("that may have changed by itself; `expect` can say what should follow".into())
-            }
-            Verification::ExpectationAlreadyHeld => {
-                Some("expect something that is not on the screen beforehand".into())
-            }
-            Verification::StateUnreadable if self.before.route != after.route && unreadable.is_none() => {
-                Some("the route changed, so the two screens cannot be compared".into())
-            }
-            Verification::StateUnreadable => unreadable
-                .or_else(|| self.is_tap.then(|| "a window came up over it, so its state cannot be read".into())),
-            _ => None,
-        };
-        Outcome { hint, ..Outcome::new(verification, self.effect(after)) }
+        Outcome { hint: self.hint(after, verification), ..Outcome::new(verification, self.effect(after)) }
     }
 
-    /// An error that still says what the action did.
+    fn hint(&self, after: &ScreenState, verification: Verification) -> Option<String> {
+        let hint = match verification {
+            Verification::UiUnchanged => "it was sent, and may have had an effect that the screen does not show",
+            Verification::IncidentalChange => "that may have changed by itself; `expect` can say what should follow",
+            Verification::ExpectationAlreadyHeld => "expect something that is not on the screen beforehand",
+            Verification::StateUnreadable => return self.why_unreadable(after),
+            _ => return None,
+        };
+        Some(hint.to_owned())
+    }
+
+    fn why_unreadable(&self, after: &ScreenState) -> Option<String> {
+        if let Some(error) = after.screen.as_ref().err().or(self.before.screen.as_ref().err()) {
+            Some(format!("it was sent, but {error}"))
+        } else if self.before.route != after.route {
+            Some("the route changed, so the two screens cannot be compared".to_owned())
+        } else if self.is_tap {
+            Some("a window came up over it, so its state cannot be read".to_owned())
+        } else {
+            None
+        }
+    }
+
+    /// Adds to `error` what the action did.
     pub(crate) fn fail(&self, after: &ScreenState, error: Error) -> Error {
         let effect = self.effect(after);
         error
@@ -134,7 +135,14 @@ impl Done {
 }
 
 impl Ui<'_> {
-    /// Looks at what followed an action, waiting if something is expected. It fails if the app has.
+    /// The last step of most actions: reads the screen, and reports whether the action had an effect.
+    pub(crate) async fn judge(&self, done: Done, expected: &Expectation) -> Result<Outcome<Effect>> {
+        let after = self.observe(&done, expected).await?;
+        let verdict = done.verdict(&after);
+        self.weigh(&done, &after, expected, verdict).await
+    }
+
+    /// Reads the screen after an action, and waits for what is expected. It fails if the app has crashed or hung.
     pub(crate) async fn observe(&self, done: &Done, expected: &Expectation) -> Result<ScreenState> {
         let mut wait = Wait::up_to(self.cx.patience());
         loop {
@@ -145,26 +153,28 @@ impl Ui<'_> {
                 let message = format!("after {}, {}", done.action, failure.message);
                 return Err(done.fail(&after, app_failed(message, &failure)));
             }
-            let is_awaited = expected.0.is_some() && expected.holds(&after)? != Some(true);
-            if is_awaited && after.notices().iter().any(|notice| notice.kind == NoticeKind::Toast) {
-                self.has_missed_a_toast.store(true, Ordering::Relaxed);
+            let is_missing = expected.0.is_some() && expected.holds(&after)? != Some(true);
+            if is_missing && self.await_expected(&after, &mut wait).await? {
+                continue;
             }
-            if is_awaited && self.dismiss_popup(&after).await? {
-                wait.restart();
-            } else if !is_awaited || !self.await_change(&after, &mut wait).await {
-                self.remember_app(done, &after, None)?;
-                return Ok(after);
-            }
+            self.remember_app(done, &after, None)?;
+            return Ok(after);
         }
     }
 
-    pub(crate) async fn judge(&self, done: Done, expected: &Expectation) -> Result<Outcome<Effect>> {
-        let after = self.observe(&done, expected).await?;
-        let verdict = done.verdict(&after);
-        self.weigh(&done, &after, expected, verdict).await
+    /// Dismisses a pop-up, or else waits for a change. Returns false if there is no time for another read.
+    async fn await_expected(&self, seen: &ScreenState, wait: &mut Wait) -> Result<bool> {
+        if seen.notices().iter().any(|notice| notice.kind == NoticeKind::Toast) {
+            self.has_missed_a_toast.store(true, Ordering::Relaxed);
+        }
+        if self.dismiss_popup(seen).await? {
+            wait.restart();
+            return Ok(true);
+        }
+        Ok(self.await_change(seen, wait).await)
     }
 
-    /// An expectation, when there is one, overrules `verdict`.
+    /// The result of the call. If the caller expected something, that decides it, and otherwise `verdict` does.
     pub(crate) async fn weigh(
         &self,
         done: &Done,
@@ -173,24 +183,37 @@ impl Ui<'_> {
         verdict: Verification,
     ) -> Result<Outcome<Effect>> {
         let Some(selector) = &expected.0 else { return Ok(done.conclude(after, verdict)) };
-        let why = match (expected.holds(&done.before)?, expected.holds(after)?, &after.screen) {
-            (Some(false), Some(true), _) => return Ok(done.conclude(after, Verification::ExpectationMet)),
-            (Some(true), Some(true), _) if verdict.is_verified() => {
-                return Ok(done.conclude(after, Verification::ExpectationAlreadyHeld));
+        let was_there = expected.holds(&done.before)?;
+        let is_there = expected.holds(after)? == Some(true);
+        let why = if is_there {
+            match was_there {
+                Some(false) => return Ok(done.conclude(after, Verification::ExpectationMet)),
+                Some(true) if verdict.is_verified() => {
+                    return Ok(done.conclude(after, Verification::ExpectationAlreadyHeld));
+                }
+                Some(true) => "was there beforehand, and no effect of the action was seen".to_owned(),
+                // The screen before is unknown, which matters unless the action is verified in another way.
+                None if verdict.is_verified() => return Ok(done.conclude(after, verdict)),
+                None => return Ok(done.conclude(after, Verification::StateUnreadable)),
             }
-            (Some(true), Some(true), _) => "was there beforehand, and no effect of the action was seen".to_owned(),
-            // The screen before is unknown, which matters unless the action is verified in another way.
-            (None, Some(true), _) if verdict.is_verified() => return Ok(done.conclude(after, verdict)),
-            (None, Some(true), _) => return Ok(done.conclude(after, Verification::StateUnreadable)),
-            _ if let Some(obstacle) = after.obstacle() => format!("did not appear: {obstacle}"),
-            (_, _, Err(unreadable)) => format!("could not be seen: {unreadable}"),
-            _ if self.has_missed_a_toast.load(Ordering::Relaxed) => {
-                "was not seen; a toast showed, whose text cannot be read on this route".to_owned()
-            }
-            _ => format!("did not appear within {:.1?}", self.cx.patience()),
+        } else {
+            self.why_missing(after)
         };
         let error = Error::new(Code::ExpectationFailed, format!("after {}, {selector} {why}", done.action))
             .with_hint("the action was carried out once; look at the screen before you repeat it");
         Err(self.naming_death(after, done.fail(after, error)).await)
+    }
+
+    /// Why the expected element was not seen, as the end of a sentence.
+    fn why_missing(&self, after: &ScreenState) -> String {
+        if let Some(obstacle) = after.obstacle() {
+            format!("did not appear: {obstacle}")
+        } else if let Err(unreadable) = &after.screen {
+            format!("could not be seen: {unreadable}")
+        } else if self.has_missed_a_toast.load(Ordering::Relaxed) {
+            "was not seen; a toast showed, whose text cannot be read on this route".to_owned()
+        } else {
+            format!("did not appear within {:.1?}", self.cx.patience())
+        }
     }
 }

@@ -1,4 +1,13 @@
-//! The steps that every operation on the screen shares: look, reach the target, send input, judge the effect.
+//! The steps that every operation on the screen shares. An action such as a tap takes them in this order:
+//!
+//! 1. [`Ui::acting`] takes the device's turn, so that no other call acts meanwhile.
+//! 2. `target` reads the screen until the target is present, enabled and uncovered, and picks the point to touch.
+//! 3. `receiver` works out which app would get the input, and so how risky it is.
+//! 4. `sending` has the gate authorize the input, and sends it once.
+//! 5. `verify` reads the screen again, checks that the app is alive, and reports the effect. `verdict` decides whether
+//! the action caused what changed.
+//!
+//! This file reads the screen. Each read gives a [`ScreenState`].
 
 mod driven;
 mod effect;
@@ -28,7 +37,7 @@ pub(crate) use self::{
     judge::{Done, Expectation},
     notice::followed_by,
     receiver::Receiver,
-    scope::in_front as another_app_in_front,
+    scope::another_app_in_front,
     screen_state::{ScreenState, USE_LABEL, mention},
     target::Reached,
 };
@@ -41,8 +50,8 @@ use crate::{
     android::windows::WindowState,
     backend::Command,
     engine::Context,
-    screen::{LastInput, Ledger, Secret},
-    types::{Code, Error, Reason, Result},
+    screen::{LastInput, Ledger, Screen, Secret},
+    types::{Code, Reason, Result},
 };
 
 const LEDGER_FILE: &str = "refs.json";
@@ -56,11 +65,11 @@ pub(crate) struct Ui<'a> {
     pub(super) sweep: ReadOptions,
     /// Text that is being typed, and must not come back in a result.
     pub(super) secret: Option<Secret>,
-    /// What came back with the last input or wait, and serves as the next look.
+    /// A screen that came back with the last input or wait. The next read uses it, and saves a round trip.
     unseen: Mutex<Option<Reading>>,
-    /// The time on the device at the last look before any input, or 0 if that look read the whole log.
+    /// The device's time at the last read before any input, or 0 if that read took in the whole crash log.
     clock_ms: AtomicU64,
-    /// What was sent since the last look.
+    /// What was sent since the last read.
     last_input: Mutex<LastInput>,
     popups_tried: AtomicUsize,
     /// Whether a toast was showing whose text could not be read.
@@ -68,7 +77,7 @@ pub(crate) struct Ui<'a> {
 }
 
 impl<'a> Ui<'a> {
-    /// For an operation that only looks, and lets others act between its reads.
+    /// For an operation that only reads, and lets other calls act between its reads.
     pub(crate) fn reading(cx: &'a Context) -> Self {
         let sweep = ReadOptions { display: cx.device.display(), ..ReadOptions::default() };
         cx.note(|evidence| evidence.display = Some(sweep.display).filter(|id| *id != 0));
@@ -101,82 +110,91 @@ impl<'a> Ui<'a> {
         if self.cx.has_sent() { self.sweep_after_input() } else { self.sweep }
     }
 
+    /// Reads the screen. A screen that cannot be read is not an error here: the state then holds the reason.
     pub(crate) async fn look(&self) -> Result<ScreenState> {
         let mut reads = 0;
         loop {
             let sight = self.look_once().await?;
             reads += 1;
-            let is_unreadable =
-                |error: &&Error| error.code() == Code::UnreadableScreen && sight.windows.awake != Some(false);
-            match sight.screen.as_ref().err().filter(is_unreadable) {
-                Some(why) if why.is(Reason::BetweenWindows) && reads < MOST_READS_BETWEEN_WINDOWS => {
-                    tokio::time::sleep(PAUSE_BETWEEN_READS).await;
-                }
-                // `uiautomator` reads less, so it may manage. An app that is slow does not count against the helper.
-                Some(why) if self.sweep.display == 0 && !self.sweep.scenery && self.router.leave_helper(why) => {}
-                _ => return Ok(sight),
+            let Err(error) = &sight.screen else { return Ok(sight) };
+            if error.code() != Code::UnreadableScreen || sight.windows.awake == Some(false) {
+                return Ok(sight);
+            }
+            if error.is(Reason::BetweenWindows) && reads < MOST_READS_BETWEEN_WINDOWS {
+                tokio::time::sleep(PAUSE_BETWEEN_READS).await;
+                continue;
+            }
+            // `uiautomator` reads less, so it may succeed. A slow app does not count as a failure of the helper.
+            let shell_can_read = self.sweep.display == 0 && !self.sweep.scenery;
+            if !(shell_can_read && self.router.leave_helper(error)) {
+                return Ok(sight);
             }
         }
     }
 
     async fn look_once(&self) -> Result<ScreenState> {
         self.cx.note(|evidence| evidence.screen_reads += 1);
-        let unseen = locked(&self.unseen).take();
+        let prefetched = locked(&self.unseen).take();
         // There is one UiAutomation slot, so even reading takes a turn.
-        self.cx
-            .in_turn(async {
-                let reading = match unseen {
-                    Some(reading) => reading,
-                    None => self.router.attempt(|route| route.read(self.cx, self.next_sweep())).await?,
-                };
-                if reading.tree.is_ok() {
-                    self.router.served();
-                }
-                if let Some(now) = reading.clock_ms {
-                    self.clock_ms.store(now, Ordering::Relaxed);
-                }
-                let mut sight = ScreenState::of(reading, self.secret.as_ref());
-                sight.keep_to(self.cx.policy());
-                if let Ok(screen) = &mut sight.screen {
-                    let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
-                    let mut ledger = stored.clone();
-                    let window = sight.windows.focus.as_ref().map(|window| window.id.as_str());
-                    ledger.assign(screen, window, std::mem::take(&mut locked(&self.last_input)));
-                    if ledger != stored {
-                        self.cx.store().save(LEDGER_FILE, &ledger)?;
-                    }
-                    self.cx.note_screen(screen);
-                }
-                Ok(sight)
-            })
-            .await
+        self.cx.in_turn(self.read_in_turn(prefetched)).await
     }
 
-    /// The time that the helper took to fail was not spent on what the caller is waiting for.
+    async fn read_in_turn(&self, prefetched: Option<Reading>) -> Result<ScreenState> {
+        let reading = match prefetched {
+            Some(reading) => reading,
+            None => self.router.attempt(|route| route.read(self.cx, self.next_sweep())).await?,
+        };
+        if reading.tree.is_ok() {
+            self.router.served();
+        }
+        if let Some(now) = reading.clock_ms {
+            self.clock_ms.store(now, Ordering::Relaxed);
+        }
+        let mut sight = ScreenState::of(reading, self.secret.as_ref());
+        sight.keep_to(self.cx.policy());
+        if let Ok(screen) = &mut sight.screen {
+            self.assign_refs(screen, &sight.windows)?;
+            self.cx.note_screen(screen);
+        }
+        Ok(sight)
+    }
+
+    /// Gives each element the ref that it had in earlier reads, or a new one, and stores them for later calls.
+    fn assign_refs(&self, screen: &mut Screen, windows: &WindowState) -> Result<()> {
+        let stored: Ledger = self.cx.store().load(LEDGER_FILE)?.unwrap_or_default();
+        let mut ledger = stored.clone();
+        let window_id = windows.focus.as_ref().map(|window| window.id.as_str());
+        let last_input = std::mem::take(&mut *locked(&self.last_input));
+        ledger.assign(screen, window_id, last_input);
+        if ledger != stored {
+            self.cx.store().save(LEDGER_FILE, &ledger)?;
+        }
+        Ok(())
+    }
+
+    /// Restarts `wait` if the helper has just failed, so that its failure does not use up the caller's timeout.
     pub(super) fn discount_failure(&self, wait: &mut Wait) {
         if self.router.has_just_left() {
             wait.restart();
         }
     }
 
-    /// Waits until another look is worth taking, or says that there is no time for one.
+    /// Waits until the screen may differ from `seen`. Returns false if there is no time for another read.
     pub(crate) async fn await_change(&self, seen: &ScreenState, wait: &mut Wait) -> bool {
         self.discount_failure(wait);
-        if let Some(digest) = seen.digest.filter(|_| !wait.is_over() && !self.sweep.scenery) {
-            let change =
-                self.router.attempt(|route| route.read_change(self.cx, self.next_sweep(), digest, wait.left())).await;
-            // Whatever went wrong will show in the next look. A screen that cannot be read is not worth a quick one.
-            if let Some(reading) = change.ok().flatten().filter(|reading| reading.tree.is_ok()) {
-                *locked(&self.unseen) = Some(reading);
-            } else {
-                wait.again().await;
-            }
-            return true;
+        let can_watch = !wait.is_over() && !self.sweep.scenery;
+        let Some(digest) = seen.digest.filter(|_| can_watch) else { return wait.again().await };
+        let change =
+            self.router.attempt(|route| route.read_change(self.cx, self.next_sweep(), digest, wait.left())).await;
+        match change {
+            Ok(Some(reading)) if reading.tree.is_ok() => *locked(&self.unseen) = Some(reading),
+            // The next read will report whatever went wrong. Pause first, so that this does not spin.
+            _ => _ = wait.again().await,
         }
-        wait.again().await
+        true
     }
 
-    /// As they are now, or were just after the last input.
+    /// The windows as they are now, or as they were just after the last input.
     pub(super) async fn windows(&self) -> Result<WindowState> {
         let unseen = locked(&self.unseen).as_ref().map(|reading| reading.windows.clone());
         match unseen {
@@ -185,6 +203,7 @@ impl<'a> Ui<'a> {
         }
     }
 
+    /// The commands that would send `input`. It fails if the current route cannot send it.
     pub(super) async fn commands(&self, input: &Input) -> Result<Vec<Command>> {
         self.router.attempt(|route| route.commands(self.cx, self.sweep.display, input)).await
     }

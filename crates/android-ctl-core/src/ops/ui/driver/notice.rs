@@ -82,8 +82,12 @@ impl Notice {
     pub(super) fn of_crash(crash: &Crash, frame: Option<&str>) -> Self {
         let kind = if crash.not_responding { NoticeKind::NotResponding } else { NoticeKind::Crash };
         let mut notice = Self::new(kind, Some(&crash.process));
-        notice.message.extend(crash.exception.iter().map(|exception| format!(" with {}", word(exception))));
-        notice.message.extend(frame.map(|frame| format!(" at {}", printable(frame))));
+        if let Some(exception) = &crash.exception {
+            notice.message += &format!(" with {}", word(exception));
+        }
+        if let Some(frame) = frame {
+            notice.message += &format!(" at {}", printable(frame));
+        }
         notice
     }
 
@@ -98,8 +102,9 @@ impl Notice {
     fn quoting_dialog(mut self, screen: Option<&Screen>) -> Self {
         let texts = screen.into_iter().flat_map(Screen::elements).filter(|element| element.role == Role::Text);
         let title = texts.filter(|element| element.package == "android").find_map(|element| element.labels.first());
-        let title = title.filter(|_| self.is_failure());
-        self.message.extend(title.map(|title| format!(", and Android's dialog says {}", excerpt(title))));
+        if let Some(title) = title.filter(|_| self.is_failure()) {
+            self.message += &format!(", and Android's dialog says {}", excerpt(title));
+        }
         self
     }
 
@@ -107,21 +112,10 @@ impl Notice {
         let focus = windows.focus.as_ref();
         let has_id =
             |prefix: &str| screen.is_some_and(|screen| screen.nodes.iter().any(|node| node.id.starts_with(prefix)));
-        let (crashed, hung) = (focus.and_then(|w| w.crashed_process()), focus.and_then(|w| w.hung_process()));
+        let crashed = focus.and_then(Window::crashed_process);
+        let hung = focus.and_then(Window::hung_process);
         let is_hung = hung.is_some() || has_id("android:id/aerr_wait");
-        let is_overlay = |window: &&Window| {
-            let lies_over = |area: &Rect| screen.is_none_or(|screen| screen.window().overlaps(*area));
-            let is_foreign = window.package.as_deref().is_some_and(|name| {
-                ![windows.focused_package(), Some("android"), Some(SYSTEM_UI)].contains(&Some(name))
-            });
-            is_foreign && !window.is_toast() && !window.is_system_bar() && window.touchable.iter().any(lies_over)
-        };
-        let overlay = windows
-            .covers()
-            .into_iter()
-            .filter_map(|cover| cover.window)
-            .find(is_overlay)
-            .and_then(|window| window.package.as_deref());
+        let overlay = overlaying_package(screen, windows);
         let shows_toast = screen.is_some_and(|screen| screen.elements().iter().any(|e| e.role == Role::Toast));
         let facts = [
             (windows.awake == Some(false), NoticeKind::ScreenOff, None),
@@ -160,12 +154,28 @@ impl Notice {
     }
 }
 
-/// Up to API 28 the package installer asks. Both apps have other screens, which fill the display.
+/// The app, other than the one in front, that has a touchable window over the screen.
+fn overlaying_package<'a>(screen: Option<&Screen>, windows: &'a WindowState) -> Option<&'a str> {
+    let lies_over = |area: &Rect| screen.is_none_or(|screen| screen.window().overlaps(*area));
+    let is_foreign = |name: &str| ![windows.focused_package(), Some("android"), Some(SYSTEM_UI)].contains(&Some(name));
+    let is_overlay = |window: &&Window| {
+        window.package.as_deref().is_some_and(is_foreign)
+            && !window.is_toast()
+            && !window.is_system_bar()
+            && window.touchable.iter().any(lies_over)
+    };
+    let overlay = windows.covers().into_iter().filter_map(|cover| cover.window).find(is_overlay)?;
+    overlay.package.as_deref()
+}
+
+/// Up to API 28 the package installer shows this dialog, and later the permission controller. Both apps also have other
+/// screens, which fill the display.
 fn is_permission_dialog(screen: &Screen) -> bool {
-    // The second is Xiaomi's.
-    screen.nodes.iter().any(|node| ["permission_message", "permission_group_title"].contains(&node.short_id()))
-        && input_risk::of_package(Some(screen.package())) > Risk::Interact
-        || screen.package().ends_with(".permissioncontroller") && screen.window().top > 0
+    // The second id is Xiaomi's.
+    let has_question =
+        screen.nodes.iter().any(|node| ["permission_message", "permission_group_title"].contains(&node.short_id()));
+    let is_controller_dialog = screen.package().ends_with(".permissioncontroller") && screen.window().top > 0;
+    has_question && input_risk::of_package(Some(screen.package())) > Risk::Interact || is_controller_dialog
 }
 
 impl fmt::Display for Notice {
@@ -176,5 +186,9 @@ impl fmt::Display for Notice {
 
 /// `text`, then a line for each notice.
 pub(crate) fn followed_by(text: &str, notices: &[Notice]) -> String {
-    notices.iter().fold(text.to_owned(), |text, notice| format!("{text}\n{notice}"))
+    let mut text = text.to_owned();
+    for notice in notices {
+        text += &format!("\n{notice}");
+    }
+    text
 }

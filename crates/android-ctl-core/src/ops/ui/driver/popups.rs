@@ -12,7 +12,7 @@ use crate::{
     types::{Code, Result},
 };
 
-/// One that comes back each time would otherwise keep a call from ever ending.
+/// A pop-up that comes back each time would otherwise keep a call from ever ending.
 const MOST_IN_ONE_CALL: usize = 5;
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Ui<'_> {
         let Some(target) = self.popup_button(sight).map_err(in_a_handler)? else { return Ok(false) };
         self.popups_tried.fetch_add(1, Ordering::Relaxed);
         let tapped = match self.cx.inner_call(Tap::on(target)).await {
-            // It left by itself.
+            // The pop-up closed by itself.
             Err(error) if matches!(error.code(), Code::StaleRef | Code::NotFound) => return Ok(true),
             tapped => tapped.map_err(in_a_handler)?,
         };

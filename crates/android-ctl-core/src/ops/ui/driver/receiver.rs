@@ -12,6 +12,7 @@ use crate::{
 const EVERYDAY_SYSTEM_VIEWS: [&str; 4] =
     ["expandableNotificationRow", "status_bar_latest_event_content", "aerr_", "resolver_list"];
 
+/// The app that some input would go to.
 #[derive(Clone)]
 pub(crate) struct Receiver {
     pub(super) package: Option<String>,
@@ -25,13 +26,15 @@ pub(crate) struct Receiver {
 }
 
 impl Receiver {
-    /// For input that goes to both.
+    /// Combines two receivers, for input that goes to both. The riskier one counts.
     pub(crate) fn and(self, other: Self) -> Self {
         let is_withheld = self.is_withheld || other.is_withheld;
         let is_an_editor = self.is_an_editor || other.is_an_editor;
-        Self { is_withheld, is_an_editor, ..if other.risk > self.risk { other } else { self } }
+        let riskier = if other.risk > self.risk { other } else { self };
+        Self { is_withheld, is_an_editor, ..riskier }
     }
 
+    /// How `input` may change the screen, which decides whether refs survive it.
     pub(super) fn meaning_of(&self, input: &Input) -> LastInput {
         match input {
             Input::Text { .. } | Input::Replacement { .. } | Input::SecretTap(_) => LastInput::Edit,
@@ -44,7 +47,8 @@ impl Receiver {
         }
     }
 
-    /// For keys that only move the focus to a target, whose ref must outlast the previews on the way.
+    /// For keys that only move the focus to a target. Previews may change on the way, and the target's ref must survive
+    /// that.
     pub(crate) fn keeping_refs(self) -> Self {
         Self { is_an_editor: true, ..self }
     }
@@ -57,14 +61,14 @@ impl ScreenState {
         let awaited = self.windows.focused_app.as_ref().filter(|_| self.windows.focus.is_none());
         let in_front = [awaited.map(|app| app.package.as_str()), self.windows.focused_package(), self.package()];
         let packages = touched.into_iter().chain(in_front.into_iter().flatten()).filter(|name| !name.is_empty());
-        let is_withheld =
-            self.is_withheld() || packages.clone().next().is_none() || packages.clone().any(|name| name == WITHHELD);
+        let is_unidentified = packages.clone().next().is_none();
+        let is_withheld = self.is_withheld() || is_unidentified || packages.clone().any(|name| name == WITHHELD);
         let package = packages.max_by_key(|name| input_risk::of_package(Some(name)));
         let risk = input_risk::of_package(package);
         Receiver { package: package.map(str::to_owned), risk, is_withheld, page: self.page(), is_an_editor: false }
     }
 
-    /// Stands for the window in front and for what it shows, as far as those can be read.
+    /// A key for the window in front and for what it shows, as far as those can be read.
     pub(crate) fn page(&self) -> String {
         let window = self.windows.focus.as_ref().map_or("", |window| &window.id);
         format!("{window} {}", self.screen.as_ref().map(Screen::stamp).unwrap_or_default())
@@ -77,24 +81,31 @@ impl ScreenState {
     pub(crate) fn touch_receiver(&self, at: Point) -> Receiver {
         // The window under the finger need not be the one in front: there are overlays, and split screen.
         let touched = self.windows.visible.iter().find(|window| window.touchable.iter().any(|area| area.contains(at)));
-        let mut receiver = self
-            .riskiest(touched.filter(|window| !window.is_system_bar()).and_then(|window| window.package.as_deref()));
+        let touched_app = touched.filter(|window| !window.is_system_bar()).and_then(|window| window.package.as_deref());
+        let mut receiver = self.riskiest(touched_app);
         // Up to API 29, a notification that pops up is part of the status bar.
         receiver.is_withheld |= touched.is_some_and(|window| window.package.as_deref() == Some(WITHHELD));
-        let controls = self.screen.iter().flat_map(Screen::elements).filter(|element| element.role.is_control());
-        let control =
-            controls.filter(|control| control.bounds.contains(at)).min_by_key(|control| control.bounds.area());
-        receiver.is_an_editor = control.is_some_and(|control| {
-            matches!(control.role, Role::Switch | Role::Checkbox | Role::Slider | Role::Field)
-                || control.digit().is_some()
-        });
-        let nodes = self.screen.iter().flat_map(|screen| &screen.nodes);
-        let mut everyday = nodes.filter(|node| EVERYDAY_SYSTEM_VIEWS.iter().any(|id| node.short_id().starts_with(id)));
-        if matches!(receiver.package.as_deref(), Some(SYSTEM_UI | "android"))
-            && everyday.any(|node| node.bounds.contains(at))
-        {
+        receiver.is_an_editor = self.has_editing_control_at(at);
+        let is_system = matches!(receiver.package.as_deref(), Some(SYSTEM_UI | "android"));
+        if is_system && self.has_everyday_system_view_at(at) {
             receiver.risk = Risk::Interact;
         }
         receiver
+    }
+
+    fn has_editing_control_at(&self, at: Point) -> bool {
+        let controls = self.screen.iter().flat_map(Screen::elements).filter(|element| element.role.is_control());
+        let innermost =
+            controls.filter(|control| control.bounds.contains(at)).min_by_key(|control| control.bounds.area());
+        innermost.is_some_and(|control| {
+            matches!(control.role, Role::Switch | Role::Checkbox | Role::Slider | Role::Field)
+                || control.digit().is_some()
+        })
+    }
+
+    fn has_everyday_system_view_at(&self, at: Point) -> bool {
+        let nodes = self.screen.iter().flat_map(|screen| &screen.nodes);
+        let mut everyday = nodes.filter(|node| EVERYDAY_SYSTEM_VIEWS.iter().any(|id| node.short_id().starts_with(id)));
+        everyday.any(|node| node.bounds.contains(at))
     }
 }

@@ -1,4 +1,4 @@
-//! Taking out of a look whatever belongs to apps outside the caller's scope.
+//! Removing from a screen whatever belongs to apps outside the caller's scope.
 
 use super::ScreenState;
 use crate::{
@@ -8,11 +8,11 @@ use crate::{
         windows::{Window, WindowState},
     },
     policy::{Policy, input_risk},
-    screen::SYSTEM_UI,
+    screen::{SYSTEM_UI, Screen},
     types::{Error, Reason, Rect, Result, Risk},
 };
 
-/// Stands for the name of a withheld app. No package can have it.
+/// Replaces the name of a withheld app. It is not a valid package name.
 pub(super) const WITHHELD: &str = "another-app";
 
 fn is_activity(window: &Window) -> bool {
@@ -36,7 +36,7 @@ fn is_allowed(policy: &Policy, window: &Window, windows: &WindowState) -> bool {
     is_own(window) || window.is_keyboard() || is_androids && (asks_for_own || reports_own)
 }
 
-pub(crate) fn in_front(policy: &Policy) -> Error {
+pub(crate) fn another_app_in_front(policy: &Policy) -> Error {
     policy
         .out_of_scope("another app is in front, and is withheld")
         .with_hint("return with launch_app, or press `back`")
@@ -49,31 +49,37 @@ impl WindowState {
         if policy.apps().is_none() {
             return;
         }
-        let whole = self.clone();
-        for window in
-            self.focus.iter_mut().chain(&mut self.visible).filter(|window| !is_allowed(policy, window, &whole))
-        {
+        let unrestricted = self.clone();
+        for window in self.focus.iter_mut().chain(&mut self.visible) {
+            if is_allowed(policy, window, &unrestricted) {
+                continue;
+            }
             window.package = Some(WITHHELD.to_owned());
             if !window.is_system_bar() && !window.is_toast() {
                 window.title.clear();
             }
         }
         let is_dialog_in_front = self.focused_package().is_some_and(|package| package != WITHHELD);
-        for app in self.focused_app.iter_mut().filter(|app| !policy.reaches(&app.package) && !is_dialog_in_front) {
+        if let Some(app) = &mut self.focused_app
+            && !policy.reaches(&app.package)
+            && !is_dialog_in_front
+        {
             *app = Component { package: WITHHELD.to_owned(), class: String::new() };
         }
     }
 
-    /// The areas to black out of a picture. It fails if something foreign shows, and its area is unknown or may be all.
+    /// The areas to black out of a picture. It fails if another app's window shows, and its area is unknown or may be
+    /// the whole display.
     pub(crate) fn foreign_areas(&self, policy: &Policy) -> Result<Vec<Rect>> {
         if policy.apps().is_none() {
             return Ok(Vec::new());
         }
         if self.visible.is_empty() || !self.focus.as_ref().is_some_and(|focus| is_allowed(policy, focus, self)) {
-            return Err(in_front(policy));
+            return Err(another_app_in_front(policy));
         }
         let display = self.display.map(|size| size.rect());
-        let (mut areas, mut is_behind) = (Vec::new(), false);
+        let mut areas = Vec::new();
+        let mut is_behind = false;
         for window in &self.visible {
             is_behind |= self.focus.as_ref().is_some_and(|focus| focus.id == window.id);
             let is_blank_bar =
@@ -103,17 +109,16 @@ impl ScreenState {
             return;
         }
         self.windows.keep_to(policy);
-        self.crashes
-            .iter_mut()
-            .for_each(|all| all.retain(|crash| policy.apps().into_iter().flatten().any(|app| crash.is_of(app))));
+        if let Some(crashes) = &mut self.crashes {
+            crashes.retain(|crash| policy.apps().into_iter().flatten().any(|app| crash.is_of(app)));
+        }
         // The dump is older than the list of windows, so both must agree.
         let focused = self.windows.focused_package();
         let is_shown = |package: &str| package.is_empty() || policy.reaches(package) || Some(package) == focused;
-        let is_foreign = |screen: &crate::screen::Screen| {
-            screen.package().is_empty() || !screen.nodes.iter().all(|node| is_shown(&node.package))
-        };
+        let is_foreign =
+            |screen: &Screen| screen.package().is_empty() || !screen.nodes.iter().all(|node| is_shown(&node.package));
         if focused == Some(WITHHELD) || self.screen.as_ref().is_ok_and(is_foreign) {
-            self.screen = Err(in_front(policy));
+            self.screen = Err(another_app_in_front(policy));
         }
     }
 

@@ -1,6 +1,6 @@
-//! One look at the display, and what can be concluded from it.
+//! One read of the display: its elements, windows and crashes, and what can be concluded from them.
 
-use android_ctl_support::text::{excerpt, word};
+use android_ctl_support::text::{excerpt, printable, word};
 
 use super::Notice;
 use crate::{
@@ -15,6 +15,7 @@ pub(crate) const USE_LABEL: &str = "the screen has that as a description or a hi
 
 #[derive(Clone)]
 pub(crate) struct ScreenState {
+    /// The elements, or why they could not be read.
     pub(crate) screen: Result<Screen>,
     pub(crate) windows: WindowState,
     /// `None` when the log was not read.
@@ -22,12 +23,13 @@ pub(crate) struct ScreenState {
     /// Known only if Android reported it: a dialog's dump says little about the display.
     pub(crate) display: Option<Size>,
     pub(super) route: &'static str,
-    /// Whether it had not stopped changing.
+    /// Whether the screen was still changing when it was read.
     is_moving: bool,
-    /// Whether more than its numbers changed with no input.
+    /// Whether the screen changes with no input, not counting numbers such as a clock.
     pub(crate) is_restless: bool,
-    /// Whether its words changed so soon after input that they are known to be the answer to it.
+    /// Whether its words changed so soon after input that the input must have caused it.
     pub(super) has_answered_promptly: bool,
+    /// A hash of the tree, on a route that can wait for it to change.
     pub(super) digest: Option<i64>,
 }
 
@@ -63,7 +65,7 @@ impl ScreenState {
         }
     }
 
-    /// Stands for a screen that was not read, before an action on `package`.
+    /// A placeholder for the screen before an action on `package`, when that screen was not read.
     pub(crate) fn unseen(package: &str, crashes: Vec<Crash>) -> Self {
         let focused_app = Some(Component { package: package.to_owned(), class: String::new() });
         let screen = Err(Error::new(Code::UnreadableScreen, "the screen was not read beforehand"));
@@ -78,6 +80,7 @@ impl ScreenState {
         Notice::all(self.screen.as_ref().ok(), &self.windows, self.is_moving)
     }
 
+    /// What keeps the caller from the app, such as the lock screen or a crash dialog.
     pub(crate) fn obstacle(&self) -> Option<Error> {
         self.notices().iter().find_map(Notice::as_obstacle)
     }
@@ -104,10 +107,13 @@ impl ScreenState {
         }
     }
 
-    /// The same, where the label of a caption stands for its control if that has one of the wanted roles.
+    /// As [`Self::locate`], but a caption's label means its control, if that has one of the wanted roles.
     pub(crate) fn locate_control(&self, selector: &Selector, is_wanted: impl Fn(Role) -> bool) -> Result<Match> {
         let found = self.locate(selector)?;
-        Ok(self.screen()?.captioned(found, is_wanted).filter(|_| selector.is_a_label()).unwrap_or(found))
+        if !selector.is_a_label() {
+            return Ok(found);
+        }
+        Ok(self.screen()?.captioned(found, is_wanted).unwrap_or(found))
     }
 
     fn absence(&self, screen: &Screen, selector: &Selector) -> Error {
@@ -129,28 +135,20 @@ impl ScreenState {
                     .with_hint("scroll until it shows"),
             }
         } else {
-            let is_typed = screen.visible(&selector.clone().with_typed_text()).is_ok_and(|found| !found.is_empty());
-            let hint = match screen.near_miss(selector) {
-                _ if screen.has_it_as_a_description(selector) => USE_LABEL.to_owned(),
-                _ if is_typed => "only the field with the focus holds that; to mean the field, use text=".to_owned(),
-                Some(likely) => format!("did you mean {}?", excerpt(likely)),
-                None if screen.nodes.iter().any(|node| node.scrollable) => {
-                    "read the screen, or scroll until it shows".into()
-                }
-                None => "read the screen to see what is there".to_owned(),
-            };
-            Error::new(Code::NotFound, missing).with_hint(hint)
+            Error::new(Code::NotFound, missing).with_hint(hint_for_no_match(screen, selector))
         }
     }
 
     /// The part of an element that a finger can reach.
     pub(crate) fn free_area(&self, found: Match) -> Result<Rect> {
-        let (screen, covers) = (self.screen()?, self.windows.covers());
+        let screen = self.screen()?;
+        let covers = self.windows.covers();
         // A window that is not the one in front does not cover its own content.
-        let package = Some(screen.nodes[found.head].package.as_ref()).filter(|_| screen.nodes[found.head].root != 0);
+        let node = &screen.nodes[found.head];
+        let package = (node.root != 0).then_some(&*node.package);
         let covers: Vec<_> = covers
             .iter()
-            .filter(|c| package.is_none() || c.window.and_then(|w| w.package.as_deref()) != package)
+            .filter(|cover| package.is_none() || cover.window.and_then(|window| window.package.as_deref()) != package)
             .collect();
         let areas: Vec<_> =
             covers.iter().flat_map(|cover| cover.area).copied().chain(screen.windows_over(found)).collect();
@@ -182,12 +180,10 @@ impl ScreenState {
             let size = self.display.map(|size| format!(", which is {size}")).unwrap_or_default();
             return Err(Error::new(Code::OffScreen, format!("{at} is outside the display{size}")));
         }
-        if self
-            .windows
-            .covers()
-            .iter()
-            .any(|cover| cover.window.is_none() && cover.area.iter().any(|area| area.contains(at)))
-        {
+        let covers = self.windows.covers();
+        // The keyboard is the only cover that has no window.
+        let mut keyboard_areas = covers.iter().filter(|cover| cover.window.is_none()).flat_map(|cover| cover.area);
+        if keyboard_areas.any(|area| area.contains(at)) {
             return Err(Error::new(Code::Covered, format!("the keyboard is at {at}"))
                 .with_hint("use hide_keyboard first, or type_text and press_key for its keys"));
         }
@@ -196,13 +192,35 @@ impl ScreenState {
 
     /// Touches are dropped while the display is off.
     pub(crate) fn check_awake(&self) -> Result<()> {
-        self.obstacle().filter(|_| self.windows.awake == Some(false)).map_or(Ok(()), Err)
+        if self.windows.awake == Some(false)
+            && let Some(obstacle) = self.obstacle()
+        {
+            return Err(obstacle);
+        }
+        Ok(())
     }
 }
 
 /// An element as a message names it: `e3 button "OK"`.
 pub(crate) fn mention(element: &Element) -> String {
-    element.reference.iter().fold(element.name(), |name, reference| format!("{reference} {name}"))
+    match &element.reference {
+        Some(reference) => format!("{reference} {}", element.name()),
+        None => element.name(),
+    }
+}
+
+fn hint_for_no_match(screen: &Screen, selector: &Selector) -> String {
+    if screen.has_it_as_a_description(selector) {
+        USE_LABEL.to_owned()
+    } else if screen.visible(&selector.clone().with_typed_text()).is_ok_and(|found| !found.is_empty()) {
+        "only the field with the focus holds that; to mean the field, use text=".to_owned()
+    } else if let Some(likely) = screen.near_miss(selector) {
+        format!("did you mean {}?", excerpt(likely))
+    } else if screen.nodes.iter().any(|node| node.scrollable) {
+        "read the screen, or scroll until it shows".to_owned()
+    } else {
+        "read the screen to see what is there".to_owned()
+    }
 }
 
 fn covered(target: &Element, cover: &str) -> Error {
@@ -214,12 +232,7 @@ fn ambiguity(screen: &Screen, selector: &Selector, several: &[Match]) -> Error {
     let shown: Vec<_> =
         shown.map(|(at, found)| (screen.describe(*found), screen.single_out(selector, at, *found))).collect();
     let lines = shown.iter().map(|(element, selector)| {
-        format!(
-            "{} at {}  selector: {}",
-            mention(element),
-            element.bounds.center(),
-            android_ctl_support::text::printable(selector)
-        )
+        format!("{} at {}  selector: {}", mention(element), element.bounds.center(), printable(selector))
     });
     let candidates =
         shown.iter().map(|(element, selector)| serde_json::json!({"selector": selector, "element": element}));

@@ -1,4 +1,4 @@
-//! Putting input to the gate, and sending it once.
+//! Having the gate authorize input, and sending it exactly once.
 
 use android_ctl_support::locked;
 
@@ -13,26 +13,25 @@ use crate::{
 pub(crate) struct Allowed<'a> {
     action: String,
     receiver: Receiver,
-    /// Each with the number of its commands.
+    /// Each input, with how many of the permit's commands send it.
     inputs: Vec<(Input, usize)>,
     permit: Permit<'a>,
-    /// The route whose commands those are.
+    /// The route that those commands were built for.
     route: &'static str,
 }
 
 impl<'a> Ui<'a> {
+    /// Authorizes the inputs and sends them all.
+    pub(crate) async fn send(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
+        let mut allowed = self.allow(action, receiver, inputs).await?;
+        self.send_some(&mut allowed, usize::MAX).await
+    }
+
+    /// Asks the gate for all the inputs at once, so that none is sent if any would be refused.
     pub(crate) async fn allow(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<Allowed<'a>> {
-        let only_leaves = matches!(inputs, [Input::Keys(keys)] if keys.iter().all(|key| key.leaves()));
-        if self.cx.policy().apps().is_some() && !only_leaves {
-            if receiver.is_withheld {
-                let refusal = self.cx.policy().out_of_scope("the input would go to another app or a system bar");
-                return Err(refusal.with_hint("if another app is in front, return with launch_app, or press `back`"));
-            }
-            if inputs.iter().any(Input::reaches_other_apps) {
-                return Err(self.cx.policy().out_of_scope("that key acts on the whole device"));
-            }
-        }
-        let (mut commands, mut counted) = (Vec::new(), Vec::new());
+        self.check_scope(receiver, inputs)?;
+        let mut commands = Vec::new();
+        let mut counted = Vec::new();
         for input in inputs {
             let own = self.commands(input).await?;
             counted.push((input.clone(), own.len()));
@@ -44,39 +43,58 @@ impl<'a> Ui<'a> {
         Ok(Allowed { action: action.to_owned(), receiver: receiver.clone(), inputs: counted, permit, route })
     }
 
-    /// Sends the first `most` inputs. If the helper fails on the way, the next look shows whether they arrived.
-    pub(crate) async fn send_some(&self, allowed: &mut Allowed<'a>, most: usize) -> Result<()> {
-        let count = most.min(allowed.inputs.len());
+    /// Refuses input that could reach an app outside the caller's scope. Keys that only leave an app are allowed.
+    fn check_scope(&self, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
+        let policy = self.cx.policy();
+        let only_leaves = matches!(inputs, [Input::Keys(keys)] if keys.iter().all(|key| key.leaves()));
+        if policy.apps().is_none() || only_leaves {
+            return Ok(());
+        }
+        if receiver.is_withheld {
+            let refusal = policy.out_of_scope("the input would go to another app or a system bar");
+            return Err(refusal.with_hint("if another app is in front, return with launch_app, or press `back`"));
+        }
+        if inputs.iter().any(Input::reaches_other_apps) {
+            return Err(policy.out_of_scope("that key acts on the whole device"));
+        }
+        Ok(())
+    }
+
+    /// Sends the first `limit` inputs. If the helper fails on the way, the next read shows whether they arrived.
+    pub(crate) async fn send_some(&self, allowed: &mut Allowed<'a>, limit: usize) -> Result<()> {
+        let count = limit.min(allowed.inputs.len());
         loop {
             let route = self.router.current();
+            // Another route has other commands, which the gate has not seen.
             if allowed.route != route.name() {
                 let inputs: Vec<_> = allowed.inputs.iter().map(|(input, _)| input.clone()).collect();
                 *allowed = self.allow(&allowed.action, &allowed.receiver, &inputs).await?;
             }
-            locked(&self.unseen).take();
-            let sent =
-                route.send(self.cx, &mut allowed.permit, &allowed.inputs[..count], self.sweep_after_input()).await;
-            match sent {
+            *locked(&self.unseen) = None;
+            let inputs = &allowed.inputs[..count];
+            match route.send(self.cx, &mut allowed.permit, inputs, self.sweep_after_input()).await {
                 Ok(reading) => *locked(&self.unseen) = reading,
-                Err(error) if HelperFailure::came_first(&error) && self.router.leave_helper(&error) => continue,
-                Err(error) if HelperFailure::of(&error).is_none() || HelperFailure::came_first(&error) => {
+                // Nothing was sent, so the shell route may try.
+                Err(error) if HelperFailure::came_first(&error) => {
+                    if self.router.leave_helper(&error) {
+                        continue;
+                    }
                     return Err(error);
                 }
-                Err(lapse) => {
-                    let lapse = lapse.with_effect("its input may have arrived, and was not sent again");
-                    if !self.router.leave_helper(&lapse) {
-                        return Err(lapse.with_hint("read the screen before you repeat it"));
+                // The input may have arrived, so it is never sent again. The shell route only reads what followed.
+                Err(error) if HelperFailure::of(&error).is_some() => {
+                    let error = error.with_effect("its input may have arrived, and was not sent again");
+                    if !self.router.leave_helper(&error) {
+                        return Err(error.with_hint("read the screen before you repeat it"));
                     }
                 }
+                Err(error) => return Err(error),
             }
-            if let Some((last, _)) = allowed.inputs.drain(..count).next_back() {
-                *locked(&self.last_input) = allowed.receiver.meaning_of(&last);
-            }
-            return Ok(());
+            break;
         }
-    }
-
-    pub(crate) async fn send(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
-        self.send_some(&mut self.allow(action, receiver, inputs).await?, usize::MAX).await
+        if let Some((last, _)) = allowed.inputs.drain(..count).next_back() {
+            *locked(&self.last_input) = allowed.receiver.meaning_of(&last);
+        }
+        Ok(())
     }
 }

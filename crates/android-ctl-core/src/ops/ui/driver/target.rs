@@ -20,7 +20,7 @@ const ONLY_BACK: &str = "only Back was sent, to hide the keyboard";
 pub(crate) struct Reached {
     pub(crate) sight: ScreenState,
     pub(crate) element: Option<Element>,
-    /// For a point, that one pixel.
+    /// The part of the element that a finger can reach. For a point, that one pixel.
     pub(crate) area: Rect,
 }
 
@@ -49,53 +49,6 @@ fn may_be_behind_a_popup(error: &Error) -> bool {
 }
 
 impl Ui<'_> {
-    /// Looks until `conclude` succeeds, or fails in a way that waiting will not mend.
-    pub(crate) async fn look_until<T>(&self, conclude: impl Fn(&ScreenState) -> Result<T>) -> Result<(ScreenState, T)> {
-        self.keep_looking(None, conclude).await
-    }
-
-    /// The same for what is about to get input. An app that makes room for the keyboard can leave the target out of
-    /// its tree, so the keyboard is hidden once if the target stays missing. `purpose` is as for [`Self::uncover`].
-    pub(crate) async fn look_for_target<T>(
-        &self,
-        selector: &Selector,
-        purpose: &str,
-        conclude: impl Fn(&ScreenState) -> Result<T>,
-    ) -> Result<(ScreenState, T)> {
-        self.keep_looking(Some((selector, purpose)), conclude).await
-    }
-
-    async fn keep_looking<T>(
-        &self,
-        mut target: Option<(&Selector, &str)>,
-        conclude: impl Fn(&ScreenState) -> Result<T>,
-    ) -> Result<(ScreenState, T)> {
-        let mut wait = Wait::up_to(self.cx.patience());
-        let mut grace = Wait::up_to(self.cx.patience().min(KEYBOARD_GRACE));
-        let had_target = target.is_some();
-        loop {
-            let sight = self.look().await?;
-            match conclude(&sight) {
-                Ok(found) => return Ok((sight, found)),
-                Err(error) if may_be_behind_a_popup(&error) && self.dismiss_popup(&sight).await? => wait.restart(),
-                Err(error)
-                    if let Some((selector, action)) = target
-                        && sight.keyboard_may_explain(selector, &error) =>
-                {
-                    if !(may_pass(&error) && self.await_change(&sight, &mut grace).await) {
-                        self.press_back(&sight, &format!("hide the keyboard ({error}), then {action}")).await?;
-                        target = None;
-                    }
-                }
-                Err(error) if may_pass(&error) && self.await_change(&sight, &mut wait).await => {}
-                Err(error) => {
-                    let error = if had_target && target.is_none() { error.with_effect(ONLY_BACK) } else { error };
-                    return Err(self.naming_death(&sight, error).await);
-                }
-            }
-        }
-    }
-
     /// Waits until the target is present, enabled and uncovered. A keyboard that covers it is hidden.
     pub(crate) async fn reach(&self, target: &Target, verb: &str) -> Result<Reached> {
         let Target::Element(selector) = target else { return self.aim(self.look().await?, target) };
@@ -105,6 +58,62 @@ impl Ui<'_> {
         self.uncover(sight, target, &purpose).await
     }
 
+    /// Reads the screen until `check` succeeds, the time is up, or it fails in a way that waiting will not mend.
+    pub(crate) async fn look_until<T>(&self, check: impl Fn(&ScreenState) -> Result<T>) -> Result<(ScreenState, T)> {
+        self.keep_looking(None, check).await
+    }
+
+    /// As [`Self::look_until`], for an element that is about to get input. An app that makes room for the keyboard can
+    /// leave the element out of its tree, so the keyboard is hidden once if the element stays missing.
+    ///
+    /// `purpose` describes the whole action, since a person who approves hiding the keyboard approves the rest too.
+    pub(crate) async fn look_for_target<T>(
+        &self,
+        selector: &Selector,
+        purpose: &str,
+        check: impl Fn(&ScreenState) -> Result<T>,
+    ) -> Result<(ScreenState, T)> {
+        self.keep_looking(Some((selector, purpose)), check).await
+    }
+
+    async fn keep_looking<T>(
+        &self,
+        target: Option<(&Selector, &str)>,
+        check: impl Fn(&ScreenState) -> Result<T>,
+    ) -> Result<(ScreenState, T)> {
+        let mut wait = Wait::up_to(self.cx.patience());
+        let mut keyboard_grace = Wait::up_to(self.cx.patience().min(KEYBOARD_GRACE));
+        let mut has_pressed_back = false;
+        loop {
+            let sight = self.look().await?;
+            let error = match check(&sight) {
+                Ok(found) => return Ok((sight, found)),
+                Err(error) => error,
+            };
+            if may_be_behind_a_popup(&error) && self.dismiss_popup(&sight).await? {
+                wait.restart();
+                continue;
+            }
+            if let Some((selector, purpose)) = target
+                && !has_pressed_back
+                && sight.keyboard_may_explain(selector, &error)
+            {
+                let may_still_appear = may_pass(&error) && self.await_change(&sight, &mut keyboard_grace).await;
+                if !may_still_appear {
+                    self.press_back(&sight, &format!("hide the keyboard ({error}), then {purpose}")).await?;
+                    has_pressed_back = true;
+                }
+                continue;
+            }
+            if may_pass(&error) && self.await_change(&sight, &mut wait).await {
+                continue;
+            }
+            let error = if has_pressed_back { error.with_effect(ONLY_BACK) } else { error };
+            return Err(self.naming_death(&sight, error).await);
+        }
+    }
+
+    /// Succeeds if the target can be touched now, or could be once the keyboard is hidden.
     pub(crate) fn is_ready_or_under_keyboard(&self, sight: &ScreenState, target: &Target) -> Result<()> {
         match self.spot(sight, target) {
             Err(error) if !error.is(Reason::Keyboard) => Err(error),
@@ -112,13 +121,16 @@ impl Ui<'_> {
         }
     }
 
-    /// `purpose` is the whole action, since a person who approves this first step approves that.
+    /// Resolves a target that is ready or under the keyboard, hiding the keyboard if need be. `purpose` is as for
+    /// [`Self::look_for_target`].
     pub(crate) async fn uncover(&self, sight: ScreenState, target: &Target, purpose: &str) -> Result<Reached> {
         let sight = match self.spot(&sight, target) {
             Ok(_) => sight,
             Err(covered) => {
                 self.press_back(&sight, &format!("hide the keyboard ({covered}), then {purpose}")).await?;
-                self.look_until(|sight| self.spot(sight, target)).await.map_err(|error| error.with_effect(ONLY_BACK))?.0
+                let uncovered = self.look_until(|sight| self.spot(sight, target)).await;
+                let (sight, _) = uncovered.map_err(|error| error.with_effect(ONLY_BACK))?;
+                sight
             }
         };
         if self.cx.screen_reads() > 1 {
@@ -128,7 +140,7 @@ impl Ui<'_> {
     }
 
     async fn press_back(&self, sight: &ScreenState, action: &str) -> Result<()> {
-        // Judged as input to the app, so that nothing is sent for an action that will be refused.
+        // The gate rates this as input to the app, so that nothing is sent for an action that it will refuse.
         self.lower_keyboard(sight, action, &sight.key_receiver()).await
     }
 
@@ -145,12 +157,14 @@ impl Ui<'_> {
         Ok(())
     }
 
+    /// Resolves the target on this screen, without waiting.
     pub(crate) fn aim(&self, sight: ScreenState, target: &Target) -> Result<Reached> {
         let (found, area) = self.spot(&sight, target)?;
         let element = found.zip(sight.screen.as_ref().ok()).map(|(found, screen)| screen.describe(found));
         Ok(Reached { sight, element, area })
     }
 
+    /// The element that the target matches, unless it is a point, and the area that a finger can reach.
     pub(crate) fn spot(&self, sight: &ScreenState, target: &Target) -> Result<(Option<Match>, Rect)> {
         sight.check_awake()?;
         let at = match target {
@@ -162,7 +176,8 @@ impl Ui<'_> {
             Target::ImagePoint(x, y) => {
                 let picture = Mapping::recall(self.cx)?;
                 let at = picture.to_screen(*x, *y, sight.display)?;
-                picture.check_still_shown(sight, at).map(|()| at)?
+                picture.check_still_shown(sight, at)?;
+                at
             }
         };
         sight.check_point(at)?;
@@ -178,7 +193,8 @@ impl ScreenState {
         })
     }
 
-    /// Not while the app shows a popup, such as a list of suggestions, in which the target may yet appear.
+    /// Whether the keyboard may be why `selector` matches nothing. It is not blamed while the app shows a popup, such
+    /// as a list of suggestions, in which the target may yet appear.
     fn keyboard_may_explain(&self, selector: &Selector, error: &Error) -> bool {
         let fate = selector.reference().zip(self.screen.as_ref().ok()).map(|(name, screen)| screen.fate_of(name));
         matches!(error.code(), Code::NotFound | Code::StaleRef | Code::OffScreen)

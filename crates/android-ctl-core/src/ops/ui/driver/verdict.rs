@@ -1,4 +1,4 @@
-//! Whether a difference between two screens is the action's doing. When in doubt, it is not.
+//! Deciding whether an action caused the difference between two screens. When in doubt, it did not.
 
 use super::{Done, ScreenState};
 use crate::{
@@ -14,18 +14,22 @@ impl Done {
             return Verification::OtherAppInFront;
         }
         let diff = self.diff(after);
-        let has_shown = match (self.stateful_target(), &diff) {
-            (Some(target), _) if let Some(has_changed) = self.has_changed_its_state(target, after) => has_changed,
-            // Its state is hidden by a dialog, which may be asking whether to change it.
-            (Some(Element { role: Role::Switch | Role::Checkbox, .. }), _) if self.is_still_beneath(after) => {
-                return Verification::StateUnreadable;
-            }
-            (_, diff) => {
+        let stateful = self.stateful_target();
+        let has_had_effect = match stateful.and_then(|target| self.has_changed_its_state(target, after)) {
+            Some(has_changed) => has_changed,
+            None => {
+                let is_a_toggle = stateful.is_some_and(|target| matches!(target.role, Role::Switch | Role::Checkbox));
+                // A dialog hides the toggle's state, and may be asking whether to change it.
+                if is_a_toggle && self.is_still_beneath(after) {
+                    return Verification::StateUnreadable;
+                }
                 self.has_changed_windows(after) || diff.as_ref().is_some_and(|diff| self.explains(diff, after))
             }
         };
+        if has_had_effect {
+            return Verification::UiChanged;
+        }
         match diff {
-            _ if has_shown => Verification::UiChanged,
             None => Verification::StateUnreadable,
             Some(diff) if diff.len() + diff.moves.len() > 0 => Verification::IncidentalChange,
             Some(_) => Verification::UiUnchanged,
@@ -35,7 +39,8 @@ impl Done {
     /// What was touched, also when the caller gave a point.
     fn target(&self) -> Option<&Element> {
         self.element.as_ref().or_else(|| {
-            let (screen, point) = (self.before.screen.as_ref().ok()?, self.point?);
+            let screen = self.before.screen.as_ref().ok()?;
+            let point = self.point?;
             let is_slider = |element: &&Element| element.role == Role::Slider && element.bounds.contains(point);
             screen.nameable_at(point).or_else(|| screen.elements().iter().find(is_slider))
         })
@@ -59,6 +64,7 @@ impl Done {
         })
     }
 
+    /// Whether a new window has opened over the one that had the input.
     fn is_still_beneath(&self, after: &ScreenState) -> bool {
         let own = self.before.windows.focus.as_ref();
         let is_own = |window: &Window| own.is_some_and(|own| own.id == window.id);
@@ -87,19 +93,23 @@ impl Done {
         keyboard_changed || focus_changed || activity_is_starting || has_copied
     }
 
+    /// Whether `diff` holds a change that the action is likely to have caused.
     fn explains(&self, diff: &Diff, after: &ScreenState) -> bool {
-        // A text that takes no input has nothing to answer with.
+        // Plain text takes no input, so a change in it says nothing about the action.
         let control = self.target().filter(|target| target.role.is_control());
         if diff.is_another_page() || control.is_some_and(|control| diff.has_changed(control)) {
             return true;
         }
         // On a screen that was changing anyway, nothing else can be put down to the action.
-        !self.before.is_restless
-            && (diff.controls_differ()
-                || after.has_answered_promptly && diff.words_differ()
-                || self.has_raised_a_toast(diff, after)
-                // A touch can focus a button without pressing it. For a field, and for a key, the focus is the effect.
-                || diff.focused.is_some_and(|now| self.point.is_none() || now.role == Role::Field))
+        if self.before.is_restless {
+            return false;
+        }
+        // A touch can focus a button without pressing it. For a field, and for a key, the focus is the effect.
+        let has_moved_focus = diff.focused.is_some_and(|now| self.point.is_none() || now.role == Role::Field);
+        diff.controls_differ()
+            || after.has_answered_promptly && diff.words_differ()
+            || self.has_raised_a_toast(diff, after)
+            || has_moved_focus
     }
 
     /// Android queues toasts, so one that follows another may belong to an earlier action.
@@ -123,24 +133,25 @@ impl Done {
         }
     }
 
-    /// A slider may be following a song, so it must have come at least half of the way to the finger.
+    /// Whether the slider has moved at least half of the way to the finger. Less proves nothing, since a seek bar moves
+    /// by itself as a song plays.
     pub(crate) fn has_moved_its_slider(&self, after: &ScreenState, finger: Point) -> bool {
         let Some(slider) = self.target() else { return false };
         let position = |sight: &ScreenState, slider: &Element| sight.screen.as_ref().ok()?.nodes[slider.node].position;
         let now = self.counterpart(slider, after).and_then(|now| position(after, now));
         let (Some(old), Some(new)) = (position(&self.before, slider), now) else { return false };
         let area = slider.bounds;
-        let aim = if area.width() >= area.height() {
+        let fraction = if area.width() >= area.height() {
             (finger.x - area.left) as f32 / area.width() as f32
         } else {
             (finger.y - area.top) as f32 / area.height() as f32
         };
-        // It may count from either end.
-        let aims = [aim, 1.0 - aim].map(|aim| aim.clamp(0.0, 1.0));
-        // One with few steps, such as a row of stars, snaps to the next one, and follows no song.
+        // The slider may count from either end.
+        let goals = [fraction, 1.0 - fraction].map(|goal| goal.clamp(0.0, 1.0));
+        // A slider with few steps, such as a row of stars, snaps to the next step and does not move by itself.
         let range = self.before.screen.as_ref().ok().and_then(|screen| screen.nodes[slider.node].range);
         let steps = range.map(|[least, most]| most - least).filter(|steps| (3.0..=20.0).contains(steps));
         let snap = steps.map_or(0.0, |steps| 1.5 / steps);
-        new != old && aims.iter().any(|aim| (new - aim).abs() <= snap.max((old - aim).abs() / 2.0))
+        new != old && goals.iter().any(|goal| (new - goal).abs() <= snap.max((old - goal).abs() / 2.0))
     }
 }

@@ -21,7 +21,9 @@ pub(super) struct Captured {
 
 impl Ui<'_> {
     pub(super) async fn capture(&self, mut order: Order) -> Result<Captured> {
-        let (cx, display, is_scoped) = (self.cx, self.sweep.display, self.cx.policy().apps().is_some());
+        let cx = self.cx;
+        let display = self.sweep.display;
+        let is_scoped = cx.policy().apps().is_some();
         // Windows come and go while the picture is taken, so what is foreign before or after is left out.
         if is_scoped {
             let before = self.windows().await?;
@@ -29,19 +31,20 @@ impl Ui<'_> {
                 order.hidden = before.foreign_areas(cx.policy())?;
             }
         }
-        let wish = match order.crop {
+        let format = match order.crop {
             Some(_) => None,
             None if order.marks.is_empty() && !is_scoped => Some(order.format),
             // Drawing on a JPEG would encode it twice.
             None => Some(ImageFormat::Png),
         };
-        let wish = wish.map(|format| PictureRequest { format, longest_side: order.longest_side });
+        let wish = format.map(|format| PictureRequest { format, longest_side: order.longest_side });
         let take = async || {
             let (windows, frame) = self.router.attempt(|route| route.picture(cx, display, wish)).await?;
             Ok::<_, Error>((windows, blocking(move || render::decode(frame?)).await))
         };
         let (mut windows, mut frame) = take().await?;
-        if let (Err(refusal), Ok(())) = (&frame, check_capturable(&windows))
+        if let Err(refusal) = &frame
+            && check_capturable(&windows).is_ok()
             && display == 0
             && self.router.leave_helper(refusal)
         {
@@ -51,7 +54,8 @@ impl Ui<'_> {
             order.hidden.extend(windows.foreign_areas(cx.policy())?);
         }
         check_capturable(&windows)?;
-        let (frame, is_blacked_out) = (frame?, !order.hidden.is_empty());
+        let frame = frame?;
+        let is_blacked_out = !order.hidden.is_empty();
         self.router.served();
         order.display = windows.display;
         let (image, mapping) = blocking(move || render::render(frame, &order)).await?;
@@ -65,7 +69,7 @@ pub(crate) async fn small_picture(cx: &Context, longest_side: u32) -> Result<(Im
     Ok((captured.image, captured.mapping.display))
 }
 
-/// Android would give a black picture, and no word of why.
+/// Fails if the screen is off or the window is secure. Android would give a black picture, and no reason.
 pub(crate) fn check_capturable(windows: &WindowState) -> Result<()> {
     if windows.awake == Some(false) {
         return Err(Error::new(Code::Locked, "the screen is off").with_hint("press the key `wakeup`"));

@@ -51,24 +51,29 @@ impl Operation for FollowScreen {
     const INFO: Info = Info::new("follow_screen", Category::Screen, Risk::Read).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<FrameCount>> {
-        let rate = Some(self.rate.unwrap_or(10)).filter(|rate| (1..=HIGHEST_RATE).contains(rate));
-        let rate = rate.ok_or_else(|| Error::invalid(format!("`rate` must be from 1 to {HIGHEST_RATE}")))?;
+        let rate = self.rate.unwrap_or(10);
+        if !(1..=HIGHEST_RATE).contains(&rate) {
+            return Err(Error::invalid(format!("`rate` must be from 1 to {HIGHEST_RATE}")));
+        }
         let order = Order::new(ImageFormat::Jpeg, self.max_size.unwrap_or(1024))?;
         if !cx.is_watched() && !cx.is_dry_run() {
             return Err(Error::invalid("frames go only to a stream").with_hint("use screenshot for one picture"));
         }
-        let (ui, mut ticks) = (Ui::reading(cx), interval(Duration::from_secs(1) / rate));
+        let ui = Ui::reading(cx);
+        let mut ticks = interval(Duration::from_secs(1) / rate);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (mut count, mut last) = (FrameCount { taken: 0, changed: 0 }, None::<Image>);
+        let mut count = FrameCount { taken: 0, changed: 0 };
+        let mut last: Option<Image> = None;
         let mut ending = std::pin::pin!(cx.time_is_up(self.duration_ms, false));
         ticks.tick().await;
         loop {
-            // Never dropped on the way, which would end the helper.
+            // This stays outside the `select!`, since dropping a capture half-way would end the helper.
             let captured = ui.capture(order.clone()).await?;
             count.taken += 1;
             if last.as_ref().is_none_or(|last| last.bytes() != captured.image.bytes()) {
                 count.changed += 1;
-                let (image, display) = (last.insert(captured.image).clone(), captured.mapping.display);
+                let image = last.insert(captured.image).clone();
+                let display = captured.mapping.display;
                 let base64 = BASE64_STANDARD.encode(image.bytes());
                 cx.tell_and_wait(News::Frame(Frame { number: count.changed, display, image, base64 })).await;
             }

@@ -20,7 +20,9 @@ pub(super) fn draw<'a>(picture: &mut RgbaImage, marks: impl Iterator<Item = (&'a
             Rect { right: left + FRAME, ..*bounds },
             Rect { left: right - FRAME, ..*bounds },
         ];
-        edges.into_iter().for_each(|edge| paint(picture, edge, |_, _| *colour));
+        for edge in edges {
+            paint(picture, edge, |_, _| *colour);
+        }
     }
     // After every frame, so that none crosses a tag.
     for ((name, bounds), colour) in marks {

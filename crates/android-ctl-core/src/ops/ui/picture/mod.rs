@@ -52,11 +52,16 @@ pub struct Picture {
 impl Report for Picture {
     fn text(&self) -> String {
         let mut text = format!("{} picture", self.image.size);
-        text.extend(self.file.iter().map(|file| format!(", {}", file.text())));
+        if let Some(file) = &self.file {
+            text += &format!(", {}", file.text());
+        }
         if self.area != self.image.size.rect() {
             text += &format!("\nit shows {} of the screen; as a target, a point of it is image:X,Y", self.area);
         }
-        self.outline.iter().fold(text, |text, outline| format!("{text}\n{outline}"))
+        if let Some(outline) = &self.outline {
+            text += &format!("\n{outline}");
+        }
+        text
     }
 
     fn image(&self) -> Option<&Image> {
@@ -102,10 +107,11 @@ impl Screenshot {
         Ok(named.or(self.image_format).unwrap_or(if for_agent { ImageFormat::Jpeg } else { ImageFormat::Png }))
     }
 
-    fn order(&self, for_agent: bool) -> Result<Order> {
-        let (longest_side, largest_file) = match for_agent {
-            true => (self.max_size.unwrap_or(AGENT_SIZE).min(AGENT_LARGEST_SIZE), AGENT_LARGEST_FILE),
-            false => (self.max_size.unwrap_or(u32::MAX), usize::MAX),
+    fn render_options(&self, for_agent: bool) -> Result<Order> {
+        let (longest_side, largest_file) = if for_agent {
+            (self.max_size.unwrap_or(AGENT_SIZE).min(AGENT_LARGEST_SIZE), AGENT_LARGEST_FILE)
+        } else {
+            (self.max_size.unwrap_or(u32::MAX), usize::MAX)
         };
         Ok(Order { largest_file, ..Order::new(self.format(for_agent)?, longest_side)? })
     }
@@ -116,14 +122,16 @@ impl Operation for Screenshot {
     const INFO: Info = Info::new("screenshot", Category::Screen, Risk::Read).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Picture>> {
-        let mut order = self.order(cx.policy().is_agent())?;
+        let mut order = self.render_options(cx.policy().is_agent())?;
         let selector = self.target.as_deref().map(Selector::parse).transpose()?;
         let destination = self
             .out
             .as_deref()
             .map(|out| Destination::check(cx.policy(), out, self.force == Some(true)))
             .transpose()?;
-        let (ui, marks, mut outline) = (Ui::reading(cx), self.marks == Some(true), None);
+        let ui = Ui::reading(cx);
+        let marks = self.marks == Some(true);
+        let mut outline = None;
         // `image:X,Y` means the last picture that the caller saw.
         let is_remembered = !cx.is_dry_run() && !cx.is_a_step();
         let shown = if marks || selector.is_some() {

@@ -30,8 +30,15 @@ impl Order {
         if longest_side < SMALLEST_SIZE {
             return Err(Error::invalid(format!("`max_size` must be at least {SMALLEST_SIZE}")));
         }
-        let (marks, hidden) = (Vec::new(), Vec::new());
-        Ok(Self { format, longest_side, largest_file: usize::MAX, display: None, crop: None, marks, hidden })
+        Ok(Self {
+            format,
+            longest_side,
+            largest_file: usize::MAX,
+            display: None,
+            crop: None,
+            marks: Vec::new(),
+            hidden: Vec::new(),
+        })
     }
 }
 
@@ -65,19 +72,9 @@ pub(super) fn render(frame: Decoded, order: &Order) -> Result<(Image, Mapping)> 
     };
     let captured =
         Size::checked(whole.width() as i32, whole.height() as i32).ok_or_else(|| unusable("it has no size"))?;
-    if let Some(display) = order.display.filter(|display| !captured.has_shape_of(*display)) {
-        return Err(unusable(format!("it is {captured}, which is not the shape of the display, {display}"))
-            .with_hint("on a foldable, unfold it or use the helper route; `wm size reset` undoes a forced size"));
-    }
-    let display = order.display.filter(|size| (size.width > size.height) == (captured.width > captured.height));
-    let display = display.or((!may_be_scaled).then_some(captured)).ok_or_else(|| unusable("the display has turned"))?;
-    for area in order.hidden.iter().map(|area| stretch(area.intersection(display.rect()), display.rect(), captured)) {
-        let black = RgbaImage::from_pixel(
-            area.width().max(0).unsigned_abs(),
-            area.height().max(0).unsigned_abs(),
-            [0, 0, 0, 255].into(),
-        );
-        image::imageops::replace(&mut whole, &black, area.left.into(), area.top.into());
+    let display = display_size(captured, order.display, may_be_scaled)?;
+    for area in &order.hidden {
+        black_out(&mut whole, stretch(area.intersection(display.rect()), display.rect(), captured));
     }
     let area = order.crop.map_or(display.rect(), |crop| crop.intersection(display.rect()));
     let source = Some(area).filter(|area| !area.is_empty()).map(|area| stretch(area, display.rect(), captured));
@@ -106,6 +103,27 @@ pub(super) fn render(frame: Decoded, order: &Order) -> Result<(Image, Mapping)> 
         }
         longest = longest * 3 / 4;
     }
+}
+
+/// The size of the display that a capture shows. It fails if the capture cannot be of the `reported` display.
+fn display_size(captured: Size, reported: Option<Size>, may_be_scaled: bool) -> Result<Size> {
+    let is_wide = |size: Size| size.width > size.height;
+    match reported {
+        Some(display) if !captured.has_shape_of(display) => {
+            Err(unusable(format!("it is {captured}, which is not the shape of the display, {display}"))
+                .with_hint("on a foldable, unfold it or use the helper route; `wm size reset` undoes a forced size"))
+        }
+        Some(display) if is_wide(display) == is_wide(captured) => Ok(display),
+        _ if may_be_scaled => Err(unusable("the display has turned")),
+        _ => Ok(captured),
+    }
+}
+
+fn black_out(picture: &mut RgbaImage, area: Rect) {
+    let width = area.width().max(0).unsigned_abs();
+    let height = area.height().max(0).unsigned_abs();
+    let black = RgbaImage::from_pixel(width, height, [0, 0, 0, 255].into());
+    image::imageops::replace(picture, &black, area.left.into(), area.top.into());
 }
 
 fn fit(source: Rect, longest: u32) -> Size {

@@ -4,7 +4,7 @@ use android_ctl_support::text::word;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::watch::{presence, watch};
+use super::watch::{presence, watch, with_hint_of};
 use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
@@ -58,7 +58,8 @@ impl Operation for FindAll {
     const INFO: Info = Info::new("find_all", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
-        let (selector, ui) = (Selector::parse(&self.selector)?.with_typed_text(), Ui::reading(cx));
+        let selector = Selector::parse(&self.selector)?.with_typed_text();
+        let ui = Ui::reading(cx);
         loop {
             let sight = ui.look().await?;
             let matches = sight.screen()?.visible(&selector)?;
@@ -67,7 +68,8 @@ impl Operation for FindAll {
                 if ui.dismiss_popup(&sight).await? {
                     continue;
                 }
-                // Code that recovers from a crash has been told of it, and asks what is on the screen.
+                // A crash is an error only once, so that code which is recovering from it can ask what is on the
+                // screen.
                 match ui.death_of_driven_app(&sight).await? {
                     Some(death) if death.is_news => return Err(death.explains_absence_of(&selector)),
                     death => found.notices.extend(death.map(|death| death.notice)),
@@ -131,12 +133,13 @@ impl Operation for WaitFor {
     const INFO: Info = Info::new("wait_for", Category::Screen, Risk::Read).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
-        let (selector, gone) = (Selector::parse(&self.selector)?, self.gone == Some(true));
+        let selector = Selector::parse(&self.selector)?;
+        let gone = self.gone == Some(true);
         let judge = |sight: &ScreenState, matches: &[Match]| presence(sight, &selector, matches, gone);
         let miss = |limit, why: Error| {
             let event = if gone { "go" } else { "appear" };
             let error = Error::new(Code::Timeout, format!("{selector} did not {event} within {limit:.1?}"));
-            let error = why.hint().into_iter().fold(error, Error::with_hint);
+            let error = with_hint_of(&why, error);
             if why.code() == Code::NotFound { error } else { error.noting(why) }
         };
         watch(cx, &selector, self.timeout_ms, judge, miss).await.map(Outcome::observed)

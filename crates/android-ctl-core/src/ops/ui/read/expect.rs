@@ -4,7 +4,7 @@ use android_ctl_support::text::{self, excerpt};
 
 use super::{
     Found,
-    watch::{Finding, presence, watch},
+    watch::{Finding, presence, watch, with_hint_of},
 };
 use crate::{
     engine::{Context, Operation, operation},
@@ -69,7 +69,8 @@ impl Operation for ExpectElement {
     const INFO: Info = Info::new("expect_element", Category::Screen, Risk::Read).positional(2).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
-        let (selector, negated) = (Selector::parse(&self.target)?, self.negated == Some(true));
+        let selector = Selector::parse(&self.target)?;
+        let negated = self.negated == Some(true);
         let given = [
             self.state.map(Condition::State),
             self.text.map(Condition::Text),
@@ -84,10 +85,11 @@ impl Operation for ExpectElement {
         }
         let judge = |sight: &ScreenState, matches: &[Match]| condition.judge(sight, &selector, matches, negated);
         let miss = |limit, why: Error| {
-            let (not, wanted) = (if negated { "not " } else { "" }, condition.in_words());
+            let not = if negated { "not " } else { "" };
+            let wanted = condition.in_words();
             let message = format!("expected {selector} {not}to {wanted} within {limit:.1?}, but {why}");
             let error = Error::new(Code::ExpectationFailed, message).with_detail("cause", why.code());
-            why.hint().into_iter().fold(error, Error::with_hint)
+            with_hint_of(&why, error)
         };
         watch(cx, &selector, self.timeout_ms, judge, miss).await.map(Outcome::observed)
     }
@@ -105,20 +107,20 @@ impl Condition {
     }
 
     fn judge(&self, sight: &ScreenState, selector: &Selector, matches: &[Match], negated: bool) -> Result<Finding> {
-        let unless = |holds: bool, seen: String| match holds == negated {
-            true => Err(Error::new(Code::ExpectationFailed, seen)),
-            false => Ok(()),
+        let finding = |holds: bool, seen: String| {
+            if holds == negated { Err(Error::new(Code::ExpectationFailed, seen)) } else { Ok(()) }
         };
         let found = match (self, sight.locate(selector)) {
             (Self::State(ElementState::Visible), _) => return presence(sight, selector, matches, negated),
             (Self::Count(count), _) => {
-                return Ok(unless(matches.len() == *count as usize, format!("its count is {}", matches.len())));
+                return Ok(finding(matches.len() == *count as usize, format!("its count is {}", matches.len())));
             }
             (_, Ok(found)) => found,
             (_, Err(absent)) if matches.is_empty() => return Ok(Err(absent)),
             (_, Err(several)) => return Err(several),
         };
-        let (screen, element) = (sight.screen()?, sight.screen()?.describe(found));
+        let screen = sight.screen()?;
+        let element = screen.describe(found);
         let texts: Vec<_> = match &element.value {
             Some(value) => vec![value.as_str()],
             None => screen.texts_within(found.node).collect(),
@@ -128,11 +130,11 @@ impl Condition {
             Self::Contains(_) | Self::Matches(_) => format!("it is {element}, with {}", excerpt(&texts.join(" | "))),
             _ => format!("it is {element}"),
         };
-        let finding = unless(self.holds_of(&element, &texts)?, seen);
-        Ok(finding.map_err(|why| match element.value_may_be_hint && !matches!(self, Self::State(_)) {
-            true => why.with_hint("this Android reports an empty field's hint as its text"),
-            false => why,
-        }))
+        let finding = finding(self.holds_of(&element, &texts)?, seen);
+        if element.value_may_be_hint && !matches!(self, Self::State(_)) {
+            return Ok(finding.map_err(|why| why.with_hint("this Android reports an empty field's hint as its text")));
+        }
+        Ok(finding)
     }
 
     fn holds_of(&self, element: &Element, texts: &[&str]) -> Result<bool> {

@@ -31,7 +31,11 @@ record! {
 
 impl Report for Naming {
     fn text(&self) -> String {
-        self.element.iter().fold(printable(&self.selector).to_string(), |text, element| format!("{text}\n{element}"))
+        let selector = printable(&self.selector);
+        match &self.element {
+            Some(element) => format!("{selector}\n{element}"),
+            None => selector.into_owned(),
+        }
     }
 }
 
@@ -40,7 +44,8 @@ impl Operation for SelectorFor {
     const INFO: Info = Info::new("selector_for", Category::Screen, Risk::Read).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Naming>> {
-        let (ui, target) = (Ui::reading(cx), Target::parse(&self.target)?);
+        let ui = Ui::reading(cx);
+        let target = Target::parse(&self.target)?;
         let (sight, found) = match &target {
             Target::Element(selector) => ui.look_until(|sight| sight.locate(selector)).await?,
             _ => {

@@ -12,10 +12,11 @@ use crate::{
     types::{Code, Error, Reason, Result},
 };
 
-/// What a look showed: `Ok` if it is what was wanted, and otherwise why not.
+/// What one read showed: `Ok` if it is what was wanted, and otherwise why not.
 pub(super) type Finding = Result<(), Error>;
 
-/// When the time is up, `miss` makes the error from the time limit and what the last look showed.
+/// Reads the screen until `check` is satisfied. When the time is up, `on_timeout` makes the error from the time limit
+/// and what the last read showed.
 pub(super) async fn watch(
     cx: &Context,
     selector: &Selector,
@@ -35,16 +36,12 @@ pub(super) async fn watch(
                     wait.restart();
                     continue;
                 }
-                match finding {
-                    Ok(())
-                        if matches.is_empty()
-                            && let Some(doubt) = doubt_absence(&ui, &sight, selector).await? =>
-                    {
-                        doubt
-                    }
-                    Ok(()) => return Found::of(&sight, &matches),
-                    Err(why) => why,
-                }
+                let objection = match finding {
+                    Ok(()) if matches.is_empty() => doubt_absence(&ui, &sight, selector).await?,
+                    finding => finding.err(),
+                };
+                let Some(why) = objection else { return Found::of(&sight, &matches) };
+                why
             }
             Err(error) if error.is(Reason::NeverIdle) || error.is(Reason::BetweenWindows) => error,
             Err(error) if error.code() == Code::Locked || sight.is_withheld() => error,
@@ -81,6 +78,14 @@ async fn doubt_absence(ui: &Ui<'_>, sight: &ScreenState, selector: &Selector) ->
         sight.locate(selector)?;
     }
     Ok(obstacle)
+}
+
+/// Gives `error` the hint of its cause, if that has one.
+pub(super) fn with_hint_of(cause: &Error, error: Error) -> Error {
+    match cause.hint() {
+        Some(hint) => error.with_hint(hint),
+        None => error,
+    }
 }
 
 /// Whether something matches, or with `gone` whether nothing does.

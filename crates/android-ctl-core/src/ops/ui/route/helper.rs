@@ -26,14 +26,22 @@ const LONGEST_WATCH: Duration = Duration::from_secs(10);
 
 pub(super) struct Helper;
 
-fn on(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Command> {
-    (display != 0).then(|| steps::display(display)).into_iter().chain(steps).collect()
+fn on_display(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Command> {
+    let mut all = Vec::new();
+    if display != 0 {
+        all.push(steps::display(display));
+    }
+    all.extend(steps);
+    all
 }
 
-/// The windows come after the screen has settled, so that they are fresh.
-fn look(sweep: ReadOptions, screen: Command) -> Vec<Command> {
-    let crashes = sweep.is_for_action.then(|| sweep.crashes_since.map_or_else(steps::clock, steps::crashes));
-    on(sweep.display, [screen, steps::windows()].into_iter().chain(crashes))
+/// The steps of one read. The windows come after `screen`, which waits for it to settle, so that they are fresh.
+fn read_steps(sweep: ReadOptions, screen: Command) -> Vec<Command> {
+    let mut all = on_display(sweep.display, [screen, steps::windows()]);
+    if sweep.is_for_action {
+        all.push(sweep.crashes_since.map_or_else(steps::clock, steps::crashes));
+    }
+    all
 }
 
 fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
@@ -76,7 +84,9 @@ impl Route for Helper {
     }
 
     async fn read(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading> {
-        reading(cx, cx.ask_helper(&look(sweep, steps::read(sweep.scenery, sweep.is_for_action))).await?, sweep).await
+        let steps = read_steps(sweep, steps::read(sweep.scenery, sweep.is_for_action));
+        let reply = cx.ask_helper(&steps).await?;
+        reading(cx, reply, sweep).await
     }
 
     async fn read_change(
@@ -86,7 +96,7 @@ impl Route for Helper {
         digest: i64,
         patience: Duration,
     ) -> Result<Option<Reading>> {
-        let steps = look(sweep, steps::watch(digest, patience.min(LONGEST_WATCH)));
+        let steps = read_steps(sweep, steps::watch(digest, patience.min(LONGEST_WATCH)));
         match cx.ask_idle_helper(&steps).await?.filter(Reply::has_screen) {
             Some(reply) => reading(cx, reply, sweep).await.map(Some),
             None => Ok(None),
@@ -109,14 +119,15 @@ impl Route for Helper {
     ) -> Result<(WindowState, Result<Frame>)> {
         let PictureRequest { format, longest_side } =
             wish.unwrap_or(PictureRequest { format: ImageFormat::Png, longest_side: u32::MAX });
-        let reply = match cx.ask_helper(&on(display, [steps::picture(format, longest_side), steps::windows()])).await {
+        let steps = on_display(display, [steps::picture(format, longest_side), steps::windows()]);
+        let reply = match cx.ask_helper(&steps).await {
             Err(refusal) if HelperFailure::of(&refusal).is_none() && !refusal.is_link_failure() => {
                 return Ok((self.windows(cx, display).await?, Err(refusal)));
             }
             reply => reply?,
         };
         let windows = windows_of(&reply, display)?;
-        // Without it, nothing says by how much the picture was scaled.
+        // Without the display's size, nothing says by how much the picture was scaled.
         let size = windows
             .display
             .ok_or_else(|| Error::new(Code::UnreadableScreen, "Android does not say how large the display is"));
@@ -124,6 +135,7 @@ impl Route for Helper {
         Ok((windows, frame))
     }
 
+    /// The helper can type any text, so this only makes sure that it starts.
     async fn check_text(&self, cx: &Context, _: &str) -> Result<()> {
         cx.ask_helper(&[]).await.map(drop)
     }
@@ -143,7 +155,7 @@ impl Route for Helper {
             Input::Text { text, secret } => steps::text("type", text, *secret),
             Input::Replacement { text, secret, deleting } => steps::fill(text, *secret, deleting.as_deref().ok()),
         };
-        Ok(on(display, [step]))
+        Ok(on_display(display, [step]))
     }
 
     async fn send(
@@ -154,7 +166,7 @@ impl Route for Helper {
         then: ReadOptions,
     ) -> Result<Option<Reading>> {
         let count = inputs.iter().map(|(_, count)| count).sum();
-        let reply = permit.run_in_helper(count, &look(then, steps::read(then.scenery, false))).await?;
+        let reply = permit.run_in_helper(count, &read_steps(then, steps::read(then.scenery, false))).await?;
         reading(cx, reply, then).await.map(Some)
     }
 }

@@ -10,7 +10,7 @@ use crate::{
 #[derive(Clone)]
 pub(crate) enum Input {
     Tap(Point),
-    /// Where it lands would give a PIN away.
+    /// A tap whose position must not be reported, since that would give a PIN away.
     SecretTap(Point),
     DoubleTap(Point),
     /// With both ends at one point, a long press.
@@ -28,7 +28,7 @@ pub(crate) enum Input {
         text: String,
         secret: bool,
     },
-    /// In place of all that the focused field holds.
+    /// Text that replaces all that the focused field holds.
     Replacement {
         text: String,
         secret: bool,

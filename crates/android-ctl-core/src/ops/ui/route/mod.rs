@@ -22,16 +22,17 @@ use crate::{
     types::{ImageFormat, Result, Size},
 };
 
-/// What a look is to take in.
+/// What a read of the screen includes.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ReadOptions {
     pub(crate) display: u32,
-    /// Then crashes matter, and whether the screen changes by itself.
+    /// Whether the read is part of an action. It then also checks for crashes, and whether the screen changes by
+    /// itself.
     pub(crate) is_for_action: bool,
     /// Once input has been sent, the time on the device's clock from which crashes are wanted. Before that, a route
     /// may give that time in place of the log, which is slow to read.
     pub(crate) crashes_since: Option<u64>,
-    /// The system's bars, the keyboard and what lies under the window in front.
+    /// Whether to include the system bars, the keyboard and what lies under the window in front.
     pub(crate) scenery: bool,
 }
 
@@ -46,11 +47,11 @@ pub(crate) struct Reading {
     /// The time on the device, if `crashes` leaves out all that came before.
     pub(crate) clock_ms: Option<u64>,
     pub(crate) is_moving: bool,
-    /// Whether more than its numbers changed with no input.
+    /// Whether the screen changes with no input, not counting numbers such as a clock.
     pub(crate) is_restless: bool,
     /// Whether its words changed just after input. Only the helper watches closely enough to say.
     pub(crate) has_answered_promptly: bool,
-    /// Stands for the tree, on a route that can wait for it to change.
+    /// A hash of the tree, on a route that can wait for it to change.
     pub(crate) digest: Option<i64>,
 }
 
@@ -85,7 +86,8 @@ pub(crate) trait Route: Send + Sync {
     /// The crashes since a time on the device's clock. With 0, all that the log still has.
     async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>>;
 
-    /// The windows may tell why there is no picture. With no wish, it has every pixel as it is.
+    /// Takes a picture. The windows come too, since they may tell why there is none. With no request, the picture is
+    /// lossless and not scaled.
     async fn picture(
         &self,
         cx: &Context,
@@ -99,7 +101,8 @@ pub(crate) trait Route: Send + Sync {
     /// The commands that send `input`, for the gate to judge.
     async fn commands(&self, cx: &Context, display: u32, input: &Input) -> Result<Vec<Command>>;
 
-    /// Sends each input, which is so many of the permit's commands. It may read the screen in the same round trip.
+    /// Sends the inputs, each with the number of the permit's commands that it takes. It may read the screen in the
+    /// same round trip.
     async fn send(
         &self,
         cx: &Context,

@@ -1,4 +1,4 @@
-//! Choosing a route for a call, and changing to the shell when the helper lets it down.
+//! Choosing a route for a call, and falling back to the shell when the helper fails.
 
 use std::sync::{
     Mutex,
@@ -21,19 +21,19 @@ pub(crate) fn needs_helper(what: &str) -> Error {
 
 /// For an operation that only the helper can serve.
 pub(crate) fn require_helper(cx: &Context, what: &str) -> Result<()> {
-    match Router::new(cx).current().name() == Helper.name() {
-        true => Ok(()),
-        false => Err(needs_helper(what)),
-    }
+    let is_on_helper = Router::new(cx).current().name() == Helper.name();
+    if is_on_helper { Ok(()) } else { Err(needs_helper(what)) }
 }
 
 /// The route of one call.
 pub(crate) struct Router<'a> {
     cx: &'a Context,
     is_on_shell: AtomicBool,
-    /// Why the helper was left.
+    /// The failure that caused the fallback to the shell.
     failure: Mutex<Option<Error>>,
+    /// Whether the current route has read the screen in this call.
     has_been_served: AtomicBool,
+    /// Whether there has been a fallback that [`Self::has_just_left`] has not yet reported.
     is_unmentioned: AtomicBool,
 }
 
@@ -49,19 +49,16 @@ impl<'a> Router<'a> {
         route
     }
 
-    /// Does work that changes nothing, and does it again on the shell route if the helper lets it down.
+    /// Runs work that changes nothing, and runs it again on the shell route if the helper fails.
     pub(crate) async fn attempt<'w, T>(
         &self,
         work: impl Fn(&'static dyn Route) -> BoxFuture<'w, Result<T>>,
     ) -> Result<T> {
+        // A disconnection may be only of the helper's own channel.
+        let may_be_the_helper =
+            |error: &Error| HelperFailure::of(error).is_some() || error.code() == Code::Disconnected;
         let result = match work(self.current()).await {
-            // It may be only the helper's own channel that has gone.
-            Err(error)
-                if (HelperFailure::of(&error).is_some() || error.code() == Code::Disconnected)
-                    && self.leave_helper(&error) =>
-            {
-                work(self.current()).await
-            }
+            Err(error) if may_be_the_helper(&error) && self.leave_helper(&error) => work(self.current()).await,
             result => result,
         };
         result.map_err(|error| match &*locked(&self.failure) {
@@ -72,28 +69,31 @@ impl<'a> Router<'a> {
         })
     }
 
-    /// Changes to the shell route for the rest of the call, if the caller allows that and it is a change.
+    /// Changes to the shell route for the rest of the call. Returns false if the caller chose a route, or the call is
+    /// on the shell route already.
     pub(crate) fn leave_helper(&self, failure: &Error) -> bool {
         if self.cx.route_choice() != RouteChoice::Auto || self.is_on_shell.swap(true, Ordering::Relaxed) {
             return false;
         }
         log::debug!("using the shell route: {failure}");
+        let is_new = HelperFailure::of(failure) != Some(HelperFailure::Skipped);
         self.cx.note(|evidence| {
             evidence.fallback = Some(failure.to_string());
-            evidence.is_fallback_new = HelperFailure::of(failure) != Some(HelperFailure::Skipped);
+            evidence.is_fallback_new = is_new;
         });
         *locked(&self.failure) = Some(failure.clone());
         self.has_been_served.store(false, Ordering::Relaxed);
-        self.is_unmentioned.store(HelperFailure::of(failure) != Some(HelperFailure::Skipped), Ordering::Relaxed);
+        self.is_unmentioned.store(is_new, Ordering::Relaxed);
         true
     }
 
-    /// Says once that the helper has failed in this call.
+    /// Returns true once after the helper has failed in this call.
     pub(crate) fn has_just_left(&self) -> bool {
         self.is_unmentioned.swap(false, Ordering::Relaxed)
     }
 
-    /// A failure counts against the helper only once the shell has done better, as it would not with a frozen app.
+    /// Records that the current route has read the screen. A failure counts against the helper only if the shell then
+    /// succeeds, since a frozen app defeats both.
     pub(crate) fn served(&self) {
         self.has_been_served.store(true, Ordering::Relaxed);
     }
@@ -102,8 +102,10 @@ impl<'a> Router<'a> {
 impl Drop for Router<'_> {
     /// Only at the end of a call is it known that the helper did all of it.
     fn drop(&mut self) {
+        if !*self.has_been_served.get_mut() {
+            return;
+        }
         match &*locked(&self.failure) {
-            _ if !*self.has_been_served.get_mut() => {}
             Some(failure) => self.cx.remember_helper_failure(failure),
             None if self.cx.route_choice() == RouteChoice::Auto => self.cx.forgive_helper(),
             None => {}

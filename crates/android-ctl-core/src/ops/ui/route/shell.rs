@@ -44,7 +44,9 @@ impl Shell {
         // The dump takes seconds, so it goes first and the rest is fresh.
         let [dump, print, remove] = uiautomator::commands()?;
         let mut commands = [[dump, print, remove.clone()], windows::commands()].concat();
-        commands.extend(sweep.is_for_action.then(|| crashes::command(sweep.crashes_since.unwrap_or(0))));
+        if sweep.is_for_action {
+            commands.push(crashes::command(sweep.crashes_since.unwrap_or(0)));
+        }
         let mut outputs = match cx.query_all(&commands).await {
             // A short timeout ends the dump before it gives up on a moving screen. Keys and points must still work.
             Err(stopped) if matches!(stopped.code(), Code::Timeout | Code::CommandFailed) => {
@@ -97,7 +99,9 @@ impl Route for Shell {
         if is_busy(&reading) && slot::reclaim(cx).await? {
             reading = self.dump(cx, sweep).await?;
         }
-        if let (true, Err(busy)) = (is_busy(&reading), &reading.tree) {
+        if let Err(busy) = &reading.tree
+            && is_busy(&reading)
+        {
             reading.tree = Err(slot::name_holder(cx, busy.clone()).await);
         }
         Ok(reading)
@@ -193,7 +197,9 @@ impl Route for Shell {
                 continue;
             }
             for _ in 0..*count {
-                permit.run_next().await?.iter().try_for_each(input::check)?;
+                if let Some(output) = permit.run_next().await? {
+                    input::check(&output)?;
+                }
             }
         }
         Ok(None)
