@@ -4,7 +4,7 @@ use super::{Element, Match, Role, Screen};
 
 impl Screen {
     /// The control of which `found` is the caption, if that is beyond doubt.
-    pub(crate) fn captioned(&self, found: Match, is_wanted: impl Fn(Role) -> bool) -> Option<Match> {
+    pub(crate) fn control_for_caption(&self, found: Match, is_wanted: impl Fn(Role) -> bool) -> Option<Match> {
         let at = self.owners[found.head]?;
         let caption = Some(&self.elements[at]).filter(|element| element.role == Role::Text)?;
         let near = |offset: isize| {
@@ -46,7 +46,7 @@ mod tests {
     fn control_of(sketch: &str) -> Option<String> {
         let screen = screen(&format!("TextView 0,900,9,909 text=Title\n{sketch}"));
         let caption = screen.visible(&Selector::parse("Mine").unwrap()).unwrap()[0];
-        screen.captioned(caption, |_| true).map(|control| screen.nodes[control.head].short_id().to_owned())
+        screen.control_for_caption(caption, |_| true).map(|control| screen.nodes[control.head].short_id().to_owned())
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, hash::Hash};
 
-use super::{Element, Role, SYSTEM_UI, Screen, live_text::steady_part};
+use super::{Element, Role, SYSTEM_UI, Screen, live_text::without_quantities};
 use crate::types::Point;
 
 /// Fewer texts than this that go at once may be one banner.
@@ -96,21 +96,22 @@ impl<'a> Diff<'a> {
 
     /// Whether anything differs besides numbers.
     pub(crate) fn words_differ(&self) -> bool {
-        let [old, new] = self.tally(|element| Some(gist(element)));
+        let [old, new] = self.tally(|element| Some(without_numbers(element)));
         old != new
     }
 
     /// Whether most of the texts have gone.
     pub(crate) fn is_another_page(&self) -> bool {
-        let [old, new] = self.tally(|element| element.labels.first().map(|label| steady_part(label)));
+        let [old, new] = self.tally(|element| element.labels.first().map(|label| without_quantities(label)));
         let gone = old.keys().filter(|text| !new.contains_key(*text)).count();
         gone >= TEXTS_OF_A_PAGE && gone * 2 > old.len()
     }
 
     /// Whether an element of the earlier screen has gone, or has other words or another state.
     pub(crate) fn has_changed(&self, element: &Element) -> bool {
-        let own = gist(element);
-        let [old, new] = self.steady.each_ref().map(|all| all.iter().filter(|other| gist(other) == own).count());
+        let own = without_numbers(element);
+        let [old, new] =
+            self.steady.each_ref().map(|all| all.iter().filter(|other| without_numbers(other) == own).count());
         new < old
     }
 }
@@ -121,7 +122,7 @@ fn pair<'a, K: Hash + Eq>(
     new: &[&'a Element],
     key: impl Fn(&'a Element) -> K,
 ) -> Vec<Option<usize>> {
-    let [in_old, in_new] = [old, new].map(|all| super::refs::sole(all.iter().map(|element| key(element))));
+    let [in_old, in_new] = [old, new].map(|all| super::refs::unique_positions(all.iter().map(|element| key(element))));
     let position = |element: &&'a Element| in_new.get(&key(element))?.and(*in_old.get(&key(element))?);
     new.iter().map(position).collect()
 }
@@ -155,6 +156,6 @@ fn control(element: &Element) -> Option<(&Option<String>, Option<&String>, State
 }
 
 /// An element without its numbers.
-fn gist(element: &Element) -> (Vec<String>, Option<&String>, States) {
-    (element.labels.iter().map(|label| steady_part(label)).collect(), typed(element), states(element))
+fn without_numbers(element: &Element) -> (Vec<String>, Option<&String>, States) {
+    (element.labels.iter().map(|label| without_quantities(label)).collect(), typed(element), states(element))
 }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::{Element, Node, Role, order::reading_order};
 
 /// With more texts than this, a touchable view is a page or a map, and each text keeps its own line.
-const MOST_MERGED: usize = 8;
+const MAX_MERGED: usize = 8;
 /// How many nodes are searched for the words of the one that contains them.
-const MOST_SEARCHED: usize = 200;
+const MAX_SEARCHED: usize = 200;
 
 /// What lies inside a node, not counting the inside of anything that has its own line.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +25,7 @@ struct Contents {
 /// The elements, and for each node the element that shows it.
 pub(super) fn group(nodes: &[Node]) -> (Vec<Element>, Vec<Option<usize>>) {
     let roles: Vec<_> = nodes.iter().map(|node| Role::of(node).filter(|_| node.is_visible())).collect();
-    let contents = survey(nodes, &roles);
+    let contents = contents_of(nodes, &roles);
     let mut elements: Vec<Element> = Vec::with_capacity(roles.iter().flatten().count());
     let mut owners = vec![None; nodes.len()];
     // For each node: the innermost element around it, and whether that one merges what it contains.
@@ -81,7 +81,7 @@ fn is_independent(node: &Node, role: Option<Role>) -> bool {
     }
 }
 
-fn survey(nodes: &[Node], roles: &[Option<Role>]) -> Vec<Contents> {
+fn contents_of(nodes: &[Node], roles: &[Option<Role>]) -> Vec<Contents> {
     let mut contents = vec![Contents::default(); nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
         let Some(parent) = node.parent else { continue };
@@ -105,7 +105,7 @@ fn survey(nodes: &[Node], roles: &[Option<Role>]) -> Vec<Contents> {
 /// The role of a node that gets a line, and whether the texts inside join that line.
 fn own_line(nodes: &[Node], index: usize, role: Option<Role>, inside: Contents) -> Option<(Role, bool)> {
     let node = &nodes[index];
-    let few_texts = inside.texts <= MOST_MERGED;
+    let few_texts = inside.texts <= MAX_MERGED;
     let only_texts = few_texts && inside.texts > 0 && inside.independent + inside.passive_toggles == 0;
     let is_page = node.holds_rows() || ["ScrollView", "ViewPager"].iter().any(|name| node.class.ends_with(name));
     let is_row = node.parent.is_some_and(|parent| nodes[parent].holds_rows() || node.focusable && !is_page);
@@ -136,7 +136,7 @@ fn own_line(nodes: &[Node], index: usize, role: Option<Role>, inside: Contents) 
 /// A web page gives a dialog or a region the text of all that is in it.
 fn repeats_its_content(nodes: &[Node], index: usize) -> bool {
     let node = &nodes[index];
-    let inside = nodes[index + 1..node.end].iter().take(MOST_SEARCHED).filter(|inner| inner.is_visible());
+    let inside = nodes[index + 1..node.end].iter().take(MAX_SEARCHED).filter(|inner| inner.is_visible());
     let words = || inside.flat_map(Node::labels).flat_map(str::split_whitespace).collect::<HashSet<_>>();
     let is_candidate = node.is_virtual_group() && node.description.is_empty() && !node.selected;
     is_candidate && node.text.split_whitespace().collect::<HashSet<_>>().is_subset(&words())

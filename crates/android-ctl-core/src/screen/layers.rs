@@ -4,7 +4,7 @@ use super::{Node, Role, Screen, grouping, tree::children};
 use crate::types::Rect;
 
 /// A dump of many large views could otherwise make the search quadratic.
-const MOST_COVERS: usize = 32;
+const MAX_COVERS: usize = 32;
 
 impl Screen {
     /// Takes out the pages that lie under another, and marks what still shows under a scrim or a sheet.
@@ -15,7 +15,7 @@ impl Screen {
         // Pairs of a node and its cover. A covered node still shows, and a buried one is on a page that does not.
         let mut covered = Vec::new();
         let mut buried = Vec::new();
-        for (cover, node) in covers.take(MOST_COVERS) {
+        for (cover, node) in covers.take(MAX_COVERS) {
             for (own, other) in self.branches_beside(cover) {
                 let under = (other..self.nodes[other].end).filter(|at| self.nodes[*at].is_visible());
                 let is_the_page =
@@ -62,7 +62,7 @@ impl Screen {
 
     /// Each branch that leads to `node`, with each of that branch's siblings.
     fn branches_beside(&self, node: usize) -> impl Iterator<Item = (usize, usize)> {
-        self.lineage(node).flat_map(move |own| {
+        self.self_and_ancestors(node).flat_map(move |own| {
             let siblings = self.nodes[own].parent.into_iter().flat_map(|parent| children(&self.nodes, parent));
             siblings.filter(move |other| *other != own).map(move |other| (own, other))
         })

@@ -4,7 +4,7 @@
 const LONGEST_QUANTITY: usize = 10;
 
 /// `text` with each time or quantity, such as `9:59 PM` or `1,024.5 KB/s`, replaced by `0`, and no trailing dots.
-pub(super) fn steady_part(text: &str) -> String {
+pub(super) fn without_quantities(text: &str) -> String {
     let text = text.trim_end_matches(['.', '…']);
     if ["now", "just now"].iter().any(|moment| text.eq_ignore_ascii_case(moment)) {
         return "0".to_owned();
@@ -43,7 +43,7 @@ pub(super) fn identifying_part(text: &str) -> String {
                 // As in "Send again in 29".
                 || words.peek().is_none() && word.len() <= 2 && kept.last().is_some_and(|last| last == "in")
                 || is_unit(suffix));
-        kept.push(if is_live { steady_part(word) } else { word.to_owned() });
+        kept.push(if is_live { without_quantities(word) } else { word.to_owned() });
     }
     kept.join(" ")
 }
@@ -84,7 +84,7 @@ mod tests {
             ["Send again in 29", "Send again in 28"],
             ["正在下载更新，已完成9%", "正在下载更新，已完成10%"],
         ] {
-            assert_eq!(steady_part(pair[0]), steady_part(pair[1]));
+            assert_eq!(without_quantities(pair[0]), without_quantities(pair[1]));
             assert_eq!(identifying_part(pair[0]), identifying_part(pair[1]));
         }
         for pair in [
@@ -93,7 +93,7 @@ mod tests {
             ["Order #5", "Order #6"],
             ["订单12345已经发货了", "订单12345已经取消了"],
         ] {
-            assert_ne!(steady_part(pair[0]), steady_part(pair[1]));
+            assert_ne!(without_quantities(pair[0]), without_quantities(pair[1]));
         }
     }
 

@@ -20,7 +20,7 @@ mod xml;
 pub(crate) use self::{
     diff::Diff,
     reach::Blocked,
-    refs::{Fate, LastInput, Ledger},
+    refs::{LastInput, Ledger, RefStatus},
     secret::{CAPITAL_MASK, Secret},
     selector::{Match, Selector},
     target::Target,
@@ -162,7 +162,7 @@ impl Screen {
     }
 
     /// A key that changes with the page, the record that it shows and the states of its switches.
-    pub(crate) fn stamp(&self) -> String {
+    pub(crate) fn state_key(&self) -> String {
         let switches = self.elements.iter().filter_map(|element| element.checked);
         format!("{} {}", self.page, switches.map(|is_on| if is_on { '1' } else { '0' }).collect::<String>())
     }
@@ -172,7 +172,7 @@ impl Screen {
     }
 
     /// `node`, then the nodes that contain it.
-    pub(crate) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn self_and_ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |at| self.nodes[*at].parent)
     }
 

@@ -7,7 +7,7 @@ use android_ctl_support::text::word;
 use super::{Element, Match, Role, Screen};
 
 /// Deeper levels are not indented further, which keeps the outline's size in proportion to the screen's.
-const DEEPEST_INDENT: usize = 12;
+const MAX_INDENT: usize = 12;
 
 impl Screen {
     /// A header, then one line for each element. Text from the screen is always quoted.
@@ -38,7 +38,7 @@ impl Screen {
             }
             while open.pop_if(|outer| !outer.contains(&element.node)).is_some() {}
             text.push('\n');
-            text.extend(std::iter::repeat_n(' ', open.len().min(DEEPEST_INDENT)));
+            text.extend(std::iter::repeat_n(' ', open.len().min(MAX_INDENT)));
             text.push_str(element.reference.as_deref().unwrap_or_default());
             element.write_facts(&mut text);
             open.push(element.node..node.end);

@@ -97,7 +97,7 @@ impl Screen {
     /// Compose and Flutter leave out what a scrim covers. A web page does not, so there a scrim still counts.
     pub(super) fn is_background_of(&self, node: usize, target: usize, branch: usize) -> bool {
         let (large, small) = (self.nodes[node].bounds, self.nodes[target].bounds);
-        let hosts = || self.lineage(branch).skip(1).map(|at| &self.nodes[at]);
+        let hosts = || self.self_and_ancestors(branch).skip(1).map(|at| &self.nodes[at]);
         let page = hosts().find(|host| host.short_class() == "WebView");
         let is_virtual = page.is_some() || hosts().any(Node::is_virtual_group);
         is_virtual
@@ -109,7 +109,7 @@ impl Screen {
     /// The two children of the innermost common ancestor that lead to each. `None` if one contains the other.
     fn branches(&self, node: usize, target: usize) -> Option<(usize, usize)> {
         let branch = |from: usize, other: usize| {
-            self.lineage(from).take_while(|at| !(*at..self.nodes[*at].end).contains(&other)).last()
+            self.self_and_ancestors(from).take_while(|at| !(*at..self.nodes[*at].end).contains(&other)).last()
         };
         branch(node, target).zip(branch(target, node))
     }

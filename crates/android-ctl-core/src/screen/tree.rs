@@ -17,7 +17,7 @@ pub(crate) struct Node {
     /// Its window's layer. A higher layer lies over a lower one. It is 0 where that is not known.
     pub(crate) layer: u32,
     /// Whether its window is read only for `all_windows`, so that it can never be a target.
-    pub(crate) is_scenery: bool,
+    pub(crate) is_in_extra_window: bool,
     /// These three repeat from node to node, and so are shared.
     pub(crate) class: Arc<str>,
     pub(crate) package: Arc<str>,

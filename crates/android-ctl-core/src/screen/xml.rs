@@ -14,8 +14,8 @@ use super::{
 };
 use crate::types::{Error, Rect, Result, Size};
 
-const MOST_NODES: usize = 100_000;
-const DEEPEST: usize = 500;
+const MAX_NODES: usize = 100_000;
+const MAX_DEPTH: usize = 500;
 /// In bytes. Android writes more than this for a node, so the list of nodes seldom has to grow.
 const SMALLEST_USUAL_NODE: usize = 300;
 
@@ -26,24 +26,24 @@ type Names = Vec<Arc<str>>;
 
 pub(super) fn parse(dump: &[u8]) -> Result<Tree> {
     if dump.len() > Screen::LARGEST_DUMP {
-        return Err(refusal("is over the limit of 32 MiB"));
+        return Err(invalid_dump("is over the limit of 32 MiB"));
     }
     let (text, _, damaged_text) = encoding_rs::UTF_8.decode(dump);
     // `uiautomator` prints a status line that ends up before or after the XML.
     let start = text.find("<hierarchy").ok_or_else(|| match text.trim() {
-        "" => refusal("is empty"),
-        other => refusal(&format!("has no <hierarchy> element; it starts with {}", excerpt(other))),
+        "" => invalid_dump("is empty"),
+        other => invalid_dump(&format!("has no <hierarchy> element; it starts with {}", excerpt(other))),
     })?;
     let start = text[..start].find("<displays").unwrap_or(start);
     let mut tree = read(&text[start..])?;
     if tree.nodes.is_empty() {
-        return Err(refusal("holds no window"));
+        return Err(invalid_dump("holds no window"));
     }
     tree.move_bars_last();
     Ok(Tree { damaged_text, ..tree })
 }
 
-fn refusal(why: &str) -> Error {
+fn invalid_dump(why: &str) -> Error {
     Error::invalid(format!("the screen dump {why}"))
 }
 
@@ -55,12 +55,12 @@ fn read(xml: &str) -> Result<Tree> {
     let mut open: Vec<(Option<usize>, bool)> = Vec::new();
     loop {
         let event = reader.read_event().map_err(|cause| match cause {
-            quick_xml::Error::Syntax(_) if !xml.contains("</hierarchy>") => refusal("is cut off"),
+            quick_xml::Error::Syntax(_) if !xml.contains("</hierarchy>") => invalid_dump("is cut off"),
             _ => malformed(&cause),
         })?;
         if let Event::Start(tag) | Event::Empty(tag) = &event {
-            if open.len() > DEEPEST {
-                return Err(refusal(&format!("is nested deeper than the limit of {DEEPEST}")));
+            if open.len() > MAX_DEPTH {
+                return Err(invalid_dump(&format!("is nested deeper than the limit of {MAX_DEPTH}")));
             }
             let parent = open.last().and_then(|(node, _)| *node);
             let node = add(&mut tree, &mut names, tag, parent)?;
@@ -75,14 +75,14 @@ fn read(xml: &str) -> Result<Tree> {
                     return Ok(tree);
                 }
             }
-            Event::Eof => return Err(refusal("is cut off")),
+            Event::Eof => return Err(invalid_dump("is cut off")),
             _ => {}
         }
     }
 }
 
 fn malformed(cause: &dyn std::error::Error) -> Error {
-    refusal(&format!("is not well-formed XML: {}", excerpt(&cause.to_string())))
+    invalid_dump(&format!("is not well-formed XML: {}", excerpt(&cause.to_string())))
 }
 
 /// Returns the node's index, if the tag is one.
@@ -98,8 +98,8 @@ fn add(tree: &mut Tree, names: &mut Names, tag: &BytesStart, parent: Option<usiz
         _ => {}
     }
     let index = tree.nodes.len();
-    if index == MOST_NODES {
-        return Err(refusal(&format!("has more than the limit of {MOST_NODES} nodes")));
+    if index == MAX_NODES {
+        return Err(invalid_dump(&format!("has more than the limit of {MAX_NODES} nodes")));
     }
     let root = parent.map_or(index, |parent| tree.nodes[parent].root);
     tree.nodes.push(Node { parent, root, ..node(names, tag)? });

@@ -13,25 +13,25 @@ pub(super) const LARGEST_NOISE: usize = 64 << 10;
 pub(crate) struct Frames {
     /// A random word that the helper prints before its first frame. It also identifies the helper in a list of
     /// processes.
-    pub(super) mark: String,
-    pub(super) is_announced: bool,
+    pub(super) marker: String,
+    pub(super) has_seen_marker: bool,
     pub(crate) received: Vec<u8>,
 }
 
 impl Frames {
-    pub(crate) fn new(mark: String) -> Self {
-        Self { mark, is_announced: false, received: Vec::new() }
+    pub(crate) fn new(marker: String) -> Self {
+        Self { marker, has_seen_marker: false, received: Vec::new() }
     }
 
     /// The next reply, if all of it has come.
     pub(crate) fn pop(&mut self) -> Result<Option<Reply>> {
         let garbled = || HelperFailure::Failed.error("printed something that is not a reply");
-        if !self.is_announced {
-            let Some(start) = memmem::find(&self.received, self.mark.as_bytes()) else {
+        if !self.has_seen_marker {
+            let Some(start) = memmem::find(&self.received, self.marker.as_bytes()) else {
                 return if self.received.len() > LARGEST_NOISE { Err(garbled()) } else { Ok(None) };
             };
-            self.received.drain(..start + self.mark.len());
-            self.is_announced = true;
+            self.received.drain(..start + self.marker.len());
+            self.has_seen_marker = true;
         }
         let Some((length, rest)) = self.received.split_first_chunk() else { return Ok(None) };
         let length = u32::from_be_bytes(*length) as usize;

@@ -23,24 +23,24 @@ fn path() -> String {
     format!("/data/local/tmp/android-ctl-helper-{}.dex", &SHA256[..16])
 }
 
-pub(super) struct Survey {
+pub(super) struct InstallStatus {
     /// Changes with an update of Android, or of the helper.
     pub(super) build: String,
     is_installed: bool,
 }
 
-impl Survey {
+impl InstallStatus {
     /// Compares the file's digest each time, since anything with a shell can write to that folder.
-    pub(super) async fn take(errand: &HelperRequest<'_>) -> Result<Self> {
+    pub(super) async fn query(request: &HelperRequest<'_>) -> Result<Self> {
         let commands = [properties::get("ro.build.fingerprint"), Command::new("sha256sum").arg(path())];
-        let mut outputs = errand.in_time("found", errand.backend.run_all(&commands)).await?.into_iter();
+        let mut outputs = request.in_time("found", request.backend.run_all(&commands)).await?.into_iter();
         let [fingerprint, digest] = std::array::from_fn(|_| outputs.next().unwrap_or_default());
         let build = format!("{} {}", fingerprint.text().trim(), &SHA256[..16]);
         Ok(Self { build, is_installed: digest.text().starts_with(&*SHA256) })
     }
 
     /// Returns the file to start from.
-    pub(super) async fn install(&self, errand: &HelperRequest<'_>) -> Result<String> {
+    pub(super) async fn install(&self, request: &HelperRequest<'_>) -> Result<String> {
         if self.is_installed {
             return Ok(path());
         }
@@ -49,24 +49,24 @@ impl Survey {
         log::debug!("push {copy}");
         let failed = |why: String| HelperFailure::Failed.error(format!("could not be installed: {why}"));
         let installing = async {
-            if let Err(refusal) = errand.backend.push(&mut &*DEX, &copy, READ_ONLY).await {
-                errand.backend.run(&removal(&copy)).await?;
+            if let Err(refusal) = request.backend.push(&mut &*DEX, &copy, READ_ONLY).await {
+                request.backend.run(&removal(&copy)).await?;
                 return Err(failed(refusal.to_string()));
             }
-            if errand.leaves_nothing {
+            if request.leaves_nothing {
                 return Ok(copy.clone());
             }
-            let moved = errand.backend.run(&Command::new("mv").args(["-f", &copy, &path()])).await?;
+            let moved = request.backend.run(&Command::new("mv").args(["-f", &copy, &path()])).await?;
             if moved.exit_code == 0 { Ok(path()) } else { Err(failed(excerpt(&moved.stderr))) }
         };
-        errand.in_time("installed", installing).await
+        request.in_time("installed", installing).await
     }
 }
 
 /// A helper that is running no longer needs its file.
-pub(super) async fn remove_if_a_copy(errand: &HelperRequest<'_>, file: &str) {
+pub(super) async fn remove_if_a_copy(request: &HelperRequest<'_>, file: &str) {
     if file != path() {
-        _ = errand.in_time("removed", errand.backend.run(&removal(file))).await;
+        _ = request.in_time("removed", request.backend.run(&removal(file))).await;
     }
 }
 

@@ -31,39 +31,39 @@ pub(super) struct Link {
     /// Whether the helper may have changed anything for the request that is under way.
     has_begun: bool,
     /// When the helper last reported progress on that request.
-    heard_at: Instant,
+    last_progress: Instant,
     /// Whether every frame so far could be decoded. Only then does a missing frame prove that it was never sent.
-    is_in_step: bool,
+    is_in_sync: bool,
 }
 
 impl Link {
-    pub(super) async fn start(errand: &HelperRequest<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
-        let mark = format!("android-ctl-{}", random_token(8)?);
+    pub(super) async fn start(request: &HelperRequest<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
+        let marker = format!("android-ctl-{}", random_token(8)?);
         // Without `nohup`, adbd's hang-up could end the helper with a finger down. It exits when its input closes.
         let command = Command::new("nohup")
-            .args(["env", &format!("CLASSPATH={file}"), "app_process", "/", "androidctl.helper.Main", &mark])
+            .args(["env", &format!("CLASSPATH={file}"), "app_process", "/", "androidctl.helper.Main", &marker])
             .with_input();
         log::debug!("start {command}");
-        let process = match errand.in_time("started", errand.backend.spawn(&command)).await {
+        let process = match request.in_time("started", request.backend.spawn(&command)).await {
             Ok(process) => process,
             Err(error) if error.is_link_failure() || HelperFailure::of(&error).is_some() => return Err(error),
             Err(error) => return Err(HelperFailure::Failed.error(format!("could not be started: {error}"))),
         };
         let mut link = Self {
             process,
-            frames: Frames::new(mark),
+            frames: Frames::new(marker),
             stderr: Vec::new(),
             has_exited: false,
             has_begun: false,
-            heard_at: Instant::now(),
-            is_in_step: true,
+            last_progress: Instant::now(),
+            is_in_sync: true,
         };
         let greeting: Vec<_> = [steps::check()].into_iter().chain(impression.map(steps::recall)).collect();
         match link.exchange(&greeting, START_LIMIT, std::future::pending()).await {
             Ok(_) => Ok(link),
             Err(lost) if lost.is_link_failure() => Err(lost),
-            Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(errand, failure).await),
-            Err(error) => Err(link.end(errand, HelperFailure::Failed.error(format!("refused: {error}"))).await),
+            Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(request, failure).await),
+            Err(error) => Err(link.end(request, HelperFailure::Failed.error(format!("refused: {error}"))).await),
         }
     }
 
@@ -73,7 +73,7 @@ impl Link {
         loop {
             match self.process.output.next().now_or_never() {
                 None => return Some(self),
-                Some(Ok(ProcessEvent::Stderr(bytes))) => self.keep_complaint(&bytes),
+                Some(Ok(ProcessEvent::Stderr(bytes))) => self.keep_stderr(&bytes),
                 Some(_) => return None,
             }
         }
@@ -85,23 +85,23 @@ impl Link {
         &mut self,
         steps: &[Command],
         limit: Duration,
-        is_wanted: impl Future<Output = ()>,
+        interrupt: impl Future<Output = ()>,
     ) -> Result<Reply> {
         self.has_begun = false;
-        self.heard_at = Instant::now();
+        self.last_progress = Instant::now();
         let late = || HelperFailure::Failed.error(format!("did not answer within {limit:.0?}"));
         // A failed write is ignored: if the helper or the link has ended, reading will give the reason.
         _ = timeout(limit, self.process.input.write(&wire::request(steps))).await;
-        let mut is_wanted = pin!(is_wanted.fuse());
+        let mut interrupt = pin!(interrupt.fuse());
         loop {
-            let left = limit.saturating_sub(self.heard_at.elapsed());
+            let left = limit.saturating_sub(self.last_progress.elapsed());
             let nudge = tokio::select! {
                 reply = self.receive() => match reply? {
-                    Some(reply) => return reply.unless_failed(),
+                    Some(reply) => return reply.into_result(),
                     // The adb server holds the rest back until this part is acknowledged, which TCP delays by 40 ms.
                     None => wire::FILLER.to_vec(),
                 },
-                () = &mut is_wanted => wire::request(&[]),
+                () = &mut interrupt => wire::request(&[]),
                 () = sleep(left) => return Err(late()),
             };
             _ = timeout(left, self.process.input.write(&nudge)).await.map_err(|_| late())?;
@@ -112,44 +112,44 @@ impl Link {
     async fn receive(&mut self) -> Result<Option<Reply>> {
         match self.process.output.next().await? {
             ProcessEvent::Stdout(bytes) => self.frames.received.extend(bytes),
-            ProcessEvent::Stderr(bytes) => self.keep_complaint(&bytes),
+            ProcessEvent::Stderr(bytes) => self.keep_stderr(&bytes),
             ProcessEvent::Exit(code) => {
                 self.has_exited = true;
-                let lapse =
+                let failure =
                     if CANNOT_RUN.contains(&code) { HelperFailure::Incompatible } else { HelperFailure::Failed };
                 let stderr = String::from_utf8_lossy(&self.stderr);
-                let last_words = stderr.lines().rfind(|line| !line.trim().is_empty());
-                let said = last_words.map(|line| format!(": {}", excerpt(line))).unwrap_or_default();
-                return Err(lapse.error(format!("ended with code {code}{said}")));
+                let last_line = stderr.lines().rfind(|line| !line.trim().is_empty());
+                let message = last_line.map(|line| format!(": {}", excerpt(line))).unwrap_or_default();
+                return Err(failure.error(format!("ended with code {code}{message}")));
             }
         }
-        while let Some(reply) = self.frames.pop().inspect_err(|_| self.is_in_step = false)? {
+        while let Some(reply) = self.frames.pop().inspect_err(|_| self.is_in_sync = false)? {
             if !reply.begun {
                 return Ok(Some(reply));
             }
             self.has_begun = true;
-            self.heard_at = Instant::now();
+            self.last_progress = Instant::now();
         }
         Ok(None)
     }
 
-    fn keep_complaint(&mut self, bytes: &[u8]) {
+    fn keep_stderr(&mut self, bytes: &[u8]) {
         self.stderr.extend(bytes);
         self.stderr.drain(..self.stderr.len().saturating_sub(LARGEST_NOISE));
     }
 
     /// Makes sure that a helper which has failed is gone, since it would lock `uiautomator` out. The error then says
     /// whether it may have acted, which is known only once all of its output has been read.
-    pub(super) async fn end(mut self, errand: &HelperRequest<'_>, failure: Error) -> Error {
+    pub(super) async fn end(mut self, request: &HelperRequest<'_>, failure: Error) -> Error {
         _ = timeout(EXIT_LIMIT, self.process.input.close()).await;
         if !self.await_exit().await {
-            let kill = Command::new("pkill").args(["-9", "-f", &self.frames.mark]);
+            let kill = Command::new("pkill").args(["-9", "-f", &self.frames.marker]);
             log::debug!("run {kill}");
-            _ = errand.in_time("ended", errand.backend.run(&kill)).await;
+            _ = request.in_time("ended", request.backend.run(&kill)).await;
             self.await_exit().await;
         }
-        let has_read_everything = self.has_exited && self.is_in_step && self.frames.received.is_empty();
-        let has_not_acted = !self.has_begun && (has_read_everything || !self.frames.is_announced);
+        let has_read_everything = self.has_exited && self.is_in_sync && self.frames.received.is_empty();
+        let has_not_acted = !self.has_begun && (has_read_everything || !self.frames.has_seen_marker);
         if has_not_acted { failure.with_delivery(Delivery::NotSent) } else { failure }
     }
 
@@ -160,7 +160,7 @@ impl Link {
                 if is_link_lost {
                     break;
                 }
-                if !self.is_in_step {
+                if !self.is_in_sync {
                     self.frames.received.clear();
                 }
             }

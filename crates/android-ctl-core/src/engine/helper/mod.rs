@@ -2,10 +2,10 @@
 //!
 //! Its source is in `device-helper`. Only the gate can reach it.
 
+mod failure_history;
 pub(crate) mod frames;
 mod install;
 mod link;
-mod memory;
 mod scene;
 mod schema;
 pub(crate) mod steps;
@@ -17,7 +17,7 @@ use android_ctl_support::locked;
 use tokio::sync::watch;
 
 pub(crate) use self::schema::Reply;
-use self::{install::Survey, link::Link, memory::Memory};
+use self::{failure_history::FailureHistory, install::InstallStatus, link::Link};
 use super::Store;
 use crate::{
     backend::{Command, DeviceBackend},
@@ -38,7 +38,7 @@ impl HelperFailure {
     }
 
     pub(crate) fn of(error: &Error) -> Option<Self> {
-        if let Some(Reason::Helper(lapse)) = error.reason() { Some(lapse) } else { None }
+        if let Some(Reason::Helper(failure)) = error.reason() { Some(failure) } else { None }
     }
 
     /// Whether `error` is a failure of the helper that is known to have come before any input was sent.
@@ -72,7 +72,7 @@ pub(crate) struct Helper {
     link: tokio::sync::Mutex<Option<Link>>,
     /// Has a receiver for each request that is waiting for the link.
     queue: watch::Sender<()>,
-    memory: Mutex<Memory>,
+    history: Mutex<FailureHistory>,
     /// The content of [`IMPRESSION_FILE`].
     impression: Mutex<Option<String>>,
 }
@@ -80,97 +80,97 @@ pub(crate) struct Helper {
 impl Helper {
     /// Carries out steps in one round trip, or with none only starts the helper. Dropping the future ends the helper,
     /// which then lifts its fingers.
-    pub(crate) async fn ask(&self, errand: &HelperRequest<'_>, steps: &[Command]) -> Result<Reply> {
+    pub(crate) async fn ask(&self, request: &HelperRequest<'_>, steps: &[Command]) -> Result<Reply> {
         let waiting = self.queue.subscribe();
         self.queue.send_replace(());
-        let mut place = self.link.lock().await;
+        let mut idle_link = self.link.lock().await;
         drop(waiting);
-        let running = match place.take() {
+        let running = match idle_link.take() {
             Some(link) => link.if_alive().await,
             None => None,
         };
         let link = match running {
             Some(link) => link,
-            None => self.start(errand).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
+            None => self.start(request).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
         };
         if steps.is_empty() {
-            *place = Some(link);
+            *idle_link = Some(link);
             return Ok(Reply::default());
         }
-        let reply = exchange(errand, link, steps, std::future::pending(), &mut place).await?;
-        self.keep_impression(errand, &reply);
+        let reply = exchange(request, link, steps, std::future::pending(), &mut idle_link).await?;
+        self.keep_impression(request, &reply);
         Ok(reply)
     }
 
     /// As [`Self::ask`], for steps that wait. They end early if another request comes. `None` unless the helper is
     /// idle.
-    pub(crate) async fn ask_if_idle(&self, errand: &HelperRequest<'_>, steps: &[Command]) -> Result<Option<Reply>> {
-        let Ok(mut place) = self.link.try_lock() else { return Ok(None) };
-        let Some(link) = place.take() else { return Ok(None) };
+    pub(crate) async fn ask_if_idle(&self, request: &HelperRequest<'_>, steps: &[Command]) -> Result<Option<Reply>> {
+        let Ok(mut idle_link) = self.link.try_lock() else { return Ok(None) };
+        let Some(link) = idle_link.take() else { return Ok(None) };
         let mut queue = self.queue.subscribe();
-        let is_wanted = async { _ = queue.wait_for(|()| self.queue.receiver_count() > 1).await };
-        let reply = exchange(errand, link, steps, is_wanted, &mut place).await?;
-        self.keep_impression(errand, &reply);
+        let interrupt = async { _ = queue.wait_for(|()| self.queue.receiver_count() > 1).await };
+        let reply = exchange(request, link, steps, interrupt, &mut idle_link).await?;
+        self.keep_impression(request, &reply);
         Ok(Some(reply))
     }
 
     /// A failure to store it is ignored, since that only makes the next helper's first read slower.
-    fn keep_impression(&self, errand: &HelperRequest<'_>, reply: &Reply) {
+    fn keep_impression(&self, request: &HelperRequest<'_>, reply: &Reply) {
         let mut stored = locked(&self.impression);
-        if reply.impression.is_some() && reply.impression != *stored && !errand.leaves_nothing {
+        if reply.impression.is_some() && reply.impression != *stored && !request.leaves_nothing {
             stored.clone_from(&reply.impression);
-            _ = errand.store.save(IMPRESSION_FILE, &*stored);
+            _ = request.store.save(IMPRESSION_FILE, &*stored);
         }
     }
 
-    async fn start(&self, errand: &HelperRequest<'_>) -> Result<Link> {
-        let identity = errand.backend.identity();
+    async fn start(&self, request: &HelperRequest<'_>) -> Result<Link> {
+        let identity = request.backend.identity();
         if !identity.can_stream || !identity.can_move_files {
             return Err(
                 HelperFailure::Skipped.error(format!("needs streams and files, which {} lacks", identity.backend))
             );
         }
-        let heed_memory = || if errand.insists { Ok(()) } else { locked(&self.memory).check_anew(errand.store) };
-        heed_memory()?;
-        let survey = Survey::take(errand).await?;
-        *locked(&self.memory) = Memory::load(errand.store, &survey.build);
-        heed_memory()?;
-        let file = survey.install(errand).await?;
-        let impression: Option<String> = errand.store.load(IMPRESSION_FILE).ok().flatten();
+        let check_history = || if request.insists { Ok(()) } else { locked(&self.history).recheck(request.store) };
+        check_history()?;
+        let status = InstallStatus::query(request).await?;
+        *locked(&self.history) = FailureHistory::load(request.store, &status.build);
+        check_history()?;
+        let file = status.install(request).await?;
+        let impression: Option<String> = request.store.load(IMPRESSION_FILE).ok().flatten();
         locked(&self.impression).clone_from(&impression);
-        let started = Link::start(errand, &file, impression.as_deref()).await;
-        install::remove_if_a_copy(errand, &file).await;
+        let started = Link::start(request, &file, impression.as_deref()).await;
+        install::remove_if_a_copy(request, &file).await;
         started
     }
 
     /// Counts a failure against this build of Android.
     pub(crate) fn remember(&self, store: &Store, failure: &Error) {
-        locked(&self.memory).add(store, failure);
+        locked(&self.history).add(store, failure);
     }
 
     pub(crate) fn forgive(&self, store: &Store) {
-        locked(&self.memory).clear(store);
+        locked(&self.history).clear(store);
     }
 }
 
-/// Puts the link in `place` afterwards, unless it is of no more use.
+/// Puts the link in `idle_link` afterwards, unless it is of no more use.
 async fn exchange(
-    errand: &HelperRequest<'_>,
+    request: &HelperRequest<'_>,
     mut link: Link,
     steps: &[Command],
-    is_wanted: impl Future<Output = ()>,
-    place: &mut Option<Link>,
+    interrupt: impl Future<Output = ()>,
+    idle_link: &mut Option<Link>,
 ) -> Result<Reply> {
-    let mut limit = errand.command_limit.min(REPLY_LIMIT);
+    let mut limit = request.command_limit.min(REPLY_LIMIT);
     for step in steps {
         log::debug!("ask {}", step.for_log());
         limit = limit.saturating_add(step.duration);
     }
-    match link.exchange(steps, limit, is_wanted).await {
-        Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(errand, failure).await),
+    match link.exchange(steps, limit, interrupt).await {
+        Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(request, failure).await),
         Err(lost) if lost.is_link_failure() => Err(lost),
         answer => {
-            *place = Some(link);
+            *idle_link = Some(link);
             answer
         }
     }

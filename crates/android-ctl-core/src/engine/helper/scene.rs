@@ -15,7 +15,7 @@ use crate::{
     types::{HelperFailure, Rect, Result},
 };
 
-const DEEPEST: usize = 501;
+const MAX_DEPTH: usize = 501;
 
 impl Reply {
     /// Besides the window in front, only the windows and toasts of apps that are `shown` are kept.
@@ -64,7 +64,7 @@ fn add_window(nodes: &mut Vec<Node>, window: schema::Window, names: &[Arc<str>])
     for mut given in window.nodes {
         let index = nodes.len();
         let depth = given.depth as usize;
-        if depth > open.len().min(DEEPEST) || (depth == 0) != (index == root) {
+        if depth > open.len().min(MAX_DEPTH) || (depth == 0) != (index == root) {
             return Err(garbled());
         }
         for closed in open.drain(depth..) {
@@ -75,8 +75,14 @@ fn add_window(nodes: &mut Vec<Node>, window: schema::Window, names: &[Arc<str>])
             given.states &= !node_state::FOCUSED;
         }
         let parent = open.last().copied();
-        let is_scenery = ![FRONT, BESIDE].contains(&window.part);
-        nodes.push(Node { parent, root, layer: window.layer, is_scenery, ..node(given, names).ok_or_else(garbled)? });
+        let is_in_extra_window = ![FRONT, BESIDE].contains(&window.part);
+        nodes.push(Node {
+            parent,
+            root,
+            layer: window.layer,
+            is_in_extra_window,
+            ..node(given, names).ok_or_else(garbled)?
+        });
         open.push(index);
     }
     let end = nodes.len();
@@ -181,8 +187,8 @@ mod tests {
     fn a_change_in_another_apps_window_is_no_evidence() {
         let is_significant = |app| {
             let mut ledger = crate::screen::Ledger::default();
-            let [before, after] = ["Hello", "Goodbye"].map(|said| {
-                let tree = reply(vec![(BESIDE, vec![text(app, said)]), (FRONT, vec![text(2, "Page")])])
+            let [before, after] = ["Hello", "Goodbye"].map(|message| {
+                let tree = reply(vec![(BESIDE, vec![text(app, message)]), (FRONT, vec![text(2, "Page")])])
                     .take_tree(None, |_| true);
                 let mut screen = Screen::live(tree.unwrap(), |_| None, None);
                 ledger.assign(&mut screen, None, Default::default());

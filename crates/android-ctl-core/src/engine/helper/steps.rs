@@ -29,13 +29,13 @@ pub(crate) fn display(id: u32) -> Command {
 }
 
 /// With `check_stability`, as before input, the helper takes time to find out whether the words change by themselves.
-pub(crate) fn read(with_scenery: bool, is_wary: bool) -> Command {
-    step("read").args(with_scenery.then_some("all")).args(is_wary.then_some("wary")).lasting(SETTLING)
+pub(crate) fn read(all_windows: bool, check_stability: bool) -> Command {
+    step("read").args(all_windows.then_some("all")).args(check_stability.then_some("wary")).lasting(SETTLING)
 }
 
 /// Reads once the screen no longer has this digest, or when the time is up.
-pub(crate) fn watch(digest: i64, patience: Duration) -> Command {
-    step("watch").args([digest.to_string(), patience.as_millis().to_string()]).lasting(patience + SETTLING)
+pub(crate) fn watch(digest: i64, timeout: Duration) -> Command {
+    step("watch").args([digest.to_string(), timeout.as_millis().to_string()]).lasting(timeout + SETTLING)
 }
 
 pub(crate) fn windows() -> Command {

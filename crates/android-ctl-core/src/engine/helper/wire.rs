@@ -31,7 +31,7 @@ pub(super) fn request(steps: &[Command]) -> Vec<u8> {
 }
 
 impl Reply {
-    pub(super) fn unless_failed(self) -> Result<Self> {
+    pub(super) fn into_result(self) -> Result<Self> {
         match &self.failure {
             Some(refusal) => Err(refusal.error()),
             None => Ok(self),
@@ -45,18 +45,17 @@ impl Reply {
 
 impl Refusal {
     pub(super) fn error(&self) -> Error {
-        let said: String = printable(&self.message).chars().take(LONGEST_REASON).collect();
+        let message: String = printable(&self.message).chars().take(LONGEST_REASON).collect();
         match self.kind {
             refusal_kind::INCOMPATIBLE => {
-                HelperFailure::Incompatible.error(format!("does not fit this Android: {said}"))
+                HelperFailure::Incompatible.error(format!("does not fit this Android: {message}"))
             }
-            refusal_kind::UNSUPPORTED => Error::new(Code::Unsupported, said),
+            refusal_kind::UNSUPPORTED => Error::new(Code::Unsupported, message),
             refusal_kind::BUSY => uiautomator::busy(),
             refusal_kind::BLOCKED => input::blocked(),
-            refusal_kind::UNREADABLE => {
-                Error::new(Code::UnreadableScreen, said).with_hint("screenshots, keys and taps on a point still work")
-            }
-            _ => HelperFailure::Failed.error(format!("failed: {said}")),
+            refusal_kind::UNREADABLE => Error::new(Code::UnreadableScreen, message)
+                .with_hint("screenshots, keys and taps on a point still work"),
+            _ => HelperFailure::Failed.error(format!("failed: {message}")),
         }
     }
 }

@@ -22,7 +22,8 @@ impl Operation for ReleaseUi {
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let action = "free the UiAutomation slot";
         cx.hold_turn().await?;
-        let asked = cx.authorize(Change::new(Risk::Interact, action, vec![slot::ask_back()]))?.run_next().await?;
+        let asked =
+            cx.authorize(Change::new(Risk::Interact, action, vec![slot::release_command()]))?.run_next().await?;
         let was_ours = asked.is_some_and(|asked| asked.exit_code == 0);
         let changed = |now| Changed::new(action, was_ours.then_some("held"), now);
         match slot::is_free(cx, was_ours).await? {

@@ -17,7 +17,7 @@ const CLAIM: &str = "/data/local/tmp/android-ctl-slot";
 const HANDOVER: Duration = Duration::from_secs(3);
 
 /// Tells our helper to let go of the slot. The command succeeds only if one had the slot, or was killed while it had.
-pub(crate) fn ask_back() -> Command {
+pub(crate) fn release_command() -> Command {
     Command::new("rm").arg(CLAIM)
 }
 
@@ -34,7 +34,7 @@ pub(crate) async fn is_free(cx: &Context, was_ours: bool) -> Result<Option<bool>
 
 /// Takes the slot from whichever of our helpers has it, in any process, and says whether one had.
 pub(crate) async fn reclaim(cx: &Context) -> Result<bool> {
-    let was_ours = cx.query([ask_back()]).await?[0].exit_code == 0;
+    let was_ours = cx.query([release_command()]).await?[0].exit_code == 0;
     if was_ours {
         is_free(cx, true).await?;
     }

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::screen::{Element, Node, Role, Screen, live_text::steady_part};
+use crate::screen::{Element, Node, Role, Screen, live_text::without_quantities};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fingerprint {
@@ -102,7 +102,7 @@ pub(super) fn of_elements(screen: &Screen) -> Vec<Fingerprint> {
     }
     let surrounding = |element: &Element| {
         let own = texts.inside(nodes, element.node);
-        let mut outer = screen.lineage(element.node).skip(1).take_while(|at| !has_rows(&nodes[*at]));
+        let mut outer = screen.self_and_ancestors(element.node).skip(1).take_while(|at| !has_rows(&nodes[*at]));
         outer.find(|at| texts.inside(nodes, *at) != own)
     };
     let placed: Vec<_> = screen.elements.iter().map(|element| (own_hash(element), surrounding(element))).collect();
@@ -151,7 +151,7 @@ fn own_hash(element: &Element) -> u64 {
 }
 
 fn kind_hash(element: &Element) -> u64 {
-    let label = element.labels.first().map(|label| steady_part(label)).unwrap_or_default();
+    let label = element.labels.first().map(|label| without_quantities(label)).unwrap_or_default();
     hash([element.role.name(), element.id.as_deref().unwrap_or_default(), &label])
 }
 
@@ -194,7 +194,7 @@ impl Landmarks {
     }
 
     /// Whether `now` is this page again. One that was left in between has to show more than its title.
-    pub(super) fn match_up(&self, now: &Self, was_last_seen: bool) -> bool {
+    pub(super) fn is_same_page(&self, now: &Self, was_last_seen: bool) -> bool {
         let present: HashSet<_> = now.fixed.iter().collect();
         let keeps_title = self.title.map(|title| present.contains(&title));
         let keeps_most = self.fixed.iter().filter(|mark| present.contains(mark)).count() * 2 > self.fixed.len()

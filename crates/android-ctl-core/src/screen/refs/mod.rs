@@ -16,13 +16,13 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::record::LastInput;
 use self::{
     fingerprint::{Fingerprint, Landmarks},
-    record::Record,
+    record::PageTexts,
 };
 use super::Screen;
 
-const MOST_PAGES: usize = 8;
-const MOST_SCROLLED_AWAY: usize = 500;
-const MOST_UNCERTAIN: usize = 500;
+const MAX_PAGES: usize = 8;
+const MAX_SCROLLED_AWAY: usize = 500;
+const MAX_UNCERTAIN: usize = 500;
 
 /// The refs handed out for one device. It holds hashes, and no text from the screen.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ struct Page {
     number: u64,
     landmarks: Landmarks,
     #[serde(default)]
-    record: Record,
+    record: PageTexts,
     shown: Vec<Entry>,
     scrolled_away: Vec<Entry>,
 }
@@ -54,7 +54,7 @@ struct Entry {
 
 /// What is known of a ref that is not on the screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum RefStatus {
     NeverGiven,
     /// Its element may still be there, under another ref.
     Uncertain,
@@ -62,11 +62,11 @@ pub(crate) enum Fate {
 }
 
 impl Screen {
-    pub(crate) fn fate_of(&self, reference: &str) -> Fate {
+    pub(crate) fn ref_status(&self, reference: &str) -> RefStatus {
         match reference.trim_start_matches('e').parse() {
-            Ok(number) if self.uncertain_refs.contains(&number) => Fate::Uncertain,
-            Ok(number) if (1..=self.last_ref).contains(&number) => Fate::Gone,
-            _ => Fate::NeverGiven,
+            Ok(number) if self.uncertain_refs.contains(&number) => RefStatus::Uncertain,
+            Ok(number) if (1..=self.last_ref).contains(&number) => RefStatus::Gone,
+            _ => RefStatus::NeverGiven,
         }
     }
 }
@@ -80,7 +80,7 @@ impl Ledger {
         let last_seen: Vec<_> =
             last_seen.iter().flat_map(|page| &page.shown).map(|entry| (entry.number, entry.print.kind)).collect();
         let earlier_refs = self.last_ref;
-        let record = Record::of(screen);
+        let record = PageTexts::of(screen);
         let page = self.take_page(&landmarks, &record, input);
 
         let mut shown = Vec::with_capacity(prints.len());
@@ -89,7 +89,7 @@ impl Ledger {
                 self.last_ref = self.last_ref.wrapping_add(1);
                 self.last_ref
             });
-            element.reference = (!screen.nodes[element.node].is_scenery).then(|| format!("e{number}"));
+            element.reference = (!screen.nodes[element.node].is_in_extra_window).then(|| format!("e{number}"));
             shown.push(Entry { number, print });
         }
 
@@ -100,7 +100,7 @@ impl Ledger {
         self.uncertain = doubts
             .chain(self.uncertain.iter().copied())
             .filter(|number| !here.contains(number))
-            .take(MOST_UNCERTAIN)
+            .take(MAX_UNCERTAIN)
             .collect();
         screen.page = page.number;
         screen.last_ref = self.last_ref;
@@ -109,19 +109,19 @@ impl Ledger {
         let could_return =
             |entry: &Entry| entry.print.in_list && !entry.print.identical && !here.contains(&entry.number);
         let scrolled_away =
-            page.shown.into_iter().chain(page.scrolled_away).filter(could_return).take(MOST_SCROLLED_AWAY);
+            page.shown.into_iter().chain(page.scrolled_away).filter(could_return).take(MAX_SCROLLED_AWAY);
         let record = record.following(&page.record);
         self.pages
             .insert(0, Page { number: page.number, landmarks, record, scrolled_away: scrolled_away.collect(), shown });
-        self.pages.truncate(MOST_PAGES);
+        self.pages.truncate(MAX_PAGES);
     }
 
     /// Takes out the remembered page that the screen shows, or makes a new one.
-    fn take_page(&mut self, landmarks: &Landmarks, record: &Record, input: LastInput) -> Page {
+    fn take_page(&mut self, landmarks: &Landmarks, record: &PageTexts, input: LastInput) -> Page {
         let known = self.pages.iter().enumerate().position(|(age, page)| {
             let was_last_seen = age == 0;
             let input = if was_last_seen { input } else { LastInput::Other };
-            page.landmarks.match_up(landmarks, was_last_seen) && !page.record.is_replaced_by(record, input)
+            page.landmarks.is_same_page(landmarks, was_last_seen) && !page.record.is_replaced_by(record, input)
         });
         if let Some(at) = known {
             return self.pages.remove(at);
@@ -130,7 +130,7 @@ impl Ledger {
         Page {
             number: self.last_page,
             landmarks: landmarks.clone(),
-            record: Record::default(),
+            record: PageTexts::default(),
             shown: Vec::new(),
             scrolled_away: Vec::new(),
         }
@@ -173,9 +173,9 @@ impl Pairing<'_> {
         key: impl Fn(&Fingerprint) -> K,
         accept: impl Fn(&Fingerprint, &Fingerprint) -> bool,
     ) {
-        let sole_old = sole(old.iter().map(|entry| key(&entry.print)));
-        for (key, at) in sole(self.prints.iter().map(&key)) {
-            let (Some(at), Some(Some(was))) = (at, sole_old.get(&key)) else { continue };
+        let old_positions = unique_positions(old.iter().map(|entry| key(&entry.print)));
+        for (key, at) in unique_positions(self.prints.iter().map(&key)) {
+            let (Some(at), Some(Some(was))) = (at, old_positions.get(&key)) else { continue };
             let entry = &old[*was];
             if self.numbers[at].is_none() && accept(&entry.print, &self.prints[at]) && self.taken.insert(entry.number) {
                 self.numbers[at] = Some(entry.number);
@@ -185,7 +185,7 @@ impl Pairing<'_> {
 }
 
 /// Each key's position, or `None` if it occurs more than once.
-pub(super) fn sole<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, Option<usize>> {
+pub(super) fn unique_positions<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, Option<usize>> {
     let mut positions = HashMap::new();
     for (at, key) in keys.enumerate() {
         positions.entry(key).and_modify(|position| *position = None).or_insert(Some(at));

@@ -16,7 +16,7 @@ use crate::{
     types::{Point, Rect},
 };
 
-const MOST_SLOTS: usize = 500;
+const MAX_SLOTS: usize = 500;
 
 /// What the caller did since the last read, as far as that explains a new text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -30,11 +30,11 @@ pub(crate) enum LastInput {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Record(Vec<Slot>);
+pub(super) struct PageTexts(Vec<TextSlot>);
 
 /// A place that shows a text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Slot {
+struct TextSlot {
     /// Its role and id.
     kind: u64,
     content: u64,
@@ -59,16 +59,17 @@ struct Clock {
 
 impl Clock {
     /// Whether both can be one clock or timer, given the time between the reads. Two alarms' times differ by more.
-    fn runs_with(self, other: Self) -> bool {
+    fn is_same_clock_as(self, other: Self) -> bool {
         const DIAL: u32 = 12 * 60;
         let step = self.shows.abs_diff(other.shows) % DIAL;
         u64::from(step.min(DIAL - step)) / 2 <= self.read_at.abs_diff(other.read_at).saturating_add(1)
     }
 }
 
-impl Slot {
-    fn says_the_same_as(&self, other: &Self) -> bool {
-        self.content == other.content && self.clock.zip(other.clock).is_none_or(|(own, other)| own.runs_with(other))
+impl TextSlot {
+    fn has_same_text_as(&self, other: &Self) -> bool {
+        self.content == other.content
+            && self.clock.zip(other.clock).is_none_or(|(own, other)| own.is_same_clock_as(other))
     }
 
     /// While a list may have scrolled, only the very same place counts, since other rows come near every place.
@@ -88,7 +89,7 @@ impl Screen {
     pub(crate) fn has_another_heading_than(&self, before: &Self) -> bool {
         let fields = before.elements.iter().filter(|element| element.role == Role::Field);
         let first = fields.map(|field| field.bounds.top).min().unwrap_or_default();
-        Record::of(before).replaced_in(&Record::of(self)).any(|old| old.area.bottom <= first)
+        PageTexts::of(before).replaced_in(&PageTexts::of(self)).any(|old| old.area.bottom <= first)
     }
 }
 
@@ -105,7 +106,7 @@ fn content(element: &Element) -> Option<u64> {
     }
 }
 
-impl Record {
+impl PageTexts {
     pub(super) fn of(screen: &Screen) -> Self {
         let own = || screen.elements.iter().filter(|element| screen.nodes[element.node].root == 0 && !element.covered);
         let mut ids = HashMap::new();
@@ -114,8 +115,12 @@ impl Record {
         }
         let read_at = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let slot = |element: &Element| {
-            let list = screen.lineage(element.node).skip(1).map(|at| &screen.nodes[at]).find(|node| node.scrollable);
-            Some(Slot {
+            let list = screen
+                .self_and_ancestors(element.node)
+                .skip(1)
+                .map(|at| &screen.nodes[at])
+                .find(|node| node.scrollable);
+            Some(TextSlot {
                 kind: hash([element.role.name(), element.id.as_deref().unwrap_or_default()]),
                 content: content(element)?,
                 area: element.bounds,
@@ -126,17 +131,17 @@ impl Record {
                 clock: element.labels.iter().find_map(|label| time_in(label)).map(|shows| Clock { shows, read_at }),
             })
         };
-        Self(own().filter_map(slot).take(MOST_SLOTS).collect())
+        Self(own().filter_map(slot).take(MAX_SLOTS).collect())
     }
 
     /// Those of its slots whose text is nowhere in `other`.
-    fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Slot> {
-        self.0.iter().filter(|slot| !other.0.iter().any(|other| other.says_the_same_as(slot)))
+    fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a TextSlot> {
+        self.0.iter().filter(|slot| !other.0.iter().any(|other| other.has_same_text_as(slot)))
     }
 
     /// Those of its slots that hold a new text in `now`.
-    fn replaced_in<'a>(&'a self, now: &'a Self) -> impl Iterator<Item = &'a Slot> {
-        let has_stayed = |old: &Slot| {
+    fn replaced_in<'a>(&'a self, now: &'a Self) -> impl Iterator<Item = &'a TextSlot> {
+        let has_stayed = |old: &TextSlot| {
             let mut alike = now.0.iter().filter(|new| new.content == old.content);
             alike.next().is_some_and(|new| new.is_in_place_of(old, false) && new.area.overlaps(old.area))
                 && alike.next().is_none()
@@ -147,7 +152,7 @@ impl Record {
     }
 
     pub(super) fn is_replaced_by(&self, now: &Self, input: LastInput) -> bool {
-        let is_explained = |slot: &Slot| match input {
+        let is_explained = |slot: &TextSlot| match input {
             LastInput::Other => false,
             LastInput::Edit => true,
             LastInput::Touch(at) => slot.area.contains(at) && !slot.is_large,
@@ -157,10 +162,10 @@ impl Record {
 
     /// Keeps the texts whose places are empty now, since a page is often blank between two records.
     pub(super) fn following(mut self, earlier: &Self) -> Self {
-        let is_vacant = |old: &&Slot| !old.in_list && !self.0.iter().any(|new| new.is_in_place_of(old, true));
+        let is_vacant = |old: &&TextSlot| !old.in_list && !self.0.iter().any(|new| new.is_in_place_of(old, true));
         let kept: Vec<_> = earlier.missing_from(&self).filter(is_vacant).cloned().collect();
         self.0.extend(kept);
-        self.0.truncate(MOST_SLOTS);
+        self.0.truncate(MAX_SLOTS);
         self
     }
 }

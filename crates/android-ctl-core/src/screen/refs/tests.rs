@@ -140,11 +140,11 @@ fn a_ref_is_called_gone_only_when_nothing_like_it_has_taken_its_place() {
         let (mut reader, title) = (Reader::default(), "TextView 0,0,9,9 text=Files");
         let upload = reader.ref_of(&format!("{title}\nButton 0,9,9,19 text=Uploading_10%"), "role=button");
         let screen = reader.read(&format!("{title}\n{after}"));
-        assert_eq!(screen.fate_of("e77"), Fate::NeverGiven);
-        screen.fate_of(&upload)
+        assert_eq!(screen.ref_status("e77"), RefStatus::NeverGiven);
+        screen.ref_status(&upload)
     };
     assert_eq!(
         ["Button 0,9,9,19 text=Uploading_20%", "Button 0,9,9,19 text=Done"].map(fate),
-        [Fate::Uncertain, Fate::Gone]
+        [RefStatus::Uncertain, RefStatus::Gone]
     );
 }

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// How alike two texts must be, from the strictest.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Likeness {
+pub(super) enum Strictness {
     Exact,
     Loose,
     /// Flutter joins a row's texts with line breaks: "Explorer\nTab 1 of 3".
@@ -13,7 +13,7 @@ pub(super) enum Likeness {
     Value,
 }
 
-impl Likeness {
+impl Strictness {
     pub(super) const ALL: [Self; 4] = [Self::Exact, Self::Loose, Self::OneLine, Self::Value];
 
     pub(super) fn to(self, wanted: &str) -> impl Fn(&str) -> bool {

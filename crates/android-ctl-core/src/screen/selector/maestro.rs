@@ -9,7 +9,7 @@ use crate::{
     types::{Error, Rect, Result},
 };
 
-const MOST_SELECTORS: usize = 64;
+const MAX_SELECTORS: usize = 64;
 const LONG_TEXT: usize = 200;
 
 /// How far an area starts in some direction.
@@ -18,8 +18,8 @@ type Edge = fn(Rect) -> i32;
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct Maestro {
-    text: Option<Wording>,
-    id: Option<Wording>,
+    text: Option<TextPattern>,
+    id: Option<TextPattern>,
     width: Option<i32>,
     height: Option<i32>,
     #[serde(default)]
@@ -43,12 +43,12 @@ pub(super) struct Maestro {
 /// A regex for the whole text, in any letter case. It also matches itself, so that `$5 (net)` needs no escapes.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
-struct Wording {
+struct TextPattern {
     source: String,
     regex: Option<Regex>,
 }
 
-impl TryFrom<String> for Wording {
+impl TryFrom<String> for TextPattern {
     type Error = &'static str;
 
     fn try_from(source: String) -> Result<Self, Self::Error> {
@@ -82,7 +82,7 @@ fn without_quoting(source: &str) -> String {
     pattern + rest
 }
 
-impl Wording {
+impl TextPattern {
     fn matches(&self, text: &str) -> bool {
         self.regex.as_ref().is_some_and(|regex| regex.is_match(text).unwrap_or(false))
     }
@@ -118,7 +118,7 @@ impl Maestro {
     pub(super) fn parse(json: &str) -> Result<Self> {
         let refusal = |why: &str| Error::invalid(format!("that is no Maestro selector: {}", printable(why)));
         let parsed: Self = serde_json::from_str(json).map_err(|cause| refusal(&cause.to_string()))?;
-        if parsed.size() > MOST_SELECTORS { Err(refusal("it has over 64 parts")) } else { Ok(parsed) }
+        if parsed.size() > MAX_SELECTORS { Err(refusal("it has over 64 parts")) } else { Ok(parsed) }
     }
 
     fn size(&self) -> usize {
@@ -148,8 +148,8 @@ impl Maestro {
     /// The matches among `scope`, the best first.
     fn all(&self, nodes: &[Node], scope: &[usize]) -> Vec<usize> {
         let mut found = scope.to_vec();
-        if self.says_what_it_is() {
-            found.retain(|at| self.holds_of(&nodes[*at]));
+        if self.has_own_conditions() {
+            found.retain(|at| self.holds_for(&nodes[*at]));
             // What contains another match gives way to it.
             let followers = found.iter().skip(1).map(Some).chain([None]);
             let deepest =
@@ -187,7 +187,7 @@ impl Maestro {
         Vec::from_iter(usize::try_from(at).ok().and_then(|at| found.get(at)).copied())
     }
 
-    fn says_what_it_is(&self) -> bool {
+    fn has_own_conditions(&self) -> bool {
         [self.enabled, self.selected, self.checked, self.focused].iter().any(Option::is_some)
             || self.text.is_some()
             || self.id.is_some()
@@ -195,7 +195,7 @@ impl Maestro {
             || self.traits.is_some()
     }
 
-    fn holds_of(&self, node: &Node) -> bool {
+    fn holds_for(&self, node: &Node) -> bool {
         let texts = [Some(&node.text), Some(&node.description), node.hint.as_ref()];
         let is_near =
             |wanted: Option<i32>, side: i32| wanted.is_none_or(|wanted| wanted.abs_diff(side) <= self.tolerance);
@@ -279,7 +279,7 @@ mod tests {
         #[test]
         fn any_text_means_itself(text in r"[a-z()\[\]{}*+?\\|^$. 0-9]{0,12}") {
             prop_assume!(!text.contains(r"\p{"));
-            prop_assert!(Wording::try_from(text.clone()).unwrap().means(&text));
+            prop_assert!(TextPattern::try_from(text.clone()).unwrap().means(&text));
         }
     }
 }

@@ -6,7 +6,7 @@ use android_ctl_support::text::{closest, word};
 
 use super::{
     Match, Pattern, Property, Selector, State, Term,
-    label::{Likeness, loose},
+    label::{Strictness, loose},
     xpath,
 };
 use crate::{
@@ -46,7 +46,7 @@ impl Screen {
     }
 
     /// A match that the app has laid out beyond the visible area, or on a page under the one that shows.
-    pub(crate) fn out_of_sight(&self, selector: &Selector) -> Option<&Node> {
+    pub(crate) fn hidden_match(&self, selector: &Selector) -> Option<&Node> {
         if !selector.relations.is_empty() || selector.index.is_some() {
             return None;
         }
@@ -60,7 +60,7 @@ impl Screen {
     }
 
     /// A selector that matches only the one at `position` among the matches of `selector`.
-    pub(crate) fn single_out(&self, selector: &Selector, position: usize, found: Match) -> String {
+    pub(crate) fn unique_selector(&self, selector: &Selector, position: usize, found: Match) -> String {
         let element = self.describe(found);
         let id = self.nodes[found.head].short_id();
         let options =
@@ -96,10 +96,10 @@ impl Screen {
             Some(element) => visible && element.node == *head,
             None => names_a_node && self.nodes[*head].is_visible() == visible,
         };
-        for likeness in Likeness::ALL.into_iter().take(if has_label { Likeness::ALL.len() } else { 1 }) {
+        for strictness in Strictness::ALL.into_iter().take(if has_label { Strictness::ALL.len() } else { 1 }) {
             let mut found: Vec<_> = (0..self.nodes.len()).filter(eligible).map(Match::whole).collect();
             for term in &selector.terms {
-                let hits = self.hits(term, likeness, selector.reads_typed_text)?;
+                let hits = self.hits(term, strictness, selector.reads_typed_text)?;
                 found.retain_mut(|found| {
                     let Some(node) = hits[found.head] else { return false };
                     found.node = found.node.max(node);
@@ -114,13 +114,13 @@ impl Screen {
     }
 
     /// For each head, the first node on its line of which `term` holds.
-    fn hits(&self, term: &Term, likeness: Likeness, reads_typed_text: bool) -> Result<Vec<Option<usize>>> {
+    fn hits(&self, term: &Term, strictness: Strictness, reads_typed_text: bool) -> Result<Vec<Option<usize>>> {
         let holds: NodeTest = match term {
             Term::Ref(name) => {
                 Box::new(move |at, _| self.owner(at).is_some_and(|e| e.reference.as_ref() == Some(name)))
             }
-            Term::Label(label) if likeness == Likeness::Value => {
-                let is_like = likeness.to(label);
+            Term::Label(label) if strictness == Strictness::Value => {
+                let is_like = strictness.to(label);
                 Box::new(move |at, node| {
                     let is_named = self.owner(at).is_some_and(|element| !element.labels.is_empty());
                     node.is_field()
@@ -130,8 +130,8 @@ impl Screen {
                 })
             }
             Term::Label(label) => {
-                let is_like = likeness.to(label);
-                let id = label.strip_prefix('#').filter(|_| likeness == Likeness::Loose);
+                let is_like = strictness.to(label);
+                let id = label.strip_prefix('#').filter(|_| strictness == Strictness::Loose);
                 Box::new(move |_, node| {
                     readable(node).any(&is_like) || id.is_some_and(|id| !id.is_empty() && id == node.short_id())
                 })

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     Pattern, Relation, Selector, Term,
-    syntax::{Key, name_of},
+    syntax::{TermKey, name_of},
 };
 use crate::screen::Target;
 
@@ -46,25 +46,25 @@ impl Query {
     /// Adds a term whose value is taken as it stands. `key` is such as `id`, `text*` (contains) or `text~` (regex).
     #[must_use]
     pub fn with(&self, key: &str, value: &str) -> Self {
-        self.settled().and(&format!("{key}={}", serde_json::Value::from(value)))
+        self.with_index_enclosed().and(&format!("{key}={}", serde_json::Value::from(value)))
     }
 
     /// Adds a term such as `below` or `has`, whose value is another selector.
     #[must_use]
     pub fn related(&self, key: &str, anchor: impl Into<Self>) -> Self {
-        self.settled().and_related(key, anchor.into())
+        self.with_index_enclosed().and_related(key, anchor.into())
     }
 
     /// What `inner` matches inside this, at any depth.
     #[must_use]
     pub fn child(&self, inner: impl Into<Self>) -> Self {
-        inner.into().and_related(name_of(Key::Relation(Relation::Inside)), self.clone())
+        inner.into().and_related(name_of(TermKey::Relation(Relation::Inside)), self.clone())
     }
 
     /// What `other` matches on the same line of the outline as this, or elsewhere inside its parent.
     #[must_use]
     pub fn sibling(&self, other: impl Into<Self>) -> Self {
-        other.into().and_related(name_of(Key::Relation(Relation::SiblingOf)), self.clone())
+        other.into().and_related(name_of(TermKey::Relation(Relation::SiblingOf)), self.clone())
     }
 
     /// One of the matches, from 0. From the end, it is -1.
@@ -77,11 +77,11 @@ impl Query {
             (Some(earlier), 0 | -1) => earlier,
             (Some(_), _) => i64::MAX,
         });
-        Self(selector.written())
+        Self(selector.to_terms())
     }
 
     /// An index counts among the matches of all terms, so a further term would move it to another element.
-    fn settled(&self) -> Self {
+    fn with_index_enclosed(&self) -> Self {
         match Selector::parse(&self.0) {
             Ok(Selector { index: Some(_), .. }) => Self::default().and_related("is", self.clone()),
             _ => self.clone(),
@@ -90,20 +90,20 @@ impl Query {
 
     fn and_related(&self, key: &str, anchor: Self) -> Self {
         match Selector::parse(&anchor.0) {
-            Ok(anchor) => self.and(&format!("{key}=({})", anchor.written())),
+            Ok(anchor) => self.and(&format!("{key}=({})", anchor.to_terms())),
             Err(_) => anchor,
         }
     }
 
     fn and(&self, term: &str) -> Self {
         let joined = match Selector::parse(&self.0) {
-            Ok(selector) => format!("{} {term}", selector.written()),
+            Ok(selector) => format!("{} {term}", selector.to_terms()),
             Err(_) if self.0.is_empty() => term.to_owned(),
             Err(_) => return self.clone(),
         };
         // On its own, a term with an unknown key would be a label.
         match Selector::parse(&format!("enabled=true {term}")) {
-            Ok(_) => Self(Selector::parse(&joined).map_or(joined, |selector| selector.written())),
+            Ok(_) => Self(Selector::parse(&joined).map_or(joined, |selector| selector.to_terms())),
             Err(_) => Self(format!("label=\"\" {term}")),
         }
     }
@@ -111,7 +111,7 @@ impl Query {
 
 impl Selector {
     /// As terms alone, so that more can follow.
-    fn written(&self) -> String {
+    fn to_terms(&self) -> String {
         let terms = self.terms.iter().map(|term| match term {
             Term::Ref(name) => format!("ref={name}"),
             Term::Label(label) => format!("label={}", literal(label)),
@@ -121,17 +121,17 @@ impl Selector {
                     Pattern::Contains(text) => ("*=", text.as_str()),
                     Pattern::Regex(regex) => ("~=", regex.as_str()),
                 };
-                format!("{}{operator}{}", name_of(Key::Property(*property)), literal(text))
+                format!("{}{operator}{}", name_of(TermKey::Property(*property)), literal(text))
             }
             Term::Role(role) => format!("role={role}"),
-            Term::State(state, wanted) => format!("{}={wanted}", name_of(Key::State(*state))),
+            Term::State(state, wanted) => format!("{}={wanted}", name_of(TermKey::State(*state))),
             Term::XPath(path) => format!("xpath={}", serde_json::Value::from(path.as_str())),
             Term::Maestro(_, json) => format!("maestro={}", serde_json::Value::from(json.as_str())),
         });
         let relations = self
             .relations
             .iter()
-            .map(|(relation, anchor)| format!("{}=({})", name_of(Key::Relation(*relation)), anchor.written()));
+            .map(|(relation, anchor)| format!("{}=({})", name_of(TermKey::Relation(*relation)), anchor.to_terms()));
         let index = self.index.map(|index| format!("index={index}"));
         terms.chain(relations).chain(index).collect::<Vec<_>>().join(" ")
     }

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Every candidate is compared with every anchor.
-const MOST_ANCHORS: usize = 500;
+const MAX_ANCHORS: usize = 500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Relation {
@@ -27,9 +27,9 @@ impl Relation {
     }
 
     pub(super) fn keep_related(self, screen: &Screen, mut found: Vec<Match>, anchors: &[Match]) -> Result<Vec<Match>> {
-        if anchors.len() > MOST_ANCHORS {
+        if anchors.len() > MAX_ANCHORS {
             return Err(Error::invalid(format!(
-                "a position is relative to more than the limit of {MOST_ANCHORS} elements"
+                "a position is relative to more than the limit of {MAX_ANCHORS} elements"
             )));
         }
         let contains = |outer: usize, inner: usize| (outer + 1..screen.nodes[outer].end).contains(&inner);

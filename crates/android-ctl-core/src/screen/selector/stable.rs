@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Each try is a search of the whole screen.
-const MOST_TRIED: usize = 24;
+const MAX_TRIED: usize = 24;
 const LONGEST_LABEL: usize = 80;
 const ANCHORS: usize = 3;
 
@@ -61,7 +61,7 @@ impl Screen {
         other: Option<&Self>,
         may_quote: bool,
     ) -> Option<String> {
-        let heads: Vec<_> = elements.filter(|e| e.package == self.package()).take(MOST_TRIED).map(|e| e.node).collect();
+        let heads: Vec<_> = elements.filter(|e| e.package == self.package()).take(MAX_TRIED).map(|e| e.node).collect();
         let by_id = heads.iter().filter(|head| !self.is_in_a_row(**head)).flat_map(|head| self.ids_of(*head));
         let by_label = heads.iter().filter(|_| may_quote).flat_map(|head| self.labels_of(*head));
         // A label with a number in it is likely to differ the next time.
@@ -76,7 +76,7 @@ impl Screen {
     }
 
     fn is_in_a_row(&self, head: usize) -> bool {
-        self.lineage(head).skip(1).any(|at| self.nodes[at].holds_rows())
+        self.self_and_ancestors(head).skip(1).any(|at| self.nodes[at].holds_rows())
     }
 
     /// Those of the views on its line of the outline.
@@ -93,7 +93,7 @@ impl Screen {
 
     /// The labels of what contains it, and of the elements just before it.
     fn anchors_of(&self, head: usize) -> Vec<&str> {
-        let around = self.lineage(head).skip(1).filter_map(|at| self.owner(at)).take(1);
+        let around = self.self_and_ancestors(head).skip(1).filter_map(|at| self.owner(at)).take(1);
         let earlier = self.elements().iter().rev().filter(|element| element.node < head).take(ANCHORS);
         let labels = around.chain(earlier).filter_map(|element| element.labels.first());
         labels.map(String::as_str).filter(|label| label.len() <= LONGEST_LABEL).collect()

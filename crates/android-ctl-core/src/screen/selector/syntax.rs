@@ -5,11 +5,11 @@ use android_ctl_support::text::excerpt;
 use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, maestro::Maestro, xpath};
 use crate::types::{Error, Result};
 
-const LONGEST: usize = 65_536;
-const DEEPEST: usize = 8;
+const MAX_LENGTH: usize = 65_536;
+const MAX_DEPTH: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Key {
+pub(super) enum TermKey {
     Property(Property),
     State(State),
     Relation(Relation),
@@ -20,53 +20,53 @@ pub(super) enum Key {
     Maestro,
 }
 
-const KEYS: [(&str, Key); 27] = [
-    ("label", Key::Property(Property::Label)),
-    ("text", Key::Property(Property::Text)),
-    ("desc", Key::Property(Property::Description)),
-    ("hint", Key::Property(Property::Hint)),
-    ("id", Key::Property(Property::Id)),
-    ("class", Key::Property(Property::Class)),
-    ("package", Key::Property(Property::Package)),
-    ("enabled", Key::State(State::Enabled)),
-    ("checked", Key::State(State::Checked)),
-    ("focused", Key::State(State::Focused)),
-    ("selected", Key::State(State::Selected)),
-    ("clickable", Key::State(State::Clickable)),
-    ("scrollable", Key::State(State::Scrollable)),
-    ("password", Key::State(State::Password)),
-    ("below", Key::Relation(Relation::Below)),
-    ("above", Key::Relation(Relation::Above)),
-    ("left_of", Key::Relation(Relation::LeftOf)),
-    ("right_of", Key::Relation(Relation::RightOf)),
-    ("inside", Key::Relation(Relation::Inside)),
-    ("has", Key::Relation(Relation::Has)),
-    ("sibling_of", Key::Relation(Relation::SiblingOf)),
-    ("is", Key::Relation(Relation::Is)),
-    ("ref", Key::Ref),
-    ("role", Key::Role),
-    ("index", Key::Index),
-    ("xpath", Key::XPath),
-    ("maestro", Key::Maestro),
+const KEYS: [(&str, TermKey); 27] = [
+    ("label", TermKey::Property(Property::Label)),
+    ("text", TermKey::Property(Property::Text)),
+    ("desc", TermKey::Property(Property::Description)),
+    ("hint", TermKey::Property(Property::Hint)),
+    ("id", TermKey::Property(Property::Id)),
+    ("class", TermKey::Property(Property::Class)),
+    ("package", TermKey::Property(Property::Package)),
+    ("enabled", TermKey::State(State::Enabled)),
+    ("checked", TermKey::State(State::Checked)),
+    ("focused", TermKey::State(State::Focused)),
+    ("selected", TermKey::State(State::Selected)),
+    ("clickable", TermKey::State(State::Clickable)),
+    ("scrollable", TermKey::State(State::Scrollable)),
+    ("password", TermKey::State(State::Password)),
+    ("below", TermKey::Relation(Relation::Below)),
+    ("above", TermKey::Relation(Relation::Above)),
+    ("left_of", TermKey::Relation(Relation::LeftOf)),
+    ("right_of", TermKey::Relation(Relation::RightOf)),
+    ("inside", TermKey::Relation(Relation::Inside)),
+    ("has", TermKey::Relation(Relation::Has)),
+    ("sibling_of", TermKey::Relation(Relation::SiblingOf)),
+    ("is", TermKey::Relation(Relation::Is)),
+    ("ref", TermKey::Ref),
+    ("role", TermKey::Role),
+    ("index", TermKey::Index),
+    ("xpath", TermKey::XPath),
+    ("maestro", TermKey::Maestro),
 ];
 
-pub(super) fn name_of(key: Key) -> &'static str {
+pub(super) fn name_of(key: TermKey) -> &'static str {
     KEYS.iter().find(|(_, other)| *other == key).map_or("", |(name, _)| name)
 }
 
 /// The start of a term: `text=`, `text*=` or `text~=`.
-struct Opening<'a> {
+struct TermStart<'a> {
     name: &'static str,
-    key: Key,
+    key: TermKey,
     operator: &'static str,
     rest: &'a str,
 }
 
-fn opening(text: &str) -> Option<Opening<'_>> {
+fn term_start(text: &str) -> Option<TermStart<'_>> {
     KEYS.iter().find_map(|&(name, key)| {
         let (start, after) = text.split_at_checked(name.len())?;
         let operator = ["=", "*=", "~="].into_iter().find(|operator| after.starts_with(operator))?;
-        start.replace('-', "_").eq_ignore_ascii_case(name).then(|| Opening {
+        start.replace('-', "_").eq_ignore_ascii_case(name).then(|| TermStart {
             name,
             key,
             operator,
@@ -77,8 +77,8 @@ fn opening(text: &str) -> Option<Opening<'_>> {
 
 impl Selector {
     pub(crate) fn parse(source: &str) -> Result<Self> {
-        if source.len() > LONGEST {
-            return Err(Error::invalid(format!("a selector is over the limit of {LONGEST} bytes")));
+        if source.len() > MAX_LENGTH {
+            return Err(Error::invalid(format!("a selector is over the limit of {MAX_LENGTH} bytes")));
         }
         Self::parse_nested(source, 0)
     }
@@ -101,18 +101,18 @@ impl Selector {
                 Error::invalid("a selector cannot be empty").with_hint("give a label, a ref, or terms such as id=ok")
             );
         }
-        if depth > DEEPEST {
-            return Err(Error::invalid(format!("a selector is nested deeper than the limit of {DEEPEST}")));
+        if depth > MAX_DEPTH {
+            return Err(Error::invalid(format!("a selector is nested deeper than the limit of {MAX_DEPTH}")));
         }
         let (first, mut rest) = match unquote(source) {
-            _ if opening(source).is_some() => (None, source),
-            Some((label, rest)) if rest.is_empty() || opening(rest).is_some() => (Some(Term::Label(label)), rest),
+            _ if term_start(source).is_some() => (None, source),
+            Some((label, rest)) if rest.is_empty() || term_start(rest).is_some() => (Some(Term::Label(label)), rest),
             _ if is_ref(source) => (Some(Term::Ref(source.to_owned())), ""),
             _ => (Some(Term::Label(source.to_owned())), ""),
         };
         let mut selector = Self::of(source, Vec::from_iter(first));
         while !rest.is_empty() {
-            let term = opening(rest).ok_or_else(|| {
+            let term = term_start(rest).ok_or_else(|| {
                 Error::invalid(format!("{} is not a selector term", excerpt(rest))).with_hint(format!(
                     "a term is KEY=VALUE, and the keys are {}",
                     KEYS.map(|(name, _)| name).join(", ")
@@ -124,40 +124,40 @@ impl Selector {
     }
 
     /// Adds one term, and returns the text after it.
-    fn add<'a>(&mut self, term: &Opening<'a>, depth: usize) -> Result<&'a str> {
+    fn add<'a>(&mut self, term: &TermStart<'a>, depth: usize) -> Result<&'a str> {
         let wrong = |why: &str| Error::invalid(format!("the selector term `{}{}` {why}", term.name, term.operator));
-        if term.operator != "=" && !matches!(term.key, Key::Property(_)) {
+        if term.operator != "=" && !matches!(term.key, TermKey::Property(_)) {
             return Err(wrong("takes only `=`"));
         }
         let is_quoted = term.rest.starts_with(['"', '\'']);
         let (value, rest) = match term.key {
             _ if is_quoted => unquote(term.rest).ok_or_else(|| wrong("has no closing quote"))?,
-            Key::Relation(_) if term.rest.starts_with('(') => {
+            TermKey::Relation(_) if term.rest.starts_with('(') => {
                 unbracket(term.rest).ok_or_else(|| wrong("has no closing bracket"))?
             }
-            Key::XPath | Key::Maestro => (term.rest.to_owned(), ""),
+            TermKey::XPath | TermKey::Maestro => (term.rest.to_owned(), ""),
             _ => up_to_next_term(term.rest),
         };
         if value.is_empty() && !is_quoted {
             return Err(wrong("has no value").with_hint("write \"\" for empty text"));
         }
         match term.key {
-            Key::Property(Property::Label) if term.operator == "=" => self.terms.push(Term::Label(value)),
-            Key::Property(property) => self.terms.push(Term::Text(property, pattern(term.operator, value)?)),
-            Key::State(state) => {
+            TermKey::Property(Property::Label) if term.operator == "=" => self.terms.push(Term::Label(value)),
+            TermKey::Property(property) => self.terms.push(Term::Text(property, pattern(term.operator, value)?)),
+            TermKey::State(state) => {
                 let wanted = value.to_lowercase().parse().map_err(|_| wrong("takes true or false"))?;
                 self.terms.push(Term::State(state, wanted));
             }
-            Key::Relation(relation) if is_quoted => {
+            TermKey::Relation(relation) if is_quoted => {
                 self.relations.push((relation, Self::of(&value, vec![Term::Label(value.clone())])));
             }
-            Key::Relation(relation) => self.relations.push((relation, Self::parse_nested(&value, depth + 1)?)),
-            Key::Ref if is_ref(&value) => self.terms.push(Term::Ref(value)),
-            Key::Ref => return Err(wrong("takes a ref, such as e3")),
-            Key::Role => self.terms.push(Term::Role(value.parse()?)),
-            Key::Index => self.index = Some(value.parse().map_err(|_| wrong("takes a whole number, from 0"))?),
-            Key::XPath => self.terms.push(Term::XPath(xpath::checked(value)?)),
-            Key::Maestro => self.terms.push(Term::Maestro(Box::new(Maestro::parse(&value)?), value)),
+            TermKey::Relation(relation) => self.relations.push((relation, Self::parse_nested(&value, depth + 1)?)),
+            TermKey::Ref if is_ref(&value) => self.terms.push(Term::Ref(value)),
+            TermKey::Ref => return Err(wrong("takes a ref, such as e3")),
+            TermKey::Role => self.terms.push(Term::Role(value.parse()?)),
+            TermKey::Index => self.index = Some(value.parse().map_err(|_| wrong("takes a whole number, from 0"))?),
+            TermKey::XPath => self.terms.push(Term::XPath(xpath::checked(value)?)),
+            TermKey::Maestro => self.terms.push(Term::Maestro(Box::new(Maestro::parse(&value)?), value)),
         }
         Ok(rest)
     }
@@ -212,7 +212,7 @@ fn unbracket(text: &str) -> Option<(String, &str)> {
 }
 
 fn up_to_next_term(text: &str) -> (String, &str) {
-    let next = text.match_indices(' ').map(|(at, _)| at).find(|at| opening(&text[at + 1..]).is_some());
+    let next = text.match_indices(' ').map(|(at, _)| at).find(|at| term_start(&text[at + 1..]).is_some());
     let (value, rest) = text.split_at(next.unwrap_or(text.len()));
     (value.trim().to_owned(), rest)
 }

@@ -51,7 +51,7 @@ fn a_label_matches_exactly_first_and_a_control_beats_text() {
     ] {
         assert_eq!(refs(selector), expected, "{selector}");
     }
-    assert!(settings().out_of_sight(&Selector::parse("Later").unwrap()).is_some());
+    assert!(settings().hidden_match(&Selector::parse("Later").unwrap()).is_some());
 }
 
 #[test]
@@ -101,7 +101,10 @@ fn each_of_several_matches_gets_a_selector_of_its_own() {
         let several = screen.visible(&selector).unwrap();
         assert_eq!(several.len(), 2);
         for (position, found) in several.into_iter().enumerate() {
-            assert_eq!(screen.find(&screen.single_out(&selector, position, found)).unwrap(), [screen.describe(found)]);
+            assert_eq!(
+                screen.find(&screen.unique_selector(&selector, position, found)).unwrap(),
+                [screen.describe(found)]
+            );
         }
     }
 }

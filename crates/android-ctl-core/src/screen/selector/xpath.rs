@@ -12,9 +12,9 @@ use crate::{
 };
 
 /// The parser and the evaluator recurse on brackets and on chains of operators.
-const LONGEST: usize = 1000;
-const DEEPEST: usize = 16;
-const MOST_STEPS: usize = 4_000_000;
+const MAX_LENGTH: usize = 1000;
+const MAX_DEPTH: usize = 16;
+const MAX_STEPS: usize = 4_000_000;
 const POSITION: &str = "android-ctl-node";
 
 /// Refuses what would otherwise fail, or panic, only once a screen has been read.
@@ -30,8 +30,10 @@ pub(super) fn checked(path: String) -> Result<String> {
         }
         deepest = deepest.max(depth);
     }
-    if path.len() > LONGEST || deepest > DEEPEST || syntax.contains("---") {
-        return Err(Error::invalid(format!("an XPath has at most {LONGEST} bytes, nested at most {DEEPEST} deep")));
+    if path.len() > MAX_LENGTH || deepest > MAX_DEPTH || syntax.contains("---") {
+        return Err(Error::invalid(format!(
+            "an XPath has at most {MAX_LENGTH} bytes, nested at most {MAX_DEPTH} deep"
+        )));
     }
     if syntax.replace("::", "").contains([':', '$']) {
         return Err(invalid(&path, "namespaces and variables are not supported"));
@@ -84,7 +86,7 @@ fn degree(syntax: &str) -> u32 {
 pub(super) fn select(nodes: &[Node], path: &str) -> Result<HashSet<usize>> {
     let syntax = outside_quotes(path);
     // Once begun, an evaluation cannot be stopped.
-    if nodes.len().saturating_pow(degree(&syntax)) > MOST_STEPS {
+    if nodes.len().saturating_pow(degree(&syntax)) > MAX_STEPS {
         return Err(invalid(
             path,
             &format!("it searches within searches, which is too slow for {} nodes", nodes.len()),

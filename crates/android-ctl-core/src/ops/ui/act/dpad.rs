@@ -14,7 +14,7 @@ use crate::{
     types::{Category, Code, Error, Info, Outcome, Rect, Result, Risk, Verification},
 };
 
-const MOST_PRESSES: usize = 40;
+const MAX_PRESSES: usize = 40;
 
 operation! {
     /// Move the focus to an element with the D-pad, as a TV remote does.
@@ -33,10 +33,10 @@ impl Operation for Focus {
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let selector = Selector::parse(&self.target)?;
         let ui = Ui::acting(cx).await?;
-        let (before, found) = ui.look_until(|sight| sight.locate_enabled(&selector)).await?;
+        let (before, found) = ui.read_until(|state| state.locate_enabled(&selector)).await?;
         let (after, element) = ui.move_focus(before.clone(), found, "stop there").await?;
         let action = format!("focus {}", mention(&element));
-        Ok(Done { element: Some(element), ..Done::on(before, action) }.conclude(&after, Verification::StateReadBack))
+        Ok(Done { element: Some(element), ..Done::on(before, action) }.outcome(&after, Verification::StateReadBack))
     }
 }
 
@@ -45,18 +45,18 @@ impl Ui<'_> {
     /// `purpose` is the whole action, since a person who approves the first key approves that.
     pub(super) async fn move_focus(
         &self,
-        mut sight: ScreenState,
+        mut state: ScreenState,
         mut found: Match,
         purpose: &str,
     ) -> Result<(ScreenState, Element)> {
-        sight.check_awake()?;
-        let target = sight.screen()?.describe(found);
+        state.check_awake()?;
+        let target = state.screen()?.describe(found);
         let unreachable = |why: &str| {
             Error::new(Code::Unsupported, format!("the D-pad cannot reach {}: {why}", mention(&target)))
                 .with_hint("tap it with dpad set to false")
         };
         let by_ref = Selector::parse(target.reference.as_deref().ok_or_else(|| unreachable("it is only a layout"))?)?;
-        let name = if sight.is_a_pin_key(Some(&target), target.bounds.center()) {
+        let name = if state.is_a_pin_key(Some(&target), target.bounds.center()) {
             "a key".to_owned()
         } else {
             mention(&target)
@@ -64,23 +64,23 @@ impl Ui<'_> {
         // The app decides where each key leads, so a move that brought us back here is not tried again.
         let mut tried = HashSet::new();
         loop {
-            let screen = sight.screen()?;
+            let screen = state.screen()?;
             let goal = focusable(screen, found).ok_or_else(|| unreachable("it cannot take the focus"))?;
             let current = screen.nodes.iter().rposition(|node| node.focused && node.is_visible());
             if screen.nodes[goal].focused && current == Some(goal) {
                 let element = screen.describe(found);
-                return Ok((sight, element));
+                return Ok((state, element));
             }
             let from = current.map(|at| screen.nodes[at].bounds);
             let to = screen.nodes[goal].bounds;
             let untried = keys_towards(from, to).into_iter().find(|key| tried.insert((from, to, *key)));
-            let Some(key) = untried.filter(|_| tried.len() <= MOST_PRESSES) else {
+            let Some(key) = untried.filter(|_| tried.len() <= MAX_PRESSES) else {
                 return Err(unreachable("no way there was found"));
             };
             let action = format!("move the focus to {name} with arrow keys, then {purpose}");
-            self.send(&action, &sight.key_receiver().keeping_refs(), &[Input::Keys(vec![key])]).await?;
-            sight = self.observe(&Done::on(sight, action), &Expectation::NONE).await?;
-            found = sight.locate(&by_ref).map_err(|error| error.noting("the focus was being moved to it"))?;
+            self.send(&action, &state.key_receiver().keeping_refs(), &[Input::Keys(vec![key])]).await?;
+            state = self.observe(&Done::on(state, action), &Expectation::NONE).await?;
+            found = state.locate(&by_ref).map_err(|error| error.noting("the focus was being moved to it"))?;
         }
     }
 }
@@ -88,7 +88,7 @@ impl Ui<'_> {
 /// The node that holds the focus on a target's behalf.
 fn focusable(screen: &Screen, found: Match) -> Option<usize> {
     // The focus of a list or a page would say nothing about one text in it.
-    let holder = screen.lineage(found.node).find(|at| screen.nodes[*at].focusable)?;
+    let holder = screen.self_and_ancestors(found.node).find(|at| screen.nodes[*at].focusable)?;
     let is_own = holder >= found.head || screen.nodes[holder].takes_touches() && !screen.nodes[holder].scrollable;
     is_own.then_some(holder)
 }

@@ -11,8 +11,8 @@ use crate::{
     types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},
 };
 
-const MOST_KEYS_TOGETHER: usize = 4;
-const MOST_PRESSES: usize = 1000;
+const MAX_KEYS_TOGETHER: usize = 4;
+const MAX_PRESSES: usize = 1000;
 
 operation! {
     /// Press a key.
@@ -37,7 +37,7 @@ impl Operation for PressKey {
     const INFO: Info = Info::new("press_key", Category::Input, Risk::Interact).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let keys = Key::parse_all(&self.key, MOST_KEYS_TOGETHER)?;
+        let keys = Key::parse_all(&self.key, MAX_KEYS_TOGETHER)?;
         let expected = Expectation::parse(self.expect.as_deref())?;
         let times = self.times.unwrap_or(1) as usize;
         let (verb, mut input) = verb_and_input(&keys, times, self.long == Some(true))?;
@@ -62,21 +62,21 @@ impl Operation for PressKey {
         }
         ui.send(&action, &receiver, &[input]).await?;
 
-        let done = Done::on(before, action);
-        let after = ui.observe(&done, &expected).await?;
-        let switched = done.before.windows.awake.zip(after.windows.awake).is_some_and(|(was, is)| was != is);
+        let sent = Done::on(before, action);
+        let after = ui.observe(&sent, &expected).await?;
+        let switched = sent.before.windows.awake.zip(after.windows.awake).is_some_and(|(was, is)| was != is);
         let verdict = if switched && keys.iter().any(|key| key.is_power()) {
             Verification::StateReadBack
         } else {
-            done.verdict(&after)
+            sent.verdict(&after)
         };
-        ui.weigh(&done, &after, &expected, verdict).await
+        ui.weigh(&sent, &after, &expected, verdict).await
     }
 }
 
 fn verb_and_input(keys: &[Key], times: usize, is_long: bool) -> Result<(&'static str, Input)> {
-    if !(1..=MOST_PRESSES).contains(&times) {
-        return Err(Error::invalid(format!("`times` must be from 1 to {MOST_PRESSES}")));
+    if !(1..=MAX_PRESSES).contains(&times) {
+        return Err(Error::invalid(format!("`times` must be from 1 to {MAX_PRESSES}")));
     }
     match keys {
         [key] if !is_long => Ok(("press", Input::Keys(vec![*key; times]))),
@@ -111,21 +111,21 @@ impl Operation for HideKeyboard {
             };
             return Ok(Outcome {
                 hint: None,
-                ..Done::on(before.clone(), action.to_owned()).conclude(&before, verification)
+                ..Done::on(before.clone(), action.to_owned()).outcome(&before, verification)
             });
         }
-        let done = Done::on(before, "hide the keyboard".to_owned());
-        let mut receiver = done.before.key_receiver();
+        let sent = Done::on(before, "hide the keyboard".to_owned());
+        let mut receiver = sent.before.key_receiver();
         receiver.risk = Key::BACK.risk(receiver.risk);
-        ui.lower_keyboard(&done.before, &done.action, &receiver).await?;
-        let after = ui.observe(&done, &Expectation::NONE).await?;
+        ui.dismiss_keyboard(&sent.before, &sent.action, &receiver).await?;
+        let after = ui.observe(&sent, &Expectation::NONE).await?;
         match &after.windows.keyboard {
-            Some(area) if area.is_empty() => Ok(done.conclude(&after, Verification::StateReadBack)),
-            Some(_) => Err(done.fail(
+            Some(area) if area.is_empty() => Ok(sent.outcome(&after, Verification::StateReadBack)),
+            Some(_) => Err(sent.fail(
                 &after,
                 Error::new(Code::ExpectationFailed, "Back was pressed, and the keyboard is still showing"),
             )),
-            None => Ok(done.conclude(&after, Verification::StateUnreadable)),
+            None => Ok(sent.outcome(&after, Verification::StateUnreadable)),
         }
     }
 }

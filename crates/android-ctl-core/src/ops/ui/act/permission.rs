@@ -72,8 +72,8 @@ impl Operation for AnswerPermission {
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let ui = Ui::acting(cx).await?;
         let absent = || Error::new(Code::NotFound, "no permission dialog is showing");
-        let (sight, asked) = ui.look_until(|sight| question(sight)?.ok_or_else(absent)).await?;
-        let screen = sight.screen()?;
+        let (state, asked) = ui.read_until(|state| question(state)?.ok_or_else(absent)).await?;
+        let screen = state.screen()?;
         let is_offered = |id: &&&str| screen.nodes.iter().any(|node| node.is_visible() && node.short_id() == **id);
         let id = self.answer.buttons().iter().find(is_offered).ok_or_else(|| {
             Error::new(
@@ -83,23 +83,23 @@ impl Operation for AnswerPermission {
             .with_hint("tap one of its buttons")
             .with_view(screen.outline())
         })?;
-        let reached = ui.aim(sight, &Target::Element(Selector::parse(&format!("id={id}"))?))?;
-        let action = format!("answer {} with {}", excerpt(&asked), reached.name());
-        ui.send(&action, &reached.receiver(), &[Input::Tap(reached.point())]).await?;
-        let done = Done::at(reached, action);
-        let after = ui.observe(&done, &Expectation::NONE).await?;
+        let resolved = ui.resolve_now(state, &Target::Element(Selector::parse(&format!("id={id}"))?))?;
+        let action = format!("answer {} with {}", excerpt(&asked), resolved.name());
+        ui.send(&action, &resolved.receiver(), &[Input::Tap(resolved.point())]).await?;
+        let sent = Done::at(resolved, action);
+        let after = ui.observe(&sent, &Expectation::NONE).await?;
         let verification = match question(&after) {
             Err(_) => Verification::StateUnreadable,
             Ok(now) if now == Some(asked) => Verification::UiUnchanged,
             Ok(_) => Verification::UiChanged,
         };
-        Ok(done.conclude(&after, verification))
+        Ok(sent.outcome(&after, verification))
     }
 }
 
 /// What the permission dialog asks, if one is showing.
-fn question(sight: &ScreenState) -> Result<Option<String>> {
+fn question(state: &ScreenState) -> Result<Option<String>> {
     let first_text = |screen: &Screen| screen.elements().iter().find_map(|element| element.labels.first().cloned());
-    let text = first_text(sight.screen()?).unwrap_or_default();
-    Ok(sight.notices().iter().any(|notice| notice.kind == NoticeKind::PermissionDialog).then_some(text))
+    let text = first_text(state.screen()?).unwrap_or_default();
+    Ok(state.notices().iter().any(|notice| notice.kind == NoticeKind::PermissionDialog).then_some(text))
 }

@@ -5,7 +5,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, Reached, Ui},
+        driver::{Done, Expectation, ResolvedTarget, Ui},
         route::Input,
     },
     screen::Target,
@@ -47,12 +47,12 @@ impl Operation for Pinch {
         let expected = Expectation::parse(self.expect.as_deref())?;
         let duration = gesture_time(self.duration_ms, 400)?;
         let ui = Ui::acting(cx).await?;
-        let reached = match &target {
-            Some(target) => ui.reach(target, "pinch").await?,
-            None => Reached::whole(ui.look().await?)?,
+        let resolved = match &target {
+            Some(target) => ui.resolve_target(target, "pinch").await?,
+            None => ResolvedTarget::whole(ui.look().await?)?,
         };
-        let middle = reached.point();
-        let area = if reached.element.is_some() { reached.area } else { reached.sight.open_area()? };
+        let middle = resolved.point();
+        let area = if resolved.element.is_some() { resolved.area } else { resolved.state.open_area()? };
         let room = |way: Direction| {
             if way.is_vertical() {
                 (middle.y - area.top).min(area.bottom - middle.y)
@@ -74,9 +74,9 @@ impl Operation for Pinch {
         }
         let (start, end) = if self.scale > 1.0 { (near, far) } else { (far, near) };
         let ends: [Point; 4] = [-start, -end, start, end].map(|distance| way.step(middle, distance));
-        let receiver = reached.sight.touch_receiver(ends[0]).and(reached.sight.touch_receiver(ends[2]));
-        let action = format!("pinch {} by {}", reached.name(), self.scale);
+        let receiver = resolved.state.touch_receiver(ends[0]).and(resolved.state.touch_receiver(ends[2]));
+        let action = format!("pinch {} by {}", resolved.name(), self.scale);
         ui.send(&action, &receiver, &[Input::Pinch(ends, duration)]).await?;
-        ui.judge(Done::at(reached, action), &expected).await
+        ui.verify(Done::at(resolved, action), &expected).await
     }
 }

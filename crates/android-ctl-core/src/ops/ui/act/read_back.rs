@@ -22,9 +22,9 @@ pub(super) struct Edit<'a> {
 
 /// What `field` has become. A field without an id cannot be matched by ref or label if its label changes with the
 /// focus, so the focused field counts if it is in the same position.
-pub(super) fn same_field<'a>(done: &Done, field: &Element, after: &'a ScreenState) -> Option<&'a Element> {
-    done.counterpart(field, after).or_else(|| {
-        let before = done.before.screen.as_ref().ok()?;
+pub(super) fn same_field<'a>(sent: &Done, field: &Element, after: &'a ScreenState) -> Option<&'a Element> {
+    sent.counterpart(field, after).or_else(|| {
+        let before = sent.before.screen.as_ref().ok()?;
         let now = after.screen.as_ref().ok()?;
         let focused = now.focused_field()?;
         let fields = |screen: &Screen| {
@@ -41,28 +41,28 @@ pub(super) fn same_field<'a>(done: &Done, field: &Element, after: &'a ScreenStat
 }
 
 pub(super) fn read_back(
-    mut done: Done,
+    mut sent: Done,
     after: &ScreenState,
     field: &Element,
     edit: Edit,
     secret: Option<&Secret>,
 ) -> Result<Outcome<Effect>> {
-    let Ok(screen) = &after.screen else { return Ok(done.conclude(after, Verification::StateUnreadable)) };
-    let Some(now) = same_field(&done, field, after) else {
-        let outcome = done.conclude(after, Verification::StateUnreadable);
+    let Ok(screen) = &after.screen else { return Ok(sent.outcome(after, Verification::StateUnreadable)) };
+    let Some(now) = same_field(&sent, field, after) else {
+        let outcome = sent.outcome(after, Verification::StateUnreadable);
         return Ok(outcome.with_hint("the field went away while it was typed into"));
     };
-    done.element = Some(now.clone());
-    let rival = screen.focused_field().filter(|_| !now.focused);
-    let went_elsewhere = rival.is_some() && now.value == field.value;
+    sent.element = Some(now.clone());
+    let other_focused = screen.focused_field().filter(|_| !now.focused);
+    let went_elsewhere = other_focused.is_some() && now.value == field.value;
     match compare(edit, field, now, secret).filter(|_| !went_elsewhere) {
-        Some(Verification::StateUnreadable) => Ok(done
-            .conclude(after, Verification::StateUnreadable)
+        Some(Verification::StateUnreadable) => Ok(sent
+            .outcome(after, Verification::StateUnreadable)
             .with_hint("this Android reports an empty field's hint as its text, so the two cannot be told apart")),
-        Some(verification) => Ok(done.conclude(after, verification)),
+        Some(verification) => Ok(sent.outcome(after, verification)),
         None => {
-            let mut error = mismatch(&done, after, field, now, edit, secret.is_some());
-            if let Some(other) = rival {
+            let mut error = mismatch(&sent, after, field, now, edit, secret.is_some());
+            if let Some(other) = other_focused {
                 error = error.noting(format!("the focus is in {}, which may have got the keys", mention(other)));
             }
             Err(error.with_hint("the app may limit, filter or complete what is typed"))
@@ -70,7 +70,7 @@ pub(super) fn read_back(
     }
 }
 
-fn mismatch(done: &Done, after: &ScreenState, field: &Element, now: &Element, edit: Edit, is_secret: bool) -> Error {
+fn mismatch(sent: &Done, after: &ScreenState, field: &Element, now: &Element, edit: Edit, is_secret: bool) -> Error {
     if is_secret {
         // What is there may be most of the secret, so neither it nor the screen is shown.
         return Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)));
@@ -78,7 +78,7 @@ fn mismatch(done: &Done, after: &ScreenState, field: &Element, now: &Element, ed
     let held = now.value.as_deref().unwrap_or_default();
     let message = format!("{} holds {}, after {} was typed", mention(field), excerpt(held), excerpt(edit.text));
     let error = Error::new(Code::TextMismatch, message).with_detail("typed", edit.text).with_detail("actual", held);
-    done.fail(after, error)
+    sent.fail(after, error)
 }
 
 /// `None` when the field holds something else. A `secret` has been masked in `after`, where it is whole.

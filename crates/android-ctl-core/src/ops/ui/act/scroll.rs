@@ -18,7 +18,7 @@ use crate::{
 
 /// A shorter stroke would be taken for a tap.
 const SHORTEST_STROKE: i32 = 50;
-const MOST_STROKES: i32 = 50;
+const MAX_STROKES: i32 = 50;
 
 operation! {
     /// Scroll a list by most of a page, or until an element is visible.
@@ -48,18 +48,18 @@ impl Operation for Scroll {
             return Err(Error::invalid(format!("`pixels` must be from {SHORTEST_STROKE} to 20000")));
         }
         let ui = Ui::acting(cx).await?;
-        let (sight, within) =
-            ui.look_until(|sight| target.as_ref().map(|target| sight.locate(target)).transpose()).await?;
+        let (state, within) =
+            ui.read_until(|state| target.as_ref().map(|target| state.locate(target)).transpose()).await?;
         let direction = self.direction.unwrap_or(Direction::Down);
-        let screen = sight.screen.as_ref().ok();
+        let screen = state.screen.as_ref().ok();
         let list = screen.and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));
         let place = list.as_ref().map(|list| format!(" in {}", mention(list))).unwrap_or_default();
         let goal = until.as_ref().map(|goal| format!(" until {goal} shows")).unwrap_or_default();
         let action = format!("scroll {direction}{place}{goal}");
         let scroller = Scroller { ui, action, direction, list, pixels: self.pixels.map(|pixels| pixels as i32) };
         match until {
-            Some(goal) => scroller.until(sight, &goal).await,
-            None => scroller.by_one_step(sight).await,
+            Some(goal) => scroller.until(state, &goal).await,
+            None => scroller.by_one_step(state).await,
         }
     }
 }
@@ -78,7 +78,7 @@ fn choose_list(screen: &Screen, within: Option<Match>, direction: Direction) -> 
         }
     };
     let list = match within {
-        Some(found) => screen.lineage(found.head).filter(scrolls).find(may_go).or(Some(found.head)),
+        Some(found) => screen.self_and_ancestors(found.head).filter(scrolls).find(may_go).or(Some(found.head)),
         None => (0..screen.nodes.len()).filter(scrolls).filter(may_go).max_by_key(|at| screen.nodes[*at].bounds.area()),
     };
     list.map(Match::whole)
@@ -103,8 +103,8 @@ struct Scroller<'a> {
 }
 
 impl Scroller<'_> {
-    fn area(&self, sight: &ScreenState) -> Result<Rect> {
-        let open = sight.open_area()?;
+    fn area(&self, state: &ScreenState) -> Result<Rect> {
+        let open = state.open_area()?;
         let area = self.list.as_ref().map_or(open, |list| list.bounds.intersection(open));
         if area.is_empty() || self.direction.extent(area) < 2 * SHORTEST_STROKE {
             return Err(Error::new(Code::Covered, format!("too little is uncovered to {}", self.action))
@@ -113,18 +113,18 @@ impl Scroller<'_> {
         Ok(area)
     }
 
-    async fn by_one_step(&self, sight: ScreenState) -> Result<Outcome<Effect>> {
-        let (mut done, after, progress) = self.once(sight).await?;
-        let verdict = match (progress, done.verdict(&after)) {
+    async fn by_one_step(&self, state: ScreenState) -> Result<Outcome<Effect>> {
+        let (mut sent, after, progress) = self.once(state).await?;
+        let verdict = match (progress, sent.verdict(&after)) {
             (Progress::None, Verification::UiChanged) => Verification::IncidentalChange,
             (Progress::None, unverified) => unverified,
             (Progress::Unknown, _) => Verification::StateUnreadable,
             _ => Verification::UiChanged,
         };
         if let Progress::Moved(pixels) = progress {
-            done.action += &format!(", which moved {pixels} px");
+            sent.action += &format!(", which moved {pixels} px");
         }
-        let outcome = done.conclude(&after, verdict);
+        let outcome = sent.outcome(&after, verdict);
         if matches!(outcome.verification, Verification::UiUnchanged | Verification::IncidentalChange) {
             return Ok(outcome.with_hint(format!("there seems to be nothing further {}", self.direction)));
         }
@@ -132,8 +132,8 @@ impl Scroller<'_> {
     }
 
     /// Scrolls one step, and returns the screen after it and how far the content moved.
-    async fn once(&self, sight: ScreenState) -> Result<(Done, ScreenState, Progress)> {
-        let area = self.area(&sight)?;
+    async fn once(&self, state: ScreenState) -> Result<(Done, ScreenState, Progress)> {
+        let area = self.area(&state)?;
         let finger = self.direction.opposite();
         // Part of each page stays in view, so that no row is skipped.
         let longest = finger.extent(area) * 3 / 5;
@@ -141,21 +141,21 @@ impl Scroller<'_> {
         let strokes = (distance + longest - 1) / longest;
         let (from, to) = finger.across(area, (distance / strokes).max(SHORTEST_STROKE));
         let stroke = Input::Slide(from, to);
-        self.ui.send(&self.action, &sight.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
-        let done = Done { element: self.list.clone(), point: Some(from), ..Done::on(sight, self.action.clone()) };
-        let after = self.ui.observe(&done, &Expectation::NONE).await?;
-        let unmeasured = match done.has_replaced(&after, area) {
+        self.ui.send(&self.action, &state.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
+        let sent = Done { element: self.list.clone(), point: Some(from), ..Done::on(state, self.action.clone()) };
+        let after = self.ui.observe(&sent, &Expectation::NONE).await?;
+        let unmeasured = match sent.has_replaced(&after, area) {
             Some(true) => Progress::Replaced,
             Some(false) => Progress::None,
             None => Progress::Unknown,
         };
-        let progress = done.travel(&after, finger, area).map_or(unmeasured, Progress::Moved);
-        Ok((done, after, progress))
+        let progress = sent.distance_moved(&after, finger, area).map_or(unmeasured, Progress::Moved);
+        Ok((sent, after, progress))
     }
 
     /// The goal, once enough of it shows to be used. `at_end` accepts one that touches the list's edge.
-    fn sighted(&self, sight: &ScreenState, goal: &Selector, at_end: bool) -> Result<Option<Element>> {
-        let screen = sight.screen()?;
+    fn visible_goal(&self, state: &ScreenState, goal: &Selector, at_end: bool) -> Result<Option<Element>> {
+        let screen = state.screen()?;
         let is_whole = |element: &Element| {
             let Some(list) = self.list.as_ref().map(|list| list.bounds).filter(|list| list.encloses(element.bounds))
             else {
@@ -164,27 +164,27 @@ impl Scroller<'_> {
             let beyond = self.direction.step(element.bounds.center(), self.direction.extent(element.bounds) / 2 + 2);
             at_end || list.contains(beyond)
         };
-        let found = screen.visible(goal)?.into_iter().filter(|found| sight.free_area(*found).is_ok());
+        let found = screen.visible(goal)?.into_iter().filter(|found| state.free_area(*found).is_ok());
         Ok(found.map(|found| screen.describe(found)).find(is_whole))
     }
 
     async fn until(&self, first: ScreenState, goal: &Selector) -> Result<Outcome<Effect>> {
         let mut wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
         let mut whole = Done::on(first.clone(), self.action.clone());
-        let mut sight = first;
+        let mut state = first;
         let mut strokes = 0;
         let mut at_end = false;
         loop {
-            self.ui.discount_failure(&mut wait);
-            let is_last = at_end || strokes == MOST_STROKES || strokes > 0 && wait.is_over();
-            if let Some(element) = self.sighted(&sight, goal, is_last)? {
+            self.ui.restart_after_fallback(&mut wait);
+            let is_last = at_end || strokes == MAX_STROKES || strokes > 0 && wait.is_over();
+            if let Some(element) = self.visible_goal(&state, goal, is_last)? {
                 whole.action += &format!(": {}", mention(&element));
                 whole.element = Some(element);
-                return Ok(whole.conclude(&sight, Verification::StateReadBack));
+                return Ok(whole.outcome(&state, Verification::StateReadBack));
             }
-            let error = match sight.obstacle() {
+            let error = match state.obstacle() {
                 Some(obstacle) => obstacle,
-                None if sight.package() != whole.before.package() => {
+                None if state.package() != whole.before.package() => {
                     Error::new(Code::NotFound, format!("another app came to the front before {goal} showed"))
                 }
                 None if at_end => Error::new(
@@ -195,14 +195,14 @@ impl Scroller<'_> {
                 None if is_last => Error::new(Code::NotFound, format!("{goal} has not shown after {strokes} strokes"))
                     .with_hint("call again to go on from here"),
                 None => {
-                    let (_, after, progress) = self.once(sight).await?;
-                    sight = after;
+                    let (_, after, progress) = self.once(state).await?;
+                    state = after;
                     strokes += 1;
                     at_end = progress == Progress::None;
                     continue;
                 }
             };
-            return Err(self.ui.naming_death(&sight, whole.fail(&sight, error)).await);
+            return Err(self.ui.explain_by_app_death(&state, whole.fail(&state, error)).await);
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, Reached, ScreenState, Ui, mention},
+        driver::{Done, Expectation, ResolvedTarget, ScreenState, Ui, mention},
         route::Input,
     },
     screen::{Diff, Element, Role, Target},
@@ -80,7 +80,7 @@ impl fmt::Display for Direction {
 
 impl Done {
     /// How far the content of `area` has followed a finger that went `direction`.
-    pub(super) fn travel(&self, after: &ScreenState, direction: Direction, area: Rect) -> Option<i32> {
+    pub(super) fn distance_moved(&self, after: &ScreenState, direction: Direction, area: Rect) -> Option<i32> {
         let diff = self.diff_among(after, |element| element.bounds.overlaps(area))?;
         let mut moves: Vec<_> = diff.moves.iter().map(|shift| direction.component(*shift)).collect();
         moves.retain(|distance| *distance >= LEAST_MOVE);
@@ -107,7 +107,7 @@ impl Done {
 
     /// Whether a list under the finger shows other rows. A fling can go so far that no row is left to measure it by.
     fn has_flung(&self, after: &ScreenState) -> bool {
-        !self.before.is_restless && self.lists().any(|list| self.has_replaced(after, list.bounds) == Some(true))
+        !self.before.changes_by_itself && self.lists().any(|list| self.has_replaced(after, list.bounds) == Some(true))
     }
 
     /// Whether the target is a list that is still there, with the same rows. A swipe can also dismiss or refresh them.
@@ -132,33 +132,33 @@ impl ScreenState {
     }
 }
 
-impl Reached {
+impl ResolvedTarget {
     /// The whole uncovered window, for a gesture with no target.
-    pub(super) fn whole(sight: ScreenState) -> Result<Self> {
-        Ok(Self { area: sight.open_area()?, sight, element: None })
+    pub(super) fn whole(state: ScreenState) -> Result<Self> {
+        Ok(Self { area: state.open_area()?, state, element: None })
     }
 }
 
 impl Ui<'_> {
     /// Content that moved with the finger verifies a stroke, even when no text changed.
-    async fn judge_stroke(
+    async fn verify_stroke(
         &self,
-        done: Done,
+        sent: Done,
         direction: Direction,
         end: Point,
         expected: &Expectation,
     ) -> Result<Outcome<Effect>> {
-        let after = self.observe(&done, expected).await?;
-        let area = done.lists().next().map_or_else(|| done.before.open_area(), |list| Ok(list.bounds));
-        let has_followed = area.is_ok_and(|area| done.travel(&after, direction, area).is_some())
-            || done.has_flung(&after)
-            || done.has_moved_its_slider(&after, end);
-        let verdict = match done.verdict(&after) {
+        let after = self.observe(&sent, expected).await?;
+        let area = sent.lists().next().map_or_else(|| sent.before.open_area(), |list| Ok(list.bounds));
+        let has_followed = area.is_ok_and(|area| sent.distance_moved(&after, direction, area).is_some())
+            || sent.has_flung(&after)
+            || sent.has_moved_its_slider(&after, end);
+        let verdict = match sent.verdict(&after) {
             _ if has_followed => Verification::UiChanged,
-            Verification::UiChanged if done.has_left_its_list_alone(&after) => Verification::IncidentalChange,
+            Verification::UiChanged if sent.has_left_its_list_alone(&after) => Verification::IncidentalChange,
             verdict => verdict,
         };
-        self.weigh(&done, &after, expected, verdict).await
+        self.weigh(&sent, &after, expected, verdict).await
     }
 }
 
@@ -190,13 +190,13 @@ impl Operation for Swipe {
         let direction = self.direction;
         let duration = gesture_time(self.duration_ms, 200)?;
         let ui = Ui::acting(cx).await?;
-        let reached = match &target {
-            Some(target) => ui.reach(target, &format!("swipe {direction} on")).await?,
-            None => Reached::whole(ui.look().await?)?,
+        let resolved = match &target {
+            Some(target) => ui.resolve_target(target, &format!("swipe {direction} on")).await?,
+            None => ResolvedTarget::whole(ui.look().await?)?,
         };
-        let window = reached.sight.display.map_or_else(|| reached.sight.open_area(), |size| Ok(size.rect()))?;
+        let window = resolved.state.display.map_or_else(|| resolved.state.open_area(), |size| Ok(size.rect()))?;
         // Starting a fifth of the way in keeps clear of the edges, where Android has gestures of its own.
-        let (from, to) = direction.across(reached.area, direction.extent(reached.area) * 3 / 5);
+        let (from, to) = direction.across(resolved.area, direction.extent(resolved.area) * 3 / 5);
         // A small element only says where to start.
         let is_short = from.distance(to) < f64::from(direction.extent(window) / 4);
         let to = if is_short { window.clamp(direction.step(from, direction.extent(window) / 2)) } else { to };
@@ -204,15 +204,15 @@ impl Operation for Swipe {
             return Err(Error::new(Code::OffScreen, format!("there is no room to swipe {direction} from {from}")));
         }
         let place =
-            reached.element.as_ref().map_or(format!("from {from}"), |element| format!("on {}", mention(element)));
+            resolved.element.as_ref().map_or(format!("from {from}"), |element| format!("on {}", mention(element)));
         let action = format!("swipe {direction} {place}");
-        let mut receiver = reached.sight.touch_receiver(from);
-        if direction == Direction::Up && reached.sight.windows.locked == Some(true) {
+        let mut receiver = resolved.state.touch_receiver(from);
+        if direction == Direction::Up && resolved.state.windows.locked == Some(true) {
             // This only dismisses the lock screen, or brings up its PIN pad.
             receiver.risk = Risk::Interact;
         }
         ui.send(&action, &receiver, &[Input::Stroke(from, to, duration)]).await?;
-        ui.judge_stroke(Done { point: Some(from), ..Done::at(reached, action) }, direction, to, &expected).await
+        ui.verify_stroke(Done { point: Some(from), ..Done::at(resolved, action) }, direction, to, &expected).await
     }
 }
 
@@ -247,18 +247,18 @@ impl Operation for Drag {
         let expected = Expectation::parse(self.expect.as_deref())?;
         let duration = gesture_time(self.duration_ms, 1500)?;
         let ui = Ui::acting(cx).await?;
-        let reached = ui.reach(&start, &format!("drag to {} from", excerpt(&self.to))).await?;
-        let goal = ui.aim(reached.sight.clone(), &end)?;
-        let (from, to) = (reached.point(), goal.point());
+        let resolved = ui.resolve_target(&start, &format!("drag to {} from", excerpt(&self.to))).await?;
+        let goal = ui.resolve_now(resolved.state.clone(), &end)?;
+        let (from, to) = (resolved.point(), goal.point());
         let input =
             if self.hold == Some(false) { Input::Stroke(from, to, duration) } else { Input::Drag(from, to, duration) };
-        let action = format!("drag {} to {}", reached.name(), goal.name());
-        let mut receiver = reached.receiver();
+        let action = format!("drag {} to {}", resolved.name(), goal.name());
+        let mut receiver = resolved.receiver();
         receiver.is_withheld |= goal.receiver().is_withheld;
         ui.send(&action, &receiver, &[input]).await?;
         let shift = Point { x: to.x - from.x, y: to.y - from.y };
         let ways = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
         let direction = ways.into_iter().max_by_key(|way| way.component(shift)).unwrap_or(Direction::Down);
-        ui.judge_stroke(Done::at(reached, action), direction, to, &expected).await
+        ui.verify_stroke(Done::at(resolved, action), direction, to, &expected).await
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, Reached, ScreenState, Ui, mention},
+        driver::{Done, Expectation, ResolvedTarget, ScreenState, Ui, mention},
         route::Input,
     },
     screen::{Element, Match, Target},
@@ -110,10 +110,10 @@ impl Operation for DoubleTap {
         let target = Target::parse(&self.target)?;
         let expected = Expectation::parse(self.expect.as_deref())?;
         let ui = Ui::acting(cx).await?;
-        let reached = ui.reach(&target, "double-tap").await?;
-        let action = format!("double-tap {}", reached.name());
-        ui.send(&action, &reached.receiver(), &[Input::DoubleTap(reached.point())]).await?;
-        ui.judge(Done::at(reached, action), &expected).await
+        let resolved = ui.resolve_target(&target, "double-tap").await?;
+        let action = format!("double-tap {}", resolved.name());
+        ui.send(&action, &resolved.receiver(), &[Input::DoubleTap(resolved.point())]).await?;
+        ui.verify(Done::at(resolved, action), &expected).await
     }
 }
 
@@ -160,69 +160,69 @@ async fn press(
         return Err(Error::invalid("the D-pad can reach an element, but not a point"));
     }
     let ui = Ui::acting(cx).await?;
-    let done = match wait_until_ready(&ui, gesture, target, dpad).await? {
-        Ready::ForTouch(reached) => send_touch(&ui, gesture, reached).await?,
-        Ready::ForDpad { sight, found, purpose } => send_by_dpad(&ui, gesture, sight, found, &purpose).await?,
+    let sent = match wait_until_ready(&ui, gesture, target, dpad).await? {
+        Ready::ForTouch(resolved) => send_touch(&ui, gesture, resolved).await?,
+        Ready::ForDpad { state, found, purpose } => send_by_dpad(&ui, gesture, state, found, &purpose).await?,
     };
-    ui.judge(done, &expected).await
+    ui.verify(sent, &expected).await
 }
 
 /// A target that can be pressed now.
 #[allow(clippy::large_enum_variant, reason = "there is one in a call, and it is taken apart at once")]
 enum Ready {
-    ForTouch(Reached),
-    ForDpad { sight: ScreenState, found: Match, purpose: String },
+    ForTouch(ResolvedTarget),
+    ForDpad { state: ScreenState, found: Match, purpose: String },
 }
 
 async fn wait_until_ready(ui: &Ui<'_>, gesture: Gesture, target: &Target, dpad: Option<bool>) -> Result<Ready> {
     let Target::Element(selector) = target else {
-        return Ok(Ready::ForTouch(ui.reach(target, gesture.verb()).await?));
+        return Ok(Ready::ForTouch(ui.resolve_target(target, gesture.verb()).await?));
     };
     // Only a read tells whether this is a TV. The D-pad needs an enabled element, and a finger also an uncovered one.
-    let check = |sight: &ScreenState| {
-        if dpad.unwrap_or(sight.windows.television) {
-            sight.locate_enabled(selector).map(Some)
+    let check = |state: &ScreenState| {
+        if dpad.unwrap_or(state.windows.television) {
+            state.locate_enabled(selector).map(Some)
         } else {
-            ui.is_ready_or_under_keyboard(sight, target).map(|()| None)
+            ui.is_ready_or_under_keyboard(state, target).map(|()| None)
         }
     };
     let purpose = format!("{} {selector}", gesture.verb());
-    let (sight, dpad_match) = ui.look_for_target(selector, &purpose, check).await?;
+    let (state, dpad_match) = ui.wait_for_target(selector, &purpose, check).await?;
     Ok(match dpad_match {
-        Some(found) => Ready::ForDpad { sight, found, purpose },
-        None => Ready::ForTouch(ui.uncover(sight, target, &purpose).await?),
+        Some(found) => Ready::ForDpad { state, found, purpose },
+        None => Ready::ForTouch(ui.resolve_uncovered(state, target, &purpose).await?),
     })
 }
 
-async fn send_touch(ui: &Ui<'_>, gesture: Gesture, reached: Reached) -> Result<Done> {
-    let point = reached.point();
+async fn send_touch(ui: &Ui<'_>, gesture: Gesture, resolved: ResolvedTarget) -> Result<Done> {
+    let point = resolved.point();
     let is_tap = gesture == Gesture::Tap;
-    if is_tap && reached.sight.is_a_pin_key(reached.element.as_ref(), point) {
+    if is_tap && resolved.state.is_a_pin_key(resolved.element.as_ref(), point) {
         ui.cx.note_key_of_a_pin_pad();
-        ui.send(PIN_KEY, &reached.receiver(), &[Input::SecretTap(point)]).await?;
-        return Ok(Done { is_secret: true, ..Done::at(reached, PIN_KEY.to_owned()) });
+        ui.send(PIN_KEY, &resolved.receiver(), &[Input::SecretTap(point)]).await?;
+        return Ok(Done { is_secret: true, ..Done::at(resolved, PIN_KEY.to_owned()) });
     }
-    let action = format!("{} {}", gesture.verb(), reached.name());
-    ui.send(&action, &reached.receiver(), &[gesture.as_touch(point)]).await?;
-    Ok(Done { is_tap, ..Done::at(reached, action) })
+    let action = format!("{} {}", gesture.verb(), resolved.name());
+    ui.send(&action, &resolved.receiver(), &[gesture.as_touch(point)]).await?;
+    Ok(Done { is_tap, ..Done::at(resolved, action) })
 }
 
 /// Moves the focus to the element, and presses the centre key.
-async fn send_by_dpad(ui: &Ui<'_>, gesture: Gesture, sight: ScreenState, found: Match, purpose: &str) -> Result<Done> {
+async fn send_by_dpad(ui: &Ui<'_>, gesture: Gesture, state: ScreenState, found: Match, purpose: &str) -> Result<Done> {
     let key = gesture.as_key();
     // If this route cannot send the key, fail before the focus has been moved.
     ui.commands(&key).await?;
-    let element = sight.screen()?.describe(found);
-    let is_secret = sight.is_a_pin_key(Some(&element), element.bounds.center());
+    let element = state.screen()?.describe(found);
+    let is_secret = state.is_a_pin_key(Some(&element), element.bounds.center());
     if is_secret {
         ui.cx.note_key_of_a_pin_pad();
     }
     let purpose = if is_secret { PIN_KEY } else { purpose };
-    let (sight, element) = ui.move_focus(sight, found, purpose).await?;
+    let (state, element) = ui.move_focus(state, found, purpose).await?;
     let action =
         if is_secret { PIN_KEY.to_owned() } else { format!("{} {} by D-pad", gesture.verb(), mention(&element)) };
-    ui.send(&action, &sight.key_receiver(), &[key]).await?;
-    Ok(Done { element: Some(element), is_tap: gesture == Gesture::Tap, is_secret, ..Done::on(sight, action) })
+    ui.send(&action, &state.key_receiver(), &[key]).await?;
+    Ok(Done { element: Some(element), is_tap: gesture == Gesture::Tap, is_secret, ..Done::on(state, action) })
 }
 
 impl ScreenState {

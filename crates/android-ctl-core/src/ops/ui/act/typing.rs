@@ -22,7 +22,7 @@ use crate::{
 
 /// Longer text may wrap, and the End key goes only to the end of a line.
 const SURELY_ONE_LINE: usize = 12;
-const MOST_DELETED: usize = 10_000;
+const MAX_DELETED: usize = 10_000;
 /// How long a field may take to get the focus after a touch.
 const FOCUS_DELAY: Duration = Duration::from_secs(1);
 
@@ -113,12 +113,12 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     let mut ui = Ui::acting(cx).await?;
     input::check_length(edit.text)?;
     if input::check_text(edit.text).is_err() {
-        ui.router.attempt(|route| route.check_text(cx, edit.text)).await?;
+        ui.router.with_fallback(|route| route.check_text(cx, edit.text)).await?;
     }
     let FieldTarget { before, field, touch } = match selector {
-        Some(selector) => ui.reach_field(selector, edit, secret == Some(true)).await?,
+        Some(selector) => ui.resolve_field(selector, edit, secret == Some(true)).await?,
         None => {
-            let (before, field) = ui.look_until(|sight| focused_field_if_any(sight, edit.replaces)).await?;
+            let (before, field) = ui.read_until(|state| focused_field_if_any(state, edit.replaces)).await?;
             FieldTarget { before, field, touch: None }
         }
     };
@@ -149,18 +149,18 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         }
         _ => inputs.push(Input::Text { text, secret }),
     }
-    let mut allowed = ui.allow(&action, &receiver, &inputs).await?;
-    let done = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
+    let mut authorized = ui.authorize(&action, &receiver, &inputs).await?;
+    let sent = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
     if let Some(field) = &field
         && touch.is_some()
     {
-        ui.send_some(&mut allowed, 1).await?;
-        ui.await_focus(&done, field).await?;
+        ui.send_some(&mut authorized, 1).await?;
+        ui.await_focus(&sent, field).await?;
     }
-    ui.send_some(&mut allowed, usize::MAX).await?;
-    let Some(field) = field else { return ui.judge(done, &Expectation::NONE).await };
-    let after = ui.observe(&done, &Expectation::NONE).await?;
-    let outcome = read_back(done, &after, &field, edit, ui.secret.as_ref());
+    ui.send_some(&mut authorized, usize::MAX).await?;
+    let Some(field) = field else { return ui.verify(sent, &Expectation::NONE).await };
+    let after = ui.observe(&sent, &Expectation::NONE).await?;
+    let outcome = read_back(sent, &after, &field, edit, ui.secret.as_ref());
     // Text that the app has altered still holds most of the secret, so it must be redacted too.
     if secret
         && outcome.is_err()
@@ -198,10 +198,10 @@ fn key_to_the_end(field: &Element) -> Key {
 fn keys_that_empty(field: &Element) -> Result<Vec<Key>> {
     let held = field.value.as_deref().unwrap_or_default();
     let length = held.chars().count();
-    if length > MOST_DELETED {
+    if length > MAX_DELETED {
         return Err(Error::new(
             Code::Unsupported,
-            format!("the field holds more than the limit of {MOST_DELETED} characters"),
+            format!("the field holds more than the limit of {MAX_DELETED} characters"),
         ));
     }
     // A masked field may not report its length.
@@ -212,15 +212,15 @@ fn keys_that_empty(field: &Element) -> Result<Vec<Key>> {
 }
 
 /// Keys without a field are allowed only where the screen shows none that could have been meant.
-fn focused_field_if_any(sight: &ScreenState, needs_one: bool) -> Result<Option<Element>> {
-    sight.check_awake()?;
-    if !needs_one && sight.screen.as_ref().is_err_and(|error| error.is(Reason::NeverIdle)) {
+fn focused_field_if_any(state: &ScreenState, needs_one: bool) -> Result<Option<Element>> {
+    state.check_awake()?;
+    if !needs_one && state.screen.as_ref().is_err_and(|error| error.is(Reason::NeverIdle)) {
         return Ok(None);
     }
-    let screen = sight.screen()?;
+    let screen = state.screen()?;
     let has_fields = screen.elements().iter().any(|element| element.role == Role::Field);
     match screen.focused_field() {
-        None if let Some(obstacle) = sight.obstacle() => Err(obstacle),
+        None if let Some(obstacle) = state.obstacle() => Err(obstacle),
         None if needs_one || has_fields => {
             Err(Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))
         }
@@ -241,8 +241,8 @@ impl ScreenState {
 }
 
 /// The screen after a field was touched. It fails unless that is still the page that the field was on.
-fn same_page<'a>(done: &Done, after: &'a ScreenState) -> Result<&'a Screen> {
-    let old_window = done.before.windows.focus.as_ref();
+fn same_page<'a>(sent: &Done, after: &'a ScreenState) -> Result<&'a Screen> {
+    let old_window = sent.before.windows.focus.as_ref();
     let new_window = after.windows.focus.as_ref();
     if old_window.map(|window| &window.id) != new_window.map(|window| &window.id) {
         let owner = new_window.and_then(|window| window.package.as_deref());
@@ -252,7 +252,7 @@ fn same_page<'a>(done: &Done, after: &'a ScreenState) -> Result<&'a Screen> {
     }
     let unchecked = |error: &Error| error.clone().noting("nothing was typed, since the focus could not be checked");
     let screen = after.screen.as_ref().map_err(unchecked)?;
-    if done.before.screen.as_ref().is_ok_and(|before| screen.has_another_heading_than(before)) {
+    if sent.before.screen.as_ref().is_ok_and(|before| screen.has_another_heading_than(before)) {
         let message = "nothing was typed: the page's heading changed when the field was touched";
         return Err(Error::new(Code::StaleRef, message).with_hint("call again if this is still the page that you mean"));
     }
@@ -269,54 +269,54 @@ fn focus_is_elsewhere(touched: &Element, focused: Option<&Element>) -> Error {
 impl Ui<'_> {
     /// Makes sure that keys would go to the field that was touched. A field can be a button in disguise, a touch can
     /// miss, and an app can send the focus elsewhere.
-    async fn await_focus(&self, done: &Done, field: &Element) -> Result<()> {
+    async fn await_focus(&self, sent: &Done, field: &Element) -> Result<()> {
         let mut wait = Wait::up_to(self.cx.patience().min(FOCUS_DELAY));
         loop {
-            let after = self.observe(done, &Expectation::NONE).await?;
-            let screen = same_page(done, &after).map_err(|error| done.fail(&after, error))?;
+            let after = self.observe(sent, &Expectation::NONE).await?;
+            let screen = same_page(sent, &after).map_err(|error| sent.fail(&after, error))?;
             let focused = screen.focused_field().filter(|focused| !focused.covered);
-            let meant = same_field(done, field, &after);
+            let meant = same_field(sent, field, &after);
             if focused.zip(meant).is_some_and(|(focused, meant)| focused.node == meant.node) {
                 return Ok(());
             }
             if !self.await_change(&after, &mut wait).await {
-                return Err(done.fail(&after, focus_is_elsewhere(field, focused)));
+                return Err(sent.fail(&after, focus_is_elsewhere(field, focused)));
             }
         }
     }
 
     /// Waits for the field. On a TV, it also moves the focus there.
-    async fn reach_field(&self, selector: Selector, edit: Edit<'_>, secret: bool) -> Result<FieldTarget> {
+    async fn resolve_field(&self, selector: Selector, edit: Edit<'_>, secret: bool) -> Result<FieldTarget> {
         let selector = &selector.preferring(Role::Field).with_typed_text();
         let target = Target::Element(selector.clone());
-        let ready = |sight: &ScreenState| {
-            let found = sight.locate_enabled(selector)?;
-            let element = sight.screen()?.describe(found);
+        let ready = |state: &ScreenState| {
+            let found = state.locate_enabled(selector)?;
+            let element = state.screen()?.describe(found);
             if element.role != Role::Field {
                 return Err(Error::invalid(format!("{} is not a text field", mention(&element))).with_hint(format!(
                     "for the field under a caption, use role=field below={}",
                     quoted(element.labels.first().map_or("CAPTION", String::as_str))
                 )));
             }
-            if !sight.sends_keys_to(&element) && !sight.windows.television {
-                self.is_ready_or_under_keyboard(sight, &target)?;
+            if !state.sends_keys_to(&element) && !state.windows.television {
+                self.is_ready_or_under_keyboard(state, &target)?;
             }
-            sight.check_awake()?;
+            state.check_awake()?;
             Ok((found, element))
         };
         // A field that has not been found may be one for a password.
         let purpose = describe(edit, &selector.to_string(), |_| "a text".to_owned());
-        let (sight, (found, field)) = self.look_for_target(selector, &purpose, ready).await?;
+        let (state, (found, field)) = self.wait_for_target(selector, &purpose, ready).await?;
         let purpose = describe(edit, &mention(&field), if secret || field.is_for_a_secret() { hidden } else { quoted });
-        if sight.sends_keys_to(&field) {
-            Ok(FieldTarget { before: sight, field: Some(field), touch: None })
-        } else if sight.windows.television {
-            let (before, field) = self.move_focus(sight, found, &purpose).await?;
+        if state.sends_keys_to(&field) {
+            Ok(FieldTarget { before: state, field: Some(field), touch: None })
+        } else if state.windows.television {
+            let (before, field) = self.move_focus(state, found, &purpose).await?;
             Ok(FieldTarget { before, field: Some(field), touch: None })
         } else {
-            let reached = self.uncover(sight, &target, &purpose).await?;
-            let touch = Some(reached.point());
-            Ok(FieldTarget { before: reached.sight, field: reached.element, touch })
+            let resolved = self.resolve_uncovered(state, &target, &purpose).await?;
+            let touch = Some(resolved.point());
+            Ok(FieldTarget { before: resolved.state, field: resolved.element, touch })
         }
     }
 }

@@ -22,8 +22,8 @@ pub(super) fn app_failed(message: String, failure: &Notice) -> Error {
 impl Done {
     /// The apps that had the input, or that it led to.
     pub(super) fn apps<'a>(&'a self, after: &'a ScreenState) -> impl Iterator<Item = &'a str> {
-        let awaited = |sight: &'a ScreenState| sight.windows.focused_app.as_ref().map(|app| app.package.as_str());
-        let in_front = [self.before.package(), after.package(), awaited(&self.before), awaited(after)];
+        let focused_app = |state: &'a ScreenState| state.windows.focused_app.as_ref().map(|app| app.package.as_str());
+        let in_front = [self.before.package(), after.package(), focused_app(&self.before), focused_app(after)];
         in_front.into_iter().flatten().chain(self.opened.as_deref())
     }
 
@@ -51,15 +51,15 @@ impl ScreenState {
 
 impl Ui<'_> {
     /// How one of the action's apps has failed, if one has.
-    pub(super) async fn failure_during(&self, done: &Done, after: &ScreenState) -> Option<Notice> {
-        if let Some(crash) = done.logged_failure(after) {
+    pub(super) async fn failure_during(&self, sent: &Done, after: &ScreenState) -> Option<Notice> {
+        if let Some(crash) = sent.logged_failure(after) {
             return Some(self.describe_crash(crash).await);
         }
         // Some vendors switch the log off. Android shows a crash dialog only for an app that was in front or was being
         // opened, while the system UI or the launcher can hang at any time.
-        done.new_failure_dialog(after).filter(|dialog| {
+        sent.new_failure_dialog(after).filter(|dialog| {
             let is_about = |app| dialog.package.as_deref().is_none_or(|name| ps::belongs_to(name, app));
-            dialog.kind == NoticeKind::Crash || done.apps(after).any(is_about)
+            dialog.kind == NoticeKind::Crash || sent.apps(after).any(is_about)
         })
     }
 

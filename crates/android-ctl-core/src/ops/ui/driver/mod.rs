@@ -9,10 +9,9 @@
 //!
 //! This file reads the screen. Each read gives a [`ScreenState`].
 
-mod driven;
+mod driven_app;
 mod effect;
 mod failure;
-mod judge;
 mod notice;
 mod popups;
 mod receiver;
@@ -21,6 +20,7 @@ mod screen_state;
 mod sending;
 mod target;
 mod verdict;
+mod verify;
 
 use std::{
     sync::{
@@ -33,13 +33,13 @@ use std::{
 use android_ctl_support::{Wait, locked};
 
 pub(crate) use self::{
-    driven::forget as forget_driven_app,
-    judge::{Done, Expectation},
+    driven_app::forget as forget_driven_app,
     notice::followed_by,
-    receiver::Receiver,
+    receiver::InputReceiver,
     scope::another_app_in_front,
     screen_state::{ScreenState, USE_LABEL, mention},
-    target::Reached,
+    target::ResolvedTarget,
+    verify::{Done, Expectation},
 };
 pub use self::{
     effect::{Changes, Effect},
@@ -56,17 +56,17 @@ use crate::{
 
 const LEDGER_FILE: &str = "refs.json";
 const PAUSE_BETWEEN_READS: Duration = Duration::from_millis(100);
-const MOST_READS_BETWEEN_WINDOWS: usize = 3;
+const MAX_READS_BETWEEN_WINDOWS: usize = 3;
 
 /// One operation's use of the screen.
 pub(crate) struct Ui<'a> {
     pub(crate) cx: &'a Context,
     pub(super) router: Router<'a>,
-    pub(super) sweep: ReadOptions,
+    pub(super) read_options: ReadOptions,
     /// Text that is being typed, and must not come back in a result.
     pub(super) secret: Option<Secret>,
     /// A screen that came back with the last input or wait. The next read uses it, and saves a round trip.
-    unseen: Mutex<Option<Reading>>,
+    prefetched: Mutex<Option<Reading>>,
     /// The device's time at the last read before any input, or 0 if that read took in the whole crash log.
     clock_ms: AtomicU64,
     /// What was sent since the last read.
@@ -84,9 +84,9 @@ impl<'a> Ui<'a> {
         Self {
             cx,
             router: Router::new(cx),
-            sweep,
+            read_options: sweep,
             secret: None,
-            unseen: Mutex::default(),
+            prefetched: Mutex::default(),
             clock_ms: AtomicU64::new(0),
             last_input: Mutex::default(),
             popups_tried: AtomicUsize::new(0),
@@ -98,43 +98,43 @@ impl<'a> Ui<'a> {
     pub(crate) async fn acting(cx: &'a Context) -> Result<Self> {
         cx.hold_turn().await?;
         let mut ui = Self::reading(cx);
-        ui.sweep.is_for_action = true;
+        ui.read_options.is_for_action = true;
         Ok(ui)
     }
 
-    fn sweep_after_input(&self) -> ReadOptions {
-        ReadOptions { crashes_since: Some(self.clock_ms.load(Ordering::Relaxed)), ..self.sweep }
+    fn options_after_input(&self) -> ReadOptions {
+        ReadOptions { crashes_since: Some(self.clock_ms.load(Ordering::Relaxed)), ..self.read_options }
     }
 
-    fn next_sweep(&self) -> ReadOptions {
-        if self.cx.has_sent() { self.sweep_after_input() } else { self.sweep }
+    fn next_read_options(&self) -> ReadOptions {
+        if self.cx.has_sent() { self.options_after_input() } else { self.read_options }
     }
 
     /// Reads the screen. A screen that cannot be read is not an error here: the state then holds the reason.
     pub(crate) async fn look(&self) -> Result<ScreenState> {
         let mut reads = 0;
         loop {
-            let sight = self.look_once().await?;
+            let state = self.read_once().await?;
             reads += 1;
-            let Err(error) = &sight.screen else { return Ok(sight) };
-            if error.code() != Code::UnreadableScreen || sight.windows.awake == Some(false) {
-                return Ok(sight);
+            let Err(error) = &state.screen else { return Ok(state) };
+            if error.code() != Code::UnreadableScreen || state.windows.awake == Some(false) {
+                return Ok(state);
             }
-            if error.is(Reason::BetweenWindows) && reads < MOST_READS_BETWEEN_WINDOWS {
+            if error.is(Reason::BetweenWindows) && reads < MAX_READS_BETWEEN_WINDOWS {
                 tokio::time::sleep(PAUSE_BETWEEN_READS).await;
                 continue;
             }
             // `uiautomator` reads less, so it may succeed. A slow app does not count as a failure of the helper.
-            let shell_can_read = self.sweep.display == 0 && !self.sweep.scenery;
-            if !(shell_can_read && self.router.leave_helper(error)) {
-                return Ok(sight);
+            let shell_can_read = self.read_options.display == 0 && !self.read_options.all_windows;
+            if !(shell_can_read && self.router.fall_back_to_shell(error)) {
+                return Ok(state);
             }
         }
     }
 
-    async fn look_once(&self) -> Result<ScreenState> {
+    async fn read_once(&self) -> Result<ScreenState> {
         self.cx.note(|evidence| evidence.screen_reads += 1);
-        let prefetched = locked(&self.unseen).take();
+        let prefetched = locked(&self.prefetched).take();
         // There is one UiAutomation slot, so even reading takes a turn.
         self.cx.in_turn(self.read_in_turn(prefetched)).await
     }
@@ -142,21 +142,21 @@ impl<'a> Ui<'a> {
     async fn read_in_turn(&self, prefetched: Option<Reading>) -> Result<ScreenState> {
         let reading = match prefetched {
             Some(reading) => reading,
-            None => self.router.attempt(|route| route.read(self.cx, self.next_sweep())).await?,
+            None => self.router.with_fallback(|route| route.read(self.cx, self.next_read_options())).await?,
         };
         if reading.tree.is_ok() {
-            self.router.served();
+            self.router.note_success();
         }
         if let Some(now) = reading.clock_ms {
             self.clock_ms.store(now, Ordering::Relaxed);
         }
-        let mut sight = ScreenState::of(reading, self.secret.as_ref());
-        sight.keep_to(self.cx.policy());
-        if let Ok(screen) = &mut sight.screen {
-            self.assign_refs(screen, &sight.windows)?;
+        let mut state = ScreenState::of(reading, self.secret.as_ref());
+        state.keep_to(self.cx.policy());
+        if let Ok(screen) = &mut state.screen {
+            self.assign_refs(screen, &state.windows)?;
             self.cx.note_screen(screen);
         }
-        Ok(sight)
+        Ok(state)
     }
 
     /// Gives each element the ref that it had in earlier reads, or a new one, and stores them for later calls.
@@ -173,21 +173,23 @@ impl<'a> Ui<'a> {
     }
 
     /// Restarts `wait` if the helper has just failed, so that its failure does not use up the caller's timeout.
-    pub(super) fn discount_failure(&self, wait: &mut Wait) {
-        if self.router.has_just_left() {
+    pub(super) fn restart_after_fallback(&self, wait: &mut Wait) {
+        if self.router.take_new_fallback() {
             wait.restart();
         }
     }
 
     /// Waits until the screen may differ from `seen`. Returns false if there is no time for another read.
     pub(crate) async fn await_change(&self, seen: &ScreenState, wait: &mut Wait) -> bool {
-        self.discount_failure(wait);
-        let can_watch = !wait.is_over() && !self.sweep.scenery;
+        self.restart_after_fallback(wait);
+        let can_watch = !wait.is_over() && !self.read_options.all_windows;
         let Some(digest) = seen.digest.filter(|_| can_watch) else { return wait.again().await };
-        let change =
-            self.router.attempt(|route| route.read_change(self.cx, self.next_sweep(), digest, wait.left())).await;
+        let change = self
+            .router
+            .with_fallback(|route| route.read_change(self.cx, self.next_read_options(), digest, wait.left()))
+            .await;
         match change {
-            Ok(Some(reading)) if reading.tree.is_ok() => *locked(&self.unseen) = Some(reading),
+            Ok(Some(reading)) if reading.tree.is_ok() => *locked(&self.prefetched) = Some(reading),
             // The next read will report whatever went wrong. Pause first, so that this does not spin.
             _ => _ = wait.again().await,
         }
@@ -196,15 +198,15 @@ impl<'a> Ui<'a> {
 
     /// The windows as they are now, or as they were just after the last input.
     pub(super) async fn windows(&self) -> Result<WindowState> {
-        let unseen = locked(&self.unseen).as_ref().map(|reading| reading.windows.clone());
-        match unseen {
+        let prefetched = locked(&self.prefetched).as_ref().map(|reading| reading.windows.clone());
+        match prefetched {
             Some(windows) => Ok(windows),
-            None => self.router.attempt(|route| route.windows(self.cx, self.sweep.display)).await,
+            None => self.router.with_fallback(|route| route.windows(self.cx, self.read_options.display)).await,
         }
     }
 
     /// The commands that would send `input`. It fails if the current route cannot send it.
     pub(super) async fn commands(&self, input: &Input) -> Result<Vec<Command>> {
-        self.router.attempt(|route| route.commands(self.cx, self.sweep.display, input)).await
+        self.router.with_fallback(|route| route.commands(self.cx, self.read_options.display, input)).await
     }
 }

@@ -108,7 +108,7 @@ impl Notice {
         self
     }
 
-    pub(crate) fn all(screen: Option<&Screen>, windows: &WindowState, is_moving: bool) -> Vec<Self> {
+    pub(crate) fn all(screen: Option<&Screen>, windows: &WindowState, is_unsettled: bool) -> Vec<Self> {
         let focus = windows.focus.as_ref();
         let has_id =
             |prefix: &str| screen.is_some_and(|screen| screen.nodes.iter().any(|node| node.id.starts_with(prefix)));
@@ -129,7 +129,7 @@ impl Notice {
             (windows.is_secure(), NoticeKind::SecureWindow, windows.focused_package()),
             (screen.is_some_and(Screen::has_damaged_text), NoticeKind::DamagedText, None),
             (windows.focused_package() == Some(super::scope::WITHHELD), NoticeKind::Withheld, None),
-            (is_moving, NoticeKind::Unsettled, None),
+            (is_unsettled, NoticeKind::Unsettled, None),
         ];
         let notices = facts.into_iter().filter(|(holds, ..)| *holds).map(|(_, kind, package)| Self::new(kind, package));
         notices.map(|notice| notice.quoting_dialog(screen)).collect()

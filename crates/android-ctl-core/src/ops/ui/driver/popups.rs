@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A pop-up that comes back each time would otherwise keep a call from ever ending.
-const MOST_IN_ONE_CALL: usize = 5;
+const MAX_IN_ONE_CALL: usize = 5;
 
 #[derive(Default)]
 struct PopupHandlers(std::sync::Mutex<Vec<PopupHandler>>);
@@ -43,12 +43,12 @@ impl Device {
 
 impl Ui<'_> {
     /// Runs the first handler that applies, and says whether the screen should be read again.
-    pub(crate) async fn dismiss_popup(&self, sight: &ScreenState) -> Result<bool> {
-        if self.cx.is_dry_run() || self.cx.is_inner() || self.popups_tried.load(Ordering::Relaxed) >= MOST_IN_ONE_CALL {
+    pub(crate) async fn dismiss_popup(&self, state: &ScreenState) -> Result<bool> {
+        if self.cx.is_dry_run() || self.cx.is_inner() || self.popups_tried.load(Ordering::Relaxed) >= MAX_IN_ONE_CALL {
             return Ok(false);
         }
         let in_a_handler = |error: crate::types::Error| error.noting("that was for a pop-up handler");
-        let Some(target) = self.popup_button(sight).map_err(in_a_handler)? else { return Ok(false) };
+        let Some(target) = self.popup_button(state).map_err(in_a_handler)? else { return Ok(false) };
         self.popups_tried.fetch_add(1, Ordering::Relaxed);
         let tapped = match self.cx.inner_call(Tap::on(target)).await {
             // The pop-up closed by itself.
@@ -57,7 +57,7 @@ impl Ui<'_> {
         };
         if !tapped.verified {
             // Input is never repeated in the hope that it works the next time.
-            self.popups_tried.store(MOST_IN_ONE_CALL, Ordering::Relaxed);
+            self.popups_tried.store(MAX_IN_ONE_CALL, Ordering::Relaxed);
         }
         self.cx.note(|evidence| {
             evidence.screen_reads += tapped.evidence.screen_reads;
@@ -66,14 +66,14 @@ impl Ui<'_> {
         Ok(true)
     }
 
-    fn popup_button(&self, sight: &ScreenState) -> Result<Option<String>> {
-        let Ok(screen) = &sight.screen else { return Ok(None) };
+    fn popup_button(&self, state: &ScreenState) -> Result<Option<String>> {
+        let Ok(screen) = &state.screen else { return Ok(None) };
         let handlers = locked(&self.cx.device.extension::<PopupHandlers>().0).clone();
         for PopupHandler { when, tap } in handlers {
             if screen.visible(&when)?.is_empty() {
                 continue;
             }
-            match self.spot(sight, &Target::Element(tap.clone())) {
+            match self.touchable_area(state, &Target::Element(tap.clone())) {
                 Ok((found, _)) => {
                     let reference = found.and_then(|found| screen.describe(found).reference);
                     return Ok(Some(reference.unwrap_or_else(|| tap.source().to_owned())));

@@ -6,11 +6,11 @@ use super::Notice;
 use crate::{
     android::{activity::Component, crashes::Crash, windows::WindowState},
     ops::ui::route::Reading,
-    screen::{Blocked, Element, Fate, Match, Role, Screen, Secret, Selector},
+    screen::{Blocked, Element, Match, RefStatus, Role, Screen, Secret, Selector},
     types::{Code, Error, Point, Reason, Rect, Result, Size},
 };
 
-const MOST_CANDIDATES_SHOWN: usize = 10;
+const MAX_CANDIDATES_SHOWN: usize = 10;
 pub(crate) const USE_LABEL: &str = "the screen has that as a description or a hint; use label= in place of text=";
 
 #[derive(Clone)]
@@ -24,26 +24,37 @@ pub(crate) struct ScreenState {
     pub(crate) display: Option<Size>,
     pub(super) route: &'static str,
     /// Whether the screen was still changing when it was read.
-    is_moving: bool,
+    is_unsettled: bool,
     /// Whether the screen changes with no input, not counting numbers such as a clock.
-    pub(crate) is_restless: bool,
+    pub(crate) changes_by_itself: bool,
     /// Whether its words changed so soon after input that the input must have caused it.
-    pub(super) has_answered_promptly: bool,
+    pub(super) changed_right_after_input: bool,
     /// A hash of the tree, on a route that can wait for it to change.
     pub(super) digest: Option<i64>,
 }
 
 impl ScreenState {
     pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
-        let Reading { route, tree, windows, natural_size, crashes, is_moving, is_restless, digest, .. } = reading;
-        let has_answered_promptly = reading.has_answered_promptly;
+        let Reading { route, tree, windows, natural_size, crashes, is_unsettled, changes_by_itself, digest, .. } =
+            reading;
+        let changed_right_after_input = reading.changed_right_after_input;
         let reported = |is_rotated: bool| {
             let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
             windows.display.or(natural_size.map(turned))
         };
         let screen = tree.map(|tree| Screen::live(tree, reported, secret));
         let display = screen.as_ref().map_or(windows.display, |screen| reported(false).map(|_| screen.size()));
-        Self { screen, windows, crashes, display, route, is_moving, is_restless, has_answered_promptly, digest }
+        Self {
+            screen,
+            windows,
+            crashes,
+            display,
+            route,
+            is_unsettled,
+            changes_by_itself,
+            changed_right_after_input,
+            digest,
+        }
     }
 
     pub(crate) fn of_dump(screen: Screen) -> Self {
@@ -58,9 +69,9 @@ impl ScreenState {
             crashes: None,
             display: None,
             route: "",
-            is_moving: false,
-            is_restless: false,
-            has_answered_promptly: false,
+            is_unsettled: false,
+            changes_by_itself: false,
+            changed_right_after_input: false,
             digest: None,
         }
     }
@@ -77,7 +88,7 @@ impl ScreenState {
     }
 
     pub(crate) fn notices(&self) -> Vec<Notice> {
-        Notice::all(self.screen.as_ref().ok(), &self.windows, self.is_moving)
+        Notice::all(self.screen.as_ref().ok(), &self.windows, self.is_unsettled)
     }
 
     /// What keeps the caller from the app, such as the lock screen or a crash dialog.
@@ -113,7 +124,7 @@ impl ScreenState {
         if !selector.is_a_label() {
             return Ok(found);
         }
-        Ok(self.screen()?.captioned(found, is_wanted).unwrap_or(found))
+        Ok(self.screen()?.control_for_caption(found, is_wanted).unwrap_or(found))
     }
 
     fn absence(&self, screen: &Screen, selector: &Selector) -> Error {
@@ -121,13 +132,13 @@ impl ScreenState {
         if let Some(obstacle) = self.obstacle() {
             obstacle.noting(missing)
         } else if let Some(name) = selector.reference() {
-            let why = match screen.fate_of(name) {
-                Fate::NeverGiven => "is not a ref that was given out for this device",
-                Fate::Uncertain => "has changed, or cannot be told from a twin",
-                Fate::Gone => "is no longer on the screen",
+            let why = match screen.ref_status(name) {
+                RefStatus::NeverGiven => "is not a ref that was given out for this device",
+                RefStatus::Uncertain => "has changed, or cannot be told from a twin",
+                RefStatus::Gone => "is no longer on the screen",
             };
             Error::new(Code::StaleRef, format!("{name} {why}")).with_hint("read the screen again for current refs")
-        } else if let Some(node) = screen.out_of_sight(selector) {
+        } else if let Some(node) = screen.hidden_match(selector) {
             match node.covered_by {
                 Some(_) => Error::new(Code::Covered, format!("{selector} is on a page under the one that shows"))
                     .with_hint("go back to it"),
@@ -228,9 +239,9 @@ fn covered(target: &Element, cover: &str) -> Error {
 }
 
 fn ambiguity(screen: &Screen, selector: &Selector, several: &[Match]) -> Error {
-    let shown = several.iter().enumerate().take(MOST_CANDIDATES_SHOWN);
+    let shown = several.iter().enumerate().take(MAX_CANDIDATES_SHOWN);
     let shown: Vec<_> =
-        shown.map(|(at, found)| (screen.describe(*found), screen.single_out(selector, at, *found))).collect();
+        shown.map(|(at, found)| (screen.describe(*found), screen.unique_selector(selector, at, *found))).collect();
     let lines = shown.iter().map(|(element, selector)| {
         format!("{} at {}  selector: {}", mention(element), element.bounds.center(), printable(selector))
     });

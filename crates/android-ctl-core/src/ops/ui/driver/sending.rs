@@ -2,7 +2,7 @@
 
 use android_ctl_support::locked;
 
-use super::{Receiver, Ui};
+use super::{InputReceiver, Ui};
 use crate::{
     engine::Permit,
     ops::ui::route::Input,
@@ -10,9 +10,9 @@ use crate::{
 };
 
 /// Input that the gate has allowed, and that has yet to be sent.
-pub(crate) struct Allowed<'a> {
+pub(crate) struct AuthorizedInput<'a> {
     action: String,
-    receiver: Receiver,
+    receiver: InputReceiver,
     /// Each input, with how many of the permit's commands send it.
     inputs: Vec<(Input, usize)>,
     permit: Permit<'a>,
@@ -22,13 +22,18 @@ pub(crate) struct Allowed<'a> {
 
 impl<'a> Ui<'a> {
     /// Authorizes the inputs and sends them all.
-    pub(crate) async fn send(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
-        let mut allowed = self.allow(action, receiver, inputs).await?;
-        self.send_some(&mut allowed, usize::MAX).await
+    pub(crate) async fn send(&self, action: &str, receiver: &InputReceiver, inputs: &[Input]) -> Result<()> {
+        let mut authorized = self.authorize(action, receiver, inputs).await?;
+        self.send_some(&mut authorized, usize::MAX).await
     }
 
     /// Asks the gate for all the inputs at once, so that none is sent if any would be refused.
-    pub(crate) async fn allow(&self, action: &str, receiver: &Receiver, inputs: &[Input]) -> Result<Allowed<'a>> {
+    pub(crate) async fn authorize(
+        &self,
+        action: &str,
+        receiver: &InputReceiver,
+        inputs: &[Input],
+    ) -> Result<AuthorizedInput<'a>> {
         self.check_scope(receiver, inputs)?;
         let mut commands = Vec::new();
         let mut counted = Vec::new();
@@ -40,11 +45,11 @@ impl<'a> Ui<'a> {
         let change = Change::new(receiver.risk, action, commands).in_package(receiver.package.as_deref());
         let permit = self.cx.authorize(change.on_page(&receiver.page))?;
         let route = self.router.current().name();
-        Ok(Allowed { action: action.to_owned(), receiver: receiver.clone(), inputs: counted, permit, route })
+        Ok(AuthorizedInput { action: action.to_owned(), receiver: receiver.clone(), inputs: counted, permit, route })
     }
 
     /// Refuses input that could reach an app outside the caller's scope. Keys that only leave an app are allowed.
-    fn check_scope(&self, receiver: &Receiver, inputs: &[Input]) -> Result<()> {
+    fn check_scope(&self, receiver: &InputReceiver, inputs: &[Input]) -> Result<()> {
         let policy = self.cx.policy();
         let only_leaves = matches!(inputs, [Input::Keys(keys)] if keys.iter().all(|key| key.leaves()));
         if policy.apps().is_none() || only_leaves {
@@ -61,22 +66,22 @@ impl<'a> Ui<'a> {
     }
 
     /// Sends the first `limit` inputs. If the helper fails on the way, the next read shows whether they arrived.
-    pub(crate) async fn send_some(&self, allowed: &mut Allowed<'a>, limit: usize) -> Result<()> {
-        let count = limit.min(allowed.inputs.len());
+    pub(crate) async fn send_some(&self, authorized: &mut AuthorizedInput<'a>, limit: usize) -> Result<()> {
+        let count = limit.min(authorized.inputs.len());
         loop {
             let route = self.router.current();
             // Another route has other commands, which the gate has not seen.
-            if allowed.route != route.name() {
-                let inputs: Vec<_> = allowed.inputs.iter().map(|(input, _)| input.clone()).collect();
-                *allowed = self.allow(&allowed.action, &allowed.receiver, &inputs).await?;
+            if authorized.route != route.name() {
+                let inputs: Vec<_> = authorized.inputs.iter().map(|(input, _)| input.clone()).collect();
+                *authorized = self.authorize(&authorized.action, &authorized.receiver, &inputs).await?;
             }
-            *locked(&self.unseen) = None;
-            let inputs = &allowed.inputs[..count];
-            match route.send(self.cx, &mut allowed.permit, inputs, self.sweep_after_input()).await {
-                Ok(reading) => *locked(&self.unseen) = reading,
+            *locked(&self.prefetched) = None;
+            let inputs = &authorized.inputs[..count];
+            match route.send(self.cx, &mut authorized.permit, inputs, self.options_after_input()).await {
+                Ok(reading) => *locked(&self.prefetched) = reading,
                 // Nothing was sent, so the shell route may try.
                 Err(error) if HelperFailure::came_first(&error) => {
-                    if self.router.leave_helper(&error) {
+                    if self.router.fall_back_to_shell(&error) {
                         continue;
                     }
                     return Err(error);
@@ -84,7 +89,7 @@ impl<'a> Ui<'a> {
                 // The input may have arrived, so it is never sent again. The shell route only reads what followed.
                 Err(error) if HelperFailure::of(&error).is_some() => {
                     let error = error.with_effect("its input may have arrived, and was not sent again");
-                    if !self.router.leave_helper(&error) {
+                    if !self.router.fall_back_to_shell(&error) {
                         return Err(error.with_hint("read the screen before you repeat it"));
                     }
                 }
@@ -92,8 +97,8 @@ impl<'a> Ui<'a> {
             }
             break;
         }
-        if let Some((last, _)) = allowed.inputs.drain(..count).next_back() {
-            *locked(&self.last_input) = allowed.receiver.meaning_of(&last);
+        if let Some((last, _)) = authorized.inputs.drain(..count).next_back() {
+            *locked(&self.last_input) = authorized.receiver.meaning_of(&last);
         }
         Ok(())
     }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use android_ctl_support::Wait;
 
-use super::{Receiver, ScreenState, Ui, mention};
+use super::{InputReceiver, ScreenState, Ui, mention};
 use crate::{
     android::keys::Key,
     ops::ui::{picture::Mapping, route::Input},
-    screen::{Element, Fate, Match, Role, Selector, Target},
+    screen::{Element, Match, RefStatus, Role, Selector, Target},
     types::{Code, Error, Point, Reason, Rect, Result},
 };
 
@@ -17,20 +17,20 @@ const KEYBOARD_GRACE: Duration = Duration::from_secs(1);
 const ONLY_BACK: &str = "only Back was sent, to hide the keyboard";
 
 /// A target that is ready for input.
-pub(crate) struct Reached {
-    pub(crate) sight: ScreenState,
+pub(crate) struct ResolvedTarget {
+    pub(crate) state: ScreenState,
     pub(crate) element: Option<Element>,
     /// The part of the element that a finger can reach. For a point, that one pixel.
     pub(crate) area: Rect,
 }
 
-impl Reached {
+impl ResolvedTarget {
     pub(crate) fn point(&self) -> Point {
         self.area.center()
     }
 
-    pub(crate) fn receiver(&self) -> Receiver {
-        self.sight.touch_receiver(self.point())
+    pub(crate) fn receiver(&self) -> InputReceiver {
+        self.state.touch_receiver(self.point())
     }
 
     pub(crate) fn name(&self) -> String {
@@ -39,7 +39,7 @@ impl Reached {
 }
 
 /// Whether an error may go away by itself, as a screen loads or an animation ends.
-fn may_pass(error: &Error) -> bool {
+fn is_transient(error: &Error) -> bool {
     matches!(error.code(), Code::NotFound | Code::Covered | Code::Disabled | Code::OffScreen)
         && !error.is(Reason::Obstacle)
 }
@@ -50,33 +50,33 @@ fn may_be_behind_a_popup(error: &Error) -> bool {
 
 impl Ui<'_> {
     /// Waits until the target is present, enabled and uncovered. A keyboard that covers it is hidden.
-    pub(crate) async fn reach(&self, target: &Target, verb: &str) -> Result<Reached> {
-        let Target::Element(selector) = target else { return self.aim(self.look().await?, target) };
+    pub(crate) async fn resolve_target(&self, target: &Target, verb: &str) -> Result<ResolvedTarget> {
+        let Target::Element(selector) = target else { return self.resolve_now(self.look().await?, target) };
         let purpose = format!("{verb} {selector}");
-        let (sight, ()) =
-            self.look_for_target(selector, &purpose, |sight| self.is_ready_or_under_keyboard(sight, target)).await?;
-        self.uncover(sight, target, &purpose).await
+        let (state, ()) =
+            self.wait_for_target(selector, &purpose, |state| self.is_ready_or_under_keyboard(state, target)).await?;
+        self.resolve_uncovered(state, target, &purpose).await
     }
 
     /// Reads the screen until `check` succeeds, the time is up, or it fails in a way that waiting will not mend.
-    pub(crate) async fn look_until<T>(&self, check: impl Fn(&ScreenState) -> Result<T>) -> Result<(ScreenState, T)> {
-        self.keep_looking(None, check).await
+    pub(crate) async fn read_until<T>(&self, check: impl Fn(&ScreenState) -> Result<T>) -> Result<(ScreenState, T)> {
+        self.poll_screen(None, check).await
     }
 
-    /// As [`Self::look_until`], for an element that is about to get input. An app that makes room for the keyboard can
+    /// As [`Self::read_until`], for an element that is about to get input. An app that makes room for the keyboard can
     /// leave the element out of its tree, so the keyboard is hidden once if the element stays missing.
     ///
     /// `purpose` describes the whole action, since a person who approves hiding the keyboard approves the rest too.
-    pub(crate) async fn look_for_target<T>(
+    pub(crate) async fn wait_for_target<T>(
         &self,
         selector: &Selector,
         purpose: &str,
         check: impl Fn(&ScreenState) -> Result<T>,
     ) -> Result<(ScreenState, T)> {
-        self.keep_looking(Some((selector, purpose)), check).await
+        self.poll_screen(Some((selector, purpose)), check).await
     }
 
-    async fn keep_looking<T>(
+    async fn poll_screen<T>(
         &self,
         target: Option<(&Selector, &str)>,
         check: impl Fn(&ScreenState) -> Result<T>,
@@ -85,70 +85,80 @@ impl Ui<'_> {
         let mut keyboard_grace = Wait::up_to(self.cx.patience().min(KEYBOARD_GRACE));
         let mut has_pressed_back = false;
         loop {
-            let sight = self.look().await?;
-            let error = match check(&sight) {
-                Ok(found) => return Ok((sight, found)),
+            let state = self.look().await?;
+            let error = match check(&state) {
+                Ok(found) => return Ok((state, found)),
                 Err(error) => error,
             };
-            if may_be_behind_a_popup(&error) && self.dismiss_popup(&sight).await? {
+            if may_be_behind_a_popup(&error) && self.dismiss_popup(&state).await? {
                 wait.restart();
                 continue;
             }
             if let Some((selector, purpose)) = target
                 && !has_pressed_back
-                && sight.keyboard_may_explain(selector, &error)
+                && state.keyboard_may_explain(selector, &error)
             {
-                let may_still_appear = may_pass(&error) && self.await_change(&sight, &mut keyboard_grace).await;
+                let may_still_appear = is_transient(&error) && self.await_change(&state, &mut keyboard_grace).await;
                 if !may_still_appear {
-                    self.press_back(&sight, &format!("hide the keyboard ({error}), then {purpose}")).await?;
+                    self.press_back(&state, &format!("hide the keyboard ({error}), then {purpose}")).await?;
                     has_pressed_back = true;
                 }
                 continue;
             }
-            if may_pass(&error) && self.await_change(&sight, &mut wait).await {
+            if is_transient(&error) && self.await_change(&state, &mut wait).await {
                 continue;
             }
             let error = if has_pressed_back { error.with_effect(ONLY_BACK) } else { error };
-            return Err(self.naming_death(&sight, error).await);
+            return Err(self.explain_by_app_death(&state, error).await);
         }
     }
 
     /// Succeeds if the target can be touched now, or could be once the keyboard is hidden.
-    pub(crate) fn is_ready_or_under_keyboard(&self, sight: &ScreenState, target: &Target) -> Result<()> {
-        match self.spot(sight, target) {
+    pub(crate) fn is_ready_or_under_keyboard(&self, state: &ScreenState, target: &Target) -> Result<()> {
+        match self.touchable_area(state, target) {
             Err(error) if !error.is(Reason::Keyboard) => Err(error),
             _ => Ok(()),
         }
     }
 
     /// Resolves a target that is ready or under the keyboard, hiding the keyboard if need be. `purpose` is as for
-    /// [`Self::look_for_target`].
-    pub(crate) async fn uncover(&self, sight: ScreenState, target: &Target, purpose: &str) -> Result<Reached> {
-        let sight = match self.spot(&sight, target) {
-            Ok(_) => sight,
+    /// [`Self::wait_for_target`].
+    pub(crate) async fn resolve_uncovered(
+        &self,
+        state: ScreenState,
+        target: &Target,
+        purpose: &str,
+    ) -> Result<ResolvedTarget> {
+        let state = match self.touchable_area(&state, target) {
+            Ok(_) => state,
             Err(covered) => {
-                self.press_back(&sight, &format!("hide the keyboard ({covered}), then {purpose}")).await?;
-                let uncovered = self.look_until(|sight| self.spot(sight, target)).await;
-                let (sight, _) = uncovered.map_err(|error| error.with_effect(ONLY_BACK))?;
-                sight
+                self.press_back(&state, &format!("hide the keyboard ({covered}), then {purpose}")).await?;
+                let uncovered = self.read_until(|state| self.touchable_area(state, target)).await;
+                let (state, _) = uncovered.map_err(|error| error.with_effect(ONLY_BACK))?;
+                state
             }
         };
         if self.cx.screen_reads() > 1 {
             self.cx.renew_picture().await;
         }
-        self.aim(sight, target)
+        self.resolve_now(state, target)
     }
 
-    async fn press_back(&self, sight: &ScreenState, action: &str) -> Result<()> {
+    async fn press_back(&self, state: &ScreenState, action: &str) -> Result<()> {
         // The gate rates this as input to the app, so that nothing is sent for an action that it will refuse.
-        self.lower_keyboard(sight, action, &sight.key_receiver()).await
+        self.dismiss_keyboard(state, action, &state.key_receiver()).await
     }
 
     /// Presses Back, and once more if that only closed a field's suggestions or its toolbar.
-    pub(crate) async fn lower_keyboard(&self, sight: &ScreenState, action: &str, receiver: &Receiver) -> Result<()> {
+    pub(crate) async fn dismiss_keyboard(
+        &self,
+        state: &ScreenState,
+        action: &str,
+        receiver: &InputReceiver,
+    ) -> Result<()> {
         let back = [Input::Keys(vec![Key::BACK])];
         self.send(action, receiver, &back).await?;
-        if sight.has_popup() {
+        if state.has_popup() {
             let next = self.look().await?;
             if next.windows.keyboard_is_shown() && next.screen.is_ok() && !next.has_popup() {
                 self.send(action, receiver, &back).await?;
@@ -158,29 +168,29 @@ impl Ui<'_> {
     }
 
     /// Resolves the target on this screen, without waiting.
-    pub(crate) fn aim(&self, sight: ScreenState, target: &Target) -> Result<Reached> {
-        let (found, area) = self.spot(&sight, target)?;
-        let element = found.zip(sight.screen.as_ref().ok()).map(|(found, screen)| screen.describe(found));
-        Ok(Reached { sight, element, area })
+    pub(crate) fn resolve_now(&self, state: ScreenState, target: &Target) -> Result<ResolvedTarget> {
+        let (found, area) = self.touchable_area(&state, target)?;
+        let element = found.zip(state.screen.as_ref().ok()).map(|(found, screen)| screen.describe(found));
+        Ok(ResolvedTarget { state, element, area })
     }
 
     /// The element that the target matches, unless it is a point, and the area that a finger can reach.
-    pub(crate) fn spot(&self, sight: &ScreenState, target: &Target) -> Result<(Option<Match>, Rect)> {
-        sight.check_awake()?;
+    pub(crate) fn touchable_area(&self, state: &ScreenState, target: &Target) -> Result<(Option<Match>, Rect)> {
+        state.check_awake()?;
         let at = match target {
             Target::Element(selector) => {
-                let found = sight.locate_enabled(selector)?;
-                return Ok((Some(found), sight.free_area(found)?));
+                let found = state.locate_enabled(selector)?;
+                return Ok((Some(found), state.free_area(found)?));
             }
             Target::Point(at) => *at,
             Target::ImagePoint(x, y) => {
                 let picture = Mapping::recall(self.cx)?;
-                let at = picture.to_screen(*x, *y, sight.display)?;
-                picture.check_still_shown(sight, at)?;
+                let at = picture.to_screen(*x, *y, state.display)?;
+                picture.check_still_shown(state, at)?;
                 at
             }
         };
-        sight.check_point(at)?;
+        state.check_point(at)?;
         Ok((None, Rect { left: at.x, top: at.y, right: at.x + 1, bottom: at.y + 1 }))
     }
 }
@@ -196,9 +206,9 @@ impl ScreenState {
     /// Whether the keyboard may be why `selector` matches nothing. It is not blamed while the app shows a popup, such
     /// as a list of suggestions, in which the target may yet appear.
     fn keyboard_may_explain(&self, selector: &Selector, error: &Error) -> bool {
-        let fate = selector.reference().zip(self.screen.as_ref().ok()).map(|(name, screen)| screen.fate_of(name));
+        let fate = selector.reference().zip(self.screen.as_ref().ok()).map(|(name, screen)| screen.ref_status(name));
         matches!(error.code(), Code::NotFound | Code::StaleRef | Code::OffScreen)
-            && fate.is_none_or(|fate| fate == Fate::Gone)
+            && fate.is_none_or(|fate| fate == RefStatus::Gone)
             && self.windows.keyboard_is_shown()
             && self.obstacle().is_none()
             && !self.has_popup()

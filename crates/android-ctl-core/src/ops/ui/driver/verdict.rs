@@ -89,7 +89,7 @@ impl Done {
         let activity_is_starting = now.focus.is_none()
             && before.focused_app.as_ref().zip(now.focused_app.as_ref()).is_some_and(|(old, new)| old != new);
         let has_preview = |state: &WindowState| state.visible.iter().any(Window::is_clipboard_preview);
-        let has_copied = has_preview(now) && !has_preview(before) && !self.before.is_restless;
+        let has_copied = has_preview(now) && !has_preview(before) && !self.before.changes_by_itself;
         keyboard_changed || focus_changed || activity_is_starting || has_copied
     }
 
@@ -101,13 +101,13 @@ impl Done {
             return true;
         }
         // On a screen that was changing anyway, nothing else can be put down to the action.
-        if self.before.is_restless {
+        if self.before.changes_by_itself {
             return false;
         }
         // A touch can focus a button without pressing it. For a field, and for a key, the focus is the effect.
         let has_moved_focus = diff.focused.is_some_and(|now| self.point.is_none() || now.role == Role::Field);
         diff.controls_differ()
-            || after.has_answered_promptly && diff.words_differ()
+            || after.changed_right_after_input && diff.words_differ()
             || self.has_raised_a_toast(diff, after)
             || has_moved_focus
     }
@@ -137,7 +137,7 @@ impl Done {
     /// by itself as a song plays.
     pub(crate) fn has_moved_its_slider(&self, after: &ScreenState, finger: Point) -> bool {
         let Some(slider) = self.target() else { return false };
-        let position = |sight: &ScreenState, slider: &Element| sight.screen.as_ref().ok()?.nodes[slider.node].position;
+        let position = |state: &ScreenState, slider: &Element| state.screen.as_ref().ok()?.nodes[slider.node].position;
         let now = self.counterpart(slider, after).and_then(|now| position(after, now));
         let (Some(old), Some(new)) = (position(&self.before, slider), now) else { return false };
         let area = slider.bounds;

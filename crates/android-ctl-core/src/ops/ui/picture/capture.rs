@@ -4,7 +4,7 @@ use android_ctl_support::text::word;
 
 use super::{
     Mapping,
-    render::{self, Order},
+    render::{self, RenderOptions},
 };
 use crate::{
     android::windows::WindowState,
@@ -20,52 +20,52 @@ pub(super) struct Captured {
 }
 
 impl Ui<'_> {
-    pub(super) async fn capture(&self, mut order: Order) -> Result<Captured> {
+    pub(super) async fn capture(&self, mut options: RenderOptions) -> Result<Captured> {
         let cx = self.cx;
-        let display = self.sweep.display;
+        let display = self.read_options.display;
         let is_scoped = cx.policy().apps().is_some();
         // Windows come and go while the picture is taken, so what is foreign before or after is left out.
         if is_scoped {
             let before = self.windows().await?;
             if before.awake != Some(false) {
-                order.hidden = before.foreign_areas(cx.policy())?;
+                options.hidden = before.foreign_areas(cx.policy())?;
             }
         }
-        let format = match order.crop {
+        let format = match options.crop {
             Some(_) => None,
-            None if order.marks.is_empty() && !is_scoped => Some(order.format),
+            None if options.marks.is_empty() && !is_scoped => Some(options.format),
             // Drawing on a JPEG would encode it twice.
             None => Some(ImageFormat::Png),
         };
-        let wish = format.map(|format| PictureRequest { format, longest_side: order.longest_side });
+        let request = format.map(|format| PictureRequest { format, longest_side: options.longest_side });
         let take = async || {
-            let (windows, frame) = self.router.attempt(|route| route.picture(cx, display, wish)).await?;
+            let (windows, frame) = self.router.with_fallback(|route| route.picture(cx, display, request)).await?;
             Ok::<_, Error>((windows, blocking(move || render::decode(frame?)).await))
         };
         let (mut windows, mut frame) = take().await?;
         if let Err(refusal) = &frame
             && check_capturable(&windows).is_ok()
             && display == 0
-            && self.router.leave_helper(refusal)
+            && self.router.fall_back_to_shell(refusal)
         {
             (windows, frame) = take().await?;
         }
         if windows.awake != Some(false) {
-            order.hidden.extend(windows.foreign_areas(cx.policy())?);
+            options.hidden.extend(windows.foreign_areas(cx.policy())?);
         }
         check_capturable(&windows)?;
         let frame = frame?;
-        let is_blacked_out = !order.hidden.is_empty();
-        self.router.served();
-        order.display = windows.display;
-        let (image, mapping) = blocking(move || render::render(frame, &order)).await?;
+        let is_blacked_out = !options.hidden.is_empty();
+        self.router.note_success();
+        options.display = windows.display;
+        let (image, mapping) = blocking(move || render::render(frame, &options)).await?;
         Ok(Captured { image, mapping, is_blacked_out })
     }
 }
 
 /// A JPEG, and the size of the display. Unlike a screenshot, it does not become the one that `image:X,Y` means.
 pub(crate) async fn small_picture(cx: &Context, longest_side: u32) -> Result<(Image, Size)> {
-    let captured = Ui::reading(cx).capture(Order::new(ImageFormat::Jpeg, longest_side)?).await?;
+    let captured = Ui::reading(cx).capture(RenderOptions::new(ImageFormat::Jpeg, longest_side)?).await?;
     Ok((captured.image, captured.mapping.display))
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::render::Order;
+use super::render::RenderOptions;
 use crate::{
     engine::{Context, News, Operation, operation},
     ops::ui::driver::Ui,
@@ -55,7 +55,7 @@ impl Operation for FollowScreen {
         if !(1..=HIGHEST_RATE).contains(&rate) {
             return Err(Error::invalid(format!("`rate` must be from 1 to {HIGHEST_RATE}")));
         }
-        let order = Order::new(ImageFormat::Jpeg, self.max_size.unwrap_or(1024))?;
+        let options = RenderOptions::new(ImageFormat::Jpeg, self.max_size.unwrap_or(1024))?;
         if !cx.is_watched() && !cx.is_dry_run() {
             return Err(Error::invalid("frames go only to a stream").with_hint("use screenshot for one picture"));
         }
@@ -68,7 +68,7 @@ impl Operation for FollowScreen {
         ticks.tick().await;
         loop {
             // This stays outside the `select!`, since dropping a capture half-way would end the helper.
-            let captured = ui.capture(order.clone()).await?;
+            let captured = ui.capture(options.clone()).await?;
             count.taken += 1;
             if last.as_ref().is_none_or(|last| last.bytes() != captured.image.bytes()) {
                 count.changed += 1;

@@ -19,24 +19,24 @@ pub(crate) struct Mapping {
     pub(super) display: Size,
     /// `None` where that is not known, and no point of the picture can be trusted.
     #[serde(default)]
-    pub(super) shown: Option<Shown>,
+    pub(super) shown: Option<ScreenAtCapture>,
 }
 
 /// What the screen showed just before the picture was taken.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Shown {
+pub(super) struct ScreenAtCapture {
     window: Option<String>,
     page: Option<u64>,
     /// Each with its ref.
     controls: Vec<(Rect, Option<String>)>,
 }
 
-impl Shown {
-    pub(super) fn of(sight: &ScreenState) -> Self {
-        let screen = sight.screen.as_ref().ok();
+impl ScreenAtCapture {
+    pub(super) fn of(state: &ScreenState) -> Self {
+        let screen = state.screen.as_ref().ok();
         let controls = screen.iter().flat_map(|screen| screen.elements()).filter(|e| e.role.is_control() && !e.covered);
         Self {
-            window: sight.windows.focus.as_ref().map(|window| window.id.clone()),
+            window: state.windows.focus.as_ref().map(|window| window.id.clone()),
             page: screen.map(Screen::page),
             controls: controls.map(|control| (control.bounds, control.reference.clone())).collect(),
         }
@@ -80,8 +80,8 @@ impl Mapping {
     }
 
     /// Refuses a point that is now on something else than the picture shows.
-    pub(crate) fn check_still_shown(&self, sight: &ScreenState, at: Point) -> Result<()> {
-        let now = Shown::of(sight);
+    pub(crate) fn check_still_shown(&self, state: &ScreenState, at: Point) -> Result<()> {
+        let now = ScreenAtCapture::of(state);
         let why = match &self.shown {
             Some(then) if then.window != now.window => "another window is in front",
             Some(then) if then.page.is_some() && now.page.is_some() && then.page != now.page => {

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::frames::{FollowScreen, FrameCount};
-use self::{capture::Captured, mapping::Shown, render::Order};
+use self::{capture::Captured, mapping::ScreenAtCapture, render::RenderOptions};
 pub(crate) use self::{
     capture::{check_capturable, small_picture},
     mapping::Mapping,
@@ -107,13 +107,13 @@ impl Screenshot {
         Ok(named.or(self.image_format).unwrap_or(if for_agent { ImageFormat::Jpeg } else { ImageFormat::Png }))
     }
 
-    fn render_options(&self, for_agent: bool) -> Result<Order> {
+    fn render_options(&self, for_agent: bool) -> Result<RenderOptions> {
         let (longest_side, largest_file) = if for_agent {
             (self.max_size.unwrap_or(AGENT_SIZE).min(AGENT_LARGEST_SIZE), AGENT_LARGEST_FILE)
         } else {
             (self.max_size.unwrap_or(u32::MAX), usize::MAX)
         };
-        Ok(Order { largest_file, ..Order::new(self.format(for_agent)?, longest_side)? })
+        Ok(RenderOptions { largest_file, ..RenderOptions::new(self.format(for_agent)?, longest_side)? })
     }
 }
 
@@ -122,7 +122,7 @@ impl Operation for Screenshot {
     const INFO: Info = Info::new("screenshot", Category::Screen, Risk::Read).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Picture>> {
-        let mut order = self.render_options(cx.policy().is_agent())?;
+        let mut options = self.render_options(cx.policy().is_agent())?;
         let selector = self.target.as_deref().map(Selector::parse).transpose()?;
         let destination = self
             .out
@@ -135,28 +135,28 @@ impl Operation for Screenshot {
         // `image:X,Y` means the last picture that the caller saw.
         let is_remembered = !cx.is_dry_run() && !cx.is_a_step();
         let shown = if marks || selector.is_some() {
-            let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
-            let screen = sight.screen()?;
-            order.crop = within.zip(selector.as_ref()).map(|(found, selector)| screen.bounds_of(found, selector));
+            let (state, within) = ui.read_until(|state| selector.as_ref().map(|s| state.locate(s)).transpose()).await?;
+            let screen = state.screen()?;
+            options.crop = within.zip(selector.as_ref()).map(|(found, selector)| screen.bounds_of(found, selector));
             if marks {
                 let mut controls = screen.part(within, true);
                 // A frame drawn on the keyboard would invite a tap there.
-                controls.retain(|control| !control.covered && !sight.is_under_another_window(control.bounds));
-                order.marks = controls
+                controls.retain(|control| !control.covered && !state.is_under_another_window(control.bounds));
+                options.marks = controls
                     .iter()
                     .filter(|e| e.role.is_control())
                     .filter_map(|e| Some((e.reference.clone()?, e.bounds)))
                     .collect();
                 outline = Some(screen.outline_of(&controls));
             }
-            Some(Shown::of(&sight))
+            Some(ScreenAtCapture::of(&state))
         } else if is_remembered {
             // The read comes first: if the page changes in between, the picture's points are refused.
-            Ui::reading(&cx.within(LONGEST_READ)).look().await.ok().map(|sight| Shown::of(&sight))
+            Ui::reading(&cx.within(LONGEST_READ)).look().await.ok().map(|state| ScreenAtCapture::of(&state))
         } else {
             None
         };
-        let Captured { image, mapping, is_blacked_out } = ui.capture(order).await?;
+        let Captured { image, mapping, is_blacked_out } = ui.capture(options).await?;
         let mapping = Mapping { shown, ..mapping };
         let hint = is_blacked_out.then(|| "the status bar and other apps' windows are blacked out".to_owned());
 

@@ -14,7 +14,7 @@ const JPEG_QUALITY: u8 = 80;
 const SMALLEST_SIZE: u32 = 16;
 
 #[derive(Clone)]
-pub(super) struct Order {
+pub(super) struct RenderOptions {
     pub(super) format: ImageFormat,
     pub(super) longest_side: u32,
     pub(super) largest_file: usize,
@@ -25,7 +25,7 @@ pub(super) struct Order {
     pub(super) hidden: Vec<Rect>,
 }
 
-impl Order {
+impl RenderOptions {
     pub(super) fn new(format: ImageFormat, longest_side: u32) -> Result<Self> {
         if longest_side < SMALLEST_SIZE {
             return Err(Error::invalid(format!("`max_size` must be at least {SMALLEST_SIZE}")));
@@ -63,41 +63,41 @@ pub(super) fn decode(frame: Frame) -> Result<Decoded> {
     })
 }
 
-pub(super) fn render(frame: Decoded, order: &Order) -> Result<(Image, Mapping)> {
+pub(super) fn render(frame: Decoded, options: &RenderOptions) -> Result<(Image, Mapping)> {
     let Decoded { mut whole, mut original, may_be_scaled } = frame;
-    let is_as_ordered = |bytes: &mut Vec<u8>| {
+    let is_as_requested = |bytes: &mut Vec<u8>| {
         let has_format =
-            image::guess_format(bytes).is_ok_and(|found| found.to_mime_type() == order.format.media_type());
-        has_format && order.marks.is_empty() && order.hidden.is_empty()
+            image::guess_format(bytes).is_ok_and(|found| found.to_mime_type() == options.format.media_type());
+        has_format && options.marks.is_empty() && options.hidden.is_empty()
     };
     let captured =
         Size::checked(whole.width() as i32, whole.height() as i32).ok_or_else(|| unusable("it has no size"))?;
-    let display = display_size(captured, order.display, may_be_scaled)?;
-    for area in &order.hidden {
+    let display = display_size(captured, options.display, may_be_scaled)?;
+    for area in &options.hidden {
         black_out(&mut whole, stretch(area.intersection(display.rect()), display.rect(), captured));
     }
-    let area = order.crop.map_or(display.rect(), |crop| crop.intersection(display.rect()));
+    let area = options.crop.map_or(display.rect(), |crop| crop.intersection(display.rect()));
     let source = Some(area).filter(|area| !area.is_empty()).map(|area| stretch(area, display.rect(), captured));
     let source = source
         .filter(|source| !source.is_empty())
         .ok_or_else(|| Error::new(Code::OffScreen, "the element is outside the picture"))?;
 
-    let mut longest = source.width().max(source.height()).unsigned_abs().min(order.longest_side);
+    let mut longest = source.width().max(source.height()).unsigned_abs().min(options.longest_side);
     loop {
         let size = fit(source, longest);
-        let bytes = if let Some(bytes) = original.take_if(|bytes| size == captured && is_as_ordered(bytes)) {
+        let bytes = if let Some(bytes) = original.take_if(|bytes| size == captured && is_as_requested(bytes)) {
             bytes
         } else {
             let mut picture = resize(&whole, source, size)?;
             marks::draw(
                 &mut picture,
-                order.marks.iter().map(|(name, bounds)| (name.as_str(), stretch(*bounds, area, size))),
+                options.marks.iter().map(|(name, bounds)| (name.as_str(), stretch(*bounds, area, size))),
             );
-            encode(picture, order.format)?
+            encode(picture, options.format)?
         };
-        if bytes.len() <= order.largest_file || longest <= SMALLEST_SIZE {
+        if bytes.len() <= options.largest_file || longest <= SMALLEST_SIZE {
             return Ok((
-                Image { format: order.format, size, bytes: bytes.into() },
+                Image { format: options.format, size, bytes: bytes.into() },
                 Mapping { image: size, area, display, shown: None },
             ));
         }

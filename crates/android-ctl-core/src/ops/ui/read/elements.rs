@@ -26,10 +26,10 @@ pub struct Found {
 }
 
 impl Found {
-    pub(super) fn of(sight: &ScreenState, matches: &[Match]) -> Result<Self> {
-        let screen = sight.screen()?;
+    pub(super) fn of(state: &ScreenState, matches: &[Match]) -> Result<Self> {
+        let screen = state.screen()?;
         let elements = matches.iter().map(|found| screen.describe(*found)).collect();
-        Ok(Self { elements, notices: sight.notices() })
+        Ok(Self { elements, notices: state.notices() })
     }
 }
 
@@ -61,21 +61,21 @@ impl Operation for FindAll {
         let selector = Selector::parse(&self.selector)?.with_typed_text();
         let ui = Ui::reading(cx);
         loop {
-            let sight = ui.look().await?;
-            let matches = sight.screen()?.visible(&selector)?;
-            let mut found = Found::of(&sight, &matches)?;
+            let state = ui.look().await?;
+            let matches = state.screen()?.visible(&selector)?;
+            let mut found = Found::of(&state, &matches)?;
             if matches.is_empty() {
-                if ui.dismiss_popup(&sight).await? {
+                if ui.dismiss_popup(&state).await? {
                     continue;
                 }
                 // A crash is an error only once, so that code which is recovering from it can ask what is on the
                 // screen.
-                match ui.death_of_driven_app(&sight).await? {
-                    Some(death) if death.is_news => return Err(death.explains_absence_of(&selector)),
+                match ui.driven_app_death(&state).await? {
+                    Some(death) if death.is_new => return Err(death.explains_absence_of(&selector)),
                     death => found.notices.extend(death.map(|death| death.notice)),
                 }
             }
-            let is_a_description = matches.is_empty() && sight.screen()?.has_it_as_a_description(&selector);
+            let is_a_description = matches.is_empty() && state.screen()?.has_it_as_a_description(&selector);
             return Ok(Outcome { hint: is_a_description.then(|| USE_LABEL.to_owned()), ..Outcome::observed(found) });
         }
     }
@@ -97,8 +97,8 @@ impl Operation for ReadElement {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Element>> {
         let selector = Selector::parse(&self.target)?;
-        let (sight, found) = Ui::reading(cx).look_until(|sight| sight.locate(&selector)).await?;
-        let screen = sight.screen()?;
+        let (state, found) = Ui::reading(cx).read_until(|state| state.locate(&selector)).await?;
+        let screen = state.screen()?;
         let mut element = screen.describe(found);
         element.bounds = screen.bounds_of(found, &selector);
         Ok(Outcome::observed(element))
@@ -135,13 +135,13 @@ impl Operation for WaitFor {
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
         let selector = Selector::parse(&self.selector)?;
         let gone = self.gone == Some(true);
-        let judge = |sight: &ScreenState, matches: &[Match]| presence(sight, &selector, matches, gone);
-        let miss = |limit, why: Error| {
+        let check = |state: &ScreenState, matches: &[Match]| presence(state, &selector, matches, gone);
+        let on_timeout = |limit, why: Error| {
             let event = if gone { "go" } else { "appear" };
             let error = Error::new(Code::Timeout, format!("{selector} did not {event} within {limit:.1?}"));
             let error = with_hint_of(&why, error);
             if why.code() == Code::NotFound { error } else { error.noting(why) }
         };
-        watch(cx, &selector, self.timeout_ms, judge, miss).await.map(Outcome::observed)
+        watch(cx, &selector, self.timeout_ms, check, on_timeout).await.map(Outcome::observed)
     }
 }

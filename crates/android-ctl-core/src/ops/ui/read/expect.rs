@@ -83,15 +83,15 @@ impl Operation for ExpectElement {
         if given.next().is_some() {
             return Err(Error::invalid("give only one of `state`, `text`, `contains`, `matches` and `count`"));
         }
-        let judge = |sight: &ScreenState, matches: &[Match]| condition.judge(sight, &selector, matches, negated);
-        let miss = |limit, why: Error| {
+        let check = |state: &ScreenState, matches: &[Match]| condition.check(state, &selector, matches, negated);
+        let on_timeout = |limit, why: Error| {
             let not = if negated { "not " } else { "" };
             let wanted = condition.in_words();
             let message = format!("expected {selector} {not}to {wanted} within {limit:.1?}, but {why}");
             let error = Error::new(Code::ExpectationFailed, message).with_detail("cause", why.code());
             with_hint_of(&why, error)
         };
-        watch(cx, &selector, self.timeout_ms, judge, miss).await.map(Outcome::observed)
+        watch(cx, &selector, self.timeout_ms, check, on_timeout).await.map(Outcome::observed)
     }
 }
 
@@ -106,12 +106,12 @@ impl Condition {
         }
     }
 
-    fn judge(&self, sight: &ScreenState, selector: &Selector, matches: &[Match], negated: bool) -> Result<Finding> {
+    fn check(&self, state: &ScreenState, selector: &Selector, matches: &[Match], negated: bool) -> Result<Finding> {
         let finding = |holds: bool, seen: String| {
             if holds == negated { Err(Error::new(Code::ExpectationFailed, seen)) } else { Ok(()) }
         };
-        let found = match (self, sight.locate(selector)) {
-            (Self::State(ElementState::Visible), _) => return presence(sight, selector, matches, negated),
+        let found = match (self, state.locate(selector)) {
+            (Self::State(ElementState::Visible), _) => return presence(state, selector, matches, negated),
             (Self::Count(count), _) => {
                 return Ok(finding(matches.len() == *count as usize, format!("its count is {}", matches.len())));
             }
@@ -119,7 +119,7 @@ impl Condition {
             (_, Err(absent)) if matches.is_empty() => return Ok(Err(absent)),
             (_, Err(several)) => return Err(several),
         };
-        let screen = sight.screen()?;
+        let screen = state.screen()?;
         let element = screen.describe(found);
         let texts: Vec<_> = match &element.value {
             Some(value) => vec![value.as_str()],
@@ -130,14 +130,14 @@ impl Condition {
             Self::Contains(_) | Self::Matches(_) => format!("it is {element}, with {}", excerpt(&texts.join(" | "))),
             _ => format!("it is {element}"),
         };
-        let finding = finding(self.holds_of(&element, &texts)?, seen);
+        let finding = finding(self.holds_for(&element, &texts)?, seen);
         if element.value_may_be_hint && !matches!(self, Self::State(_)) {
             return Ok(finding.map_err(|why| why.with_hint("this Android reports an empty field's hint as its text")));
         }
         Ok(finding)
     }
 
-    fn holds_of(&self, element: &Element, texts: &[&str]) -> Result<bool> {
+    fn holds_for(&self, element: &Element, texts: &[&str]) -> Result<bool> {
         Ok(match self {
             Self::State(ElementState::Visible) | Self::Count(_) => true,
             Self::State(ElementState::Enabled) => element.enabled,

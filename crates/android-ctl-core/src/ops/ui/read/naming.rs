@@ -46,20 +46,20 @@ impl Operation for SelectorFor {
     async fn run(self, cx: &Context) -> Result<Outcome<Naming>> {
         let ui = Ui::reading(cx);
         let target = Target::parse(&self.target)?;
-        let (sight, found) = match &target {
-            Target::Element(selector) => ui.look_until(|sight| sight.locate(selector)).await?,
+        let (state, found) = match &target {
+            Target::Element(selector) => ui.read_until(|state| state.locate(selector)).await?,
             _ => {
-                let reached = ui.aim(ui.look().await?, &target)?;
-                let under = reached.sight.screen.as_ref().ok().and_then(|screen| screen.nameable_at(reached.point()));
+                let resolved = ui.resolve_now(ui.look().await?, &target)?;
+                let under = resolved.state.screen.as_ref().ok().and_then(|screen| screen.nameable_at(resolved.point()));
                 let Some(found) = under.map(|element| Match::whole(element.node)) else {
-                    return Ok(Outcome::observed(Naming { selector: reached.point().to_string(), element: None }));
+                    return Ok(Outcome::observed(Naming { selector: resolved.point().to_string(), element: None }));
                 };
-                (reached.sight, found)
+                (resolved.state, found)
             }
         };
-        let element = sight.screen()?.describe(found);
+        let element = state.screen()?.describe(found);
         let nameless = || Error::new(Code::Ambiguous, format!("nothing tells {} from the rest", mention(&element)));
-        let selector = sight.screen()?.stable_selector(found.head).ok_or_else(nameless)?;
+        let selector = state.screen()?.stable_selector(found.head).ok_or_else(nameless)?;
         Ok(Outcome::observed(Naming { selector, element: Some(element) }))
     }
 }

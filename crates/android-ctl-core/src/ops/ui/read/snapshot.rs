@@ -48,20 +48,20 @@ pub struct Snapshot {
 impl Snapshot {
     /// What `screen` would give, with the same arguments, for a dump that was saved.
     pub fn of_dump(screen: Screen, target: Option<&str>, controls_only: bool) -> Result<Self> {
-        let sight = ScreenState::of_dump(screen);
-        let within = target.map(|target| sight.locate(&Selector::parse(target)?)).transpose()?;
-        Self::of(&sight, within, controls_only)
+        let state = ScreenState::of_dump(screen);
+        let within = target.map(|target| state.locate(&Selector::parse(target)?)).transpose()?;
+        Self::of(&state, within, controls_only)
     }
 
-    fn of(sight: &ScreenState, within: Option<Match>, controls_only: bool) -> Result<Self> {
-        let screen = sight.screen()?;
+    fn of(state: &ScreenState, within: Option<Match>, controls_only: bool) -> Result<Self> {
+        let screen = state.screen()?;
         let shown = screen.part(within, controls_only);
         Ok(Self {
             package: screen.package().to_owned(),
             size: screen.size(),
             outline: screen.outline_of(&shown),
             elements: shown.into_iter().cloned().collect(),
-            notices: sight.notices(),
+            notices: state.notices(),
         })
     }
 }
@@ -73,10 +73,10 @@ impl Operation for ReadScreen {
     async fn run(self, cx: &Context) -> Result<Outcome<Snapshot>> {
         let selector = self.target.as_deref().map(Selector::parse).transpose()?;
         let mut ui = Ui::reading(cx);
-        ui.sweep.scenery = self.all_windows == Some(true);
-        let (sight, within) = ui.look_until(|sight| selector.as_ref().map(|s| sight.locate(s)).transpose()).await?;
-        let outcome = Outcome::observed(Snapshot::of(&sight, within, self.controls_only == Some(true))?);
-        let is_blank = sight.screen()?.elements().iter().all(|element| element.labels.is_empty());
+        ui.read_options.all_windows = self.all_windows == Some(true);
+        let (state, within) = ui.read_until(|state| selector.as_ref().map(|s| state.locate(s)).transpose()).await?;
+        let outcome = Outcome::observed(Snapshot::of(&state, within, self.controls_only == Some(true))?);
+        let is_blank = state.screen()?.elements().iter().all(|element| element.labels.is_empty());
         Ok(if is_blank {
             outcome.with_hint("this app describes little of its screen; take a screenshot")
         } else {

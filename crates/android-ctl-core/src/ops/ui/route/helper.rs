@@ -24,7 +24,7 @@ const SLIDE: Duration = Duration::from_millis(250);
 /// A request that waits also keeps the helper's slot, so it is not left unattended for long.
 const LONGEST_WATCH: Duration = Duration::from_secs(10);
 
-pub(super) struct Helper;
+pub(super) struct HelperRoute;
 
 fn on_display(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Command> {
     let mut all = Vec::new();
@@ -36,10 +36,10 @@ fn on_display(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Com
 }
 
 /// The steps of one read. The windows come after `screen`, which waits for it to settle, so that they are fresh.
-fn read_steps(sweep: ReadOptions, screen: Command) -> Vec<Command> {
-    let mut all = on_display(sweep.display, [screen, steps::windows()]);
-    if sweep.is_for_action {
-        all.push(sweep.crashes_since.map_or_else(steps::clock, steps::crashes));
+fn read_steps(options: ReadOptions, screen: Command) -> Vec<Command> {
+    let mut all = on_display(options.display, [screen, steps::windows()]);
+    if options.is_for_action {
+        all.push(options.crashes_since.map_or_else(steps::clock, steps::crashes));
     }
     all
 }
@@ -55,50 +55,50 @@ fn windows_of(reply: &Reply, display: u32) -> Result<WindowState> {
     Ok(state)
 }
 
-async fn reading(cx: &Context, mut reply: Reply, sweep: ReadOptions) -> Result<Reading> {
-    let windows = windows_of(&reply, sweep.display)?;
+async fn reading(cx: &Context, mut reply: Reply, options: ReadOptions) -> Result<Reading> {
+    let windows = windows_of(&reply, options.display)?;
     let toast_area = windows.visible.iter().find(|window| window.is_toast()).and_then(|window| window.frame);
     let tree = match reply.take_tree(toast_area, |package| cx.policy().reaches(package)) {
-        Err(lapse) if HelperFailure::of(&lapse).is_some() => return Err(lapse),
+        Err(failure) if HelperFailure::of(&failure).is_some() => return Err(failure),
         Err(busy) if busy.code() == Code::Busy => Err(slot::name_holder(cx, busy).await),
         tree => tree,
     };
     Ok(Reading {
-        route: Helper.name(),
+        route: HelperRoute.name(),
         tree,
         windows,
         natural_size: None,
         crashes: reply.crash_log.as_deref().map(crashes::parse).or(reply.clock_ms.map(|_| Vec::new())),
         clock_ms: reply.clock_ms,
-        is_moving: reply.unsettled,
-        is_restless: reply.restless,
-        has_answered_promptly: reply.prompt,
+        is_unsettled: reply.unsettled,
+        changes_by_itself: reply.restless,
+        changed_right_after_input: reply.prompt,
         digest: Some(reply.digest),
     })
 }
 
 #[async_trait]
-impl Route for Helper {
+impl Route for HelperRoute {
     fn name(&self) -> &'static str {
         "helper"
     }
 
-    async fn read(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading> {
-        let steps = read_steps(sweep, steps::read(sweep.scenery, sweep.is_for_action));
+    async fn read(&self, cx: &Context, options: ReadOptions) -> Result<Reading> {
+        let steps = read_steps(options, steps::read(options.all_windows, options.is_for_action));
         let reply = cx.ask_helper(&steps).await?;
-        reading(cx, reply, sweep).await
+        reading(cx, reply, options).await
     }
 
     async fn read_change(
         &self,
         cx: &Context,
-        sweep: ReadOptions,
+        options: ReadOptions,
         digest: i64,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Option<Reading>> {
-        let steps = read_steps(sweep, steps::watch(digest, patience.min(LONGEST_WATCH)));
+        let steps = read_steps(options, steps::watch(digest, timeout.min(LONGEST_WATCH)));
         match cx.ask_idle_helper(&steps).await?.filter(Reply::has_screen) {
-            Some(reply) => reading(cx, reply, sweep).await.map(Some),
+            Some(reply) => reading(cx, reply, options).await.map(Some),
             None => Ok(None),
         }
     }
@@ -115,10 +115,10 @@ impl Route for Helper {
         &self,
         cx: &Context,
         display: u32,
-        wish: Option<PictureRequest>,
+        request: Option<PictureRequest>,
     ) -> Result<(WindowState, Result<Frame>)> {
         let PictureRequest { format, longest_side } =
-            wish.unwrap_or(PictureRequest { format: ImageFormat::Png, longest_side: u32::MAX });
+            request.unwrap_or(PictureRequest { format: ImageFormat::Png, longest_side: u32::MAX });
         let steps = on_display(display, [steps::picture(format, longest_side), steps::windows()]);
         let reply = match cx.ask_helper(&steps).await {
             Err(refusal) if HelperFailure::of(&refusal).is_none() && !refusal.is_link_failure() => {
@@ -166,7 +166,7 @@ impl Route for Helper {
         then: ReadOptions,
     ) -> Result<Option<Reading>> {
         let count = inputs.iter().map(|(_, count)| count).sum();
-        let reply = permit.run_in_helper(count, &read_steps(then, steps::read(then.scenery, false))).await?;
+        let reply = permit.run_in_helper(count, &read_steps(then, steps::read(then.all_windows, false))).await?;
         reading(cx, reply, then).await.map(Some)
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct ReadOptions {
     /// may give that time in place of the log, which is slow to read.
     pub(crate) crashes_since: Option<u64>,
     /// Whether to include the system bars, the keyboard and what lies under the window in front.
-    pub(crate) scenery: bool,
+    pub(crate) all_windows: bool,
 }
 
 /// What a route saw at one moment. The windows are known even when their content is not.
@@ -46,11 +46,11 @@ pub(crate) struct Reading {
     pub(crate) crashes: Option<Vec<Crash>>,
     /// The time on the device, if `crashes` leaves out all that came before.
     pub(crate) clock_ms: Option<u64>,
-    pub(crate) is_moving: bool,
+    pub(crate) is_unsettled: bool,
     /// Whether the screen changes with no input, not counting numbers such as a clock.
-    pub(crate) is_restless: bool,
+    pub(crate) changes_by_itself: bool,
     /// Whether its words changed just after input. Only the helper watches closely enough to say.
-    pub(crate) has_answered_promptly: bool,
+    pub(crate) changed_right_after_input: bool,
     /// A hash of the tree, on a route that can wait for it to change.
     pub(crate) digest: Option<i64>,
 }
@@ -67,15 +67,15 @@ pub(crate) trait Route: Send + Sync {
     fn name(&self) -> &'static str;
 
     /// Waits for the screen to be still, and reads it.
-    async fn read(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading>;
+    async fn read(&self, cx: &Context, options: ReadOptions) -> Result<Reading>;
 
-    /// Reads once the screen differs from `digest`, or after `patience`. `None` if it could not wait.
+    /// Reads once the screen differs from `digest`, or after `timeout`. `None` if it could not wait.
     async fn read_change(
         &self,
         _: &Context,
         _: ReadOptions,
         _digest: i64,
-        _patience: Duration,
+        _timeout: Duration,
     ) -> Result<Option<Reading>> {
         Ok(None)
     }
@@ -92,7 +92,7 @@ pub(crate) trait Route: Send + Sync {
         &self,
         cx: &Context,
         display: u32,
-        wish: Option<PictureRequest>,
+        request: Option<PictureRequest>,
     ) -> Result<(WindowState, Result<Frame>)>;
 
     /// Refuses text that this route cannot type.

@@ -8,7 +8,7 @@ use std::sync::{
 use android_ctl_support::locked;
 use futures_util::future::BoxFuture;
 
-use super::{Route, helper::Helper, shell::Shell};
+use super::{Route, helper::HelperRoute, shell::ShellRoute};
 use crate::{
     engine::Context,
     types::{Code, Error, HelperFailure, Result, RouteChoice},
@@ -21,7 +21,7 @@ pub(crate) fn needs_helper(what: &str) -> Error {
 
 /// For an operation that only the helper can serve.
 pub(crate) fn require_helper(cx: &Context, what: &str) -> Result<()> {
-    let is_on_helper = Router::new(cx).current().name() == Helper.name();
+    let is_on_helper = Router::new(cx).current().name() == HelperRoute.name();
     if is_on_helper { Ok(()) } else { Err(needs_helper(what)) }
 }
 
@@ -32,25 +32,25 @@ pub(crate) struct Router<'a> {
     /// The failure that caused the fallback to the shell.
     failure: Mutex<Option<Error>>,
     /// Whether the current route has read the screen in this call.
-    has_been_served: AtomicBool,
-    /// Whether there has been a fallback that [`Self::has_just_left`] has not yet reported.
-    is_unmentioned: AtomicBool,
+    has_succeeded: AtomicBool,
+    /// Whether there has been a fallback that [`Self::take_new_fallback`] has not yet reported.
+    has_new_fallback: AtomicBool,
 }
 
 impl<'a> Router<'a> {
     pub(crate) fn new(cx: &'a Context) -> Self {
         let is_on_shell = AtomicBool::new(cx.route_choice() == RouteChoice::Shell);
-        Self { cx, is_on_shell, failure: Mutex::default(), has_been_served: false.into(), is_unmentioned: false.into() }
+        Self { cx, is_on_shell, failure: Mutex::default(), has_succeeded: false.into(), has_new_fallback: false.into() }
     }
 
     pub(crate) fn current(&self) -> &'static dyn Route {
-        let route: &dyn Route = if self.is_on_shell.load(Ordering::Relaxed) { &Shell } else { &Helper };
+        let route: &dyn Route = if self.is_on_shell.load(Ordering::Relaxed) { &ShellRoute } else { &HelperRoute };
         self.cx.note(|evidence| evidence.route = Some(route.name().to_owned()));
         route
     }
 
     /// Runs work that changes nothing, and runs it again on the shell route if the helper fails.
-    pub(crate) async fn attempt<'w, T>(
+    pub(crate) async fn with_fallback<'w, T>(
         &self,
         work: impl Fn(&'static dyn Route) -> BoxFuture<'w, Result<T>>,
     ) -> Result<T> {
@@ -58,7 +58,7 @@ impl<'a> Router<'a> {
         let may_be_the_helper =
             |error: &Error| HelperFailure::of(error).is_some() || error.code() == Code::Disconnected;
         let result = match work(self.current()).await {
-            Err(error) if may_be_the_helper(&error) && self.leave_helper(&error) => work(self.current()).await,
+            Err(error) if may_be_the_helper(&error) && self.fall_back_to_shell(&error) => work(self.current()).await,
             result => result,
         };
         result.map_err(|error| match &*locked(&self.failure) {
@@ -71,7 +71,7 @@ impl<'a> Router<'a> {
 
     /// Changes to the shell route for the rest of the call. Returns false if the caller chose a route, or the call is
     /// on the shell route already.
-    pub(crate) fn leave_helper(&self, failure: &Error) -> bool {
+    pub(crate) fn fall_back_to_shell(&self, failure: &Error) -> bool {
         if self.cx.route_choice() != RouteChoice::Auto || self.is_on_shell.swap(true, Ordering::Relaxed) {
             return false;
         }
@@ -82,27 +82,27 @@ impl<'a> Router<'a> {
             evidence.is_fallback_new = is_new;
         });
         *locked(&self.failure) = Some(failure.clone());
-        self.has_been_served.store(false, Ordering::Relaxed);
-        self.is_unmentioned.store(is_new, Ordering::Relaxed);
+        self.has_succeeded.store(false, Ordering::Relaxed);
+        self.has_new_fallback.store(is_new, Ordering::Relaxed);
         true
     }
 
     /// Returns true once after the helper has failed in this call.
-    pub(crate) fn has_just_left(&self) -> bool {
-        self.is_unmentioned.swap(false, Ordering::Relaxed)
+    pub(crate) fn take_new_fallback(&self) -> bool {
+        self.has_new_fallback.swap(false, Ordering::Relaxed)
     }
 
     /// Records that the current route has read the screen. A failure counts against the helper only if the shell then
     /// succeeds, since a frozen app defeats both.
-    pub(crate) fn served(&self) {
-        self.has_been_served.store(true, Ordering::Relaxed);
+    pub(crate) fn note_success(&self) {
+        self.has_succeeded.store(true, Ordering::Relaxed);
     }
 }
 
 impl Drop for Router<'_> {
     /// Only at the end of a call is it known that the helper did all of it.
     fn drop(&mut self) {
-        if !*self.has_been_served.get_mut() {
+        if !*self.has_succeeded.get_mut() {
             return;
         }
         match &*locked(&self.failure) {

@@ -25,10 +25,10 @@ const DOUBLE_TAP_GAP: Duration = Duration::from_millis(120);
 /// `input swipe` lifts the finger at full speed. At this one a list glides on by about 50 px.
 const SLIDE_PIXELS_PER_SECOND: f64 = 800.0;
 
-pub(super) struct Shell;
+pub(super) struct ShellRoute;
 
-impl Shell {
-    async fn dump(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading> {
+impl ShellRoute {
+    async fn dump(&self, cx: &Context, options: ReadOptions) -> Result<Reading> {
         let reading = |tree, windows| Reading {
             route: self.name(),
             tree,
@@ -36,16 +36,16 @@ impl Shell {
             natural_size: None,
             crashes: None,
             clock_ms: None,
-            is_moving: false,
-            is_restless: false,
-            has_answered_promptly: false,
+            is_unsettled: false,
+            changes_by_itself: false,
+            changed_right_after_input: false,
             digest: None,
         };
         // The dump takes seconds, so it goes first and the rest is fresh.
         let [dump, print, remove] = uiautomator::commands()?;
         let mut commands = [[dump, print, remove.clone()], windows::commands()].concat();
-        if sweep.is_for_action {
-            commands.push(crashes::command(sweep.crashes_since.unwrap_or(0)));
+        if options.is_for_action {
+            commands.push(crashes::command(options.crashes_since.unwrap_or(0)));
         }
         let mut outputs = match cx.query_all(&commands).await {
             // A short timeout ends the dump before it gives up on a moving screen. Keys and points must still work.
@@ -67,7 +67,7 @@ impl Shell {
             uiautomator::xml(&dump, file).and_then(|xml| Tree::parse(&xml).map(Tree::without_bars).map_err(unreadable));
         Ok(Reading {
             natural_size,
-            crashes: sweep.is_for_action.then(|| crashes::parse(&log.text())),
+            crashes: options.is_for_action.then(|| crashes::parse(&log.text())),
             ..reading(tree, windows)
         })
     }
@@ -84,20 +84,20 @@ fn is_fast_link(identity: &Identity) -> bool {
 }
 
 #[async_trait]
-impl Route for Shell {
+impl Route for ShellRoute {
     fn name(&self) -> &'static str {
         "shell"
     }
 
-    async fn read(&self, cx: &Context, sweep: ReadOptions) -> Result<Reading> {
-        only_default(sweep.display)?;
-        if sweep.scenery {
+    async fn read(&self, cx: &Context, options: ReadOptions) -> Result<Reading> {
+        only_default(options.display)?;
+        if options.all_windows {
             return Err(needs_helper("reading all windows"));
         }
         let is_busy = |reading: &Reading| reading.tree.as_ref().is_err_and(|error| error.code() == Code::Busy);
-        let mut reading = self.dump(cx, sweep).await?;
+        let mut reading = self.dump(cx, options).await?;
         if is_busy(&reading) && slot::reclaim(cx).await? {
-            reading = self.dump(cx, sweep).await?;
+            reading = self.dump(cx, options).await?;
         }
         if let Err(busy) = &reading.tree
             && is_busy(&reading)
@@ -122,10 +122,11 @@ impl Route for Shell {
         &self,
         cx: &Context,
         display: u32,
-        wish: Option<PictureRequest>,
+        request: Option<PictureRequest>,
     ) -> Result<(WindowState, Result<Frame>)> {
         only_default(display)?;
-        let wants_png = wish.is_some_and(|wish| wish.format == ImageFormat::Png && wish.longest_side == u32::MAX);
+        let wants_png =
+            request.is_some_and(|request| request.format == ImageFormat::Png && request.longest_side == u32::MAX);
         let is_raw = !wants_png && is_fast_link(&cx.device.identity());
         let [listed, displays, policy] = windows::commands();
         let [mut capture, listed, displays, policy] =

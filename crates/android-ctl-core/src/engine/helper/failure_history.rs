@@ -11,11 +11,11 @@ use crate::{
 
 const FILE: &str = "helper.json";
 /// One crash or hang may be a phone that is starting, or short of memory.
-const STRIKES_OF_A_LASTING_FAILURE: u32 = 3;
+const MAX_STRIKES: u32 = 3;
 const STRIKES_EXPIRE_AFTER: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Memory {
+pub(super) struct FailureHistory {
     build: String,
     strikes: u32,
     last_strike: Option<SystemTime>,
@@ -25,7 +25,7 @@ pub(super) struct Memory {
     is_certain: bool,
 }
 
-impl Memory {
+impl FailureHistory {
     /// A file that cannot be read costs only another try.
     pub(super) fn load(store: &Store, build: &str) -> Self {
         let stored = store.load::<Self>(FILE).ok().flatten().filter(|stored| stored.build == build);
@@ -34,7 +34,7 @@ impl Memory {
 
     /// Fails if the helper should not be tried. It reloads the file first, since another process may have found that
     /// the helper works.
-    pub(super) fn check_anew(&mut self, store: &Store) -> Result<()> {
+    pub(super) fn recheck(&mut self, store: &Store) -> Result<()> {
         if self.check().is_err() {
             *self = Self::load(store, &self.build);
         }
@@ -42,7 +42,7 @@ impl Memory {
     }
 
     fn check(&self) -> Result<()> {
-        let keeps_failing = self.strikes >= STRIKES_OF_A_LASTING_FAILURE && self.is_recent();
+        let keeps_failing = self.strikes >= MAX_STRIKES && self.is_recent();
         if self.is_certain || keeps_failing {
             let why = format!("is not tried on this build of Android, where {}", self.reason);
             return Err(HelperFailure::Skipped.error(why));
@@ -57,7 +57,7 @@ impl Memory {
     pub(super) fn add(&mut self, store: &Store, failure: &Error) {
         self.is_certain |= HelperFailure::of(failure) == Some(HelperFailure::Incompatible);
         self.strikes = match HelperFailure::of(failure) {
-            Some(HelperFailure::Incompatible) => STRIKES_OF_A_LASTING_FAILURE,
+            Some(HelperFailure::Incompatible) => MAX_STRIKES,
             Some(HelperFailure::Failed) if self.is_recent() => self.strikes.saturating_add(1),
             Some(HelperFailure::Failed) => 1,
             _ => return,
@@ -83,24 +83,30 @@ mod tests {
     fn only_repeated_or_certain_failures_last_and_only_for_their_build() {
         let store = Store::new(None, "");
         let lasts_after = |build: &str, failure: Error| {
-            Memory::load(&store, build).add(&store, &failure);
-            Memory::load(&store, build).check().is_err()
+            FailureHistory::load(&store, build).add(&store, &failure);
+            FailureHistory::load(&store, build).check().is_err()
         };
         assert!((0..5).all(|_| !lasts_after("a", crate::android::uiautomator::busy())));
         assert_eq!([(); 3].map(|()| lasts_after("a", HelperFailure::Failed.error("hung"))), [false, false, true]);
-        assert!(Memory::load(&store, "b").check().is_ok());
+        assert!(FailureHistory::load(&store, "b").check().is_ok());
         assert!(lasts_after("b", HelperFailure::Incompatible.error("is missing")));
 
-        let mut of_a_server = Memory::load(&store, "b");
-        assert!(of_a_server.check_anew(&store).is_err());
-        Memory::load(&store, "b").clear(&store);
-        assert!(of_a_server.check_anew(&store).is_ok());
+        let mut of_a_server = FailureHistory::load(&store, "b");
+        assert!(of_a_server.recheck(&store).is_err());
+        FailureHistory::load(&store, "b").clear(&store);
+        assert!(of_a_server.recheck(&store).is_ok());
 
         let long_ago = Some(SystemTime::now() - STRIKES_EXPIRE_AFTER);
         let long_after = |strikes, is_certain| {
-            let memory = Memory { build: "c".into(), strikes, last_strike: long_ago, is_certain, ..Memory::default() };
-            store.save(FILE, &memory).unwrap();
-            Memory::load(&store, "c").check().is_err()
+            let history = FailureHistory {
+                build: "c".into(),
+                strikes,
+                last_strike: long_ago,
+                is_certain,
+                ..FailureHistory::default()
+            };
+            store.save(FILE, &history).unwrap();
+            FailureHistory::load(&store, "c").check().is_err()
         };
         assert_eq!([long_after(3, true), long_after(3, false), long_after(2, false)], [true, false, false]);
         assert!(!lasts_after("c", HelperFailure::Failed.error("hung")));
@@ -110,6 +116,6 @@ mod tests {
     fn the_first_format_is_read() {
         let first =
             r#"{"build":"a","strikes":2,"last_strike":{"secs_since_epoch":1,"nanos_since_epoch":0},"reason":"x"}"#;
-        assert_eq!(serde_json::from_str::<Memory>(first).unwrap().strikes, 2);
+        assert_eq!(serde_json::from_str::<FailureHistory>(first).unwrap().strikes, 2);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use android_ctl_support::Wait;
 
-use super::{Changes, Effect, Notice, NoticeKind, Reached, ScreenState, Ui, failure::app_failed};
+use super::{Changes, Effect, Notice, NoticeKind, ResolvedTarget, ScreenState, Ui, failure::app_failed};
 use crate::{
     screen::{Diff, Element, Selector},
     types::{Code, Delivery, Error, Outcome, Point, Result, Verification},
@@ -21,8 +21,8 @@ impl Expectation {
     }
 
     /// Whether the expected element is on the screen. `None` if nothing is expected, or the screen cannot be read.
-    fn holds(&self, sight: &ScreenState) -> Result<Option<bool>> {
-        let Some((selector, screen)) = self.0.as_ref().zip(sight.screen.as_ref().ok()) else { return Ok(None) };
+    fn holds(&self, state: &ScreenState) -> Result<Option<bool>> {
+        let Some((selector, screen)) = self.0.as_ref().zip(state.screen.as_ref().ok()) else { return Ok(None) };
         Ok(Some(!screen.visible(selector)?.is_empty()))
     }
 }
@@ -56,8 +56,8 @@ impl Done {
         }
     }
 
-    pub(crate) fn at(reached: Reached, action: String) -> Self {
-        Self { point: Some(reached.point()), element: reached.element, ..Self::on(reached.sight, action) }
+    pub(crate) fn at(resolved: ResolvedTarget, action: String) -> Self {
+        Self { point: Some(resolved.point()), element: resolved.element, ..Self::on(resolved.state, action) }
     }
 
     pub(crate) fn diff<'a>(&'a self, after: &'a ScreenState) -> Option<Diff<'a>> {
@@ -97,7 +97,7 @@ impl Done {
     }
 
     /// The result of the call.
-    pub(crate) fn conclude(&self, after: &ScreenState, verification: Verification) -> Outcome<Effect> {
+    pub(crate) fn outcome(&self, after: &ScreenState, verification: Verification) -> Outcome<Effect> {
         Outcome { hint: self.hint(after, verification), ..Outcome::new(verification, self.effect(after)) }
     }
 
@@ -136,28 +136,28 @@ impl Done {
 
 impl Ui<'_> {
     /// The last step of most actions: reads the screen, and reports whether the action had an effect.
-    pub(crate) async fn judge(&self, done: Done, expected: &Expectation) -> Result<Outcome<Effect>> {
-        let after = self.observe(&done, expected).await?;
-        let verdict = done.verdict(&after);
-        self.weigh(&done, &after, expected, verdict).await
+    pub(crate) async fn verify(&self, sent: Done, expected: &Expectation) -> Result<Outcome<Effect>> {
+        let after = self.observe(&sent, expected).await?;
+        let verdict = sent.verdict(&after);
+        self.weigh(&sent, &after, expected, verdict).await
     }
 
     /// Reads the screen after an action, and waits for what is expected. It fails if the app has crashed or hung.
-    pub(crate) async fn observe(&self, done: &Done, expected: &Expectation) -> Result<ScreenState> {
+    pub(crate) async fn observe(&self, sent: &Done, expected: &Expectation) -> Result<ScreenState> {
         let mut wait = Wait::up_to(self.cx.patience());
         loop {
             let after = self.look().await?;
-            if let Some(failure) = self.failure_during(done, &after).await {
+            if let Some(failure) = self.failure_during(sent, &after).await {
                 // The crash matters more than a failure to store it.
-                _ = self.remember_app(done, &after, Some(&failure));
-                let message = format!("after {}, {}", done.action, failure.message);
-                return Err(done.fail(&after, app_failed(message, &failure)));
+                _ = self.remember_app(sent, &after, Some(&failure));
+                let message = format!("after {}, {}", sent.action, failure.message);
+                return Err(sent.fail(&after, app_failed(message, &failure)));
             }
             let is_missing = expected.0.is_some() && expected.holds(&after)? != Some(true);
             if is_missing && self.await_expected(&after, &mut wait).await? {
                 continue;
             }
-            self.remember_app(done, &after, None)?;
+            self.remember_app(sent, &after, None)?;
             return Ok(after);
         }
     }
@@ -177,31 +177,31 @@ impl Ui<'_> {
     /// The result of the call. If the caller expected something, that decides it, and otherwise `verdict` does.
     pub(crate) async fn weigh(
         &self,
-        done: &Done,
+        sent: &Done,
         after: &ScreenState,
         expected: &Expectation,
         verdict: Verification,
     ) -> Result<Outcome<Effect>> {
-        let Some(selector) = &expected.0 else { return Ok(done.conclude(after, verdict)) };
-        let was_there = expected.holds(&done.before)?;
+        let Some(selector) = &expected.0 else { return Ok(sent.outcome(after, verdict)) };
+        let was_there = expected.holds(&sent.before)?;
         let is_there = expected.holds(after)? == Some(true);
         let why = if is_there {
             match was_there {
-                Some(false) => return Ok(done.conclude(after, Verification::ExpectationMet)),
+                Some(false) => return Ok(sent.outcome(after, Verification::ExpectationMet)),
                 Some(true) if verdict.is_verified() => {
-                    return Ok(done.conclude(after, Verification::ExpectationAlreadyHeld));
+                    return Ok(sent.outcome(after, Verification::ExpectationAlreadyHeld));
                 }
                 Some(true) => "was there beforehand, and no effect of the action was seen".to_owned(),
                 // The screen before is unknown, which matters unless the action is verified in another way.
-                None if verdict.is_verified() => return Ok(done.conclude(after, verdict)),
-                None => return Ok(done.conclude(after, Verification::StateUnreadable)),
+                None if verdict.is_verified() => return Ok(sent.outcome(after, verdict)),
+                None => return Ok(sent.outcome(after, Verification::StateUnreadable)),
             }
         } else {
             self.why_missing(after)
         };
-        let error = Error::new(Code::ExpectationFailed, format!("after {}, {selector} {why}", done.action))
+        let error = Error::new(Code::ExpectationFailed, format!("after {}, {selector} {why}", sent.action))
             .with_hint("the action was carried out once; look at the screen before you repeat it");
-        Err(self.naming_death(after, done.fail(after, error)).await)
+        Err(self.explain_by_app_death(after, sent.fail(after, error)).await)
     }
 
     /// Why the expected element was not seen, as the end of a sentence.

@@ -23,7 +23,7 @@ const FILE: &str = "driven.json";
 const LIFETIME: Duration = Duration::from_secs(600);
 
 #[derive(Serialize, Deserialize)]
-struct Driven {
+struct DrivenApp {
     /// The apps of the last action.
     apps: Vec<String>,
     /// The app that the last action left in front.
@@ -37,13 +37,13 @@ struct Driven {
 }
 
 /// What became of the app that was being driven.
-pub(crate) struct Death {
+pub(crate) struct AppDeath {
     pub(crate) notice: Notice,
     /// Whether no call has reported it yet.
-    pub(crate) is_news: bool,
+    pub(crate) is_new: bool,
 }
 
-impl Death {
+impl AppDeath {
     /// The error for a call that would otherwise just report `what` as absent.
     pub(crate) fn explains_absence_of(&self, what: impl std::fmt::Display) -> Error {
         app_failed(format!("{what} is not on the screen, but {}", self.notice.message), &self.notice)
@@ -52,14 +52,14 @@ impl Death {
 
 /// Forgets the app, for an operation that ends it on purpose.
 pub(crate) fn forget(cx: &Context, package: &str) -> Result<()> {
-    match recall(cx)? {
-        Some(driven) if driven.apps.iter().any(|app| app == package) => cx.store().save(FILE, &None::<Driven>),
+    match load(cx)? {
+        Some(driven) if driven.apps.iter().any(|app| app == package) => cx.store().save(FILE, &None::<DrivenApp>),
         _ => Ok(()),
     }
 }
 
-fn recall(cx: &Context) -> Result<Option<Driven>> {
-    let stored: Option<Option<Driven>> = cx.store().load(FILE)?;
+fn load(cx: &Context) -> Result<Option<DrivenApp>> {
+    let stored: Option<Option<DrivenApp>> = cx.store().load(FILE)?;
     Ok(stored.flatten().filter(|driven| driven.last_action.elapsed().is_ok_and(|age| age < LIFETIME)))
 }
 
@@ -76,15 +76,15 @@ impl Done {
 }
 
 impl Ui<'_> {
-    pub(super) fn remember_app(&self, done: &Done, after: &ScreenState, failure: Option<&Notice>) -> Result<()> {
-        let earlier = if failure.is_some() || done.starts_afresh(after) { None } else { recall(self.cx)? };
-        let crash_log = after.crashes.as_ref().or(done.before.crashes.as_ref());
+    pub(super) fn remember_app(&self, sent: &Done, after: &ScreenState, failure: Option<&Notice>) -> Result<()> {
+        let earlier = if failure.is_some() || sent.starts_afresh(after) { None } else { load(self.cx)? };
+        let crash_log = after.crashes.as_ref().or(sent.before.crashes.as_ref());
         let driven = match (earlier, crash_log) {
-            (Some(dead @ Driven { failure: Some(_), .. }), _) => Some(dead),
-            (Some(alive), _) => Some(Driven { last_action: SystemTime::now(), ..alive }),
+            (Some(dead @ DrivenApp { failure: Some(_), .. }), _) => Some(dead),
+            (Some(alive), _) => Some(DrivenApp { last_action: SystemTime::now(), ..alive }),
             (None, None) => None,
-            (None, Some(logged)) => Some(Driven {
-                apps: done.apps(after).map(str::to_owned).collect(),
+            (None, Some(logged)) => Some(DrivenApp {
+                apps: sent.apps(after).map(str::to_owned).collect(),
                 front: after.package().filter(|_| after.obstacle().is_none()).map(str::to_owned),
                 last_action: SystemTime::now(),
                 since_ms: self.clock_ms.load(Ordering::Relaxed),
@@ -96,45 +96,45 @@ impl Ui<'_> {
     }
 
     /// How the app of the last action has died since, if it has. `state` is the screen as it is now.
-    pub(crate) async fn death_of_driven_app(&self, sight: &ScreenState) -> Result<Option<Death>> {
-        let Some(mut driven) = recall(self.cx)?.filter(|_| !self.cx.is_dry_run()) else { return Ok(None) };
-        let is_news = driven.failure.is_none();
-        if is_news {
-            driven.failure = self.find_failure(&driven, sight).await?;
+    pub(crate) async fn driven_app_death(&self, state: &ScreenState) -> Result<Option<AppDeath>> {
+        let Some(mut driven) = load(self.cx)?.filter(|_| !self.cx.is_dry_run()) else { return Ok(None) };
+        let is_new = driven.failure.is_none();
+        if is_new {
+            driven.failure = self.find_failure(&driven, state).await?;
         }
         let is_about = |failure: &Notice, app: &str| failure.package.iter().any(|name| ps::belongs_to(name, app));
         let applies = |failure: &Notice| {
             // An app that hung can come back to life.
             let has_recovered = failure.kind == NoticeKind::NotResponding
-                && sight.obstacle().is_none()
-                && sight.package().is_some_and(|app| is_about(failure, app));
+                && state.obstacle().is_none()
+                && state.package().is_some_and(|app| is_about(failure, app));
             let may_be_named = self.cx.policy().apps().is_none_or(|apps| apps.iter().any(|app| is_about(failure, app)));
             may_be_named && !has_recovered
         };
         let Some(notice) = driven.failure.clone().filter(applies) else { return Ok(None) };
-        if is_news {
+        if is_new {
             self.cx.in_turn(async { self.save_unless_superseded(driven) }).await?;
         }
-        Ok(Some(Death { notice, is_news }))
+        Ok(Some(AppDeath { notice, is_new }))
     }
 
     /// A call that only reads holds no turn, so another may have acted meanwhile.
-    fn save_unless_superseded(&self, driven: Driven) -> Result<()> {
-        match recall(self.cx)? {
+    fn save_unless_superseded(&self, driven: DrivenApp) -> Result<()> {
+        match load(self.cx)? {
             Some(stored) if stored.last_action == driven.last_action => self.cx.store().save(FILE, &driven),
             _ => Ok(()),
         }
     }
 
-    async fn find_failure(&self, driven: &Driven, sight: &ScreenState) -> Result<Option<Notice>> {
-        let logged = self.router.attempt(|route| route.crashes(self.cx, driven.since_ms)).await?;
+    async fn find_failure(&self, driven: &DrivenApp, state: &ScreenState) -> Result<Option<Notice>> {
+        let logged = self.router.with_fallback(|route| route.crashes(self.cx, driven.since_ms)).await?;
         let new = logged.iter().filter(|crash| !driven.known.contains(&crash.stamp));
         let own = new.filter(|crash| driven.apps.iter().any(|app| crash.is_of(app)));
         if let Some(crash) = own.min_by_key(|crash| crash.not_responding) {
             return Ok(Some(self.describe_crash(crash).await));
         }
         // An app that is killed, or that calls `exit`, leaves no crash in the log.
-        let has_left = |app: &&str| sight.package() != Some(app) && self.cx.policy().reaches(app);
+        let has_left = |app: &&str| state.package() != Some(app) && self.cx.policy().reaches(app);
         match driven.front.as_deref().filter(has_left) {
             Some(app) if !is_running(self.cx, app).await? => Ok(Some(Notice::of_ended(app))),
             _ => Ok(None),
@@ -142,15 +142,15 @@ impl Ui<'_> {
     }
 
     /// Adds to an error about the screen that the app has died, which is then its likely cause.
-    pub(crate) async fn naming_death(&self, sight: &ScreenState, error: Error) -> Error {
+    pub(crate) async fn explain_by_app_death(&self, state: &ScreenState, error: Error) -> Error {
         use Code::*;
         if matches!(error.code(), InvalidInput | Denied | ApprovalRequired | Cancelled | AppFailed) {
             return error;
         }
-        match self.death_of_driven_app(sight).await {
-            Ok(Some(Death { notice, .. })) if !error.message().contains(&notice.message) => {
+        match self.driven_app_death(state).await {
+            Ok(Some(AppDeath { notice, .. })) if !error.message().contains(&notice.message) => {
                 let error = error.noting(format!("before that, {}", notice.message));
-                if sight.obstacle().is_some() { error } else { error.with_hint("launch_app opens the app again") }
+                if state.obstacle().is_some() { error } else { error.with_hint("launch_app opens the app again") }
             }
             _ => error,
         }
