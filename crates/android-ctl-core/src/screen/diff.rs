@@ -21,7 +21,8 @@ pub(crate) struct Diff<'a> {
     pub(crate) focused: Option<&'a Element>,
     /// How many elements are on both screens.
     pub(crate) kept: usize,
-    /// The elements before and after, without progress bars, toasts and other apps' windows, which change by themselves.
+    /// The elements before and after, without those that change by themselves: progress bars, toasts and other apps'
+    /// windows.
     steady: [Vec<&'a Element>; 2],
     has_switched_a_control: bool,
 }

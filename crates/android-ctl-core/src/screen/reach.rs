@@ -66,7 +66,8 @@ impl Screen {
             // A control that fills the target, or a blank one laid over a caption, is how the target takes touches.
             let acts_for_it = is_inside && node.bounds.encloses(target.bounds) && (is_inert || says_the_same(other))
                 || is_inert && other.labels.is_empty() && self.is_small(node.bounds);
-            // A list takes the touches that no row wants. Its bounds often reach under a bar, so its order must be known.
+            // A list takes the touches that no row wants. Its bounds often reach under a bar, so it counts only if it
+            // is known to be drawn on top.
             let is_list_above = node.is_list()
                 && self
                     .branches(other.node, head)

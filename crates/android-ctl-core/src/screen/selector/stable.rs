@@ -16,8 +16,8 @@ const ANCHORS: usize = 3;
 impl Screen {
     /// A selector with no ref that matches only the element, or the layout, at this node.
     ///
-    /// An id comes first, then a label, then a neighbour's label, and an index last. The rows of a list share their ids,
-    /// even while only one shows, so there a label comes first.
+    /// An id comes first, then a label, then a neighbour's label, and an index last. The rows of a list share their
+    /// ids, even while only one shows, so there a label comes first.
     pub(crate) fn stable_selector(&self, head: usize) -> Option<String> {
         let ids = self.ids_of(head);
         let labels = self.labels_of(head);

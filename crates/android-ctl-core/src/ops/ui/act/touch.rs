@@ -168,7 +168,6 @@ async fn press(
 }
 
 /// A target that can be pressed now.
-#[allow(clippy::large_enum_variant, reason = "there is one in a call, and it is taken apart at once")]
 enum Ready {
     ForTouch(ResolvedTarget),
     ForDpad { state: ScreenState, found: Match, purpose: String },

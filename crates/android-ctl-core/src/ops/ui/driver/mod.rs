@@ -5,7 +5,7 @@
 //! 3. `receiver` works out which app would get the input, and so how risky it is.
 //! 4. `sending` has the gate authorize the input, and sends it once.
 //! 5. `verify` reads the screen again, checks that the app is alive, and reports the effect. `verdict` decides whether
-//! the action caused what changed.
+//!    the action caused what changed.
 //!
 //! This file reads the screen. Each read gives a [`ScreenState`].
 
