@@ -78,8 +78,8 @@ pub mod catalog {
         engine::catalog::{
             CallOptions, Catalog, Entry, Envelope, IntoArgument, Kind, Operation, Parameter, written_schema,
         },
-        ops::batch::Batch,
         engine::{CallEvent, CallStream, Question, Subscription, Updates},
+        ops::batch::Batch,
         types::{Category, Info, Listing, Report, render},
     };
 }

@@ -103,7 +103,7 @@ impl<'a> Permit<'a> {
         locked(&self.cx.progress).sent += 1;
         let result = sending.await;
         let had_no_link = |error: &Error| matches!(error.code(), Code::NoDevice | Code::AdbUnavailable);
-        if result.as_ref().is_err_and(|error| had_no_link(error) || HelperFailure::came_first(error)) {
+        if result.as_ref().is_err_and(|error| had_no_link(error) || HelperFailure::is_before_input(error)) {
             locked(&self.cx.progress).sent -= 1;
         }
         result

@@ -42,7 +42,7 @@ impl HelperFailure {
     }
 
     /// Whether `error` is a failure of the helper that is known to have come before any input was sent.
-    pub(crate) fn came_first(error: &Error) -> bool {
+    pub(crate) fn is_before_input(error: &Error) -> bool {
         Self::of(error).is_some() && error.0.delivery == Delivery::NotSent
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     android::{activity, windows},
     engine::{Context, Operation, operation},
-    ops::ui::{Notice, driver::followed_by},
+    ops::ui::{Notice, driver::with_notices},
     types::{Category, Code, Error, Info, Outcome, Report, Result, Risk},
 };
 
@@ -39,7 +39,7 @@ impl Operation for ForegroundApp {
         let [activities, listed, displays, policy] =
             cx.query([activity::activities(), listed, displays, policy]).await?;
         let mut windows = windows::parse(&listed.text(), &displays.text(), &policy.text());
-        windows.keep_to(cx.policy());
+        windows.restrict_to(cx.policy());
         let notices = Notice::all(None, &windows, false);
         let Some(found) = activity::resumed(&activities.text()).or(windows.focused_app) else {
             let unknown = || Error::new(Code::CommandFailed, "`dumpsys` names no activity as being in front");
@@ -56,6 +56,6 @@ impl Operation for ForegroundApp {
 
 impl Report for Foreground {
     fn text(&self) -> String {
-        followed_by(&format!("{} {}", word(&self.package), word(&self.activity)), &self.notices)
+        with_notices(&format!("{} {}", word(&self.package), word(&self.activity)), &self.notices)
     }
 }

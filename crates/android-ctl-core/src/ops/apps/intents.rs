@@ -14,7 +14,7 @@ use crate::{
         lookup,
         ui::{
             Effect,
-            driver::{Done, Expectation, Ui},
+            driver::{Expectation, SentAction, Ui},
         },
     },
     types::{Category, Change, Error, Info, Outcome, Report, Result, Risk, Verification, record},
@@ -34,7 +34,7 @@ async fn start_and_verify(
     let command = intent.start(cx.device.display())?;
     let expected = Expectation::parse(expect)?;
     let ui = Ui::acting(cx).await?;
-    let mut done = Done { opens_an_app: true, ..Done::on(ui.look().await?, action) };
+    let mut done = SentAction { opens_an_app: true, ..SentAction::on(ui.read_screen().await?, action) };
     let handler = start(cx, Change::new(risk, &done.action, vec![command]).in_package(intent.package())).await?;
 
     done.opened = intent.package().map(str::to_owned).or(handler.map(|component| component.package));
@@ -46,7 +46,7 @@ async fn start_and_verify(
         _ if after.obstacle().is_some() => Verification::OtherAppInFront,
         _ => done.verdict(&after),
     };
-    ui.weigh(&done, &after, &expected, verdict).await
+    ui.check_expectation(&done, &after, &expected, verdict).await
 }
 
 fn risk_of(cx: &Context, intent: &Intent) -> Risk {

@@ -11,7 +11,7 @@ use crate::{
         lookup,
         ui::{
             Effect,
-            driver::{Done, Expectation, ScreenState, Ui},
+            driver::{Expectation, ScreenState, SentAction, Ui},
         },
     },
     policy::input_risk,
@@ -126,11 +126,11 @@ async fn launch(
     start(cx, Change::new(risk, &action, commands).in_package(Some(package))).await?;
 
     // Only the screen after the launch is verified, so it is not read beforehand.
-    let before = ScreenState::unseen(package, crashes::parse(&log.text()));
-    let done = Done { opens_an_app: true, opened: Some(package.to_owned()), ..Done::on(before, action) };
+    let before = ScreenState::not_read(package, crashes::parse(&log.text()));
+    let done = SentAction { opens_an_app: true, opened: Some(package.to_owned()), ..SentAction::on(before, action) };
     let after = ui.observe(&done, &expected).await?;
     let verdict = if after.is_in_front(package) { Verification::StateReadBack } else { after.elsewhere() };
-    ui.weigh(&done, &after, &expected, verdict).await
+    ui.check_expectation(&done, &after, &expected, verdict).await
 }
 
 /// Runs commands of which the last starts an activity, and returns that activity.

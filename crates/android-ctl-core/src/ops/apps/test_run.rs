@@ -4,7 +4,17 @@ use std::path::PathBuf;
 
 use android_ctl_support::text::{barred, printable, word};
 
-use crate::{android::{self, activity, instrument::{self, Parser, TestResult, TestStatus}, packages}, engine::{Context, News, Operation, SavedFile, Stream, operation}, host_files::Destination, ops::ui::slot, types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record}};
+use crate::{
+    android::{
+        self, activity,
+        instrument::{self, Parser, TestResult, TestStatus},
+        packages,
+    },
+    engine::{Context, News, Operation, SavedFile, Stream, operation},
+    host_files::Destination,
+    ops::ui::slot,
+    types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record},
+};
 
 const FAILURES_SHOWN: usize = 20;
 const STACK_LINES_SHOWN: usize = 8;

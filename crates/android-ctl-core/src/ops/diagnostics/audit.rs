@@ -106,7 +106,7 @@ impl Operation for AuditAccessibility {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Audit>> {
         let density = understood("wm density", &cx.query([display::density(None)]).await?[0], display::parse_density)?;
-        Ok(Outcome::observed(audit(Ui::reading(cx).look().await?.screen()?, density)))
+        Ok(Outcome::observed(audit(Ui::reading(cx).read_screen().await?.screen()?, density)))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, ScreenState, Ui, mention},
+        driver::{Expectation, ScreenState, SentAction, Ui, mention},
         route::Input,
     },
     screen::{Element, Match, Screen, Selector},
@@ -36,7 +36,8 @@ impl Operation for Focus {
         let (before, found) = ui.read_until(|state| state.locate_enabled(&selector)).await?;
         let (after, element) = ui.move_focus(before.clone(), found, "stop there").await?;
         let action = format!("focus {}", mention(&element));
-        Ok(Done { element: Some(element), ..Done::on(before, action) }.outcome(&after, Verification::StateReadBack))
+        Ok(SentAction { element: Some(element), ..SentAction::on(before, action) }
+            .outcome(&after, Verification::StateReadBack))
     }
 }
 
@@ -79,7 +80,7 @@ impl Ui<'_> {
             };
             let action = format!("move the focus to {name} with arrow keys, then {purpose}");
             self.send(&action, &state.key_receiver().keeping_refs(), &[Input::Keys(vec![key])]).await?;
-            state = self.observe(&Done::on(state, action), &Expectation::NONE).await?;
+            state = self.observe(&SentAction::on(state, action), &Expectation::NONE).await?;
             found = state.locate(&by_ref).map_err(|error| error.noting("the focus was being moved to it"))?;
         }
     }

@@ -5,7 +5,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, Ui},
+        driver::{Expectation, SentAction, Ui},
         route::Input,
     },
     types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},
@@ -42,7 +42,7 @@ impl Operation for PressKey {
         let times = self.times.unwrap_or(1) as usize;
         let (verb, mut input) = verb_and_input(&keys, times, self.long == Some(true))?;
         let ui = Ui::acting(cx).await?;
-        let before = ui.look().await?;
+        let before = ui.read_screen().await?;
         let mut receiver = before.key_receiver();
         receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
         let mut action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));
@@ -62,7 +62,7 @@ impl Operation for PressKey {
         }
         ui.send(&action, &receiver, &[input]).await?;
 
-        let sent = Done::on(before, action);
+        let sent = SentAction::on(before, action);
         let after = ui.observe(&sent, &expected).await?;
         let switched = sent.before.windows.awake.zip(after.windows.awake).is_some_and(|(was, is)| was != is);
         let verdict = if switched && keys.iter().any(|key| key.is_power()) {
@@ -70,7 +70,7 @@ impl Operation for PressKey {
         } else {
             sent.verdict(&after)
         };
-        ui.weigh(&sent, &after, &expected, verdict).await
+        ui.check_expectation(&sent, &after, &expected, verdict).await
     }
 }
 
@@ -100,7 +100,7 @@ impl Operation for HideKeyboard {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
         let ui = Ui::acting(cx).await?;
-        let before = ui.look().await?;
+        let before = ui.read_screen().await?;
         if !before.windows.keyboard_is_shown() {
             let (verification, action) = match before.windows.keyboard {
                 Some(_) => (Verification::StateReadBack, "sent nothing, since the keyboard is not showing"),
@@ -111,10 +111,10 @@ impl Operation for HideKeyboard {
             };
             return Ok(Outcome {
                 hint: None,
-                ..Done::on(before.clone(), action.to_owned()).outcome(&before, verification)
+                ..SentAction::on(before.clone(), action.to_owned()).outcome(&before, verification)
             });
         }
-        let sent = Done::on(before, "hide the keyboard".to_owned());
+        let sent = SentAction::on(before, "hide the keyboard".to_owned());
         let mut receiver = sent.before.key_receiver();
         receiver.risk = Key::BACK.risk(receiver.risk);
         ui.dismiss_keyboard(&sent.before, &sent.action, &receiver).await?;

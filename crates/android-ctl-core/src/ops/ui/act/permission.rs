@@ -8,7 +8,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect, NoticeKind,
-        driver::{Done, Expectation, ScreenState, Ui},
+        driver::{Expectation, ScreenState, SentAction, Ui},
         route::Input,
     },
     screen::{Screen, Selector, Target},
@@ -86,7 +86,7 @@ impl Operation for AnswerPermission {
         let resolved = ui.resolve_now(state, &Target::Element(Selector::parse(&format!("id={id}"))?))?;
         let action = format!("answer {} with {}", excerpt(&asked), resolved.name());
         ui.send(&action, &resolved.receiver(), &[Input::Tap(resolved.point())]).await?;
-        let sent = Done::at(resolved, action);
+        let sent = SentAction::at(resolved, action);
         let after = ui.observe(&sent, &Expectation::NONE).await?;
         let verification = match question(&after) {
             Err(_) => Verification::StateUnreadable,

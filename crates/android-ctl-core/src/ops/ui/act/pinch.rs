@@ -5,7 +5,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, ResolvedTarget, Ui},
+        driver::{Expectation, ResolvedTarget, SentAction, Ui},
         route::Input,
     },
     screen::Target,
@@ -49,7 +49,7 @@ impl Operation for Pinch {
         let ui = Ui::acting(cx).await?;
         let resolved = match &target {
             Some(target) => ui.resolve_target(target, "pinch").await?,
-            None => ResolvedTarget::whole(ui.look().await?)?,
+            None => ResolvedTarget::whole(ui.read_screen().await?)?,
         };
         let middle = resolved.point();
         let area = if resolved.element.is_some() { resolved.area } else { resolved.state.open_area()? };
@@ -77,6 +77,6 @@ impl Operation for Pinch {
         let receiver = resolved.state.touch_receiver(ends[0]).and(resolved.state.touch_receiver(ends[2]));
         let action = format!("pinch {} by {}", resolved.name(), self.scale);
         ui.send(&action, &receiver, &[Input::Pinch(ends, duration)]).await?;
-        ui.verify(Done::at(resolved, action), &expected).await
+        ui.verify(SentAction::at(resolved, action), &expected).await
     }
 }

@@ -5,7 +5,7 @@ use android_ctl_support::text::{excerpt, is_capital_of, is_separator};
 use crate::{
     ops::ui::{
         Effect,
-        driver::{Done, ScreenState, mention},
+        driver::{ScreenState, SentAction, mention},
     },
     screen::{CAPITAL_MASK, Element, Role, Screen, Secret},
     types::{Code, Error, Outcome, Result, Verification},
@@ -22,7 +22,7 @@ pub(super) struct Edit<'a> {
 
 /// What `field` has become. A field without an id cannot be matched by ref or label if its label changes with the
 /// focus, so the focused field counts if it is in the same position.
-pub(super) fn same_field<'a>(sent: &Done, field: &Element, after: &'a ScreenState) -> Option<&'a Element> {
+pub(super) fn same_field<'a>(sent: &SentAction, field: &Element, after: &'a ScreenState) -> Option<&'a Element> {
     sent.counterpart(field, after).or_else(|| {
         let before = sent.before.screen.as_ref().ok()?;
         let now = after.screen.as_ref().ok()?;
@@ -41,7 +41,7 @@ pub(super) fn same_field<'a>(sent: &Done, field: &Element, after: &'a ScreenStat
 }
 
 pub(super) fn read_back(
-    mut sent: Done,
+    mut sent: SentAction,
     after: &ScreenState,
     field: &Element,
     edit: Edit,
@@ -70,7 +70,14 @@ pub(super) fn read_back(
     }
 }
 
-fn mismatch(sent: &Done, after: &ScreenState, field: &Element, now: &Element, edit: Edit, is_secret: bool) -> Error {
+fn mismatch(
+    sent: &SentAction,
+    after: &ScreenState,
+    field: &Element,
+    now: &Element,
+    edit: Edit,
+    is_secret: bool,
+) -> Error {
     if is_secret {
         // What is there may be most of the secret, so neither it nor the screen is shown.
         return Error::new(Code::TextMismatch, format!("{} does not hold what was typed", mention(field)));

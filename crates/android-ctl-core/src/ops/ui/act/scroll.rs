@@ -9,7 +9,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, ScreenState, Ui, mention},
+        driver::{Expectation, ScreenState, SentAction, Ui, mention},
         route::Input,
     },
     screen::{Element, Match, Screen, Selector},
@@ -132,7 +132,7 @@ impl Scroller<'_> {
     }
 
     /// Scrolls one step, and returns the screen after it and how far the content moved.
-    async fn once(&self, state: ScreenState) -> Result<(Done, ScreenState, Progress)> {
+    async fn once(&self, state: ScreenState) -> Result<(SentAction, ScreenState, Progress)> {
         let area = self.area(&state)?;
         let finger = self.direction.opposite();
         // Part of each page stays in view, so that no row is skipped.
@@ -142,7 +142,8 @@ impl Scroller<'_> {
         let (from, to) = finger.across(area, (distance / strokes).max(SHORTEST_STROKE));
         let stroke = Input::Slide(from, to);
         self.ui.send(&self.action, &state.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
-        let sent = Done { element: self.list.clone(), point: Some(from), ..Done::on(state, self.action.clone()) };
+        let sent =
+            SentAction { element: self.list.clone(), point: Some(from), ..SentAction::on(state, self.action.clone()) };
         let after = self.ui.observe(&sent, &Expectation::NONE).await?;
         let unmeasured = match sent.has_replaced(&after, area) {
             Some(true) => Progress::Replaced,
@@ -170,7 +171,7 @@ impl Scroller<'_> {
 
     async fn until(&self, first: ScreenState, goal: &Selector) -> Result<Outcome<Effect>> {
         let mut wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
-        let mut whole = Done::on(first.clone(), self.action.clone());
+        let mut whole = SentAction::on(first.clone(), self.action.clone());
         let mut state = first;
         let mut strokes = 0;
         let mut at_end = false;

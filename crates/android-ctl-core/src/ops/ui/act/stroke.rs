@@ -11,7 +11,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, ResolvedTarget, ScreenState, Ui, mention},
+        driver::{Expectation, ResolvedTarget, ScreenState, SentAction, Ui, mention},
         route::Input,
     },
     screen::{Diff, Element, Role, Target},
@@ -78,7 +78,7 @@ impl fmt::Display for Direction {
     }
 }
 
-impl Done {
+impl SentAction {
     /// How far the content of `area` has followed a finger that went `direction`.
     pub(super) fn distance_moved(&self, after: &ScreenState, direction: Direction, area: Rect) -> Option<i32> {
         let diff = self.diff_among(after, |element| element.bounds.overlaps(area))?;
@@ -143,7 +143,7 @@ impl Ui<'_> {
     /// Content that moved with the finger verifies a stroke, even when no text changed.
     async fn verify_stroke(
         &self,
-        sent: Done,
+        sent: SentAction,
         direction: Direction,
         end: Point,
         expected: &Expectation,
@@ -158,7 +158,7 @@ impl Ui<'_> {
             Verification::UiChanged if sent.has_left_its_list_alone(&after) => Verification::IncidentalChange,
             verdict => verdict,
         };
-        self.weigh(&sent, &after, expected, verdict).await
+        self.check_expectation(&sent, &after, expected, verdict).await
     }
 }
 
@@ -192,7 +192,7 @@ impl Operation for Swipe {
         let ui = Ui::acting(cx).await?;
         let resolved = match &target {
             Some(target) => ui.resolve_target(target, &format!("swipe {direction} on")).await?,
-            None => ResolvedTarget::whole(ui.look().await?)?,
+            None => ResolvedTarget::whole(ui.read_screen().await?)?,
         };
         let window = resolved.state.display.map_or_else(|| resolved.state.open_area(), |size| Ok(size.rect()))?;
         // Starting a fifth of the way in keeps clear of the edges, where Android has gestures of its own.
@@ -212,7 +212,8 @@ impl Operation for Swipe {
             receiver.risk = Risk::Interact;
         }
         ui.send(&action, &receiver, &[Input::Stroke(from, to, duration)]).await?;
-        ui.verify_stroke(Done { point: Some(from), ..Done::at(resolved, action) }, direction, to, &expected).await
+        ui.verify_stroke(SentAction { point: Some(from), ..SentAction::at(resolved, action) }, direction, to, &expected)
+            .await
     }
 }
 
@@ -259,6 +260,6 @@ impl Operation for Drag {
         let shift = Point { x: to.x - from.x, y: to.y - from.y };
         let ways = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
         let direction = ways.into_iter().max_by_key(|way| way.component(shift)).unwrap_or(Direction::Down);
-        ui.verify_stroke(Done::at(resolved, action), direction, to, &expected).await
+        ui.verify_stroke(SentAction::at(resolved, action), direction, to, &expected).await
     }
 }

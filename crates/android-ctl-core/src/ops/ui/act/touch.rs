@@ -10,7 +10,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, ResolvedTarget, ScreenState, Ui, mention},
+        driver::{Expectation, ResolvedTarget, ScreenState, SentAction, Ui, mention},
         route::Input,
     },
     screen::{Element, Match, Target},
@@ -113,7 +113,7 @@ impl Operation for DoubleTap {
         let resolved = ui.resolve_target(&target, "double-tap").await?;
         let action = format!("double-tap {}", resolved.name());
         ui.send(&action, &resolved.receiver(), &[Input::DoubleTap(resolved.point())]).await?;
-        ui.verify(Done::at(resolved, action), &expected).await
+        ui.verify(SentAction::at(resolved, action), &expected).await
     }
 }
 
@@ -193,21 +193,27 @@ async fn wait_until_ready(ui: &Ui<'_>, gesture: Gesture, target: &Target, dpad: 
     })
 }
 
-async fn send_touch(ui: &Ui<'_>, gesture: Gesture, resolved: ResolvedTarget) -> Result<Done> {
+async fn send_touch(ui: &Ui<'_>, gesture: Gesture, resolved: ResolvedTarget) -> Result<SentAction> {
     let point = resolved.point();
     let is_tap = gesture == Gesture::Tap;
     if is_tap && resolved.state.is_a_pin_key(resolved.element.as_ref(), point) {
         ui.cx.note_key_of_a_pin_pad();
         ui.send(PIN_KEY, &resolved.receiver(), &[Input::SecretTap(point)]).await?;
-        return Ok(Done { is_secret: true, ..Done::at(resolved, PIN_KEY.to_owned()) });
+        return Ok(SentAction { is_secret: true, ..SentAction::at(resolved, PIN_KEY.to_owned()) });
     }
     let action = format!("{} {}", gesture.verb(), resolved.name());
     ui.send(&action, &resolved.receiver(), &[gesture.as_touch(point)]).await?;
-    Ok(Done { is_tap, ..Done::at(resolved, action) })
+    Ok(SentAction { is_tap, ..SentAction::at(resolved, action) })
 }
 
 /// Moves the focus to the element, and presses the centre key.
-async fn send_by_dpad(ui: &Ui<'_>, gesture: Gesture, state: ScreenState, found: Match, purpose: &str) -> Result<Done> {
+async fn send_by_dpad(
+    ui: &Ui<'_>,
+    gesture: Gesture,
+    state: ScreenState,
+    found: Match,
+    purpose: &str,
+) -> Result<SentAction> {
     let key = gesture.as_key();
     // If this route cannot send the key, fail before the focus has been moved.
     ui.commands(&key).await?;
@@ -221,7 +227,12 @@ async fn send_by_dpad(ui: &Ui<'_>, gesture: Gesture, state: ScreenState, found: 
     let action =
         if is_secret { PIN_KEY.to_owned() } else { format!("{} {} by D-pad", gesture.verb(), mention(&element)) };
     ui.send(&action, &state.key_receiver(), &[key]).await?;
-    Ok(Done { element: Some(element), is_tap: gesture == Gesture::Tap, is_secret, ..Done::on(state, action) })
+    Ok(SentAction {
+        element: Some(element),
+        is_tap: gesture == Gesture::Tap,
+        is_secret,
+        ..SentAction::on(state, action)
+    })
 }
 
 impl ScreenState {

@@ -13,7 +13,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
-        driver::{Done, Expectation, ScreenState, Ui, mention},
+        driver::{Expectation, ScreenState, SentAction, Ui, mention},
         route::Input,
     },
     screen::{Element, Role, Screen, Secret, Selector, Target},
@@ -150,7 +150,7 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         _ => inputs.push(Input::Text { text, secret }),
     }
     let mut authorized = ui.authorize(&action, &receiver, &inputs).await?;
-    let sent = Done { point: touch, element: field.clone(), ..Done::on(before, action) };
+    let sent = SentAction { point: touch, element: field.clone(), ..SentAction::on(before, action) };
     if let Some(field) = &field
         && touch.is_some()
     {
@@ -241,7 +241,7 @@ impl ScreenState {
 }
 
 /// The screen after a field was touched. It fails unless that is still the page that the field was on.
-fn same_page<'a>(sent: &Done, after: &'a ScreenState) -> Result<&'a Screen> {
+fn same_page<'a>(sent: &SentAction, after: &'a ScreenState) -> Result<&'a Screen> {
     let old_window = sent.before.windows.focus.as_ref();
     let new_window = after.windows.focus.as_ref();
     if old_window.map(|window| &window.id) != new_window.map(|window| &window.id) {
@@ -269,7 +269,7 @@ fn focus_is_elsewhere(touched: &Element, focused: Option<&Element>) -> Error {
 impl Ui<'_> {
     /// Makes sure that keys would go to the field that was touched. A field can be a button in disguise, a touch can
     /// miss, and an app can send the focus elsewhere.
-    async fn await_focus(&self, sent: &Done, field: &Element) -> Result<()> {
+    async fn await_focus(&self, sent: &SentAction, field: &Element) -> Result<()> {
         let mut wait = Wait::up_to(self.cx.patience().min(FOCUS_DELAY));
         loop {
             let after = self.observe(sent, &Expectation::NONE).await?;

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Done, Notice, NoticeKind, ScreenState, Ui, failure::app_failed};
+use super::{Notice, NoticeKind, ScreenState, SentAction, Ui, failure::app_failed};
 use crate::{
     android::ps,
     engine::Context,
@@ -63,7 +63,7 @@ fn load(cx: &Context) -> Result<Option<DrivenApp>> {
     Ok(stored.flatten().filter(|driven| driven.last_action.elapsed().is_ok_and(|age| age < LIFETIME)))
 }
 
-impl Done {
+impl SentAction {
     /// Whether this action starts a new record of the driven app, because the caller chose where it went. Pressing
     /// Back, or tapping a crash dialog, continues the old record.
     fn starts_afresh(&self, after: &ScreenState) -> bool {
@@ -76,7 +76,7 @@ impl Done {
 }
 
 impl Ui<'_> {
-    pub(super) fn remember_app(&self, sent: &Done, after: &ScreenState, failure: Option<&Notice>) -> Result<()> {
+    pub(super) fn remember_app(&self, sent: &SentAction, after: &ScreenState, failure: Option<&Notice>) -> Result<()> {
         let earlier = if failure.is_some() || sent.starts_afresh(after) { None } else { load(self.cx)? };
         let crash_log = after.crashes.as_ref().or(sent.before.crashes.as_ref());
         let driven = match (earlier, crash_log) {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Notice, followed_by};
+use super::{Notice, with_notices};
 use crate::{
     screen::{Diff, Element, Screen},
     types::{Point, Report},
@@ -69,7 +69,7 @@ impl Effect {
     /// The changes and notices, as the lines that follow the action in a report.
     pub(super) fn consequences(&self) -> String {
         let changes: String = self.changes.iter().flat_map(Changes::lines).map(|line| format!("\n{line}")).collect();
-        followed_by(&changes, &self.notices)
+        with_notices(&changes, &self.notices)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Turning an app's crash or hang during an action into the call's error.
 
-use super::{Done, Notice, NoticeKind, ScreenState, Ui};
+use super::{Notice, NoticeKind, ScreenState, SentAction, Ui};
 use crate::{
     android::{crashes::Crash, ps},
     ops::logs,
@@ -19,7 +19,7 @@ pub(super) fn app_failed(message: String, failure: &Notice) -> Error {
     error.with_detail("package", &failure.package).with_detail("failure", &failure.message)
 }
 
-impl Done {
+impl SentAction {
     /// The apps that had the input, or that it led to.
     pub(super) fn apps<'a>(&'a self, after: &'a ScreenState) -> impl Iterator<Item = &'a str> {
         let focused_app = |state: &'a ScreenState| state.windows.focused_app.as_ref().map(|app| app.package.as_str());
@@ -51,7 +51,7 @@ impl ScreenState {
 
 impl Ui<'_> {
     /// How one of the action's apps has failed, if one has.
-    pub(super) async fn failure_during(&self, sent: &Done, after: &ScreenState) -> Option<Notice> {
+    pub(super) async fn failure_during(&self, sent: &SentAction, after: &ScreenState) -> Option<Notice> {
         if let Some(crash) = sent.logged_failure(after) {
             return Some(self.describe_crash(crash).await);
         }

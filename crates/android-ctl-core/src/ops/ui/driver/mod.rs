@@ -34,12 +34,12 @@ use android_ctl_support::{Wait, locked};
 
 pub(crate) use self::{
     driven_app::forget as forget_driven_app,
-    notice::followed_by,
+    notice::with_notices,
     receiver::InputReceiver,
     scope::another_app_in_front,
     screen_state::{ScreenState, USE_LABEL, mention},
     target::ResolvedTarget,
-    verify::{Done, Expectation},
+    verify::{Expectation, SentAction},
 };
 pub use self::{
     effect::{Changes, Effect},
@@ -111,7 +111,7 @@ impl<'a> Ui<'a> {
     }
 
     /// Reads the screen. A screen that cannot be read is not an error here: the state then holds the reason.
-    pub(crate) async fn look(&self) -> Result<ScreenState> {
+    pub(crate) async fn read_screen(&self) -> Result<ScreenState> {
         let mut reads = 0;
         loop {
             let state = self.read_once().await?;
@@ -151,7 +151,7 @@ impl<'a> Ui<'a> {
             self.clock_ms.store(now, Ordering::Relaxed);
         }
         let mut state = ScreenState::of(reading, self.secret.as_ref());
-        state.keep_to(self.cx.policy());
+        state.restrict_to(self.cx.policy());
         if let Ok(screen) = &mut state.screen {
             self.assign_refs(screen, &state.windows)?;
             self.cx.note_screen(screen);

@@ -185,7 +185,7 @@ impl fmt::Display for Notice {
 }
 
 /// `text`, then a line for each notice.
-pub(crate) fn followed_by(text: &str, notices: &[Notice]) -> String {
+pub(crate) fn with_notices(text: &str, notices: &[Notice]) -> String {
     let mut text = text.to_owned();
     for notice in notices {
         text += &format!("\n{notice}");

@@ -45,7 +45,7 @@ pub(crate) fn another_app_in_front(policy: &Policy) -> Error {
 }
 
 impl WindowState {
-    pub(crate) fn keep_to(&mut self, policy: &Policy) {
+    pub(crate) fn restrict_to(&mut self, policy: &Policy) {
         if policy.apps().is_none() {
             return;
         }
@@ -104,11 +104,11 @@ impl WindowState {
 }
 
 impl ScreenState {
-    pub(super) fn keep_to(&mut self, policy: &Policy) {
+    pub(super) fn restrict_to(&mut self, policy: &Policy) {
         if policy.apps().is_none() {
             return;
         }
-        self.windows.keep_to(policy);
+        self.windows.restrict_to(policy);
         if let Some(crashes) = &mut self.crashes {
             crashes.retain(|crash| policy.apps().into_iter().flatten().any(|app| crash.is_of(app)));
         }

@@ -77,7 +77,7 @@ impl ScreenState {
     }
 
     /// A placeholder for the screen before an action on `package`, when that screen was not read.
-    pub(crate) fn unseen(package: &str, crashes: Vec<Crash>) -> Self {
+    pub(crate) fn not_read(package: &str, crashes: Vec<Crash>) -> Self {
         let focused_app = Some(Component { package: package.to_owned(), class: String::new() });
         let screen = Err(Error::new(Code::UnreadableScreen, "the screen was not read beforehand"));
         Self {

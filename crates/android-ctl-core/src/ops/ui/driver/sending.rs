@@ -80,7 +80,7 @@ impl<'a> Ui<'a> {
             match route.send(self.cx, &mut authorized.permit, inputs, self.options_after_input()).await {
                 Ok(reading) => *locked(&self.prefetched) = reading,
                 // Nothing was sent, so the shell route may try.
-                Err(error) if HelperFailure::came_first(&error) => {
+                Err(error) if HelperFailure::is_before_input(&error) => {
                     if self.router.fall_back_to_shell(&error) {
                         continue;
                     }

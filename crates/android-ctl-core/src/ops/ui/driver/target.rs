@@ -51,7 +51,7 @@ fn may_be_behind_a_popup(error: &Error) -> bool {
 impl Ui<'_> {
     /// Waits until the target is present, enabled and uncovered. A keyboard that covers it is hidden.
     pub(crate) async fn resolve_target(&self, target: &Target, verb: &str) -> Result<ResolvedTarget> {
-        let Target::Element(selector) = target else { return self.resolve_now(self.look().await?, target) };
+        let Target::Element(selector) = target else { return self.resolve_now(self.read_screen().await?, target) };
         let purpose = format!("{verb} {selector}");
         let (state, ()) =
             self.wait_for_target(selector, &purpose, |state| self.is_ready_or_under_keyboard(state, target)).await?;
@@ -85,7 +85,7 @@ impl Ui<'_> {
         let mut keyboard_grace = Wait::up_to(self.cx.patience().min(KEYBOARD_GRACE));
         let mut has_pressed_back = false;
         loop {
-            let state = self.look().await?;
+            let state = self.read_screen().await?;
             let error = match check(&state) {
                 Ok(found) => return Ok((state, found)),
                 Err(error) => error,
@@ -159,7 +159,7 @@ impl Ui<'_> {
         let back = [Input::Keys(vec![Key::BACK])];
         self.send(action, receiver, &back).await?;
         if state.has_popup() {
-            let next = self.look().await?;
+            let next = self.read_screen().await?;
             if next.windows.keyboard_is_shown() && next.screen.is_ok() && !next.has_popup() {
                 self.send(action, receiver, &back).await?;
             }

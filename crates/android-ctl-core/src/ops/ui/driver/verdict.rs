@@ -1,13 +1,13 @@
 //! Deciding whether an action caused the difference between two screens. When in doubt, it did not.
 
-use super::{Done, ScreenState};
+use super::{ScreenState, SentAction};
 use crate::{
     android::windows::{Window, WindowState},
     screen::{Diff, Element, Role, SYSTEM_UI, Screen},
     types::{Point, Verification},
 };
 
-impl Done {
+impl SentAction {
     /// The verdict that the screens alone support.
     pub(crate) fn verdict(&self, after: &ScreenState) -> Verification {
         if self.new_failure_dialog(after).is_some() {

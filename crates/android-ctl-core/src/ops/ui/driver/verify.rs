@@ -28,7 +28,7 @@ impl Expectation {
 }
 
 /// An action that has been sent.
-pub(crate) struct Done {
+pub(crate) struct SentAction {
     pub(crate) before: ScreenState,
     pub(crate) action: String,
     pub(crate) element: Option<Element>,
@@ -42,7 +42,7 @@ pub(crate) struct Done {
     pub(crate) opened: Option<String>,
 }
 
-impl Done {
+impl SentAction {
     pub(crate) fn on(before: ScreenState, action: String) -> Self {
         Self {
             before,
@@ -136,17 +136,17 @@ impl Done {
 
 impl Ui<'_> {
     /// The last step of most actions: reads the screen, and reports whether the action had an effect.
-    pub(crate) async fn verify(&self, sent: Done, expected: &Expectation) -> Result<Outcome<Effect>> {
+    pub(crate) async fn verify(&self, sent: SentAction, expected: &Expectation) -> Result<Outcome<Effect>> {
         let after = self.observe(&sent, expected).await?;
         let verdict = sent.verdict(&after);
-        self.weigh(&sent, &after, expected, verdict).await
+        self.check_expectation(&sent, &after, expected, verdict).await
     }
 
     /// Reads the screen after an action, and waits for what is expected. It fails if the app has crashed or hung.
-    pub(crate) async fn observe(&self, sent: &Done, expected: &Expectation) -> Result<ScreenState> {
+    pub(crate) async fn observe(&self, sent: &SentAction, expected: &Expectation) -> Result<ScreenState> {
         let mut wait = Wait::up_to(self.cx.patience());
         loop {
-            let after = self.look().await?;
+            let after = self.read_screen().await?;
             if let Some(failure) = self.failure_during(sent, &after).await {
                 // The crash matters more than a failure to store it.
                 _ = self.remember_app(sent, &after, Some(&failure));
@@ -175,9 +175,9 @@ impl Ui<'_> {
     }
 
     /// The result of the call. If the caller expected something, that decides it, and otherwise `verdict` does.
-    pub(crate) async fn weigh(
+    pub(crate) async fn check_expectation(
         &self,
-        sent: &Done,
+        sent: &SentAction,
         after: &ScreenState,
         expected: &Expectation,
         verdict: Verification,

@@ -152,7 +152,7 @@ impl Operation for Screenshot {
             Some(ScreenAtCapture::of(&state))
         } else if is_remembered {
             // The read comes first: if the page changes in between, the picture's points are refused.
-            Ui::reading(&cx.within(LONGEST_READ)).look().await.ok().map(|state| ScreenAtCapture::of(&state))
+            Ui::reading(&cx.within(LONGEST_READ)).read_screen().await.ok().map(|state| ScreenAtCapture::of(&state))
         } else {
             None
         };

@@ -9,7 +9,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Notice,
-        driver::{ScreenState, USE_LABEL, Ui, followed_by},
+        driver::{ScreenState, USE_LABEL, Ui, with_notices},
     },
     screen::{Element, Match, Selector},
     types::{Category, Code, Error, Info, Outcome, Report, Result, Risk},
@@ -36,7 +36,7 @@ impl Found {
 impl Report for Found {
     fn text(&self) -> String {
         let lines = self.elements.iter().map(Element::to_string).reduce(|text, line| text + "\n" + &line);
-        followed_by(lines.as_deref().unwrap_or("nothing on the screen matches"), &self.notices)
+        with_notices(lines.as_deref().unwrap_or("nothing on the screen matches"), &self.notices)
     }
 }
 
@@ -61,7 +61,7 @@ impl Operation for FindAll {
         let selector = Selector::parse(&self.selector)?.with_typed_text();
         let ui = Ui::reading(cx);
         loop {
-            let state = ui.look().await?;
+            let state = ui.read_screen().await?;
             let matches = state.screen()?.visible(&selector)?;
             let mut found = Found::of(&state, &matches)?;
             if matches.is_empty() {

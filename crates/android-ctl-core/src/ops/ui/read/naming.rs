@@ -49,7 +49,7 @@ impl Operation for SelectorFor {
         let (state, found) = match &target {
             Target::Element(selector) => ui.read_until(|state| state.locate(selector)).await?,
             _ => {
-                let resolved = ui.resolve_now(ui.look().await?, &target)?;
+                let resolved = ui.resolve_now(ui.read_screen().await?, &target)?;
                 let under = resolved.state.screen.as_ref().ok().and_then(|screen| screen.nameable_at(resolved.point()));
                 let Some(found) = under.map(|element| Match::whole(element.node)) else {
                     return Ok(Outcome::observed(Naming { selector: resolved.point().to_string(), element: None }));

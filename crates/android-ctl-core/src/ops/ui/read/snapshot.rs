@@ -7,7 +7,7 @@ use crate::{
     engine::{Context, Operation, operation},
     ops::ui::{
         Notice,
-        driver::{ScreenState, Ui, followed_by},
+        driver::{ScreenState, Ui, with_notices},
     },
     screen::{Element, Match, Screen, Selector},
     types::{Category, Info, Outcome, Report, Result, Risk, Size},
@@ -87,6 +87,6 @@ impl Operation for ReadScreen {
 
 impl Report for Snapshot {
     fn text(&self) -> String {
-        followed_by(&self.outline, &self.notices)
+        with_notices(&self.outline, &self.notices)
     }
 }

@@ -27,7 +27,7 @@ pub(super) async fn watch(
     let mut wait = Wait::up_to(timeout_ms.map_or(cx.patience(), |ms| Duration::from_millis(ms.into())));
     let ui = Ui::reading(cx);
     loop {
-        let state = ui.look().await?;
+        let state = ui.read_screen().await?;
         let why = match state.screen().and_then(|screen| screen.visible(selector)) {
             Ok(matches) => {
                 let finding = check(&state, &matches)?;
