@@ -7,6 +7,7 @@ mod commands;
 mod config;
 mod dev;
 mod emulators;
+mod first_release;
 mod flows;
 mod http;
 mod inspect;
