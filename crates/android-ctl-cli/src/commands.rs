@@ -21,9 +21,8 @@ use serde_json::{Map, Value};
 use crate::{
     agent, call, demo, flows, grammar,
     interrupt::interruptible,
-    mcp, models, output, oversight, recording,
+    mcp, output, oversight, recording,
     settings::{Caller, Settings},
-    web,
 };
 
 const LARGEST_ARGUMENTS: usize = 1 << 20;
@@ -36,9 +35,12 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         ("mcp", _) => return mcp::run(catalog, given, settings).await,
         ("serve", _) => return mcp::serve(catalog, given, settings).await,
         ("run", _) => return flows::run(catalog, given, settings).await,
-        ("web", _) => return web::run(catalog, given, settings).await,
-        ("do", _) => return models::pursue(&catalog, given, settings).await,
-        ("model", _) => return models::choose(given, settings).await,
+        #[cfg(feature = "dashboard")]
+        ("web", _) => return crate::web::run(catalog, given, settings).await,
+        #[cfg(feature = "models")]
+        ("do", _) => return crate::models::pursue(&catalog, given, settings).await,
+        #[cfg(feature = "models")]
+        ("model", _) => return crate::models::choose(given, settings).await,
         ("agent", _) => return agent::run(&catalog, given, settings),
         ("approvals", _) => return oversight::approvals(settings).await,
         ("handoff", _) => return oversight::handoff(given, settings).await,

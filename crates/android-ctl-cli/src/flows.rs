@@ -2,7 +2,9 @@
 
 use std::{fs, io::Read, path::PathBuf};
 
-use android_ctl_core::{Error, Fleet, Result, catalog::Catalog, default_state_folder, files::write_file, quoted};
+use android_ctl_core::{
+    Error, Fleet, Result, Sessions, catalog::Catalog, default_state_folder, files::write_file, quoted,
+};
 use android_ctl_flow::{Flow, Progress, Suite, SuiteResult, TagFilter, Variables, find_flows};
 use android_ctl_support::text::shown;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -11,7 +13,7 @@ use crate::{
     interrupt::{self, interruptible},
     output::{self, Format},
     recording::OUTPUT,
-    settings::{Caller, Chosen, Settings},
+    settings::{Caller, Settings},
 };
 
 pub(crate) fn command() -> Command {
@@ -100,8 +102,8 @@ pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Setting
     }
     let chosen = interruptible(settings.choose(Caller::Person, None)).await?;
     let fleet = match &chosen {
-        Chosen::One(session) => Fleet::new([(config.device().unwrap_or("the device").to_owned(), session.clone())])?,
-        Chosen::Several(fleet) => fleet.clone(),
+        Sessions::One(session) => Fleet::new([(config.device().unwrap_or("the device").to_owned(), session.clone())])?,
+        Sessions::Several(fleet) => fleet.clone(),
     };
     let on_progress = |progress: Progress| show(&progress, settings.format, fleet.members().len() > 1);
     let result = suite.run_until(&fleet, &on_progress, interrupt::signal()).await;

@@ -118,12 +118,16 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
     let demo = Command::new("demo").about("Sign in on a simulated phone. Needs no device and no adb");
     let reference = Command::new("reference").about("Print every operation's help as Markdown");
     let [approvals, handoff] = crate::oversight::commands();
+    #[cfg(feature = "models")]
     let [pursue, model] = crate::models::commands();
     vec![
         demo,
+        #[cfg(feature = "dashboard")]
         crate::web::command(),
         crate::flows::command(),
+        #[cfg(feature = "models")]
         pursue,
+        #[cfg(feature = "models")]
         model,
         sessions,
         config,

@@ -11,6 +11,7 @@ mod flows;
 mod grammar;
 mod interrupt;
 mod mcp;
+#[cfg(feature = "models")]
 mod models;
 mod output;
 mod oversight;
@@ -18,6 +19,7 @@ mod prompt;
 mod recording;
 mod settings;
 mod update_printer;
+#[cfg(feature = "dashboard")]
 mod web;
 
 use std::ffi::OsString;
@@ -26,8 +28,11 @@ use android_ctl_core::{Code, Error, catalog::Catalog};
 
 /// Every operation of every crate.
 pub fn catalog() -> Catalog {
+    #[allow(unused_mut, reason = "each addition is a feature")]
     let mut catalog = android_ctl_flow::catalog();
+    #[cfg(feature = "models")]
     android_ctl_assist::register(&mut catalog);
+    #[cfg(feature = "inspect")]
     android_ctl_inspect::register(&mut catalog);
     catalog
 }

@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use android_ctl_core::Sessions as Chosen;
 use android_ctl_core::{
     Error, Options, Policy, Result, Session, SessionBuilder, Sessions, config::Config, default_state_folder,
     host::LastDevice, tasks::Detached, termux::Dialog,

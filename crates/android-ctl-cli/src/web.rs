@@ -10,7 +10,7 @@ use android_ctl_core::{
 use android_ctl_flow::Recorder;
 use android_ctl_mcp::Token;
 use android_ctl_web::{Dashboard, Host};
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{ArgMatches, Command};
 use tokio::net::TcpListener;
 
 use crate::{
@@ -26,15 +26,8 @@ pub(crate) fn command() -> Command {
     Command::new("web").about("Open the dashboard: watch, steer and approve in a browser").args([
         mcp::address_flag("http"),
         mcp::host_flag(),
-        no_open_flag(),
+        mcp::no_open_flag(),
     ])
-}
-
-pub(crate) fn no_open_flag() -> Arg {
-    Arg::new("no-open")
-        .long("no-open")
-        .action(ArgAction::SetTrue)
-        .help("Print the dashboard's link, and start no browser")
 }
 
 /// The `web` command.

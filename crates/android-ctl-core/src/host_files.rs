@@ -6,7 +6,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use android_ctl_support::text::shown;
+use android_ctl_support::{platform::real_path, text::shown};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{
@@ -24,7 +24,7 @@ pub fn write_file(path: &Path, replace: bool, bytes: &[u8]) -> Result<()> {
 
 /// `requested` with its links resolved, if the caller may read it.
 pub(crate) fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
-    let resolve = |path: &Path| fs::canonicalize(path).map_err(|cause| Error::io("read", requested, &cause));
+    let resolve = |path: &Path| real_path(path).map_err(|cause| Error::io("read", requested, &cause));
     let Some(output) = &policy.agent_output else { return resolve(requested) };
     let hint = match &policy.agent_project {
         Some(project) => format!("an agent reads only files in {}", shown(project)),

@@ -13,11 +13,21 @@ pub fn detach(program: &mut Command) -> &mut Command {
     std::os::unix::process::CommandExt::process_group(program, 0);
     #[cfg(windows)]
     {
-        const DETACHED_PROCESS: u32 = 0x8;
+        // With DETACHED_PROCESS instead, a `.cmd` script would open a console of its own and print there.
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        std::os::windows::process::CommandExt::creation_flags(program, DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+        std::os::windows::process::CommandExt::creation_flags(program, CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP);
     }
     program
+}
+
+/// `path` with its links resolved, in the form that people write. On Windows that has no `\\?\` before it, unless the
+/// path needs one, so it is for showing and passing on. Compare paths from [`std::fs::canonicalize`].
+pub fn real_path(path: &std::path::Path) -> io::Result<std::path::PathBuf> {
+    #[cfg(windows)]
+    return dunce::canonicalize(path);
+    #[cfg(not(windows))]
+    path.canonicalize()
 }
 
 /// The permissions that a pushed copy of this file should have.

@@ -8,6 +8,7 @@ use std::{
 };
 
 use android_ctl_core::{Error, Result, files::write_file, quoted};
+use android_ctl_support::platform::real_path;
 use jsonc_parser::{
     ParseOptions,
     cst::{CstInputValue, CstRootNode},
@@ -51,7 +52,7 @@ impl ServerList {
     /// A missing file is an empty one.
     pub(super) fn read(client: Client, path: &Path) -> Result<Self> {
         // Dotfiles are often links, which replacing would break.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
+        let path = real_path(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
         let mut list = Self { path, ..Self::empty(client) };
         match File::open(&list.path).and_then(|file| file.take(LARGEST + 1).read_to_string(&mut list.text)) {
             Ok(length) if length as u64 > LARGEST => Err(list.refusal("it is over the limit of 16 MiB")),

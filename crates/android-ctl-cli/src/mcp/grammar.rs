@@ -28,7 +28,7 @@ pub(crate) fn commands(catalog: &Catalog) -> [Command; 2] {
         .about("Serve MCP on stdin and stdout, or over HTTP")
         .args(server_flags.clone())
         .arg(http.clone().num_args(0..=1).default_missing_value(DEFAULT_PORT.to_string()))
-        .args([web, crate::web::no_open_flag().requires("web"), host.clone().requires("listens")])
+        .args([web, no_open_flag().requires("web"), host.clone().requires("listens")])
         .group(ArgGroup::new("listens").args(["http", "web"]).multiple(true))
         .arg(switch("print-tools", "Print the tool list as JSON, and serve nothing").conflicts_with("listens"));
     let start = Command::new("start")
@@ -87,4 +87,11 @@ mod tests {
         assert_eq!(read("[::]:90").unwrap(), "[::]:90");
         assert_eq!(["", "70000", "pixel.local:80", "http://127.0.0.1:80"].map(read), [None, None, None, None]);
     }
+}
+
+pub(crate) fn no_open_flag() -> Arg {
+    Arg::new("no-open")
+        .long("no-open")
+        .action(ArgAction::SetTrue)
+        .help("Print the dashboard's link, and start no browser")
 }

@@ -14,14 +14,13 @@ use tokio::net::TcpListener;
 
 pub(crate) use self::{
     background::serve,
-    grammar::{address_flag, commands, host_flag},
+    grammar::{address_flag, commands, host_flag, no_open_flag},
 };
 use crate::{
     extras::AgentExtras,
     interrupt::{self, interruptible},
     output, recording,
     settings::{Caller, Settings},
-    web,
 };
 
 const TOKEN_VARIABLE: &str = "ANDROID_CTL_TOKEN";
@@ -30,10 +29,12 @@ pub(crate) const UNENCRYPTED: &str = "other computers can reach it, and nothing 
 /// The `mcp` command.
 pub(crate) async fn run(catalog: Catalog, given: &ArgMatches, settings: &Settings) -> Result<u8> {
     let serving = serve_here(catalog.clone(), given, settings);
-    if given.contains_id("web") {
-        web::serve_during(catalog, given, given.get_one("web"), settings, serving).await?
-    } else {
-        serving.await
+    if !given.contains_id("web") {
+        return serving.await;
+    }
+    cfg_select! {
+        feature = "dashboard" => crate::web::serve_during(catalog, given, given.get_one("web"), settings, serving).await?,
+        _ => Err(Error::new(Code::Unsupported, "this android-ctl was built without the feature `dashboard`")),
     }
 }
 

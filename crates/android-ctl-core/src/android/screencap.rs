@@ -1,9 +1,5 @@
 //! `screencap`.
 
-use std::io::Cursor;
-
-use image::{ImageFormat, ImageReader, RgbaImage};
-
 use crate::{
     backend::{Command, Output},
     types::{Code, Error, Result, Size},
@@ -16,9 +12,18 @@ const RGBA_8888: u32 = 1;
 const RGBX_8888: u32 = 2;
 
 /// A picture of a whole display.
-pub(crate) enum Frame {
-    Encoded { bytes: Vec<u8>, may_be_scaled: bool },
-    Raw(RgbaImage),
+#[cfg_attr(not(feature = "pictures"), allow(dead_code))]
+pub(crate) enum Capture {
+    Encoded {
+        bytes: Vec<u8>,
+        may_be_scaled: bool,
+    },
+    /// Four bytes for each pixel: red, green, blue and one that means nothing.
+    Raw {
+        pixels: Vec<u8>,
+        width: u32,
+        height: u32,
+    },
 }
 
 /// With no panel it takes the first, which on a folded phone is the dark inner one.
@@ -38,9 +43,9 @@ pub(crate) fn default_panel(dump: &str) -> Option<u64> {
 /// Whether it may be a picture of another panel than the one that shows a display of this size.
 pub(crate) fn is_in_doubt(output: &Output, display: Option<Size>) -> bool {
     let png = memchr::memmem::find(&output.stdout, PNG_SIGNATURE);
-    let size = raw_layout(&output.stdout).map(|(_, width, height)| (width, height)).or_else(|| {
-        ImageReader::with_format(Cursor::new(&output.stdout[png?..]), ImageFormat::Png).into_dimensions().ok()
-    });
+    let size = raw_layout(&output.stdout)
+        .map(|(_, width, height)| (width, height))
+        .or_else(|| png_size(&output.stdout[png?..]));
     let size = size.and_then(|(width, height)| Size::checked(width.try_into().ok()?, height.try_into().ok()?));
     output.stderr.contains("Multiple displays")
         || png.is_some_and(|start| output.stdout[..start].starts_with(b"[Warning] Multiple displays"))
@@ -48,21 +53,25 @@ pub(crate) fn is_in_doubt(output: &Output, display: Option<Size>) -> bool {
 }
 
 /// A PNG comes without the warning that a device with several displays may print before it.
-pub(crate) fn frame(mut output: Output) -> Result<Frame> {
+pub(crate) fn frame(mut output: Output) -> Result<Capture> {
     if let Some((header, width, height)) = raw_layout(&output.stdout) {
         output.stdout.drain(..header);
-        if let Some(pixels) = RgbaImage::from_raw(width, height, std::mem::take(&mut output.stdout)) {
-            return Ok(Frame::Raw(pixels));
-        }
+        return Ok(Capture::Raw { pixels: output.stdout, width, height });
     }
     match memchr::memmem::find(&output.stdout, PNG_SIGNATURE) {
-        Some(start) => Ok(Frame::Encoded { bytes: output.stdout.split_off(start), may_be_scaled: false }),
+        Some(start) => Ok(Capture::Encoded { bytes: output.stdout.split_off(start), may_be_scaled: false }),
         None if output.stdout.is_empty() && output.stderr.trim().is_empty() => {
             Err(Error::new(Code::UnreadableScreen, "`screencap` gave no picture and no reason")
                 .with_hint("Android does that while protected content is showing; the outline may still work"))
         }
         None => Err(super::failure("screencap", &output)),
     }
+}
+
+/// A PNG's first chunk starts with its width and height.
+fn png_size(png: &[u8]) -> Option<(u32, u32)> {
+    let [width, height] = png.get(16..)?.as_chunks().0.first_chunk()?.map(u32::from_be_bytes);
+    Some((width, height))
 }
 
 /// The length of the header, and the size, of a whole frame in the usual format.
@@ -81,7 +90,7 @@ mod tests {
         let last_pixel = |words: &[u32]| {
             let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
             match frame(Output::new(bytes, "", 0)) {
-                Ok(Frame::Raw(pixels)) => Some(pixels[(1, 0)].0),
+                Ok(Capture::Raw { pixels, .. }) => pixels.last_chunk::<4>().copied(),
                 _ => None,
             }
         };

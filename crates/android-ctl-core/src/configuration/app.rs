@@ -1,8 +1,10 @@
 //! The app that is meant when no package is given.
 
+use std::path::Path;
+
 use android_ctl_support::text::{printable, word};
 
-use super::{Config, Setting, project};
+use super::{Config, Setting};
 use crate::types::{Error, Report, Result, record};
 
 record! {
@@ -35,9 +37,19 @@ impl Config {
             Error::invalid("this is not in a project, so there is no app to stand for a package")
                 .with_hint("name the package, or a project with `--project`")
         })?;
-        let found = project::find_app(root, self.value("variant"))?;
-        let file = found.file.strip_prefix(root).unwrap_or(&found.file).to_string_lossy();
-        let source = found.line.map_or(file.to_string(), |line| format!("{file}:{line}"));
-        Ok(ProjectApp { package: found.package, kind: found.kind.to_owned(), source, variant: found.variant })
+        app_in(root, self.value("variant"))
     }
+}
+
+#[cfg(feature = "project")]
+fn app_in(root: &Path, variant: Option<&str>) -> Result<ProjectApp> {
+    let found = super::project::find_app(root, variant)?;
+    let file = found.file.strip_prefix(root).unwrap_or(&found.file).to_string_lossy();
+    let source = found.line.map_or(file.to_string(), |line| format!("{file}:{line}"));
+    Ok(ProjectApp { package: found.package, kind: found.kind.to_owned(), source, variant: found.variant })
+}
+
+#[cfg(not(feature = "project"))]
+fn app_in(_: &Path, _: Option<&str>) -> Result<ProjectApp> {
+    Err(Error::needs_feature("finding the project's app", "project"))
 }

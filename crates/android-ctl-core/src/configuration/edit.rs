@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use android_ctl_support::platform::real_path;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
 use super::{Config, Grant, file::Source};
@@ -10,7 +11,7 @@ use crate::{host_files::Destination, policy::Policy, types::Result};
 impl Source {
     /// Follows a symbolic link first. People often link such files, and replacing the link would break that.
     pub(crate) fn read_to_edit(path: &Path) -> Result<Self> {
-        Self::read(&std::fs::canonicalize(path).unwrap_or(path.to_owned()))
+        Self::read(&real_path(path).unwrap_or(path.to_owned()))
     }
 
     pub(crate) fn edited(self, edit: impl FnOnce(&mut DocumentMut)) -> String {

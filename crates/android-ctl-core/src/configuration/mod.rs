@@ -6,7 +6,9 @@ pub(crate) mod file;
 mod limits;
 mod load;
 pub(crate) mod profile;
+#[cfg(feature = "project")]
 pub(crate) mod project;
+pub(crate) mod root;
 
 use std::{
     path::{Path, PathBuf},

@@ -72,6 +72,7 @@ fn a_password_is_masked_and_its_prompt_is_not() {
     assert_eq!(field("text=Hunter hint=Password"), r#"e1 field "Password" value="••••••" password"#);
     assert_eq!(field("text=••t"), r#"e1 field value="•••" #p password"#);
     assert_eq!(field("text=Your_password"), r#"e1 field hint-or-value="Your password" #p password"#);
+    #[cfg(feature = "xpath")]
     assert_eq!(screen("EditText 0,0,9,9 password text=hunter2").find("xpath=//*[@text='hunter2']").unwrap(), []);
 }
 

@@ -159,6 +159,9 @@ pub(crate) struct ErrorData {
     details: Map<String, Value>,
     reason: Option<Reason>,
     pub(crate) stop: Option<Stop>,
+    cause: Option<Code>,
+    /// The process that crashed or hung.
+    pub(crate) failed_process: Option<String>,
     pub(crate) delivery: Delivery,
     /// Whether the call, or a step of it, sent anything. The gate sets it.
     pub(crate) has_sent: bool,
@@ -206,6 +209,8 @@ impl Error {
             details: Map::new(),
             reason: None,
             stop: None,
+            cause: None,
+            failed_process: None,
             delivery: Delivery::default(),
             has_sent: false,
             view: None,
@@ -219,6 +224,12 @@ impl Error {
     /// A failure to `verb` a file on this computer.
     pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
         Self::new(Code::Io, format!("cannot {verb} {}: {cause}", quoted(&path.to_string_lossy())))
+    }
+
+    #[allow(dead_code, reason = "it is used only when a feature is off")]
+    pub(crate) fn needs_feature(what: &str, feature: &str) -> Self {
+        Self::new(Code::Unsupported, format!("{what} needs the feature `{feature}` of android-ctl-core"))
+            .with_hint("build with that feature, or with the default ones")
     }
 
     pub(crate) fn approval_required(change: &Change) -> Self {
@@ -271,6 +282,11 @@ impl Error {
         self.is_link_failure() && self.code() != Code::Timeout
     }
 
+    pub(crate) fn caused_by(mut self, cause: Code) -> Self {
+        self.0.cause = Some(cause);
+        self.with_detail("cause", cause)
+    }
+
     pub(crate) fn because(mut self, reason: Reason) -> Self {
         self.0.reason = Some(reason);
         self
@@ -306,6 +322,11 @@ impl Error {
     /// The kind of failure.
     pub fn code(&self) -> Code {
         self.0.code
+    }
+
+    /// For an assertion that failed, the kind of failure that its last look at the screen had, such as [`Code::Covered`].
+    pub fn cause(&self) -> Option<Code> {
+        self.0.cause
     }
 
     /// The cause, in one line.

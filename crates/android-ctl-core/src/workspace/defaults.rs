@@ -10,7 +10,7 @@ use super::{
     WaitUntilReady, config, dev,
 };
 use crate::{
-    configuration::{Config, project},
+    configuration::{Config, root},
     engine::{Builtins, Catalog, Options},
     ops::{apps, batch, diagnostics, files, logs, oversight, recording, system, tasks, ui},
     transport::adb::variable,
@@ -52,9 +52,7 @@ impl Config {
     pub fn discover() -> Result<Self> {
         match variable("ANDROID_CTL_PROJECT") {
             Some(project) => Self::of_project(project),
-            None => {
-                Self::load(std::env::current_dir().ok().and_then(|folder| project::find_root(&folder)), is_open_ended)
-            }
+            None => Self::load(std::env::current_dir().ok().and_then(|folder| root::find_root(&folder)), is_open_ended),
         }
     }
 

@@ -9,15 +9,11 @@ use super::{
     Candidate, files,
     tokens::{Language, Token, tokens},
 };
-use crate::types::Result;
-
-/// In the order in which Expo prefers them.
-pub(super) const SCRIPTS: [&str; 6] =
-    ["app.config.ts", "app.config.mts", "app.config.cts", "app.config.mjs", "app.config.cjs", "app.config.js"];
+use crate::{configuration::root::EXPO_SCRIPTS, types::Result};
 
 /// A config script takes precedence over the JSON file, because Expo passes it that file's content to change.
 pub(super) fn app(folder: &Path) -> Result<Option<Candidate>> {
-    if let Some(script) = files::first_in(folder, SCRIPTS)
+    if let Some(script) = files::first_in(folder, EXPO_SCRIPTS)
         && let Some(found) = in_script(&script, &files::read(&script)?)
     {
         return Ok(Some(found));

@@ -21,8 +21,6 @@ use crate::{
 };
 
 const SET_PACKAGE: &str = "set `package` in android-ctl.toml";
-const ROOT_MARKERS: [&str; 5] =
-    ["android-ctl.toml", "settings.gradle", "settings.gradle.kts", "pubspec.yaml", "app.json"];
 const MOST_LISTED: usize = 50;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,32 +65,6 @@ impl Candidate {
         };
         Err(Error::invalid(format!("the app's id in {} {why}", self.source())).with_hint(SET_PACKAGE))
     }
-}
-
-/// The nearest project root at or above `start`, within its Git checkout and below the home folder.
-pub(crate) fn find_root(start: &Path) -> Option<PathBuf> {
-    root_below(start, dirs::home_dir().as_deref())
-}
-
-fn root_below(start: &Path, home: Option<&Path>) -> Option<PathBuf> {
-    let home = home.and_then(|home| home.canonicalize().ok());
-    let mut nearest = None;
-    for folder in std::path::absolute(start).ok()?.ancestors() {
-        if folder.parent().is_none() || (home.is_some() && folder.canonicalize().ok() == home) {
-            break;
-        }
-        // Its settings, such as a safety mode, hold in a Flutter project's `android` folder too.
-        if folder.join(crate::configuration::FILE_NAME).is_file() {
-            return Some(folder.into());
-        }
-        if nearest.is_none() && files::first_in(folder, ROOT_MARKERS.into_iter().chain(expo::SCRIPTS)).is_some() {
-            nearest = Some(folder.into());
-        }
-        if folder.join(".git").exists() {
-            break;
-        }
-    }
-    nearest
 }
 
 /// `variant` is a Gradle variant or a part of one, in any letter case. The build type defaults to debug.
@@ -168,12 +140,4 @@ fn single_app(root: &Path, candidates: Vec<Candidate>) -> Result<FoundApp> {
         .with_hint(format!("name the variant, or {SET_PACKAGE}"))
         .with_view(lines.collect::<Vec<_>>().join("\n"))
         .with_detail("candidates", details.collect::<Vec<_>>()))
-}
-
-/// Whether it is a React Native or Expo project, whose app loads its code from Metro.
-pub(crate) fn uses_metro(root: &Path) -> bool {
-    let manifest = files::read(&root.join("package.json")).ok().and_then(|text| text.parse::<serde_json::Value>().ok());
-    manifest.is_some_and(|manifest| {
-        ["react-native", "expo"].iter().any(|name| manifest["dependencies"].get(name).is_some())
-    })
 }

@@ -15,7 +15,7 @@ use crate::{
         Device, Envelope, Operation,
         observe::{RecordedCall, Step, StepRecorder},
     },
-    types::{Code, Image, Info, Size},
+    types::{Image, Info, Size},
 };
 
 pub(crate) struct Recorder;
@@ -42,8 +42,7 @@ impl StepRecorder for Recorder {
         } else {
             (replay::selectors(&call, device), replay::check(&call, &envelope))
         };
-        let failure = envelope.result().err().filter(|error| error.code() == Code::AppFailed);
-        let failed_process = failure.and_then(|error| Some(error.details().get("package")?.as_str()?.to_owned()));
+        let failed_process = envelope.result().err().and_then(|error| error.0.failed_process.clone());
         let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
         let is_traced = call.is_worth_pictures() && is_reachable && !call.is_on_a_pin_pad;
         let mut step = Step { selectors, check, ..call.into_step(envelope) };

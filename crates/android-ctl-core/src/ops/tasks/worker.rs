@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_support::{Wait, platform, redact::Redactor, text::word};
+use android_ctl_support::{HostProgram, Wait, platform, redact::Redactor, text::word};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::Instant;
@@ -84,11 +84,10 @@ impl Detached {
 
 impl Launcher for Detached {
     fn launch(&self, job: Job) -> Result<()> {
-        let mut command = self.command();
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let started = command.spawn().and_then(|child| {
-            let job = serde_json::to_vec(&job)?;
-            child.stdin.into_iter().try_for_each(|mut input| input.write_all(&job))
+        let program = HostProgram::new(&self.program).args(&self.arguments).stdin(Stdio::piped());
+        let started = program.detach().and_then(|child| {
+            let mut input = child.stdin.ok_or(std::io::ErrorKind::BrokenPipe)?;
+            input.write_all(&serde_json::to_vec(&job)?)
         });
         started.map_err(|cause| Error::io("run", &self.program, &cause))
     }

@@ -17,6 +17,7 @@ fn nothing_that_changes_the_device_is_a_read() {
 }
 
 #[test]
+#[cfg(feature = "shell-parser")]
 fn nine_in_ten_everyday_reads_need_no_approval() {
     let commands = lines(include_str!("reading.txt"));
     let asked: Vec<_> = commands.iter().filter(|command| classify(command).0 != Risk::Read).collect();
@@ -25,6 +26,7 @@ fn nine_in_ten_everyday_reads_need_no_approval() {
 }
 
 #[test]
+#[cfg(feature = "shell-parser")]
 fn a_script_is_as_risky_as_its_worst_part_and_as_its_operation() {
     for (script, risk) in [
         ("ps -A; am force-stop com.example.shop", Risk::Interact),
@@ -38,6 +40,7 @@ fn a_script_is_as_risky_as_its_worst_part_and_as_its_operation() {
 }
 
 #[test]
+#[cfg(feature = "shell-parser")]
 fn what_runs_is_made_of_the_words_that_were_judged() {
     for (script, rebuilt) in [
         ("ls  -l \"/sdcard/a b\"/*.j?g 2>&1|wc -l # ; rm x", "ls -l '/sdcard/a b/'*.j?g 2>&1 | wc -l"),
@@ -49,6 +52,7 @@ fn what_runs_is_made_of_the_words_that_were_judged() {
 }
 
 #[test]
+#[cfg(feature = "shell-parser")]
 fn what_would_exhaust_the_parser_is_destructive() {
     for script in [
         "(".repeat(4000),
@@ -90,4 +94,10 @@ fn a_command_that_may_run_su_is_root() {
         ["ls /system/bin/su", "rm /sdcard/su.txt /sdcard/sum"].map(|script| classify(script).0),
         [Risk::Read, Risk::Destructive]
     );
+}
+
+#[test]
+#[cfg(not(feature = "shell-parser"))]
+fn without_the_parser_a_read_is_destructive() {
+    assert_eq!(classify("ls /sdcard"), (Risk::Destructive, "ls /sdcard".to_owned()));
 }

@@ -7,7 +7,25 @@ mod query;
 mod relation;
 mod stable;
 mod syntax;
+#[cfg(feature = "xpath")]
 mod xpath;
+#[cfg(not(feature = "xpath"))]
+mod xpath {
+    use std::collections::HashSet;
+
+    use crate::{
+        screen::tree::Node,
+        types::{Error, Result},
+    };
+
+    pub(super) fn checked(_: String) -> Result<String> {
+        Err(Error::needs_feature("`xpath=`", "xpath"))
+    }
+
+    pub(super) fn select(_: &[Node], path: &str) -> Result<HashSet<usize>> {
+        checked(path.to_owned()).map(|_| HashSet::new())
+    }
+}
 
 use std::fmt;
 

@@ -71,7 +71,9 @@ fn terms_hold_across_the_views_of_one_line() {
         ("hint='Yours' package=app", "e5"),
         ("role=field index=-1", "e7"),
         ("role=field index=2", ""),
+        #[cfg(feature = "xpath")]
         ("xpath=//android.widget.Switch[@checked='true']", "e3"),
+        #[cfg(feature = "xpath")]
         ("role=button xpath=//node[@text = 'ok' or @text='a:b']", "e9"),
     ] {
         assert_eq!(refs(selector), expected, "{selector}");
@@ -96,7 +98,12 @@ fn a_direction_picks_the_nearest() {
 #[test]
 fn each_of_several_matches_gets_a_selector_of_its_own() {
     let screen = settings();
-    for source in ["Ok", "text=Save", "xpath=//android.widget.EditText"] {
+    for source in [
+        "Ok",
+        "text=Save",
+        #[cfg(feature = "xpath")]
+        "xpath=//android.widget.EditText",
+    ] {
         let selector = Selector::parse(source).unwrap();
         let several = screen.visible(&selector).unwrap();
         assert_eq!(several.len(), 2);
@@ -123,9 +130,13 @@ fn a_bad_selector_names_its_fault() {
         ("checked=1", "true or false"),
         ("index=first", "whole number"),
         ("text~=(", "regular expression"),
+        #[cfg(feature = "xpath")]
         ("xpath=//[", "XPath"),
+        #[cfg(feature = "xpath")]
         ("xpath=//a:b", "namespaces"),
+        #[cfg(feature = "xpath")]
         ("xpath=count(//*)", "not elements"),
+        #[cfg(feature = "xpath")]
         ("xpath=//*[//*[//*[//*[//*[//*]]]]]", "too slow"),
         (&deep, "limit of 8"),
         (&"x".repeat(70_000), "limit of 65536"),
@@ -133,6 +144,13 @@ fn a_bad_selector_names_its_fault() {
         let error = settings().find(selector).unwrap_err();
         assert!(error.code() == Code::InvalidInput && error.message().contains(fault), "{selector}: {error}");
     }
+}
+
+#[test]
+#[cfg(not(feature = "xpath"))]
+fn xpath_names_the_feature_that_it_needs() {
+    let error = settings().find("xpath=//*").unwrap_err();
+    assert!(error.code() == Code::Unsupported && error.message().contains("`xpath`"), "{error}");
 }
 
 #[test]
@@ -150,6 +168,7 @@ fn a_query_is_built_in_steps() {
         (fields.nth(0).with("hint", "Nearest"), ""),
         (fields.nth(0).related("right_of", "Town"), ""),
         (fields.nth(1).with("hint", "Nearest"), "e7"),
+        #[cfg(feature = "xpath")]
         (Query::from("xpath=//*[@text='ok' or @text='OK']").nth(1).with("role", "button"), "e10"),
         (Query::default().with("text", "a.c (1=2)"), "e11"),
         (Query::from("540,50"), ""),
@@ -174,7 +193,8 @@ proptest! {
         terms in jumble("text=¦id~=¦desc*=¦below=¦has=¦index=¦-¦1¦(¦)¦\"¦'¦\\¦ ¦é¦\n¦OK¦e2"),
         path in jumble("//¦/¦*¦node¦[¦]¦(¦)¦@text¦=¦'é'¦1¦-¦ div 0¦|¦..¦::¦:¦$¦substring(¦,¦ancestor¦last()¦text()"),
     ) {
-        for selector in [terms, format!("xpath={path}")] {
+        let xpath = cfg!(feature = "xpath").then(|| format!("xpath={path}"));
+        for selector in [terms].into_iter().chain(xpath) {
             match settings().find(&selector) {
                 Ok(found) => prop_assert!(found.iter().all(|element| !element.bounds.is_empty())),
                 Err(error) => prop_assert!(error.code() == Code::InvalidInput && !error.message().contains('\n')),

@@ -7,6 +7,8 @@ mod devices;
 pub(crate) mod emulator;
 pub(crate) mod identify;
 mod locate;
+#[cfg(feature = "wireless")]
+mod pairing;
 mod restart;
 mod server;
 mod shell;

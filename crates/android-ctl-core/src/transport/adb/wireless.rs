@@ -2,11 +2,10 @@
 
 use std::net::{SocketAddr, SocketAddrV4};
 
-use adb_client::{RustADBError, server::ADBServer};
-use android_ctl_support::text::{excerpt, word};
+use android_ctl_support::text::word;
 
 use super::{AdbServer, address::HostPort};
-use crate::types::{Code, Error, Result, blocking, choice, record};
+use crate::types::{Code, Error, Result, choice, record};
 
 const USUAL_DEVICE_PORT: u16 = 5555;
 
@@ -54,7 +53,7 @@ fn parse(list: &str) -> Vec<Advertised> {
     list.lines().filter_map(service).collect()
 }
 
-async fn resolve(address: &HostPort) -> Result<SocketAddrV4> {
+pub(super) async fn resolve(address: &HostPort) -> Result<SocketAddrV4> {
     let host = word(&address.host);
     let found = tokio::net::lookup_host((address.host.as_str(), address.port)).await;
     let mut found = found.map_err(|cause| Error::new(Code::NoDevice, format!("cannot find {host}: {cause}")))?;
@@ -79,37 +78,20 @@ impl AdbServer {
         resolve(&HostPort::parse(text, USUAL_DEVICE_PORT)?).await
     }
 
-    pub(crate) async fn dial_device(&self, address: SocketAddrV4) -> Result<()> {
-        self.through_client(move |mut client| client.connect_device(address)).await
-    }
-
-    pub(crate) async fn pair(&self, address: SocketAddrV4, code: String) -> Result<()> {
-        self.through_client(move |mut client| client.pair(address, code)).await
-    }
-
     /// Not through adb_client, which cannot name a device that adb found by itself.
     pub(crate) async fn disconnect(&self, serial: &str) -> Result<()> {
         self.ask(&format!("host:disconnect:{serial}")).await.map(drop)
     }
+}
 
-    async fn through_client(
-        &self,
-        work: impl FnOnce(ADBServer) -> adb_client::Result<()> + Send + 'static,
-    ) -> Result<()> {
-        // Finding no server, adb_client would start one itself, and let it print on our stdout.
-        self.devices().await?;
-        let server = resolve(&self.address).await?;
-        blocking(move || {
-            work(ADBServer::new(server)).map_err(|cause| match cause {
-                RustADBError::ADBRequestFailed(reason) => {
-                    Error::new(Code::NoDevice, format!("adb says {}", excerpt(&reason)))
-                }
-                other => {
-                    Error::new(Code::AdbUnavailable, format!("the adb server failed: {}", excerpt(&other.to_string())))
-                }
-            })
-        })
-        .await
+#[cfg(not(feature = "wireless"))]
+impl AdbServer {
+    pub(crate) async fn dial_device(&self, _: SocketAddrV4) -> Result<()> {
+        Err(Error::needs_feature("connecting", "wireless"))
+    }
+
+    pub(crate) async fn pair(&self, _: SocketAddrV4, _: String) -> Result<()> {
+        Err(Error::needs_feature("pairing", "wireless"))
     }
 }
 

@@ -12,7 +12,7 @@ use self::{command::DevCommand, ports::Ports, supervisor::Supervisor};
 use crate::{
     android::activity::check_package,
     backend::Command,
-    configuration::project,
+    configuration::root,
     engine::{Catalog, Context, News, Operation, operation},
     ops::{
         logs::FollowLogs,
@@ -102,7 +102,7 @@ impl Setup {
                 lists.iter().flat_map(|list| list.split(',')).map(ports::parse).collect::<Result<_>>()?
             }
             (None, Some(configured)) => configured.iter().map(|port| port.get().into()).collect(),
-            (None, None) => Vec::from_iter(project::uses_metro(&folder).then_some(METRO_PORT)),
+            (None, None) => Vec::from_iter(root::uses_metro(&folder).then_some(METRO_PORT)),
         };
         ports.sort_unstable();
         ports.dedup();

@@ -14,7 +14,6 @@ use android_ctl_core::{
     catalog::{CallOptions, Envelope},
 };
 use futures_util::future::BoxFuture;
-use serde::Deserialize;
 use tokio::time::Instant;
 
 pub(super) use self::calls::is_a_test_failure;
@@ -296,8 +295,7 @@ impl<'a> Runner<'a> {
         }
         for (selector, is_visible) in condition.visibility {
             let Err(error) = self.expect(vec![(selector, is_visible)], None).await else { continue };
-            let cause = error.details().get("cause").and_then(|cause| Code::deserialize(cause).ok());
-            match cause {
+            match error.cause() {
                 Some(Code::Covered) if !is_visible => {}
                 Some(Code::Covered | Code::NotFound | Code::OffScreen) => return Ok(false),
                 // A screen that cannot be read decides nothing.

@@ -126,7 +126,7 @@ fn links_to_folders_are_not_followed() {
 #[test]
 fn the_root_is_the_nearest_below_home_and_within_the_checkout() {
     let home = project(&[("app.json", ""), ("shop/app.config.js", ""), ("shop/a/b/c", ""), ("shop/other/.git", "")]);
-    let root = |start: &str| root_below(&home.path().join(start), Some(home.path()));
+    let root = |start: &str| crate::configuration::root::root_below(&home.path().join(start), Some(home.path()));
     assert_eq!(root("shop/a/b"), Some(home.path().join("shop")));
     assert_eq!([root("shop/other"), root("notes"), root("")], [None, None, None]);
 }

@@ -15,7 +15,8 @@ pub(super) fn app_failed(message: String, failure: &Notice) -> Error {
         NoticeKind::NotResponding => "read the screen, and answer Android's dialog if it shows one",
         _ => SEE_PROBLEMS,
     };
-    let error = Error::new(Code::AppFailed, message).with_hint(hint);
+    let mut error = Error::new(Code::AppFailed, message).with_hint(hint);
+    error.0.failed_process.clone_from(&failure.package);
     error.with_detail("package", &failure.package).with_detail("failure", &failure.message)
 }
 

@@ -79,12 +79,12 @@ pub(crate) struct Ui<'a> {
 impl<'a> Ui<'a> {
     /// For an operation that only reads, and lets other calls act between its reads.
     pub(crate) fn reading(cx: &'a Context) -> Self {
-        let sweep = ReadOptions { display: cx.device.display(), ..ReadOptions::default() };
-        cx.note(|evidence| evidence.display = Some(sweep.display).filter(|id| *id != 0));
+        let read_options = ReadOptions { display: cx.device.display(), ..ReadOptions::default() };
+        cx.note(|evidence| evidence.display = Some(read_options.display).filter(|id| *id != 0));
         Self {
             cx,
             router: Router::new(cx),
-            read_options: sweep,
+            read_options: read_options,
             secret: None,
             prefetched: Mutex::default(),
             clock_ms: AtomicU64::new(0),

@@ -2,10 +2,7 @@
 
 use android_ctl_support::text::word;
 
-use super::{
-    Mapping,
-    render::{self, RenderOptions},
-};
+use super::{Mapping, options::RenderOptions, render};
 use crate::{
     android::windows::WindowState,
     engine::Context,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::render::RenderOptions;
+use super::options::RenderOptions;
 use crate::{
     engine::{Context, News, Operation, operation},
     ops::ui::driver::Ui,

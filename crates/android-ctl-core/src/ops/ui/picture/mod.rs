@@ -3,8 +3,29 @@
 mod capture;
 mod frames;
 mod mapping;
+#[cfg(feature = "pictures")]
 mod marks;
+mod options;
+#[cfg(feature = "pictures")]
 mod render;
+#[cfg(not(feature = "pictures"))]
+mod render {
+    use super::{Mapping, RenderOptions};
+    use crate::{
+        android::screencap::Capture,
+        types::{Error, Image, Result},
+    };
+
+    pub(super) enum Decoded {}
+
+    pub(super) fn decode(_: Capture) -> Result<Decoded> {
+        Err(Error::needs_feature("taking a picture", "pictures"))
+    }
+
+    pub(super) fn render(frame: Decoded, _: &RenderOptions) -> Result<(Image, Mapping)> {
+        match frame {}
+    }
+}
 
 use std::{path::PathBuf, time::Duration};
 
@@ -12,7 +33,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::frames::{FollowScreen, FrameCount};
-use self::{capture::Captured, mapping::ScreenAtCapture, render::RenderOptions};
+use self::{capture::Captured, mapping::ScreenAtCapture, options::RenderOptions};
 pub(crate) use self::{
     capture::{check_capturable, small_picture},
     mapping::Mapping,

@@ -4,43 +4,18 @@ use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer
 use image::{DynamicImage, RgbaImage, codecs::png::PngEncoder};
 use jpeg_encoder::{ColorType, SamplingFactor};
 
-use super::{Mapping, mapping::stretch, marks};
+use super::{
+    Mapping,
+    mapping::stretch,
+    marks,
+    options::{RenderOptions, SMALLEST_SIZE},
+};
 use crate::{
-    android::screencap::Frame,
+    android::screencap::Capture,
     types::{Code, Error, Image, ImageFormat, Point, Rect, Result, Size},
 };
 
 const JPEG_QUALITY: u8 = 80;
-const SMALLEST_SIZE: u32 = 16;
-
-#[derive(Clone)]
-pub(super) struct RenderOptions {
-    pub(super) format: ImageFormat,
-    pub(super) longest_side: u32,
-    pub(super) largest_file: usize,
-    /// The size in which touches and bounds are given, which the capture need not have.
-    pub(super) display: Option<Size>,
-    pub(super) crop: Option<Rect>,
-    pub(super) marks: Vec<(String, Rect)>,
-    pub(super) hidden: Vec<Rect>,
-}
-
-impl RenderOptions {
-    pub(super) fn new(format: ImageFormat, longest_side: u32) -> Result<Self> {
-        if longest_side < SMALLEST_SIZE {
-            return Err(Error::invalid(format!("`max_size` must be at least {SMALLEST_SIZE}")));
-        }
-        Ok(Self {
-            format,
-            longest_side,
-            largest_file: usize::MAX,
-            display: None,
-            crop: None,
-            marks: Vec::new(),
-            hidden: Vec::new(),
-        })
-    }
-}
 
 fn unusable(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::UnreadableScreen, format!("the device's picture cannot be used: {cause}")).with_hint("try again")
@@ -53,13 +28,16 @@ pub(super) struct Decoded {
 }
 
 /// Even what is passed on unchanged is decoded: a picture that was cut short must not be reported as taken.
-pub(super) fn decode(frame: Frame) -> Result<Decoded> {
+pub(super) fn decode(frame: Capture) -> Result<Decoded> {
     Ok(match frame {
-        Frame::Encoded { bytes, may_be_scaled } => {
+        Capture::Encoded { bytes, may_be_scaled } => {
             let whole = image::load_from_memory(&bytes).map_err(unusable)?.into_rgba8();
             Decoded { whole, original: Some(bytes), may_be_scaled }
         }
-        Frame::Raw(whole) => Decoded { whole, original: None, may_be_scaled: false },
+        Capture::Raw { pixels, width, height } => {
+            let whole = RgbaImage::from_raw(width, height, pixels).ok_or_else(|| unusable("it is cut short"))?;
+            Decoded { whole, original: None, may_be_scaled: false }
+        }
     })
 }
 

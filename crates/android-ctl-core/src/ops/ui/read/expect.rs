@@ -88,7 +88,7 @@ impl Operation for ExpectElement {
             let not = if negated { "not " } else { "" };
             let wanted = condition.in_words();
             let message = format!("expected {selector} {not}to {wanted} within {limit:.1?}, but {why}");
-            let error = Error::new(Code::ExpectationFailed, message).with_detail("cause", why.code());
+            let error = Error::new(Code::ExpectationFailed, message).caused_by(why.code());
             with_hint_of(&why, error)
         };
         watch(cx, &selector, self.timeout_ms, check, on_timeout).await.map(Outcome::observed)

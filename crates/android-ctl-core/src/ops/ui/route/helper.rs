@@ -8,7 +8,7 @@ use super::{Input, PictureRequest, ReadOptions, Reading, Route};
 use crate::{
     android::{
         crashes::{self, Crash},
-        screencap::Frame,
+        screencap::Capture,
         windows::{self, WindowState},
     },
     backend::Command,
@@ -116,7 +116,7 @@ impl Route for HelperRoute {
         cx: &Context,
         display: u32,
         request: Option<PictureRequest>,
-    ) -> Result<(WindowState, Result<Frame>)> {
+    ) -> Result<(WindowState, Result<Capture>)> {
         let PictureRequest { format, longest_side } =
             request.unwrap_or(PictureRequest { format: ImageFormat::Png, longest_side: u32::MAX });
         let steps = on_display(display, [steps::picture(format, longest_side), steps::windows()]);
@@ -131,7 +131,7 @@ impl Route for HelperRoute {
         let size = windows
             .display
             .ok_or_else(|| Error::new(Code::UnreadableScreen, "Android does not say how large the display is"));
-        let frame = size.map(|_| Frame::Encoded { bytes: reply.picture, may_be_scaled: true });
+        let frame = size.map(|_| Capture::Encoded { bytes: reply.picture, may_be_scaled: true });
         Ok((windows, frame))
     }
 

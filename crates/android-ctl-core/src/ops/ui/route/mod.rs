@@ -15,7 +15,7 @@ pub(crate) use self::{
 };
 pub use crate::types::RouteChoice;
 use crate::{
-    android::{crashes::Crash, screencap::Frame, windows::WindowState},
+    android::{crashes::Crash, screencap::Capture, windows::WindowState},
     backend::Command,
     engine::{Context, Permit},
     screen::Tree,
@@ -93,7 +93,7 @@ pub(crate) trait Route: Send + Sync {
         cx: &Context,
         display: u32,
         request: Option<PictureRequest>,
-    ) -> Result<(WindowState, Result<Frame>)>;
+    ) -> Result<(WindowState, Result<Capture>)>;
 
     /// Refuses text that this route cannot type.
     async fn check_text(&self, cx: &Context, text: &str) -> Result<()>;

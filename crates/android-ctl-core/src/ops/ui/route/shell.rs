@@ -9,7 +9,7 @@ use crate::{
     android::{
         crashes::{self, Crash},
         display, input,
-        screencap::{self, Frame},
+        screencap::{self, Capture},
         uiautomator,
         windows::{self, WindowState},
     },
@@ -123,7 +123,7 @@ impl Route for ShellRoute {
         cx: &Context,
         display: u32,
         request: Option<PictureRequest>,
-    ) -> Result<(WindowState, Result<Frame>)> {
+    ) -> Result<(WindowState, Result<Capture>)> {
         only_default(display)?;
         let wants_png =
             request.is_some_and(|request| request.format == ImageFormat::Png && request.longest_side == u32::MAX);
