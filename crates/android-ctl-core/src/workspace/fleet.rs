@@ -11,12 +11,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::session_builder::ALL;
 use crate::{
     engine::{Catalog, Device, Envelope, Operation, Session, catalog::CallOptions},
     ops::{batch, files::Pull},
     types::{Code, Error, Outcome, Report, Result, Risk, Verification},
 };
+
+/// The name that stands for every attached device.
+pub(super) const ALL: &str = "all";
 
 /// Named sessions that take a call together. One device's failure does not stop the others.
 ///

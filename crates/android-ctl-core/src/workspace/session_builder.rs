@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use android_ctl_support::text::quoted;
 
-use super::{AdbConnector, Backends, Fleet, Sessions};
+use super::{AdbConnector, Backends, Fleet, Sessions, fleet::ALL};
 use crate::{
     engine::{LastDevice, Options, Session},
     transport::Connector,
     types::{Code, DeviceEntry, Error, Result},
 };
 
-pub(super) const ALL: &str = "all";
 const VIRTUAL: &str = "virtual";
 
 type OpenVirtual = dyn Fn(Options) -> Session + Send + Sync;

@@ -9,9 +9,9 @@ use android_ctl_support::{FileLock, JsonFile, text::excerpt};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::tail::Tail;
+use super::{Shell, tail::Tail};
 use crate::{
-    engine::{Catalog, Options},
+    engine::{Catalog, Operation, Options},
     types::{Code, Error, Result, choice, record},
 };
 
@@ -128,6 +128,8 @@ impl TaskStore {
         let operation = &record.task.operation;
         // Such a task can stand in for any operation that its own caller could use.
         let is_open_ended = catalog.entry(operation).map_or(true, |entry| entry.info.open_ended);
+        // Rules limit only an agent's shell commands, so a person could run the same command again.
+        let is_open_ended = is_open_ended && (self.caller.is_agent() || operation != Shell::INFO.name);
         let mut stricter = self.held_back(catalog).into_iter().filter(|name| !record.held_back.contains(name));
         match stricter.find(|name| name == operation || is_open_ended) {
             Some(name) => Err(Error::new(
