@@ -20,8 +20,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, node: linux-x64, library: libandroid_ctl_node.so }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, node: linux-arm64, library: libandroid_ctl_node.so }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, node: linux-x64, library: libandroid_ctl_node.so }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, node: linux-arm64, library: libandroid_ctl_node.so }
           - { os: macos-15, target: aarch64-apple-darwin, node: darwin-arm64, library: libandroid_ctl_node.dylib }
           - { os: macos-15, target: x86_64-apple-darwin, node: darwin-x64, library: libandroid_ctl_node.dylib }
           - { os: windows-2025, target: x86_64-pc-windows-msvc, node: win32-x64, library: android_ctl_node.dll, suffix: .exe }

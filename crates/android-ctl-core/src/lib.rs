@@ -18,6 +18,8 @@
 //!
 //! Every call passes one gate, which applies the device's [`Policy`]. Below it, a [`backend::DeviceBackend`] runs
 //! programs; above it, the [`catalog`] offers each operation by name to adapters.
+//!
+//! The features `pictures`, `project`, `shell-parser`, `wireless` and `xpath` are on by default.
 
 mod android;
 pub mod apk;

@@ -42,12 +42,6 @@ operation! {
     }
 }
 
-impl Tap {
-    pub(crate) fn on(target: String) -> Self {
-        Self { target, expect: None, x: None, y: None, dpad: None }
-    }
-}
-
 impl Operation for Tap {
     type Output = Effect;
     const INFO: Info = Info::new("tap", Category::Input, Risk::Interact).positional(1).featured().keeps_to_apps();

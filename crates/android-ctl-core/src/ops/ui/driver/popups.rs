@@ -50,7 +50,7 @@ impl Ui<'_> {
         let in_a_handler = |error: crate::types::Error| error.noting("that was for a pop-up handler");
         let Some(target) = self.popup_button(state).map_err(in_a_handler)? else { return Ok(false) };
         self.popups_tried.fetch_add(1, Ordering::Relaxed);
-        let tapped = match self.cx.inner_call(Tap::on(target)).await {
+        let tapped = match self.cx.inner_call(Tap::new(target)).await {
             // The pop-up closed by itself.
             Err(error) if matches!(error.code(), Code::StaleRef | Code::NotFound) => return Ok(true),
             tapped => tapped.map_err(in_a_handler)?,
