@@ -98,6 +98,7 @@ fn sources() -> Vec<Source> {
 
 fn wrong_way_imports(sources: &[Source]) -> Vec<String> {
     let height = |name: &str| LAYERS.iter().position(|layer| *layer == name);
+    let gate_impl = Regex::new(r"impl (Context|Permit)\b").unwrap();
     let mut faults = Vec::new();
     for source in sources {
         let name = source.module.join("::");
@@ -109,7 +110,7 @@ fn wrong_way_imports(sources: &[Source]) -> Vec<String> {
             }
         }
         // The engine could call such a method with no import to show it.
-        if source.module[0] != "engine" && Regex::new(r"impl (Context|Permit)\b").unwrap().is_match(&source.text) {
+        if source.module[0] != "engine" && gate_impl.is_match(&source.text) {
             faults.push(format!("{name} extends the gate"));
         }
     }

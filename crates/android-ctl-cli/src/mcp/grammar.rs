@@ -73,6 +73,13 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
     text.parse().map_err(|_| "give a port, an IP address or both, such as 8765 or 0.0.0.0:8765")
 }
 
+pub(crate) fn no_open_flag() -> Arg {
+    Arg::new("no-open")
+        .long("no-open")
+        .action(ArgAction::SetTrue)
+        .help("Print the dashboard's link, and start no browser")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -87,11 +94,4 @@ mod tests {
         assert_eq!(read("[::]:90").unwrap(), "[::]:90");
         assert_eq!(["", "70000", "pixel.local:80", "http://127.0.0.1:80"].map(read), [None, None, None, None]);
     }
-}
-
-pub(crate) fn no_open_flag() -> Arg {
-    Arg::new("no-open")
-        .long("no-open")
-        .action(ArgAction::SetTrue)
-        .help("Print the dashboard's link, and start no browser")
 }

@@ -11,7 +11,7 @@ use std::{
 use android_ctl_support::{FileLock, Wait, folder_name_for, text::word};
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 
-use super::{SessionBuilder, session_builder::ALL};
+use super::{SessionBuilder, fleet::ALL};
 use crate::{
     android::properties,
     engine::{Context, Device, Options, Session, turn::Queue},

@@ -162,6 +162,7 @@ async fn press(
 }
 
 /// A target that can be pressed now.
+#[expect(clippy::large_enum_variant, reason = "there is one for each tap, and it is taken apart at once")]
 enum Ready {
     ForTouch(ResolvedTarget),
     ForDpad { state: ScreenState, found: Match, purpose: String },

@@ -84,7 +84,7 @@ impl<'a> Ui<'a> {
         Self {
             cx,
             router: Router::new(cx),
-            read_options: read_options,
+            read_options,
             secret: None,
             prefetched: Mutex::default(),
             clock_ms: AtomicU64::new(0),
