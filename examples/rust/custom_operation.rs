@@ -1,10 +1,10 @@
-//! Defines an operation outside android-ctl, and calls it with types and by name.
+//! Defines two operations outside android-ctl, and calls them with types and by name.
 
 use android_ctl_core::{
-    Change, Changed, Context, Options, Outcome, Probe, Result, Risk, Session,
+    Change, Changed, Code, Context, Error, Options, Outcome, Probe, Result, Risk, Session,
     backend::Command,
-    catalog::{CallOptions, Catalog, Category, Info, Operation},
-    operation,
+    catalog::{CallOptions, Catalog, Category, Info, Operation, Report},
+    operation, record,
 };
 use android_ctl_virtual::VirtualPhone;
 
@@ -29,14 +29,42 @@ impl Operation for ShowTouches {
     }
 }
 
+operation! {
+    /// Read how long the screen stays on.
+    ScreenTimeout {}
+}
+
+record! {
+    /// How long the screen stays on.
+    Timeout {
+        /// In milliseconds.
+        ms: u64,
+    }
+}
+
+impl Report for Timeout {}
+
+impl Operation for ScreenTimeout {
+    type Output = Timeout;
+    const INFO: Info = Info::new("screen_timeout", Category::System, Risk::Read);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Timeout>> {
+        let [output] = cx.query([Command::new("settings").args(["get", "system", "screen_off_timeout"])]).await?;
+        let ms = output.text().trim().parse().map_err(|_| Error::new(Code::CommandFailed, "no timeout is set"))?;
+        Ok(Outcome::observed(Timeout { ms }))
+    }
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let session = Session::new(VirtualPhone::default(), Options::default());
-    let outcome = session.device().await?.call(ShowTouches::new(true)).await?;
-    assert!(outcome.verified);
+    let device = session.device().await?;
+    println!("{} ms", device.call(ScreenTimeout::new()).await?.data.ms);
+    println!("{:?}", device.call(ShowTouches::new(true)).dry_run().await?.data.commands);
+    assert!(device.call(ShowTouches::new(true)).await?.verified);
 
-    let mut catalog = Catalog::default();
-    catalog.add::<ShowTouches>();
+    let mut catalog = Catalog::default(); // It starts with core's operations.
+    catalog.add::<ShowTouches>().add::<ScreenTimeout>();
     let arguments = serde_json::json!({"on": false});
     let envelope = catalog.call(&session, "show_touches", arguments, CallOptions::default()).await;
     println!("{}", envelope.text());

@@ -80,7 +80,11 @@ def test_the_custom_approver(language):
 
 
 def test_the_custom_operation():
-    assert example("rust", "custom_operation") == "verified (state-read-back): hide touches; it was 1, and is 0\n"
+    assert example("rust", "custom_operation").splitlines() == [
+        "30000 ms",
+        '["settings put system show_touches 1"]',
+        "verified (state-read-back): hide touches; it was 1, and is 0",
+    ]
 
 
 @pytest.mark.rig

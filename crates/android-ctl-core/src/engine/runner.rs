@@ -154,9 +154,12 @@ impl Runner {
             return self.device.ask(request, &self.invocation.caller).await;
         };
         turn.release().await;
-        let asked = self.device.ask(request, &self.invocation.caller).await;
-        turn.hold(&self.device.shared.queue, timeouts::for_turn(self.invocation.options.timeout)).await?;
-        asked
+        let asked = self.device.ask(request, &self.invocation.caller).await?;
+        // Any other answer ends the outer call too.
+        if let Asked::StartOver = asked {
+            turn.hold(&self.device.shared.queue, timeouts::for_turn(self.invocation.options.timeout)).await?;
+        }
+        Ok(asked)
     }
 }
 

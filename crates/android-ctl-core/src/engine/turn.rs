@@ -6,7 +6,10 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
     time::Duration,
 };
 
@@ -31,15 +34,18 @@ pub(crate) struct Turn {
 
 /// A call's turn, which the calls inside it share. It ends when the last clone is dropped.
 #[derive(Clone, Default)]
-pub(crate) struct SharedTurn(Arc<Mutex<Option<Turn>>>);
+pub(crate) struct SharedTurn {
+    turn: Arc<Mutex<Option<Turn>>>,
+    releases: Arc<AtomicUsize>,
+}
 
 impl SharedTurn {
     pub(crate) fn is_held(&self) -> bool {
-        self.0.try_lock().is_ok_and(|turn| turn.is_some())
+        self.turn.try_lock().is_ok_and(|turn| turn.is_some())
     }
 
     pub(crate) async fn hold(&self, queue: &Queue, limit: Duration) -> Result<()> {
-        let mut turn = self.0.lock().await;
+        let mut turn = self.turn.lock().await;
         if turn.is_none() {
             *turn = Some(queue.wait(limit).await?);
         }
@@ -47,7 +53,13 @@ impl SharedTurn {
     }
 
     pub(crate) async fn release(&self) {
-        *self.0.lock().await = None;
+        *self.turn.lock().await = None;
+        self.releases.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// How often other callers have been let in, and so may have changed the screen.
+    pub(crate) fn releases(&self) -> usize {
+        self.releases.load(Ordering::Relaxed)
     }
 }
 

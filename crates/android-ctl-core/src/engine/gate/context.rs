@@ -21,12 +21,18 @@ pub(super) struct Progress {
     pub(super) evidence: Evidence,
     /// Changing commands that may have reached the device.
     pub(super) sent: usize,
-    /// The first change that was approved, and by whom.
-    pub(super) approved: Option<(Change, Verdict)>,
+    pub(super) approved: Option<UsedApproval>,
     /// Whether the gate has told the operation to stop.
     pub(super) was_stopped: bool,
     /// In a dry run, the commands that read the device.
     pub(super) queries: Vec<String>,
+}
+
+/// An approval that this attempt has used. It covers the attempt's later steps, for as long as the turn is unbroken.
+pub(super) struct UsedApproval {
+    pub(super) change: Change,
+    pub(super) verdict: Verdict,
+    pub(super) turn_releases: usize,
 }
 
 /// An operation's access to its device, for one call.
@@ -36,7 +42,7 @@ pub struct Context {
     pub(crate) invocation: Invocation,
     pub(in crate::engine) observation: Option<Observation>,
     pub(super) progress: Mutex<Progress>,
-    turn: SharedTurn,
+    pub(super) turn: SharedTurn,
     pub(super) started: Instant,
 }
 

@@ -2,7 +2,7 @@
 
 use android_ctl_support::locked;
 
-use super::{Context, Permit};
+use super::{Context, Permit, context::UsedApproval};
 use crate::{
     engine::{
         Standing,
@@ -179,18 +179,20 @@ impl Context {
     fn use_approval(&self, change: &Change) -> Option<Verdict> {
         let mut progress = locked(&self.progress);
         // An approved action may take several steps, such as scrolling until something shows.
-        if let Some((first, verdict)) = &progress.approved
-            && change.risk <= first.risk
-            && change.package == first.package
+        let turn_releases = self.turn.releases();
+        if let Some(first) = &progress.approved
+            && change.risk <= first.change.risk
+            && change.package == first.change.package
+            && turn_releases == first.turn_releases
         {
-            return Some(*verdict);
+            return Some(first.verdict);
         }
         let verdict = if self.invocation.approved_plan().is_some_and(|plan| plan.is_of(change)) {
             Verdict::Approved
         } else {
             self.device.shared.approvals.redeem(change)?
         };
-        progress.approved = Some((change.clone(), verdict));
+        progress.approved = Some(UsedApproval { change: change.clone(), verdict, turn_releases });
         Some(verdict)
     }
 

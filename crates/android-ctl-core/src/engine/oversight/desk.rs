@@ -65,11 +65,11 @@ fn answer_in(question: &Path) -> Option<Answer> {
 fn live(board: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let folders = fs::read_dir(board).into_iter().flatten().flatten().map(|entry| entry.path());
     folders.filter(|folder| folder.join(CONTENT).exists()).filter(|folder| {
-        let is_alive = FileLock::is_held(&folder.join("lock"));
-        if !is_alive {
+        let owner = FileLock::watch(&folder.join("lock"));
+        if let Ok(None) = owner {
             _ = fs::remove_dir_all(folder);
         }
-        is_alive
+        owner.is_ok_and(|owner| owner.is_some())
     })
 }
 

@@ -33,6 +33,7 @@ const FINISHING_TIME: Duration = Duration::from_secs(60);
 /// A task that has passed the gate and has yet to run. It can be serialised for another process of this version.
 #[derive(Serialize, Deserialize)]
 pub struct Job {
+    #[serde(rename = "slot")]
     pub(super) files: TaskFiles,
     pub(super) record: TaskRecord,
     pub(super) arguments: Value,
