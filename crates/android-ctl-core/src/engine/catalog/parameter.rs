@@ -146,7 +146,9 @@ pub(crate) fn check(entry: &Entry, arguments: Value) -> Result<Map<String, Value
 }
 
 pub(crate) fn deserialize<P: DeserializeOwned>(arguments: Value) -> Result<P> {
-    serde_json::from_value(arguments).map_err(|cause| Error::invalid(format!("bad arguments: {cause}")))
+    // From the map and not the value, which would also compile each operation for a list of arguments.
+    let Value::Object(arguments) = arguments else { return Err(Error::invalid("the arguments must be a JSON object")) };
+    P::deserialize(arguments).map_err(|cause| Error::invalid(format!("bad arguments: {cause}")))
 }
 
 impl Parameter {
