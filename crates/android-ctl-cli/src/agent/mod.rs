@@ -10,7 +10,7 @@ use android_ctl_core::{
     catalog::{Catalog, Envelope, Report},
     quoted,
 };
-use android_ctl_support::text::shown;
+use android_ctl_support::{platform::real_path, text::shown};
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -130,6 +130,7 @@ fn default_file(client: Client, project: &Path) -> Result<Option<PathBuf>> {
         && let Ok(project) = project.canonicalize()
         && !real.starts_with(&project)
     {
+        let real = real_path(&real).unwrap_or(real);
         return Err(Error::invalid(format!("the client's file leads out of the project, to {}", shown(&real)))
             .with_hint("remove the link, or name the file with --file"));
     }

@@ -147,6 +147,28 @@ fn a_screenshot_with_no_name_gets_a_new_one() {
     assert!(path.ends_with(".jpeg") && fs::read(path).unwrap().starts_with(b"\xff\xd8"), "{saved}");
 }
 
+#[cfg(windows)]
+#[test]
+fn no_path_is_printed_in_its_verbatim_form() {
+    let sandbox = Sandbox::with_virtual_phone();
+    let folder = sandbox.folder.path().file_name().unwrap().to_str().unwrap();
+    // `\\?\` ends in this, whether or not its backslashes are escaped.
+    let check = |said: String| assert!(said.contains(folder) && !said.contains(r"\?\"), "{said}");
+    sandbox.write("app/android-ctl.toml", "").write("app/note.txt", "").write("app/.mcp.json", "{");
+    for arguments in [
+        &["push", "app/note.txt", "/sdcard/note.txt", "--dry-run"][..],
+        &["install", "app/note.txt"],
+        &["screenshot", "--max-size", "100"],
+        &["agent", "setup", "generic", "--project", "app"],
+        &["agent", "setup", "claude-code", "--project", "app"],
+        &["config", "show", "--project", "app"],
+    ] {
+        check(sandbox.json(arguments).to_string());
+    }
+    let mut agent = crate::mcp_client::Client::start(&sandbox, &["--project", "app"]);
+    check(agent.call("call_tool", json!({"name": "install", "arguments": {"paths": ["note.txt"]}})));
+}
+
 #[test]
 fn every_operation_has_help_and_is_completed() {
     let sandbox = Sandbox::new();
