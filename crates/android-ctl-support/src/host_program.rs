@@ -75,6 +75,9 @@ impl HostProgram {
     }
 
     fn into_command(mut self, default_output: fn() -> Stdio) -> Command {
+        // Even a program that we wait for may leave another behind, as adb does its server.
+        #[cfg(windows)]
+        platform::withhold_standard_handles();
         self.command.stdout(self.stdout.unwrap_or_else(default_output));
         self.command.stderr(self.stderr.unwrap_or_else(default_output));
         self.command

@@ -10,7 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tempfile::NamedTempFile;
 
-use crate::FileError;
+use crate::{FileError, platform};
 
 /// The version of every stored format, including those that are lines of JSON.
 pub const FORMAT_VERSION: u32 = 1;
@@ -116,7 +116,7 @@ fn write(path: &Path, json: serde_json::Result<Vec<u8>>, replace: bool) -> Resul
         // A temporary file is private from the start.
         let mut draft = NamedTempFile::new_in(folder)?;
         draft.write_all(&json?)?;
-        let placed = if replace { draft.persist(path) } else { draft.persist_noclobber(path) };
+        let placed = if replace { platform::replace_file(draft, path) } else { draft.persist_noclobber(path) };
         match placed {
             Err(failure) if replace || failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
             _ => Ok(()),
@@ -143,6 +143,22 @@ mod tests {
             assert!(file.load().unwrap_err().to_string().contains(cause));
             assert_eq!(fs::read_to_string(file.path()).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn it_is_replaced_though_a_reader_has_it_open_for_a_moment() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = JsonFile::<u32>::new(folder.path().join("n.json"));
+        file.save(&1).unwrap();
+        let reader = fs::File::open(file.path()).unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                std::thread::sleep(std::time::Duration::from_millis(100));
+                drop(reader);
+            });
+            file.save(&2).unwrap();
+        });
+        assert_eq!(file.load().unwrap(), Some(2));
     }
 
     #[test]

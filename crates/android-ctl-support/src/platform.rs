@@ -3,8 +3,10 @@
 use std::{
     io,
     process::{Command, Stdio},
+    time::Duration,
 };
 
+use tempfile::{NamedTempFile, PersistError};
 use tokio::io::AsyncRead;
 
 /// Lets a program outlive this process, and keeps this terminal's Ctrl-C from it.
@@ -17,8 +19,26 @@ pub fn detach(program: &mut Command) -> &mut Command {
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
         std::os::windows::process::CommandExt::creation_flags(program, CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP);
+        withhold_standard_handles();
     }
     program
+}
+
+/// Keeps our standard handles from the programs that we start, unless one is given them as its own.
+///
+/// Windows hands a child every inheritable handle, whatever its own streams are. One that outlived us would hold our
+/// caller's pipes open, and the caller would wait for their end.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library has no call for this")]
+pub(crate) fn withhold_standard_handles() {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+
+    for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        // SAFETY: The call touches no memory of ours and closes nothing. For a missing handle it only fails.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
 }
 
 /// `path` with its links resolved, in the form that people write. On Windows that has no `\\?\` before it, unless the
@@ -28,6 +48,27 @@ pub fn real_path(path: &std::path::Path) -> io::Result<std::path::PathBuf> {
     return dunce::canonicalize(path);
     #[cfg(not(windows))]
     path.canonicalize()
+}
+
+/// Puts `draft` in the place of `path`. Windows refuses that while anybody has the old file open, as a reader or a virus
+/// scanner does for a moment, so there it is tried for about two seconds.
+pub(crate) fn replace_file(draft: NamedTempFile, path: &std::path::Path) -> Result<std::fs::File, PersistError> {
+    const ERROR_ACCESS_DENIED: i32 = 5;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |cause: &io::Error| {
+        cfg!(windows) && matches!(cause.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION))
+    };
+    let mut placed = draft.persist(path);
+    for pause in (1..64).map(Duration::from_millis) {
+        match placed {
+            Err(failure) if is_in_use(&failure.error) => {
+                std::thread::sleep(pause);
+                placed = failure.file.persist(path);
+            }
+            _ => break,
+        }
+    }
+    placed
 }
 
 /// The permissions that a pushed copy of this file should have.
@@ -127,4 +168,18 @@ pub fn terminal() -> io::Result<(Box<dyn AsyncRead + Send + Unpin>, Stdio)> {
     }
     #[cfg(not(unix))]
     Err(io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(test)]
+#[cfg(windows)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_real_path_is_written_as_people_write_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let verbatim = folder.path().canonicalize().unwrap();
+        let real = real_path(&verbatim).unwrap();
+        assert_eq!(format!(r"\\?\{}", real.display()), verbatim.display().to_string());
+    }
 }
