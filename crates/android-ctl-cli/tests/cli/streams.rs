@@ -1,8 +1,3 @@
-use std::{
-    io::{BufRead, BufReader},
-    process::Stdio,
-};
-
 use serde_json::Value;
 
 use crate::Sandbox;
@@ -58,6 +53,11 @@ fn a_task_outlives_the_command_that_submitted_it() {
 #[cfg(unix)]
 #[test]
 fn a_signal_ends_a_recording_with_what_it_has() {
+    use std::{
+        io::{BufRead, BufReader},
+        process::Stdio,
+    };
+
     let sandbox = Sandbox::with_virtual_phone();
     let mut command = sandbox.command(&["record-screen", "a.mp4", "--seconds", "180", "--format", "ndjson"]);
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
