@@ -63,7 +63,7 @@ pub enum Answer {
     DeclineUnseen,
     /// The question could not be shown. It stays open only if a person is at a [`Desk`](crate::oversight::Desk).
     Unreachable,
-    /// No answer yet: the call fails with [`Code::ApprovalRequired`] and the request stays pending. After
+    /// No answer yet: the call fails with [`Code::ApprovalRequired`](crate::Code::ApprovalRequired) and the request stays pending. After
     /// [`Device::answer_approval`](crate::Device::answer_approval), the same call goes through once.
     Defer,
 }

@@ -36,11 +36,11 @@ use crate::{
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct CallOptions {
-    /// See [`Call::dry_run`].
+    /// See [`Call::dry_run`](crate::Call::dry_run).
     pub dry_run: bool,
-    /// See [`Call::timeout`].
+    /// See [`Call::timeout`](crate::Call::timeout).
     pub timeout: Option<Duration>,
-    /// See [`Call::reason`].
+    /// See [`Call::reason`](crate::Call::reason).
     pub reason: Option<String>,
     /// Who is asked about this call, in place of [`Options::approver`](crate::Options::approver).
     pub approver: Option<Arc<dyn Approver>>,
@@ -52,7 +52,7 @@ pub struct CallOptions {
 }
 
 impl CallOptions {
-    /// Makes a call with these options, and gives its updates as they come: see [`Call::stream`].
+    /// Makes a call with these options, and gives its updates as they come: see [`Call::stream`](crate::Call::stream).
     pub fn stream<'a, F: Future + Send + 'a>(self, call: impl FnOnce(Self) -> F) -> Running<'a, F::Output> {
         Running::new(|watcher| call(Self { watcher: Some(watcher), ..self }))
     }

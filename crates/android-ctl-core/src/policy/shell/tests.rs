@@ -90,6 +90,7 @@ fn a_command_that_may_run_su_is_root() {
     ] {
         assert_eq!(classify(script).0, Risk::Root, "{script}");
     }
+    #[cfg(feature = "shell-parser")]
     assert_eq!(
         ["ls /system/bin/su", "rm /sdcard/su.txt /sdcard/sum"].map(|script| classify(script).0),
         [Risk::Read, Risk::Destructive]
