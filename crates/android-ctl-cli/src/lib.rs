@@ -1,5 +1,8 @@
 //! The `android-ctl` command line, as a function, so that other packages can ship the same command.
 
+// Some ways to make a session serve only the dashboard or the models, and the default build checks that each is used.
+#![cfg_attr(not(feature = "dashboard"), allow(dead_code, unused_imports))]
+
 mod agent;
 mod call;
 mod colour;

@@ -100,6 +100,7 @@ impl Mapping {
 }
 
 /// Where `rect`, a part of `from`, lies when `from` is stretched to `to`.
+#[cfg(feature = "pictures")]
 pub(super) fn stretch(rect: Rect, from: Rect, to: Size) -> Rect {
     let place = |x: i32, y: i32| {
         Point::nearest(
