@@ -67,6 +67,21 @@ scenarios! {
         assert_eq!(outcome.evidence.popups.len(), 1);
     }
 
+    async fn what_appears_after_others_had_the_device_verifies_nothing(stage) {
+        struct Yes;
+        #[async_trait::async_trait]
+        impl Approver for Yes {
+            async fn ask(&self, _: &ApprovalRequest) -> Answer {
+                Answer::Approve
+            }
+        }
+        stage.signed_in(&[]).await;
+        let device = stage.device_with(stage.options().policy(Policy::default().ask_before(["tap"])).approver(Yes)).await;
+        device.add_popup_handler("Sign out of Shop?", "role=button index=-1").unwrap();
+        let outcome = device.tap("Sign out").expect("Forgot password").await.unwrap();
+        assert_eq!((outcome.verification, outcome.verified, outcome.evidence.popups.len()), (IncidentalChange, false, 1));
+    }
+
     #[on(all)]
     async fn a_named_popup_is_dismissed_only_when_it_is_in_the_way(stage) {
         let device = stage.signed_in(&["Sign out"]).await;

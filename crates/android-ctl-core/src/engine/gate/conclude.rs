@@ -5,7 +5,7 @@ use android_ctl_support::locked;
 use super::Context;
 use crate::{
     engine::oversight::Verdict,
-    types::{Category, Code, Delivery, Error, Evidence, Outcome, Plan, Result, Risk, Scope},
+    types::{Category, Code, Delivery, Error, Evidence, Outcome, Plan, Result, Risk, Scope, Verification},
 };
 
 impl Context {
@@ -33,6 +33,10 @@ impl Context {
     /// Sets the result's risk and evidence, logs how a change ended, and gives up the device's turn.
     pub(in crate::engine) fn conclude<T>(self, result: Result<Outcome<T>>) -> Result<Outcome<T>> {
         let outcome = match result {
+            Ok(outcome) if outcome.verified && self.has_let_others_in_since_sending() => {
+                Outcome::new(Verification::IncidentalChange, outcome.data)
+                    .with_hint("others could use the device while a person was asked, so the change may be theirs")
+            }
             Ok(outcome) => outcome,
             Err(error) => return Err(self.conclude_failure(error)),
         };
@@ -55,6 +59,10 @@ impl Context {
         error.0.risk = error.0.risk.max(Some(locked(&self.progress).risk));
         error.0.evidence = self.evidence();
         error
+    }
+
+    fn has_let_others_in_since_sending(&self) -> bool {
+        locked(&self.progress).turn_releases_at_send.is_some_and(|then| then != self.turn.releases())
     }
 
     fn has_changed_something(&self) -> bool {

@@ -21,6 +21,8 @@ pub(super) struct Progress {
     pub(super) evidence: Evidence,
     /// Changing commands that may have reached the device.
     pub(super) sent: usize,
+    /// How often the turn had been given up when the last of them was sent.
+    pub(super) turn_releases_at_send: Option<usize>,
     pub(super) approved: Option<UsedApproval>,
     /// Whether the gate has told the operation to stop.
     pub(super) was_stopped: bool,
@@ -52,6 +54,7 @@ impl Context {
             risk: info.risk,
             evidence: Evidence::default(),
             sent: 0,
+            turn_releases_at_send: None,
             approved: None,
             was_stopped: false,
             queries: Vec::new(),

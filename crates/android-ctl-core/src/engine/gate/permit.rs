@@ -101,6 +101,7 @@ impl<'a> Permit<'a> {
         self.cx.check_not_halted()?;
         self.privilege.check_has_not_risen(self.cx.device.identity().privilege)?;
         locked(&self.cx.progress).sent += 1;
+        locked(&self.cx.progress).turn_releases_at_send = Some(self.cx.turn.releases());
         let result = sending.await;
         let had_no_link = |error: &Error| matches!(error.code(), Code::NoDevice | Code::AdbUnavailable);
         if result.as_ref().is_err_and(|error| had_no_link(error) || HelperFailure::is_before_input(error)) {
