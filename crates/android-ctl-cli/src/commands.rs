@@ -1,7 +1,6 @@
 //! Carrying out a command.
 
 use std::{
-    fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
@@ -14,7 +13,7 @@ use android_ctl_core::{
     tasks::Job,
     ui::Snapshot,
 };
-use android_ctl_support::decode;
+use android_ctl_support::{decode, read_file_or_pipe};
 use clap::ArgMatches;
 use serde_json::{Map, Value};
 
@@ -82,10 +81,10 @@ async fn run_worker(catalog: &Catalog, settings: &Settings) -> Result<u8> {
     }
 }
 
-/// Up to one byte more than `limit`, so that an endless source is refused too.
-fn read_limited(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+/// Reads one byte past the limit and no more, so that endless input is refused too.
+fn arguments_from_stdin() -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    io::stdin().take(LARGEST_ARGUMENTS as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -93,7 +92,7 @@ async fn json_arguments(given: Option<&str>) -> Result<Map<String, Value>> {
     let bytes = match given {
         None => return Ok(Map::new()),
         // On a thread, so that Ctrl-C is still heard.
-        Some("-") => tokio::task::spawn_blocking(|| read_limited(io::stdin(), LARGEST_ARGUMENTS))
+        Some("-") => tokio::task::spawn_blocking(arguments_from_stdin)
             .await
             .unwrap_or_else(|cause| Err(cause.into()))
             .map_err(|cause| Error::io("read", Path::new("stdin"), &cause))?,
@@ -117,8 +116,7 @@ async fn json_arguments(given: Option<&str>) -> Result<Map<String, Value>> {
 }
 
 fn saved_screen(path: &Path, arguments: &Map<String, Value>) -> Result<Envelope> {
-    let dump = File::open(path).and_then(|file| read_limited(file, Screen::LARGEST_DUMP));
-    let screen = Screen::parse(&dump.map_err(|cause| Error::io("read", path, &cause))?)
+    let screen = Screen::parse(&read_file_or_pipe(path, Screen::LARGEST_DUMP as u64)?)
         .map_err(|error| Error::invalid(format!("{}: {error}", quoted(&path.to_string_lossy()))))?;
     let text = |name: &str| arguments.get(name).and_then(Value::as_str);
     let flag = |name: &str| {

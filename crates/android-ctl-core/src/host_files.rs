@@ -6,7 +6,10 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use android_ctl_support::{platform::real_path, text::shown};
+use android_ctl_support::{
+    platform::{real_path, replace_file},
+    text::shown,
+};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{
@@ -88,7 +91,7 @@ impl Destination {
     }
 
     pub(crate) fn put(self, draft: TempPath) -> Result<PathBuf> {
-        let placed = if self.replace { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
+        let placed = if self.replace { replace_file(draft, &self.path) } else { draft.persist_noclobber(&self.path) };
         placed.map_err(|failure| {
             // Another call may have taken the name meanwhile, and a recording cannot be made again.
             let error = Error::io("write", &self.path, &failure.error);

@@ -116,6 +116,7 @@ fn write(path: &Path, json: serde_json::Result<Vec<u8>>, replace: bool) -> Resul
         // A temporary file is private from the start.
         let mut draft = NamedTempFile::new_in(folder)?;
         draft.write_all(&json?)?;
+        let draft = draft.into_temp_path();
         let placed = if replace { platform::replace_file(draft, path) } else { draft.persist_noclobber(path) };
         match placed {
             Err(failure) if replace || failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use tempfile::{NamedTempFile, PersistError};
+use tempfile::{PathPersistError, TempPath};
 use tokio::io::AsyncRead;
 
 /// Lets a program outlive this process, and keeps this terminal's Ctrl-C from it.
@@ -52,7 +52,7 @@ pub fn real_path(path: &std::path::Path) -> io::Result<std::path::PathBuf> {
 
 /// Puts `draft` in the place of `path`. Windows refuses that while anybody has the old file open, as a reader or a virus
 /// scanner does for a moment, so there it is tried for about two seconds.
-pub(crate) fn replace_file(draft: NamedTempFile, path: &std::path::Path) -> Result<std::fs::File, PersistError> {
+pub fn replace_file(draft: TempPath, path: &std::path::Path) -> Result<(), PathPersistError> {
     const ERROR_ACCESS_DENIED: i32 = 5;
     const ERROR_SHARING_VIOLATION: i32 = 32;
     let is_in_use = |cause: &io::Error| {
@@ -63,7 +63,7 @@ pub(crate) fn replace_file(draft: NamedTempFile, path: &std::path::Path) -> Resu
         match placed {
             Err(failure) if is_in_use(&failure.error) => {
                 std::thread::sleep(pause);
-                placed = failure.file.persist(path);
+                placed = failure.path.persist(path);
             }
             _ => break,
         }
