@@ -76,10 +76,9 @@ impl Ledger {
     pub(crate) fn assign(&mut self, screen: &mut Screen, window: Option<&str>, input: LastInput) {
         let prints = fingerprint::of_elements(screen);
         let landmarks = Landmarks::of(screen, &prints, window);
-        let last_seen = self.pages.first().filter(|page| page.landmarks.is_in_window_of(&landmarks));
+        let last_seen = self.pages.iter().find(|page| page.landmarks.is_in_window_of(&landmarks));
         let last_seen: Vec<_> =
             last_seen.iter().flat_map(|page| &page.shown).map(|entry| (entry.number, entry.print.kind)).collect();
-        let earlier_refs = self.last_ref;
         let record = PageTexts::of(screen);
         let page = self.take_page(&landmarks, &record, input);
 
@@ -94,8 +93,10 @@ impl Ledger {
         }
 
         let here: HashSet<_> = shown.iter().map(|entry| entry.number).collect();
+        // A newcomer can have an old ref, if this page is one that was remembered.
+        let were_here: HashSet<_> = last_seen.iter().map(|(number, _)| *number).collect();
         let newcomers: HashSet<_> =
-            shown.iter().filter(|entry| entry.number > earlier_refs).map(|entry| entry.print.kind).collect();
+            shown.iter().filter(|entry| !were_here.contains(&entry.number)).map(|entry| entry.print.kind).collect();
         let doubts = last_seen.into_iter().filter(|(_, kind)| newcomers.contains(kind)).map(|(number, _)| number);
         self.uncertain = doubts
             .chain(self.uncertain.iter().copied())

@@ -148,3 +148,19 @@ fn a_ref_is_called_gone_only_when_nothing_like_it_has_taken_its_place() {
         [RefStatus::Uncertain, RefStatus::Gone]
     );
 }
+
+#[test]
+fn a_ref_is_not_called_gone_when_only_a_banner_has_turned() {
+    let page = |offer: &str| {
+        format!("TextView 0,0,9,9 text=Shop\nTextView 0,9,9,19 text={offer}\nButton 0,19,9,29 text=Basket")
+    };
+    let mut reader = Reader::default();
+    for [shown, next] in [["Hats", "Shoes"], ["Shoes", "Hats"], ["Hats", "Shoes"]] {
+        let basket = reader.ref_of(&page(shown), "Basket");
+        assert_eq!(reader.read(&page(next)).ref_status(&basket), RefStatus::Uncertain, "{shown} to {next}");
+    }
+
+    let basket = reader.ref_of(&page("Coats"), "Basket");
+    reader.0.assign(&mut screen("Button 0,9,9,19 text=OK"), Some("a dialog"), LastInput::Other);
+    assert_eq!(reader.read(&page("Bags")).ref_status(&basket), RefStatus::Uncertain, "it turned behind a dialog");
+}
