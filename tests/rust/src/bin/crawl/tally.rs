@@ -29,6 +29,8 @@ pub enum Kind {
     /// The screen changes with no input, so the truth cannot say what the tap did.
     MovingAndVerified,
     MovingAndNotVerified,
+    /// The screen replaced a text between the read and the tap, which rightly made the ref stale. That is chance.
+    MovingAndStale,
     /// The tap failed, or the outline does not offer a control that androidx shows.
     Refused,
     /// Nothing changed, and the tap was verified.
@@ -93,7 +95,7 @@ impl fmt::Display for Tally {
         }
         let (missed, drawn) = (self.of(Kind::EffectMissed), self.of(Kind::OnlyPixelsChanged));
         for (what, part, whole) in [
-            ("controls refused", self.of(Kind::Refused), self.controls()),
+            ("controls refused", self.count(Kind::MovingAndStale..=Kind::Refused), self.controls()),
             ("effects on views missed", missed, self.effects()),
             ("effects missed, with those on pixels alone", missed + drawn, self.effects() + drawn),
         ] {

@@ -203,7 +203,8 @@ impl Crawler<'_> {
         let pixels = self.desktop.ask(&["pixels"]);
         let result = self.device.tap(control.reference.as_deref().unwrap_or_default()).await;
         if let Some(error) = result.as_ref().err().filter(|error| error.code() != Code::AppFailed) {
-            return finding(Kind::Refused, format!("{control}: {error}"));
+            let kind = if is_moving && error.code() == Code::StaleRef { Kind::MovingAndStale } else { Kind::Refused };
+            return finding(kind, format!("{control}: {error}"));
         }
         let after = if is_moving { self.desktop.truth() } else { self.await_stillness().await };
         let target = result.as_ref().ok().and_then(|outcome| outcome.data.element.as_ref()).unwrap_or(control);
