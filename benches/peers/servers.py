@@ -1,43 +1,10 @@
 """The tools that are MCP servers."""
 
-import json
-import os
 import re
-import subprocess
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+from mcp_client import Client
 from tools import Blind, Tool
-
-
-class Client:
-    def __init__(self, command: list[str], environment: Mapping[str, str]) -> None:
-        pipe, variables = subprocess.PIPE, {**os.environ, **environment}
-        self.server = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=variables)
-        client = {"name": "bench", "version": "1"}
-        self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
-        self.send({"method": "notifications/initialized"})
-
-    def send(self, message: Mapping[str, object]) -> None:
-        assert self.server.stdin
-        self.server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self.server.stdin.flush()
-
-    def request(self, method: str, parameters: Mapping[str, object]) -> dict[str, Any]:
-        assert self.server.stdout
-        self.send({"id": 1, "method": method, "params": parameters})
-        return dict(json.loads(self.server.stdout.readline())["result"])
-
-    def call(self, name: str, **arguments: object) -> str:
-        result = self.request("tools/call", {"name": name, "arguments": arguments})
-        text = "\n".join(part["text"] for part in result["content"] if part["type"] == "text")
-        assert not result.get("isError"), text
-        return text
-
-    def close(self) -> None:
-        self.server.terminate()
-        self.server.communicate()
 
 
 class AndroidCtl(Tool):

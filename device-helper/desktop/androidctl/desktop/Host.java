@@ -65,6 +65,7 @@ import org.robolectric.shadows.ShadowLog;
             ShadowParcelledRegion.class,
             ShadowRecordingSurface.class,
             ShadowRemoteParcel.class,
+            ShadowRestingFinger.class,
             ShadowRipple.class,
             ShadowScreenshots.class,
             ShadowTouchEvent.class

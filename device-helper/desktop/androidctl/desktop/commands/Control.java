@@ -24,6 +24,7 @@ public final class Control {
     private final Device device;
     private final AtomicInteger helpers = new AtomicInteger();
     private volatile File deviceRoot;
+    private volatile Androidx peer;
 
     public Control(Device device) {
         this.device = device;
@@ -48,7 +49,7 @@ public final class Control {
             for (int each = in.read(); each >= 0 && each != '\n'; each = in.read()) {
                 line.write(each);
             }
-            List<String> words = List.of(line.toString(StandardCharsets.UTF_8).split("\t"));
+            List<String> words = List.of(line.toString(StandardCharsets.UTF_8).split("\t", -1));
             if (words.get(0).equals("app_process")) {
                 helpers.incrementAndGet();
                 File claim = new File(deviceRoot, "data/local/tmp/android-ctl-slot");
@@ -73,7 +74,7 @@ public final class Control {
         }
     }
 
-    private String answerTest(List<String> words) throws IOException {
+    private String answerTest(List<String> words) throws IOException, InterruptedException {
         switch (words.get(1)) {
             case "reset" -> {
                 deviceRoot = new File(words.get(2));
@@ -104,7 +105,17 @@ public final class Control {
                 return String.join("\n", device.packages.activitiesOfApiDemos());
             }
             case "androidx-dump" -> {
-                return AndroidxDump.take();
+                try (Androidx androidx = new Androidx()) {
+                    return androidx.dump();
+                }
+            }
+            case "androidx-connect" -> peer = new Androidx();
+            case "androidx-close" -> peer.close();
+            case "androidx-step" -> {
+                return peer.carryOut(new ErrandStep(words.get(2), words.get(3), words.get(4)), device);
+            }
+            case "floor" -> {
+                return String.valueOf(Floor.of(new ErrandStep(words.get(2), words.get(3), words.get(4)), device, peer));
             }
             case "state" -> {
                 return "helpers %s, slot %s, fingers %d, services %s"

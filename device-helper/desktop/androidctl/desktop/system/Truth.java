@@ -20,6 +20,9 @@ public final class Truth {
     /** How often a helper has read the event log. Any thread may count. */
     public final AtomicInteger logReads = new AtomicInteger();
 
+    /** When a view last changed or a window last moved, by `System.nanoTime`. Any thread may read it. */
+    public volatile long lastActivity;
+
     private final Device device;
     /** What input has hit, in the virtual phone's words. */
     private final List<String> journal = new ArrayList<>();
@@ -124,6 +127,9 @@ public final class Truth {
 
     /** Nothing visible can change unless a window draws, comes or goes. */
     void update() {
+        if (device.windows.composition().isAnimating()) {
+            lastActivity = System.nanoTime();
+        }
         List<Composition.Layer> layers = device.windows.composition().layers();
         if (layers.equals(seenLayers)) {
             return;
@@ -141,6 +147,7 @@ public final class Truth {
             state = now;
             changes++;
             changedAt = SystemClock.uptimeMillis();
+            lastActivity = System.nanoTime();
         }
     }
 
