@@ -109,12 +109,12 @@ fn own_line(nodes: &[Node], index: usize, role: Option<Role>, inside: Contents) 
     let only_texts = few_texts && inside.texts > 0 && inside.independent + inside.passive_toggles == 0;
     let is_page = node.holds_rows() || ["ScrollView", "ViewPager"].iter().any(|name| node.class.ends_with(name));
     let is_row = node.parent.is_some_and(|parent| nodes[parent].holds_rows() || node.focusable && !is_page);
-    let has_label = node.labels().next().is_some();
+    let has_label = || node.labels().next().is_some();
     let fills_window = node.bounds.area() * 4 > nodes[node.root].bounds.area() * 3;
     match role {
-        Some(Role::Button) if !has_label && inside.filled_by_control && inside.texts == 0 => None,
+        Some(Role::Button) if inside.filled_by_control && inside.texts == 0 && !has_label() => None,
         // A page is clickable only so that touches do not reach the one below.
-        Some(Role::Button) if !has_label && inside.has_page && fills_window => None,
+        Some(Role::Button) if inside.has_page && fills_window && !has_label() => None,
         Some(Role::Text) if inside.texts + inside.independent > 1 && repeats_its_content(nodes, index) => None,
         // Older React Native makes a touchable only focusable.
         Some(Role::Text) if &*node.class == "android.view.ViewGroup" && node.focusable && only_texts => {

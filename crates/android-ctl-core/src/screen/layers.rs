@@ -16,13 +16,16 @@ impl Screen {
         let mut covered = Vec::new();
         let mut buried = Vec::new();
         for (cover, node) in covers.take(MAX_COVERS) {
-            for (own, other) in self.branches_beside(cover) {
+            let is_large = self.is_large(cover);
+            // A low sheet covers only where the dump says so, which spares the last rows of a long list the rest.
+            let may_cover = |(own, other): &(usize, usize)| is_large || self.is_drawn_after(*own, *other) == Some(true);
+            for (own, other) in self.branches_beside(cover).filter(may_cover) {
                 let under = (other..self.nodes[other].end).filter(|at| self.nodes[*at].is_visible());
                 let is_the_page =
                     cover == own || node.is_list() && node.bounds.area() * 3 >= self.nodes[own].bounds.area() * 2;
                 // Lists reach under bars and rows lie over pictures, so those cover only where the dump says so.
-                let is_likely_above = own > other && self.is_large(cover) && !node.is_list();
-                if self.is_large(cover) && is_the_page && self.is_stacked_on(own, other) {
+                let is_likely_above = own > other && !node.is_list();
+                if is_large && is_the_page && self.is_stacked_on(own, other) {
                     buried.extend(under.map(|at| (at, cover)));
                 } else if self.is_drawn_after(own, other).unwrap_or(is_likely_above) {
                     let is_hidden = |at: &usize| {

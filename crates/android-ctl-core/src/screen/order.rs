@@ -5,6 +5,9 @@ use crate::types::Rect;
 
 /// Every node, each before its descendants. Compose lists a top bar after the content that scrolls under it.
 pub(super) fn reading_order(nodes: &[Node]) -> Vec<usize> {
+    if !nodes.iter().enumerate().any(|(at, node)| node.end > at + 1 && node.is_virtual_group()) {
+        return (0..nodes.len()).collect();
+    }
     // The top and the bottom of the texts in each node.
     let mut spans: Vec<Option<(i32, i32)>> = vec![None; nodes.len()];
     let join =

@@ -114,7 +114,8 @@ impl Node {
     pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
         let text = if self.is_field() || self.is_slider() { "" } else { &self.text };
         let texts = [text, &self.description, self.hint.as_deref().unwrap_or_default()];
-        let distinct = texts.into_iter().enumerate().filter(move |(at, text)| !texts[..*at].contains(text));
+        let is_new = move |(at, text): &(usize, &str)| !text.is_empty() && !texts[..*at].contains(text);
+        let distinct = texts.into_iter().enumerate().filter(is_new);
         distinct.map(|(_, text)| without_icons(text)).filter(|text| !text.is_empty())
     }
 
@@ -138,7 +139,7 @@ impl Node {
 fn without_icons(text: &str) -> &str {
     let is_icon = |c: char| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..);
     let text = text.trim();
-    if text.starts_with(is_icon) || text.trim_end_matches(',').ends_with(is_icon) {
+    if !text.is_ascii() && (text.starts_with(is_icon) || text.trim_end_matches(',').ends_with(is_icon)) {
         // React Native joins the texts of a view's children with commas.
         text.trim_matches(|c: char| is_icon(c) || c.is_whitespace() || c == ',')
     } else {
