@@ -99,9 +99,7 @@ def print_table(results: dict[tuple[str, int], Runs], floors: list[float], token
     def count(_: int, cost: Cost) -> float:
         return int(subprocess.check_output([tokens], input=cost.text, text=True))
 
-    print(
-        f"| Step | Floor | Tool | ms | Over the floor | With {WI_FI_MS} ms of delay | To the phone | To the app | Tokens |"
-    )
+    print("| Step | Floor | Tool | ms | Over the floor | With delay | Trips to the phone | To the app | Tokens |")
     for kind in [*KINDS, "Errand"]:
         for (name, delay), runs in results.items():
             if delay == 0:

@@ -18,6 +18,7 @@ mod failures;
 mod files;
 mod fleets;
 mod gestures;
+mod haste;
 mod helper;
 mod helper_failures;
 mod installing;

@@ -38,6 +38,8 @@ pub struct Truth {
     pub app_calls: u64,
     /// How often helpers have read the event log.
     pub log_reads: u64,
+    /// How many sections of the window dump they have read.
+    pub window_dumps: u64,
 }
 
 #[derive(Debug, Deserialize)]

@@ -72,7 +72,7 @@ async fn check_helper(cx: &Context) -> Check {
     if cx.route_choice() == RouteChoice::Shell {
         return Check::of_unwanted_helper();
     }
-    let tried = cx.on_route(RouteChoice::Helper).ask_helper(&[steps::read(false, false)]).await;
+    let tried = cx.on_route(RouteChoice::Helper).ask_helper(&[steps::read(false, None)]).await;
     if tried.is_ok() {
         cx.forgive_helper();
     }

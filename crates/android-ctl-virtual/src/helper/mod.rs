@@ -77,7 +77,7 @@ pub(crate) fn run_step(
                 .number(reply_field::UNSETTLED, is_moving.into())
                 .number(reply_field::DIGEST, scene::digest(&scene) as u64);
             // Its apps answer at once, or after seconds.
-            reply.number(reply_field::PROMPT, (words == ["read"]).into());
+            reply.number(reply_field::PROMPT, matches!(words[..], ["read"] | ["read", "brief", _]).into());
         }
         ["windows"] => {
             for section in ["windows", "displays", "policy"] {

@@ -58,7 +58,9 @@ impl Session {
             }
             match &step[..] {
                 [_, keywords @ ..] if verb == "check" => state.keywords = keywords.to_vec(),
-                [_, digest, timeout_ms] if verb == "watch" && !self.watch(digest, timeout_ms, state).await? => continue,
+                [_, digest, timeout_ms, ..] if verb == "watch" && !self.watch(digest, timeout_ms, state).await? => {
+                    continue;
+                }
                 _ if verb == "read" && before_input == Some(self.link.read(helper::digest)?) => {
                     self.link.change(|phone| phone.uptime_ms += REACTION_MS)?;
                 }

@@ -1,6 +1,7 @@
 package androidctl.helper;
 
 import android.os.Build;
+import android.os.SystemClock;
 import androidctl.helper.screen.Transitions;
 import androidctl.helper.service.EventLog;
 import androidctl.helper.service.Services;
@@ -9,8 +10,10 @@ import androidctl.helper.wire.Refusal;
 import androidctl.helper.wire.Schema.RefusalKind;
 import androidctl.helper.wire.Schema.ReplyField;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** What `dumpsys window` and `logcat` would print, so that the host judges both of its routes by the same facts. */
 final class SystemState implements Transitions.Focus {
@@ -23,7 +26,14 @@ final class SystemState implements Transitions.Focus {
     /** The next field of a crash is the exception's message, in which an app may repeat what was typed. */
     private static final int CRASH_FIELDS = 5;
 
+    /** A window that takes no touches, such as a toast, can go with no event and no change in any tree. */
+    private static final long FRESH_MS = 250;
+
     private final Services services;
+    /** The sections that were last sent. */
+    private final Map<String, String> dumps = new HashMap<>();
+
+    private long dumpedAt;
     private List<String> keywords = Collections.emptyList();
     /** As it was when the screen was found to have settled, and so as it is to be sent. */
     private String focusSection;
@@ -40,14 +50,28 @@ final class SystemState implements Transitions.Focus {
         }
     }
 
-    void addWindows(Message reply) {
+    /** If the screen and the focus are as they were a moment ago, so is the rest, and it is not dumped again. */
+    void addWindows(boolean isSameScreen, Message reply) {
+        long now = SystemClock.uptimeMillis();
+        boolean isSameFocus = focusSection != null && focusSection.equals(dumps.get(FOCUS_SECTION));
+        if (!isSameScreen || !isSameFocus || now - dumpedAt > FRESH_MS) {
+            dumps.clear();
+            dumpedAt = now;
+            for (String name : WINDOW_SECTIONS) {
+                dumps.put(name, focusSection != null && name.equals(FOCUS_SECTION) ? focusSection : section(name));
+            }
+        }
         for (String name : WINDOW_SECTIONS) {
-            boolean isKnown = focusSection != null && name.equals(FOCUS_SECTION);
-            reply.element(ReplyField.WINDOW_DUMPS, isKnown ? focusSection : section(name));
+            reply.element(ReplyField.WINDOW_DUMPS, dumps.get(name));
         }
     }
 
     void forgetWindows() {
+        forgetFocus();
+        dumps.clear();
+    }
+
+    void forgetFocus() {
         focusSection = null;
     }
 

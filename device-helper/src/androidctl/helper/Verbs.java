@@ -5,6 +5,7 @@ import android.os.SystemClock;
 import androidctl.helper.input.Fingers;
 import androidctl.helper.input.Keys;
 import androidctl.helper.input.Typist;
+import androidctl.helper.screen.Occasion;
 import androidctl.helper.screen.Pictures;
 import androidctl.helper.screen.Settler;
 import androidctl.helper.screen.Slot;
@@ -57,7 +58,7 @@ final class Verbs implements Keys.Progress {
         display = 0;
         hasActed = false;
         lastVerb = "";
-        state.forgetWindows();
+        state.forgetFocus();
         for (Step step : request) {
             try {
                 carryOut(step, reply);
@@ -100,19 +101,15 @@ final class Verbs implements Keys.Progress {
                 }
                 break;
             case "read":
-                Settler.Occasion occasion =
-                        step.arguments.contains("wary") ? Settler.Occasion.BEFORE_INPUT : Settler.Occasion.LOOK;
-                settler.read(
-                        display,
-                        step.arguments.contains("all"),
-                        hasActed ? Settler.Occasion.AFTER_INPUT : occasion,
-                        reply);
+                settler.read(display, step.arguments.contains("all"), occasion(step), briefMs(step), reply);
                 break;
             case "watch":
-                settler.watch(display, Long.parseLong(step.arguments.get(0)), step.number(1), link, reply);
+                long digest = Long.parseLong(step.arguments.get(0));
+                settler.watch(display, digest, step.number(1), briefMs(step), link, reply);
                 break;
             case "windows":
-                state.addWindows(reply);
+                boolean followsRead = lastVerb.equals("read") || lastVerb.equals("watch");
+                state.addWindows(followsRead && settler.foundNothingNew(), reply);
                 break;
             case "crashes":
                 state.addCrashes(Long.parseLong(step.text(0)), reply);
@@ -132,9 +129,24 @@ final class Verbs implements Keys.Progress {
         }
     }
 
+    private Occasion occasion(Step read) {
+        if (hasActed) {
+            return Occasion.AFTER_INPUT;
+        } else if (read.arguments.contains("wary")) {
+            return Occasion.BEFORE_OPEN_INPUT;
+        }
+        return read.arguments.contains("unwary") ? Occasion.BEFORE_INPUT : Occasion.LOOK;
+    }
+
+    private static long briefMs(Step step) {
+        int at = step.arguments.indexOf("brief");
+        return at < 0 ? Settler.STILL_MS : step.number(at + 1);
+    }
+
     private void change(Step step) throws Refusal, IOException, InterruptedException {
         if (!hasActed) {
             hasActed = true;
+            state.forgetWindows();
             // A host that never gets this knows that nothing was done, and may use another route.
             link.sendBegun();
             lastSignOfLife = SystemClock.uptimeMillis();

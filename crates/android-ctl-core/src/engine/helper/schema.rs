@@ -34,7 +34,7 @@ pub(crate) struct Reply {
     /// From `labels` and `clipboard`.
     #[prost(string, repeated, tag = 10)]
     pub(crate) texts: Vec<String>,
-    /// Whether the screen keeps changing by itself.
+    /// Whether the screen's words change by themselves, or have changed with no input and were not watched since.
     #[prost(bool, tag = 11)]
     pub(crate) restless: bool,
     /// What the helper remembers of the screen, which `recall` passes to a later helper.
@@ -46,6 +46,9 @@ pub(crate) struct Reply {
     /// Whether the screen's words changed just after the input.
     #[prost(bool, tag = 14)]
     pub(crate) prompt: bool,
+    /// Whether the read ended before the screen had been still for the usual time. The next read waits for the rest.
+    #[prost(bool, tag = 15)]
+    pub(crate) brief: bool,
 }
 
 /// Why a step was not carried out.

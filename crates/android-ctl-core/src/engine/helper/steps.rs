@@ -28,14 +28,24 @@ pub(crate) fn display(id: u32) -> Command {
     step("display").arg(id.to_string())
 }
 
-/// With `check_stability`, as before input, the helper takes time to find out whether the words change by themselves.
-pub(crate) fn read(all_windows: bool, check_stability: bool) -> Command {
-    step("read").args(all_windows.then_some("all")).args(check_stability.then_some("wary")).lasting(SETTLING)
+/// With `brief`, that much stillness is enough once the screen has changed.
+pub(crate) fn read(all_windows: bool, brief: Option<Duration>) -> Command {
+    step("read").args(all_windows.then_some("all")).args(brief_words(brief)).lasting(SETTLING)
+}
+
+/// If it `is_wary`, the helper takes time to find out whether the words change by themselves.
+pub(crate) fn read_before_input(all_windows: bool, is_wary: bool) -> Command {
+    read(all_windows, None).arg(if is_wary { "wary" } else { "unwary" })
 }
 
 /// Reads once the screen no longer has this digest, or when the time is up.
-pub(crate) fn watch(digest: i64, timeout: Duration) -> Command {
-    step("watch").args([digest.to_string(), timeout.as_millis().to_string()]).lasting(timeout + SETTLING)
+pub(crate) fn watch(digest: i64, timeout: Duration, brief: Option<Duration>) -> Command {
+    let words = [digest.to_string(), timeout.as_millis().to_string()];
+    step("watch").args(words).args(brief_words(brief)).lasting(timeout + SETTLING)
+}
+
+fn brief_words(stillness: Option<Duration>) -> impl Iterator<Item = String> {
+    stillness.into_iter().flat_map(|time| ["brief".to_owned(), time.as_millis().to_string()])
 }
 
 pub(crate) fn windows() -> Command {

@@ -34,8 +34,9 @@ async fn start_and_verify(
     let command = intent.start(cx.device.display())?;
     let expected = Expectation::parse(expect)?;
     let ui = Ui::acting(cx).await?;
-    let mut done = SentAction { opens_an_app: true, ..SentAction::on(ui.read_screen().await?, action) };
-    let handler = start(cx, Change::new(risk, &done.action, vec![command]).in_package(intent.package())).await?;
+    let mut done = SentAction { opens_an_app: true, ..SentAction::on(ui.read_before(&expected).await?, action) };
+    let change = Change::new(risk, &done.action, vec![command]).in_package(intent.package());
+    let handler = start(cx.authorize(change)?).await?;
 
     done.opened = intent.package().map(str::to_owned).or(handler.map(|component| component.package));
     let after = ui.observe(&done, &expected).await?;

@@ -3,10 +3,10 @@
 use crate::{
     android::{
         activity::{self, Component, LAUNCHER, TV_LAUNCHER},
-        crashes, intent,
+        intent,
     },
     backend::Command,
-    engine::{Context, Operation, operation},
+    engine::{Context, Operation, Permit, operation},
     ops::{
         lookup,
         ui::{
@@ -83,21 +83,25 @@ impl Operation for RestartApp {
 pub(super) async fn launcher(cx: &Context, package: &str, extras: &[String]) -> Result<Command> {
     activity::check_package(package)?;
     cx.policy().check_app(package)?;
-    let [phone, tv] = cx.query([LAUNCHER, TV_LAUNCHER].map(|category| activity::resolve(package, category))).await?;
-    let (mut component, category) = match (activity::resolved(&phone)?, activity::resolved(&tv)?) {
-        (Some(component), _) => (component, LAUNCHER),
-        (None, Some(component)) => (component, TV_LAUNCHER),
-        (None, None) => {
-            let absent = lookup::installed(cx, package).await.err().filter(|error| error.code() == Code::NotFound);
-            return Err(absent.unwrap_or_else(|| Error::new(Code::NotFound, format!("{package} has no launcher icon"))));
-        }
-    };
+    let (mut component, category) = icon(cx, package).await?;
     // An app with several icons, as a debug build with LeakCanary has, resolves to Android's chooser.
     if component.package != package {
         let [listed] = cx.query([activity::list(package, category)]).await?;
         component = activity::first_own(&listed, package)?;
     }
     intent::with_extras(activity::launch(&component, category, crate::ops::ui::existing_display(cx).await?), extras)
+}
+
+/// The activity that has the app's icon, and the category in which it was found.
+async fn icon(cx: &Context, package: &str) -> Result<(Component, &'static str)> {
+    for category in [LAUNCHER, TV_LAUNCHER] {
+        let [found] = cx.query([activity::resolve(package, category)]).await?;
+        if let Some(component) = activity::resolved(&found)? {
+            return Ok((component, category));
+        }
+    }
+    let absent = lookup::installed(cx, package).await.err().filter(|error| error.code() == Code::NotFound);
+    Err(absent.unwrap_or_else(|| Error::new(Code::NotFound, format!("{package} has no launcher icon"))))
 }
 
 /// With `stop_for`, the app is first stopped for that user.
@@ -112,7 +116,6 @@ async fn launch(
     let expected = Expectation::parse(expect)?;
     let ui = Ui::acting(cx).await?;
     let command = launcher(cx, package, extras).await?;
-    let [log] = cx.query([crashes::command(0)]).await?;
     let (action, risk, commands) = match stop_for {
         Some(user) => (
             format!("restart {package}"),
@@ -123,10 +126,12 @@ async fn launch(
     };
     // Extras can tell an app to do anything, as with any intent.
     let risk = if extras.is_empty() { risk } else { risk.max(Risk::Modify).max(input_risk::of_package(Some(package))) };
-    start(cx, Change::new(risk, &action, commands).in_package(Some(package))).await?;
-
+    let permit = cx.authorize(Change::new(risk, &action, commands).in_package(Some(package)))?;
     // Only the screen after the launch is verified, so it is not read beforehand.
-    let before = ScreenState::not_read(package, crashes::parse(&log.text()));
+    let before = ui.skip_screen(package).await?;
+    ui.await_only(expected.awaited_after(&before)?);
+    start(permit).await?;
+
     let done = SentAction { opens_an_app: true, opened: Some(package.to_owned()), ..SentAction::on(before, action) };
     let after = ui.observe(&done, &expected).await?;
     let verdict = if after.is_in_front(package) { Verification::StateReadBack } else { after.elsewhere() };
@@ -134,8 +139,7 @@ async fn launch(
 }
 
 /// Runs commands of which the last starts an activity, and returns that activity.
-pub(super) async fn start(cx: &Context, change: Change) -> Result<Option<Component>> {
-    let mut permit = cx.authorize(change)?;
+pub(super) async fn start(mut permit: Permit<'_>) -> Result<Option<Component>> {
     let mut started = None;
     while let Some(output) = permit.run_next().await? {
         started = activity::started(&output)?;

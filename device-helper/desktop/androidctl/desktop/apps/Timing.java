@@ -3,21 +3,28 @@ package androidctl.desktop.apps;
 import static android.view.WindowManager.LayoutParams.SOFT_INPUT_ADJUST_PAN;
 import static android.view.WindowManager.LayoutParams.SOFT_INPUT_ADJUST_RESIZE;
 
+import android.os.SystemClock;
 import android.text.InputType;
 import android.view.Gravity;
 import android.view.View;
 import android.view.ViewGroup;
+import android.widget.CheckBox;
 import android.widget.EditText;
 import android.widget.GridLayout;
 import android.widget.LinearLayout;
 import android.widget.ScrollView;
 import android.widget.Space;
 import android.widget.TextView;
+import java.util.function.Consumer;
 
 /** Screens that move, are slow, or make room for the keyboard. */
 final class Timing {
     private static final long ON_CREATE_MS = 1500;
     private static final long KEY_MS = 150;
+    /** About what React Native takes to hear from its JavaScript. */
+    private static final long FRAMES_MS = 50;
+
+    private static final long PAST_A_BRIEF_READ_MS = 130;
 
     private Timing() {}
 
@@ -32,6 +39,7 @@ final class Timing {
         page.link("pan", "Panning form", form -> form(form, SOFT_INPUT_ADJUST_PAN));
         page.link("grid", "Grid", Timing::grid);
         page.link("keys", "Slow keys", Timing::slowKeys);
+        page.link("doubts", "Second thoughts", Timing::secondThoughts);
         page.link("slower", "Very slow page", slower -> {
             page.device.stall(3 * ON_CREATE_MS);
             slow(slower);
@@ -77,6 +85,29 @@ final class Timing {
                 cells.addView(cell, 120, 64);
             }
         }
+    }
+
+    /** Controls that do not mean what they first show, beside a number that never rests. */
+    private static void secondThoughts(Page page) {
+        TextView uptime = page.text("uptime", "");
+        page.every(FRAMES_MS, () -> uptime.setText(SystemClock.uptimeMillis() + " ms"));
+        TextView status = page.text("status", "Idle");
+        box(page, "Refused", box -> page.after(FRAMES_MS, () -> box.setChecked(false)));
+        box(page, "Late", box -> {
+            box.setChecked(false);
+            status.setText("Saving");
+            page.after(PAST_A_BRIEF_READ_MS, () -> box.setChecked(true));
+        });
+        box(page, "Feed", box -> page.every(PAST_A_BRIEF_READ_MS, () -> status.setText(status.getText() + "i")));
+        page.button("dead", "Dead", () -> {});
+        EditText code = page.field("code", "Code", "");
+        Page.watch(code, text -> page.after(FRAMES_MS, () -> text.delete(Math.min(2, text.length()), text.length())));
+    }
+
+    private static void box(Page page, String label, Consumer<CheckBox> reaction) {
+        CheckBox box = page.add(new CheckBox(page.activity), Page.ROW);
+        box.setText(label);
+        box.setOnClickListener(view -> reaction.accept(box));
     }
 
     /** As in a debug build that redraws a large screen for each key. */

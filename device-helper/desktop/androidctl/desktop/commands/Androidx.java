@@ -31,8 +31,8 @@ final class Androidx implements AutoCloseable {
 
     Androidx() {
         // They keep the first instrumentation that they are given, and each use has a connection of its own.
-        Class<?> gestures =
-                ReflectionHelpers.loadClass(UiDevice.class.getClassLoader(), UiDevice.class.getPackageName() + ".GestureController");
+        Class<?> gestures = ReflectionHelpers.loadClass(
+                UiDevice.class.getClassLoader(), UiDevice.class.getPackageName() + ".GestureController");
         for (Class<?> singleton : List.of(UiDevice.class, gestures)) {
             ReflectionHelpers.setStaticField(singleton, "sInstance", null);
         }

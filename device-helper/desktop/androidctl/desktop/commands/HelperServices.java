@@ -20,7 +20,10 @@ final class HelperServices {
                 real.injector,
                 real.animations,
                 capture,
-                new WindowDump(device)::dump,
+                section -> {
+                    device.truth.windowDumps.incrementAndGet();
+                    return new WindowDump(device).dump(section);
+                },
                 tags -> {
                     device.truth.logReads.incrementAndGet();
                     return device.activities.crashes;

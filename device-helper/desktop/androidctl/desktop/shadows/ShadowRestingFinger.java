@@ -10,16 +10,19 @@ import org.robolectric.shadows.ShadowVelocityTracker;
 @Implements(VelocityTracker.class)
 public class ShadowRestingFinger extends ShadowVelocityTracker {
     private static final long STOPPED_MS = 40;
+    /** How many moves Robolectric keeps. Its `clear` leaves them, so they have to be pushed out. */
+    private static final int HISTORY = 20;
 
     private long lastEvent;
 
     @Implementation
     @Override
     protected void addMovement(MotionEvent event) {
-        if (event.getActionMasked() == MotionEvent.ACTION_MOVE && event.getEventTime() - lastEvent >= STOPPED_MS) {
-            clear();
-        }
+        boolean isMove = event.getActionMasked() == MotionEvent.ACTION_MOVE;
+        int times = isMove && event.getEventTime() - lastEvent >= STOPPED_MS ? HISTORY : 1;
         lastEvent = event.getEventTime();
-        super.addMovement(event);
+        for (int time = 0; time < times; time++) {
+            super.addMovement(event);
+        }
     }
 }

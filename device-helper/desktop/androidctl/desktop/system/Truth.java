@@ -17,8 +17,10 @@ import org.json.JSONObject;
 
 /** What really happened, for a test to hold android-ctl's word against. It asks the views, and never accessibility. */
 public final class Truth {
-    /** How often a helper has read the event log. Any thread may count. */
+    /** How often a helper has read the event log, and a section of the window dump. Any thread may count. */
     public final AtomicInteger logReads = new AtomicInteger();
+
+    public final AtomicInteger windowDumps = new AtomicInteger();
 
     /** When a view last changed or a window last moved, by `System.nanoTime`. Any thread may read it. */
     public volatile long lastActivity;
@@ -166,6 +168,8 @@ public final class Truth {
                         device.activities.crashes.size(),
                         "log_reads",
                         logReads.get(),
+                        "window_dumps",
+                        windowDumps.get(),
                         "still_ms",
                         SystemClock.uptimeMillis() - changedAt,
                         "is_animating",

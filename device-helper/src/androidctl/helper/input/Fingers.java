@@ -10,8 +10,8 @@ public final class Fingers {
     private static final long BETWEEN_MOVES_MS = 8;
     /** Android takes two taps as one gesture when they are 40 to 300 ms apart. */
     private static final long BETWEEN_TAPS_MS = 100;
-    /** Android works out the speed of a release from the last 100 ms, and its legacy tracker from the last 200. */
-    private static final long REST_MS = 210;
+    /** Views, Compose, Flutter and Chromium all forget a finger's speed when its next move comes 40 ms late. */
+    private static final long REST_MS = 50;
 
     /** Above Android's default time for a long press, which is 400 or 500 ms. */
     private static final int SHORTEST_HOLD_MS = 600;
@@ -35,7 +35,7 @@ public final class Fingers {
 
     public void doubleTap(int[] at) throws InterruptedException {
         tap(at);
-        Thread.sleep(BETWEEN_TAPS_MS);
+        pause(BETWEEN_TAPS_MS);
         tap(at);
     }
 

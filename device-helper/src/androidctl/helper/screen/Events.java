@@ -28,6 +28,7 @@ final class Events implements UiAutomation.OnAccessibilityEventListener {
 
     private final List<Toast> toasts = new ArrayList<>();
     private boolean hasNews;
+    private long lastAt;
 
     @Override
     public synchronized void onAccessibilityEvent(AccessibilityEvent event) {
@@ -40,6 +41,7 @@ final class Events implements UiAutomation.OnAccessibilityEventListener {
             toasts.add(new Toast(event.getPackageName(), TextUtils.join(" ", event.getText())));
         }
         hasNews = true;
+        lastAt = SystemClock.uptimeMillis();
         notifyAll();
     }
 
@@ -53,13 +55,24 @@ final class Events implements UiAutomation.OnAccessibilityEventListener {
         return new ArrayList<>(toasts);
     }
 
-    /** Whether an event has come since this was last called, or comes in time. */
-    synchronized boolean await(long patienceMs) throws InterruptedException {
-        if (!hasNews) {
-            wait(patienceMs);
-        }
-        boolean hadNews = hasNews;
+    /** Whatever happened while there was no connection counts as having happened now. */
+    synchronized void onConnected() {
+        lastAt = SystemClock.uptimeMillis();
+    }
+
+    synchronized long lastAt() {
+        return lastAt;
+    }
+
+    synchronized void forgetNews() {
         hasNews = false;
-        return hadNews;
+    }
+
+    /** Whether an event has come since the news was last forgotten, or comes by that time. */
+    synchronized boolean awaitNews(long time) throws InterruptedException {
+        for (long now = SystemClock.uptimeMillis(); !hasNews && now < time; now = SystemClock.uptimeMillis()) {
+            wait(time - now);
+        }
+        return hasNews;
     }
 }

@@ -4,12 +4,12 @@ package androidctl.helper.screen;
 final class Impression {
     /** As {@link Scene#gist}. */
     final int gist;
-    /** Whether more than its numbers changed with no input. */
-    final boolean isRestless;
+    /** Whether more than its numbers may change with no input. */
+    final boolean isInDoubt;
 
-    Impression(int gist, boolean isRestless) {
+    Impression(int gist, boolean isInDoubt) {
         this.gist = gist;
-        this.isRestless = isRestless;
+        this.isInDoubt = isInDoubt;
     }
 
     /** Null unless the text is one that `toString` gave. */
@@ -26,6 +26,6 @@ final class Impression {
 
     @Override
     public String toString() {
-        return gist + " " + isRestless;
+        return gist + " " + isInDoubt;
     }
 }

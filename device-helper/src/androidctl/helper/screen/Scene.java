@@ -48,6 +48,17 @@ final class Scene {
     /** Changes with the words and the states, and not with a number, which the host discounts unless it follows #. */
     int gist;
 
+    /** Changes with all that a caller is told, but for places and the numbers in labels. */
+    int substance;
+    /** Changes with the numbers in labels. */
+    int numbers;
+    /** Changes when anything moves, but for the ends of a label as its number changes. */
+    int layout;
+    /** Whether some of it is drawn by a toolkit that may send no events. */
+    boolean isSilent;
+    /** Whether it has a web page, whose tree lags behind what it shows. */
+    boolean hasPage;
+
     int frontWindow;
     /** Changes when a window comes or goes. */
     int windowIds;
@@ -58,9 +69,11 @@ final class Scene {
     final byte[] bytes;
     final long digest;
 
+    final long begunAt = SystemClock.uptimeMillis();
+    final long takenAt;
+
     private final Message message = new Message();
     private final Map<String, Integer> names = new HashMap<>();
-    private final long giveUp = SystemClock.uptimeMillis() + SLOWEST_MS;
     private final Accessibility.Connection connection;
     /** For how many looks in a row each node has been hidden by its app, now and at the look before. */
     private final Map<Integer, Integer> hidden = new HashMap<>();
@@ -89,6 +102,7 @@ final class Scene {
         }
         for (Events.Toast toast : toasts) {
             // With its time, a second toast that says the same is a change.
+            substance = substance * 31 + (int) toast.shownAt;
             message.message(
                     SceneField.TOASTS,
                     new Message()
@@ -96,9 +110,11 @@ final class Scene {
                             .text(ToastField.TEXT, toast.text)
                             .number(ToastField.SHOWN_AT_MS, toast.shownAt));
         }
+        isSilent |= lacksContent || !hasFront;
         visited.clear();
         bytes = message.toBytes();
         digest = fnv(bytes);
+        takenAt = SystemClock.uptimeMillis();
     }
 
     private void addWindow(Windows.Window next, boolean withScenery) throws Refusal {
@@ -123,6 +139,8 @@ final class Scene {
             lacksContent |= labels == labelsBefore;
         }
         windowIds = windowIds * 31 + window.id + 1;
+        layout = layout * 31 + window.bounds.hashCode();
+        substance = window.part == WindowPart.SCENERY ? substance : substance * 31 + window.id;
         hasKeyboard |= window.isKeyboard;
         message.message(SceneField.WINDOWS, encodedWindow);
     }
@@ -183,21 +201,48 @@ final class Scene {
                 .number(NodeField.BOTTOM, shown.bottom);
         encodedWindow.message(WindowField.NODES, encoded);
         nodes++;
-        // The host stores it, and a field may hold a secret.
-        CharSequence words = node.isEditable() ? null : node.getText();
-        gist = withWords(withWords(gist * 31 + states(node), words), node.getContentDescription());
-        heights = heights * 31 + shown.top;
+        addToHashes(node, shown);
         focusedField = node.isFocused() && node.isEditable() ? node.hashCode() | 1 : focusedField;
         boolean isPage = !isInPage && "android.webkit.WebView".contentEquals(String.valueOf(node.getClassName()));
         int labelsBefore = labels;
         addChildren(node, depth + 1, shown, isPage ? shown : page, 0);
         lacksContent |= isPage ? labels == labelsBefore : isEmptyHost(node, shown);
+        boolean isVirtual = connection.isVirtual(node);
+        isSilent |= isPage || isVirtual;
+        hasPage |= isPage;
         if (!isEmpty(node.getText()) || !isEmpty(node.getContentDescription())) {
             labels++;
-            if (!isInPage && connection.isVirtual(node)) {
+            if (!isInPage && isVirtual) {
                 virtualLabels.put(node.hashCode(), shown.top * 31 + shown.left);
             }
         }
+    }
+
+    private void addToHashes(AccessibilityNodeInfo node, Rect shown) {
+        // The host stores the gist, and a field may hold a secret.
+        CharSequence label = node.isEditable() ? null : node.getText();
+        int words = withWords(withWords(states(node), label), node.getContentDescription());
+        gist = gist * 31 + words;
+        CharSequence value = node.isEditable() ? node.getText() : null;
+        substance = substance * 31 + (words ^ hashOf(value) ^ hashOf(node.getViewIdResourceName()));
+        AccessibilityNodeInfo.RangeInfo range = isSettable(node) ? node.getRangeInfo() : null;
+        int position = range == null ? 0 : Float.floatToIntBits(range.getCurrent());
+        numbers = numbers * 31 + (hashOf(label) ^ hashOf(node.getContentDescription()) * 31 ^ position);
+        heights = heights * 31 + shown.top;
+        layout = layout * 31 + (node.isClickable() || !hasDigit(label) ? shown.hashCode() : shown.top);
+    }
+
+    private static int hashOf(CharSequence text) {
+        return String.valueOf(text).hashCode();
+    }
+
+    private static boolean hasDigit(CharSequence text) {
+        for (int at = 0; text != null && at < text.length(); at++) {
+            if (Character.isDigit(text.charAt(at))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void addChildren(AccessibilityNodeInfo node, int depth, Rect area, Rect page, int hiddenLevels)
@@ -222,7 +267,7 @@ final class Scene {
 
     /** Part of a tree is never given for the whole, since the rest would pass for absent. */
     private void checkLimits(int depth) throws Refusal {
-        if (SystemClock.uptimeMillis() > giveUp) {
+        if (SystemClock.uptimeMillis() - begunAt > SLOWEST_MS) {
             throw new Refusal(RefusalKind.UNREADABLE, "an app took more than 4 s to describe its screen");
         } else if (nodes >= MOST_NODES || depth > DEEPEST) {
             throw new Refusal(RefusalKind.UNREADABLE, "the screen is over the limit of 20000 nodes, nested 500 deep");

@@ -8,25 +8,21 @@ import androidctl.helper.wire.Schema.ReplyField;
 
 /** Waits for a screen to be still by comparing fresh trees, since a screen can move in silence, or never be quiet. */
 public final class Settler {
+    /** The stillness that a read waits for, unless the host asks for less. */
+    public static final long STILL_MS = Settling.STILL_MS;
+
     /** For an activity to start, and its window to come to rest. */
     private static final long TRANSITION_MS = 4000;
     /** For all the waits of one read together. */
     private static final long LONGEST_MS = 6000;
-
-    private static final long BETWEEN_LOOKS_MS = 25;
-    private static final long BETWEEN_SILENT_LOOKS_MS = 200;
-
-    public enum Occasion {
-        LOOK,
-        BEFORE_INPUT,
-        AFTER_INPUT
-    }
+    /** Views gather their changes for this long before they send an event. */
+    private static final long EVENT_DELAY_MS = 100;
 
     private final Slot slot;
     private final Transitions transitions;
-    private Scene last;
-    private boolean lastWasStill;
+    private Settled last;
     private Impression remembered;
+    private boolean foundNothingNew;
 
     public Settler(Slot slot, Transitions transitions) {
         this.slot = slot;
@@ -38,36 +34,43 @@ public final class Settler {
         remembered = Impression.parse(impression);
     }
 
+    /** Whether the last read found the screen of the one before, with no input and no event between them. */
+    public boolean foundNothingNew() {
+        return foundNothingNew;
+    }
+
     /** A screen that cannot be read is no failure, because keys and points work without it. */
-    public void read(int display, boolean withScenery, Occasion occasion, Message reply) throws InterruptedException {
-        long start = SystemClock.uptimeMillis();
+    public void read(int display, boolean withScenery, Occasion occasion, long briefMs, Message reply)
+            throws InterruptedException {
+        foundNothingNew = false;
+        Eye eye = new Eye(slot, display, withScenery, lastScene());
         try {
             slot.take();
-            settle(new View(display, withScenery, start), occasion, reply);
+            settle(eye, eye.look(), occasion, briefMs, reply);
         } catch (Refusal refusal) {
             refusal.addTo(reply, ReplyField.UNREADABLE);
         }
     }
 
     /** Reads the screen once it differs from a digest, or the time is up. It gives up, with none, when others wait. */
-    public void watch(int display, long digest, int patienceMs, Link link, Message reply) throws InterruptedException {
+    public void watch(int display, long digest, int patienceMs, long briefMs, Link link, Message reply)
+            throws InterruptedException {
+        foundNothingNew = false;
         long giveUp = SystemClock.uptimeMillis() + patienceMs;
         long nextLook = 0;
-        long pause = BETWEEN_LOOKS_MS;
+        Scene seen = lastScene();
         try {
             while (slot.isHeld() && !slot.isWanted() && !link.hasRequest()) {
                 long now = SystemClock.uptimeMillis();
-                View view = new View(display, false, now);
-                if (now >= giveUp || now >= nextLook && view.look().digest != digest) {
-                    settle(view, Occasion.LOOK, reply);
-                    return;
-                } else if (now >= nextLook) {
-                    pause = view.pause;
-                    nextLook = SystemClock.uptimeMillis() + BETWEEN_SILENT_LOOKS_MS;
-                }
-                if (slot.events.await(BETWEEN_LOOKS_MS)) {
-                    nextLook = 0;
-                    Thread.sleep(pause);
+                if (slot.events.awaitNews(Math.min(nextLook, now + Eye.OFTEN_MS)) || now >= nextLook) {
+                    Eye eye = new Eye(slot, display, false, seen);
+                    eye.rest();
+                    seen = eye.look();
+                    if (seen.digest != digest || seen.begunAt >= giveUp) {
+                        settle(eye, seen, Occasion.LOOK, briefMs, reply);
+                        return;
+                    }
+                    nextLook = Math.min(giveUp, seen.takenAt + Eye.SELDOM_MS);
                 }
             }
         } catch (Refusal refusal) {
@@ -75,66 +78,56 @@ public final class Settler {
         }
     }
 
-    private void settle(View view, Occasion occasion, Message reply) throws Refusal, InterruptedException {
-        long start = SystemClock.uptimeMillis();
+    private Scene lastScene() {
+        return last == null ? null : last.scene;
+    }
+
+    private void settle(Eye eye, Scene first, Occasion occasion, long briefMs, Message reply)
+            throws Refusal, InterruptedException {
+        long start = first.begunAt;
         long endOfTransitions = start + TRANSITION_MS;
-        Scene first = view.look();
-        Settling settling = new Settling(occasion, last, remembered, first, SystemClock.uptimeMillis());
-        settling.isStill = lastWasStill && settling.isUntouched();
-        boolean isOver = settling.isStill;
+        long quietMs = occasion == Occasion.AFTER_INPUT ? 0 : quietMs(first);
+        Settling settling = new Settling(occasion, briefMs, last, remembered, first, quietMs);
         boolean isCurrent = false;
         while (true) {
             long now = SystemClock.uptimeMillis();
-            if (now < endOfTransitions && transitions.awaitNewWindows(settling.scene, endOfTransitions)) {
+            if (now < endOfTransitions && transitions.hasNewWindows(settling.scene)) {
+                settling.holdUntil(transitions.awaitRest(settling.scene, endOfTransitions));
                 settling.restart(SystemClock.uptimeMillis());
-            } else if (isOver || now - start >= LONGEST_MS) {
+                // The next event is likely to say where the window has come to rest.
+                slot.events.forgetNews();
+            } else if (settling.isOver() || now - start >= LONGEST_MS) {
                 // Only the default display is sure to have a focus.
-                isCurrent = view.display != 0 || transitions.isCurrent(settling.scene, now >= endOfTransitions);
+                isCurrent = eye.display != 0 || transitions.isCurrent(settling.scene, now >= endOfTransitions);
                 if (isCurrent || now >= endOfTransitions) {
                     break;
                 }
                 transitions.awaitFocus(endOfTransitions);
-                Thread.sleep(BETWEEN_LOOKS_MS);
+                settling.holdUntil(SystemClock.uptimeMillis() + Eye.OFTEN_MS);
                 settling.restart(SystemClock.uptimeMillis());
-            } else {
-                Thread.sleep(view.pause);
             }
-            long lookedAt = SystemClock.uptimeMillis();
-            Scene next = view.look();
-            settling.add(next, lookedAt, SystemClock.uptimeMillis());
-            isOver = settling.isOver(lookedAt);
+            long pause = settling.scene.isSilent || settling.isAstir() ? Eye.OFTEN_MS : Eye.SELDOM_MS;
+            eye.await(Math.min(settling.nextDeadline(), SystemClock.uptimeMillis() + pause));
+            settling.add(eye.look());
         }
-        last = settling.scene;
-        lastWasStill = settling.isStill && isCurrent;
-        remembered = new Impression(last.gist, settling.isRestless);
-        reply.bytes(ReplyField.SCENE, last.bytes).number(ReplyField.DIGEST, last.digest);
-        reply.flag(ReplyField.UNSETTLED, !lastWasStill || settling.isRestless)
-                .flag(ReplyField.RESTLESS, settling.isRestless);
-        reply.flag(ReplyField.PROMPT, settling.hasAnsweredPromptly());
+        foundNothingNew = occasion != Occasion.AFTER_INPUT
+                && last != null
+                && last.scene.digest == settling.scene.digest
+                && slot.events.lastAt() < last.scene.begunAt;
+        last = settling.result();
+        last.isAtRest &= isCurrent;
+        last.isStill &= isCurrent;
+        remembered = new Impression(last.scene.gist, last.isInDoubt);
+        reply.bytes(ReplyField.SCENE, last.scene.bytes).number(ReplyField.DIGEST, last.scene.digest);
+        reply.flag(ReplyField.UNSETTLED, !last.isStill || last.isRestless).flag(ReplyField.RESTLESS, last.isInDoubt);
+        reply.flag(ReplyField.PROMPT, last.isPrompt).flag(ReplyField.BRIEF, settling.endedEarly());
         reply.text(ReplyField.IMPRESSION, remembered.toString());
     }
 
-    private final class View {
-        final int display;
-        /** As long as the last look took, because looks run on the app's own thread. */
-        long pause = BETWEEN_LOOKS_MS;
-
-        private final boolean withScenery;
-        private final long start;
-        private Scene previous = last;
-
-        View(int display, boolean withScenery, long start) {
-            this.display = display;
-            this.withScenery = withScenery;
-            this.start = start;
-        }
-
-        Scene look() throws Refusal {
-            long lookedAt = SystemClock.uptimeMillis();
-            previous = new Scene(slot.held(), display, withScenery, slot.events.toastsSince(start), previous);
-            long ms = SystemClock.uptimeMillis() - lookedAt;
-            pause = Math.max(BETWEEN_LOOKS_MS, Math.min(ms, BETWEEN_SILENT_LOOKS_MS));
-            return previous;
-        }
+    /** How long the scene's content has been the same, going by events. Silence counts only once they have come. */
+    private long quietMs(Scene scene) {
+        long lastEvent = slot.events.lastAt();
+        boolean sendsEvents = !scene.isSilent && last != null && lastEvent > last.scene.takenAt;
+        return sendsEvents ? Math.max(0, scene.begunAt - lastEvent - EVENT_DELAY_MS) : 0;
     }
 }

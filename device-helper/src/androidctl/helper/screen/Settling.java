@@ -4,8 +4,10 @@ import java.util.Map;
 
 /** Follows the looks of one read, and says when another is no longer worth taking. Times are in milliseconds. */
 final class Settling {
-    /** Longer than the 100 ms in which views batch their changes. */
-    private static final long STILL_MS = 150;
+    /** Longer than the 100 ms in which a web page batches its changes. */
+    static final long STILL_MS = 150;
+    /** Over two frames. What has moved once, and not again in that time, was put there and is not on its way. */
+    private static final long JUMP_MS = 40;
     /** For an app to show any sign of input. */
     private static final long REACTION_MS = 1000;
     /** Words that are still the same this long after input, and then change, may have done so by themselves. */
@@ -26,10 +28,10 @@ final class Settling {
     private static final long WARY_MS = 1000;
 
     Scene scene;
-    boolean isStill;
-    boolean isRestless;
 
-    private final Settler.Occasion occasion;
+    private final Occasion occasion;
+    /** The stillness that is enough once the screen has answered. */
+    private final long briefMs;
     /** Either is null when it is not known. */
     private final Scene before;
 
@@ -38,84 +40,179 @@ final class Settling {
     private final long began;
 
     private boolean hasChanged;
+    private boolean wasAtRest;
     private boolean isLate;
-    private boolean isWary;
+    private boolean isInDoubt;
+    private int moves;
+    private long lookedAt;
     private long firstChange;
-    private long lastChange;
+    private long lastSubstance;
+    private long lastNumber;
+    private long lastMove;
     private long lastGlide;
     private long lastNews;
-    private long warySince;
+    private long doubtSince;
     private long fadeEnd;
+    private long heldUntil;
 
-    Settling(Settler.Occasion occasion, Scene before, Impression remembered, Scene first, long now) {
+    /** `quietMs` is how long the first scene's content is known to have been as it is. */
+    Settling(Occasion occasion, long briefMs, Settled last, Impression remembered, Scene first, long quietMs) {
         this.occasion = occasion;
-        this.before = before;
+        this.briefMs = briefMs;
         this.remembered = remembered;
+        before = last == null ? null : last.scene;
         scene = first;
-        began = now;
+        began = lookedAt = firstChange = lastMove = first.takenAt;
         hasChanged = before == null || first.digest != before.digest;
-        firstChange = lastChange = now;
-        lastGlide = now - WARY_MS;
-        followFade(before, first, now);
-        judgeWords(first, now);
+        lastSubstance = lastNumber = began - quietMs;
+        lastGlide = began - WARY_MS;
+        followFade(before, first, began);
+        judgeWords(first, began - quietMs);
+        if (last != null && occasion != Occasion.AFTER_INPUT) {
+            carryOn(last);
+        }
     }
 
-    /** Whether it is as it was last time, and nothing has been done to it. */
-    boolean isUntouched() {
-        return !hasChanged && !isWary && occasion != Settler.Occasion.AFTER_INPUT;
-    }
-
-    boolean hasAnsweredPromptly() {
-        return occasion == Settler.Occasion.AFTER_INPUT && before != null && !isLate;
+    /** A screen that is as the last read left it has been still since. */
+    private void carryOn(Settled last) {
+        if (!last.isAtRest || hasAnswered()) {
+            return;
+        }
+        wasAtRest = true;
+        lastMove = began - STILL_MS;
+        lastSubstance = last.provenAt - STILL_MS;
+        if (last.isStill && !hasChanged) {
+            lastNumber = lastSubstance;
+        }
+        if (began - last.scene.takenAt < STILL_MS) {
+            lastNews = Math.min(lastNews, last.watchedSince);
+        }
     }
 
     /** Words that have changed with no input may be about to again, and would then pass for its effect. */
-    private void judgeWords(Scene whole, long now) {
-        isWary = occasion == Settler.Occasion.BEFORE_INPUT
-                && (remembered == null || remembered.gist != whole.gist || remembered.isRestless);
-        warySince = now;
-        lastNews = isWary ? now : now - WARY_MS;
+    private void judgeWords(Scene whole, long since) {
+        isInDoubt = occasion.isBeforeInput()
+                && (remembered == null || remembered.gist != whole.gist || remembered.isInDoubt);
+        doubtSince = whole.takenAt;
+        lastNews = isInDoubt ? since : since - WARY_MS;
     }
 
     /** After a transition, which says nothing about whether the screen that follows it ever rests. */
     void restart(long now) {
         firstChange = now;
+        moves = 0;
+    }
+
+    /** Only a look from this time on counts. */
+    void holdUntil(long time) {
+        heldUntil = time;
     }
 
     /** A look can be held up by the app, so a change counts from its end, and stillness only up to its start. */
-    void add(Scene next, long start, long end) {
+    void add(Scene next) {
+        long end = next.takenAt;
+        lookedAt = next.begunAt;
         if (next.digest != scene.digest) {
-            lastChange = end;
             firstChange = hasChanged ? firstChange : end;
             hasChanged = true;
             followFade(scene, next, end);
         }
-        isLate |= before != null && next.gist == before.gist && start - began >= PROMPT_MS;
+        lastSubstance = next.substance == scene.substance ? lastSubstance : end;
+        lastNumber = next.numbers == scene.numbers ? lastNumber : end;
         lastGlide = next.heights == scene.heights ? lastGlide : end;
-        lastNews = next.gist == scene.gist ? lastNews : end;
+        if (next.layout != scene.layout) {
+            lastMove = end;
+            moves++;
+        }
+        if (next.gist != scene.gist) {
+            lastNews = end;
+            isInDoubt = occasion.isBeforeInput();
+        }
+        isLate |= before != null && next.gist == before.gist && lookedAt - began >= PROMPT_MS;
         // Windows register anew with a new connection, and a look that meets them at it gets part of a tree.
         boolean wasConnecting = before == null && next.windowIds != scene.windowIds;
         if (wasConnecting || awaitsContent(scene) && !awaitsContent(next)) {
             judgeWords(next, end);
             restart(end);
         }
-        isStill = start - lastChange >= STILL_MS;
-        isRestless = isWary ? end - lastNews < WARY_MS : !isStill && end - lastNews < 2 * STILL_MS;
         scene = next;
     }
 
-    /** `now` is when the last look began, since time that has passed unwatched shows nothing. */
-    boolean isOver(long now) {
-        long patience = now - lastGlide < 2 * STILL_MS ? GLIDING_MS : MOVING_MS;
-        return (isStill || now - firstChange >= patience)
-                && now - firstChange >= timeForMore()
-                && now >= fadeEnd
-                && !(isWary && isRestless && now - warySince < 2 * WARY_MS);
+    /** Time that has passed since the last look began shows nothing. */
+    boolean isOver() {
+        return lookedAt >= overAt();
+    }
+
+    /** When a look could next tell something, even if the screen has not changed. */
+    long nextDeadline() {
+        return lookedAt < began + PROMPT_MS ? Math.min(overAt(), began + PROMPT_MS) : overAt();
+    }
+
+    /** Whether the screen is likely to change again with the next frame. */
+    boolean isAstir() {
+        return lookedAt - Math.max(firstChange, Math.max(lastMove, lastSubstance)) < JUMP_MS;
+    }
+
+    private long overAt() {
+        long patience = lookedAt - lastGlide < 2 * STILL_MS ? GLIDING_MS : MOVING_MS;
+        boolean numbersMatter = !isBrief() && !occasion.isBeforeInput();
+        long calm = Math.min(numbersMatter ? stillAt() : restsAt(), firstChange + patience);
+        long sure = occasion == Occasion.BEFORE_OPEN_INPUT && isInDoubt
+                ? Math.min(lastNews + WARY_MS, doubtSince + 2 * WARY_MS)
+                : 0;
+        return Math.max(Math.max(calm, sure), Math.max(firstChange + timeForMore(), Math.max(fadeEnd, heldUntil)));
+    }
+
+    private long restsAt() {
+        return Math.max(lastSubstance + stillMs(), lastMove + (moves > 1 || scene.hasPage ? STILL_MS : JUMP_MS));
+    }
+
+    private long stillAt() {
+        return Math.max(restsAt(), lastNumber + stillMs());
+    }
+
+    private long stillMs() {
+        if (occasion == Occasion.BEFORE_INPUT && wasAtRest && !hasAnswered()) {
+            return 0;
+        }
+        return isBrief() ? briefMs : STILL_MS;
+    }
+
+    private boolean isBrief() {
+        return briefMs < STILL_MS && hasAnswered() && !scene.hasPage;
+    }
+
+    /** Whether more than numbers differs from the last read. */
+    private boolean hasAnswered() {
+        return before == null || scene.substance != before.substance || scene.layout != before.layout;
+    }
+
+    /** Whether the screen was at rest, but not yet for as long as a read usually waits. */
+    boolean endedEarly() {
+        return lookedAt >= restsAt() && lookedAt < lastSubstance + STILL_MS;
+    }
+
+    Settled result() {
+        Settled result = new Settled();
+        result.scene = scene;
+        result.isAtRest = lookedAt >= restsAt();
+        result.isStill = lookedAt >= stillAt();
+        result.provenAt = lastSubstance + STILL_MS;
+        result.watchedSince = occasion == Occasion.BEFORE_INPUT ? lastNews : lookedAt;
+        boolean remainsInDoubt = isInDoubt && lookedAt - lastNews < WARY_MS;
+        result.isRestless = occasion == Occasion.BEFORE_OPEN_INPUT && remainsInDoubt
+                || !result.isAtRest && lookedAt - lastNews < 2 * STILL_MS;
+        // A brief read is too short to clear a page of suspicion.
+        boolean wasInDoubt =
+                remembered != null && remembered.isInDoubt && before != null && before.frontWindow == scene.frontWindow;
+        result.isInDoubt = result.isRestless || remainsInDoubt || wasInDoubt && isBrief();
+        result.isPrompt = occasion == Occasion.AFTER_INPUT && before != null && !isLate;
+        return result;
     }
 
     /** How long this scene may just be the calm before another. */
     private long timeForMore() {
-        boolean followsInput = occasion == Settler.Occasion.AFTER_INPUT;
+        boolean followsInput = occasion == Occasion.AFTER_INPUT;
         if (!hasChanged) {
             return followsInput ? REACTION_MS : 0;
         } else if (awaitsContent(scene)) {

@@ -80,6 +80,7 @@ public final class Slot {
             // Without this flag Android switches off TalkBack, and every other accessibility service.
             connection = accessibility.connect(UiAutomation.FLAG_DONT_SUPPRESS_ACCESSIBILITY_SERVICES, events);
             if (connection != null) {
+                events.onConnected();
                 return;
             }
             if (SystemClock.uptimeMillis() >= giveUp) {

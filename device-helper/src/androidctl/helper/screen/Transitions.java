@@ -38,18 +38,17 @@ public final class Transitions {
         this.focus = focus;
     }
 
-    /** If the scene has other windows than the last, this waits for them to come to rest, and says that it did. */
-    boolean awaitNewWindows(Scene scene, long giveUp) throws InterruptedException {
-        if (scene.windowIds == restingWindows) {
-            return false;
-        }
+    boolean hasNewWindows(Scene scene) {
+        return scene.windowIds != restingWindows;
+    }
+
+    /** Waits for the scene's windows to come to rest, and gives the time by which accessibility will know where. */
+    long awaitRest(Scene scene, long giveUp) throws InterruptedException {
         restingWindows = scene.windowIds;
         if (animations.awaitEnd(giveUp - SystemClock.uptimeMillis())) {
-            Thread.sleep(REPORT_MS);
-        } else if (hasAgreed && scene.frontWindow != agreedFront) {
-            Thread.sleep(USUAL_ANIMATION_MS);
+            return SystemClock.uptimeMillis() + REPORT_MS;
         }
-        return true;
+        return SystemClock.uptimeMillis() + (hasAgreed && scene.frontWindow != agreedFront ? USUAL_ANIMATION_MS : 0);
     }
 
     /**

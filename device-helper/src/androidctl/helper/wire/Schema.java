@@ -19,6 +19,7 @@ public final class Schema {
         public static final int IMPRESSION = 12;
         public static final int CLOCK_MS = 13;
         public static final int PROMPT = 14;
+        public static final int BRIEF = 15;
 
         private ReplyField() {}
     }

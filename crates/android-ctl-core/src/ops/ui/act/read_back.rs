@@ -40,6 +40,17 @@ pub(super) fn same_field<'a>(sent: &SentAction, field: &Element, after: &'a Scre
     })
 }
 
+pub(super) fn holds_the_text(
+    sent: &SentAction,
+    after: &ScreenState,
+    field: &Element,
+    edit: Edit,
+    secret: Option<&Secret>,
+) -> bool {
+    let verdict = same_field(sent, field, after).and_then(|now| compare(edit, field, now, secret));
+    verdict.is_some_and(Verification::is_verified)
+}
+
 pub(super) fn read_back(
     mut sent: SentAction,
     after: &ScreenState,

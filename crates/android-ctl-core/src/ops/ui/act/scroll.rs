@@ -10,7 +10,7 @@ use crate::{
     ops::ui::{
         Effect,
         driver::{Expectation, ScreenState, SentAction, Ui, mention},
-        route::Input,
+        route::{Awaited, Input},
     },
     screen::{Element, Match, Screen, Selector},
     types::{Category, Code, Error, Info, Outcome, Rect, Result, Risk, Verification},
@@ -47,7 +47,7 @@ impl Operation for Scroll {
         if self.pixels.is_some_and(|pixels| !(SHORTEST_STROKE as u32..=20_000).contains(&pixels)) {
             return Err(Error::invalid(format!("`pixels` must be from {SHORTEST_STROKE} to 20000")));
         }
-        let ui = Ui::acting(cx).await?;
+        let ui = Ui::acting(cx).await?.unwary();
         let (state, within) =
             ui.read_until(|state| target.as_ref().map(|target| state.locate(target)).transpose()).await?;
         let direction = self.direction.unwrap_or(Direction::Down);
@@ -141,10 +141,12 @@ impl Scroller<'_> {
         let strokes = (distance + longest - 1) / longest;
         let (from, to) = finger.across(area, (distance / strokes).max(SHORTEST_STROKE));
         let stroke = Input::Slide(from, to);
+        self.ui.await_only(Awaited::Movement);
         self.ui.send(&self.action, &state.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
         let sent =
             SentAction { element: self.list.clone(), point: Some(from), ..SentAction::on(state, self.action.clone()) };
-        let after = self.ui.observe(&sent, &Expectation::NONE).await?;
+        let has_moved = |after: &ScreenState| sent.distance_moved(after, finger, area).is_some();
+        let after = self.ui.observe_until(&sent, &Expectation::NONE, has_moved).await?;
         let unmeasured = match sent.has_replaced(&after, area) {
             Some(true) => Progress::Replaced,
             Some(false) => Progress::None,

@@ -11,7 +11,7 @@ use crate::{
     ops::ui::{
         Effect,
         driver::{Expectation, ResolvedTarget, ScreenState, SentAction, Ui, mention},
-        route::Input,
+        route::{Awaited, Input},
     },
     screen::{Element, Match, Target},
     types::{Category, Error, Info, Outcome, Point, Result, Risk},
@@ -153,8 +153,13 @@ async fn press(
     if dpad == Some(true) && !matches!(target, Target::Element(_)) {
         return Err(Error::invalid("the D-pad can reach an element, but not a point"));
     }
-    let ui = Ui::acting(cx).await?;
-    let sent = match wait_until_ready(&ui, gesture, target, dpad).await? {
+    let ui = Ui::acting(cx).await?.unwary();
+    let mut ready = wait_until_ready(&ui, gesture, target, dpad).await?;
+    if ui.must_read_again(ready.state(), ready.awaited(gesture, &expected)?) {
+        ready = wait_until_ready(&ui, gesture, target, dpad).await?;
+    }
+    ui.await_only(ready.awaited(gesture, &expected)?);
+    let sent = match ready {
         Ready::ForTouch(resolved) => send_touch(&ui, gesture, resolved).await?,
         Ready::ForDpad { state, found, purpose } => send_by_dpad(&ui, gesture, state, found, &purpose).await?,
     };
@@ -166,6 +171,22 @@ async fn press(
 enum Ready {
     ForTouch(ResolvedTarget),
     ForDpad { state: ScreenState, found: Match, purpose: String },
+}
+
+impl Ready {
+    fn state(&self) -> &ScreenState {
+        match self {
+            Self::ForTouch(resolved) => &resolved.state,
+            Self::ForDpad { state, .. } => state,
+        }
+    }
+
+    fn awaited(&self, gesture: Gesture, expected: &Expectation) -> Result<Awaited> {
+        // Each step of the focus is judged by whatever changes.
+        let Self::ForTouch(resolved) = self else { return Ok(Awaited::AnyChange) };
+        let is_a_toggle = resolved.element.as_ref().is_some_and(|element| element.role.is_toggle());
+        if is_a_toggle && gesture == Gesture::Tap { Ok(Awaited::State) } else { expected.awaited_after(self.state()) }
+    }
 }
 
 async fn wait_until_ready(ui: &Ui<'_>, gesture: Gesture, target: &Target, dpad: Option<bool>) -> Result<Ready> {

@@ -7,14 +7,14 @@ use android_ctl_support::{
     text::{excerpt, quoted, word},
 };
 
-use super::read_back::{Edit, read_back, same_field};
+use super::read_back::{Edit, holds_the_text, read_back, same_field};
 use crate::{
     android::{input, keys::Key},
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
         driver::{Expectation, ScreenState, SentAction, Ui, mention},
-        route::Input,
+        route::{Awaited, Input},
     },
     screen::{Element, Role, Screen, Secret, Selector, Target},
     types::{Category, Code, Error, Info, Outcome, Point, Reason, Result, Risk},
@@ -110,7 +110,9 @@ struct FieldTarget {
 
 async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option<bool>) -> Result<Outcome<Effect>> {
     let selector = target.map(Selector::parse).transpose()?;
-    let mut ui = Ui::acting(cx).await?;
+    let ui = Ui::acting(cx).await?;
+    // Without a field, the keys are judged by whatever changes.
+    let mut ui = if selector.is_some() || edit.replaces { ui.unwary() } else { ui };
     input::check_length(edit.text)?;
     if input::check_text(edit.text).is_err() {
         ui.router.with_fallback(|route| route.check_text(cx, edit.text)).await?;
@@ -157,9 +159,11 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         ui.send_some(&mut authorized, 1).await?;
         ui.await_focus(&sent, field).await?;
     }
+    ui.await_only(if field.is_some() { Awaited::State } else { Awaited::AnyChange });
     ui.send_some(&mut authorized, usize::MAX).await?;
     let Some(field) = field else { return ui.verify(sent, &Expectation::NONE).await };
-    let after = ui.observe(&sent, &Expectation::NONE).await?;
+    let has_arrived = |after: &ScreenState| holds_the_text(&sent, after, &field, edit, ui.secret.as_ref());
+    let after = ui.observe_until(&sent, &Expectation::NONE, has_arrived).await?;
     let outcome = read_back(sent, &after, &field, edit, ui.secret.as_ref());
     // Text that the app has altered still holds most of the secret, so it must be redacted too.
     if secret

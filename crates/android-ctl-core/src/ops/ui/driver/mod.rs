@@ -7,11 +7,12 @@
 //! 5. `verify` reads the screen again, checks that the app is alive, and reports the effect. `verdict` decides whether
 //!    the action caused what changed.
 //!
-//! This file reads the screen. Each read gives a [`ScreenState`].
+//! This file reads the screen. Each read gives a [`ScreenState`], and `haste` decides how long it may wait.
 
 mod driven_app;
 mod effect;
 mod failure;
+mod haste;
 mod notice;
 mod popups;
 mod receiver;
@@ -45,7 +46,7 @@ pub use self::{
     effect::{Changes, Effect},
     notice::{Notice, NoticeKind},
 };
-use super::route::{Input, ReadOptions, Reading, Router};
+use super::route::{Awaited, Input, ReadOptions, Reading, Router};
 use crate::{
     android::windows::WindowState,
     backend::Command,
@@ -65,6 +66,9 @@ pub(crate) struct Ui<'a> {
     pub(super) read_options: ReadOptions,
     /// Text that is being typed, and must not come back in a result.
     pub(super) secret: Option<Secret>,
+    /// These two are as in [`ReadOptions`], and `haste` sets them.
+    is_wary: AtomicBool,
+    awaited: Mutex<Awaited>,
     /// A screen that came back with the last input or wait. The next read uses it, and saves a round trip.
     prefetched: Mutex<Option<Reading>>,
     /// The device's time at the last read before any input, or 0 if that read took in the whole crash log.
@@ -86,6 +90,8 @@ impl<'a> Ui<'a> {
             router: Router::new(cx),
             read_options,
             secret: None,
+            is_wary: AtomicBool::new(true),
+            awaited: Mutex::default(),
             prefetched: Mutex::default(),
             clock_ms: AtomicU64::new(0),
             last_input: Mutex::default(),
@@ -103,11 +109,23 @@ impl<'a> Ui<'a> {
     }
 
     fn options_after_input(&self) -> ReadOptions {
-        ReadOptions { crashes_since: Some(self.clock_ms.load(Ordering::Relaxed)), ..self.read_options }
+        let crashes_since = Some(self.clock_ms.load(Ordering::Relaxed));
+        ReadOptions { crashes_since, awaited: *locked(&self.awaited), ..self.read_options }
     }
 
     fn next_read_options(&self) -> ReadOptions {
-        if self.cx.has_sent() { self.options_after_input() } else { self.read_options }
+        if self.cx.has_sent() {
+            self.options_after_input()
+        } else {
+            ReadOptions { is_wary: self.is_wary.load(Ordering::Relaxed), ..self.read_options }
+        }
+    }
+
+    /// Stands in for the screen before an action on `package` whose verdict does not depend on that screen.
+    pub(crate) async fn skip_screen(&self, package: &str) -> Result<ScreenState> {
+        let (since_ms, crashes) = self.router.with_fallback(|route| route.earlier_crashes(self.cx)).await?;
+        self.clock_ms.store(since_ms, Ordering::Relaxed);
+        Ok(ScreenState::not_read(package, crashes))
     }
 
     /// Reads the screen. A screen that cannot be read is not an error here: the state then holds the reason.

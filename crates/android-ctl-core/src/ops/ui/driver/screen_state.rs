@@ -25,7 +25,9 @@ pub(crate) struct ScreenState {
     pub(super) route: &'static str,
     /// Whether the screen was still changing when it was read.
     is_unsettled: bool,
-    /// Whether the screen changes with no input, not counting numbers such as a clock.
+    /// Whether the screen had been still for less than the usual time.
+    pub(super) is_brief: bool,
+    /// Whether the screen may change with no input, not counting numbers such as a clock.
     pub(crate) changes_by_itself: bool,
     /// Whether its words changed so soon after input that the input must have caused it.
     pub(super) changed_right_after_input: bool,
@@ -37,7 +39,7 @@ impl ScreenState {
     pub(super) fn of(reading: Reading, secret: Option<&Secret>) -> Self {
         let Reading { route, tree, windows, natural_size, crashes, is_unsettled, changes_by_itself, digest, .. } =
             reading;
-        let changed_right_after_input = reading.changed_right_after_input;
+        let Reading { changed_right_after_input, is_brief, .. } = reading;
         let reported = |is_rotated: bool| {
             let turned = |size: Size| if is_rotated { Size { width: size.height, height: size.width } } else { size };
             windows.display.or(natural_size.map(turned))
@@ -51,6 +53,7 @@ impl ScreenState {
             display,
             route,
             is_unsettled,
+            is_brief,
             changes_by_itself,
             changed_right_after_input,
             digest,
@@ -70,6 +73,7 @@ impl ScreenState {
             display: None,
             route: "",
             is_unsettled: false,
+            is_brief: false,
             changes_by_itself: false,
             changed_right_after_input: false,
             digest: None,
@@ -77,7 +81,7 @@ impl ScreenState {
     }
 
     /// A placeholder for the screen before an action on `package`, when that screen was not read.
-    pub(crate) fn not_read(package: &str, crashes: Vec<Crash>) -> Self {
+    pub(super) fn not_read(package: &str, crashes: Vec<Crash>) -> Self {
         let focused_app = Some(Component { package: package.to_owned(), class: String::new() });
         let screen = Err(Error::new(Code::UnreadableScreen, "the screen was not read beforehand"));
         Self {

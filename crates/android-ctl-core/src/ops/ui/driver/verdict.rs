@@ -52,6 +52,11 @@ impl SentAction {
         self.target().filter(|target| is_operated(target.role))
     }
 
+    /// Whether the target has a state, and that has changed.
+    pub(super) fn has_operated_it(&self, after: &ScreenState) -> bool {
+        self.stateful_target().and_then(|target| self.has_changed_its_state(target, after)) == Some(true)
+    }
+
     /// `None` when the target is no longer to be seen.
     fn has_changed_its_state(&self, target: &Element, after: &ScreenState) -> Option<bool> {
         let now = self.counterpart(target, after)?;

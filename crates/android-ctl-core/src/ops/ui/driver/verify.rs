@@ -6,6 +6,7 @@ use android_ctl_support::Wait;
 
 use super::{Changes, Effect, Notice, NoticeKind, ResolvedTarget, ScreenState, Ui, failure::app_failed};
 use crate::{
+    ops::ui::route::Awaited,
     screen::{Diff, Element, Selector},
     types::{Code, Delivery, Error, Outcome, Point, Result, Verification},
 };
@@ -18,6 +19,15 @@ impl Expectation {
 
     pub(crate) fn parse(selector: Option<&str>) -> Result<Self> {
         selector.map(Selector::parse).transpose().map(Self)
+    }
+
+    pub(crate) fn is_some(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// An element that is there `before` an action proves nothing about it.
+    pub(crate) fn awaited_after(&self, before: &ScreenState) -> Result<Awaited> {
+        Ok(if self.is_some() && self.holds(before)? != Some(true) { Awaited::Element } else { Awaited::AnyChange })
     }
 
     /// Whether the expected element is on the screen. `None` if nothing is expected, or the screen cannot be read.
@@ -137,7 +147,8 @@ impl SentAction {
 impl Ui<'_> {
     /// The last step of most actions: reads the screen, and reports whether the action had an effect.
     pub(crate) async fn verify(&self, sent: SentAction, expected: &Expectation) -> Result<Outcome<Effect>> {
-        let after = self.observe(&sent, expected).await?;
+        let is_expecting = expected.awaited_after(&sent.before)? == Awaited::Element;
+        let after = self.observe_until(&sent, expected, |after| is_expecting || sent.has_operated_it(after)).await?;
         let verdict = sent.verdict(&after);
         self.check_expectation(&sent, &after, expected, verdict).await
     }
@@ -153,7 +164,7 @@ impl Ui<'_> {
                 let message = format!("after {}, {}", sent.action, failure.message);
                 return Err(sent.fail(&after, app_failed(message, &failure)));
             }
-            let is_missing = expected.0.is_some() && expected.holds(&after)? != Some(true);
+            let is_missing = expected.is_some() && expected.holds(&after)? != Some(true);
             if is_missing && self.await_expected(&after, &mut wait).await? {
                 continue;
             }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::{Input, PictureRequest, ReadOptions, Reading, Route};
+use super::{Awaited, Input, PictureRequest, ReadOptions, Reading, Route};
 use crate::{
     android::{
         crashes::{self, Crash},
@@ -21,6 +21,10 @@ use crate::{
 };
 
 const SLIDE: Duration = Duration::from_millis(250);
+/// Over two frames, in which whatever is on its way moves again.
+const NOT_MOVING: Duration = Duration::from_millis(40);
+/// React Native lets a switch or a field change, and takes that back some frames later if the app does not agree.
+const NOT_TAKEN_BACK: Duration = Duration::from_millis(90);
 /// A request that waits also keeps the helper's slot, so it is not left unattended for long.
 const LONGEST_WATCH: Duration = Duration::from_secs(10);
 
@@ -33,6 +37,23 @@ fn on_display(display: u32, steps: impl IntoIterator<Item = Command>) -> Vec<Com
     }
     all.extend(steps);
     all
+}
+
+/// How long the screen must be still once it has changed, if less than usual will do.
+fn brief_stillness(options: ReadOptions) -> Option<Duration> {
+    match options.awaited {
+        Awaited::AnyChange => None,
+        Awaited::State => Some(NOT_TAKEN_BACK),
+        Awaited::Element | Awaited::Movement => Some(NOT_MOVING),
+    }
+}
+
+fn read_step(options: ReadOptions) -> Command {
+    if options.is_for_action && options.crashes_since.is_none() {
+        steps::read_before_input(options.all_windows, options.is_wary)
+    } else {
+        steps::read(options.all_windows, brief_stillness(options))
+    }
 }
 
 /// The steps of one read. The windows come after `screen`, which waits for it to settle, so that they are fresh.
@@ -71,6 +92,7 @@ async fn reading(cx: &Context, mut reply: Reply, options: ReadOptions) -> Result
         crashes: reply.crash_log.as_deref().map(crashes::parse).or(reply.clock_ms.map(|_| Vec::new())),
         clock_ms: reply.clock_ms,
         is_unsettled: reply.unsettled,
+        is_brief: reply.brief,
         changes_by_itself: reply.restless,
         changed_right_after_input: reply.prompt,
         digest: Some(reply.digest),
@@ -84,8 +106,7 @@ impl Route for HelperRoute {
     }
 
     async fn read(&self, cx: &Context, options: ReadOptions) -> Result<Reading> {
-        let steps = read_steps(options, steps::read(options.all_windows, options.is_for_action));
-        let reply = cx.ask_helper(&steps).await?;
+        let reply = cx.ask_helper(&read_steps(options, read_step(options))).await?;
         reading(cx, reply, options).await
     }
 
@@ -96,7 +117,7 @@ impl Route for HelperRoute {
         digest: i64,
         timeout: Duration,
     ) -> Result<Option<Reading>> {
-        let steps = read_steps(options, steps::watch(digest, timeout.min(LONGEST_WATCH)));
+        let steps = read_steps(options, steps::watch(digest, timeout.min(LONGEST_WATCH), brief_stillness(options)));
         match cx.ask_idle_helper(&steps).await?.filter(Reply::has_screen) {
             Some(reply) => reading(cx, reply, options).await.map(Some),
             None => Ok(None),
@@ -109,6 +130,12 @@ impl Route for HelperRoute {
 
     async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>> {
         Ok(crashes::parse(&cx.ask_helper(&[steps::crashes(since_ms)]).await?.crash_log.unwrap_or_default()))
+    }
+
+    /// The log is slow to read.
+    async fn earlier_crashes(&self, cx: &Context) -> Result<(u64, Vec<Crash>)> {
+        let now = cx.ask_helper(&[steps::clock()]).await?.clock_ms;
+        Ok((now.ok_or_else(|| HelperFailure::Failed.error("left the time out of its reply"))?, Vec::new()))
     }
 
     async fn picture(
@@ -166,7 +193,7 @@ impl Route for HelperRoute {
         then: ReadOptions,
     ) -> Result<Option<Reading>> {
         let count = inputs.iter().map(|(_, count)| count).sum();
-        let reply = permit.run_in_helper(count, &read_steps(then, steps::read(then.all_windows, false))).await?;
+        let reply = permit.run_in_helper(count, &read_steps(then, read_step(then))).await?;
         reading(cx, reply, then).await.map(Some)
     }
 }

@@ -22,13 +22,29 @@ use crate::{
     types::{ImageFormat, Result, Size},
 };
 
+/// What will show that input has had its effect.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Awaited {
+    #[default]
+    AnyChange,
+    /// The target's own state: a switch's position, or a field's text.
+    State,
+    /// An element that is not there yet.
+    Element,
+    /// A list's movement.
+    Movement,
+}
+
 /// What a read of the screen includes.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ReadOptions {
     pub(crate) display: u32,
-    /// Whether the read is part of an action. It then also checks for crashes, and whether the screen changes by
-    /// itself.
+    /// Whether the read is part of an action. It then also checks for crashes.
     pub(crate) is_for_action: bool,
+    /// Whether a read before input takes the time to find out if the screen changes by itself.
+    pub(crate) is_wary: bool,
+    /// For a read after input.
+    pub(crate) awaited: Awaited,
     /// Once input has been sent, the time on the device's clock from which crashes are wanted. Before that, a route
     /// may give that time in place of the log, which is slow to read.
     pub(crate) crashes_since: Option<u64>,
@@ -47,7 +63,9 @@ pub(crate) struct Reading {
     /// The time on the device, if `crashes` leaves out all that came before.
     pub(crate) clock_ms: Option<u64>,
     pub(crate) is_unsettled: bool,
-    /// Whether the screen changes with no input, not counting numbers such as a clock.
+    /// Whether the screen had been still for less than the usual time.
+    pub(crate) is_brief: bool,
+    /// Whether the screen may change with no input, not counting numbers such as a clock.
     pub(crate) changes_by_itself: bool,
     /// Whether its words changed just after input. Only the helper watches closely enough to say.
     pub(crate) changed_right_after_input: bool,
@@ -85,6 +103,11 @@ pub(crate) trait Route: Send + Sync {
 
     /// The crashes since a time on the device's clock. With 0, all that the log still has.
     async fn crashes(&self, cx: &Context, since_ms: u64) -> Result<Vec<Crash>>;
+
+    /// What tells a later crash from an earlier one: a time on the device's clock, and the crashes since then.
+    async fn earlier_crashes(&self, cx: &Context) -> Result<(u64, Vec<Crash>)> {
+        Ok((0, self.crashes(cx, 0).await?))
+    }
 
     /// Takes a picture. The windows come too, since they may tell why there is none. With no request, the picture is
     /// lossless and not scaled.

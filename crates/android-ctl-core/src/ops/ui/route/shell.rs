@@ -37,6 +37,7 @@ impl ShellRoute {
             crashes: None,
             clock_ms: None,
             is_unsettled: false,
+            is_brief: false,
             changes_by_itself: false,
             changed_right_after_input: false,
             digest: None,
