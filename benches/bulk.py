@@ -1,7 +1,8 @@
-"""Measure large transfers, long logs and many devices, and check each target. `benches/run` starts this on the rig."""
+"""Measure transfers, long logs and many devices, and check each target. `benches/run` starts this on the rig."""
 
 import json
 import os
+import shutil
 import socket
 import statistics
 import subprocess
@@ -11,10 +12,15 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from peers.link import Link
+
 GIGABYTE = 10**9
 RUNS = 7
 # One transfer can take half as long again as the next.
 TRANSFER_RUNS = 16
+SMALL_FILES = 2000
+FILES_PER_FOLDER = 20
+ROUND_TRIP_MS = 20
 Result = tuple[bool, str]
 
 
@@ -54,6 +60,49 @@ def transfers(ours: str, serial: str, root: Path, folder: Path) -> list[Result]:
         speed, theirs = (1000 / statistics.median(times[program]) for program in [ours, "adb"])
         text = f"1 GB {verb}: {speed:.0f} MB/s in {peak:.1f} MB; adb {theirs:.0f} MB/s, {speed / theirs:.0%}"
         results.append((speed >= 0.9 * theirs and peak < 50, f"{text} (target: 90%, under 50 MB)"))
+    return results
+
+
+def make_tree(folder: Path, count: int) -> None:
+    for number in range(count):
+        path = folder / f"folder-{number // FILES_PER_FOLDER}" / f"file-{number}.bin"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(os.urandom(1000))
+
+
+def time_tree(programs: list[str], serial: str, root: Path, count: int) -> dict[tuple[str, str], float]:
+    """The median seconds that each program takes to push and to pull a new folder. They run in the order given."""
+    times: dict[tuple[str, str], list[float]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        source, copy, there = Path(folder, "source"), Path(folder, "copy"), "/data/local/tmp/small"
+        make_tree(source, count)
+        directions = [("push", (str(source), there), root / there[1:]), ("pull", (there, str(copy)), copy)]
+        for verb, ends, target in directions:
+            for program in programs:
+                shutil.rmtree(target, ignore_errors=True)
+                times.setdefault((verb, program), []).append(run(program, "-s", serial, verb, *ends)[0])
+                assert sum(1 for _ in target.glob("*/*.bin")) == count
+    return {key: statistics.median(seconds) for key, seconds in times.items()}
+
+
+def small_files(ours: str, serial: str, root: Path) -> list[Result]:
+    direct = time_tree([ours, "adb", "adb", ours] * (TRANSFER_RUNS // 2), serial, root, SMALL_FILES)
+    tenfold = time_tree([ours] * RUNS, serial, root, 10 * SMALL_FILES)
+    link = Link(int(serial.split(":")[1]))
+    subprocess.run(["adb", "connect", link.serial], check=True, capture_output=True)
+    subprocess.run(["adb", "-s", link.serial, "wait-for-device"], check=True)
+    link.round_trip_ms = ROUND_TRIP_MS
+    # `adb pull` waits for each file, so here one run takes it over a minute.
+    delayed = time_tree([ours, "adb", "adb", ours], link.serial, root, SMALL_FILES)
+    results = []
+    for verb in ["push", "pull"]:
+        for where, times in [("", direct), (f" with {ROUND_TRIP_MS} ms of delay", delayed)]:
+            seconds, theirs = times[verb, ours], times[verb, "adb"]
+            text = f"{SMALL_FILES} files of 1 kB, {verb}{where}: {seconds:.2f} s; adb {theirs:.2f} s"
+            results.append((seconds <= 1.5 * theirs, f"{text}, {seconds / theirs:.2f}x (target: 1.5x)"))
+        growth = tenfold[verb, ours] / direct[verb, ours]
+        text = f"{10 * SMALL_FILES} files, {verb}: {tenfold[verb, ours]:.2f} s, {growth:.1f}x as long (target: 12x)"
+        results.append((growth <= 12, text))
     return results
 
 
@@ -100,6 +149,7 @@ def main(ours: str) -> int:
     with ExitStack() as loans, tempfile.TemporaryDirectory() as folder:
         serial, root = lease(loans)
         results = [*transfers(ours, serial, root, Path(folder)), *logs(ours, serial, root)]
+        results.extend(small_files(ours, *lease(loans)))
         results.append(fleet(ours, [lease(loans)[0] for _ in range(32)]))
     for is_met, text in results:
         print("met   " if is_met else "MISSED", text)

@@ -30,6 +30,20 @@ scenarios! {
         failed(device.push(stage.path("tree"), "/sdcard").await, Code::InvalidInput, "in the way");
     }
 
+    async fn a_folder_of_an_app_goes_there_twice_and_back(stage) {
+        let device = stage.go(SHOP, &[]).await;
+        for version in ["old", "newer"] {
+            for name in ["tree/top", "tree/a/one", "tree/a/b/two"] {
+                stage.file(name, format!("{version} {name}"));
+            }
+            let pushed = device.push(stage.path("tree/."), "files/tree").package(SHOP).checksum(true).await.unwrap();
+            assert_eq!((pushed.verified, pushed.data.files), (true, 3));
+        }
+        let pulled = device.pull("files/tree").package(SHOP).out(stage.path("copy")).checksum(true).await.unwrap();
+        assert_eq!((pulled.verified, pulled.data.files), (true, 3));
+        assert_eq!(fs::read_to_string(stage.path("copy/a/b/two")).unwrap(), "newer tree/a/b/two");
+    }
+
     async fn nothing_is_replaced_unasked_and_a_dry_run_writes_nothing(stage) {
         let (device, local) = (&stage.device, stage.file("a.txt", "mine"));
         let digest = device.write_file("/sdcard/a.txt", "abc").await.unwrap().data.sha256.unwrap();

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use android_ctl_core::{
     Code, Connector, Options,
-    backend::{Command, DeviceBackend, Output, ProcessEvent},
+    backend::{Command, DeviceBackend, FileToPull, FileToPush, Output, ProcessEvent},
 };
 use android_ctl_tests::{
     eventually,
@@ -57,7 +57,8 @@ on_every_backend!(
     replies_keep_their_streams_and_codes_apart,
     dropping_a_call_ends_its_processes_on_the_device,
     a_program_is_streamed_both_ways,
-    files_go_there_and_back
+    files_go_there_and_back,
+    a_transfer_of_several_files_stops_at_the_one_that_fails
 );
 
 async fn any_bytes_but_nul_arrive_as_one_argument(backend: &dyn DeviceBackend, _root: &Path) {
@@ -152,4 +153,23 @@ async fn files_go_there_and_back(backend: &dyn DeviceBackend, root: &Path) {
         let refused = backend.push(&mut vec![7; length].as_slice(), "/proc/x", 0o600).await.unwrap_err();
         assert_eq!(refused.code(), Code::CommandFailed, "{refused}");
     }
+}
+
+async fn a_transfer_of_several_files_stops_at_the_one_that_fails(backend: &dyn DeviceBackend, root: &Path) {
+    let paths = ["/data/local/tmp/a", "/data/local/tmp/b", "/data/local/tmp/c", "/proc/x", "/data/local/tmp/d"];
+    let contents = [3, 0, 300_001, 2_000_000, 1].map(|length| vec![7; length]);
+    let mut sources = contents.each_ref().map(Vec::as_slice);
+    let mut files: Vec<_> =
+        sources.iter_mut().zip(paths).map(|(source, path)| FileToPush { source, path, mode: 0o644 }).collect();
+    let mut pushed = 0;
+    let refused = backend.push_all(&mut files, &mut || pushed += 1).await.unwrap_err();
+    assert!(pushed == 3 && refused.message().contains("/proc/x"), "{pushed}: {refused}");
+    assert!(!root.join("data/local/tmp/d").exists());
+
+    let mut copies = [const { Vec::new() }; 5];
+    let mut files: Vec<_> = copies.iter_mut().zip(paths).map(|(sink, path)| FileToPull { path, sink }).collect();
+    let mut pulled = 0;
+    let missing = backend.pull_all(&mut files, &mut || pulled += 1).await.unwrap_err();
+    assert!(pulled == 3 && missing.message().contains("/proc/x"), "{pulled}: {missing}");
+    assert!(copies[..3] == contents[..3]);
 }

@@ -8,6 +8,7 @@ mod corpus;
 mod evidence;
 mod interruptions;
 mod leases;
+mod many_files;
 mod odd_screens;
 mod own_operations;
 mod root;

@@ -84,6 +84,26 @@ proptest! {
     fn any_file_name_comes_back(names in prop::collection::vec("[^/\\x00]{1,8}", 1..4)) {
         let listing: String = names.iter().map(|name| format!("// 81a4 5 0 shell /a/{name}\n")).collect();
         prop_assert!(toybox::parse(&listing).iter().map(|file| &file.path[3..]).eq(&names));
+        let sizes: String = names.iter().map(|name| format!("// 5 /a/{name}\n")).collect();
+        prop_assert!(toybox::parse_sizes(&sizes).map(|(path, _)| &path[3..]).eq(&names));
+    }
+
+    #[test]
+    fn digests_are_read_up_to_the_file_that_has_none(names in prop::collection::vec("[^/\\x00]{1,8}", 1..4)) {
+        let digest = "0f".repeat(32);
+        let printed: String = names.iter().map(|name| format!("{digest}  {name}\n")).collect();
+        let mut paths: Vec<_> = names.iter().map(String::as_str).collect();
+        prop_assert_eq!(toybox::parse_sha256(&printed, &paths), vec![digest.as_str(); names.len()]);
+        paths.insert(1, "/unreadable");
+        prop_assert_eq!(toybox::parse_sha256(&printed, &paths).len(), 1);
+    }
+
+    #[test]
+    fn every_path_is_in_one_batch_that_fits_a_command(name in "['!^$a ]{1,4}", repeats in 1..250usize) {
+        let paths = vec![name.repeat(repeats); 40_000 / repeats];
+        let batches = toybox::batches(&paths, |path| path);
+        prop_assert_eq!(batches.iter().map(|batch| batch.len()).sum::<usize>(), paths.len());
+        prop_assert!(toybox::Shell::default().make_folders(batches[0]).shell_line().is_ok());
     }
 }
 

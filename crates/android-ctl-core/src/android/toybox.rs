@@ -11,6 +11,8 @@ use crate::{
 
 /// A name can hold a newline, but no path that `find` prints has two slashes in a row.
 const RECORD: &str = "// %f %s %Y %U %n";
+/// `stat` makes a system call for each part of its format, so this is twice as fast.
+const SIZE_RECORD: &str = "// %s %n";
 
 choice! {
     /// What a path is.
@@ -52,8 +54,30 @@ pub(crate) struct Shell {
     app: Option<(String, u32)>,
 }
 
-/// Starting a program takes a phone far longer than a small file does, so each is given many paths.
-pub(crate) const PATHS_PER_COMMAND: usize = 64;
+/// Even when quoting has tripled them, paths of this many bytes fit in one command.
+const PATH_BYTES_PER_COMMAND: usize = 24 * 1024;
+
+/// Splits `items` into as many as one command can name. Starting a program takes a phone far longer than a small file.
+pub(crate) fn batches<T>(items: &[T], path_of: impl Fn(&T) -> &String) -> Vec<&[T]> {
+    let mut batches = Vec::new();
+    let mut rest = items;
+    while !rest.is_empty() {
+        let mut bytes = 0;
+        let fitting = rest.iter().take_while(|item| {
+            bytes += path_of(item).len() + 1;
+            bytes <= PATH_BYTES_PER_COMMAND
+        });
+        let (batch, after) = rest.split_at(fitting.count().max(1));
+        batches.push(batch);
+        rest = after;
+    }
+    batches
+}
+
+/// What a slow phone's shared storage may take to reach this many files.
+fn time_for(files: usize) -> Duration {
+    Duration::from_secs(files.div_ceil(64) as u64)
+}
 
 impl Shell {
     pub(crate) fn of_app(package: &str, user: u32) -> Self {
@@ -96,6 +120,18 @@ impl Shell {
         self.run("find").args(["-H", path, "-type", "f", "-exec", "stat", "-c", RECORD, "{}", "+"])
     }
 
+    /// For [`parse_sizes`].
+    pub(crate) fn sizes(&self, paths: &[&str]) -> Command {
+        self.run("stat").args(["-c", SIZE_RECORD]).args(paths).lasting(time_for(paths.len()))
+    }
+
+    /// The same for every file below a folder, of which there are about `count`.
+    pub(crate) fn sizes_below(&self, path: &str, count: usize) -> Command {
+        self.run("find")
+            .args(["-H", path, "-type", "f", "-exec", "stat", "-c", SIZE_RECORD, "{}", "+"])
+            .lasting(time_for(count))
+    }
+
     pub(crate) fn link_target(&self, path: &str) -> Command {
         self.run("readlink").arg(path)
     }
@@ -113,7 +149,7 @@ impl Shell {
         }
     }
 
-    /// For [`Permit::send_next`](crate::Permit::send_next).
+    /// For an app, a command for `Permit::feed_next`, and otherwise one for `Permit::push_all`.
     pub(crate) fn write(&self, source: &str, path: &str) -> Command {
         match self.app {
             Some(_) => self.run("sh").args(["-c", "cat >\"$1\"", "sh", path]).with_input(),
@@ -122,7 +158,7 @@ impl Shell {
     }
 
     pub(crate) fn make_folders(&self, paths: &[String]) -> Command {
-        self.run("mkdir").arg("-p").args(paths)
+        self.run("mkdir").arg("-p").args(paths).lasting(time_for(paths.len()))
     }
 
     pub(crate) fn set_mode(&self, path: &str, mode: &str) -> Command {
@@ -130,7 +166,7 @@ impl Shell {
     }
 
     pub(crate) fn move_into(&self, paths: &[String], folder: &str) -> Command {
-        self.run("mv").arg("-f").args(paths).arg(format!("{folder}/")).lasting(Duration::from_secs(1))
+        self.run("mv").arg("-f").args(paths).arg(format!("{folder}/")).lasting(time_for(paths.len()))
     }
 
     fn remove_trees(&self, paths: &[String]) -> Command {
@@ -138,7 +174,7 @@ impl Shell {
     }
 
     pub(crate) fn remove_all(&self, paths: &[String]) -> Vec<Command> {
-        paths.chunks(PATHS_PER_COMMAND).map(|paths| self.remove_trees(paths)).collect()
+        batches(paths, |path| path).into_iter().map(|paths| self.remove_trees(paths)).collect()
     }
 
     /// In a session of its own, it runs to its end even if the link is lost.
@@ -155,8 +191,8 @@ impl Shell {
     }
 
     /// A slow phone reads 10 MB a second.
-    pub(crate) fn sha256(&self, path: &str, bytes: u64) -> Command {
-        self.run("sha256sum").arg(path).lasting(Duration::from_secs(bytes / 10_000_000))
+    pub(crate) fn sha256(&self, paths: &[&str], bytes: u64) -> Command {
+        self.run("sha256sum").args(paths).lasting(Duration::from_secs(bytes / 10_000_000) + time_for(paths.len()))
     }
 }
 
@@ -190,12 +226,30 @@ pub(crate) fn parse(listing: &str) -> Vec<FileInfo> {
             target: None,
         })
     };
-    let records = listing.strip_prefix("// ").and_then(|records| records.strip_suffix('\n'));
-    records.into_iter().flat_map(|records| records.split("\n// ")).filter_map(file).collect()
+    records(listing).filter_map(file).collect()
 }
 
-pub(crate) fn parse_sha256(text: &str) -> Option<&str> {
-    text.get(..64).filter(|digest| digest.bytes().all(|byte| byte.is_ascii_hexdigit()))
+fn records(listing: &str) -> impl Iterator<Item = &str> {
+    let records = listing.strip_prefix("// ").and_then(|records| records.strip_suffix('\n'));
+    records.into_iter().flat_map(|records| records.split("\n// "))
+}
+
+/// Each path, with its size.
+pub(crate) fn parse_sizes(listing: &str) -> impl Iterator<Item = (&str, u64)> {
+    records(listing).filter_map(|record| {
+        let (bytes, path) = record.split_once(' ')?;
+        Some((path, bytes.parse().ok()?))
+    })
+}
+
+/// The digests of `paths`, up to the first that has none. A name can hold a newline, so only it tells where a line ends.
+pub(crate) fn parse_sha256<'a>(mut text: &'a str, paths: &[&str]) -> Vec<&'a str> {
+    let next = |path: &&str| {
+        let (digest, rest) = text.split_at_checked(64)?;
+        text = rest.strip_prefix("  ")?.strip_prefix(path)?.strip_prefix('\n')?;
+        digest.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(digest)
+    };
+    paths.iter().map_while(next).collect()
 }
 
 /// The error for what toybox, `run-as` or adb said about `path`.

@@ -2,15 +2,17 @@
 //!
 //! A backend has no policy. Hand it to [`Device::new`](crate::Device::new), which keeps it behind the gate.
 
+mod files;
 mod kind;
 mod process;
 pub(crate) mod resident;
 mod tunnel;
 
 use async_trait::async_trait;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 
 pub use self::{
+    files::{FileToPull, FileToPush},
     kind::BackendKind,
     process::{Process, ProcessEvent, ProcessInput, ProcessOutput},
     tunnel::{Tunnel, TunnelDirection},
@@ -121,6 +123,27 @@ pub trait DeviceBackend: Send + Sync + 'static {
     /// Copies a file on the device to `sink`, and returns its length.
     async fn pull(&self, _path: &str, _sink: &mut (dyn AsyncWrite + Send + Unpin)) -> Result<u64> {
         Err(unsupported(&self.identity(), "pull a file"))
+    }
+
+    /// Pushes files in as few round trips as possible, and calls `on_done` for each, in order, when it has arrived.
+    ///
+    /// It stops at a failure. If the device refused a file, that is the first one for which `on_done` was not called.
+    async fn push_all(&self, files: &mut [FileToPush<'_>], on_done: &mut (dyn FnMut() + Send)) -> Result<()> {
+        for file in files {
+            self.push(file.source, file.path, file.mode).await?;
+            on_done();
+        }
+        Ok(())
+    }
+
+    /// Pulls files as [`push_all`](Self::push_all) pushes them. It shuts each sink down, which closes its file.
+    async fn pull_all(&self, files: &mut [FileToPull<'_>], on_done: &mut (dyn FnMut() + Send)) -> Result<()> {
+        for file in files {
+            self.pull(file.path, file.sink).await?;
+            file.sink.shutdown().await.map_err(|cause| Error::transfer("write", &cause))?;
+            on_done();
+        }
+        Ok(())
     }
 
     /// The ports that are forwarded to and from this device.

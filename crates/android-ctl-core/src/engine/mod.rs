@@ -30,7 +30,7 @@ mod updates;
 pub(crate) use self::{
     approvals::Approvals,
     catalog::{Catalog, Envelope, Operation, operation},
-    gate::{ClientBackends, RANDOM, Stream, TransferProgress},
+    gate::{ClientBackends, Meter, RANDOM, Stream, TransferFailure, TransferProgress},
     invocation::{Caller, Invocation, Origin, RunOptions},
     options::Builtins,
     standing::Reach,

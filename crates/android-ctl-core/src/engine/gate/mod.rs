@@ -18,7 +18,12 @@ use std::{sync::Arc, time::Duration};
 
 pub(super) use self::{cleanup::Cleanups, switch::BackendSwitch};
 pub use self::{context::Context, permit::Permit};
-pub(crate) use self::{permit::RANDOM, stream::Stream, switch::ClientBackends, transfer::TransferProgress};
+pub(crate) use self::{
+    permit::RANDOM,
+    stream::Stream,
+    switch::ClientBackends,
+    transfer::{Meter, TransferFailure, TransferProgress},
+};
 use super::helper::Helper;
 use crate::{
     backend::{Command, DeviceBackend, Identity, Output},

@@ -6,66 +6,17 @@ use android_ctl_support::{platform, text::quoted};
 use tempfile::TempPath;
 
 use super::{
-    DevicePath, FileInfo, FileKind, MOST_FILES, Transfer,
+    DevicePath, FileInfo, FileKind, MOST_FILES, Transfer, incoming,
     journal::{self, Journal},
+    read_back::{self, Expected},
 };
 use crate::{
-    android::{self, toybox},
-    engine::{Context, Operation, SavedFile, TransferProgress, operation},
+    engine::{Context, Operation, SavedFile, operation},
     host_files::{self, Destination},
-    types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},
+    types::{Category, Error, Info, Outcome, Result, Risk, Verification},
 };
 
 const NOTICE: &str = "android-ctl-pull-incomplete.txt";
-
-/// A file that has arrived under a hidden name.
-struct Downloaded {
-    file: TempPath,
-    bytes: u64,
-    sha256: Option<String>,
-}
-
-impl DevicePath {
-    pub(super) async fn compare_digest(&self, cx: &Context, bytes: u64, ours: Option<String>) -> Result<String> {
-        let [output] = cx.query([self.shell.sha256(&self.path, bytes)]).await?;
-        let theirs = android::understood("sha256sum", &output, |text| toybox::parse_sha256(text).map(str::to_owned))?;
-        let differs =
-            || Error::new(Code::NotApplied, format!("the copy of {} has another SHA-256", quoted(&self.path)));
-        ours.filter(|ours| *ours == theirs).ok_or_else(differs)
-    }
-
-    async fn download(
-        &self,
-        cx: &Context,
-        expected: u64,
-        to: &Destination,
-        progress: &TransferProgress,
-        with_digest: bool,
-        journal: &Journal,
-    ) -> Result<Downloaded> {
-        let draft = to.draft()?;
-        journal.add(&journal::Draft::OnHost(draft.path().into()));
-        let mut meter = progress.meter(draft, with_digest);
-        match self.shell.package() {
-            Some(_) => toybox::check(&self.path, &cx.drain(self.shell.read(&self.path, 0), &mut meter).await?)?,
-            None => cx.pull(&self.path, &mut meter).await.map_err(|error| match error.code() {
-                Code::CommandFailed if self.path.contains(char::REPLACEMENT_CHARACTER) => {
-                    Error::new(Code::Unsupported, format!("the name of {} is not UTF-8", quoted(&self.path)))
-                }
-                Code::CommandFailed => toybox::complaint(&self.path, error.message()),
-                _ => error,
-            })?,
-        }
-        // A log may grow meanwhile, and the kernel's files report no true size.
-        if meter.bytes < expected && !self.path.starts_with("/sys/") {
-            return Err(Error::new(
-                Code::NotApplied,
-                format!("only {} of the {expected} bytes of {} arrived", meter.bytes, quoted(&self.path)),
-            ));
-        }
-        Ok(Downloaded { bytes: meter.bytes, sha256: meter.sha256(), file: meter.file.into_temp_path() })
-    }
-}
 
 async fn begin(cx: &Context) -> Result<Journal> {
     journal::remove_abandoned(cx, None).await;
@@ -80,10 +31,11 @@ pub(crate) async fn fetch(
     check: fn(&Path) -> Result<()>,
 ) -> Result<SavedFile> {
     let device_path = DevicePath::at(path);
-    let expected = device_path.require(cx).await?.bytes.unwrap_or(0);
+    let files = [(device_path.require(cx).await?, to)];
     let journal = begin(cx).await?;
-    let draft =
-        device_path.download(cx, expected, &to, &TransferProgress::new("pull", expected), true, &journal).await?;
+    let draft = incoming::receive(cx, &device_path.shell, &files, true, &journal).await?.pop();
+    let draft = draft.ok_or_else(|| device_path.missing())?;
+    let [(_, to)] = files;
     check(&draft.file)?;
     // The journal ends first, so that a draft that cannot be renamed is kept for the caller.
     journal.end();
@@ -185,23 +137,26 @@ impl Operation for Pull {
         }
 
         let journal = begin(cx).await?;
-        let progress = TransferProgress::new("pull", files.iter().filter_map(|(file, _)| file.bytes).sum());
-        let mut drafts = Vec::new();
-        for (file, destination) in &files {
-            let source = DevicePath { path: file.path.clone(), ..device_path.clone() };
-            let draft = source.download(cx, file.bytes.unwrap_or(0), destination, &progress, checksum, &journal).await;
-            let draft = draft.map_err(|error| error.with_effect("nothing was saved"))?;
-            if checksum {
-                let digest = source.compare_digest(cx, draft.bytes, draft.sha256).await?;
-                transfer.sha256 = folders.is_empty().then_some(digest);
-            }
-            transfer.bytes += draft.bytes;
-            drafts.push(draft.file);
+        let unsaved = |error: Error| error.with_effect("nothing was saved");
+        let drafts = incoming::receive(cx, &device_path.shell, &files, checksum, &journal).await.map_err(unsaved)?;
+        transfer.bytes = drafts.iter().map(|draft| draft.bytes).sum();
+        if checksum {
+            let mut expected: Vec<_> = files
+                .iter()
+                .zip(&drafts)
+                .map(|((file, _), draft)| Expected {
+                    path: file.path.clone(),
+                    bytes: draft.bytes,
+                    sha256: draft.sha256.clone(),
+                })
+                .collect();
+            read_back::check_digests(cx, &device_path.shell, &expected).await.map_err(unsaved)?;
+            transfer.sha256 = expected.pop().filter(|_| folders.is_empty()).and_then(|file| file.sha256);
         }
         for folder in &folders {
             std::fs::create_dir_all(folder).map_err(|cause| Error::io("write", folder, &cause))?;
         }
-        let placed = put_all(&root, files.into_iter().map(|(_, destination)| destination).zip(drafts).collect());
+        let placed = put_all(&root, files.into_iter().zip(drafts).map(|((_, to), draft)| (to, draft.file)).collect());
         journal.end();
         placed.map(|()| Outcome::new(Verification::StateReadBack, transfer))
     }

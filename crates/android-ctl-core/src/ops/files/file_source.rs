@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     backend::Output,
-    engine::{Context, Permit, TransferProgress},
+    engine::{Context, Meter, Permit, TransferProgress},
     types::{Code, Error, Result, Risk},
 };
 
@@ -25,7 +25,9 @@ enum Data {
 pub(crate) struct FileSource {
     pub(super) name: String,
     pub(super) size: u64,
-    mode: u32,
+    pub(super) mode: u32,
+    /// Whether it is a file of our own, which is no part of the caller's progress.
+    pub(super) is_unseen: bool,
     source: Data,
     /// The digest that a person is shown.
     pinned: Option<String>,
@@ -33,7 +35,7 @@ pub(crate) struct FileSource {
 
 impl FileSource {
     fn new(name: String, size: u64, source: Data) -> Self {
-        Self { name, size, mode: 0o644, source, pinned: None }
+        Self { name, size, mode: 0o644, is_unseen: false, source, pinned: None }
     }
 
     pub(crate) fn open(name: String, file: File, size: u64) -> Self {
@@ -93,20 +95,65 @@ impl FileSource {
         }))
     }
 
-    /// Sends it with the permit's next command. Returns that command's output, and the digest if one was wanted.
+    /// Its content, counted in `progress`.
+    pub(super) fn meter<'a>(&'a self, progress: &'a TransferProgress, with_digest: bool) -> Meter<'a, Outgoing<'a>> {
+        let outgoing = Outgoing { source: self, reader: None, is_at_end: false, failure: None };
+        let mut meter = progress.meter(outgoing, with_digest || self.pinned.is_some());
+        meter.is_unseen = self.is_unseen;
+        meter
+    }
+
+    /// Fails unless what passed through `meter` is what was listed and approved. Returns its digest, if it has one.
+    pub(super) fn check_unchanged(&self, meter: &Meter<'_, Outgoing<'_>>) -> Result<Option<String>> {
+        let digest = meter.sha256();
+        if meter.bytes != self.size || self.pinned.is_some() && self.pinned != digest {
+            return Err(Error::new(Code::Io, format!("{} changed while it was being sent", quoted(&self.name))));
+        }
+        Ok(digest)
+    }
+
+    /// Sends it as the input of the permit's next command. Returns that command's output, and the digest if one was
+    /// wanted.
     pub(crate) async fn send(
         &self,
         permit: &mut Permit<'_>,
         progress: &TransferProgress,
         with_digest: bool,
     ) -> Result<(Output, Option<String>)> {
-        let mut meter = progress
-            .meter(self.reader().map_err(|cause| self.unreadable(&cause))?, with_digest || self.pinned.is_some());
-        let output = permit.send_next(&mut meter, self.mode).await?;
-        let has_changed = meter.bytes != self.size || self.pinned.is_some() && self.pinned != meter.sha256();
-        if output.exit_code == 0 && has_changed {
-            return Err(Error::new(Code::Io, format!("{} changed while it was being sent", quoted(&self.name))));
+        let mut meter = self.meter(progress, with_digest);
+        let output = permit.feed_next(&mut meter).await.map_err(|error| meter.file.failure.take().unwrap_or(error))?;
+        let digest = if output.exit_code == 0 { self.check_unchanged(&meter)? } else { None };
+        Ok((output, digest))
+    }
+}
+
+/// Reads a source, which is open only from the first read to the last.
+pub(super) struct Outgoing<'a> {
+    source: &'a FileSource,
+    reader: Option<Box<dyn Read + Send + Unpin + 'a>>,
+    is_at_end: bool,
+    /// Why it could not be read. A backend's own error would not name the file.
+    pub(super) failure: Option<Error>,
+}
+
+impl Outgoing<'_> {
+    fn open_and_read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let mut reader = match self.reader.take() {
+            Some(reader) => reader,
+            None => self.source.reader()?,
+        };
+        let length = reader.read(into)?;
+        self.is_at_end = length == 0;
+        self.reader = (!self.is_at_end).then_some(reader);
+        Ok(length)
+    }
+}
+
+impl Read for Outgoing<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        if self.is_at_end || into.is_empty() {
+            return Ok(0);
         }
-        Ok((output, meter.sha256()))
+        self.open_and_read(into).inspect_err(|cause| self.failure = Some(self.source.unreadable(cause)))
     }
 }

@@ -51,7 +51,7 @@ impl Journal {
 
     pub(super) fn add(&self, draft: &Draft) {
         if let (Some((_, file)), Ok(line)) = (&self.file, serde_json::to_string(draft)) {
-            _ = writeln!(file.file(), "{line}");
+            _ = file.file().write_all(format!("{line}\n").as_bytes());
         }
     }
 

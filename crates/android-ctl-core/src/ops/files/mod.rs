@@ -5,8 +5,10 @@ mod delete;
 mod device_path;
 mod download;
 mod file_source;
+mod incoming;
 mod journal;
 mod push;
+mod read_back;
 mod upload;
 
 use android_ctl_support::text::quoted;

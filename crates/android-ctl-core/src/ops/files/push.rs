@@ -132,9 +132,9 @@ impl Operation for Push {
         let action = format!("push {} to {}", shown(&source), quoted(&device_path.path));
         let root = device_path.clone();
         let is_folder = source.is_dir();
-        let (upload, skipped) = blocking(move || gather(&source, &root)).await?;
+        let (mut upload, skipped) = blocking(move || gather(&source, &root)).await?;
         if is_folder {
-            upload.check_nothing_is_in_the_way(cx, &device_path).await?;
+            upload.fit_to_destination(cx, &device_path).await?;
         }
         let mut outcome = send_upload(cx, action, device_path, upload, self.checksum == Some(true)).await?;
         outcome.data.skipped = skipped;

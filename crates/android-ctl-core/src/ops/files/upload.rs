@@ -7,11 +7,12 @@ use android_ctl_support::text::quoted;
 use super::{
     DevicePath, FileInfo, FileKind, FileSource,
     journal::{self, Draft, Journal},
+    read_back::{self, Expected},
 };
 use crate::{
-    android::toybox::{self, PATHS_PER_COMMAND, Shell},
+    android::toybox::{self, Shell},
     backend::Command,
-    engine::{Context, Permit, RANDOM, TransferProgress},
+    engine::{Context, Permit, RANDOM, TransferFailure, TransferProgress},
     host_files::DRAFT_PREFIX,
     types::{Code, Error, Result},
 };
@@ -20,8 +21,12 @@ const SCRIPT: &str = "move.sh";
 
 pub(crate) struct Upload {
     shell: Shell,
-    /// Each absolute path, with the files that go into it by their names.
+    /// Each folder that gets a staging folder, with the files that go into it by their paths from there.
     folders: BTreeMap<String, Vec<(String, FileSource)>>,
+    /// The folders that are made inside the only staging folder and moved whole, by their paths from there.
+    subfolders: Vec<String>,
+    /// A folder that holds all the files and few others, so that one listing of it can check them.
+    listed_folder: Option<String>,
     /// The permissions to give a lone file.
     pub(super) mode: Option<String>,
     /// The folder of an app that is to own what root writes there, which it could not use otherwise.
@@ -40,7 +45,7 @@ impl Upload {
             let (folder, name) = path.rsplit_once('/').unwrap_or_default();
             folders.entry(folder.to_owned()).or_default().push((name.to_owned(), content));
         }
-        Self { shell, folders, mode: None, app_folder: None }
+        Self { shell, folders, subfolders: Vec::new(), listed_folder: None, mode: None, app_folder: None }
     }
 
     pub(crate) fn contents(&mut self) -> impl Iterator<Item = &mut FileSource> {
@@ -79,9 +84,12 @@ impl Upload {
     fn moves(&self, shell: &Shell, token: &str) -> Vec<Command> {
         let mut commands = Vec::new();
         for (folder, files) in &self.folders {
-            let drafts: Vec<_> =
-                files.iter().map(|(name, _)| format!("{}/{name}", staging_folder(folder, token))).collect();
-            commands.extend(drafts.chunks(PATHS_PER_COMMAND).map(|drafts| shell.move_into(drafts, folder)));
+            let paths = files.iter().map(|(path, _)| path).chain(&self.subfolders);
+            let names: BTreeSet<_> = paths.filter(|path| !path.contains('/')).collect();
+            let staging_folder = staging_folder(folder, token);
+            let drafts: Vec<_> = names.iter().map(|name| format!("{staging_folder}/{name}")).collect();
+            let batches = toybox::batches(&drafts, |draft| draft);
+            commands.extend(batches.into_iter().map(|drafts| shell.move_into(drafts, folder)));
         }
         [commands, shell.remove_all(&self.staging_folders(token))].concat()
     }
@@ -99,60 +107,100 @@ impl Upload {
     /// It goes on after an error, so that running it again completes a run that was cut short.
     fn script(&self, token: &str) -> Result<FileSource> {
         let lines = self.moves(&Shell::default(), token).iter().map(Command::shell_line).collect::<Result<Vec<_>>>()?;
-        Ok(FileSource::of(lines.join(&b'\n')))
+        let mut script = FileSource::of(lines.join(&b'\n'));
+        script.is_unseen = true;
+        Ok(script)
+    }
+
+    /// What makes every folder that a draft or the script goes into.
+    fn folder_commands(&self) -> Vec<Command> {
+        let mut folders = Vec::new();
+        for staging_folder in self.staging_folders(RANDOM) {
+            folders.push(staging_folder.clone());
+            folders.extend(self.subfolders.iter().map(|subfolder| format!("{staging_folder}/{subfolder}")));
+        }
+        folders.extend(self.script_folder(RANDOM));
+        toybox::batches(&folders, |folder| folder).into_iter().map(|folders| self.shell.make_folders(folders)).collect()
     }
 
     pub(crate) fn commands(&self) -> Vec<Command> {
-        let mut commands: Vec<_> = self
-            .staging_folders(RANDOM)
-            .chunks(PATHS_PER_COMMAND)
-            .map(|staging_folders| self.shell.make_folders(staging_folders))
-            .collect();
-        for (draft, content) in self.files(Some(RANDOM)) {
-            commands.push(self.shell.write(&content.name, &draft));
-            if let Some(mode) = &self.mode {
-                commands.push(self.shell.set_mode(&draft, mode));
-            }
+        let drafts = self.files(Some(RANDOM));
+        let script = self.script_folder(RANDOM).map(|folder| format!("{folder}/{SCRIPT}"));
+        let mut commands = self.folder_commands();
+        commands.extend(drafts.iter().map(|(draft, content)| self.shell.write(&content.name, draft)));
+        commands.extend(script.iter().map(|script| self.shell.write("-", script)));
+        if let Some(mode) = &self.mode {
+            commands.extend(drafts.iter().map(|(draft, _)| self.shell.set_mode(draft, mode)));
         }
         let moves = self.moves(&self.shell, RANDOM);
-        let Some(folder) = self.script_folder(RANDOM) else {
-            return [commands, moves, self.ownership_commands()].concat();
-        };
-        let script = format!("{folder}/{SCRIPT}");
-        let time = moves.iter().map(|command| command.duration).sum();
-        let by_script = vec![
-            self.shell.make_folders(&[folder]),
-            self.shell.write("-", &script),
-            self.shell.run_script(&script, time),
-        ];
-        [commands, by_script, self.ownership_commands()].concat()
+        match script {
+            Some(script) => {
+                commands.push(self.shell.run_script(&script, moves.iter().map(|command| command.duration).sum()));
+            }
+            None => commands.extend(moves),
+        }
+        commands.extend(self.ownership_commands());
+        commands
     }
 
     fn ownership_commands(&self) -> Vec<Command> {
         let Some(app_folder) = &self.app_folder else { return Vec::new() };
         let files = self.files(None).into_iter().map(|(path, _)| path);
+        let subfolders =
+            self.folders.keys().flat_map(|folder| self.subfolders.iter().map(move |path| format!("{folder}/{path}")));
         let with_parents = files
             .chain(self.folders.keys().cloned())
+            .chain(subfolders)
             .flat_map(|path| std::iter::successors(Some(DevicePath::at(&path)), DevicePath::parent));
         let inside: BTreeSet<_> =
             with_parents.map(|at| at.path).filter(|path| path.len() > app_folder.path.len()).collect();
-        Vec::from_iter(inside)
-            .chunks(PATHS_PER_COMMAND)
+        toybox::batches(&Vec::from_iter(inside), |path| path)
+            .into_iter()
             .flat_map(|paths| toybox::give_to_app(paths, &app_folder.owner))
             .collect()
     }
 
-    /// A file cannot replace a folder, and a link could lead a part of a folder anywhere.
-    pub(super) async fn check_nothing_is_in_the_way(&self, cx: &Context, root: &DevicePath) -> Result<()> {
-        if root.find(cx).await?.is_none() {
-            return Ok(());
+    /// For the upload of a folder to `root`: checks what is there, and chooses the cheapest way to place the files.
+    pub(super) async fn fit_to_destination(&mut self, cx: &Context, root: &DevicePath) -> Result<()> {
+        let existing = match root.find(cx).await? {
+            Some(_) => root.below(cx, None).await?.0,
+            None => {
+                self.stage_together(&root.path);
+                Vec::new()
+            }
+        };
+        self.listed_folder = (existing.len() <= 2 * (self.count() + self.folders.len())).then(|| root.path.clone());
+        self.check_nothing_is_in_the_way(existing)
+    }
+
+    /// Has the subfolders of a new folder moved whole, which saves an `mv` process for each.
+    fn stage_together(&mut self, root: &str) {
+        let prefix = format!("{root}/");
+        // Shared storage takes names that differ only in case for one folder, which could not be moved twice.
+        if BTreeSet::from_iter(self.folders.keys().map(|folder| folder.to_lowercase())).len() < self.folders.len() {
+            return;
         }
+        let mut all = Vec::new();
+        for (folder, files) in std::mem::take(&mut self.folders) {
+            match folder.strip_prefix(&prefix) {
+                Some(subfolder) => {
+                    all.extend(files.into_iter().map(|(name, content)| (format!("{subfolder}/{name}"), content)));
+                    self.subfolders.push(subfolder.to_owned());
+                }
+                None => all.extend(files),
+            }
+        }
+        self.folders.insert(root.to_owned(), all);
+    }
+
+    /// A file cannot replace a folder, and a link could lead a part of a folder anywhere.
+    fn check_nothing_is_in_the_way(&self, existing: Vec<FileInfo>) -> Result<()> {
         let files: BTreeSet<_> = self.files(None).into_iter().map(|(path, _)| path).collect();
         let is_in_the_way = |there: &FileInfo| {
             files.contains(&there.path) && there.kind != FileKind::File
                 || self.folders.contains_key(&there.path) && there.kind != FileKind::Folder
         };
-        match root.below(cx, None).await?.0.into_iter().find(is_in_the_way) {
+        match existing.into_iter().find(is_in_the_way) {
             Some(there) => Err(Error::invalid(format!("the {} {} is in the way", there.kind, quoted(&there.path)))),
             None => Ok(()),
         }
@@ -200,11 +248,16 @@ impl Upload {
         }
         moves.dismiss();
         journal.end();
-        self.check_sizes(cx, None).await.map(|()| digests)
+        read_back::check_sizes(cx, &self.shell, self.listed_folder.as_deref(), &self.expected(None)).await?;
+        Ok(digests)
+    }
+
+    fn first_folder(&self) -> &str {
+        self.folders.keys().next().map_or("", String::as_str)
     }
 
     fn check(&self, output: &crate::backend::Output) -> Result<()> {
-        toybox::check(self.folders.keys().next().map_or("", String::as_str), output)
+        toybox::check(self.first_folder(), output)
     }
 
     async fn send_drafts(
@@ -214,45 +267,63 @@ impl Upload {
         token: &str,
         checksum: bool,
     ) -> Result<Vec<String>> {
-        for _ in 0..self.folders.len().div_ceil(PATHS_PER_COMMAND) {
+        for _ in 0..self.folder_commands().len() {
             self.check(&permit.run_next().await?.unwrap_or_default())?;
         }
-        let progress = TransferProgress::new("push", self.size());
-        let mut digests = Vec::new();
-        for ((path, content), (draft, _)) in self.files(None).into_iter().zip(self.files(Some(token))) {
-            let (output, digest) =
-                content.send(permit, &progress, checksum).await.map_err(|error| match error.code() {
-                    Code::CommandFailed => toybox::complaint(&path, error.message()),
-                    _ => error,
-                })?;
-            toybox::check(&path, &output)?;
-            if self.mode.is_some() {
+        let digests = self.write_drafts(permit, token, checksum).await?;
+        if self.mode.is_some() {
+            for (path, _) in self.files(None) {
                 toybox::check(&path, &permit.run_next().await?.unwrap_or_default())?;
             }
-            if checksum {
-                let on_device = DevicePath { shell: self.shell.clone(), path: draft };
-                digests.push(on_device.compare_digest(cx, content.size, digest).await?);
-            }
         }
-        if self.script_folder(token).is_some() {
-            self.check(&permit.run_next().await?.unwrap_or_default())?;
-            self.check(&self.script(token)?.send(permit, &TransferProgress::unseen(), false).await?.0)?;
+        let mut drafts = self.expected(Some(token));
+        read_back::check_sizes(cx, &self.shell, self.listed_folder.as_deref(), &drafts).await?;
+        if !checksum {
+            return Ok(Vec::new());
         }
-        self.check_sizes(cx, Some(token)).await.map(|()| digests)
+        for (draft, digest) in drafts.iter_mut().zip(digests) {
+            draft.sha256 = digest;
+        }
+        read_back::check_digests(cx, &self.shell, &drafts).await?;
+        Ok(drafts.into_iter().filter_map(|draft| draft.sha256).collect())
     }
 
-    async fn check_sizes(&self, cx: &Context, token: Option<&str>) -> Result<()> {
-        for files in self.files(token).chunks(PATHS_PER_COMMAND) {
-            let paths: Vec<_> = files.iter().map(|(path, _)| path).collect();
-            let [listing] = cx.query([self.shell.stat_all(&paths)]).await?;
-            let found = toybox::parse(&listing.text());
-            let is_whole = |(path, content): &&(String, &FileSource)| {
-                found.iter().any(|file| file.path == *path && file.bytes == Some(content.size))
-            };
-            if let Some((path, _)) = files.iter().find(|file| !is_whole(file)) {
-                return Err(Error::new(Code::NotApplied, format!("{} did not arrive whole", quoted(path))));
+    /// Writes the drafts, and then the script. Returns the digest of each, if one was taken.
+    async fn write_drafts(&self, permit: &mut Permit<'_>, token: &str, checksum: bool) -> Result<Vec<Option<String>>> {
+        let progress = TransferProgress::new("push", self.size());
+        let script = self.script_folder(token).map(|_| self.script(token)).transpose()?;
+        // Each with the path that an error should name.
+        let mut files = self.files(None);
+        files.extend(script.iter().map(|script| (self.first_folder().to_owned(), script)));
+
+        if self.shell.package().is_some() {
+            let mut digests = Vec::new();
+            for (path, content) in files {
+                let (output, digest) =
+                    content.send(permit, &progress, checksum).await.map_err(|error| explain(error, &path))?;
+                toybox::check(&path, &output)?;
+                digests.push(digest);
             }
+            return Ok(digests);
         }
-        Ok(())
+        let mut sources: Vec<_> =
+            files.iter().map(|(_, content)| (content.meter(&progress, checksum), content.mode)).collect();
+        if let Err(TransferFailure { done, error }) = permit.push_all(&mut sources, &progress).await {
+            let local = sources.iter_mut().find_map(|(meter, _)| meter.file.failure.take());
+            let path = files.get(done).map_or(self.first_folder(), |(path, _)| path);
+            return Err(local.unwrap_or_else(|| explain(error, path)));
+        }
+        files.iter().zip(&sources).map(|((_, content), (meter, _))| content.check_unchanged(meter)).collect()
     }
+
+    fn expected(&self, token: Option<&str>) -> Vec<Expected> {
+        self.files(token)
+            .into_iter()
+            .map(|(path, content)| Expected { path, bytes: content.size, sha256: None })
+            .collect()
+    }
+}
+
+fn explain(error: Error, path: &str) -> Error {
+    if error.code() == Code::CommandFailed { toybox::complaint(path, error.message()) } else { error }
 }

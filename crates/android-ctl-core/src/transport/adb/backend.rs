@@ -3,27 +3,36 @@
 use std::{
     slice,
     sync::{Mutex, OnceLock},
+    time::Duration,
 };
 
 use android_ctl_support::{locked, text::word};
 use async_trait::async_trait;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    runtime::Handle,
+    sync::watch,
+};
 
 use super::{
     AdbServer,
     connection::AdbConnection,
     identify::{self, Phone},
-    restart, shell, socket, sync,
+    restart, shell, socket,
+    sync::SyncConnection,
     target::{Target, TransportSelector},
     tunnels,
 };
 use crate::{
     backend::{
-        Command, DeviceBackend, Identity, Output, Privilege, Process, Tunnel,
+        Command, DeviceBackend, FileToPull, FileToPush, Identity, Output, Privilege, Process, Tunnel,
         resident::{self, ResidentShell, ShellPool},
     },
     types::{Code, Error, Result},
 };
+
+/// How long adbd is given to work through the files of a push that was cut short.
+const QUIT_LIMIT: Duration = Duration::from_secs(5);
 
 /// A device reached through an adb server. It stays bound to that device for life.
 pub struct AdbBackend {
@@ -34,8 +43,30 @@ pub struct AdbBackend {
     phone: OnceLock<Phone>,
     privilege: Mutex<Privilege>,
     shells: ShellPool,
-    /// Left from the last transfer, so that a folder does not cost a connection for each file.
-    idle_sync: Mutex<Option<AdbConnection>>,
+    /// Left from the last transfer, so that the next needs no new connection.
+    idle_sync: Mutex<Option<SyncConnection>>,
+    /// It has a receiver for each push that was cut short and that adbd may still be writing.
+    quitting: watch::Sender<()>,
+}
+
+/// Quits its connection in the background if it is dropped with one.
+///
+/// adbd goes on with the files that it has been sent, and makes their folders again if those are removed meanwhile.
+struct UnfinishedPush<'a> {
+    connection: Option<SyncConnection>,
+    quitting: &'a watch::Sender<()>,
+}
+
+impl Drop for UnfinishedPush<'_> {
+    fn drop(&mut self) {
+        if let (Some(connection), Ok(runtime)) = (self.connection.take(), Handle::try_current()) {
+            let quitting = self.quitting.subscribe();
+            runtime.spawn(async move {
+                _ = tokio::time::timeout(QUIT_LIMIT, connection.quit()).await;
+                drop(quitting);
+            });
+        }
+    }
 }
 
 impl AdbBackend {
@@ -48,8 +79,16 @@ impl AdbBackend {
         let route = Mutex::new(target.find(&server).await?);
         let phone = OnceLock::new();
         let privilege = Mutex::new(Privilege::Shell);
-        let backend =
-            Self { server, target, route, phone, privilege, shells: ShellPool::default(), idle_sync: Mutex::default() };
+        let backend = Self {
+            server,
+            target,
+            route,
+            phone,
+            privilege,
+            shells: ShellPool::default(),
+            idle_sync: Mutex::default(),
+            quitting: watch::Sender::new(()),
+        };
         backend.shells.give_back(backend.start_shell().await?);
         Ok(backend)
     }
@@ -60,6 +99,7 @@ impl AdbBackend {
 
     async fn shell(&self) -> Result<ResidentShell> {
         let privilege_before = *locked(&self.privilege);
+        self.quitting.closed().await;
         let shell = match self.shells.take().await {
             Some(shell) => shell,
             None => self.start_shell().await?,
@@ -112,16 +152,13 @@ impl AdbBackend {
         shell::start(self.channel().await?, script).await
     }
 
-    async fn sync(&self) -> Result<AdbConnection> {
+    async fn sync(&self) -> Result<SyncConnection> {
         let idle = locked(&self.idle_sync).take();
-        // An idle connection says nothing, so anything to read means that it has ended.
+        // Lets the runtime notice a connection that has ended.
         tokio::task::yield_now().await;
-        let is_silent = |connection: &AdbConnection| {
-            connection.0.try_read(&mut [0]).is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock)
-        };
-        match idle.filter(is_silent) {
+        match idle.filter(SyncConnection::is_alive) {
             Some(connection) => Ok(connection),
-            None => sync::open(self.channel().await?).await,
+            None => SyncConnection::open(self.channel().await?).await,
         }
     }
 }
@@ -155,16 +192,34 @@ impl DeviceBackend for AdbBackend {
 
     async fn push(&self, source: &mut (dyn AsyncRead + Send + Unpin), path: &str, mode: u32) -> Result<u64> {
         let mut connection = self.sync().await?;
-        let length = sync::push(&mut connection, source, path, mode).await?;
+        let length = connection.push(&mut [FileToPush { source, path, mode }], &mut || {}).await?;
         *locked(&self.idle_sync) = Some(connection);
         Ok(length)
     }
 
     async fn pull(&self, path: &str, sink: &mut (dyn AsyncWrite + Send + Unpin)) -> Result<u64> {
         let mut connection = self.sync().await?;
-        let length = sync::pull(&mut connection, path, sink).await?;
+        let length = connection.pull(&mut [FileToPull { path, sink }], false, &mut || {}).await?;
         *locked(&self.idle_sync) = Some(connection);
         Ok(length)
+    }
+
+    async fn push_all(&self, files: &mut [FileToPush<'_>], on_done: &mut (dyn FnMut() + Send)) -> Result<()> {
+        // A lone file leaves adbd nothing to go on with, so cancelling it need not wait for a slow link to drain.
+        if let [file] = files {
+            return self.push(file.source, file.path, file.mode).await.map(|_| on_done());
+        }
+        let mut unfinished = UnfinishedPush { connection: None, quitting: &self.quitting };
+        unfinished.connection.insert(self.sync().await?).push(files, on_done).await?;
+        *locked(&self.idle_sync) = unfinished.connection.take();
+        Ok(())
+    }
+
+    async fn pull_all(&self, files: &mut [FileToPull<'_>], on_done: &mut (dyn FnMut() + Send)) -> Result<()> {
+        let mut connection = self.sync().await?;
+        connection.pull(files, true, on_done).await?;
+        *locked(&self.idle_sync) = Some(connection);
+        Ok(())
     }
 
     async fn tunnels(&self) -> Result<Vec<Tunnel>> {
