@@ -12,7 +12,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from peers.link import Link
+sys.path.append(str(Path(__file__).parent / "peers"))
+from link import Link
 
 GIGABYTE = 10**9
 RUNS = 7

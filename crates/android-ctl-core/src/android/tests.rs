@@ -84,8 +84,8 @@ proptest! {
     fn any_file_name_comes_back(names in prop::collection::vec("[^/\\x00]{1,8}", 1..4)) {
         let listing: String = names.iter().map(|name| format!("// 81a4 5 0 shell /a/{name}\n")).collect();
         prop_assert!(toybox::parse(&listing).iter().map(|file| &file.path[3..]).eq(&names));
-        let sizes: String = names.iter().map(|name| format!("// 5 /a/{name}\n")).collect();
-        prop_assert!(toybox::parse_sizes(&sizes).map(|(path, _)| &path[3..]).eq(&names));
+        let sizes: String = names.iter().map(|name| format!("5//a/{name}\n7/b\n")).collect();
+        prop_assert!(toybox::parse_sizes(&sizes).map(|(path, _)| &path[3..path.len() - 4]).eq(&names));
     }
 
     #[test]

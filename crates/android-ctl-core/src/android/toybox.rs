@@ -11,8 +11,8 @@ use crate::{
 
 /// A name can hold a newline, but no path that `find` prints has two slashes in a row.
 const RECORD: &str = "// %f %s %Y %U %n";
-/// `stat` makes a system call for each part of its format, so this is twice as fast.
-const SIZE_RECORD: &str = "// %s %n";
+/// `stat` may make a system call for each part of its format, so this has few. With an absolute path it has two slashes.
+const SIZE_RECORD: &str = "%s/%n";
 
 choice! {
     /// What a path is.
@@ -120,7 +120,7 @@ impl Shell {
         self.run("find").args(["-H", path, "-type", "f", "-exec", "stat", "-c", RECORD, "{}", "+"])
     }
 
-    /// For [`parse_sizes`].
+    /// For [`parse_sizes`]. The paths must be absolute.
     pub(crate) fn sizes(&self, paths: &[&str]) -> Command {
         self.run("stat").args(["-c", SIZE_RECORD]).args(paths).lasting(time_for(paths.len()))
     }
@@ -226,19 +226,18 @@ pub(crate) fn parse(listing: &str) -> Vec<FileInfo> {
             target: None,
         })
     };
-    records(listing).filter_map(file).collect()
-}
-
-fn records(listing: &str) -> impl Iterator<Item = &str> {
     let records = listing.strip_prefix("// ").and_then(|records| records.strip_suffix('\n'));
-    records.into_iter().flat_map(|records| records.split("\n// "))
+    records.into_iter().flat_map(|records| records.split("\n// ")).filter_map(file).collect()
 }
 
 /// Each path, with its size.
-pub(crate) fn parse_sizes(listing: &str) -> impl Iterator<Item = (&str, u64)> {
-    records(listing).filter_map(|record| {
-        let (bytes, path) = record.split_once(' ')?;
-        Some((path, bytes.parse().ok()?))
+pub(crate) fn parse_sizes(mut listing: &str) -> impl Iterator<Item = (&str, u64)> {
+    std::iter::from_fn(move || {
+        let (bytes, rest) = listing.split_once('/')?;
+        // A name can hold a newline, so the path ends at the last one before the next record's slashes.
+        let end = rest[..rest.find("//").unwrap_or(rest.len())].rfind('\n')?;
+        listing = &rest[end + 1..];
+        Some((&rest[..end], bytes.parse().ok()?))
     })
 }
 

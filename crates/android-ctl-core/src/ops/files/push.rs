@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use android_ctl_support::text::{quoted, shown};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::{DevicePath, FileKind, FileSource, MOST_FILES, Transfer, Upload};
+use super::{DevicePath, FileInfo, FileKind, FileSource, MOST_FILES, Transfer, Upload};
 use crate::{
     engine::{Context, Operation, RANDOM, operation},
     host_files,
@@ -29,7 +29,10 @@ async fn send_upload(
     let change =
         Change::new(risk, action, upload.commands()).in_package(device_path.shell.package()).with_remarks(digest);
     let mut digests = upload.send(cx, &mut cx.authorize(change)?, checksum).await?;
-    device_path.require(cx).await?;
+    // A file that was read back has shown that its folder exists.
+    if upload.count() == 0 {
+        device_path.require(cx).await?;
+    }
     let sha256 = if digests.len() == 1 { digests.pop() } else { None };
     Ok(Outcome::new(
         Verification::StateReadBack,
@@ -37,13 +40,13 @@ async fn send_upload(
     ))
 }
 
-/// `device_path` with its links resolved, which must not hold a thing of the other kind.
-async fn destination(cx: &Context, device_path: &DevicePath, kind: FileKind) -> Result<DevicePath> {
+/// `device_path` with its links resolved, and what is there, which must not be of the other kind.
+async fn destination(cx: &Context, device_path: &DevicePath, kind: FileKind) -> Result<(DevicePath, Option<FileInfo>)> {
     match device_path.find(cx).await? {
         Some(there) if there.kind != kind => {
             Err(Error::invalid(format!("{} exists, and is no {kind}", quoted(&device_path.path))))
         }
-        _ => device_path.resolved(cx).await,
+        there => Ok((device_path.resolved(cx).await?, there)),
     }
 }
 
@@ -80,13 +83,12 @@ impl Operation for WriteFile {
                 .map_err(|_| Error::invalid("`text` is not Base64"))?,
             _ => self.text.into_bytes(),
         };
-        let device_path =
+        let (device_path, old) =
             destination(cx, &DevicePath::given(cx, &self.path, self.package.as_deref()).await?, FileKind::File).await?;
         let mut upload =
             Upload::new(device_path.shell.clone(), Vec::new(), vec![(device_path.path.clone(), FileSource::of(bytes))]);
         // Shared storage has no permissions to keep.
-        upload.mode =
-            device_path.find(cx).await?.filter(|_| !device_path.path.starts_with("/storage/")).map(|old| old.mode);
+        upload.mode = old.filter(|_| !device_path.path.starts_with("/storage/")).map(|old| old.mode);
         send_upload(cx, format!("write {}", quoted(&device_path.path)), device_path, upload, true).await
     }
 }
@@ -127,14 +129,14 @@ impl Operation for Push {
             device_path = device_path
                 .join(name_as_str(self.source.file_name().or(source.file_name()).unwrap_or_default().as_ref())?);
         }
-        let device_path =
+        let (device_path, old) =
             destination(cx, &device_path, if source.is_dir() { FileKind::Folder } else { FileKind::File }).await?;
         let action = format!("push {} to {}", shown(&source), quoted(&device_path.path));
         let root = device_path.clone();
         let is_folder = source.is_dir();
         let (mut upload, skipped) = blocking(move || gather(&source, &root)).await?;
         if is_folder {
-            upload.fit_to_destination(cx, &device_path).await?;
+            upload.fit_to_destination(cx, &device_path, old.is_some()).await?;
         }
         let mut outcome = send_upload(cx, action, device_path, upload, self.checksum == Some(true)).await?;
         outcome.data.skipped = skipped;

@@ -14,7 +14,7 @@ use crate::{
     types::{Code, Error, Result},
 };
 
-/// What a file on the device should be.
+/// What a file on the device should be. For its size to be checked, its path must be absolute.
 pub(super) struct Expected {
     pub(super) path: String,
     pub(super) bytes: u64,

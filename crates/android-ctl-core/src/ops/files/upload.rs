@@ -161,13 +161,12 @@ impl Upload {
     }
 
     /// For the upload of a folder to `root`: checks what is there, and chooses the cheapest way to place the files.
-    pub(super) async fn fit_to_destination(&mut self, cx: &Context, root: &DevicePath) -> Result<()> {
-        let existing = match root.find(cx).await? {
-            Some(_) => root.below(cx, None).await?.0,
-            None => {
-                self.stage_together(&root.path);
-                Vec::new()
-            }
+    pub(super) async fn fit_to_destination(&mut self, cx: &Context, root: &DevicePath, exists: bool) -> Result<()> {
+        let existing = if exists {
+            root.below(cx, None).await?.0
+        } else {
+            self.stage_together(&root.path);
+            Vec::new()
         };
         self.listed_folder = (existing.len() <= 2 * (self.count() + self.folders.len())).then(|| root.path.clone());
         self.check_nothing_is_in_the_way(existing)
@@ -248,8 +247,23 @@ impl Upload {
         }
         moves.dismiss();
         journal.end();
-        read_back::check_sizes(cx, &self.shell, self.listed_folder.as_deref(), &self.expected(None)).await?;
-        Ok(digests)
+        self.check_moved(cx).await.map(|()| digests)
+    }
+
+    /// Looks for each thing that was moved. One file in its place shows that a new subfolder has moved, with all the
+    /// drafts that were checked in it.
+    async fn check_moved(&self, cx: &Context) -> Result<()> {
+        let mut moved = Vec::new();
+        for (folder, files) in &self.folders {
+            let mut seen = BTreeSet::new();
+            for (path, content) in files {
+                if seen.insert(path.split('/').next()) {
+                    moved.push(Expected { path: format!("{folder}/{path}"), bytes: content.size, sha256: None });
+                }
+            }
+        }
+        let listed_folder = self.listed_folder.as_deref().filter(|_| 2 * moved.len() > self.count());
+        read_back::check_sizes(cx, &self.shell, listed_folder, &moved).await
     }
 
     fn first_folder(&self) -> &str {
@@ -276,7 +290,8 @@ impl Upload {
                 toybox::check(&path, &permit.run_next().await?.unwrap_or_default())?;
             }
         }
-        let mut drafts = self.expected(Some(token));
+        let expected = |(path, content): (String, &FileSource)| Expected { path, bytes: content.size, sha256: None };
+        let mut drafts: Vec<_> = self.files(Some(token)).into_iter().map(expected).collect();
         read_back::check_sizes(cx, &self.shell, self.listed_folder.as_deref(), &drafts).await?;
         if !checksum {
             return Ok(Vec::new());
@@ -314,13 +329,6 @@ impl Upload {
             return Err(local.unwrap_or_else(|| explain(error, path)));
         }
         files.iter().zip(&sources).map(|((_, content), (meter, _))| content.check_unchanged(meter)).collect()
-    }
-
-    fn expected(&self, token: Option<&str>) -> Vec<Expected> {
-        self.files(token)
-            .into_iter()
-            .map(|(path, content)| Expected { path, bytes: content.size, sha256: None })
-            .collect()
     }
 }
 
