@@ -97,13 +97,15 @@ proptest! {
         paths.insert(1, "/unreadable");
         prop_assert_eq!(toybox::parse_sha256(&printed, &paths).len(), 1);
     }
+}
 
-    #[test]
-    fn every_path_is_in_one_batch_that_fits_a_command(name in "['!^$a ]{1,4}", repeats in 1..250usize) {
-        let paths = vec![name.repeat(repeats); 40_000 / repeats];
+#[test]
+fn every_path_is_in_one_batch_that_fits_a_command() {
+    for path in ["/a".to_owned(), "/'".to_owned(), "'!".repeat(450), "$!^".repeat(300), "a".repeat(30_000)] {
+        let paths = vec![path.clone(); 200_000 / path.len()];
         let batches = toybox::batches(&paths, |path| path);
-        prop_assert_eq!(batches.iter().map(|batch| batch.len()).sum::<usize>(), paths.len());
-        prop_assert!(toybox::Shell::default().make_folders(batches[0]).shell_line().is_ok());
+        assert_eq!(batches.concat(), paths);
+        assert!(toybox::Shell::default().make_folders(batches[0]).shell_line().is_ok(), "{path}");
     }
 }
 
