@@ -118,6 +118,21 @@ async fn a_push_that_is_cancelled_while_it_moves_files_into_place_moves_them_all
     assert_eq!(stage.device.list_files("/sdcard/many").await.unwrap().data.total, 130);
 }
 
+/// Other systems cannot hold both files.
+#[cfg(target_os = "linux")]
+#[tokio::test(start_paused = true)]
+async fn a_new_subfolder_is_moved_whole_unless_two_names_differ_only_in_case() {
+    let stage = Stage::new().await;
+    let stages_the_subfolder_apart = async || {
+        let plan = stage.device.push(stage.path("tree"), "/sdcard").dry_run().await.unwrap().data;
+        plan.commands[0].contains("/tree/sub/.android-ctl-")
+    };
+    stage.file("tree/sub/name", "one");
+    assert!(!stages_the_subfolder_apart().await);
+    stage.file("tree/sub/NAME", "two");
+    assert!(stages_the_subfolder_apart().await);
+}
+
 #[tokio::test(start_paused = true)]
 async fn the_next_transfer_removes_what_a_killed_one_left() {
     let stage = Stage::new().await;

@@ -175,8 +175,9 @@ impl Upload {
     /// Has the subfolders of a new folder moved whole, which saves an `mv` process for each.
     fn stage_together(&mut self, root: &str) {
         let prefix = format!("{root}/");
-        // Shared storage takes names that differ only in case for one folder, which could not be moved twice.
-        if BTreeSet::from_iter(self.folders.keys().map(|folder| folder.to_lowercase())).len() < self.folders.len() {
+        // Shared storage takes names that differ only in case for one. Only moving each by name shows the lost file.
+        let paths = self.files(None).into_iter().map(|(path, _)| path).chain(self.folders.keys().cloned());
+        if BTreeSet::from_iter(paths.map(|path| path.to_lowercase())).len() < self.count() + self.folders.len() {
             return;
         }
         let mut all = Vec::new();
