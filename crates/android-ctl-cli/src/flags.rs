@@ -97,6 +97,7 @@ pub(crate) fn global() -> Vec<Arg> {
         switch(with_variable("non-interactive", "Never ask: refuse what needs approval")),
         switch(global("dry-run", "Show the risk, the decision and the commands, and change nothing")),
         switch(global("allow-destructive", "Approve destructive actions in advance")),
+        switch(with_variable("no-warm", "Leave no process behind to make the next command faster")),
         switch(with_variable("trace", "Record the screen and the log at each step, and write them as an HTML file")),
         switch(with_variable("verbose", "Log each device command to stderr").short('v')),
     ]

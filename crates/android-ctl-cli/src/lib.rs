@@ -22,15 +22,22 @@ mod prompt;
 mod recording;
 mod settings;
 mod update_printer;
+mod warm;
 #[cfg(feature = "dashboard")]
 mod web;
 
-use std::ffi::OsString;
+use std::{ffi::OsString, sync::LazyLock};
 
-use android_ctl_core::{Code, Error, catalog::Catalog};
+use android_ctl_core::{Code, Error, Result, catalog::Catalog};
 
 /// Every operation of every crate.
 pub fn catalog() -> Catalog {
+    // Describing them is much of a short command's time, and a session asks for them again.
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(describe_operations);
+    CATALOG.clone()
+}
+
+fn describe_operations() -> Catalog {
     #[allow(unused_mut, reason = "each addition is a feature")]
     let mut catalog = android_ctl_flow::catalog();
     #[cfg(feature = "models")]
@@ -49,10 +56,15 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 
 /// As [`run`], inside a program that is not the command itself, such as an interpreter.
 ///
-/// `launch` is a program and its first arguments, which start the command anew: for tasks, for `serve`, and in an
-/// agent's configuration. Empty, it stands for this process's own program.
+/// `launch` is a program and its first arguments, which start the command anew: for tasks, for `serve`, to keep a
+/// device warm, and in an agent's configuration. Empty, it stands for this process's own program.
 pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    if let [_, command, rest @ ..] = arguments.as_slice()
+        && command == warm::COMMAND
+    {
+        return block_on(warm::run(rest), output::Format::Text);
+    }
     let catalog = catalog();
     let matches = match grammar::parse(&catalog, &arguments) {
         Ok(matches) => matches,
@@ -62,14 +74,18 @@ pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl In
     if settings.verbose {
         _ = env_logger::Builder::new().filter_module("android_ctl", log::LevelFilter::Debug).try_init();
     }
+    block_on(commands::dispatch(catalog, &matches, &settings), settings.format)
+}
+
+fn block_on(command: impl Future<Output = Result<u8>>, format: output::Format) -> u8 {
     let runtime = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
         Ok(runtime) => runtime,
         Err(cause) => {
-            return output::report(&Error::new(Code::Io, format!("cannot start: {cause}")).into(), settings.format);
+            return output::report(&Error::new(Code::Io, format!("cannot start: {cause}")).into(), format);
         }
     };
-    let finished = runtime.block_on(commands::dispatch(catalog, &matches, &settings));
+    let finished = runtime.block_on(command);
     // A blocked read of stdin would otherwise keep the process alive.
     runtime.shutdown_background();
-    finished.unwrap_or_else(|error| output::report(&error.into(), settings.format))
+    finished.unwrap_or_else(|error| output::report(&error.into(), format))
 }

@@ -14,7 +14,9 @@ use android_ctl_flow::Recorder;
 use android_ctl_virtual::VirtualPhone;
 use clap::{ArgMatches, parser::ValueSource};
 
-use crate::{extras::AgentExtras, flags, grammar::WORKER, output::Format, prompt::TerminalApprover, recording::OUTPUT};
+use crate::{
+    extras::AgentExtras, flags, grammar::WORKER, output::Format, prompt::TerminalApprover, recording::OUTPUT, warm,
+};
 
 /// The flags that override a setting of the configuration.
 const OVERRIDES: [&str; 8] = ["device", "backend", "route", "display", "server", "safety", "timeout", "variant"];
@@ -39,6 +41,7 @@ pub(crate) struct Settings {
     pub(crate) dry_run: bool,
     pub(crate) background: bool,
     pub(crate) trace: bool,
+    keeps_warm: bool,
     pub(crate) format: Format,
     pub(crate) verbose: bool,
     /// Whether questions may go to this process's terminal.
@@ -91,6 +94,7 @@ impl Settings {
             dry_run: matches.get_flag("dry-run"),
             background: matches.get_flag("background"),
             trace: matches.get_flag("trace"),
+            keeps_warm: !matches.get_flag("no-warm"),
             format,
             verbose: matches.get_flag("verbose"),
             has_terminal: true,
@@ -103,7 +107,16 @@ impl Settings {
         if selectors.into_iter().filter(|is_used| *is_used).count() > 1 {
             return Err(Error::invalid("give only one of --device, --transport-id and --last"));
         }
-        self.session_builder(&caller, recorder)?.open_all().await
+        let mut builder = self.session_builder(&caller, recorder)?;
+        // A server lives long enough to keep its own helper, and a dry run leaves nothing on the phone.
+        if self.keeps_warm
+            && !self.dry_run
+            && !matches!(caller, Caller::Agent(_))
+            && let Ok((program, arguments)) = self.relaunch_command([warm::COMMAND.into()])
+        {
+            builder = builder.keep_warm(program, arguments);
+        }
+        builder.open_all().await
     }
 
     fn override_of(&self, name: &str) -> Option<&str> {

@@ -67,7 +67,7 @@ pub use self::{
 /// The ADB backend: a client for the adb server's socket protocol.
 pub mod adb {
     pub use crate::{
-        transport::adb::{AdbBackend, AdbServer, Advertised, DeviceTracker, Offer},
+        transport::adb::{AdbBackend, AdbServer, Advertised, DeviceTracker, Offer, keep_warm},
         workspace::AdbConnector,
     };
 }

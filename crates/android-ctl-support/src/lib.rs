@@ -6,6 +6,7 @@
 //! | Store something between runs | [`JsonFile`] |
 //! | Look again until something comes true | [`poll_until`], or [`Wait`] for a limited time |
 //! | Run a program on this computer | [`HostProgram`] |
+//! | Talk to another process of this user | [`local_socket`] |
 //! | Read a file that a user wrote | [`read_text`] |
 //! | Show text from a device or a user | [`text`] |
 //! | Keep secrets out of what is stored | [`redact`] |
@@ -17,6 +18,7 @@ mod file_lock;
 mod host_program;
 mod json_file;
 pub mod junit;
+pub mod local_socket;
 mod names;
 pub mod platform;
 mod read;

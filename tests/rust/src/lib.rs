@@ -1,5 +1,6 @@
 //! What the suites share.
 
+pub mod adb_spy;
 pub mod apk;
 pub mod corpus;
 pub mod desktop;

@@ -21,7 +21,8 @@ fn project(sandbox: Sandbox, dev: &str) -> Sandbox {
     sandbox.with("PATH", std::env::var("PATH").unwrap()).with("ANDROID_CTL_SECRET_KEY", "canary-7731")
 }
 
-fn wait_until(holds: impl Fn() -> bool) {
+#[track_caller]
+pub(crate) fn wait_until(holds: impl Fn() -> bool) {
     assert!((0..1200).any(|_| holds() || {
         std::thread::sleep(std::time::Duration::from_millis(50));
         false

@@ -23,6 +23,8 @@ mod targets;
 mod terminal;
 mod termux;
 mod tour;
+#[cfg(target_os = "linux")]
+mod warm;
 
 use std::process::{Command, Stdio};
 

@@ -156,7 +156,9 @@ mod on_the_rig {
         sandbox.write("android-ctl.toml", "");
 
         // Another phone takes the old address, and this one comes back on a new port.
+        before.unplug();
         fs::write(before.root.join("data/serialno"), "STRANGER").unwrap();
+        before.plug_in();
         sandbox.fails(&["battery", "--device", "pixel"], 4, "another phone is at");
         fs::write(after.root.join("data/serialno"), &serial).unwrap();
         *announced.lock().unwrap() = format!("adb-{serial}-Ab12Cd\t_adb-tls-connect._tcp\t{}\n", after.serial);

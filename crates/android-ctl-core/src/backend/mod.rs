@@ -7,6 +7,7 @@ mod kind;
 mod process;
 pub(crate) mod resident;
 mod tunnel;
+pub(crate) mod warm;
 
 use async_trait::async_trait;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
@@ -170,6 +171,12 @@ pub trait DeviceBackend: Send + Sync + 'static {
     /// Asks the device's daemon to start again with these rights, as `adb root` does. It does not wait for that.
     async fn restart_as(&self, _privilege: Privilege) -> Result<()> {
         Err(unsupported(&self.identity(), "restart adbd"))
+    }
+
+    /// The process that keeps this device's helper between runs. Only the adb backend can have one.
+    #[doc(hidden)]
+    fn warm_process(&self) -> Option<warm::WarmProcess> {
+        None
     }
 }
 

@@ -11,6 +11,7 @@ use memchr::memmem;
 use super::{
     Command, Output, Process, ProcessEvent,
     process::{LARGEST_OUTPUT, too_much_output},
+    warm::Loan,
 };
 use crate::types::{Code, Error, Result};
 
@@ -46,7 +47,7 @@ pub(crate) fn own_channel(command: &Command) -> Result<Vec<u8>> {
     Ok([format!(": {mark}; {EXEC}{before}_exec ").into_bytes(), command.shell_line()?, after.into()].concat())
 }
 
-const MOST_IDLE_SHELLS: usize = 4;
+pub(super) const MOST_IDLE_SHELLS: usize = 4;
 
 /// One shell. It is dropped, which ends whatever it runs, unless a request completes.
 pub(crate) struct ResidentShell {
@@ -54,6 +55,8 @@ pub(crate) struct ResidentShell {
     replies: Replies,
     /// Script that has yet to be sent. The set-up travels with the first request.
     unsent: Vec<u8>,
+    /// Set if the shell belongs to the warm process.
+    pub(crate) loan: Option<Loan>,
 }
 
 impl ResidentShell {
@@ -63,7 +66,16 @@ impl ResidentShell {
         let setup = format!(
             "{EXEC}exec 5>&1; _run() {{ e=$(_exec \"$@\" 2>&1 >&5 <&3 3<&- 5>&-); print -rn -- \"{mark}$? ${{e}}{mark}\"; }}\n"
         );
-        Ok(Self { process, replies: Replies::new(mark), unsent: setup.into_bytes() })
+        Ok(Self { process, replies: Replies::new(mark), unsent: setup.into_bytes(), loan: None })
+    }
+
+    /// Goes on with a shell that an earlier borrower set up.
+    pub(crate) fn resume(loan: Loan, mark: String) -> Self {
+        Self { process: loan.process(), replies: Replies::new(mark), unsent: Vec::new(), loan: Some(loan) }
+    }
+
+    pub(crate) fn mark(&self) -> &str {
+        &self.replies.mark
     }
 
     pub(crate) async fn run_all(&mut self, commands: &[Command]) -> Result<Vec<Output>> {
@@ -118,7 +130,11 @@ impl ShellPool {
         }
     }
 
-    pub(crate) fn give_back(&self, shell: ResidentShell) {
+    /// A borrowed shell returns to the warm process.
+    pub(crate) async fn give_back(&self, shell: ResidentShell) {
+        if let Some(loan) = shell.loan {
+            return loan.give_back().await;
+        }
         let mut idle = locked(&self.0);
         if idle.len() < MOST_IDLE_SHELLS {
             idle.push(shell);
@@ -129,7 +145,7 @@ impl ShellPool {
     pub(crate) async fn run_all(&self, mut shell: ResidentShell, commands: &[Command]) -> Result<Vec<Output>> {
         let outputs = shell.run_all(commands).await;
         match &outputs {
-            Ok(_) => self.give_back(shell),
+            Ok(_) => self.give_back(shell).await,
             Err(error) if error.code() == Code::Disconnected => locked(&self.0).clear(),
             Err(_) => {}
         }

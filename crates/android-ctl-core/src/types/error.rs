@@ -111,6 +111,8 @@ pub(crate) enum Reason {
     NeverIdle,
     /// The adb server answered, and its list does not single out the device.
     NotListed,
+    /// The warm process ended or stopped. The session does without it from then on.
+    WarmProcessLost,
 }
 
 /// How the helper let a call down, as opposed to Android having refused something.
@@ -123,6 +125,8 @@ pub(crate) enum HelperFailure {
     Incompatible,
     /// It ended, hung or made no sense.
     Failed,
+    /// The warm process that kept it ended or stopped, which is no fault of the helper.
+    Lost,
 }
 
 /// What is known about the change during which a failure came.
@@ -235,6 +239,10 @@ impl Error {
     pub(crate) fn approval_required(change: &Change) -> Self {
         let message = format!("a person must approve this: {change} (risk: {})", change.risk);
         Self::new(Code::ApprovalRequired, message).with_detail("commands", change.shown_commands())
+    }
+
+    pub(crate) fn link_lost(message: impl Into<String>) -> Self {
+        Self::new(Code::Disconnected, message).with_hint("check the cable or the network; the next call reconnects")
     }
 
     pub(crate) fn transfer(verb: &str, cause: &io::Error) -> Self {

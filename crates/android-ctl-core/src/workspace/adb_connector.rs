@@ -6,7 +6,7 @@ use android_ctl_support::text::{closest, shown};
 use async_trait::async_trait;
 
 use crate::{
-    backend::DeviceBackend,
+    backend::{DeviceBackend, warm::WarmLauncher},
     configuration::Config,
     engine::LastDevice,
     transport::{
@@ -63,6 +63,11 @@ impl AdbConnector {
             None => Target::Serial(last.device),
         };
         Self { target, ..self }
+    }
+
+    pub(crate) fn keep_warm(mut self, launcher: Option<Arc<WarmLauncher>>) -> Self {
+        self.server.warm = launcher;
+        self
     }
 
     pub(crate) fn names_no_device(&self) -> bool {

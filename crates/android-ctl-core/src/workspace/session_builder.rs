@@ -1,14 +1,15 @@
 //! Turning the name of a device, a group or `all` into sessions.
 
-use std::sync::Arc;
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
 use android_ctl_support::text::quoted;
 
 use super::{AdbConnector, Backends, Fleet, Sessions, fleet::ALL};
 use crate::{
+    backend::warm::WarmLauncher,
     engine::{LastDevice, Options, Session},
     transport::Connector,
-    types::{Code, DeviceEntry, Error, Result},
+    types::{Code, Decision, DeviceEntry, Error, Result, Risk},
 };
 
 const VIRTUAL: &str = "virtual";
@@ -35,6 +36,7 @@ pub struct SessionBuilder {
     open_virtual: Option<Arc<OpenVirtual>>,
     requested_backend: Option<String>,
     adjust_options: Option<Arc<AdjustOptions>>,
+    warm_command: Option<(PathBuf, Vec<OsString>)>,
 }
 
 impl SessionBuilder {
@@ -49,6 +51,7 @@ impl SessionBuilder {
             open_virtual: None,
             requested_backend: None,
             adjust_options: None,
+            warm_command: None,
         }
     }
 
@@ -76,6 +79,15 @@ impl SessionBuilder {
     /// Changes the options for each session, given the name of its device if it has one.
     pub fn adjust_options(self, adjust: impl Fn(Options, Option<&str>) -> Options + Send + Sync + 'static) -> Self {
         Self { adjust_options: Some(Arc::new(adjust)), ..self }
+    }
+
+    /// Keeps each adb device's helper and shells in a process that outlives this one, for a program that makes a call or
+    /// two and exits. `program` is started with these arguments and some more, and must pass the added ones to
+    /// [`keep_warm`](crate::adb::keep_warm).
+    ///
+    /// Calls go on without that process if it fails. A session whose policy only reads does not use it.
+    pub fn keep_warm(self, program: impl Into<PathBuf>, arguments: Vec<OsString>) -> Self {
+        Self { warm_command: Some((program.into(), arguments)), ..self }
     }
 
     /// A session for this serial or profile, or else for the configured or only device. A group or a list is an error.
@@ -144,7 +156,7 @@ impl SessionBuilder {
             return Ok(open_virtual(options));
         }
         let options = options.with_default_state()?;
-        let mut adb = AdbConnector::new(&options.config, name)?;
+        let mut adb = AdbConnector::new(&options.config, name)?.keep_warm(self.warm_launcher(&options));
         if let Some(id) = self.transport_id {
             adb = adb.transport_id(id);
         }
@@ -152,6 +164,13 @@ impl SessionBuilder {
             adb = adb.last(last.clone());
         }
         Ok(Session::new(Backends::new(adb, &options), options))
+    }
+
+    fn warm_launcher(&self, options: &Options) -> Option<Arc<WarmLauncher>> {
+        // A caller that only reads must leave nothing running on the phone.
+        let may_leave_programs = options.policy.decide(Risk::Interact) != Decision::Refuse;
+        let (program, arguments) = self.warm_command.clone().filter(|_| may_leave_programs)?;
+        WarmLauncher::new(options.state_folder.as_deref()?, program, arguments).ok()
     }
 
     fn check_virtual_backend(&self) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::{
         oversight::Verdict, timeouts, turn::SharedTurn,
     },
     policy::Policy,
-    types::{Change, Code, Error, Evidence, Info, Result, Risk, RouteChoice},
+    types::{Change, Code, Error, Evidence, Info, Reason, Result, Risk, RouteChoice},
 };
 
 /// What the gate has seen of one attempt so far.
@@ -108,7 +108,12 @@ impl Context {
         if self.invocation.options.dry_run {
             locked(&self.progress).queries.extend(commands.iter().map(Command::to_string));
         }
-        self.device.guarded().run(commands, self.command_limit()).await
+        let guarded = self.device.guarded();
+        match guarded.run(commands, self.command_limit()).await {
+            // They change nothing, so they are safe to repeat.
+            Err(lost) if lost.is(Reason::WarmProcessLost) => guarded.run(commands, self.command_limit()).await,
+            outputs => outputs,
+        }
     }
 
     /// How long the caller will wait for something to come true.

@@ -6,7 +6,7 @@ use super::{Context, GuardedBackend, Permit};
 use crate::{
     backend::Command,
     engine::helper::{HelperRequest, Reply},
-    types::{Decision, Error, Result, Risk, RouteChoice},
+    types::{Decision, Error, HelperFailure, Result, Risk, RouteChoice},
 };
 
 impl Context {
@@ -23,7 +23,13 @@ impl Context {
     /// Carries out steps that change nothing, in one round trip.
     pub(crate) async fn ask_helper(&self, steps: &[Command]) -> Result<Reply> {
         let guarded = self.device.guarded();
-        let reply = guarded.helper.ask(&self.helper_request(&guarded), steps).await?;
+        let request = self.helper_request(&guarded);
+        let reply = match guarded.helper.ask(&request, steps).await {
+            Err(lost) if HelperFailure::of(&lost) == Some(HelperFailure::Lost) => {
+                guarded.helper.ask(&request, steps).await
+            }
+            reply => reply,
+        }?;
         if self.is_dry_run() {
             locked(&self.progress).queries.extend(steps.iter().map(Command::to_string));
         }

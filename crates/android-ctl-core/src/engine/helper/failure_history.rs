@@ -32,6 +32,10 @@ impl FailureHistory {
         stored.unwrap_or_else(|| Self { build: build.to_owned(), ..Self::default() })
     }
 
+    pub(super) fn is_for(&self, build: &str) -> bool {
+        self.build == build
+    }
+
     /// Fails if the helper should not be tried. It reloads the file first, since another process may have found that
     /// the helper works.
     pub(super) fn recheck(&mut self, store: &Store) -> Result<()> {

@@ -23,6 +23,11 @@ impl Frames {
         Self { marker, has_seen_marker: false, received: Vec::new() }
     }
 
+    /// For a helper that has answered before.
+    pub(super) fn resume(marker: String) -> Self {
+        Self { has_seen_marker: true, ..Self::new(marker) }
+    }
+
     /// The next reply, if all of it has come.
     pub(crate) fn pop(&mut self) -> Result<Option<Reply>> {
         let garbled = || HelperFailure::Failed.error("printed something that is not a reply");

@@ -19,7 +19,7 @@ const READ_ONLY: u32 = 0o444;
 static SHA256: LazyLock<String> = LazyLock::new(|| hex(&Sha256::digest(DEX)));
 
 /// Named by its content, so that two versions of android-ctl can share a phone.
-fn path() -> String {
+pub(super) fn path() -> String {
     format!("/data/local/tmp/android-ctl-helper-{}.dex", &SHA256[..16])
 }
 

@@ -4,6 +4,7 @@ use std::{pin::pin, time::Duration};
 
 use android_ctl_support::{random_token, text::excerpt};
 use futures_util::FutureExt;
+use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{
@@ -12,7 +13,7 @@ use super::{
     steps, wire,
 };
 use crate::{
-    backend::{Command, Process, ProcessEvent},
+    backend::{Command, Process, ProcessEvent, resident, warm::Loan},
     types::{Delivery, Error, HelperFailure, Result},
 };
 
@@ -23,8 +24,18 @@ const EXIT_LIMIT: Duration = Duration::from_secs(1);
 /// A shell's codes for a program that is missing, or may not be run.
 const CANNOT_RUN: [i32; 2] = [126, 127];
 
+/// What the warm process keeps with a helper.
+#[derive(Serialize, Deserialize)]
+pub(super) struct HelperNote {
+    marker: String,
+    /// As in its failure history.
+    pub(super) build: String,
+}
+
 pub(super) struct Link {
     process: Process,
+    /// Set if the helper belongs to the warm process.
+    loan: Option<Loan>,
     frames: Frames,
     stderr: Vec<u8>,
     has_exited: bool,
@@ -37,26 +48,51 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) async fn start(request: &HelperRequest<'_>, file: &str, impression: Option<&str>) -> Result<Self> {
+    fn new(process: Process, loan: Option<Loan>, frames: Frames) -> Self {
+        Self {
+            process,
+            loan,
+            frames,
+            stderr: Vec::new(),
+            has_exited: false,
+            has_begun: false,
+            last_progress: Instant::now(),
+            is_in_sync: true,
+        }
+    }
+
+    /// Goes on with a helper that an earlier borrower started.
+    pub(super) fn resume(loan: Loan, note: HelperNote) -> Self {
+        Self::new(loan.process(), Some(loan), Frames::resume(note.marker))
+    }
+
+    /// Given a `vacancy`, the helper is started in the warm process.
+    pub(super) async fn start(
+        request: &HelperRequest<'_>,
+        file: &str,
+        build: &str,
+        impression: Option<&str>,
+        vacancy: Option<Loan>,
+    ) -> Result<Self> {
         let marker = format!("android-ctl-{}", random_token(8)?);
         // Without `nohup`, adbd's hang-up could end the helper with a finger down. It exits when its input closes.
         let command = Command::new("nohup")
             .args(["env", &format!("CLASSPATH={file}"), "app_process", "/", "androidctl.helper.Main", &marker])
             .with_input();
         log::debug!("start {command}");
-        let process = match request.in_time("started", request.backend.spawn(&command)).await {
-            Ok(process) => process,
+        let starting = async {
+            if let Some(vacancy) = vacancy
+                && let Some(mut loan) = vacancy.start(&resident::own_channel(&command)?).await
+            {
+                loan.set_note(&HelperNote { marker: marker.clone(), build: build.to_owned() });
+                return Ok((loan.process(), Some(loan)));
+            }
+            Ok((request.backend.spawn(&command).await?, None))
+        };
+        let mut link = match request.in_time("started", starting).await {
+            Ok((process, loan)) => Self::new(process, loan, Frames::new(marker)),
             Err(error) if error.is_link_failure() || HelperFailure::of(&error).is_some() => return Err(error),
             Err(error) => return Err(HelperFailure::Failed.error(format!("could not be started: {error}"))),
-        };
-        let mut link = Self {
-            process,
-            frames: Frames::new(marker),
-            stderr: Vec::new(),
-            has_exited: false,
-            has_begun: false,
-            last_progress: Instant::now(),
-            is_in_sync: true,
         };
         let greeting: Vec<_> = [steps::check()].into_iter().chain(impression.map(steps::recall)).collect();
         match link.exchange(&greeting, START_LIMIT, std::future::pending()).await {
@@ -64,6 +100,27 @@ impl Link {
             Err(lost) if lost.is_link_failure() => Err(lost),
             Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(request, failure).await),
             Err(error) => Err(link.end(request, HelperFailure::Failed.error(format!("refused: {error}"))).await),
+        }
+    }
+
+    /// Call this between requests. It returns a borrowed helper to the warm process, and our own to the caller.
+    pub(super) async fn put_away(self) -> Option<Self> {
+        let Some(loan) = self.loan else { return Some(self) };
+        // What follows a reply would be lost, and the next borrower would start in the middle of it.
+        if self.frames.received.is_empty() {
+            loan.give_back().await;
+        }
+        None
+    }
+
+    /// Ends when another process wants a borrowed helper.
+    pub(super) fn wanted_elsewhere(&self) -> impl Future<Output = ()> + use<> {
+        let wanted = self.loan.as_ref().map(Loan::wanted);
+        async {
+            match wanted {
+                Some(wanted) => wanted.await,
+                None => std::future::pending().await,
+            }
         }
     }
 

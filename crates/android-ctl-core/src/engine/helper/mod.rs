@@ -17,10 +17,17 @@ use android_ctl_support::locked;
 use tokio::sync::watch;
 
 pub(crate) use self::schema::Reply;
-use self::{failure_history::FailureHistory, install::InstallStatus, link::Link};
+use self::{
+    failure_history::FailureHistory,
+    install::InstallStatus,
+    link::{HelperNote, Link},
+};
 use super::Store;
 use crate::{
-    backend::{Command, DeviceBackend},
+    backend::{
+        Command, DeviceBackend,
+        warm::{Loan, Sharing},
+    },
     types::{Code, Delivery, Error, HelperFailure, Reason, Result},
 };
 
@@ -64,9 +71,15 @@ impl HelperRequest<'_> {
         let late = |_| HelperFailure::Failed.error(format!("could not be {what} within {:.0?}", self.command_limit));
         tokio::time::timeout(self.command_limit, work).await.map_err(late)?
     }
+
+    async fn borrow_helper(&self, sharing: Sharing) -> Option<Loan> {
+        let warm = self.backend.warm_process().filter(|_| !self.leaves_nothing)?;
+        warm.borrow(&install::path(), sharing).await
+    }
 }
 
-/// The helper of one backend. It runs from its first use until this is dropped.
+/// The helper of one backend. It runs from its first use until this is dropped, unless it is borrowed from the warm
+/// process for each request.
 #[derive(Default)]
 pub(crate) struct Helper {
     link: tokio::sync::Mutex<Option<Link>>,
@@ -91,10 +104,10 @@ impl Helper {
         };
         let link = match running {
             Some(link) => link,
-            None => self.start(request).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
+            None => self.borrow_or_start(request).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
         };
         if steps.is_empty() {
-            *idle_link = Some(link);
+            *idle_link = link.put_away().await;
             return Ok(Reply::default());
         }
         let reply = exchange(request, link, steps, std::future::pending(), &mut idle_link).await?;
@@ -106,10 +119,23 @@ impl Helper {
     /// idle.
     pub(crate) async fn ask_if_idle(&self, request: &HelperRequest<'_>, steps: &[Command]) -> Result<Option<Reply>> {
         let Ok(mut idle_link) = self.link.try_lock() else { return Ok(None) };
-        let Some(link) = idle_link.take() else { return Ok(None) };
+        let running = match idle_link.take() {
+            Some(link) => Some(link),
+            None => request.borrow_helper(Sharing::IfIdle).await.and_then(|loan| self.resume(request, loan).ok()),
+        };
+        let Some(link) = running else { return Ok(None) };
         let mut queue = self.queue.subscribe();
-        let interrupt = async { _ = queue.wait_for(|()| self.queue.receiver_count() > 1).await };
-        let reply = exchange(request, link, steps, interrupt, &mut idle_link).await?;
+        let wanted_elsewhere = link.wanted_elsewhere();
+        let interrupt = async {
+            tokio::select! {
+                _ = queue.wait_for(|()| self.queue.receiver_count() > 1) => {}
+                () = wanted_elsewhere => {}
+            }
+        };
+        let reply = match exchange(request, link, steps, interrupt, &mut idle_link).await {
+            Err(lost) if HelperFailure::of(&lost) == Some(HelperFailure::Lost) => return Ok(None),
+            reply => reply?,
+        };
         self.keep_impression(request, &reply);
         Ok(Some(reply))
     }
@@ -123,7 +149,36 @@ impl Helper {
         }
     }
 
-    async fn start(&self, request: &HelperRequest<'_>) -> Result<Link> {
+    async fn borrow_or_start(&self, request: &HelperRequest<'_>) -> Result<Link> {
+        let vacancy = match request.borrow_helper(Sharing::Exclusive).await.map(|loan| self.resume(request, loan)) {
+            Some(Ok(link)) => return Ok(link),
+            Some(Err(vacancy)) => Some(vacancy),
+            None => None,
+        };
+        match self.start(request, vacancy).await {
+            // Nothing of the caller's has been sent.
+            Err(lost) if lost.is(Reason::WarmProcessLost) => self.start(request, None).await,
+            started => started,
+        }
+    }
+
+    /// Hands the loan back if it has no helper in it.
+    fn resume(&self, request: &HelperRequest<'_>, loan: Loan) -> Result<Link, Loan> {
+        let Some(note) = loan.note::<HelperNote>() else { return Err(loan) };
+        if !locked(&self.history).is_for(&note.build) {
+            *locked(&self.history) = FailureHistory::load(request.store, &note.build);
+            self.load_impression(request);
+        }
+        Ok(Link::resume(loan, note))
+    }
+
+    fn load_impression(&self, request: &HelperRequest<'_>) -> Option<String> {
+        let impression = request.store.load(IMPRESSION_FILE).ok().flatten();
+        locked(&self.impression).clone_from(&impression);
+        impression
+    }
+
+    async fn start(&self, request: &HelperRequest<'_>, vacancy: Option<Loan>) -> Result<Link> {
         let identity = request.backend.identity();
         if !identity.can_stream || !identity.can_move_files {
             return Err(
@@ -136,9 +191,8 @@ impl Helper {
         *locked(&self.history) = FailureHistory::load(request.store, &status.build);
         check_history()?;
         let file = status.install(request).await?;
-        let impression: Option<String> = request.store.load(IMPRESSION_FILE).ok().flatten();
-        locked(&self.impression).clone_from(&impression);
-        let started = Link::start(request, &file, impression.as_deref()).await;
+        let impression = self.load_impression(request);
+        let started = Link::start(request, &file, &status.build, impression.as_deref(), vacancy).await;
         install::remove_if_a_copy(request, &file).await;
         started
     }
@@ -153,7 +207,7 @@ impl Helper {
     }
 }
 
-/// Puts the link in `idle_link` afterwards, unless it is of no more use.
+/// Puts the link in `idle_link` afterwards, unless it is borrowed or of no more use.
 async fn exchange(
     request: &HelperRequest<'_>,
     mut link: Link,
@@ -168,9 +222,11 @@ async fn exchange(
     }
     match link.exchange(steps, limit, interrupt).await {
         Err(failure) if HelperFailure::of(&failure).is_some() => Err(link.end(request, failure).await),
+        // Its `begun` may have been lost with the warm process, so the request counts as possibly sent.
+        Err(lost) if lost.is(Reason::WarmProcessLost) => Err(HelperFailure::Lost.error(format!("was lost: {lost}"))),
         Err(lost) if lost.is_link_failure() => Err(lost),
         answer => {
-            *idle_link = Some(link);
+            *idle_link = link.put_away().await;
             answer
         }
     }

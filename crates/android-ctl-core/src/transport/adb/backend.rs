@@ -21,12 +21,13 @@ use super::{
     restart, shell, socket,
     sync::SyncConnection,
     target::{Target, TransportSelector},
-    tunnels,
+    tunnels, warm,
 };
 use crate::{
     backend::{
         Command, DeviceBackend, FileToPull, FileToPush, Identity, Output, Privilege, Process, Tunnel,
         resident::{self, ResidentShell, ShellPool},
+        warm::WarmProcess,
     },
     types::{Code, Error, Result},
 };
@@ -89,7 +90,7 @@ impl AdbBackend {
             idle_sync: Mutex::default(),
             quitting: watch::Sender::new(()),
         };
-        backend.shells.give_back(backend.start_shell().await?);
+        backend.shells.give_back(backend.start_shell().await?).await;
         Ok(backend)
     }
 
@@ -105,8 +106,9 @@ impl AdbBackend {
             None => self.start_shell().await?,
         };
         // This call or another may have found out meanwhile that adbd was restarted.
-        if let Err(refusal) = privilege_before.check_has_not_risen(*locked(&self.privilege)) {
-            self.shells.give_back(shell);
+        let privilege_now = *locked(&self.privilege);
+        if let Err(refusal) = privilege_before.check_has_not_risen(privilege_now) {
+            self.shells.give_back(shell).await;
             return Err(refusal);
         }
         Ok(shell)
@@ -125,10 +127,11 @@ impl AdbBackend {
         }
     }
 
-    /// Starts a shell, and checks that it is on the phone that we were bound to.
+    /// Starts or borrows a shell, and checks that it is on the phone that we were bound to.
     async fn handshake(&self) -> Result<ResidentShell> {
         let route = self.route();
-        let (shell, found) = identify::handshake(&self.server, &route).await?;
+        let loan = identify::borrow_shell(warm::process_for(&self.server, &route)).await;
+        let (shell, found) = identify::handshake(&self.server, &route, loan).await?;
         let known = self.phone.get_or_init(|| found.clone());
         if known.name() != found.name() {
             let serial = word(&route.serial);
@@ -143,7 +146,7 @@ impl AdbBackend {
 
     /// A socket of its own to the device. A live shell proves that the route still leads to the same phone.
     async fn channel(&self) -> Result<AdbConnection> {
-        self.shells.give_back(self.shell().await?);
+        self.shells.give_back(self.shell().await?).await;
         self.server.open_device(&self.route()).await
     }
 
@@ -241,5 +244,11 @@ impl DeviceBackend for AdbBackend {
 
     async fn restart_as(&self, privilege: Privilege) -> Result<()> {
         restart::request(self.channel().await?, privilege).await
+    }
+
+    fn warm_process(&self) -> Option<WarmProcess> {
+        // Another client may have started a helper on a phone that has since taken this one's address.
+        let scope = format!("{:?} on {}", *locked(&self.privilege), self.phone.get()?.name());
+        Some(warm::process_for(&self.server, &self.route())?.scoped(scope))
     }
 }

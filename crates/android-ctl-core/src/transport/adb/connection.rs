@@ -15,7 +15,7 @@ pub(super) fn link_lost(cause: io::Error) -> Error {
         io::ErrorKind::UnexpectedEof => "the link to the device was lost".to_owned(),
         _ => format!("the link to the device was lost ({cause})"),
     };
-    Error::new(Code::Disconnected, message).with_hint("check the cable or the network; the next call reconnects")
+    Error::link_lost(message)
 }
 
 pub(super) fn protocol_error(what: &str, bytes: &[u8]) -> Error {

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use serde::{Deserialize, Serialize};
 
-use super::{AdbServer, shell, target::TransportSelector};
+use super::{AdbServer, shell, target::TransportSelector, warm};
 use crate::{
     android::properties,
     backend::{
         Command,
         resident::{LAUNCHER, ResidentShell},
+        warm::{Loan, Sharing, WarmProcess},
     },
     types::{DeviceEntry, Result},
 };
@@ -17,7 +19,7 @@ use crate::{
 /// One phone that hangs must not hold up the list.
 const TIMEOUT: Duration = Duration::from_secs(2);
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Phone {
     pub(crate) serial: String,
     pub(crate) avd: String,
@@ -43,8 +45,48 @@ pub(crate) fn own_serial(serial: &str) -> Option<&str> {
     (!is_shared).then_some(serial)
 }
 
-pub(crate) async fn handshake(server: &AdbServer, route: &TransportSelector) -> Result<(ResidentShell, Phone)> {
-    let mut shell = ResidentShell::new(shell::start(server.open_device(route).await?, LAUNCHER.as_bytes()).await?)?;
+/// What the warm process keeps with a shell. It stays true for as long as the shell runs, since a shell ends with its
+/// link and with adbd.
+#[derive(Serialize, Deserialize)]
+struct ShellNote {
+    mark: String,
+    phone: Phone,
+}
+
+fn leave_note(shell: &mut ResidentShell, phone: &Phone) {
+    let note = ShellNote { mark: shell.mark().to_owned(), phone: phone.clone() };
+    if let Some(loan) = &mut shell.loan {
+        loan.set_note(&note);
+    }
+}
+
+pub(super) async fn borrow_shell(warm: Option<WarmProcess>) -> Option<Loan> {
+    warm?.borrow("shell", Sharing::Pooled).await
+}
+
+async fn start_shell(server: &AdbServer, route: &TransportSelector, vacancy: Option<Loan>) -> Result<ResidentShell> {
+    if let Some(vacancy) = vacancy
+        && let Some(loan) = vacancy.start(LAUNCHER.as_bytes()).await
+    {
+        let mut shell = ResidentShell::new(loan.process())?;
+        shell.loan = Some(loan);
+        return Ok(shell);
+    }
+    ResidentShell::new(shell::start(server.open_device(route).await?, LAUNCHER.as_bytes()).await?)
+}
+
+/// A shell, and the phone that it runs on. One that the warm process has kept costs no round trip.
+pub(super) async fn handshake(
+    server: &AdbServer,
+    route: &TransportSelector,
+    loan: Option<Loan>,
+) -> Result<(ResidentShell, Phone)> {
+    let mut shell = match loan {
+        Some(loan) if let Some(ShellNote { mark, phone }) = loan.note() => {
+            return Ok((ResidentShell::resume(loan, mark), phone));
+        }
+        vacancy => start_shell(server, route, vacancy).await?,
+    };
     let answers = shell.run_all(&[properties::get("ro.serialno"), Command::new("id").arg("-u")]).await?;
     let mut answers = answers.iter().map(|answer| answer.text().trim().to_owned());
     let mut phone = Phone { serial: answers.next().unwrap_or_default(), ..Phone::default() };
@@ -53,13 +95,21 @@ pub(crate) async fn handshake(server: &AdbServer, route: &TransportSelector) -> 
         let names = shell.run_all(&["ro.boot.qemu.avd_name", "ro.kernel.qemu.avd_name"].map(properties::get)).await?;
         phone.avd = names.iter().map(|name| name.text().trim().to_owned()).max().unwrap_or_default();
     }
+    leave_note(&mut shell, &phone);
     Ok((shell, phone))
 }
 
-async fn probe(server: &AdbServer, route: &TransportSelector) -> Result<Phone> {
-    let (mut shell, phone) = handshake(server, route).await?;
-    let boot = shell.run_all(&[Command::new("cat").arg("/proc/sys/kernel/random/boot_id")]).await?;
-    Ok(Phone { boot: boot.iter().map(|output| output.text()).collect(), ..phone })
+async fn probe(server: &AdbServer, route: &TransportSelector, loan: Option<Loan>) -> Result<Phone> {
+    let (mut shell, mut phone) = handshake(server, route, loan).await?;
+    if phone.boot.is_empty() {
+        let boot = shell.run_all(&[Command::new("cat").arg("/proc/sys/kernel/random/boot_id")]).await?;
+        phone.boot = boot.iter().map(|output| output.text()).collect();
+        leave_note(&mut shell, &phone);
+    }
+    if let Some(loan) = shell.loan {
+        loan.give_back().await;
+    }
+    Ok(phone)
 }
 
 /// The server's list with one entry for each phone. A cable is preferred to a network connection.
@@ -67,7 +117,9 @@ pub(crate) async fn phones(server: &AdbServer, mut listed: Vec<DeviceEntry>) -> 
     listed.sort_by_key(DeviceEntry::is_wireless);
     let probes = listed.iter().map(|entry| async {
         let route = entry.is_ready().then(|| TransportSelector::to(entry, &listed))?;
-        tokio::time::timeout(TIMEOUT, probe(server, &route)).await.ok()?.ok()
+        // Listing a farm must not start a process for each of its phones.
+        let loan = borrow_shell(warm::process_for(server, &route).map(WarmProcess::only_if_running)).await;
+        tokio::time::timeout(TIMEOUT, probe(server, &route, loan)).await.ok()?.ok()
     });
     let probed = join_all(probes).await;
     let mut phones: Vec<(DeviceEntry, Option<Phone>)> = Vec::new();

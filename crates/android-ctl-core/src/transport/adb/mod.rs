@@ -16,12 +16,14 @@ mod socket;
 mod sync;
 pub(crate) mod target;
 mod tunnels;
+mod warm;
 mod wireless;
 
 pub(crate) use self::identify::own_serial;
 pub use self::{
     backend::AdbBackend,
     server::{AdbServer, DeviceTracker},
+    warm::keep_warm,
     wireless::{Advertised, Offer},
 };
 

@@ -1,6 +1,6 @@
 //! The adb server: starting it, and the services that need no device.
 
-use std::{io, path::PathBuf, process::Stdio, time::Duration};
+use std::{io, path::PathBuf, process::Stdio, sync::Arc, time::Duration};
 
 use android_ctl_support::{HostProgram, text::excerpt};
 use tokio::{net::TcpStream, time::timeout};
@@ -13,7 +13,10 @@ use super::{
     target::TransportSelector,
     variable,
 };
-use crate::types::{Code, DeviceEntry, Error, Result};
+use crate::{
+    backend::warm::WarmLauncher,
+    types::{Code, DeviceEntry, Error, Result},
+};
 
 /// The server answers from memory, so silence for this long means that it hangs or is not adb.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,6 +28,8 @@ const START_TIMEOUT: Duration = Duration::from_secs(20);
 pub struct AdbServer {
     pub(crate) address: HostPort,
     may_start: bool,
+    /// Set if its devices are to be kept warm.
+    pub(crate) warm: Option<Arc<WarmLauncher>>,
 }
 
 impl AdbServer {
@@ -33,17 +38,21 @@ impl AdbServer {
     /// Honours `ADB_SERVER_SOCKET`, `ANDROID_ADB_SERVER_ADDRESS` and `ANDROID_ADB_SERVER_PORT`.
     pub fn from_environment() -> Result<Self> {
         let address = HostPort::from_variables(|name| Some(variable(name)?.to_string_lossy().into_owned()))?;
-        Ok(Self { may_start: address.is_local(), address })
+        Ok(Self::started_if_local(address))
     }
 
     /// A server that is already running.
     pub fn at(host: impl Into<String>, port: u16) -> Self {
-        Self { address: HostPort { host: host.into(), port }, may_start: false }
+        Self { address: HostPort { host: host.into(), port }, may_start: false, warm: None }
     }
 
     /// The server at `HOST:PORT`, `HOST` or `PORT`, which is started when it is local and not running.
     pub fn parse(address: &str) -> Result<Self> {
-        HostPort::parse(address, DEFAULT_PORT).map(|address| Self { may_start: address.is_local(), address })
+        HostPort::parse(address, DEFAULT_PORT).map(Self::started_if_local)
+    }
+
+    fn started_if_local(address: HostPort) -> Self {
+        Self { may_start: address.is_local(), address, warm: None }
     }
 
     pub(crate) fn address(&self) -> String {

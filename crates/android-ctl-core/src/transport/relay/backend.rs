@@ -46,7 +46,7 @@ impl RelayBackend {
             ..Identity::new(kind.to_string(), THIS_PHONE)
         };
         let backend = Self { launcher: Box::new(launcher), adb, identity, timeout, shells: ShellPool::default() };
-        backend.shells.give_back(shell);
+        backend.shells.give_back(shell).await;
         Ok(backend)
     }
 
