@@ -37,38 +37,35 @@ Exit codes: 0 done, 1 failed, 2 bad usage, 3 refused, 4 no device. An action tha
 can still be NOT verified; --expect makes it fail unless something appears.";
 
 /// clap copies every global flag into every command, which would be half of our start-up. So it first gets only the
-/// operations that some word names, and all of them only for help or a mistake.
+/// commands that some word names, and all of them only for help or a mistake.
 pub(crate) fn parse(catalog: &Catalog, arguments: &[OsString]) -> Result<ArgMatches, clap::Error> {
     let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy().replace('-', "_")).collect();
     let is_typed = |name: &str| words.iter().any(|word| word == name);
     let is_named =
         |name: &str| is_typed(name) || SHORT_NAMES.iter().any(|(long, short)| *long == name && is_typed(short));
-    let quick = with_operations(catalog, |name| name == "screen" || is_named(name)).try_get_matches_from(arguments);
+    let quick = with_commands(catalog, is_named).try_get_matches_from(arguments);
     quick.or_else(|_| command(catalog).try_get_matches_from(arguments))
 }
 
 pub(crate) fn command(catalog: &Catalog) -> Command {
-    with_operations(catalog, |_| true)
+    let listing = command_listing(catalog, &own_commands(catalog, |_| true));
+    with_commands(catalog, |_| true).help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n{listing}\nOptions:\n{{options}}{{after-help}}"
+    ))
 }
 
-fn with_operations(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Command {
-    let own = own_commands(catalog);
-    let listing = command_listing(catalog, &own);
-    let file = Arg::new("file").long("file").value_name("DUMP.xml").value_parser(value_parser!(PathBuf));
+/// `is_wanted` gets each command's name, with underscores for hyphens.
+fn with_commands(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Command {
     Command::new("android-ctl")
         .bin_name("android-ctl")
         .version(env!("CARGO_PKG_VERSION"))
         .about("See, act and verify on an Android device")
         .after_help(EXAMPLES)
-        .help_template(format!(
-            "{{about}}\n\n{{usage-heading}} {{usage}}\n{listing}\nOptions:\n{{options}}{{after-help}}"
-        ))
         .subcommand_required(true)
         .arg_required_else_help(true)
         .args(crate::flags::global())
         .subcommands(catalog.entries().iter().filter(|entry| is_wanted(entry.info.name)).map(for_operation))
-        .subcommands(own)
-        .mut_subcommand("screen", |screen| screen.arg(file.help("Read a saved dump, and no device")))
+        .subcommands(own_commands(catalog, is_wanted))
 }
 
 /// The commands by category, for the help.
@@ -91,14 +88,15 @@ fn write_section(listing: &mut String, heading: &str, commands: impl Iterator<It
     }
 }
 
-fn own_commands(catalog: &Catalog) -> Vec<Command> {
+fn own_commands(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Command> {
     let call = Command::new("call")
         .about("Call any operation by name, with its arguments as JSON")
         .arg(Arg::new("operation").value_name("OPERATION").required(true).help("Its name, such as type_text"))
         .arg(Arg::new("arguments").value_name("JSON").help("A JSON object, or - to read one from stdin"));
     let [mcp, serve] = crate::mcp::commands(catalog);
     let under = |group: &'static str| {
-        let members = GROUPED.into_iter().filter(move |(other, ..)| *other == group);
+        let is_needed = is_wanted(group);
+        let members = GROUPED.into_iter().filter(move |(other, ..)| is_needed && *other == group);
         members.flat_map(|(_, name, operation)| {
             catalog.entry(operation).map(|entry| for_operation(entry).name(name).alias(None::<&str>))
         })
@@ -120,7 +118,7 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
     let [approvals, handoff] = crate::oversight::commands();
     #[cfg(feature = "models")]
     let [pursue, model] = crate::models::commands();
-    vec![
+    let all = [
         demo,
         #[cfg(feature = "dashboard")]
         crate::web::command(),
@@ -140,7 +138,8 @@ fn own_commands(catalog: &Catalog) -> Vec<Command> {
         reference,
         completions,
         Command::new(WORKER).hide(true),
-    ]
+    ];
+    all.into_iter().filter(|command| is_wanted(&command.get_name().replace('-', "_"))).collect()
 }
 
 /// The operations that are also a command under another.
@@ -176,6 +175,15 @@ fn for_operation(entry: &Entry) -> Command {
         .long_about(format!("{}\n\nLeast risk: {}", entry.help, entry.info.risk))
         .args(arguments)
         .args((name == "problems").then(saved_session_flag))
+        .args((name == "screen").then(saved_dump_flag))
+}
+
+fn saved_dump_flag() -> Arg {
+    Arg::new("file")
+        .long("file")
+        .value_name("DUMP.xml")
+        .value_parser(value_parser!(PathBuf))
+        .help("Read a saved dump, and no device")
 }
 
 fn saved_session_flag() -> Arg {

@@ -32,12 +32,12 @@ use android_ctl_core::{Code, Error, Result, catalog::Catalog};
 
 /// Every operation of every crate.
 pub fn catalog() -> Catalog {
-    // Describing them is much of a short command's time, and a session asks for them again.
-    static CATALOG: LazyLock<Catalog> = LazyLock::new(describe_operations);
+    // Clones share the descriptions that have been made, and each session asks for one.
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(all_operations);
     CATALOG.clone()
 }
 
-fn describe_operations() -> Catalog {
+fn all_operations() -> Catalog {
     #[allow(unused_mut, reason = "each addition is a feature")]
     let mut catalog = android_ctl_flow::catalog();
     #[cfg(feature = "models")]

@@ -78,7 +78,8 @@ pub mod adb {
 pub mod catalog {
     pub use crate::{
         engine::catalog::{
-            CallOptions, Catalog, Entry, Envelope, IntoArgument, Kind, Operation, Parameter, written_schema,
+            CallOptions, Catalog, Description, Entry, Envelope, IntoArgument, Kind, Operation, Parameter,
+            written_schema,
         },
         engine::{CallEvent, CallStream, Question, Subscription, Updates},
         ops::batch::Batch,

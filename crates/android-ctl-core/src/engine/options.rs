@@ -37,7 +37,7 @@ pub struct Options {
 /// What the engine needs from the layers above it. `Options::default` supplies it.
 #[derive(Clone, Copy)]
 pub(crate) struct Builtins {
-    /// A function, because describing every operation takes milliseconds that most programs need not spend.
+    /// A function, because most programs never need the list.
     pub(crate) catalog: fn() -> Catalog,
     pub(crate) recorder: &'static dyn StepRecorder,
 }

@@ -7,7 +7,11 @@ pub(crate) mod parameter;
 mod reference;
 mod search;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    ops::Deref,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use android_ctl_support::text::{closest, excerpt};
 use futures_util::future::BoxFuture;
@@ -73,36 +77,59 @@ pub(crate) enum Handler {
     Calls(for<'a> fn(&'a Session, Value, Invocation) -> BoxFuture<'a, Result<Envelope>>),
 }
 
-/// One operation, described.
+/// One operation. It dereferences to its [`Description`].
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Entry {
     /// Its name, category and least risk.
     pub info: Info,
+    /// Made at its first use. Describing every operation would be a quarter of a short command's work.
+    description: OnceLock<Description>,
+    parameter_schema: fn() -> Value,
+    result_schema: fn() -> Value,
+    handler: Handler,
+}
+
+/// An operation's help and parameters.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Description {
     /// What it does, in one line.
     pub summary: String,
     /// The summary, then everything else that a caller should know.
     pub help: String,
     /// Its parameters, in order.
     pub parameters: Vec<Parameter>,
-    result_schema: fn() -> Value,
-    handler: Handler,
+}
+
+impl Deref for Entry {
+    type Target = Description;
+
+    fn deref(&self) -> &Description {
+        self.description.get_or_init(|| self.describe())
+    }
 }
 
 impl Entry {
     /// `P` has the parameters, and `R` is the result.
     pub(crate) fn new<P: JsonSchema, R: JsonSchema>(info: Info, handler: Handler) -> Self {
-        Self::from_schemas(info, parameter::schema::<P>(), written_schema::<R>, handler)
+        Self {
+            info,
+            description: OnceLock::new(),
+            parameter_schema: parameter::schema::<P>,
+            result_schema: written_schema::<R>,
+            handler,
+        }
     }
 
-    fn from_schemas(info: Info, parameters: Value, result_schema: fn() -> Value, handler: Handler) -> Self {
-        let (help, mut parameters) = parameter::describe(&parameters);
-        if let Some(package) = parameters.first_mut().filter(|_| info.for_app) {
+    fn describe(&self) -> Description {
+        let (help, mut parameters) = parameter::describe(&(self.parameter_schema)());
+        if let Some(package) = parameters.first_mut().filter(|_| self.info.for_app) {
             package.required = false;
             package.description += " Default: the project's app.";
         }
         let summary = help.split("\n\n").next().unwrap_or_default().to_owned();
-        Self { info, summary, help, parameters, result_schema, handler }
+        Description { summary, help, parameters }
     }
 
     async fn run(&self, session: &Session, arguments: Value, mut invocation: Invocation) -> Result<Envelope> {
