@@ -134,6 +134,21 @@ class FromCommandLine(Driver):
         subprocess.run([*self.command, "release_ui"], check=True, capture_output=True)
 
 
+class Watched(FromCommandLine):
+    """Meanwhile another process takes frames as the dashboard does."""
+
+    def __init__(self, binary: Path, serial: str, watched_serial: str) -> None:
+        super().__init__(binary, serial)
+        follow = ["--device", watched_serial, "--no-warm", "follow-screen", "--rate=20", "--format=ndjson"]
+        self.watcher = subprocess.Popen([binary, *follow], stdout=subprocess.DEVNULL)
+
+    def close(self) -> None:
+        assert self.watcher.poll() is None, "the frames have stopped"
+        self.watcher.terminate()
+        self.watcher.wait()
+        super().close()
+
+
 class UiAutomator(Driver):
     """It runs inside the desktop Android, so it pays for no link."""
 

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from errand import APP, ERRAND, Desktop, Driver, FromCommandLine, FromPython, OverMcp, Step, UiAutomator
+from errand import APP, ERRAND, Desktop, Driver, FromCommandLine, FromPython, OverMcp, Step, UiAutomator, Watched
 from link import Link
 
 WI_FI_MS = 20
-MCP, COMMAND_LINE, PEER = "MCP", "command line", "UiAutomator"
+MCP, PYTHON, COMMAND_LINE, PEER = "MCP", "Python", "command line", "UiAutomator"
 KINDS = {
     "Launch": ["launch"],
     "Read": ["read"],
@@ -144,16 +144,17 @@ def main() -> int:
     parser.add_argument("target", type=Path, help="cargo's target folder")
     parser.add_argument("--api", type=int, default=36)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", help="one tool, with no delay")
+    parser.add_argument("--only", nargs="+", help="these tools, with no delay")
     options = parser.parse_args()
     bench, binary = Bench(options.api), options.target / "release/android-ctl"
     drivers: dict[str, Callable[[], Driver]] = {
         MCP: lambda: OverMcp(binary, bench.link.serial),
-        "Python": lambda: FromPython(bench.link.serial),
+        PYTHON: lambda: FromPython(bench.link.serial),
         COMMAND_LINE: lambda: FromCommandLine(binary, bench.link.serial),
+        f"{COMMAND_LINE}, watched": lambda: Watched(binary, bench.link.serial, bench.desktop.serial),
         PEER: lambda: UiAutomator(bench.desktop),
     }
-    ways = [(name, delay) for name in drivers for delay in ([0] if name == PEER else [0, WI_FI_MS])]
+    ways = [(name, 0) for name in drivers] + [(name, WI_FI_MS) for name in [MCP, PYTHON, COMMAND_LINE]]
     # Java loads and compiles its classes during the first errand.
     bench.errand(drivers[MCP](), 0)
     floor_runs = []
@@ -161,7 +162,7 @@ def main() -> int:
     # In turn, so that a slow spell of the computer falls on all alike.
     for _ in range(options.runs):
         floor_runs.append(bench.floors())
-        for name, delay in [(options.only, 0)] if options.only else ways:
+        for name, delay in [(name, 0) for name in options.only] if options.only else ways:
             results[name, delay].append(bench.errand(drivers[name](), delay))
     floors = [median(times) for times in zip(*floor_runs, strict=True)]
     print_steps(results, floors)

@@ -1,6 +1,6 @@
 //! What the virtual phone does not have, or what only the helper's own code can show.
 
-use android_ctl_core::{Code, Verification::*};
+use android_ctl_core::{Code, RouteChoice, Verification::*};
 
 use crate::*;
 
@@ -102,6 +102,27 @@ scenarios! {
         }
         // That is what fits into the 150 ms for which any first read waits.
         assert!(looks[1] <= 30, "{looks:?}");
+    }
+
+    #[on(desktop)]
+    async fn a_stream_of_frames_from_another_process_does_not_take_the_screen_away(stage) {
+        let watcher = stage.device_on(RouteChoice::Auto, stage.options()).await;
+        let mut frames = watcher.follow_screen().max_size(200).rate(20).stream();
+        frames.next().await.unwrap();
+        let work = async {
+            let device = stage.go(LAB, &[]).await;
+            judged(device.tap("Inbox").await, UiChanged);
+            let before = stage.desktop().truth().app_calls;
+            for _ in 0..10 {
+                device.screen().await.unwrap();
+            }
+            stage.desktop().truth().app_calls - before
+        };
+        // A helper that had to connect again would look several times for each read.
+        tokio::select! {
+            calls = work => assert!(calls <= 4 * 10 + 8, "{calls}"),
+            () = async { while frames.next().await.is_some() {} } => panic!("the frames ended"),
+        }
     }
 
     #[on(desktop)]
