@@ -14,6 +14,7 @@ use android_ctl_support::{FileLock, folder_name_for};
 use crate::stored::lock_path;
 
 const KEEPER_LOCK: &str = "keeper.lock";
+const KEEPER_SOCKET: &str = "keeper.socket";
 const DEBUGGER_LOCK: &str = "debugger.lock";
 pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
@@ -38,6 +39,11 @@ impl AppFolder {
 
     pub(crate) fn has_keeper(&self) -> bool {
         FileLock::is_held(&self.path.join(KEEPER_LOCK))
+    }
+
+    /// Where the keeper takes the jobs of other calls.
+    pub(crate) fn keeper_socket(&self) -> PathBuf {
+        self.path.join(KEEPER_SOCKET)
     }
 
     /// `None` if the app already has a keeper.

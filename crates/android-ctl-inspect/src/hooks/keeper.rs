@@ -22,7 +22,7 @@ use super::{
 use crate::{
     app_folder::{AppFolder, POLL_INTERVAL},
     background::Task,
-    jobs::mailbox,
+    jobs::handover::{self, JobListener, Processes},
     stored,
     trace::TOO_SLOW,
 };
@@ -35,7 +35,8 @@ struct Keeper {
     app: Arc<Debuggee>,
     wanted: watch::Sender<WantedHooks>,
     workers: BTreeMap<u32, WorkerHandle>,
-    jobs: Vec<Task<()>>,
+    attached: watch::Sender<Processes>,
+    jobs: Vec<Task<Option<()>>>,
     status: Status,
     records: RecordLog,
 }
@@ -52,12 +53,14 @@ pub(super) async fn keep(app_folder: AppFolder, app: Arc<Debuggee>) -> Result<()
     let status = Status::load(&app_folder).unwrap_or_default().history();
     status.save(&app_folder)?;
     let _debugger_lock = app_folder.lock_debugger().await?;
+    let callers = JobListener::open(&app_folder);
     let records = RecordLog::of(&app_folder.device).with_redactor(app.redactor());
     let mut keeper = Keeper {
         app_folder,
         app: app.clone(),
         wanted: watch::Sender::default(),
         workers: BTreeMap::new(),
+        attached: watch::Sender::default(),
         jobs: Vec::new(),
         status,
         records,
@@ -82,12 +85,15 @@ pub(super) async fn keep(app_folder: AppFolder, app: Arc<Debuggee>) -> Result<()
             // Decide under the edit lock. Then whoever adds a hook next either has it seen here, or finds no keeper.
             let _edit_lock = stored::lock_for_editing(&keeper.app_folder.device).await?;
             if Hooks::load(&keeper.app_folder.device)?.on(&keeper.app_folder.package).next().is_none() {
+                drop(callers);
                 drop(keeper_lock);
                 drop(keeper);
                 return Ok(());
             }
         }
-        tokio::time::sleep(POLL_INTERVAL).await;
+        if let Ok(caller) = tokio::time::timeout(POLL_INTERVAL, callers.accept()).await {
+            keeper.jobs.push(Task::start(handover::answer(caller, keeper.attached.subscribe()))?);
+        }
     }
 }
 
@@ -124,13 +130,11 @@ impl Keeper {
         }
         self.update_workers(&seen)?;
         self.jobs.retain(|job| !job.has_ended());
-        self.jobs.extend(mailbox::collect(&self.app_folder, |pid| {
-            let state = locked(&self.workers.get(&pid)?.state);
-            match &state.process {
-                Some(process) => Some(Ok(process.clone())),
-                None => state.status.problem.clone().map(|problem| Err(problem.into())),
-            }
-        }));
+        let attached = self.workers.iter().filter_map(|(pid, worker)| {
+            let state = locked(&worker.state);
+            Some((*pid, state.process.clone().map(Ok).or_else(|| state.status.problem.clone().map(Err))?))
+        });
+        self.attached.send_replace(attached.collect());
         self.report(&hooks, seen.err()).await
     }
 

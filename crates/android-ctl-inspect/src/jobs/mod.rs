@@ -1,7 +1,7 @@
 //! Things that are done once in a running app.
 
+pub(crate) mod handover;
 mod invoke;
-pub(crate) mod mailbox;
 mod plugin_loader;
 mod plugins;
 mod request;
@@ -120,7 +120,7 @@ async fn dispatch(app: Arc<Debuggee>, app_folder: Option<AppFolder>, request: Jo
     let wait = Wait::up_to(request.limit.max(DEFAULT_LIMIT)).pausing(POLL_INTERVAL);
     while !wait.is_over() {
         if app_folder.has_keeper() {
-            if let Some(answer) = mailbox::send(&app_folder, &request, &wait).await? {
+            if let Some(answer) = handover::send(&app_folder, &request, &wait).await? {
                 return Ok(answer);
             }
         } else if let Some(_debugger_lock) = app_folder.try_lock_debugger()? {
