@@ -181,6 +181,8 @@ fn on_the_rig_it_outlasts_another_port_and_a_new_server_and_repeats_no_line() {
     dev.await_lines(1, &format!("the device is back, as {}", rig.serial));
     assert!(reversed(&rig.serial) && !reversed(&bystander.serial));
 
+    // Until the log is being followed again, a new server is started without anything having been lost.
+    dev.await_lines(2, "Opened");
     server.kill();
     restart();
     dev.await_lines(2, "the device is back");
