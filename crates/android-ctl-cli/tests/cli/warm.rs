@@ -30,9 +30,20 @@ impl Bench {
 
     fn warmed() -> Self {
         let bench = Self::new();
-        bench.sandbox.ok(&["screen"]);
-        assert_eq!(bench.helper_starts(), 1);
+        bench.warm_up();
+        assert_ne!(bench.helper_starts(), 0);
         bench
+    }
+
+    /// One command is not always enough: it does without a process that is still dying, or is slow to start.
+    #[track_caller]
+    fn warm_up(&self) -> Pid {
+        wait_until(|| {
+            let before = self.warm_processes();
+            self.on_the_helper(&["screen"]);
+            before.len() == 1 && self.warm_processes() == before
+        });
+        self.warm_process()
     }
 
     /// Since this was last asked.
@@ -122,12 +133,12 @@ fn on_the_rig_a_killed_or_stopped_process_is_replaced() {
     kill_process(bench.warm_process(), Signal::KILL).unwrap();
     bench.on_the_helper(&["tap", "Shop"]);
 
-    let stopped = bench.warm_process();
+    let stopped = bench.warm_up();
     kill_process(stopped, Signal::STOP).unwrap();
     bench.on_the_helper(&["key", "home"]);
     bench.on_the_helper(&["screen"]);
     kill_process(stopped, Signal::CONT).unwrap();
-    assert_ne!(bench.warm_process(), stopped);
+    assert_ne!(bench.warm_up(), stopped);
     bench.helper_starts();
     bench.on_the_helper(&["screen"]);
     assert_eq!((bench.helper_starts(), bench.inputs()), (0, vec!["tap shop".into(), "key HOME".into()]));
@@ -148,7 +159,7 @@ fn on_the_rig_a_call_outlives_the_process_and_repeats_no_input() {
         bench.sandbox.ok(command);
         _ = kill_process(process, Signal::CONT);
         wait_until(|| !bench.warm_processes().contains(&process));
-        bench.on_the_helper(&["screen"]);
+        bench.warm_up();
         assert_eq!(bench.inputs(), inputs, "{signal:?} at {request}");
     }
 }
@@ -160,8 +171,7 @@ fn on_the_rig_thirty_commands_at_once_each_send_their_input_once() {
     let commands: Vec<_> = (0..30).map(|_| bench.start(&["key", "home", "--timeout", "60s"])).collect();
     assert!(commands.into_iter().all(|mut command| command.wait().unwrap().success()));
     assert_eq!(bench.inputs(), ["key HOME"; 30]);
-    bench.on_the_helper(&["screen"]);
-    bench.warm_process();
+    bench.warm_up();
 }
 
 #[test]
