@@ -74,6 +74,14 @@ impl HostProgram {
         self
     }
 
+    /// For a program that outlives this process, and so must not hold open what our caller is waiting for.
+    #[cfg_attr(not(unix), expect(unused_mut, reason = "on Windows every program is started so"))]
+    pub fn inheriting_nothing(mut self) -> Self {
+        #[cfg(unix)]
+        platform::withhold_descriptors(&mut self.command);
+        self
+    }
+
     fn into_command(mut self, default_output: fn() -> Stdio) -> Command {
         // Even a program that we wait for may leave another behind, as adb does its server.
         #[cfg(windows)]
@@ -104,7 +112,7 @@ impl HostProgram {
 
     /// Starts it to outlive this process, with its output discarded. It needs no runtime.
     pub fn detach(self) -> io::Result<std::process::Child> {
-        self.in_own_group().into_command(Stdio::null).spawn()
+        self.in_own_group().inheriting_nothing().into_command(Stdio::null).spawn()
     }
 }
 

@@ -24,6 +24,18 @@ pub fn detach(program: &mut Command) -> &mut Command {
     program
 }
 
+/// Keeps from a program the descriptors that our own caller left open, such as the lock of `flock` or a pipe of `bats`.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library has no call for this")]
+pub(crate) fn withhold_descriptors(program: &mut Command) {
+    let withhold = || {
+        close_fds::set_fds_cloexec(3, &[]);
+        Ok(())
+    };
+    // SAFETY: The call is async-signal-safe, and only marks descriptors to be closed by the `exec` that follows.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(program, withhold) };
+}
+
 /// Keeps our standard handles from the programs that we start, unless one is given them as its own.
 ///
 /// Windows hands a child every inheritable handle, whatever its own streams are. One that outlived us would hold our

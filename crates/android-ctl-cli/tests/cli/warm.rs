@@ -276,6 +276,20 @@ fn on_the_rig_it_is_private_holds_nothing_of_its_caller_sleeps_and_ends_with_its
 
 #[test]
 #[ignore = "needs the rig"]
+fn on_the_rig_it_does_not_keep_a_lock_that_the_command_ran_under() {
+    let bench = Bench::new();
+    let lock = bench.sandbox.folder.path().join("phone.lock");
+    let command = bench.sandbox.command(&["screen"]);
+    let mut locked = std::process::Command::new("flock");
+    locked.arg(&lock).arg(command.get_program()).args(command.get_args());
+    locked.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    assert!(locked.output().unwrap().status.success());
+    bench.warm_process();
+    fs::File::open(lock).unwrap().try_lock().unwrap();
+}
+
+#[test]
+#[ignore = "needs the rig"]
 fn on_the_rig_a_command_does_without_a_process_that_cannot_start() {
     let bench = Bench::new();
     bench.sandbox.write("state/warm", "not a folder");

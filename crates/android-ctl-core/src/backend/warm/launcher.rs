@@ -146,6 +146,7 @@ impl WarmProcess {
             .args([&self.socket])
             .args(&self.device)
             .current_dir(root)
+            .inheriting_nothing()
             .stdout(Stdio::null())
             .stderr(Stdio::null())
     }
