@@ -16,31 +16,49 @@ final class Eye {
     private final boolean withScenery;
     private final long start = SystemClock.uptimeMillis();
     private Scene previous;
+    /** What a look costs the app. One that took longer than the one before may only have waited for it. */
+    private long costMs;
 
     Eye(Slot slot, int display, boolean withScenery, Scene previous) {
         this.slot = slot;
         this.display = display;
         this.withScenery = withScenery;
         this.previous = previous;
+        costMs = previous == null ? 0 : msFor(previous);
     }
 
     Scene look() throws Refusal {
         slot.events.forgetNews();
-        previous = new Scene(slot.held(), display, withScenery, slot.events.toastsSince(start), previous);
-        return previous;
+        Scene next = new Scene(slot.held(), display, withScenery, slot.events.toastsSince(start), previous);
+        costMs = previous == null ? msFor(next) : Math.min(msFor(previous), msFor(next));
+        previous = next;
+        return next;
     }
 
-    /** Leaves the app alone for as long as the last look took. */
+    private static long msFor(Scene scene) {
+        return Math.min(scene.takenAt - scene.begunAt, SELDOM_MS);
+    }
+
+    /** Leaves the app alone for as long as a look takes. */
     void rest() throws InterruptedException {
         if (previous != null) {
-            long end = previous.takenAt + Math.min(previous.takenAt - previous.begunAt, SELDOM_MS);
-            Thread.sleep(Math.max(0, end - SystemClock.uptimeMillis()));
+            sleepUntil(previous.takenAt + costMs);
         }
     }
 
-    /** Rests, and then waits for an event or for that time. */
-    void await(long time) throws InterruptedException {
+    /** Waits for an event or a pause, but for the deadline instead if a look and its rest would run past that. */
+    void await(long pauseMs, long deadline) throws InterruptedException {
+        long due = Math.min(deadline, SystemClock.uptimeMillis() + pauseMs);
         rest();
-        slot.events.awaitNews(time);
+        slot.events.awaitNews(due);
+        if (SystemClock.uptimeMillis() + 2 * costMs > deadline) {
+            sleepUntil(deadline);
+        }
+    }
+
+    private static void sleepUntil(long time) throws InterruptedException {
+        for (long now = SystemClock.uptimeMillis(); now < time; now = SystemClock.uptimeMillis()) {
+            Thread.sleep(time - now);
+        }
     }
 }

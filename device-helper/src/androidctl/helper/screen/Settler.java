@@ -107,7 +107,7 @@ public final class Settler {
                 settling.restart(SystemClock.uptimeMillis());
             }
             long pause = settling.scene.isSilent || settling.isAstir() ? Eye.OFTEN_MS : Eye.SELDOM_MS;
-            eye.await(Math.min(settling.nextDeadline(), SystemClock.uptimeMillis() + pause));
+            eye.await(pause, settling.nextDeadline());
             settling.add(eye.look());
         }
         foundNothingNew = occasion != Occasion.AFTER_INPUT

@@ -29,6 +29,7 @@ public final class Transitions {
     private final Focus focus;
 
     private int restingWindows;
+    private long restedAt;
     private boolean hasAgreed;
     private String agreedFocus;
     private int agreedFront;
@@ -46,7 +47,10 @@ public final class Transitions {
     long awaitRest(Scene scene, long giveUp) throws InterruptedException {
         restingWindows = scene.windowIds;
         if (animations.awaitEnd(giveUp - SystemClock.uptimeMillis())) {
-            return SystemClock.uptimeMillis() + REPORT_MS;
+            long now = SystemClock.uptimeMillis();
+            // A window that is listed just after a transition came with it. No animation of its own is that short.
+            restedAt = now - restedAt > REPORT_MS ? now : restedAt;
+            return restedAt + REPORT_MS;
         }
         return SystemClock.uptimeMillis() + (hasAgreed && scene.frontWindow != agreedFront ? USUAL_ANIMATION_MS : 0);
     }
