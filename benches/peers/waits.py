@@ -144,7 +144,7 @@ def main() -> int:
     parser.add_argument("target", type=Path, help="cargo's target folder")
     parser.add_argument("--api", type=int, default=36)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", nargs="+", help="these tools, with no delay")
+    parser.add_argument("--without", nargs="+", default=[], metavar="TOOL", help="as named in the table")
     options = parser.parse_args()
     bench, binary = Bench(options.api), options.target / "release/android-ctl"
     drivers: dict[str, Callable[[], Driver]] = {
@@ -155,6 +155,7 @@ def main() -> int:
         PEER: lambda: UiAutomator(bench.desktop),
     }
     ways = [(name, 0) for name in drivers] + [(name, WI_FI_MS) for name in [MCP, PYTHON, COMMAND_LINE]]
+    ways = [(name, delay) for name, delay in ways if name not in options.without]
     # Java loads and compiles its classes during the first errand.
     bench.errand(drivers[MCP](), 0)
     floor_runs = []
@@ -162,12 +163,12 @@ def main() -> int:
     # In turn, so that a slow spell of the computer falls on all alike.
     for _ in range(options.runs):
         floor_runs.append(bench.floors())
-        for name, delay in [(name, 0) for name in options.only] if options.only else ways:
+        for name, delay in ways:
             results[name, delay].append(bench.errand(drivers[name](), delay))
     floors = [median(times) for times in zip(*floor_runs, strict=True)]
     print_steps(results, floors)
     print_table(results, floors, options.target / "release/tokens")
-    return 0 if options.only or check_targets(results, floors) else 1
+    return 0 if {MCP, COMMAND_LINE, PEER} & {*options.without} or check_targets(results, floors) else 1
 
 
 if __name__ == "__main__":
