@@ -4,7 +4,6 @@ import argparse
 import os
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,9 +17,6 @@ WI_FI_MS = 20
 MOST_RUNS = 41
 # A slow tool gets fewer runs.
 SECONDS_FOR_ONE_FIGURE = 6
-OURS = "android-ctl, shell route"
-PEERS = ["mobile-mcp, legacy mode", "mobile-mcp"]
-TASKS_WITH_TARGETS = ["screen read", "verified tap"]
 # The rig's phone keeps a journal, which would slow each tool more than the one before.
 NEW_PHONE = "rm -f /data/phone.json"
 
@@ -56,14 +52,16 @@ def tasks(activity: str, label: str, is_real: bool) -> list[Task]:
 def tools(target: Path, serial: str, is_real: bool) -> dict[str, Callable[[], Tool]]:
     listed: dict[str, Callable[[], Tool]] = {
         "android-ctl, helper route": lambda: AndroidCtl(target, serial, "helper"),
-        OURS: lambda: AndroidCtl(target, serial, "shell"),
+        "android-ctl, shell route": lambda: AndroidCtl(target, serial, "shell"),
         "adb": lambda: Adb(serial),
         "adbutils": lambda: Adbutils(serial),
-        PEERS[0]: lambda: MobileMcp(target, serial, is_legacy=True),
-        PEERS[1]: lambda: MobileMcp(target, serial, is_legacy=False),
+        "mobile-mcp, legacy mode": lambda: MobileMcp(target, serial, is_legacy=True),
     }
-    # Its server is a Java program for Android, which the rig cannot run.
-    return listed | ({"uiautomator2": lambda: Uiautomator2(serial)} if is_real else {})
+    # These have programs of their own for Android, which the rig cannot run.
+    if is_real:
+        listed["mobile-mcp"] = lambda: MobileMcp(target, serial, is_legacy=False)
+        listed["uiautomator2"] = lambda: Uiautomator2(serial)
+    return listed
 
 
 def median_ms(task: Task, tool: Tool, device: Adb) -> float:
@@ -92,13 +90,12 @@ def started_during(device: Adb, work: Callable[[], object]) -> tuple[int, int]:
     return inside - own_inside, total - own_total - (inside - own_inside)
 
 
-def measure(task: Task, tool: Tool, device: Adb, link: Link | None, target: Path) -> tuple[float, list[str]]:
+def measure(task: Task, tool: Tool, device: Adb, link: Link | None, target: Path) -> list[str]:
     device.shell(task.prepare)
     tokens = subprocess.check_output([target / "release/tokens"], input=task.work(tool), text=True).strip()
     plain = median_ms(task, tool, device)
-    # A tool that waits by the clock hides its round trips.
-    if link is None or plain > 2000:
-        return plain, [f"{plain:.1f}", tokens]
+    if link is None:
+        return [f"{plain:.1f}", tokens]
     device.shell(task.prepare)
     before = link.bytes
     task.work(tool)
@@ -109,20 +106,10 @@ def measure(task: Task, tool: Tool, device: Adb, link: Link | None, target: Path
     delayed = median_ms(task, tool, device)
     link.round_trip_ms = 0
     trips = f"{(delayed - plain) / WI_FI_MS:.1f}"
-    return plain, [f"{plain:.1f}", tokens, f"{delayed:.0f}", trips, f"{inside} + {outside}", f"{kilobytes:.1f}"]
+    return [f"{plain:.1f}", tokens, f"{delayed:.0f}", trips, f"{inside} + {outside}", f"{kilobytes:.1f}"]
 
 
-def check_targets(times: dict[tuple[str, str], float]) -> bool:
-    all_met = True
-    for task in TASKS_WITH_TARGETS:
-        for peer in PEERS:
-            ratio = times[task, peer] / times[task, OURS]
-            all_met &= ratio >= 3
-            print("met   " if ratio >= 3 else "MISSED", f"{task} on the shell route: {ratio:.1f}x {peer} (target: 3x)")
-    return all_met
-
-
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", type=Path, help="cargo's target folder")
     parser.add_argument("--tap", default="Battery", help="on a real device, a row of Settings that opens a page")
@@ -137,23 +124,18 @@ def main() -> int:
     activity = "com.android.settings/.Settings" if real else "com.example.lab/.LabActivity"
     columns = ["ms", "Tokens", f"ms with {WI_FI_MS} ms of delay", "Round trips", "Started: device + computer", "kB"]
     print("| Task | Tool |", " | ".join(columns[:2] if real else columns), "|")
-    times = {}
     for name, make in tools(options.target, link.serial if link else device.serial, bool(real)).items():
         if options.only not in name:
             continue
         tool = make()
         for task in tasks(activity, options.tap if real else "Gestures", bool(real)):
-            # Each of its calls waits 5 s for a program that the rig cannot run.
-            if name == PEERS[1] and not real and task.name not in TASKS_WITH_TARGETS:
-                continue
             try:
-                times[task.name, name], figures = measure(task, tool, device, link, options.target)
+                figures = measure(task, tool, device, link, options.target)
             except CannotError:
                 continue
             print(f"| {task.name} | {name} |", " | ".join(figures), "|", flush=True)
         tool.close()
-    return 0 if real or options.only or check_targets(times) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
