@@ -13,12 +13,22 @@ scenarios! {
     async fn a_state_that_the_app_takes_back_is_not_verified(stage) {
         let device = stage.go(LAB, &PAGE).await;
         assert!(!device.tap("Refused").await.unwrap().verified);
+        let expecting = device.tap("Refused").expect("text=Refused checked=true").timeout(BRIEFLY).await;
+        failed(expecting, Code::ExpectationFailed, "did not appear");
         failed(device.fill("Code", "abcd").await, Code::TextMismatch, "holds \"ab\"");
     }
 
     #[on(desktop)]
     async fn a_state_that_follows_another_change_is_waited_for(stage) {
         judged(stage.go(LAB, &PAGE).await.tap("Late").await, UiChanged);
+    }
+
+    #[on(desktop)]
+    async fn what_the_last_action_goes_on_to_show_does_not_meet_the_next_ones_expectation(stage) {
+        let device = stage.go(LAB, &PAGE).await;
+        // On a busy computer the first text can be gone before it is seen.
+        _ = device.tap("Order").expect("Ordered").timeout(BRIEFLY).await;
+        failed(device.tap("Dead").expect("Shipped").await, Code::ExpectationFailed, "was there beforehand");
     }
 
     #[on(desktop)]

@@ -46,7 +46,7 @@ pub(crate) struct Reply {
     /// Whether the screen's words changed just after the input.
     #[prost(bool, tag = 14)]
     pub(crate) prompt: bool,
-    /// Whether the read ended before the screen had been still for the usual time. The next read waits for the rest.
+    /// Whether the read ended before the screen had been still for the usual time.
     #[prost(bool, tag = 15)]
     pub(crate) brief: bool,
 }

@@ -22,7 +22,7 @@ final class Timing {
     private static final long ON_CREATE_MS = 1500;
     private static final long KEY_MS = 150;
     /** About what React Native takes to hear from its JavaScript. */
-    private static final long FRAMES_MS = 50;
+    private static final long FRAMES_MS = 70;
 
     private static final long PAST_A_BRIEF_READ_MS = 130;
 
@@ -100,6 +100,10 @@ final class Timing {
         });
         box(page, "Feed", box -> page.every(PAST_A_BRIEF_READ_MS, () -> status.setText(status.getText() + "i")));
         page.button("dead", "Dead", () -> {});
+        page.button("order", "Order", () -> {
+            status.setText("Ordered");
+            page.after(PAST_A_BRIEF_READ_MS, () -> status.setText("Shipped"));
+        });
         EditText code = page.field("code", "Code", "");
         Page.watch(code, text -> page.after(FRAMES_MS, () -> text.delete(Math.min(2, text.length()), text.length())));
     }

@@ -5,8 +5,10 @@ import android.os.SystemClock;
 import android.text.TextUtils;
 import android.view.accessibility.AccessibilityEvent;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /** Keeps toasts, which exist only as events. Any other event is just a reason to look again: Compose sends none. */
 final class Events implements UiAutomation.OnAccessibilityEventListener {
@@ -14,6 +16,7 @@ final class Events implements UiAutomation.OnAccessibilityEventListener {
     private static final long TOAST_MS = 2000;
 
     private static final int MOST_TOASTS = 20;
+    private static final int MOST_WINDOWS = 64;
 
     static final class Toast {
         final CharSequence app;
@@ -27,6 +30,7 @@ final class Events implements UiAutomation.OnAccessibilityEventListener {
     }
 
     private final List<Toast> toasts = new ArrayList<>();
+    private final Map<Integer, Long> lastByWindow = new HashMap<>();
     private boolean hasNews;
     private long lastAt;
 
@@ -42,6 +46,10 @@ final class Events implements UiAutomation.OnAccessibilityEventListener {
         }
         hasNews = true;
         lastAt = SystemClock.uptimeMillis();
+        if (lastByWindow.size() == MOST_WINDOWS) {
+            lastByWindow.clear();
+        }
+        lastByWindow.put(event.getWindowId(), lastAt);
         notifyAll();
     }
 
@@ -62,6 +70,11 @@ final class Events implements UiAutomation.OnAccessibilityEventListener {
 
     synchronized long lastAt() {
         return lastAt;
+    }
+
+    /** 0 if it is not known to have sent any. */
+    synchronized long lastFrom(int window) {
+        return lastByWindow.getOrDefault(window, 0L);
     }
 
     synchronized void forgetNews() {

@@ -10,6 +10,8 @@ final class Eye {
     /** Between looks at one that should send an event when it changes. */
     static final long SELDOM_MS = 200;
 
+    private static final long FRAME_MS = 16;
+
     final int display;
 
     private final Slot slot;
@@ -39,10 +41,10 @@ final class Eye {
         return Math.min(scene.takenAt - scene.begunAt, SELDOM_MS);
     }
 
-    /** Leaves the app alone for as long as a look takes. */
+    /** Leaves the app alone for as long as a look takes, and at least for a frame. */
     void rest() throws InterruptedException {
         if (previous != null) {
-            sleepUntil(previous.takenAt + costMs);
+            sleepUntil(previous.takenAt + Math.max(FRAME_MS, costMs));
         }
     }
 

@@ -87,6 +87,9 @@ public final class Settler {
         long start = first.begunAt;
         long endOfTransitions = start + TRANSITION_MS;
         long quietMs = occasion == Occasion.AFTER_INPUT ? 0 : quietMs(first);
+        if (last != null && mayHaveChangedUnseen(first)) {
+            last.provenAt = first.takenAt - quietMs + STILL_MS;
+        }
         Settling settling = new Settling(occasion, briefMs, last, remembered, first, quietMs);
         boolean isCurrent = false;
         while (true) {
@@ -124,10 +127,17 @@ public final class Settler {
         reply.text(ReplyField.IMPRESSION, remembered.toString());
     }
 
+    /** After a brief read, words that take turns can be found as they were left. */
+    private boolean mayHaveChangedUnseen(Scene scene) {
+        return last.scene.begunAt < last.provenAt
+                && scene.begunAt - last.scene.takenAt >= STILL_MS
+                && (scene.isSilent || slot.events.lastAt() > last.provenAt);
+    }
+
     /** How long the scene's content has been the same, going by events. Silence counts only once they have come. */
     private long quietMs(Scene scene) {
-        long lastEvent = slot.events.lastAt();
-        boolean sendsEvents = !scene.isSilent && last != null && lastEvent > last.scene.takenAt;
-        return sendsEvents ? Math.max(0, scene.begunAt - lastEvent - EVENT_DELAY_MS) : 0;
+        boolean sendsEvents =
+                !scene.isSilent && last != null && slot.events.lastFrom(scene.frontWindow) > last.scene.takenAt;
+        return sendsEvents ? Math.max(0, scene.begunAt - slot.events.lastAt() - EVENT_DELAY_MS) : 0;
     }
 }

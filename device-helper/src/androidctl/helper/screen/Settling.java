@@ -118,7 +118,9 @@ final class Settling {
             followFade(scene, next, end);
         }
         lastSubstance = next.substance == scene.substance ? lastSubstance : end;
-        lastNumber = next.numbers == scene.numbers ? lastNumber : end;
+        // A change that no hash has, as of a hint, counts as much as a number's.
+        boolean isDetail = next.numbers != scene.numbers || next.digest != scene.digest && next.layout == scene.layout;
+        lastNumber = isDetail ? end : lastNumber;
         lastGlide = next.heights == scene.heights ? lastGlide : end;
         if (next.layout != scene.layout) {
             lastMove = end;

@@ -48,8 +48,11 @@ impl Operation for Scroll {
             return Err(Error::invalid(format!("`pixels` must be from {SHORTEST_STROKE} to 20000")));
         }
         let ui = Ui::acting(cx).await?.unwary();
-        let (state, within) =
-            ui.read_until(|state| target.as_ref().map(|target| state.locate(target)).transpose()).await?;
+        let locate = |state: &ScreenState| target.as_ref().map(|target| state.locate(target)).transpose();
+        let (mut state, mut within) = ui.read_until(locate).await?;
+        if ui.must_read_again(&state, Awaited::Movement) {
+            (state, within) = ui.read_until(locate).await?;
+        }
         let direction = self.direction.unwrap_or(Direction::Down);
         let screen = state.screen.as_ref().ok();
         let list = screen.and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));

@@ -185,10 +185,8 @@ impl Ready {
         // Each step of the focus is judged by whatever changes.
         let Self::ForTouch(resolved) = self else { return Ok(Awaited::AnyChange) };
         let is_a_toggle = resolved.element.as_ref().is_some_and(|element| element.role.is_toggle());
-        Ok(match expected.awaited_after(self.state())? {
-            Awaited::AnyChange if is_a_toggle && gesture == Gesture::Tap => Awaited::State,
-            awaited => awaited,
-        })
+        // What is expected may be the toggle's state, which the app can take back.
+        if is_a_toggle && gesture == Gesture::Tap { Ok(Awaited::State) } else { expected.awaited_after(self.state()) }
     }
 }
 

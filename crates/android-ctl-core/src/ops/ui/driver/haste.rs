@@ -24,9 +24,15 @@ impl Ui<'_> {
 
     /// Whether `before` must be read again, because it was read unwarily and the verdict turns out to depend on it.
     pub(crate) fn must_read_again(&self, before: &ScreenState, awaited: Awaited) -> bool {
-        awaited == Awaited::AnyChange
-            && (before.changes_by_itself || before.is_brief)
-            && !self.is_wary.swap(true, Ordering::Relaxed)
+        let could_mislead = match awaited {
+            Awaited::AnyChange => before.changes_by_itself || before.is_brief,
+            // The last action may not have finished, and may yet bring the element.
+            Awaited::Element => before.is_brief,
+            // Rows that replace others pass for a page that has turned.
+            Awaited::Movement => before.changes_by_itself,
+            Awaited::State => false,
+        };
+        could_mislead && !self.is_wary.swap(true, Ordering::Relaxed)
     }
 
     /// Reads the screen before an action that has no target.
