@@ -1,6 +1,6 @@
 //! What the virtual phone does not have, or what only the helper's own code can show.
 
-use android_ctl_core::{Code, Verification::*, ui::RouteChoice};
+use android_ctl_core::{Code, Verification::*};
 
 use crate::*;
 
