@@ -102,20 +102,31 @@ impl Ui<'_> {
         if is_new {
             driven.failure = self.find_failure(&driven, state).await?;
         }
-        let is_about = |failure: &Notice, app: &str| failure.package.iter().any(|name| ps::belongs_to(name, app));
-        let applies = |failure: &Notice| {
-            // An app that hung can come back to life.
-            let has_recovered = failure.kind == NoticeKind::NotResponding
-                && state.obstacle().is_none()
-                && state.package().is_some_and(|app| is_about(failure, app));
-            let may_be_named = self.cx.policy().apps().is_none_or(|apps| apps.iter().any(|app| is_about(failure, app)));
-            may_be_named && !has_recovered
+        let Some(notice) = driven.failure.clone().filter(|failure| self.applies(failure, state)) else {
+            return Ok(None);
         };
-        let Some(notice) = driven.failure.clone().filter(applies) else { return Ok(None) };
         if is_new {
             self.cx.in_turn(async { self.save_unless_superseded(driven) }).await?;
         }
         Ok(Some(AppDeath { notice, is_new }))
+    }
+
+    /// Why the app of the last action has left the screen, if it died and no call has said so. This does not count
+    /// as saying so, because a dashboard may be the one that reads.
+    pub(crate) async fn unreported_death(&self, state: &ScreenState) -> Result<Option<Notice>> {
+        let has_left = |driven: &DrivenApp| driven.failure.is_none() && driven.front.as_deref() != state.package();
+        let Some(driven) = load(self.cx)?.filter(has_left) else { return Ok(None) };
+        Ok(self.find_failure(&driven, state).await?.filter(|failure| self.applies(failure, state)))
+    }
+
+    fn applies(&self, failure: &Notice, state: &ScreenState) -> bool {
+        let is_about = |app: &str| failure.package.iter().any(|name| ps::belongs_to(name, app));
+        // An app that hung can come back to life.
+        let has_recovered = failure.kind == NoticeKind::NotResponding
+            && state.obstacle().is_none()
+            && state.package().is_some_and(is_about);
+        let may_be_named = self.cx.policy().apps().is_none_or(|apps| apps.iter().any(|app| is_about(app)));
+        may_be_named && !has_recovered
     }
 
     /// A call that only reads holds no turn, so another may have acted meanwhile.

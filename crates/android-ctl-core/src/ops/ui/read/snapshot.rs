@@ -75,7 +75,12 @@ impl Operation for ReadScreen {
         let mut ui = Ui::reading(cx);
         ui.read_options.all_windows = self.all_windows == Some(true);
         let (state, within) = ui.read_until(|state| selector.as_ref().map(|s| state.locate(s)).transpose()).await?;
-        let outcome = Outcome::observed(Snapshot::of(&state, within, self.controls_only == Some(true))?);
+        let mut snapshot = Snapshot::of(&state, within, self.controls_only == Some(true))?;
+        // A crash dialog speaks for itself.
+        if state.obstacle().is_none() {
+            snapshot.notices.extend(ui.unreported_death(&state).await?);
+        }
+        let outcome = Outcome::observed(snapshot);
         let is_blank = state.screen()?.elements().iter().all(|element| element.labels.is_empty());
         Ok(if is_blank {
             outcome.with_hint("this app describes little of its screen; take a screenshot")
