@@ -32,6 +32,14 @@ scenarios! {
     }
 
     #[on(desktop)]
+    async fn a_toggle_is_touched_where_the_last_action_goes_on_to_move_it(stage) {
+        let device = stage.go(LAB, &PAGE).await;
+        let was_at = device.read_element("Late").await.unwrap().data.bounds;
+        device.tap("Offer").expect("Offered").await.unwrap();
+        assert!(device.tap("Late").await.unwrap().data.point.unwrap().y >= was_at.bottom);
+    }
+
+    #[on(desktop)]
     async fn words_that_start_to_change_after_a_brief_read_verify_nothing(stage) {
         let device = stage.go(LAB, &PAGE).await;
         judged(device.tap("Feed").await, UiChanged);

@@ -134,6 +134,8 @@ final class Verbs implements Keys.Progress {
             return Occasion.AFTER_INPUT;
         } else if (read.arguments.contains("wary")) {
             return Occasion.BEFORE_OPEN_INPUT;
+        } else if (read.arguments.contains("hasty")) {
+            return Occasion.BEFORE_DRAG;
         }
         return read.arguments.contains("unwary") ? Occasion.BEFORE_INPUT : Occasion.LOOK;
     }

@@ -33,9 +33,22 @@ pub(crate) fn read(all_windows: bool, brief: Option<Duration>) -> Command {
     step("read").args(all_windows.then_some("all")).args(brief_words(brief)).lasting(SETTLING)
 }
 
-/// If it `is_wary`, the helper takes time to find out whether the words change by themselves.
-pub(crate) fn read_before_input(all_windows: bool, is_wary: bool) -> Command {
-    read(all_windows, None).arg(if is_wary { "wary" } else { "unwary" })
+/// How long a read before input waits.
+pub(crate) enum Caution {
+    /// Until it is known whether the words change by themselves.
+    Wary,
+    /// Until the screen has been still for the usual time, so that a late shift does not move the target.
+    Unwary,
+    /// No longer than the last read did. This is for a drag, which presses nothing wherever it lands.
+    Hasty,
+}
+
+pub(crate) fn read_before_input(all_windows: bool, caution: Caution) -> Command {
+    read(all_windows, None).arg(match caution {
+        Caution::Wary => "wary",
+        Caution::Unwary => "unwary",
+        Caution::Hasty => "hasty",
+    })
 }
 
 /// Reads once the screen no longer has this digest, or when the time is up.

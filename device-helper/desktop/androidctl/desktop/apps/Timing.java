@@ -104,6 +104,13 @@ final class Timing {
             status.setText("Ordered");
             page.after(PAST_A_BRIEF_READ_MS, () -> status.setText("Shipped"));
         });
+        page.button("offer", "Offer", () -> {
+            status.setText("Offered");
+            page.after(PAST_A_BRIEF_READ_MS, () -> {
+                uptime.getLayoutParams().height += Page.ROW;
+                uptime.requestLayout();
+            });
+        });
         EditText code = page.field("code", "Code", "");
         Page.watch(code, text -> page.after(FRAMES_MS, () -> text.delete(Math.min(2, text.length()), text.length())));
     }

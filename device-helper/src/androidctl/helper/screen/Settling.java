@@ -174,7 +174,7 @@ final class Settling {
     }
 
     private long stillMs() {
-        if (occasion == Occasion.BEFORE_INPUT && wasAtRest && !hasAnswered()) {
+        if (occasion == Occasion.BEFORE_DRAG && wasAtRest && !hasAnswered()) {
             return 0;
         }
         return isBrief() ? briefMs : STILL_MS;
@@ -200,7 +200,8 @@ final class Settling {
         result.isAtRest = lookedAt >= restsAt();
         result.isStill = lookedAt >= stillAt();
         result.provenAt = lastSubstance + STILL_MS;
-        result.watchedSince = occasion == Occasion.BEFORE_INPUT ? lastNews : lookedAt;
+        boolean mayBeRepeated = occasion.isBeforeInput() && occasion != Occasion.BEFORE_OPEN_INPUT;
+        result.watchedSince = mayBeRepeated ? lastNews : lookedAt;
         boolean remainsInDoubt = isInDoubt && lookedAt - lastNews < WARY_MS;
         result.isRestless = occasion == Occasion.BEFORE_OPEN_INPUT && remainsInDoubt
                 || !result.isAtRest && lookedAt - lastNews < 2 * STILL_MS;

@@ -47,12 +47,10 @@ impl Operation for Scroll {
         if self.pixels.is_some_and(|pixels| !(SHORTEST_STROKE as u32..=20_000).contains(&pixels)) {
             return Err(Error::invalid(format!("`pixels` must be from {SHORTEST_STROKE} to 20000")));
         }
-        let ui = Ui::acting(cx).await?.unwary();
+        let ui = Ui::acting(cx).await?;
         let locate = |state: &ScreenState| target.as_ref().map(|target| state.locate(target)).transpose();
-        let (mut state, mut within) = ui.read_until(locate).await?;
-        if ui.must_read_again(&state, Awaited::Movement) {
-            (state, within) = ui.read_until(locate).await?;
-        }
+        let read = || ui.read_until(locate);
+        let (state, within) = ui.prepare(Awaited::Movement, read, |(state, _)| Ok((state, Awaited::Movement))).await?;
         let direction = self.direction.unwrap_or(Direction::Down);
         let screen = state.screen.as_ref().ok();
         let list = screen.and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));
@@ -144,7 +142,6 @@ impl Scroller<'_> {
         let strokes = (distance + longest - 1) / longest;
         let (from, to) = finger.across(area, (distance / strokes).max(SHORTEST_STROKE));
         let stroke = Input::Slide(from, to);
-        self.ui.await_only(Awaited::Movement);
         self.ui.send(&self.action, &state.touch_receiver(from), &vec![stroke; strokes as usize]).await?;
         let sent =
             SentAction { element: self.list.clone(), point: Some(from), ..SentAction::on(state, self.action.clone()) };

@@ -153,12 +153,10 @@ async fn press(
     if dpad == Some(true) && !matches!(target, Target::Element(_)) {
         return Err(Error::invalid("the D-pad can reach an element, but not a point"));
     }
-    let ui = Ui::acting(cx).await?.unwary();
-    let mut ready = wait_until_ready(&ui, gesture, target, dpad).await?;
-    if ui.must_read_again(ready.state(), ready.awaited(gesture, &expected)?) {
-        ready = wait_until_ready(&ui, gesture, target, dpad).await?;
-    }
-    ui.await_only(ready.awaited(gesture, &expected)?);
+    let ui = Ui::acting(cx).await?;
+    let read = || wait_until_ready(&ui, gesture, target, dpad);
+    let ready =
+        ui.prepare(Awaited::State, read, |ready| Ok((ready.state(), ready.awaited(gesture, &expected)?))).await?;
     let sent = match ready {
         Ready::ForTouch(resolved) => send_touch(&ui, gesture, resolved).await?,
         Ready::ForDpad { state, found, purpose } => send_by_dpad(&ui, gesture, state, found, &purpose).await?,

@@ -110,9 +110,9 @@ struct FieldTarget {
 
 async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option<bool>) -> Result<Outcome<Effect>> {
     let selector = target.map(Selector::parse).transpose()?;
-    let ui = Ui::acting(cx).await?;
+    let mut ui = Ui::acting(cx).await?;
     // Without a field, the keys are judged by whatever changes.
-    let mut ui = if selector.is_some() || edit.replaces { ui.unwary() } else { ui };
+    ui.assume(if selector.is_some() || edit.replaces { Awaited::State } else { Awaited::AnyChange });
     input::check_length(edit.text)?;
     if input::check_text(edit.text).is_err() {
         ui.router.with_fallback(|route| route.check_text(cx, edit.text)).await?;

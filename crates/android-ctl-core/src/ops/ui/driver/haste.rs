@@ -3,18 +3,15 @@
 //! An action that any change may verify is slow at both ends: the screen must be known to be still before it, and is
 //! given time to finish after it. One that is [`Awaited`] more narrowly needs neither.
 
-use std::sync::atomic::Ordering;
-
 use android_ctl_support::locked;
 
 use super::{Expectation, ScreenState, SentAction, Ui};
 use crate::{ops::ui::route::Awaited, types::Result};
 
 impl Ui<'_> {
-    /// Reads before input no longer wait to find out whether the screen's words change by themselves.
-    pub(crate) fn unwary(self) -> Self {
-        self.is_wary.store(false, Ordering::Relaxed);
-        self
+    /// Says what will probably decide the verdict, so that reads before input wait only as long as that needs.
+    pub(crate) fn assume(&self, awaited: Awaited) {
+        *locked(&self.assumed) = awaited;
     }
 
     /// Says what will show the effect of the input that follows.
@@ -22,28 +19,31 @@ impl Ui<'_> {
         *locked(&self.awaited) = awaited;
     }
 
-    /// Whether `before` must be read again, because it was read unwarily and the verdict turns out to depend on it.
-    pub(crate) fn must_read_again(&self, before: &ScreenState, awaited: Awaited) -> bool {
-        let could_mislead = match awaited {
-            Awaited::AnyChange => before.changes_by_itself || before.is_brief,
-            // The last action may not have finished, and may yet bring the element.
-            Awaited::Element => before.is_brief,
-            // Rows that replace others pass for a page that has turned.
-            Awaited::Movement => before.changes_by_itself,
-            Awaited::State => false,
-        };
-        could_mislead && !self.is_wary.swap(true, Ordering::Relaxed)
+    /// Reads before an action with `read`, on the assumption that `likely` will decide it. `judge` gives the screen
+    /// and what does decide. If words that change by themselves could pass for that, the screen is watched for longer.
+    pub(crate) async fn prepare<T, F: Future<Output = Result<T>>>(
+        &self,
+        likely: Awaited,
+        read: impl Fn() -> F,
+        judge: impl Fn(&T) -> Result<(&ScreenState, Awaited)>,
+    ) -> Result<T> {
+        self.assume(likely);
+        let mut found = read().await?;
+        let (before, awaited) = judge(&found)?;
+        // To a scroll, rows that replace others are a page that has turned.
+        let could_mislead = before.changes_by_itself && matches!(awaited, Awaited::AnyChange | Awaited::Movement);
+        if could_mislead && likely != Awaited::AnyChange {
+            self.assume(Awaited::AnyChange);
+            found = read().await?;
+        }
+        self.await_only(judge(&found)?.1);
+        Ok(found)
     }
 
     /// Reads the screen before an action that has no target.
     pub(crate) async fn read_before(&self, expected: &Expectation) -> Result<ScreenState> {
-        self.is_wary.store(!expected.is_some(), Ordering::Relaxed);
-        let mut before = self.read_screen().await?;
-        if self.must_read_again(&before, expected.awaited_after(&before)?) {
-            before = self.read_screen().await?;
-        }
-        self.await_only(expected.awaited_after(&before)?);
-        Ok(before)
+        let likely = if expected.is_some() { Awaited::Element } else { Awaited::AnyChange };
+        self.prepare(likely, || self.read_screen(), |before| Ok((before, expected.awaited_after(before)?))).await
     }
 
     /// Reads the screen after an action. A brief read stands only if it `shows_effect`.

@@ -66,8 +66,8 @@ pub(crate) struct Ui<'a> {
     pub(super) read_options: ReadOptions,
     /// Text that is being typed, and must not come back in a result.
     pub(super) secret: Option<Secret>,
-    /// These two are as in [`ReadOptions`], and `haste` sets them.
-    is_wary: AtomicBool,
+    /// [`ReadOptions::awaited`] for reads before input, and for those after it. `haste` sets both.
+    assumed: Mutex<Awaited>,
     awaited: Mutex<Awaited>,
     /// A screen that came back with the last input or wait. The next read uses it, and saves a round trip.
     prefetched: Mutex<Option<Reading>>,
@@ -90,7 +90,7 @@ impl<'a> Ui<'a> {
             router: Router::new(cx),
             read_options,
             secret: None,
-            is_wary: AtomicBool::new(true),
+            assumed: Mutex::default(),
             awaited: Mutex::default(),
             prefetched: Mutex::default(),
             clock_ms: AtomicU64::new(0),
@@ -117,7 +117,7 @@ impl<'a> Ui<'a> {
         if self.cx.has_sent() {
             self.options_after_input()
         } else {
-            ReadOptions { is_wary: self.is_wary.load(Ordering::Relaxed), ..self.read_options }
+            ReadOptions { awaited: *locked(&self.assumed), ..self.read_options }
         }
     }
 

@@ -14,7 +14,10 @@ use crate::{
     backend::Command,
     engine::{
         Context, Permit,
-        helper::{Reply, steps},
+        helper::{
+            Reply,
+            steps::{self, Caution},
+        },
     },
     ops::ui::slot,
     types::{Code, Error, HelperFailure, ImageFormat, Result},
@@ -50,7 +53,12 @@ fn brief_stillness(options: ReadOptions) -> Option<Duration> {
 
 fn read_step(options: ReadOptions) -> Command {
     if options.is_for_action && options.crashes_since.is_none() {
-        steps::read_before_input(options.all_windows, options.is_wary)
+        let caution = match options.awaited {
+            Awaited::AnyChange => Caution::Wary,
+            Awaited::State | Awaited::Element => Caution::Unwary,
+            Awaited::Movement => Caution::Hasty,
+        };
+        steps::read_before_input(options.all_windows, caution)
     } else {
         steps::read(options.all_windows, brief_stillness(options))
     }

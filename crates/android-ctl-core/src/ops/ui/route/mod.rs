@@ -41,9 +41,7 @@ pub(crate) struct ReadOptions {
     pub(crate) display: u32,
     /// Whether the read is part of an action. It then also checks for crashes.
     pub(crate) is_for_action: bool,
-    /// Whether a read before input takes the time to find out if the screen changes by itself.
-    pub(crate) is_wary: bool,
-    /// For a read after input.
+    /// It decides how long a read waits, before input and after it.
     pub(crate) awaited: Awaited,
     /// Once input has been sent, the time on the device's clock from which crashes are wanted. Before that, a route
     /// may give that time in place of the log, which is slow to read.
