@@ -34,20 +34,20 @@ pub(crate) fn read(all_windows: bool, brief: Option<Duration>) -> Command {
 }
 
 /// How long a read before input waits.
-pub(crate) enum Caution {
+pub(crate) enum StabilityCheck {
     /// Until it is known whether the words change by themselves.
-    Wary,
+    Full,
     /// Until the screen has been still for the usual time, so that a late shift does not move the target.
-    Unwary,
+    Usual,
     /// No longer than the last read did. This is for a drag, which presses nothing wherever it lands.
-    Hasty,
+    Brief,
 }
 
-pub(crate) fn read_before_input(all_windows: bool, caution: Caution) -> Command {
-    read(all_windows, None).arg(match caution {
-        Caution::Wary => "wary",
-        Caution::Unwary => "unwary",
-        Caution::Hasty => "hasty",
+pub(crate) fn read_before_input(all_windows: bool, check: StabilityCheck) -> Command {
+    read(all_windows, None).arg(match check {
+        StabilityCheck::Full => "wary",
+        StabilityCheck::Usual => "unwary",
+        StabilityCheck::Brief => "hasty",
     })
 }
 

@@ -16,7 +16,7 @@ use crate::{
         Context, Permit,
         helper::{
             Reply,
-            steps::{self, Caution},
+            steps::{self, StabilityCheck},
         },
     },
     ops::ui::slot,
@@ -53,12 +53,12 @@ fn brief_stillness(options: ReadOptions) -> Option<Duration> {
 
 fn read_step(options: ReadOptions) -> Command {
     if options.is_for_action && options.crashes_since.is_none() {
-        let caution = match options.awaited {
-            Awaited::AnyChange => Caution::Wary,
-            Awaited::State | Awaited::Element => Caution::Unwary,
-            Awaited::Movement => Caution::Hasty,
+        let check = match options.awaited {
+            Awaited::AnyChange => StabilityCheck::Full,
+            Awaited::State | Awaited::Element => StabilityCheck::Usual,
+            Awaited::Movement => StabilityCheck::Brief,
         };
-        steps::read_before_input(options.all_windows, caution)
+        steps::read_before_input(options.all_windows, check)
     } else {
         steps::read(options.all_windows, brief_stillness(options))
     }
