@@ -10,7 +10,7 @@ use std::{
 
 use tokio::process::Child;
 
-use crate::platform;
+use crate::{platform, redact::SECRET_PREFIX};
 
 /// A program to start. It has no input and never shares our output, which may be carrying MCP.
 #[must_use]
@@ -44,6 +44,19 @@ impl HostProgram {
     pub fn env_remove(mut self, name: &str) -> Self {
         self.command.env_remove(name);
         self
+    }
+
+    /// Unsets each variable of this process whose name, in capitals, is not wanted.
+    pub fn keeping_variables(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        for (name, _) in std::env::vars_os().filter(|(name, _)| !is_wanted(&name.to_string_lossy().to_uppercase())) {
+            self.command.env_remove(name);
+        }
+        self
+    }
+
+    /// Unsets the user's secrets, which would otherwise stay readable for as long as it runs.
+    pub fn without_secrets(self) -> Self {
+        self.keeping_variables(|name| !name.starts_with(SECRET_PREFIX))
     }
 
     /// Sets the folder that it runs in.

@@ -296,3 +296,13 @@ fn on_the_rig_a_command_does_without_a_process_that_cannot_start() {
     bench.on_the_helper(&["tap", "Shop"]);
     assert_eq!((bench.warm_processes(), bench.inputs()), (vec![], vec!["tap shop".into()]));
 }
+
+#[test]
+#[ignore = "needs the rig"]
+fn on_the_rig_it_keeps_no_secret_of_the_command_that_started_it() {
+    let bench = Bench::new();
+    let sandbox = bench.sandbox.with("ANDROID_CTL_SECRET_WORD", "canary").with("API_TOKEN", "canary");
+    let bench = Bench { sandbox, ..bench };
+    let environment = fs::read_to_string(format!("/proc/{}/environ", bench.warm_up())).unwrap();
+    assert!(!environment.contains("canary"), "{environment}");
+}

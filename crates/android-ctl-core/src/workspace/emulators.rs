@@ -128,6 +128,7 @@ impl Operation for StartEmulator {
                 vec![Command::new("emulator").args(&arguments)],
             );
             let launcher = HostProgram::new(&program)
+                .without_secrets()
                 .args(&arguments)
                 .stdout(log.try_clone().map_err(failure)?)
                 .stderr(log.try_clone().map_err(failure)?);

@@ -42,6 +42,7 @@ impl Operation for Mirror {
         let mut permit = cx.authorize(Change::new(Risk::Modify, action, vec![Command::new(PROGRAM).arg(&argument)]))?;
         let mut log = tempfile::tempfile().map_err(failure)?;
         let scrcpy = HostProgram::new(&program)
+            .without_secrets()
             .args([argument])
             .env("ADB_SERVER_SOCKET", format!("tcp:{}", server.address()))
             .stdout(Stdio::null())

@@ -26,6 +26,9 @@ use super::{Loan, Sharing, loan::SILENCE_LIMIT};
 /// Includes the wait for another client that is starting it.
 const START_LIMIT: Duration = Duration::from_secs(2);
 const START_PAUSE: Duration = Duration::from_millis(1);
+/// How the names begin that a system, Python or Node needs to start the program. Any other variable may be a secret.
+const NEEDED_VARIABLES: &str = "PATH HOME USERPROFILE APPDATA LOCALAPPDATA SYSTEMROOT WINDIR WINE TEMP TMP LANG LC_ \
+    LD_ DYLD_ PREFIX TERMUX PYTHON NODE_PATH NODE_OPTIONS";
 
 /// How one session finds and starts warm processes.
 #[derive(Debug)]
@@ -147,6 +150,7 @@ impl WarmProcess {
             .args(&self.device)
             .current_dir(root)
             .inheriting_nothing()
+            .keeping_variables(|name| NEEDED_VARIABLES.split_whitespace().any(|start| name.starts_with(start)))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
     }

@@ -15,11 +15,12 @@ use android_ctl_support::{
 };
 use async_trait::async_trait;
 use tokio::{
-    sync::{mpsc, watch},
+    sync::{Notify, mpsc, watch},
     time::{sleep, timeout},
 };
 
 use super::{
+    loan::SILENCE_LIMIT,
     message::{self, HANDOVER_LIMIT, HEARTBEAT, Message, Reader, Sharing},
     shelf::{Channel, Shelf},
 };
@@ -141,17 +142,26 @@ impl Server {
         _ = outbox.send(Message::Lent(channel.note.clone())).await;
 
         // A client that is stopped in the middle of a wait, as by Ctrl-Z, must not keep the others out.
+        let spoke = Notify::new();
         let overstayed = async {
             wanted.await;
+            // One that is running tells the helper at once to end the wait.
+            let is_silent = async {
+                let answered = spoke.notified();
+                let asked = async { _ = tokio::join!(outbox.send(Message::Wanted(())), answered) };
+                if timeout(SILENCE_LIMIT, asked).await.is_ok() {
+                    pending().await
+                }
+            };
             tokio::select! {
-                () = async { _ = outbox.send(Message::Wanted(())).await; pending().await } => {}
+                () = is_silent => {}
                 () = sleep(HANDOVER_LIMIT) => {}
             }
         };
         let Process { input, output } = &mut channel.process;
         channel.note = tokio::select! {
             biased;
-            note = forward_input(&mut reader, &mut **input) => note?,
+            note = forward_input(&mut reader, &mut **input, &spoke) => note?,
             () = forward_output(&mut **output, &outbox) => return None,
             () = overstayed, if sharing == Sharing::IfIdle => return None,
         };
@@ -169,13 +179,16 @@ impl Server {
 }
 
 /// Returns the note with which the channel was given back.
-async fn forward_input(reader: &mut Reader, input: &mut dyn ProcessInput) -> Option<String> {
+async fn forward_input(reader: &mut Reader, input: &mut dyn ProcessInput, spoke: &Notify) -> Option<String> {
     loop {
         // A failed write is ignored, because the output gives the reason.
         match reader.receive().await.ok()? {
             // This process may have been stopped for long, and a client that has given up expects nothing to follow.
             Message::Stdin(_) if reader.has_hung_up() => return None,
-            Message::Stdin(bytes) => _ = input.write(&bytes).await,
+            Message::Stdin(bytes) => {
+                spoke.notify_waiters();
+                _ = input.write(&bytes).await;
+            }
             Message::CloseStdin(()) => _ = input.close().await,
             Message::GiveBack(note) => return Some(note),
             _ => return None,

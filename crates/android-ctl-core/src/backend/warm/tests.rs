@@ -166,12 +166,25 @@ async fn a_wait_gets_only_an_idle_channel_and_is_asked_for_it_back() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_wait_that_answers_gets_time_to_finish_its_read() {
+    let bench = Bench::with_idle_channel().await;
+    let loan = bench.borrow(Sharing::IfIdle).await.unwrap();
+    let answering = async {
+        sleep(Duration::from_millis(10)).await;
+        loan.process().input.write(b"stop").await.unwrap();
+    };
+    let started = Instant::now();
+    assert_eq!(tokio::join!(answering, bench.next_note()).1, None);
+    assert_eq!(started.elapsed(), HANDOVER_LIMIT);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_stopped_client_keeps_others_out_only_for_a_while() {
     let bench = Bench::with_idle_channel().await;
     let _stopped_in_a_wait = bench.borrow(Sharing::IfIdle).await.unwrap();
     let started = Instant::now();
     let stopped_in_an_action = bench.borrow(Sharing::Exclusive).await.unwrap().start(b"script").await.unwrap();
-    assert_eq!((started.elapsed(), bench.journal()), (HANDOVER_LIMIT, vec!["hang-up".to_owned()]));
+    assert_eq!((started.elapsed(), bench.journal()), (super::loan::SILENCE_LIMIT, vec!["hang-up".to_owned()]));
 
     // An action is never cut short, so the next client does without.
     assert!(bench.borrow(Sharing::Exclusive).await.is_none());

@@ -122,6 +122,7 @@ impl AdbServer {
         let program = Self::program()?;
         log::debug!("starting the adb server with {program:?}");
         let adb = HostProgram::new(&program)
+            .without_secrets()
             .args(["-P", &self.address.port.to_string(), "start-server"])
             // The daemon would hold a pipe open, so the output is discarded.
             .stdout(Stdio::null())

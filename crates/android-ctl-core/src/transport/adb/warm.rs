@@ -23,7 +23,10 @@ pub(super) fn process_for(server: &AdbServer, route: &TransportSelector) -> Opti
 /// Does the work of the process that [`SessionBuilder::keep_warm`](crate::SessionBuilder::keep_warm) starts, given the
 /// arguments that were added to its command. It returns after five idle minutes, or when the device has gone.
 pub async fn keep_warm(arguments: &[OsString]) -> Result<()> {
-    let invalid = || Error::invalid("expected a socket, the adb server's host and port, and a serial");
+    let invalid = || {
+        Error::invalid("other commands start this process, which keeps a device's helper running between them")
+            .with_hint("it ends after five idle minutes, and you can kill it at any time; `--no-warm` does without it")
+    };
     let (socket, device) = arguments.split_first().ok_or_else(invalid)?;
     warm::serve(Path::new(socket), AdbDevice::from_arguments(device).ok_or_else(invalid)?).await
 }

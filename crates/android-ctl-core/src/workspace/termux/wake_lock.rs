@@ -48,7 +48,7 @@ impl WakeLock {
 impl Drop for WakeLock {
     fn drop(&mut self) {
         if let Some(program) = self.unlock.take()
-            && let Ok(mut child) = HostProgram::new(program).detach()
+            && let Ok(mut child) = HostProgram::new(program).without_secrets().detach()
         {
             _ = std::thread::Builder::new().spawn(move || child.wait());
         }
