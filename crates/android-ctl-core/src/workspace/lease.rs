@@ -96,26 +96,18 @@ impl Pool {
         let queue = Queue::new(options.state_folder.as_ref().map(|state| state.join("leases").join(queue_name)));
         let wait = Wait::up_to(self.wait);
         let _turn = queue.wait(self.wait.max(MIN_QUEUE_WAIT)).await.map_err(|error| {
-            if error.code() == Code::Busy { self.busy("others are waiting for the same devices") } else { error }
+            if error.code() == Code::Busy { busy(self.wait, "others are waiting for the same devices") } else { error }
         })?;
         loop {
             match self.search(&options, &names).await? {
                 SearchResult::Free(lease) => return Ok(lease),
                 SearchResult::Taken(taken) if wait.is_over() => {
                     let serials: Vec<_> = taken.iter().map(|(_, serial)| word(serial)).collect();
-                    return Err(self.busy(&format!("others hold {}", serials.join(", "))));
+                    return Err(busy(self.wait, &format!("others hold {}", serials.join(", "))));
                 }
                 SearchResult::Taken(taken) => wait_for_release(&taken, RELIST_INTERVAL.min(self.wait)).await?,
             }
         }
-    }
-
-    fn busy(&self, why: &str) -> Error {
-        let message = format!("no device came free within {} s: {why}", self.wait.as_secs_f32());
-        Error::new(Code::Busy, message).with_hint(match LEASES_IN_PROCESS.load(Ordering::Relaxed) {
-            0 => "attach more devices, or allow more time",
-            _ => "this process has a lease itself; close it when its tests are done",
-        })
     }
 
     fn names(&self, options: &Options) -> Vec<String> {
@@ -149,9 +141,8 @@ impl Pool {
                 }
             };
             let folder = device.state_folder().unwrap_or(Path::new("")).to_owned();
-            if let Some(lock) = FileLock::try_acquire(&folder.join(LEASE_FILE))? {
-                LEASES_IN_PROCESS.fetch_add(1, Ordering::Relaxed);
-                return Ok(SearchResult::Free(Lease { session, device, folder, _lock: lock }));
+            if let Some(lease) = Lease::try_take(&session, &device, &folder)? {
+                return Ok(SearchResult::Free(lease));
             }
             taken.push((folder, device.identity().device));
         }
@@ -170,6 +161,14 @@ impl Pool {
     }
 }
 
+fn busy(waited: Duration, why: &str) -> Error {
+    let message = format!("no device came free within {} s: {why}", waited.as_secs_f32());
+    Error::new(Code::Busy, message).with_hint(match LEASES_IN_PROCESS.load(Ordering::Relaxed) {
+        0 => "attach more devices, or allow more time",
+        _ => "this process has a lease itself; close it when its tests are done",
+    })
+}
+
 async fn connect(session: Session) -> Result<(Session, Device)> {
     let device = session.bind().await?.clone();
     Ok((session, device))
@@ -185,6 +184,29 @@ async fn wait_for_release(taken: &[(PathBuf, String)], limit: Duration) -> Resul
 }
 
 impl Lease {
+    /// Takes the device of `session`, and waits up to `limit` while another lease has it.
+    ///
+    /// It gives `None` if the session has no state folder, which is where leases are kept.
+    pub async fn of(session: &Session, limit: Duration) -> Result<Option<Self>> {
+        let device = session.device().await?;
+        let Some(folder) = device.state_folder() else { return Ok(None) };
+        let serial = device.identity().device;
+        let wait = Wait::up_to(limit);
+        loop {
+            match Self::try_take(session, device, folder)? {
+                Some(lease) => return Ok(Some(lease)),
+                None if wait.is_over() => return Err(busy(limit, &format!("another lease has {}", word(&serial)))),
+                None => wait_for_release(&[(folder.to_owned(), serial.clone())], wait.left()).await?,
+            }
+        }
+    }
+
+    fn try_take(session: &Session, device: &Device, folder: &Path) -> Result<Option<Self>> {
+        let Some(lock) = FileLock::try_acquire(&folder.join(LEASE_FILE))? else { return Ok(None) };
+        LEASES_IN_PROCESS.fetch_add(1, Ordering::Relaxed);
+        Ok(Some(Self { session: session.clone(), device: device.clone(), folder: folder.to_owned(), _lock: lock }))
+    }
+
     /// The device. A clone of it still works when the lease has ended, and then holds nothing.
     pub fn device(&self) -> &Device {
         &self.device
