@@ -84,3 +84,15 @@ test("markup from the screen or the flow stays text, and nothing is fetched", as
   }
   assert.deepEqual(troubles, []);
 });
+
+test("a run's page links each trace, and a crashed flow's opens on the step that crashed", async () => {
+  const crashing = FLOW.replace("[back]", "[tapOn: Nowhere]").replace("- tapOn: Dark mode", "- tapOn: Check out");
+  writeFileSync(join(folder, "b.yaml"), crashing.replace("launch_app", "restart_app"));
+  const words = ["run", "b.yaml", "--trace", "--device", "virtual", "--timeout", "100ms"];
+  spawnSync(BINARY, words, { cwd: folder, env: { ANDROID_CTL_HOME: join(folder, "fresh") } });
+  const report = await browser.newPage();
+  await report.goto(pathToFileURL(join(folder, "android-ctl-output/report.html")).href);
+  await report.getByRole("link", { name: `<b>${MARKUP}` }).click();
+  assert.match(await report.locator("#steps [aria-current]").textContent(), /Check out/);
+  assert.match(await report.locator("#details").innerText(), /NullPointerException/);
+});

@@ -4,6 +4,8 @@ import json
 import os
 import socket
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import anyio
@@ -48,6 +50,44 @@ FLOW = """appId: io.appium.android.apis
 - back
 - assertNotVisible: "You selected.*"
 """
+WORKSPACE = {
+    "config.yaml": """flows: [tests/*]
+excludeTags: [wip]
+executionOrder: {continueOnFailure: false, flowsOrder: [Dialogs, Again]}
+""",
+    "scripts/order.js": """const order = json(http.get(`${API}/order`).body);
+output.path = order.path;
+output.choice = order.choice;
+output.report = (text) => http.post(`${API}/seen`, { body: text });
+""",
+    "parts/open.yaml": """appId: io.appium.android.apis
+onFlowStart: [runScript: ../scripts/order.js]
+---
+- launchApp
+- evalScript: ${output.at = 0}
+- repeat:
+    while: {true: "${output.at < output.path.length}"}
+    commands:
+      - tapOn: ${output.path[output.at++]}
+- tapOn: ${CHOICE || output.choice}
+- copyTextFrom: {id: "android:id/message"}
+- evalScript: ${output.report(maestro.copiedText)}
+""",
+    "tests/a.yaml": """appId: io.appium.android.apis
+name: Again
+---
+- runFlow: {file: ../parts/open.yaml, env: {CHOICE: Command three}}
+- assertTrue: ${maestro.copiedText.endsWith("three")}
+""",
+    "tests/b.yaml": """appId: io.appium.android.apis
+name: Dialogs
+---
+- runFlow: ../parts/open.yaml
+- action: back
+- assertNotVisible: You selected.*
+""",
+    "tests/c.yaml": "appId: io.appium.android.apis\ntags: [wip]\n---\n- assertVisible: Absent\n",
+}
 
 
 @pytest.fixture
@@ -126,3 +166,30 @@ def test_flows(desktop, monkeypatch):
     Path("dialogs.yaml").write_text(FLOW)
     assert "2 of 2" in run(BINARY, "run", "--allow-destructive", ROOT / "examples/flows", "dialogs.yaml").stdout
     assert taps()[:4] == ["email", "password", "sign_in", "products"]
+
+
+def test_a_workspace_with_scripts_and_a_server(desktop):
+    seen = []
+
+    class Fixture(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            order = {"path": ["App", "Alert Dialogs", "List dialog"], "choice": "Command two"}
+            self.wfile.write(json.dumps(order).encode())
+
+        def do_POST(self):
+            seen.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            self.send_response(204)
+            self.end_headers()
+
+    desktop(34)
+    for name, text in WORKSPACE.items():
+        Path(".maestro", name).parent.mkdir(parents=True, exist_ok=True)
+        Path(".maestro", name).write_text(text)
+    with HTTPServer(("127.0.0.1", 0), Fixture) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        said = run(BINARY, "test", ".maestro", "-e", f"API=http://127.0.0.1:{server.server_port}").stdout
+        server.shutdown()
+    assert "flows passed: 2 of 2" in said and 'left out: 1 (the tag "wip" is excluded)' in said, said
+    assert seen == ["You selected: 1 , Command two", "You selected: 2 , Command three"]

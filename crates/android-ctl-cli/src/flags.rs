@@ -63,6 +63,7 @@ pub(crate) fn global() -> Vec<Arg> {
     vec![
         with_variable("device", "A serial, a profile, a group, several with commas, `all` or `virtual`")
             .short('s')
+            .alias("udid")
             .value_name("NAME"),
         global("transport-id", "The device by adb's number for its link")
             .value_name("N")

@@ -41,8 +41,8 @@ can still be NOT verified; --expect makes it fail unless something appears.";
 pub(crate) fn parse(catalog: &Catalog, arguments: &[OsString]) -> Result<ArgMatches, clap::Error> {
     let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy().replace('-', "_")).collect();
     let is_typed = |name: &str| words.iter().any(|word| word == name);
-    let is_named =
-        |name: &str| is_typed(name) || SHORT_NAMES.iter().any(|(long, short)| *long == name && is_typed(short));
+    let aliases = || SHORT_NAMES.into_iter().chain([("run", crate::flows::ALIAS)]);
+    let is_named = |name: &str| is_typed(name) || aliases().any(|(long, short)| long == name && is_typed(short));
     let quick = with_commands(catalog, is_named).try_get_matches_from(arguments);
     quick.or_else(|_| command(catalog).try_get_matches_from(arguments))
 }

@@ -37,7 +37,10 @@ use android_ctl_support::locked;
 
 pub use self::{
     export::{ExportSession, ExportedTest, Language},
-    flow::{Flow, FlowResult, Progress, StepResult, StepState, Suite, SuiteResult, TagFilter, Variables, find_flows},
+    flow::{
+        FailedAttempt, Flow, FlowResult, LeftOut, Progress, Selection, StepResult, StepState, Suite, SuiteResult,
+        Variables, Workspace,
+    },
     sessions::{
         Brief, Ended, ListSessions, Recorder, Redactor, SessionContext, SessionEvent, SessionEventKind, SessionEvents,
         SessionList, SessionPage, SessionProblem, SessionProblemList, SessionProblems, SessionState, SessionSummary,

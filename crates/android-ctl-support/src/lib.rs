@@ -7,6 +7,7 @@
 //! | Look again until something comes true | [`poll_until`], or [`Wait`] for a limited time |
 //! | Run a program on this computer | [`HostProgram`] |
 //! | Talk to another process of this user | [`local_socket`] |
+//! | Make a web request | `http`, with the feature of that name |
 //! | Read a file that a user wrote | [`read_text`] |
 //! | Show text from a device or a user | [`text`] |
 //! | Keep secrets out of what is stored | [`redact`] |
@@ -16,6 +17,8 @@ pub mod clock;
 mod error;
 mod file_lock;
 mod host_program;
+#[cfg(feature = "http")]
+pub mod http;
 mod json_file;
 pub mod junit;
 pub mod local_socket;

@@ -1,8 +1,9 @@
 //! One request to a model, and what can go wrong with it.
 
-use std::{error::Error as _, net::IpAddr, sync::Arc, time::Duration};
+use std::{error::Error as _, time::Duration};
 
 use android_ctl_core::{Code, Error, Result, quoted};
+use android_ctl_support::http::client_for;
 use genai::{
     Client, ModelIden, ServiceTarget,
     adapter::AdapterKind,
@@ -111,21 +112,9 @@ impl Model {
 
     fn client(&self) -> Result<Client> {
         let broken = |cause: &dyn std::fmt::Display| self.failure(&format!("cannot be reached: {cause}"));
-        // reqwest's own verifier needs a Java VM on Android, which Termux does not have.
-        let mut roots = rustls::RootCertStore::empty();
-        if self.url.scheme() == "https" {
-            roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-        }
-        #[allow(deprecated, reason = "ring is built for adb anyway, and aws-lc is hard to build on Windows and Termux")]
-        let tls = rustls::ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let tls = tls.with_safe_default_protocol_versions().map_err(|cause| broken(&cause))?;
+        let http = client_for(&self.url).map_err(|cause| broken(&cause))?;
         // A redirect would take the key and the screen to an address that the user did not choose.
-        let http = reqwest::Client::builder()
-            .redirect(redirect::Policy::none())
-            .tls_backend_preconfigured(tls.with_root_certificates(roots).with_no_client_auth());
-        let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
-        let http = if is_local { http.no_proxy() } else { http }.build().map_err(|cause| broken(&cause))?;
+        let http = http.redirect(redirect::Policy::none()).build().map_err(|cause| broken(&cause))?;
         Client::builder().with_reqwest(http).build().map_err(|cause| broken(&cause))
     }
 

@@ -44,6 +44,8 @@ pub(super) enum Command {
     /// Each selector with whether it is to be visible, and the time for that.
     Expect(Vec<(String, bool)>, Option<u32>),
     AssertTrue(bool),
+    /// An `assertVisible` with no selector, which always passes in Maestro.
+    AssertNothing,
     Swipe(Swipe),
     ScrollUntil {
         selector: String,
@@ -68,7 +70,22 @@ pub(super) enum Command {
     ToggleAirplaneMode,
     ToggleDarkMode,
     AssertDarkMode(bool),
+    /// Along these points, at so many metres a second.
+    Travel(Vec<Location>, f64),
+    Script(Script),
     Group(Group),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Location {
+    pub(super) latitude: f64,
+    pub(super) longitude: f64,
+}
+
+pub(super) struct Script {
+    pub(super) file: PathBuf,
+    pub(super) env: Option<Node>,
+    pub(super) condition: Condition,
 }
 
 pub(super) struct Touch {
@@ -143,6 +160,7 @@ pub(super) struct Group {
     pub(super) rounds: Rounds,
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum Rounds {
     Once,
     /// While the condition holds, up to so many times.
@@ -151,7 +169,7 @@ pub(super) enum Rounds {
     Retry(u32),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Condition {
     pub(super) is_for_another_platform: bool,
     pub(super) is_false: bool,
@@ -159,6 +177,15 @@ pub(super) struct Condition {
 }
 
 impl Command {
+    /// Whether it acts on the app that the flow's header names.
+    pub(super) fn needs_the_flows_app(&self) -> bool {
+        match self {
+            Self::CallOnApp(_, arguments) => arguments["package"].is_null(),
+            Self::Launch(Launch { app, .. }) | Self::SetPermissions(app, _) | Self::Kill(app) => app.is_none(),
+            _ => false,
+        }
+    }
+
     /// The operations by which it changes something, or else one by which it reads.
     pub(super) fn operations(&self) -> Vec<String> {
         let permitting = |list: &[(String, Grant)]| {
@@ -194,6 +221,8 @@ impl Command {
             Self::ToggleAirplaneMode => vec!["set_airplane_mode"],
             Self::ToggleDarkMode => vec!["set_dark_mode"],
             Self::AssertDarkMode(_) => vec!["device_info"],
+            Self::Travel(..) => vec!["set_location"],
+            Self::Script(_) | Self::AssertNothing => Vec::new(),
             Self::Nothing | Self::AssertTrue(_) | Self::SetCopied(_) | Self::StopRecording | Self::Group(_) => {
                 Vec::new()
             }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use android_ctl_core::{closest, quoted};
 
-use super::yaml::{Content, Node, Parsed, Text};
+use super::yaml::{Content, Fault, Node, Parsed, Text};
 
 impl Node {
     /// Text that is to be typed, and so may be a secret.
@@ -32,20 +32,23 @@ impl Node {
             .map_err(|_| self.fault("this must be true or false"))
     }
 
-    /// YAML allows `1_000`.
+    /// YAML allows `1_000`, and Maestro `2.0` for a whole number.
     pub(super) fn number<T: FromStr>(&self) -> Parsed<T> {
         let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number in range" };
-        self.text()?.trim().replace('_', "").parse().map_err(|_| self.fault(format!("this must be a {kind}")))
+        let text = if self.is_unknown() { Text::unknown().text } else { self.text()?.trim().replace('_', "") };
+        text.strip_suffix(".0").unwrap_or(&text).parse().map_err(|_| self.fault(format!("this must be a {kind}")))
     }
 
-    /// In any letter case, and with or without spaces and underscores.
+    /// In any letter case, and with or without spaces and underscores. The first stands in for one not yet known.
     pub(super) fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Parsed<T> {
         let plain = |text: &str| text.replace([' ', '_'], "").to_lowercase();
         let given = plain(&self.text()?);
-        choices.iter().find(|(name, _)| plain(name) == given).map(|(_, value)| *value).ok_or_else(|| {
-            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-            self.fault(format!("this must be one of {}", names.join(", ")))
-        })
+        choices.iter().find(|(name, _)| plain(name) == given || self.is_unknown()).map(|(_, value)| *value).ok_or_else(
+            || {
+                let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+                self.fault(format!("this must be one of {}", names.join(", ")))
+            },
+        )
     }
 
     pub(super) fn items(&self) -> Parsed<&[Self]> {
@@ -111,15 +114,29 @@ impl Fields {
         closest(key, self.known_keys.iter().copied())
     }
 
-    /// Refuses only the keys that look like misspellings of known ones.
-    pub(super) fn refuse_misspellings(mut self) -> Parsed<()> {
-        self.unread = self.rest().into_iter().filter(|(key, _)| self.likely(key).is_some()).collect();
-        self.finish()
+    /// A warning for each key that is left.
+    pub(super) fn ignore_rest(self) -> Vec<Fault> {
+        let warning = |(key, value): &(String, Node)| {
+            value.fault(format!("the key {} is ignored, as in Maestro{}", quoted(key), self.hint(key)))
+        };
+        self.unread.iter().map(warning).collect()
+    }
+
+    fn hint(&self, key: &str) -> String {
+        self.likely(key).map(|likely| format!("; did you mean {likely}?")).unwrap_or_default()
+    }
+
+    /// Refuses only the keys that look like misspellings of those that have been asked for so far.
+    pub(super) fn refuse_misspellings(&self) -> Parsed<()> {
+        self.refuse(self.unread.iter().find(|(key, _)| self.likely(key).is_some()))
     }
 
     pub(super) fn finish(self) -> Parsed<()> {
-        let Some((key, value)) = self.unread.first() else { return Ok(()) };
-        let likely = self.likely(key).map(|likely| format!("; did you mean {likely}?")).unwrap_or_default();
-        Err(value.fault(format!("the key {} is not supported here{likely}", quoted(key))))
+        self.refuse(self.unread.first())
+    }
+
+    fn refuse(&self, entry: Option<&(String, Node)>) -> Parsed<()> {
+        let Some((key, value)) = entry else { return Ok(()) };
+        Err(value.fault(format!("the key {} is not supported here{}", quoted(key), self.hint(key))))
     }
 }

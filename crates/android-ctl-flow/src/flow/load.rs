@@ -12,8 +12,11 @@ use android_ctl_support::{FileError, read_file_or_pipe, text::shown};
 use super::{
     Body, Flow, Step, Variables,
     command::{Command, Group},
+    description::describe,
     fields::Fields,
-    location, one_line, parse,
+    leniency, location, one_line, parse,
+    resolve::Resolver,
+    script::{ScriptFile, Scripts},
     yaml::{self, Content, Fault, Node, Parsed},
 };
 
@@ -22,17 +25,24 @@ const LARGEST_TOTAL: usize = 32 << 20;
 const DEEPEST: usize = 20;
 const MOST_STEPS: usize = 20_000;
 const MOST_FAULTS: usize = 50;
-const LONGEST_TEXT: usize = 120;
+/// Maestro reads these keys of a header, and here they have nothing to do.
+const NEEDLESS_KEYS: [&str; 3] = ["jsEngine", "androidWebViewHierarchy", "ext"];
 
 struct Loader<'a> {
     catalog: &'a Catalog,
+    scripts: Scripts,
     /// The files that are being read, to find one that runs itself.
     open: Vec<PathBuf>,
+    sub_flows: Vec<PathBuf>,
     depth: usize,
+    /// Whether the steps that are being read may never run, so that their variables need no values.
+    is_conditional: bool,
     steps: usize,
     bytes: usize,
     has_read_tags: bool,
+    is_for_the_web: bool,
     faults: Vec<String>,
+    warnings: Vec<String>,
 }
 
 /// Why a flow cannot be loaded.
@@ -44,6 +54,7 @@ pub(super) enum LoadError {
         faults: Vec<String>,
         /// `None` if the header cannot be read.
         tags: Option<Vec<String>>,
+        is_for_the_web: bool,
     },
 }
 
@@ -59,7 +70,7 @@ impl Flow {
     pub fn load(path: impl AsRef<Path>, catalog: &Catalog, variables: &Variables) -> Result<Self> {
         Self::read(path.as_ref(), catalog, variables).map_err(|error| match error {
             LoadError::Unreadable(message) => Error::invalid(message),
-            LoadError::Invalid { faults, tags } => error_listing(&faults).with_detail("tags", tags),
+            LoadError::Invalid { faults, tags, .. } => error_listing(&faults).with_detail("tags", tags),
         })
     }
 
@@ -74,27 +85,25 @@ impl Flow {
             properties: Vec::new(),
             variables: variables.clone(),
             body: Body::default(),
+            sub_flows: Vec::new(),
+            warnings: Vec::new(),
         };
-        let mut loader = Loader {
-            catalog,
-            open: Vec::new(),
-            depth: 0,
-            steps: 0,
-            bytes: 0,
-            has_read_tags: false,
-            faults: Vec::new(),
-        };
+        let mut loader = Loader::new(catalog);
         flow.body = loader.file(path, &bytes, &variables, Some(&mut flow));
-        if loader.faults.is_empty() {
-            return Ok(flow);
+        let Loader { faults, warnings, sub_flows, has_read_tags, is_for_the_web, .. } = loader;
+        if faults.is_empty() {
+            return Ok(Self { warnings, sub_flows, ..flow });
         }
-        Err(LoadError::Invalid { faults: loader.faults, tags: loader.has_read_tags.then_some(flow.tags) })
+        Err(LoadError::Invalid { faults, tags: has_read_tags.then_some(flow.tags), is_for_the_web })
     }
 
-    fn read_header(&mut self, fields: &mut Fields, variables: &Variables) -> Parsed<()> {
-        let text = |node: &Node| variables.resolve(node)?.text().map(|text| one_line(&text));
-        self.name = fields.optional("name", text)?.unwrap_or(self.name.clone());
-        self.tags = fields.optional("tags", |node| node.items()?.iter().map(text).collect())?.unwrap_or_default();
+    fn read_header(&mut self, fields: &mut Fields, resolver: &mut Resolver) -> Parsed<()> {
+        let mut text = |node: &Node| {
+            let resolved = resolver.resolve("", node)?;
+            if resolved.is_unknown() { node } else { &resolved }.text().map(|text| one_line(&text))
+        };
+        self.name = fields.optional("name", &mut text)?.unwrap_or(self.name.clone());
+        self.tags = fields.optional("tags", |node| node.items()?.iter().map(&mut text).collect())?.unwrap_or_default();
         let pairs =
             |node: &Node| node.entries()?.iter().map(|(name, value)| Ok((name.clone(), text(value)?))).collect();
         self.properties = fields.optional("properties", pairs)?.unwrap_or_default();
@@ -102,7 +111,19 @@ impl Flow {
     }
 }
 
-fn read_file(path: &Path) -> Result<Vec<u8>, String> {
+impl Fault {
+    pub(super) fn in_file(&self, file: &Path) -> String {
+        format!("{}: {}", location(file, self.line), one_line(self.error.message()))
+    }
+}
+
+fn add_once(list: &mut Vec<String>, line: String) {
+    if list.len() < MOST_FAULTS && !list.contains(&line) {
+        list.push(line);
+    }
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     read_file_or_pipe(path, LARGEST_FILE).map_err(|error| match error {
         FileError::Io(_, _, cause) => format!("{}: it cannot be read: {cause}", shown(path)),
         FileError::TooLarge(..) => format!("{}: it is over the limit of 1 MiB", shown(path)),
@@ -110,22 +131,47 @@ fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     })
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn new(catalog: &'a Catalog) -> Self {
+        Self {
+            catalog,
+            scripts: Scripts::default(),
+            open: Vec::new(),
+            sub_flows: Vec::new(),
+            depth: 0,
+            is_conditional: false,
+            steps: 0,
+            bytes: 0,
+            has_read_tags: false,
+            is_for_the_web: false,
+            faults: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// Keeps a fault for the final error, so that loading can go on and find the others.
     fn collect_fault<T>(&mut self, file: &Path, parsed: Parsed<T>) -> Option<T> {
-        let Fault { line, message } = match parsed {
-            Ok(value) => return Some(value),
-            Err(fault) => fault,
-        };
-        let fault = format!("{}: {}", location(file, line), one_line(&message));
-        if self.faults.len() < MOST_FAULTS && !self.faults.contains(&fault) {
-            self.faults.push(fault);
+        parsed.map_err(|fault| add_once(&mut self.faults, fault.in_file(file))).ok()
+    }
+
+    fn warn(&mut self, file: &Path, warnings: Vec<Fault>) {
+        for warning in warnings {
+            add_once(&mut self.warnings, warning.in_file(file));
         }
-        None
+    }
+
+    /// Does `work` with a resolver, and warns of the variables that it finds to have no value.
+    fn resolving<T>(&mut self, file: &Path, variables: &Variables, work: impl FnOnce(&mut Resolver) -> T) -> T {
+        let mut resolver = Resolver::new(variables, &mut self.scripts);
+        let result = work(&mut resolver);
+        let undefined = resolver.undefined;
+        if !self.is_conditional {
+            self.warn(file, undefined);
+        }
+        result
     }
 
     fn file(&mut self, path: &Path, bytes: &[u8], variables: &Variables, top: Option<&mut Flow>) -> Body {
-        self.bytes += bytes.len();
         self.open.push(fs::canonicalize(path).unwrap_or_default());
         let body = self.documents(&path.into(), bytes, variables, top);
         self.open.pop();
@@ -133,7 +179,8 @@ impl Loader<'_> {
     }
 
     fn documents(&mut self, file: &Arc<Path>, bytes: &[u8], outer: &Variables, top: Option<&mut Flow>) -> Parsed<Body> {
-        let documents = yaml::documents(bytes)?;
+        let mut warnings = Vec::new();
+        let documents = yaml::documents(bytes, &mut warnings)?;
         let nothing = Node { line: 1, content: Content::Nothing };
         let (header, steps) = match documents.as_slice() {
             [steps @ Node { content: Content::List(_), .. }] => (&nothing, steps),
@@ -143,27 +190,34 @@ impl Loader<'_> {
         };
         let mut fields = Fields::of(header, "")?;
         let app = fields.take("appId");
+        // Maestro refuses a flow with no `appId`, and we would run it on the project's app.
+        if app.is_none() {
+            fields.refuse_misspellings()?;
+        }
         let env = fields.take("env");
-        let variables = outer.with_env(env.as_ref());
+        let variables = self.resolving(file, outer, |resolver| resolver.with_env(env.as_ref()));
+        let is_top = top.is_some();
         // The tags are read even if `env` is wrong, since they may leave the flow out.
         if let Some(flow) = top {
-            flow.read_header(&mut fields, variables.as_ref().unwrap_or(outer))?;
+            let variables = variables.as_ref().unwrap_or(outer);
+            self.resolving(file, variables, |resolver| flow.read_header(&mut fields, resolver))?;
         }
         self.has_read_tags = true;
         let variables = variables?;
-        if let Some(app) = &app {
-            variables.resolve(app)?.text()?;
-        }
         if let Some(url) = fields.take("url") {
+            self.is_for_the_web = is_top;
             return Err(url.fault("flows for the web are not supported"));
         }
         let [on_start, on_complete] =
             ["onFlowStart", "onFlowComplete"].map(|hook| fields.take(hook).unwrap_or(nothing.clone()));
-        // Maestro lets a header hold anything else.
-        for key in ["name", "tags", "properties"] {
+        for key in ["name", "tags", "properties"].into_iter().chain(NEEDLESS_KEYS) {
             fields.take(key);
         }
-        fields.refuse_misspellings()?;
+        warnings.extend(fields.ignore_rest());
+        self.warn(file, warnings);
+        if let Some(app) = &app {
+            self.resolving(file, &variables, |resolver| resolver.resolve("appId", app))?.text()?;
+        }
         let [on_start, steps, on_complete] =
             [&on_start, steps, &on_complete].map(|list| self.steps(file, list, &variables));
         Ok(Body { app, env, on_start: on_start?, steps: steps?, on_complete: on_complete? })
@@ -195,29 +249,60 @@ impl Loader<'_> {
             }
             _ => return Err(item.fault("a step is a command, such as `- tapOn: OK`")),
         };
+        let (name, mut arguments) = parse::modernized(name, arguments)?;
         parse::check_name(self.catalog, &name, item)?;
-        let mut step = Step {
-            file: file.clone(),
-            text: describe(&name, &arguments),
-            name,
-            arguments,
-            operations: Vec::new(),
-            body: None,
-        };
-        let command = step.instruction(self.catalog, variables)?.command;
+        self.warn(file, leniency::review(&name, &mut arguments));
+        let text = describe(&name, &arguments);
+        let resolved = self.resolving(file, variables, |resolver| resolver.resolve(&name, &arguments))?;
+        let mut step =
+            Step { file: file.clone(), text, name, arguments, operations: Vec::new(), body: None, script: None };
+        let command = parse::instruction(self.catalog, &step.name, &resolved, step.folder())?.command;
         step.operations = command.operations();
-        let Command::Group(group) = command else { return Ok(step) };
         // What never runs here need not be supported.
-        if group.condition.is_for_another_platform {
-            return Ok(step);
-        } else if self.depth >= DEEPEST {
+        match command {
+            Command::Script(script) if !script.condition.is_for_another_platform => {
+                self.resolving(file, variables, |resolver| resolver.with_env(script.env.as_ref()))?;
+                step.script = Some(Arc::new(self.script(item, &script.file, variables)?));
+            }
+            Command::Group(group) if !group.condition.is_for_another_platform => {
+                step.body = Some(self.group(file, item, &step, &group, variables)?);
+            }
+            _ => {}
+        }
+        Ok(step)
+    }
+
+    /// A file that the step `item` names.
+    fn read_named(&mut self, item: &Node, path: &Path) -> Parsed<Vec<u8>> {
+        if self.bytes > LARGEST_TOTAL {
+            return Err(item.fault("with its sub-flows and scripts, the flow is over the limit of 32 MiB"));
+        }
+        let bytes = read_file(path).map_err(|message| item.fault(message))?;
+        self.bytes += bytes.len();
+        Ok(bytes)
+    }
+
+    fn script(&mut self, item: &Node, path: &Path, variables: &Variables) -> Parsed<ScriptFile> {
+        let source =
+            yaml::decode_text(&self.read_named(item, path)?).map_err(|fault| item.fault(fault.in_file(path)))?;
+        let script = ScriptFile::new(path, source);
+        self.scripts.run_file(&script, variables).map_err(|error| item.failure(error))?;
+        Ok(script)
+    }
+
+    fn group(&mut self, file: &Arc<Path>, item: &Node, step: &Step, group: &Group, outer: &Variables) -> Parsed<Body> {
+        if self.depth >= DEEPEST {
             return Err(item.fault(format!("steps and sub-flows are nested over {DEEPEST} deep")));
         }
-        let inner = variables.with_env(group.env.as_ref())?;
+        let variables = self.resolving(file, outer, |resolver| resolver.with_env(group.env.as_ref()))?;
+        let was_conditional = self.is_conditional;
+        let has_a_script = |key| step.arguments.get(key).and_then(|condition| condition.get("true")).is_some();
+        self.is_conditional |= has_a_script("when") || has_a_script("while");
         self.depth += 1;
-        let body = self.group_body(file, item, &step, &group, &inner);
+        let body = self.group_body(file, item, step, group, &variables);
         self.depth -= 1;
-        Ok(Step { body: Some(body?), ..step })
+        self.is_conditional = was_conditional;
+        body
     }
 
     /// The steps inside `runFlow`, `repeat` or `retry`: those of its file, or its `commands`.
@@ -233,58 +318,12 @@ impl Loader<'_> {
             let steps = self.steps(file, step.arguments.get("commands").unwrap_or(item), variables)?;
             return Ok(Body { steps, ..Body::default() });
         };
-        if fs::canonicalize(path).is_ok_and(|path| self.open.contains(&path)) {
+        let real_path = fs::canonicalize(path).ok();
+        if real_path.as_ref().is_some_and(|path| self.open.contains(path)) {
             return Err(item.fault("a flow cannot run itself"));
         }
-        if self.bytes > LARGEST_TOTAL {
-            return Err(item.fault("with its sub-flows, the flow is over the limit of 32 MiB"));
-        }
-        let bytes = read_file(path).map_err(|message| item.fault(message))?;
+        self.sub_flows.extend(real_path);
+        let bytes = self.read_named(item, path)?;
         Ok(self.file(path, &bytes, variables, None))
-    }
-}
-
-impl Step {
-    pub(super) fn instruction(&self, catalog: &Catalog, variables: &Variables) -> Parsed<super::command::Instruction> {
-        parse::instruction(catalog, &self.name, &variables.resolve_under(&self.name, &self.arguments)?, self.folder())
-    }
-}
-
-/// A step's arguments on one line, without the nested steps and the keys that may hold a secret.
-fn compact(node: &Node, types: bool) -> String {
-    let is_shown = |key: &str| {
-        !(["commands", "env", "arguments", "steps", "pin", "code"].contains(&key) || types && key == "text")
-    };
-    match &node.content {
-        Content::Nothing => String::new(),
-        Content::Text(text) => text.text.clone(),
-        Content::List(items) => {
-            let items: Vec<_> = items.iter().map(|item| compact(item, types)).collect();
-            format!("[{}]", items.join(", "))
-        }
-        Content::Map(entries) => {
-            let visible = entries.iter().filter(|(key, _)| is_shown(key));
-            let pairs: Vec<_> = visible.map(|(key, value)| format!("{key}: {}", compact(value, types))).collect();
-            format!("{{{}}}", pairs.join(", "))
-        }
-    }
-}
-
-/// A step as it is shown. The text that it types is left out, since it may turn out to be a password.
-fn describe(name: &str, arguments: &Node) -> String {
-    let typing = ["inputText", "setClipboard", "type_text", "fill", "set_clipboard", "unlock", "write_file", "batch"];
-    let types = typing.contains(&&*name.replace('-', "_"));
-    let is_a_variable = |text: &str| {
-        text.strip_prefix("${")
-            .and_then(|rest| rest.strip_suffix('}'))
-            .is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-    };
-    match compact(arguments, types) {
-        given if given.is_empty() || given == "{}" => name.to_owned(),
-        given if types && !matches!(arguments.content, Content::Map(_)) && !is_a_variable(&given) => name.to_owned(),
-        given if given.len() > LONGEST_TEXT => {
-            one_line(&format!("{name}: {}…", &given[..given.floor_char_boundary(LONGEST_TEXT)]))
-        }
-        given => one_line(&format!("{name}: {given}")),
     }
 }

@@ -1,20 +1,23 @@
 //! Flows: tests written in YAML, in Maestro's syntax or as operations of the catalog.
 
 mod command;
-mod discovery;
-mod expression;
+mod description;
 mod fields;
-mod junit;
+mod leniency;
 mod load;
 mod operation;
 mod outputs;
 mod parse;
 mod plan;
+mod report;
+mod resolve;
 mod results;
 mod run;
+mod script;
 mod selector;
 mod suite;
 mod variables;
+mod workspace;
 mod yaml;
 
 use std::{
@@ -24,13 +27,13 @@ use std::{
 
 use android_ctl_core::for_terminal;
 
-use self::yaml::Node;
 pub use self::{
-    discovery::{TagFilter, find_flows},
-    results::{FlowResult, Progress, StepResult, StepState, SuiteResult},
+    results::{FailedAttempt, FlowResult, LeftOut, Progress, StepResult, StepState, SuiteResult},
     suite::Suite,
     variables::Variables,
+    workspace::{Selection, Workspace},
 };
+use self::{script::ScriptFile, yaml::Node};
 
 /// A flow that has been read and checked, with all its sub-flows.
 pub struct Flow {
@@ -40,6 +43,9 @@ pub struct Flow {
     properties: Vec<(String, String)>,
     variables: Variables,
     body: Body,
+    /// The real paths of its sub-flows.
+    sub_flows: Vec<PathBuf>,
+    warnings: Vec<String>,
 }
 
 /// A file, or the steps inside a step.
@@ -52,7 +58,7 @@ struct Body {
     on_complete: Vec<Step>,
 }
 
-/// It is parsed once when it is loaded, and again when it runs, since a variable can then be the text that was copied.
+/// It is parsed once when it is loaded, and again when it runs, since only then does every expression have a value.
 struct Step {
     file: Arc<Path>,
     name: String,
@@ -62,6 +68,7 @@ struct Step {
     /// The operations that it may call.
     operations: Vec<String>,
     body: Option<Body>,
+    script: Option<Arc<ScriptFile>>,
 }
 
 impl Flow {
@@ -73,6 +80,11 @@ impl Flow {
     /// The tags in its header.
     pub fn tags(&self) -> &[String] {
         &self.tags
+    }
+
+    /// The keys in it that are ignored and the variables that have no value, each with its file and line.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }
 

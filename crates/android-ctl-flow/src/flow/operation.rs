@@ -28,6 +28,7 @@ pub(super) fn is_catalog_operation(name: &str, arguments: &Node) -> bool {
 
 pub(super) fn read(entry: &Entry, fields: &mut Fields, folder: &Path) -> Parsed<Command> {
     entry.info.check_as_a_step().map_err(|error| fields.whole.fault(error.message()))?;
+    let command = if entry.info.for_app { Command::CallOnApp } else { Command::Call };
     let mut arguments = Map::new();
     let mut has_secret = false;
     let hides_text = entry.parameters.iter().any(|parameter| parameter.name == "secret");
@@ -48,7 +49,10 @@ pub(super) fn read(entry: &Entry, fields: &mut Fields, folder: &Path) -> Parsed<
         };
         let is_a_selector = SELECTORS.contains(&name.as_str())
             && [Category::Screen, Category::Input, Category::Apps].contains(&entry.info.category);
-        if is_a_selector && let Some(selector) = value.as_str() {
+        if is_a_selector
+            && !node.is_unknown()
+            && let Some(selector) = value.as_str()
+        {
             Query::from(selector).check().map_err(|error| node.fault(error.message()))?;
         }
         arguments.insert(name, value);
@@ -56,10 +60,12 @@ pub(super) fn read(entry: &Entry, fields: &mut Fields, folder: &Path) -> Parsed<
     if has_secret {
         arguments.insert("secret".to_owned(), true.into());
     }
+    if fields.whole.is_unknown() {
+        return Ok(command(entry.info.name.to_owned(), arguments.into()));
+    }
     let arguments = entry.check(arguments.into()).map_err(|error| match error.hint() {
         Some(hint) => fields.whole.fault(format!("{error}; {hint}")),
         None => fields.whole.fault(error.to_string()),
     })?;
-    let command = if entry.info.for_app { Command::CallOnApp } else { Command::Call };
     Ok(command(entry.info.name.to_owned(), arguments.into()))
 }

@@ -1,29 +1,60 @@
 //! What a flow would do, as far as that can be told with no device.
 
-use android_ctl_core::{Decision, Policy, Risk, catalog::Catalog};
+use android_ctl_core::{
+    Decision, Outcome, Policy, Risk, Verification,
+    catalog::{Catalog, Report},
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Body, Flow};
+use super::{Body, Flow, LeftOut, Workspace};
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct PlannedFlow {
-    name: String,
-    pub(super) steps: Vec<PlannedStep>,
+pub(super) struct Plans {
+    flows: Vec<PlannedFlow>,
+    left_out: Vec<LeftOut>,
+    warnings: Vec<String>,
+}
+
+impl Plans {
+    pub(super) fn of(workspace: &Workspace, catalog: &Catalog, policy: &Policy) -> Outcome<Self> {
+        let flows: Vec<_> = workspace.flows.iter().map(|flow| PlannedFlow::of(flow, catalog, policy)).collect();
+        let risk = flows.iter().flat_map(|flow| &flow.steps).map(|step| step.risk).max();
+        let warnings = workspace.warnings().into_iter().map(str::to_owned).collect();
+        let mut outcome =
+            Outcome::new(Verification::DryRun, Self { flows, left_out: workspace.left_out.clone(), warnings });
+        outcome.risk = risk.unwrap_or(Risk::Read);
+        outcome
+    }
+}
+
+impl Report for Plans {
+    fn text(&self) -> String {
+        let mut lines = vec![format!("flows that can run: {}", self.flows.len())];
+        lines.extend(self.flows.iter().map(PlannedFlow::text));
+        lines.extend(LeftOut::summary(&self.left_out).lines().map(str::to_owned));
+        lines.join("\n")
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct PlannedStep {
+struct PlannedFlow {
+    name: String,
+    steps: Vec<PlannedStep>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PlannedStep {
     place: String,
     text: String,
     depth: usize,
     /// The least. The screen can raise it.
-    pub(super) risk: Risk,
+    risk: Risk,
     decision: Decision,
 }
 
 impl PlannedFlow {
-    pub(super) fn of(flow: &Flow, catalog: &Catalog, policy: &Policy) -> Self {
+    fn of(flow: &Flow, catalog: &Catalog, policy: &Policy) -> Self {
         let mut planned = Self { name: flow.name.clone(), steps: Vec::new() };
         planned.add(&flow.body, 0, catalog, policy);
         planned
@@ -44,7 +75,7 @@ impl PlannedFlow {
         }
     }
 
-    pub(super) fn text(&self) -> String {
+    fn text(&self) -> String {
         let mut text = format!("flow {}", self.name);
         for step in &self.steps {
             text += &format!("\n{}{}", "  ".repeat(step.depth + 1), step.text);

@@ -1,10 +1,19 @@
 //! How steps, flows and a whole run went.
 
-use std::{fmt, path::PathBuf};
+use std::{collections::BTreeMap, fmt, path::PathBuf};
 
-use android_ctl_core::{Code, Risk, Verification, catalog::Report, quoted};
+use android_ctl_core::{
+    Code, Error, Outcome, Risk,
+    catalog::{Envelope, Report},
+    quoted,
+};
+use android_ctl_support::text::shown;
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use super::Flow;
+
+const FILES_SHOWN: usize = 5;
 
 /// Something that a run has to say on its way. `Display` gives its lines.
 #[derive(Serialize)]
@@ -21,6 +30,14 @@ pub enum Progress<'a> {
     },
     /// A step has ended, or one that holds others begins.
     Step(&'a StepResult),
+    /// A flow has failed, and is run again.
+    Retrying(&'a FlowResult),
+    /// Another run or test has leased a device, and this one waits for it.
+    #[non_exhaustive]
+    Waiting {
+        /// Its serial.
+        device: &'a str,
+    },
     /// A flow has ended.
     FlowEnded(&'a FlowResult),
 }
@@ -88,13 +105,51 @@ pub struct FlowResult {
     pub session: Option<String>,
     /// Its trace.
     pub trace: Option<PathBuf>,
+    /// Whether it passed only when it was run again.
+    pub flaky: bool,
+    /// Its earlier runs, which failed. The other fields are about the last.
+    pub failed_attempts: Vec<FailedAttempt>,
     #[serde(skip)]
     pub(super) properties: Vec<(String, String)>,
     #[serde(skip)]
     pub(super) risk: Risk,
-    /// The verification of the first step that was not verified.
-    #[serde(skip)]
-    pub(super) unverified_reason: Option<Verification>,
+}
+
+/// A run of a flow that was followed by another.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FailedAttempt {
+    /// The file and line at which it failed, and why.
+    pub failure: String,
+    /// The id of its saved session.
+    pub session: Option<String>,
+    /// Its trace.
+    pub trace: Option<PathBuf>,
+}
+
+/// A flow that was found and not run.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Its file.
+    pub file: PathBuf,
+    /// Why.
+    pub reason: String,
+}
+
+impl LeftOut {
+    /// A line for each reason, with the first few files.
+    pub(super) fn summary(all: &[Self]) -> String {
+        let mut by_reason = BTreeMap::<&str, Vec<String>>::new();
+        for flow in all {
+            by_reason.entry(&flow.reason).or_default().push(shown(&flow.file).to_string());
+        }
+        let line = |(reason, files): (&str, Vec<String>)| {
+            let more = if files.len() > FILES_SHOWN { ", …" } else { "" };
+            format!("left out: {} ({reason}): {}{more}", files.len(), files[..files.len().min(FILES_SHOWN)].join(", "))
+        };
+        by_reason.into_iter().map(line).collect::<Vec<_>>().join("\n")
+    }
 }
 
 /// A run of flows.
@@ -103,17 +158,99 @@ pub struct FlowResult {
 pub struct SuiteResult {
     /// In the order in which they ended.
     pub flows: Vec<FlowResult>,
+    /// The flows that were not run.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl SuiteResult {
     pub(super) fn failures(&self) -> impl Iterator<Item = &FlowResult> {
         self.flows.iter().filter(|flow| flow.failure.is_some())
     }
+
+    pub(super) fn headline(&self) -> String {
+        format!("flows passed: {} of {}", self.flows.len() - self.failures().count(), self.flows.len())
+    }
+
+    /// A line for each flaky flow, and for each reason to leave flows out.
+    fn remarks(&self) -> Vec<String> {
+        let flaky = self.flows.iter().filter(|flow| flow.flaky);
+        let flaky = flaky.map(|flow| format!("flaky: {} passed on try {}", flow.name, flow.failed_attempts.len() + 1));
+        flaky.chain(LeftOut::summary(&self.left_out).lines().map(str::to_owned)).collect()
+    }
 }
 
 impl Report for SuiteResult {
     fn text(&self) -> String {
-        format!("flows passed: {} of {}", self.flows.len() - self.failures().count(), self.flows.len())
+        [vec![self.headline()], self.remarks()].concat().join("\n")
+    }
+}
+
+impl FlowResult {
+    pub(super) fn of(flow: &Flow, device: &str) -> Self {
+        Self {
+            name: flow.name.clone(),
+            file: flow.path.clone(),
+            device: device.to_owned(),
+            failure: None,
+            code: None,
+            steps: 0,
+            unverified: 0,
+            warnings: 0,
+            elapsed_ms: 0,
+            session: None,
+            trace: None,
+            flaky: false,
+            failed_attempts: Vec::new(),
+            properties: flow.properties.clone(),
+            risk: Risk::Read,
+        }
+    }
+
+    pub(super) fn verdict(&self) -> &'static str {
+        match self.failure {
+            Some(_) => "FAIL",
+            None if self.flaky => "flaky",
+            None => "ok",
+        }
+    }
+}
+
+/// The codes of failures that say nothing about the app or the flow.
+pub(super) const OUTSIDE_CAUSES: [Code; 7] = [
+    Code::Denied,
+    Code::ApprovalRequired,
+    Code::NoDevice,
+    Code::AmbiguousDevice,
+    Code::AdbUnavailable,
+    Code::Busy,
+    Code::Cancelled,
+];
+
+impl From<SuiteResult> for Envelope {
+    /// If all flows failed for the same outside cause, such as a refusal or a missing device, the error has that code.
+    fn from(run: SuiteResult) -> Self {
+        let Some(first) = run.failures().next().and_then(|flow| flow.code) else {
+            let unverified: u64 = run.flows.iter().map(|flow| flow.unverified).sum();
+            let risk = run.flows.iter().map(|flow| flow.risk).max();
+            let mut outcome = Outcome::observed(run);
+            outcome.risk = risk.unwrap_or(Risk::Read);
+            if unverified > 0 {
+                let hint =
+                    format!("steps with no effect that could be seen: {unverified}; only an assertion fails a flow");
+                outcome = outcome.with_hint(hint);
+            }
+            return outcome.into();
+        };
+        let is_shared = OUTSIDE_CAUSES.contains(&first) && run.failures().all(|flow| flow.code == Some(first));
+        let lines = run.failures().map(|flow| {
+            format!("{}: {}", flow.name, flow.failure.iter().flat_map(|text| text.lines()).next().unwrap_or_default())
+        });
+        let view = lines.chain(run.remarks()).collect::<Vec<_>>().join("\n");
+        Error::new(if is_shared { first } else { Code::TestsFailed }, run.headline())
+            .with_view(view)
+            .with_detail("flows", &run.flows)
+            .with_detail("left_out", &run.left_out)
+            .into()
     }
 }
 
@@ -137,8 +274,9 @@ impl fmt::Display for Progress<'_> {
                 }
                 Ok(())
             }
-            Self::FlowEnded(flow) => {
-                let verdict = if flow.failure.is_some() { "FAIL" } else { "ok" };
+            Self::Waiting { device } => write!(f, "waiting for {}, which another run has leased", quoted(device)),
+            Self::FlowEnded(flow) | Self::Retrying(flow) => {
+                let verdict = if matches!(self, Self::Retrying(_)) { "retrying" } else { flow.verdict() };
                 let seconds = flow.elapsed_ms as f64 / 1000.0;
                 write!(
                     f,

@@ -15,7 +15,9 @@ pub(super) fn from_fields(fields: &mut Fields) -> Parsed<Option<String>> {
         return Ok(None);
     }
     let selector = format!("maestro={}", Value::from(terms));
-    Query::from(&selector).check().map_err(|error| fields.whole.fault(error.message()))?;
+    if !fields.whole.is_unknown() {
+        Query::from(&selector).check().map_err(|error| fields.whole.fault(error.message()))?;
+    }
     Ok(Some(selector))
 }
 
@@ -72,6 +74,9 @@ impl Position {
     pub(super) const MIDDLE: Self = Self::Percent(50.0, 50.0);
 
     pub(super) fn parse(node: &Node) -> Parsed<Self> {
+        if node.is_unknown() {
+            return Ok(Self::MIDDLE);
+        }
         let text = node.text()?;
         let percent = |part: &str| part.trim().trim_end_matches('%').parse().ok().filter(|n| (0.0..=100.0).contains(n));
         let pixels = |part: &str| part.trim().parse::<u16>().ok().map(i32::from);

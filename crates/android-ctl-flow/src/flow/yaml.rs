@@ -1,20 +1,28 @@
 //! YAML as a tree that knows its lines. A scalar stays as it was typed, so that `007` and `1.50` do.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use android_ctl_core::quoted;
+use android_ctl_core::{Error, quoted};
 use android_ctl_support::decode;
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use regex::Regex;
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 
 const DEEPEST: usize = 64;
 /// Counted in nodes and bytes, after aliases have been expanded.
 const LARGEST: usize = 4 << 20;
+const MOST_WRAPPED_QUOTES: usize = 50;
 
 /// What is wrong with a line. It never repeats a value, which could be a password.
 #[derive(Debug)]
 pub(super) struct Fault {
     pub(super) line: usize,
-    pub(super) message: String,
+    pub(super) error: Error,
+}
+
+impl Fault {
+    fn new(line: usize, message: impl Into<String>) -> Self {
+        Self { line, error: Error::invalid(message) }
+    }
 }
 
 pub(super) type Parsed<T> = Result<T, Fault>;
@@ -39,11 +47,45 @@ pub(super) struct Text {
     pub(super) text: String,
     pub(super) is_quoted: bool,
     pub(super) is_secret: bool,
+    pub(super) gap: Option<Gap>,
+}
+
+/// Why an expression has given no real value.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Gap {
+    /// It will have one only when the flow runs.
+    Unknown,
+    Undefined,
+}
+
+impl Text {
+    /// What stands in for the value passes for text and for a number.
+    pub(super) fn unknown() -> Self {
+        Self { text: "1".to_owned(), gap: Some(Gap::Unknown), ..Self::default() }
+    }
+
+    pub(super) fn undefined() -> Self {
+        Self { text: "undefined".to_owned(), gap: Some(Gap::Undefined), ..Self::default() }
+    }
 }
 
 impl Node {
     pub(super) fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault { line: self.line, message: message.into() }
+        Fault::new(self.line, message)
+    }
+
+    pub(super) fn failure(&self, error: Error) -> Fault {
+        Fault { line: self.line, error }
+    }
+
+    /// Whether any part of it has a value only when the flow runs.
+    pub(super) fn is_unknown(&self) -> bool {
+        match &self.content {
+            Content::Nothing => false,
+            Content::Text(text) => text.gap == Some(Gap::Unknown),
+            Content::List(items) => items.iter().any(Self::is_unknown),
+            Content::Map(entries) => entries.iter().any(|(_, value)| value.is_unknown()),
+        }
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
@@ -81,28 +123,34 @@ struct OpenCollection {
 }
 
 impl OpenCollection {
-    fn close(self) -> Parsed<Node> {
+    fn close(self, warnings: &mut Vec<Fault>) -> Parsed<Node> {
         if !self.is_map {
             return Ok(Node { line: self.line, content: Content::List(self.items) });
         }
         let mut entries = Vec::new();
-        let mut keys = HashSet::new();
+        let mut places = HashMap::new();
         let mut items = self.items.into_iter();
         while let Some((key, value)) = items.next().zip(items.next()) {
             let Content::Text(Text { text, .. }) = &key.content else {
                 return Err(key.fault("a key must be plain text"));
             };
-            if !keys.insert(text.clone()) {
-                return Err(key.fault(format!("the key {} is given twice", quoted(text))));
+            let entry = (text.clone(), Node { line: key.line, ..value });
+            let place = *places.entry(text.clone()).or_insert(entries.len());
+            match entries.get_mut(place) {
+                Some(earlier) => {
+                    warnings
+                        .push(key.fault(format!("the key {} is given twice, and only this one counts", quoted(text))));
+                    *earlier = entry;
+                }
+                None => entries.push(entry),
             }
-            entries.push((text.clone(), Node { line: key.line, ..value }));
         }
         Ok(Node { line: self.line, content: Content::Map(entries) })
     }
 }
 
-fn decode_yaml(bytes: &[u8]) -> Parsed<String> {
-    let not_utf8 = |line| Fault { line, message: "this is not UTF-8; save the file in that encoding".to_owned() };
+pub(super) fn decode_text(bytes: &[u8]) -> Parsed<String> {
+    let not_utf8 = |line| Fault::new(line, "this is not UTF-8; save the file in that encoding");
     let text = decode(bytes).map_err(|cause| not_utf8(cause.line))?;
     // UTF-16 without a byte order mark decodes as UTF-8 with NULs.
     match text.split_once('\0') {
@@ -111,21 +159,34 @@ fn decode_yaml(bytes: &[u8]) -> Parsed<String> {
     }
 }
 
+/// YAML 1.1, which Maestro reads, lets quoted text go on at any indentation. This indents the one that `error` is about.
+fn with_quote_indented(text: &str, error: &ScanError) -> Option<String> {
+    let (start, quote) = text.char_indices().nth(error.marker().index())?;
+    let pattern = if quote == '"' { r#"(?s)^"(\\.|[^"\\])*""# } else { r"^'(''|[^'])*'" };
+    let end = start + Regex::new(pattern).ok()?.find(&text[start..])?.end();
+    let indented = text[start..end].replace('\n', &format!("\n{}", " ".repeat(error.marker().col().min(200))));
+    Some([&text[..start], &indented, &text[end..]].concat()).filter(|text| text.len() <= LARGEST)
+}
+
 /// The documents that are not empty.
-pub(super) fn documents(bytes: &[u8]) -> Parsed<Vec<Node>> {
-    let text = decode_yaml(bytes)?;
+pub(super) fn documents(bytes: &[u8], warnings: &mut Vec<Fault>) -> Parsed<Vec<Node>> {
+    let mut text = decode_text(bytes)?;
+    for _ in 0..MOST_WRAPPED_QUOTES {
+        let error = Parser::new_from_str(&text).find_map(Result::err);
+        let error = error.filter(|error| error.info() == "invalid indentation in quoted scalar");
+        let Some(indented) = error.and_then(|error| with_quote_indented(&text, &error)) else { break };
+        text = indented;
+    }
     let mut documents = Vec::new();
     let mut open = Vec::<OpenCollection>::new();
     let mut anchors = HashMap::new();
     let mut size = 0;
     for event in Parser::new_from_str(&text) {
-        let (event, span) = event.map_err(|cause| Fault {
-            line: cause.marker().line(),
-            message: format!("this is not YAML: {}", cause.info()),
-        })?;
+        let (event, span) =
+            event.map_err(|cause| Fault::new(cause.marker().line(), format!("this is not YAML: {}", cause.info())))?;
         let line = span.start.line();
         let mut depth = open.len();
-        let fault = |message: &str| Fault { line, message: message.to_owned() };
+        let fault = |message: &str| Fault::new(line, message);
         let ended = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 open.push(OpenCollection {
@@ -139,7 +200,7 @@ pub(super) fn documents(bytes: &[u8]) -> Parsed<Vec<Node>> {
             Event::SequenceEnd | Event::MappingEnd => match open.pop() {
                 Some(last) => {
                     let anchor = last.anchor;
-                    Some((last.close()?, anchor))
+                    Some((last.close(warnings)?, anchor))
                 }
                 None => None,
             },
@@ -147,7 +208,7 @@ pub(super) fn documents(bytes: &[u8]) -> Parsed<Vec<Node>> {
                 let is_quoted = style != ScalarStyle::Plain;
                 let content = match &*text {
                     "" | "~" | "null" if !is_quoted => Content::Nothing,
-                    _ => Content::Text(Text { text: text.into_owned(), is_quoted, is_secret: false }),
+                    _ => Content::Text(Text { text: text.into_owned(), is_quoted, ..Text::default() }),
                 };
                 Some((Node { line, content }, anchor))
             }
@@ -191,7 +252,7 @@ mod tests {
         for text in
             [format!("a0: &a0 x\n{laughs}"), format!("a0: &a0 x\n{tower}"), "- ".repeat(100_000), "&a [*a]".into()]
         {
-            assert!(documents(text.as_bytes()).is_err());
+            assert!(documents(text.as_bytes(), &mut Vec::new()).is_err());
         }
     }
 
@@ -200,7 +261,7 @@ mod tests {
 
         #[test]
         fn a_fault_names_a_line_of_the_text(text in r#"([-a&*\[\]{}:,"'#|> \t\r\n]|: |- |\n  |---\n|&a |\*a|é){0,30}"#) {
-            if let Err(fault) = documents(text.as_bytes()) {
+            if let Err(fault) = documents(text.as_bytes(), &mut Vec::new()) {
                 prop_assert!((1..=text.matches(['\n', '\r']).count() + 2).contains(&fault.line));
             }
         }

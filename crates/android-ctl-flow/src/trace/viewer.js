@@ -122,6 +122,8 @@ const earlier = content.left_out ? `, after ${content.left_out} that are left ou
 byId("about").textContent = `${rows.length} steps${earlier} · ${content.started} · ${content.id}`;
 Object.assign(byId("failure"), { textContent: content.failure ?? "", hidden: !content.failure });
 
-// Earlier failures were tried again, or were allowed.
-const failed = rows.findLastIndex((row) => row.state === "failed" || row.lines.some((line) => line.startsWith("problem")));
-choose(failed >= 0 ? failed : content.failure ? rows.length - 1 : 0);
+// Earlier failures were tried again, or were allowed. Later ones are in a flow's last hook, which often fails after a crash.
+const hasGoneWrong = (row) => row.state === "failed" || row.lines.some((line) => line.startsWith("problem"));
+const endedTheFlow = (row) => hasGoneWrong(row) && content.failure?.includes(`${row.label?.match(/\[([^[]+)\]$/)?.[1]}: `);
+const failed = [endedTheFlow, hasGoneWrong].map((test) => rows.findLastIndex(test)).find((at) => at >= 0);
+choose(failed ?? (content.failure ? rows.length - 1 : 0));

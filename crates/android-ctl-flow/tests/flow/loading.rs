@@ -14,7 +14,7 @@ fn a_mistake_is_refused_with_its_line() {
     let stage = Stage::new();
     stage.write("bad.yaml", "- back\n- travel");
     for (steps, line, saying) in [
-        ("- runScript: a.js", 1, "runScript is not supported"),
+        ("- runScript: a.js", 1, "it cannot be read"),
         ("- back\n- assertWithAI: nice", 2, "no model"),
         ("- tapon: OK", 1, "did you mean tapOn?"),
         ("- inputText:canary-7731", 1, "needs a colon and a space"),
@@ -25,18 +25,18 @@ fn a_mistake_is_refused_with_its_line() {
         ("- tapOn: {id: a, traits: round}", 1, "long-text"),
         ("- tapOn: #1", 1, "selects nothing"),
         ("- tapOn:\n    point: 150%, 2%", 2, "a point is"),
-        ("- tapOn:\n    id: a\n    id: b", 3, "twice"),
         ("- tapOn: \"OK\n- back", 1, "not YAML"),
         ("- tapOn:\n\tid: a", 2, "not YAML"),
-        ("- inputText: ${NAME}", 1, "NAME has no value"),
-        ("- inputText: ${output.a}", 1, "JavaScript"),
+        ("- runFlow: ${NAME}.yaml", 1, "must be known before"),
+        ("- action: tapOn", 1, "one of back"),
+        ("- setLocation: {latitude: 91, longitude: 0}", 1, "latitude from"),
+        ("- travel: {points: ['1,2', '3']}", 1, "latitude from"),
         ("- openLink: https://a/${PASSWORD}", 1, "can only be typed"),
         ("- launchApp:\n    permissions:\n      camra: deny", 3, "did you mean camera?"),
         ("- tapOn: \\p{javaLowerCase}+", 1, "not supported"),
         ("- pressKey: Any", 1, "one of enter"),
         ("- swipe: {start: '1,1'}", 1, "`start` and `end`"),
-        ("- takeScreenshot: ../a", 1, "inside the output folder"),
-        ("- repeat: {commands: [back]}", 1, "`times` or `while`"),
+        ("- takeScreenshot: a/..", 1, "must name a file"),
         ("- runFlow: flow.yaml", 1, "itself"),
         ("- runFlow: absent.yaml", 1, "cannot be read"),
         ("- fill: {target: a}", 1, "fill needs `text`"),
@@ -53,11 +53,44 @@ fn a_mistake_is_refused_with_its_line() {
             "{steps}: {said}"
         );
     }
-    let all = refusal(
-        &stage,
-        "- evalScript: a\n- repeat:\n    times: 1\n    commands:\n      - runFlow: bad.yaml\n- nonsense",
-    );
+    let all =
+        refusal(&stage, "- evalScript\n- repeat:\n    times: 1\n    commands:\n      - runFlow: bad.yaml\n- nonsense");
     assert!(["flow.yaml:1: ", "bad.yaml:2: ", "flow.yaml:6: "].iter().all(|place| all.contains(place)), "{all}");
+}
+
+#[test]
+fn what_maestro_passes_over_is_accepted_with_a_warning() {
+    let stage = Stage::new();
+    for (flow, line, saying) in [
+        ("onFlowEnd: [back]\n---\n- back", 1, "\"onFlowEnd\" is ignored"),
+        ("appId: a.b\ntgas: [a]\n---\n- back", 2, "did you mean tags?"),
+        ("- tapOn:\n    id: a\n    id: b", 3, "twice"),
+        ("- assertVisible:\n    id: a\n    waitUntilVisible: true", 3, "ignored"),
+        ("- tapOn:\n    point: 1, 1\n    below:\n      id: a\n      point: 1, 1", 5, "\"point\" is ignored"),
+        ("- runFlow:\n    when: {visible: a, optional: true}\n    commands: [back]", 2, "ignored"),
+        ("- swipe:\n    direction: up\n    speed: 3", 3, "ignored"),
+        ("- takeScreenshot: /tmp/a", 1, "inside the output folder"),
+        ("- assertVisible: {label: Welcome}", 1, "checks nothing"),
+        ("- evalScript: output.a = 1", 1, "does nothing"),
+        ("- back\n- inputText: ${NAME}", 2, "NAME has no value"),
+    ] {
+        let loaded = stage.load(flow).unwrap_or_else(|error| panic!("{flow}: {error}"));
+        let [warning] = loaded.warnings() else { panic!("{flow}: {:?}", loaded.warnings()) };
+        assert!(warning.contains(&format!("flow.yaml:{line}: ")) && warning.contains(saying), "{flow}: {warning}");
+    }
+    let optional_argument =
+        "jsEngine: graaljs\n---\n- runFlow: {when: {true: '${ID}'}, commands: [tapOn: {id: '${ID}'}]}";
+    assert_eq!(stage.load(optional_argument).unwrap().warnings(), [""; 0]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn older_spellings_and_loosely_wrapped_quotes_mean_what_they_do_in_maestro() {
+    let stage = Stage::new();
+    let flow = "- launchApp: com.example.shop\n- tapOn: Email\n- inputText:\n    text: \"é\\\"\\\n  b\nc\"
+- inputText: 'd''\ne'\n- action: hideKeyboard\n- hide keyboard\n- tapOn: {id: absent, id: email}";
+    stage.passes(&flow.replace("é", "a")).await;
+    assert_eq!(stage.phone.field_text("email").unwrap(), "a\"b cd' e");
+    assert!(refusal(&stage, format!("{flow}\n- nonsense")).contains("flow.yaml:12: "));
 }
 
 #[test]

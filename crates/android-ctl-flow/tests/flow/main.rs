@@ -3,11 +3,14 @@
 
 mod commands;
 mod control;
-mod discovery;
 mod exports;
 mod loading;
 mod screenshots;
+#[cfg(feature = "javascript")]
+mod scripts;
 mod sessions;
+mod suites;
+mod workspaces;
 
 use std::{fs, path::PathBuf, sync::Mutex};
 

@@ -42,3 +42,10 @@ async fn a_difference_fails_with_a_picture_of_it_unless_it_is_masked_cropped_awa
     stage.fails(&compare("cropOn: Forgot password"), 1, "and its reference 1080x2400").await;
     stage.fails(&compare("mask: [{start: '0%,0%', end: '100%,100%'}]"), 1, "the masks cover").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn no_path_leads_out_of_the_output_folder() {
+    let stage = Stage::new();
+    stage.passes("- takeScreenshot: ../a\n- takeScreenshot: /b/../c").await;
+    assert!(stage.path("out/a.png").is_file() && stage.path("out/b/c.png").is_file());
+}

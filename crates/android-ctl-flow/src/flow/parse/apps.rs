@@ -6,10 +6,13 @@ use android_ctl_core::{closest, quoted};
 use serde_json::json;
 
 use crate::flow::{
-    command::{Command, Grant, Launch, PERMISSION_GROUPS},
+    command::{Command, Grant, Launch, Location, PERMISSION_GROUPS},
     fields::Fields,
     yaml::{Node, Parsed},
 };
+
+/// Maestro's default, in metres a second.
+const WALKING_SPEED: f64 = 4.0;
 
 pub(super) fn call(operation: &str, fields: &mut Fields) -> Parsed<Command> {
     Ok(Command::CallOnApp(operation.to_owned(), json!({"package": fields.optional("appId", Node::text)?})))
@@ -84,7 +87,7 @@ pub(super) fn open_link(fields: &mut Fields) -> Parsed<Command> {
 pub(super) fn add_media(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
     let file = |node: &Node| {
         let path = folder.join(node.text()?);
-        if path.is_file() { Ok(path) } else { Err(node.fault("there is no such file")) }
+        if path.is_file() || node.is_unknown() { Ok(path) } else { Err(node.fault("there is no such file")) }
     };
     fields.required("files", |node| node.items()?.iter().map(file).collect()).map(Command::AddMedia)
 }
@@ -100,4 +103,28 @@ pub(super) fn set_orientation(fields: &mut Fields) -> Parsed<Command> {
         "set_rotation",
         json!({"rotation": fields.required("orientation", |node| node.choice(&rotations))?}),
     ))
+}
+
+pub(super) fn set_location(fields: &mut Fields) -> Parsed<Command> {
+    let latitude = fields.required("latitude", Node::number)?;
+    let longitude = fields.required("longitude", Node::number)?;
+    Ok(Command::Travel(vec![location(&fields.whole, Some((latitude, longitude)))?], WALKING_SPEED))
+}
+
+fn location(at: &Node, degrees: Option<(f64, f64)>) -> Parsed<Location> {
+    let on_earth = degrees.filter(|(latitude, longitude)| latitude.abs() <= 90.0 && longitude.abs() <= 180.0);
+    let (latitude, longitude) =
+        on_earth.ok_or_else(|| at.fault("this must be a latitude from -90 to 90, and a longitude from -180 to 180"))?;
+    Ok(Location { latitude, longitude })
+}
+
+pub(super) fn travel(fields: &mut Fields) -> Parsed<Command> {
+    let point = |node: &Node| {
+        let text = if node.is_unknown() { "0,0".to_owned() } else { node.text()? };
+        let parts = text.split_once(',');
+        location(node, parts.and_then(|(north, east)| north.trim().parse().ok().zip(east.trim().parse().ok())))
+    };
+    let speed = fields.optional("speed", Node::number)?.unwrap_or(WALKING_SPEED);
+    let points = fields.required("points", |node| node.items()?.iter().map(point).collect())?;
+    if speed > 0.0 { Ok(Command::Travel(points, speed)) } else { Err(fields.whole.fault("`speed` must be over 0")) }
 }

@@ -1,11 +1,11 @@
 //! Maestro's conditions, and its commands that hold steps.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use crate::flow::{
-    command::{Command, Condition, Group, Rounds},
+    command::{Command, Condition, Group, Rounds, Script},
     fields::Fields,
-    selector,
+    leniency, selector,
     yaml::{Node, Parsed},
 };
 
@@ -23,7 +23,7 @@ fn visibility(fields: &mut Fields) -> Parsed<Vec<(String, bool)>> {
     Ok(shown.into_iter().chain(hidden).collect())
 }
 
-fn condition(node: &Node) -> Parsed<Condition> {
+pub(in crate::flow) fn condition(node: &Node) -> Parsed<Condition> {
     let mut fields = Fields::of(node, "")?;
     fields.take("label");
     let is_another = |node: &Node| node.choice(&[("Android", false), ("iOS", true), ("Web", true)]);
@@ -33,6 +33,13 @@ fn condition(node: &Node) -> Parsed<Condition> {
         visibility: visibility(&mut fields)?,
     };
     fields.finish().map(|()| condition)
+}
+
+pub(super) fn assert_visible(fields: &mut Fields) -> Parsed<Command> {
+    if leniency::has_only_a_label(&fields.whole) {
+        return Ok(Command::AssertNothing);
+    }
+    Ok(Command::Expect(vec![(selector::required(fields)?, true)], None))
 }
 
 pub(super) fn wait_until(fields: &mut Fields) -> Parsed<Command> {
@@ -45,8 +52,32 @@ pub(super) fn wait_until(fields: &mut Fields) -> Parsed<Command> {
     }
 }
 
+fn file(node: &Node, folder: &Path) -> Parsed<PathBuf> {
+    if node.is_unknown() {
+        return Err(
+            node.fault("a file's name must be known before the flow runs, so each variable in it needs a value")
+        );
+    }
+    // As in Maestro, `..` cancels the name before it, so a file has one name whichever flow runs it.
+    let mut path = PathBuf::new();
+    for part in folder.join(node.text()?).components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if path.file_name().is_some() && !path.is_symlink() => _ = path.pop(),
+            part => path.push(part),
+        }
+    }
+    Ok(path)
+}
+
+pub(super) fn run_script(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
+    let condition = fields.optional("when", condition)?.unwrap_or_default();
+    let env = fields.take("env");
+    Ok(Command::Script(Script { file: fields.required("file", |node| file(node, folder))?, env, condition }))
+}
+
 fn group(fields: &mut Fields, folder: &Path, condition: Option<Condition>, rounds: Rounds) -> Parsed<Command> {
-    let file = fields.optional("file", Node::text)?.map(|file| folder.join(file));
+    let file = fields.optional("file", |node| file(node, folder))?;
     let env = fields.take("env");
     if file.is_some() == fields.take("commands").is_some() {
         return Err(fields.whole.fault("give either `file` or `commands`"));
@@ -61,10 +92,8 @@ pub(super) fn run_flow(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
 
 pub(super) fn repeat(fields: &mut Fields, folder: &Path) -> Parsed<Command> {
     let condition = fields.optional("while", condition)?;
-    let times = fields.optional("times", Node::number)?;
-    if condition.is_none() && times.is_none() {
-        return Err(fields.whole.fault("`times` or `while` is missing"));
-    }
+    // A script's arithmetic can give a fraction, or less than 0.
+    let times = fields.optional("times", Node::number::<f64>)?.map(|times| times as u32);
     group(fields, folder, condition, Rounds::Repeat(times))
 }
 

@@ -55,15 +55,14 @@ fn direction(node: &Node) -> Parsed<Direction> {
 }
 
 /// Accepts and ignores keys that tune waits, since core does its own waiting.
-fn ignore_keys(fields: &mut Fields, keys: &[&'static str]) -> Parsed<()> {
+fn ignore_keys(fields: &mut Fields, keys: &[&'static str]) {
     for key in keys {
-        fields.optional(key, Node::number::<u32>)?;
+        fields.take(key);
     }
-    Ok(())
 }
 
 pub(super) fn touch(operation: &'static str, fields: &mut Fields) -> Parsed<Command> {
-    ignore_keys(fields, &["waitToSettleTimeoutMs"])?;
+    ignore_keys(fields, &["waitToSettleTimeoutMs"]);
     fields.flag("waitUntilVisible")?;
     let position = fields.optional("point", Position::parse)?;
     Ok(Command::Touch(Touch {
@@ -82,7 +81,7 @@ pub(super) fn scroll() -> Command {
 }
 
 pub(super) fn swipe(fields: &mut Fields) -> Parsed<Command> {
-    ignore_keys(fields, &["waitToSettleTimeoutMs"])?;
+    ignore_keys(fields, &["waitToSettleTimeoutMs"]);
     let duration_ms = fields.optional("duration", Node::number)?.unwrap_or(SWIPE_MS).max(1);
     let from = fields.optional("from", |node| {
         let mut from = Fields::of(node, "text")?;
@@ -109,7 +108,7 @@ pub(super) fn swipe(fields: &mut Fields) -> Parsed<Command> {
 }
 
 pub(super) fn scroll_until(fields: &mut Fields) -> Parsed<Command> {
-    ignore_keys(fields, &["waitToSettleTimeoutMs", "speed", "visibilityPercentage"])?;
+    ignore_keys(fields, &["waitToSettleTimeoutMs", "speed", "visibilityPercentage"]);
     Ok(Command::ScrollUntil {
         direction: fields.optional("direction", direction)?.unwrap_or(Direction::Down),
         timeout_ms: fields.optional("timeout", Node::number)?.unwrap_or(20_000),

@@ -10,17 +10,18 @@ use std::path::Path;
 use android_ctl_core::{catalog::Catalog, closest, quoted};
 use serde_json::json;
 
+pub(super) use self::groups::condition;
 use super::{
     command::{Command, Instruction, Random},
     fields::Fields,
     operation, selector,
-    yaml::{Node, Parsed},
+    yaml::{Content, Node, Parsed},
 };
 
 type Reader = fn(&mut Fields, &Path) -> Parsed<Command>;
 
 /// Each with the key that its short form stands for.
-const COMMANDS: [(&str, &str, Reader); 45] = [
+const COMMANDS: [(&str, &str, Reader); 49] = [
     ("launchApp", "appId", |fields, _| apps::launch(fields)),
     ("stopApp", "appId", |fields, _| apps::call("stop_app", fields)),
     ("killApp", "appId", |fields, _| fields.optional("appId", Node::text).map(Command::Kill)),
@@ -59,7 +60,7 @@ const COMMANDS: [(&str, &str, Reader); 45] = [
     ("copyTextFrom", "text", |fields, _| selector::required(fields).map(Command::Copy)),
     ("setClipboard", "text", |fields, _| fields.required("text", Node::typed).map(Command::SetCopied)),
     ("pasteText", "", |_, _| Ok(Command::Paste)),
-    ("assertVisible", "text", |fields, _| Ok(Command::Expect(vec![(selector::required(fields)?, true)], None))),
+    ("assertVisible", "text", |fields, _| groups::assert_visible(fields)),
     ("assertNotVisible", "text", |fields, _| Ok(Command::Expect(vec![(selector::required(fields)?, false)], None))),
     ("assertTrue", "condition", |fields, _| fields.required("condition", groups::is_true).map(Command::AssertTrue)),
     ("extendedWaitUntil", "", |fields, _| groups::wait_until(fields)),
@@ -68,15 +69,29 @@ const COMMANDS: [(&str, &str, Reader); 45] = [
     ("assertScreenshot", "path", |fields, _| pictures::compare(fields)),
     ("startRecording", "path", |fields, _| pictures::start_recording(fields)),
     ("stopRecording", "", |_, _| Ok(Command::StopRecording)),
+    ("setLocation", "", |fields, _| apps::set_location(fields)),
+    ("travel", "", |fields, _| apps::travel(fields)),
+    // It has had its effect by the time that it is read.
+    ("evalScript", "script", |fields, _| fields.required("script", Node::typed).map(|_| Command::Nothing)),
+    ("runScript", "file", groups::run_script),
 ];
 const GROUPS: [(&str, &str, Reader); 3] =
     [("runFlow", "file", groups::run_flow), ("repeat", "", groups::repeat), ("retry", "", groups::retry)];
 
-const UNSUPPORTED: [(&[&str], &str); 3] = [
-    (&["runScript", "evalScript"], "flows have no JavaScript; for logic, use the Python or Node package"),
-    (&["assertWithAI", "assertNoDefectsWithAI", "extractTextWithAI"], "flows call no model"),
-    (&["setLocation", "travel"], "on an emulator, use the step set_location"),
-];
+const NEED_A_MODEL: [&str; 3] = ["assertWithAI", "assertNoDefectsWithAI", "extractTextWithAI"];
+/// The commands that Maestro's older form, `action: back`, can name.
+const ACTIONS: [&str; 5] = ["back", "hideKeyboard", "scroll", "clearKeychain", "pasteText"];
+
+/// A step's name and arguments, with Maestro's older spellings changed to the present ones.
+pub(super) fn modernized(name: String, arguments: Node) -> Parsed<(String, Node)> {
+    let nothing = Node { line: arguments.line, content: Content::Nothing };
+    Ok(match name.as_str() {
+        "action" => (arguments.choice(&ACTIONS.map(|action| (action, action)))?.to_owned(), nothing),
+        "hide keyboard" => ("hideKeyboard".to_owned(), nothing),
+        "openBrowser" => ("openLink".to_owned(), arguments),
+        _ => (name, arguments),
+    })
+}
 
 fn call(operation: &str, arguments: serde_json::Value) -> Command {
     Command::Call(operation.to_owned(), arguments)
@@ -89,8 +104,8 @@ fn is_enabled(fields: &mut Fields) -> Parsed<bool> {
 /// What is wrong with a step of this name, whatever its arguments.
 pub(super) fn check_name(catalog: &Catalog, name: &str, at: &Node) -> Parsed<()> {
     let own = || COMMANDS.iter().chain(&GROUPS).map(|(name, ..)| *name);
-    if let Some((_, why)) = UNSUPPORTED.iter().find(|(names, _)| names.contains(&name)) {
-        return Err(at.fault(format!("{name} is not supported: {why}")));
+    if NEED_A_MODEL.contains(&name) {
+        return Err(at.fault(format!("{name} is not supported: flows call no model")));
     } else if own().any(|own| own == name) || catalog.entry(name).is_ok() {
         return Ok(());
     }
@@ -102,6 +117,12 @@ pub(super) fn check_name(catalog: &Catalog, name: &str, at: &Node) -> Parsed<()>
         None => String::new(),
     };
     Err(at.fault(format!("{} is not a command{hint}", quoted(word))))
+}
+
+pub(super) fn is_optional(arguments: &Node) -> Parsed<bool> {
+    let mut flags =
+        [Some(arguments), arguments.get("element")].into_iter().flatten().filter_map(|at| at.get("optional"));
+    flags.try_fold(false, |is_optional, flag| Ok(is_optional | flag.flag()?))
 }
 
 /// `arguments` have their variables in place. Files are named from `folder`.
@@ -117,10 +138,8 @@ pub(super) fn instruction(catalog: &Catalog, name: &str, arguments: &Node, folde
     };
     let mut fields = Fields::of(arguments, short)?;
     let label = fields.optional("label", Node::text)?;
-    let mut is_optional = fields.flag("optional")?;
-    if let Some(flag) = arguments.get("element").and_then(|element| element.get("optional")) {
-        is_optional |= flag.flag()?;
-    }
+    fields.take("optional");
+    let is_optional = is_optional(arguments)?;
     let command = match own {
         Some((.., read)) => read(&mut fields, folder),
         None => operation::read(entry?, &mut fields, folder),

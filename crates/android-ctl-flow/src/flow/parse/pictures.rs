@@ -13,14 +13,13 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// A file to be written, which stays in the output folder.
+/// A file to be written. It stays in the output folder, so a root and `..` are dropped from its path.
 fn output(node: &Node, wanted: &str) -> Parsed<PathBuf> {
-    let path = PathBuf::from(node.text()?);
-    if path.file_name().is_none()
-        || !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-    {
-        return Err(node.fault("this must name a file inside the output folder"));
+    let given = PathBuf::from(node.text()?);
+    if given.file_name().is_none() {
+        return Err(node.fault("this must name a file"));
     }
+    let path: PathBuf = given.components().filter(|part| matches!(part, Component::Normal(_))).collect();
     Ok(if extension(&path) == wanted { path } else { path.with_added_extension(wanted) })
 }
 

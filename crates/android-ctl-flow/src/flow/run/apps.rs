@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use android_ctl_core::{Code, Decision, Error, Result, Verification, catalog::CallOptions};
+use android_ctl_core::{Code, Decision, Error, Result, catalog::CallOptions};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -123,7 +123,7 @@ impl Runner<'_> {
                 granted.push(ALL_FILES);
             }
             if let Some(error) = failure.filter(|error| is_named || !UNCHANGEABLE.contains(&error.code())) {
-                self.mark_unverified(Verification::StateUnreadable, error.to_string());
+                self.mark_unverified(error.to_string());
             }
         }
         // `all`, which is also what a bare launchApp means, does not say what the app has been given.
@@ -141,10 +141,7 @@ impl Runner<'_> {
 
     pub(super) async fn kill(&mut self, package: Option<String>) -> Result<()> {
         if self.attempt("stop_app", json!({"package": package, "gently": true}), &[Code::NotApplied]).await?.is_some() {
-            self.mark_unverified(
-                Verification::StateUnreadable,
-                "it is still running: Android ends only an app in the background".to_owned(),
-            );
+            self.mark_unverified("it is still running: Android ends only an app in the background".to_owned());
         }
         Ok(())
     }

@@ -90,7 +90,7 @@ impl Runner<'_> {
         match outcome.verification {
             // Some password fields report no length, and a flow that signs in still counts as verified.
             Verification::TextMasked => {}
-            verification if !outcome.verified => self.mark_unverified(verification, verification.to_string()),
+            verification if !outcome.verified => self.mark_unverified(verification.to_string()),
             _ => {}
         }
         Ok(envelope)
@@ -114,8 +114,8 @@ impl Runner<'_> {
         }
     }
 
-    pub(super) fn mark_unverified(&mut self, verification: Verification, why: String) {
-        self.step.unverified_reason.get_or_insert((verification, why));
+    pub(super) fn mark_unverified(&mut self, why: String) {
+        self.step.unverified_reason.get_or_insert(why);
     }
 
     /// As in Maestro, the time since the last input counts towards the usual wait.

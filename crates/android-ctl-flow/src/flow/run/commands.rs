@@ -24,8 +24,12 @@ impl Runner<'_> {
                 arguments["package"] = arguments["package"].as_str().or(self.step.app.as_deref()).into();
                 self.call_as_a_step(&name, arguments).await
             }
-            Command::Nothing | Command::Group(_) | Command::AssertTrue(true) => Ok(()),
+            Command::Nothing | Command::Script(_) | Command::Group(_) | Command::AssertTrue(true) => Ok(()),
             Command::AssertTrue(false) => Err(Error::new(Code::ExpectationFailed, "the condition is false")),
+            Command::AssertNothing => {
+                self.mark_unverified("it selects nothing".to_owned());
+                Ok(())
+            }
             Command::Touch(touch) => self.touch(touch).await,
             Command::Expect(conditions, timeout_ms) => self.expect(conditions, timeout_ms).await,
             Command::Swipe(swipe) => self.swipe(swipe).await,
@@ -42,16 +46,17 @@ impl Runner<'_> {
             Command::TypeRandom(kind) => self.type_text(Text { text: kind.text(), ..Text::default() }).await,
             Command::Copy(selector) => self.copy_text(&selector).await,
             Command::SetCopied(text) => {
-                self.copied = text;
+                self.copied = Some(text);
                 Ok(())
             }
-            Command::Paste => self.type_text(self.copied.clone()).await,
+            Command::Paste => self.type_text(self.copied.clone().unwrap_or_default()).await,
             Command::TakeScreenshot(path, crop) => self.take_screenshot(&path, crop).await,
             Command::Compare(comparison) => self.compare(comparison, folder).await,
             Command::AwaitStillness(timeout_ms) => self.await_stillness(timeout_ms).await,
             Command::StartRecording(path) => self.start_recording(&path).await,
             Command::StopRecording => self.stop_recording().await,
             Command::AddMedia(files) => self.add_media(&files).await,
+            Command::Travel(points, speed) => self.travel(&points, speed).await,
             Command::ToggleAirplaneMode => self.toggle_airplane_mode().await,
             Command::ToggleDarkMode => self.toggle_dark_mode().await,
             Command::AssertDarkMode(wanted) => self.assert_dark_mode(wanted).await,
@@ -63,7 +68,7 @@ impl Runner<'_> {
         let own_text = result_field::<String>(&element, "/text").ok().filter(|text| !text.is_empty());
         let label = result_field(&element, "/labels/0").ok();
         let text = own_text.or(label).ok_or_else(|| Error::new(Code::NotFound, "the element has no text"))?;
-        self.copied = Text { text, ..Text::default() };
+        self.copied = Some(Text { text, ..Text::default() });
         Ok(())
     }
 
@@ -148,7 +153,7 @@ impl Runner<'_> {
             let arguments = json!({"text": text, "secret": is_secret.then_some(true)});
             let mismatch = self.attempt("type_text", arguments, &[Code::TextMismatch]).await?;
             if let Some(error) = mismatch {
-                self.mark_unverified(Verification::StateUnreadable, error.to_string());
+                self.mark_unverified(error.to_string());
             }
         }
         Ok(())

@@ -6,24 +6,29 @@ mod commands;
 mod compare;
 mod pictures;
 mod random;
+mod scripts;
+mod travel;
 
 use std::{path::Path, sync::Arc};
 
 use android_ctl_core::{
-    Code, Error, Result, Session, Verification,
+    Code, Error, Result, Session,
     catalog::{CallOptions, Envelope},
+    for_terminal,
 };
 use futures_util::future::BoxFuture;
 use tokio::time::Instant;
 
 pub(super) use self::calls::is_a_test_failure;
-use self::{calls::OPTIONAL_FAILURES, pictures::Recording};
+#[cfg(feature = "javascript")]
+pub(super) use self::random::WORD_LISTS;
+use self::{calls::OPTIONAL_FAILURES, pictures::Recording, scripts::ScriptRunner};
 use super::{
     Body, Flow, FlowResult, Progress, Step, StepResult, StepState, Suite, Variables,
-    command::{Command, Condition, Group, Instruction, Rounds},
-    one_line,
-    variables::COPIED,
-    yaml::{Fault, Text},
+    command::{Command, Condition, Group, Instruction, Rounds, Script},
+    one_line, parse,
+    variables::DEVICE,
+    yaml::{Fault, Node, Text},
 };
 use crate::{Recorder, sessions::Redactor};
 
@@ -39,7 +44,8 @@ pub(super) struct Runner<'a> {
     redactor: Redactor,
     on_progress: &'a (dyn Fn(Progress) + Sync),
     result: FlowResult,
-    copied: Text,
+    scripts: ScriptRunner,
+    copied: Option<Text>,
     recording: Option<Recording>,
     /// The apps that the flow has launched. A step that fails for a crash empties it, so no crash is reported twice.
     apps: Vec<String>,
@@ -53,7 +59,7 @@ struct CurrentStep {
     app: Option<String>,
     is_optional: bool,
     /// Why it is not verified.
-    unverified_reason: Option<(Verification, String)>,
+    unverified_reason: Option<String>,
     /// An extra line for its result, such as the permissions that it granted.
     note: Option<String>,
     /// Whether the recorder already has its failure. That is so when a call failed.
@@ -65,7 +71,8 @@ struct CurrentStep {
 #[derive(Clone)]
 struct Scope {
     variables: Variables,
-    app: Option<String>,
+    /// As the header has it, since a script may yet give it its value.
+    app: Option<Node>,
     depth: usize,
     /// Whether a step around it is optional.
     is_optional: bool,
@@ -80,7 +87,7 @@ struct Failure {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        Self::invalid(one_line(&fault.message))
+        fault.error
     }
 }
 
@@ -105,7 +112,8 @@ impl<'a> Runner<'a> {
             redactor,
             on_progress,
             result,
-            copied: Text::default(),
+            scripts: ScriptRunner::new(session),
+            copied: None,
             recording: None,
             apps: Vec::new(),
             last_input: Instant::now(),
@@ -113,13 +121,13 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub(super) async fn run(mut self, flow: &Flow) -> FlowResult {
+    pub(super) async fn run(mut self, flow: &Flow, shard: usize) -> FlowResult {
         for secret in flow.variables.secrets() {
             self.redactor.learn(secret);
         }
         let cursor = self.events(None).await.map(|(cursor, _)| cursor);
         let started = Instant::now();
-        let variables = flow.variables.clone().with("MAESTRO_DEVICE_UDID", &self.result.device);
+        let variables = flow.variables.clone().with(DEVICE, &self.result.device).in_shard(shard);
         let scope = Scope { variables, app: None, depth: 0, is_optional: false, is_retried: false };
         let result = self.body(&flow.body, scope).await;
         let result = result.and(self.stop_recording().await.map_err(|error| self.failure("the recording", error)));
@@ -149,19 +157,11 @@ impl<'a> Runner<'a> {
         Failure { code: error.code(), text: format!("{place}: {}", self.redactor.text(Envelope::from(error).text())) }
     }
 
-    /// Gives `scope` the variables and the app that a body's header sets.
-    fn apply_header(&self, body: &Body, scope: &mut Scope) -> Result<(), Fault> {
-        scope.variables.set(COPIED, self.copied.clone());
-        scope.variables = scope.variables.with_env(body.env.as_ref())?;
-        if let Some(app) = &body.app {
-            scope.app = Some(scope.variables.resolve(app)?.text()?);
-        }
-        Ok(())
-    }
-
     fn body<'b>(&'b mut self, body: &'b Body, mut scope: Scope) -> BoxFuture<'b, Result<(), Failure>> {
         Box::pin(async move {
-            self.apply_header(body, &mut scope).map_err(|fault| self.failure("the header", fault.into()))?;
+            let variables = self.with_env(&scope, body.env.as_ref()).await;
+            scope.variables = variables.map_err(|error| self.failure("the header", error))?;
+            scope.app = body.app.clone().or(scope.app);
             let mut result = self.steps(&body.on_start, &scope).await;
             if result.is_ok() {
                 result = self.steps(&body.steps, &scope).await;
@@ -177,17 +177,27 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn prepare(&mut self, step: &Step, scope: &Scope) -> Result<(Instruction, Variables)> {
-        let mut variables = scope.variables.clone();
-        variables.set(COPIED, self.copied.clone());
-        let instruction = step.instruction(&self.suite.catalog, &variables)?;
-        self.step =
-            CurrentStep { app: scope.app.clone(), is_optional: instruction.is_optional, ..CurrentStep::default() };
-        if let Some(recorder) = &self.recorder {
-            recorder.label(format!("{} [{}]", instruction.label.as_ref().unwrap_or(&step.text), step.short_location()));
-            recorder.allow(if instruction.is_optional { &OPTIONAL_FAILURES } else { &[] });
+    /// Evaluates the step's expressions, once each, and reads it.
+    async fn prepare(&mut self, step: &Step, scope: &Scope) -> Result<Instruction> {
+        let is_optional = parse::is_optional(&step.arguments).is_ok_and(|is_optional| is_optional);
+        self.step = CurrentStep { is_optional, ..CurrentStep::default() };
+        self.label(step, &step.text);
+        let arguments = self.resolve(scope, &step.name, &step.arguments).await?;
+        let instruction = parse::instruction(&self.suite.catalog, &step.name, &arguments, step.folder())?;
+        self.step.is_optional = instruction.is_optional;
+        self.label(step, instruction.label.as_ref().unwrap_or(&step.text));
+        if let Some(app) = scope.app.as_ref().filter(|_| instruction.command.needs_the_flows_app()) {
+            self.step.app = Some(self.resolve(scope, "appId", app).await?.text()?);
         }
-        Ok((instruction, variables))
+        Ok(instruction)
+    }
+
+    /// Tells the recorder which step its next calls are for.
+    fn label(&self, step: &Step, text: &str) {
+        if let Some(recorder) = &self.recorder {
+            recorder.label(format!("{text} [{}]", step.short_location()));
+            recorder.allow(if self.step.is_optional { &OPTIONAL_FAILURES } else { &[] });
+        }
     }
 
     fn report(&mut self, step: &Step, text: &str, depth: usize, state: StepState, detail: Option<&str>) {
@@ -195,13 +205,14 @@ impl<'a> Runner<'a> {
         self.result.warnings += u64::from(state == StepState::Warned);
         let device = self.result.device.clone();
         let text = one_line(&self.redactor.known(text));
-        let detail = detail.map(|detail| self.redactor.known(detail));
+        let printed = self.scripts.take_log().into_iter().map(|line| for_terminal(&self.redactor.text(&line)));
+        let lines: Vec<_> = printed.chain(detail.map(|detail| self.redactor.known(detail))).collect();
+        let detail = (!lines.is_empty()).then(|| lines.join("\n"));
         (self.on_progress)(Progress::Step(&StepResult { device, place: step.location(), text, depth, state, detail }));
     }
 
     fn report_success(&mut self, step: &Step, text: &str, depth: usize) {
-        let (verification, why) = self.step.unverified_reason.take().unzip();
-        self.result.unverified_reason = self.result.unverified_reason.or(verification);
+        let why = self.step.unverified_reason.take();
         let state = if why.is_some() { StepState::Unverified } else { StepState::Passed };
         let detail = match (self.step.note.take(), why) {
             (Some(note), Some(why)) => Some(format!("{note}\n{why}")),
@@ -211,18 +222,26 @@ impl<'a> Runner<'a> {
     }
 
     async fn run_step(&mut self, step: &Step, scope: &Scope) -> Result<(), Failure> {
-        let prepared = self.prepare(step, scope);
+        let prepared = self.prepare(step, scope).await;
         let text =
-            prepared.as_ref().ok().and_then(|(instruction, _)| instruction.label.clone()).unwrap_or(step.text.clone());
-        let is_optional = prepared.as_ref().is_ok_and(|(instruction, _)| instruction.is_optional);
-        let result = match prepared.map(|(instruction, _)| instruction.command) {
-            Ok(Command::Group(_)) => {
+            prepared.as_ref().ok().and_then(|instruction| instruction.label.clone()).unwrap_or(step.text.clone());
+        let is_optional = self.step.is_optional;
+        let result = match prepared.map(|instruction| instruction.command) {
+            Ok(Command::Group(group)) => {
                 let inner = Scope { is_optional: scope.is_optional || is_optional, ..scope.clone() };
-                return match self.group(step, &text, &inner).await {
+                return match self.group(step, group, &text, &inner).await {
                     Err(failure) if is_optional && OPTIONAL_FAILURES.contains(&failure.code) => Ok(()),
                     result => result,
                 };
             }
+            Ok(Command::Script(Script { condition, env, .. })) => match self.holds(condition).await {
+                Ok(true) => self.run_script(step, scope, env.as_ref()).await,
+                Ok(false) => {
+                    self.report(step, &text, scope.depth, StepState::Skipped, None);
+                    return Ok(());
+                }
+                Err(error) => Err(error),
+            },
             Ok(command) => self.execute(command, step.folder()).await,
             Err(error) => Err(error),
         };
@@ -243,11 +262,15 @@ impl<'a> Runner<'a> {
         if is_tolerated && is_optional { Ok(()) } else { Err(failure) }
     }
 
-    async fn group(&mut self, step: &Step, text: &str, scope: &Scope) -> Result<(), Failure> {
+    async fn group(&mut self, step: &Step, group: Group, text: &str, scope: &Scope) -> Result<(), Failure> {
         for round in 0..MOST_ROUNDS {
-            let next =
-                self.next_round(step, scope, round).await.map_err(|error| self.failure(&step.location(), error))?;
-            let Some(((rounds, inner), body)) = next.zip(step.body.as_ref()) else {
+            let next = self.next_round(step, &group, text, scope, round).await;
+            let next = next.map_err(|error| {
+                let failure = self.failure(&step.location(), error);
+                self.report(step, text, scope.depth, StepState::Failed, Some(&failure.text));
+                failure
+            })?;
+            let Some((inner, body)) = next.zip(step.body.as_ref()) else {
                 if round == 0 {
                     self.report(step, text, scope.depth, StepState::Skipped, None);
                 }
@@ -256,7 +279,9 @@ impl<'a> Runner<'a> {
             if round == 0 {
                 self.report(step, text, scope.depth, StepState::Began, None);
             }
-            match (self.body(body, inner).await, rounds) {
+            let result = self.body(body, inner).await;
+            self.scripts.leave_scope(scope.depth);
+            match (result, group.rounds) {
                 (Ok(()), Rounds::Repeat(_)) => tokio::task::yield_now().await,
                 (Err(failure), Rounds::Retry(most)) if round < most && is_a_test_failure(failure.code) => {}
                 (result, _) => return result,
@@ -268,21 +293,32 @@ impl<'a> Runner<'a> {
     }
 
     /// The scope for a group's steps, unless they are not to run again.
-    async fn next_round(&mut self, step: &Step, scope: &Scope, round: u32) -> Result<Option<(Rounds, Scope)>> {
-        let (instruction, variables) = self.prepare(step, scope)?;
-        let Command::Group(Group { env, condition, rounds, .. }) = instruction.command else { return Ok(None) };
-        if matches!(rounds, Rounds::Repeat(Some(times)) if round >= times) || !self.holds(condition).await? {
+    async fn next_round(
+        &mut self,
+        step: &Step,
+        group: &Group,
+        text: &str,
+        scope: &Scope,
+        round: u32,
+    ) -> Result<Option<Scope>> {
+        if matches!(group.rounds, Rounds::Repeat(Some(times)) if round >= times) {
             return Ok(None);
         }
-        let is_retried = scope.is_retried || matches!(rounds, Rounds::Retry(most) if round < most);
-        let inner = Scope {
-            variables: variables.with_env(env.as_ref())?,
+        self.label(step, text);
+        let condition = match step.arguments.get("while") {
+            Some(condition) if round > 0 => parse::condition(&self.resolve(scope, "while", condition).await?)?,
+            _ => group.condition.clone(),
+        };
+        if !self.holds(condition).await? {
+            return Ok(None);
+        }
+        Ok(Some(Scope {
+            variables: self.with_env(scope, group.env.as_ref()).await?,
             app: scope.app.clone(),
             depth: scope.depth + 1,
             is_optional: scope.is_optional,
-            is_retried,
-        };
-        Ok(Some((rounds, inner)))
+            is_retried: scope.is_retried || matches!(group.rounds, Rounds::Retry(most) if round < most),
+        }))
     }
 
     async fn holds(&mut self, condition: Condition) -> Result<bool> {

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Error, Rect, Result, Verification, catalog::Envelope, files::write_file};
+use android_ctl_core::{Code, Error, Rect, Result, catalog::Envelope, files::write_file};
 use android_ctl_support::{Wait, text::shown};
 use image::{ImageFormat, ImageReader, RgbImage};
 use serde_json::{Value, json};
@@ -74,7 +74,7 @@ impl Runner<'_> {
         loop {
             let now = match self.picture(small.clone()).await {
                 Err(secure) if secure.code() == Code::SecureWindow => {
-                    break self.mark_unverified(Verification::StateUnreadable, secure.to_string());
+                    break self.mark_unverified(secure.to_string());
                 }
                 taken => taken?.0,
             };
@@ -84,8 +84,7 @@ impl Runner<'_> {
             match alike {
                 Some(percent) if percent >= Some(STILL_PERCENT) => break,
                 Some(_) if wait.is_over() => {
-                    break self
-                        .mark_unverified(Verification::IncidentalChange, "the screen is still moving".to_owned());
+                    break self.mark_unverified("the screen is still moving".to_owned());
                 }
                 _ => last = Some(now),
             }
@@ -147,7 +146,7 @@ impl Runner<'_> {
             let reference = reference.unwrap_or_else(|| folder.join(&path));
             let format = ImageFormat::from_path(&reference).unwrap_or(ImageFormat::Png);
             write_file(&reference, true, &encoded(&actual, format)?)?;
-            self.mark_unverified(Verification::Unobservable, format!("{} was written, since {why}", shown(&reference)));
+            self.mark_unverified(format!("{} was written, since {why}", shown(&reference)));
             return Ok(());
         }
         let saved = self.save_mismatch(&path, &actual, marked.as_ref())?;

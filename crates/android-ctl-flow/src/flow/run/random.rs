@@ -8,6 +8,16 @@ const FAMILY_NAMES: &str =
 const CITIES: &str = "Accra Bergen Cusco Delhi Essen Faro Geneva Hanoi Izmir Kyoto Lima Milan Nairobi Oslo Perth Quito";
 const COUNTRIES: &str = "Austria Brazil Canada Denmark Egypt France Ghana India Japan Kenya Mexico Norway Peru Spain";
 const COLOURS: &str = "black blue brown gold green indigo olive orange pink purple red silver teal violet white yellow";
+/// For `faker`.
+#[cfg(feature = "javascript")]
+pub(in crate::flow) const WORD_LISTS: [(&str, &str); 6] = [
+    ("given", GIVEN_NAMES),
+    ("family", FAMILY_NAMES),
+    ("cities", CITIES),
+    ("countries", COUNTRIES),
+    ("colours", COLOURS),
+    ("lorem", "lorem ipsum dolor sit amet elit sed tempor labore magna enim minim veniam quis nisi aute irure velit"),
+];
 
 fn one_of(words: &str) -> &str {
     fastrand::choice(words.split(' ').collect::<Vec<_>>()).unwrap_or_default()

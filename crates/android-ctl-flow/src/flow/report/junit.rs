@@ -5,25 +5,27 @@ use std::collections::BTreeMap;
 use android_ctl_core::for_terminal;
 use android_ctl_support::junit::{self, Case, Status};
 
-use super::{FlowResult, SuiteResult, run::is_a_test_failure};
+use crate::flow::{FlowResult, SuiteResult, run::is_a_test_failure};
 
 impl SuiteResult {
     /// As JUnit XML. A flow that could not be carried out, as when its device was lost, is an `error`.
     pub fn junit(&self) -> String {
+        self.junit_named(None)
+    }
+
+    /// The same, with this name for each suite in place of its device's.
+    pub fn junit_named(&self, name: Option<&str>) -> String {
         let mut by_device = BTreeMap::<&str, Vec<Case>>::new();
         for flow in &self.flows {
             by_device.entry(&flow.device).or_default().push(case(flow));
         }
-        let suite =
-            |(device, cases)| junit::Suite { name: for_terminal(device), hostname: for_terminal(device), cases };
+        let suite = |(device, cases)| junit::Suite {
+            name: for_terminal(name.unwrap_or(device)),
+            hostname: for_terminal(device),
+            cases,
+        };
         let suites: Vec<_> = by_device.into_iter().map(suite).collect();
         junit::report("flows", &suites)
-    }
-
-    /// Whether this is the start of such a report.
-    pub fn is_junit(start: &[u8]) -> bool {
-        let start = String::from_utf8_lossy(start);
-        start.lines().nth(1).is_some_and(|line| line.starts_with(r#"<testsuites name="flows""#))
     }
 }
 
@@ -37,6 +39,11 @@ fn case(flow: &FlowResult) -> Case {
         properties.push(("trace".to_owned(), path.to_string_lossy().into_owned()));
     }
     properties.push(("unverified_steps".to_owned(), flow.unverified.to_string()));
+    if flow.flaky {
+        properties.push(("flaky".to_owned(), "true".to_owned()));
+    }
+    properties
+        .extend(flow.failed_attempts.iter().map(|attempt| ("failed_attempt".to_owned(), attempt.failure.clone())));
     Case {
         name: for_terminal(&flow.name),
         class: file.clone(),
