@@ -22,6 +22,8 @@ const LOOKED_UP: [(&str, &str); 4] = [
     ("swipe", "direction from start end duration waitToSettleTimeoutMs"),
 ];
 
+const ALWAYS_TRUE: &str = "this condition is only text, which Maestro takes for true: write it as ${...}";
+
 fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|other| other == word)
 }
@@ -49,11 +51,25 @@ pub(super) fn review(name: &str, arguments: &mut Node) -> Vec<Fault> {
         "takeScreenshot" | "startRecording" if leads_out(text_of("path").as_ref()) => {
             "this file will be written inside the output folder"
         }
+        "assertTrue" if is_plain_text(&text_of("condition")) => ALWAYS_TRUE,
+        _ if ["when", "while"]
+            .iter()
+            .filter_map(|key| arguments.get(key)?.get("true")?.text().ok())
+            .any(|text| is_plain_text(&text)) =>
+        {
+            ALWAYS_TRUE
+        }
         "assertVisible" if has_only_a_label(arguments) => "this checks nothing, as in Maestro: give `text` or `id`",
         _ => return warnings,
     };
     warnings.push(arguments.fault(warning));
     warnings
+}
+
+/// Whether a condition is neither a script nor a truth value.
+fn is_plain_text(condition: &str) -> bool {
+    let is_a_script = condition.split_once("${").is_some_and(|(_, rest)| rest.contains('}'));
+    !is_a_script && !is_among("true false 0 1", &condition.to_lowercase())
 }
 
 pub(super) fn has_only_a_label(arguments: &Node) -> bool {

@@ -135,6 +135,9 @@ pub struct LeftOut {
     pub file: PathBuf,
     /// Why.
     pub reason: String,
+    /// The device on which it would have run, if an earlier failure kept it from that.
+    #[serde(skip)]
+    pub(super) skipped_on: Option<String>,
 }
 
 impl LeftOut {

@@ -228,7 +228,11 @@ impl<Stop: Future<Output = ()> + Clone> Worker<'_, Stop> {
             }
             if code.is_some() && self.suite.workspace.stops_on_failure {
                 let reason = format!("{} failed before it, and `continueOnFailure` is false", quoted(&flow.name));
-                let skipped = rest.map(|flow| LeftOut { file: flow.path.clone(), reason: reason.clone() });
+                let skipped = rest.map(|flow| LeftOut {
+                    file: flow.path.clone(),
+                    reason: reason.clone(),
+                    skipped_on: Some(device.to_owned()),
+                });
                 locked(&self.run.result).left_out.extend(skipped);
                 break;
             }

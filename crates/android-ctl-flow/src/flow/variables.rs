@@ -76,8 +76,10 @@ impl Variables {
         self.0.values().filter(|value| value.is_secret).map(|value| value.text.as_str())
     }
 
-    /// Whether `text`, which a script has made, must be treated as a secret.
-    pub(super) fn has_a_secret_in(&self, text: &str) -> bool {
-        self.secrets().any(|secret| text == secret || secret.len() >= SHORTEST_SECRET && text.contains(secret))
+    /// Whether `text`, which an expression with these `words` has made, must be treated as a secret.
+    pub(super) fn has_a_secret_in<'a>(&self, text: &str, words: impl Iterator<Item = &'a str>) -> bool {
+        let mut named = words.filter_map(|word| self.get(word)).filter(|value| value.is_secret);
+        named.any(|secret| text.contains(&secret.text))
+            || self.secrets().any(|secret| text == secret || secret.len() >= SHORTEST_SECRET && text.contains(secret))
     }
 }

@@ -164,8 +164,16 @@ fn with_quote_indented(text: &str, error: &ScanError) -> Option<String> {
     let (start, quote) = text.char_indices().nth(error.marker().index())?;
     let pattern = if quote == '"' { r#"(?s)^"(\\.|[^"\\])*""# } else { r"^'(''|[^'])*'" };
     let end = start + Regex::new(pattern).ok()?.find(&text[start..])?.end();
-    let indented = text[start..end].replace('\n', &format!("\n{}", " ".repeat(error.marker().col().min(200))));
+    let new_line = format!("\n{}", " ".repeat(error.marker().col().min(200)));
+    let indented = text[start..end].replace("\r\n", "\n").replace(['\r', '\n'], &new_line);
     Some([&text[..start], &indented, &text[end..]].concat()).filter(|text| text.len() <= LARGEST)
+}
+
+fn not_yaml(text: &str, cause: &ScanError) -> Fault {
+    let line = cause.marker().line();
+    let has_a_script = text.lines().nth(line.saturating_sub(1)).is_some_and(|line| line.contains("${"));
+    let hint = if has_a_script { "; quote a `${...}` that holds `: ` or stands within brackets" } else { "" };
+    Fault::new(line, format!("this is not YAML: {}{hint}", cause.info()))
 }
 
 /// The documents that are not empty.
@@ -182,8 +190,7 @@ pub(super) fn documents(bytes: &[u8], warnings: &mut Vec<Fault>) -> Parsed<Vec<N
     let mut anchors = HashMap::new();
     let mut size = 0;
     for event in Parser::new_from_str(&text) {
-        let (event, span) =
-            event.map_err(|cause| Fault::new(cause.marker().line(), format!("this is not YAML: {}", cause.info())))?;
+        let (event, span) = event.map_err(|cause| not_yaml(&text, &cause))?;
         let line = span.start.line();
         let mut depth = open.len();
         let fault = |message: &str| Fault::new(line, message);

@@ -28,6 +28,7 @@ fn a_mistake_is_refused_with_its_line() {
         ("- tapOn: \"OK\n- back", 1, "not YAML"),
         ("- tapOn:\n\tid: a", 2, "not YAML"),
         ("- runFlow: ${NAME}.yaml", 1, "must be known before"),
+        ("- evalScript: ${output.a = {b: 1}}", 1, "quote a `${...}`"),
         ("- action: tapOn", 1, "one of back"),
         ("- setLocation: {latitude: 91, longitude: 0}", 1, "latitude from"),
         ("- travel: {points: ['1,2', '3']}", 1, "latitude from"),
@@ -71,6 +72,8 @@ fn what_maestro_passes_over_is_accepted_with_a_warning() {
         ("- swipe:\n    direction: up\n    speed: 3", 3, "ignored"),
         ("- takeScreenshot: /tmp/a", 1, "inside the output folder"),
         ("- assertVisible: {label: Welcome}", 1, "checks nothing"),
+        ("- assertTrue: 1 == 2", 1, "only text"),
+        ("- repeat: {while: {true: '${A'}, commands: []}", 1, "only text"),
         ("- evalScript: output.a = 1", 1, "does nothing"),
         ("- back\n- inputText: ${NAME}", 2, "NAME has no value"),
     ] {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use android_ctl_core::{Code, Fleet, Policy, Safety, catalog::Envelope};
-use android_ctl_flow::{Suite, catalog};
+use android_ctl_flow::{Flow, Suite, Variables, catalog};
 use axum::{
     Router,
     extract::Request,
@@ -54,9 +54,18 @@ async fn a_var_lasts_until_its_sub_flow_ends_and_each_expression_is_evaluated_on
         - runFlow: {when: {true: '${++output.n}'}, env: {A: '${++output.n}'}, commands: [assertTrue: '${A === \"2\"}']}
         - repeat: {while: {true: '${++output.n < 5}'}, commands: []}
         - repeat: {times: '${-1}', commands: [assertTrue: false]}
-        ? output.n === 5 && A === undefined",
+        - runFlow: {env: {i: given}, commands: [assertTrue: \"${i == 'given'}\"]}
+        ? output.n === 5 && A === undefined && i === 3
+        - setClipboard: a
+        maestro.copiedText += 'b'
+        ? maestro.copiedText == 'ab'
+        - setClipboard: a
+        ? maestro.copiedText == 'a'
+        console.log(PART)
+        - runFlow: ${PART}.yaml",
     );
-    stage.passes(&format!("env: {{LIST: '[1, 2, 3]'}}\n---\n{flow}")).await;
+    stage.write("part.yaml", "- back");
+    stage.passes(&format!("env: {{PART: part, LIST: '[1, 2, 3]'}}\n---\n{flow}")).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -94,6 +103,12 @@ async fn an_error_names_its_file_and_line() {
     stage.fails("- runScript: a (1).js\n- inputText: ${output.f()}", 2, "a (1).js:2)").await;
     stage.fails("- runScript: {file: a (1).js, optional: true, env: {FAIL: 1}}", 1, "a (1).js:4)").await;
     stage.fails("- runFlow: {when: {true: '${output.a.b}'}, commands: []}", 1, "TypeError").await;
+    stage.write(
+        "late.js",
+        "async function main() {\n  await 1\n  throw new Error('late')\n}\nmain().catch(() => {})\nif (FAIL) main()",
+    );
+    stage.fails("- runScript: late.js\n- runScript: {file: late.js, env: {FAIL: 1}}", 2, "late.js:3)").await;
+    stage.fails(&steps("(1234.5).toLocaleString('de')"), 1, "cannot take a locale").await;
     stage.fails(&steps("faker.beer().name()"), 1, "faker.beer is not supported").await;
 }
 
@@ -229,4 +244,15 @@ async fn a_secret_that_has_passed_through_a_script_is_in_no_line_and_no_file() {
     assert!(seen.lock().unwrap()[0].contains(CANARY) && stage.phone.field_text("email").unwrap().contains(CANARY));
     assert!(lines.contains("got {\"echo\"") && !lines.contains(CANARY) && !lines.contains("hunter2"), "{lines}");
     assert!(["state", "out"].iter().all(|folder| stage.files_with(folder, CANARY).is_empty()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_short_secret_is_one_in_a_longer_text_and_an_encoded_one_is_masked() {
+    let stage = Stage::new();
+    let variables = Variables::default().with_secret("CVV", "739").with_secret("KEY", "a b&c/d");
+    let load = |text| Flow::load(stage.write("a.yaml", text), &catalog(), &variables);
+    assert!(load("- tapOn: ${'cvv' + CVV}").err().unwrap().message().contains("can only be typed"));
+    let suite = Suite::new(catalog(), vec![load("- evalScript: ${throw encodeURIComponent(KEY)}").unwrap()], "");
+    let run = suite.run(&Fleet::new([("a".to_owned(), stage.session())]).unwrap(), &|_| {}).await;
+    assert!(run.flows[0].failure.as_ref().unwrap().ends_with(": •••"), "{run:?}");
 }

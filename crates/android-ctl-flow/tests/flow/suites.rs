@@ -35,6 +35,7 @@ async fn a_failure_ends_the_ordered_flows_only_if_the_workspace_says_so() {
         );
         let run = stage.run_suite(stage.suite()).await;
         assert_eq!(String::from_iter(run.flows.iter().map(|flow| flow.name.as_str())), names);
+        assert_eq!(run.junit().matches("<skipped").count(), left_out);
         assert_eq!(Envelope::from(run).text().matches("left out: 1 (\"c\" failed before it").count(), left_out);
     }
 }

@@ -38,13 +38,14 @@ fn a_folder_stands_for_its_own_flows_and_says_which_others_it_has() {
     for name in ["b.YML", ".hidden.yaml", "notes.txt", "sub/c.yaml", "sub/used.yaml", "node_modules/d.yaml"] {
         stage.write(&format!("flows/{name}"), FLOW);
     }
+    stage.write("flows/Config.yaml", FLOW);
     stage.write("flows/a.yaml", "- runFlow: sub/used.yaml");
     stage.write("flows/nightly.yaml", "includeTags: [slow]");
     stage.write("flows/site.yaml", "url: https://example.com\n---\n- back");
     stage.write("flows/sub/pubspec.yaml", "name: app");
-    assert_eq!(stage.chosen(all()), "a b");
-    assert_eq!(stage.left_out(all()), ["site: for the web", "c: in a subfolder"]);
-    assert!(stage.refusal(all().config(stage.path("flows/nightly.yaml"))).contains("left out: 2 (none of the tags"));
+    assert_eq!(stage.chosen(all()), "Config a b");
+    assert_eq!(stage.left_out(all()), ["site: for the web", ".hidden: hidden", "c: in a subfolder"]);
+    assert!(stage.refusal(all().config(stage.path("flows/nightly.yaml"))).contains("left out: 3 (none of the tags"));
 }
 
 #[test]

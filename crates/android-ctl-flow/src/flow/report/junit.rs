@@ -19,6 +19,19 @@ impl SuiteResult {
         for flow in &self.flows {
             by_device.entry(&flow.device).or_default().push(case(flow));
         }
+        for flow in &self.left_out {
+            let Some(device) = &flow.skipped_on else { continue };
+            let file = for_terminal(&flow.file.to_string_lossy());
+            let name = for_terminal(&flow.file.file_stem().unwrap_or_default().to_string_lossy());
+            let message = flow.reason.clone();
+            by_device.entry(device).or_default().push(Case {
+                name,
+                class: file,
+                status: Status::Skipped,
+                message,
+                ..Case::default()
+            });
+        }
         let suite = |(device, cases)| junit::Suite {
             name: for_terminal(name.unwrap_or(device)),
             hostname: for_terminal(device),

@@ -46,7 +46,7 @@ impl Runner<'_> {
             Command::TypeRandom(kind) => self.type_text(Text { text: kind.text(), ..Text::default() }).await,
             Command::Copy(selector) => self.copy_text(&selector).await,
             Command::SetCopied(text) => {
-                self.copied = Some(text);
+                self.set_copied(text);
                 Ok(())
             }
             Command::Paste => self.type_text(self.copied.clone().unwrap_or_default()).await,
@@ -68,7 +68,7 @@ impl Runner<'_> {
         let own_text = result_field::<String>(&element, "/text").ok().filter(|text| !text.is_empty());
         let label = result_field(&element, "/labels/0").ok();
         let text = own_text.or(label).ok_or_else(|| Error::new(Code::NotFound, "the element has no text"))?;
-        self.copied = Some(Text { text, ..Text::default() });
+        self.set_copied(Text { text, ..Text::default() });
         Ok(())
     }
 

@@ -17,6 +17,7 @@ use android_ctl_core::{
     for_terminal,
 };
 use futures_util::future::BoxFuture;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::time::Instant;
 
 pub(super) use self::calls::is_a_test_failure;
@@ -34,6 +35,17 @@ use crate::{Recorder, sessions::Redactor};
 
 /// A condition that never changes must not hold a CI job for ever.
 const MOST_ROUNDS: u32 = 10_000;
+/// What `encodeURIComponent` escapes, which is how a script puts a secret in an address.
+const URI_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'!')
+    .remove(b'~')
+    .remove(b'*')
+    .remove(b'\'')
+    .remove(b'(')
+    .remove(b')');
 
 pub(super) struct Runner<'a> {
     suite: &'a Suite,
@@ -124,6 +136,7 @@ impl<'a> Runner<'a> {
     pub(super) async fn run(mut self, flow: &Flow, shard: usize) -> FlowResult {
         for secret in flow.variables.secrets() {
             self.redactor.learn(secret);
+            self.redactor.learn(&utf8_percent_encode(secret, URI_COMPONENT).to_string());
         }
         let cursor = self.events(None).await.map(|(cursor, _)| cursor);
         let started = Instant::now();

@@ -12,7 +12,7 @@ use crate::{
         resolve::Resolver,
         script::{Host, Scripts, interruption},
         variables::COPIED,
-        yaml::Node,
+        yaml::{Node, Text},
     },
     locked,
 };
@@ -41,6 +41,11 @@ impl ScriptRunner {
 }
 
 impl Runner<'_> {
+    pub(super) fn set_copied(&mut self, text: Text) {
+        self.copied = Some(text);
+        locked(&self.scripts.scripts).note_copy();
+    }
+
     async fn with_scripts<T: Send + 'static>(
         &self,
         scope: &Scope,

@@ -87,6 +87,11 @@ impl Engine {
         runtime.set_max_stack_size(STACK);
         let shared = limits.clone();
         runtime.set_interrupt_handler(Some(Box::new(move || locked(&shared).must_stop())));
+        let shared = limits.clone();
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(move |ctx, _, reason, is_handled| {
+            let reason = Thrown::of_value(&ctx, &reason);
+            locked(&shared).note_rejection(reason, is_handled);
+        })));
         let context = Context::full(&runtime).map_err(broken)?;
         let mut engine =
             Self { context, limits: limits.clone(), variables: BTreeMap::new(), scopes: 0, files: Vec::new() };
@@ -110,6 +115,8 @@ impl Engine {
             result
         });
         let stop = locked(&self.limits).stop.take();
+        let rejection = locked(&self.limits).rejections.pop();
+        let result = result.and_then(|value| rejection.map_or(Ok(value), Err));
         if stop.is_some() {
             // Stopping a script ends the scope that it ran in.
             self.scopes = 0;
@@ -128,8 +135,13 @@ impl Engine {
         std::mem::take(&mut locked(&self.limits).log)
     }
 
-    /// A name that an `evalScript` has `mentioned` keeps what that may have given it, until the flow sets it anew.
-    pub(super) fn set_variables(&mut self, variables: &Variables, mentioned: &HashSet<String>) -> Result<()> {
+    /// Has the next [`set_variables`](Self::set_variables) set this one, even to the value that it had.
+    pub(super) fn forget(&mut self, name: &str) {
+        self.variables.remove(name);
+    }
+
+    /// A name that a script may have `assigned` keeps that value, until the flow sets it anew.
+    pub(super) fn set_variables(&mut self, variables: &Variables, assigned: &HashSet<String>) -> Result<()> {
         let now: BTreeMap<_, _> = variables.all().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
         let before = std::mem::replace(&mut self.variables, now.clone());
         self.enter(None, |ctx| {
@@ -138,8 +150,9 @@ impl Engine {
                 set.call::<_, ()>((name.as_str(),))?;
             }
             for (name, value) in &now {
-                if !mentioned.contains(name) || before.get(name) != Some(value) {
-                    set.call::<_, ()>((name.as_str(), value.as_str()))?;
+                let is_new = before.get(name) != Some(value);
+                if is_new || !assigned.contains(name) {
+                    set.call::<_, ()>((name.as_str(), value.as_str(), is_new))?;
                 }
             }
             Ok(())

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use android_ctl_core::{Error, for_terminal};
 use regex::Regex;
-use rquickjs::{Coerced, Ctx};
+use rquickjs::{Coerced, Ctx, Value};
 
 use super::{ScriptFile, limits::MEMORY, lines};
 
@@ -17,7 +17,7 @@ static FRAME: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?m)^\s*at (?:\S+ \()?(?<file>.+?):(?<line>\d+)(?::\d+)?\)?$").ok());
 
 /// What a script threw.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Thrown {
     text: String,
     /// The innermost file and line that the user wrote.
@@ -26,10 +26,14 @@ pub(super) struct Thrown {
 
 impl Thrown {
     pub(super) fn of(ctx: &Ctx<'_>, error: rquickjs::Error) -> Self {
-        if !error.is_exception() {
-            return Self { text: error.to_string(), place: None };
+        if error.is_exception() {
+            Self::of_value(ctx, &ctx.catch())
+        } else {
+            Self { text: error.to_string(), place: None }
         }
-        let value = ctx.catch();
+    }
+
+    pub(super) fn of_value(ctx: &Ctx<'_>, value: &Value<'_>) -> Self {
         let stack = value.as_exception().and_then(|exception| exception.stack()).unwrap_or_default();
         let frame = FRAME.iter().flat_map(|frame| frame.captures_iter(&stack)).find(|frame| &frame["file"] != NO_FILE);
         let place = frame.and_then(|frame| Some((frame["file"].to_owned(), frame["line"].parse().ok()?)));

@@ -39,6 +39,25 @@ function request(method, url, options) {
   return JSON.parse(host.request(JSON.stringify({ method, url: String(url), headers, body })));
 }
 
+function json(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new SyntaxError("json() was given text that is not JSON");
+  }
+}
+
+// QuickJS has no locales, and would ignore the arguments.
+for (const { prototype } of [Number, Date]) {
+  for (const name of Object.getOwnPropertyNames(prototype).filter((own) => own.startsWith("toLocale"))) {
+    const plain = prototype[name];
+    prototype[name] = function (locale, options) {
+      if (locale || options) throw new Error(`${name} cannot take a locale or options here`);
+      return plain.call(this);
+    };
+  }
+}
+
 const percent = (fraction) => `${Math.ceil(fraction * 100)}%`;
 
 // A script that reads the clock is waiting, and gets more time.
@@ -58,7 +77,7 @@ const fixed = {
   output: {},
   maestro: {},
   faker: host.faker,
-  json: (text) => JSON.parse(text),
+  json,
   relativePoint: (x, y) => `${percent(x)},${percent(y)}`,
   http: {
     get: (url, options) => request("GET", url, options),
@@ -74,6 +93,9 @@ Object.assign(globalThis, fixed, { Date: WatchedDate, console: { log, info: log,
 // A paused generator is such a scope: each source that it is given is evaluated inside it.
 const NEW_SCOPE = "(function* () { for (;;) try { yield { value: eval(yield) } } catch (error) { yield { error } } })()";
 const scopes = [];
+/** The variables that the flow has set since the last expression. */
+const newlySet = new Set();
+const declared = new Set();
 // oxlint-disable-next-line no-eval
 const evaluateGlobally = eval;
 
@@ -84,17 +106,28 @@ function evaluateIn(scope, source) {
   return result.value;
 }
 
+function openScope() {
+  const scope = scopes.length ? evaluateIn(scopes.at(-1), NEW_SCOPE) : evaluateGlobally(NEW_SCOPE);
+  // A sub-flow's `env` wins over a `var` of the flow that runs it.
+  for (const name of newlySet) {
+    if (declared.has(name)) evaluateIn(scope, `var ${name} = globalThis.${name}`);
+  }
+  newlySet.clear();
+  scopes.push(scope);
+}
+
 Object.defineProperty(globalThis, "android-ctl", {
   value: {
-    setVariable(name, value) {
+    setVariable(name, value, isNew) {
       if (name.startsWith("maestro.")) fixed.maestro[name.slice("maestro.".length)] = value;
       else if (!Object.hasOwn(fixed, name)) globalThis[name] = value;
+      if (isNew) newlySet.add(name);
     },
     evaluate(source, keptScopes, depth, wantsValue) {
       scopes.splice(keptScopes);
-      while (scopes.length <= depth) {
-        scopes.push(scopes.length ? evaluateIn(scopes.at(-1), NEW_SCOPE) : evaluateGlobally(NEW_SCOPE));
-      }
+      while (scopes.length <= depth) openScope();
+      newlySet.clear();
+      for (const [, name] of source.matchAll(/\bvar\s+(\w+)\s*=/g)) declared.add(name);
       const value = evaluateIn(scopes[depth], source);
       return wantsValue && value !== undefined ? String(value).toWellFormed() : undefined;
     },

@@ -16,11 +16,13 @@ mod lines;
 use std::{collections::HashSet, path::Path};
 
 use android_ctl_core::{Code, Error, Result, Session};
+use regex::Regex;
 use tokio::{runtime::Handle, sync::watch};
 
 use self::engine::Engine;
 use super::{
     Variables,
+    variables::COPIED,
     yaml::{Gap, Text},
 };
 
@@ -58,8 +60,8 @@ impl ScriptFile {
 pub(super) struct Scripts {
     host: Option<Host>,
     engine: Option<Engine>,
-    /// The words of each `evalScript` so far, which may be names that it has set.
-    mentioned: HashSet<String>,
+    /// The names that a script may have set.
+    assigned: HashSet<String>,
     /// How many steps hold the one that is running.
     depth: usize,
 }
@@ -72,6 +74,13 @@ pub(super) fn is_a_name(source: &str) -> bool {
     words(source).next() == Some(source)
         && !source.starts_with(|c: char| c.is_ascii_digit())
         && !["true", "false", "null"].contains(&source)
+}
+
+/// Whether `source` seems to give `name` a value.
+fn is_assigned_in(source: &str, name: &str) -> bool {
+    let name = regex::escape(name);
+    let assignment = Regex::new(&format!(r"{name}\s*([-+*/%|&?]{{0,2}}=[^=]|\+\+|--)|(\+\+|--)\s*{name}"));
+    assignment.is_ok_and(|assignment| assignment.is_match(source))
 }
 
 impl Scripts {
@@ -93,6 +102,13 @@ impl Scripts {
         self.depth = depth;
         if let Some(engine) = &mut self.engine {
             engine.keep_scopes(depth + 1);
+        }
+    }
+
+    /// Drops what a script has put in `maestro.copiedText`.
+    pub(super) fn note_copy(&mut self) {
+        if let Some(engine) = &mut self.engine {
+            engine.forget(COPIED);
         }
     }
 
@@ -120,22 +136,24 @@ impl Scripts {
     }
 
     pub(super) fn evaluate(&mut self, source: &str, variables: &Variables) -> Result<Text> {
-        let is_mentioned = self.mentioned.contains(source);
+        let is_assigned = self.assigned.contains(source);
         let is_unknown = |word: &str| {
-            self.mentioned.contains(word)
+            self.assigned.contains(word)
                 || variables.get(word).map_or(RUN_TIME_WORDS.contains(&word), |text| text.gap == Some(Gap::Unknown))
         };
         if self.is_checking() && words(source).any(is_unknown) {
             return Ok(Text::unknown());
         }
         match variables.get(source) {
-            Some(text) if !is_mentioned => return Ok(text.clone()),
+            Some(text) if !is_assigned => return Ok(text.clone()),
             None if source.is_empty() => return Ok(Text::default()),
             None if self.engine.is_none() && is_a_name(source) => return Ok(Text::undefined()),
             _ => {}
         }
         match self.run(source, variables, true) {
-            Ok(Some(text)) => Ok(Text { is_secret: variables.has_a_secret_in(&text), text, ..Text::default() }),
+            Ok(Some(text)) => {
+                Ok(Text { is_secret: variables.has_a_secret_in(&text, words(source)), text, ..Text::default() })
+            }
             Ok(None) => Ok(Text::undefined()),
             // It may depend on what an earlier step does, or never be reached.
             Err(error) if self.is_checking() && error.code() != Code::Cancelled => Ok(Text::unknown()),
@@ -145,7 +163,8 @@ impl Scripts {
 
     /// Runs an expression for its effect.
     pub(super) fn execute(&mut self, source: &str, variables: &Variables) -> Result<()> {
-        self.mentioned.extend(words(source).map(str::to_owned));
+        let may_be_set = |word: &&str| variables.get(word).is_none() || is_assigned_in(source, word);
+        self.assigned.extend(words(source).filter(may_be_set).map(str::to_owned));
         if self.is_checking() { Ok(()) } else { self.run(source, variables, false).map(drop) }
     }
 
@@ -155,9 +174,10 @@ impl Scripts {
     }
 
     fn engine_with(&mut self, variables: &Variables) -> Result<&mut Engine> {
-        let mentioned = self.mentioned.clone();
+        self.assigned.insert(COPIED.to_owned());
+        let assigned = self.assigned.clone();
         let engine = self.engine()?;
-        engine.set_variables(variables, &mentioned)?;
+        engine.set_variables(variables, &assigned)?;
         Ok(engine)
     }
 

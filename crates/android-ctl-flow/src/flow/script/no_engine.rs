@@ -17,6 +17,10 @@ impl Engine {
         match *self {}
     }
 
+    pub(super) fn forget(&mut self, _: &str) {
+        match *self {}
+    }
+
     pub(super) fn take_log(&mut self) -> Vec<String> {
         match *self {}
     }

@@ -97,6 +97,10 @@ impl Config {
         Ok(config)
     }
 
+    pub(super) fn without_choices(self) -> Self {
+        Self { output: self.output, warnings: self.warnings, ..Self::default() }
+    }
+
     pub(super) fn has_globs(&self) -> bool {
         self.globs.is_some()
     }

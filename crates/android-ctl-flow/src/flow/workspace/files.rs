@@ -17,8 +17,10 @@ fn yaml_stem(file: &Path) -> Option<String> {
     name.strip_suffix(".yaml").or(name.strip_suffix(".yml")).map(str::to_owned)
 }
 
+/// To Maestro, only `config` in small letters is never a flow.
 pub(super) fn is_named_config(file: &Path) -> bool {
-    yaml_stem(file).is_some_and(|stem| stem == "config")
+    let is_exact = file.file_stem().is_some_and(|stem| stem == "config");
+    yaml_stem(file).is_some_and(|stem| stem == "config") && (is_exact || !has_a_header(file))
 }
 
 pub(super) fn config_in(folder: &Path) -> Option<PathBuf> {
@@ -35,7 +37,8 @@ pub(super) fn has_a_header(file: &Path) -> bool {
 #[derive(Default)]
 pub(super) struct Found {
     pub(super) taken: Vec<PathBuf>,
-    pub(super) passed_over: Vec<PathBuf>,
+    /// Each with the reason.
+    pub(super) passed_over: Vec<(PathBuf, &'static str)>,
 }
 
 impl Found {
@@ -56,11 +59,15 @@ impl Found {
                     return Err(Error::io("read", &path, &cause.into()));
                 }
             };
-            if !yaml_stem(&file).is_some_and(|stem| stem != "config" && !stem.starts_with('.')) || !file.is_file() {
+            if yaml_stem(&file).is_none() || !file.is_file() || is_named_config(&file) {
                 continue;
             }
             if !config.takes(file.strip_prefix(folder).unwrap_or(&file)) {
-                self.passed_over.push(file);
+                let reason =
+                    if config.has_globs() { "not matched by `flows` of the workspace" } else { "in a subfolder" };
+                self.passed_over.push((file, reason));
+            } else if yaml_stem(&file).is_some_and(|stem| stem.starts_with('.')) {
+                self.passed_over.push((file, "hidden"));
             } else if !read_file(&file).is_ok_and(|bytes| Config::is_one(&bytes)) {
                 self.taken.push(file);
             }

@@ -105,7 +105,11 @@ impl Workspace {
     ) -> Result<Self> {
         let paths: Vec<_> = paths.iter().map(AsRef::as_ref).collect();
         let config_file = selection.config.clone().or_else(|| paths.iter().find_map(|path| files::config_in(path)));
-        let config = config_file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        let mut config = config_file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        // As in Maestro, a workspace does not keep a flow that is named alone from running.
+        if matches!(paths[..], [only] if !only.is_dir()) {
+            config = config.without_choices();
+        }
         let mut found = Found::default();
         for path in &paths {
             if path.is_dir() {
@@ -122,19 +126,16 @@ impl Workspace {
         };
         let selection = selection.clone().include_tags(&config.include_tags).exclude_tags(&config.exclude_tags);
         let used = workspace.load_files(&found.taken, &selection, catalog, variables)?;
-        let reason = if config.has_globs() { "not matched by `flows` of the workspace" } else { "in a subfolder" };
-        for file in found.passed_over {
+        for (file, reason) in found.passed_over {
             if !file.canonicalize().is_ok_and(|file| used.contains(&file)) && files::has_a_header(&file) {
-                workspace.left_out.push(LeftOut { file, reason: reason.to_owned() });
+                workspace.left_out.push(LeftOut { file, reason: reason.to_owned(), skipped_on: None });
             }
         }
         workspace.put_in_order(&config.order)?;
+        workspace.check_has_flows("a folder's `config.yaml` can name subfolders, as in `flows: [\"**\"]`")?;
         if let Some((number, count)) = selection.shard {
             workspace.keep_shard(number, count)?;
-        }
-        if workspace.flows.is_empty() {
-            let error = Error::invalid("there is no flow to run").with_view(LeftOut::summary(&workspace.left_out));
-            return Err(error.with_hint("a folder's `config.yaml` can name subfolders, as in `flows: [\"**\"]`"));
+            workspace.check_has_flows("use fewer shards")?;
         }
         Ok(workspace)
     }
@@ -159,6 +160,15 @@ impl Workspace {
     /// The `testOutputDir` of its `config.yaml`.
     pub fn output_folder(&self) -> Option<&Path> {
         self.output.as_deref()
+    }
+
+    fn check_has_flows(&self, hint: &str) -> Result<()> {
+        if self.flows.is_empty() {
+            return Err(Error::invalid("there is no flow to run")
+                .with_view(LeftOut::summary(&self.left_out))
+                .with_hint(hint));
+        }
+        Ok(())
     }
 
     /// Returns the sub-flows of all the files that could be read.
@@ -190,7 +200,7 @@ impl Workspace {
                     None
                 }
             };
-            self.left_out.extend(reason.map(|reason| LeftOut { file: file.clone(), reason }));
+            self.left_out.extend(reason.map(|reason| LeftOut { file: file.clone(), reason, skipped_on: None }));
         }
         let mut seen = HashSet::new();
         all_faults.retain(|fault| seen.insert(fault.clone()));
@@ -206,15 +216,15 @@ impl Workspace {
                     self.flows[self.ordered..=at].rotate_right(1);
                     self.ordered += 1;
                 }
-                None if self.flows[self.ordered..].iter().any(|flow| names.contains(&flow.name)) => {
+                None => {
                     let message = format!("`flowsOrder` names {}, which is not among the chosen flows", quoted(name));
-                    if self.ordered == 0 {
-                        return Err(Error::invalid(message).with_hint("it takes a flow's `name`, or else its file's"));
+                    let hint = "it takes a flow's `name`, or else its file's without the extension";
+                    if self.ordered == 0 && self.flows.iter().any(|flow| names.contains(&flow.name)) {
+                        return Err(Error::invalid(message).with_hint(hint));
                     }
-                    self.warnings.push(format!("{message}, so the flows after it run in no set order"));
+                    self.warnings.push(format!("{message}, so the order ends there; {hint}"));
                     break;
                 }
-                None => break,
             }
         }
         Ok(())
@@ -229,7 +239,11 @@ impl Workspace {
             if at.saturating_sub(self.ordered.saturating_sub(1)) % count == number - 1 {
                 self.flows.push(flow);
             } else {
-                self.left_out.push(LeftOut { file: flow.path, reason: "in another shard".to_owned() });
+                self.left_out.push(LeftOut {
+                    file: flow.path,
+                    reason: "in another shard".to_owned(),
+                    skipped_on: None,
+                });
             }
         }
         self.ordered = if number == 1 { self.ordered } else { 0 };
