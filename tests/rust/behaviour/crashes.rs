@@ -39,9 +39,9 @@ scenarios! {
         let device = stage.go(SHOP, &[]).await;
         stage.sh("am force-stop com.example.shop").await;
         assert!(judged(device.screen().await, Observed).contains("com.example.shop is no longer running"));
+        assert!(!judged(device.screen().await, Observed).contains("no longer running"));
         failed(device.find_all("Error").await, Code::AppFailed, "com.example.shop is no longer running");
         failed(device.wait_for("Error").gone(true).await, Code::AppFailed, "no longer running");
-        assert!(!judged(device.screen().await, Observed).contains("no longer running"));
 
         stage.go(SHOP, &[]).await.stop_app(SHOP).await.unwrap();
         judged(device.wait_for("Sign in").gone(true).await, Observed);

@@ -34,6 +34,9 @@ struct DrivenApp {
     known: Vec<String>,
     /// Kept once it has been reported, since the log may lose it.
     failure: Option<Notice>,
+    /// Whether a read has found another app in front, and has looked for the reason.
+    #[serde(default)]
+    was_missed: bool,
 }
 
 /// What became of the app that was being driven.
@@ -90,6 +93,7 @@ impl Ui<'_> {
                 since_ms: self.clock_ms.load(Ordering::Relaxed),
                 known: logged.iter().map(|crash| crash.stamp.clone()).collect(),
                 failure: failure.cloned(),
+                was_missed: false,
             }),
         };
         self.cx.store().save(FILE, &driven)
@@ -111,12 +115,18 @@ impl Ui<'_> {
         Ok(Some(AppDeath { notice, is_new }))
     }
 
-    /// Why the app of the last action has left the screen, if it died and no call has said so. This does not count
-    /// as saying so, because a dashboard may be the one that reads.
-    pub(crate) async fn unreported_death(&self, state: &ScreenState) -> Result<Option<Notice>> {
-        let has_left = |driven: &DrivenApp| driven.failure.is_none() && driven.front.as_deref() != state.package();
-        let Some(driven) = load(self.cx)?.filter(has_left) else { return Ok(None) };
-        Ok(self.find_failure(&driven, state).await?.filter(|failure| self.applies(failure, state)))
+    /// Why the app of the last action has left the screen, if it died. Only the first read that misses the app looks.
+    /// That does not count as reporting the death, because a dashboard may be the one that reads.
+    pub(crate) async fn death_since_last_read(&self, state: &ScreenState) -> Result<Option<Notice>> {
+        let has_just_left = |driven: &DrivenApp| {
+            driven.failure.is_none() && !driven.was_missed && driven.front.as_deref() != state.package()
+        };
+        let Some(driven) = load(self.cx)?.filter(|driven| has_just_left(driven) && !self.cx.is_dry_run()) else {
+            return Ok(None);
+        };
+        let failure = self.find_failure(&driven, state).await?;
+        self.cx.in_turn(async { self.save_unless_superseded(DrivenApp { was_missed: true, ..driven }) }).await?;
+        Ok(failure.filter(|failure| self.applies(failure, state)))
     }
 
     fn applies(&self, failure: &Notice, state: &ScreenState) -> bool {
@@ -132,7 +142,9 @@ impl Ui<'_> {
     /// A call that only reads holds no turn, so another may have acted meanwhile.
     fn save_unless_superseded(&self, driven: DrivenApp) -> Result<()> {
         match load(self.cx)? {
-            Some(stored) if stored.last_action == driven.last_action => self.cx.store().save(FILE, &driven),
+            Some(stored) if stored.last_action == driven.last_action && stored.failure.is_none() => {
+                self.cx.store().save(FILE, &driven)
+            }
             _ => Ok(()),
         }
     }

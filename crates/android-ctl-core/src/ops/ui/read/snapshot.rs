@@ -78,7 +78,7 @@ impl Operation for ReadScreen {
         let mut snapshot = Snapshot::of(&state, within, self.controls_only == Some(true))?;
         // A crash dialog speaks for itself.
         if state.obstacle().is_none() {
-            snapshot.notices.extend(ui.unreported_death(&state).await?);
+            snapshot.notices.extend(ui.death_since_last_read(&state).await?);
         }
         let outcome = Outcome::observed(snapshot);
         let is_blank = state.screen()?.elements().iter().all(|element| element.labels.is_empty());
