@@ -40,10 +40,14 @@ impl Rules {
         operations: impl Iterator<Item = Info>,
         is_excused: impl Fn(&str, bool) -> bool,
     ) -> Result<()> {
+        let mut names = self.allow.iter().flatten().chain(&self.deny).chain(&self.ask).peekable();
+        // Every call by name comes here, and listing the names would take longer than a small one does.
+        if names.peek().is_none() {
+            return Ok(());
+        }
         let operations = operations.map(|info| info.name.to_owned());
         let known: Vec<_> = operations.chain(Category::ALL.map(|category| category.to_string())).collect();
         let is_near_miss = |name: &str| known.iter().any(|other| strsim::damerau_levenshtein(other, name) <= 2);
-        let mut names = self.allow.iter().flatten().chain(&self.deny).chain(&self.ask);
         let Some(name) = names.find(|name| !known.contains(name) && !is_excused(name, is_near_miss(name))) else {
             return Ok(());
         };
