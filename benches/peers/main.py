@@ -64,10 +64,18 @@ def tools(target: Path, serial: str, is_real: bool) -> dict[str, Callable[[], To
     return listed
 
 
+def prepare(task: Task, device: Adb) -> None:
+    device.shell(task.prepare)
+    # To android-ctl, the last task's app would seem to have died, and it would look for the cause.
+    if "ANDROID_CTL_RIG_PORT" in os.environ:
+        for record in Path(os.environ["ANDROID_CTL_HOME"]).glob("devices/*/driven.json"):
+            record.unlink()
+
+
 def median_ms(task: Task, tool: Tool, device: Adb) -> float:
     times: list[float] = []
     while len(times) < MOST_RUNS and sum(times) < SECONDS_FOR_ONE_FIGURE:
-        device.shell(task.prepare)
+        prepare(task, device)
         start = time.perf_counter()
         task.work(tool)
         times.append(time.perf_counter() - start)
@@ -91,16 +99,16 @@ def started_during(device: Adb, work: Callable[[], object]) -> tuple[int, int]:
 
 
 def measure(task: Task, tool: Tool, device: Adb, link: Link | None, target: Path) -> list[str]:
-    device.shell(task.prepare)
+    prepare(task, device)
     tokens = subprocess.check_output([target / "release/tokens"], input=task.work(tool), text=True).strip()
     plain = median_ms(task, tool, device)
     if link is None:
         return [f"{plain:.1f}", tokens]
-    device.shell(task.prepare)
+    prepare(task, device)
     before = link.bytes
     task.work(tool)
     kilobytes = (link.bytes - before) / 1000
-    device.shell(task.prepare)
+    prepare(task, device)
     inside, outside = started_during(device, lambda: task.work(tool))
     link.round_trip_ms = WI_FI_MS
     delayed = median_ms(task, tool, device)
