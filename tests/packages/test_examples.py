@@ -41,11 +41,15 @@ def test_signing_in(monkeypatch):
 def test_the_flows(monkeypatch):
     monkeypatch.setenv("ANDROID_CTL_SECRET_PASSWORD", "opensesame")
     command = [TARGET / "debug/android-ctl", "run", "--device", "virtual", "--allow-destructive"]
-    whole, *parts = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/flows.md").read_text(), re.S)
+    page = (ROOT / "docs/flows.md").read_text()
+    whole, workspace, *parts = re.findall(r"```yaml\n(.*?)```", page, re.S)
     Path("guide.yaml").write_text(whole)
     assert "2 of 2" in run(*command, "guide.yaml", EXAMPLES / "flows").stdout
-    Path("parts.yaml").write_text("".join(parts))
-    run(*command, "parts.yaml", "--dry-run")
+    Path("suite").mkdir()
+    Path("suite/config.yaml").write_text(workspace)
+    Path("suite/new-user.js").write_text(*re.findall(r"```js\n(.*?)```", page, re.S))
+    Path("suite/Sign up.yaml").write_text("".join(parts))
+    run(*command, "suite", "--dry-run")
 
 
 def test_the_flow_for_getting_started():

@@ -74,7 +74,9 @@ fn is_split(matches: &ArgMatches, arguments: &[OsString], name: &str) -> bool {
 
 impl Settings {
     pub(crate) fn from_matches(matches: &ArgMatches, launch: Vec<OsString>, arguments: Vec<OsString>) -> Self {
-        let format = match matches.get_one::<String>("format") {
+        // `run` also takes the names of reports there.
+        let is_for_output = |name: &&String| ["text", "json", "ndjson"].contains(&name.to_lowercase().as_str());
+        let format = match matches.get_one::<String>("format").filter(is_for_output) {
             Some(name) => Format::named(name),
             None if matches.get_flag("json") => Format::Json,
             None => Format::Text,

@@ -68,7 +68,7 @@ fn it_takes_the_command_line_of_maestro_test() {
     );
     assert!(read("a/b.xml").contains(r#"<testsuite name="Nightly""#));
     for _ in 0..2 {
-        assert_eq!(test("--format html --test-output-dir shots").code, 0);
+        assert!(test("--format html --test-output-dir shots --json").stdout.starts_with(r#"{"schema":1,"ok":true"#));
     }
     assert!(read("report.html").contains(r#"href="shots/"#));
 
