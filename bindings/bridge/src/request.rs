@@ -107,12 +107,8 @@ impl Call {
         {
             arguments.entry("timeout_ms").or_insert(ms.into());
         }
-        let call = |options| catalog.call(&session, &name, arguments.into(), options);
-        // A stream's channels would cost more than a small call does.
-        if !self.stream && !subscription.questions {
-            return Ok(call(options).await);
-        }
-        let mut stream = options.start(subscription, call);
+        let mut stream =
+            options.start(subscription, |options| catalog.call(&session, &name, arguments.into(), options));
         stream.finish_on(outbox.finish.cancelled());
         while let Some(event) = stream.next().await {
             match event {

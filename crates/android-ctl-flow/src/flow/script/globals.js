@@ -95,6 +95,7 @@ const NEW_SCOPE = "(function* () { for (;;) try { yield { value: eval(yield) } }
 const scopes = [];
 /** The variables that the flow has set since the last expression. */
 const newlySet = new Set();
+/** The names that an expression has declared with `var`. */
 const declared = new Set();
 // oxlint-disable-next-line no-eval
 const evaluateGlobally = eval;

@@ -156,7 +156,7 @@ impl Scripts {
             }
             Ok(None) => Ok(Text::undefined()),
             // It may depend on what an earlier step does, or never be reached.
-            Err(error) if self.is_checking() && error.code() != Code::Cancelled => Ok(Text::unknown()),
+            Err(_) if self.is_checking() => Ok(Text::unknown()),
             Err(error) => Err(error),
         }
     }
