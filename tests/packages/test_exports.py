@@ -92,7 +92,7 @@ def test_an_export_passes_also_when_the_layout_shifts_and_fails_where_the_app_is
     for passed, is_dark, said in (with_fault(), with_fault("shop_advertises")):
         assert passed and is_dark, said
     passed, is_dark, said = with_fault("shop_is_broken")
-    assert not passed and not is_dark and re.search(r'expected \\?"id=account\\?" to be visible', said), said
+    assert not passed and not is_dark and re.search(r'expected \\?"Welcome\\?" to be visible', said), said
     assert stored(CANARY) == []
     if language == "pytest":
         (trace,) = Path("android-ctl-output").glob("*/trace.html")
@@ -118,11 +118,13 @@ def test_every_kind_of_argument_is_written_in_a_form_that_runs(language, attach)
         phone.expect_element("id=seen", text="Held", timeout=2)
         phone.expect_element("Card", "enabled")
         phone.open_url("shop://products")
-        phone.scroll(until="Item 20")
+        with pytest.raises(android_ctl.errors.NotFoundError):
+            phone.scroll(until="Item 200")
+        phone.scroll("up")
         phone.press_key("back", times=2)
         phone.end_session()
     source, command = export(language)
-    assert len(re.findall(r"set_?app_?op|pinch|scroll", source, re.IGNORECASE)) == 3, source
+    assert len(re.findall(r"set_?app_?op|pinch|scroll[(:]", source, re.IGNORECASE)) == 4, source
     (serial,) = attach(1)
     run(*command, env=os.environ | {"ANDROID_CTL_DEVICE": serial})
     assert android_ctl.connect(serial).get_setting("global", "a").data.value == '"it\'s" \\ ${x} `é`'

@@ -879,6 +879,17 @@ class ExportedTest(Record):
     """Where it was saved."""
 
 
+class FailedAttempt(Record):
+    """A run of a flow that was followed by another."""
+
+    failure: str
+    """The file and line at which it failed, and why."""
+    session: str | None
+    """The id of its saved session."""
+    trace: str | None
+    """Its trace."""
+
+
 class FileContent(Record):
     """Part of a file."""
 
@@ -920,6 +931,48 @@ class FileInfoListing(Record):
 
 FileKind: TypeAlias = Literal["file", "folder", "link", "other"]
 """What a path is."""
+
+
+class FlowResult(Record):
+    """One flow on one device."""
+
+    name: str
+    """Its name."""
+    file: str
+    """Its file."""
+    device: str
+    """Where it ran."""
+    failure: str | None
+    """The file and line at which it failed, and why. `None` if it passed."""
+    code: Code | None
+    """The code of that failure."""
+    steps: int
+    """How many steps ran."""
+    unverified: int
+    """How many of them had no effect that could be observed."""
+    warnings: int
+    """How many failed, and were optional or tried again."""
+    elapsed_ms: int
+    """How long it took."""
+    session: str | None
+    """The id of its saved session."""
+    trace: str | None
+    """Its trace."""
+    flaky: bool
+    """Whether it passed only when it was run again."""
+    failed_attempts: list[FailedAttempt]
+    """Its earlier runs, which failed. The other fields are about the last."""
+
+
+class FlowRun(Record):
+    """Flows that have all passed."""
+
+    flows: list[FlowResult]
+    """In the order in which they ran."""
+    left_out: list[LeftOut]
+    """The flows that were not run."""
+    notes: list[str]
+    """The first warnings, steps that were not verified, and lines that scripts printed."""
 
 
 class Foreground(Record):
@@ -1115,6 +1168,15 @@ class IntentFilterListing(Record):
     """As many as the limit allows."""
     total: int
     """How many there are."""
+
+
+class LeftOut(Record):
+    """A flow that was found and not run."""
+
+    file: str
+    """Its file."""
+    reason: str
+    """Why."""
 
 
 Level: TypeAlias = Literal["verbose", "debug", "info", "warn", "error", "fatal"]

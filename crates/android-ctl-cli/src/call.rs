@@ -34,7 +34,7 @@ pub(crate) async fn run(
         (name, arguments.into())
     };
     let category = catalog.entry(name)?.info.category;
-    let is_recorded = category != Category::Safety && !settings.background;
+    let is_recorded = category != Category::Safety && !settings.background && !settings.dry_run;
     let recorder = if is_recorded { recording::for_call(settings, name)? } else { None };
     let sessions = match category {
         // A broken configuration must not keep anyone from halting.

@@ -29,6 +29,9 @@ const LARGEST_ARGUMENTS: usize = 1 << 20;
 pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &Settings) -> Result<u8> {
     let (name, given) = matches.subcommand().ok_or_else(|| Error::invalid("no command was given"))?;
     let text = |id: &str| given.get_one::<String>(id).map(String::as_str);
+    if ["run", "do"].contains(&name) {
+        recording::note_gap(settings, name)?;
+    }
     let (name, given) = match (name, given.subcommand()) {
         ("demo", _) => return demo::run(&catalog, settings.format).await,
         ("mcp", _) => return mcp::run(catalog, given, settings).await,
@@ -45,6 +48,8 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         ("handoff", _) => return oversight::handoff(given, settings).await,
         ("reference", _) => return Ok(output::print(catalog.reference().trim_end())),
         ("config", Some(("schema", _))) => return Ok(output::print(&format!("{:#}", Config::schema()))),
+        ("sessions", Some(("start", given))) => return recording::start_session(given, settings),
+        ("sessions", Some(("end", _))) => return recording::end_session(settings),
         ("completions", _) => return Ok(output::print(&completion_script(&catalog, given))),
         (grammar::WORKER, _) => return run_worker(&catalog, settings).await,
         ("call", _) => {

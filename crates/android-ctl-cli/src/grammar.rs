@@ -102,8 +102,9 @@ fn own_commands(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Comm
         })
     };
     let sessions = Command::new("sessions")
-        .about("Read saved sessions (list, show, events, problems), or make a trace or a test of one (trace, export)")
+        .about("Record commands (start, end), read saved sessions (list, show, events, problems), or make a trace or a test (trace, export)")
         .subcommand_required(true)
+        .subcommands(crate::recording::commands())
         .subcommands(under("sessions"));
     let config = Command::new("config")
         .about("Show the configuration (show), name a device (add), or print the file's JSON Schema (schema)")

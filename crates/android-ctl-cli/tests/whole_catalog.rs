@@ -50,7 +50,7 @@ fn arguments(entry: &Entry) -> Value {
         "start_activity": {"component": "com.example.shop/.ProductsActivity"}, "frame_stats": {"package": SHOP, "reset": true},
         "forward_port": {"to": "80"}, "reverse_port": {"to": 80}, "close_port": {"port": 81}, "record_screen": {"seconds": 1},
         "submit_task": {"operation": "set_wifi", "arguments": {"on": false}}, "run_task": {"operation": "reboot"},
-        "batch": {"steps": ["screen", "reboot"]}, "set_backend": {"name": "root"},
+        "batch": {"steps": ["screen", "reboot"]}, "run_flow": {"path": "flow.yaml"}, "set_checked": {"target": "Dark mode", "on": true}, "set_backend": {"name": "root"},
         "resolve_element": {"description": "Sign in", "tap": true}, "script_save": {"name": "b", "purpose": "a", "source": "return 2"},
         "pinch": {"scale": 2}, "use_display": {"id": 0}, "webviews": {"forward": true}, "follow_screen": {"duration_ms": 1, "max_size": 16},
     });
@@ -74,11 +74,13 @@ fn arguments(entry: &Entry) -> Value {
 async fn prepare(entry: &Entry, owner: &Device, project: &Path) -> Value {
     owner.shell("am start -n com.example.shop/.SignInActivity; echo a > /sdcard/a").await.unwrap();
     match entry.info.name {
-        "answer_permission" => {
+        name @ ("answer_permission" | "set_checked") => {
             owner.fill("id=email", "a@b").await.unwrap();
             owner.fill("id=password", "x").await.unwrap();
             owner.tap("Sign in").await.unwrap();
-            owner.tap("Scan a code").await.unwrap();
+            if name == "answer_permission" {
+                owner.tap("Scan a code").await.unwrap();
+            }
         }
         "webviews" => drop(owner.open_url("https://example.com").await.unwrap()),
         "hide_keyboard" => drop(owner.tap("id=email").await.unwrap()),
@@ -97,6 +99,7 @@ async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
     for (file, package) in [("app.apk", "com.example.notes"), ("shizuku.apk", SHIZUKU)] {
         fs::write(project.path().join(file), Apk::new(package).target_sdk(34).bytes()).unwrap();
     }
+    fs::write(project.path().join("flow.yaml"), "- set_wifi: false").unwrap();
     let (owner, mut config) = (Device::new(phone.clone(), Options::default()), Config::default());
     config.set("backend", "auto,root", "the test").unwrap();
     let mut never_judged = Vec::new();

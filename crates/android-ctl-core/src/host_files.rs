@@ -25,8 +25,8 @@ pub fn write_file(path: &Path, replace: bool, bytes: &[u8]) -> Result<()> {
     Destination::check(&Policy::default(), path, replace)?.write(bytes).map(drop)
 }
 
-/// `requested` with its links resolved, if the caller may read it.
-pub(crate) fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
+/// `requested` with its links resolved, if the policy lets its caller read it. An agent reads only in its project.
+pub fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
     let resolve = |path: &Path| real_path(path).map_err(|cause| Error::io("read", requested, &cause));
     let Some(output) = &policy.agent_output else { return resolve(requested) };
     let hint = match &policy.agent_project {

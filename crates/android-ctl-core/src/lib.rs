@@ -106,8 +106,8 @@ pub mod host {
         workspace::{
             AdbRoot, BackendInUse, Backends, Checkup, Connect, DeleteSnapshot, DeviceList, Devices, Disconnect,
             Discover, Doctor, Emulator, Fleet, GetBackend, Lease, ListEmulators, ListSnapshots, LoadSnapshot, Mirror,
-            Pair, Pool, SaveSnapshot, SessionBuilder, Sessions, SetBackend, SetLocation, StartEmulator, StartShizuku,
-            StopEmulator, WaitUntilReady,
+            Pair, Pool, ResetLocation, SaveSnapshot, SessionBuilder, Sessions, SetBackend, SetLocation, StartEmulator,
+            StartShizuku, StopEmulator, WaitUntilReady,
         },
     };
 }

@@ -36,20 +36,20 @@ use android_ctl_core::{catalog::Catalog, quoted};
 use android_ctl_support::locked;
 
 pub use self::{
-    export::{ExportSession, ExportedTest, Language},
+    export::{ExportSession, ExportedTest, Language, TestStart},
     flow::{
-        FailedAttempt, Flow, FlowResult, LeftOut, Progress, Selection, StepResult, StepState, Suite, SuiteResult,
-        Variables, Workspace,
+        FailedAttempt, Flow, FlowResult, FlowRun, LeftOut, Progress, RunFlow, Selection, StepResult, StepState, Suite,
+        SuiteResult, Variables, Workspace,
     },
     sessions::{
-        Brief, Ended, ListSessions, Recorder, Redactor, SessionContext, SessionEvent, SessionEventKind, SessionEvents,
-        SessionList, SessionPage, SessionProblem, SessionProblemList, SessionProblems, SessionState, SessionSummary,
-        ShowSession, ShownSession,
+        Brief, Ended, ListSessions, OpenSession, Recorder, Redactor, SessionContext, SessionEvent, SessionEventKind,
+        SessionEvents, SessionList, SessionPage, SessionProblem, SessionProblemList, SessionProblems, SessionState,
+        SessionSummary, ShowSession, ShownSession,
     },
     trace::SaveTrace,
 };
 
-/// Core's operations, and those for saved sessions.
+/// Core's operations, those for saved sessions, and `run_flow`.
 pub fn catalog() -> Catalog {
     let mut catalog = Catalog::default();
     catalog
@@ -59,7 +59,8 @@ pub fn catalog() -> Catalog {
         .add::<SessionProblems>()
         .add::<SessionContext>()
         .add::<SaveTrace>()
-        .add::<ExportSession>();
+        .add::<ExportSession>()
+        .add::<RunFlow>();
     catalog
 }
 

@@ -156,9 +156,10 @@ impl Redactor {
             Value::String(text) if name == "package" || name != "text" && ID.iter().any(|id| id.is_match(text)) => {
                 value.clone()
             }
-            // An extra's value runs to its end, whatever is in it.
+            // An extra's value runs to its end, whatever is in it. Any of a flow's variables may be a password.
             Value::String(text)
-                if let Some((key, _)) = text.split_once('=').filter(|(key, _)| name == "extras" && is_telling(key)) =>
+                if let Some((key, _)) = text.split_once('=')
+                    && (name == "env" || name == "extras" && is_telling(key)) =>
             {
                 format!("{key}={MASK}").into()
             }

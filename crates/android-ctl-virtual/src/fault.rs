@@ -21,6 +21,8 @@ pub enum Fault {
     UnplugDuringInput,
     /// The vendor refuses injected input.
     InputBlocked,
+    /// Apps get their touches and keys, and do nothing with them.
+    AppIgnoresInput,
     /// Another UiAutomation client holds the device.
     AutomationBusy,
     /// Another app's window lies over the upper half of the display.

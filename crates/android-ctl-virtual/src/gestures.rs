@@ -22,7 +22,7 @@ impl Phone {
         // A dialog is modal: it takes the touches around it too.
         let window = windows.find(|window| window.root.area.contains(point) || window.layer == Layer::Dialog)?;
         let hit = window.views().into_iter().rev().find(|(view, shown)| shown.contains(point) && wanted(view));
-        hit.map(|(view, _)| view.clone()).filter(|_| !self.asleep)
+        hit.map(|(view, _)| view.clone()).filter(|_| !self.asleep && !self.has(&Fault::AppIgnoresInput))
     }
 
     fn record_input(&mut self, gesture: &str, view: Option<&View>) {

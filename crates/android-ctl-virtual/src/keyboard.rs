@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Fault,
     phone::{Phone, record},
     view::{Area, Gesture, Kind, View},
 };
@@ -120,6 +121,9 @@ impl Phone {
     /// Sets text through accessibility, without keys. Returns false if no field that allows this has the focus.
     pub(crate) fn set_text(&mut self, text: &str, replaces: bool) -> bool {
         let Some(View { kind: Kind::Field(filter), key, .. }) = self.focused_view() else { return false };
+        if self.has(&Fault::AppIgnoresInput) {
+            return true;
+        }
         let field = self.fields.entry(key).or_default();
         if replaces {
             *field = Field::default();
@@ -133,7 +137,9 @@ impl Phone {
     pub(crate) fn type_character(&mut self, character: char) {
         if let Some(typed) = &mut self.pin_pad {
             typed.push(character);
-        } else if let Some(View { kind: Kind::Field(filter), key, .. }) = self.focused_view() {
+        } else if let Some(View { kind: Kind::Field(filter), key, .. }) = self.focused_view()
+            && !self.has(&Fault::AppIgnoresInput)
+        {
             self.fields.entry(key).or_default().insert(character, filter);
         }
     }
@@ -148,6 +154,7 @@ impl Phone {
             ("ENTER", _) if self.pin_pad.is_some() => self.submit_pin(),
             _ if self.asleep || self.locked => {}
             ("HOME", _) => self.go_home(),
+            _ if self.has(&Fault::AppIgnoresInput) => {}
             ("BACK", _) => self.go_back(),
             ("DPAD_UP", from) => self.move_focus(from, (0, -1)),
             ("DPAD_DOWN" | "TAB", from) => self.move_focus(from, (0, 1)),

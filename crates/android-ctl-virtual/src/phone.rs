@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Fault,
     apps::{App, Dialog, Page},
+    commands::Location,
     disk::Disk,
     keyboard::Field,
     logs::Logs,
@@ -98,6 +99,7 @@ pub(crate) struct Phone {
     pub(crate) recorders: Vec<String>,
     /// The marks of the helpers that hang.
     pub(crate) stuck_helpers: Vec<String>,
+    pub(crate) location: Location,
     pub(crate) clipboard: Option<String>,
     pub(crate) settings: Settings,
     pub(crate) disk: Disk,

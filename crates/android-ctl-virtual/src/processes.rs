@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    apps::App,
+    apps::{App, shop},
     disk::User,
     logs::{LogSource, SYSTEM_SERVER},
     media::Playback,
@@ -58,6 +58,7 @@ impl Phone {
         self.tasks.clear();
         self.processes.clear();
         self.logs.entries.clear();
+        self.location.test_providers.clear();
         self.asleep = false;
         self.locked = !self.model.television;
         self.pin_pad = None;
@@ -122,6 +123,9 @@ impl Phone {
     pub(crate) fn force_stop(&mut self, name: &str) {
         if let Some(app) = App::with_package(self, name) {
             self.stop(app);
+            if app == App::Shop {
+                shop::forget_screens(self);
+            }
         }
         if let Some(package) = self.package_mut(name) {
             package.stopped = true;

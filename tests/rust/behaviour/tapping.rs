@@ -16,6 +16,29 @@ scenarios! {
     }
 
     #[on(all)]
+    async fn a_switch_is_tapped_only_if_its_state_is_the_other_one(stage) {
+        let device = stage.signed_in(&[]).await;
+        assert!(judged(device.set_checked("Offers", true).await, StateReadBack).contains("already on"));
+        failed(device.set_checked("Save", true).await, Code::InvalidInput, "cannot be checked");
+        stage.assert_untouched();
+        judged(device.set_checked("Offers", false).await, UiChanged);
+        assert_eq!(stage.inputs(), ["tap offers"]);
+        stage.inject(Fault::AppIgnoresInput);
+        failed(device.set_checked("Offers", true).await, Code::NotApplied, "is not on");
+    }
+
+    async fn reset_permissions_makes_the_app_ask_again(stage) {
+        let device = stage.signed_in(&["Scan a code"]).await;
+        device.answer_permission(PermissionAnswer::Allow).await.unwrap();
+        failed(stage.ignoring("revoke").reset_permissions(SHOP).timeout(BRIEFLY).await, Code::NotApplied, "granted");
+        stage.heal();
+        judged(device.reset_permissions(SHOP).await, StateReadBack);
+        stage.signed_in(&["Scan a code"]).await.answer_permission(PermissionAnswer::Deny).await.unwrap();
+        device.reset_permissions(SHOP).await.unwrap();
+        assert_eq!(stage.sh("dumpsys package com.example.shop").await.contains("USER_SET"), stage.api < 33);
+    }
+
+    #[on(all)]
     async fn a_keyboard_over_the_target_is_hidden_and_never_touched(stage) {
         let device = stage.go(SHOP, &["id=email"]).await;
         failed(device.tap("540,2180").await, Code::Covered, "keyboard");

@@ -395,6 +395,18 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
+   * Turn a switch, a checkbox or a radio button on or off. It taps only if the state is the other one.
+   *
+   * @param target A ref, label or selector.
+   *
+   * @param on The state that it should have.
+   */
+  setChecked(target: Target, on: boolean, settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  setChecked(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_checked", ["target", "on"], given);
+  }
+
+  /**
    * Pinch with two fingers, to zoom in or out.
    *
    * It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A map
@@ -614,6 +626,24 @@ export abstract class DeviceOperations extends Session {
   revoke(app: string | undefined, permission: string, settings?: options.RevokeOptions): Promise<Outcome<results.Changed>>;
   revoke(...given: unknown[]): Promise<unknown> {
     return this.link.call("revoke", ["package", "permission"], given);
+  }
+
+  /**
+   * Take back all of an app's runtime permissions, so that it asks again. That can end its process.
+   *
+   * It is verified when none is granted. From Android 13, the user's refusals are forgotten too.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  resetPermissions(app: string, settings?: options.ResetPermissionsOptions): Promise<Outcome<results.Changed>>;
+  /**
+   * Take back all of an app's runtime permissions, so that it asks again. That can end its process.
+   *
+   * It is verified when none is granted. From Android 13, the user's refusals are forgotten too.
+   */
+  resetPermissions(settings?: options.ResetPermissionsOptions): Promise<Outcome<results.Changed>>;
+  resetPermissions(...given: unknown[]): Promise<unknown> {
+    return this.link.call("reset_permissions", ["package"], given);
   }
 
   /**

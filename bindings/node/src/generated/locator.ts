@@ -174,6 +174,16 @@ export abstract class LocatorOperations extends Selection {
   }
 
   /**
+   * Turn a switch, a checkbox or a radio button on or off. It taps only if the state is the other one.
+   *
+   * @param on The state that it should have.
+   */
+  setChecked(on: boolean, settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  setChecked(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_checked", ["target", "on"], [this.selector, ...given]);
+  }
+
+  /**
    * Pinch with two fingers, to zoom in or out.
    *
    * It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A map

@@ -131,6 +131,21 @@ export interface ExportSessionOptions extends CallOptions {
   out?: string | undefined;
   /** Replace an existing file. */
   force?: boolean | undefined;
+  /** The first event to use, by its number in session_events. */
+  fromEvent?: number | undefined;
+  /** The last event to use. */
+  toEvent?: number | undefined;
+  /** Default: restart. Choose clear if the app stays signed in. */
+  start?: "restart" | "clear" | "here" | undefined;
+}
+
+export interface RunFlowOptions extends CallOptions {
+  /** Variables, each as NAME=VALUE. ANDROID_CTL_SECRET_NAME=VALUE sets the secret NAME. */
+  env?: readonly string[] | undefined;
+  /** Only the flows that have one of these tags. */
+  includeTags?: readonly string[] | undefined;
+  /** Not the flows that have one of these. */
+  excludeTags?: readonly string[] | undefined;
 }
 
 export interface ApkInfoOptions extends CallOptions {
@@ -454,6 +469,11 @@ export interface GrantOptions extends CallOptions {
 }
 
 export interface RevokeOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+}
+
+export interface ResetPermissionsOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
 }

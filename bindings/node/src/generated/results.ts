@@ -838,6 +838,16 @@ export interface ExportedTest {
   file: SavedFile | null;
 }
 
+/** A run of a flow that was followed by another. */
+export interface FailedAttempt {
+  /** The file and line at which it failed, and why. */
+  failure: string;
+  /** The id of its saved session. */
+  session: string | null;
+  /** Its trace. */
+  trace: string | null;
+}
+
 /** Part of a file. */
 export interface FileContent {
   /** The bytes, if they are UTF-8 text. */
@@ -880,6 +890,46 @@ export type FileKind =
   | "folder"
   | "link"
   | "other";
+
+/** One flow on one device. */
+export interface FlowResult {
+  /** Its name. */
+  name: string;
+  /** Its file. */
+  file: string;
+  /** Where it ran. */
+  device: string;
+  /** The file and line at which it failed, and why. `None` if it passed. */
+  failure: string | null;
+  /** The code of that failure. */
+  code: Code | null;
+  /** How many steps ran. */
+  steps: number;
+  /** How many of them had no effect that could be observed. */
+  unverified: number;
+  /** How many failed, and were optional or tried again. */
+  warnings: number;
+  /** How long it took. */
+  elapsedMs: number;
+  /** The id of its saved session. */
+  session: string | null;
+  /** Its trace. */
+  trace: string | null;
+  /** Whether it passed only when it was run again. */
+  flaky: boolean;
+  /** Its earlier runs, which failed. The other fields are about the last. */
+  failedAttempts: FailedAttempt[];
+}
+
+/** Flows that have all passed. */
+export interface FlowRun {
+  /** In the order in which they ran. */
+  flows: FlowResult[];
+  /** The flows that were not run. */
+  leftOut: LeftOut[];
+  /** The first warnings, steps that were not verified, and lines that scripts printed. */
+  notes: string[];
+}
 
 /** The activity in front. */
 export interface Foreground {
@@ -1066,6 +1116,14 @@ export interface IntentFilterListing {
   items: IntentFilter[];
   /** How many there are. */
   total: number;
+}
+
+/** A flow that was found and not run. */
+export interface LeftOut {
+  /** Its file. */
+  file: string;
+  /** Why. */
+  reason: string;
 }
 
 /** How serious a line is. */

@@ -111,9 +111,11 @@ export abstract class SessionOperations extends Linked {
   }
 
   /**
-   * Set where the chosen emulator's GPS says that it is.
+   * Set where the device says that it is.
    *
-   * Android takes a position only while an app is asking for one, so only then is this verified.
+   * An emulator's GPS takes the position, which is verified only while an app is asking for one. A phone needs
+   * Android 12, and gets one fix from test providers, which stand in for its real ones until reset_location or a
+   * reboot.
    *
    * @param latitude Degrees north, from -90 to 90.
    *
@@ -122,6 +124,16 @@ export abstract class SessionOperations extends Linked {
   setLocation(latitude: number, longitude: number, settings?: CallOptions): Promise<Outcome<results.Changed>>;
   setLocation(...given: unknown[]): Promise<unknown> {
     return this.link.call("set_location", ["latitude", "longitude"], given);
+  }
+
+  /**
+   * Give a phone its real location back, by removing the test providers of set_location.
+   *
+   * It removes those of a mock-location app too. An emulator's GPS stays where it was set.
+   */
+  resetLocation(settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  resetLocation(...given: unknown[]): Promise<unknown> {
+    return this.link.call("reset_location", [], given);
   }
 
   /** List the chosen emulator's snapshots. */
@@ -402,8 +414,9 @@ export abstract class SessionOperations extends Linked {
   /**
    * Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
    *
-   * Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and
-   * tries that failed or changed nothing, are dropped. Secrets become variables of the environment.
+   * The test restarts the app first. Refs and points become the most stable unique selector, and verified effects
+   * become assertions. Reads, and tries that changed nothing, are dropped; a failed assertion stays. Secrets
+   * become variables of the environment. run_flow runs a flow.
    *
    * @param id Its id, or the end of that. Default: the last.
    */
@@ -411,12 +424,27 @@ export abstract class SessionOperations extends Linked {
   /**
    * Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
    *
-   * Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and
-   * tries that failed or changed nothing, are dropped. Secrets become variables of the environment.
+   * The test restarts the app first. Refs and points become the most stable unique selector, and verified effects
+   * become assertions. Reads, and tries that changed nothing, are dropped; a failed assertion stays. Secrets
+   * become variables of the environment. run_flow runs a flow.
    */
   exportSession(settings?: options.ExportSessionOptions): Promise<Outcome<results.ExportedTest>>;
   exportSession(...given: unknown[]): Promise<unknown> {
     return this.link.call("export_session", ["id"], given);
+  }
+
+  /**
+   * Run a test that is written as a flow, in Maestro's syntax or as export_session writes it, or a folder of them.
+   *
+   * Each step is judged, approved and recorded as if it had been called alone. It fails with `tests_failed` if a
+   * flow does, and names the line. An agent's flow reads only the project's files, and gets a variable of the
+   * server's environment only once a person has approved that.
+   *
+   * @param path A YAML file, or a folder.
+   */
+  runFlow(path: string, settings?: options.RunFlowOptions): Promise<Outcome<results.FlowRun>>;
+  runFlow(...given: unknown[]): Promise<unknown> {
+    return this.link.call("run_flow", ["path"], given);
   }
 
   /**

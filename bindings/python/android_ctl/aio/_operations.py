@@ -157,9 +157,11 @@ class SessionOperations:
     async def set_location(
         self, latitude: float, longitude: float, *, timeout: float | None = None, reason: str | None = None
     ) -> Outcome[results.Changed]:
-        """Set where the chosen emulator's GPS says that it is.
+        """Set where the device says that it is.
 
-        Android takes a position only while an app is asking for one, so only then is this verified.
+        An emulator's GPS takes the position, which is verified only while an app is asking for one. A phone needs
+        Android 12, and gets one fix from test providers, which stand in for its real ones until reset_location or
+        a reboot.
 
         Args:
             latitude: Degrees north, from -90 to 90.
@@ -170,6 +172,19 @@ class SessionOperations:
         return await self._link.call(
             "set_location", results.Changed, {"latitude": latitude, "longitude": longitude}, timeout, reason
         )
+
+    async def reset_location(
+        self, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Give a phone its real location back, by removing the test providers of set_location.
+
+        It removes those of a mock-location app too. An emulator's GPS stays where it was set.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("reset_location", results.Changed, {}, timeout, reason)
 
     async def list_snapshots(self, *, timeout: float | None = None) -> Outcome[results.NameListing]:
         """List the chosen emulator's snapshots.
@@ -538,12 +553,16 @@ class SessionOperations:
         name: str | None = None,
         out: HostPath | None = None,
         force: bool | None = None,
+        from_event: int | None = None,
+        to_event: int | None = None,
+        start: Literal["restart", "clear", "here"] | None = None,
         timeout: float | None = None,
     ) -> Outcome[results.ExportedTest]:
         """Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
 
-        Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and
-        tries that failed or changed nothing, are dropped. Secrets become variables of the environment.
+        The test restarts the app first. Refs and points become the most stable unique selector, and verified
+        effects become assertions. Reads, and tries that changed nothing, are dropped; a failed assertion stays.
+        Secrets become variables of the environment. run_flow runs a flow.
 
         Args:
             id: Its id, or the end of that. Default: the last.
@@ -551,13 +570,58 @@ class SessionOperations:
             name: The test's name.
             out: A new file to save it in, in place of showing it.
             force: Replace an existing file.
+            from_event: The first event to use, by its number in session_events.
+            to_event: The last event to use.
+            start: Default: restart. Choose clear if the app stays signed in.
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call(
             "export_session",
             results.ExportedTest,
-            {"id": id, "to": to, "name": name, "out": out, "force": force},
+            {
+                "id": id,
+                "to": to,
+                "name": name,
+                "out": out,
+                "force": force,
+                "from_event": from_event,
+                "to_event": to_event,
+                "start": start,
+            },
             timeout,
+        )
+
+    async def run_flow(
+        self,
+        path: str,
+        *,
+        env: Sequence[str] | None = None,
+        include_tags: Sequence[str] | None = None,
+        exclude_tags: Sequence[str] | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.FlowRun]:
+        """Run a test that is written as a flow, in Maestro's syntax or as export_session writes it, or a folder of
+        them.
+
+        Each step is judged, approved and recorded as if it had been called alone. It fails with `tests_failed` if
+        a flow does, and names the line. An agent's flow reads only the project's files, and gets a variable of
+        the server's environment only once a person has approved that.
+
+        Args:
+            path: A YAML file, or a folder.
+            env: Variables, each as NAME=VALUE. ANDROID_CTL_SECRET_NAME=VALUE sets the secret NAME.
+            include_tags: Only the flows that have one of these tags.
+            exclude_tags: Not the flows that have one of these.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "run_flow",
+            results.FlowRun,
+            {"path": path, "env": env, "include_tags": include_tags, "exclude_tags": exclude_tags},
+            timeout,
+            reason,
         )
 
     async def apk_info(
@@ -1369,6 +1433,19 @@ class DeviceOperations:
         """
         return await self._link.call("hide_keyboard", results.Effect, {}, timeout, reason)
 
+    async def set_checked(
+        self, target: Target, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Turn a switch, a checkbox or a radio button on or off. It taps only if the state is the other one.
+
+        Args:
+            target: A ref, label or selector.
+            on: The state that it should have.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("set_checked", results.Effect, {"target": target, "on": on}, timeout, reason)
+
     async def pinch(
         self,
         scale: float,
@@ -1675,6 +1752,20 @@ class DeviceOperations:
         return await self._link.call(
             "revoke", results.Changed, {"package": package, "permission": permission}, timeout, reason
         )
+
+    async def reset_permissions(
+        self, package: str | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Take back all of an app's runtime permissions, so that it asks again. That can end its process.
+
+        It is verified when none is granted. From Android 13, the user's refusals are forgotten too.
+
+        Args:
+            package: The app. Default: the project's app.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("reset_permissions", results.Changed, {"package": package}, timeout, reason)
 
     async def app_ops(
         self, package: str | None = None, *, timeout: float | None = None
@@ -3659,6 +3750,20 @@ class LocatorOperations:
             reason: Why, for a person who is asked to approve.
         """
         return await self._link.call("clear", results.Effect, {"target": self._selector}, timeout, reason)
+
+    async def set_checked(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Effect]:
+        """Turn a switch, a checkbox or a radio button on or off. It taps only if the state is the other one.
+
+        Args:
+            on: The state that it should have.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "set_checked", results.Effect, {"target": self._selector, "on": on}, timeout, reason
+        )
 
     async def pinch(
         self,

@@ -41,7 +41,7 @@ mod on_the_rig {
             (orders.count(), server.adb(&["devices"]), sandbox.ok(&["config", "show"]), pairing.accept().is_ok())
         };
         let before = state();
-        for name in NEED_ADB.split(' ') {
+        for name in NEED_ADB.split(' ').chain(["set_location"]) {
             let arguments = match name {
                 "pair" => serde_json::json!({"address": pairing.local_addr().unwrap(), "code": "123456"}),
                 "connect" => serde_json::json!({"address": unlinked.serial}),

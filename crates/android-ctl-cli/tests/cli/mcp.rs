@@ -44,8 +44,9 @@ fn every_schema_is_flat_and_every_annotation_follows_the_risk() {
                     .all(|key| ["type", "description", "enum", "items"].contains(&key.as_str()))
             );
         }
-        let only_reads =
-            !["batch", "call_tool", "frame_stats", "resolve_element", "webviews"].contains(&name) && is_listed(name);
+        let only_reads = !["batch", "call_tool", "frame_stats", "resolve_element", "run_flow", "webviews"]
+            .contains(&name)
+            && is_listed(name);
         assert_eq!(tool["annotations"]["readOnlyHint"], only_reads, "{name}");
     }
     assert_eq!(

@@ -40,6 +40,43 @@ fn an_mcp_connection_is_a_session_that_its_client_can_page_through() {
 }
 
 #[test]
+fn commands_are_recorded_between_start_and_end_and_their_flow_passes_twice() {
+    let sandbox = Sandbox::with_virtual_phone();
+    sandbox.fails(&["sessions", "end"], 1, "is being recorded");
+    sandbox.ok(&["sessions", "start", "Open"]);
+    sandbox.fails(&["sessions", "start"], 1, "still being recorded");
+    sandbox.fails(&["screen", "--trace"], 2, "not traced");
+    sandbox.ok(&["launch", "com.example.lab"]);
+    sandbox.ok(&["tap", "Inbox", "--dry-run"]);
+    let readers: Vec<_> =
+        (0..8).map(|_| sandbox.command(&["battery"]).stdout(Stdio::null()).spawn().unwrap()).collect();
+    sandbox.ok(&["tap", "Fields"]);
+    readers.into_iter().for_each(|mut reader| assert!(reader.wait().unwrap().success()));
+    sandbox.ok(&["sessions", "end"]);
+    sandbox.ok(&["battery"]);
+    assert!(sandbox.ok(&["sessions", "show"]).contains("\"Open\" ended; steps: 10, problems: 0"));
+    assert!(sandbox.ok(&["sessions", "events", "--tail", "--limit", "1"]).starts_with("#11 "));
+    sandbox.ok(&["sessions", "export", "--out", "a.yaml"]);
+    sandbox.ok(&["run", "a.yaml", "a.yaml"]);
+}
+
+#[test]
+fn an_agents_flow_gets_the_servers_variables_only_by_approval() {
+    let sandbox =
+        Sandbox::with_virtual_phone().with("ANDROID_CTL_SECRET_KEY", "canary-1").with("MAESTRO_USER", "canary-2");
+    sandbox.write("key.yaml", "- evalScript: ${console.log(KEY.split('').join('.'))}");
+    sandbox.write("all.yaml", "- evalScript: ${console.log(this['K' + 'EY'], this['MAESTRO_' + 'USER'])}");
+    let run = |mode: &str, arguments: Value| {
+        Client::start(&sandbox, &["--project", ".", "--safety", mode]).call("run_flow", arguments)
+    };
+    let refused = run("confirm", json!({"path": "key.yaml"}));
+    assert!(refused.contains("approval_required") && refused.contains("ANDROID_CTL_SECRET_KEY"), "{refused}");
+    assert!(run("confirm", json!({"path": "all.yaml"})).contains("undefined undefined"));
+    assert!(run("confirm", json!({"path": "key.yaml", "env": ["KEY=own"]})).contains("o.w.n"));
+    assert!(run("permissive", json!({"path": "key.yaml"})).contains("c.a.n"));
+}
+
+#[test]
 fn a_kill_at_any_moment_leaves_sessions_that_can_be_read() {
     let sandbox = Sandbox::with_virtual_phone();
     std::fs::write(sandbox.folder.path().join("a.yaml"), "- repeat: {times: 9999, commands: [battery]}").unwrap();

@@ -35,10 +35,12 @@ fill id=email a@b | text-read-back | a@b
 fill id=password x | length-read-back |
 hide-keyboard | state-read-back |
 tap Sign·in --expect Welcome | expectation-met |
+set-checked Offers off | ui-changed | off
 tap Scan·a·code | ui-changed | permission dialog
 answer-permission allow | ui-changed | Camera allowed
 revoke com.example.shop CAMERA | state-read-back |
 grant com.example.shop CAMERA | state-read-back |
+reset-permissions com.example.shop | state-read-back | "before":"granted"
 open-url shop://products | ui-changed | Item 1
 swipe up | ui-changed | more-above
 scroll up | ui-changed |
@@ -86,6 +88,8 @@ put-setting global a 1 | state-read-back |
 get-setting global a | observed | "1"
 list-settings global | observed | "a"
 delete-setting global a | state-read-back |
+set-location 1 2 | state-read-back | "1,2"
+reset-location | state-read-back | "real"
 set-wifi off | state-read-back |
 set-mobile-data off | state-read-back |
 set-airplane-mode on | state-read-back |

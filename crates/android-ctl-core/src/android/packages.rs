@@ -101,6 +101,12 @@ pub(crate) fn set_permission(package: &str, user: u32, permission: &str, granted
     ])
 }
 
+/// After two refusals, Android shows no dialog until these flags are cleared.
+pub(crate) fn forget_answer(package: &str, user: u32, permission: &str) -> Command {
+    let command = Command::new("pm").args(["clear-permission-flags", "--user", &user.to_string()]);
+    command.args([package, permission, "user-set", "user-fixed"])
+}
+
 pub(crate) fn instrumentations() -> Command {
     Command::new("pm").args(["list", "instrumentation"])
 }

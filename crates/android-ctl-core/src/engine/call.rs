@@ -4,7 +4,7 @@ use std::{pin::Pin, time::Duration};
 
 use futures_util::FutureExt;
 
-use super::{Device, Invocation, Operation, Origin, Running, erased::restore, runner::Runner};
+use super::{Device, Invocation, Operation, Origin, Running, catalog::CallOptions, erased::restore, runner::Runner};
 use crate::types::{Outcome, Plan, Result, RouteChoice};
 
 /// An operation that runs when it is awaited.
@@ -32,6 +32,14 @@ impl<O: Operation> Call<O> {
     /// Says why, to the person who may be asked to approve.
     pub fn reason(mut self, reason: impl Into<String>) -> Self {
         self.invocation.options.reason = Some(reason.into());
+        self
+    }
+
+    /// Takes the approver, the standing answers and the observer from `options`, as a call by name does.
+    pub fn on_behalf_of(mut self, options: &CallOptions) -> Self {
+        self.invocation.caller.approver.clone_from(&options.approver);
+        self.invocation.caller.standing = Some(options.standing.clone());
+        self.invocation.caller.observer.clone_from(&options.observer);
         self
     }
 

@@ -22,7 +22,7 @@ pub(crate) use self::{
     reach::Blocked,
     refs::{LastInput, Ledger, RefStatus},
     secret::{CAPITAL_MASK, Secret},
-    selector::{Match, Selector},
+    selector::{Landmarks, Match, Selector},
     target::Target,
     tree::{Node, TOAST_CLASS, Tree},
 };

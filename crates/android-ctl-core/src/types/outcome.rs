@@ -129,7 +129,8 @@ impl<T> Outcome<T> {
         Self::new(Verification::Observed, data)
     }
 
-    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+    /// The same verdict and evidence, with other data.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
         let Self { verified, verification, risk, data, evidence, hint } = self;
         Outcome { verified, verification, risk, data: convert(data), evidence, hint }
     }

@@ -6,8 +6,8 @@ use android_ctl_support::text::shown;
 
 use super::{
     AdbRoot, Connect, DeleteSnapshot, Devices, Disconnect, Discover, Doctor, GetBackend, ListEmulators, ListSnapshots,
-    LoadSnapshot, Mirror, Pair, SaveSnapshot, SetBackend, SetLocation, StartEmulator, StartShizuku, StopEmulator,
-    WaitUntilReady, config, dev,
+    LoadSnapshot, Mirror, Pair, ResetLocation, SaveSnapshot, SetBackend, SetLocation, StartEmulator, StartShizuku,
+    StopEmulator, WaitUntilReady, config, dev,
 };
 use crate::{
     configuration::{Config, root},
@@ -24,7 +24,8 @@ impl Default for Catalog {
         catalog.add::<Devices>().add::<Doctor>().add::<WaitUntilReady>();
         catalog.add::<GetBackend>().add::<SetBackend>().add::<AdbRoot>().add::<StartShizuku>();
         catalog.add::<Discover>().add::<Pair>().add::<Connect>().add::<Disconnect>().add::<Mirror>();
-        catalog.add::<ListEmulators>().add::<StartEmulator>().add::<StopEmulator>().add::<SetLocation>();
+        catalog.add::<ListEmulators>().add::<StartEmulator>().add::<StopEmulator>();
+        catalog.add::<SetLocation>().add::<ResetLocation>();
         catalog.add::<ListSnapshots>().add::<SaveSnapshot>().add::<LoadSnapshot>().add::<DeleteSnapshot>();
         ui::register(&mut catalog);
         config::register(&mut catalog);

@@ -1,10 +1,9 @@
-//! A running emulator's snapshots and location.
+//! A running emulator's snapshots.
 
 use android_ctl_support::text::excerpt;
 
 use super::emulators::{chosen_emulator, run_in_console};
 use crate::{
-    android::location,
     engine::{Changed, Context, Operation, operation},
     transport::adb::emulator,
     types::{Category, Code, Error, Info, Listing, Outcome, Result, Risk, Scope, Verification},
@@ -126,47 +125,5 @@ impl Operation for DeleteSnapshot {
             return Err(Error::new(Code::NotApplied, format!("the emulator still lists the snapshot {}", self.name)));
         }
         Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, Some("listed"), Some("gone"))))
-    }
-}
-
-operation! {
-    /// Set where the chosen emulator's GPS says that it is.
-    ///
-    /// Android takes a position only while an app is asking for one, so only then is this verified.
-    SetLocation as Session::set_location {
-        /// Degrees north, from -90 to 90.
-        latitude: f64,
-        /// Degrees east, from -180 to 180.
-        longitude: f64,
-    }
-}
-
-impl Operation for SetLocation {
-    type Output = Changed;
-    const INFO: Info = info("set_location", Risk::Modify).positional(2);
-
-    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let Self { latitude, longitude } = self;
-        if !(-90.0..=90.0).contains(&latitude) || !(-180.0..=180.0).contains(&longitude) {
-            return Err(Error::invalid("a latitude is from -90 to 90, and a longitude from -180 to 180"));
-        }
-        let position = format!("{latitude},{longitude}");
-        let serial = chosen_emulator(cx).await?;
-        let action = format!("set the location to {position}");
-        run_in_console(cx, &serial, Risk::Modify, &action, &format!("geo fix {longitude} {latitude}")).await?;
-        let device = cx.on(cx.session()?.device().await?);
-        let wait = android_ctl_support::Wait::up_to(location::FIX_INTERVAL);
-        loop {
-            let [dump] = device.query([location::command()]).await?;
-            if location::last_fix(&dump.text())
-                .is_some_and(|fix| (fix.0 - latitude).abs() + (fix.1 - longitude).abs() < 1e-3)
-            {
-                return Ok(Outcome::new(Verification::StateReadBack, Changed::new(action, None, Some(&position))));
-            }
-            if !wait.again().await {
-                return Ok(Outcome::new(Verification::StateUnreadable, Changed::new(action, None, None))
-                    .with_hint("the emulator took it; Android will when an app asks for the location"));
-            }
-        }
     }
 }

@@ -13,6 +13,7 @@ mod emulator_state;
 mod emulators;
 mod fleet;
 mod lease;
+mod location;
 mod mirror;
 mod ready;
 mod self_test;
@@ -29,10 +30,11 @@ pub use self::{
     daemons::{AdbRoot, StartShizuku},
     devices::{DeviceList, Devices},
     doctor::{Checkup, Doctor},
-    emulator_state::{DeleteSnapshot, ListSnapshots, LoadSnapshot, SaveSnapshot, SetLocation},
+    emulator_state::{DeleteSnapshot, ListSnapshots, LoadSnapshot, SaveSnapshot},
     emulators::{Emulator, ListEmulators, StartEmulator, StopEmulator},
     fleet::Fleet,
     lease::{Lease, Pool},
+    location::{ResetLocation, SetLocation},
     mirror::Mirror,
     ready::WaitUntilReady,
     session_builder::SessionBuilder,

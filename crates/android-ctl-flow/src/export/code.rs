@@ -7,7 +7,7 @@ use android_ctl_core::{
 use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 use serde_json::Value;
 
-use super::script::{Argument, Line, Script};
+use super::script::{Argument, Demand, Line, Script};
 use crate::{SECRET_PREFIX, string_literal};
 
 /// The Rust type of each parameter that has choices, by its first choice.
@@ -32,7 +32,8 @@ fn body(script: &Script, indent: &str, write: impl Fn(&Line) -> String) -> Strin
 }
 
 fn identifier(name: &str) -> String {
-    format!("test_{}", name.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_snake_case())
+    let words = name.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_snake_case();
+    format!("test_{}", words.trim_start_matches("test_"))
 }
 
 /// The same in Python and JavaScript, but for `true` and `false`.
@@ -90,14 +91,23 @@ pub(super) fn python(script: &Script) -> String {
         });
         let arguments: Vec<_> =
             positional.into_iter().map(|value| value.unwrap_or("None".into())).chain(named).collect();
-        format!("device.{}({})", line.entry.info.name, arguments.join(", "))
+        let call = format!("device.{}({})", line.entry.info.name, arguments.join(", "));
+        match line.demand {
+            Demand::Succeeds => call,
+            Demand::IsVerified => format!("assert {call}.verified"),
+            Demand::MayFail => format!("with suppress(AndroidCtlError):\n        {call}"),
+        }
     };
-    let os = if script.lines.iter().any(Line::has_secret) { "import os\n\n" } else { "" };
+    let may_fail = script.has_a_line_that(Demand::MayFail);
+    let os = if script.lines.iter().any(Line::has_secret) { "import os\n" } else { "" };
+    let suppress = if may_fail { "from contextlib import suppress\n" } else { "" };
+    let gap = if os.is_empty() && !may_fail { "" } else { "\n" };
+    let error = if may_fail { "AndroidCtlError, " } else { "" };
     let expect = if has_assertions(script) { ", expect" } else { "" };
     let name = identifier(&script.name);
     let body = body(script, "    ", statement);
     format!(
-        "{}{os}from android_ctl import Device{expect}\n\n\ndef {name}(device: Device) -> None:\n{body}",
+        "{}{os}{suppress}{gap}from android_ctl import {error}Device{expect}\n\n\ndef {name}(device: Device) -> None:\n{body}",
         comments(script, "#")
     )
 }
@@ -124,12 +134,18 @@ pub(super) fn node(script: &Script) -> String {
         let options = (!named.is_empty()).then(|| format!("{{ {} }}", named.join(", ")));
         let arguments: Vec<_> =
             positional.into_iter().map(|value| value.unwrap_or("undefined".into())).chain(options).collect();
-        format!("await device.{}({});", line.entry.info.name.to_lower_camel_case(), arguments.join(", "))
+        let call = format!("await device.{}({})", line.entry.info.name.to_lower_camel_case(), arguments.join(", "));
+        match line.demand {
+            Demand::Succeeds => format!("{call};"),
+            Demand::IsVerified => format!("assert(({call}).verified);"),
+            Demand::MayFail => format!("{call}.catch(() => {{}});"),
+        }
     };
     format!(
-        "{}import {{ test }} from \"node:test\";\n\nimport {{ connect{} }} from \"android-ctl\";\n\ntest({}, async (t) => {{\n  \
+        "{}{}import {{ test }} from \"node:test\";\n\nimport {{ connect{} }} from \"android-ctl\";\n\ntest({}, async (t) => {{\n  \
          const device = await connect();\n  t.after(() => device.close());\n{}}});\n",
         comments(script, "//"),
+        if script.has_a_line_that(Demand::IsVerified) { "import assert from \"node:assert\";\n" } else { "" },
         if has_assertions(script) { ", expect" } else { "" },
         quoted(&script.name),
         body(script, "  ", statement),
@@ -186,7 +202,12 @@ pub(super) fn rust(script: &Script) -> String {
                 setters += &format!(".{}({written})", parameter.name);
             }
         }
-        format!("device.{}({}){setters}.await?;", info.name, required.join(", "))
+        let call = format!("device.{}({}){setters}.await", info.name, required.join(", "));
+        match line.demand {
+            Demand::Succeeds => format!("{call}?;"),
+            Demand::IsVerified => format!("assert!({call}?.verified);"),
+            Demand::MayFail => format!("_ = {call};"),
+        }
     };
     format!(
         "{}use android_ctl_core::{};\n\n#[tokio::test]\nasync fn {}() -> Result<(), Box<dyn std::error::Error>> {{\n    \

@@ -1,14 +1,20 @@
 //! Turning a saved session into a test.
 
 mod code;
+mod fields;
 mod script;
 mod selection;
+mod start;
+mod typing;
 mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use android_ctl_core::{
-    Context, Outcome, Result,
+    Context, Error, Outcome, Result,
     catalog::{Info, Operation, Report},
     choice,
     files::SavedFile,
@@ -16,6 +22,7 @@ use android_ctl_core::{
 };
 
 use self::script::Script;
+pub use self::start::TestStart;
 use crate::sessions::{SavedSession, session_operation};
 
 choice! {
@@ -46,8 +53,9 @@ impl Language {
 operation! {
     /// Turn a saved session into a test that runs with no model: a flow, or a test for pytest, Node or Rust.
     ///
-    /// Refs and points become the most stable unique selector, and verified effects become assertions. Reads, and tries that
-    /// failed or changed nothing, are dropped. Secrets become variables of the environment.
+    /// The test restarts the app first. Refs and points become the most stable unique selector, and verified effects become
+    /// assertions. Reads, and tries that changed nothing, are dropped; a failed assertion stays. Secrets become variables of
+    /// the environment. run_flow runs a flow.
     ExportSession {}
     optional {
         /// Its id, or the end of that. Default: the last.
@@ -60,6 +68,19 @@ operation! {
         out: PathBuf,
         /// Replace an existing file.
         force: bool,
+        /// The first event to use, by its number in session_events.
+        from_event: u32,
+        /// The last event to use.
+        to_event: u32,
+        /// Default: restart. Choose clear if the app stays signed in.
+        start: TestStart,
+    }
+}
+
+impl ExportSession {
+    fn events(&self) -> Result<RangeInclusive<u64>> {
+        let events = self.from_event.map_or(0, u64::from)..=self.to_event.map_or(u64::MAX, u64::from);
+        if events.is_empty() { Err(Error::invalid("`from_event` comes after `to_event`")) } else { Ok(events) }
     }
 }
 
@@ -88,7 +109,7 @@ impl Operation for ExportSession {
     async fn run(self, cx: &Context) -> Result<Outcome<ExportedTest>> {
         let saved = SavedSession::find(cx, self.id.as_deref())?;
         let catalog = cx.catalog();
-        let script = Script::of(&saved, &catalog, self.name.as_deref())?;
+        let script = Script::of(&saved, &catalog, &self)?;
         let language = self.to.or_else(|| Language::of(self.out.as_deref()?)).unwrap_or(Language::Flow);
         let source = match language {
             Language::Flow => yaml::write(&script),

@@ -6,16 +6,19 @@ use android_ctl_core::{
 };
 use serde_json::{Map, Value};
 
-use super::selection::{SelectedStep, select_steps};
+use super::{
+    ExportSession, fields,
+    selection::{EXPECT, Selected, SelectedStep, end_of_own_work, select_steps},
+    start::{Start, TestStart, goes_home},
+};
 use crate::{
     SECRET_PREFIX,
-    sessions::{MASK, SavedSession, SavedStep},
+    sessions::{MASK, SavedSession},
 };
 
-const EXPECT: &str = "expect_element";
-const SELF_CHECKING: [&str; 5] = ["fill", "type_text", "clear", "scroll", "hide_keyboard"];
-const OPENS_AN_APP: [&str; 7] =
-    ["launch_app", "restart_app", "open_url", "start_activity", "clear_data", "stop_app", "install"];
+/// These fail unless they have their effect.
+const SELF_CHECKING: [&str; 5] = ["fill", "type_text", "clear", "set_checked", "hide_keyboard"];
+const MOST_NAMED: usize = 10;
 
 pub(super) struct Script<'a> {
     pub(super) name: String,
@@ -24,8 +27,8 @@ pub(super) struct Script<'a> {
     pub(super) notes: Vec<String>,
     /// Each secret's number in the session, and its name here.
     secrets: Vec<(usize, String)>,
-    /// Whether the last line would fail if the app did nothing.
-    is_checked: bool,
+    /// Those that have been set up. `None` if the test sets nothing up.
+    switches: Option<Vec<String>>,
 }
 
 pub(super) struct Line<'a> {
@@ -33,6 +36,15 @@ pub(super) struct Line<'a> {
     arguments: Map<String, Value>,
     /// The parameter, and the name of its variable without the prefix.
     secret: Option<(String, String)>,
+    pub(super) demand: Demand,
+}
+
+/// What a test asks of a call.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Demand {
+    Succeeds,
+    IsVerified,
+    MayFail,
 }
 
 pub(super) enum Argument<'a> {
@@ -59,44 +71,65 @@ impl Line<'_> {
         (self.entry.info.name == EXPECT && is_plain && !self.has_secret()).then_some((target, state, holds))
     }
 
+    /// Whether it fails if the app does nothing.
+    fn checks_itself(&self) -> bool {
+        let has_a_goal = ["expect", "until"].iter().any(|name| self.arguments.contains_key(*name));
+        self.demand == Demand::IsVerified || has_a_goal || SELF_CHECKING.contains(&self.entry.info.name)
+    }
+
     pub(super) fn has_secret(&self) -> bool {
         self.secret.is_some()
     }
 }
 
 impl<'a> Script<'a> {
-    pub(super) fn of(saved: &SavedSession, catalog: &'a Catalog, name: Option<&str>) -> Result<Self> {
-        if saved.has_lost_steps() {
-            return Err(Error::new(Code::Unsupported, "the session grew so long that its first steps were dropped"));
+    pub(super) fn of(saved: &SavedSession, catalog: &'a Catalog, request: &ExportSession) -> Result<Self> {
+        let mut events = request.events()?;
+        let own_end = end_of_own_work(saved).filter(|end| request.to_event.is_none() && events.contains(end));
+        if let Some(end) = own_end {
+            events = *events.start()..=end;
+        }
+        if saved.has_lost_steps() && saved.steps().next().is_none_or(|first| first.number > *events.start()) {
+            return Err(Error::new(Code::Unsupported, "the session grew so long that its first steps were dropped")
+                .with_hint("choose a later part with `from_event`"));
         }
         if saved.has_damaged_steps() {
             return Err(Error::new(Code::Io, "the session's file is damaged, so a test made from it would lack steps"));
         }
-        let mut steps = select_steps(saved, catalog)?;
-        let SelectedStep { step: first, .. } = steps.first().ok_or_else(|| {
-            Error::new(Code::NotFound, format!("the session {} did nothing that a test could repeat", saved.id))
+        let Selected { mut steps, left_out } = select_steps(saved, catalog, &events)?;
+        let device = steps.first().map(|first| first.step.device.clone()).ok_or_else(|| {
+            let part = if events == (0..=u64::MAX) { "" } else { "that part of " };
+            Error::new(Code::NotFound, format!("{part}the session {} did nothing that a test could repeat", saved.id))
         })?;
-        let device = first.device.clone();
-        let app = first.app.clone();
-        let is_opened = OPENS_AN_APP.contains(&&*first.operation);
-        let name = name.unwrap_or("recorded session").to_owned();
-        let mut script = Self { name, lines: Vec::new(), notes: Vec::new(), secrets: Vec::new(), is_checked: true };
-        if steps.extract_if(.., |selected| selected.step.device != device).count() > 0 {
+        let has_other_devices = steps.extract_if(.., |selected| selected.step.device != device).count() > 0;
+        let kind = request.start.unwrap_or(TestStart::Restart);
+        let Start { calls, notes } = Start::of(&mut steps, catalog, kind)?;
+        if kind != TestStart::Here {
+            fields::start_empty(&mut steps, catalog)?;
+        }
+        let mut script = Self {
+            name: request.name.clone().unwrap_or_else(|| default_name(saved, catalog)),
+            lines: Vec::new(),
+            notes,
+            secrets: Vec::new(),
+            switches: (kind != TestStart::Here).then(Vec::new),
+        };
+        if has_other_devices {
             script.notes.push("The steps on other devices than the first are left out.".to_owned());
         }
-        // The session began on whatever was in front.
-        match app.filter(|_| !is_opened) {
-            Some(app) if app.contains("launcher") => {
-                script.push(catalog.entry("press_key")?, single_argument("key", "home"))
-            }
-            Some(app) => script.push(catalog.entry("launch_app")?, single_argument("package", &app)),
-            None => {}
+        script.notes.extend(own_end.map(|end| format!("The flows that were run after event {end} are left out.")));
+        script.note_left_out(&left_out);
+        for (name, argument) in calls {
+            let entry = catalog.entry(name)?;
+            let parameter = entry.parameters.first().map(|parameter| parameter.name.clone()).unwrap_or_default();
+            script.push(entry, Map::from_iter([(parameter, argument.into())]));
         }
-        for SelectedStep { number, entry, step } in steps {
-            script.add(catalog, number, entry, step)?;
+        for selected in steps {
+            script.add(catalog, selected)?;
         }
-        if !script.is_checked {
-            script.notes.push("Nothing checks the last step: add an assertion, or record with --trace.".to_owned());
+        if script.lines.last().is_some_and(|last| last.entry.info.category == Category::Input && !last.checks_itself())
+        {
+            script.notes.push("Nothing checks the last step: add an assertion.".to_owned());
         }
         let variables = script.variables();
         if !variables.is_empty() {
@@ -109,60 +142,99 @@ impl<'a> Script<'a> {
         self.secrets.iter().map(|(_, name)| format!("{SECRET_PREFIX}{name}")).collect()
     }
 
-    fn push(&mut self, entry: &'a Entry, arguments: Map<String, Value>) {
-        let is_repeated =
-            |last: &Line| entry.info.only_reads && last.entry.info.only_reads && last.arguments == arguments;
-        if !self.lines.last().is_some_and(is_repeated) {
-            self.lines.push(Line { entry, arguments, secret: None });
+    pub(super) fn has_a_line_that(&self, demand: Demand) -> bool {
+        self.lines.iter().any(|line| line.demand == demand)
+    }
+
+    fn note_left_out(&mut self, left_out: &[(u64, String)]) {
+        let named: Vec<_> = left_out.iter().take(MOST_NAMED).map(|(at, what)| format!("{at} ({what})")).collect();
+        let more = if left_out.len() > MOST_NAMED { ", and more" } else { "" };
+        if !named.is_empty() {
+            self.notes.push(format!("These events are left out: {}{more}.", named.join(", ")));
         }
     }
 
-    fn add(&mut self, catalog: &'a Catalog, number: u64, entry: &'a Entry, step: SavedStep) -> Result<()> {
-        let lacks_text = step.operation == "type_text" && step.secret.is_none() && !step.arguments.contains_key("text");
+    fn push(&mut self, entry: &'a Entry, arguments: Map<String, Value>) {
+        self.push_line(Line { entry, arguments, secret: None, demand: Demand::Succeeds });
+    }
+
+    fn push_line(&mut self, line: Line<'a>) {
+        let is_repeated = |last: &Line| {
+            line.entry.info.only_reads
+                && last.entry.info.name == line.entry.info.name
+                && last.arguments == line.arguments
+        };
+        if !self.lines.last().is_some_and(is_repeated) {
+            self.lines.push(line);
+        }
+    }
+
+    fn add(&mut self, catalog: &'a Catalog, selected: SelectedStep<'a>) -> Result<()> {
+        let SelectedStep { number, entry, step, is_final_failure } = selected;
         let name = entry.info.name;
+        // Home has no effect where the launcher is already showing.
+        let has_had_effect = step.verified && entry.info.category == Category::Input && !goes_home(&step);
+        let event = format!("Event {number} ({name})");
         let mut arguments = step.replayable_arguments();
-        let would_fail_again = step.error.is_some() && SELF_CHECKING.contains(&name);
-        if lacks_text || step.selectors.is_none() || would_fail_again {
-            let why = if would_fail_again { "it changed the screen, but failed" } else { "it cannot be repeated" };
-            self.notes.push(format!("Event {number} ({name}) is left out: {why}."));
+        let lacks_text =
+            ["type_text", "fill"].contains(&name) && step.secret.is_none() && !arguments.contains_key("text");
+        if lacks_text || step.selectors.is_none() {
+            self.notes.push(format!("{event} is left out: it cannot be repeated."));
             return Ok(());
         }
-        // An expectation that failed, or held already, says nothing about the action.
-        if !step.verified && arguments.shift_remove("expect").is_some() && step.error.is_some() {
-            self.notes.push(format!("Event {number} ({name}) has lost its `expect`, which failed."));
+        let mut demand = Demand::Succeeds;
+        if step.error.is_some()
+            && (is_final_failure || entry.info.only_reads || step.verdict == Code::AppFailed.to_string())
+        {
+            self.notes.push(format!(
+                "{event} failed when it was recorded, so the test fails until the app or that line is mended."
+            ));
+        } else if !step.verified && arguments.shift_remove("expect").is_some() {
+            // An expectation that failed, or held already, says nothing about the action.
+            self.notes.extend(step.error.is_some().then(|| format!("{event} has lost its `expect`, which failed.")));
+        } else if step.error.is_some() {
+            self.notes.push(format!("{event} failed but changed the screen, so the test lets it fail too."));
+            demand = Demand::MayFail;
         }
         // A flow's step has a timeout that is only what was left of its wait.
         if step.label.is_some() {
             arguments.shift_remove("timeout_ms");
         }
         if arguments.values().any(|value| value.to_string().contains(MASK)) {
-            self.notes.push(format!("Replace {MASK} in {}: a secret was there.", entry.info.name));
+            self.notes.push(format!("Replace {MASK} in {name}: a secret was there."));
         }
-        let is_self_checking =
-            ["expect", "until"].iter().any(|name| arguments.contains_key(*name)) || SELF_CHECKING.contains(&name);
-        self.push(entry, arguments);
-        let variable = step.secret.map(|(parameter, secret)| {
-            let kind = if parameter == "pin" {
-                "PIN"
-            } else if step.is_password {
-                "PASSWORD"
-            } else {
-                "TEXT"
+        if let Some((switch, was_on)) = &step.flipped {
+            self.set_up_switch(catalog, switch, *was_on)?;
+        }
+        let secret = step.secret.map(|(parameter, number)| {
+            let kind = match (&*parameter, step.is_password) {
+                ("pin", _) => "PIN",
+                (_, true) => "PASSWORD",
+                (_, false) => "TEXT",
             };
-            (parameter, self.name_secret(secret, kind))
+            (parameter, self.name_secret(number, kind))
         });
-        if let Some(line) = self.lines.last_mut() {
-            line.secret = variable;
+        let mut line = Line { entry, arguments, secret, demand };
+        let check =
+            step.check.filter(|check| !line.checks_itself() && !Value::from(check.clone()).to_string().contains(MASK));
+        // With nothing to assert, a step can at least be held to having an effect again.
+        if check.is_none() && has_had_effect && !line.checks_itself() {
+            line.demand = Demand::IsVerified;
         }
-        if let Some(check) = step.check
-            && !is_self_checking
-            && !Value::from(check.clone()).to_string().contains(MASK)
-        {
+        self.push_line(line);
+        if let Some(check) = check {
             self.push(catalog.entry(EXPECT)?, check);
         }
-        self.is_checked = entry.info.category != Category::Input
-            || is_self_checking
-            || self.lines.last().is_some_and(|line| line.entry.info.only_reads);
+        Ok(())
+    }
+
+    /// An app keeps a switch's state, so an earlier run of the test would have left it the other way.
+    fn set_up_switch(&mut self, catalog: &'a Catalog, switch: &str, was_on: bool) -> Result<()> {
+        if let Some(switches) = self.switches.as_mut().filter(|switches| !switches.iter().any(|it| it == switch)) {
+            switches.push(switch.to_owned());
+            let arguments = [("target".to_owned(), switch.into()), ("on".to_owned(), was_on.into())];
+            self.push(catalog.entry("set_checked")?, Map::from_iter(arguments));
+        }
         Ok(())
     }
 
@@ -179,6 +251,9 @@ impl<'a> Script<'a> {
     }
 }
 
-fn single_argument(name: &str, value: &str) -> Map<String, Value> {
-    Map::from_iter([(name.to_owned(), value.into())])
+/// That of the flow, the test or the recording, unless it only says what made the session.
+fn default_name(saved: &SavedSession, catalog: &Catalog) -> String {
+    let name = &saved.header.name;
+    let is_generic = ["", "mcp", "dashboard", "command line"].contains(&&**name) || catalog.entry(name).is_ok();
+    if is_generic { "recorded session" } else { name }.to_owned()
 }

@@ -3,7 +3,7 @@
 use android_ctl_core::quoted;
 use serde_json::Value;
 
-use super::script::{Argument, Line, Script};
+use super::script::{Argument, Demand, Line, Script};
 use crate::string_literal;
 
 pub(super) fn write(script: &Script) -> String {
@@ -28,6 +28,11 @@ fn step(line: &Line) -> String {
         && given.iter().all(|(other, _)| *other != parameter)
     {
         given.push((parameter, value.to_owned()));
+    }
+    match line.demand {
+        Demand::Succeeds => {}
+        Demand::IsVerified => given.push(("verified", "true".to_owned())),
+        Demand::MayFail => given.push(("optional", "true".to_owned())),
     }
     let first = line.entry.parameters.first().map(|parameter| parameter.name.as_str());
     match given.as_slice() {

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use android_ctl_core::{Error, Result, catalog::Catalog, quoted};
+use android_ctl_core::{Error, Policy, Result, catalog::Catalog, files::readable, quoted};
 use android_ctl_support::{FileError, read_file_or_pipe, text::shown};
 
 use super::{
@@ -30,7 +30,9 @@ const NEEDLESS_KEYS: [&str; 3] = ["jsEngine", "androidWebViewHierarchy", "ext"];
 
 struct Loader<'a> {
     catalog: &'a Catalog,
+    policy: &'a Policy,
     scripts: Scripts,
+    script_files: Vec<PathBuf>,
     /// The files that are being read, to find one that runs itself.
     open: Vec<PathBuf>,
     sub_flows: Vec<PathBuf>,
@@ -68,14 +70,19 @@ pub(super) fn error_listing(faults: &[String]) -> Error {
 impl Flow {
     /// Reads a file of at most 1 MiB. The error lists every line that is wrong or not supported.
     pub fn load(path: impl AsRef<Path>, catalog: &Catalog, variables: &Variables) -> Result<Self> {
-        Self::read(path.as_ref(), catalog, variables).map_err(|error| match error {
+        Self::read(path.as_ref(), catalog, variables, &Policy::default()).map_err(|error| match error {
             LoadError::Unreadable(message) => Error::invalid(message),
             LoadError::Invalid { faults, tags, .. } => error_listing(&faults).with_detail("tags", tags),
         })
     }
 
-    pub(super) fn read(path: &Path, catalog: &Catalog, variables: &Variables) -> Result<Self, LoadError> {
-        let bytes = read_file(path).map_err(LoadError::Unreadable)?;
+    pub(super) fn read(
+        path: &Path,
+        catalog: &Catalog,
+        variables: &Variables,
+        policy: &Policy,
+    ) -> Result<Self, LoadError> {
+        let bytes = read_file_under(policy, path).map_err(LoadError::Unreadable)?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let variables = variables.clone().with("MAESTRO_FILENAME", &stem);
         let mut flow = Self {
@@ -86,13 +93,14 @@ impl Flow {
             variables: variables.clone(),
             body: Body::default(),
             sub_flows: Vec::new(),
+            scripts: Vec::new(),
             warnings: Vec::new(),
         };
-        let mut loader = Loader::new(catalog);
+        let mut loader = Loader::new(catalog, policy);
         flow.body = loader.file(path, &bytes, &variables, Some(&mut flow));
-        let Loader { faults, warnings, sub_flows, has_read_tags, is_for_the_web, .. } = loader;
+        let Loader { faults, warnings, sub_flows, script_files, has_read_tags, is_for_the_web, .. } = loader;
         if faults.is_empty() {
-            return Ok(Self { warnings, sub_flows, ..flow });
+            return Ok(Self { warnings, sub_flows, scripts: script_files, ..flow });
         }
         Err(LoadError::Invalid { faults, tags: has_read_tags.then_some(flow.tags), is_for_the_web })
     }
@@ -131,11 +139,21 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     })
 }
 
+/// An agent's flow reads only what the agent may.
+pub(super) fn read_file_under(policy: &Policy, path: &Path) -> Result<Vec<u8>, String> {
+    if policy.is_agent() {
+        readable(policy, path).map_err(|error| error.message().to_owned())?;
+    }
+    read_file(path)
+}
+
 impl<'a> Loader<'a> {
-    fn new(catalog: &'a Catalog) -> Self {
+    fn new(catalog: &'a Catalog, policy: &'a Policy) -> Self {
         Self {
             catalog,
+            policy,
             scripts: Scripts::default(),
+            script_files: Vec::new(),
             open: Vec::new(),
             sub_flows: Vec::new(),
             depth: 0,
@@ -277,7 +295,7 @@ impl<'a> Loader<'a> {
         if self.bytes > LARGEST_TOTAL {
             return Err(item.fault("with its sub-flows and scripts, the flow is over the limit of 32 MiB"));
         }
-        let bytes = read_file(path).map_err(|message| item.fault(message))?;
+        let bytes = read_file_under(self.policy, path).map_err(|message| item.fault(message))?;
         self.bytes += bytes.len();
         Ok(bytes)
     }
@@ -285,6 +303,7 @@ impl<'a> Loader<'a> {
     fn script(&mut self, item: &Node, path: &Path, variables: &Variables) -> Parsed<ScriptFile> {
         let source =
             yaml::decode_text(&self.read_named(item, path)?).map_err(|fault| item.fault(fault.in_file(path)))?;
+        self.script_files.push(path.to_owned());
         let script = ScriptFile::new(path, source);
         self.scripts.run_file(&script, variables).map_err(|error| item.failure(error))?;
         Ok(script)

@@ -13,6 +13,7 @@ mod report;
 mod resolve;
 mod results;
 mod run;
+mod run_flow;
 mod script;
 mod selector;
 mod suite;
@@ -29,6 +30,7 @@ use android_ctl_core::for_terminal;
 
 pub use self::{
     results::{FailedAttempt, FlowResult, LeftOut, Progress, StepResult, StepState, SuiteResult},
+    run_flow::{FlowRun, RunFlow},
     suite::Suite,
     variables::Variables,
     workspace::{Selection, Workspace},
@@ -45,6 +47,7 @@ pub struct Flow {
     body: Body,
     /// The real paths of its sub-flows.
     sub_flows: Vec<PathBuf>,
+    scripts: Vec<PathBuf>,
     warnings: Vec<String>,
 }
 

@@ -10,7 +10,7 @@ use android_ctl_core::{Error, Result};
 use android_ctl_support::text::shown;
 
 /// All that is in a folder of this name is ours.
-const OWN_FOLDER: &str = "android-ctl-output";
+pub(super) const OWN_FOLDER: &str = "android-ctl-output";
 /// In any other folder, this has a line for each file of ours, with its size.
 const LIST: &str = ".android-ctl-outputs";
 

@@ -116,10 +116,10 @@ impl<'a> Resolver<'a> {
         if value.gap != Some(Gap::Undefined) || purpose == Purpose::Optional {
             return Ok(value);
         }
-        let message = if is_a_name(source) {
-            format!(
-                "{source} has no value: set it under `env`, with `-e {source}=VALUE`, or as {SECRET_PREFIX}{source}"
-            )
+        let message = if let Some(name) = source.strip_prefix(SECRET_PREFIX).filter(|name| is_a_name(name)) {
+            format!("{source} has no value: a flow calls that secret {name}")
+        } else if is_a_name(source) {
+            format!("{source} has no value: set it in `env` or with `-e`, or as the variable {SECRET_PREFIX}{source}")
         } else {
             format!("`{source}` is undefined")
         };

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use android_ctl_core::{
-    Code, Error, Outcome, Risk,
+    Code, Error, Outcome, Result, Risk,
     catalog::{Envelope, Report},
     quoted,
 };
@@ -80,7 +80,7 @@ pub struct StepResult {
 }
 
 /// One flow on one device.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FlowResult {
     /// Its name.
@@ -116,7 +116,7 @@ pub struct FlowResult {
 }
 
 /// A run of a flow that was followed by another.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FailedAttempt {
     /// The file and line at which it failed, and why.
@@ -128,7 +128,7 @@ pub struct FailedAttempt {
 }
 
 /// A flow that was found and not run.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LeftOut {
     /// Its file.
@@ -156,7 +156,7 @@ impl LeftOut {
 }
 
 /// A run of flows.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SuiteResult {
     /// In the order in which they ended.
@@ -232,28 +232,35 @@ pub(super) const OUTSIDE_CAUSES: [Code; 7] = [
 impl From<SuiteResult> for Envelope {
     /// If all flows failed for the same outside cause, such as a refusal or a missing device, the error has that code.
     fn from(run: SuiteResult) -> Self {
-        let Some(first) = run.failures().next().and_then(|flow| flow.code) else {
-            let unverified: u64 = run.flows.iter().map(|flow| flow.unverified).sum();
-            let risk = run.flows.iter().map(|flow| flow.risk).max();
-            let mut outcome = Outcome::observed(run);
+        run.into_outcome(1).map_or_else(Self::from, Self::from)
+    }
+}
+
+impl SuiteResult {
+    /// An error shows so many lines of each flow's failure.
+    pub(super) fn into_outcome(self, lines_shown: usize) -> Result<Outcome<Self>> {
+        let Some(first) = self.failures().next().and_then(|flow| flow.code) else {
+            let unverified: u64 = self.flows.iter().map(|flow| flow.unverified).sum();
+            let risk = self.flows.iter().map(|flow| flow.risk).max();
+            let mut outcome = Outcome::observed(self);
             outcome.risk = risk.unwrap_or(Risk::Read);
             if unverified > 0 {
                 let hint =
                     format!("steps with no effect that could be seen: {unverified}; only an assertion fails a flow");
                 outcome = outcome.with_hint(hint);
             }
-            return outcome.into();
+            return Ok(outcome);
         };
-        let is_shared = OUTSIDE_CAUSES.contains(&first) && run.failures().all(|flow| flow.code == Some(first));
-        let lines = run.failures().map(|flow| {
-            format!("{}: {}", flow.name, flow.failure.iter().flat_map(|text| text.lines()).next().unwrap_or_default())
+        let is_shared = OUTSIDE_CAUSES.contains(&first) && self.failures().all(|flow| flow.code == Some(first));
+        let failures = self.failures().map(|flow| {
+            let lines: Vec<_> = flow.failure.iter().flat_map(|text| text.lines()).take(lines_shown).collect();
+            format!("{}: {}", flow.name, lines.join("\n"))
         });
-        let view = lines.chain(run.remarks()).collect::<Vec<_>>().join("\n");
-        Error::new(if is_shared { first } else { Code::TestsFailed }, run.headline())
+        let view = failures.chain(self.remarks()).collect::<Vec<_>>().join("\n");
+        Err(Error::new(if is_shared { first } else { Code::TestsFailed }, self.headline())
             .with_view(view)
-            .with_detail("flows", &run.flows)
-            .with_detail("left_out", &run.left_out)
-            .into()
+            .with_detail("flows", &self.flows)
+            .with_detail("left_out", &self.left_out))
     }
 }
 

@@ -27,17 +27,28 @@ impl Default for Variables {
 impl Variables {
     /// With each `MAESTRO_NAME` of the environment by that name, and each `ANDROID_CTL_SECRET_NAME` as the secret `NAME`.
     pub fn from_environment() -> Self {
-        let mut all = Self::default();
-        for (name, value) in std::env::vars_os().filter(|(_, value)| !value.is_empty()) {
-            let name = name.to_string_lossy();
-            let value = value.to_string_lossy();
-            if let Some(name) = name.strip_prefix(SECRET_PREFIX) {
-                all = all.with_secret(name, &value);
-            } else if name.starts_with("MAESTRO_") {
-                all = all.with(&name, &value);
-            }
-        }
-        all
+        Self::of(Self::environment())
+    }
+
+    /// The variables of the environment that are for flows.
+    pub(super) fn environment() -> Vec<(String, String)> {
+        let all =
+            std::env::vars_os().map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()));
+        let is_for_flows = |name: &str| name.starts_with(SECRET_PREFIX) || name.starts_with("MAESTRO_");
+        all.filter(|(name, value): &(String, String)| is_for_flows(name) && !value.is_empty()).collect()
+    }
+
+    /// Each pair is as in the environment, where a secret's name has a prefix.
+    pub(super) fn of(pairs: Vec<(String, String)>) -> Self {
+        pairs.iter().fold(Self::default(), |all, (name, value)| match name.strip_prefix(SECRET_PREFIX) {
+            Some(name) => all.with_secret(name, value),
+            None => all.with(name, value),
+        })
+    }
+
+    /// What a flow calls the environment's variable of this name.
+    pub(super) fn name_of(variable: &str) -> &str {
+        variable.strip_prefix(SECRET_PREFIX).unwrap_or(variable)
     }
 
     /// Sets one.

@@ -2,7 +2,7 @@
 //!
 //! A later release may add fields and kinds of event, which this one ignores.
 
-use std::{fmt, path::PathBuf};
+use std::{fmt, ops::Not, path::PathBuf};
 
 use android_ctl_core::{Point, Rect, Size, for_terminal, logs::Level};
 use serde::{Deserialize, Serialize};
@@ -56,6 +56,9 @@ pub(crate) struct SavedStep {
     pub(crate) secret: Option<(String, usize)>,
     pub(crate) device: Option<String>,
     pub(crate) app: Option<String>,
+    /// The app that it brought to the front.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) opened_app: Option<String>,
     pub(crate) elapsed_ms: u64,
     /// Its verification, or its error's code.
     pub(crate) verdict: String,
@@ -70,6 +73,34 @@ pub(crate) struct SavedStep {
     pub(crate) selectors: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) check: Option<Map<String, Value>>,
+    /// A selector for the switch that it flipped, and whether that was on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) flipped: Option<(String, bool)>,
+    /// A selector for the focused field, which got its text or its keys.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) field: Option<String>,
+    /// The id of the field that it typed into or touched, if no other field has that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) field_id: Option<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) was_field_empty: bool,
+    /// After an action: the ids of the first fields that were empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) empty_fields: Vec<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) has_hidden_keyboard: bool,
+    /// Whether it failed because the app had died after the last action.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) found_app_dead: bool,
+    /// Of the screen as it left it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) screen_digest: Option<u16>,
+    /// Whether the screen had changed by itself since the call before.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) follows_a_change: bool,
+    /// Whether what the last action's `check` names had gone by itself, as a splash screen does.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) is_last_check_gone: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) trace: Option<StepTrace>,
 }

@@ -9,7 +9,7 @@ use std::{
 use android_ctl_core::{Code, Context, Decision, Error, Result, default_state_folder, quoted};
 use android_ctl_support::{FileError, FileLock, JsonFile};
 
-use super::{Event, Header, series::Series};
+use super::{Event, Header, open, series::Series};
 
 const HEADER: &str = "session.json";
 /// Locked for as long as the session is being written, however that ends.
@@ -37,7 +37,7 @@ fn folders(state: &Path) -> Vec<PathBuf> {
 }
 
 fn is_running(folder: &Path) -> bool {
-    FileLock::is_held(&folder.join(LOCK))
+    open::is_open(folder) || FileLock::is_held(&folder.join(LOCK))
 }
 
 /// The size of all files in a folder, and when the newest was written.
@@ -71,7 +71,7 @@ pub(super) fn prune(state: &Path) {
 pub(crate) struct SavedSession {
     pub(crate) id: String,
     pub(crate) header: Header,
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
 }
 
 impl SavedSession {
@@ -135,8 +135,9 @@ impl SavedSession {
     fn named(cx: &Context, id: Option<&str>) -> Result<Self> {
         let Some(id) = id.map(|id| id.trim().to_lowercase()).filter(|id| id != "last") else {
             return Self::all(cx)?.next().ok_or_else(|| {
-                Error::new(Code::NotFound, "no session has been saved")
-                    .with_hint("`dev`, `run`, MCP connections and calls with `--trace` are recorded")
+                Error::new(Code::NotFound, "no session has been saved").with_hint(
+                    "`dev`, `run` and MCP connections are recorded, and so are commands after `sessions start`",
+                )
             })?;
         };
         let is_named = |folder: &PathBuf| folder.file_name().is_some_and(|name| name.to_string_lossy().ends_with(&id));

@@ -1,8 +1,11 @@
 //! Saved sessions: writing them, and reading them back.
 
+pub(crate) mod apps;
 mod brief;
 mod event;
 mod folder;
+mod last_screen;
+mod open;
 mod operations;
 mod recorder;
 mod series;
@@ -24,6 +27,7 @@ pub use android_ctl_core::redact::Redactor;
 
 pub use self::{
     brief::{Brief, SessionContext},
+    open::OpenSession,
     operations::{
         ListSessions, SessionEvent, SessionEventKind, SessionEvents, SessionList, SessionPage, SessionProblemList,
         SessionProblems, ShowSession, ShownSession,

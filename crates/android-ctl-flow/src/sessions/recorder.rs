@@ -8,7 +8,7 @@ use std::{
 };
 
 use android_ctl_core::{
-    Code, Error, News, Result, Update,
+    Error, News, Result, Update,
     catalog::Category,
     files::write_file,
     observe::{Observer, Step, View},
@@ -18,6 +18,8 @@ use serde_json::Value;
 use super::{
     EventData, Header, Redactor, SavedSession, SavedStep,
     event::StepTrace,
+    last_screen::LastScreen,
+    open,
     step::{self, truncate, without_quotations},
     writer::Writer,
 };
@@ -48,8 +50,10 @@ struct State {
     trace_folder: Option<PathBuf>,
     redactor: Redactor,
     writer: Option<Writer>,
-    label: Option<String>,
-    allowed: &'static [Code],
+    /// The folder of an [open session](super::OpenSession), which has a writer only while a call is added.
+    joined: Option<PathBuf>,
+    last_screen: LastScreen,
+    keeps_logs: bool,
     /// The text arguments of the last step. A message may go on quoting them when screen text is removed.
     caller_text: String,
     /// Whether a picture would show a secret, as far as the last outline tells.
@@ -74,8 +78,9 @@ impl Recorder {
             trace_folder: None,
             redactor: Redactor::default(),
             writer: None,
-            label: None,
-            allowed: &[],
+            joined: None,
+            last_screen: LastScreen::default(),
+            keeps_logs: true,
             caller_text: String::new(),
             is_secret_showing: false,
             failure: None,
@@ -143,23 +148,46 @@ impl Recorder {
         locked(&self.0).redactor.clone()
     }
 
-    /// Names the line of a flow that the next steps are for.
-    pub(crate) fn label(&self, label: String) {
-        locked(&self.0).label = Some(label);
+    /// Creates the session's folder, and leaves the session to other processes.
+    pub(super) fn create_and_leave(&self) -> Result<PathBuf> {
+        let mut state = locked(&self.0);
+        let folder = state.write(SystemTime::now(), |writer| Ok(writer.folder.clone()));
+        state.is_finished = true;
+        state.writer = None;
+        folder.ok_or_else(|| state.failure.take().unwrap_or(Error::invalid("the session has already ended")))
     }
 
-    /// Sets the errors that the flow allows for, and returns those from before.
-    pub(crate) fn allow(&self, codes: &'static [Code]) -> &'static [Code] {
-        std::mem::replace(&mut locked(&self.0).allowed, codes)
+    pub(super) fn joining(state_folder: &Path, session: &SavedSession) -> Self {
+        let recorder = Self::new(state_folder, "");
+        let mut state = locked(&recorder.0);
+        state.header = session.header.clone();
+        state.joined = Some(session.folder.clone());
+        for event in session.steps() {
+            let EventData::Step(step) = event.data else { continue };
+            state.last_screen.advance(&step);
+            // This process does not know that secret, and so could not keep it out of a log, an outline or a picture.
+            if step.secret.is_some_and(|(parameter, _)| parameter == "text") {
+                state.keeps_logs = false;
+                state.header.traced &= step.is_password;
+            }
+        }
+        drop(state);
+        recorder
+    }
+
+    pub(super) fn add_and_finish(&self, data: EventData) -> Result<()> {
+        locked(&self.0).add(SystemTime::now(), data);
+        self.finish(None).map(drop)
     }
 
     /// For a line of a flow that failed though no call did, with a PNG that shows why.
-    pub(crate) fn add_failure(&self, error: &Error, picture: Option<&[u8]>) {
+    pub(crate) fn add_failure(&self, error: &Error, label: Option<String>, is_allowed: bool, picture: Option<&[u8]>) {
         let mut state = locked(&self.0);
         let verdict = error.code().to_string();
         let message = state.redactor.text(error.message());
         let error = Some(message.clone());
-        let mut saved = SavedStep { operation: "check".to_owned(), verdict, error, ..SavedStep::default() };
+        let mut saved =
+            SavedStep { operation: "check".to_owned(), label, verdict, error, is_allowed, ..SavedStep::default() };
         if state.header.traced {
             let mut traced = StepTrace { result: message, ..StepTrace::default() };
             traced.after.picture =
@@ -177,6 +205,10 @@ impl State {
         }
         // Masked only now, since building the patterns would double the time that a server takes to start.
         let create = || {
+            if let Some(folder) = &self.joined {
+                open::keep_open(folder);
+                return Writer::resume(folder);
+            }
             let name = truncate(self.redactor.text(&self.header.name), 200);
             Writer::create(&self.state_folder, &Header { name, ..self.header.clone() }, at)
         };
@@ -198,8 +230,8 @@ impl State {
     fn add_step(&mut self, at: SystemTime, mut step: SavedStep) {
         // The line of a flow that taps a PIN pad names its key.
         let is_a_pin_key = step.secret.as_ref().is_some_and(|(parameter, _)| parameter == "target");
-        step.label = self.label.as_deref().filter(|_| !is_a_pin_key).map(|label| self.redactor.text(label));
-        step.is_allowed = self.allowed.iter().any(|code| code.to_string() == step.verdict);
+        step.label = step.label.filter(|_| !is_a_pin_key).map(|label| self.redactor.text(&label));
+        self.last_screen.advance(&step);
         self.caller_text = step.arguments.values().filter_map(Value::as_str).collect::<Vec<_>>().join("\n");
         step.error = step.error.map(|message| self.without_screen(&message));
         self.add(at, EventData::Step(Box::new(step)));
@@ -231,8 +263,15 @@ impl State {
         })
     }
 
+    fn let_others_write(&mut self) {
+        if self.joined.is_some() {
+            self.writer = None;
+        }
+    }
+
     fn finish(&mut self, failure: Option<&str>) -> Result<Option<Ended>> {
-        if self.writer.is_some() || failure.is_some() {
+        self.let_others_write();
+        if self.joined.is_none() && (self.writer.is_some() || failure.is_some()) {
             let failure = failure.map(|text| truncate(self.without_screen(&self.redactor.text(text)), LONGEST_LINE));
             self.add(SystemTime::now(), EventData::End { failure });
         }
@@ -272,15 +311,25 @@ impl Observer for Recorder {
         locked(&self.0).redactor.text(text)
     }
 
-    fn step(&self, step: Step) {
+    fn step(&self, mut step: Step) {
         // Reading sessions would otherwise make one, and push aside the one that was meant by `last`.
         if step.info.category == Category::Sessions && step.info.only_reads {
             return;
         }
         let mut state = locked(&self.0);
         // Creates the session now, so that it starts when its first step did.
-        state.write(step.started, |_| Ok(()));
+        let count = state.write(step.started, |writer| Ok(writer.count)).unwrap_or(0);
         let mut saved = step::saved(&step, &state.redactor);
+        state.last_screen.compare(&step, &mut saved);
+        // Each process numbers its own secrets from 0, and cannot tell whether another has typed the same.
+        if let Some((_, number)) = saved.secret.as_mut().filter(|(_, number)| *number != usize::MAX)
+            && state.joined.is_some()
+        {
+            *number = count as usize;
+        }
+        if !state.keeps_logs {
+            step.logs.clear();
+        }
         if state.header.traced {
             saved.trace = Some(state.trace(&step, &saved));
         }
@@ -289,6 +338,7 @@ impl Observer for Recorder {
             let text = state.redactor.text(&failure);
             state.add(SystemTime::now(), EventData::Problem { text });
         }
+        state.let_others_write();
     }
 
     fn update(&self, update: &mut Update) {
@@ -304,6 +354,7 @@ impl Observer for Recorder {
             _ => return,
         };
         state.add(SystemTime::now(), data);
+        state.let_others_write();
     }
 }
 

@@ -102,6 +102,15 @@ impl Appender {
         Self { series, file: None, part: 0, length: 0 }
     }
 
+    /// Goes on in the series' last file, unless a kill has cut its last line short.
+    pub(super) fn resuming(series: Series, folder: &Path) -> Self {
+        let part = series.parts(folder).pop().unwrap_or(0);
+        let path = series.path(folder, part);
+        let bytes = fs::read(&path).unwrap_or_default();
+        let file = File::options().append(true).open(&path).ok().filter(|_| bytes.ends_with(b"\n"));
+        Self { series, file, part, length: bytes.len() as u64 }
+    }
+
     pub(super) fn append(&mut self, folder: &Path, event: &Event) -> io::Result<()> {
         let mut line = serde_json::to_vec(event)?;
         line.push(b'\n');

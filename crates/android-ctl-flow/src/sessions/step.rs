@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use android_ctl_core::{
-    Code, Verification,
+    Code, Element, Role, Screen, Verification,
     catalog::Category,
     observe::{Step, View},
 };
@@ -11,10 +11,11 @@ use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Redactor, SavedStep, SavedView, event::StepTrace};
+use super::{Redactor, SavedStep, SavedView, apps::is_an_app, event::StepTrace};
 
 /// For an argument that no test will repeat, such as a file's content, and for what a caller was told.
 const LONGEST_ARGUMENT: usize = 500;
+const MOST_FIELDS: usize = 20;
 const LONGEST_TEXT: usize = 64 * 1024;
 
 pub(super) fn truncate(mut text: String, longest: usize) -> String {
@@ -54,6 +55,21 @@ fn take_secret(step: &Step, arguments: &mut Map<String, Value>, redactor: &Redac
     Some((name.to_owned(), number))
 }
 
+/// The first fields that have an id to themselves, each with that id in its short form.
+fn fields_with_ids(screen: &Screen) -> impl Iterator<Item = (String, &Element)> {
+    let fields = screen.elements().iter().filter(|element| element.role == Role::Field).take(MOST_FIELDS);
+    fields.filter_map(|field| {
+        let id = field.id.as_deref()?;
+        let is_unique = screen.elements().iter().filter(|other| other.id == field.id).count() == 1;
+        is_unique.then(|| (id.rsplit_once(":id/").map_or(id, |(_, short)| short).to_owned(), field))
+    })
+}
+
+fn empty_fields(screen: &Screen) -> Vec<String> {
+    let is_empty = |field: &Element| field.enabled && !field.covered && field.value.as_deref() == Some("");
+    fields_with_ids(screen).filter(|(_, field)| is_empty(field)).map(|(id, _)| id).collect()
+}
+
 pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
     let result = step.envelope.result();
     let effect = effect(step);
@@ -64,11 +80,16 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
         let short = |value| if let Value::String(text) = value { truncate(text, longest).into() } else { value };
         map.iter().map(|(name, value)| (name.clone(), short(redactor.argument(name, value)))).collect()
     };
+    let selector = |text: &String| field(&redactor.argument("target", &text.as_str().into())).unwrap_or_default();
+    let [app_before, app_after] = [&step.before, &step.after].map(|view| view.screen.as_ref().map(Screen::package));
+    // Android's own screens differ from phone to phone, and a launcher shows its owner's widgets.
+    let ends_in_an_app = app_after.is_some_and(is_an_app);
+    let typed = step.secret.as_ref().map(|(_, text)| &**text).or(step.arguments.get("text").and_then(Value::as_str));
     let evidence = result.map_or_else(|error| error.evidence(), |outcome| &outcome.evidence);
     let has_changed = ["outline", "added", "removed", "changed"].iter().map(|part| &effect["changes"][part]);
     SavedStep {
         operation: step.info.name.to_owned(),
-        label: None,
+        label: step.label.clone(),
         arguments: redacted(&arguments),
         secret,
         device: evidence.device.clone(),
@@ -77,15 +98,30 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
         verdict: result.map_or_else(|error| error.code().to_string(), |outcome| outcome.verification.to_string()),
         verified: result.is_ok_and(|outcome| outcome.verified),
         error: result.err().map(|error| redactor.text(error.message())),
-        is_allowed: false,
+        is_allowed: step.is_allowed,
         had_effect: match result {
             Ok(outcome) => !step.info.only_reads && outcome.verification != Verification::UiUnchanged,
             Err(_) => has_changed.into_iter().any(|part| part.is_string() || part.get(0).is_some()),
         },
         is_password: effect["element"]["password"] == true,
         selectors: step.selectors.as_ref().map(redacted),
-        check: step.check.as_ref().map(redacted),
-        trace: None,
+        check: step.check.as_ref().filter(|_| ends_in_an_app).map(redacted),
+        flipped: step.flipped.as_ref().map(|(switch, was_on)| (selector(switch), *was_on)),
+        field: step.field.as_ref().map(selector),
+        field_id: step.before.screen.as_ref().and_then(|screen| {
+            let mut fields = fields_with_ids(screen);
+            fields.find(|(_, field)| field.id.as_deref() == effect["element"]["id"].as_str()).map(|(id, _)| id)
+        }),
+        opened_app: app_after.filter(|app| step.has_acted && Some(*app) != app_before).map(str::to_owned),
+        was_field_empty: result.is_ok()
+            && typed
+                .zip(effect["element"]["value"].as_str())
+                .is_some_and(|(a, b)| a.chars().count() == b.chars().count()),
+        empty_fields: step.after.screen.as_ref().filter(|_| step.has_acted).map(empty_fields).unwrap_or_default(),
+        has_hidden_keyboard: step.has_hidden_keyboard,
+        found_app_dead: !step.has_acted
+            && result.is_err_and(|error| error.code() == Code::AppFailed || error.details().contains_key("app_died")),
+        ..SavedStep::default()
     }
 }
 

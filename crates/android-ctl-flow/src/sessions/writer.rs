@@ -12,7 +12,7 @@ use android_ctl_support::{FileError, FileLock, hex, random_token};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Event, EventData, Header,
+    Event, EventData, Header, SavedSession,
     folder::{self, LOCK, PICTURES},
     series::{Appender, Series},
 };
@@ -23,7 +23,8 @@ pub(super) struct Writer {
     pub(super) folder: PathBuf,
     _lock: FileLock,
     started: SystemTime,
-    count: u64,
+    /// The number of its last event.
+    pub(super) count: u64,
     steps: Appender,
     lines: Appender,
     /// With their sizes, the one that was shown longest ago first.
@@ -44,6 +45,23 @@ impl Writer {
         let lock = FileLock::try_acquire(&folder.join(LOCK)).map_err(io_cause)?.ok_or(io::ErrorKind::AlreadyExists)?;
         let [steps, lines] = [Series::Steps, Series::Lines].map(Appender::new);
         Ok(Self { folder, _lock: lock, started, count: 0, steps, lines, pictures: VecDeque::new() })
+    }
+
+    /// Goes on with a session that other processes write too. They wait until this is dropped.
+    pub(super) fn resume(folder: &Path) -> io::Result<Self> {
+        let saved = SavedSession::open(folder).map_err(io::Error::other)?;
+        let lock = FileLock::acquire_blocking(&folder.join(LOCK)).map_err(io_cause)?;
+        let started = humantime::parse_rfc3339(&saved.header.started).map_err(io::Error::other)?;
+        let count = saved.events(0).last().map_or(0, |event| event.number);
+        let [steps, lines] = [Series::Steps, Series::Lines].map(|series| Appender::resuming(series, folder));
+        let mut pictures = Vec::new();
+        for entry in fs::read_dir(folder.join(PICTURES)).into_iter().flatten().flatten() {
+            let file = entry.metadata()?;
+            pictures.push((file.modified()?, entry.file_name().to_string_lossy().into_owned(), file.len() as usize));
+        }
+        pictures.sort();
+        let pictures = pictures.into_iter().map(|(_, name, size)| (name, size)).collect();
+        Ok(Self { folder: folder.to_owned(), _lock: lock, started, count, steps, lines, pictures })
     }
 
     pub(super) fn add(&mut self, at: SystemTime, data: EventData) -> io::Result<()> {

@@ -64,6 +64,8 @@ struct Row {
     outcome: String,
     state: &'static str,
     device: Option<String>,
+    /// If it found the app dead: the number of the action after which that happened.
+    cause: Option<u64>,
     trace: StepTrace,
     /// The log, output and problems that were recorded between it and the next step.
     lines: VecDeque<String>,
@@ -76,6 +78,8 @@ struct PageData {
     started: String,
     failure: Option<String>,
     has_ended: bool,
+    #[serde(skip)]
+    last_action: Option<u64>,
     left_out: u64,
     rows: VecDeque<Row>,
     pictures: BTreeMap<String, String>,
@@ -101,6 +105,7 @@ impl Row {
             label: step.label,
             state,
             device: step.device,
+            cause: None,
             trace: step.trace.unwrap_or_default(),
             lines: VecDeque::new(),
         }
@@ -111,7 +116,12 @@ impl PageData {
     fn add(&mut self, number: u64, at_ms: u64, data: EventData) {
         match data {
             EventData::Step(step) => {
-                self.rows.push_back(Row::for_step(number, at_ms, *step));
+                let cause = self.last_action.filter(|_| step.found_app_dead);
+                if let Some(row) = self.rows.iter_mut().rfind(|row| Some(row.number) == cause) {
+                    row.lines.push_back(format!("problem: the app died after this step, as #{number} found"));
+                }
+                self.last_action = step.had_effect.then_some(number).or(self.last_action);
+                self.rows.push_back(Row { cause, ..Row::for_step(number, at_ms, *step) });
                 if self.rows.len() > MOST_STEPS {
                     self.rows.pop_front();
                     self.left_out += 1;

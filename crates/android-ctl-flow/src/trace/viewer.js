@@ -126,4 +126,5 @@ Object.assign(byId("failure"), { textContent: content.failure ?? "", hidden: !co
 const hasGoneWrong = (row) => row.state === "failed" || row.lines.some((line) => line.startsWith("problem"));
 const endedTheFlow = (row) => hasGoneWrong(row) && content.failure?.includes(`${row.label?.match(/\[([^[]+)\]$/)?.[1]}: `);
 const failed = [endedTheFlow, hasGoneWrong].map((test) => rows.findLastIndex(test)).find((at) => at >= 0);
-choose(failed ?? (content.failure ? rows.length - 1 : 0));
+const cause = rows.findIndex((row) => row.number === rows[failed]?.cause);
+choose(cause >= 0 ? cause : (failed ?? (content.failure ? rows.length - 1 : 0)));

@@ -226,3 +226,32 @@ async fn any_operation_is_a_step() {
     stage.passes(flow).await;
     assert_eq!(stage.device().network().await.unwrap().data.wifi, Some(false));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_phone_gets_test_providers_which_go_when_the_flow_ends() {
+    let stage = Stage::new();
+    let flow =
+        "- setLocation: {latitude: 52.5, longitude: -13.4}\n- travel: {points: ['0, 0', '0, 0.001'], speed: 1000}";
+    assert_eq!(stage.passes(flow).await.result.unverified, 0);
+    let commands = stage.phone.take_commands().unwrap();
+    let count = |part: &str| commands.iter().filter(|command| command.contains(part)).count();
+    assert_eq!(
+        [count("add-test-provider"), count("52.5,-13.4"), count("0,0.001"), count("remove-test-provider")],
+        [3; 4]
+    );
+    assert!(commands.iter().rfind(|command| command.contains("mock_location")).unwrap().ends_with("deny"));
+
+    stage.passes("- put_setting: {namespace: secure, key: location_mode, value: 0}").await;
+    stage.fails(flow, 1, "switch location on").await;
+    assert!(!stage.text("shell", serde_json::json!({"command": "dumpsys location"})).await.contains("[mock]"));
+    stage.phone.reset(android_ctl_virtual::Model::default().api_level(30)).unwrap();
+    stage.fails(flow, 1, "needs API level 31").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_step_that_must_be_verified_fails_without_an_effect() {
+    let stage = Stage::new();
+    stage
+        .fails("- tap: {target: Shop, verified: true}\n- tap: {target: id=forgot, verified: true}", 2, "ui-unchanged")
+        .await;
+}

@@ -5,6 +5,7 @@ mod commands;
 mod control;
 mod exports;
 mod loading;
+mod run_flow;
 mod screenshots;
 #[cfg(feature = "javascript")]
 mod scripts;

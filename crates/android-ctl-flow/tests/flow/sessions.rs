@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use android_ctl_core::{Code, Device, Policy};
+use android_ctl_core::{Code, Device, Options, Policy};
 use android_ctl_flow::Recorder;
 use serde_json::json;
 
@@ -38,7 +38,8 @@ async fn a_session_has_calls_and_problems_and_the_screen_only_when_traced() {
         for secret in [CANARY, "918273"] {
             assert_eq!(stage.files_with("state", secret).len(), 0);
         }
-        for seen in ["Welcome", "Forgot password", "Products", "JFIF", "Reading preferences"] {
+        assert_eq!(stage.files_with("state/sessions", "Welcome").len(), 1, "a new page's title is kept for export");
+        for seen in ["Dark mode", "Forgot password", "Products", "JFIF", "Reading preferences"] {
             assert_eq!(stage.files_with("state/sessions", seen).is_empty(), !is_traced, "{seen}");
         }
         #[cfg(unix)]
@@ -214,6 +215,20 @@ async fn a_secret_stays_out_when_it_is_typed_by_keys_or_the_app_changes_it() {
         );
     }
     let flow = stage.text("export_session", json!({})).await;
-    assert!(flow.ends_with("- type_text: ${PASSWORD}") && flow.matches("type_text").count() == 1, "{flow}");
-    assert!(flow.contains("(fill) is left out: it changed the screen, but failed"), "{flow}");
+    let last = "- type_text:\n    text: ${PASSWORD}\n    target: id=password";
+    assert!(flow.ends_with(last) && flow.matches("type_text").count() == 1, "{flow}");
+    assert!(flow.contains("(fill) failed but changed the screen"), "{flow}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_trace_blames_the_last_action_for_a_crash_that_a_later_step_finds() {
+    let stage = Stage::new();
+    let device = stage.recording(&stage.recorder());
+    sign_in(&device).await;
+    // Another caller stands in for a crash that comes late.
+    Device::new(stage.phone.clone(), Options::default()).tap("Check out").await.unwrap_err();
+    device.expect_element("Welcome").await.unwrap_err();
+    stage.call("save_trace", json!({"out": stage.path("a.html")})).await.result().unwrap();
+    let page = fs::read_to_string(stage.path("a.html")).unwrap();
+    assert!(page.contains(r#""cause":5"#) && page.contains("died after this step, as #6 found"));
 }

@@ -41,10 +41,18 @@ fn submit(phone: &mut Phone) {
     }
 }
 
+/// What a force-stop erases. Like many apps, it remembers what was typed into its form.
+pub(crate) fn forget_screens(phone: &mut Phone) {
+    for key in [REFUSED, "list"] {
+        phone.set(key, 0);
+    }
+}
+
 /// What clearing its data, or uninstalling it, erases.
 pub(crate) fn forget(phone: &mut Phone) {
+    forget_screens(phone);
     phone.fields.retain(|id, _| !["email", "password"].contains(&id.as_str()));
-    for key in [REFUSED, "offers", "dark_mode", "list"] {
+    for key in ["offers", "dark_mode"] {
         phone.set(key, 0);
     }
 }

@@ -8,6 +8,7 @@ mod files;
 mod input;
 mod install;
 mod instrument;
+mod location;
 mod logcat;
 mod network;
 mod package;
@@ -20,7 +21,7 @@ mod window_dumps;
 
 use android_ctl_core::backend::Output;
 
-pub(crate) use self::logcat::Logcat;
+pub(crate) use self::{location::Location, logcat::Logcat};
 use crate::{Fault, disk::User, paint, phone::Phone};
 
 pub(crate) fn printed(text: impl Into<Vec<u8>>) -> Output {
@@ -108,10 +109,15 @@ fn service(phone: &mut Phone, name: &str, words: &[&str], input: &[u8]) -> Outpu
         ("activity", _) => activity::manager(phone, words),
         ("package", ["path" | "clear" | "grant" | "revoke", ..]) if api < 28 => unknown_verb(words),
         ("package", _) => package::run(phone, words, input),
+        ("appops", ["set", "0" | "2000", "android:mock_location", mode]) => {
+            phone.location.may_mock = *mode == "allow";
+            printed("")
+        }
         ("appops", _) => permissions::operations(phone, words),
         ("settings", _) => settings::run(phone, words),
         ("uimode", _) => display::night_mode(phone, words),
         ("locale", _) if api >= 33 => display::locales(phone, words),
+        ("location", _) => location::run(phone, words),
         ("wifi", _) => network::wifi(phone, words),
         ("connectivity", _) => network::airplane_mode(phone, words),
         _ => no_service,
@@ -129,6 +135,7 @@ fn dumpsys(phone: &mut Phone, words: &[&str]) -> Output {
         ["package", name] => package_dump::dump(phone, name),
         ["battery"] => system::battery(phone),
         ["accessibility"] => system::accessibility(phone),
+        ["location"] => location::dump(phone),
         ["power"] => system::power(phone),
         ["deviceidle", "whitelist", changes @ ..] => system::battery_exemptions(phone, changes),
         ["connectivity"] => network::dump(phone),

@@ -31,6 +31,9 @@ pub(super) fn run(phone: &mut Phone, words: &[&str], input: &[u8]) -> Output {
         ["uninstall", "-k", name] => uninstall(phone, name, true),
         ["clear", name] => clear(phone, name),
         [verb @ ("grant" | "revoke"), name, permission] => permissions::change(phone, verb, name, permission),
+        ["clear-permission-flags", name, permission, ..] if phone.api() >= 33 => {
+            permissions::forget_refusal(phone, name, permission)
+        }
         _ => unknown_verb(words),
     }
 }

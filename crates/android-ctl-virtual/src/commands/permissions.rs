@@ -72,6 +72,13 @@ pub(super) fn change(phone: &mut Phone, verb: &str, name: &str, permission: &str
     printed("")
 }
 
+pub(super) fn forget_refusal(phone: &mut Phone, name: &str, permission: &str) -> Output {
+    if let Some(package) = phone.package_mut(name) {
+        package.answers.retain(|other, is_granted| other != permission || *is_granted);
+    }
+    printed("")
+}
+
 pub(super) fn operations(phone: &mut Phone, words: &[&str]) -> Output {
     let api = phone.api();
     let words = without_user(words);

@@ -8,8 +8,8 @@ use tokio::time::Instant;
 use crate::{
     backend::{Command, Output},
     engine::{
-        Call, Caller, Catalog, Device, Invocation, Operation, Origin, RunOptions, Session, Store, observe::Observation,
-        oversight::Verdict, timeouts, turn::SharedTurn,
+        Call, Caller, Catalog, Device, Invocation, Operation, Origin, RunOptions, Session, Store, catalog::CallOptions,
+        observe::Observation, oversight::Verdict, timeouts, turn::SharedTurn,
     },
     policy::Policy,
     types::{Change, Code, Error, Evidence, Info, Reason, Result, Risk, RouteChoice},
@@ -224,6 +224,19 @@ impl Context {
             origin: Origin::Step,
         };
         Call::new(self.device.clone(), make(&self.device).operation, invocation)
+    }
+
+    /// The caller's session and options, for an operation that makes many calls by name, as a flow does. The gate judges
+    /// each, and an observer is told of each, as if the caller had made it.
+    pub fn caller(&self) -> (Session, CallOptions) {
+        let Caller { session, approver, standing, .. } = self.invocation.caller.clone();
+        let mut options = CallOptions::default();
+        options.timeout = self.invocation.options.timeout;
+        options.reason.clone_from(&self.invocation.options.reason);
+        options.approver = approver;
+        options.standing = standing.unwrap_or_default();
+        options.observer = self.invocation.observer(self.device.options());
+        (session.unwrap_or_else(|| Session::of(&self.device)), options)
     }
 
     /// `text` without the secrets that the caller has typed, and without what looks like a credential.

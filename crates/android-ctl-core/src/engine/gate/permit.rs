@@ -7,6 +7,7 @@ use android_ctl_support::locked;
 use super::{Context, Stream};
 use crate::{
     backend::{Command, Output, Privilege, Tunnel},
+    engine::Device,
     types::{Code, Error, HelperFailure, Result},
 };
 
@@ -33,6 +34,12 @@ impl<'a> Permit<'a> {
             Some(command) => self.run(&command).await.map(Some),
             None => Ok(None),
         }
+    }
+
+    /// Runs the next command on the session's device, for an operation of the session.
+    pub(crate) async fn run_next_on(&mut self, device: &Device) -> Result<Output> {
+        let command = self.take_next()?;
+        self.run_on(device, &command).await
     }
 
     /// Runs the next two commands side by side, the second starting `delay` after the first.
@@ -92,7 +99,11 @@ impl<'a> Permit<'a> {
     }
 
     async fn run(&self, command: &Command) -> Result<Output> {
-        let backend = self.cx.device.guarded();
+        self.run_on(&self.cx.device, command).await
+    }
+
+    async fn run_on(&self, device: &Device, command: &Command) -> Result<Output> {
+        let backend = device.guarded();
         let running = backend.run(slice::from_ref(command), self.cx.command_limit());
         Ok(self.send(running).await?.pop().unwrap_or_default())
     }

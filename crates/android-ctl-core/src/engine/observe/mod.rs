@@ -11,6 +11,7 @@ pub(crate) use self::recorded_call::{ALWAYS_SECRET, Observation, RecordedCall};
 use super::{Device, Envelope, Update};
 use crate::{
     android::{log_entry::LogEntry, problems::Problem},
+    screen::Screen,
     types::{Image, Info, Size},
 };
 
@@ -52,12 +53,24 @@ pub struct Step {
     /// What to put in place of the arguments that were refs or points, to reach the same elements another time. `None`
     /// if some ref could not be replaced.
     pub selectors: Option<Map<String, Value>>,
-    /// Arguments for `expect_element` that failed before the action, and hold after it. They quote the screen only when
-    /// tracing.
+    /// Arguments for `expect_element` that failed before the action, and hold after it. Unless tracing, they quote only a
+    /// title, a toast, or the label of a control or of a menu's entry.
     pub check: Option<Map<String, Value>>,
-    /// When tracing: the screen that was acted on.
+    /// If the action flipped a switch: a selector that finds it in both states, and whether it was on.
+    pub flipped: Option<(String, bool)>,
+    /// If text went to the focused field: a selector for that field.
+    pub field: Option<String>,
+    /// Whether it sent a change, besides hiding the keyboard.
+    pub has_acted: bool,
+    /// Whether it hid the keyboard to reach its target.
+    pub has_hidden_keyboard: bool,
+    /// The line of a flow that it is for.
+    pub label: Option<String>,
+    /// Whether a flow allows for its error, as for an optional step's.
+    pub is_allowed: bool,
+    /// The screen that was acted on.
     pub before: View,
-    /// When tracing: the screen afterwards.
+    /// The screen afterwards.
     pub after: View,
     /// When tracing: the last lines that the app has logged since the step before.
     pub logs: Vec<LogEntry>,
@@ -69,9 +82,11 @@ pub struct Step {
 #[derive(Default)]
 #[non_exhaustive]
 pub struct View {
-    /// Its outline.
+    /// What it showed. An observer that is not tracing must not store this.
+    pub screen: Option<Screen>,
+    /// When tracing: its outline.
     pub outline: Option<String>,
-    /// A picture, and the size of the display that it shows.
+    /// When tracing: a picture, and the size of the display that it shows.
     pub picture: Option<(Image, Size)>,
 }
 

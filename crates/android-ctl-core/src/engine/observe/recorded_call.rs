@@ -28,6 +28,7 @@ pub(crate) struct RecordedCall {
     pub(crate) is_text_in_doubt: bool,
     pub(crate) is_on_a_pin_pad: bool,
     pub(crate) has_acted: bool,
+    has_hidden_keyboard: bool,
     /// The last screen that was read before the first change.
     pub(crate) before: Option<Screen>,
     pub(crate) after: Option<Screen>,
@@ -48,6 +49,7 @@ impl RecordedCall {
             is_tracing,
             is_on_a_pin_pad: false,
             has_acted: false,
+            has_hidden_keyboard: false,
             before: None,
             after: None,
             picture: None,
@@ -81,8 +83,14 @@ impl RecordedCall {
             app: self.before.as_ref().or(self.after.as_ref()).map(|screen| screen.package().to_owned()),
             selectors: None,
             check: None,
-            before: View { outline: outline(&self.before), picture: self.picture },
-            after: View { outline: outline(&self.after), picture: None },
+            flipped: None,
+            field: None,
+            has_acted: self.has_acted,
+            has_hidden_keyboard: self.has_hidden_keyboard,
+            label: None,
+            is_allowed: false,
+            before: View { outline: outline(&self.before), screen: self.before, picture: self.picture },
+            after: View { outline: outline(&self.after), screen: self.after, picture: None },
             arguments: self.arguments,
             logs: Vec::new(),
             problem: None,
@@ -134,6 +142,15 @@ impl Context {
                 call.has_acted = true;
                 call.before = call.after.take();
             }
+        });
+    }
+
+    /// The call's own action is still to come, on the screen that is read next.
+    pub(crate) fn note_keyboard_hidden(&self) {
+        self.record(|call| {
+            call.has_hidden_keyboard = true;
+            call.has_acted = false;
+            call.after = call.after.take().or(call.before.take());
         });
     }
 

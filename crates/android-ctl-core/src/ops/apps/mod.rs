@@ -19,7 +19,7 @@ pub use self::{
     intents::{Broadcast, BroadcastResult, OpenUrl, StartActivity},
     launch::{LaunchApp, RestartApp},
     lifecycle::{ClearData, StopApp, Uninstall},
-    permissions::{AppOpMode, AppOps, Grant, Revoke, SetAppLocale, SetAppOp},
+    permissions::{AppOpMode, AppOps, Grant, ResetPermissions, Revoke, SetAppLocale, SetAppOp},
     startup::{StartupTime, StartupTimes},
     test_run::{RunTests, TestRun},
     webviews::{WebView, WebViewList, WebViews},
@@ -39,6 +39,7 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<LaunchApp>().add::<OpenUrl>().add::<ForegroundApp>().add::<StopApp>().add::<RestartApp>();
     catalog.add::<ListApps>().add::<AppInfo>().add::<IntentFilters>();
     catalog.add::<Install>().add::<Uninstall>().add::<ClearData>();
-    catalog.add::<Grant>().add::<Revoke>().add::<AppOps>().add::<SetAppOp>().add::<SetAppLocale>();
+    catalog.add::<Grant>().add::<Revoke>().add::<ResetPermissions>();
+    catalog.add::<AppOps>().add::<SetAppOp>().add::<SetAppLocale>();
     catalog.add::<StartActivity>().add::<Broadcast>().add::<StartupTime>().add::<RunTests>().add::<WebViews>();
 }

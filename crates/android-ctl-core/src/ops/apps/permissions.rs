@@ -16,6 +16,7 @@ use crate::{
 };
 
 const APP_LOCALES_SINCE: u32 = 33;
+const PERMISSION_FLAGS_SINCE: u32 = 33;
 const RESTRICTED: &str = "the permission is restricted, or fixed by the system or a device policy";
 
 const fn changing(name: &'static str, positional: usize) -> Info {
@@ -130,6 +131,42 @@ impl Operation for Revoke {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         set_permission(cx, &self.package, &self.permission, false).await
+    }
+}
+
+operation! {
+    /// Take back all of an app's runtime permissions, so that it asks again. That can end its process.
+    ///
+    /// It is verified when none is granted. From Android 13, the user's refusals are forgotten too.
+    ResetPermissions as reset_permissions {
+        /// The app.
+        package: String,
+    }
+}
+
+impl Operation for ResetPermissions {
+    type Output = Changed;
+    const INFO: Info = changing("reset_permissions", 1).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        let (app, user) = installed(cx, &self.package).await?;
+        let package = app.package;
+        let forgets_answers = lookup::api_level(cx).await? >= PERMISSION_FLAGS_SINCE;
+        let mut commands = Vec::new();
+        for permission in app.permissions.iter().filter(|permission| permission.runtime) {
+            let is_granted = permission.granted == Some(true);
+            commands.extend(is_granted.then(|| packages::set_permission(&package, user, &permission.name, false)));
+            commands.extend(forgets_answers.then(|| packages::forget_answer(&package, user, &permission.name)));
+        }
+        let change = Change::new(Risk::Modify, "reset every runtime permission", commands).in_package(Some(&package));
+        let probe = Probe::of_all([package_dump::command(&package)], move |[dump]| {
+            let permissions = package_dump::parse(dump, &package, user).ok()??.permissions;
+            let has_one = permissions.iter().any(|permission| permission.runtime && permission.granted == Some(true));
+            Some(if has_one { "granted" } else { "denied" }.to_owned())
+        });
+        let explained =
+            |error: Error| if error.code() == Code::NotApplied { error.with_hint(RESTRICTED) } else { error };
+        cx.apply(change, &probe, "denied").await.map_err(explained)
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) use self::{device_path::DevicePath, download::fetch, file_source::Fil
 pub use crate::{
     android::toybox::{FileInfo, FileKind},
     engine::SavedFile,
-    host_files::write_file,
+    host_files::{readable, write_file},
 };
 use crate::{
     engine::Catalog,

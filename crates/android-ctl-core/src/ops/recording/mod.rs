@@ -1,11 +1,13 @@
 //! What an observer is told of a call beyond its result: pictures, log lines, and how to make it again.
 
+mod check;
 mod replay;
 mod trace;
 
 use async_trait::async_trait;
 use serde_json::Value;
 
+use self::check::Check;
 use super::{
     tasks::{RunTask, SubmitTask},
     ui::{Fill, TypeText},
@@ -37,15 +39,13 @@ impl StepRecorder for Recorder {
     }
 
     async fn finish(&self, call: RecordedCall, device: &Device, envelope: Envelope) -> Step {
-        let (selectors, check) = if call.is_on_a_pin_pad {
-            (None, None)
-        } else {
-            (replay::selectors(&call, device), replay::check(&call, &envelope))
-        };
+        let selectors = replay::selectors(&call, device).filter(|_| !call.is_on_a_pin_pad);
+        let Check { arguments: check, flipped } = Check::of(&call, &envelope, selectors.as_ref());
+        let field = replay::focused_field(&call);
         let failed_process = envelope.result().err().and_then(|error| error.0.failed_process.clone());
         let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
         let is_traced = call.is_worth_pictures() && is_reachable && !call.is_on_a_pin_pad;
-        let mut step = Step { selectors, check, ..call.into_step(envelope) };
+        let mut step = Step { selectors, check, flipped, field, ..call.into_step(envelope) };
         if let Some(process) = failed_process {
             step.problem = trace::last_problem(device, process.split(':').next()).await;
         }

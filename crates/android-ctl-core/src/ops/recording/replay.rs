@@ -1,12 +1,11 @@
-//! What it takes to make a call again on a screen that is laid out otherwise, and to see that it worked.
+//! What it takes to make a call again on a screen that is laid out otherwise.
 
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::{
-    engine::{Context, Device, Envelope, Operation, observe::RecordedCall},
-    ops::ui::{DoubleTap, LongPress, Mapping, Tap},
-    screen::{Diff, Element, Role, Selector, Target},
+    engine::{Context, Device, Operation, observe::RecordedCall},
+    ops::ui::{Clear, DoubleTap, LongPress, Mapping, PressKey, Tap, TypeText},
+    screen::{Selector, Target},
     types::Point,
 };
 
@@ -51,55 +50,9 @@ pub(super) fn selectors(call: &RecordedCall, device: &Device) -> Option<Map<Stri
     Some(replaced)
 }
 
-pub(super) fn check(call: &RecordedCall, envelope: &Envelope) -> Option<Map<String, Value>> {
-    let outcome = envelope.result().ok().filter(|outcome| outcome.verified && call.has_acted)?;
-    let (after, may_quote) = (call.after.as_ref()?, call.is_tracing);
-    let is_lasting = |element: &&Element| ![Role::Toast, Role::Progress].contains(&element.role);
-    let Some(before) = &call.before else {
-        let landmark = after.landmark(after.elements().iter().filter(is_lasting), None, may_quote)?;
-        return object(json!({"target": landmark}));
-    };
-    let (diff, point) = (Diff::among(before, after, |_| true), Point::deserialize(&outcome.data["point"]).ok());
-    let is_touched = |element: &Element| {
-        outcome.data["element"]["ref"] == json!(element.reference)
-            || point.is_some_and(|at| element.bounds.contains(at))
-    };
-    let was_switched = |element: &Element| {
-        let earlier = before.counterpart(after, element);
-        earlier.is_some_and(|earlier| earlier.checked.zip(element.checked).is_some_and(|(was, is)| was != is))
-    };
-    if let Some(switch) = diff.changed.iter().find(|element| is_touched(element) && was_switched(element)) {
-        let own = own_target(call).filter(|_| outcome.data["element"]["ref"] == json!(switch.reference));
-        let target = own.map(|(text, _)| text.to_owned()).or_else(|| after.stable_selector(switch.node))?;
-        let mut check = object(json!({"target": target, "state": "checked"}))?;
-        check.extend((switch.checked == Some(false)).then(|| ("negated".to_owned(), true.into())));
-        return Some(check);
-    }
-    let [added, removed] = match diff.navigated {
-        true => [after, before].map(|screen| screen.elements().iter().collect()),
-        false => [diff.added, diff.removed],
-    };
-    object(match after.landmark(added.into_iter().filter(is_lasting), Some(before), may_quote) {
-        Some(new) => json!({"target": new}),
-        None => {
-            let own =
-                own_target(call).filter(|(_, selector)| after.visible(selector).is_ok_and(|left| left.is_empty()));
-            let gone = before.landmark(removed.into_iter().filter(is_lasting), Some(after), may_quote);
-            let gone = gone.or(own.map(|(text, _)| text.to_owned()))?;
-            json!({"target": gone, "negated": true})
-        }
-    })
-}
-
-/// The caller's own words quote nothing from the screen.
-fn own_target(call: &RecordedCall) -> Option<(&str, Selector)> {
-    let text = call.arguments.get("target")?.as_str()?;
-    match Target::parse(text).ok()? {
-        Target::Element(selector) if !selector.has_a_ref() => Some((text, selector)),
-        _ => None,
-    }
-}
-
-fn object(value: Value) -> Option<Map<String, Value>> {
-    serde_json::from_value(value).ok()
+/// For a call that types, or presses a key, with no target of its own.
+pub(super) fn focused_field(call: &RecordedCall) -> Option<String> {
+    let goes_to_the_focus = [TypeText::INFO.name, Clear::INFO.name, PressKey::INFO.name].contains(&call.info.name);
+    let screen = call.before.as_ref().filter(|_| goes_to_the_focus && !call.arguments.contains_key("target"))?;
+    screen.stable_selector(screen.focused_field()?.node)
 }

@@ -14,7 +14,7 @@ pub(crate) mod slot;
 pub use self::{
     act::{
         AnswerPermission, Clear, Direction, DoubleTap, Drag, Fill, Focus, HideKeyboard, LongPress, PermissionAnswer,
-        Pinch, PressKey, Scroll, Swipe, Tap, TypeText,
+        Pinch, PressKey, Scroll, SetChecked, Swipe, Tap, TypeText,
     },
     assertions::{Assertions, expect},
     displays::{Display, Displays, UseDisplay},
@@ -43,5 +43,5 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<Displays>().add::<UseDisplay>().add::<ReleaseUi>();
     catalog.add::<Tap>().add::<DoubleTap>().add::<LongPress>().add::<Swipe>().add::<Scroll>().add::<Drag>();
     catalog.add::<TypeText>().add::<Fill>().add::<Clear>().add::<PressKey>().add::<HideKeyboard>();
-    catalog.add::<Pinch>().add::<Focus>().add::<AnswerPermission>();
+    catalog.add::<SetChecked>().add::<Pinch>().add::<Focus>().add::<AnswerPermission>();
 }

@@ -1,6 +1,7 @@
 //! Selectors: which elements a caller means.
 
 mod label;
+mod landmark;
 mod maestro;
 mod matching;
 mod query;
@@ -32,6 +33,7 @@ use std::fmt;
 use android_ctl_support::text::quoted;
 use regex::Regex;
 
+pub(crate) use self::landmark::Landmarks;
 pub use self::query::Query;
 use self::relation::Relation;
 use super::Role;

@@ -8,8 +8,6 @@ use crate::{
     types::Point,
 };
 
-/// Each try is a search of the whole screen.
-const MAX_TRIED: usize = 24;
 const LONGEST_LABEL: usize = 80;
 const ANCHORS: usize = 3;
 
@@ -54,33 +52,17 @@ impl Screen {
         if is_an_area || is_large { None } else { Some(top) }
     }
 
-    /// A selector for one of `elements` that matches nothing on `other`, and so tells the two screens apart.
-    pub(crate) fn landmark<'a>(
-        &self,
-        elements: impl Iterator<Item = &'a Element>,
-        other: Option<&Self>,
-        may_quote: bool,
-    ) -> Option<String> {
-        let heads: Vec<_> = elements.filter(|e| e.package == self.package()).take(MAX_TRIED).map(|e| e.node).collect();
-        let by_id = heads.iter().filter(|head| !self.is_in_a_row(**head)).flat_map(|head| self.ids_of(*head));
-        let by_label = heads.iter().filter(|_| may_quote).flat_map(|head| self.labels_of(*head));
-        // A label with a number in it is likely to differ the next time.
-        let by_label = by_label.filter(|label| !label.contains(|c: char| c.is_numeric()));
-        let is_new = |option: &String| other.is_none_or(|other| other.heads(option).is_empty());
-        by_id.chain(by_label).find(|option| self.heads(option).len() == 1 && is_new(option))
-    }
-
-    fn heads(&self, selector: &str) -> Vec<usize> {
+    pub(crate) fn heads(&self, selector: &str) -> Vec<usize> {
         let found = Selector::parse(selector).and_then(|selector| self.visible(&selector));
         found.unwrap_or_default().iter().map(|found| found.head).collect()
     }
 
-    fn is_in_a_row(&self, head: usize) -> bool {
+    pub(super) fn is_in_a_row(&self, head: usize) -> bool {
         self.self_and_ancestors(head).skip(1).any(|at| self.nodes[at].holds_rows())
     }
 
     /// Those of the views on its line of the outline.
-    fn ids_of(&self, head: usize) -> Vec<String> {
+    pub(super) fn ids_of(&self, head: usize) -> Vec<String> {
         let own = (head..self.nodes[head].end).filter(|at| self.head(*at) == head);
         let ids = own.map(|at| self.nodes[at].short_id()).filter(|id| !id.is_empty());
         ids.take(ANCHORS).map(|id| Query::default().with("id", id).to_string()).collect()
@@ -101,7 +83,7 @@ impl Screen {
 }
 
 /// Bare, unless it would be read as something else.
-fn as_label(label: &str) -> String {
+pub(super) fn as_label(label: &str) -> String {
     let is_plain = |selector: &Selector| {
         matches!(selector.terms.as_slice(), [Term::Label(read)] if read == label) && !selector.looks_mistyped()
     };
@@ -111,7 +93,7 @@ fn as_label(label: &str) -> String {
     }
 }
 
-fn and(selector: &str, term: &str) -> String {
+pub(super) fn and(selector: &str, term: &str) -> String {
     Selector::parse(selector).map_or_else(|_| String::new(), |selector| selector.narrowed(term))
 }
 

@@ -82,6 +82,10 @@ impl Runner<'_> {
         if catalog.entry(name).is_ok_and(|entry| !entry.info.only_reads) {
             self.last_input = Instant::now();
         }
+        if name == "set_location" {
+            self.has_set_location |=
+                envelope.result().err().is_none_or(|error| error.details().get("sent") == Some(&true.into()));
+        }
         if envelope.result().is_err_and(|error| error.code() == Code::AppFailed) {
             self.apps.clear();
         }
@@ -90,6 +94,9 @@ impl Runner<'_> {
         match outcome.verification {
             // Some password fields report no length, and a flow that signs in still counts as verified.
             Verification::TextMasked => {}
+            verification if !outcome.verified && self.step.must_be_verified => {
+                return Err(Error::new(Code::ExpectationFailed, format!("{name} was not verified ({verification})")));
+            }
             verification if !outcome.verified => self.mark_unverified(verification.to_string()),
             _ => {}
         }
@@ -103,10 +110,10 @@ impl Runner<'_> {
         arguments: Value,
         codes: &'static [Code],
     ) -> Result<Option<Error>> {
-        let usual = self.recorder.as_ref().map(|recorder| recorder.allow(codes));
+        let usual = self.labeller.as_ref().map(|labeller| labeller.allow(codes));
         let result = self.call(name, arguments).await;
-        if let (Some(recorder), Some(usual)) = (&self.recorder, usual) {
-            recorder.allow(usual);
+        if let (Some(labeller), Some(usual)) = (&self.labeller, usual) {
+            labeller.allow(usual);
         }
         match result {
             Err(error) if codes.contains(&error.code()) => Ok(Some(error)),

@@ -4,6 +4,7 @@ mod apps;
 mod calls;
 mod commands;
 mod compare;
+mod labeller;
 mod pictures;
 mod random;
 mod scripts;
@@ -15,6 +16,7 @@ use android_ctl_core::{
     Code, Error, Result, Session,
     catalog::{CallOptions, Envelope},
     for_terminal,
+    observe::Observer,
 };
 use futures_util::future::BoxFuture;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -23,7 +25,7 @@ use tokio::time::Instant;
 pub(super) use self::calls::is_a_test_failure;
 #[cfg(feature = "javascript")]
 pub(super) use self::random::WORD_LISTS;
-use self::{calls::OPTIONAL_FAILURES, pictures::Recording, scripts::ScriptRunner};
+use self::{calls::OPTIONAL_FAILURES, labeller::Labeller, pictures::Recording, scripts::ScriptRunner};
 use super::{
     Body, Flow, FlowResult, Progress, Step, StepResult, StepState, Suite, Variables,
     command::{Command, Condition, Group, Instruction, Rounds, Script},
@@ -52,7 +54,10 @@ pub(super) struct Runner<'a> {
     session: &'a Session,
     output: &'a Path,
     options: CallOptions,
+    /// That of the flow's own session.
     recorder: Option<Recorder>,
+    /// It stands before that recorder, or before the observer of whoever runs the flow.
+    labeller: Option<Arc<Labeller>>,
     redactor: Redactor,
     on_progress: &'a (dyn Fn(Progress) + Sync),
     result: FlowResult,
@@ -61,6 +66,7 @@ pub(super) struct Runner<'a> {
     recording: Option<Recording>,
     /// The apps that the flow has launched. A step that fails for a crash empties it, so no crash is reported twice.
     apps: Vec<String>,
+    has_set_location: bool,
     last_input: Instant,
     step: CurrentStep,
 }
@@ -70,6 +76,7 @@ pub(super) struct Runner<'a> {
 struct CurrentStep {
     app: Option<String>,
     is_optional: bool,
+    must_be_verified: bool,
     /// Why it is not verified.
     unverified_reason: Option<String>,
     /// An extra line for its result, such as the permissions that it granted.
@@ -113,21 +120,25 @@ impl<'a> Runner<'a> {
         on_progress: &'a (dyn Fn(Progress) + Sync),
     ) -> Self {
         let mut options = suite.options.clone();
-        options.observer = recorder.clone().map(|recorder| Arc::new(recorder) as _);
         let redactor = recorder.as_ref().map(Recorder::redactor).unwrap_or_default();
+        let observer = recorder.clone().map(|recorder| Arc::new(recorder) as _).or(options.observer);
+        let labeller = observer.map(|observer| Arc::new(Labeller::new(observer, redactor.clone())));
+        options.observer = labeller.clone().map(|labeller| labeller as _);
         Self {
             suite,
             session,
             output,
+            scripts: ScriptRunner::new(session, &options),
             options,
             recorder,
+            labeller,
             redactor,
             on_progress,
             result,
-            scripts: ScriptRunner::new(session),
             copied: None,
             recording: None,
             apps: Vec::new(),
+            has_set_location: false,
             last_input: Instant::now(),
             step: CurrentStep::default(),
         }
@@ -135,8 +146,12 @@ impl<'a> Runner<'a> {
 
     pub(super) async fn run(mut self, flow: &Flow, shard: usize) -> FlowResult {
         for secret in flow.variables.secrets() {
-            self.redactor.learn(secret);
-            self.redactor.learn(&utf8_percent_encode(secret, URI_COMPONENT).to_string());
+            for spelling in [secret, &utf8_percent_encode(secret, URI_COMPONENT).to_string()] {
+                match &self.labeller {
+                    Some(labeller) => labeller.hide(spelling),
+                    None => _ = self.redactor.learn(spelling),
+                }
+            }
         }
         let cursor = self.events(None).await.map(|(cursor, _)| cursor);
         let started = Instant::now();
@@ -144,6 +159,7 @@ impl<'a> Runner<'a> {
         let scope = Scope { variables, app: None, depth: 0, is_optional: false, is_retried: false };
         let result = self.body(&flow.body, scope).await;
         let result = result.and(self.stop_recording().await.map_err(|error| self.failure("the recording", error)));
+        let result = result.and(self.reset_location().await.map_err(|error| self.failure("the location", error)));
         let result = result.and(self.check_for_crashes(cursor).await.map_err(|error| self.failure("the app", error)));
         self.result.elapsed_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         let mut failure = result.err();
@@ -198,6 +214,7 @@ impl<'a> Runner<'a> {
         let arguments = self.resolve(scope, &step.name, &step.arguments).await?;
         let instruction = parse::instruction(&self.suite.catalog, &step.name, &arguments, step.folder())?;
         self.step.is_optional = instruction.is_optional;
+        self.step.must_be_verified = instruction.must_be_verified;
         self.label(step, instruction.label.as_ref().unwrap_or(&step.text));
         if let Some(app) = scope.app.as_ref().filter(|_| instruction.command.needs_the_flows_app()) {
             self.step.app = Some(self.resolve(scope, "appId", app).await?.text()?);
@@ -205,11 +222,11 @@ impl<'a> Runner<'a> {
         Ok(instruction)
     }
 
-    /// Tells the recorder which step its next calls are for.
+    /// Tells the observer which step its next calls are for.
     fn label(&self, step: &Step, text: &str) {
-        if let Some(recorder) = &self.recorder {
-            recorder.label(format!("{text} [{}]", step.short_location()));
-            recorder.allow(if self.step.is_optional { &OPTIONAL_FAILURES } else { &[] });
+        if let Some(labeller) = &self.labeller {
+            labeller.set_label(format!("{text} [{}]", step.short_location()));
+            labeller.allow(if self.step.is_optional { &OPTIONAL_FAILURES } else { &[] });
         }
     }
 
@@ -263,8 +280,9 @@ impl<'a> Runner<'a> {
             self.report_success(step, &text, scope.depth);
             return Ok(());
         };
-        if let Some(recorder) = self.recorder.as_ref().filter(|_| !self.step.is_failure_recorded) {
-            recorder.add_failure(&error, self.step.picture.as_deref());
+        if let (Some(recorder), Some(labeller), false) = (&self.recorder, &self.labeller, self.step.is_failure_recorded)
+        {
+            recorder.add_failure(&error, labeller.label(), labeller.allows(error.code()), self.step.picture.as_deref());
         }
         let failure = self.failure(&step.location(), error);
         let is_tolerated = OPTIONAL_FAILURES.contains(&failure.code) && (is_optional || scope.is_optional)
@@ -339,8 +357,8 @@ impl<'a> Runner<'a> {
             return Ok(false);
         }
         self.step.is_optional = true;
-        if let Some(recorder) = &self.recorder {
-            recorder.allow(&[Code::ExpectationFailed]);
+        if let Some(labeller) = &self.labeller {
+            labeller.allow(&[Code::ExpectationFailed]);
         }
         for (selector, is_visible) in condition.visibility {
             let Err(error) = self.expect(vec![(selector, is_visible)], None).await else { continue };

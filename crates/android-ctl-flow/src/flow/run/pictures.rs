@@ -6,7 +6,11 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Code, Error, Rect, Result, catalog::Envelope, files::write_file};
+use android_ctl_core::{
+    Code, Error, Rect, Result,
+    catalog::Envelope,
+    files::{readable, write_file},
+};
 use android_ctl_support::{Wait, text::shown};
 use image::{ImageFormat, ImageReader, RgbImage};
 use serde_json::{Value, json};
@@ -48,6 +52,11 @@ fn read_reference(path: &Path) -> Result<RgbImage> {
 }
 
 impl Runner<'_> {
+    /// An agent may not, and has a new folder for each run.
+    fn may_replace(&self) -> bool {
+        !self.session.policy().is_agent()
+    }
+
     /// With the part of the screen that it shows.
     async fn picture(&mut self, arguments: Value) -> Result<(RgbImage, Rect)> {
         let taken = self.call_with_element_timeout("screenshot", arguments).await?;
@@ -61,7 +70,7 @@ impl Runner<'_> {
         outputs::check_is_free(&out)?;
         self.call_with_element_timeout(
             "screenshot",
-            json!({"out": out.to_string_lossy(), "target": crop, "force": true}),
+            json!({"out": out.to_string_lossy(), "target": crop, "force": self.may_replace()}),
         )
         .await?;
         outputs::note_written(&out)
@@ -121,8 +130,9 @@ impl Runner<'_> {
         let Comparison { path, crop, threshold, tolerance, masks } = comparison;
         let (actual, area) = self.picture(json!({"target": crop, "image_format": "png"})).await?;
         let masks = self.masks(&masks, area).await?;
+        let places = [folder, self.output, Path::new("")].map(|place| place.join(&path));
         let reference =
-            [folder, self.output, Path::new("")].map(|place| place.join(&path)).into_iter().find(|path| path.is_file());
+            places.into_iter().flat_map(|path| readable(self.session.policy(), &path)).find(|it| it.is_file());
         let (why, marked) = match reference.as_deref().map(read_reference).transpose()? {
             None => (format!("there is no screenshot {}", shown(&folder.join(&path))), None),
             Some(expected) if expected.dimensions() != actual.dimensions() => {
@@ -175,7 +185,8 @@ impl Runner<'_> {
         self.stop_recording().await?;
         let out = self.output.join(path);
         outputs::check_is_free(&out)?;
-        let arguments = json!({"out": out.to_string_lossy(), "seconds": LONGEST_RECORDING_SECONDS, "force": true});
+        let arguments =
+            json!({"out": out.to_string_lossy(), "seconds": LONGEST_RECORDING_SECONDS, "force": self.may_replace()});
         let catalog = self.suite.catalog.clone();
         let session = self.session.clone();
         let options = self.options.clone();

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use android_ctl_core::{Result, Session};
+use android_ctl_core::{Result, Session, catalog::CallOptions};
 use tokio::{runtime::Handle, sync::watch, task::spawn_blocking};
 
 use super::{Runner, Scope};
@@ -24,10 +24,10 @@ pub(super) struct ScriptRunner {
 }
 
 impl ScriptRunner {
-    pub(super) fn new(session: &Session) -> Self {
+    pub(super) fn new(session: &Session, options: &CallOptions) -> Self {
         let (sender, flow) = watch::channel(());
-        let scripts = Scripts::running(Host { session: session.clone(), runtime: Handle::current(), flow });
-        Self { scripts: Arc::new(scripts.into()), _is_wanted: sender }
+        let host = Host { session: session.clone(), options: options.clone(), runtime: Handle::current(), flow };
+        Self { scripts: Arc::new(Scripts::running(host).into()), _is_wanted: sender }
     }
 
     pub(super) fn take_log(&self) -> Vec<String> {

@@ -35,6 +35,14 @@ impl Runner<'_> {
         self.call("set_location", json!({"latitude": latitude, "longitude": longitude})).await.map(drop)
     }
 
+    /// A phone would otherwise tell every app the flow's location until it is rebooted.
+    pub(super) async fn reset_location(&mut self) -> Result<()> {
+        if self.has_set_location && !self.result.device.starts_with("emulator-") {
+            self.call("reset_location", json!({})).await?;
+        }
+        Ok(())
+    }
+
     pub(super) async fn travel(&mut self, points: &[Location], speed: f64) -> Result<()> {
         let Some(start) = points.first() else { return Ok(()) };
         self.set_location(*start).await?;

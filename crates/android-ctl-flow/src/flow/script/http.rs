@@ -47,7 +47,7 @@ pub(super) fn send(host: &Host, request: &str, limit: Duration) -> Result<String
     let mut flow = host.flow.clone();
     let outcome = host.runtime.block_on(async {
         tokio::select! {
-            outcome = host.session.call(request).timeout(limit) => outcome,
+            outcome = host.session.call(request).on_behalf_of(&host.options).timeout(limit) => outcome,
             _ = flow.changed() => Err(interruption()),
         }
     })?;

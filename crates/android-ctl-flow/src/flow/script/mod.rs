@@ -15,7 +15,7 @@ mod lines;
 
 use std::{collections::HashSet, path::Path};
 
-use android_ctl_core::{Code, Error, Result, Session};
+use android_ctl_core::{Code, Error, Result, Session, catalog::CallOptions};
 use regex::Regex;
 use tokio::{runtime::Handle, sync::watch};
 
@@ -37,6 +37,7 @@ const MOST_BRACES: usize = 500;
 pub(super) struct Host {
     /// Requests pass its gate.
     pub(super) session: Session,
+    pub(super) options: CallOptions,
     pub(super) runtime: Handle,
     /// Its sender is dropped when the flow is given up.
     pub(super) flow: watch::Receiver<()>,

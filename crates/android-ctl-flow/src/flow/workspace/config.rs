@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use android_ctl_core::{Error, Result};
+use android_ctl_core::{Error, Policy, Result};
 use regex::Regex;
 
 use super::glob;
 use crate::flow::{
     fields::Fields,
-    load::read_file,
+    load::read_file_under,
     yaml::{self, Content, Fault, Node, Parsed},
 };
 
@@ -54,8 +54,8 @@ fn globs(node: &Node) -> Parsed<Vec<(Regex, bool)>> {
 }
 
 impl Config {
-    pub(super) fn read(path: &Path) -> Result<Self> {
-        let bytes = read_file(path).map_err(Error::invalid)?;
+    pub(super) fn read(path: &Path, policy: &Policy) -> Result<Self> {
+        let bytes = read_file_under(policy, path).map_err(Error::invalid)?;
         let mut warnings = Vec::new();
         let config = Self::parse(&bytes, &mut warnings).map_err(|fault| Error::invalid(fault.in_file(path)))?;
         Ok(Self { warnings: warnings.iter().map(|warning| warning.in_file(path)).collect(), ..config })

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use android_ctl_core::{Error, Result, catalog::Catalog, quoted};
+use android_ctl_core::{Error, Policy, Result, catalog::Catalog, quoted};
 
 use self::{config::Config, files::Found};
 use super::{
@@ -24,6 +24,7 @@ pub struct Selection {
     excluded: Vec<String>,
     config: Option<PathBuf>,
     shard: Option<(usize, usize)>,
+    policy: Policy,
 }
 
 impl Selection {
@@ -51,6 +52,11 @@ impl Selection {
     #[must_use]
     pub fn shard(self, number: usize, count: usize) -> Self {
         Self { shard: Some((number, count)), ..self }
+    }
+
+    /// Reads only the files that this policy's caller may.
+    pub(super) fn readable_under(self, policy: Policy) -> Self {
+        Self { policy, ..self }
     }
 
     /// Why a flow with these tags is not chosen.
@@ -105,7 +111,8 @@ impl Workspace {
     ) -> Result<Self> {
         let paths: Vec<_> = paths.iter().map(AsRef::as_ref).collect();
         let config_file = selection.config.clone().or_else(|| paths.iter().find_map(|path| files::config_in(path)));
-        let mut config = config_file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        let mut config =
+            config_file.map(|file| Config::read(&file, &selection.policy)).transpose()?.unwrap_or_default();
         // As in Maestro, a workspace does not keep a flow that is named alone from running.
         if matches!(paths[..], [only] if !only.is_dir()) {
             config = config.without_choices();
@@ -182,7 +189,7 @@ impl Workspace {
         let mut sub_flows = HashSet::new();
         let mut all_faults = Vec::new();
         for file in files {
-            let reason = match Flow::read(file, catalog, variables) {
+            let reason = match Flow::read(file, catalog, variables, &selection.policy) {
                 Ok(flow) => {
                     sub_flows.extend(flow.sub_flows.iter().cloned());
                     let objection = selection.objection(flow.tags());

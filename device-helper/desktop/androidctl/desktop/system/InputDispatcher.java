@@ -132,7 +132,7 @@ public final class InputDispatcher {
         float[] point = {event.getX(), event.getY()};
         toWindow.mapPoints(point);
         event.offsetLocation(point[0] - event.getX(), point[1] - event.getY());
-        if (!device.drag.takes(event)) {
+        if (!device.drag.takes(event) && !appIgnoresInput()) {
             deliver(window, event);
         }
         if (begins) {
@@ -167,7 +167,7 @@ public final class InputDispatcher {
             if (isUp) {
                 device.activities.goHome();
             }
-        } else if (window == null || window.view() == null) {
+        } else if (window == null || window.view() == null || appIgnoresInput()) {
             return;
         } else if (event.getKeyCode() == KeyEvent.KEYCODE_BACK
                 && device.keyboard.isShown()
@@ -179,6 +179,10 @@ public final class InputDispatcher {
         } else {
             deliver(window, event);
         }
+    }
+
+    private boolean appIgnoresInput() {
+        return device.faults.contains("AppIgnoresInput");
     }
 
     static void deliver(WindowState window, InputEvent event) {

@@ -19,7 +19,7 @@ pub use self::{
     pinch::Pinch,
     scroll::Scroll,
     stroke::{Direction, Drag, Swipe},
-    touch::{DoubleTap, LongPress, Tap},
+    touch::{DoubleTap, LongPress, SetChecked, Tap},
     typing::{Clear, Fill, TypeText},
 };
 use crate::types::{Error, Result};

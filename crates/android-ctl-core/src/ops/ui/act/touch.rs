@@ -1,4 +1,4 @@
-//! Touching one spot: tap, long press and double tap.
+//! Touching one spot: tap, long press, double tap, and a tap that sets a switch.
 //!
 //! Each one resolves its target, sends the input once, and verifies the effect. The `driver` module has those steps.
 
@@ -13,8 +13,8 @@ use crate::{
         driver::{Expectation, ResolvedTarget, ScreenState, SentAction, Ui, mention},
         route::{Awaited, Input},
     },
-    screen::{Element, Match, Target},
-    types::{Category, Error, Info, Outcome, Point, Result, Risk},
+    screen::{Element, Match, Role, Selector, Target},
+    types::{Category, Code, Error, Info, Outcome, Point, Result, Risk, Verification},
 };
 
 /// How a tap on a PIN pad is described, since naming the key would give the PIN away.
@@ -111,6 +111,47 @@ impl Operation for DoubleTap {
     }
 }
 
+operation! {
+    /// Turn a switch, a checkbox or a radio button on or off. It taps only if the state is the other one.
+    SetChecked as set_checked {
+        /// A ref, label or selector.
+        target: String,
+        /// The state that it should have.
+        on: bool,
+    }
+}
+
+impl Operation for SetChecked {
+    type Output = Effect;
+    const INFO: Info = Info::new("set_checked", Category::Input, Risk::Interact).positional(2).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let target = Target::Element(Selector::parse(&self.target)?);
+        let ui = Ui::acting(cx).await?;
+        let ready = prepare(&ui, Gesture::Tap, &target, &Expectation::NONE, None).await?;
+        let state = if self.on { "on" } else { "off" };
+        let element = ready.element()?;
+        let name = mention(&element);
+        if !element.role.is_toggle() {
+            return Err(Error::invalid(format!("{name} cannot be checked"))
+                .with_hint("select its switch or box, such as with role=switch"));
+        } else if element.checked == Some(self.on) {
+            let action = format!("sent nothing, since {name} is already {state}");
+            let unsent = SentAction { element: Some(element), ..SentAction::on(ready.state().clone(), action) };
+            return Ok(unsent.outcome(ready.state(), Verification::StateReadBack));
+        } else if element.role == Role::Radio && !self.on {
+            return Err(Error::invalid(format!("{name} goes off only when another is chosen")));
+        }
+        let sent = send(&ui, Gesture::Tap, ready).await?;
+        let outcome = ui.verify(sent, &Expectation::NONE).await?;
+        if matches!(outcome.verification, Verification::UiUnchanged | Verification::IncidentalChange) {
+            return Err(Error::new(Code::NotApplied, format!("{name} was tapped, and is not {state}"))
+                .with_detail("effect", outcome.data));
+        }
+        Ok(outcome)
+    }
+}
+
 /// A gesture that a finger and a remote control can both make.
 #[derive(Clone, Copy, PartialEq)]
 enum Gesture {
@@ -154,14 +195,27 @@ async fn press(
         return Err(Error::invalid("the D-pad can reach an element, but not a point"));
     }
     let ui = Ui::acting(cx).await?;
-    let read = || wait_until_ready(&ui, gesture, target, dpad);
-    let ready =
-        ui.prepare(Awaited::State, read, |ready| Ok((ready.state(), ready.awaited(gesture, &expected)?))).await?;
-    let sent = match ready {
-        Ready::ForTouch(resolved) => send_touch(&ui, gesture, resolved).await?,
-        Ready::ForDpad { state, found, purpose } => send_by_dpad(&ui, gesture, state, found, &purpose).await?,
-    };
+    let ready = prepare(&ui, gesture, target, &expected, dpad).await?;
+    let sent = send(&ui, gesture, ready).await?;
     ui.verify(sent, &expected).await
+}
+
+async fn prepare(
+    ui: &Ui<'_>,
+    gesture: Gesture,
+    target: &Target,
+    expected: &Expectation,
+    dpad: Option<bool>,
+) -> Result<Ready> {
+    let read = || wait_until_ready(ui, gesture, target, dpad);
+    ui.prepare(Awaited::State, read, |ready| Ok((ready.state(), ready.awaited(gesture, expected)?))).await
+}
+
+async fn send(ui: &Ui<'_>, gesture: Gesture, ready: Ready) -> Result<SentAction> {
+    match ready {
+        Ready::ForTouch(resolved) => send_touch(ui, gesture, resolved).await,
+        Ready::ForDpad { state, found, purpose } => send_by_dpad(ui, gesture, state, found, &purpose).await,
+    }
 }
 
 /// A target that can be pressed now.
@@ -176,6 +230,13 @@ impl Ready {
         match self {
             Self::ForTouch(resolved) => &resolved.state,
             Self::ForDpad { state, .. } => state,
+        }
+    }
+
+    fn element(&self) -> Result<Element> {
+        match self {
+            Self::ForTouch(resolved) => resolved.element.clone().ok_or_else(|| Error::invalid("that is no element")),
+            Self::ForDpad { state, found, .. } => Ok(state.screen()?.describe(*found)),
         }
     }
 

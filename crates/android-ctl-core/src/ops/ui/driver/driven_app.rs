@@ -172,7 +172,7 @@ impl Ui<'_> {
         }
         match self.driven_app_death(state).await {
             Ok(Some(AppDeath { notice, .. })) if !error.message().contains(&notice.message) => {
-                let error = error.noting(format!("before that, {}", notice.message));
+                let error = error.noting(format!("before that, {}", notice.message)).with_detail("app_died", true);
                 if state.obstacle().is_some() { error } else { error.with_hint("launch_app opens the app again") }
             }
             _ => error,

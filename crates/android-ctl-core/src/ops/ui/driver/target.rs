@@ -146,7 +146,9 @@ impl Ui<'_> {
 
     async fn press_back(&self, state: &ScreenState, action: &str) -> Result<()> {
         // The gate rates this as input to the app, so that nothing is sent for an action that it will refuse.
-        self.dismiss_keyboard(state, action, &state.key_receiver()).await
+        self.dismiss_keyboard(state, action, &state.key_receiver()).await?;
+        self.cx.note_keyboard_hidden();
+        Ok(())
     }
 
     /// Presses Back, and once more if that only closed a field's suggestions or its toolbar.

@@ -1,0 +1,91 @@
+//! Tidying what was typed: in pieces, key by key, with corrections, or into whichever field had the focus.
+
+use android_ctl_core::{Result, catalog::Catalog};
+use serde_json::{Map, Value};
+
+use super::selection::{SelectedStep, target_of};
+use crate::sessions::SavedStep;
+
+const TYPE: &str = "type_text";
+/// These can move the cursor or select text, which naming the field would undo.
+const MOVE_THE_CURSOR: [&str; 4] = ["press_key", "long_press", "double_tap", "drag"];
+
+/// Adds an action, or merges it with the typing before it.
+pub(super) fn add<'a>(
+    kept: &mut Vec<SelectedStep<'a>>,
+    mut next: SelectedStep<'a>,
+    catalog: &'a Catalog,
+) -> Result<()> {
+    // A password that was typed key by key becomes one `type_text`.
+    if let Some(("key", number)) = next.step.secret.as_ref().map(|(parameter, number)| (&**parameter, *number)) {
+        let secret = Some(("text".to_owned(), number));
+        if kept.last().is_some_and(|last| last.step.secret == secret) {
+            return Ok(());
+        }
+        next.entry = catalog.entry(TYPE)?;
+        next.step =
+            SavedStep { operation: TYPE.to_owned(), secret, arguments: Map::new(), is_password: true, ..next.step };
+    }
+    if is_typing_a_password(&next.step) {
+        drop_password_corrections(kept);
+    }
+    if kept.last_mut().is_some_and(|last| continues_typing(&mut last.step, &next.step)) {
+        return Ok(());
+    }
+    if next.step.operation == "fill" {
+        drop_overwritten_fill(kept, &next.step);
+    }
+    name_the_field(&mut next.step, kept.last().map(|last| &last.step));
+    kept.push(next);
+    Ok(())
+}
+
+fn name_the_field(step: &mut SavedStep, last: Option<&SavedStep>) {
+    let is_in_the_field = |last: &SavedStep| last.operation != "press_key" || last.field == step.field;
+    let keeps_the_cursor =
+        last.is_some_and(|last| MOVE_THE_CURSOR.contains(&&*last.operation) && is_in_the_field(last));
+    if let (Some(field), Some(selectors)) = (&step.field, &mut step.selectors)
+        && (step.operation == "clear" || step.operation == TYPE && !keeps_the_cursor)
+    {
+        selectors.insert("target".to_owned(), field.as_str().into());
+    }
+}
+
+fn is_typing_a_password(step: &SavedStep) -> bool {
+    step.operation == TYPE && step.is_password && !step.arguments.contains_key("target")
+}
+
+/// Merges `step` into `last` if it types more into the same field, as a person at the dashboard does.
+fn continues_typing(last: &mut SavedStep, step: &SavedStep) -> bool {
+    let is_typing = |step: &SavedStep| step.operation == TYPE && step.error.is_none();
+    // The boxes of a code pass the focus on by themselves.
+    let is_elsewhere = last.field.as_ref().zip(step.field.as_ref()).is_some_and(|(one, other)| one != other);
+    if !is_typing(last) || !is_typing(step) || step.arguments.contains_key("target") || is_elsewhere {
+        return false;
+    }
+    match (last.arguments.get_mut("text"), step.arguments.get("text")) {
+        (Some(Value::String(text)), Some(Value::String(more))) => {
+            text.push_str(more);
+            true
+        }
+        _ => last.is_password && step.is_password,
+    }
+}
+
+/// Drops the backspaces that corrected a password, since the test types the whole password at once.
+fn drop_password_corrections(kept: &mut Vec<SelectedStep>) {
+    let is_backspace = |step: &SavedStep| step.arguments.get("key").is_some_and(|key| key == "backspace");
+    let backspaces = kept.iter().rev().take_while(|last| is_backspace(&last.step)).count();
+    if kept.iter().rev().nth(backspaces).is_some_and(|before| is_typing_a_password(&before.step)) {
+        kept.truncate(kept.len() - backspaces);
+    }
+}
+
+/// Drops an earlier `fill` of the same field, if only other fills have come since.
+fn drop_overwritten_fill(kept: &mut Vec<SelectedStep>, fill: &SavedStep) {
+    let fills = kept.iter().rev().take_while(|other| other.step.operation == "fill").count();
+    let first_fill = kept.len() - fills;
+    if let Some(at) = kept[first_fill..].iter().position(|other| target_of(&other.step) == target_of(fill)) {
+        kept.remove(first_fill + at);
+    }
+}
