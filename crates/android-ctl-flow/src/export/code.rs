@@ -94,7 +94,7 @@ pub(super) fn python(script: &Script) -> String {
         let call = format!("device.{}({})", line.entry.info.name, arguments.join(", "));
         match line.demand {
             Demand::Succeeds => call,
-            Demand::IsVerified => format!("assert {call}.verified"),
+            Demand::ChangesScreen => format!(r#"assert {call}.verification != "ui-unchanged""#),
             Demand::MayFail => format!("with suppress(AndroidCtlError):\n        {call}"),
         }
     };
@@ -137,7 +137,7 @@ pub(super) fn node(script: &Script) -> String {
         let call = format!("await device.{}({})", line.entry.info.name.to_lower_camel_case(), arguments.join(", "));
         match line.demand {
             Demand::Succeeds => format!("{call};"),
-            Demand::IsVerified => format!("assert(({call}).verified);"),
+            Demand::ChangesScreen => format!(r#"assert.notEqual(({call}).verification, "ui-unchanged");"#),
             Demand::MayFail => format!("{call}.catch(() => {{}});"),
         }
     };
@@ -145,7 +145,7 @@ pub(super) fn node(script: &Script) -> String {
         "{}{}import {{ test }} from \"node:test\";\n\nimport {{ connect{} }} from \"android-ctl\";\n\ntest({}, async (t) => {{\n  \
          const device = await connect();\n  t.after(() => device.close());\n{}}});\n",
         comments(script, "//"),
-        if script.has_a_line_that(Demand::IsVerified) { "import assert from \"node:assert\";\n" } else { "" },
+        if script.has_a_line_that(Demand::ChangesScreen) { "import assert from \"node:assert/strict\";\n" } else { "" },
         if has_assertions(script) { ", expect" } else { "" },
         quoted(&script.name),
         body(script, "  ", statement),
@@ -205,7 +205,9 @@ pub(super) fn rust(script: &Script) -> String {
         let call = format!("device.{}({}){setters}.await", info.name, required.join(", "));
         match line.demand {
             Demand::Succeeds => format!("{call}?;"),
-            Demand::IsVerified => format!("assert!({call}?.verified);"),
+            Demand::ChangesScreen => {
+                format!("assert_ne!({call}?.verification, android_ctl_core::Verification::UiUnchanged);")
+            }
             Demand::MayFail => format!("_ = {call};"),
         }
     };

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     SECRET_PREFIX,
-    sessions::{MASK, SavedSession},
+    sessions::{MASK, SavedSession, is_for_a_toast},
 };
 
 /// These fail unless they have their effect.
@@ -43,7 +43,7 @@ pub(super) struct Line<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Demand {
     Succeeds,
-    IsVerified,
+    ChangesScreen,
     MayFail,
 }
 
@@ -74,7 +74,7 @@ impl Line<'_> {
     /// Whether it fails if the app does nothing.
     fn checks_itself(&self) -> bool {
         let has_a_goal = ["expect", "until"].iter().any(|name| self.arguments.contains_key(*name));
-        self.demand == Demand::IsVerified || has_a_goal || SELF_CHECKING.contains(&self.entry.info.name)
+        self.demand == Demand::ChangesScreen || has_a_goal || SELF_CHECKING.contains(&self.entry.info.name)
     }
 
     pub(super) fn has_secret(&self) -> bool {
@@ -217,9 +217,20 @@ impl<'a> Script<'a> {
         let mut line = Line { entry, arguments, secret, demand };
         let check =
             step.check.filter(|check| !line.checks_itself() && !Value::from(check.clone()).to_string().contains(MASK));
-        // With nothing to assert, a step can at least be held to having an effect again.
+        // With nothing to assert, a step can at least be held to changing the screen again.
         if check.is_none() && has_had_effect && !line.checks_itself() {
-            line.demand = Demand::IsVerified;
+            line.demand = Demand::ChangesScreen;
+        }
+        // A test is quicker than its recording, so the same toast may still show.
+        let is_a_toast =
+            |check: &&Map<String, Value>| check.get("target").and_then(Value::as_str).is_some_and(is_for_a_toast);
+        if let Some(toast) = check.as_ref().filter(is_a_toast)
+            && self.lines.iter().any(|earlier| earlier.arguments == *toast)
+        {
+            self.push(
+                catalog.entry(EXPECT)?,
+                toast.clone().into_iter().chain([("negated".to_owned(), true.into())]).collect(),
+            );
         }
         self.push_line(line);
         if let Some(check) = check {

@@ -31,7 +31,7 @@ fn step(line: &Line) -> String {
     }
     match line.demand {
         Demand::Succeeds => {}
-        Demand::IsVerified => given.push(("verified", "true".to_owned())),
+        Demand::ChangesScreen => given.push(("must_change", "true".to_owned())),
         Demand::MayFail => given.push(("optional", "true".to_owned())),
     }
     let first = line.entry.parameters.first().map(|parameter| parameter.name.as_str());

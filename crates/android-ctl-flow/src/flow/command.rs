@@ -32,7 +32,7 @@ pub(super) struct Instruction {
     pub(super) command: Command,
     pub(super) label: Option<String>,
     pub(super) is_optional: bool,
-    pub(super) must_be_verified: bool,
+    pub(super) must_change: bool,
 }
 
 pub(super) enum Command {

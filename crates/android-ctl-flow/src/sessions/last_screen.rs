@@ -24,6 +24,11 @@ fn digest(screen: &Screen) -> u16 {
     u16::from_le_bytes([hash[0], hash[1]])
 }
 
+/// Whether the selector of a check names a toast.
+pub(crate) fn is_for_a_toast(selector: &str) -> bool {
+    selector.ends_with("role=toast")
+}
+
 impl LastScreen {
     /// Says in `saved` how the first screen of `step` differs.
     pub(super) fn compare(&self, step: &Step, saved: &mut SavedStep) {
@@ -42,7 +47,7 @@ impl LastScreen {
             let plain = step.check.as_ref().filter(|check| check.len() == 1);
             let target = plain.and_then(|check| check.get("target")?.as_str());
             // A toast is expected to go.
-            self.check = target.filter(|target| !target.ends_with("role=toast")).map(str::to_owned);
+            self.check = target.filter(|target| !is_for_a_toast(target)).map(str::to_owned);
         }
     }
 }

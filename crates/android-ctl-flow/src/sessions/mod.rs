@@ -21,6 +21,7 @@ use android_ctl_core::{
 pub(crate) use self::{
     event::{Event, EventData, Header, SavedStep, SavedView, StepTrace},
     folder::SavedSession,
+    last_screen::is_for_a_toast,
 };
 pub(crate) use android_ctl_core::redact::MASK;
 pub use android_ctl_core::redact::Redactor;

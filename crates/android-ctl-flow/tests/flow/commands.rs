@@ -249,9 +249,13 @@ async fn a_phone_gets_test_providers_which_go_when_the_flow_ends() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_step_that_must_be_verified_fails_without_an_effect() {
+async fn a_step_that_must_change_the_screen_fails_without_an_effect() {
     let stage = Stage::new();
     stage
-        .fails("- tap: {target: Shop, verified: true}\n- tap: {target: id=forgot, verified: true}", 2, "ui-unchanged")
+        .fails(
+            "- tap: {target: Shop, must_change: true}\n- tap: {target: id=forgot, must_change: true}",
+            2,
+            "changed nothing",
+        )
         .await;
 }

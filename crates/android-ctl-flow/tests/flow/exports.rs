@@ -115,7 +115,8 @@ async fn a_session_is_read_and_exported_with_types() {
 
 #[tokio::test(start_paused = true)]
 async fn random_walks_pass_twice_and_fail_when_the_app_ignores_a_step() {
-    for seed in 0..8 {
+    // The last two have an error that the shell route does not verify, and the same toast twice.
+    for seed in [0, 1, 2, 3, 4, 5, 63, 162] {
         let walked = walk_the_virtual_shop(seed).await;
         assert_eq!(walked.failure, None, "{}", walked.flow);
         assert!(matches!(walked.broken, Some((_, true))), "{:?}: {}", walked.broken, walked.flow);
@@ -159,7 +160,7 @@ async fn a_keyboard_that_a_failed_tap_hid_is_hidden_in_the_test_too() {
             device.press_key("back").await.unwrap();
         })
         .await;
-    assert!(flow.ends_with("- hide_keyboard\n- press_key:\n    key: back\n    verified: true"), "{flow}");
+    assert!(flow.ends_with("- hide_keyboard\n- press_key:\n    key: back\n    must_change: true"), "{flow}");
 }
 
 #[tokio::test(start_paused = true)]

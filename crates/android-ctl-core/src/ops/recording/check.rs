@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     engine::{Envelope, observe::RecordedCall},
     screen::{Diff, Element, Landmarks, Role, Screen, Target},
-    types::Point,
+    types::{Outcome, Point, Verification},
 };
 
 /// See the fields of the same names in [`Step`](crate::observe::Step).
@@ -16,7 +16,7 @@ pub(super) struct Check {
     pub(super) flipped: Option<(String, bool)>,
 }
 
-/// A verified action, between two screens that were both read.
+/// An action between two screens that were both read.
 struct Action<'a> {
     before: &'a Screen,
     after: &'a Screen,
@@ -30,7 +30,12 @@ struct Action<'a> {
 impl Check {
     /// `selectors` are what replaces the call's refs and points.
     pub(super) fn of(call: &RecordedCall, envelope: &Envelope, selectors: Option<&Map<String, Value>>) -> Self {
-        let outcome = envelope.result().ok().filter(|outcome| outcome.verified && call.has_acted);
+        // The shell route never puts a new text down to an action, such as a form's error. A test should still assert it.
+        let may_be_its_own = |outcome: &Outcome<Value>| {
+            outcome.verification == Verification::IncidentalChange && outcome.evidence.route.as_deref() == Some("shell")
+        };
+        let outcome =
+            envelope.result().ok().filter(|outcome| call.has_acted && (outcome.verified || may_be_its_own(outcome)));
         let (Some(outcome), Some(after), false) = (outcome, &call.after, call.is_on_a_pin_pad) else {
             return Self::default();
         };
@@ -45,6 +50,9 @@ impl Check {
         let is_a_selector = |text: &&str| matches!(Target::parse(text), Ok(Target::Element(it)) if !it.has_a_ref());
         let target = target.and_then(Value::as_str).filter(is_a_selector);
         let action = Action { before, after, touched, target, is_tracing: call.is_tracing };
+        if !outcome.verified {
+            return Self::asserting(action.new_element().map(|target| json!({"target": target})));
+        }
         action.check_of_a_switch().unwrap_or_else(|| Self::asserting(action.assertion()))
     }
 
@@ -73,6 +81,14 @@ impl Action<'_> {
         Some(Check { flipped, ..Check::asserting(Some(arguments)) })
     }
 
+    /// A selector for an element with an id that was not there before. A rotating banner has none.
+    fn new_element(&self) -> Option<String> {
+        let landmarks =
+            Landmarks { screen: self.after, other: Some(self.before), may_quote_anything: false, touched: &[] };
+        let is_new = |element: &&Element| self.before.elements().iter().all(|old| old.id != element.id);
+        landmarks.among(self.after.elements().iter().filter(|element| element.id.is_some()).filter(is_new))
+    }
+
     /// That something has appeared, or else that something has gone.
     fn assertion(&self) -> Option<Value> {
         let Self { before, after, is_tracing: may_quote_anything, .. } = *self;
@@ -86,6 +102,10 @@ impl Action<'_> {
         let landmarks = Landmarks { screen: after, other: Some(before), may_quote_anything, touched };
         if let Some(target) = landmarks.among(new.iter().copied()).or_else(|| landmarks.toast(new)) {
             return Some(json!({"target": target}));
+        }
+        // An assertion of absence fails on such a screen.
+        if after.is_undescribed() {
+            return None;
         }
         let own = self.target.filter(|target| after.heads(target).is_empty()).map(str::to_owned);
         let gone = own.or_else(|| Landmarks { screen: before, other: Some(after), ..landmarks }.among(old))?;

@@ -73,7 +73,8 @@ impl Landmarks<'_> {
     /// A label that is likely to be the same the next time.
     fn label_of(&self, element: &Element) -> Option<String> {
         let label = element.labels.first()?;
-        let may_differ = label.contains(char::is_numeric) && !self.touched.contains(label);
+        let without_touched = self.touched.iter().fold(label.clone(), |rest, touched| rest.replacen(touched, "", 1));
+        let may_differ = without_touched.contains(char::is_numeric);
         let is_passing = label.ends_with('…') || label.ends_with("...");
         (label.len() <= LONGEST_TEXT && !may_differ && !is_passing && !label.contains('@')).then(|| as_label(label))
     }

@@ -140,7 +140,7 @@ pub(super) fn instruction(catalog: &Catalog, name: &str, arguments: &Node, folde
     let label = fields.optional("label", Node::text)?;
     fields.take("optional");
     let is_optional = is_optional(arguments)?;
-    let must_be_verified = own.is_none() && fields.optional("verified", Node::flag)? == Some(true);
+    let must_change = own.is_none() && fields.optional("must_change", Node::flag)? == Some(true);
     let command = match own {
         Some((.., read)) => read(&mut fields, folder),
         None => operation::read(entry?, &mut fields, folder),
@@ -150,5 +150,5 @@ pub(super) fn instruction(catalog: &Catalog, name: &str, arguments: &Node, folde
         Err(fault) if fault.line == arguments.line => fields.refuse_misspellings().and(Err(fault)),
         command => command.and_then(|command| fields.finish().map(|()| command)),
     };
-    Ok(Instruction { command: command?, label, is_optional, must_be_verified })
+    Ok(Instruction { command: command?, label, is_optional, must_change })
 }

@@ -94,8 +94,8 @@ impl Runner<'_> {
         match outcome.verification {
             // Some password fields report no length, and a flow that signs in still counts as verified.
             Verification::TextMasked => {}
-            verification if !outcome.verified && self.step.must_be_verified => {
-                return Err(Error::new(Code::ExpectationFailed, format!("{name} was not verified ({verification})")));
+            Verification::UiUnchanged if self.step.must_change => {
+                return Err(Error::new(Code::ExpectationFailed, format!("{name} changed nothing on the screen")));
             }
             verification if !outcome.verified => self.mark_unverified(verification.to_string()),
             _ => {}

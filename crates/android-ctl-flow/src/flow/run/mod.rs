@@ -76,7 +76,7 @@ pub(super) struct Runner<'a> {
 struct CurrentStep {
     app: Option<String>,
     is_optional: bool,
-    must_be_verified: bool,
+    must_change: bool,
     /// Why it is not verified.
     unverified_reason: Option<String>,
     /// An extra line for its result, such as the permissions that it granted.
@@ -214,7 +214,7 @@ impl<'a> Runner<'a> {
         let arguments = self.resolve(scope, &step.name, &step.arguments).await?;
         let instruction = parse::instruction(&self.suite.catalog, &step.name, &arguments, step.folder())?;
         self.step.is_optional = instruction.is_optional;
-        self.step.must_be_verified = instruction.must_be_verified;
+        self.step.must_change = instruction.must_change;
         self.label(step, instruction.label.as_ref().unwrap_or(&step.text));
         if let Some(app) = scope.app.as_ref().filter(|_| instruction.command.needs_the_flows_app()) {
             self.step.app = Some(self.resolve(scope, "appId", app).await?.text()?);
