@@ -155,6 +155,16 @@ test("a session is saved on request, and can be exported", async () => {
   assert.equal((await device.showSession(id)).data.session.steps, 1);
 });
 
+test("an exported flow runs as a call", async () => {
+  const device = await connect("virtual");
+  await device.startSession();
+  await device.launchApp("com.example.lab");
+  await device.tap("Fields");
+  const out = `${process.env.ANDROID_CTL_HOME}/fields.yaml`;
+  await device.exportSession(await device.endSession(), { out });
+  assert.equal((await device.runFlow(out)).data.flows[0].steps, 4);
+});
+
 test("calls that overlap are carried out in order", async () => {
   const [device, letters] = [await connect("virtual"), "abcdefghijklmnopqrstuvwxyz"];
   await device.launchApp(SHOP);

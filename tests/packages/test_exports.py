@@ -128,3 +128,13 @@ def test_every_kind_of_argument_is_written_in_a_form_that_runs(language, attach)
     (serial,) = attach(1)
     run(*command, env=os.environ | {"ANDROID_CTL_DEVICE": serial})
     assert android_ctl.connect(serial).get_setting("global", "a").data.value == '"it\'s" \\ ${x} `é`'
+
+
+def test_a_flow_runs_as_a_call_under_the_callers_policy(phone):
+    Path("a.yaml").write_text("- launch_app: com.example.shop\n- assertVisible: ${TITLE}")
+    assert phone.run_flow("a.yaml", env=["TITLE=Email"]).data.flows[0].steps == 2
+    with pytest.raises(android_ctl.errors.TestsFailedError, match="0 of 1"):
+        phone.run_flow("a.yaml", env=["TITLE=Nothing"], timeout=0.1)
+    reader = android_ctl.connect("virtual", policy={"safety": "read-only"})
+    with reader, pytest.raises(android_ctl.errors.DeniedError):
+        reader.run_flow("a.yaml", env=["TITLE=Email"])

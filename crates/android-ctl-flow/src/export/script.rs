@@ -170,32 +170,19 @@ impl<'a> Script<'a> {
     }
 
     fn add(&mut self, catalog: &'a Catalog, selected: SelectedStep<'a>) -> Result<()> {
-        let SelectedStep { number, entry, step, is_final_failure } = selected;
+        let SelectedStep { entry, ref step, .. } = selected;
         let name = entry.info.name;
         // Home has no effect where the launcher is already showing.
-        let has_had_effect = step.verified && entry.info.category == Category::Input && !goes_home(&step);
-        let event = format!("Event {number} ({name})");
+        let has_had_effect = step.verified && entry.info.category == Category::Input && !goes_home(step);
         let mut arguments = step.replayable_arguments();
         let lacks_text =
             ["type_text", "fill"].contains(&name) && step.secret.is_none() && !arguments.contains_key("text");
         if lacks_text || step.selectors.is_none() {
-            self.notes.push(format!("{event} is left out: it cannot be repeated."));
+            self.note(&selected, "is left out: it cannot be repeated");
             return Ok(());
         }
-        let mut demand = Demand::Succeeds;
-        if step.error.is_some()
-            && (is_final_failure || entry.info.only_reads || step.verdict == Code::AppFailed.to_string())
-        {
-            self.notes.push(format!(
-                "{event} failed when it was recorded, so the test fails until the app or that line is mended."
-            ));
-        } else if !step.verified && arguments.shift_remove("expect").is_some() {
-            // An expectation that failed, or held already, says nothing about the action.
-            self.notes.extend(step.error.is_some().then(|| format!("{event} has lost its `expect`, which failed.")));
-        } else if step.error.is_some() {
-            self.notes.push(format!("{event} failed but changed the screen, so the test lets it fail too."));
-            demand = Demand::MayFail;
-        }
+        let demand = self.allow_for_failure(&selected, &mut arguments);
+        let step = selected.step;
         // A flow's step has a timeout that is only what was left of its wait.
         if step.label.is_some() {
             arguments.shift_remove("timeout_ms");
@@ -221,20 +208,47 @@ impl<'a> Script<'a> {
         if check.is_none() && has_had_effect && !line.checks_itself() {
             line.demand = Demand::ChangesScreen;
         }
-        // A test is quicker than its recording, so the same toast may still show.
-        let is_a_toast =
-            |check: &&Map<String, Value>| check.get("target").and_then(Value::as_str).is_some_and(is_for_a_toast);
-        if let Some(toast) = check.as_ref().filter(is_a_toast)
-            && self.lines.iter().any(|earlier| earlier.arguments == *toast)
-        {
-            self.push(
-                catalog.entry(EXPECT)?,
-                toast.clone().into_iter().chain([("negated".to_owned(), true.into())]).collect(),
-            );
+        if let Some(check) = &check {
+            self.wait_out_toast(catalog, check)?;
         }
         self.push_line(line);
         if let Some(check) = check {
             self.push(catalog.entry(EXPECT)?, check);
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, selected: &SelectedStep, what: &str) {
+        self.notes.push(format!("Event {} ({}) {what}.", selected.number, selected.entry.info.name));
+    }
+
+    /// Decides what becomes of a step's failure, if it had one.
+    fn allow_for_failure(&mut self, selected: &SelectedStep, arguments: &mut Map<String, Value>) -> Demand {
+        let SelectedStep { entry, step, is_final_failure, .. } = selected;
+        let has_failed = step.error.is_some();
+        let has_crashed = step.verdict == Code::AppFailed.to_string();
+        if has_failed && (*is_final_failure || entry.info.only_reads || has_crashed) {
+            self.note(selected, "failed when it was recorded, so the test fails until the app or that line is mended");
+            return Demand::Succeeds;
+        }
+        // An expectation that failed, or held already, says nothing about the action.
+        let has_lost_expect = !step.verified && arguments.shift_remove("expect").is_some();
+        if has_failed && has_lost_expect {
+            self.note(selected, "has lost its `expect`, which failed");
+        } else if has_failed {
+            self.note(selected, "failed but changed the screen, so the test lets it fail too");
+            return Demand::MayFail;
+        }
+        Demand::Succeeds
+    }
+
+    /// A test is quicker than its recording, so the toast of an earlier step could pass for this one's.
+    fn wait_out_toast(&mut self, catalog: &'a Catalog, check: &Map<String, Value>) -> Result<()> {
+        let is_a_toast = check.get("target").and_then(Value::as_str).is_some_and(is_for_a_toast);
+        if is_a_toast && self.lines.iter().any(|earlier| earlier.arguments == *check) {
+            let mut gone = check.clone();
+            gone.insert("negated".to_owned(), true.into());
+            self.push(catalog.entry(EXPECT)?, gone);
         }
         Ok(())
     }

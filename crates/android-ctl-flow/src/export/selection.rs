@@ -6,6 +6,7 @@ use android_ctl_core::{
     Code, Error, Result,
     catalog::{Catalog, Category, Entry},
 };
+use android_ctl_support::text::word;
 use serde_json::{Map, Value};
 
 use super::typing;
@@ -128,7 +129,7 @@ pub(super) fn select_steps<'a>(
             break;
         }
         let Ok(entry) = catalog.entry(&step.operation) else {
-            let what = if step.has_failed() { "a failed check".to_owned() } else { step.operation.clone() };
+            let what = if step.has_failed() { "a failed check".to_owned() } else { word(&step.operation).into_owned() };
             selector.selected.left_out.extend((step.has_failed() || step.had_effect).then_some((event.number, what)));
             continue;
         };

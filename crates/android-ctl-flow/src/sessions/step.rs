@@ -55,6 +55,16 @@ fn take_secret(step: &Step, arguments: &mut Map<String, Value>, redactor: &Redac
     Some((name.to_owned(), number))
 }
 
+/// A short list can scroll without showing another row.
+fn has_moved(step: &Step) -> bool {
+    let places = |screen: &Screen| screen.elements().iter().map(|element| element.bounds).collect::<Vec<_>>();
+    step.before
+        .screen
+        .as_ref()
+        .zip(step.after.screen.as_ref())
+        .is_some_and(|(before, after)| places(before) != places(after))
+}
+
 /// The first fields that have an id to themselves, each with that id in its short form.
 fn fields_with_ids(screen: &Screen) -> impl Iterator<Item = (String, &Element)> {
     let fields = screen.elements().iter().filter(|element| element.role == Role::Field).take(MOST_FIELDS);
@@ -101,7 +111,7 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
         is_allowed: step.is_allowed,
         had_effect: match result {
             Ok(outcome) => !step.info.only_reads && outcome.verification != Verification::UiUnchanged,
-            Err(_) => has_changed.into_iter().any(|part| part.is_string() || part.get(0).is_some()),
+            Err(_) => has_changed.into_iter().any(|part| part.is_string() || part.get(0).is_some()) || has_moved(step),
         },
         is_password: effect["element"]["password"] == true,
         selectors: step.selectors.as_ref().map(redacted),

@@ -1,6 +1,6 @@
 //! From a session to a flow. The other languages are run by the packages' suite.
 
-use android_ctl_core::{Code, Device};
+use android_ctl_core::{Code, Device, ui::Direction};
 use android_ctl_flow::{OpenSession, Recorder};
 use android_ctl_tests::walk::walk_the_virtual_shop;
 use android_ctl_virtual::Fault;
@@ -135,7 +135,7 @@ async fn whatever_moved_the_screen_is_kept_and_a_page_is_told_by_its_title() {
             device.tap("While using the app").await.unwrap();
             device.tap("Products").await.unwrap();
             device.scroll().until("Product 40").await.unwrap_err();
-            device.scroll().direction(android_ctl_core::ui::Direction::Up).until("Item 42").await.unwrap();
+            device.scroll().direction(Direction::Up).until("Item 42").await.unwrap();
             device.tap("Item 42").await.unwrap();
         })
         .await;
@@ -146,6 +146,17 @@ async fn whatever_moved_the_screen_is_kept_and_a_page_is_told_by_its_title() {
     fresh.passes(&flow).await;
     fresh.passes(&flow).await;
     fresh.fails(&flow.replace("Item 42\n", "Item 43\n"), flow.lines().count(), "Item 42").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_scroll_is_kept_even_if_it_showed_no_new_row() {
+    let stage = Stage::new();
+    let device = stage.device();
+    device.open_url("shop://products").await.unwrap();
+    device.scroll().until("Nothing").await.unwrap_err();
+    device.scroll().direction(Direction::Up).pixels(60).await.unwrap();
+    let flow = stage.export_of(json!({}), async |device| drop(device.scroll().until("Nothing").await)).await;
+    assert!(flow.ends_with("optional: true"), "{flow}");
 }
 
 #[tokio::test(start_paused = true)]

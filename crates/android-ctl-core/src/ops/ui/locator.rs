@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     Clear, Direction, DoubleTap, Drag, Fill, Focus, LongPress, Pinch, ReadElement, ReadScreen, Screenshot, Scroll,
-    Swipe, Tap, TypeText, WaitFor,
+    SetChecked, Swipe, Tap, TypeText, WaitFor,
 };
 use crate::{
     engine::{Call, Device, catalog::IntoArgument},
@@ -117,6 +117,11 @@ impl Locator {
     /// See [`Device::double_tap`].
     pub fn double_tap(&self) -> Call<DoubleTap> {
         self.device.double_tap(self)
+    }
+
+    /// See [`Device::set_checked`].
+    pub fn set_checked(&self, on: bool) -> Call<SetChecked> {
+        self.device.set_checked(self, on)
     }
 
     /// See [`Device::long_press`].
