@@ -44,7 +44,7 @@ test("a person signs in on the live screen, and the recording is a flow that pas
 
   await button(page, "Stop recording").click();
   const flow = await copied(page, "Test");
-  assert.match(flow, /- tap: id=email\n(.*\n)*- type_text: zoe@example.comm\n(.*\n)*- type_text: \$\{PASSWORD}\n(.*\n)*- tap: id=sign_in\n/);
+  assert.match(flow, /id=email\n +text: zoe@example.comm\n(.*\n)* +text: \$\{PASSWORD}\n(.*\n)*- tap: id=sign_in\n/);
   assert.doesNotMatch(flow, /canary|PASSWORD_2/);
   const fresh = await dashboard(t, undefined, { ANDROID_CTL_SECRET_PASSWORD: "another" });
   writeFileSync(join(fresh.project, "a.yaml"), flow);
@@ -157,7 +157,7 @@ test("a chat can be stopped, and then exported", async (t) => {
   await button(page, "Stop").click();
   await page.getByText("error (cancelled)").waitFor();
   await button(page, "Export as a test").click();
-  assert.match(await copied(page, "Test"), /- launch_app: com.example.shop/);
+  assert.match(await copied(page, "Test"), /- restart_app: com.example.shop/);
 });
 
 test("a task is started, read and cancelled", async (t) => {
