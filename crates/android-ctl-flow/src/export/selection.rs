@@ -38,7 +38,7 @@ pub(super) struct Selected<'a> {
     pub(super) left_out: Vec<(u64, String)>,
 }
 
-struct Selector<'a> {
+struct StepChooser<'a> {
     catalog: &'a Catalog,
     selected: Selected<'a>,
     /// The actions since the last change of the screen. They had no effect, unless the app is slow to show it.
@@ -120,32 +120,32 @@ pub(super) fn select_steps<'a>(
     events: &RangeInclusive<u64>,
 ) -> Result<Selected<'a>> {
     let final_failure = final_failure(saved, events);
-    let mut selector = Selector { catalog, selected: Selected::default(), without_effect: Vec::new() };
+    let mut chooser = StepChooser { catalog, selected: Selected::default(), without_effect: Vec::new() };
     for event in saved.steps().skip_while(|event| event.number < *events.start()) {
         let EventData::Step(step) = event.data else { continue };
         // The step after the range still tells what became of the last one in it.
-        selector.take_news_from(&step);
+        chooser.take_news_from(&step);
         if !events.contains(&event.number) {
             break;
         }
         let Ok(entry) = catalog.entry(&step.operation) else {
             let what = if step.has_failed() { "a failed check".to_owned() } else { word(&step.operation).into_owned() };
-            selector.selected.left_out.extend((step.has_failed() || step.had_effect).then_some((event.number, what)));
+            chooser.selected.left_out.extend((step.has_failed() || step.had_effect).then_some((event.number, what)));
             continue;
         };
         let is_final_failure = final_failure == Some(event.number);
-        selector.consider(SelectedStep { number: event.number, entry, step: *step, is_final_failure })?;
-        if selector.selected.steps.len() > MOST_LINES {
+        chooser.consider(SelectedStep { number: event.number, entry, step: *step, is_final_failure })?;
+        if chooser.selected.steps.len() > MOST_LINES {
             return Err(Error::invalid(format!(
                 "the session has more than the limit of {MOST_LINES} steps for a test"
             ))
             .with_hint("choose a part with `from_event` and `to_event`"));
         }
     }
-    Ok(selector.selected)
+    Ok(chooser.selected)
 }
 
-impl<'a> Selector<'a> {
+impl<'a> StepChooser<'a> {
     /// Uses what a step saw of the screen before it did anything.
     fn take_news_from(&mut self, next: &SavedStep) {
         let steps = &mut self.selected.steps;
