@@ -66,8 +66,7 @@ pub(crate) fn start_session(given: &ArgMatches, settings: &Settings) -> Result<u
             .with_hint("run `android-ctl sessions end` first"));
     }
     let name = given.get_one::<String>("name").map_or("command line", String::as_str);
-    let recorder = Recorder::new(default_state_folder()?, name).project(settings.config()?.project());
-    let recorder = if settings.trace { recorder.tracing() } else { recorder };
+    let recorder = start(settings, name, Path::new(OUTPUT))?;
     let id = if settings.dry_run { None } else { Some(OpenSession::start(&recorder)?) };
     let hint =
         "`sessions end` ends it; put passwords in ANDROID_CTL_SECRET_* variables, so that every command masks them";

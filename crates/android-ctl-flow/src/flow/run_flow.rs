@@ -1,6 +1,7 @@
 //! Running flows as an operation, under the caller's own policy.
 
 use std::{
+    collections::HashSet,
     path::{Path, PathBuf},
     sync::Mutex,
 };
@@ -29,8 +30,8 @@ operation! {
     /// Run a test that is written as a flow, in Maestro's syntax or as export_session writes it, or a folder of them.
     ///
     /// Each step is judged, approved and recorded as if it had been called alone. It fails with `tests_failed` if a flow does,
-    /// and names the line. An agent's flow reads only the project's files, and gets a variable of the server's environment
-    /// only once a person has approved that.
+    /// and names the line. An agent's flow reads only the project's files. If it names a variable of the server's
+    /// environment, the call is destructive.
     RunFlow {
         /// A YAML file, or a folder.
         path: PathBuf,
@@ -114,7 +115,8 @@ impl RunFlow {
         let workspace = self.load(cx, &path, first).await?;
 
         // A flow could show an agent any variable that it gets, such as by typing it into a field.
-        inherited.retain(|(name, _)| is_an_agents && mentions(&workspace, Variables::name_of(name)));
+        let words = if is_an_agents && !inherited.is_empty() { words_in(&workspace) } else { HashSet::new() };
+        inherited.retain(|(name, _)| words.contains(Variables::name_of(name)));
         let names: Vec<_> = inherited.iter().map(|(name, _)| quoted(name)).collect();
         let mut action = format!("run the flows of {}", shown(&path));
         let mut risk = Risk::Read;
@@ -153,9 +155,12 @@ impl RunFlow {
     }
 }
 
-/// Whether the word is anywhere in the flows' files.
-fn mentions(workspace: &Workspace, name: &str) -> bool {
+/// Every word in the flows' files.
+fn words_in(workspace: &Workspace) -> HashSet<String> {
     let files = workspace.flows.iter().flat_map(|flow| flow.sub_flows.iter().chain(&flow.scripts).chain([&flow.path]));
-    let mut texts = files.flat_map(|file| read_file(file)).map(|bytes| decode_lossy(&bytes));
-    texts.any(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
+    let mut words = HashSet::new();
+    for bytes in files.flat_map(|file| read_file(file)) {
+        words.extend(decode_lossy(&bytes).split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned));
+    }
+    words
 }
