@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,14 +21,16 @@ APK = "data/local/tmp/ApiDemos.apk"
 class Desktop:
     """One Java process, which ends when this process does."""
 
-    def __init__(self, api: int) -> None:
+    def __init__(self, api: int, home: Path) -> None:
         arguments = BUILD / "desktop.arguments"
         if not arguments.exists():
             raise SystemExit("run `device-helper/tools/build.py desktop` first")
         self.api = api
+        # Robolectric unpacks 200 MB, which a JVM that is killed would leave in the system's temporary folder.
+        scratch = tempfile.mkdtemp(prefix="java-", dir=home)
         # In a session of its own, so that Ctrl-C reaches only the command.
         self.process = subprocess.Popen(
-            [JAVA, f"@{arguments}", str(api)],
+            [JAVA, f"-Djava.io.tmpdir={scratch}", f"@{arguments}", str(api)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -60,11 +63,11 @@ IDLE: defaultdict[int, list[Desktop]] = defaultdict(list)
 
 
 @contextmanager
-def desktop_behind(device: Device, api: int) -> Iterator[Desktop]:
+def desktop_behind(device: Device, api: int, home: Path) -> Iterator[Desktop]:
     try:
         desktop = IDLE[api].pop()
     except IndexError:
-        desktop = Desktop(api)
+        desktop = Desktop(api, home)
     desktop.attach_to(device)
     yield desktop
     if desktop.process.poll() is None:

@@ -54,7 +54,7 @@ class DeviceRequests(socketserver.StreamRequestHandler):
                     case ["root"]:
                         answer = device.root
                     case ["desktop", api]:
-                        answer = screen.enter_context(desktop_behind(device, int(api))).port
+                        answer = screen.enter_context(desktop_behind(device, int(api), self.server.home)).port
                     case ["unplug"]:
                         device.unplug()
                     case ["plug", *uid]:
@@ -109,7 +109,7 @@ def serve(options: argparse.Namespace) -> int:
         if options.with_device or options.desktop:
             device = attached.enter_context(server.new_device())
         if options.desktop:
-            attached.enter_context(desktop_behind(device, options.desktop))
+            attached.enter_context(desktop_behind(device, options.desktop, server.home))
         forward_published_port()
         with subprocess.Popen(options.command) as command:
             # Ctrl-C is the command's to answer, and it may need the device for that.
