@@ -29,7 +29,7 @@ const LARGEST_ARGUMENTS: usize = 1 << 20;
 pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &Settings) -> Result<u8> {
     let (name, given) = matches.subcommand().ok_or_else(|| Error::invalid("no command was given"))?;
     let text = |id: &str| given.get_one::<String>(id).map(String::as_str);
-    if ["run", "do"].contains(&name) {
+    if ["run", "do", "dev"].contains(&name) {
         recording::note_gap(settings, name)?;
     }
     let (name, given) = match (name, given.subcommand()) {

@@ -65,6 +65,12 @@ pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl In
     {
         return block_on(warm::run(rest), output::Format::Text);
     }
+    if let [_, command, folder] = arguments.as_slice()
+        && command == recording::KEEPER
+    {
+        let keeping = async { android_ctl_flow::keep_secrets(folder.as_ref()).await.map(|()| 0) };
+        return block_on(keeping, output::Format::Text);
+    }
     let catalog = catalog();
     let matches = match grammar::parse(&catalog, &arguments) {
         Ok(matches) => matches,

@@ -8,12 +8,15 @@ use android_ctl_core::{
     default_state_folder, quoted, record,
 };
 use android_ctl_flow::{OpenSession, Recorder};
+use android_ctl_support::HostProgram;
 use clap::{Arg, ArgMatches, Command};
 
 use crate::{output, settings::Settings};
 
 /// In the current folder, or for an agent in the project's.
 pub(crate) const OUTPUT: &str = "android-ctl-output";
+/// The command that keeps a recording's secrets. It is not in the grammar, so that it need not build the catalog.
+pub(crate) const KEEPER: &str = "keep-secrets";
 
 pub(crate) fn start(settings: &Settings, name: &str, traces: &Path) -> Result<Recorder> {
     let recorder = Recorder::new(default_state_folder()?, name).project(settings.config()?.project());
@@ -28,7 +31,14 @@ pub(crate) fn for_call(settings: &Settings, operation: &str) -> Result<Option<Re
             Err(Error::invalid(format!("this command would join the session {}, which is not traced", open.id()))
                 .with_hint("leave out --trace, or run `sessions end` and then `sessions start --trace`"))
         }
-        Some(open) => Ok(Some(open.recorder())),
+        Some(open) => {
+            let (program, arguments) = settings
+                .relaunch_command([KEEPER.into()])
+                .map_err(|cause| Error::new(Code::Io, format!("cannot find this program: {cause}")))?;
+            let start_keeper =
+                move |folder: &Path| HostProgram::new(&program).args(&arguments).args([folder]).detach().map(drop);
+            Ok(Some(open.recorder(start_keeper)))
+        }
         None if is_dev || settings.trace => start(settings, operation, Path::new(OUTPUT)).map(Some),
         None => Ok(None),
     }
@@ -68,9 +78,7 @@ pub(crate) fn start_session(given: &ArgMatches, settings: &Settings) -> Result<u
     let name = given.get_one::<String>("name").map_or("command line", String::as_str);
     let recorder = start(settings, name, Path::new(OUTPUT))?;
     let id = if settings.dry_run { None } else { Some(OpenSession::start(&recorder)?) };
-    let hint =
-        "`sessions end` ends it; put passwords in ANDROID_CTL_SECRET_* variables, so that every command masks them";
-    Ok(report("record the commands that follow", id.as_deref(), hint, settings))
+    Ok(report("record the commands that follow", id.as_deref(), "`sessions end` ends it", settings))
 }
 
 pub(crate) fn end_session(settings: &Settings) -> Result<u8> {

@@ -105,9 +105,9 @@ pub mod host {
         types::{Check, DeviceEntry},
         workspace::{
             AdbRoot, BackendInUse, Backends, Checkup, Connect, DeleteSnapshot, DeviceList, Devices, Disconnect,
-            Discover, Doctor, Emulator, Fleet, GetBackend, Lease, ListEmulators, ListSnapshots, LoadSnapshot, Mirror,
-            Pair, Pool, ResetLocation, SaveSnapshot, SessionBuilder, Sessions, SetBackend, SetLocation, StartEmulator,
-            StartShizuku, StopEmulator, WaitUntilReady,
+            Discover, Doctor, Emulator, Fleet, GetBackend, Lease, ListEmulators, ListSnapshots, LoadSnapshot,
+            LocationGuard, Mirror, Pair, Pool, ResetLocation, SaveSnapshot, SessionBuilder, Sessions, SetBackend,
+            SetLocation, StartEmulator, StartShizuku, StopEmulator, WaitUntilReady,
         },
     };
 }

@@ -44,7 +44,7 @@ pub use self::{
     sessions::{
         Brief, Ended, ListSessions, OpenSession, Recorder, Redactor, SessionContext, SessionEvent, SessionEventKind,
         SessionEvents, SessionList, SessionPage, SessionProblem, SessionProblemList, SessionProblems, SessionState,
-        SessionSummary, ShowSession, ShownSession,
+        SessionSummary, ShowSession, ShownSession, keep_secrets,
     },
     trace::SaveTrace,
 };

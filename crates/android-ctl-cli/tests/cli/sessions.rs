@@ -61,6 +61,32 @@ fn commands_are_recorded_between_start_and_end_and_their_flow_passes_twice() {
 }
 
 #[test]
+fn a_recorded_command_masks_the_password_that_another_has_typed() {
+    let sandbox = Sandbox::with_virtual_phone();
+    sandbox.ok(&["sessions", "start", "--trace"]);
+    sandbox.ok(&["launch", "com.example.shop"]);
+    sandbox.ok(&["fill", "Password", "canary-7731"]);
+    sandbox.ok(&["fill", "Email", "canary-7731"]);
+    sandbox.ok(&["expect-element", "id=email", "--text", "canary-7731"]);
+    sandbox.ok(&["expect-element", "id=email", "--matches", "^canary-7731$"]);
+    let flow = sandbox.ok(&["sessions", "export"]);
+    assert!(flow.matches("${PASSWORD}").count() >= 2 && !flow.contains("${TEXT}"), "{flow}");
+    let files = || walkdir::WalkDir::new(sandbox.folder.path()).into_iter().map(|entry| entry.unwrap().into_path());
+    for file in files().filter(|file| file.is_file() && file.iter().any(|part| part == "sessions")) {
+        assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains("canary"), "{file:?}");
+    }
+
+    // As a keeper that was killed leaves it.
+    let socket = files().find(|file| file.ends_with("secrets")).unwrap();
+    std::fs::remove_file(&socket).unwrap();
+    std::fs::write(socket, "").unwrap();
+    let lost = sandbox.command(&["fill", "Email", "canary-7731"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&lost.stderr).contains("the recording has ended"));
+    assert!(sandbox.ok(&["sessions", "show"]).contains("steps: 5"));
+    sandbox.fails(&["sessions", "end"], 1, "is being recorded");
+}
+
+#[test]
 fn an_agents_flow_gets_the_servers_variables_only_by_approval() {
     let sandbox =
         Sandbox::with_virtual_phone().with("ANDROID_CTL_SECRET_KEY", "canary-1").with("MAESTRO_USER", "canary-2");

@@ -12,6 +12,7 @@ use crate::{
 
 pub(crate) const LAUNCHER: &str = "android.intent.category.LAUNCHER";
 pub(crate) const TV_LAUNCHER: &str = "android.intent.category.LEANBACK_LAUNCHER";
+const HOME: &str = "android.intent.category.HOME";
 const MAIN: &str = "android.intent.action.MAIN";
 /// NEW_TASK and RESET_TASK_IF_NEEDED, as a launcher sends: a running app comes back as it was left.
 const LAUNCH_FLAGS: &str = "0x10200000";
@@ -74,6 +75,10 @@ pub(crate) fn check_package(package: &str) -> Result<()> {
 
 pub(crate) fn resolve(package: &str, category: &str) -> Command {
     Command::new("cmd").args(["package", "resolve-activity", "--brief", "-a", MAIN, "-c", category, package])
+}
+
+pub(crate) fn resolve_home() -> Command {
+    Command::new("cmd").args(["package", "resolve-activity", "--brief", "-a", MAIN, "-c", HOME])
 }
 
 pub(crate) fn resolved(output: &Output) -> Result<Option<Component>> {

@@ -1,12 +1,14 @@
 //! Setting where a device says that it is: through an emulator's console, or with test providers on a phone.
 
-use android_ctl_support::{Wait, text::word};
+use std::sync::Mutex;
+
+use android_ctl_support::{Wait, locked, text::word};
 
 use super::emulators::{chosen_emulator, run_in_console};
 use crate::{
     android::{self, location},
     backend::Command,
-    engine::{Changed, Context, Operation, Probe, operation},
+    engine::{Changed, Context, Device, Operation, Probe, operation},
     ops::lookup,
     transport::adb::emulator,
     types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Scope, Verification},
@@ -87,7 +89,8 @@ impl SetLocation {
         let mut commands = vec![location::allow_mocking(uid, true)];
         commands.extend(missing.flat_map(location::add_test_provider));
         commands.extend(location::PROVIDERS.map(|provider| location::set_test_location(provider, &position)));
-        let changed = change(cx, phone, &format!("set the location to {position}"), commands).await?;
+        let undo = removal(uid, &location::PROVIDERS);
+        let changed = change(cx, phone, &format!("set the location to {position}"), commands, undo).await?;
 
         let probe = Probe::new(location::command(), move |dump| {
             let Some(provider) = location::test_provider(dump, "gps") else {
@@ -123,17 +126,56 @@ impl Operation for ResetLocation {
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let phone = cx.on(cx.session()?.device().await?);
         let (uid, mocked) = mocked_providers(&phone).await?;
-        let mut commands: Vec<_> = mocked.into_iter().map(location::remove_test_provider).collect();
-        if !commands.is_empty() {
-            commands.insert(0, location::allow_mocking(uid, true));
-            commands.push(location::allow_mocking(uid, false));
-        }
-        let changed = change(cx, &phone, "remove the test location", commands).await?;
+        let commands = if mocked.is_empty() { Vec::new() } else { removal(uid, &mocked) };
+        let changed = change(cx, &phone, "remove the test location", commands, Vec::new()).await?;
+        phone.device.extension::<Undo>().take();
         let probe = Probe::new(location::command(), |dump| {
             let is_mocked = location::PROVIDERS.iter().any(|name| location::test_provider(dump, name).is_some());
             if is_mocked { Some("mocked") } else { location::lists_providers(dump).then_some(REAL) }
         });
         phone.confirm(changed, &probe, |now| now == REAL).await
+    }
+}
+
+fn removal(uid: u32, providers: &[&str]) -> Vec<Command> {
+    let removals = providers.iter().copied().map(location::remove_test_provider);
+    [location::allow_mocking(uid, true)]
+        .into_iter()
+        .chain(removals)
+        .chain([location::allow_mocking(uid, false)])
+        .collect()
+}
+
+/// What removes the test providers that this process has added.
+#[derive(Default)]
+struct Undo(Mutex<Vec<Command>>);
+
+impl Undo {
+    fn take(&self) -> Vec<Command> {
+        std::mem::take(&mut locked(&self.0))
+    }
+}
+
+/// Dropping it takes back what `set_location` has done to a phone in its lifetime, for work that may be cancelled.
+#[must_use]
+pub struct LocationGuard(Device);
+
+impl LocationGuard {
+    /// A location that is set already is not its concern.
+    pub fn new(device: &Device) -> Self {
+        device.extension::<Undo>().take();
+        Self(device.clone())
+    }
+
+    /// Whether there is anything to take back. `reset_location` does that too, and verifies it.
+    pub fn is_mocked(&self) -> bool {
+        !locked(&self.0.extension::<Undo>().0).is_empty()
+    }
+}
+
+impl Drop for LocationGuard {
+    fn drop(&mut self) {
+        self.0.undo_later(self.0.extension::<Undo>().take());
     }
 }
 
@@ -146,9 +188,18 @@ async fn mocked_providers(phone: &Context) -> Result<(u32, Vec<&'static str>)> {
 }
 
 /// These operations are the session's, so its gate judges the commands that the phone then runs.
-async fn change(cx: &Context, phone: &Context, action: &str, commands: Vec<Command>) -> Result<Changed> {
+async fn change(
+    cx: &Context,
+    phone: &Context,
+    action: &str,
+    commands: Vec<Command>,
+    undo: Vec<Command>,
+) -> Result<Changed> {
     let action = format!("{action} on {}", word(&phone.device.identity().device));
     let mut permit = cx.authorize(Change::new(Risk::Modify, &action, commands))?;
+    if !undo.is_empty() {
+        *locked(&phone.device.extension::<Undo>().0) = undo;
+    }
     while let Some(name) = permit.next_name() {
         android::check(&name, &permit.run_next_on(&phone.device).await?)?;
     }

@@ -34,7 +34,7 @@ pub use self::{
     emulators::{Emulator, ListEmulators, StartEmulator, StopEmulator},
     fleet::Fleet,
     lease::{Lease, Pool},
-    location::{ResetLocation, SetLocation},
+    location::{LocationGuard, ResetLocation, SetLocation},
     mirror::Mirror,
     ready::WaitUntilReady,
     session_builder::SessionBuilder,

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::selection::SelectedStep;
 use crate::sessions::{
     SavedStep,
-    apps::{is_a_launcher, is_a_permission_dialog, is_an_app},
+    apps::{self, is_a_permission_dialog},
 };
 
 choice! {
@@ -57,6 +57,9 @@ struct Apps {
 impl Apps {
     /// It also turns each app's first `launch_app` into `restart_app`.
     fn of<'a>(steps: &mut [SelectedStep<'a>], catalog: &'a Catalog) -> Result<Self> {
+        let launcher = steps.iter().find_map(|it| it.step.launcher.clone());
+        let is_a_launcher = |app: &str| apps::is_a_launcher(app, launcher.as_deref());
+        let is_an_app = |app: &str| apps::is_an_app(app, launcher.as_deref());
         let mut apps = Self::default();
         let mut has_chosen_a_screen = false;
         let mut has_just_opened = false;
@@ -74,7 +77,7 @@ impl Apps {
                 continue;
             }
             if OPEN_AN_APP.contains(&name) || step.app.as_deref().is_some_and(is_a_launcher) {
-                apps.note_opened(step.opened_app.as_deref());
+                apps.note_opened(step.opened_app.as_deref().filter(|app| is_an_app(app)));
             }
             if OPEN_AN_APP.contains(&name) || goes_home(step) {
                 has_chosen_a_screen = true;
@@ -101,7 +104,7 @@ impl Apps {
     }
 
     fn note_opened(&mut self, app: Option<&str>) {
-        if let Some(app) = app.filter(|app| is_an_app(app))
+        if let Some(app) = app
             && self.is_first_use(app)
         {
             self.to_stop.push(app.to_owned());

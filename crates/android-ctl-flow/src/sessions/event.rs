@@ -56,6 +56,9 @@ pub(crate) struct SavedStep {
     pub(crate) secret: Option<(String, usize)>,
     pub(crate) device: Option<String>,
     pub(crate) app: Option<String>,
+    /// The device's home app.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) launcher: Option<String>,
     /// The app that it brought to the front.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) opened_app: Option<String>,

@@ -8,6 +8,7 @@ mod last_screen;
 mod open;
 mod operations;
 mod recorder;
+mod secrets;
 mod series;
 mod step;
 mod summary;
@@ -34,6 +35,7 @@ pub use self::{
         SessionProblems, ShowSession, ShownSession,
     },
     recorder::{Ended, Recorder},
+    secrets::keep_secrets,
     summary::{SessionProblem, SessionState, SessionSummary},
 };
 

@@ -2,13 +2,14 @@
 
 use std::{
     fs::{self, File},
+    io,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
 use android_ctl_core::{Error, Result};
 
-use super::{EventData, Recorder, SavedSession, SavedStep, folder};
+use super::{EventData, Recorder, SavedSession, SavedStep, folder, secrets::SharedSecrets};
 
 /// A recording that was forgotten must not keep all that is typed from then on.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60 * 60);
@@ -28,6 +29,10 @@ fn mark_of(folder: &Path) -> PathBuf {
 pub(super) fn is_open(folder: &Path) -> bool {
     let touched = mark_of(folder).metadata().and_then(|mark| mark.modified());
     touched.is_ok_and(|time| time.elapsed().unwrap_or_default() < LONGEST_PAUSE)
+}
+
+pub(super) fn close(folder: &Path) -> io::Result<()> {
+    fs::remove_file(mark_of(folder))
 }
 
 pub(super) fn keep_open(folder: &Path) {
@@ -74,8 +79,16 @@ impl OpenSession {
     }
 
     /// An observer that adds to it. Finishing that leaves the session open.
-    pub fn recorder(&self) -> Recorder {
-        Recorder::joining(&self.state_folder, &self.saved)
+    ///
+    /// At the session's first secret, `start_keeper` gets a folder, for which it must have
+    /// [`keep_secrets`](super::keep_secrets) run in a process that outlives this one.
+    pub fn recorder(&self, start_keeper: impl Fn(&Path) -> io::Result<()> + Send + 'static) -> Recorder {
+        let secrets = SharedSecrets::new(&self.saved.folder, Box::new(start_keeper));
+        Recorder::joining(&self.state_folder, &self.saved, Some(secrets))
+    }
+
+    fn add(&self, data: EventData) -> Result<()> {
+        Recorder::joining(&self.state_folder, &self.saved, None).add_and_finish(data)
     }
 
     /// Notes that a command has used the device whose steps are in another session.
@@ -83,13 +96,12 @@ impl OpenSession {
         let operation = command.to_owned();
         let verdict = "in a session of its own".to_owned();
         let step = SavedStep { operation, verdict, had_effect: true, ..SavedStep::default() };
-        self.recorder().add_and_finish(EventData::Step(Box::new(step)))
+        self.add(EventData::Step(Box::new(step)))
     }
 
     /// Ends it.
     pub fn end(self) -> Result<()> {
-        let mark = mark_of(&self.saved.folder);
-        fs::remove_file(&mark).map_err(|cause| Error::io("delete", &mark, &cause))?;
-        self.recorder().add_and_finish(EventData::End { failure: None })
+        close(&self.saved.folder).map_err(|cause| Error::io("delete", &mark_of(&self.saved.folder), &cause))?;
+        self.add(EventData::End { failure: None })
     }
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use android_ctl_core::{
-    Error, News, Result, Update,
+    Code, Error, News, Result, Update,
     catalog::Category,
     files::write_file,
     observe::{Observer, Step, View},
@@ -20,6 +20,7 @@ use super::{
     event::StepTrace,
     last_screen::LastScreen,
     open,
+    secrets::SharedSecrets,
     step::{self, truncate, without_quotations},
     writer::Writer,
 };
@@ -52,8 +53,9 @@ struct State {
     writer: Option<Writer>,
     /// The folder of an [open session](super::OpenSession), which has a writer only while a call is added.
     joined: Option<PathBuf>,
+    /// Of that session.
+    shared_secrets: Option<SharedSecrets>,
     last_screen: LastScreen,
-    keeps_logs: bool,
     /// The text arguments of the last step. A message may go on quoting them when screen text is removed.
     caller_text: String,
     /// Whether a picture would show a secret, as far as the last outline tells.
@@ -80,7 +82,7 @@ impl Recorder {
             writer: None,
             joined: None,
             last_screen: LastScreen::default(),
-            keeps_logs: true,
+            shared_secrets: None,
             caller_text: String::new(),
             is_secret_showing: false,
             failure: None,
@@ -157,19 +159,15 @@ impl Recorder {
         folder.ok_or_else(|| state.failure.take().unwrap_or(Error::invalid("the session has already ended")))
     }
 
-    pub(super) fn joining(state_folder: &Path, session: &SavedSession) -> Self {
+    pub(super) fn joining(state_folder: &Path, session: &SavedSession, secrets: Option<SharedSecrets>) -> Self {
         let recorder = Self::new(state_folder, "");
         let mut state = locked(&recorder.0);
         state.header = session.header.clone();
         state.joined = Some(session.folder.clone());
+        state.shared_secrets = secrets;
         for event in session.steps() {
             let EventData::Step(step) = event.data else { continue };
             state.last_screen.advance(&step);
-            // This process does not know that secret, and so could not keep it out of a log, an outline or a picture.
-            if step.secret.is_some_and(|(parameter, _)| parameter == "text") {
-                state.keeps_logs = false;
-                state.header.traced &= step.is_password;
-            }
         }
         drop(state);
         recorder
@@ -263,6 +261,20 @@ impl State {
         })
     }
 
+    /// Gives the secrets of a joined session. If they are lost it ends, since nothing could be masked any more.
+    fn share_secrets(&mut self, typed: Option<&str>) -> Vec<String> {
+        let (Some(shared), Some(folder)) = (&self.shared_secrets, &self.joined) else { return Vec::new() };
+        let secrets = shared.exchange(typed).unwrap_or_else(|cause| {
+            _ = open::close(folder);
+            let message = format!("the recording has ended before this command, since its secrets are lost: {cause}");
+            self.failure.get_or_insert(Error::new(Code::Io, message).with_hint("`sessions start` begins another"));
+            self.is_finished = true;
+            Vec::new()
+        });
+        secrets.iter().for_each(|secret| _ = self.redactor.learn(secret));
+        secrets
+    }
+
     fn let_others_write(&mut self) {
         if self.joined.is_some() {
             self.writer = None;
@@ -304,31 +316,33 @@ impl Observer for Recorder {
     }
 
     fn hide(&self, secret: &str) {
-        locked(&self.0).redactor.learn(secret);
+        let mut state = locked(&self.0);
+        state.redactor.learn(secret);
+        state.share_secrets(Some(secret));
     }
 
     fn masked(&self, text: &str) -> String {
         locked(&self.0).redactor.text(text)
     }
 
-    fn step(&self, mut step: Step) {
+    fn step(&self, step: Step) {
         // Reading sessions would otherwise make one, and push aside the one that was meant by `last`.
         if step.info.category == Category::Sessions && step.info.only_reads {
             return;
         }
         let mut state = locked(&self.0);
+        // Text that a variable has made a secret is shared too, so that it has a number.
+        let text = step.arguments.get("text").and_then(Value::as_str).filter(|text| state.redactor.knows(text));
+        let shared_secrets = state.share_secrets(text);
         // Creates the session now, so that it starts when its first step did.
-        let count = state.write(step.started, |writer| Ok(writer.count)).unwrap_or(0);
+        state.write(step.started, |_| Ok(()));
         let mut saved = step::saved(&step, &state.redactor);
         state.last_screen.compare(&step, &mut saved);
-        // Each process numbers its own secrets from 0, and cannot tell whether another has typed the same.
+        // Each process would number its own secrets from 0.
         if let Some((_, number)) = saved.secret.as_mut().filter(|(_, number)| *number != usize::MAX)
-            && state.joined.is_some()
+            && let Some(shared) = shared_secrets.iter().position(|secret| Some(&**secret) == step::typed(&step))
         {
-            *number = count as usize;
-        }
-        if !state.keeps_logs {
-            step.logs.clear();
+            *number = shared;
         }
         if state.header.traced {
             saved.trace = Some(state.trace(&step, &saved));

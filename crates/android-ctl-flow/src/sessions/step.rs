@@ -55,6 +55,10 @@ fn take_secret(step: &Step, arguments: &mut Map<String, Value>, redactor: &Redac
     Some((name.to_owned(), number))
 }
 
+pub(super) fn typed(step: &Step) -> Option<&str> {
+    step.secret.as_ref().map(|(_, text)| &**text).or(step.arguments.get("text").and_then(Value::as_str))
+}
+
 /// A short list can scroll without showing another row.
 fn has_moved(step: &Step) -> bool {
     let places = |screen: &Screen| screen.elements().iter().map(|element| element.bounds).collect::<Vec<_>>();
@@ -93,8 +97,7 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
     let selector = |text: &String| field(&redactor.argument("target", &text.as_str().into())).unwrap_or_default();
     let [app_before, app_after] = [&step.before, &step.after].map(|view| view.screen.as_ref().map(Screen::package));
     // Android's own screens differ from phone to phone, and a launcher shows its owner's widgets.
-    let ends_in_an_app = app_after.is_some_and(is_an_app);
-    let typed = step.secret.as_ref().map(|(_, text)| &**text).or(step.arguments.get("text").and_then(Value::as_str));
+    let ends_in_an_app = app_after.is_some_and(|app| is_an_app(app, step.launcher.as_deref()));
     let evidence = result.map_or_else(|error| error.evidence(), |outcome| &outcome.evidence);
     let has_changed = ["outline", "added", "removed", "changed"].iter().map(|part| &effect["changes"][part]);
     SavedStep {
@@ -104,6 +107,7 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
         secret,
         device: evidence.device.clone(),
         app: step.app.clone(),
+        launcher: step.launcher.clone(),
         elapsed_ms: evidence.elapsed_ms,
         verdict: result.map_or_else(|error| error.code().to_string(), |outcome| outcome.verification.to_string()),
         verified: result.is_ok_and(|outcome| outcome.verified),
@@ -124,7 +128,7 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
         }),
         opened_app: app_after.filter(|app| step.has_acted && Some(*app) != app_before).map(str::to_owned),
         was_field_empty: result.is_ok()
-            && typed
+            && typed(step)
                 .zip(effect["element"]["value"].as_str())
                 .is_some_and(|(a, b)| a.chars().count() == b.chars().count()),
         empty_fields: step.after.screen.as_ref().filter(|_| step.has_acted).map(empty_fields).unwrap_or_default(),

@@ -249,6 +249,27 @@ async fn a_phone_gets_test_providers_which_go_when_the_flow_ends() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_flow_that_is_cancelled_gives_the_phone_its_location_back() {
+    let stage = Stage::new();
+    let path = stage.write("far.yaml", "- travel: {points: ['0, 0', '0, 1'], speed: 1}");
+    let (session, catalog) = (stage.session(), android_ctl_flow::catalog());
+    let running = catalog.call(&session, "run_flow", serde_json::json!({"path": path}), Default::default());
+    let is_mocked =
+        async || stage.text("shell", serde_json::json!({"command": "dumpsys location"})).await.contains("[mock]");
+    let watching = async {
+        while !is_mocked().await {
+            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        }
+    };
+    tokio::select! {
+        ended = running => panic!("{}", ended.text()),
+        () = watching => {}
+    }
+    session.close().await;
+    assert!(!is_mocked().await);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_step_that_must_change_the_screen_fails_without_an_effect() {
     let stage = Stage::new();
     stage

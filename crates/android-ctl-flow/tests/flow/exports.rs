@@ -317,14 +317,19 @@ async fn an_open_session_is_added_to_by_one_recorder_after_another() {
     let stage = Stage::new();
     let state = stage.path("state");
     let id = OpenSession::start(&Recorder::new(&state, "by hand").tracing()).unwrap();
-    let command = || stage.recording(&OpenSession::all(&state)[0].recorder());
+    let start_keeper = |folder: &std::path::Path| {
+        let (folder, runtime) = (folder.to_owned(), tokio::runtime::Runtime::new()?);
+        std::thread::spawn(move || runtime.block_on(android_ctl_flow::keep_secrets(&folder)));
+        Ok(())
+    };
+    let command = || stage.recording(&OpenSession::all(&state)[0].recorder(start_keeper));
     let slow = command();
     command().launch_app(SHOP).await.unwrap();
     command().fill("Password", "wrong").await.unwrap();
     slow.press_key("tab").await.unwrap();
     command().fill("Email", CANARY).secret(true).await.unwrap();
     command().screen().await.unwrap();
-    assert_eq!(stage.files_with("state/sessions", CANARY).len(), 0, "a later command does not know the secret");
+    assert_eq!(stage.files_with("state/sessions", CANARY).len(), 0);
     assert!(stage.text("list_sessions", json!({})).await.starts_with(&format!("{id} \"by hand\" running; steps: 5")));
 
     OpenSession::all(&state).remove(0).end().unwrap();

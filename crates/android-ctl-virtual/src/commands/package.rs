@@ -13,6 +13,10 @@ pub(super) const RUNNER: &str = "androidx.test.runner.AndroidJUnitRunner";
 
 pub(super) fn run(phone: &mut Phone, words: &[&str], input: &[u8]) -> Output {
     match without_user(words).as_slice() {
+        ["resolve-activity", .., "-c", "android.intent.category.HOME"] => printed(format!(
+            "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n{}\n",
+            App::Launcher.first_page().short_name()
+        )),
         [verb @ ("resolve-activity" | "query-activities"), .., name] => launchers(phone, verb, words, name),
         ["list", "packages", options @ ..] => printed(list(phone, options)),
         ["list", "permissions", "-d", "-g"] => printed(permissions::dangerous(phone)),

@@ -61,12 +61,17 @@ impl CleanupGuard {
 
 impl Drop for CleanupGuard {
     fn drop(&mut self) {
-        if self.commands.is_empty() {
-            return;
+        self.device.undo_later(std::mem::take(&mut self.commands));
+    }
+}
+
+impl Device {
+    /// Only for commands that take back a change which the gate has allowed.
+    pub(crate) fn undo_later(&self, commands: Vec<Command>) {
+        if !commands.is_empty() {
+            let device = self.clone();
+            self.shared.cleanups.start(async move { _ = device.guarded().run(&commands, LIMIT).await });
         }
-        let device = self.device.clone();
-        let commands = std::mem::take(&mut self.commands);
-        self.device.shared.cleanups.start(async move { _ = device.guarded().run(&commands, LIMIT).await });
     }
 }
 

@@ -50,6 +50,8 @@ pub struct Step {
     pub envelope: Envelope,
     /// The app that was in front, if the screen was read.
     pub app: Option<String>,
+    /// If the screen was read: the home app, as the device names it.
+    pub launcher: Option<String>,
     /// What to put in place of the arguments that were refs or points, to reach the same elements another time. `None`
     /// if some ref could not be replaced.
     pub selectors: Option<Map<String, Value>>,

@@ -81,6 +81,7 @@ impl RecordedCall {
             secret,
             envelope,
             app: self.before.as_ref().or(self.after.as_ref()).map(|screen| screen.package().to_owned()),
+            launcher: None,
             selectors: None,
             check: None,
             flipped: None,

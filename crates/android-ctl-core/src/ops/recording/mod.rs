@@ -46,6 +46,9 @@ impl StepRecorder for Recorder {
         let is_reachable = !envelope.result().is_err_and(|error| error.is_lost_device());
         let is_traced = call.is_worth_pictures() && is_reachable && !call.is_on_a_pin_pad;
         let mut step = Step { selectors, check, flipped, field, ..call.into_step(envelope) };
+        if step.app.is_some() && is_reachable {
+            step.launcher = trace::launcher(device).await;
+        }
         if let Some(process) = failed_process {
             step.problem = trace::last_problem(device, process.split(':').next()).await;
         }

@@ -82,10 +82,6 @@ impl Runner<'_> {
         if catalog.entry(name).is_ok_and(|entry| !entry.info.only_reads) {
             self.last_input = Instant::now();
         }
-        if name == "set_location" {
-            self.has_set_location |=
-                envelope.result().err().is_none_or(|error| error.details().get("sent") == Some(&true.into()));
-        }
         if envelope.result().is_err_and(|error| error.code() == Code::AppFailed) {
             self.apps.clear();
         }

@@ -16,6 +16,7 @@ use android_ctl_core::{
     Code, Error, Result, Session,
     catalog::{CallOptions, Envelope},
     for_terminal,
+    host::LocationGuard,
     observe::Observer,
 };
 use futures_util::future::BoxFuture;
@@ -66,7 +67,6 @@ pub(super) struct Runner<'a> {
     recording: Option<Recording>,
     /// The apps that the flow has launched. A step that fails for a crash empties it, so no crash is reported twice.
     apps: Vec<String>,
-    has_set_location: bool,
     last_input: Instant,
     step: CurrentStep,
 }
@@ -138,7 +138,6 @@ impl<'a> Runner<'a> {
             copied: None,
             recording: None,
             apps: Vec::new(),
-            has_set_location: false,
             last_input: Instant::now(),
             step: CurrentStep::default(),
         }
@@ -157,9 +156,11 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let variables = flow.variables.clone().with(DEVICE, &self.result.device).in_shard(shard);
         let scope = Scope { variables, app: None, depth: 0, is_optional: false, is_retried: false };
+        let location = self.session.device().await.ok().map(LocationGuard::new);
         let result = self.body(&flow.body, scope).await;
         let result = result.and(self.stop_recording().await.map_err(|error| self.failure("the recording", error)));
-        let result = result.and(self.reset_location().await.map_err(|error| self.failure("the location", error)));
+        let result =
+            result.and(self.reset_location(location).await.map_err(|error| self.failure("the location", error)));
         let result = result.and(self.check_for_crashes(cursor).await.map_err(|error| self.failure("the app", error)));
         self.result.elapsed_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         let mut failure = result.err();

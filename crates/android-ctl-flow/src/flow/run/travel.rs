@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use android_ctl_core::Result;
+use android_ctl_core::{Result, host::LocationGuard};
 use serde_json::json;
 use tokio::time::{Instant, sleep_until};
 
@@ -36,8 +36,8 @@ impl Runner<'_> {
     }
 
     /// A phone would otherwise tell every app the flow's location until it is rebooted.
-    pub(super) async fn reset_location(&mut self) -> Result<()> {
-        if self.has_set_location && !self.result.device.starts_with("emulator-") {
+    pub(super) async fn reset_location(&mut self, guard: Option<LocationGuard>) -> Result<()> {
+        if guard.as_ref().is_some_and(LocationGuard::is_mocked) {
             self.call("reset_location", json!({})).await?;
         }
         Ok(())
