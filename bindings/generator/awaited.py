@@ -3,10 +3,11 @@
 import ast
 
 # The methods that reach the native module, directly or through another.
-AWAITED = {"request", "call", "stream", "count", "read_element", "close"}
+AWAITED = {"request", "call", "stream", "count", "read_element", "read_view", "all", "close", "_found"}
 # The modules that have a twin. The others are shared.
 TWINS = {"_link", "_locator", "_operations"}
-RENAMED = {"__enter__": "__aenter__", "__exit__": "__aexit__", "Approver": "AsyncApprover"}
+RENAMED = {"__enter__": "__aenter__", "__exit__": "__aexit__", "__iter__": "__aiter__"}
+RENAMED |= {"Approver": "AsyncApprover", "Iterator": "AsyncIterator"}
 
 
 class Awaiting(ast.NodeTransformer):

@@ -8,6 +8,7 @@ Schema = dict[str, Any]
 
 # What a package's own methods and options are called.
 RESERVED = {"call", "plan", "close", "find", "can_keep", "start_session", "end_session", "timeout", "reason", "signal"}
+TAKE_POINTS = {"tap", "double_tap", "long_press", "swipe", "drag", "pinch", "selector_for"}
 # The operation behind each stream, and the type of its items.
 STREAMS = {
     "stream_logs": ("follow_logs", "LogEntry"),
@@ -18,7 +19,7 @@ STREAMS = {
 
 @dataclass(frozen=True)
 class Type:
-    """`name` is a JSON type, a type of the catalog, or one of: any, target, path, json, value, choice."""
+    """`name` is a JSON type, a type of the catalog, or one of: the generators' `NAMES`, or choice."""
 
     name: str
     choices: tuple[str, ...] = ()
@@ -76,9 +77,17 @@ def fields_of(schema: Schema) -> list[Field]:
     return [Field(name, type_of(field), prose(field), name in schema.get("required", ())) for name, field in fields]
 
 
-def _with_meaning(parameter: Field, category: str) -> Field:
+def _with_meaning(parameter: Field, operation: str, category: str) -> Field:
     """The catalog calls selectors, paths on this computer and JSON all strings."""
     match parameter.name, parameter.type:
+        case "target" | "to", _ if operation in TAKE_POINTS:
+            name = "place"
+        case "fingers", _:
+            name = "finger"
+        case "mask", _:
+            name = "target"
+        case "value", _ if operation == "set_value":
+            name = "setting"
         case "target" | "selector" | "expect" | "to" | "until", Type("string") if category in (
             "screen",
             "input",
@@ -89,7 +98,7 @@ def _with_meaning(parameter: Field, category: str) -> Field:
             return parameter
         case "path" | "file", _ if category == "inspect":
             name = "path"
-        case "out" | "source" | "paths", _:
+        case "out" | "source" | "paths" | "reference", _:
             name = "path"
         case ("arguments", Type(is_list=False)) | ("steps", _):
             name = "json"
@@ -120,6 +129,9 @@ class Catalog:
         name: str = schema["title"]
         if name == "Listing":
             name = type_of(schema["properties"]["items"]).name.replace("string", "Name") + name
+        if name == "Changed":
+            # It restores a setting when it is passed back, whichever type that operation takes.
+            schema["properties"]["before"]["type"] = "previous"
         own = {key: value for key, value in schema.items() if key not in ("$defs", "$schema", "title")}
         for each, definition in {**schema.get("$defs", {}), name: own}.items():
             if self.types.setdefault(each, definition) != definition:
@@ -133,7 +145,7 @@ class Catalog:
 
     def _method(self, operation: Schema) -> Method:
         name = operation["name"]
-        parameters = [_with_meaning(field, operation["category"]) for field in fields_of(operation["parameters"])]
+        parameters = [_with_meaning(field, name, operation["category"]) for field in fields_of(operation["parameters"])]
         if taken := RESERVED & {name, *(parameter.name for parameter in parameters)}:
             raise ValueError(f"{name} uses the reserved name {taken}")
         leading = parameters[: operation["positional"]]
@@ -152,10 +164,10 @@ class Catalog:
 
 
 def _for_locator(method: Method) -> Method | None:
-    names = [field.name for field in method.positional + method.named if field.type.name == "target"]
+    names = [field.name for field in method.positional + method.named if field.type.name in ("target", "place")]
     bound = next((name for name in names if name in ("target", "selector")), None)
-    # `count` and `expect` stand for these two.
-    if bound is None or method.name in ("find_all", "expect_element"):
+    # `count` and `expect` stand for these.
+    if bound is None or method.name in ("find_all", "expect_element", "expect_screenshot"):
         return None
     positional, named = (
         [field for field in fields if field.name not in (bound, "x", "y")]

@@ -13,6 +13,10 @@ NAMES = {
     "object": "dict[str, Any]",
     "any": "Any",
     "target": "Target",
+    "place": "Target | Point",
+    "finger": "str | Sequence[Point]",
+    "setting": "str | float | datetime.date | datetime.time",
+    "previous": "Any",
     "path": "HostPath",
     "json": "str | Mapping[str, object]",
     "value": "float | Sequence[object] | Mapping[Any, object]",
@@ -100,12 +104,13 @@ def function(method: Method) -> str:
 def operations(catalog: Catalog) -> str:
     text = '''"""A method for each operation."""
 from __future__ import annotations
+import datetime
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, cast
 from . import results
 from ._link import Link, Stream
 from ._outcome import Outcome, Screenshot
-from ._selector import HostPath, Target
+from ._selector import HostPath, Point, Target
 
 __tracebackhide__ = True
 '''

@@ -11,6 +11,10 @@ NAMES = {
     "object": "Record<string, unknown>",
     "any": "unknown",
     "target": "Target",
+    "place": "Target | Pair",
+    "finger": "string | readonly Pair[]",
+    "setting": "string | number",
+    "previous": "any",
     "path": "string",
     "json": "string | Readonly<Record<string, unknown>>",
     "value": "string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>>",
@@ -111,13 +115,14 @@ def operations(owner: str, base: str, module: str, methods: list[Method]) -> str
     for name, home in (("CallOptions", "options"), ("Outcome", "outcome"), ("Screenshot", "outcome")):
         imports += [f'import type {{ {name} }} from "../{home}.js";'] * (f"{name}{'<' * (name == 'Outcome')}" in body)
     imports += ['import type { Stream } from "../stream.js";'] * ("Stream<" in body)
-    imports += ['import type { Target } from "../selector.js";'] * (": Target" in body)
+    if targets := [name for name, use in (("Pair", "| Pair"), ("Pair", " Pair[]"), ("Target", ": Target")) if use in body]:
+        imports.append(f'import type {{ {", ".join(dict.fromkeys(targets))} }} from "../selector.js";')
     imports += [f'import type * as {name} from "./{name}.js";' for name in ("options", "results")]
     return "\n".join(imports) + f"\n\nexport abstract class {owner}Operations extends {base} {{\n{body}\n}}"
 
 
 def modules(catalog: Catalog) -> dict[str, str]:
-    imports = 'import type { CallOptions } from "../options.js";\nimport type { Target } from "../selector.js";'
+    imports = 'import type { CallOptions } from "../options.js";\nimport type { Pair, Target } from "../selector.js";'
     with_options = filter(optional, catalog.session + catalog.device)
     return {
         "results.ts": "\n\n".join(record(catalog, name) for name in catalog.types),

@@ -8,6 +8,9 @@ use std::{
 
 use android_ctl_core::{Error, Lease, Result, Session, Standing};
 use android_ctl_flow::Recorder;
+use android_ctl_support::random_token;
+use android_ctl_virtual::VirtualPhone;
+use serde_json::{Value, json};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -16,6 +19,7 @@ use crate::{
     parse,
     process::Process,
     request::Request,
+    testing::{self, CurrentTest, OpenTests},
 };
 
 /// A call whose thread is inside the program's approver cannot see that it was cancelled.
@@ -32,7 +36,11 @@ pub(crate) struct Shared {
     pub(crate) jobs: TaskTracker,
     options: Result<ConnectOptions>,
     open: Mutex<Option<OpenSession>>,
+    /// Devices that were leased together with this one, each under a ticket with which another connection adopts it.
+    spares: Mutex<Vec<(String, OpenSession)>>,
     pub(crate) recorder: Mutex<Option<Recorder>>,
+    pub(crate) tests: OpenTests,
+    pub(crate) current_test: CurrentTest,
 }
 
 #[derive(Clone)]
@@ -53,7 +61,10 @@ impl Connection {
             jobs: TaskTracker::new(),
             options: parse(options, "options"),
             open: Mutex::default(),
+            spares: Mutex::default(),
             recorder: Mutex::default(),
+            tests: OpenTests::default(),
+            current_test: Mutex::default(),
         });
         process.register(&shared);
         Ok(Self(shared))
@@ -90,16 +101,46 @@ impl Shared {
         }
     }
 
-    pub(crate) async fn lease(&self, lease_options: LeaseOptions) -> Result<()> {
-        let open = match self.options()?.lease_source(lease_options, &self.process.catalog)? {
-            LeaseSource::Virtual(session) => OpenSession { session, lease: None },
+    /// Takes `count` devices, and keeps the first. Gives a ticket for each of the others.
+    pub(crate) async fn lease(&self, lease_options: LeaseOptions, count: usize) -> Result<Vec<String>> {
+        let all: Vec<_> = match self.options()?.lease_source(lease_options, &self.process.catalog)? {
+            LeaseSource::Virtual(builder) => {
+                let open =
+                    |_| builder.open(Some(VirtualPhone::NAME)).map(|session| OpenSession { session, lease: None });
+                (0..count).map(open).collect::<Result<_>>()?
+            }
             LeaseSource::Pool(pool) => {
-                let lease = pool.lease().await?;
-                OpenSession { session: lease.session().clone(), lease: Some(Arc::new(lease)) }
+                let open =
+                    |lease: Lease| OpenSession { session: lease.session().clone(), lease: Some(Arc::new(lease)) };
+                pool.lease_several(count).await?.into_iter().map(open).collect()
             }
         };
+        let mut all = all.into_iter();
+        *locked(&self.open) = Some(all.next().ok_or_else(|| Error::invalid("lease at least one device"))?);
+        let spares = all.map(|open| Ok((random_token(8)?, open))).collect::<Result<Vec<_>>>()?;
+        let tickets = spares.iter().map(|(ticket, _)| ticket.clone()).collect();
+        *locked(&self.spares) = spares;
+        Ok(tickets)
+    }
+
+    pub(crate) fn adopt(&self, ticket: &str) -> Result<()> {
+        let take = |other: Arc<Self>| locked(&other.spares).extract_if(.., |(own, _)| own == ticket).next();
+        let (_, open) = self.process.connections().into_iter().find_map(take).ok_or_else(closed)?;
         *locked(&self.open) = Some(open);
         Ok(())
+    }
+
+    pub(crate) async fn pool_members(&self, lease_options: LeaseOptions) -> Result<Value> {
+        Ok(match self.options()?.lease_source(lease_options, &self.process.catalog)? {
+            LeaseSource::Virtual(_) => json!([{"device": VirtualPhone::NAME, "server": null}]),
+            LeaseSource::Pool(pool) => json!(pool.members().await?),
+        })
+    }
+
+    /// `error` as this connection's program should see it.
+    pub(crate) fn reworded(&self, error: &Error) -> Error {
+        let session = locked(&self.open).as_ref().map(|open| open.session.clone());
+        self.options().map(|options| options.reader).unwrap_or_default().reword(error, session.as_ref())
     }
 
     pub(crate) async fn can_keep(&self) -> bool {
@@ -117,14 +158,19 @@ impl Shared {
         if let Some(closing) = self.release() {
             _ = closing.await;
         }
-        locked(&self.recorder).take();
+        let recorder = locked(&self.recorder).take();
+        if locked(&self.current_test).take().is_some() {
+            _ = recorder.map(|recorder| recorder.discard());
+        }
     }
 
     /// Closes the session on a task of its own, so that the device is cleaned up before its lease ends even if the caller
     /// is cancelled.
     fn release(&self) -> Option<tokio::task::JoinHandle<()>> {
-        let open = locked(&self.open).take()?;
+        locked(&self.spares).clear();
+        let (open, tests) = (locked(&self.open).take()?, self.tests.clone());
         let closing = async move {
+            testing::end_all(&tests).await;
             open.session.close().await;
             drop(open);
         };
@@ -138,7 +184,7 @@ impl Drop for Shared {
             self.release();
         } else {
             // Its sockets and files are the parent's too, which still uses them.
-            std::mem::forget((std::mem::take(&mut self.open), std::mem::take(&mut self.recorder)));
+            std::mem::forget((std::mem::take(&mut self.open), std::mem::take(&mut self.recorder), self.tests.clone()));
         }
     }
 }

@@ -76,6 +76,7 @@ impl Job {
         let replies = outbox.clone();
         let work = Box::pin(async move {
             let payload = async { request?.handle(&shared, &replies).await }.await;
+            let payload = payload.map_err(|error| shared.reworded(&error));
             drop((running, shared));
             replies.send(payload.unwrap_or_else(|error| Payload::done(error.into()))).await;
         });

@@ -7,9 +7,12 @@ mod connection;
 mod job;
 mod message;
 mod options;
+mod places;
 mod process;
 mod query;
 mod request;
+mod testing;
+mod wording;
 
 pub use android_ctl_cli::run_as as run_cli;
 use android_ctl_core::{Error, Result};

@@ -8,6 +8,8 @@ use android_ctl_core::{
 use android_ctl_virtual::VirtualPhone;
 use serde::Deserialize;
 
+use crate::wording::Reader;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ConnectOptions {
@@ -19,6 +21,8 @@ pub(crate) struct ConnectOptions {
     project: Option<PathBuf>,
     policy: Option<PolicyOptions>,
     pub(crate) has_approver: bool,
+    #[serde(default)]
+    pub(crate) reader: Reader,
 }
 
 /// Unknown fields are refused, so that a misspelt rule is not silently ignored.
@@ -41,6 +45,9 @@ pub(crate) struct LeaseOptions {
     devices: Vec<String>,
     servers: Vec<String>,
     wait_ms: Option<f64>,
+    wait_for_devices_ms: Option<f64>,
+    /// See [`Pool::owner`].
+    owner: Option<String>,
 }
 
 pub(crate) fn duration(milliseconds: Option<f64>) -> Result<Option<Duration>> {
@@ -77,6 +84,10 @@ impl ConnectOptions {
         self.project.as_ref().map_or_else(Config::discover, Config::of_project)
     }
 
+    pub(crate) fn timeout(&self) -> Result<Option<Duration>> {
+        duration(self.timeout_ms)
+    }
+
     fn config_with_overrides(&self) -> Result<Config> {
         let mut config = self.config()?;
         let overrides =
@@ -96,7 +107,7 @@ impl ConnectOptions {
         };
         policy.check_names(catalog)?;
         let mut options = Options::default().policy(policy).config(config).catalog(catalog.clone());
-        if let Some(timeout) = duration(self.timeout_ms)? {
+        if let Some(timeout) = self.timeout()? {
             options = options.timeout(timeout);
         }
         Ok(options)
@@ -125,11 +136,15 @@ impl ConnectOptions {
             if names.len() > 1 {
                 return Err(Error::invalid("the virtual phone cannot be one of several devices"));
             }
-            return self.builder(options)?.open(Some(VirtualPhone::NAME)).map(LeaseSource::Virtual);
+            return self.builder(options).map(|builder| LeaseSource::Virtual(Box::new(builder)));
         }
         let mut pool = Pool::new(options).devices(lease.devices).servers(lease.servers);
         if let Some(wait) = duration(lease.wait_ms)? {
             pool = pool.wait(wait);
+        }
+        pool = pool.wait_for_devices(duration(lease.wait_for_devices_ms)?.unwrap_or_default());
+        if let Some(owner) = lease.owner {
+            pool = pool.owner(owner);
         }
         Ok(LeaseSource::Pool(Box::new(pool)))
     }
@@ -137,7 +152,7 @@ impl ConnectOptions {
 
 pub(crate) enum LeaseSource {
     Pool(Box<Pool>),
-    Virtual(Session),
+    Virtual(Box<SessionBuilder>),
 }
 
 fn is_virtual(name: &str) -> bool {

@@ -72,6 +72,10 @@ impl Process {
         _ = self.start_queue.send(Box::pin(work));
     }
 
+    pub(crate) fn connections(&self) -> Vec<Arc<Shared>> {
+        locked(&self.connections).iter().filter_map(Weak::upgrade).collect()
+    }
+
     pub(crate) fn register(&self, connection: &Arc<Shared>) {
         let mut connections = locked(&self.connections);
         connections.retain(|other| other.strong_count() > 0);

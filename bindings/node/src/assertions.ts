@@ -1,6 +1,8 @@
 import { types } from "node:util";
 
-import type { Found } from "./generated/results.js";
+import { AndroidCtlError } from "./error.js";
+import type { ExpectScreenshotOptions } from "./generated/options.js";
+import type { Found, Likeness } from "./generated/results.js";
 import { Locator } from "./locator.js";
 import type { CallOptions } from "./options.js";
 import type { Outcome } from "./outcome.js";
@@ -8,6 +10,8 @@ import { checked } from "./protocol.js";
 import { regexOf } from "./selector.js";
 
 export type ExpectOptions = Pick<CallOptions, "timeout" | "signal">;
+export type TextOptions = ExpectOptions & { ignoreCase?: boolean | undefined };
+export type LikenessOptions = Omit<ExpectScreenshotOptions, "target" | "negated" | "reason">;
 type Checked = Promise<Outcome<Found>>;
 
 /**
@@ -18,11 +22,26 @@ type Checked = Promise<Outcome<Found>>;
 export class Assertions {
   readonly #locator: Locator;
   readonly #negated: boolean;
+  readonly #message: string;
 
   /** @internal */
-  constructor(locator: Locator, negated: boolean) {
+  constructor(locator: Locator, negated: boolean, message: string) {
     this.#locator = locator;
     this.#negated = negated;
+    this.#message = message;
+  }
+
+  async #call(operation: string, condition: object): Promise<unknown> {
+    const settings = { ...condition, target: this.#locator, negated: this.#negated };
+    try {
+      return await this.#locator.link.call(operation, [], [settings]);
+    } catch (error) {
+      if (this.#message && error instanceof AndroidCtlError) {
+        const message = `${this.#message}\n${error.message}`;
+        Object.assign(error, { stack: error.stack?.replace(error.message, () => message), message });
+      }
+      throw error;
+    }
   }
 
   async #check(name: string, value: unknown, options: ExpectOptions | undefined): Checked {
@@ -30,18 +49,13 @@ export class Assertions {
     if (value === undefined || value === null) {
       throw new TypeError(`the expected value is ${value}`);
     }
-    const settings = {
-      ...checked(options, ["timeout", "signal"]),
-      target: this.#locator,
-      [name]: value,
-      negated: this.#negated,
-    };
-    return (await this.#locator.link.call("expect_element", [], [settings])) as Outcome<Found>;
+    const condition = { ...checked(options, ["timeout", "signal", "ignoreCase"]), [name]: value };
+    return (await this.#call("expect_element", condition)) as Outcome<Found>;
   }
 
   /** Asserts the opposite. */
   get not(): Assertions {
-    return new Assertions(this.#locator, !this.#negated);
+    return new Assertions(this.#locator, !this.#negated, this.#message);
   }
 
   /** At least one match is on the screen. */
@@ -79,16 +93,27 @@ export class Assertions {
     return this.#check("state", "selected", options);
   }
 
-  /** Its text, or a field's value, is exactly this string; or a text in it matches this RegExp. */
-  toHaveText(text: string | RegExp, options?: ExpectOptions): Checked {
-    return types.isRegExp(text) ? this.toContainText(text, options) : this.#check("text", text, options);
+  /**
+   * Its text, or a field's value, is exactly this string; or a text in it matches this RegExp.
+   *
+   * With a list, the matches have exactly these texts, in this order.
+   */
+  toHaveText(text: string | RegExp | readonly string[], options?: TextOptions): Checked {
+    return types.isRegExp(text)
+      ? this.toContainText(text, options)
+      : this.#check(Array.isArray(text) ? "texts" : "text", text, options);
   }
 
   /** One of the texts in it contains this string, or matches this RegExp. */
-  toContainText(part: string | RegExp, options?: ExpectOptions): Checked {
+  toContainText(part: string | RegExp, options?: TextOptions): Checked {
     return types.isRegExp(part)
       ? this.#check("matches", regexOf(part), options)
       : this.#check("contains", part, options);
+  }
+
+  /** It looks as in this PNG file. */
+  async toHaveScreenshot(reference: string, options?: LikenessOptions): Promise<Outcome<Likeness>> {
+    return (await this.#call("expect_screenshot", { ...checked(options), reference })) as Outcome<Likeness>;
   }
 
   /** So many match. */
@@ -97,10 +122,14 @@ export class Assertions {
   }
 }
 
-/** Starts an assertion that is tried until it holds, such as `await expect(device.find("Offers")).toBeChecked()`. */
-export function expect(locator: Locator): Assertions {
+/**
+ * Starts an assertion that is tried until it holds, such as `await expect(device.find("Offers")).toBeChecked()`.
+ *
+ * The text of a failure starts with `message`.
+ */
+export function expect(locator: Locator, message = ""): Assertions {
   if (!(locator instanceof Locator)) {
     throw new TypeError("expect takes a locator, such as device.find(...)");
   }
-  return new Assertions(locator, false);
+  return new Assertions(locator, false, message);
 }

@@ -1,3 +1,5 @@
+import { threadId } from "node:worker_threads";
+
 import { DeviceOperations } from "./generated/device.js";
 import { Locator } from "./locator.js";
 import type { ConnectOptions, LeaseOptions } from "./options.js";
@@ -49,8 +51,31 @@ export async function connect(first?: string | ConnectOptions, options?: Connect
   return reach(typeof first === "object" ? first : { device: first, ...checked(options) }, "connect");
 }
 
-/** Takes a device that no other lease on this computer has, until it is closed or this process ends. */
+/** @internal Whether a runner has this thread, and runs one test at a time. Nothing can then end a lease during a wait. */
+export const runner = { isSerial: false };
+
+function split(options: LeaseOptions | undefined): [pool: object, rest: ConnectOptions] {
+  const { devices = [], servers = [], wait, waitForDevices, ...rest } = checked(options);
+  const owner = runner.isSerial ? `thread ${threadId}` : undefined;
+  return [{ devices, servers, wait_ms: wait, wait_for_devices_ms: waitForDevices, owner }, rest];
+}
+
+/** Takes a device that no other lease has, until it is closed or this process ends. */
 export async function lease(options?: LeaseOptions): Promise<Device> {
-  const { devices = [], servers = [], wait, ...rest } = checked(options);
-  return reach(rest, { lease: { devices, servers, wait_ms: wait } });
+  const [pool, rest] = split(options);
+  return reach(rest, { lease: pool });
+}
+
+/** As `lease`, for so many devices together. Processes that took them one by one could wait for each other. */
+export async function leaseSeveral(count: number, options?: LeaseOptions): Promise<Device[]> {
+  const [pool, rest] = split(options);
+  const first = new Device(rest);
+  const tickets = (await first.link.value({ lease_several: [pool, count] }, rest.signal)) as string[];
+  const adopt = async (ticket: string): Promise<Device> => {
+    const device = new Device(rest);
+    await device.link.value({ adopt: ticket });
+    return device;
+  };
+  const devices = [first, ...(await Promise.all(tickets.map(adopt)))];
+  return Promise.all(devices.map(async (it) => Object.assign(it, { serial: await it.link.value("connect") })));
 }

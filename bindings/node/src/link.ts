@@ -1,5 +1,7 @@
 // Requests to the addon.
 
+import { CallSite } from "./call-site.js";
+import { AndroidCtlError } from "./error.js";
 import { type Connection, type Job, checkEnvironment, native } from "./native.js";
 import type { Approver, CallOptions, ConnectOptions } from "./options.js";
 import { type Message, type Question, checked, decode, encode, gather, outcome } from "./protocol.js";
@@ -7,8 +9,19 @@ import { Stream } from "./stream.js";
 
 const OPTIONS = ["device", "server", "backend", "route", "timeout", "project", "policy", "approver", "signal"];
 
+/** @internal What a test runner knows of the calls of its current test. */
+export interface Watcher {
+  /** The calls that have not ended. */
+  readonly pending: Map<Job, { name: string; site: CallSite }>;
+  /** Calls that were never awaited, and that must not reject into another test. */
+  readonly abandoned: WeakSet<Job>;
+  /** In milliseconds, until the runner gives the test up. */
+  timeLeft(): number | undefined;
+}
+
 /** @internal */
 export class Link {
+  watcher: Watcher | undefined;
   readonly #connection: Connection;
   readonly #approver: Approver | undefined;
 
@@ -25,9 +38,21 @@ export class Link {
   }
 
   async call(name: string, names: readonly string[], given: readonly unknown[], dryRun = false): Promise<unknown> {
-    const settings = gather(names, given);
-    const message = await this.next(this.#startCall(name, settings, { dry_run: dryRun }), settings.signal);
-    return message.kind === "done" ? outcome(message) : undefined;
+    const [settings, site, { watcher }] = [gather(names, given), new CallSite(), this];
+    const about = watcher && { line: site.line, left_ms: watcher.timeLeft() };
+    const job = this.#startCall(name, settings, { dry_run: dryRun, ...about });
+    watcher?.pending.set(job, { name, site });
+    try {
+      const message = await this.next(job, settings.signal);
+      return message.kind === "done" ? outcome(message) : undefined;
+    } catch (error) {
+      if (watcher?.abandoned.has(job)) {
+        return await new Promise(() => {});
+      }
+      throw error instanceof AndroidCtlError ? site.blame(error) : error;
+    } finally {
+      watcher?.pending.delete(job);
+    }
   }
 
   async stream(name: string, names: readonly string[], given: readonly unknown[]): Promise<Stream<unknown>> {

@@ -63,4 +63,6 @@ export interface LeaseOptions extends Omit<ConnectOptions, "device"> {
   servers?: readonly string[] | undefined;
   /** Milliseconds to wait while others hold every device. Default: ten minutes. */
   wait?: number | undefined;
+  /** Milliseconds to wait while no device answers at all. Default: 0. */
+  waitForDevices?: number | undefined;
 }

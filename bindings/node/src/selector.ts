@@ -10,6 +10,9 @@ import { IS_LOCATOR, isPlainObject } from "./protocol.js";
 /** A ref, a label, a selector or a locator. */
 export type Target = string | Selection;
 
+/** A point, as x and y in pixels. */
+export type Pair = readonly [x: number, y: number];
+
 /** A target, a pattern for a label, or terms. */
 export type Selector = Target | RegExp | Terms;
 
@@ -43,6 +46,10 @@ export interface Terms {
   rightOf?: Selector;
   inside?: Selector;
   has?: Selector;
+  hasNot?: Selector;
+  /** A text in it, at any depth, contains this in any letter case. */
+  hasText?: string | RegExp;
+  hasNotText?: string | RegExp;
   siblingOf?: Selector;
   index?: number;
   xpath?: string;
@@ -78,7 +85,7 @@ export function regexOf(pattern: RegExp): string {
   return flags ? `(?${flags})${pattern.source}` : pattern.source;
 }
 
-const RELATIONS = ["below", "above", "leftOf", "rightOf", "inside", "has", "siblingOf"];
+const RELATIONS = ["below", "above", "leftOf", "rightOf", "inside", "has", "hasNot", "siblingOf"];
 
 function withTerm(built: string, [name, value]: [string, unknown]): string {
   if (types.isRegExp(value) && !RELATIONS.includes(name)) {
@@ -91,7 +98,8 @@ function withTerm(built: string, [name, value]: [string, unknown]): string {
   return native.refine(built, name, typeof value === "object" ? selectorOf(value) : String(value));
 }
 
-export function selectorOf(selector: Selector): string {
+/** Terms are added to `start`. */
+export function selectorOf(selector: Selector, start = ""): string {
   if (typeof selector === "string" || selector instanceof Selection) {
     return native.refine("", "from", String(selector));
   }
@@ -103,5 +111,5 @@ export function selectorOf(selector: Selector): string {
   }
   // An index counts among the matches of all the rest.
   const terms = Object.entries(selector).toSorted(([a], [b]) => Number(a === "index") - Number(b === "index"));
-  return terms.reduce(withTerm, "");
+  return terms.reduce(withTerm, start);
 }

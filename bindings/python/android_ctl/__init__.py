@@ -9,7 +9,7 @@
 
 from . import errors, results
 from ._assertions import Assertions, expect
-from ._device import Device, Session, connect, lease
+from ._device import Device, Session, connect, lease, lease_several
 from ._error import AndroidCtlError
 from ._link import Stream
 from ._locator import Locator
@@ -39,5 +39,6 @@ __all__ = [
     "errors",
     "expect",
     "lease",
+    "lease_several",
     "results",
 ]

@@ -1,9 +1,10 @@
 """Assertions that are tried until they hold."""
 
 import re
-from typing import Generic, NoReturn, TypeVar
+from collections.abc import Sequence
+from typing import Any, Generic, NoReturn, TypeVar
 
-from ._selector import Selection, Text, regex_of
+from ._selector import HostPath, Selection, Target, Text, regex_of
 
 __tracebackhide__ = True
 
@@ -16,14 +17,14 @@ class Assertions(Generic[Checked]):
     A state or a text needs exactly one match, also when it is negated.
     """
 
-    def __init__(self, locator: Selection[Checked], negated: bool) -> None:
-        self._locator, self._negated = locator, negated
+    def __init__(self, locator: Selection[Checked], negated: bool, message: str) -> None:
+        self._locator, self._negated, self._message = locator, negated, message
 
     def _check(self, timeout: float | None, **condition: object) -> Checked:
         # With no condition, the operation would assert only that the element is there.
         if None in condition.values():
             raise TypeError("the expected value is None")
-        return self._locator._expect({**condition, "negated": self._negated}, timeout)
+        return self._locator._expect("expect_element", {**condition, "negated": self._negated}, timeout, self._message)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("say what to expect, such as `.to_be_visible()`")
@@ -31,7 +32,7 @@ class Assertions(Generic[Checked]):
     @property
     def not_(self) -> "Assertions[Checked]":
         """Assert the opposite."""
-        return Assertions(self._locator, not self._negated)
+        return Assertions(self._locator, not self._negated, self._message)
 
     def to_be_visible(self, *, timeout: float | None = None) -> Checked:
         """At least one match is on the screen."""
@@ -61,25 +62,49 @@ class Assertions(Generic[Checked]):
         """It is the chosen one, as a tab is."""
         return self._check(timeout, state="selected")
 
-    def to_have_text(self, text: Text, *, timeout: float | None = None) -> Checked:
-        """Its text, or a field's value, is exactly this string; or a text in it matches this pattern."""
-        if isinstance(text, re.Pattern):
-            return self.to_contain_text(text, timeout=timeout)
-        return self._check(timeout, text=text)
+    def to_have_text(
+        self, text: Text | Sequence[str], *, ignore_case: bool = False, timeout: float | None = None
+    ) -> Checked:
+        """Its text, or a field's value, is exactly this string; or a text in it matches this pattern.
 
-    def to_contain_text(self, part: Text, *, timeout: float | None = None) -> Checked:
+        With a list, the matches have exactly these texts, in this order.
+        """
+        if isinstance(text, re.Pattern):
+            return self.to_contain_text(text, ignore_case=ignore_case, timeout=timeout)
+        if isinstance(text, list | tuple):
+            return self._check(timeout, texts=text, ignore_case=ignore_case)
+        return self._check(timeout, text=text, ignore_case=ignore_case)
+
+    def to_contain_text(self, part: Text, *, ignore_case: bool = False, timeout: float | None = None) -> Checked:
         """One of the texts in it contains this string, or matches this pattern."""
         if isinstance(part, re.Pattern):
-            return self._check(timeout, matches=regex_of(part))
-        return self._check(timeout, contains=part)
+            return self._check(timeout, matches=regex_of(part), ignore_case=ignore_case)
+        return self._check(timeout, contains=part, ignore_case=ignore_case)
+
+    def to_have_screenshot(
+        self,
+        reference: HostPath,
+        *,
+        mask: Sequence[Target] = (),
+        threshold: float | None = None,
+        tolerance: float | None = None,
+        timeout: float | None = None,
+    ) -> Any:
+        """It looks as in this PNG file. The arguments are those of `Device.expect_screenshot`."""
+        condition: dict[str, object] = {"reference": reference, "mask": mask, "negated": self._negated}
+        condition |= {"threshold": threshold, "tolerance": tolerance}
+        return self._locator._expect("expect_screenshot", condition, timeout, self._message)
 
     def to_have_count(self, count: int, *, timeout: float | None = None) -> Checked:
         """So many match."""
         return self._check(timeout, count=count)
 
 
-def expect(locator: Selection[Checked]) -> Assertions[Checked]:
-    """Start an assertion, such as `expect(device.find("Offers")).to_be_checked()`. With asyncio, await it."""
+def expect(locator: Selection[Checked], message: str = "") -> Assertions[Checked]:
+    """Start an assertion, such as `expect(device.find("Offers")).to_be_checked()`. With asyncio, await it.
+
+    The text of a failure starts with `message`.
+    """
     if not isinstance(locator, Selection):
         raise TypeError("expect takes a locator, such as device.find(...)")
-    return Assertions(locator, negated=False)
+    return Assertions(locator, negated=False, message=message)

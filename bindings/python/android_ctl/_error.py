@@ -1,5 +1,7 @@
 """The base of every exception."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from .results import Code, Evidence, Risk
@@ -23,3 +25,14 @@ class AndroidCtlError(Exception):
     """The risk at which the gate judged the call."""
     evidence: Evidence
     """Where the failure came from, and what the call had cost."""
+
+
+@contextlib.contextmanager
+def noting(note: str) -> Iterator[None]:
+    """Start the text of a failure with the caller's own words, if there are any."""
+    __tracebackhide__ = True
+    try:
+        yield
+    except AndroidCtlError as error:
+        error.args = (f"{note}\n{error}",) if note else error.args
+        raise

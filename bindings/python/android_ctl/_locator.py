@@ -1,10 +1,14 @@
 """A selector that is bound to a device."""
 
+from collections.abc import Iterator
+from typing import Any, Literal, Self
+
+from ._error import noting
 from ._link import Link
 from ._operations import LocatorOperations
 from ._outcome import Outcome
-from ._selector import Selection, must_be_called
-from .results import Effect, Found
+from ._selector import Selection, Target, must_be_called
+from .results import Effect, Element, Found, Likeness, Point, Rect
 
 __tracebackhide__ = True
 
@@ -18,24 +22,67 @@ class Locator(LocatorOperations, Selection[Outcome[Found]]):
     def __init__(self, link: Link, selector: str) -> None:
         self._link, self._selector = link, selector
 
-    def _expect(self, condition: dict[str, object], timeout: float | None) -> Outcome[Found]:
-        return self._link.call("expect_element", Found, {"target": self._selector, **condition}, timeout)
+    def _expect(self, operation: str, condition: dict[str, object], timeout: float | None, note: str) -> Outcome[Any]:
+        result = Found if operation == "expect_element" else Likeness
+        with noting(note):
+            return self._link.call(operation, result, {"target": self._selector, **condition}, timeout)
+
+    def _found(self, wait: float = 0) -> list[Element]:
+        arguments = {"selector": self._selector, "wait_ms": wait * 1000 or None}
+        found: Found = self._link.call("find_all", Found, arguments, None).data
+        return found.elements
 
     @must_be_called
     def count(self) -> int:
         """How many match now. It does not wait: to assert a number, use `expect`."""
-        return len(self._link.call("find_all", Found, {"selector": self._selector}, None).data.elements)
+        return len(self._found())
 
     @must_be_called
-    def exists(self) -> bool:
-        """Whether any matches now. It does not wait."""
-        return self.count() > 0
+    def exists(self, timeout: float = 0) -> bool:
+        """Whether any matches now, or comes to within `timeout` seconds."""
+        return len(self._found(timeout)) > 0
+
+    def all(self) -> list[Self]:
+        """A locator for each match that there is now. It does not wait."""
+        return [self._then("item", str(index)) for index in range(len(self._found()))]
+
+    def __iter__(self) -> Iterator[Self]:
+        for each in self.all():  # noqa: UP028, since its twin for asyncio cannot yield from
+            yield each
 
     @must_be_called
     def text(self, *, timeout: float | None = None) -> str:
         """Wait for the element, and give its value if it has one, or else its first label."""
         return self.read_element(timeout=timeout).data.text
 
-    def scroll_into_view(self, *, timeout: float | None = None) -> Outcome[Effect]:
-        """Scroll the largest list until this shows."""
-        return self._link.call("scroll", Effect, {"until": self._selector}, timeout)
+    @must_be_called
+    def texts(self) -> list[str]:
+        """The text of each match. It does not wait."""
+        return [element.text for element in self._found()]
+
+    def bounds(self, *, timeout: float | None = None) -> Rect:
+        """Wait for the element, and give the bounds of the view that matched."""
+        return self.read_view(timeout=timeout).data.bounds
+
+    def center(self, *, timeout: float | None = None) -> Point:
+        """The middle of those."""
+        return self.read_view(timeout=timeout).data.center
+
+    def check(self, *, timeout: float | None = None) -> Outcome[Effect]:
+        """Turn it on, unless it is."""
+        return self._link.call("set_checked", Effect, {"target": self._selector, "on": True}, timeout)
+
+    def uncheck(self, *, timeout: float | None = None) -> Outcome[Effect]:
+        """Turn it off, unless it is."""
+        return self._link.call("set_checked", Effect, {"target": self._selector, "on": False}, timeout)
+
+    def scroll_into_view(
+        self,
+        direction: Literal["up", "down", "left", "right"] | None = None,
+        *,
+        within: Target | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[Effect]:
+        """Scroll the largest list, or the one `within`, until this shows. With no direction it searches both ways."""
+        arguments = {"until": self._selector, "direction": direction, "target": within}
+        return self._link.call("scroll", Effect, arguments, timeout)

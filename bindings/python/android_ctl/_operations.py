@@ -3,13 +3,14 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, cast
 
 from . import results
 from ._link import Link, Stream
 from ._outcome import Outcome, Screenshot
-from ._selector import HostPath, Target
+from ._selector import HostPath, Point, Target
 
 __tracebackhide__ = True
 
@@ -591,8 +592,8 @@ class SessionOperations:
         them.
 
         Each step is judged, approved and recorded as if it had been called alone. It fails with `tests_failed` if
-        a flow does, and names the line. An agent's flow reads only the project's files, and gets a variable of
-        the server's environment only once a person has approved that.
+        a flow does, and names the line. An agent's flow reads only the project's files. If it names a variable of
+        the server's environment, the call is destructive.
 
         Args:
             path: A YAML file, or a folder.
@@ -972,20 +973,23 @@ class DeviceOperations:
             ),
         )
 
-    def find_all(self, selector: Target, *, timeout: float | None = None) -> Outcome[results.Found]:
-        """List the elements that match a selector, without waiting.
+    def find_all(
+        self, selector: Target, *, wait_ms: int | None = None, timeout: float | None = None
+    ) -> Outcome[results.Found]:
+        """List the elements that match a selector. By default it does not wait.
 
         A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =,
         *= (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or
-        password, with =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL"
-        or =(SELECTOR); index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just
-        died.
+        password, with =true or =false; below, above, left_of, right_of, inside, has, has_not, sibling_of,
+        parent_of or or, with ="LABEL" or =(SELECTOR); has_text=; has_not_text=; index= (from 0); ref=; xpath=. To
+        find nothing is not an error, unless the app has just died.
 
         Args:
             selector: A label, or terms such as role=switch checked=true.
+            wait_ms: Wait so long for a first match.
             timeout: In seconds, for each wait and each command.
         """
-        return self._link.call("find_all", results.Found, {"selector": selector}, timeout)
+        return self._link.call("find_all", results.Found, {"selector": selector, "wait_ms": wait_ms}, timeout)
 
     def read_element(self, target: Target, *, timeout: float | None = None) -> Outcome[results.Element]:
         """Read one element's text, value, state, id, class and bounds.
@@ -1019,9 +1023,11 @@ class DeviceOperations:
         state: Literal["visible", "enabled", "checked", "focused", "selected"] | None = None,
         *,
         text: str | None = None,
+        texts: Sequence[str] | None = None,
         contains: str | None = None,
         matches: str | None = None,
         count: int | None = None,
+        ignore_case: bool | None = None,
         negated: bool | None = None,
         timeout: float | None = None,
     ) -> Outcome[results.Found]:
@@ -1035,9 +1041,11 @@ class DeviceOperations:
             target: A ref, label or selector.
             state: It is in this state.
             text: Its text, or a field's value, is exactly this.
+            texts: The matches have exactly these texts, in this order.
             contains: One of the texts in it contains this.
             matches: One of the texts in it matches this regex.
             count: So many match.
+            ignore_case: Compare texts without letter case.
             negated: The condition must not hold.
             timeout: In seconds, for each wait and each command.
         """
@@ -1048,15 +1056,17 @@ class DeviceOperations:
                 "target": target,
                 "state": state,
                 "text": text,
+                "texts": texts,
                 "contains": contains,
                 "matches": matches,
                 "count": count,
+                "ignore_case": ignore_case,
                 "negated": negated,
             },
             timeout,
         )
 
-    def selector_for(self, target: Target, *, timeout: float | None = None) -> Outcome[results.Naming]:
+    def selector_for(self, target: Target | Point, *, timeout: float | None = None) -> Outcome[results.Naming]:
         """Give the selector for an element that is least likely to break when its screen changes.
 
         A point stays a point where it matters, as on a slider, a picture or a canvas.
@@ -1114,6 +1124,73 @@ class DeviceOperations:
             "follow_screen", results.Frame, {"max_size": max_size, "rate": rate, "duration_ms": duration_ms}, timeout
         )
 
+    def read_view(self, target: Target, *, timeout: float | None = None) -> Outcome[results.View]:
+        """Read the bounds and raw attributes of the one view that a selector matches, and not those of its row.
+
+        It waits for the view. Several matches are an error.
+
+        Args:
+            target: A ref, label or selector.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("read_view", results.View, {"target": target}, timeout)
+
+    def hierarchy(self, target: Target | None = None, *, timeout: float | None = None) -> Outcome[results.Hierarchy]:
+        """Read the screen's views as XML, to write an XPath against.
+
+        It is many times as long as the outline of `screen`. A path can name an element `node`, or by its class.
+
+        Args:
+            target: Only this element and what is inside it.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("hierarchy", results.Hierarchy, {"target": target}, timeout)
+
+    def expect_screenshot(
+        self,
+        reference: HostPath,
+        target: Target | None = None,
+        *,
+        mask: Sequence[Target] | None = None,
+        threshold: float | None = None,
+        tolerance: float | None = None,
+        negated: bool | None = None,
+        update: bool | None = None,
+        out: HostPath | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Likeness]:
+        """Assert that the screen or an element looks as in a PNG file, and wait for that to hold.
+
+        The system bars do not count. A reference that is missing is written, and the call fails so that somebody
+        looks at it. After a mismatch, the screenshot and a picture of the differences are saved.
+
+        Args:
+            reference: The PNG file.
+            target: Compare only this element.
+            mask: What does not count: selectors, or areas as [left,top][right,bottom] in screen pixels.
+            threshold: The percentage of the pixels that must match. Default 100.
+            tolerance: The distance between two colours that counts as none, from 0 to 1. Default 0.1.
+            negated: It must not look so.
+            update: Write the reference where it is missing or differs.
+            out: The folder for a mismatch's pictures. Default: android-ctl-output.
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call(
+            "expect_screenshot",
+            results.Likeness,
+            {
+                "reference": reference,
+                "target": target,
+                "mask": mask,
+                "threshold": threshold,
+                "tolerance": tolerance,
+                "negated": negated,
+                "update": update,
+                "out": out,
+            },
+            timeout,
+        )
+
     def displays(self, *, timeout: float | None = None) -> Outcome[results.DisplayListing]:
         """List the device's displays, such as a foldable's or a car's second screen.
 
@@ -1148,7 +1225,7 @@ class DeviceOperations:
 
     def tap(
         self,
-        target: Target | None = None,
+        target: Target | Point | None = None,
         *,
         expect: Target | None = None,
         x: float | None = None,
@@ -1176,7 +1253,12 @@ class DeviceOperations:
         )
 
     def double_tap(
-        self, target: Target, *, expect: Target | None = None, timeout: float | None = None, reason: str | None = None
+        self,
+        target: Target | Point,
+        *,
+        expect: Target | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
     ) -> Outcome[results.Effect]:
         """Tap an element or a point twice in quick succession.
 
@@ -1192,7 +1274,7 @@ class DeviceOperations:
 
     def long_press(
         self,
-        target: Target,
+        target: Target | Point,
         *,
         expect: Target | None = None,
         duration_ms: int | None = None,
@@ -1219,7 +1301,7 @@ class DeviceOperations:
     def swipe(
         self,
         direction: Literal["up", "down", "left", "right"],
-        target: Target | None = None,
+        target: Target | Point | None = None,
         *,
         expect: Target | None = None,
         duration_ms: int | None = None,
@@ -1258,7 +1340,8 @@ class DeviceOperations:
     ) -> Outcome[results.Effect]:
         """Scroll a list by most of a page, or until an element is visible.
 
-        With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+        With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or
+        at the call's timeout if one is set.
 
         Args:
             direction: Where the content to reveal is. Default down.
@@ -1278,8 +1361,8 @@ class DeviceOperations:
 
     def drag(
         self,
-        target: Target,
-        to: Target,
+        target: Target | Point,
+        to: Target | Point,
         *,
         expect: Target | None = None,
         hold: bool | None = None,
@@ -1425,7 +1508,7 @@ class DeviceOperations:
     def pinch(
         self,
         scale: float,
-        target: Target | None = None,
+        target: Target | Point | None = None,
         *,
         expect: Target | None = None,
         duration_ms: int | None = None,
@@ -1481,6 +1564,89 @@ class DeviceOperations:
             reason: Why, for a person who is asked to approve.
         """
         return self._link.call("answer_permission", results.Effect, {"answer": answer}, timeout, reason)
+
+    def tap_at(
+        self,
+        target: Target,
+        offset_x: int,
+        offset_y: int,
+        *,
+        expect: Target | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Tap one spot of an element, such as a link within a text.
+
+        Args:
+            target: A ref, label or selector.
+            offset_x: Pixels from the left edge of the view that it matches.
+            offset_y: Pixels from the top edge.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "tap_at",
+            results.Effect,
+            {"target": target, "offset_x": offset_x, "offset_y": offset_y, "expect": expect},
+            timeout,
+            reason,
+        )
+
+    def gesture(
+        self,
+        fingers: Sequence[str | Sequence[Point]],
+        *,
+        target: Target | None = None,
+        expect: Target | None = None,
+        hold_ms: int | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Move one or several fingers along paths, as for a pattern lock, a signature or a rotation.
+
+        It needs the helper route. The fingers land together, and each leg takes the same time. A drawing may not
+        show in the outline, and the result is then not verified.
+
+        Args:
+            fingers: Each finger's points, such as "100,200 300,200 300,400". All have as many, or one to stay on.
+            target: An element. The points then count from the top left corner of the view that it matches.
+            expect: What should appear as a result.
+            hold_ms: How long the fingers rest before they move. Default 0.
+            duration_ms: How long they move. Default: 200 for each leg, and at most 5000.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "gesture",
+            results.Effect,
+            {"fingers": fingers, "target": target, "expect": expect, "hold_ms": hold_ms, "duration_ms": duration_ms},
+            timeout,
+            reason,
+        )
+
+    def set_value(
+        self,
+        target: Target,
+        value: str | float | datetime.date | datetime.time,
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Set a slider, a spinner, or one of Android's number, date and time pickers, and read it back.
+
+        It uses touches, so the app sees other values on the way. A dialog's OK button is not tapped. A slider
+        needs the helper route, and a date picker must name its months in English or by number.
+
+        Args:
+            target: A ref, label or selector, such as role=slider or class=DatePicker.
+            value: A number within a slider's range, the text of a choice, a date as 2027-03-15, or a time as
+                19:45.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_value", results.Effect, {"target": target, "value": value}, timeout, reason)
 
     def launch_app(
         self,
@@ -2868,23 +3034,24 @@ class DeviceOperations:
         return self._link.call("bug_report", results.SavedFile, {"out": out, "force": force}, timeout, reason)
 
     def shell(
-        self, command: str, *, timeout: float | None = None, reason: str | None = None
+        self, command: str, *, check: bool | None = None, timeout: float | None = None, reason: str | None = None
     ) -> Outcome[results.ShellOutput]:
         """Run a command in the device's shell.
 
         Everyday commands that only read, and pipelines of them, are a read. Whatever is unknown or computed is
         destructive, and a change is never verified: prefer an operation that does the job.
 
-        An exit code other than 0 is an error. Its input is empty. After 60 s or the timeout it is ended, with its
-        process group; as a task it has no limit. The result keeps the last 1 MiB of each stream, or 16 KiB for an
-        agent, as text.
+        Unless `check` is false, an exit code other than 0 is an error. Its input is empty. After 60 s or the
+        timeout it is ended, with its process group; as a task it has no limit. The result keeps the last 1 MiB of
+        each stream, or 16 KiB for an agent, as text.
 
         Args:
             command: As for `sh -c`.
+            check: Whether it must exit with 0. Default true.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
-        return self._link.call("shell", results.ShellOutput, {"command": command}, timeout, reason)
+        return self._link.call("shell", results.ShellOutput, {"command": command, "check": check}, timeout, reason)
 
     def submit_task(
         self,
@@ -3516,6 +3683,26 @@ class LocatorOperations:
         """
         return self._link.call("selector_for", results.Naming, {"target": self._selector}, timeout)
 
+    def read_view(self, *, timeout: float | None = None) -> Outcome[results.View]:
+        """Read the bounds and raw attributes of the one view that a selector matches, and not those of its row.
+
+        It waits for the view. Several matches are an error.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("read_view", results.View, {"target": self._selector}, timeout)
+
+    def hierarchy(self, *, timeout: float | None = None) -> Outcome[results.Hierarchy]:
+        """Read the screen's views as XML, to write an XPath against.
+
+        It is many times as long as the outline of `screen`. A path can name an element `node`, or by its class.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+        """
+        return self._link.call("hierarchy", results.Hierarchy, {"target": self._selector}, timeout)
+
     def tap(
         self,
         *,
@@ -3618,7 +3805,8 @@ class LocatorOperations:
     ) -> Outcome[results.Effect]:
         """Scroll a list by most of a page, or until an element is visible.
 
-        With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+        With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or
+        at the call's timeout if one is set.
 
         Args:
             direction: Where the content to reveal is. Default down.
@@ -3637,7 +3825,7 @@ class LocatorOperations:
 
     def drag(
         self,
-        to: Target,
+        to: Target | Point,
         *,
         expect: Target | None = None,
         hold: bool | None = None,
@@ -3762,3 +3950,86 @@ class LocatorOperations:
             reason: Why, for a person who is asked to approve.
         """
         return self._link.call("focus", results.Effect, {"target": self._selector}, timeout, reason)
+
+    def tap_at(
+        self,
+        offset_x: int,
+        offset_y: int,
+        *,
+        expect: Target | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Tap one spot of an element, such as a link within a text.
+
+        Args:
+            offset_x: Pixels from the left edge of the view that it matches.
+            offset_y: Pixels from the top edge.
+            expect: What should appear as a result.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "tap_at",
+            results.Effect,
+            {"target": self._selector, "offset_x": offset_x, "offset_y": offset_y, "expect": expect},
+            timeout,
+            reason,
+        )
+
+    def gesture(
+        self,
+        fingers: Sequence[str | Sequence[Point]],
+        *,
+        expect: Target | None = None,
+        hold_ms: int | None = None,
+        duration_ms: int | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Move one or several fingers along paths, as for a pattern lock, a signature or a rotation.
+
+        It needs the helper route. The fingers land together, and each leg takes the same time. A drawing may not
+        show in the outline, and the result is then not verified.
+
+        Args:
+            fingers: Each finger's points, such as "100,200 300,200 300,400". All have as many, or one to stay on.
+            expect: What should appear as a result.
+            hold_ms: How long the fingers rest before they move. Default 0.
+            duration_ms: How long they move. Default: 200 for each leg, and at most 5000.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call(
+            "gesture",
+            results.Effect,
+            {
+                "target": self._selector,
+                "fingers": fingers,
+                "expect": expect,
+                "hold_ms": hold_ms,
+                "duration_ms": duration_ms,
+            },
+            timeout,
+            reason,
+        )
+
+    def set_value(
+        self,
+        value: str | float | datetime.date | datetime.time,
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Effect]:
+        """Set a slider, a spinner, or one of Android's number, date and time pickers, and read it back.
+
+        It uses touches, so the app sees other values on the way. A dialog's OK button is not tapped. A slider
+        needs the helper route, and a date picker must name its months in English or by number.
+
+        Args:
+            value: A number within a slider's range, the text of a choice, a date as 2027-03-15, or a time as
+                19:45.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return self._link.call("set_value", results.Effect, {"target": self._selector, "value": value}, timeout, reason)

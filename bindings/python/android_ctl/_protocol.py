@@ -1,9 +1,13 @@
 """The JSON that goes to the native module, and what comes back. Blocking and asyncio calls share it."""
 
 import atexit
+import datetime
 import json
 import os
+import sys
+import threading
 from collections.abc import Coroutine, Mapping, Sequence
+from types import FrameType
 from typing import Any, TypeAlias, TypeVar
 
 from . import _native
@@ -13,7 +17,7 @@ from ._outcome import Outcome, Screenshot
 from ._record import Record
 from ._selector import Selection
 from .errors import _BY_CODE
-from .results import ApprovalRequest, Evidence, Picture
+from .results import ApprovalRequest, Evidence, Picture, Point
 
 __tracebackhide__ = True
 
@@ -23,11 +27,28 @@ R = TypeVar("R", bound=Record)
 atexit.register(_native.shut_down)
 
 
+class Runner:
+    """The test runner that this process is, as its plugin says."""
+
+    name: str | None = None
+
+
+def _line_of_caller() -> str | None:
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "android_ctl":
+        frame = frame.f_back
+    return f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else None
+
+
 def _as_json(value: object) -> object:
     if isinstance(value, Selection):
         return str(value)
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
+    if isinstance(value, Point):
+        return [value.x, value.y]
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
     # The value itself could be a password.
     raise TypeError(f"an argument cannot be of the type {type(value).__name__}")
 
@@ -50,20 +71,31 @@ def _milliseconds(seconds: float | None) -> float | None:
 def open_connection(device: str | None, options: Options, has_approver: bool) -> _native.Connection:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    wishes = {**options, "device": device, "has_approver": has_approver}
+    wishes = {**options, "device": device, "has_approver": has_approver, "reader": Runner.name or "program"}
     wishes.pop("timeout", None)
     return _native.Connection(encode({**wishes, "timeout_ms": _milliseconds(options.get("timeout"))}))
 
 
 def call(name: str, arguments: Mapping[str, object], timeout: float | None, reason: str | None, **how: bool) -> object:
-    return {
-        "call": {"name": name, "arguments": arguments, "timeout_ms": _milliseconds(timeout), "reason": reason, **how}
-    }
+    about = {"timeout_ms": _milliseconds(timeout), "reason": reason, "line": Runner.name and _line_of_caller()}
+    return {"call": {"name": name, "arguments": arguments, **about, **how}}
 
 
-def lease(devices: str | Sequence[str], servers: str | Sequence[str], wait: float | None) -> object:
+def _lease_owner() -> str | None:
+    """A name for the caller, if nothing else in this process could end a lease while it waits for another."""
+    asyncio = sys.modules.get("asyncio")
+    if asyncio and asyncio._get_running_loop():
+        return None
+    is_a_runners = Runner.name and threading.current_thread() is threading.main_thread()
+    return "python" if is_a_runners or threading.active_count() == 1 else None
+
+
+def pool(
+    devices: str | Sequence[str], servers: str | Sequence[str], wait: float | None, wait_for_devices: float | None
+) -> object:
     devices, servers = ([names] if isinstance(names, str) else list(names) for names in (devices, servers))
-    return {"lease": {"devices": devices, "servers": servers, "wait_ms": _milliseconds(wait)}}
+    waits = {"wait_ms": _milliseconds(wait), "wait_for_devices_ms": _milliseconds(wait_for_devices)}
+    return {"devices": devices, "servers": servers, **waits, "owner": _lease_owner()}
 
 
 def decode(raw: tuple[str, bytes | None]) -> Message:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import copy
 import functools
+import operator
 import os
 import re
 from collections.abc import Callable
 from types import MethodType
 from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, Self, TypeAlias, TypedDict, TypeVar, Unpack, cast
 
+from . import results
 from ._native import refine
 from .results import Role
 
@@ -17,6 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Checked_co = TypeVar("Checked_co", covariant=True)
 Text: TypeAlias = str | re.Pattern[str]
+Point: TypeAlias = tuple[float, float] | results.Point
 HostPath: TypeAlias = str | os.PathLike[str]
 
 _FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
@@ -26,13 +29,15 @@ class Selection(Generic[Checked_co]):
     """What blocking and asyncio locators share: chaining, which touches nothing."""
 
     _selector: str
+    # Otherwise a loop over an asyncio locator would ask for ever higher indices.
+    __iter__: Any = None
 
     def _then(self, step: str, value: str) -> Self:
         refined = copy.copy(self)
         refined._selector = refine(self._selector, step, value)
         return refined
 
-    def _expect(self, condition: dict[str, object], timeout: float | None) -> Checked_co:
+    def _expect(self, operation: str, condition: dict[str, object], timeout: float | None, note: str) -> Checked_co:
         raise NotImplementedError
 
     def child(self, selector: Target | None = None, /, **terms: Unpack[Terms]) -> Self:
@@ -42,6 +47,23 @@ class Selection(Generic[Checked_co]):
     def sibling(self, selector: Target | None = None, /, **terms: Unpack[Terms]) -> Self:
         """What matches on the same line of the outline as this, or elsewhere inside its parent."""
         return self._then("sibling", selector_of(selector, terms))
+
+    def parent(self) -> Self:
+        """The view that holds each match."""
+        return self._then("parent", "")
+
+    def filter(self, **terms: Unpack[Terms]) -> Self:
+        """Those of the matches of which these terms hold too, such as `has_text="Tea"` or `has_not="Sold out"`."""
+        refined = copy.copy(self)
+        refined._selector = selector_of(self, terms)
+        return refined
+
+    def or_(self, selector: Target | None = None, /, **terms: Unpack[Terms]) -> Self:
+        """What this matches, and what the other does."""
+        return self._then("or", selector_of(selector, terms))
+
+    def __getitem__(self, index: int) -> Self:
+        return self.nth(operator.index(index))
 
     def nth(self, index: int) -> Self:
         """One of the matches, from 0. From the end, it is -1."""
@@ -101,6 +123,10 @@ class Terms(TypedDict, total=False):
     right_of: Target
     inside: Target
     has: Target
+    has_not: Target
+    has_text: Text
+    """A text in it, at any depth, contains this in any letter case."""
+    has_not_text: Text
     sibling_of: Target
     index: int
     xpath: str

@@ -393,7 +393,7 @@ class Changed(Record):
 
     action: str
     """What was done."""
-    before: str | None
+    before: Any
     """The state before, if it could be read."""
     now: str | None
     """The state afterwards, if it could be read."""
@@ -1070,6 +1070,13 @@ class Health(Record):
     """The latest crashes and ANRs."""
 
 
+class Hierarchy(Record):
+    """A screen's views."""
+
+    xml: str
+    """In the form of `uiautomator dump`. Passwords are masked."""
+
+
 class Hook(Record):
     """A saved hook."""
 
@@ -1181,6 +1188,15 @@ class LeftOut(Record):
 
 Level: TypeAlias = Literal["verbose", "debug", "info", "warn", "error", "fatal"]
 """How serious a line is."""
+
+
+class Likeness(Record):
+    """A screenshot that was compared."""
+
+    reference: str
+    """The file that it was compared with."""
+    updated: bool
+    """Whether that file was written."""
 
 
 class ListedApp(Record):
@@ -2061,6 +2077,53 @@ Verification: TypeAlias = Literal[
     "dry-run",
 ]
 """How an effect was observed, or why it was not."""
+
+
+class View(Record):
+    """One view's own attributes, named as in a dump's XML."""
+
+    class_: str
+    """The class that Android reports."""
+    resource_id: str
+    """Its full id, or nothing."""
+    package: str
+    """The app that shows it."""
+    text: str
+    """As it stands. A password is masked."""
+    content_desc: str
+    """Its description."""
+    hint: str
+    """A field's hint."""
+    bounds: Rect
+    """Its visible area, in screen pixels."""
+    center: Point
+    """The middle of that."""
+    width: int
+    """Of that area."""
+    height: int
+    """Of that area."""
+    child_count: int
+    """How many views it holds directly, of those that are on the screen."""
+    checkable: bool
+    """Whether it can be on or off."""
+    checked: bool
+    """Whether it is on."""
+    clickable: bool
+    """Whether it takes taps itself."""
+    long_clickable: bool
+    """Whether it takes long presses itself."""
+    enabled: bool
+    """Whether it accepts input."""
+    focusable: bool
+    """Whether it can have the focus."""
+    focused: bool
+    """Whether it has it."""
+    scrollable: bool
+    """Whether it scrolls."""
+    selected: bool
+    """Whether it is selected."""
+    password: bool
+    """Whether it is a password field."""
 
 
 class Volume(Record):

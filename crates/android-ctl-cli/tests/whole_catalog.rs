@@ -52,13 +52,13 @@ fn arguments(entry: &Entry) -> Value {
         "submit_task": {"operation": "set_wifi", "arguments": {"on": false}}, "run_task": {"operation": "reboot"},
         "batch": {"steps": ["screen", "reboot"]}, "run_flow": {"path": "flow.yaml"}, "set_checked": {"target": "Dark mode", "on": true}, "set_backend": {"name": "root"},
         "resolve_element": {"description": "Sign in", "tap": true}, "script_save": {"name": "b", "purpose": "a", "source": "return 2"},
-        "pinch": {"scale": 2}, "use_display": {"id": 0}, "webviews": {"forward": true}, "follow_screen": {"duration_ms": 1, "max_size": 16},
+        "pinch": {"scale": 2}, "gesture": {"fingers": ["300,900 400,900"]}, "use_display": {"id": 0}, "webviews": {"forward": true}, "follow_screen": {"duration_ms": 1, "max_size": 16},
     });
     let usual = json!({
         "package": SHOP, "target": "Email", "selector": "Email", "text": "a", "url": "tel:1", "paths": ["app.apk"], "source": "app.apk",
         "path": "/sdcard/a", "permission": "CAMERA", "op": "CAMERA", "locale": "fr", "action": "a.B", "key": "a", "value": "1", "on": false,
         "size": "720x1600", "density": "300", "command": "rm /sdcard/a", "id": "a", "name": "a", "address": "192.0.2.1:1", "code": "123456",
-        "scale": "off", "description": "Sign in", "query": "a", "out": "a", "latitude": 1, "longitude": 1,
+        "scale": "off", "description": "Sign in", "query": "a", "out": "a", "offset_x": 1, "offset_y": 1, "reference": "a.png", "latitude": 1, "longitude": 1,
     });
     let needed = entry.parameters.iter().filter(|one| {
         one.required
@@ -103,7 +103,9 @@ async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
     let (owner, mut config) = (Device::new(phone.clone(), Options::default()), Config::default());
     config.set("backend", "auto,root", "the test").unwrap();
     let mut never_judged = Vec::new();
-    for entry in catalog.entries().iter().filter(|entry| !NEED_A_DEBUGGER.split(' ').any(|it| it == entry.info.name)) {
+    // The virtual phone has no picker, so a test on the desktop Android does the same for `set_value`.
+    let is_left_out = |name: &str| name == "set_value" || NEED_A_DEBUGGER.split(' ').any(|it| it == name);
+    for entry in catalog.entries().iter().filter(|entry| !is_left_out(entry.info.name)) {
         let (name, mut was_judged) = (entry.info.name, false);
         for (safety, dry_run) in Safety::ALL.iter().flat_map(|safety| [(*safety, false), (*safety, true)]) {
             phone.reset(Model::default()).unwrap();

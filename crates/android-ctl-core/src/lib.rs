@@ -61,7 +61,7 @@ pub use self::{
         Change, Check, Code, Decision, DeviceEntry, Error, Evidence, Outcome, Plan, Point, Rect, Result, Risk, Safety,
         Size, Verification, blocking,
     },
-    workspace::{Fleet, Lease, Pool, SessionBuilder, Sessions, dev, termux},
+    workspace::{Fleet, Lease, Pool, SessionBuilder, Sessions, dev, termux, test},
 };
 
 /// The ADB backend: a client for the adb server's socket protocol.
@@ -106,8 +106,8 @@ pub mod host {
         workspace::{
             AdbRoot, BackendInUse, Backends, Checkup, Connect, DeleteSnapshot, DeviceList, Devices, Disconnect,
             Discover, Doctor, Emulator, Fleet, GetBackend, Lease, ListEmulators, ListSnapshots, LoadSnapshot,
-            LocationGuard, Mirror, Pair, Pool, ResetLocation, SaveSnapshot, SessionBuilder, Sessions, SetBackend,
-            SetLocation, StartEmulator, StartShizuku, StopEmulator, WaitUntilReady,
+            LocationGuard, Mirror, Pair, Pool, PoolMember, ResetLocation, SaveSnapshot, SessionBuilder, Sessions,
+            SetBackend, SetLocation, StartEmulator, StartShizuku, StopEmulator, WaitUntilReady,
         },
     };
 }

@@ -49,6 +49,64 @@ scenarios! {
         stage.assert_untouched();
     }
 
+    #[on(all)]
+    async fn an_id_means_one_view_and_a_label_its_whole_row(stage) {
+        let device = stage.signed_in(&["Products"]).await;
+        let (row, price) = (device.find("id=row").first(), device.find("id=price").first());
+        let [row_bounds, bounds] = [row.bounds().await.unwrap(), price.bounds().await.unwrap()];
+        assert!(bounds.left > row_bounds.center().x && price.parent().bounds().await.unwrap() == row_bounds);
+        let element = price.read_element().await.unwrap().data;
+        assert!(element.bounds == bounds && element.id.unwrap().ends_with("/price"));
+        assert_eq!(price.screenshot().await.unwrap().data.area, bounds);
+        for anchor in ["Item 2", "id=row text=\"Item 2\""] {
+            assert_eq!(device.find(anchor).child("id=price").text().await.unwrap(), "$17.74");
+        }
+        let rows = device.find("id=row").filter("has_text", "$17.74").or("Item 1").child("id=name");
+        judged(expect(&rows).to_have_texts(["ITEM 1", "item 2"]).ignore_case(true).await, Observed);
+        failed(expect(&rows).to_have_texts(["Item 1"]).timeout(BRIEFLY).await, Code::ExpectationFailed, "\"Item 2\"]");
+        assert_eq!(rows.all().await.unwrap()[1].text().await.unwrap(), "Item 2");
+        let xml = device.hierarchy().await.unwrap().data.xml;
+        assert_eq!(android_ctl_core::Screen::parse(xml.as_bytes()).unwrap().find("Item 2").unwrap().len(), 1);
+
+        let error = failed(device.tap("id=prise").timeout(BRIEFLY).await, Code::NotFound, "prise");
+        assert!(error.hint() == Some("did you mean the id \"price\"?") && error.screen().unwrap().contains("Item 1"));
+        assert!(failed(device.tap("Item 90").timeout(BRIEFLY).await, Code::NotFound, "").hint().unwrap().contains("scroll"));
+        failed(price.tap_at(900, 1).await, Code::OffScreen, "is outside");
+        stage.assert_untouched();
+        judged(price.tap_at(1, 1).expect("Add to basket").await, ExpectationMet);
+    }
+
+    async fn a_search_turns_round_at_the_end_of_its_list(stage) {
+        let device = stage.signed_in(&["Products"]).await;
+        for item in ["Item 40", "Item 2"] {
+            judged(device.find(item).scroll_into_view().await, StateReadBack);
+        }
+        failed(device.find("Item 101").scroll_into_view().await, Code::NotFound, "between the two ends");
+    }
+
+    async fn what_is_late_exists_only_with_a_wait(stage) {
+        let report = stage.go(LAB, &["Load"]).await.find("Report");
+        assert!(report.exists_within(Duration::from_secs(20)).await.unwrap());
+        assert!(!stage.device.find("Zoe").exists_within(BRIEFLY).await.unwrap());
+    }
+
+    #[on(helper)]
+    async fn a_screenshot_is_compared_outside_its_masks(stage) {
+        let device = stage.go(SHOP, &[]).await;
+        let (reference, out) = (stage.path("form.png"), stage.path("out"));
+        let form = device.find("id=email");
+        let compare = || expect(&form).to_have_screenshot(&reference).out(&out).timeout(Duration::ZERO);
+        failed(compare().await, Code::ExpectationFailed, "was written, since there was none");
+        judged(compare().await, Observed);
+        form.fill("a@example.com").await.unwrap();
+        let error = failed(compare().await, Code::ExpectationFailed, "% of the screenshot matches");
+        assert!(error.details()["diff"].as_str().is_some_and(|path| fs::read(path).unwrap().starts_with(b"\x89PNG")));
+        failed(compare().mask("id=email").await, Code::InvalidInput, "cover the whole");
+        judged(compare().negated(true).await, Observed);
+        assert!(compare().update(true).await.unwrap().data.updated);
+        judged(compare().await, Observed);
+    }
+
     async fn the_device_can_be_read_while_a_person_is_asked_about_a_popups_tap(stage) {
         struct Reader(android_ctl_core::Device);
         #[async_trait::async_trait]

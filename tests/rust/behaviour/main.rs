@@ -35,6 +35,7 @@ mod round_trips;
 mod system;
 mod tapping;
 mod tasks;
+mod test_scopes;
 mod toolkits;
 mod transfers;
 mod transitions;
@@ -210,8 +211,9 @@ macro_rules! ways {
         $crate::ways!(@rig on_the_rig_as_root_with_the_helper, Some($crate::Stage::rooted($crate::RouteChoice::Helper).await));
         $crate::ways!(@rig on_the_rig_in_termux_through_shizuku_with_the_helper, $crate::Stage::on_the_phone("shizuku", $crate::RouteChoice::Helper).await);
     };
+    (memory) => { $crate::ways!(@memory in_memory, Auto); };
     (auto) => {
-        $crate::ways!(@memory in_memory, Auto);
+        $crate::ways!(memory);
         $crate::ways!(@rig on_the_rig, Some($crate::Stage::through_adb($crate::RouteChoice::Auto).await));
     };
     (desktop) => {

@@ -5,7 +5,7 @@ import type { CallOptions } from "../options.js";
 import type { Outcome } from "../outcome.js";
 import type { Screenshot } from "../outcome.js";
 import type { Stream } from "../stream.js";
-import type { Target } from "../selector.js";
+import type { Pair, Target } from "../selector.js";
 import type * as options from "./options.js";
 import type * as results from "./results.js";
 
@@ -99,16 +99,17 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
-   * List the elements that match a selector, without waiting.
+   * List the elements that match a selector. By default it does not wait.
    *
    * A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =, *=
    * (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
-   * =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL" or =(SELECTOR);
-   * index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just died.
+   * =true or =false; below, above, left_of, right_of, inside, has, has_not, sibling_of, parent_of or or, with
+   * ="LABEL" or =(SELECTOR); has_text=; has_not_text=; index= (from 0); ref=; xpath=. To find nothing is not an
+   * error, unless the app has just died.
    *
    * @param selector A label, or terms such as role=switch checked=true.
    */
-  findAll(selector: Target, settings?: CallOptions): Promise<Outcome<results.Found>>;
+  findAll(selector: Target, settings?: options.FindAllOptions): Promise<Outcome<results.Found>>;
   findAll(...given: unknown[]): Promise<unknown> {
     return this.link.call("find_all", ["selector"], given);
   }
@@ -171,7 +172,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target A ref, label, selector or x,y.
    */
-  selectorFor(target: Target, settings?: CallOptions): Promise<Outcome<results.Naming>>;
+  selectorFor(target: Target | Pair, settings?: CallOptions): Promise<Outcome<results.Naming>>;
   selectorFor(...given: unknown[]): Promise<unknown> {
     return this.link.call("selector_for", ["target"], given);
   }
@@ -191,6 +192,60 @@ export abstract class DeviceOperations extends Session {
   streamScreen(settings?: options.StreamScreenOptions): Promise<Stream<results.Frame>>;
   streamScreen(...given: unknown[]): Promise<unknown> {
     return this.link.stream("follow_screen", [], given);
+  }
+
+  /**
+   * Read the bounds and raw attributes of the one view that a selector matches, and not those of its row.
+   *
+   * It waits for the view. Several matches are an error.
+   *
+   * @param target A ref, label or selector.
+   */
+  readView(target: Target, settings?: CallOptions): Promise<Outcome<results.View>>;
+  readView(...given: unknown[]): Promise<unknown> {
+    return this.link.call("read_view", ["target"], given);
+  }
+
+  /**
+   * Read the screen's views as XML, to write an XPath against.
+   *
+   * It is many times as long as the outline of `screen`. A path can name an element `node`, or by its class.
+   *
+   * @param target Only this element and what is inside it.
+   */
+  hierarchy(target: Target, settings?: options.HierarchyOptions): Promise<Outcome<results.Hierarchy>>;
+  /**
+   * Read the screen's views as XML, to write an XPath against.
+   *
+   * It is many times as long as the outline of `screen`. A path can name an element `node`, or by its class.
+   */
+  hierarchy(settings?: options.HierarchyOptions): Promise<Outcome<results.Hierarchy>>;
+  hierarchy(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hierarchy", ["target"], given);
+  }
+
+  /**
+   * Assert that the screen or an element looks as in a PNG file, and wait for that to hold.
+   *
+   * The system bars do not count. A reference that is missing is written, and the call fails so that somebody
+   * looks at it. After a mismatch, the screenshot and a picture of the differences are saved.
+   *
+   * @param reference The PNG file.
+   *
+   * @param target Compare only this element.
+   */
+  expectScreenshot(reference: string, target: Target, settings?: options.ExpectScreenshotOptions): Promise<Outcome<results.Likeness>>;
+  /**
+   * Assert that the screen or an element looks as in a PNG file, and wait for that to hold.
+   *
+   * The system bars do not count. A reference that is missing is written, and the call fails so that somebody
+   * looks at it. After a mismatch, the screenshot and a picture of the differences are saved.
+   *
+   * @param reference The PNG file.
+   */
+  expectScreenshot(reference: string, settings?: options.ExpectScreenshotOptions): Promise<Outcome<results.Likeness>>;
+  expectScreenshot(...given: unknown[]): Promise<unknown> {
+    return this.link.call("expect_screenshot", ["reference", "target"], given);
   }
 
   /** List the device's displays, such as a foldable's or a car's second screen. */
@@ -231,7 +286,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target A ref, label, selector or x,y.
    */
-  tap(target: Target, settings?: options.TapOptions): Promise<Outcome<results.Effect>>;
+  tap(target: Target | Pair, settings?: options.TapOptions): Promise<Outcome<results.Effect>>;
   /**
    * Tap an element or a point.
    *
@@ -250,7 +305,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target A ref, label, selector or x,y.
    */
-  doubleTap(target: Target, settings?: options.DoubleTapOptions): Promise<Outcome<results.Effect>>;
+  doubleTap(target: Target | Pair, settings?: options.DoubleTapOptions): Promise<Outcome<results.Effect>>;
   doubleTap(...given: unknown[]): Promise<unknown> {
     return this.link.call("double_tap", ["target"], given);
   }
@@ -260,7 +315,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target A ref, label, selector or x,y.
    */
-  longPress(target: Target, settings?: options.LongPressOptions): Promise<Outcome<results.Effect>>;
+  longPress(target: Target | Pair, settings?: options.LongPressOptions): Promise<Outcome<results.Effect>>;
   longPress(...given: unknown[]): Promise<unknown> {
     return this.link.call("long_press", ["target"], given);
   }
@@ -274,7 +329,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target An element to cross, or x,y to start at.
    */
-  swipe(direction: "up" | "down" | "left" | "right", target: Target, settings?: options.SwipeOptions): Promise<Outcome<results.Effect>>;
+  swipe(direction: "up" | "down" | "left" | "right", target: Target | Pair, settings?: options.SwipeOptions): Promise<Outcome<results.Effect>>;
   /**
    * Flick a finger across the screen or an element.
    *
@@ -290,7 +345,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
+   * the call's timeout if one is set.
    *
    * @param direction Where the content to reveal is. Default down.
    */
@@ -298,7 +354,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
+   * the call's timeout if one is set.
    */
   scroll(settings?: options.ScrollOptions): Promise<Outcome<results.Effect>>;
   scroll(...given: unknown[]): Promise<unknown> {
@@ -315,7 +372,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param to Where to let go: a ref, label, selector or x,y.
    */
-  drag(target: Target, to: Target, settings?: options.DragOptions): Promise<Outcome<results.Effect>>;
+  drag(target: Target | Pair, to: Target | Pair, settings?: options.DragOptions): Promise<Outcome<results.Effect>>;
   drag(...given: unknown[]): Promise<unknown> {
     return this.link.call("drag", ["target", "to"], given);
   }
@@ -416,7 +473,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param target An element, or the x,y between the fingers. Default: the window.
    */
-  pinch(scale: number, target: Target, settings?: options.PinchOptions): Promise<Outcome<results.Effect>>;
+  pinch(scale: number, target: Target | Pair, settings?: options.PinchOptions): Promise<Outcome<results.Effect>>;
   /**
    * Pinch with two fingers, to zoom in or out.
    *
@@ -453,6 +510,48 @@ export abstract class DeviceOperations extends Session {
   answerPermission(answer: "allow" | "once" | "deny", settings?: CallOptions): Promise<Outcome<results.Effect>>;
   answerPermission(...given: unknown[]): Promise<unknown> {
     return this.link.call("answer_permission", ["answer"], given);
+  }
+
+  /**
+   * Tap one spot of an element, such as a link within a text.
+   *
+   * @param target A ref, label or selector.
+   *
+   * @param offsetX Pixels from the left edge of the view that it matches.
+   *
+   * @param offsetY Pixels from the top edge.
+   */
+  tapAt(target: Target, offsetX: number, offsetY: number, settings?: options.TapAtOptions): Promise<Outcome<results.Effect>>;
+  tapAt(...given: unknown[]): Promise<unknown> {
+    return this.link.call("tap_at", ["target", "offsetX", "offsetY"], given);
+  }
+
+  /**
+   * Move one or several fingers along paths, as for a pattern lock, a signature or a rotation.
+   *
+   * It needs the helper route. The fingers land together, and each leg takes the same time. A drawing may not show
+   * in the outline, and the result is then not verified.
+   *
+   * @param fingers Each finger's points, such as "100,200 300,200 300,400". All have as many, or one to stay on.
+   */
+  gesture(fingers: readonly (string | readonly Pair[])[], settings?: options.GestureOptions): Promise<Outcome<results.Effect>>;
+  gesture(...given: unknown[]): Promise<unknown> {
+    return this.link.call("gesture", ["fingers"], given);
+  }
+
+  /**
+   * Set a slider, a spinner, or one of Android's number, date and time pickers, and read it back.
+   *
+   * It uses touches, so the app sees other values on the way. A dialog's OK button is not tapped. A slider needs
+   * the helper route, and a date picker must name its months in English or by number.
+   *
+   * @param target A ref, label or selector, such as role=slider or class=DatePicker.
+   *
+   * @param value A number within a slider's range, the text of a choice, a date as 2027-03-15, or a time as 19:45.
+   */
+  setValue(target: Target, value: string | number, settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  setValue(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_value", ["target", "value"], given);
   }
 
   /**
@@ -1415,13 +1514,13 @@ export abstract class DeviceOperations extends Session {
    * Everyday commands that only read, and pipelines of them, are a read. Whatever is unknown or computed is
    * destructive, and a change is never verified: prefer an operation that does the job.
    *
-   * An exit code other than 0 is an error. Its input is empty. After 60 s or the timeout it is ended, with its
-   * process group; as a task it has no limit. The result keeps the last 1 MiB of each stream, or 16 KiB for an
-   * agent, as text.
+   * Unless `check` is false, an exit code other than 0 is an error. Its input is empty. After 60 s or the timeout
+   * it is ended, with its process group; as a task it has no limit. The result keeps the last 1 MiB of each
+   * stream, or 16 KiB for an agent, as text.
    *
    * @param command As for `sh -c`.
    */
-  shell(command: string, settings?: CallOptions): Promise<Outcome<results.ShellOutput>>;
+  shell(command: string, settings?: options.ShellOptions): Promise<Outcome<results.ShellOutput>>;
   shell(...given: unknown[]): Promise<unknown> {
     return this.link.call("shell", ["command"], given);
   }

@@ -4,7 +4,7 @@ import { Selection } from "../selector.js";
 import type { CallOptions } from "../options.js";
 import type { Outcome } from "../outcome.js";
 import type { Screenshot } from "../outcome.js";
-import type { Target } from "../selector.js";
+import type { Pair, Target } from "../selector.js";
 import type * as options from "./options.js";
 import type * as results from "./results.js";
 
@@ -72,6 +72,26 @@ export abstract class LocatorOperations extends Selection {
   }
 
   /**
+   * Read the bounds and raw attributes of the one view that a selector matches, and not those of its row.
+   *
+   * It waits for the view. Several matches are an error.
+   */
+  readView(settings?: CallOptions): Promise<Outcome<results.View>>;
+  readView(...given: unknown[]): Promise<unknown> {
+    return this.link.call("read_view", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Read the screen's views as XML, to write an XPath against.
+   *
+   * It is many times as long as the outline of `screen`. A path can name an element `node`, or by its class.
+   */
+  hierarchy(settings?: CallOptions): Promise<Outcome<results.Hierarchy>>;
+  hierarchy(...given: unknown[]): Promise<unknown> {
+    return this.link.call("hierarchy", ["target"], [this.selector, ...given]);
+  }
+
+  /**
    * Tap an element or a point.
    *
    * It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a
@@ -113,7 +133,8 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
+   * the call's timeout if one is set.
    *
    * @param direction Where the content to reveal is. Default down.
    */
@@ -121,7 +142,8 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
+   * the call's timeout if one is set.
    */
   scroll(settings?: Omit<options.ScrollOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
   scroll(...given: unknown[]): Promise<unknown> {
@@ -136,7 +158,7 @@ export abstract class LocatorOperations extends Selection {
    *
    * @param to Where to let go: a ref, label, selector or x,y.
    */
-  drag(to: Target, settings?: Omit<options.DragOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  drag(to: Target | Pair, settings?: Omit<options.DragOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
   drag(...given: unknown[]): Promise<unknown> {
     return this.link.call("drag", ["target", "to"], [this.selector, ...given]);
   }
@@ -204,5 +226,43 @@ export abstract class LocatorOperations extends Selection {
   focus(settings?: CallOptions): Promise<Outcome<results.Effect>>;
   focus(...given: unknown[]): Promise<unknown> {
     return this.link.call("focus", ["target"], [this.selector, ...given]);
+  }
+
+  /**
+   * Tap one spot of an element, such as a link within a text.
+   *
+   * @param offsetX Pixels from the left edge of the view that it matches.
+   *
+   * @param offsetY Pixels from the top edge.
+   */
+  tapAt(offsetX: number, offsetY: number, settings?: Omit<options.TapAtOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  tapAt(...given: unknown[]): Promise<unknown> {
+    return this.link.call("tap_at", ["target", "offsetX", "offsetY"], [this.selector, ...given]);
+  }
+
+  /**
+   * Move one or several fingers along paths, as for a pattern lock, a signature or a rotation.
+   *
+   * It needs the helper route. The fingers land together, and each leg takes the same time. A drawing may not show
+   * in the outline, and the result is then not verified.
+   *
+   * @param fingers Each finger's points, such as "100,200 300,200 300,400". All have as many, or one to stay on.
+   */
+  gesture(fingers: readonly (string | readonly Pair[])[], settings?: Omit<options.GestureOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
+  gesture(...given: unknown[]): Promise<unknown> {
+    return this.link.call("gesture", ["target", "fingers"], [this.selector, ...given]);
+  }
+
+  /**
+   * Set a slider, a spinner, or one of Android's number, date and time pickers, and read it back.
+   *
+   * It uses touches, so the app sees other values on the way. A dialog's OK button is not tapped. A slider needs
+   * the helper route, and a date picker must name its months in English or by number.
+   *
+   * @param value A number within a slider's range, the text of a choice, a date as 2027-03-15, or a time as 19:45.
+   */
+  setValue(value: string | number, settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  setValue(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_value", ["target", "value"], [this.selector, ...given]);
   }
 }

@@ -1,7 +1,7 @@
 // Written by bindings/generator. Do not edit.
 
 import type { CallOptions } from "../options.js";
-import type { Target } from "../selector.js";
+import type { Pair, Target } from "../selector.js";
 
 export interface DoctorOptions extends CallOptions {
   /**
@@ -260,6 +260,11 @@ export interface ScreenshotOptions extends CallOptions {
   force?: boolean | undefined;
 }
 
+export interface FindAllOptions extends CallOptions {
+  /** Wait so long for a first match. */
+  waitMs?: number | undefined;
+}
+
 export interface WaitForOptions extends CallOptions {
   /** Wait until nothing matches. */
   gone?: boolean | undefined;
@@ -270,12 +275,16 @@ export interface ExpectElementOptions extends CallOptions {
   state?: "visible" | "enabled" | "checked" | "focused" | "selected" | undefined;
   /** Its text, or a field's value, is exactly this. */
   text?: string | undefined;
+  /** The matches have exactly these texts, in this order. */
+  texts?: readonly string[] | undefined;
   /** One of the texts in it contains this. */
   contains?: string | undefined;
   /** One of the texts in it matches this regex. */
   matches?: string | undefined;
   /** So many match. */
   count?: number | undefined;
+  /** Compare texts without letter case. */
+  ignoreCase?: boolean | undefined;
   /** The condition must not hold. */
   negated?: boolean | undefined;
 }
@@ -298,9 +307,31 @@ export interface StreamScreenOptions extends CallOptions {
   durationMs?: number | undefined;
 }
 
+export interface HierarchyOptions extends CallOptions {
+  /** Only this element and what is inside it. */
+  target?: Target | undefined;
+}
+
+export interface ExpectScreenshotOptions extends CallOptions {
+  /** Compare only this element. */
+  target?: Target | undefined;
+  /** What does not count: selectors, or areas as [left,top][right,bottom] in screen pixels. */
+  mask?: readonly Target[] | undefined;
+  /** The percentage of the pixels that must match. Default 100. */
+  threshold?: number | undefined;
+  /** The distance between two colours that counts as none, from 0 to 1. Default 0.1. */
+  tolerance?: number | undefined;
+  /** It must not look so. */
+  negated?: boolean | undefined;
+  /** Write the reference where it is missing or differs. */
+  update?: boolean | undefined;
+  /** The folder for a mismatch's pictures. Default: android-ctl-output. */
+  out?: string | undefined;
+}
+
 export interface TapOptions extends CallOptions {
   /** A ref, label, selector or x,y. */
-  target?: Target | undefined;
+  target?: Target | Pair | undefined;
   /** What should appear as a result. */
   expect?: Target | undefined;
   /** With y, instead of target. */
@@ -325,7 +356,7 @@ export interface LongPressOptions extends CallOptions {
 
 export interface SwipeOptions extends CallOptions {
   /** An element to cross, or x,y to start at. */
-  target?: Target | undefined;
+  target?: Target | Pair | undefined;
   /** What should appear as a result. */
   expect?: Target | undefined;
   /** Default 200. */
@@ -380,10 +411,26 @@ export interface PressKeyOptions extends CallOptions {
 
 export interface PinchOptions extends CallOptions {
   /** An element, or the x,y between the fingers. Default: the window. */
-  target?: Target | undefined;
+  target?: Target | Pair | undefined;
   /** What should appear as a result. */
   expect?: Target | undefined;
   /** Default 400. */
+  durationMs?: number | undefined;
+}
+
+export interface TapAtOptions extends CallOptions {
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+}
+
+export interface GestureOptions extends CallOptions {
+  /** An element. The points then count from the top left corner of the view that it matches. */
+  target?: Target | undefined;
+  /** What should appear as a result. */
+  expect?: Target | undefined;
+  /** How long the fingers rest before they move. Default 0. */
+  holdMs?: number | undefined;
+  /** How long they move. Default: 200 for each leg, and at most 5000. */
   durationMs?: number | undefined;
 }
 
@@ -798,6 +845,11 @@ export interface BugReportOptions extends CallOptions {
   out?: string | undefined;
   /** Replace an existing file. */
   force?: boolean | undefined;
+}
+
+export interface ShellOptions extends CallOptions {
+  /** Whether it must exit with 0. Default true. */
+  check?: boolean | undefined;
 }
 
 export interface SubmitTaskOptions extends CallOptions {

@@ -365,7 +365,7 @@ export interface Changed {
   /** What was done. */
   action: string;
   /** The state before, if it could be read. */
-  before: string | null;
+  before: any;
   /** The state afterwards, if it could be read. */
   now: string | null;
 }
@@ -1019,6 +1019,12 @@ export interface Health {
   problems: ProblemList | null;
 }
 
+/** A screen's views. */
+export interface Hierarchy {
+  /** In the form of `uiautomator dump`. Passwords are masked. */
+  xml: string;
+}
+
 /** A saved hook. */
 export interface Hook {
   /** Names it to the other hook operations. */
@@ -1134,6 +1140,14 @@ export type Level =
   | "warn"
   | "error"
   | "fatal";
+
+/** A screenshot that was compared. */
+export interface Likeness {
+  /** The file that it was compared with. */
+  reference: string;
+  /** Whether that file was written. */
+  updated: boolean;
+}
 
 /** An app in a list. */
 export interface ListedApp {
@@ -1982,6 +1996,52 @@ export type Verification =
   | "still-running"
   | "waiting"
   | "dry-run";
+
+/** One view's own attributes, named as in a dump's XML. */
+export interface View {
+  /** The class that Android reports. */
+  class: string;
+  /** Its full id, or nothing. */
+  resourceId: string;
+  /** The app that shows it. */
+  package: string;
+  /** As it stands. A password is masked. */
+  text: string;
+  /** Its description. */
+  contentDesc: string;
+  /** A field's hint. */
+  hint: string;
+  /** Its visible area, in screen pixels. */
+  bounds: Rect;
+  /** The middle of that. */
+  center: Point;
+  /** Of that area. */
+  width: number;
+  /** Of that area. */
+  height: number;
+  /** How many views it holds directly, of those that are on the screen. */
+  childCount: number;
+  /** Whether it can be on or off. */
+  checkable: boolean;
+  /** Whether it is on. */
+  checked: boolean;
+  /** Whether it takes taps itself. */
+  clickable: boolean;
+  /** Whether it takes long presses itself. */
+  longClickable: boolean;
+  /** Whether it accepts input. */
+  enabled: boolean;
+  /** Whether it can have the focus. */
+  focusable: boolean;
+  /** Whether it has it. */
+  focused: boolean;
+  /** Whether it scrolls. */
+  scrollable: boolean;
+  /** Whether it is selected. */
+  selected: boolean;
+  /** Whether it is a password field. */
+  password: boolean;
+}
 
 /** A mounted file system. */
 export interface Volume {

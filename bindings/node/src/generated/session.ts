@@ -437,8 +437,8 @@ export abstract class SessionOperations extends Linked {
    * Run a test that is written as a flow, in Maestro's syntax or as export_session writes it, or a folder of them.
    *
    * Each step is judged, approved and recorded as if it had been called alone. It fails with `tests_failed` if a
-   * flow does, and names the line. An agent's flow reads only the project's files, and gets a variable of the
-   * server's environment only once a person has approved that.
+   * flow does, and names the line. An agent's flow reads only the project's files. If it names a variable of the
+   * server's environment, the call is destructive.
    *
    * @param path A YAML file, or a folder.
    */

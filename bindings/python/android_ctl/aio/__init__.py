@@ -8,8 +8,8 @@ Cancelling a task stops its call. Errors, results and options are those of `andr
 
 from .._assertions import expect
 from .._options import AsyncApprover as Approver
-from ._device import Device, Session, connect, lease
+from ._device import Device, Session, connect, lease, lease_several
 from ._link import Stream
 from ._locator import Locator
 
-__all__ = ["Approver", "Device", "Locator", "Session", "Stream", "connect", "expect", "lease"]
+__all__ = ["Approver", "Device", "Locator", "Session", "Stream", "connect", "expect", "lease", "lease_several"]

@@ -109,16 +109,42 @@ async def lease(
     *,
     servers: str | Sequence[str] = (),
     wait: float | None = None,
+    wait_for_devices: float | None = None,
     approver: AsyncApprover | None = None,
     **options: Unpack[Options],
 ) -> Device:
-    """Take a device that no other lease on this computer has, until it is closed or this process ends.
+    """Take a device that no other lease has, until it is closed or this process ends.
 
     Args:
         devices: Serials, profiles and groups. Default: the configured ones, or else all that are ready.
         servers: adb servers to look on, each HOST:PORT.
         wait: Seconds to wait while others hold every device. Default: 600.
+        wait_for_devices: Seconds to wait while no device answers at all. Default: 0.
     """
     leased = Device(approver=approver, **options)
-    leased.serial = (await leased._link.request(_protocol.lease(devices, servers, wait)))["value"]
+    leased.serial = (await leased._link.request({"lease": _protocol.pool(devices, servers, wait, wait_for_devices)}))[
+        "value"
+    ]
+    return leased
+
+
+async def lease_several(
+    count: int,
+    devices: str | Sequence[str] = (),
+    *,
+    servers: str | Sequence[str] = (),
+    wait: float | None = None,
+    wait_for_devices: float | None = None,
+    approver: AsyncApprover | None = None,
+    **options: Unpack[Options],
+) -> list[Device]:
+    """As `lease`, for so many devices together. Processes that took them one by one could wait for each other."""
+    leased = [Device(approver=approver, **options) for _ in range(max(count, 1))]
+    pool = _protocol.pool(devices, servers, wait, wait_for_devices)
+    for device, ticket in zip(
+        leased[1:], (await leased[0]._link.request({"lease_several": [pool, count]}))["value"], strict=True
+    ):
+        await device._link.request({"adopt": ticket})
+    for device in leased:
+        device.serial = (await device._link.request("connect"))["value"]
     return leased

@@ -26,6 +26,12 @@ screenshot --max-size 100 | observed | "height":100
 find-all role=field | observed | Password
 expect-element id=email enabled | observed | Email
 read-element id=email | observed | Email
+read-view id=email | observed | "clickable":true
+hierarchy | observed | <node index=
+expect-screenshot email.png id=email --update | unobservable | "updated":true
+tap-at id=forgot 5 5 | ui-unchanged |
+gesture 300,900·400,900 | ui-unchanged |
+set-value id=email 1 | invalid_input | is not one slider
 wait-for Email | observed |
 selector-for Email | observed | email
 audit-accessibility | observed |

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use android_ctl_support::text::{excerpt, printable, word};
+use android_ctl_support::text::{excerpt, printable, quoted, word};
 
 use crate::types::{choice, record};
 
@@ -58,6 +58,7 @@ record! {
     }
 }
 
+/// With `{:#}` it has each whole message and every frame.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
@@ -76,10 +77,10 @@ impl fmt::Display for Problem {
                 parts.push(word(name).into_owned());
             }
             if !message.is_empty() {
-                parts.push(excerpt(message));
+                parts.push(if f.alternate() { quoted(message) } else { excerpt(message) });
             }
             write!(f, "\n  {}{}", if at > 0 { "caused by " } else { "" }, parts.join(" "))?;
-            for frame in frames.iter().take(FRAMES_SHOWN) {
+            for frame in frames.iter().take(if f.alternate() { MOST_FRAMES } else { FRAMES_SHOWN }) {
                 write!(f, "\n    at {}", printable(frame))?;
             }
         }

@@ -2,7 +2,7 @@
 
 use android_ctl_support::{Wait, text::word};
 
-use super::Context;
+use super::{Context, Permit, gate::Undo};
 use crate::{
     android,
     backend::{Command, Output},
@@ -40,11 +40,13 @@ impl Report for Changed {
 }
 
 type Reader = Box<dyn Fn(&[Output]) -> Option<String> + Send + Sync>;
+type Undoer = Box<dyn Fn(&str, &str) -> Undo + Send + Sync>;
 
 /// A way to read one state of the device as text, before a change and after it.
 pub struct Probe {
     commands: Vec<Command>,
     read: Reader,
+    undo: Option<Undoer>,
 }
 
 impl Probe {
@@ -57,12 +59,33 @@ impl Probe {
         commands: [Command; N],
         read: impl Fn(&[Output; N]) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
-        Self { commands: commands.into(), read: Box::new(move |outputs| read(outputs.try_into().ok()?)) }
+        Self { commands: commands.into(), read: Box::new(move |outputs| read(outputs.try_into().ok()?)), undo: None }
+    }
+
+    /// For a setting that a test puts back. `undo` gets the operation's name and the state before the change.
+    pub(crate) fn undone_with(self, undo: impl Fn(&str, &str) -> Undo + Send + Sync + 'static) -> Self {
+        Self { undo: Some(Box::new(undo)), ..self }
+    }
+
+    /// The same, if the operation takes that state as its one parameter.
+    pub(crate) fn undone_by(self, parameter: &'static str) -> Self {
+        self.undone_with(move |operation, before| Undo {
+            setting: operation.trim_start_matches("set_").to_owned(),
+            operation: operation.to_owned(),
+            arguments: serde_json::json!({parameter: before}),
+        })
     }
 
     pub(crate) async fn read(&self, cx: &Context) -> Result<Option<String>> {
         Ok((self.read)(&cx.query_all(&self.commands).await?))
     }
+}
+
+async fn run_all(mut permit: Permit<'_>) -> Result<()> {
+    while let Some(name) = permit.next_name() {
+        android::check(&name, &permit.run_next().await?.unwrap_or_default())?;
+    }
+    Ok(())
 }
 
 impl Context {
@@ -80,17 +103,17 @@ impl Context {
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Outcome<Changed>> {
         let (before, action) = (probe.read(self).await?, change.to_string());
-        self.carry_out(change).await?;
+        let permit = self.authorize(change)?;
+        if let Some((undo, before)) = probe.undo.as_ref().zip(before.as_deref().filter(|before| !is_wanted(before))) {
+            self.note_undo(undo(self.operation_name(), before)).await?;
+        }
+        run_all(permit).await?;
         self.confirm(Changed { action, before, now: None }, probe, is_wanted).await
     }
 
     /// Runs a change's commands, up to the first that fails.
     pub(crate) async fn carry_out(&self, change: Change) -> Result<()> {
-        let mut permit = self.authorize(change)?;
-        while let Some(name) = permit.next_name() {
-            android::check(&name, &permit.run_next().await?.unwrap_or_default())?;
-        }
-        Ok(())
+        run_all(self.authorize(change)?).await
     }
 
     /// Waits until `probe` reads a state that is wanted. Another state is an error; an unknown one is not verified.

@@ -124,6 +124,7 @@ impl Runner {
         let work = async {
             cx.admit(self.is_admitted)?;
             self.is_admitted = true;
+            cx.check_lease().await?;
             let outcome = self.operation.attempt(&cx).await?;
             cx.check_was_not_stopped().map(|()| outcome)
         };

@@ -45,6 +45,7 @@ pub(super) fn group(nodes: &[Node]) -> (Vec<Element>, Vec<Option<usize>>) {
                 && contents[element.node].passive_toggles == 1;
             if let Some(role) = role.filter(|_| is_rows_toggle) {
                 element.role = role;
+                element.class = node.class.as_ref().into();
                 element.checked = Some(node.checked);
             }
             if is_rows_toggle || !is_independent(node, role) && !is_passive_toggle(node, role) {

@@ -15,6 +15,7 @@ mod secret;
 mod selector;
 mod target;
 mod tree;
+mod view;
 mod xml;
 
 pub(crate) use self::{
@@ -26,7 +27,7 @@ pub(crate) use self::{
     target::Target,
     tree::{Node, TOAST_CLASS, Tree},
 };
-pub use self::{element::Element, role::Role, selector::Query};
+pub use self::{element::Element, role::Role, selector::Query, view::View};
 use crate::types::{Rect, Result, Size};
 
 pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
@@ -113,7 +114,7 @@ impl Screen {
     pub fn find(&self, selector: &str) -> Result<Vec<Element>> {
         let selector = Selector::parse(selector)?.with_typed_text();
         let matches = self.visible(&selector)?;
-        Ok(matches.iter().map(|found| self.describe(*found)).collect())
+        Ok(matches.iter().map(|found| self.describe_exactly(*found)).collect())
     }
 
     /// Whether some bytes were not UTF-8, and stand as U+FFFD in the text.
@@ -200,8 +201,12 @@ impl Screen {
         element
     }
 
-    pub(crate) fn bounds_of(&self, found: Match, selector: &Selector) -> Rect {
-        if selector.means_a_view() { self.nodes[found.node].bounds } else { self.describe(found).bounds }
+    /// As [`Self::describe`], but with the id, class and bounds of the view that is meant, if one is.
+    pub(crate) fn describe_exactly(&self, found: Match) -> Element {
+        let element = self.describe(found);
+        let Some(view) = found.view.map(|at| &self.nodes[at]) else { return element };
+        let id = (!view.id.is_empty()).then(|| view.id.as_ref().into());
+        Element { id, class: view.class.as_ref().into(), bounds: view.bounds, ..element }
     }
 
     /// The labels and values that show in a view and in all the views within it.

@@ -1,7 +1,7 @@
 //! Where a finger can reach an element without landing on another view of the same window.
 
 use super::{Element, Match, Node, Screen};
-use crate::types::Rect;
+use crate::types::{Point, Rect};
 
 /// A thinner strip at the edge of a control may be outside its rounded shape.
 const THINNEST_AREA: i32 = 24;
@@ -44,6 +44,13 @@ impl Screen {
             Some(largest) if free(&above, &[]).is_none() => Err(Blocked::By(largest)),
             _ => Err(Blocked::FromOutside),
         }
+    }
+
+    /// The control of the same window that would take a touch at `point` in place of `found` or what is inside it.
+    pub(crate) fn control_over(&self, found: Match, point: Point) -> Option<&Element> {
+        let is_outside = |other: &Element| !(found.head..self.nodes[found.head].end).contains(&other.node);
+        let mut others = self.controls_over(found.head).into_iter();
+        others.find(|other| other.bounds.contains(point) && is_outside(other) && self.is_above(other.node, found.head))
     }
 
     /// The areas of the windows that lie over an element's own. For the one in front, the window manager says that.

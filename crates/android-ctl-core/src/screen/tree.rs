@@ -89,7 +89,7 @@ impl Node {
         ["RecyclerView", "ListView", "GridView"].iter().any(|name| self.class.ends_with(name))
     }
 
-    pub(super) fn is_slider(&self) -> bool {
+    pub(crate) fn is_slider(&self) -> bool {
         ["SeekBar", "RatingBar", "Slider"].iter().any(|name| self.class.ends_with(name))
     }
 
@@ -117,6 +117,31 @@ impl Node {
         let is_new = move |(at, text): &(usize, &str)| !text.is_empty() && !texts[..*at].contains(text);
         let distinct = texts.into_iter().enumerate().filter(is_new);
         distinct.map(|(_, text)| without_icons(text)).filter(|text| !text.is_empty())
+    }
+
+    /// Each by its name in a dump.
+    pub(super) fn attributes(&self, mut set: impl FnMut(&str, &str)) {
+        set("text", &self.text);
+        set("content-desc", &self.description);
+        set("hint", self.hint.as_deref().unwrap_or_default());
+        set("resource-id", &self.id);
+        set("class", &self.class);
+        set("package", &self.package);
+        set("bounds", &self.bounds.to_string());
+        for (name, holds) in [
+            ("checkable", self.checkable),
+            ("checked", self.checked),
+            ("clickable", self.clickable),
+            ("long-clickable", self.long_clickable),
+            ("enabled", !self.disabled),
+            ("focusable", self.focusable),
+            ("focused", self.focused),
+            ("scrollable", self.scrollable),
+            ("selected", self.selected),
+            ("password", self.password),
+        ] {
+            set(name, if holds { "true" } else { "false" });
+        }
     }
 
     /// Android masks a password, except for the character typed last; some toolkits mask nothing.

@@ -171,6 +171,8 @@ pub(crate) struct ErrorData {
     pub(crate) has_sent: bool,
     /// The details again, as lines for a reader.
     pub(crate) view: Option<String>,
+    /// The outline of the screen on which it failed.
+    pub(crate) screen: Option<String>,
     /// Whether the view only repeats the call's updates.
     pub(crate) is_streamed: bool,
     /// Whether the audit log has this refusal.
@@ -218,6 +220,7 @@ impl Error {
             delivery: Delivery::default(),
             has_sent: false,
             view: None,
+            screen: None,
             is_streamed: false,
             is_logged: false,
             risk: None,
@@ -258,6 +261,13 @@ impl Error {
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Removes that, for a reader to whom it does not apply.
+    #[must_use]
+    pub fn without_hint(mut self) -> Self {
+        self.0.hint = None;
         self
     }
 
@@ -350,6 +360,11 @@ impl Error {
     /// The lines that were added with [`with_view`](Self::with_view).
     pub fn view(&self) -> Option<&str> {
         self.0.view.as_deref()
+    }
+
+    /// If an element was not found, or was not as expected: the outline of the screen that was seen last.
+    pub fn screen(&self) -> Option<&str> {
+        self.0.screen.as_deref()
     }
 
     /// Where the failure came from, and what the call had cost.

@@ -116,6 +116,10 @@ impl Rect {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
 
+    pub(crate) fn pixel(at: Point) -> Self {
+        Self { left: at.x, top: at.y, right: at.x.saturating_add(1), bottom: at.y.saturating_add(1) }
+    }
+
     pub(crate) fn width(self) -> i32 {
         (self.right - self.left).max(0)
     }

@@ -8,7 +8,7 @@ use super::emulators::{chosen_emulator, run_in_console};
 use crate::{
     android::{self, location},
     backend::Command,
-    engine::{Changed, Context, Device, Operation, Probe, operation},
+    engine::{Changed, Context, Device, Operation, Probe, gate::Undo, operation},
     ops::lookup,
     transport::adb::emulator,
     types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Scope, Verification},
@@ -128,7 +128,7 @@ impl Operation for ResetLocation {
         let (uid, mocked) = mocked_providers(&phone).await?;
         let commands = if mocked.is_empty() { Vec::new() } else { removal(uid, &mocked) };
         let changed = change(cx, &phone, "remove the test location", commands, Vec::new()).await?;
-        phone.device.extension::<Undo>().take();
+        phone.device.extension::<Removal>().take();
         let probe = Probe::new(location::command(), |dump| {
             let is_mocked = location::PROVIDERS.iter().any(|name| location::test_provider(dump, name).is_some());
             if is_mocked { Some("mocked") } else { location::lists_providers(dump).then_some(REAL) }
@@ -148,9 +148,9 @@ fn removal(uid: u32, providers: &[&str]) -> Vec<Command> {
 
 /// What removes the test providers that this process has added.
 #[derive(Default)]
-struct Undo(Mutex<Vec<Command>>);
+struct Removal(Mutex<Vec<Command>>);
 
-impl Undo {
+impl Removal {
     fn take(&self) -> Vec<Command> {
         std::mem::take(&mut locked(&self.0))
     }
@@ -163,19 +163,19 @@ pub struct LocationGuard(Device);
 impl LocationGuard {
     /// A location that is set already is not its concern.
     pub fn new(device: &Device) -> Self {
-        device.extension::<Undo>().take();
+        device.extension::<Removal>().take();
         Self(device.clone())
     }
 
     /// Whether there is anything to take back. `reset_location` does that too, and verifies it.
     pub fn is_mocked(&self) -> bool {
-        !locked(&self.0.extension::<Undo>().0).is_empty()
+        !locked(&self.0.extension::<Removal>().0).is_empty()
     }
 }
 
 impl Drop for LocationGuard {
     fn drop(&mut self) {
-        self.0.undo_later(self.0.extension::<Undo>().take());
+        self.0.undo_later(self.0.extension::<Removal>().take());
     }
 }
 
@@ -198,8 +198,11 @@ async fn change(
     let action = format!("{action} on {}", word(&phone.device.identity().device));
     let mut permit = cx.authorize(Change::new(Risk::Modify, &action, commands))?;
     if !undo.is_empty() {
-        *locked(&phone.device.extension::<Undo>().0) = undo;
+        *locked(&phone.device.extension::<Removal>().0) = undo;
+        let (setting, operation) = ("location".to_owned(), ResetLocation::INFO.name.to_owned());
+        phone.note_undo(Undo { setting, operation, arguments: serde_json::json!({}) }).await?;
     }
+    phone.check_lease().await?;
     while let Some(name) = permit.next_name() {
         android::check(&name, &permit.run_next_on(&phone.device).await?)?;
     }

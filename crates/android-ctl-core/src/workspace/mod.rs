@@ -22,6 +22,7 @@ mod session_builder;
 mod sessions;
 mod switch;
 pub mod termux;
+pub mod test;
 mod wireless;
 
 pub use self::{
@@ -33,7 +34,7 @@ pub use self::{
     emulator_state::{DeleteSnapshot, ListSnapshots, LoadSnapshot, SaveSnapshot},
     emulators::{Emulator, ListEmulators, StartEmulator, StopEmulator},
     fleet::Fleet,
-    lease::{Lease, Pool},
+    lease::{Lease, Pool, PoolMember},
     location::{LocationGuard, ResetLocation, SetLocation},
     mirror::Mirror,
     ready::WaitUntilReady,

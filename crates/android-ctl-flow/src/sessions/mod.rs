@@ -4,6 +4,7 @@ pub(crate) mod apps;
 mod brief;
 mod event;
 mod folder;
+pub(crate) mod labeller;
 mod last_screen;
 mod open;
 mod operations;

@@ -18,6 +18,7 @@ use serde_json::Value;
 use super::{
     EventData, Header, Redactor, SavedSession, SavedStep,
     event::StepTrace,
+    labeller::Labeller,
     last_screen::LastScreen,
     open,
     secrets::SharedSecrets,
@@ -88,6 +89,20 @@ impl Recorder {
             failure: None,
             is_finished: false,
         })))
+    }
+
+    /// Changes its name, as a [sibling](Self::sibling) may need.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        name.clone_into(&mut locked(&self.0).header.name);
+        self
+    }
+
+    /// An observer for one call, whose step is shown with this label, such as a test's file and line.
+    pub fn labelling(&self, label: String) -> impl Observer + use<> {
+        let labeller = Labeller::new(Arc::new(self.clone()), self.redactor());
+        labeller.set_label(label);
+        labeller
     }
 
     /// Sets the project that it belongs to. An agent can read only the sessions of its own.

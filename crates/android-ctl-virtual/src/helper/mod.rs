@@ -161,6 +161,12 @@ fn send_input(phone: &mut Phone, words: &[&str]) -> Result<(), Refusal> {
                     (to_x - other_x).abs() + (to_y - other_y).abs() > (x - other_x).abs() + (y - other_y).abs();
                 phone.pinch((x, y), spreads);
             }
+            // No view of this phone tells a curve from a straight line.
+            ("paths", &[0, _, 1, x, y, .., to_x, to_y]) => phone.swipe((x, y), (to_x, to_y), u64::MAX),
+            ("paths", &[hold, _, 1, x, y, .., to_x, to_y]) => {
+                phone.drag((x, y), (to_x, to_y), hold.unsigned_abs().into())
+            }
+            ("paths", &[_, _, 2..=10, ..]) => {}
             ("drag", &[ms, x, y, to_x, to_y]) => phone.drag((x, y), (to_x, to_y), ms.unsigned_abs().into()),
             (verb, _) => return Err(Refusal(BROKEN, format!("there is no verb {verb}"))),
         },

@@ -172,6 +172,9 @@ final class Verbs implements Keys.Progress {
             case "drag":
                 fingers.drag(step.number(0), step.numbers(1));
                 break;
+            case "paths":
+                fingers.follow(step.number(0), step.number(1), true, step.number(2), step.numbers(3));
+                break;
             case "keys":
                 keys.pressEach(step.arguments);
                 break;

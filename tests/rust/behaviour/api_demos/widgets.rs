@@ -1,6 +1,6 @@
 //! Boxes, spinners, tabs, sliders, pickers, and drag and drop.
 
-use android_ctl_core::{Verification::*, expect, ui::Direction};
+use android_ctl_core::{Policy, Safety, Verification::*, expect, ui::Direction};
 
 use super::*;
 
@@ -19,7 +19,7 @@ scenarios! {
     #[on(desktop)]
     async fn a_spinner_is_set(stage) {
         let device = stage.demo(".view.Spinner1").await;
-        stage.tap_each(&["id=spinner2", "Jupiter"]).await;
+        judged(device.set_value("id=spinner2", "Jupiter").await, StateReadBack);
         expect(&device.find("id=spinner2")).to_contain_text("Jupiter").await.unwrap();
         assert!(stage.desktop().truth().toasts.last().unwrap().starts_with("Spinner2: position=4"));
     }
@@ -54,6 +54,9 @@ scenarios! {
         assert!(device.drag("role=slider", end).hold(false).duration_ms(400).await.unwrap().verified);
         stage.assert_shows(" at 100");
         expect(&device.find("role=slider")).to_have_text("100").await.unwrap();
+        judged(device.set_value("role=slider", "1").await, StateReadBack);
+        stage.assert_shows("1 from touch=true");
+        failed(device.set_value("role=slider", "101").await, Code::InvalidInput, "range, 0..100");
     }
 
     #[on(desktop)]
@@ -72,22 +75,39 @@ scenarios! {
     }
 
     #[on(desktop)]
-    async fn a_date_is_picked_from_a_calendar(stage) {
+    async fn a_date_and_a_time_are_set_in_their_dialogs(stage) {
         let device = stage.demo(".view.DateWidgets1").await;
-        stage.tap_each(&["change the date", "Next month", "text=15", "OK"]).await;
-        expect(&device.find("id=dateDisplay")).to_match_text(r"^\d+-15-").await.unwrap();
-        stage.assert_shows("-15-");
+        for (button, picker, value) in [("date", "DatePicker", "2021-03-15"), ("time", "TimePicker", "07:43")] {
+            stage.tap_each(&[&format!("change the {button}")]).await;
+            judged(device.set_value(format!("class={picker}"), value).await, StateReadBack);
+            stage.tap_each(&["OK"]).await;
+        }
+        stage.assert_shows("3-15-2021 07:43");
     }
 
     #[on(desktop)]
-    async fn a_time_is_picked_from_a_dial(stage) {
-        let device = stage.demo(".view.DateWidgets1").await;
-        stage.tap_each(&["change the time"]).await;
-        device.tap("AM").await.unwrap();
-        stage.tap_each(&["desc=7"]).await;
-        device.tap("desc=45").await.unwrap();
-        stage.tap_each(&["OK"]).await;
-        stage.assert_shows(" 07:45");
+    async fn wheels_for_a_date_and_a_dial_of_24_hours_are_set(stage) {
+        let device = stage.go(LAB, &["Extras", "Pickers"]).await;
+        judged(device.set_value("class=DatePicker", "2028-02-29").await, StateReadBack);
+        stage.assert_shows("2028-2-29");
+        for (time, shown) in [("19:01", "19h1"), ("00:59", "0h59")] {
+            judged(device.set_value("class=TimePicker", time).await, StateReadBack);
+            stage.assert_shows(shown);
+        }
+        failed(device.set_value("class=DatePicker", "2027-02-29").await, Code::InvalidInput, "is not a date");
+    }
+
+    #[on(desktop)]
+    async fn a_value_that_is_refused_or_not_offered_is_not_set(stage) {
+        let device = stage.demo(".view.Spinner1").await;
+        let reader = stage.device_with(stage.options().policy(Policy::default().safety(Safety::ReadOnly))).await;
+        failed(reader.set_value("id=spinner2", "Mars").await, Code::Denied, "");
+        drop(reader);
+        device.set_value("id=spinner2", "Mars").dry_run().await.unwrap();
+        assert!(stage.desktop().truth().touches.is_empty());
+        let error = failed(device.set_value("Planet:", "Vulcan").await, Code::NotFound, "no choice");
+        assert!(error.hint().unwrap().contains("Pluto"));
+        stage.assert_does_not_show("Pluto");
     }
 
     #[on(desktop)]

@@ -246,6 +246,10 @@ impl Context {
         observer.map(|observer| observer.masked(&text)).unwrap_or(text)
     }
 
+    pub(crate) fn operation_name(&self) -> &'static str {
+        self.info.name
+    }
+
     pub(crate) fn is_inner(&self) -> bool {
         matches!(self.invocation.origin, Origin::Inner(_))
     }

@@ -6,6 +6,7 @@
 mod cleanup;
 mod conclude;
 mod context;
+mod fence;
 mod helper;
 mod judge;
 mod oversee;
@@ -13,16 +14,19 @@ mod permit;
 mod stream;
 mod switch;
 mod transfer;
+mod undo_log;
 
 use std::{sync::Arc, time::Duration};
 
 pub(super) use self::{cleanup::Cleanups, switch::BackendSwitch};
 pub use self::{context::Context, permit::Permit};
 pub(crate) use self::{
+    fence::{Fence, LEASE_EXPIRY, Renewal},
     permit::RANDOM,
     stream::Stream,
     switch::ClientBackends,
     transfer::{Meter, TransferFailure, TransferProgress},
+    undo_log::{OWN_FOLDER, Undo, UndoLog},
 };
 use super::helper::Helper;
 use crate::{

@@ -109,11 +109,16 @@ impl<'a> Permit<'a> {
     }
 
     pub(super) async fn send<T>(&self, sending: impl Future<Output = Result<T>>) -> Result<T> {
+        self.cx.check_lease().await?;
         self.cx.check_not_halted()?;
         self.privilege.check_has_not_risen(self.cx.device.identity().privilege)?;
         locked(&self.cx.progress).sent += 1;
         locked(&self.cx.progress).turn_releases_at_send = Some(self.cx.turn.releases());
-        let result = sending.await;
+        let result = tokio::select! {
+            biased;
+            result = sending => result,
+            lapse = self.cx.lease_lapsing() => Err(lapse),
+        };
         let had_no_link = |error: &Error| matches!(error.code(), Code::NoDevice | Code::AdbUnavailable);
         if result.as_ref().is_err_and(|error| had_no_link(error) || HelperFailure::is_before_input(error)) {
             locked(&self.cx.progress).sent -= 1;

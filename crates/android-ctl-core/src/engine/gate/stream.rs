@@ -68,6 +68,10 @@ impl Stream {
         Self { longest_silence: None, ..self }
     }
 
+    pub(crate) async fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.process.input.write(bytes).await
+    }
+
     pub(crate) async fn event(&mut self) -> Result<ProcessEvent> {
         let Some(limit) = self.longest_silence else { return self.process.output.next().await };
         tokio::time::timeout(limit, self.process.output.next()).await.unwrap_or_else(|_| {

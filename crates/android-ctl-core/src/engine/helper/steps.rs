@@ -103,6 +103,11 @@ pub(crate) fn stroke(verb: &str, duration: Duration, ends: &[Point]) -> Command 
     step(verb).arg(duration.as_millis().to_string()).args(numbers(ends)).lasting(duration)
 }
 
+pub(crate) fn paths(fingers: &[Vec<Point>], hold: Duration, duration: Duration) -> Command {
+    let head = [hold.as_millis().to_string(), duration.as_millis().to_string(), fingers.len().to_string()];
+    step("paths").args(head).args(numbers(&fingers.concat())).lasting(hold + duration)
+}
+
 /// `keys`, `hold-key` or `combination`.
 pub(crate) fn keys(verb: &str, keys: &[Key]) -> Command {
     step(verb).args(keys.iter().map(Key::argument)).lasting(KEY_HOLD)

@@ -179,8 +179,7 @@ impl Context {
     pub(crate) fn note_key_of_a_pin_pad(&self) {
         self.record(|call| {
             call.secret = Some("target");
-            call.arguments.shift_remove("x");
-            call.arguments.shift_remove("y");
+            call.arguments.retain(|name, _| !["x", "y", "offset_x", "offset_y", "fingers"].contains(&&**name));
             call.arguments.insert("target".to_owned(), "".into());
             // A picture could show the key pressed.
             call.picture = None;

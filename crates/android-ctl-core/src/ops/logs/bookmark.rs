@@ -36,6 +36,14 @@ impl Bookmark {
         Self { time: Some(time), ..Self::default() }
     }
 
+    /// After the last line that the log has now.
+    pub(crate) async fn at_the_end(cx: &Context) -> Result<Self> {
+        let mut bookmark = Self::default();
+        let stream = bookmark.open(cx, "1s", false).await?;
+        scan(stream, |line| _ = bookmark.pass(&line)).await?;
+        Ok(bookmark)
+    }
+
     /// Starts `logcat` here, or the first time `lookback` ago.
     pub(crate) async fn open(&mut self, cx: &Context, lookback: &str, follow: bool) -> Result<Stream> {
         if self.time.is_none() {

@@ -1,6 +1,7 @@
 //! Crashes, ANRs and errors, from the log.
 
 use super::{
+    Bookmark,
     filter::{self, AppMatcher},
     finder::ProblemFinder,
     read::scan,
@@ -64,14 +65,31 @@ impl Operation for Problems {
         let mut finder =
             ProblemFinder::new(AppMatcher::of(cx, self.package.as_deref()).await?, self.logged == Some(true), limit);
         scan(cx.watch(logcat::read(None, since.as_deref(), false)).await?, |line| finder.take(line)).await?;
-        let (mut problems, total) = finder.finish();
-        if problems.iter().any(|problem| problem.process.is_none()) {
-            let running = ps::parse(&cx.query([ps::command()]).await?[0].text()).unwrap_or_default();
-            for problem in problems.iter_mut().filter(|problem| problem.process.is_none()) {
-                problem.process =
-                    running.iter().find(|process| Some(process.pid) == problem.pid).map(|process| process.name.clone());
-            }
-        }
-        Ok(Outcome::observed(ProblemList { problems, total }))
+        finished(cx, finder).await.map(Outcome::observed)
     }
+}
+
+/// Every app's problems in the lines after `bookmark`, which moves to the end of the log.
+pub(crate) async fn after(cx: &Context, bookmark: &mut Bookmark) -> Result<Vec<Problem>> {
+    let mut finder = ProblemFinder::new(None, false, 100);
+    let stream = bookmark.open(cx, "1s", false).await?;
+    scan(stream, |line| {
+        if bookmark.pass(&line) {
+            finder.take(line);
+        }
+    })
+    .await?;
+    Ok(finished(cx, finder).await?.problems)
+}
+
+async fn finished(cx: &Context, finder: ProblemFinder) -> Result<ProblemList> {
+    let (mut problems, total) = finder.finish();
+    if problems.iter().any(|problem| problem.process.is_none()) {
+        let running = ps::parse(&cx.query([ps::command()]).await?[0].text()).unwrap_or_default();
+        for problem in problems.iter_mut().filter(|problem| problem.process.is_none()) {
+            problem.process =
+                running.iter().find(|process| Some(process.pid) == problem.pid).map(|process| process.name.clone());
+        }
+    }
+    Ok(ProblemList { problems, total })
 }

@@ -63,6 +63,6 @@ impl Operation for SetAnimations {
         });
         let wanted = written(scales);
         let change = Change::new(Risk::Modify, format!("set the animation scale to {wanted}"), commands.collect());
-        cx.apply(change, &probe, &wanted).await
+        cx.apply(change, &probe.undone_by("scale"), &wanted).await
     }
 }

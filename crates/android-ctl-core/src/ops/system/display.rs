@@ -74,11 +74,13 @@ impl Operation for SetRotation {
         );
         cx.hold_turn().await?;
         let change = Change::new(Risk::Modify, format!("set the rotation to {}", self.rotation), commands);
-        cx.apply(change, &probe, &self.rotation.to_string()).await.map_err(|error| match error.code() {
-            Code::NotApplied => error.with_hint(
-                "the app in front keeps its own rotation; the lock stays for other apps until you set `auto`",
-            ),
-            _ => error,
+        cx.apply(change, &probe.undone_by("rotation"), &self.rotation.to_string()).await.map_err(|error| {
+            match error.code() {
+                Code::NotApplied => error.with_hint(
+                    "the app in front keeps its own rotation; the lock stays for other apps until you set `auto`",
+                ),
+                _ => error,
+            }
         })
     }
 }
@@ -97,7 +99,7 @@ async fn set_override(
     let probe = Probe::new(command(None), move |text| display::values(text, what).map(|(value, _)| value.to_owned()));
     cx.hold_turn().await?;
     let action = format!("set the display's {what} to {}", android_ctl_support::text::word(&wanted));
-    cx.apply(Change::new(Risk::Modify, action, commands), &probe, &wanted).await
+    cx.apply(Change::new(Risk::Modify, action, commands), &probe.undone_by(what), &wanted).await
 }
 
 fn unless_reset(given: &str) -> Option<String> {
@@ -167,6 +169,6 @@ impl Operation for SetDarkMode {
         let change =
             Change::new(Risk::Modify, format!("set dark mode to {}", self.mode), vec![display::night_mode(Some(word))]);
         let probe = Probe::new(display::night_mode(None), |text| display::parse_night_mode(text).map(str::to_owned));
-        cx.apply(change, &probe, &self.mode.to_string()).await
+        cx.apply(change, &probe.undone_by("mode"), &self.mode.to_string()).await
     }
 }

@@ -157,6 +157,6 @@ impl Operation for StayAwake {
         let probe = Probe::new(power::command(), |dump| power::parse(dump)?.stays_awake.map(on_or_off));
         let wanted = on_or_off(self.on);
         let change = Change::new(Risk::Modify, format!("turn stay-awake {wanted}"), vec![command]);
-        cx.apply(change, &probe, wanted).await
+        cx.apply(change, &probe.undone_by("on"), wanted).await
     }
 }

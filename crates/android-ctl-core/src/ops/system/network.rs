@@ -94,8 +94,12 @@ async fn set_radio(
     } else {
         (Risk::Modify, "")
     };
-    cx.apply(Change::new(risk, format!("turn {what} {}{warning}", on_or_off(on)), vec![command]), &probe, on_or_off(on))
-        .await
+    cx.apply(
+        Change::new(risk, format!("turn {what} {}{warning}", on_or_off(on)), vec![command]),
+        &probe.undone_by("on"),
+        on_or_off(on),
+    )
+    .await
 }
 
 operation! {

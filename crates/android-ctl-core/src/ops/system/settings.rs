@@ -9,7 +9,7 @@ use super::{Property, info::matching, operation_info};
 use crate::{
     android::{self, settings, understood},
     backend::Command,
-    engine::{Changed, Context, Operation, Probe, operation},
+    engine::{Changed, Context, Operation, Probe, gate::Undo, operation},
     policy::protected,
     types::{Change, Error, Info, Listing, Outcome, Report, Result, Risk, choice},
 };
@@ -52,6 +52,15 @@ async fn change(
 ) -> Result<Outcome<Changed>> {
     let probe = Probe::of_all([settings::get(namespace, key)], |[output]| {
         android::check("settings", output).ok().and(settings::value(&output.text()).map(str::to_owned))
+    });
+    let (setting, place) = (format!("{namespace}/{key}"), serde_json::json!({"namespace": namespace, "key": key}));
+    let probe = probe.undone_with(move |_, before| {
+        let mut arguments = place.clone();
+        if before != UNSET {
+            arguments["value"] = before.into();
+        }
+        let operation = if before == UNSET { DeleteSetting::INFO } else { PutSetting::INFO }.name.to_owned();
+        Undo { setting: setting.clone(), operation, arguments }
     });
     note_if_secret(cx, key, Some(wanted));
     let outcome = cx.apply(Change::new(protected::of_setting(key), action, vec![command]), &probe, wanted).await?;

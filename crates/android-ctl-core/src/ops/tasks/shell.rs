@@ -13,7 +13,6 @@ use crate::{
 };
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(60);
-const SUCCESS: &str = "the command exited with 0";
 const KEPT: usize = 1 << 20;
 const KEPT_FOR_AGENTS: usize = 16 * 1024;
 
@@ -23,12 +22,16 @@ operation! {
     /// Everyday commands that only read, and pipelines of them, are a read. Whatever is unknown or computed is
     /// destructive, and a change is never verified: prefer an operation that does the job.
     ///
-    /// An exit code other than 0 is an error. Its input is empty. After 60 s or the timeout it is ended, with its
+    /// Unless `check` is false, an exit code other than 0 is an error. Its input is empty. After 60 s or the timeout it is ended, with its
     /// process group; as a task it has no limit. The result keeps the last 1 MiB of each stream, or 16 KiB for an
     /// agent, as text.
     Shell as shell {
         /// As for `sh -c`.
         command: String,
+    }
+    optional {
+        /// Whether it must exit with 0. Default true.
+        check: bool,
     }
 }
 
@@ -47,6 +50,10 @@ record! {
 }
 
 impl ShellOutput {
+    fn ending(&self) -> String {
+        format!("the command exited with {}", self.exit_code.unwrap_or_default())
+    }
+
     fn printed(&self) -> String {
         let dropped = (self.dropped_bytes > 0).then(|| format!("{} earlier bytes were dropped", self.dropped_bytes));
         let stderr = (!self.stderr.is_empty()).then(|| format!("stderr:\n{}", barred(&self.stderr)));
@@ -57,11 +64,11 @@ impl ShellOutput {
 
 impl Report for ShellOutput {
     fn text(&self) -> String {
-        format!("{SUCCESS}\n{}", self.printed()).trim_end().to_owned()
+        format!("{}\n{}", self.ending(), self.printed()).trim_end().to_owned()
     }
 
     fn closing(&self) -> Option<String> {
-        Some(SUCCESS.to_owned())
+        Some(self.ending())
     }
 }
 
@@ -124,8 +131,8 @@ impl Operation for Shell {
             dropped_bytes,
         };
         let error = match ending {
-            Ok(0) => return Ok(Outcome::new(verification, output)),
-            Ok(code) => Error::new(Code::CommandFailed, format!("the command exited with {code}")),
+            Ok(code) if code == 0 || self.check == Some(false) => return Ok(Outcome::new(verification, output)),
+            Ok(_) => Error::new(Code::CommandFailed, output.ending()),
             Err(error) => error,
         };
         Err(error.with_streamed_view(output.printed()).with_detail("output", output))

@@ -1,6 +1,8 @@
 //! [`Device::expect_element`](crate::Device::expect_element), as it reads in a test.
 
-use super::{ElementState, ExpectElement, Locator};
+use std::path::PathBuf;
+
+use super::{ElementState, ExpectElement, ExpectScreenshot, Locator};
 use crate::engine::{Call, catalog::IntoArgument};
 
 /// Starts an assertion that is tried until it holds, and otherwise fails with
@@ -74,6 +76,16 @@ impl Assertions {
     /// Its text, or a field's value, is exactly this.
     pub fn to_have_text(&self, text: impl IntoArgument<String>) -> Call<ExpectElement> {
         self.call().text(text)
+    }
+
+    /// The matches have exactly these texts, in this order.
+    pub fn to_have_texts(&self, texts: impl IntoArgument<Vec<String>>) -> Call<ExpectElement> {
+        self.call().texts(texts)
+    }
+
+    /// It looks as in this picture.
+    pub fn to_have_screenshot(&self, reference: impl IntoArgument<PathBuf>) -> Call<ExpectScreenshot> {
+        self.locator.device.expect_screenshot(reference).target(&self.locator).negated(self.negated)
     }
 
     /// One of its texts contains this.

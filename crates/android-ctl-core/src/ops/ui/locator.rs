@@ -1,15 +1,15 @@
 //! A selector that is bound to a device, and is resolved afresh at each use.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use super::{
-    Clear, Direction, DoubleTap, Drag, Fill, Focus, LongPress, Pinch, ReadElement, ReadScreen, Screenshot, Scroll,
-    SetChecked, Swipe, Tap, TypeText, WaitFor,
+    Clear, Direction, DoubleTap, Drag, Fill, Focus, Gesture, LongPress, Pinch, ReadElement, ReadHierarchy, ReadScreen,
+    ReadView, Screenshot, Scroll, SetChecked, SetValue, Swipe, Tap, TapAt, TypeText, WaitFor,
 };
 use crate::{
     engine::{Call, Device, catalog::IntoArgument},
     screen::Query,
-    types::Result,
+    types::{Point, Rect, Result},
 };
 
 /// The elements that a selector matches whenever it is used. Making one touches nothing.
@@ -59,6 +59,41 @@ impl Locator {
         self.device.find(self.query.sibling(other))
     }
 
+    /// See [`Query::parent`].
+    pub fn parent(&self) -> Self {
+        self.device.find(self.query.parent())
+    }
+
+    /// See [`Query::or`].
+    pub fn or(&self, other: impl Into<Query>) -> Self {
+        self.device.find(self.query.or(other))
+    }
+
+    /// Those of the matches of which a term holds, such as `has_text` and `"Tea"`. See [`Query::with`].
+    pub fn filter(&self, key: &str, value: &str) -> Self {
+        self.device.find(self.query.with(key, value))
+    }
+
+    /// Those of the matches that have a match of `inner` inside them.
+    pub fn has(&self, inner: impl Into<Query>) -> Self {
+        self.device.find(self.query.related("has", inner))
+    }
+
+    /// Those that have none.
+    pub fn has_not(&self, inner: impl Into<Query>) -> Self {
+        self.device.find(self.query.related("has_not", inner))
+    }
+
+    /// A locator for each match that there is now. It does not wait.
+    pub async fn all(&self) -> Result<Vec<Self>> {
+        Ok((0..).take(self.count().await?).map(|index| self.device.find(self.query.item(index))).collect())
+    }
+
+    /// The [text](crate::Element::text) of each match. It does not wait.
+    pub async fn texts(&self) -> Result<Vec<String>> {
+        Ok(self.device.find_all(self).await?.data.elements.into_iter().map(|element| element.text).collect())
+    }
+
     /// One of the matches, from 0. From the end, it is -1.
     pub fn nth(&self, index: i64) -> Self {
         self.device.find(self.query.nth(index))
@@ -82,6 +117,32 @@ impl Locator {
     /// Whether any matches now. It does not wait.
     pub async fn exists(&self) -> Result<bool> {
         Ok(self.count().await? > 0)
+    }
+
+    /// Whether any matches now, or comes to within `wait`.
+    pub async fn exists_within(&self, wait: Duration) -> Result<bool> {
+        let wait_ms = u32::try_from(wait.as_millis()).unwrap_or(u32::MAX);
+        Ok(!self.device.find_all(self).wait_ms(wait_ms).await?.data.elements.is_empty())
+    }
+
+    /// Waits for the element, and gives the bounds of the view that matched.
+    pub async fn bounds(&self) -> Result<Rect> {
+        Ok(self.read_view().await?.data.bounds)
+    }
+
+    /// The middle of those.
+    pub async fn center(&self) -> Result<Point> {
+        Ok(self.bounds().await?.center())
+    }
+
+    /// See [`Device::read_view`].
+    pub fn read_view(&self) -> Call<ReadView> {
+        self.device.read_view(self)
+    }
+
+    /// See [`Device::hierarchy`].
+    pub fn hierarchy(&self) -> Call<ReadHierarchy> {
+        self.device.hierarchy().target(self)
     }
 
     /// Waits for the element, and gives its [text](crate::Element::text).
@@ -124,6 +185,31 @@ impl Locator {
         self.device.set_checked(self, on)
     }
 
+    /// Turns it on.
+    pub fn check(&self) -> Call<SetChecked> {
+        self.set_checked(true)
+    }
+
+    /// Turns it off.
+    pub fn uncheck(&self) -> Call<SetChecked> {
+        self.set_checked(false)
+    }
+
+    /// See [`Device::set_value`].
+    pub fn set_value(&self, value: impl fmt::Display) -> Call<SetValue> {
+        self.device.set_value(self, value.to_string())
+    }
+
+    /// See [`Device::tap_at`].
+    pub fn tap_at(&self, offset_x: u32, offset_y: u32) -> Call<TapAt> {
+        self.device.tap_at(self, offset_x, offset_y)
+    }
+
+    /// See [`Device::gesture`].
+    pub fn gesture(&self, fingers: impl IntoArgument<Vec<String>>) -> Call<Gesture> {
+        self.device.gesture(fingers).target(self)
+    }
+
     /// See [`Device::long_press`].
     pub fn long_press(&self) -> Call<LongPress> {
         self.device.long_press(self)
@@ -144,7 +230,7 @@ impl Locator {
         self.device.scroll().target(self)
     }
 
-    /// Scrolls the largest list until this shows.
+    /// Scrolls the largest list until this shows: to one end, and then to the other.
     pub fn scroll_into_view(&self) -> Call<Scroll> {
         self.device.scroll().until(self)
     }

@@ -13,16 +13,17 @@ pub(crate) mod slot;
 
 pub use self::{
     act::{
-        AnswerPermission, Clear, Direction, DoubleTap, Drag, Fill, Focus, HideKeyboard, LongPress, PermissionAnswer,
-        Pinch, PressKey, Scroll, SetChecked, Swipe, Tap, TypeText,
+        AnswerPermission, Clear, Direction, DoubleTap, Drag, Fill, Focus, Gesture, HideKeyboard, LongPress,
+        PermissionAnswer, Pinch, PressKey, Scroll, SetChecked, SetValue, Swipe, Tap, TapAt, TypeText,
     },
     assertions::{Assertions, expect},
     displays::{Display, Displays, UseDisplay},
     driver::{Changes, Effect, Notice, NoticeKind},
     locator::Locator,
-    picture::{FollowScreen, Frame, FrameCount, Picture, Screenshot},
+    picture::{Comparison, ExpectScreenshot, FollowScreen, Frame, FrameCount, Likeness, Mismatch, Picture, Screenshot},
     read::{
-        ElementState, ExpectElement, FindAll, Found, Naming, ReadElement, ReadScreen, SelectorFor, Snapshot, WaitFor,
+        ElementState, ExpectElement, FindAll, Found, Hierarchy, Naming, ReadElement, ReadHierarchy, ReadScreen,
+        ReadView, SelectorFor, Snapshot, WaitFor,
     },
     release::ReleaseUi,
     route::RouteChoice,
@@ -33,15 +34,17 @@ pub(crate) use self::{
 };
 use crate::engine::Catalog;
 pub use crate::{
-    screen::Query,
+    screen::{Query, View},
     types::{Image, ImageFormat},
 };
 
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<ReadScreen>().add::<Screenshot>().add::<FindAll>().add::<ReadElement>();
     catalog.add::<WaitFor>().add::<ExpectElement>().add::<SelectorFor>().add::<FollowScreen>();
+    catalog.add::<ReadView>().add::<ReadHierarchy>().add::<ExpectScreenshot>();
     catalog.add::<Displays>().add::<UseDisplay>().add::<ReleaseUi>();
     catalog.add::<Tap>().add::<DoubleTap>().add::<LongPress>().add::<Swipe>().add::<Scroll>().add::<Drag>();
     catalog.add::<TypeText>().add::<Fill>().add::<Clear>().add::<PressKey>().add::<HideKeyboard>();
     catalog.add::<SetChecked>().add::<Pinch>().add::<Focus>().add::<AnswerPermission>();
+    catalog.add::<TapAt>().add::<Gesture>().add::<SetValue>();
 }

@@ -10,7 +10,7 @@ use super::{
     xpath,
 };
 use crate::{
-    screen::{Node, Role, Screen},
+    screen::{Node, Role, Screen, tree::short_id},
     types::Result,
 };
 
@@ -20,8 +20,11 @@ impl Screen {
     /// The matches that are on the screen, in the outline's order.
     pub(crate) fn visible(&self, selector: &Selector) -> Result<Vec<Match>> {
         let mut found = self.candidates(selector, true)?;
+        let mut direction = None;
         for (relation, anchor) in &selector.relations {
-            found = relation.keep_related(self, found, &self.visible(anchor)?)?;
+            let anchors = self.visible(anchor)?;
+            found = relation.keep_related(self, found, &anchors)?;
+            direction = direction.or(relation.is_direction().then_some((relation, anchors)));
         }
         let is_in_sight = |found: &Match| self.nodes[found.head].covered_by.is_none();
         if found.iter().any(is_in_sight) {
@@ -31,13 +34,16 @@ impl Screen {
         if selector.index.is_none() && found.iter().any(is_preferred) {
             found.retain(is_preferred);
         }
-        self.keep_best(&mut found);
+        // What other selectors have chosen is not chosen among again.
+        if selector.terms.iter().all(|term| term.selectors().is_empty()) {
+            self.keep_best(&mut found);
+        }
         if found.iter().all(|found| self.owners[found.head].is_some()) {
             found.sort_by_key(|found| self.owners[found.head]);
         }
         let Some(index) = selector.index else {
-            return match selector.relations.iter().find(|(relation, _)| relation.is_direction()) {
-                Some((relation, anchor)) => Ok(relation.keep_nearest(self, found, &self.visible(anchor)?)),
+            return match direction {
+                Some((relation, anchors)) => Ok(relation.keep_nearest(self, found, &anchors)),
                 None => Ok(found),
             };
         };
@@ -47,7 +53,7 @@ impl Screen {
 
     /// A match that the app has laid out beyond the visible area, or on a page under the one that shows.
     pub(crate) fn hidden_match(&self, selector: &Selector) -> Option<&Node> {
-        if !selector.relations.is_empty() || selector.index.is_some() {
+        if selector.nested().next().is_some() || selector.index.is_some() {
             return None;
         }
         let found = self.candidates(selector, false).ok()?;
@@ -79,10 +85,24 @@ impl Screen {
         let labels =
             || self.elements.iter().flat_map(|element| &element.labels).map(String::as_str).filter(|l| l.len() < 200);
         let part = loose(wording);
+        // "Item 4" is another row than "Item 40", and no misspelling of it.
+        let letters = |text: &str| text.replace(char::is_numeric, "");
+        let has_rows = self.nodes.iter().any(|node| node.scrollable);
         labels()
             .find(|label| loose(label).contains(&part))
             .or_else(|| closest(wording, labels()))
-            .filter(|l| *l != wording)
+            .filter(|l| *l != wording && !(has_rows && letters(l) == letters(wording)))
+    }
+
+    /// An id on the screen that the caller may have meant.
+    pub(crate) fn near_id(&self, selector: &Selector) -> Option<&str> {
+        let given = selector.id()?;
+        let shown = || self.nodes.iter().filter(|node| node.is_visible() && !node.id.is_empty());
+        if shown().any(|node| node.short_id() == given || *node.id == *given) {
+            return None;
+        }
+        let (ids, wanted) = (|| shown().map(Node::short_id), short_id(given).to_lowercase());
+        closest(&wanted, ids()).or_else(|| ids().find(|id| id.to_lowercase().contains(&wanted)))
     }
 
     fn candidates(&self, selector: &Selector, visible: bool) -> Result<Vec<Match>> {
@@ -90,32 +110,63 @@ impl Screen {
         // Layouts are matched only when asked for by name; otherwise they would crowd out every element.
         let names_a_node = selector.terms.iter().any(|term| match term {
             Term::Text(property, _) => *property != Property::Package,
-            other => matches!(other, Term::Label(_) | Term::XPath(_) | Term::Maestro(..)),
+            Term::Label(_) | Term::XPath(_) | Term::Maestro(..) | Term::Any(_) | Term::ParentOf(_) => true,
+            Term::Ref(_) | Term::Role(_) | Term::State(..) | Term::HasText(..) => false,
         });
         let eligible = |head: &usize| match self.owner(*head) {
             Some(element) => visible && element.node == *head,
             None => names_a_node && self.nodes[*head].is_visible() == visible,
         };
-        for strictness in Strictness::ALL.into_iter().take(if has_label { Strictness::ALL.len() } else { 1 }) {
-            let mut found: Vec<_> = (0..self.nodes.len()).filter(eligible).map(Match::whole).collect();
-            for term in &selector.terms {
+        let narrow = |mut found: Vec<Match>, strictness, by_labels: bool| -> Result<Vec<Match>> {
+            for term in selector.terms.iter().filter(|term| matches!(term, Term::Label(_)) == by_labels) {
                 let hits = self.hits(term, strictness, selector.reads_typed_text)?;
                 found.retain_mut(|found| {
-                    let Some(node) = hits[found.head] else { return false };
-                    found.node = found.node.max(node);
+                    let Some(hit) = hits[found.head] else { return false };
+                    found.node = found.node.max(hit.node);
+                    found.view = found.view.max(hit.view);
                     true
                 });
             }
+            Ok(found)
+        };
+        let all = (0..self.nodes.len()).filter(eligible).map(Match::whole).collect();
+        let all = narrow(all, Strictness::Exact, false)?;
+        for strictness in Strictness::ALL.into_iter().take(if has_label { Strictness::ALL.len() } else { 1 }) {
+            let mut found = narrow(all.clone(), strictness, true)?;
             if !found.is_empty() {
+                found.retain(|found| selector.terms.iter().all(|term| self.passes_filter(term, *found)));
                 return Ok(found);
             }
         }
         Ok(Vec::new())
     }
 
+    fn passes_filter(&self, term: &Term, found: Match) -> bool {
+        let Term::HasText(pattern, wanted) = term else { return true };
+        self.texts_within(found.scope()).any(|text| pattern.matches(text)) == *wanted
+    }
+
+    /// For each head, the first of `matches` on its line.
+    fn by_head(&self, matches: impl IntoIterator<Item = Match>) -> Vec<Option<Match>> {
+        let mut hits = vec![None; self.nodes.len()];
+        for found in matches {
+            hits[found.head].get_or_insert(found);
+        }
+        hits
+    }
+
     /// For each head, the first node on its line of which `term` holds.
-    fn hits(&self, term: &Term, strictness: Strictness, reads_typed_text: bool) -> Result<Vec<Option<usize>>> {
+    fn hits(&self, term: &Term, strictness: Strictness, reads_typed_text: bool) -> Result<Vec<Option<Match>>> {
         let holds: NodeTest = match term {
+            Term::Any(all) => {
+                let each = all.iter().map(|one| self.visible(one)).collect::<Result<Vec<_>>>()?;
+                return Ok(self.by_head(each.concat()));
+            }
+            Term::ParentOf(child) => {
+                let parents = self.visible(child)?.into_iter().filter_map(|found| self.nodes[found.scope()].parent);
+                return Ok(self.by_head(parents.map(|node| Match { head: self.head(node), node, view: Some(node) })));
+            }
+            Term::HasText(..) => Box::new(|_, _| true),
             Term::Ref(name) => {
                 Box::new(move |at, _| self.owner(at).is_some_and(|e| e.reference.as_ref() == Some(name)))
             }
@@ -152,11 +203,10 @@ impl Screen {
                 Box::new(move |at, _| first == Some(at))
             }
         };
-        let mut hits = vec![None; self.nodes.len()];
-        for (at, _) in self.nodes.iter().enumerate().filter(|(at, node)| holds(*at, node)) {
-            hits[self.head(at)].get_or_insert(at);
-        }
-        Ok(hits)
+        let names_a_view =
+            matches!(term, Term::Text(Property::Id | Property::Class, _) | Term::XPath(_) | Term::Maestro(..));
+        let hit = |(node, _)| Match { head: self.head(node), node, view: names_a_view.then_some(node) };
+        Ok(self.by_head(self.nodes.iter().enumerate().filter(|(at, node)| holds(*at, node)).map(hit)))
     }
 
     /// `None` for what cannot be checked, so that `checked=false` finds only switches that are off.
@@ -197,13 +247,19 @@ fn readable(node: &Node) -> impl Iterator<Item = &str> {
     node.labels().chain((node.is_field() && node.hint.is_none()).then_some(node.text.as_str()))
 }
 
+impl Pattern {
+    fn matches(&self, text: &str) -> bool {
+        match self {
+            Self::Exact(wanted) => text == wanted,
+            Self::Contains(part) => loose(text).contains(part),
+            Self::Regex(regex) => regex.is_match(text),
+        }
+    }
+}
+
 impl Property {
     fn holds(self, node: &Node, pattern: &Pattern) -> bool {
-        let matches = |text: &str| match pattern {
-            Pattern::Exact(wanted) => text == wanted,
-            Pattern::Contains(part) => loose(text).contains(part),
-            Pattern::Regex(regex) => regex.is_match(text),
-        };
+        let matches = |text: &str| pattern.matches(text);
         // The outline trims its texts.
         let matches_shown = |text: &str| matches(text) || text.trim() != text && matches(text.trim());
         let is_exact = matches!(pattern, Pattern::Exact(_));

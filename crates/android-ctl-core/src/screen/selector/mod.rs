@@ -62,6 +62,11 @@ enum Term {
     XPath(String),
     /// With its JSON.
     Maestro(Box<maestro::Maestro>, String),
+    /// What any of these matches. With several, it is the first term.
+    Any(Vec<Selector>),
+    ParentOf(Box<Selector>),
+    /// Whether a text in it, at any depth, is to match.
+    HasText(Pattern, bool),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,11 +105,28 @@ pub(crate) struct Match {
     /// The first node of the element that `node` belongs to. For a layout, `node` itself.
     pub(crate) head: usize,
     pub(crate) node: usize,
+    /// The one view that is meant, where an id, a class or a path has named it. Otherwise the whole element is.
+    pub(crate) view: Option<usize>,
 }
 
 impl Match {
     pub(crate) fn whole(node: usize) -> Self {
-        Self { head: node, node }
+        Self { head: node, node, view: None }
+    }
+
+    /// The outermost node of what is meant.
+    pub(crate) fn scope(self) -> usize {
+        self.view.unwrap_or(self.head)
+    }
+}
+
+impl Term {
+    fn selectors(&self) -> &[Selector] {
+        match self {
+            Self::Any(all) => all,
+            Self::ParentOf(child) => std::slice::from_ref(child),
+            _ => &[],
+        }
     }
 }
 
@@ -123,8 +145,15 @@ impl Selector {
     }
 
     pub(crate) fn has_a_ref(&self) -> bool {
-        self.terms.iter().any(|term| matches!(term, Term::Ref(_)))
-            || self.relations.iter().any(|(_, other)| other.has_a_ref())
+        self.terms.iter().any(|term| matches!(term, Term::Ref(_))) || self.nested().any(Self::has_a_ref)
+    }
+
+    fn nested(&self) -> impl Iterator<Item = &Self> {
+        self.terms.iter().flat_map(Term::selectors).chain(self.relations.iter().map(|(_, anchor)| anchor))
+    }
+
+    fn depth(&self) -> usize {
+        self.nested().map(|inner| inner.depth() + 1).max().unwrap_or(0)
     }
 
     /// Where several match, those of this role beat the rest.
@@ -167,9 +196,12 @@ impl Selector {
                 || self.source.split_once('=').is_some_and(|(key, _)| is_key(key)))
     }
 
-    /// Whether it means one view, and not the line of the outline that the view is part of.
-    pub(crate) fn means_a_view(&self) -> bool {
-        self.terms.iter().any(|term| matches!(term, Term::Maestro(..)))
+    /// The id that it asks for.
+    fn id(&self) -> Option<&str> {
+        self.terms.iter().find_map(|term| match term {
+            Term::Text(Property::Id, Pattern::Exact(id)) => Some(&**id),
+            _ => None,
+        })
     }
 
     /// The text that it asks for, by which to suggest a near miss.

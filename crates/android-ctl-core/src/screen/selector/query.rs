@@ -67,6 +67,26 @@ impl Query {
         other.into().and_related(name_of(TermKey::Relation(Relation::SiblingOf)), self.clone())
     }
 
+    /// The view that holds each match.
+    #[must_use]
+    pub fn parent(&self) -> Self {
+        Self::default().and_related(name_of(TermKey::ParentOf), self.clone())
+    }
+
+    /// What this matches, and what `other` does.
+    #[must_use]
+    pub fn or(&self, other: impl Into<Self>) -> Self {
+        self.and_related(name_of(TermKey::Or), other.into())
+    }
+
+    /// As [`nth`](Self::nth), but always among exactly the elements that this matches.
+    #[must_use]
+    pub fn item(&self, index: i64) -> Self {
+        // With a direction, an index counts among all that lie that way, and not only among the nearest.
+        let has_direction = |selector: Selector| selector.relations.iter().any(|(relation, _)| relation.is_direction());
+        if Selector::parse(&self.0).is_ok_and(has_direction) { self.enclosed().nth(index) } else { self.nth(index) }
+    }
+
     /// One of the matches, from 0. From the end, it is -1.
     #[must_use]
     pub fn nth(&self, index: i64) -> Self {
@@ -83,9 +103,13 @@ impl Query {
     /// An index counts among the matches of all terms, so a further term would move it to another element.
     fn with_index_enclosed(&self) -> Self {
         match Selector::parse(&self.0) {
-            Ok(Selector { index: Some(_), .. }) => Self::default().and_related("is", self.clone()),
+            Ok(Selector { index: Some(_), .. }) => self.enclosed(),
             _ => self.clone(),
         }
+    }
+
+    fn enclosed(&self) -> Self {
+        Self::default().and_related(name_of(TermKey::Is), self.clone())
     }
 
     fn and_related(&self, key: &str, anchor: Self) -> Self {
@@ -115,14 +139,10 @@ impl Selector {
         let terms = self.terms.iter().map(|term| match term {
             Term::Ref(name) => format!("ref={name}"),
             Term::Label(label) => format!("label={}", literal(label)),
-            Term::Text(property, pattern) => {
-                let (operator, text) = match pattern {
-                    Pattern::Exact(text) => ("=", text.as_str()),
-                    Pattern::Contains(text) => ("*=", text.as_str()),
-                    Pattern::Regex(regex) => ("~=", regex.as_str()),
-                };
-                format!("{}{operator}{}", name_of(TermKey::Property(*property)), literal(text))
-            }
+            Term::Text(property, pattern) => pattern.as_term(TermKey::Property(*property)),
+            Term::HasText(pattern, wanted) => pattern.as_term(TermKey::HasText(*wanted)),
+            Term::Any(all) => format!("is=({})", all.iter().map(Self::to_terms).collect::<Vec<_>>().join(") or=(")),
+            Term::ParentOf(child) => format!("parent_of=({})", child.to_terms()),
             Term::Role(role) => format!("role={role}"),
             Term::State(state, wanted) => format!("{}={wanted}", name_of(TermKey::State(*state))),
             Term::XPath(path) => format!("xpath={}", serde_json::Value::from(path.as_str())),
@@ -134,6 +154,17 @@ impl Selector {
             .map(|(relation, anchor)| format!("{}=({})", name_of(TermKey::Relation(*relation)), anchor.to_terms()));
         let index = self.index.map(|index| format!("index={index}"));
         terms.chain(relations).chain(index).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Pattern {
+    fn as_term(&self, key: TermKey) -> String {
+        let (operator, text) = match self {
+            Self::Exact(text) => ("=", text.as_str()),
+            Self::Contains(text) => ("*=", text.as_str()),
+            Self::Regex(regex) => ("~=", regex.as_str()),
+        };
+        format!("{}{operator}{}", name_of(key), literal(text))
     }
 }
 

@@ -17,13 +17,13 @@ pub(super) enum Relation {
     RightOf,
     Inside,
     Has,
+    HasNot,
     SiblingOf,
-    Is,
 }
 
 impl Relation {
     pub(super) fn is_direction(self) -> bool {
-        !matches!(self, Self::Inside | Self::Has | Self::SiblingOf | Self::Is)
+        !matches!(self, Self::Inside | Self::Has | Self::HasNot | Self::SiblingOf)
     }
 
     pub(super) fn keep_related(self, screen: &Screen, mut found: Vec<Match>, anchors: &[Match]) -> Result<Vec<Match>> {
@@ -34,19 +34,21 @@ impl Relation {
         }
         let contains = |outer: usize, inner: usize| (outer + 1..screen.nodes[outer].end).contains(&inner);
         found.retain(|found| {
-            anchors.iter().any(|anchor| match self {
-                Self::Inside => {
-                    contains(anchor.node, found.node) || found.head != anchor.head && contains(anchor.head, found.head)
+            let is_related = anchors.iter().any(|anchor| match self {
+                // A label stands for its whole row.
+                Self::Inside if found.head == anchor.head => {
+                    contains(anchor.scope(), found.node) && (anchor.view.is_some() || found.node != anchor.node)
                 }
-                Self::Has => contains(found.head, anchor.node),
-                Self::Is => found.head == anchor.head,
+                Self::Inside => contains(anchor.head, found.head),
+                Self::Has | Self::HasNot => contains(found.head, anchor.node),
                 Self::SiblingOf => {
                     let shares_parent = screen.nodes[anchor.node].parent.is_some_and(|at| contains(at, found.node));
                     let is_part_of_anchor = found.node == anchor.node || contains(anchor.node, found.node);
                     !is_part_of_anchor && (shares_parent || found.head == anchor.head)
                 }
                 _ => self.gap(screen, *anchor, *found).is_some(),
-            })
+            });
+            is_related != (self == Self::HasNot)
         });
         Ok(found)
     }

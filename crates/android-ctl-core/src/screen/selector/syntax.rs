@@ -6,13 +6,17 @@ use super::{Pattern, Property, Relation, Selector, State, Term, label::loose, ma
 use crate::types::{Error, Result};
 
 const MAX_LENGTH: usize = 65_536;
-const MAX_DEPTH: usize = 8;
+const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TermKey {
     Property(Property),
     State(State),
     Relation(Relation),
+    Is,
+    Or,
+    ParentOf,
+    HasText(bool),
     Ref,
     Role,
     Index,
@@ -20,7 +24,7 @@ pub(super) enum TermKey {
     Maestro,
 }
 
-const KEYS: [(&str, TermKey); 27] = [
+const KEYS: [(&str, TermKey); 32] = [
     ("label", TermKey::Property(Property::Label)),
     ("text", TermKey::Property(Property::Text)),
     ("desc", TermKey::Property(Property::Description)),
@@ -41,8 +45,13 @@ const KEYS: [(&str, TermKey); 27] = [
     ("right_of", TermKey::Relation(Relation::RightOf)),
     ("inside", TermKey::Relation(Relation::Inside)),
     ("has", TermKey::Relation(Relation::Has)),
+    ("has_not", TermKey::Relation(Relation::HasNot)),
+    ("has_text", TermKey::HasText(true)),
+    ("has_not_text", TermKey::HasText(false)),
     ("sibling_of", TermKey::Relation(Relation::SiblingOf)),
-    ("is", TermKey::Relation(Relation::Is)),
+    ("parent_of", TermKey::ParentOf),
+    ("is", TermKey::Is),
+    ("or", TermKey::Or),
     ("ref", TermKey::Ref),
     ("role", TermKey::Role),
     ("index", TermKey::Index),
@@ -102,7 +111,7 @@ impl Selector {
             );
         }
         if depth > MAX_DEPTH {
-            return Err(Error::invalid(format!("a selector is nested deeper than the limit of {MAX_DEPTH}")));
+            return Err(too_deep());
         }
         let (first, mut rest) = match unquote(source) {
             _ if term_start(source).is_some() => (None, source),
@@ -126,13 +135,13 @@ impl Selector {
     /// Adds one term, and returns the text after it.
     fn add<'a>(&mut self, term: &TermStart<'a>, depth: usize) -> Result<&'a str> {
         let wrong = |why: &str| Error::invalid(format!("the selector term `{}{}` {why}", term.name, term.operator));
-        if term.operator != "=" && !matches!(term.key, TermKey::Property(_)) {
+        if term.operator != "=" && !matches!(term.key, TermKey::Property(_) | TermKey::HasText(_)) {
             return Err(wrong("takes only `=`"));
         }
         let is_quoted = term.rest.starts_with(['"', '\'']);
         let (value, rest) = match term.key {
             _ if is_quoted => unquote(term.rest).ok_or_else(|| wrong("has no closing quote"))?,
-            TermKey::Relation(_) if term.rest.starts_with('(') => {
+            TermKey::Relation(_) | TermKey::Is | TermKey::Or | TermKey::ParentOf if term.rest.starts_with('(') => {
                 unbracket(term.rest).ok_or_else(|| wrong("has no closing bracket"))?
             }
             TermKey::XPath | TermKey::Maestro => (term.rest.to_owned(), ""),
@@ -141,6 +150,10 @@ impl Selector {
         if value.is_empty() && !is_quoted {
             return Err(wrong("has no value").with_hint("write \"\" for empty text"));
         }
+        let nested = |value: &str| match is_quoted {
+            true => Ok(Self::of(value, vec![Term::Label(value.to_owned())])),
+            false => Self::parse_nested(value, depth + 1),
+        };
         match term.key {
             TermKey::Property(Property::Label) if term.operator == "=" => self.terms.push(Term::Label(value)),
             TermKey::Property(property) => self.terms.push(Term::Text(property, pattern(term.operator, value)?)),
@@ -148,10 +161,17 @@ impl Selector {
                 let wanted = value.to_lowercase().parse().map_err(|_| wrong("takes true or false"))?;
                 self.terms.push(Term::State(state, wanted));
             }
-            TermKey::Relation(relation) if is_quoted => {
-                self.relations.push((relation, Self::of(&value, vec![Term::Label(value.clone())])));
+            TermKey::Relation(relation) => self.relations.push((relation, nested(&value)?)),
+            TermKey::Is => self.terms.push(Term::Any(vec![nested(&value)?])),
+            TermKey::Or if self.terms.is_empty() && self.relations.is_empty() => {
+                return Err(wrong("must follow a term"));
             }
-            TermKey::Relation(relation) => self.relations.push((relation, Self::parse_nested(&value, depth + 1)?)),
+            TermKey::Or => self.widen(nested(&value)?, depth)?,
+            TermKey::ParentOf => self.terms.push(Term::ParentOf(Box::new(nested(&value)?))),
+            TermKey::HasText(wanted) => {
+                let operator = if term.operator == "=" { "*=" } else { term.operator };
+                self.terms.push(Term::HasText(pattern(operator, value)?, wanted));
+            }
             TermKey::Ref if is_ref(&value) => self.terms.push(Term::Ref(value)),
             TermKey::Ref => return Err(wrong("takes a ref, such as e3")),
             TermKey::Role => self.terms.push(Term::Role(value.parse()?)),
@@ -161,6 +181,22 @@ impl Selector {
         }
         Ok(rest)
     }
+
+    /// Makes it match `other` as well as all that its terms so far do.
+    fn widen(&mut self, other: Self, depth: usize) -> Result<()> {
+        if let ([Term::Any(all)], [], None) = (self.terms.as_mut_slice(), self.relations.as_slice(), self.index) {
+            all.push(other);
+            return Ok(());
+        }
+        let whole = Self::of(&self.source, Vec::new());
+        let so_far = Self { source: String::new(), ..std::mem::replace(self, whole) };
+        self.terms.push(Term::Any(vec![so_far, other]));
+        if depth + self.depth() > MAX_DEPTH { Err(too_deep()) } else { Ok(()) }
+    }
+}
+
+fn too_deep() -> Error {
+    Error::invalid(format!("a selector is nested deeper than the limit of {MAX_DEPTH}"))
 }
 
 fn is_ref(text: &str) -> bool {

@@ -172,6 +172,15 @@ fn a_query_is_built_in_steps() {
         (Query::from("xpath=//*[@text='ok' or @text='OK']").nth(1).with("role", "button"), "e10"),
         (Query::default().with("text", "a.c (1=2)"), "e11"),
         (Query::from("540,50"), ""),
+        (Query::from("Name").or("OK").or("id=save"), "e2 e4 e10"),
+        (Query::from("Name").or("OK").with("role", "text"), "e4"),
+        (Query::from("OK").or(fields.nth(0)).nth(0), "e5"),
+        (Query::from("id=save").parent().child("role=text"), "e1"),
+        (Query::from("class=Switch").parent(), "e3"),
+        (fields.with("has_text", "YOUR"), "e5"),
+        (fields.with("has_not_text~", "^Y"), "e7"),
+        (Query::from("class=LinearLayout").related("has_not", "id=save"), "e3"),
+        (Query::from("role=text").related("above", "Town").item(0), "e4"),
     ] {
         assert_eq!(refs(&query.to_string()), expected, "{query}");
     }
@@ -190,7 +199,7 @@ proptest! {
 
     #[test]
     fn any_selector_matches_or_is_refused_in_one_line(
-        terms in jumble("text=¦id~=¦desc*=¦below=¦has=¦index=¦-¦1¦(¦)¦\"¦'¦\\¦ ¦é¦\n¦OK¦e2"),
+        terms in jumble("text=¦id~=¦desc*=¦below=¦has=¦ or=¦parent_of=¦has_text=¦index=¦-¦1¦(¦)¦\"¦'¦\\¦ ¦é¦\n¦OK¦e2"),
         path in jumble("//¦/¦*¦node¦[¦]¦(¦)¦@text¦=¦'é'¦1¦-¦ div 0¦|¦..¦::¦:¦$¦substring(¦,¦ancestor¦last()¦text()"),
     ) {
         let xpath = cfg!(feature = "xpath").then(|| format!("xpath={path}"));
@@ -210,6 +219,14 @@ proptest! {
         let query = Query::from("id=row").child(Query::default().with("text", &text)).nth(0).with("role", "button");
         let found = screen.find(&query.to_string()).unwrap();
         prop_assert_eq!(found.iter().map(|element| &element.text).collect::<Vec<_>>(), [&text]);
+    }
+
+    #[test]
+    fn the_xml_of_a_screen_reads_back_as_that_screen(text in "[a<&>\"'\n\t\u{85}é]{0,9}") {
+        let escaped: String = text.chars().map(|c| format!("&#{};", u32::from(c))).collect();
+        let screen = screen(&format!("View 0,0,9,19\n View 0,0,9,9\n  Button 0,0,9,9 text=x{escaped}x\n Button 0,9,9,19"));
+        let again = Screen::parse(screen.xml(None).as_bytes()).unwrap();
+        prop_assert_eq!(again.elements(), screen.elements());
     }
 
     #[test]

@@ -108,7 +108,7 @@ pub(super) fn select(nodes: &[Node], path: &str) -> Result<HashSet<usize>> {
         copy.set_attribute_value(POSITION, &at.to_string());
         copy.set_attribute_value("index", &index.to_string());
         *index += 1;
-        attributes(node, |name, value| _ = copy.set_attribute_value(name, value));
+        node.attributes(|name, value| _ = copy.set_attribute_value(name, value));
         node.parent.map_or(hierarchy, |parent| copies[parent]).append_child(copy);
         copies.push(copy);
     }
@@ -118,29 +118,5 @@ pub(super) fn select(nodes: &[Node], path: &str) -> Result<HashSet<usize>> {
         }
         Ok(_) => Err(invalid(path, "it gives a value, and not elements")),
         Err(cause) => Err(invalid(path, &cause.to_string())),
-    }
-}
-
-fn attributes(node: &Node, mut set: impl FnMut(&str, &str)) {
-    set("text", &node.text);
-    set("content-desc", &node.description);
-    set("hint", node.hint.as_deref().unwrap_or_default());
-    set("resource-id", &node.id);
-    set("class", &node.class);
-    set("package", &node.package);
-    set("bounds", &node.bounds.to_string());
-    for (name, holds) in [
-        ("checkable", node.checkable),
-        ("checked", node.checked),
-        ("clickable", node.clickable),
-        ("long-clickable", node.long_clickable),
-        ("enabled", !node.disabled),
-        ("focusable", node.focusable),
-        ("focused", node.focused),
-        ("scrollable", node.scrollable),
-        ("selected", node.selected),
-        ("password", node.password),
-    ] {
-        set(name, if holds { "true" } else { "false" });
     }
 }

@@ -24,6 +24,10 @@ const CHUNK: usize = 64 * 1024;
 
 pub(super) async fn start(mut connection: AdbConnection, script: &[u8]) -> Result<Process> {
     connection.request_or_fail(&[b"shell,v2,raw:", script].concat()).await?;
+    // Otherwise a command that was given up during a network fault is still delivered when the network is back.
+    if connection.0.peer_addr().is_ok_and(|server| !server.ip().is_loopback()) {
+        _ = connection.0.set_zero_linger();
+    }
     let (reader, writer) = connection.0.into_split();
     Ok(Process::new(Input(writer), Packets { reader, buffer: Vec::new() }))
 }

@@ -3,8 +3,6 @@
 mod apps;
 mod calls;
 mod commands;
-mod compare;
-mod labeller;
 mod pictures;
 mod random;
 mod scripts;
@@ -26,7 +24,7 @@ use tokio::time::Instant;
 pub(super) use self::calls::is_a_test_failure;
 #[cfg(feature = "javascript")]
 pub(super) use self::random::WORD_LISTS;
-use self::{calls::OPTIONAL_FAILURES, labeller::Labeller, pictures::Recording, scripts::ScriptRunner};
+use self::{calls::OPTIONAL_FAILURES, pictures::Recording, scripts::ScriptRunner};
 use super::{
     Body, Flow, FlowResult, Progress, Step, StepResult, StepState, Suite, Variables,
     command::{Command, Condition, Group, Instruction, Rounds, Script},
@@ -34,7 +32,7 @@ use super::{
     variables::DEVICE,
     yaml::{Fault, Node, Text},
 };
-use crate::{Recorder, sessions::Redactor};
+use crate::{Recorder, sessions::Redactor, sessions::labeller::Labeller};
 
 /// A condition that never changes must not hold a CI job for ever.
 const MOST_ROUNDS: u32 = 10_000;

@@ -1,7 +1,6 @@
 //! Carrying out the commands for screenshots and recordings.
 
 use std::{
-    io::Cursor,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -10,13 +9,13 @@ use android_ctl_core::{
     Code, Error, Rect, Result,
     catalog::Envelope,
     files::{readable, write_file},
+    ui,
 };
-use android_ctl_support::{Wait, text::shown};
-use image::{ImageFormat, ImageReader, RgbImage};
+use android_ctl_support::{Wait, read_bytes, text::shown};
 use serde_json::{Value, json};
 use tokio::{sync::oneshot, task::JoinHandle, time::Instant};
 
-use super::{Runner, calls::result_field, compare::difference};
+use super::{Runner, calls::result_field};
 use crate::flow::{
     command::{Comparison, Mask},
     outputs,
@@ -25,6 +24,7 @@ use crate::flow::{
 /// Maestro calls a screen still when two pictures are this much alike.
 const STILL_PERCENT: f64 = 99.5;
 const BETWEEN_PICTURES: Duration = Duration::from_millis(100);
+const LARGEST_REFERENCE: u64 = 64 << 20;
 const LONGEST_RECORDING_SECONDS: u32 = 180;
 
 /// Dropping it ends the recording too.
@@ -34,23 +34,6 @@ pub(super) struct Recording {
     out: PathBuf,
 }
 
-fn encoded(picture: &RgbImage, format: ImageFormat) -> Result<Vec<u8>> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture
-        .write_to(&mut bytes, format)
-        .map_err(|cause| Error::new(Code::Io, format!("cannot encode a picture: {cause}")))?;
-    Ok(bytes.into_inner())
-}
-
-fn read_reference(path: &Path) -> Result<RgbImage> {
-    let file = ImageReader::open(path)
-        .and_then(ImageReader::with_guessed_format)
-        .map_err(|cause| Error::io("read", path, &cause))?;
-    let picture =
-        file.decode().map_err(|cause| Error::invalid(format!("{} is no PNG or JPEG: {cause}", shown(path))))?;
-    Ok(picture.into_rgb8())
-}
-
 impl Runner<'_> {
     /// An agent may not, and has a new folder for each run.
     fn may_replace(&self) -> bool {
@@ -58,11 +41,11 @@ impl Runner<'_> {
     }
 
     /// With the part of the screen that it shows.
-    async fn picture(&mut self, arguments: Value) -> Result<(RgbImage, Rect)> {
+    async fn picture(&mut self, arguments: Value) -> Result<(Vec<u8>, Rect)> {
         let taken = self.call_with_element_timeout("screenshot", arguments).await?;
-        let picture = taken.image().and_then(|image| image::load_from_memory(image.bytes()).ok());
+        let picture = taken.image().map(|image| image.bytes().to_vec());
         let picture = picture.ok_or_else(|| Error::new(Code::UnreadableScreen, "the screenshot cannot be read"))?;
-        Ok((picture.into_rgb8(), result_field(&taken, "/area")?))
+        Ok((picture, result_field(&taken, "/area")?))
     }
 
     pub(super) async fn take_screenshot(&mut self, path: &Path, crop: Option<String>) -> Result<()> {
@@ -79,7 +62,7 @@ impl Runner<'_> {
     pub(super) async fn await_stillness(&mut self, timeout_ms: u32) -> Result<()> {
         let small = json!({"max_size": 480, "image_format": "png"});
         let wait = Wait::up_to(Duration::from_millis(timeout_ms.into()));
-        let mut last = None::<RgbImage>;
+        let mut last = None::<Vec<u8>>;
         loop {
             let now = match self.picture(small.clone()).await {
                 Err(secure) if secure.code() == Code::SecureWindow => {
@@ -87,14 +70,10 @@ impl Runner<'_> {
                 }
                 taken => taken?.0,
             };
-            let alike = last
-                .filter(|last| last.dimensions() == now.dimensions())
-                .map(|last| difference(&last, &now, 0.0, &[]).percent_alike);
-            match alike {
-                Some(percent) if percent >= Some(STILL_PERCENT) => break,
-                Some(_) if wait.is_over() => {
-                    break self.mark_unverified("the screen is still moving".to_owned());
-                }
+            let stillness = ui::Comparison::new(STILL_PERCENT, 0.0);
+            match last.map(|last| stillness.mismatch(&last, &now)).transpose()? {
+                Some(None) => break,
+                Some(Some(_)) if wait.is_over() => break self.mark_unverified("the screen is still moving".to_owned()),
                 _ => last = Some(now),
             }
             // Not `wait.again()`: two pictures need a pause between them even when the time is up.
@@ -129,48 +108,38 @@ impl Runner<'_> {
     pub(super) async fn compare(&mut self, comparison: Comparison, folder: &Path) -> Result<()> {
         let Comparison { path, crop, threshold, tolerance, masks } = comparison;
         let (actual, area) = self.picture(json!({"target": crop, "image_format": "png"})).await?;
-        let masks = self.masks(&masks, area).await?;
+        let mut comparison = ui::Comparison::new(threshold, tolerance);
+        comparison.masks = self.masks(&masks, area).await?;
         let places = [folder, self.output, Path::new("")].map(|place| place.join(&path));
         let reference =
             places.into_iter().flat_map(|path| readable(self.session.policy(), &path)).find(|it| it.is_file());
-        let (why, marked) = match reference.as_deref().map(read_reference).transpose()? {
+        let (why, marked) = match &reference {
             None => (format!("there is no screenshot {}", shown(&folder.join(&path))), None),
-            Some(expected) if expected.dimensions() != actual.dimensions() => {
-                let [wanted, got] =
-                    [&expected, &actual].map(|picture| format!("{}x{}", picture.width(), picture.height()));
-                (format!("the screenshot is {got}, and its reference {wanted}"), None)
-            }
-            Some(expected) => {
-                let found = difference(&expected, &actual, tolerance, &masks);
-                let percent =
-                    found.percent_alike.ok_or_else(|| Error::invalid("the masks cover the whole screenshot"))?;
-                if percent >= threshold {
-                    return Ok(());
-                }
-                // Rounded down, so that a miss never reads as the threshold.
-                let percent = (percent * 100.0).floor() / 100.0;
-                (format!("{percent}% of the screenshot matches, and {threshold}% must"), Some(found.picture))
-            }
+            Some(file) => match comparison.mismatch(&read_bytes(file, LARGEST_REFERENCE)?, &actual)? {
+                Some(mismatch) => (mismatch.reason, mismatch.diff),
+                None => return Ok(()),
+            },
         };
         if self.suite.updates_screenshots {
             let reference = reference.unwrap_or_else(|| folder.join(&path));
-            let format = ImageFormat::from_path(&reference).unwrap_or(ImageFormat::Png);
-            write_file(&reference, true, &encoded(&actual, format)?)?;
+            let is_png = reference.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+            let file =
+                if is_png { actual } else { self.picture(json!({"target": crop, "image_format": "jpeg"})).await?.0 };
+            write_file(&reference, true, &file)?;
             self.mark_unverified(format!("{} was written, since {why}", shown(&reference)));
             return Ok(());
         }
-        let saved = self.save_mismatch(&path, &actual, marked.as_ref())?;
+        let saved = self.save_mismatch(&path, actual, marked)?;
         let hint = format!("see {}; `--update-screenshots` accepts it", saved.join(" and "));
         Err(Error::new(Code::ExpectationFailed, why).with_hint(hint))
     }
 
     /// Saves the screenshot that did not match, and the picture of its differences. Returns their paths, for a message.
-    fn save_mismatch(&mut self, reference: &Path, actual: &RgbImage, diff: Option<&RgbImage>) -> Result<Vec<String>> {
+    fn save_mismatch(&mut self, reference: &Path, actual: Vec<u8>, diff: Option<Vec<u8>>) -> Result<Vec<String>> {
         let stem = reference.file_stem().unwrap_or_default().to_string_lossy();
         let mut saved = Vec::new();
         for (kind, picture) in [("actual", Some(actual)), ("diff", diff)] {
-            let Some(picture) = picture else { continue };
-            let bytes = encoded(picture, ImageFormat::Png)?;
+            let Some(bytes) = picture else { continue };
             let file = self.output.join(format!("{}-{stem}_{kind}.png", crate::output_file_stem(&self.result.name)));
             outputs::check_is_free(&file)?;
             write_file(&file, true, &bytes)?;

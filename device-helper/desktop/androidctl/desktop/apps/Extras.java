@@ -8,11 +8,14 @@ import android.content.Intent;
 import android.graphics.Color;
 import android.os.PersistableBundle;
 import android.text.InputType;
+import android.view.ContextThemeWrapper;
 import android.view.Gravity;
 import android.view.View;
+import android.widget.DatePicker;
 import android.widget.FrameLayout;
 import android.widget.PopupWindow;
 import android.widget.TextView;
+import android.widget.TimePicker;
 
 /** What only the helper can see, and so the virtual phone does not have. */
 final class Extras {
@@ -36,7 +39,22 @@ final class Extras {
         page.button("cast", "Cast", () -> cast(page));
         View timing = page.loose("timing", "timing", "Timing", () -> page.open("Timing", Timing::menu));
         View toolkits = page.loose("toolkits", "toolkits", "Toolkits", () -> page.open("Toolkits", Toolkits::menu));
-        page.add(page.row(timing, toolkits), Page.ROW);
+        View pickers = page.loose("pickers", "pickers", "Pickers", () -> page.open("Pickers", Extras::pickers));
+        page.add(page.row(timing, toolkits, pickers), Page.ROW);
+    }
+
+    /** The two kinds that ApiDemos lacks: a date on wheels, and a dial of 24 hours. */
+    @SuppressWarnings("deprecation")
+    private static void pickers(Page page) {
+        TextView status = page.text("status", "Nothing yet");
+        DatePicker date = new DatePicker(new ContextThemeWrapper(page.activity, android.R.style.Theme_Holo_Light));
+        date.setCalendarViewShown(false);
+        date.init(2027, 0, 31, (picker, year, month, day) -> status.setText(year + "-" + (month + 1) + "-" + day));
+        page.add(date, 4 * Page.ROW);
+        TimePicker time = new TimePicker(page.activity);
+        time.setIs24HourView(true);
+        time.setOnTimeChangedListener((picker, hour, minute) -> status.setText(hour + "h" + minute));
+        page.add(time, 7 * Page.ROW);
     }
 
     private static void cast(Page page) {

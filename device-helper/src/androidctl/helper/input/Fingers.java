@@ -46,8 +46,14 @@ public final class Fingers {
 
     /** Each finger has four numbers: x and y where it lands, and where it lifts. One that rests makes no fling. */
     public void stroke(int holdMs, int moveMs, boolean rests, int[] paths) throws InterruptedException {
-        places = new MotionEvent.PointerCoords[paths.length / 4];
-        moveTo(paths, 0);
+        follow(holdMs, moveMs, rests, paths.length / 4, paths);
+    }
+
+    /** The same with any number of points for each finger. Each leg takes as long, and ends exactly on its point. */
+    public void follow(int holdMs, int moveMs, boolean rests, int fingers, int[] paths) throws InterruptedException {
+        places = new MotionEvent.PointerCoords[fingers];
+        int legs = paths.length / fingers / 2 - 1;
+        moveTo(paths, 0, 0);
         downTime = SystemClock.uptimeMillis();
         try {
             while (down < places.length) {
@@ -55,7 +61,9 @@ public final class Fingers {
                 down++;
             }
             pause(holdMs);
-            move(paths, moveMs);
+            for (int leg = 0; leg < legs; leg++) {
+                move(paths, leg, moveMs / legs);
+            }
             if (rests) {
                 pause(REST_MS);
                 send(MotionEvent.ACTION_MOVE, down);
@@ -72,7 +80,7 @@ public final class Fingers {
         }
     }
 
-    private void move(int[] paths, int moveMs) throws InterruptedException {
+    private void move(int[] paths, int leg, int moveMs) throws InterruptedException {
         if (paths.length == 4 && paths[0] == paths[2] && paths[1] == paths[3]) {
             pause(moveMs);
             return;
@@ -81,7 +89,7 @@ public final class Fingers {
         for (float done = 0; done < 1; ) {
             Thread.sleep(BETWEEN_MOVES_MS);
             done = Math.min(1, (SystemClock.uptimeMillis() - start + 1f) / (moveMs + 1f));
-            moveTo(paths, done);
+            moveTo(paths, leg, done);
             send(MotionEvent.ACTION_MOVE, down);
         }
     }
@@ -94,9 +102,9 @@ public final class Fingers {
         }
     }
 
-    private void moveTo(int[] paths, float done) {
+    private void moveTo(int[] paths, int leg, float done) {
         for (int finger = 0; finger < places.length; finger++) {
-            int at = finger * 4;
+            int at = finger * paths.length / places.length + leg * 2;
             MotionEvent.PointerCoords place = new MotionEvent.PointerCoords();
             place.x = paths[at] + (paths[at + 2] - paths[at]) * done;
             place.y = paths[at + 1] + (paths[at + 3] - paths[at + 1]) * done;

@@ -1,6 +1,7 @@
 //! Operations that send input.
 
 mod dpad;
+mod gesture;
 mod keys;
 mod permission;
 mod pinch;
@@ -9,18 +10,21 @@ mod scroll;
 mod stroke;
 mod touch;
 mod typing;
+mod value;
 
 use std::time::Duration;
 
 pub use self::{
     dpad::Focus,
+    gesture::Gesture,
     keys::{HideKeyboard, PressKey},
     permission::{AnswerPermission, PermissionAnswer},
     pinch::Pinch,
     scroll::Scroll,
     stroke::{Direction, Drag, Swipe},
-    touch::{DoubleTap, LongPress, SetChecked, Tap},
+    touch::{DoubleTap, LongPress, SetChecked, Tap, TapAt},
     typing::{Clear, Fill, TypeText},
+    value::SetValue,
 };
 use crate::types::{Error, Result};
 

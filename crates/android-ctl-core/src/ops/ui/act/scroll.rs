@@ -23,7 +23,8 @@ const MAX_STROKES: i32 = 50;
 operation! {
     /// Scroll a list by most of a page, or until an element is visible.
     ///
-    /// With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+    /// With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at the
+    /// call's timeout if one is set.
     Scroll as scroll {}
     optional {
         /// Where the content to reveal is. Default down.
@@ -51,15 +52,24 @@ impl Operation for Scroll {
         let locate = |state: &ScreenState| target.as_ref().map(|target| state.locate(target)).transpose();
         let read = || ui.read_until(locate);
         let (state, within) = ui.prepare(Awaited::Movement, read, |(state, _)| Ok((state, Awaited::Movement))).await?;
-        let direction = self.direction.unwrap_or(Direction::Down);
-        let screen = state.screen.as_ref().ok();
-        let list = screen.and_then(|screen| Some(screen.describe(choose_list(screen, within, direction)?)));
+        let list_going =
+            |way| state.screen.as_ref().ok().and_then(|it| Some(it.describe(choose_list(it, within, way)?)));
+        let turns_round = self.direction.is_none() && until.is_some();
+        // Sideways only in a list that is known to go so, since that stroke can delete a row of another.
+        let is_sideways = || {
+            list_going(Direction::Down).is_none_or(|list| list.horizontal)
+                && list_going(Direction::Right).is_some_and(|list| list.horizontal)
+        };
+        let direction =
+            self.direction.unwrap_or(if turns_round && is_sideways() { Direction::Right } else { Direction::Down });
+        let list = list_going(direction);
         let place = list.as_ref().map(|list| format!(" in {}", mention(list))).unwrap_or_default();
         let goal = until.as_ref().map(|goal| format!(" until {goal} shows")).unwrap_or_default();
-        let action = format!("scroll {direction}{place}{goal}");
+        let way = if turns_round { String::new() } else { format!(" {direction}") };
+        let action = format!("scroll{way}{place}{goal}");
         let scroller = Scroller { ui, action, direction, list, pixels: self.pixels.map(|pixels| pixels as i32) };
         match until {
-            Some(goal) => scroller.until(state, &goal).await,
+            Some(goal) => scroller.until(state, &goal, turns_round).await,
             None => scroller.by_one_step(state).await,
         }
     }
@@ -171,12 +181,13 @@ impl Scroller<'_> {
         Ok(found.map(|found| screen.describe(found)).find(is_whole))
     }
 
-    async fn until(&self, first: ScreenState, goal: &Selector) -> Result<Outcome<Effect>> {
+    async fn until(mut self, first: ScreenState, goal: &Selector, turns_round: bool) -> Result<Outcome<Effect>> {
         let mut wait = Wait::up_to(self.ui.cx.explicit_timeout().unwrap_or(Duration::MAX));
         let mut whole = SentAction::on(first.clone(), self.action.clone());
         let mut state = first;
         let mut strokes = 0;
         let mut at_end = false;
+        let mut has_turned = false;
         loop {
             self.ui.restart_after_fallback(&mut wait);
             let is_last = at_end || strokes == MAX_STROKES || strokes > 0 && wait.is_over();
@@ -190,13 +201,21 @@ impl Scroller<'_> {
                 None if state.package() != whole.before.package() => {
                     Error::new(Code::NotFound, format!("another app came to the front before {goal} showed"))
                 }
+                None if at_end && turns_round && !has_turned && !wait.is_over() => {
+                    (self.direction, strokes, at_end, has_turned) = (self.direction.opposite(), 0, false, true);
+                    continue;
+                }
+                None if at_end && has_turned => {
+                    Error::new(Code::NotFound, format!("{goal} has not shown between the two ends of the list"))
+                        .with_hint("check the selector, or name another list")
+                }
                 None if at_end => Error::new(
                     Code::NotFound,
                     format!("the list goes no further {}, and {goal} has not shown", self.direction),
                 )
                 .with_hint(format!("scroll {}, or check the selector", self.direction.opposite())),
                 None if is_last => Error::new(Code::NotFound, format!("{goal} has not shown after {strokes} strokes"))
-                    .with_hint("call again to go on from here"),
+                    .with_hint(format!("scroll {} to go on from here", self.direction)),
                 None => {
                     let (_, after, progress) = self.once(state).await?;
                     state = after;

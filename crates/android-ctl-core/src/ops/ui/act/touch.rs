@@ -14,7 +14,7 @@ use crate::{
         route::{Awaited, Input},
     },
     screen::{Element, Match, Role, Selector, Target},
-    types::{Category, Code, Error, Info, Outcome, Point, Result, Risk, Verification},
+    types::{Category, Code, Error, Info, Outcome, Point, Rect, Result, Risk, Verification},
 };
 
 /// How a tap on a PIN pad is described, since naming the key would give the PIN away.
@@ -53,6 +53,39 @@ impl Operation for Tap {
             _ => return Err(Error::invalid("tap needs either `target`, or both `x` and `y`")),
         };
         press(cx, Gesture::Tap, &target, self.expect.as_deref(), self.dpad).await
+    }
+}
+
+operation! {
+    /// Tap one spot of an element, such as a link within a text.
+    TapAt as tap_at {
+        /// A ref, label or selector.
+        target: String,
+        /// Pixels from the left edge of the view that it matches.
+        offset_x: u32,
+        /// Pixels from the top edge.
+        offset_y: u32,
+    }
+    optional {
+        /// What should appear as a result.
+        expect: String,
+    }
+}
+
+impl Operation for TapAt {
+    type Output = Effect;
+    const INFO: Info = Info::new("tap_at", Category::Input, Risk::Interact).positional(3).keeps_to_apps();
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
+        let selector = Selector::parse(&self.target)?;
+        let expected = Expectation::parse(self.expect.as_deref())?;
+        let ui = Ui::acting(cx).await?;
+        let resolved = ui.resolve_target(&Target::Element(selector.clone()), "tap").await?;
+        let at = resolved.point_within(&selector, Point::nearest(self.offset_x.into(), self.offset_y.into()))?;
+        // As a point, so that it is judged by whatever part of the element is there.
+        let spot = ResolvedTarget { area: Rect::pixel(at), element: None, ..resolved };
+        let sent = send_touch(&ui, Gesture::Tap, spot).await?;
+        ui.verify(sent, &expected).await
     }
 }
 

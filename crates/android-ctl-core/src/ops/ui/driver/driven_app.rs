@@ -4,10 +4,12 @@
 //! would wrongly pass.
 
 use std::{
-    sync::atomic::Ordering,
+    collections::BTreeSet,
+    sync::{Mutex, atomic::Ordering},
     time::{Duration, SystemTime},
 };
 
+use android_ctl_support::locked;
 use serde::{Deserialize, Serialize};
 
 use super::{Notice, NoticeKind, ScreenState, SentAction, Ui, failure::app_failed};
@@ -15,6 +17,7 @@ use crate::{
     android::ps,
     engine::Context,
     ops::lookup,
+    screen::{SYSTEM_UI, Screen},
     types::{Code, Error, Result},
 };
 
@@ -38,6 +41,10 @@ struct DrivenApp {
     #[serde(default)]
     was_missed: bool,
 }
+
+/// The apps that this process has opened, or whose elements it has touched.
+#[derive(Default)]
+pub(crate) struct UsedApps(pub(crate) Mutex<BTreeSet<String>>);
 
 /// What became of the app that was being driven.
 pub(crate) struct AppDeath {
@@ -80,6 +87,9 @@ impl SentAction {
 
 impl Ui<'_> {
     pub(super) fn remember_app(&self, sent: &SentAction, after: &ScreenState, failure: Option<&Notice>) -> Result<()> {
+        let chosen = if sent.opens_an_app { after.package() } else { sent.element.as_ref().map(|it| &*it.package) };
+        let used = chosen.into_iter().chain(sent.opened.as_deref()).filter(|app| *app != SYSTEM_UI);
+        locked(&self.cx.device.extension::<UsedApps>().0).extend(used.map(str::to_owned));
         let earlier = if failure.is_some() || sent.starts_afresh(after) { None } else { load(self.cx)? };
         let crash_log = after.crashes.as_ref().or(sent.before.crashes.as_ref());
         let driven = match (earlier, crash_log) {
@@ -164,12 +174,13 @@ impl Ui<'_> {
         }
     }
 
-    /// Adds to an error about the screen that the app has died, which is then its likely cause.
-    pub(crate) async fn explain_by_app_death(&self, state: &ScreenState, error: Error) -> Error {
+    /// Adds to an error the screen that it is about, and that the app has died, which is then its likely cause.
+    pub(crate) async fn explain_by_app_death(&self, state: &ScreenState, mut error: Error) -> Error {
         use Code::*;
         if matches!(error.code(), InvalidInput | Denied | ApprovalRequired | Cancelled | AppFailed) {
             return error;
         }
+        error.0.screen = state.screen.as_ref().ok().map(Screen::outline);
         match self.driven_app_death(state).await {
             Ok(Some(AppDeath { notice, .. })) if !error.message().contains(&notice.message) => {
                 let error = error.noting(format!("before that, {}", notice.message)).with_detail("app_died", true);

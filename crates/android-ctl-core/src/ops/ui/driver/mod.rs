@@ -34,7 +34,7 @@ use std::{
 use android_ctl_support::{Wait, locked};
 
 pub(crate) use self::{
-    driven_app::forget as forget_driven_app,
+    driven_app::{UsedApps, forget as forget_driven_app},
     notice::with_notices,
     receiver::InputReceiver,
     scope::another_app_in_front,

@@ -35,6 +35,14 @@ impl Device {
         Ok(())
     }
 
+    pub(crate) fn popup_handler_count(&self) -> usize {
+        locked(&self.extension::<PopupHandlers>().0).len()
+    }
+
+    pub(crate) fn keep_first_popup_handlers(&self, count: usize) {
+        locked(&self.extension::<PopupHandlers>().0).truncate(count);
+    }
+
     /// Removes every pop-up handler.
     pub fn clear_popup_handlers(&self) {
         locked(&self.extension::<PopupHandlers>().0).clear();

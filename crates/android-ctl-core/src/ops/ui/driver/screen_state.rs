@@ -185,8 +185,33 @@ impl ScreenState {
         })
     }
 
+    /// Refuses one point of an element, unless a finger can reach the element there.
+    pub(crate) fn check_reaches(&self, found: Match, at: Point) -> Result<()> {
+        let screen = self.screen()?;
+        self.check_point(at)?;
+        let is_in_front = screen.nodes[found.head].root == 0;
+        let cover = match screen.control_over(found, at) {
+            Some(control) => mention(control),
+            None if screen.nodes[found.head].covered_by.is_some() => "a sheet or another page".to_owned(),
+            None if is_in_front && self.is_under_another_window(Rect::pixel(at)) => "another window".to_owned(),
+            None if screen.windows_over(found).any(|window| window.contains(at)) => "another window".to_owned(),
+            None => return Ok(()),
+        };
+        Err(covered(&screen.describe(found), &format!("{cover} at {at}")))
+    }
+
     pub(crate) fn is_under_another_window(&self, area: Rect) -> bool {
         area.largest_part_outside(self.windows.covers().iter().flat_map(|cover| cover.area).copied()).is_none()
+    }
+
+    pub(crate) fn is_partly_under_keyboard(&self, area: Rect) -> bool {
+        // The keyboard is the only cover that has no window.
+        let covers = self.windows.covers();
+        covers.iter().filter(|cover| cover.window.is_none()).flat_map(|cover| cover.area).any(|it| it.overlaps(area))
+    }
+
+    pub(crate) fn is_on_the_shell_route(&self) -> bool {
+        self.route == "shell"
     }
 
     /// Refuses a point where a touch would not reach the app.
@@ -195,10 +220,7 @@ impl ScreenState {
             let size = self.display.map(|size| format!(", which is {size}")).unwrap_or_default();
             return Err(Error::new(Code::OffScreen, format!("{at} is outside the display{size}")));
         }
-        let covers = self.windows.covers();
-        // The keyboard is the only cover that has no window.
-        let mut keyboard_areas = covers.iter().filter(|cover| cover.window.is_none()).flat_map(|cover| cover.area);
-        if keyboard_areas.any(|area| area.contains(at)) {
+        if self.is_partly_under_keyboard(Rect::pixel(at)) {
             return Err(Error::new(Code::Covered, format!("the keyboard is at {at}"))
                 .with_hint("use hide_keyboard first, or type_text and press_key for its keys"));
         }
@@ -229,6 +251,8 @@ fn hint_for_no_match(screen: &Screen, selector: &Selector) -> String {
         USE_LABEL.to_owned()
     } else if screen.visible(&selector.clone().with_typed_text()).is_ok_and(|found| !found.is_empty()) {
         "only the field with the focus holds that; to mean the field, use text=".to_owned()
+    } else if let Some(likely) = screen.near_id(selector) {
+        format!("did you mean the id {}?", excerpt(likely))
     } else if let Some(likely) = screen.near_miss(selector) {
         format!("did you mean {}?", excerpt(likely))
     } else if screen.nodes.iter().any(|node| node.scrollable) {

@@ -33,6 +33,18 @@ impl ResolvedTarget {
         self.state.touch_receiver(self.point())
     }
 
+    /// The point so far from the top left corner of the view that `selector` has matched.
+    pub(crate) fn point_within(&self, selector: &Selector, offset: Point) -> Result<Point> {
+        let (screen, found) = (self.state.screen()?, self.state.locate_enabled(selector)?);
+        let bounds = screen.nodes[screen.view_of(found)].bounds;
+        let at = Point { x: bounds.left.saturating_add(offset.x), y: bounds.top.saturating_add(offset.y) };
+        if !bounds.contains(at) {
+            let size = format!("{}x{}", bounds.width(), bounds.height());
+            return Err(Error::new(Code::OffScreen, format!("{offset} is outside {}, which is {size}", self.name())));
+        }
+        self.state.check_reaches(found, at).map(|()| at)
+    }
+
     pub(crate) fn name(&self) -> String {
         self.element.as_ref().map_or_else(|| self.point().to_string(), mention)
     }
@@ -193,7 +205,7 @@ impl Ui<'_> {
             }
         };
         state.check_point(at)?;
-        Ok((None, Rect { left: at.x, top: at.y, right: at.x + 1, bottom: at.y + 1 }))
+        Ok((None, Rect::pixel(at)))
     }
 }
 

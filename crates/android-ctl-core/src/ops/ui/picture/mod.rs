@@ -1,6 +1,8 @@
 //! Screenshots.
 
 mod capture;
+mod compare;
+mod expect;
 mod frames;
 mod mapping;
 #[cfg(feature = "pictures")]
@@ -32,11 +34,15 @@ use std::{path::PathBuf, time::Duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::frames::{FollowScreen, FrameCount};
 use self::{capture::Captured, mapping::ScreenAtCapture, options::RenderOptions};
 pub(crate) use self::{
     capture::{check_capturable, small_picture},
     mapping::Mapping,
+};
+pub use self::{
+    compare::{Comparison, Mismatch},
+    expect::{ExpectScreenshot, Likeness},
+    frames::{FollowScreen, FrameCount},
 };
 use super::driver::Ui;
 pub use crate::types::Frame;
@@ -158,7 +164,7 @@ impl Operation for Screenshot {
         let shown = if marks || selector.is_some() {
             let (state, within) = ui.read_until(|state| selector.as_ref().map(|s| state.locate(s)).transpose()).await?;
             let screen = state.screen()?;
-            options.crop = within.zip(selector.as_ref()).map(|(found, selector)| screen.bounds_of(found, selector));
+            options.crop = within.map(|found| screen.describe_exactly(found).bounds);
             if marks {
                 let mut controls = screen.part(within, true);
                 // A frame drawn on the keyboard would invite a tap there.

@@ -1,6 +1,8 @@
 //! Looking for particular elements.
 
-use android_ctl_support::text::word;
+use std::time::Duration;
+
+use android_ctl_support::{Wait, text::word};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -28,7 +30,7 @@ pub struct Found {
 impl Found {
     pub(super) fn of(state: &ScreenState, matches: &[Match]) -> Result<Self> {
         let screen = state.screen()?;
-        let elements = matches.iter().map(|found| screen.describe(*found)).collect();
+        let elements = matches.iter().map(|found| screen.describe_exactly(*found)).collect();
         Ok(Self { elements, notices: state.notices() })
     }
 }
@@ -41,15 +43,19 @@ impl Report for Found {
 }
 
 operation! {
-    /// List the elements that match a selector, without waiting.
+    /// List the elements that match a selector. By default it does not wait.
     ///
     /// A selector is a label, or terms that must all hold: text, desc, hint, id, class, package or label, with =, *=
     /// (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
-    /// =true or =false; below, above, left_of, right_of, inside, has or sibling_of, with ="LABEL" or =(SELECTOR);
-    /// index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just died.
+    /// =true or =false; below, above, left_of, right_of, inside, has, has_not, sibling_of, parent_of or or, with ="LABEL"
+    /// or =(SELECTOR); has_text=; has_not_text=; index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just died.
     FindAll as find_all {
         /// A label, or terms such as role=switch checked=true.
         selector: String,
+    }
+    optional {
+        /// Wait so long for a first match.
+        wait_ms: u32,
     }
 }
 
@@ -59,13 +65,15 @@ impl Operation for FindAll {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Found>> {
         let selector = Selector::parse(&self.selector)?.with_typed_text();
+        let mut wait =
+            Wait::up_to(Duration::from_millis(self.wait_ms.filter(|_| !cx.is_dry_run()).unwrap_or(0).into()));
         let ui = Ui::reading(cx);
         loop {
             let state = ui.read_screen().await?;
             let matches = state.screen()?.visible(&selector)?;
             let mut found = Found::of(&state, &matches)?;
             if matches.is_empty() {
-                if ui.dismiss_popup(&state).await? {
+                if ui.dismiss_popup(&state).await? || !wait.is_over() && ui.await_change(&state, &mut wait).await {
                     continue;
                 }
                 // A crash is an error only once, so that code which is recovering from it can ask what is on the
@@ -98,10 +106,7 @@ impl Operation for ReadElement {
     async fn run(self, cx: &Context) -> Result<Outcome<Element>> {
         let selector = Selector::parse(&self.target)?;
         let (state, found) = Ui::reading(cx).read_until(|state| state.locate(&selector)).await?;
-        let screen = state.screen()?;
-        let mut element = screen.describe(found);
-        element.bounds = screen.bounds_of(found, &selector);
-        Ok(Outcome::observed(element))
+        Ok(Outcome::observed(state.screen()?.describe_exactly(found)))
     }
 }
 

@@ -4,6 +4,7 @@ mod elements;
 mod expect;
 mod naming;
 mod snapshot;
+mod views;
 mod watch;
 
 pub use self::{
@@ -11,4 +12,5 @@ pub use self::{
     expect::{ElementState, ExpectElement},
     naming::{Naming, SelectorFor},
     snapshot::{ReadScreen, Snapshot},
+    views::{Hierarchy, ReadHierarchy, ReadView},
 };

@@ -184,6 +184,8 @@ impl Route for HelperRoute {
             Input::Slide(from, to) => steps::stroke("slide", SLIDE, &[*from, *to]),
             Input::Drag(from, to, duration) => steps::stroke("drag", *duration, &[*from, *to]),
             Input::Pinch(ends, duration) => steps::stroke("slide", *duration, ends),
+            Input::Paths { fingers, hold, duration, secret } => steps::paths(fingers, *hold, *duration)
+                .hiding_last(if *secret { fingers.concat().len() * 2 } else { 0 }),
             Input::Keys(keys) => steps::keys("keys", keys),
             Input::LongKey(key) => steps::keys("hold-key", &[*key]),
             Input::Combination(keys) => steps::keys("combination", keys),

@@ -21,6 +21,13 @@ pub(crate) enum Input {
     Drag(Point, Point, Duration),
     /// Where one finger lands and lifts, and then the other.
     Pinch([Point; 4], Duration),
+    /// Each finger's points, as many for each. The fingers land together, and hold before they move.
+    Paths {
+        fingers: Vec<Vec<Point>>,
+        hold: Duration,
+        duration: Duration,
+        secret: bool,
+    },
     Keys(Vec<Key>),
     LongKey(Key),
     Combination(Vec<Key>),

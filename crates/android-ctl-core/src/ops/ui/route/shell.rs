@@ -165,6 +165,7 @@ impl Route for ShellRoute {
             }
             Input::Drag(from, to, duration) => vec![input::drag(*from, *to, *duration)],
             Input::Pinch(..) => return Err(needs_helper("a pinch")),
+            Input::Paths { .. } => return Err(needs_helper("a gesture")),
             Input::Keys(keys) => input::keys(keys),
             Input::LongKey(key) => {
                 if key.clicks() {

@@ -1,4 +1,4 @@
-//! Telling an observer which line of a flow each call is for.
+//! Telling an observer which line of a flow or a test each call is for.
 
 use std::{
     fmt,
@@ -12,7 +12,7 @@ use android_ctl_core::{
 
 use crate::{Redactor, locked};
 
-pub(super) struct Labeller {
+pub(crate) struct Labeller {
     observer: Arc<dyn Observer>,
     /// That of the flow's own output.
     redactor: Redactor,
@@ -21,24 +21,24 @@ pub(super) struct Labeller {
 }
 
 impl Labeller {
-    pub(super) fn new(observer: Arc<dyn Observer>, redactor: Redactor) -> Self {
+    pub(crate) fn new(observer: Arc<dyn Observer>, redactor: Redactor) -> Self {
         Self { observer, redactor, label: Mutex::default(), allowed: Mutex::default() }
     }
 
-    pub(super) fn set_label(&self, label: String) {
+    pub(crate) fn set_label(&self, label: String) {
         *locked(&self.label) = Some(label);
     }
 
-    pub(super) fn label(&self) -> Option<String> {
+    pub(crate) fn label(&self) -> Option<String> {
         locked(&self.label).clone()
     }
 
     /// Sets the errors that the flow allows for, and returns those from before.
-    pub(super) fn allow(&self, codes: &'static [Code]) -> &'static [Code] {
+    pub(crate) fn allow(&self, codes: &'static [Code]) -> &'static [Code] {
         std::mem::replace(&mut *locked(&self.allowed), codes)
     }
 
-    pub(super) fn allows(&self, code: Code) -> bool {
+    pub(crate) fn allows(&self, code: Code) -> bool {
         locked(&self.allowed).contains(&code)
     }
 }
