@@ -115,7 +115,9 @@ def operations(owner: str, base: str, module: str, methods: list[Method]) -> str
     for name, home in (("CallOptions", "options"), ("Outcome", "outcome"), ("Screenshot", "outcome")):
         imports += [f'import type {{ {name} }} from "../{home}.js";'] * (f"{name}{'<' * (name == 'Outcome')}" in body)
     imports += ['import type { Stream } from "../stream.js";'] * ("Stream<" in body)
-    if targets := [name for name, use in (("Pair", "| Pair"), ("Pair", " Pair[]"), ("Target", ": Target")) if use in body]:
+    if targets := [
+        name for name, use in (("Pair", "| Pair"), ("Pair", " Pair[]"), ("Target", ": Target")) if use in body
+    ]:
         imports.append(f'import type {{ {", ".join(dict.fromkeys(targets))} }} from "../selector.js";')
     imports += [f'import type * as {name} from "./{name}.js";' for name in ("options", "results")]
     return "\n".join(imports) + f"\n\nexport abstract class {owner}Operations extends {base} {{\n{body}\n}}"

@@ -4,7 +4,9 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -193,3 +195,32 @@ def test_a_workspace_with_scripts_and_a_server(desktop):
         server.shutdown()
     assert "flows passed: 2 of 2" in said and 'left out: 1 (the tag "wip" is excluded)' in said, said
     assert seen == ["You selected: 1 , Command two", "You selected: 2 , Command three"]
+
+
+def test_the_page_object_suites(attach):
+    """Side by side, since they mostly wait. They lease a device each, from one adb server."""
+    for device in attach(2).values():
+        device.ask("desktop 36")
+    suites = ROOT / "examples/api-demos"
+    run("npx", "tsc", "--project", suites / "playwright", cwd=ROOT)
+    commands = [
+        [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-p",
+            "no:cacheprovider",
+            suites / "pytest",
+            "--android-app=io.appium.android.apis",
+        ],
+        [
+            ROOT / "node_modules/.bin/playwright",
+            "test",
+            "--config",
+            suites / "playwright",
+            "--output",
+            Path("out").absolute(),
+        ],
+    ]
+    with ThreadPoolExecutor() as threads:
+        assert all("20 passed" in ended.stdout for ended in threads.map(lambda command: run(*command), commands))

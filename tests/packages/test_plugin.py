@@ -61,9 +61,10 @@ def test_needs_no_device():
 """
     Path("android-ctl.toml").write_text(f'package = "{SHOP}"\n')
     report = report_of(tests, "--android-device", "virtual", "-n", "1")
-    assert "5 failed, 2 passed" in report and "but android.permission.READ_SMS" in report
+    assert "5 failed, 2 passed" in report and "warning" not in report
     assert "_protocol.py" not in report and "hunter2" not in report
-    assert f"crash in {SHOP} during the test: java.lang.NullPointerException" in report
+    assert re.search(rf"during the test: .* java_crash in {SHOP}\n.*NullPointerException.*\n +at com.example", report)
+    assert "the screen was:" in report and "--device" not in report
     named = [Path(path) for path in re.findall(r"^(?:screenshot|outline|log): (.*)$", report, re.MULTILINE)]
     assert len(set(named)) == 12 and {path.parents[1] for path in named} == {Path.cwd() / "android-ctl-output"}
     screenshot, outline, log = (path.read_bytes() for path in named[:3])
@@ -72,10 +73,158 @@ def test_needs_no_device():
     assert [Path(each.get("value")) for each in properties] == named[::3]
 
 
+VIRTUAL = ["--android-device", "virtual", "--android-app", SHOP]
+SIGN_IN = """
+import android_ctl, contextlib, pytest
+from android_ctl import expect
+
+def sign_in(device):
+    device.launch_app("com.example.shop")
+    device.fill("id=email", "a@b")
+    device.fill("id=password", "canary" + "-7731")
+    device.tap("Sign in")
+
+def crash(device):
+    with contextlib.suppress(android_ctl.errors.AppFailedError):
+        device.tap("Check out")
+"""
+
+
+def test_evidence_reaches_each_report_for_each_rerun():
+    tests = "def test_it(app): app.find('Welcome').tap(timeout=0)"
+    reports = ["--html=out/report.html", "--alluredir=allure", "--reruns=1", "-n=1"]
+    assert "1 failed, 1 rerun" in report_of(tests, *VIRTUAL, *reports)
+    traces = sorted(path.as_posix() for path in Path("android-ctl-output").glob("*/trace.html"))
+    assert len(traces) == 2 and all("test_it.py:1" in Path(path).read_text() for path in traces)
+    junit, page = Path("junit.xml").read_text(), Path("out/report.html").read_text()
+    assert all(f"[[ATTACHMENT|{path}]]" in junit and f"../{path}" in page for path in traces)
+    assert len(list(Path("out/assets").glob("*.png"))) == 2
+    for result in (json.loads(path.read_text()) for path in Path("allure").glob("*-result.json")):
+        files = {each["name"]: Path("allure", each["source"]) for each in result["attachments"]}
+        assert files["screenshot"].read_bytes().startswith(b"\x89PNG") and files["trace"].suffix == ".html"
+    assert len(list(Path("allure").glob("*-attachment.html"))) == 2
+
+
+def test_problems_are_reported_from_every_phase_and_every_fixture():
+    tests = """
+@pytest.fixture
+def leaves_badly(device):
+    yield sign_in(device)
+    crash(device)
+
+def test_teardown(leaves_badly): pass
+
+def test_next_step(device):
+    sign_in(device)
+    crash(device)
+    assert 1 == 2
+
+def test_react(device):
+    device.open_url("lab://error/react")
+
+def test_dead_button(app):
+    app.find("Forgot password").tap()
+"""
+    report = report_of(SIGN_IN + tests, *VIRTUAL)
+    assert "1 failed, 3 passed, 1 warning, 1 error" in report, report
+    assert len(re.findall(r"^(E +)?during the test: .* java_crash", report, re.MULTILINE)) == 2
+    assert re.search(r"AppErrorWarning: .* react_native.*\n.*TypeError.*\n +at ", report)
+    assert re.search(r"test_it.py:\d+: NOT verified .*Forgot password", report)
+    assert len(list(Path("android-ctl-output").glob("*/problems.txt"))) == 2
+    assert "2 failed" in report_of(SIGN_IN + tests, *VIRTUAL, "--android-strict", "-k", "react or dead")
+
+
+def test_wider_scopes_markers_several_devices_and_asyncio():
+    tests = """
+@pytest.mark.android_app(grant=False)
+def test_not_granted(app):
+    assert not any(each.granted for each in app.device.app_info(app.package).data.permissions if each.runtime)
+
+@pytest.mark.android_devices(3)
+def test_several(app, devices):
+    devices[1].put_setting("global", "own", "1")
+    assert [each.get_setting("global", "own").data.value for each in devices] == [None, "1", None]
+    assert app.device is devices[0]
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])
+async def test_asyncio(aio_app):
+    await expect(aio_app.find("Sign in")).to_be_visible()
+    assert [await field.text() async for field in aio_app.find(role="field")] == ["", ""]
+
+@pytest.fixture(scope="module")
+def signed_in(android_module_device):
+    sign_in(android_module_device)
+    android_module_device.put_setting("global", "own", "module")
+    return android_module_device
+
+@pytest.mark.parametrize("value", ["a", "b"])
+def test_shared(signed_in, value):
+    assert signed_in.put_setting("global", "own", value).data.before == "module"
+    expect(signed_in.find("Welcome")).to_be_visible()
+
+@pytest.mark.android_app(clear=False)
+def test_kept(signed_in, app):
+    assert app.find(id="email").text() == "a@b"
+
+def test_fails(signed_in):
+    signed_in.open_url("https://example.com/canary" + "-7731")
+    assert False
+"""
+    report = report_of(SIGN_IN + tests, *VIRTUAL)
+    assert "1 failed, 6 passed" in report, report
+    (trace,) = Path("android-ctl-output").glob("test-fails*/trace.html")
+    assert "example.com" in trace.read_text() and "canary-7731" not in trace.read_text()
+
+
+@pytest.mark.rig
+def test_every_device_several_at_once_and_no_wait_for_oneself(attach):
+    serials = attach(2)
+    tests = """
+import android_ctl, pytest
+
+@pytest.mark.parametrize("number", range(3))
+def test_both(devices, number):
+    assert devices[0].serial != devices[1].serial
+    with pytest.raises(android_ctl.errors.BusyError, match="leased already"):
+        android_ctl.lease()
+
+@pytest.fixture(scope="session")
+def serial(android_session_device):
+    return android_session_device.serial
+
+def test_each(serial, device, request):
+    assert device.serial == serial and serial in request.node.name
+"""
+    assert "3 passed" in report_of(tests, "-n=2", "-k=both")
+    report = report_of(tests, "--android-every-device", "-k=each", "-rp")
+    assert "2 passed" in report and all(f"test_each[{serial}]" in report for serial in serials), report
+
+
+@pytest.mark.rig
+def test_the_next_run_puts_back_what_a_killed_one_changed(attach, monkeypatch):
+    attach(1)
+    tests = "import os\ndef test_it(app):\n    app.device.set_rotation('landscape')\n    os.kill(os.getpid(), 9)"
+    report_of(tests, "--android-app", SHOP)
+    with android_ctl.connect() as device:
+
+        def state():
+            return device.shell(
+                "settings get system accelerometer_rotation; settings get global window_animation_scale"
+            )
+
+        assert state().data.stdout.split() == ["0", "0"]
+        monkeypatch.setenv("ANDROID_CTL_HOME", "of-another-computer")
+        assert "1 passed" in report_of("def test_it(device): pass")
+        assert state().data.stdout.split() == ["1", "1"]
+
+
 @pytest.mark.rig
 def test_with_no_device_a_test_is_an_error_and_not_a_skip():
     report = report_of("def test_it(device): pass")
-    assert "1 error" in report and "NoDeviceError: no device is ready" in report
+    assert (
+        "1 error" in report and "NoDeviceError: no device is ready" in report and "`--android-device virtual`" in report
+    )
 
 
 @pytest.mark.rig

@@ -11,6 +11,9 @@ def blocking(device: android_ctl.Device) -> None:
     assert_type(device.find("OK").count(), int)
     assert_type(expect(device.find("OK")).not_.to_be_checked(), Outcome[results.Found])
     assert_type(next(device.stream_logs()), results.LogEntry)
+    assert_type([row.bounds() for row in device.find(id="row").filter(has_text="Tea")], list[results.Rect])
+    device.set_rotation(device.set_rotation("landscape").data.before)
+    device.drag(device.find("Dot").center(), (540, 600))
     device.swipe("sideways")  # type: ignore[arg-type]
     device.find(txet="OK")  # type: ignore[call-arg]
     android_ctl.connect(policy={"safety": "lax"})  # type: ignore[arg-type]
@@ -18,5 +21,6 @@ def blocking(device: android_ctl.Device) -> None:
 
 async def awaited(device: aio.Device) -> None:
     assert_type(await device.find("OK").exists(), bool)
+    assert_type([await row.text() async for row in device.find(id="row")], list[str])
     assert_type((await device.screenshot()).bytes, bytes)
     expect(device.find("OK")).to_be_checked()  # type: ignore[unused-coroutine]

@@ -116,6 +116,7 @@ export class Locator extends LocatorOperations {
   /** Scrolls a list until this shows. */
   async scrollIntoView(settings?: ScrollIntoViewOptions): Promise<Outcome<Effect>> {
     const { within, ...rest } = checked(settings);
-    return (await this.link.call("scroll", ["until"], [this, { target: within, ...rest }])) as Outcome<Effect>;
+    const options = { target: within, bothWays: true, ...rest };
+    return (await this.link.call("scroll", ["until"], [this, options])) as Outcome<Effect>;
   }
 }

@@ -134,7 +134,9 @@ def lease_several(
     """As `lease`, for so many devices together. Processes that took them one by one could wait for each other."""
     leased = [Device(approver=approver, **options) for _ in range(max(count, 1))]
     pool = _protocol.pool(devices, servers, wait, wait_for_devices)
-    for device, ticket in zip(leased[1:], leased[0]._link.request({"lease_several": [pool, count]})["value"], strict=True):
+    for device, ticket in zip(
+        leased[1:], leased[0]._link.request({"lease_several": [pool, count]})["value"], strict=True
+    ):
         device._link.request({"adopt": ticket})
     for device in leased:
         device.serial = device._link.request("connect")["value"]

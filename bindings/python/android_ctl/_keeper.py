@@ -40,7 +40,7 @@ def _ask(device: Device, request: object) -> Any:
 
 
 class Scope:
-    """A test, or a fixture that several tests share. It has its own trace, and puts back the settings that it changed."""
+    """A test, or a fixture that several tests share. It has its own trace, and puts back its own settings."""
 
     def __init__(self, devices: Sequence[Device], options: dict[str, object]) -> None:
         self.devices: list[Device] = []

@@ -1335,26 +1335,27 @@ class DeviceOperations:
         until: Target | None = None,
         target: Target | None = None,
         pixels: int | None = None,
+        both_ways: bool | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Effect]:
         """Scroll a list by most of a page, or until an element is visible.
 
-        With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or
-        at the call's timeout if one is set.
+        With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
 
         Args:
             direction: Where the content to reveal is. Default down.
             until: A label or selector to stop at.
             target: The list, if not the largest.
             pixels: How far.
+            both_ways: With until and no direction: turn round at the end.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
         return self._link.call(
             "scroll",
             results.Effect,
-            {"direction": direction, "until": until, "target": target, "pixels": pixels},
+            {"direction": direction, "until": until, "target": target, "pixels": pixels, "both_ways": both_ways},
             timeout,
             reason,
         )
@@ -3800,25 +3801,32 @@ class LocatorOperations:
         *,
         until: Target | None = None,
         pixels: int | None = None,
+        both_ways: bool | None = None,
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Effect]:
         """Scroll a list by most of a page, or until an element is visible.
 
-        With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or
-        at the call's timeout if one is set.
+        With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
 
         Args:
             direction: Where the content to reveal is. Default down.
             until: A label or selector to stop at.
             pixels: How far.
+            both_ways: With until and no direction: turn round at the end.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
         return self._link.call(
             "scroll",
             results.Effect,
-            {"target": self._selector, "direction": direction, "until": until, "pixels": pixels},
+            {
+                "target": self._selector,
+                "direction": direction,
+                "until": until,
+                "pixels": pixels,
+                "both_ways": both_ways,
+            },
             timeout,
             reason,
         )

@@ -102,7 +102,11 @@ class Reporter:
                 # A link, since a browser does not open a page that is embedded as data.
                 folder = (self._config.invocation_params.dir / os.path.expanduser(page)).parent
                 is_near = path.drive == folder.drive
-                added.append(extras.url(quote(Path(os.path.relpath(path, folder)).as_posix()) if is_near else path.as_uri(), name))
+                added.append(
+                    extras.url(
+                        quote(Path(os.path.relpath(path, folder)).as_posix()) if is_near else path.as_uri(), name
+                    )
+                )
         vars(report)["extras"] = [*getattr(report, "extras", ()), *added]
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:

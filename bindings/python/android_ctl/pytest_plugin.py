@@ -150,7 +150,9 @@ def _header(config: pytest.Config, overridden: Container[str] = ()) -> str:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     config = metafunc.config
-    if not (config.getoption("android_every_device") and _uses(metafunc, _LEASING)) or _uses(metafunc, ["android_devices"]):
+    if not (config.getoption("android_every_device") and _uses(metafunc, _LEASING)) or _uses(
+        metafunc, ["android_devices"]
+    ):
         return
     if _MEMBERS not in config.stash:
         config.stash[_MEMBERS] = pool_members(config.getoption("android_device"), config.getoption("android_server"))
@@ -171,7 +173,9 @@ def android_options() -> dict[str, Any]:
 
 @pytest.fixture(scope="session")
 def _android_choice(request: pytest.FixtureRequest) -> dict[str, Any]:
-    chosen = {f"{name}s": names for name in ("device", "server") if (names := request.config.getoption(f"android_{name}"))}
+    chosen = {
+        f"{name}s": names for name in ("device", "server") if (names := request.config.getoption(f"android_{name}"))
+    }
     return {**chosen, **getattr(request, "param", {})}
 
 
@@ -215,7 +219,7 @@ def _share(request: pytest.FixtureRequest, options: dict[str, Any]) -> Iterator[
 def android_session_device(
     request: pytest.FixtureRequest, android_options: dict[str, Any], _android_choice: dict[str, Any]
 ) -> Iterator[Device]:
-    """The device for a fixture of the session's scope, such as one that signs in. `device` and `app` then use it too."""
+    """The device for a fixture of the whole session, such as one that signs in. `device` and `app` then use it too."""
     yield from _share(request, {**android_options, **_android_choice})
 
 

@@ -129,7 +129,9 @@ def test_a_dialog_tells_what_was_chosen(app: App) -> None:
 def test_a_dot_is_carried_along_a_path(app: App) -> None:
     page = Dots(app)
     start, goal = page.dot(1).center(), page.dot(2).center()
-    app.device.gesture([[start, (start.x, start.y + 300), (goal.x, goal.y + 300), goal]], hold_ms=1000, expect="Dropped!")
+    app.device.gesture(
+        [[start, (start.x, start.y + 300), (goal.x, goal.y + 300), goal]], hold_ms=1000, expect="Dropped!"
+    )
 
 
 def test_a_box_looks_different_once_it_is_checked(app: App, tmp_path: Path) -> None:

@@ -19,6 +19,7 @@ fn session_of(stage: &Stage) -> Session {
 scenarios! {
     #[on(memory)]
     async fn settings_are_put_back_by_each_test_and_after_a_kill_by_the_next_run(stage) {
+        stage.device.set_animations("0.5").await.unwrap();
         let (options, before) = (CallOptions::default(), stage.sh(STATE).await);
         let session = session_of(&stage);
         let device = session.device().await.unwrap();

@@ -345,8 +345,7 @@ export abstract class DeviceOperations extends Session {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
-   * the call's timeout if one is set.
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
    *
    * @param direction Where the content to reveal is. Default down.
    */
@@ -354,8 +353,7 @@ export abstract class DeviceOperations extends Session {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
-   * the call's timeout if one is set.
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
    */
   scroll(settings?: options.ScrollOptions): Promise<Outcome<results.Effect>>;
   scroll(...given: unknown[]): Promise<unknown> {

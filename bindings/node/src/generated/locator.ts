@@ -133,8 +133,7 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
-   * the call's timeout if one is set.
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
    *
    * @param direction Where the content to reveal is. Default down.
    */
@@ -142,8 +141,7 @@ export abstract class LocatorOperations extends Selection {
   /**
    * Scroll a list by most of a page, or until an element is visible.
    *
-   * With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at
-   * the call's timeout if one is set.
+   * With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
    */
   scroll(settings?: Omit<options.ScrollOptions, "target" | "x" | "y">): Promise<Outcome<results.Effect>>;
   scroll(...given: unknown[]): Promise<unknown> {

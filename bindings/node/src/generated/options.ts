@@ -372,6 +372,8 @@ export interface ScrollOptions extends CallOptions {
   target?: Target | undefined;
   /** How far. */
   pixels?: number | undefined;
+  /** With until and no direction: turn round at the end. */
+  bothWays?: boolean | undefined;
 }
 
 export interface DragOptions extends CallOptions {

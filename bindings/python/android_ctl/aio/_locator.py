@@ -87,5 +87,5 @@ class Locator(LocatorOperations, Selection[Coroutine[Any, Any, Outcome[Found]]])
         timeout: float | None = None,
     ) -> Outcome[Effect]:
         """Scroll the largest list, or the one `within`, until this shows. With no direction it searches both ways."""
-        arguments = {"until": self._selector, "direction": direction, "target": within}
+        arguments = {"until": self._selector, "direction": direction, "target": within, "both_ways": True}
         return await self._link.call("scroll", Effect, arguments, timeout)

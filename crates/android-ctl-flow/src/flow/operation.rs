@@ -15,8 +15,10 @@ use super::{
 };
 
 /// For the two names that Maestro has too: the parameters that only the catalog's take.
-const OWN_PARAMETERS: [(&str, &[&str]); 2] =
-    [("scroll", &["direction", "until", "target", "pixels"]), ("swipe", &["target", "expect", "duration_ms"])];
+const OWN_PARAMETERS: [(&str, &[&str]); 2] = [
+    ("scroll", &["direction", "until", "target", "pixels", "both_ways"]),
+    ("swipe", &["target", "expect", "duration_ms"]),
+];
 const SELECTORS: [&str; 4] = ["target", "selector", "until", "expect"];
 const FILES_TO_READ: [&str; 2] = ["paths", "source"];
 

@@ -232,7 +232,7 @@ impl Locator {
 
     /// Scrolls the largest list until this shows: to one end, and then to the other.
     pub fn scroll_into_view(&self) -> Call<Scroll> {
-        self.device.scroll().until(self)
+        self.device.scroll().until(self).both_ways(true)
     }
 
     /// See [`Device::drag`].

@@ -36,9 +36,7 @@ impl Relation {
         found.retain(|found| {
             let is_related = anchors.iter().any(|anchor| match self {
                 // A label stands for its whole row.
-                Self::Inside if found.head == anchor.head => {
-                    contains(anchor.scope(), found.node) && (anchor.view.is_some() || found.node != anchor.node)
-                }
+                Self::Inside if found.head == anchor.head => contains(anchor.scope(), found.node),
                 Self::Inside => contains(anchor.head, found.head),
                 Self::Has | Self::HasNot => contains(found.head, anchor.node),
                 Self::SiblingOf => {

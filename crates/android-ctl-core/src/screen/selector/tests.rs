@@ -118,7 +118,7 @@ fn each_of_several_matches_gets_a_selector_of_its_own() {
 
 #[test]
 fn a_bad_selector_names_its_fault() {
-    let deep = format!("{}a{}", "has=(".repeat(9), ")".repeat(9));
+    let deep = format!("{}a{}", "has=(".repeat(20), ")".repeat(20));
     for (selector, fault) in [
         (" ", "empty"),
         ("text=\"open", "closing quote"),
@@ -138,7 +138,7 @@ fn a_bad_selector_names_its_fault() {
         ("xpath=count(//*)", "not elements"),
         #[cfg(feature = "xpath")]
         ("xpath=//*[//*[//*[//*[//*[//*]]]]]", "too slow"),
-        (&deep, "limit of 8"),
+        (&deep, "limit of 16"),
         (&"x".repeat(70_000), "limit of 65536"),
     ] {
         let error = settings().find(selector).unwrap_err();

@@ -40,7 +40,7 @@ final class Extras {
         View timing = page.loose("timing", "timing", "Timing", () -> page.open("Timing", Timing::menu));
         View toolkits = page.loose("toolkits", "toolkits", "Toolkits", () -> page.open("Toolkits", Toolkits::menu));
         View pickers = page.loose("pickers", "pickers", "Pickers", () -> page.open("Pickers", Extras::pickers));
-        page.add(page.row(timing, toolkits, pickers), Page.ROW);
+        page.add(page.row(page.row(timing, pickers), toolkits), Page.ROW);
     }
 
     /** The two kinds that ApiDemos lacks: a date on wheels, and a dial of 24 hours. */

@@ -23,8 +23,7 @@ const MAX_STROKES: i32 = 50;
 operation! {
     /// Scroll a list by most of a page, or until an element is visible.
     ///
-    /// With until and no direction, it turns round at the end of the list. It stops after 50 strokes each way, or at the
-    /// call's timeout if one is set.
+    /// With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
     Scroll as scroll {}
     optional {
         /// Where the content to reveal is. Default down.
@@ -35,6 +34,8 @@ operation! {
         target: String,
         /// How far.
         pixels: u32,
+        /// With until and no direction: turn round at the end.
+        both_ways: bool,
     }
 }
 
@@ -54,7 +55,7 @@ impl Operation for Scroll {
         let (state, within) = ui.prepare(Awaited::Movement, read, |(state, _)| Ok((state, Awaited::Movement))).await?;
         let list_going =
             |way| state.screen.as_ref().ok().and_then(|it| Some(it.describe(choose_list(it, within, way)?)));
-        let turns_round = self.direction.is_none() && until.is_some();
+        let turns_round = self.both_ways == Some(true) && self.direction.is_none() && until.is_some();
         // Sideways only in a list that is known to go so, since that stroke can delete a row of another.
         let is_sideways = || {
             list_going(Direction::Down).is_none_or(|list| list.horizontal)
@@ -190,7 +191,8 @@ impl Scroller<'_> {
         let mut has_turned = false;
         loop {
             self.ui.restart_after_fallback(&mut wait);
-            let is_last = at_end || strokes == MAX_STROKES || strokes > 0 && wait.is_over();
+            // On the way back it passes all that it has seen, and then has as many strokes again.
+            let is_last = at_end || strokes == MAX_STROKES || (strokes > 0 || has_turned) && wait.is_over();
             if let Some(element) = self.visible_goal(&state, goal, is_last)? {
                 whole.action += &format!(": {}", mention(&element));
                 whole.element = Some(element);
@@ -202,7 +204,7 @@ impl Scroller<'_> {
                     Error::new(Code::NotFound, format!("another app came to the front before {goal} showed"))
                 }
                 None if at_end && turns_round && !has_turned && !wait.is_over() => {
-                    (self.direction, strokes, at_end, has_turned) = (self.direction.opposite(), 0, false, true);
+                    (self.direction, strokes, at_end, has_turned) = (self.direction.opposite(), -strokes, false, true);
                     continue;
                 }
                 None if at_end && has_turned => {
@@ -215,7 +217,7 @@ impl Scroller<'_> {
                 )
                 .with_hint(format!("scroll {}, or check the selector", self.direction.opposite())),
                 None if is_last => Error::new(Code::NotFound, format!("{goal} has not shown after {strokes} strokes"))
-                    .with_hint(format!("scroll {} to go on from here", self.direction)),
+                    .with_hint("call again to go on from here"),
                 None => {
                     let (_, after, progress) = self.once(state).await?;
                     state = after;
