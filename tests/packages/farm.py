@@ -90,7 +90,7 @@ def holder_of(root):
     return None
 
 
-def wait_until(holds, limit=600):
+def wait_until(holds, limit=120):
     began = time.monotonic()
     while not holds():
         assert time.monotonic() - began < limit
@@ -112,12 +112,15 @@ def test_the_farm(attach, hosts):
     Path("done").touch()
     workers = [f"--tx={WORKERS_ON_A_HOST}*popen//python={host.python}" for host in hosts]
     servers = [f"--android-server={SERVERS}:{port}" for port in PORTS]
-    flags = ["-q", "--dist=load", "--reruns=3", "--junit-xml=junit.xml", "--android-trace=off", *workers, *servers]
+    flags = ["-q", "--dist=load", "-pno:rerunfailures", "--android-trace=off", *workers, *servers]
     began = time.monotonic()
     with open("report.txt", "w") as report:
-        suite = subprocess.Popen([sys.executable, "-m", "pytest", *flags], stdout=report, stderr=subprocess.STDOUT)
+        suite = subprocess.Popen(
+            [sys.executable, "-m", "pytest", "--junit-xml=junit.xml", *flags], stdout=report, stderr=subprocess.STDOUT
+        )
 
     def done():
+        assert suite.poll() is None or freed.keys() >= {"phone"}, Path("report.txt").read_text()[-4000:]
         return [line.split() for line in Path("done").read_text().splitlines()]
 
     def break_when_it_holds(host, fault, after):
@@ -138,7 +141,8 @@ def test_the_farm(attach, hosts):
         for pid in host.pids():
             os.kill(int(pid), signal.SIGKILL)
 
-    freed = {"host": break_when_it_holds(hosts[0], lambda: kill(hosts[0]), after=20)}
+    freed = {}
+    freed["host"] = break_when_it_holds(hosts[0], lambda: kill(hosts[0]), after=20)
     hosts[0].set_reachable(True)
     freed["link"] = break_when_it_holds(hosts[1], lambda: hosts[1].set_reachable(False), after=len(done()) + 10)
     hosts[1].set_reachable(True)
@@ -147,14 +151,20 @@ def test_the_farm(attach, hosts):
     next(iter(phones.values())).ask("unplug")
     freed["phone"] = (wait_until(lambda: not holder_of(roots[0]), limit=30), 1)
 
-    suite.wait(timeout=900)
+    suite.wait(timeout=300)
     report = Path("report.txt").read_text()
     print(f"\n{report.splitlines()[-1]}, in all {time.monotonic() - began:.0f} s")
     for fault, (seconds, count) in freed.items():
         print(f"a lost {fault} freed its {count} phones in {seconds:.1f} s")
-    assert suite.returncode == 0 and f"{TESTS} passed" in report, report[-8000:]
+    results = list(ElementTree.parse("junit.xml").iter("testcase"))
+    failed = {
+        case.get("name") for case in results if case.find("failure") is not None or case.find("error") is not None
+    }
+    assert len({case.get("name") for case in results}) == TESTS
+    # Only a test that a fault has hit can fail: one for each worker that was killed, restarted or cut off, and one more.
+    assert len(failed) <= 3 * WORKERS_ON_A_HOST + 1 and "AssertionError" not in report, report[-8000:]
+    print("then", run(sys.executable, "-m", "pytest", "--last-failed", *flags).stdout.splitlines()[-1])
     assert {int(number) for number, _ in done()} == set(range(TESTS)) and len({host for _, host in done()}) == 3
-    assert len({case.get("name") for case in ElementTree.parse("junit.xml").iter("testcase")}) == TESTS
     for root in roots:
         # Had a phone been shared, one attempt's marks would stand on both sides of another's.
         turns = [mark for mark, _ in itertools.groupby((root / "data/local/tmp/uses").read_text().split())]

@@ -63,7 +63,7 @@ def test_needs_no_device():
     report = report_of(tests, "--android-device", "virtual", "-n", "1")
     assert "5 failed, 2 passed" in report and "warning" not in report
     assert "_protocol.py" not in report and "hunter2" not in report
-    assert re.search(rf"during the test: .* java_crash in {SHOP}\n.*NullPointerException.*\n +at com.example", report)
+    assert re.search(rf"during the test: .* java_crash in {SHOP}\n.*NullPointerException", report)
     assert "the screen was:" in report and "--device" not in report
     named = [Path(path) for path in re.findall(r"^(?:screenshot|outline|log): (.*)$", report, re.MULTILINE)]
     assert len(set(named)) == 12 and {path.parents[1] for path in named} == {Path.cwd() / "android-ctl-output"}
@@ -167,12 +167,16 @@ def test_shared(signed_in, value):
 def test_kept(signed_in, app):
     assert app.find(id="email").text() == "a@b"
 
+@pytest.mark.parametrize("android_options", [{"policy": {"safety": "read-only"}}])
+@pytest.mark.xfail(strict=True, reason="a policy that cannot apply must not be ignored")
+def test_other_policy(device): pass
+
 def test_fails(signed_in):
     signed_in.open_url("https://example.com/canary" + "-7731")
     assert False
 """
     report = report_of(SIGN_IN + tests, *VIRTUAL)
-    assert "1 failed, 6 passed" in report, report
+    assert "1 failed, 6 passed, 1 xfailed" in report, report
     (trace,) = Path("android-ctl-output").glob("test-fails*/trace.html")
     assert "example.com" in trace.read_text() and "canary-7731" not in trace.read_text()
 

@@ -77,18 +77,18 @@ class Keeper:
         self.installed: str | None = None
         """The package that the APKs have put on the devices."""
         self._apks = apks
-        self._options: dict[str, Any] = {}
+        self.options: dict[str, Any] = {}
         self._had_devices = False
 
     def acquire(self, count: int, options: dict[str, Any]) -> None:
         """Have so many devices. One that has stopped answering, or that another process waits for, is exchanged."""
-        is_same = len(self.devices) == count and self._options == options
+        is_same = len(self.devices) == count and self.options == options
         if self.scopes or (is_same and all(device.can_keep() for device in self.devices)):
             return
         self.release()
         patience, self._had_devices = {"wait_for_devices": _RECOVERY if self._had_devices else 0}, False
         self.devices = lease_several(count, **{**patience, **options})
-        self._options, self._had_devices = options, True
+        self.options, self._had_devices = options, True
         try:
             for device in self.devices if self._apks else ():
                 self.installed = device.install(self._apks).data.package

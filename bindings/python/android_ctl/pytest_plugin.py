@@ -198,6 +198,8 @@ def _acquire(config: pytest.Config, count: int, options: dict[str, Any]) -> Keep
     __tracebackhide__ = True
     keeper = config.stash[_KEEPER]
     _warn(map(SetupWarning, keeper.end_scopes_that_are_over()))
+    if keeper.scopes and options != keeper.options:
+        pytest.fail("`android_options` cannot change while a fixture of a wider scope holds the device", pytrace=False)
     keeper.acquire(count, options)
     if len(keeper.devices) < count:
         pytest.fail(
@@ -350,7 +352,6 @@ def _scope_of(item: pytest.Item) -> Scope | None:
 
 def _watched(item: pytest.Item) -> Generator[None]:
     """Fail a phase in which the app has crashed, or add the crash to the failure that it has caused."""
-    __tracebackhide__ = True
     attempt, failure = item.stash[_ATTEMPT], None
     try:
         yield

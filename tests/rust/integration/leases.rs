@@ -55,6 +55,10 @@ mod on_the_rig {
         server.adb(&["connect", &rig.serial]);
         eventually(async || lease.can_keep().await).await;
 
+        rig.run(&["rm", "-r", "/data/local/tmp/android-ctl"]);
+        eventually(async || lease.can_keep().await).await;
+        assert_eq!(there.clone().wait(Duration::ZERO).lease().await.err().unwrap().code(), Code::Busy);
+
         let waiter = tokio::spawn(async move { there.lease().await });
         eventually(async || !lease.can_keep().await).await;
         // Its shell ends as with a broken link, and the waiter is first.

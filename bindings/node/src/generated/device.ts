@@ -1122,7 +1122,7 @@ export abstract class DeviceOperations extends Session {
    *
    * @param mode Which.
    */
-  setDarkMode(mode: "on" | "off" | "auto", settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setDarkMode(mode: "on" | "off" | "auto" | "custom" | "custom_schedule" | "custom_bedtime", settings?: CallOptions): Promise<Outcome<results.Changed>>;
   setDarkMode(...given: unknown[]): Promise<unknown> {
     return this.link.call("set_dark_mode", ["mode"], given);
   }

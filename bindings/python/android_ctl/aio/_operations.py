@@ -2527,7 +2527,11 @@ class DeviceOperations:
         return await self._link.call("set_density", results.Changed, {"density": density}, timeout, reason)
 
     async def set_dark_mode(
-        self, mode: Literal["on", "off", "auto"], *, timeout: float | None = None, reason: str | None = None
+        self,
+        mode: Literal["on", "off", "auto", "custom", "custom_schedule", "custom_bedtime"],
+        *,
+        timeout: float | None = None,
+        reason: str | None = None,
     ) -> Outcome[results.Changed]:
         """Turn the dark theme on or off.
 

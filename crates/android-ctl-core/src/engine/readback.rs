@@ -104,7 +104,7 @@ impl Context {
     ) -> Result<Outcome<Changed>> {
         let (before, action) = (probe.read(self).await?, change.to_string());
         let permit = self.authorize(change)?;
-        if let Some((undo, before)) = probe.undo.as_ref().zip(before.as_deref().filter(|before| !is_wanted(before))) {
+        if let Some((undo, before)) = probe.undo.as_ref().zip(before.as_deref()) {
             self.note_undo(undo(self.operation_name(), before)).await?;
         }
         run_all(permit).await?;

@@ -132,6 +132,7 @@ impl Runner {
             biased;
             result = work => result,
             refusal = cx.halted() => Err(refusal),
+            loss = cx.lease_lost() => Err(loss),
         };
         let mut error = match result {
             Ok(outcome) => return Attempt::Finished(cx.conclude(Ok(outcome))),

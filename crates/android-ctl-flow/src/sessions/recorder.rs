@@ -141,6 +141,7 @@ impl Recorder {
         other.header = own.header.clone();
         other.trace_folder = own.trace_folder.clone();
         other.redactor = own.redactor.clone();
+        other.is_secret_showing = own.is_secret_showing;
         drop(other);
         sibling
     }
@@ -183,6 +184,8 @@ impl Recorder {
         for event in session.steps() {
             let EventData::Step(step) = event.data else { continue };
             state.last_screen.advance(&step);
+            // Until an outline says otherwise.
+            state.is_secret_showing |= step.secret.is_some() && !step.is_password;
         }
         drop(state);
         recorder

@@ -70,7 +70,11 @@ impl Device {
     pub(crate) fn undo_later(&self, commands: Vec<Command>) {
         if !commands.is_empty() {
             let device = self.clone();
-            self.shared.cleanups.start(async move { _ = device.guarded().run(&commands, LIMIT).await });
+            self.shared.cleanups.start(async move {
+                if device.check_lease(LIMIT).await.is_ok() {
+                    _ = device.guarded().run(&commands, LIMIT).await;
+                }
+            });
         }
     }
 }

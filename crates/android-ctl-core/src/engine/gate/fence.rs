@@ -1,6 +1,6 @@
 //! Keeping a device from a process whose lease on it has lapsed, since another computer may have the phone by then.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use tokio::{
     sync::{Notify, watch},
@@ -8,7 +8,10 @@ use tokio::{
 };
 
 use super::Context;
-use crate::types::{Error, Result};
+use crate::{
+    engine::Device,
+    types::{Code, Error, Result},
+};
 
 /// How long the phone keeps a lease whose holder is silent.
 pub(crate) const LEASE_EXPIRY: Duration = Duration::from_secs(20);
@@ -17,10 +20,24 @@ const TRUSTED: Duration = Duration::from_secs(12);
 /// A command that is under way is given up after this much silence, so that it cannot arrive at the next holder.
 const LONGEST_SILENCE: Duration = Duration::from_secs(17);
 
+/// By two clocks, since the steady one stands still while a computer sleeps.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment(Instant, SystemTime);
+
+impl Moment {
+    pub(crate) fn now() -> Self {
+        Self(Instant::now(), SystemTime::now())
+    }
+
+    fn elapsed(self) -> Duration {
+        self.0.elapsed().max(self.1.elapsed().unwrap_or_default())
+    }
+}
+
 /// One attempt to confirm the lease.
 #[derive(Clone)]
 pub(crate) struct Renewal {
-    pub(crate) began: Instant,
+    pub(crate) began: Moment,
     /// Whether another computer is waiting for the phone.
     pub(crate) result: Result<bool>,
 }
@@ -42,7 +59,7 @@ impl Fence {
     pub(crate) async fn confirm(&self, limit: Duration) -> Result<bool> {
         let (asked, mut renewals) = (Instant::now(), self.last.subscribe());
         self.renew.notify_one();
-        let next = renewals.wait_for(|last| last.as_ref().is_none_or(|renewal| renewal.began >= asked));
+        let next = renewals.wait_for(|last| last.as_ref().is_none_or(|renewal| renewal.began.0 >= asked));
         match tokio::time::timeout(limit, next).await {
             Ok(Ok(last)) => last.as_ref().map_or(Ok(false), |renewal| renewal.result.clone()),
             _ => Err(silent().with_effect("nothing more was sent")),
@@ -59,17 +76,36 @@ impl Context {
             if began.elapsed() >= LONGEST_SILENCE {
                 return silent();
             }
-            tokio::time::sleep_until(began + LONGEST_SILENCE).await;
+            tokio::time::sleep_until(began.0 + LONGEST_SILENCE).await;
         }
         std::future::pending().await
     }
 
-    pub(crate) async fn check_lease(&self) -> Result<()> {
+    /// Ends only once another holder has had the phone.
+    pub(in crate::engine) async fn lease_lost(&self) -> Error {
         let fence = self.device.extension::<Fence>();
+        let mut renewals = fence.last.subscribe();
+        loop {
+            match renewals.borrow_and_update().as_ref().map(|last| &last.result) {
+                Some(Err(lost)) if lost.code() == Code::Busy => return lost.clone(),
+                _ => {}
+            }
+            _ = renewals.changed().await;
+        }
+    }
+
+    pub(crate) async fn check_lease(&self) -> Result<()> {
+        self.device.check_lease(self.command_limit()).await
+    }
+}
+
+impl Device {
+    pub(super) async fn check_lease(&self, limit: Duration) -> Result<()> {
+        let fence = self.extension::<Fence>();
         let is_trusted = |last: &Renewal| last.result.is_ok() && last.began.elapsed() < TRUSTED;
         if fence.last.borrow().as_ref().is_none_or(is_trusted) {
             return Ok(());
         }
-        fence.confirm(self.command_limit()).await.map(drop)
+        fence.confirm(limit).await.map(drop)
     }
 }

@@ -21,7 +21,7 @@ use std::{sync::Arc, time::Duration};
 pub(super) use self::{cleanup::Cleanups, switch::BackendSwitch};
 pub use self::{context::Context, permit::Permit};
 pub(crate) use self::{
-    fence::{Fence, LEASE_EXPIRY, Renewal},
+    fence::{Fence, LEASE_EXPIRY, Moment, Renewal},
     permit::RANDOM,
     stream::Stream,
     switch::ClientBackends,

@@ -1,6 +1,6 @@
 //! What puts back the settings that a test has changed. It is kept on the phone, where the next run finds it after a kill.
 
-use android_ctl_support::FORMAT_VERSION;
+use android_ctl_support::{FORMAT_VERSION, redact::is_telling};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::Mutex;
@@ -77,6 +77,8 @@ impl Context {
             return Ok(());
         }
         self.check_lease().await?;
+        // A setting that holds a secret is put back only by the run that changed it.
+        let all: Vec<_> = all.iter().filter(|undo| !is_telling(&undo.setting)).collect();
         if all.is_empty() {
             return device.run(&[Command::new("rm").args(["-f", &path()])], self.command_limit()).await.map(drop);
         }

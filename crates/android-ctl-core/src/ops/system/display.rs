@@ -1,10 +1,12 @@
 //! The display's rotation, size, density and theme.
 
+use serde_json::json;
+
 use super::operation_info;
 use crate::{
     android::{display, properties, settings, understood, windows},
     backend::Command,
-    engine::{Changed, Context, Operation, Probe, operation},
+    engine::{Changed, Context, Operation, Probe, gate::Undo, operation},
     types::{Change, Code, Error, Info, Outcome, Result, Risk, Size, choice},
 };
 
@@ -31,6 +33,12 @@ choice! {
         Off,
         /// By the time of day.
         Auto,
+        /// By the user's schedule, on Android 11 and 12.
+        Custom,
+        /// The same, from Android 13.
+        CustomSchedule,
+        /// By the user's bedtime, from Android 13.
+        CustomBedtime,
     }
 }
 
@@ -49,7 +57,8 @@ impl Operation for SetRotation {
     const INFO: Info = operation_info("set_rotation", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        let [level, size] = cx.query([properties::get(properties::API_LEVEL), display::size(None)]).await?;
+        let lock = settings::get("system", "user_rotation");
+        let [level, size, lock] = cx.query([properties::get(properties::API_LEVEL), display::size(None), lock]).await?;
         let natural = understood("wm size", &size, windows::natural_size)?;
         let by_turns = if natural.width > natural.height {
             [Rotation::Landscape, Rotation::ReversePortrait, Rotation::ReverseLandscape, Rotation::Portrait]
@@ -72,15 +81,19 @@ impl Operation for SetRotation {
                 Some(now.to_string())
             },
         );
+        // The app in front may have turned the display another way than the lock does.
+        let locked_to = lock.text().trim().parse().ok().and_then(|turns: usize| by_turns.get(turns).copied());
+        let probe = probe.undone_with(move |operation, before| {
+            let rotation = locked_to.filter(|_| before != "auto").map_or(before.to_owned(), |way| way.to_string());
+            Undo { setting: "rotation".into(), operation: operation.into(), arguments: json!({"rotation": rotation}) }
+        });
         cx.hold_turn().await?;
         let change = Change::new(Risk::Modify, format!("set the rotation to {}", self.rotation), commands);
-        cx.apply(change, &probe.undone_by("rotation"), &self.rotation.to_string()).await.map_err(|error| {
-            match error.code() {
-                Code::NotApplied => error.with_hint(
-                    "the app in front keeps its own rotation; the lock stays for other apps until you set `auto`",
-                ),
-                _ => error,
-            }
+        cx.apply(change, &probe, &self.rotation.to_string()).await.map_err(|error| match error.code() {
+            Code::NotApplied => error.with_hint(
+                "the app in front keeps its own rotation; the lock stays for other apps until you set `auto`",
+            ),
+            _ => error,
         })
     }
 }
@@ -164,7 +177,7 @@ impl Operation for SetDarkMode {
         let word = match self.mode {
             DarkMode::On => "yes",
             DarkMode::Off => "no",
-            DarkMode::Auto => "auto",
+            other => &other.to_string(),
         };
         let change =
             Change::new(Risk::Modify, format!("set dark mode to {}", self.mode), vec![display::night_mode(Some(word))]);

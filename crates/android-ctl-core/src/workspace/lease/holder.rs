@@ -11,6 +11,8 @@ use crate::types::Result;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Holder {
+    /// Counts the leases of one phone.
+    number: u64,
     /// Unique. That of an earlier request sorts first.
     token: String,
     /// How many devices it asked for at once.
@@ -25,17 +27,31 @@ impl Holder {
             std::env::var("USER").or_else(|_| std::env::var("USERNAME")).map(|user| user + "@").unwrap_or_default();
         let name =
             format!("{user}{}, process {}", sysinfo::System::host_name().unwrap_or_default(), std::process::id());
-        Ok(Self { token: format!("{ms:015}-{}", random_token(4)?), count, name: name.replace(char::is_control, "") })
+        Ok(Self {
+            number: 0,
+            token: format!("{ms:015}-{}", random_token(4)?),
+            count,
+            name: name.replace(char::is_control, ""),
+        })
+    }
+
+    /// This holder, as the next of a phone.
+    pub(super) fn after(&self, last: &Self) -> Self {
+        Self { number: last.number.saturating_add(1), ..self.clone() }
+    }
+
+    pub(super) fn is_after(&self, other: &Self) -> bool {
+        self.number > other.number
     }
 
     pub(super) fn line(&self) -> String {
-        format!("{} {} {}", self.token, self.count, self.name)
+        format!("{} {} {} {}", self.number, self.token, self.count, self.name)
     }
 
     pub(super) fn parse(line: &str) -> Self {
-        let mut words = line.trim().splitn(3, ' ').map(str::to_owned);
+        let mut words = line.trim().splitn(4, ' ').map(str::to_owned);
         let mut next = || words.next().unwrap_or_default();
-        Self { token: next(), count: next().parse().unwrap_or(1), name: next() }
+        Self { number: next().parse().unwrap_or(0), token: next(), count: next().parse().unwrap_or(1), name: next() }
     }
 
     /// Of two requests for several devices that each have some, the later lets go, or both would wait for ever.

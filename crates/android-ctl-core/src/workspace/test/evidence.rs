@@ -6,7 +6,7 @@ use super::Test;
 use crate::{
     engine::catalog::CallOptions,
     host_files::write_file,
-    types::{ImageFormat, Report, Result},
+    types::{Code, Error, ImageFormat, Report, Result},
 };
 
 const LOG_LINES: u32 = 200;
@@ -30,18 +30,24 @@ impl Test {
             _ = std::fs::remove_file(&path);
             Attachment { name, file: content.and_then(|bytes| write_file(&path, true, &bytes)).map(|()| path) }
         };
-        let picture = self.device.screenshot().image_format(ImageFormat::Png).on_behalf_of(options).await;
-        // Each further read would wait for a device that has gone.
-        let lost = picture.as_ref().err().filter(|error| error.is_link_failure()).cloned();
-        let mut all = vec![save("screenshot", "png", picture.map(|taken| taken.data.image.bytes().to_vec()))];
-        let (outline, log) = match lost {
-            Some(error) => (Err(error.clone()), Err(error)),
-            None => (
-                self.device.screen().on_behalf_of(options).await.map(|read| read.data.text()),
+        let outline = self.device.screen().on_behalf_of(options).await.map(|read| read.data.text());
+        let shows_a_secret = |outline: &String| self.device.options().redactor.known(outline) != *outline;
+        let (picture, log) = match &outline {
+            // Each further read would wait for a device that has gone.
+            Err(lost) if lost.is_lost_device() => (Err(lost.clone()), Err(lost.clone())),
+            _ => (
+                match outline.as_ref().is_ok_and(shows_a_secret) {
+                    true => Err(Error::new(Code::Denied, "the screen shows a secret")),
+                    false => self.device.screenshot().image_format(ImageFormat::Png).on_behalf_of(options).await,
+                },
                 self.device.logs().limit(LOG_LINES).on_behalf_of(options).await.map(|read| read.data.text()),
             ),
         };
-        all.extend([save("outline", "txt", outline.map(text)), save("log", "txt", log.map(text))]);
+        let mut all = vec![
+            save("screenshot", "png", picture.map(|taken| taken.data.image.bytes().to_vec())),
+            save("outline", "txt", outline.map(text)),
+            save("log", "txt", log.map(text)),
+        ];
         if self.problems.is_empty() {
             _ = std::fs::remove_file(folder.join("problems.txt"));
         } else {

@@ -40,14 +40,16 @@ use crate::{
 pub struct Test {
     session: Session,
     device: Device,
-    /// How far the log has been read. `None` if it cannot be.
-    bookmark: Option<Bookmark>,
     started_app: Option<String>,
     earlier_popup_handlers: usize,
     /// Every problem so far, as text.
     problems: Vec<String>,
     warnings: Vec<String>,
 }
+
+/// How far the log has been read, or `None` if it cannot be. Nested tests share it, so each problem is reported once.
+#[derive(Default)]
+struct LogPosition(tokio::sync::Mutex<Option<Bookmark>>);
 
 /// What went wrong in the apps that a test has started or touched, each with its stack and without secrets.
 #[derive(Debug, Default)]
@@ -66,29 +68,23 @@ impl Test {
         let device = session.device().await?.clone();
         let (problems, warnings) = Default::default();
         let earlier_popup_handlers = device.popup_handler_count();
-        let mut test = Self {
-            session: session.clone(),
-            device,
-            bookmark: None,
-            started_app: None,
-            earlier_popup_handlers,
-            problems,
-            warnings,
-        };
-        if test.begin_noting_settings(options).await? {
+        let mut test =
+            Self { session: session.clone(), device, started_app: None, earlier_popup_handlers, problems, warnings };
+        let is_outermost = test.begin_noting_settings(options).await?;
+        if is_outermost && let Some(cx) = Context::if_allowed(&test.device, Problems::INFO) {
             locked(&test.device.extension::<UsedApps>().0).clear();
-        }
-        if let Some(cx) = Context::if_allowed(&test.device, Problems::INFO) {
-            let bookmark = Bookmark::at_the_end(&cx).await;
-            test.bookmark = test.unless_refused("watch for crashes", bookmark);
+            let bookmark = test.unless_refused("watch for crashes", Bookmark::at_the_end(&cx).await);
+            *test.device.extension::<LogPosition>().0.lock().await = bookmark;
         }
         Ok(test)
     }
 
-    /// Those since it began, or since the last call of this.
+    /// Those that no test has been told of yet.
     pub async fn new_problems(&mut self) -> AppProblems {
         let cx = Context::standalone(self.device.clone(), Problems::INFO);
-        let Some(bookmark) = &mut self.bookmark else { return AppProblems::default() };
+        let position = self.device.extension::<LogPosition>();
+        let mut position = position.0.lock().await;
+        let Some(bookmark) = &mut *position else { return AppProblems::default() };
         let found = async {
             cx.check_lease().await?;
             problems::after(&cx, bookmark).await

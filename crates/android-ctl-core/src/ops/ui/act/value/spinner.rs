@@ -5,7 +5,7 @@ use android_ctl_support::text::excerpt;
 use super::{Move, Part, Widget, gone};
 use crate::{
     ops::ui::driver::ScreenState,
-    types::{Code, Error, Result},
+    types::{Code, Error, Rect, Result},
 };
 
 const MOST_SHOWN: usize = 20;
@@ -15,6 +15,8 @@ pub(super) struct Spinner {
     stage: Stage,
     /// Every choice that has shown.
     choices: Vec<String>,
+    /// The windows that were there before it was tapped.
+    earlier_windows: Vec<Rect>,
 }
 
 enum Stage {
@@ -34,7 +36,7 @@ fn focused_window(state: &ScreenState) -> Option<String> {
 
 impl Spinner {
     pub(super) fn to(value: &str) -> Self {
-        Self { wanted: value.to_owned(), stage: Stage::Closed, choices: Vec::new() }
+        Self { wanted: value.to_owned(), stage: Stage::Closed, choices: Vec::new(), earlier_windows: Vec::new() }
     }
 
     fn is_shown_by(&self, spinner: Part) -> bool {
@@ -52,6 +54,8 @@ impl Widget for Spinner {
                 return Err(Error::new(Code::NotApplied, "the choice was tapped, and the spinner does not show it"));
             }
             self.stage = Stage::Open { window: focused_window(state), is_going_down: true, shown: Vec::new() };
+            let roots = spinner.screen.nodes.iter().filter(|node| node.parent.is_none());
+            self.earlier_windows = roots.map(|root| root.bounds).collect();
             return Ok(spinner.tap(1));
         };
         // The list of an editable spinner leaves the focus where it was.
@@ -59,7 +63,11 @@ impl Widget for Spinner {
         let has_the_focus = *window != focused_window(state);
         let roots =
             (0..screen.nodes.len()).filter(|at| screen.nodes[*at].parent.is_none()).map(|at| Part { screen, at });
-        let mut roots = roots.filter(|root| (root.at == 0) == has_the_focus && root.parts().next().is_some());
+        let mut roots = roots.filter(|root| {
+            (root.at == 0) == has_the_focus
+                && !self.earlier_windows.contains(&root.node().bounds)
+                && root.parts().next().is_some()
+        });
         let popup =
             roots.next().ok_or_else(|| Error::new(Code::NotApplied, "the spinner was tapped, and has not opened"))?;
         let rows = || popup.parts().filter(|part| !part.node().text.is_empty());

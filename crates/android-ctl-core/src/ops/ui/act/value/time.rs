@@ -46,10 +46,10 @@ impl Time {
         if let Some(turn) = minutes.towards(self.minute, number)?.or(hour) {
             return Ok(turn);
         }
-        match halves.first() {
-            Some(half) if half.is_at_its_start() == (self.hour >= 12) => {
-                half.turn(if self.hour >= 12 { 1 } else { -1 })
-            }
+        let Some(half) = halves.first() else { return Ok(Move::Done) };
+        match (half.is_at_the_second().ok_or_else(unknown)?, self.hour >= 12) {
+            (false, true) => half.turn(1),
+            (true, false) => half.turn(-1),
             _ => Ok(Move::Done),
         }
     }

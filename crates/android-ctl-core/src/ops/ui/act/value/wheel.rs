@@ -40,9 +40,9 @@ impl<'a> Wheel<'a> {
         picker.parts().filter(|part| part.is_a("NumberPicker")).map(Self::of).collect()
     }
 
-    /// Whether it is at the first of its values, and does not wrap round.
-    pub(super) fn is_at_its_start(self) -> bool {
-        self.previous.is_none()
+    /// Which of its two values it is at. A neighbour can also be missing because it is out of view.
+    pub(super) fn is_at_the_second(self) -> Option<bool> {
+        (self.previous.is_some() != self.next.is_some()).then_some(self.previous.is_some())
     }
 
     pub(super) fn turn(self, steps: i64) -> Result<Move> {
