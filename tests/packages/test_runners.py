@@ -3,14 +3,16 @@
 import json
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from conftest import ROOT, SHOP
+from conftest import ROOT, SHOP, run
 
 # Inside the repository, where `android-ctl` names its own package.
 PROJECTS = ROOT / "bindings/node/examples/runners"
+PLAYWRIGHT = ROOT / "node_modules/.bin/playwright"
 BODIES = {
     "passes": """
   await expect(app.find("Sign in")).toBeVisible();
@@ -68,9 +70,7 @@ def test_playwright(project):
     line = write_suite("a.spec.mjs", head, "{ app }", "", "")
     Path("playwright.config.mjs").write_text("export default { timeout: 4000, outputDir: 'results' };")
     reporters = "--reporter=list,json"
-    report = report_of(
-        "env", "PLAYWRIGHT_JSON_OUTPUT_NAME=report.json", ROOT / "node_modules/.bin/playwright", "test", reporters
-    )
+    report = report_of("env", "PLAYWRIGHT_JSON_OUTPUT_NAME=report.json", PLAYWRIGHT, "test", reporters)
     check(report, "a.spec.mjs", line)
     results = [
         spec["tests"][0]["results"][0] for spec in json.loads(Path("report.json").read_text())["suites"][0]["specs"]
@@ -78,6 +78,26 @@ def test_playwright(project):
     assert [result["status"] for result in results] == ["passed", "failed", "failed", "failed"]
     attached = [{each["name"] for each in result["attachments"]} for result in results]
     assert not attached[0] and all({"android screenshot", "android trace"} <= names for names in attached[1:])
+
+
+@pytest.mark.rig
+def test_playwrights_shards_share_one_phone_from_two_computers(project, attach, monkeypatch):
+    attach(1)
+    monkeypatch.delenv("ANDROID_CTL_DEVICE")
+    Path("playwright.config.mjs").write_text("export default { fullyParallel: true };")
+    Path("a.spec.mjs").write_text("""import { expect, test } from "android-ctl/playwright";
+for (const own of "abcdef") test(own, async ({ device }) => {
+  expect((await device.putSetting("global", "own", own)).data.before).toBe("null");
+  await device.pressKey("home");
+  expect((await device.getSetting("global", "own")).data.value).toBe(own);
+});""")
+
+    def shard(number):
+        flags = [f"--shard={number}/2", f"--output=results-{number}"]
+        return run("env", f"ANDROID_CTL_HOME={project}/state-{number}", PLAYWRIGHT, "test", *flags).stdout
+
+    with ThreadPoolExecutor() as threads:
+        assert all("3 passed" in report for report in threads.map(shard, [1, 2]))
 
 
 def test_vitest(project):

@@ -49,7 +49,6 @@ scenarios! {
         stage.assert_untouched();
     }
 
-    #[on(all)]
     async fn an_id_means_one_view_and_a_label_its_whole_row(stage) {
         let device = stage.signed_in(&["Products"]).await;
         let (row, price) = (device.find("id=row").first(), device.find("id=price").first());

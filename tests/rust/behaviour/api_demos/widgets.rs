@@ -105,7 +105,7 @@ scenarios! {
         drop(reader);
         device.set_value("id=spinner2", "Mars").dry_run().await.unwrap();
         assert!(stage.desktop().truth().touches.is_empty());
-        let error = failed(device.set_value("Planet:", "Vulcan").await, Code::NotFound, "no choice");
+        let error = failed(device.set_value("id=spinner2", "Vulcan").await, Code::NotFound, "no choice");
         assert!(error.hint().unwrap().contains("Pluto"));
         stage.assert_does_not_show("Pluto");
     }
