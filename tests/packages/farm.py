@@ -161,7 +161,7 @@ def test_the_farm(attach, hosts):
         case.get("name") for case in results if case.find("failure") is not None or case.find("error") is not None
     }
     assert len({case.get("name") for case in results}) == TESTS
-    # Only a test that a fault has hit can fail: one for each worker that was killed, restarted or cut off, and one more.
+    # Only a test that a fault has hit can fail: one for each worker that was killed, restarted or cut off, plus one.
     assert len(failed) <= 3 * WORKERS_ON_A_HOST + 1 and "AssertionError" not in report, report[-8000:]
     print("then", run(sys.executable, "-m", "pytest", "--last-failed", *flags).stdout.splitlines()[-1])
     assert {int(number) for number, _ in done()} == set(range(TESTS)) and len({host for _, host in done()}) == 3
