@@ -63,7 +63,8 @@ def test_needs_no_device():
     report = report_of(tests, "--android-device", "virtual", "-n", "1")
     assert "5 failed, 2 passed" in report and "warning" not in report
     assert "_protocol.py" not in report and "hunter2" not in report
-    assert re.search(rf"during the test: .* java_crash in {SHOP}\n.*NullPointerException", report)
+    assert re.search(rf"during the test: .* java_crash in {SHOP}\n.*IllegalStateException.*\n +at ", report)
+    assert "caused by java.lang.NullPointerException" in report
     assert "the screen was:" in report and "--device" not in report
     named = [Path(path) for path in re.findall(r"^(?:screenshot|outline|log): (.*)$", report, re.MULTILINE)]
     assert len(set(named)) == 12 and {path.parents[1] for path in named} == {Path.cwd() / "android-ctl-output"}
