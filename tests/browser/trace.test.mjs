@@ -40,6 +40,7 @@ before(async () => {
     each.on("console", (message) => troubles.push(message.text()));
     each.on("request", (request) => request.url() === address || troubles.push(request.url()));
     await each.goto(address);
+    assert.equal(await each.getByText("runs no scripts").count(), 0);
   }
 });
 

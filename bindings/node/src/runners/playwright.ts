@@ -91,7 +91,7 @@ export const test = base.extend<AndroidTestOptions & TestFixtures, AndroidWorker
   devices: [
     async ({ _androidKeeper, androidDeviceCount, androidMayCrash }, use, info) => {
       const scope = await _androidKeeper.begin(androidDeviceCount, {
-        name: "android",
+        name: info.title,
         id: info.testId,
         // Playwright has a folder for each retry.
         retry: 0,

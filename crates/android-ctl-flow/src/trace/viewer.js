@@ -8,6 +8,9 @@ const SIGNS = { verified: "✓", unverified: "?", failed: "✗", plain: "·" };
 const SVG = "http://www.w3.org/2000/svg";
 let chosen = -1;
 
+// Allure's preview takes the scripts out, and then a <noscript> would not show either.
+byId("inert").remove();
+
 function make(tag, attributes, ...children) {
   const isDrawn = ["svg", "image", "rect", "circle"].includes(tag);
   const element = isDrawn ? document.createElementNS(SVG, tag) : document.createElement(tag);
