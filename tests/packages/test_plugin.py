@@ -182,6 +182,51 @@ def test_fails(signed_in):
     assert "example.com" in trace.read_text() and "canary-7731" not in trace.read_text()
 
 
+def test_fixtures_that_begin_within_a_narrower_scope_keep_their_own_settings():
+    tests = """
+import pytest
+
+def put(device, owner, *names):
+    for name in names:
+        device.put_setting("global", name, owner)
+
+def values(device):
+    return " ".join(str(device.get_setting("global", name).data.value) for name in "abcd")
+
+@pytest.fixture(scope="class")
+def narrow(android_class_device):
+    put(android_class_device, "class", *"ab")
+
+@pytest.fixture(scope="module")
+def wide(android_module_device):
+    put(android_module_device, "module", *"bc")
+
+@pytest.fixture(scope="module")
+def also_wide(android_module_device):
+    put(android_module_device, "module", "d")
+
+class TestFirst:
+    def test_1(self, android_session_device, narrow): pass
+    def test_2(self, narrow, wide, device):
+        assert values(device) == "class module module None"
+
+def test_3(wide, device):
+    assert values(device) == "None module module None"
+
+class TestSecond:
+    def test_4(self, narrow): pass
+    def test_5(self, narrow, also_wide): pass
+
+def test_6(device):
+    assert values(device) == "None module module module"
+"""
+    Path("test_later.py").write_text(
+        tests.split("@pytest")[0] + 'def test_7(device):\n    assert values(device) == "None None None None"\n'
+    )
+    report = report_of(tests, *VIRTUAL, "test_it.py", "test_later.py")
+    assert "7 passed" in report and "warning" not in report, report
+
+
 @pytest.mark.rig
 def test_every_device_several_at_once_and_no_wait_for_oneself(attach):
     serials = attach(2)

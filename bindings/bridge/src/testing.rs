@@ -34,7 +34,11 @@ pub(crate) enum TestRequest {
     SaveEvidence {
         failure: String,
     },
-    End,
+    End {
+        /// How many that began after it go on, as a session's fixture does that began within a module.
+        #[serde(default)]
+        later: usize,
+    },
 }
 
 #[derive(Deserialize)]
@@ -167,10 +171,16 @@ impl TestRequest {
                 )
             }
             Self::SaveEvidence { failure } => save_evidence(shared, &session, test, &failure, options).await,
-            Self::End | Self::Begin(_) => {
-                let OpenTest { test, outer: (calls, recorder) } = tests.pop().ok_or_else(no_test)?;
-                *locked(&shared.current_test) = calls;
-                let own = std::mem::replace(&mut *locked(&shared.recorder), recorder);
+            Self::Begin(_) => Err(no_test()),
+            Self::End { later } => {
+                let at = (tests.len() - 1).checked_sub(later).ok_or_else(no_test)?;
+                let OpenTest { test, outer } = tests.remove(at);
+                let own = if let Some(next) = tests.get_mut(at) {
+                    std::mem::replace(&mut next.outer, outer).1
+                } else {
+                    *locked(&shared.current_test) = outer.0;
+                    std::mem::replace(&mut *locked(&shared.recorder), outer.1)
+                };
                 let warnings = test.end(&options).await;
                 own.map_or(Ok(()), |own| own.discard()).map(|()| warnings.into())
             }

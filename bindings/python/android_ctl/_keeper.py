@@ -42,7 +42,8 @@ def _ask(device: Device, request: object) -> Any:
 class Scope:
     """A test, or a fixture that several tests share. It has its own trace, and puts back its own settings."""
 
-    def __init__(self, devices: Sequence[Device], options: dict[str, object]) -> None:
+    def __init__(self, owner: object, devices: Sequence[Device], options: dict[str, object]) -> None:
+        self.owner = owner
         self.devices: list[Device] = []
         self.is_over = False
         try:
@@ -65,9 +66,11 @@ class Scope:
         for device in self.devices:
             yield device, _ask(device, {"save_evidence": {"failure": failure.encode(errors="replace").decode()}}) or []
 
-    def end(self) -> list[str]:
-        """Give what could not be put back."""
-        return [warning for device in self.devices for warning in _ask(device, "end") or ()]
+    def end(self, later: int = 0) -> list[str]:
+        """Give what could not be put back. `later` is how many that began after it go on."""
+        # A scope that others outlive shares only the first device with them.
+        ends = (_ask(device, {"end": {"later": 0 if at else later}}) for at, device in enumerate(self.devices))
+        return [warning for warnings in ends for warning in warnings or ()]
 
 
 class Keeper:
@@ -99,8 +102,9 @@ class Keeper:
     def end_scopes_that_are_over(self) -> list[str]:
         """The innermost first, so that settings are put back in the opposite order to their changes."""
         warnings = []
-        while self.scopes and self.scopes[-1].is_over:
-            warnings += self.scopes.pop().end()
+        for at in reversed(range(len(self.scopes))):
+            if self.scopes[at].is_over:
+                warnings += self.scopes.pop(at).end(later=len(self.scopes) - at)
         return warnings
 
     def release(self) -> None:

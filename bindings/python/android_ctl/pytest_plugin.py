@@ -190,7 +190,7 @@ def _begin(node: pytest.Item | pytest.Collector, name: str, count: int) -> Scope
         "strict": config.getoption("android_strict"),
         "update_screenshots": config.getoption("android_update_screenshots"),
     }
-    keeper.scopes.append(scope := Scope(keeper.devices[:count], options))
+    keeper.scopes.append(scope := Scope(node, keeper.devices[:count], options))
     return scope
 
 
@@ -212,9 +212,10 @@ def _acquire(config: pytest.Config, count: int, options: dict[str, Any]) -> Keep
 
 def _share(request: pytest.FixtureRequest, options: dict[str, Any]) -> Iterator[Device]:
     keeper = _acquire(request.config, 1, options)
-    scope = _begin(request.node, f"{request.scope} fixtures", 1)
+    _begin(request.node, f"{request.scope} fixtures", 1)
     yield keeper.devices[0]
-    scope.is_over = True
+    for scope in keeper.scopes:
+        scope.is_over |= scope.owner is request.node
 
 
 @pytest.fixture(scope="session")
@@ -399,6 +400,10 @@ def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
 def pytest_fixture_setup(request: pytest.FixtureRequest) -> None:
     if request.scope == "function" and _ATTEMPT in request.node.stash:
         _begin_on_a_shared_device(request.node)
+    owners = [scope.owner for scope in request.config.stash[_KEEPER].scopes if not scope.is_over]
+    # What a session's fixture changes must outlast the module that first asks for it.
+    if request.scope != "function" and request.node in owners and request.node is not owners[-1]:
+        _begin(request.node, f"{request.scope} fixtures", 1)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -315,7 +315,7 @@ export interface HierarchyOptions extends CallOptions {
 export interface ExpectScreenshotOptions extends CallOptions {
   /** Compare only this element. */
   target?: Target | undefined;
-  /** What does not count: selectors, or areas as [left,top][right,bottom] in screen pixels. */
+  /** What does not count: selectors, or areas as `[left,top][right,bottom]` in screen pixels. */
   mask?: readonly Target[] | undefined;
   /** The percentage of the pixels that must match. Default 100. */
   threshold?: number | undefined;

@@ -128,7 +128,7 @@ export class Scope {
     } finally {
       this.devices.forEach((device, at) => (device.link.watcher = this.#outer[at]));
       this.#onEnd();
-      const left = await Promise.all(this.devices.map((device) => ask<string[]>(device, "end")));
+      const left = await Promise.all(this.devices.map((device) => ask<string[]>(device, { end: {} })));
       ending.warnings.push(...left.flatMap((warnings) => warnings ?? []));
     }
     return ending;

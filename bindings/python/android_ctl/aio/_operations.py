@@ -1189,7 +1189,7 @@ class DeviceOperations:
         Args:
             reference: The PNG file.
             target: Compare only this element.
-            mask: What does not count: selectors, or areas as [left,top][right,bottom] in screen pixels.
+            mask: What does not count: selectors, or areas as `[left,top][right,bottom]` in screen pixels.
             threshold: The percentage of the pixels that must match. Default 100.
             tolerance: The distance between two colours that counts as none, from 0 to 1. Default 0.1.
             negated: It must not look so.

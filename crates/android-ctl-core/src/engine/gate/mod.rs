@@ -26,7 +26,7 @@ pub(crate) use self::{
     stream::Stream,
     switch::ClientBackends,
     transfer::{Meter, TransferFailure, TransferProgress},
-    undo_log::{OWN_FOLDER, Undo, UndoLog},
+    undo_log::{OWN_FOLDER, TestId, Undo, UndoLog},
 };
 use super::helper::Helper;
 use crate::{

@@ -37,9 +37,42 @@ pub(crate) struct UndoLog(pub(crate) Mutex<Entries>);
 pub(crate) struct Entries {
     /// The oldest first.
     pub(crate) all: Vec<Undo>,
-    /// Where the entries of each test that is under way begin. With none, nothing is noted.
-    pub(crate) starts: Vec<usize>,
+    /// Each test that is under way, and where its entries begin. With none, nothing is noted.
+    starts: Vec<(TestId, usize)>,
+    next_id: TestId,
     pub(crate) is_restoring: bool,
+}
+
+pub(crate) type TestId = u64;
+
+impl Entries {
+    /// The test that began last, which owns what is changed now.
+    pub(crate) fn innermost(&self) -> Option<TestId> {
+        self.starts.last().map(|&(test, _)| test)
+    }
+
+    pub(crate) fn open(&mut self) -> TestId {
+        self.next_id += 1;
+        self.starts.push((self.next_id, self.all.len()));
+        self.next_id
+    }
+
+    /// Moves what `test` must put back to the end, and gives where that begins. A test that began later may go on. If
+    /// it has changed the same setting, that keeps its value, and the later test inherits the earlier one.
+    pub(crate) fn close(&mut self, test: TestId) -> usize {
+        let Some(at) = self.starts.iter().position(|&(each, _)| each == test) else { return self.all.len() };
+        let (_, start) = self.starts.remove(at);
+        let end = self.starts.get(at).map_or(self.all.len(), |&(_, next)| next);
+        self.starts.iter_mut().skip(at).for_each(|(_, later)| *later -= end - start);
+        let mut own: Vec<_> = self.all.drain(start..end).collect();
+        own.retain(|undo| {
+            let later = self.all.iter_mut().skip(start).find(|later| later.setting == undo.setting);
+            later.map(|later| later.clone_from(undo)).is_none()
+        });
+        let start = self.all.len();
+        self.all.extend(own);
+        start
+    }
 }
 
 fn path() -> String {
@@ -51,7 +84,7 @@ impl Context {
     pub(crate) async fn note_undo(&self, undo: Undo) -> Result<()> {
         let log = self.device.extension::<UndoLog>();
         let mut entries = log.0.lock().await;
-        let Some(&start) = entries.starts.last().filter(|_| !entries.is_restoring) else { return Ok(()) };
+        let Some(&(_, start)) = entries.starts.last().filter(|_| !entries.is_restoring) else { return Ok(()) };
         if entries.all.iter().skip(start).all(|earlier| earlier.setting != undo.setting) {
             entries.all.push(undo);
             self.save_undo_log(&entries.all).await?;

@@ -12,7 +12,7 @@ use crate::{
         problems::{Problem, ProblemKind},
         ps,
     },
-    engine::{Context, Device, Operation, Session, catalog::CallOptions},
+    engine::{Context, Device, Operation, Session, catalog::CallOptions, gate::TestId},
     ops::{
         logs::{Bookmark, Problems, problems},
         ui::driver::UsedApps,
@@ -20,7 +20,8 @@ use crate::{
     types::{Code, Result},
 };
 
-/// One test's use of a device, or a fixture's that several tests share. One may begin and end within another.
+/// One test's use of a device, or a fixture's that several tests share. One may begin within another, and either
+/// may end first. A change belongs to the one that began last.
 ///
 /// ```no_run
 /// # use android_ctl_core::{Lease, catalog::CallOptions, test::{AppStart, Test}};
@@ -41,7 +42,7 @@ pub struct Test {
     session: Session,
     device: Device,
     started_app: Option<String>,
-    earlier_popup_handlers: usize,
+    id: TestId,
     /// Every problem so far, as text.
     problems: Vec<String>,
     warnings: Vec<String>,
@@ -67,10 +68,9 @@ impl Test {
     pub async fn begin(session: &Session, options: &CallOptions) -> Result<Self> {
         let device = session.device().await?.clone();
         let (problems, warnings) = Default::default();
-        let earlier_popup_handlers = device.popup_handler_count();
-        let mut test =
-            Self { session: session.clone(), device, started_app: None, earlier_popup_handlers, problems, warnings };
+        let mut test = Self { session: session.clone(), device, started_app: None, id: 0, problems, warnings };
         let is_outermost = test.begin_noting_settings(options).await?;
+        test.device.open_popup_handlers(test.id);
         if is_outermost && let Some(cx) = Context::if_allowed(&test.device, Problems::INFO) {
             locked(&test.device.extension::<UsedApps>().0).clear();
             let bookmark = test.unless_refused("watch for crashes", Bookmark::at_the_end(&cx).await);
@@ -116,7 +116,7 @@ impl Test {
     /// Stops the app that it started, and takes back the settings and pop-up handlers since it began. Gives the
     /// last warnings.
     pub async fn end(mut self, options: &CallOptions) -> Vec<String> {
-        self.device.keep_first_popup_handlers(self.earlier_popup_handlers);
+        self.device.close_popup_handlers(self.id);
         if let Some(app) = self.started_app.take() {
             let stopped = self.device.stop_app(&app).on_behalf_of(options).await;
             self.unless_refused(&format!("stop {app}"), stopped);

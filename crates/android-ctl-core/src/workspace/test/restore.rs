@@ -37,21 +37,19 @@ impl Test {
     /// Gives whether this is the outermost test.
     pub(super) async fn begin_noting_settings(&mut self, options: &CallOptions) -> Result<bool> {
         let log = self.device.extension::<UndoLog>();
-        let is_outermost = log.0.lock().await.starts.is_empty();
+        let is_outermost = log.0.lock().await.innermost().is_none();
         if is_outermost {
             let left = self.bookkeeping().load_undo_log().await?;
             log.0.lock().await.all = left;
             self.restore_from(0, options).await;
         }
-        let mut entries = log.0.lock().await;
-        let start = entries.all.len();
-        entries.starts.push(start);
+        self.id = log.0.lock().await.open();
         Ok(is_outermost)
     }
 
     pub(super) async fn end_noting_settings(&mut self, options: &CallOptions) {
-        let start = self.device.extension::<UndoLog>().0.lock().await.starts.pop();
-        self.restore_from(start.unwrap_or(0), options).await;
+        let start = self.device.extension::<UndoLog>().0.lock().await.close(self.id);
+        self.restore_from(start, options).await;
     }
 
     async fn restore_from(&mut self, start: usize, options: &CallOptions) {

@@ -6,7 +6,7 @@ use android_ctl_support::locked;
 
 use super::{ScreenState, Ui};
 use crate::{
-    engine::Device,
+    engine::{Device, gate::TestId},
     ops::ui::Tap,
     screen::{Query, Selector, Target},
     types::{Code, Result},
@@ -18,8 +18,13 @@ const MAX_IN_ONE_CALL: usize = 5;
 #[derive(Default)]
 struct PopupHandlers(std::sync::Mutex<Vec<PopupHandler>>);
 
+/// The tests that are under way, in the order in which they began.
+#[derive(Default)]
+struct Owners(std::sync::Mutex<Vec<TestId>>);
+
 #[derive(Clone)]
 struct PopupHandler {
+    owner: Option<TestId>,
     when: Selector,
     tap: Selector,
 }
@@ -31,16 +36,18 @@ impl Device {
     /// Nothing runs between calls.
     pub fn add_popup_handler(&self, when: impl Into<Query>, tap: impl Into<Query>) -> Result<()> {
         let [when, tap] = [when.into(), tap.into()].map(|query| Selector::parse(&query.to_string()));
-        locked(&self.extension::<PopupHandlers>().0).push(PopupHandler { when: when?, tap: tap? });
+        let owner = locked(&self.extension::<Owners>().0).last().copied();
+        locked(&self.extension::<PopupHandlers>().0).push(PopupHandler { owner, when: when?, tap: tap? });
         Ok(())
     }
 
-    pub(crate) fn popup_handler_count(&self) -> usize {
-        locked(&self.extension::<PopupHandlers>().0).len()
+    pub(crate) fn open_popup_handlers(&self, test: TestId) {
+        locked(&self.extension::<Owners>().0).push(test);
     }
 
-    pub(crate) fn keep_first_popup_handlers(&self, count: usize) {
-        locked(&self.extension::<PopupHandlers>().0).truncate(count);
+    pub(crate) fn close_popup_handlers(&self, test: TestId) {
+        locked(&self.extension::<Owners>().0).retain(|&each| each != test);
+        locked(&self.extension::<PopupHandlers>().0).retain(|handler| handler.owner != Some(test));
     }
 
     /// Removes every pop-up handler.
@@ -77,7 +84,7 @@ impl Ui<'_> {
     fn popup_button(&self, state: &ScreenState) -> Result<Option<String>> {
         let Ok(screen) = &state.screen else { return Ok(None) };
         let handlers = locked(&self.cx.device.extension::<PopupHandlers>().0).clone();
-        for PopupHandler { when, tap } in handlers {
+        for PopupHandler { when, tap, .. } in handlers {
             if screen.visible(&when)?.is_empty() {
                 continue;
             }

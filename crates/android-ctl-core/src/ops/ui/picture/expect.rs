@@ -28,7 +28,7 @@ operation! {
     optional {
         /// Compare only this element.
         target: String,
-        /// What does not count: selectors, or areas as [left,top][right,bottom] in screen pixels.
+        /// What does not count: selectors, or areas as `[left,top][right,bottom]` in screen pixels.
         mask: Vec<String>,
         /// The percentage of the pixels that must match. Default 100.
         threshold: f64,
