@@ -128,7 +128,9 @@ def test_dead_button(app):
 """
     report = report_of(SIGN_IN + tests, *VIRTUAL)
     assert "1 failed, 3 passed, 1 warning, 1 error" in report, report
-    assert len(re.findall(r"^(E +)?during the test: .* java_crash", report, re.MULTILINE)) == 2
+    # In CI the summary repeats whole messages.
+    failures = report.split("short test summary")[0]
+    assert len(re.findall(r"^(E +)?during the test: .* java_crash", failures, re.MULTILINE)) == 2
     assert re.search(r"AppErrorWarning: .* react_native.*\n.*TypeError.*\n +at ", report)
     assert re.search(r"test_it.py:\d+: NOT verified .*Forgot password", report)
     assert len(list(Path("android-ctl-output").glob("*/problems.txt"))) == 2
