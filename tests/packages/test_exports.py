@@ -103,12 +103,13 @@ def test_an_export_passes_also_when_the_layout_shifts_and_fails_where_the_app_is
 @pytest.mark.rig
 @pytest.mark.parametrize("language", ["flow", "pytest", "node", "rust"])
 def test_every_kind_of_argument_is_written_in_a_form_that_runs(language, attach):
+    value = '"it\'s" \\ ${x} `é`'
     with android_ctl.connect("virtual") as phone:
         phone.start_session()
         phone.set_rotation("portrait")
         phone.set_dark_mode("on")
         phone.set_wifi(False)
-        phone.put_setting("global", "a", '"it\'s" \\ ${x} `é`')
+        phone.put_setting("global", "a", value)
         phone.set_app_op(SHOP, "CAMERA", "allow")
         phone.grant(SHOP, "CAMERA")
         phone.start_activity(f"{LAB}/.GesturesActivity", extras=["a=1", "b:int=2"])
@@ -126,8 +127,13 @@ def test_every_kind_of_argument_is_written_in_a_form_that_runs(language, attach)
     source, command = export(language)
     assert len(re.findall(r"set_?app_?op|pinch|scroll[(:]", source, re.IGNORECASE)) == 4, source
     (serial,) = attach(1)
+    if language == "pytest":
+        # The fixture puts the setting back, so only the test itself sees it.
+        (file,) = Path().glob("test_*.py")
+        file.write_text(f"{source}    assert device.get_setting('global', 'a').data.value == {value!r}\n")
     run(*command, env=os.environ | {"ANDROID_CTL_DEVICE": serial})
-    assert android_ctl.connect(serial).get_setting("global", "a").data.value == '"it\'s" \\ ${x} `é`'
+    left = android_ctl.connect(serial).get_setting("global", "a").data.value
+    assert left == (None if language == "pytest" else value)
 
 
 def test_a_flow_runs_as_a_call_under_the_callers_policy(phone):
