@@ -107,7 +107,9 @@ scenarios! {
         assert!(stage.desktop().truth().touches.is_empty());
         let error = failed(device.set_value("id=spinner2", "Vulcan").await, Code::NotFound, "no choice");
         assert!(error.hint().unwrap().contains("Pluto"));
-        stage.assert_does_not_show("Pluto");
+        // The list fades out.
+        android_ctl_tests::eventually(async || !stage.desktop().truth().views.concat().contains("Pluto")).await;
+        judged(device.set_value("id=spinner2", "Mars").await, StateReadBack);
     }
 
     #[on(desktop)]
