@@ -168,4 +168,6 @@ def test_the_farm(attach, hosts):
     for root in roots:
         # Had a phone been shared, one attempt's marks would stand on both sides of another's.
         turns = [mark for mark, _ in itertools.groupby((root / "data/local/tmp/uses").read_text().split())]
-        assert len(turns) == len(set(turns)) > 0
+        assert len(turns) == len(set(turns))
+        # A fair share is a sixth. Far less means that a free phone was kept from its waiters.
+        assert len(turns) >= (TESTS / 12 if root != roots[0] else 1)

@@ -25,7 +25,11 @@ const BETWEEN_RETAKES: Duration = Duration::from_secs(1);
 /// It prints `held` or `free`, with the last holder. After `free` it takes the new holder as a line of input, and each
 /// further line renews the lease. A waiter sleeps in `flock`, so it gets the phone before the holder can ask again. It
 /// ends if its file is deleted, since the lock on that would keep nobody out.
-const SCRIPT: &str = r#"mkdir -p -m 700 "$1" && cd "$1" && : >>lease >>wanted || exit
+///
+/// The end of its input ends it, not adbd's SIGHUP. After that signal mksh sleeps for a second with its files open, so
+/// each waiter that had given up would keep a free phone locked.
+const SCRIPT: &str = r#"trap '' HUP
+mkdir -p -m 700 "$1" && cd "$1" && : >>lease >>wanted || exit
 chown -R shell:shell . 2>/dev/null
 exec 8<wanted 9<lease
 flock -s 0 <&8 || exit
