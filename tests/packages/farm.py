@@ -24,11 +24,14 @@ SERVERS = "10.99.0.1"
 PORTS = ["5101", "5102"]
 OWN_FOLDER = "data/local/tmp/android-ctl"
 SUITE = f"""
-import os, pytest, uuid
+import os, pytest, time, uuid
 
 @pytest.mark.parametrize("number", range({TESTS}))
 def test_it(device, number):
-    own = uuid.uuid4().hex
+    own, host = uuid.uuid4().hex, os.environ["FARM_HOST"]
+    while os.path.exists(f"{{host}}.stall"):
+        open(f"{{host}}.stalled", "w").close()
+        time.sleep(0.05)
     assert device.get_setting("global", "farm").data.value is None
     for _ in range(2):
         device.shell(f"echo {{own}} >> /data/local/tmp/uses")
@@ -36,7 +39,7 @@ def test_it(device, number):
         device.press_key("home")
         assert device.get_setting("global", "farm").data.value == own
     with open("done", "a") as done:
-        print(number, os.environ["FARM_HOST"], file=done)
+        print(number, host, file=done)
 """
 
 
@@ -130,9 +133,13 @@ def test_the_farm(attach, hosts):
         def held():
             return {line for root in roots if (line := holder_of(root)) and line.split()[-1] in host.pids()}
 
-        wait_until(held)
+        # So that the fault meets a test, and not the moment between two.
+        Path(f"{host.name}.stall").touch()
+        wait_until(Path(f"{host.name}.stalled").exists)
         fault()
         lost = held()
+        Path(f"{host.name}.stall").unlink()
+        assert lost
         return wait_until(lambda: not lost & held(), limit=30), len(lost)
 
     def kill(host):
