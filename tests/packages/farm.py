@@ -72,7 +72,8 @@ class Host:
 
 @pytest.fixture
 def hosts():
-    run("ip", "link", "add", "farm", "type", "bridge")
+    # Left alone, a bridge takes one port's address, and that port then still accepts packets when it is cut off.
+    run("ip", "link", "add", "farm", "address", "02:00:00:00:00:01", "type", "bridge")
     run("ip", "address", "add", f"{SERVERS}/24", "dev", "farm")
     run("ip", "link", "set", "farm", "up")
     made = [Host(number) for number in range(3)]

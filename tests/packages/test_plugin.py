@@ -106,6 +106,18 @@ def test_evidence_reaches_each_report_for_each_rerun():
     assert len(list(Path("allure").glob("*-attachment.html"))) == 2
 
 
+def test_a_run_goes_on_when_tests_are_sent_to_a_worker_that_has_just_died():
+    Path("conftest.py").write_text("""
+def pytest_xdist_node_collection_finished(node):
+    if node.gateway.id == "gw0":
+        node.gateway._io.popen.kill()
+        node.gateway._io.popen.wait()
+""")
+    tests = "import pytest\n@pytest.mark.parametrize('n', range(9))\ndef test_it(n): pass"
+    report = report_of(tests, "-n=1", "-pno:rerunfailures")
+    assert "1 failed, 8 passed" in report and "INTERNALERROR" not in report, report
+
+
 def test_problems_are_reported_from_every_phase_and_every_fixture():
     tests = """
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import contextlib
 import warnings
-from collections.abc import Container, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -113,6 +113,21 @@ def pytest_configure(config: pytest.Config) -> None:
     config.add_cleanup(keeper.release)
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(_reports.Reporter(config))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    """When a host dies with several workers, pytest-xdist may hand one's tests to another, and the failed send would
+    end the whole run. It takes those tests back when it learns that this worker is gone too."""
+    node.send_runtest_some = _ignoring_a_closed_channel(node.send_runtest_some)
+
+
+def _ignoring_a_closed_channel(send: Callable[[Sequence[int]], None]) -> Callable[[Sequence[int]], None]:
+    def try_to_send(indices: Sequence[int]) -> None:
+        with contextlib.suppress(OSError):
+            send(indices)
+
+    return try_to_send
 
 
 def _uses(test: object, fixtures: Iterable[str]) -> bool:
