@@ -29,6 +29,8 @@ operation! {
     /// A description that is one element's label needs no model. Otherwise the user's model sees a numbered table of the
     /// screen, and can answer only with a row and a confidence. Below 0.7 the call fails with the best candidates, and touches
     /// nothing.
+    ///
+    /// Keywords: natural language, fuzzy.
     ResolveElement {
         /// In any words.
         description: String,

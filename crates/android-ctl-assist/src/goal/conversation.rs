@@ -1,7 +1,7 @@
 //! The loop between a model and a device.
 
 use android_ctl_core::{
-    Code, Result, Risk, Session,
+    Code, Error, Result, Risk, Session,
     catalog::{CallOptions, Catalog, Envelope},
     observe::Observer,
 };
@@ -14,7 +14,7 @@ use super::{
     conclusion::{Claim, Verdict},
     tools::{self, FINISH},
 };
-use crate::{Model, shortened, without_chat_markers};
+use crate::{Model, model::tool_calls::is_malformed, shortened, without_chat_markers};
 
 const LONGEST_RESULT: usize = 20_000;
 const LONGEST_REMARK: usize = 2000;
@@ -99,13 +99,16 @@ impl<'a> Conversation<'a> {
                 if has_failed || call.fn_name == FINISH && !results.is_empty() {
                     results.push(ToolResponse::from_tool_call(call, "not run: first read the results before this one"));
                     continue;
-                } else if call.fn_name == FINISH {
+                } else if call.fn_name == FINISH && !is_malformed(call) {
                     return self.judge(Claim::of(&call.fn_arguments), &start).await;
                 } else if self.steps == goal.steps {
                     return self.judge(Claim::OutOfSteps, &start).await;
                 }
                 self.steps += 1;
                 let envelope = match tools::prepare(&offered, &call.fn_name, call.fn_arguments.clone(), &secrets) {
+                    _ if is_malformed(call) => {
+                        Error::invalid("the arguments were not a JSON object; call again").into()
+                    }
                     Ok(arguments) => self.call(&call.fn_name, arguments).await?,
                     Err(error) => Envelope::from(error),
                 };

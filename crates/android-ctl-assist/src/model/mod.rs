@@ -3,6 +3,7 @@
 mod answer;
 mod exchange;
 mod stored;
+pub(crate) mod tool_calls;
 
 use std::{fmt, str::FromStr, time::Duration};
 

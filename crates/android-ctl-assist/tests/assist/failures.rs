@@ -23,7 +23,9 @@ async fn each_failure_has_its_cause_and_touches_nothing() {
         (vec![status(429, "3600")], Code::Busy, "status 429"),
         (vec![status(529, "0"); 3], Code::Busy, "status 529"),
         (vec![status(401, "0")], Code::ModelFailed, r#"401: "no luck with •••\n<b>""#),
-        (vec![status(500, "0")], Code::ModelFailed, "status 500"),
+        (vec![status(500, "0"); 3], Code::ModelFailed, "status 500"),
+        (vec![Reply::Error(429, json!({"error": {"code": "insufficient_quota"}}))], Code::ModelFailed, "status 429"),
+        (vec![Reply::Error(400, json!([{"error": {"message": "No such model"}}]))], Code::ModelFailed, "No such model"),
         (vec![Reply::Status(307, ("location", "/v1/messages"), String::new())], Code::ModelFailed, "status 307"),
         (vec![Reply::Refusal], Code::ModelFailed, "refused"),
         (vec![Reply::CutOff], Code::ModelFailed, "cut off"),
@@ -69,6 +71,23 @@ async fn a_rate_limit_that_passes_is_waited_out() {
         .await;
         assert!(stage.call("resolve_element", json!({"description": "the way in"})).await.text().contains("Sign in"));
     }
+}
+
+#[tokio::test]
+async fn a_timeout_a_conflict_and_a_lost_connection_are_tried_again() {
+    for first in [status(408, "0"), status(409, "0"), status(502, "0"), Reply::Dropped] {
+        let stage = Stage::new(Provider::Compatible, [first, Reply::Text("OK".into())]).await;
+        stage.model.check().await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_server_without_schemas_is_asked_for_any_json() {
+    let unavailable = Reply::Error(400, json!({"error": {"message": "This response_format type is unavailable now"}}));
+    let stage =
+        Stage::new(Provider::Compatible, [unavailable, Reply::json(json!({"number": 5, "confidence": 1}))]).await;
+    assert!(stage.call("resolve_element", json!({"description": "the way in"})).await.text().contains("Sign in"));
+    assert_eq!(stage.server.requests()[1]["response_format"], json!({"type": "json_object"}));
 }
 
 #[tokio::test]

@@ -15,9 +15,9 @@ fn row(number: u32, confidence: f64) -> Reply {
     Reply::json(json!({"number": number, "confidence": confidence}))
 }
 
-/// As the model would name that point of the screen in its picture.
+/// As the model would name that point of the screen in its picture, in pixels or in thousandths.
 fn pointing_at(point: Point) -> Reply {
-    Reply::json(json!({"x": point.x * 1024 / 2400, "y": point.y * 1024 / 2400, "confidence": 0.9}))
+    Reply::json(json!({"x": point.x * 1000 / 2400, "y": point.y * 1000 / 2400, "confidence": 0.9}))
 }
 
 async fn middle_of(stage: &Stage, selector: &str) -> Point {
@@ -117,7 +117,7 @@ async fn a_point_is_mapped_back_and_snapped_to_an_element_where_there_is_one() {
                 && found.x.abs_diff(1000) + found.y.abs_diff(2000) <= 4,
             "{found}"
         );
-        assert_eq!(picture_in(&stage.server.requests()[0]).dimensions(), (461, 1024));
+        assert_eq!(picture_in(&stage.server.requests()[0]).dimensions(), (1000, 1000));
 
         let tapped = device.call(ClickElement::new("the way in")).await.unwrap();
         assert_eq!(
@@ -142,7 +142,7 @@ async fn a_point_on_a_labelled_board_stays_that_point() {
         .unwrap();
     stage.server.add(pointing_at(Point { x: 75, y: 375 }));
     stage.call("click_element", json!({"description": "the black rook"})).await;
-    assert_eq!(stage.inputs(), ["input tap 76 376"]);
+    assert_eq!(stage.inputs(), ["input tap 75 375"]);
 }
 
 #[tokio::test]
@@ -209,6 +209,6 @@ async fn a_secret_is_in_neither_the_table_nor_the_picture() {
     device.call(FindElement::new("a corner")).await.unwrap_err();
     let requests = stage.server.requests();
     assert!(requests[1].to_string().contains("•••") && !json!(requests).to_string().contains("canary"));
-    let brightness = |request| picture_in(request).get_pixel(400, (field.y * 1024 / 2400) as u32).0[0];
+    let brightness = |request| picture_in(request).get_pixel(400, (field.y * 1000 / 2400) as u32).0[0];
     assert!(brightness(&requests[0]) > 100 && brightness(&requests[2]) < 20);
 }

@@ -172,3 +172,16 @@ async fn it_stops_while_the_model_thinks() {
         "{lines}"
     );
 }
+
+#[tokio::test]
+async fn empty_arguments_are_none_and_broken_ones_are_told_to_the_model() {
+    for provider in [Provider::OpenAi, Provider::Compatible] {
+        let broken = [("screen", ""), ("tap", r#"{"target": "Sign"#), ("finish", "{")];
+        let replies = broken.map(|(name, arguments)| Reply::call(name, json!(arguments))).to_vec();
+        let mut stage =
+            Stage::new(provider, [replies, signing_in(), vec![finish(true, json!("Welcome"))]].concat()).await;
+        let (envelope, lines) = pursue(&mut stage, Goal::new("Sign in")).await;
+        assert!(envelope.text().starts_with("verified") && lines.contains("1. screen: com.example.shop"), "{lines}");
+        assert_eq!(stage.server.requests()[3].to_string().matches("not a JSON object").count(), 2);
+    }
+}

@@ -5,7 +5,12 @@ use std::collections::VecDeque;
 use axum::http::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{KEY, Reply, has_only, is_strict, items};
+use super::{KEY, Reply, has_only, is_strict, items, written};
+
+/// As Gemini signs a call.
+fn signature(id: &Value) -> Value {
+    json!({"google": {"thought_signature": id}})
+}
 
 pub(super) fn check(headers: &HeaderMap, request: &Value) {
     assert!([format!("Bearer {KEY}"), "Bearer none".to_owned()].iter().any(|key| headers["authorization"] == key));
@@ -14,7 +19,9 @@ pub(super) fn check(headers: &HeaderMap, request: &Value) {
         has_only(&tool["function"], "name description parameters strict");
         assert!(tool["type"] == "function" && tool["function"]["parameters"]["type"] == "object");
     });
-    if let Some(format) = request.get("response_format") {
+    if request["response_format"]["type"] == "json_object" {
+        assert!(request["messages"].to_string().contains("JSON"));
+    } else if let Some(format) = request.get("response_format") {
         assert!(
             format["type"] == "json_schema"
                 && format["json_schema"]["name"].is_string()
@@ -26,7 +33,12 @@ pub(super) fn check(headers: &HeaderMap, request: &Value) {
     for message in items(&request["messages"]) {
         assert_eq!(message.get("tool_call_id"), unanswered.pop_front());
         assert_eq!(message["role"] == "tool", message.get("tool_call_id").is_some());
-        assert!(items(&message["tool_calls"]).iter().all(|call| call["function"]["arguments"].is_string()));
+        for call in items(&message["tool_calls"]) {
+            assert!(
+                serde_json::from_str::<Value>(call["function"]["arguments"].as_str().unwrap()).unwrap().is_object()
+            );
+            assert_eq!(call["extra_content"], signature(&call["id"]));
+        }
         unanswered.extend(items(&message["tool_calls"]).iter().map(|call| &call["id"]));
         for part in items(&message["content"]).iter().filter(|part| part["type"] != "text") {
             assert!(
@@ -43,7 +55,7 @@ pub(super) fn write(reply: &Reply, number: usize) -> Value {
         Reply::Text(text) => (json!({"content": text, "refusal": null}), "stop"),
         Reply::Calls(calls) => {
             let calls = calls.iter().zip(0..).map(|((name, input), at)| {
-                json!({"id": format!("t{number}_{at}"), "type": "function", "function": {"name": name, "arguments": input.to_string()}})
+                json!({"id": format!("t{number}_{at}"), "type": "function", "function": {"name": name, "arguments": written(input)}, "extra_content": signature(&json!(format!("t{number}_{at}")))})
             });
             (json!({"content": null, "tool_calls": calls.collect::<Value>()}), "tool_calls")
         }

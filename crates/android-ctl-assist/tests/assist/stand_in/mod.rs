@@ -29,7 +29,10 @@ pub(crate) enum Reply {
     CutOff,
     /// With a header, and an error's message.
     Status(u16, (&'static str, &'static str), String),
+    Error(u16, Value),
     Body(&'static str),
+    /// The connection ends without an answer.
+    Dropped,
     Never,
     /// Only once it is notified.
     Later(Arc<Notify>, Box<Reply>),
@@ -84,6 +87,11 @@ impl StandIn {
     }
 }
 
+/// A string stands for arguments as a careless model would write them.
+fn written(arguments: &Value) -> String {
+    arguments.as_str().map_or(arguments.to_string(), str::to_owned)
+}
+
 fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
@@ -125,6 +133,8 @@ async fn answer(State(script): State<Arc<Mutex<Script>>>, address: Uri, headers:
     let json = [("content-type", "application/json")];
     match reply.unwrap() {
         Reply::Never => std::future::pending().await,
+        Reply::Dropped => std::panic::resume_unwind(Box::new(())),
+        Reply::Error(status, body) => (StatusCode::from_u16(status).unwrap(), json, body.to_string()).into_response(),
         Reply::Body(body) => (json, body).into_response(),
         Reply::Status(status, header, message) => {
             let body = json!({"type": "error", "error": {"type": "an_error", "message": message}});

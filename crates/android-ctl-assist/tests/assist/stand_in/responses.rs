@@ -3,7 +3,7 @@
 use axum::http::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{KEY, Reply, has_only, is_strict, items};
+use super::{KEY, Reply, has_only, is_strict, items, written};
 
 pub(super) fn check(headers: &HeaderMap, request: &Value) {
     assert!(headers["authorization"] == format!("Bearer {KEY}") && request["store"] == false);
@@ -35,7 +35,7 @@ pub(super) fn write(reply: &Reply, number: usize) -> Value {
         Reply::Text(text) => (message(json!({"type": "output_text", "text": text})), "completed"),
         Reply::Calls(calls) => {
             let calls = calls.iter().zip(0..).map(|((name, input), at)| {
-                json!({"type": "function_call", "call_id": format!("t{number}_{at}"), "name": name, "arguments": input.to_string()})
+                json!({"type": "function_call", "call_id": format!("t{number}_{at}"), "name": name, "arguments": written(input)})
             });
             (calls.collect(), "completed")
         }
