@@ -12,13 +12,23 @@ pub(super) enum Client {
     Cursor,
     VsCode,
     Codex,
+    Devin,
     Windsurf,
     Generic,
 }
 
 impl ValueEnum for Client {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::ClaudeCode, Self::ClaudeDesktop, Self::Cursor, Self::VsCode, Self::Codex, Self::Windsurf, Self::Generic]
+        &[
+            Self::ClaudeCode,
+            Self::ClaudeDesktop,
+            Self::Cursor,
+            Self::VsCode,
+            Self::Codex,
+            Self::Devin,
+            Self::Windsurf,
+            Self::Generic,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -28,10 +38,18 @@ impl ValueEnum for Client {
             Self::Cursor => "cursor",
             Self::VsCode => "vscode",
             Self::Codex => "codex",
+            Self::Devin => "devin",
             Self::Windsurf => "windsurf",
             Self::Generic => "generic",
         }))
     }
+}
+
+/// Windows gives an app from an MSIX package a folder of its own in place of `%APPDATA%`.
+fn packaged_claude(local_data: PathBuf) -> Option<PathBuf> {
+    let packages = std::fs::read_dir(local_data.join("Packages")).ok()?.flatten();
+    let own = packages.filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
+    own.map(|package| package.path().join("LocalCache").join("Roaming")).find(|folder| folder.join("Claude").is_dir())
 }
 
 impl Client {
@@ -42,7 +60,11 @@ impl Client {
             Self::Cursor => (Some(project.to_owned()), &[".cursor", "mcp.json"]),
             Self::VsCode => (Some(project.to_owned()), &[".vscode", "mcp.json"]),
             Self::Codex => (Some(project.to_owned()), &[".codex", "config.toml"]),
-            Self::ClaudeDesktop => (dirs::config_dir(), &["Claude", "claude_desktop_config.json"]),
+            Self::Devin => (Some(project.to_owned()), &[".devin", "mcp_config.json"]),
+            Self::ClaudeDesktop => (
+                dirs::data_local_dir().and_then(packaged_claude).or_else(dirs::config_dir),
+                &["Claude", "claude_desktop_config.json"],
+            ),
             Self::Windsurf => (dirs::home_dir(), &[".codeium", "windsurf", "mcp_config.json"]),
             Self::Generic => return Ok(None),
         };
@@ -53,7 +75,7 @@ impl Client {
     }
 
     pub(super) fn has_a_file_in_the_project(self) -> bool {
-        matches!(self, Self::ClaudeCode | Self::Cursor | Self::VsCode | Self::Codex)
+        matches!(self, Self::ClaudeCode | Self::Cursor | Self::VsCode | Self::Codex | Self::Devin)
     }
 
     pub(super) fn key(self) -> &'static str {
@@ -67,6 +89,7 @@ impl Client {
     pub(super) fn next_step(self) -> &'static str {
         match self {
             Self::Codex => "restart Codex; it reads this file only in a project that you trust",
+            Self::Windsurf => "restart the client; only Cascade reads this file, so for Devin's agent set up `devin`",
             _ => "restart the client, and approve the new server if it asks",
         }
     }

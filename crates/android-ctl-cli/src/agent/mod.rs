@@ -10,6 +10,7 @@ use android_ctl_core::{
     catalog::{Catalog, Envelope, Report},
     quoted,
 };
+use android_ctl_flow::SECRET_PREFIX;
 use android_ctl_support::{platform::real_path, text::shown};
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
 use schemars::JsonSchema;
@@ -52,6 +53,7 @@ const KEPT_PATHS: [&str; 7] = [
     "ANDROID_HOME",
     "ANDROID_SDK_ROOT",
 ];
+const MODEL_KEYS: [&str; 2] = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY"];
 const SKILL: &str = include_str!("../../SKILL.md");
 
 pub(crate) fn command() -> Command {
@@ -148,6 +150,17 @@ fn kept_variables() -> Vec<(String, String)> {
     kept_names().filter_map(|name| kept(&name).map(|value| (name, value))).collect()
 }
 
+/// Codex passes on only the variables that an entry names.
+fn secret_names() -> Vec<String> {
+    let is_needed = |name: &String| {
+        name.starts_with(SECRET_PREFIX) || name.starts_with("ANDROID_CTL_MODEL") || MODEL_KEYS.contains(&&**name)
+    };
+    let mut names: Vec<_> =
+        std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(is_needed).collect();
+    names.sort();
+    names
+}
+
 fn kept_names() -> impl Iterator<Item = String> {
     let settings = KEPT_SETTINGS.iter().map(|name| format!("ANDROID_CTL_{name}"));
     KEPT_PATHS.map(str::to_owned).into_iter().chain(settings).chain(KEPT_VARIABLES.map(str::to_owned))
@@ -217,7 +230,7 @@ fn server_entry(project: Option<&Path>, extras: AgentExtras, settings: &Settings
     if settings.trace {
         args.push("--trace".to_owned());
     }
-    let server = ServerEntry { command: text(&program)?, args, env: kept_variables() };
+    let server = ServerEntry { command: text(&program)?, args, env: kept_variables(), secrets: secret_names() };
     let values = server.env.iter().map(|(_, value)| value);
     if let Some(word) = server.args.iter().chain([&server.command]).chain(values).find(|word| word.contains("${")) {
         return Err(Error::invalid(format!("clients would expand the ${{ in {}", quoted(word))));

@@ -21,11 +21,17 @@ use super::Client;
 const NAME: &str = "android";
 const LARGEST: u64 = 16 << 20;
 const BOM: char = '\u{feff}';
+/// With this key, Codex leaves it to our gate to ask. Without it, `codex exec` cancels every call that is no read.
+const APPROVAL_MODE: &str = "default_tools_approval_mode";
+/// Codex's own minute would end an approval or an install.
+const CALL_SECONDS: i64 = 600;
 
 pub(super) struct ServerEntry {
     pub(super) command: String,
     pub(super) args: Vec<String>,
     pub(super) env: Vec<(String, String)>,
+    /// The names of variables whose values must not be written down.
+    pub(super) secrets: Vec<String>,
 }
 
 impl ServerEntry {
@@ -95,7 +101,7 @@ impl ServerList {
         })
     }
 
-    /// Whether the entry is there. A different one of the same name is an error.
+    /// Whether the entry is there in full. A different one of the same name is an error.
     pub(super) fn has(&self, server: &ServerEntry) -> Result<bool> {
         let content: Value = match self.client {
             Client::Codex => {
@@ -108,7 +114,9 @@ impl ServerList {
             return Ok(false);
         }
         if server.is_described_by(entry) {
-            return Ok(true);
+            let is_passed = |name: &String| entry["env_vars"].as_array().is_some_and(|all| all.contains(&json!(name)));
+            let is_complete = !entry[APPROVAL_MODE].is_null() && server.secrets.iter().all(is_passed);
+            return Ok(is_complete || self.client != Client::Codex);
         }
         Err(self
             .refusal(format!("it has a different server named \"{NAME}\""))
@@ -137,7 +145,20 @@ impl ServerList {
         if !server.env.is_empty() {
             fields.push(("env", value(InlineTable::from_iter(server.env.clone()))));
         }
-        servers.insert(NAME, Item::Table(fields.into_iter().collect()));
+        fields.extend([(APPROVAL_MODE, value("approve")), ("tool_timeout_sec", value(CALL_SECONDS))]);
+        let entry = servers.entry(NAME).or_insert(Item::Table(Table::new()));
+        let entry = entry.as_table_like_mut().ok_or_else(|| self.wrong_shape())?;
+        // What the user has set stays.
+        for (key, item) in fields {
+            entry.entry(key).or_insert(item);
+        }
+        for name in &server.secrets {
+            let passed = entry.entry("env_vars").or_insert(value(Array::new()));
+            let passed = passed.as_array_mut().ok_or_else(|| self.wrong_shape())?;
+            if passed.iter().all(|other| other.as_str() != Some(name)) {
+                passed.push(name);
+            }
+        }
         let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         Ok(document.to_string().replace("\r\n", "\n").replace('\n', line_end))
     }

@@ -23,6 +23,7 @@ fn each_client_gets_an_entry_that_starts_the_server_as_chosen() {
         ("claude-code", ".mcp.json", "mcpServers"),
         ("Cursor", ".cursor/mcp.json", "mcpServers"),
         ("vscode", ".vscode/mcp.json", "servers"),
+        ("devin", ".devin/mcp_config.json", "mcpServers"),
     ];
     if cfg!(target_os = "linux") {
         clients.push(("claude-desktop", "home/.config/Claude/claude_desktop_config.json", "mcpServers"));
@@ -111,4 +112,31 @@ fn an_entry_leads_to_the_same_state_rules_device_and_adb_server_as_the_shell() {
         2,
         "a different server",
     );
+}
+
+#[test]
+fn codex_leaves_approvals_to_the_gate_and_an_older_entry_is_completed() {
+    let (sandbox, file) = (at_home().with("ANDROID_CTL_SECRET_PIN", "canary"), "app/.codex/config.toml");
+    let setup = ["agent", "setup", "codex", "--project", "app"];
+    sandbox.write("app/x", "").ok(&setup);
+    let whole = content(&sandbox, file);
+    assert!(whole.contains("approval_mode = \"approve\"") && whole.contains("SECRET_PIN") && !whole.contains("canary"));
+    sandbox.write(file, whole.split("default_tools").next().unwrap()).ok(&setup);
+    assert_eq!(content(&sandbox, file), whole);
+    let stricter = whole.replace("\"approve\"", "\"prompt\"");
+    sandbox.write(file, &stricter).ok(&setup);
+    assert_eq!(content(&sandbox, file), stricter);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_packaged_claude_desktop_has_a_folder_of_its_own() {
+    let (sandbox, folder) = (at_home(), "home/.local/share/Packages/Claude_abc/LocalCache/Roaming/Claude");
+    sandbox.write(&format!("{folder}/x"), "").write("app/x", "").ok(&[
+        "agent",
+        "setup",
+        "claude-desktop",
+        "--project=app",
+    ]);
+    assert!(content(&sandbox, &format!("{folder}/claude_desktop_config.json")).contains("android"));
 }
