@@ -18,8 +18,9 @@ ADBD = Path("/opt/android-ctl-rig/adbd")
 FRAMEWORK = ["am", "cmd", "dumpsys", "getprop", "input", "logcat", "pm", "screencap", "uiautomator", "wm"]
 FRAMEWORK += ["app_process", "bugreportz", "date", "df", "ip", "log", "ps", "reboot", "run-as", "screenrecord"]
 FRAMEWORK += ["attach-desktop", "device_config", "restorecon", "rish-client", "setprop", "settings"]
-FRAMEWORK += ["shizuku_server", "svc"]
+FRAMEWORK += ["content", "perfetto", "shizuku_server", "svc"]
 FOLDERS = ["data/data", "data/local/tmp", "data/user/0", "etc", "storage/emulated/0/Download", "system/bin"]
+FOLDERS += ["data/misc/perfetto-traces"]
 SOCKET_CALL = {"x86_64": 41, "aarch64": 198}
 SHELL_UID = "2000"
 

@@ -143,6 +143,21 @@ class App(Record):
     """What it asks for."""
 
 
+class AppError(Record):
+    """React Native's error box."""
+
+    message: str | None
+    """Its message, or `None` if none is showing."""
+    title: str | None
+    """Such as `Render Error`."""
+    details: list[str]
+    """The lines of source and stack below the message."""
+    dismissed: bool
+    """Whether it was dismissed."""
+    showing: int
+    """How many the app still has to show."""
+
+
 class AppMemory(Record):
     """The memory of an app's main process."""
 
@@ -375,6 +390,10 @@ class BroadcastResult(Record):
     """It is 0 unless a receiver set it."""
     data: str | None
     """The text that a receiver set."""
+
+
+CallState: TypeAlias = Literal["waiting", "answered", "failed"]
+"""How far an HTTP call has come."""
 
 
 class Cause(Record):
@@ -694,6 +713,19 @@ class DexClassPage(Record):
     """How many there are."""
     next_offset: int | None
     """The `offset` for the rest, if there are more."""
+
+
+class Difference(Record):
+    """How two screenshots differ."""
+
+    same: bool
+    """Whether they do not."""
+    matching_percent: float | None
+    """The percentage of the pixels that match. `None` if their sizes differ."""
+    area: Rect | None
+    """The smallest area that holds all the differences."""
+    path: str | None
+    """Where the picture of the differences was saved."""
 
 
 class Disassembly(Record):
@@ -1117,6 +1149,34 @@ HookState: TypeAlias = Literal["armed", "waiting", "failed", "idle", "off"]
 """Where a hook stands."""
 
 
+class HttpCall(Record):
+    """An HTTP call that an app has logged."""
+
+    time: str
+    """When it began, in the device's time."""
+    method: str | None
+    """Such as GET."""
+    state: CallState
+    """How far it has come."""
+    status: int | None
+    """The response's status."""
+    duration_ms: int | None
+    """How long it took, if that was logged."""
+    url: str | None
+    """Where it went."""
+    error: str | None
+    """Why no response came."""
+
+
+class HttpCallListing(Record):
+    """Some or all of the things that matched."""
+
+    items: list[HttpCall]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+
+
 class Image(Record):
     """An encoded picture. Its bytes are not part of the JSON envelope."""
 
@@ -1493,6 +1553,28 @@ class Power(Record):
     """How many wake locks are held."""
 
 
+class Preference(Record):
+    """One value that an app has saved."""
+
+    file: str
+    """The name of its file, without the extension."""
+    key: str
+    """Its key."""
+    kind: str
+    """Such as `boolean`, `int`, `string` or `set`."""
+    value: str
+    """As text. A set is a JSON array, and bytes are in Base64."""
+
+
+class PreferenceListing(Record):
+    """Some or all of the things that matched."""
+
+    items: list[Preference]
+    """As many as the limit allows."""
+    total: int
+    """How many there are."""
+
+
 class Problem(Record):
     """A crash, an ANR or an error."""
 
@@ -1654,7 +1736,21 @@ Role: TypeAlias = Literal[
 ]
 """What an element is to a person, whatever class implements it."""
 
-Safety: TypeAlias = Literal["read-only", "strict", "confirm", "permissive"]
+
+class Rows(Record):
+    """What a query gave."""
+
+    database: str
+    """The database."""
+    columns: list[str]
+    """The names of the columns."""
+    rows: list[Any]
+    """Each row's values, in that order. A blob is given by its size."""
+    has_more: bool
+    """Whether rows were left out, over the limit or over 4 MiB."""
+
+
+Safety: TypeAlias = Literal["read-only", "strict", "confirm", "develop", "permissive"]
 """Which risks run, ask or are refused."""
 
 

@@ -20,7 +20,7 @@ use serde_json::{Map, Value};
 use crate::{
     agent, call, demo, flows, grammar,
     interrupt::interruptible,
-    mcp, output, oversight, recording,
+    mcp, output, oversight, put_back, recording, search,
     settings::{Caller, Settings},
 };
 
@@ -46,6 +46,8 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         ("agent", _) => return agent::run(&catalog, given, settings),
         ("approvals", _) => return oversight::approvals(settings).await,
         ("handoff", _) => return oversight::handoff(given, settings).await,
+        ("search", _) => return Ok(output::report(&search::run(&catalog, given)?, settings.format)),
+        (put_back::COMMAND, _) => return put_back::run(settings).await,
         ("reference", _) => return Ok(output::print(catalog.reference().trim_end())),
         ("config", Some(("schema", _))) => return Ok(output::print(&format!("{:#}", Config::schema()))),
         ("sessions", Some(("start", given))) => return recording::start_session(given, settings),
@@ -62,7 +64,12 @@ pub(crate) async fn dispatch(catalog: Catalog, matches: &ArgMatches, settings: &
         (_, Some((verb, given))) => (grammar::operation_under(name, verb), given),
         _ => (name, given),
     };
-    let arguments = grammar::arguments_of(catalog.entry(name)?, given).map_err(Error::invalid)?;
+    let mut arguments = grammar::arguments_of(catalog.entry(name)?, given).map_err(Error::invalid)?;
+    if let Some(steps) = arguments.get_mut("steps").filter(|_| name == "batch") {
+        let typed =
+            steps.as_array().map_or(std::slice::from_ref(steps), Vec::as_slice).iter().filter_map(Value::as_str);
+        *steps = typed.map(|step| grammar::step_as_json(&catalog, step)).collect::<Result<_>>()?;
+    }
     match given.try_get_one::<PathBuf>("file").ok().flatten() {
         Some(path) => Ok(output::report(&saved_screen(path, &arguments)?, settings.format)),
         None => call::run(&catalog, name, arguments, settings).await,
@@ -129,5 +136,5 @@ fn saved_screen(path: &Path, arguments: &Map<String, Value>) -> Result<Envelope>
         parsed.map_err(|_| Error::invalid(format!("`{name}` must be true or false")))
     };
     let screen = if flag("all_windows")? { screen } else { screen.without_system_bars() };
-    Ok(Outcome::observed(Snapshot::of_dump(screen, text("target"), flag("controls_only")?)?).into())
+    Ok(Outcome::observed(Snapshot::of_dump(screen, text("target"), flag("controls_only")?, flag("positions")?)?).into())
 }

@@ -19,7 +19,9 @@ mod models;
 mod output;
 mod oversight;
 mod prompt;
+mod put_back;
 mod recording;
+mod search;
 mod settings;
 mod update_printer;
 mod warm;
@@ -72,9 +74,9 @@ pub fn run_as(launch: Vec<OsString>, arguments: impl IntoIterator<Item = impl In
         return block_on(keeping, output::Format::Text);
     }
     let catalog = catalog();
-    let matches = match grammar::parse(&catalog, &arguments) {
-        Ok(matches) => matches,
-        Err(error) => return output::usage(&error, &arguments),
+    let (matches, arguments) = match grammar::parse(&catalog, &arguments) {
+        Ok(parsed) => parsed,
+        Err(rejection) => return output::usage(rejection, &arguments),
     };
     let settings = settings::Settings::from_matches(&matches, launch, arguments);
     if settings.verbose {

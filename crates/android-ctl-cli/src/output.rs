@@ -7,7 +7,7 @@ use std::{
 
 use android_ctl_core::{Code, Error, catalog::Envelope};
 
-use crate::colour::highlight;
+use crate::{colour::highlight, grammar::Rejection};
 
 const FAILED: u8 = 1;
 const USAGE: u8 = 2;
@@ -80,11 +80,17 @@ pub(crate) fn aside(text: &str) {
 }
 
 /// Prints help, the version or a usage error. A program that asked for JSON gets the error as JSON.
-pub(crate) fn usage(error: &clap::Error, arguments: &[OsString]) -> u8 {
+pub(crate) fn usage(rejection: Rejection, arguments: &[OsString]) -> u8 {
     let words: Vec<_> =
         arguments.iter().take_while(|argument| *argument != "--").map(|argument| argument.to_string_lossy()).collect();
     let line = format!("{} ", words.join(" ").replace('=', " "));
     let wants_json = [" --json ", " --format json ", " --format ndjson "].iter().any(|flag| line.contains(flag));
+    let error = match rejection {
+        Rejection::Usage(error) => error,
+        Rejection::NoSuchCommand(error) => {
+            return report(&error.into(), if wants_json { Format::Json } else { Format::Text });
+        }
+    };
     if wants_json && error.use_stderr() {
         let text = error.to_string();
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();

@@ -7,7 +7,7 @@ use std::{
 };
 
 use android_ctl_core::{
-    Error, Options, Policy, Result, Session, SessionBuilder, Sessions, config::Config, default_state_folder,
+    Error, Options, Policy, Result, Safety, Session, SessionBuilder, Sessions, config::Config, default_state_folder,
     host::LastDevice, tasks::Detached, termux::Dialog,
 };
 use android_ctl_flow::Recorder;
@@ -15,7 +15,8 @@ use android_ctl_virtual::VirtualPhone;
 use clap::{ArgMatches, parser::ValueSource};
 
 use crate::{
-    extras::AgentExtras, flags, grammar::WORKER, output::Format, prompt::TerminalApprover, recording::OUTPUT, warm,
+    extras::AgentExtras, flags, grammar::WORKER, output::Format, prompt::TerminalApprover, put_back, recording::OUTPUT,
+    warm,
 };
 
 /// The flags that override a setting of the configuration.
@@ -118,7 +119,19 @@ impl Settings {
         {
             builder = builder.keep_warm(program, arguments);
         }
+        if !matches!(caller, Caller::Person) && !self.dry_run && self.is_developing()? {
+            put_back::start(self);
+        }
         builder.open_all().await
+    }
+
+    fn is_developing(&self) -> Result<bool> {
+        Ok(self.config()?.agent_policy("").mode() == Safety::Develop)
+    }
+
+    /// As [`relaunch_command`](Self::relaunch_command), with the flags that choose these devices and limit a caller.
+    pub(crate) fn command_for_the_same_devices(&self, command: &str) -> io::Result<(PathBuf, Vec<OsString>)> {
+        self.relaunch_command(self.worker_arguments(self.override_of("device"), command))
     }
 
     fn override_of(&self, name: &str) -> Option<&str> {
@@ -205,7 +218,7 @@ impl Settings {
         options.policy(self.policy(caller, &config, state)).config(config)
     }
 
-    fn session_builder(&self, caller: &Caller, recorder: Option<Recorder>) -> Result<SessionBuilder> {
+    pub(crate) fn session_builder(&self, caller: &Caller, recorder: Option<Recorder>) -> Result<SessionBuilder> {
         let config = self.config()?;
         let state = default_state_folder()?;
         let mut options = self.options(caller, config, &state);
@@ -231,14 +244,14 @@ impl Settings {
 
     /// Runs each task in a process of its own, so that it outlives this command.
     fn with_worker_launcher(&self, options: Options, device: Option<&str>) -> Options {
-        match self.relaunch_command(self.worker_arguments(device)) {
+        match self.relaunch_command(self.worker_arguments(device, WORKER)) {
             Ok((program, arguments)) => options.launcher(Detached::new(program, arguments)),
             Err(_) => options,
         }
     }
 
     /// The arguments with which a task's own process gets the same session.
-    fn worker_arguments(&self, device: Option<&str>) -> Vec<OsString> {
+    fn worker_arguments(&self, device: Option<&str>, command: &str) -> Vec<OsString> {
         let mut arguments = self.worker_flags.clone();
         if let Some(name) = device {
             arguments.push(format!("--device={name}").into());
@@ -248,7 +261,7 @@ impl Settings {
         if self.last {
             arguments.push("--last".into());
         }
-        arguments.push(WORKER.into());
+        arguments.push(command.into());
         arguments
     }
 }

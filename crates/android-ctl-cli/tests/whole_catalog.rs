@@ -18,10 +18,15 @@ use serde_json::{Value, json};
 const SHOP: &str = "com.example.shop";
 const SHIZUKU: &str = "moe.shizuku.privileged.api";
 
+/// With the arguments below, which name the project's app. `run_flow` and `submit_task` only switch Wi-Fi.
+const UNASKED_IN_DEVELOP: &str = "answer_permission grant revoke reset_permissions set_app_op set_app_locale start_activity \
+    send_push run_tests set_wifi set_mobile_data set_airplane_mode set_offline set_rotation set_display_size set_density \
+    set_dark_mode set_font_scale set_animations heap_dump submit_task run_flow";
+
 /// How the commands start that only read, or that touch only our own dump of the screen and our helper.
 const READS: &str = "uiautomator dump /data/local/tmp/|cat |rm -f /data/local/tmp/android-ctl|dumpsys |getprop|date |df |pidof |ps |ip -o addr show|\
     stat |find -H |realpath |readlink |screencap|am get-current-user|pm path |pm list |cmd package list |cmd package resolve-activity |\
-    settings get |settings list |cmd appops get |cmd locale get-app-locales |cmd wifi status|run-as com.example.shop find -H |logcat -b |\
+    settings get |settings list |cmd appops get |cmd locale get-app-locales |cmd wifi status|cmd package query-activities |content query |run-as com.example.shop cat |run-as com.example.shop stat |run-as com.example.shop find -H |logcat -b |\
     sha256sum /data/local/tmp/android-ctl|nohup env |helper check|helper read|helper watch|helper windows|helper crashes|helper picture|\
     helper clock|helper recall|\
     helper clipboard";
@@ -52,6 +57,8 @@ fn arguments(entry: &Entry) -> Value {
         "submit_task": {"operation": "set_wifi", "arguments": {"on": false}}, "run_task": {"operation": "reboot"},
         "batch": {"steps": ["screen", "reboot"]}, "run_flow": {"path": "flow.yaml"}, "set_checked": {"target": "Dark mode", "on": true}, "set_backend": {"name": "root"},
         "resolve_element": {"description": "Sign in", "tap": true}, "script_save": {"name": "b", "purpose": "a", "source": "return 2"},
+        "send_push": {"package": SHOP, "title": "a"}, "add_media": {"source": "a.png"}, "set_font_scale": {"scale": 2}, "set_battery": {"level": "5"},
+        "reload_app": {"package": "com.example.lab"}, "error_box": {"dismiss": true}, "compare_screenshots": {"before": "a.png", "after": "a.png"},
         "pinch": {"scale": 2}, "gesture": {"fingers": ["300,900 400,900"]}, "use_display": {"id": 0}, "webviews": {"forward": true}, "follow_screen": {"duration_ms": 1, "max_size": 16},
     });
     let usual = json!({
@@ -83,6 +90,12 @@ async fn prepare(entry: &Entry, owner: &Device, project: &Path) -> Value {
             }
         }
         "webviews" => drop(owner.open_url("https://example.com").await.unwrap()),
+        name @ ("reload_app" | "error_box") => {
+            owner.open_url("lab://react").await.unwrap();
+            if name == "error_box" {
+                owner.tap("Throw twice").await.unwrap();
+            }
+        }
         "hide_keyboard" => drop(owner.tap("id=email").await.unwrap()),
         "start_shizuku" => {
             owner.install(project.join("shizuku.apk")).await.unwrap();
@@ -100,13 +113,15 @@ async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
         fs::write(project.path().join(file), Apk::new(package).target_sdk(34).bytes()).unwrap();
     }
     fs::write(project.path().join("flow.yaml"), "- set_wifi: false").unwrap();
+    fs::write(project.path().join("a.png"), b"\x89PNG").unwrap();
     let (owner, mut config) = (Device::new(phone.clone(), Options::default()), Config::default());
     config.set("backend", "auto,root", "the test").unwrap();
-    let mut never_judged = Vec::new();
+    config.set("package", SHOP, "the test").unwrap();
+    let (mut never_judged, mut only_in_develop) = (Vec::new(), Vec::new());
     // The virtual phone has no picker, so a test on the desktop Android does the same for `set_value`.
     let is_left_out = |name: &str| name == "set_value" || NEED_A_DEBUGGER.split(' ').any(|it| it == name);
     for entry in catalog.entries().iter().filter(|entry| !is_left_out(entry.info.name)) {
-        let (name, mut was_judged) = (entry.info.name, false);
+        let (name, mut was_judged, mut asks_in_confirm) = (entry.info.name, false, false);
         for (safety, dry_run) in Safety::ALL.iter().flat_map(|safety| [(*safety, false), (*safety, true)]) {
             phone.reset(Model::default()).unwrap();
             let mut arguments = prepare(entry, &owner, project.path()).await;
@@ -140,6 +155,11 @@ async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
 
             let is_refused =
                 envelope.result().is_err_and(|error| [Code::Denied, Code::ApprovalRequired].contains(&error.code()));
+            match safety {
+                Safety::Confirm if !dry_run => asks_in_confirm = is_refused,
+                Safety::Develop if !dry_run && asks_in_confirm && !is_refused => only_in_develop.push(name),
+                _ => {}
+            }
             was_judged |= dry_run
                 && envelope
                     .result()
@@ -165,4 +185,5 @@ async fn nothing_that_is_refused_declined_or_only_planned_changes_the_device() {
         never_judged.extend((!was_judged && !entry.info.only_reads).then_some(name));
     }
     assert_eq!(never_judged.join(" "), NEED_ADB);
+    assert_eq!(only_in_develop.join(" "), UNASKED_IN_DEVELOP);
 }

@@ -99,15 +99,16 @@ pub mod config {
 /// What works before there is a device: sessions, fleets, leases, backends, wireless links and emulators.
 pub mod host {
     pub use crate::{
-        engine::{LastDevice, Session},
+        engine::{LastDevice, Session, has_settings_to_put_back},
         ops::system::boot::Ready,
         transport::Connector,
         types::{Check, DeviceEntry},
         workspace::{
             AdbRoot, BackendInUse, Backends, Checkup, Connect, DeleteSnapshot, DeviceList, Devices, Disconnect,
-            Discover, Doctor, Emulator, Fleet, GetBackend, Lease, ListEmulators, ListSnapshots, LoadSnapshot,
-            LocationGuard, Mirror, Pair, Pool, PoolMember, ResetLocation, SaveSnapshot, SessionBuilder, Sessions,
-            SetBackend, SetLocation, StartEmulator, StartShizuku, StopEmulator, WaitUntilReady,
+            Discover, Doctor, Emulator, Fingerprint, Fleet, GetBackend, IncomingCall, IncomingSms, Lease,
+            ListEmulators, ListSnapshots, LoadSnapshot, LocationGuard, Mirror, Pair, Pool, PoolMember, ResetLocation,
+            SaveSnapshot, SessionBuilder, Sessions, SetBackend, SetLocation, StartEmulator, StartShizuku, StopEmulator,
+            WaitUntilReady,
         },
     };
 }

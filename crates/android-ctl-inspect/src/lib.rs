@@ -22,6 +22,7 @@ mod apk;
 mod app_folder;
 mod background;
 mod code;
+mod database;
 mod define;
 mod dex;
 mod hooks;
@@ -43,6 +44,7 @@ pub use self::jdwp::fuzzing;
 pub use self::{
     apk::{ApkEntry, ApkFacts, ApkInfo, ApkList, Component, ComponentKind, DeepLink, Signer},
     code::{CodeKind, CodeMatch, DexClass, DexClasses, DexSearch},
+    database::{QueryDatabase, Rows},
     define::Json,
     hooks::{Hook, HookClear, HookKeep, HookList, HookLua, HookMethod, HookRecords, HookState, HookSwitch, MethodCall},
     jobs::{
@@ -53,8 +55,9 @@ pub use self::{
     smali::{Assembled, Disassembly, SmaliAssemble, SmaliDisassemble},
 };
 
-/// Adds the operations of the `inspect` category.
+/// Adds `query_database`, and the operations of the `inspect` category.
 pub fn register(catalog: &mut Catalog) {
+    catalog.add::<QueryDatabase>();
     catalog.add::<ApkInfo>().add::<DexSearch>().add::<HookMethod>().add::<LuaExec>();
     catalog.add::<ApkList>().add::<DexClasses>().add::<SmaliDisassemble>().add::<SmaliAssemble>();
     catalog.add::<HookLua>().add::<HookRecords>().add::<HookList>().add::<HookSwitch>().add::<HookClear>();

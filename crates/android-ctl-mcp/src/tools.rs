@@ -15,7 +15,19 @@ pub(crate) const CALL: &str = "call_tool";
 pub(crate) const DEVICE: &str = "device";
 pub(crate) const REASON: &str = "reason";
 
-const EXAMPLES_PER_CATEGORY: usize = 4;
+/// What agents most often look for, and would not know to be there.
+const EXAMPLES: [&str; 10] = [
+    "install",
+    "list_apps",
+    "answer_permission",
+    "expect_element",
+    "reload_app",
+    "query_database",
+    "set_dark_mode",
+    "set_offline",
+    "export_session",
+    "run_flow",
+];
 /// Search results past these have only their summaries.
 const DESCRIBED_IN_FULL: usize = 3;
 const MOST_FOUND: usize = 12;
@@ -83,12 +95,13 @@ pub(crate) fn usable<'a>(
 }
 
 fn tool(name: &'static str, summary: &str, mut schema: JsonObject, only_reads: bool) -> Tool {
+    // The server's instructions explain it, once for all tools.
     if !only_reads && let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.entry(REASON).or_insert(json!({"type": "string", "description": "Why, if the user is asked."}));
+        properties.entry(REASON).or_insert(json!({"type": "string"}));
     }
-    let annotations = ToolAnnotations::new().read_only(only_reads);
-    // No `destructive` hint is set. MCP assumes it of a tool that is not read-only, and a tap can delete a message.
-    Tool::new(name, summary.to_owned(), schema).with_annotations(annotations)
+    let tool = Tool::new(name, summary.to_owned(), schema);
+    // MCP takes any other tool for destructive, and a tap can delete a message.
+    if only_reads { tool.with_annotations(ToolAnnotations::new().read_only(true)) } else { tool }
 }
 
 fn with_device(mut schema: JsonObject, devices: &[&str]) -> JsonObject {
@@ -103,13 +116,10 @@ fn with_device(mut schema: JsonObject, devices: &[&str]) -> JsonObject {
 
 fn search_and_call_tools(unlisted: &[&Entry], only_reads: bool, devices: &[&str]) -> [Tool; 2] {
     let schema = |schema: Value| serde_json::from_value(schema).unwrap_or_default();
-    let categories = unlisted.chunk_by(|a, b| a.info.category == b.info.category);
-    let names: Vec<_> = categories
-        .flat_map(|entries| entries.iter().take(EXAMPLES_PER_CATEGORY))
-        .map(|entry| entry.info.name)
-        .collect();
+    let names: Vec<_> =
+        EXAMPLES.into_iter().filter(|name| unlisted.iter().any(|entry| entry.info.name == *name)).collect();
     let examples = if names.is_empty() { String::new() } else { format!(", such as {}", names.join(", ")) };
-    let search = json!({"type": "object", "properties": {"query": {"type": "string", "description": "Keywords, or a tool's name."}}});
+    let search = json!({"type": "object", "properties": {"query": {"type": "string", "description": "What you want to do, or a name."}}});
     let call = json!({
         "type": "object",
         "properties": {
@@ -129,14 +139,19 @@ fn search_and_call_tools(unlisted: &[&Entry], only_reads: bool, devices: &[&str]
 /// The answer of `search_tools`.
 pub(crate) fn search(catalog: &Catalog, policy: &Policy, query: &str) -> String {
     let named = catalog.entry(query.trim()).ok().map(|entry| vec![entry]);
-    let found: Vec<_> = usable(named.unwrap_or_else(|| catalog.search(query)), policy).collect();
+    let ranked = named.unwrap_or_else(|| catalog.search(query));
+    let switched_off = ranked.first().filter(|_| !query.trim().is_empty()).and_then(|best| {
+        let why = policy.switched_off(best.info)?;
+        let remedy = why.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
+        Some(format!("{} exists, but is switched off: {why}{remedy}", best.info.name))
+    });
+    let found: Vec<_> = usable(ranked, policy).collect();
     if found.is_empty() {
-        let names: Vec<_> = usable(catalog.entries(), policy).map(|entry| entry.info.name).collect();
-        return format!("No tool matches. There are: {}", names.join(", "));
+        return switched_off.unwrap_or("No tool matches. Try other words; an empty query lists them all.".to_owned());
     }
     let (in_full, most) = if query.trim().is_empty() { (0, usize::MAX) } else { (DESCRIBED_IN_FULL, MOST_FOUND) };
     let described = found.iter().take(most).enumerate().map(|(rank, entry)| describe(entry, rank < in_full));
-    described.collect::<Vec<_>>().join("\n")
+    switched_off.into_iter().chain(described).collect::<Vec<_>>().join("\n")
 }
 
 /// An operation with its parameters, for an agent that has searched for it.

@@ -78,6 +78,12 @@ impl VirtualPhone {
         self.0.update(|phone| phone.inputs.drain(..).collect())
     }
 
+    /// Takes a line of an emulator's console: `finger touch`, `sms send`, `gsm call` or `gsm cancel`. Returns whether
+    /// the console would answer OK. Finger 1 is enrolled, and only the lock screen asks for one.
+    pub fn console(&self, line: &str) -> Result<bool> {
+        self.0.update(|phone| phone.obey_console(&line.split_whitespace().collect::<Vec<_>>()))
+    }
+
     /// What the field with this id holds. It keeps no password.
     pub fn field_text(&self, id: &str) -> Result<String> {
         self.0.update(|phone| phone.text(id).to_owned())

@@ -156,6 +156,7 @@ impl Phone {
             ("HOME", _) => self.go_home(),
             _ if self.has(&Fault::AppIgnoresInput) => {}
             ("BACK", _) => self.go_back(),
+            ("MENU", _) if self.shows_react() => self.toggle_dev_menu(),
             ("DPAD_UP", from) => self.move_focus(from, (0, -1)),
             ("DPAD_DOWN" | "TAB", from) => self.move_focus(from, (0, 1)),
             ("DPAD_LEFT", from) => self.move_focus(from, (-1, 0)),

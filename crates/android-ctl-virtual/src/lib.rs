@@ -22,6 +22,7 @@ mod accessibility;
 mod apps;
 mod clock;
 mod commands;
+mod conditions;
 mod devtools;
 mod disk;
 mod fault;

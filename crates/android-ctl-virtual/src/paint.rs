@@ -64,7 +64,7 @@ impl Canvas {
         let area = window.root.area;
         match window.layer {
             _ if window.secure => return self.fill(area, BLACK),
-            Layer::Activity | Layer::LockScreen => self.fill(area, PAPER),
+            Layer::Activity | Layer::LockScreen | Layer::Shade => self.fill(area, PAPER),
             Layer::Dialog => {
                 self.fill(area.inset(-6, -6), INK);
                 self.fill(area, PAPER);

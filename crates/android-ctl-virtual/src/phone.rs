@@ -8,6 +8,7 @@ use crate::{
     Fault,
     apps::{App, Dialog, Page},
     commands::Location,
+    conditions::Conditions,
     disk::Disk,
     keyboard::Field,
     logs::Logs,
@@ -101,6 +102,7 @@ pub(crate) struct Phone {
     pub(crate) stuck_helpers: Vec<String>,
     pub(crate) location: Location,
     pub(crate) clipboard: Option<String>,
+    pub(crate) conditions: Conditions,
     pub(crate) settings: Settings,
     pub(crate) disk: Disk,
     pub(crate) logs: Logs,
@@ -189,6 +191,7 @@ impl Phone {
         self.keyboard = false;
         self.focus = None;
         self.dialog = None;
+        self.conditions.is_shade_open = false;
     }
 
     pub(crate) fn open(&mut self, page: Page) {
@@ -228,7 +231,9 @@ impl Phone {
     }
 
     pub(crate) fn go_back(&mut self) {
-        if self.keyboard {
+        if self.conditions.is_shade_open {
+            self.conditions.is_shade_open = false;
+        } else if self.keyboard {
             self.keyboard = false;
         } else if let (None, Some(app)) = (self.dialog.take(), self.front) {
             self.leave_page();

@@ -59,6 +59,7 @@ impl Phone {
         self.processes.clear();
         self.logs.entries.clear();
         self.location.test_providers.clear();
+        (self.conditions.battery, self.conditions.is_dozing) = (None, false);
         self.asleep = false;
         self.locked = !self.model.television;
         self.pin_pad = None;

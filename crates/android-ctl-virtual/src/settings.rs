@@ -42,6 +42,10 @@ impl Settings {
         let values = DEFAULTS.into_iter().chain(providers).map(|(key, value)| (key.to_owned(), value.to_owned()));
         Self { values: values.collect(), ..Self::default() }
     }
+
+    pub(crate) fn has_no_signal(&self) -> bool {
+        self.values.get("global/airplane_mode_on").is_some_and(|value| value == "1")
+    }
 }
 
 impl Phone {

@@ -2,8 +2,9 @@
 
 use crate::{
     Fault,
+    apps::Page,
     phone::Phone,
-    view::{Area, Gesture, Kind, View},
+    view::{Area, Column, Gesture, Kind, View},
 };
 
 const STATUS_BAR: i32 = 100;
@@ -19,6 +20,7 @@ pub(crate) enum Layer {
     LockScreen,
     Dialog,
     Activity,
+    Shade,
 }
 
 pub(crate) struct Window {
@@ -41,7 +43,7 @@ impl Window {
     }
 
     pub(crate) fn takes_focus(&self) -> bool {
-        matches!(self.layer, Layer::LockScreen | Layer::Dialog | Layer::Activity)
+        matches!(self.layer, Layer::LockScreen | Layer::Shade | Layer::Dialog | Layer::Activity)
     }
 
     pub(crate) fn views(&self) -> Vec<(&View, Area)> {
@@ -80,6 +82,10 @@ impl Phone {
             windows.push(system(Layer::LockScreen, "NotificationShade", SYSTEM_UI, self.lock_screen()));
             return windows;
         }
+        if self.conditions.is_shade_open {
+            let title = if self.api() < 30 { "StatusBar" } else { "NotificationShade" };
+            windows.push(system(Layer::Shade, title, SYSTEM_UI, self.shade()));
+        }
         if self.keyboard {
             let mut keys = View::new(Kind::Layout, "keyboard", "", self.keyboard_area());
             keys.on(Gesture::Tap, |phone| phone.type_character('g'));
@@ -115,6 +121,12 @@ impl Phone {
         let window = Window::new(Layer::Activity, activity.window, &title, app.package(), page);
         windows.push(Window { secure: activity.page.is_secure(), ..window });
         windows
+    }
+
+    fn shade(&self) -> View {
+        let mut shade = Column::new(self, self.app_area());
+        shade.button("notification", "Your order has shipped", |phone| phone.open(Page::Product(3)));
+        shade.finish(self.display())
     }
 
     fn bars(&self) -> Vec<Window> {

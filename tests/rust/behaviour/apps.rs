@@ -13,7 +13,7 @@ scenarios! {
 
     async fn a_missing_app_is_an_error_though_android_exits_with_zero(stage) {
         failed(stage.device.launch_app("com.example.absent").await, Code::NotFound, "not installed");
-        failed(stage.device.launch_app("--user").await, Code::InvalidInput, "not a package name");
+        failed(stage.device.launch_app("--user").await, Code::NotFound, "--user");
         failed(stage.device.open_url("geo:0,0").await, Code::NotFound, "no app");
         failed(stage.device.open_url("https://example.com").package(SHOP).await, Code::NotFound, "no app");
         failed(stage.device.open_url("example.com/a:b").await, Code::InvalidInput, "no scheme");

@@ -13,7 +13,7 @@ pub mod rig;
 pub mod walk;
 
 /// The changing operations that need an adb server, and so are walked by the command line's tests.
-pub const NEED_ADB: &str = "pair connect disconnect mirror start_emulator stop_emulator save_snapshot load_snapshot delete_snapshot save_profile";
+pub const NEED_ADB: &str = "pair connect disconnect mirror start_emulator stop_emulator save_snapshot load_snapshot delete_snapshot fingerprint incoming_sms incoming_call save_profile";
 
 /// Those that need an app with a debugger's port, and so are walked by inspect's tests.
 pub const NEED_A_DEBUGGER: &str = "hook_method lua_exec hook_lua hook_switch hook_clear hook_keep invoke_method read_field plugin_load plugin_invoke plugin_list";

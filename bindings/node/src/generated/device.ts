@@ -552,12 +552,28 @@ export abstract class DeviceOperations extends Session {
     return this.link.call("set_value", ["target", "value"], given);
   }
 
+  /** Open the developer menu of the React Native or Expo app in front, as shaking the phone does. */
+  devMenu(settings?: CallOptions): Promise<Outcome<results.Effect>>;
+  devMenu(...given: unknown[]): Promise<unknown> {
+    return this.link.call("dev_menu", [], given);
+  }
+
+  /**
+   * Read the error that a React Native or Expo app shows in its red box or LogBox, and dismiss it if asked.
+   *
+   * It gives as much of the stack as is on the screen; problems has all of it.
+   */
+  errorBox(settings?: options.ErrorBoxOptions): Promise<Outcome<results.AppError>>;
+  errorBox(...given: unknown[]): Promise<unknown> {
+    return this.link.call("error_box", [], given);
+  }
+
   /**
    * Open an app, as its launcher icon does.
    *
    * An app that is running comes back as it was left. It is verified when the app is in front and has not crashed.
    *
-   * @param app Such as com.android.settings. Default: the project's app.
+   * @param app Its package, or the name under its icon. Default: the project's app.
    */
   launchApp(app: string, settings?: options.LaunchAppOptions): Promise<Outcome<results.Effect>>;
   /**
@@ -609,7 +625,7 @@ export abstract class DeviceOperations extends Session {
    *
    * It is verified when the app is in front, in a new process.
    *
-   * @param app The app. Default: the project's app.
+   * @param app Its package, or the name under its icon. Default: the project's app.
    */
   restartApp(app: string, settings?: options.RestartAppOptions): Promise<Outcome<results.Effect>>;
   /**
@@ -807,6 +823,26 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
+   * Send a Firebase (FCM) push message to a debuggable app, with no server.
+   *
+   * It is verified when Firebase's receiver says that it has passed the message to the app. As with a real one, a
+   * title or a body becomes a notification only while the app is in the background.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  sendPush(app: string, settings?: options.SendPushOptions): Promise<Outcome<results.Changed>>;
+  /**
+   * Send a Firebase (FCM) push message to a debuggable app, with no server.
+   *
+   * It is verified when Firebase's receiver says that it has passed the message to the app. As with a real one, a
+   * title or a body becomes a notification only while the app is in the background.
+   */
+  sendPush(settings?: options.SendPushOptions): Promise<Outcome<results.Changed>>;
+  sendPush(...given: unknown[]): Promise<unknown> {
+    return this.link.call("send_push", ["package"], given);
+  }
+
+  /**
    * Measure how long an app takes to start, by stopping and starting it several times.
    *
    * @param app The app. Default: the project's app.
@@ -955,6 +991,31 @@ export abstract class DeviceOperations extends Session {
     return this.link.call("delete", ["path"], given);
   }
 
+  /**
+   * Add a photo or a video to the gallery, so that a picker offers it.
+   *
+   * It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a file of the same
+   * name and another size is destructive.
+   *
+   * @param source On this computer.
+   */
+  addMedia(source: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  addMedia(...given: unknown[]): Promise<unknown> {
+    return this.link.call("add_media", ["source"], given);
+  }
+
+  /**
+   * List a debuggable app's SharedPreferences and Preferences DataStore, as they are saved.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  preferences(app: string, settings?: options.PreferencesOptions): Promise<Outcome<results.PreferenceListing>>;
+  /** List a debuggable app's SharedPreferences and Preferences DataStore, as they are saved. */
+  preferences(settings?: options.PreferencesOptions): Promise<Outcome<results.PreferenceListing>>;
+  preferences(...given: unknown[]): Promise<unknown> {
+    return this.link.call("preferences", ["package"], given);
+  }
+
   /** Show the device's model, Android version, display and memory. */
   deviceInfo(settings?: CallOptions): Promise<Outcome<results.Description>>;
   deviceInfo(...given: unknown[]): Promise<unknown> {
@@ -1004,7 +1065,7 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
-   * Change one of Android's settings, such as the font size, brightness or animation scales.
+   * Change one of Android's settings, such as the brightness or the screen's timeout.
    *
    * It is verified when the value reads back, which does not show that anything heeds it: Android stores a
    * misspelt key too. Settings that govern debugging, locking, accessibility, keyboards or proxies are
@@ -1086,6 +1147,32 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
+   * Take the device offline, or bring it back (Android 9 and later).
+   *
+   * Offline is airplane mode with Wi-Fi off too, and online the reverse. It is verified by whether Android has a
+   * network. Going offline is destructive on a device that is reached over the network.
+   *
+   * @param on On or off.
+   */
+  setOffline(on: boolean, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setOffline(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_offline", ["on"], given);
+  }
+
+  /**
+   * Send the device's HTTP traffic through a proxy, such as mitmproxy or Charles, or stop that.
+   *
+   * It stays so after a restart, and without its proxy the device has no internet. The result's `before` is the
+   * value that restores it. For HTTPS the app must trust the proxy's certificate. Setting one is destructive.
+   *
+   * @param address A port of this computer, which is opened to the device; HOST:PORT; or `off`.
+   */
+  setProxy(address: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setProxy(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_proxy", ["address"], given);
+  }
+
+  /**
    * Lock the display's rotation, or let it follow the device again.
    *
    * The result's `before` is the value that restores it.
@@ -1125,6 +1212,38 @@ export abstract class DeviceOperations extends Session {
   setDarkMode(mode: "on" | "off" | "auto" | "custom" | "custom_schedule" | "custom_bedtime", settings?: CallOptions): Promise<Outcome<results.Changed>>;
   setDarkMode(...given: unknown[]): Promise<unknown> {
     return this.link.call("set_dark_mode", ["mode"], given);
+  }
+
+  /**
+   * Set the size of text in every app, as Settings' font size does.
+   *
+   * @param scale From 0.5 to 3. Normal is 1, and Settings offers up to 1.3, or 2 from Android 14.
+   */
+  setFontScale(scale: number, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setFontScale(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_font_scale", ["scale"], given);
+  }
+
+  /**
+   * Make the battery seem unplugged and at some level, or give it its real state back.
+   *
+   * It lasts until it is reset or the device restarts.
+   *
+   * @param level From 1 to 100, or `reset`.
+   */
+  setBattery(level: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setBattery(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_battery", ["level"], given);
+  }
+
+  /**
+   * Force the device into Doze, in which apps lose the network and their alarms and jobs wait, or end that.
+   *
+   * @param on On or off.
+   */
+  setDoze(on: boolean, settings?: CallOptions): Promise<Outcome<results.Changed>>;
+  setDoze(...given: unknown[]): Promise<unknown> {
+    return this.link.call("set_doze", ["on"], given);
   }
 
   /**
@@ -1182,6 +1301,18 @@ export abstract class DeviceOperations extends Session {
   notifications(settings?: options.NotificationsOptions): Promise<Outcome<results.NotificationListing>>;
   notifications(...given: unknown[]): Promise<unknown> {
     return this.link.call("notifications", ["package"], given);
+  }
+
+  /**
+   * Pull the notification shade down, so that a notification can be tapped, or close it.
+   *
+   * @param state Default: open.
+   */
+  notificationShade(state: "open" | "closed", settings?: options.NotificationShadeOptions): Promise<Outcome<results.Changed>>;
+  /** Pull the notification shade down, so that a notification can be tapped, or close it. */
+  notificationShade(settings?: options.NotificationShadeOptions): Promise<Outcome<results.Changed>>;
+  notificationShade(...given: unknown[]): Promise<unknown> {
+    return this.link.call("notification_shade", ["state"], given);
   }
 
   /** Show what is playing. */
@@ -1387,6 +1518,26 @@ export abstract class DeviceOperations extends Session {
     return this.link.call("problems", ["package"], given);
   }
 
+  /**
+   * List an app's HTTP calls, with their status and duration.
+   *
+   * They are read from the log, so the app must use OkHttp's HttpLoggingInterceptor, Ktor's Logging, or Dio's
+   * LogInterceptor or pretty_dio_logger. For other apps, and for headers and bodies, use logs or set_proxy.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  httpCalls(app: string, settings?: options.HttpCallsOptions): Promise<Outcome<results.HttpCallListing>>;
+  /**
+   * List an app's HTTP calls, with their status and duration.
+   *
+   * They are read from the log, so the app must use OkHttp's HttpLoggingInterceptor, Ktor's Logging, or Dio's
+   * LogInterceptor or pretty_dio_logger. For other apps, and for headers and bodies, use logs or set_proxy.
+   */
+  httpCalls(settings?: options.HttpCallsOptions): Promise<Outcome<results.HttpCallListing>>;
+  httpCalls(...given: unknown[]): Promise<unknown> {
+    return this.link.call("http_calls", ["package"], given);
+  }
+
   /** Check battery, storage, memory, processor, network and crashes in one call. */
   deviceHealth(settings?: CallOptions): Promise<Outcome<results.Health>>;
   deviceHealth(...given: unknown[]): Promise<unknown> {
@@ -1507,6 +1658,42 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
+   * Save the Java heap of a running, debuggable app as an HPROF file, for Android Studio or Shark.
+   *
+   * The app stands still meanwhile. The file holds all that the app has in memory, passwords too.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  heapDump(app: string, settings?: options.HeapDumpOptions): Promise<Outcome<results.SavedFile>>;
+  /**
+   * Save the Java heap of a running, debuggable app as an HPROF file, for Android Studio or Shark.
+   *
+   * The app stands still meanwhile. The file holds all that the app has in memory, passwords too.
+   */
+  heapDump(settings?: options.HeapDumpOptions): Promise<Outcome<results.SavedFile>>;
+  heapDump(...given: unknown[]): Promise<unknown> {
+    return this.link.call("heap_dump", ["package"], given);
+  }
+
+  /**
+   * Record a Perfetto trace of the whole system, for ui.perfetto.dev (Android 10 and later).
+   *
+   * To act on the app meanwhile, start it with submit_task.
+   *
+   * @param out A new file. Default: one named for the device and the time.
+   */
+  systemTrace(out: string, settings?: options.SystemTraceOptions): Promise<Outcome<results.SavedFile>>;
+  /**
+   * Record a Perfetto trace of the whole system, for ui.perfetto.dev (Android 10 and later).
+   *
+   * To act on the app meanwhile, start it with submit_task.
+   */
+  systemTrace(settings?: options.SystemTraceOptions): Promise<Outcome<results.SavedFile>>;
+  systemTrace(...given: unknown[]): Promise<unknown> {
+    return this.link.call("system_trace", ["out"], given);
+  }
+
+  /**
    * Run a command in the device's shell.
    *
    * Everyday commands that only read, and pipelines of them, are a read. Whatever is unknown or computed is
@@ -1575,6 +1762,26 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
+   * Reload a React Native or Expo app's JavaScript, or hot reload a Flutter app.
+   *
+   * React Native's debug build must be in front, and it is verified when the app logs that it runs again. Flutter
+   * needs a dev session whose command is `flutter run`, and it is verified by Flutter's own report.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  reloadApp(app: string, settings?: options.ReloadAppOptions): Promise<Outcome<results.Changed>>;
+  /**
+   * Reload a React Native or Expo app's JavaScript, or hot reload a Flutter app.
+   *
+   * React Native's debug build must be in front, and it is verified when the app logs that it runs again. Flutter
+   * needs a dev session whose command is `flutter run`, and it is verified by Flutter's own report.
+   */
+  reloadApp(settings?: options.ReloadAppOptions): Promise<Outcome<results.Changed>>;
+  reloadApp(...given: unknown[]): Promise<unknown> {
+    return this.link.call("reload_app", ["package"], given);
+  }
+
+  /**
    * Find the element that a description means, such as "the button that logs me in", and tap it if asked.
    *
    * A description that is one element's label needs no model. Otherwise the user's model sees a numbered table of
@@ -1611,6 +1818,34 @@ export abstract class DeviceOperations extends Session {
   clickElement(description: string, settings?: options.ClickElementOptions): Promise<Outcome<results.Located>>;
   clickElement(...given: unknown[]): Promise<unknown> {
     return this.link.call("click_element", ["description"], given);
+  }
+
+  /**
+   * Run a read-only SQL query on a debuggable app's SQLite or Room database.
+   *
+   * It reads a copy of up to 64 MiB, with what the app has committed. Without `sql` it lists the tables.
+   *
+   * @param app The app. Default: the project's app.
+   *
+   * @param sql One statement.
+   */
+  queryDatabase(app: string | undefined, sql: string, settings?: options.QueryDatabaseOptions): Promise<Outcome<results.Rows>>;
+  /**
+   * Run a read-only SQL query on a debuggable app's SQLite or Room database.
+   *
+   * It reads a copy of up to 64 MiB, with what the app has committed. Without `sql` it lists the tables.
+   *
+   * @param app The app. Default: the project's app.
+   */
+  queryDatabase(app: string, settings?: options.QueryDatabaseOptions): Promise<Outcome<results.Rows>>;
+  /**
+   * Run a read-only SQL query on a debuggable app's SQLite or Room database.
+   *
+   * It reads a copy of up to 64 MiB, with what the app has committed. Without `sql` it lists the tables.
+   */
+  queryDatabase(settings?: options.QueryDatabaseOptions): Promise<Outcome<results.Rows>>;
+  queryDatabase(...given: unknown[]): Promise<unknown> {
+    return this.link.call("query_database", ["package", "sql"], given);
   }
 
   /**

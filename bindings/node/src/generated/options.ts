@@ -23,6 +23,34 @@ export interface StartEmulatorOptions extends CallOptions {
   cold?: boolean | undefined;
 }
 
+export interface FingerprintOptions extends CallOptions {
+  /** Which finger. One that is not enrolled is rejected. Default: 1. */
+  finger?: number | undefined;
+}
+
+export interface IncomingSmsOptions extends CallOptions {
+  /** The sender's number. */
+  sender?: string | undefined;
+}
+
+export interface IncomingCallOptions extends CallOptions {
+  /** The caller's number. */
+  caller?: string | undefined;
+  /** End that caller's call. */
+  hangUp?: boolean | undefined;
+}
+
+export interface CompareScreenshotsOptions extends CallOptions {
+  /** A new PNG file, for a picture with the differences in red. */
+  out?: string | undefined;
+  /** Areas that do not count, as `[left,top][right,bottom]` in the pictures' pixels. */
+  mask?: readonly Target[] | undefined;
+  /** The distance between two colours that counts as none, from 0 to 1. Default 0.1. */
+  tolerance?: number | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
 export interface SaveProfileOptions extends CallOptions {
   /** Write the project's file instead. */
   inProject?: boolean | undefined;
@@ -243,6 +271,8 @@ export interface ScreenOptions extends CallOptions {
   controlsOnly?: boolean | undefined;
   /** Add system bars and the keyboard. */
   allWindows?: boolean | undefined;
+  /** Add each element's bounds. */
+  positions?: boolean | undefined;
 }
 
 export interface ScreenshotOptions extends CallOptions {
@@ -388,12 +418,12 @@ export interface DragOptions extends CallOptions {
 export interface TypeTextOptions extends CallOptions {
   /** The field, if not the focused one. */
   target?: Target | undefined;
-  /** Keep the text out of results, as for password fields. */
+  /** Hide the text, as a password is. */
   secret?: boolean | undefined;
 }
 
 export interface FillOptions extends CallOptions {
-  /** Keep the text out of results, as for password fields. */
+  /** Hide the text, as a password is. */
   secret?: boolean | undefined;
 }
 
@@ -436,8 +466,13 @@ export interface GestureOptions extends CallOptions {
   durationMs?: number | undefined;
 }
 
+export interface ErrorBoxOptions extends CallOptions {
+  /** Close it. If several are waiting, the next one may then show. */
+  dismiss?: boolean | undefined;
+}
+
 export interface LaunchAppOptions extends CallOptions {
-  /** Such as com.android.settings. Default: the project's app. */
+  /** Its package, or the name under its icon. Default: the project's app. */
   package?: string | undefined;
   /** What should appear as a result. */
   expect?: Target | undefined;
@@ -455,12 +490,12 @@ export interface OpenUrlOptions extends CallOptions {
 export interface StopAppOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
-  /** Only as Android does when short of memory, to test restoring state. The app must be in the background. */
+  /** Only as Android does when short of memory, to test restoring state. An app in front is first left with Home. */
   gently?: boolean | undefined;
 }
 
 export interface RestartAppOptions extends CallOptions {
-  /** The app. Default: the project's app. */
+  /** Its package, or the name under its icon. Default: the project's app. */
   package?: string | undefined;
   /** What should appear as a result. */
   expect?: Target | undefined;
@@ -570,6 +605,17 @@ export interface BroadcastOptions extends CallOptions {
   extras?: readonly string[] | undefined;
 }
 
+export interface SendPushOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** The notification's title. */
+  title?: string | undefined;
+  /** Its text. */
+  body?: string | undefined;
+  /** The data payload, each key=value. */
+  data?: readonly string[] | undefined;
+}
+
 export interface StartupTimeOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
@@ -654,6 +700,15 @@ export interface DeleteOptions extends CallOptions {
   recursive?: boolean | undefined;
 }
 
+export interface PreferencesOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** Only keys or files whose name contains this. */
+  search?: string | undefined;
+  /** Default: 200. */
+  limit?: number | undefined;
+}
+
 export interface PropertiesOptions extends CallOptions {
   /** Only names that contain this. */
   search?: string | undefined;
@@ -683,6 +738,11 @@ export interface NotificationsOptions extends CallOptions {
   package?: string | undefined;
   /** Default: 200. */
   limit?: number | undefined;
+}
+
+export interface NotificationShadeOptions extends CallOptions {
+  /** Default: open. */
+  state?: "open" | "closed" | undefined;
 }
 
 export interface AppUsageOptions extends CallOptions {
@@ -722,7 +782,7 @@ export interface LogsOptions extends CallOptions {
   level?: "verbose" | "debug" | "info" | "warn" | "error" | "fatal" | undefined;
   /** Only these tags. */
   tags?: readonly string[] | undefined;
-  /** Only lines that contain this, in any letter case. */
+  /** Only lines with this, in any case. */
   search?: string | undefined;
   /** The search is a regex. */
   regex?: boolean | undefined;
@@ -796,6 +856,17 @@ export interface ProblemsOptions extends CallOptions {
   limit?: number | undefined;
 }
 
+export interface HttpCallsOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** Only addresses that contain this. */
+  search?: string | undefined;
+  /** Such as 5m, or 09:41:05 in the device's time. */
+  since?: string | undefined;
+  /** How many of the last calls. Default: 50. */
+  limit?: number | undefined;
+}
+
 export interface InspectAppOptions extends CallOptions {
   /** The app. Default: the project's app. */
   package?: string | undefined;
@@ -849,6 +920,28 @@ export interface BugReportOptions extends CallOptions {
   force?: boolean | undefined;
 }
 
+export interface HeapDumpOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** A new file. Default: one named for the device and the time. */
+  out?: string | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
+export interface SystemTraceOptions extends CallOptions {
+  /** A new file. Default: one named for the device and the time. */
+  out?: string | undefined;
+  /** Up to 300. Default: 5. */
+  seconds?: number | undefined;
+  /** The app whose own trace sections are wanted. */
+  package?: string | undefined;
+  /** atrace's. Default: sched, freq, am, wm, gfx, view, input, dalvik and binder_driver. */
+  categories?: readonly string[] | undefined;
+  /** Replace an existing file. */
+  force?: boolean | undefined;
+}
+
 export interface ShellOptions extends CallOptions {
   /** Whether it must exit with 0. Default true. */
   check?: boolean | undefined;
@@ -878,6 +971,13 @@ export interface DevOptions extends CallOptions {
   ports?: readonly string[] | undefined;
 }
 
+export interface ReloadAppOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** For Flutter, a hot restart, which loses the app's state. */
+  restart?: boolean | undefined;
+}
+
 export interface ResolveElementOptions extends CallOptions {
   /** Tap it too. */
   tap?: boolean | undefined;
@@ -888,6 +988,17 @@ export interface ResolveElementOptions extends CallOptions {
 export interface ClickElementOptions extends CallOptions {
   /** What should appear as a result. */
   expect?: string | undefined;
+}
+
+export interface QueryDatabaseOptions extends CallOptions {
+  /** The app. Default: the project's app. */
+  package?: string | undefined;
+  /** One statement. */
+  sql?: string | undefined;
+  /** Its name in `databases`, or its path from the app's folder. Default: the only one. */
+  database?: string | undefined;
+  /** The most rows. Default: 100. */
+  limit?: number | undefined;
 }
 
 export interface HookMethodOptions extends CallOptions {

@@ -128,6 +128,20 @@ export interface App {
   permissions: Permission[];
 }
 
+/** React Native's error box. */
+export interface AppError {
+  /** Its message, or `None` if none is showing. */
+  message: string | null;
+  /** Such as `Render Error`. */
+  title: string | null;
+  /** The lines of source and stack below the message. */
+  details: string[];
+  /** Whether it was dismissed. */
+  dismissed: boolean;
+  /** How many the app still has to show. */
+  showing: number;
+}
+
 /** The memory of an app's main process. */
 export interface AppMemory {
   /** Its name. */
@@ -349,6 +363,12 @@ export interface BroadcastResult {
   /** The text that a receiver set. */
   data: string | null;
 }
+
+/** How far an HTTP call has come. */
+export type CallState =
+  | "waiting"
+  | "answered"
+  | "failed";
 
 /** One link in a chain of causes. */
 export interface Cause {
@@ -656,6 +676,18 @@ export interface DexClassPage {
   total: number;
   /** The `offset` for the rest, if there are more. */
   nextOffset: number | null;
+}
+
+/** How two screenshots differ. */
+export interface Difference {
+  /** Whether they do not. */
+  same: boolean;
+  /** The percentage of the pixels that match. `None` if their sizes differ. */
+  matchingPercent: number | null;
+  /** The smallest area that holds all the differences. */
+  area: Rect | null;
+  /** Where the picture of the differences was saved. */
+  path: string | null;
 }
 
 /** Smali, or where it was saved. */
@@ -1067,6 +1099,32 @@ export type HookState =
   | "idle"
   | "off";
 
+/** An HTTP call that an app has logged. */
+export interface HttpCall {
+  /** When it began, in the device's time. */
+  time: string;
+  /** Such as GET. */
+  method: string | null;
+  /** How far it has come. */
+  state: CallState;
+  /** The response's status. */
+  status: number | null;
+  /** How long it took, if that was logged. */
+  durationMs: number | null;
+  /** Where it went. */
+  url: string | null;
+  /** Why no response came. */
+  error: string | null;
+}
+
+/** Some or all of the things that matched. */
+export interface HttpCallListing {
+  /** As many as the limit allows. */
+  items: HttpCall[];
+  /** How many there are. */
+  total: number;
+}
+
 /** An encoded picture. Its bytes are not part of the JSON envelope. */
 export interface Image {
   /** How it is encoded. */
@@ -1421,6 +1479,26 @@ export interface Power {
   wakeLocks: number | null;
 }
 
+/** One value that an app has saved. */
+export interface Preference {
+  /** The name of its file, without the extension. */
+  file: string;
+  /** Its key. */
+  key: string;
+  /** Such as `boolean`, `int`, `string` or `set`. */
+  kind: string;
+  /** As text. A set is a JSON array, and bytes are in Base64. */
+  value: string;
+}
+
+/** Some or all of the things that matched. */
+export interface PreferenceListing {
+  /** As many as the limit allows. */
+  items: Preference[];
+  /** How many there are. */
+  total: number;
+}
+
 /** A crash, an ANR or an error. */
 export interface Problem {
   /** Which. */
@@ -1580,11 +1658,24 @@ export type Role =
   | "toast"
   | "group";
 
+/** What a query gave. */
+export interface Rows {
+  /** The database. */
+  database: string;
+  /** The names of the columns. */
+  columns: string[];
+  /** Each row's values, in that order. A blob is given by its size. */
+  rows: unknown[];
+  /** Whether rows were left out, over the limit or over 4 MiB. */
+  hasMore: boolean;
+}
+
 /** Which risks run, ask or are refused. */
 export type Safety =
   | "read-only"
   | "strict"
   | "confirm"
+  | "develop"
   | "permissive";
 
 /** A file that was saved on this computer. */

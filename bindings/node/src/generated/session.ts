@@ -3,6 +3,7 @@
 import { Linked } from "../link.js";
 import type { CallOptions } from "../options.js";
 import type { Outcome } from "../outcome.js";
+import type { Screenshot } from "../outcome.js";
 import type { Stream } from "../stream.js";
 import type * as options from "./options.js";
 import type * as results from "./results.js";
@@ -174,6 +175,76 @@ export abstract class SessionOperations extends Linked {
   deleteSnapshot(name: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
   deleteSnapshot(...given: unknown[]): Promise<unknown> {
     return this.link.call("delete_snapshot", ["name"], given);
+  }
+
+  /**
+   * Touch an emulator's fingerprint sensor.
+   *
+   * It is verified when Android has accepted or rejected the finger, and the result says which. Enrol the finger
+   * first, by calling this while Settings asks for it.
+   *
+   * @param finger Which finger. One that is not enrolled is rejected. Default: 1.
+   */
+  fingerprint(finger: number, settings?: options.FingerprintOptions): Promise<Outcome<results.Changed>>;
+  /**
+   * Touch an emulator's fingerprint sensor.
+   *
+   * It is verified when Android has accepted or rejected the finger, and the result says which. Enrol the finger
+   * first, by calling this while Settings asks for it.
+   */
+  fingerprint(settings?: options.FingerprintOptions): Promise<Outcome<results.Changed>>;
+  fingerprint(...given: unknown[]): Promise<unknown> {
+    return this.link.call("fingerprint", ["finger"], given);
+  }
+
+  /**
+   * Have an emulator receive a text message (SMS).
+   *
+   * It is verified when the inbox has one more.
+   *
+   * @param text Up to 1,000 characters, without emoji.
+   */
+  incomingSms(text: string, settings?: options.IncomingSmsOptions): Promise<Outcome<results.Changed>>;
+  incomingSms(...given: unknown[]): Promise<unknown> {
+    return this.link.call("incoming_sms", ["text"], given);
+  }
+
+  /**
+   * Have an emulator ring with a phone call, or have the caller hang up.
+   *
+   * @param caller The caller's number.
+   */
+  incomingCall(caller: string, settings?: options.IncomingCallOptions): Promise<Outcome<results.Changed>>;
+  /** Have an emulator ring with a phone call, or have the caller hang up. */
+  incomingCall(settings?: options.IncomingCallOptions): Promise<Outcome<results.Changed>>;
+  incomingCall(...given: unknown[]): Promise<unknown> {
+    return this.link.call("incoming_call", ["caller"], given);
+  }
+
+  /**
+   * Compare two saved screenshots, and say how much of them differs. It needs no device.
+   *
+   * To compare the screen with a file, and fail if they differ, use expect_screenshot.
+   *
+   * @param before A PNG or JPEG file.
+   *
+   * @param after Another.
+   *
+   * @param out A new PNG file, for a picture with the differences in red.
+   */
+  compareScreenshots(before: string, after: string, out: string, settings?: options.CompareScreenshotsOptions): Promise<Outcome<results.Difference>>;
+  /**
+   * Compare two saved screenshots, and say how much of them differs. It needs no device.
+   *
+   * To compare the screen with a file, and fail if they differ, use expect_screenshot.
+   *
+   * @param before A PNG or JPEG file.
+   *
+   * @param after Another.
+   */
+  compareScreenshots(before: string, after: string, settings?: options.CompareScreenshotsOptions): Promise<Outcome<results.Difference>>;
+  compareScreenshots(...given: unknown[]): Promise<unknown> {
+    return this.link.call("compare_screenshots", ["before", "after", "out"], given);
   }
 
   /** Show each setting, profile and group, and where it came from. */

@@ -235,6 +235,87 @@ class SessionOperations:
         """
         return await self._link.call("delete_snapshot", results.Changed, {"name": name}, timeout, reason)
 
+    async def fingerprint(
+        self, finger: int | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Touch an emulator's fingerprint sensor.
+
+        It is verified when Android has accepted or rejected the finger, and the result says which. Enrol the
+        finger first, by calling this while Settings asks for it.
+
+        Args:
+            finger: Which finger. One that is not enrolled is rejected. Default: 1.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("fingerprint", results.Changed, {"finger": finger}, timeout, reason)
+
+    async def incoming_sms(
+        self, text: str, *, sender: str | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Have an emulator receive a text message (SMS).
+
+        It is verified when the inbox has one more.
+
+        Args:
+            text: Up to 1,000 characters, without emoji.
+            sender: The sender's number.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("incoming_sms", results.Changed, {"text": text, "sender": sender}, timeout, reason)
+
+    async def incoming_call(
+        self,
+        caller: str | None = None,
+        *,
+        hang_up: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Have an emulator ring with a phone call, or have the caller hang up.
+
+        Args:
+            caller: The caller's number.
+            hang_up: End that caller's call.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "incoming_call", results.Changed, {"caller": caller, "hang_up": hang_up}, timeout, reason
+        )
+
+    async def compare_screenshots(
+        self,
+        before: str,
+        after: str,
+        out: HostPath | None = None,
+        *,
+        mask: Sequence[Target] | None = None,
+        tolerance: float | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Difference]:
+        """Compare two saved screenshots, and say how much of them differs. It needs no device.
+
+        To compare the screen with a file, and fail if they differ, use expect_screenshot.
+
+        Args:
+            before: A PNG or JPEG file.
+            after: Another.
+            out: A new PNG file, for a picture with the differences in red.
+            mask: Areas that do not count, as `[left,top][right,bottom]` in the pictures' pixels.
+            tolerance: The distance between two colours that counts as none, from 0 to 1. Default 0.1.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "compare_screenshots",
+            results.Difference,
+            {"before": before, "after": after, "out": out, "mask": mask, "tolerance": tolerance, "force": force},
+            timeout,
+        )
+
     async def show_config(self, *, timeout: float | None = None) -> Outcome[results.ShownConfig]:
         """Show each setting, profile and group, and where it came from.
 
@@ -930,6 +1011,7 @@ class DeviceOperations:
         *,
         controls_only: bool | None = None,
         all_windows: bool | None = None,
+        positions: bool | None = None,
         timeout: float | None = None,
     ) -> Outcome[results.Snapshot]:
         """Read the screen as an outline, with a ref for each element.
@@ -941,12 +1023,13 @@ class DeviceOperations:
             target: Only this element and what is inside it.
             controls_only: Leave out text that is not part of a control.
             all_windows: Add system bars and the keyboard.
+            positions: Add each element's bounds.
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call(
             "screen",
             results.Snapshot,
-            {"target": target, "controls_only": controls_only, "all_windows": all_windows},
+            {"target": target, "controls_only": controls_only, "all_windows": all_windows, "positions": positions},
             timeout,
         )
 
@@ -1434,7 +1517,7 @@ class DeviceOperations:
         Args:
             text: Any text.
             target: The field, if not the focused one.
-            secret: Keep the text out of results, as for password fields.
+            secret: Hide the text, as a password is.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
@@ -1459,7 +1542,7 @@ class DeviceOperations:
         Args:
             target: A ref, label or selector.
             text: Any text.
-            secret: Keep the text out of results, as for password fields.
+            secret: Hide the text, as a password is.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
@@ -1675,6 +1758,29 @@ class DeviceOperations:
         """
         return await self._link.call("set_value", results.Effect, {"target": target, "value": value}, timeout, reason)
 
+    async def dev_menu(self, *, timeout: float | None = None, reason: str | None = None) -> Outcome[results.Effect]:
+        """Open the developer menu of the React Native or Expo app in front, as shaking the phone does.
+
+        Args:
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("dev_menu", results.Effect, {}, timeout, reason)
+
+    async def error_box(
+        self, *, dismiss: bool | None = None, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.AppError]:
+        """Read the error that a React Native or Expo app shows in its red box or LogBox, and dismiss it if asked.
+
+        It gives as much of the stack as is on the screen; problems has all of it.
+
+        Args:
+            dismiss: Close it. If several are waiting, the next one may then show.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("error_box", results.AppError, {"dismiss": dismiss}, timeout, reason)
+
     async def launch_app(
         self,
         package: str | None = None,
@@ -1690,7 +1796,7 @@ class DeviceOperations:
         crashed.
 
         Args:
-            package: Such as com.android.settings. Default: the project's app.
+            package: Its package, or the name under its icon. Default: the project's app.
             expect: What should appear as a result.
             extras: As for start_activity.
             timeout: In seconds, for each wait and each command.
@@ -1746,8 +1852,8 @@ class DeviceOperations:
 
         Args:
             package: The app. Default: the project's app.
-            gently: Only as Android does when short of memory, to test restoring state. The app must be in the
-                background.
+            gently: Only as Android does when short of memory, to test restoring state. An app in front is first
+                left with Home.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
@@ -1769,7 +1875,7 @@ class DeviceOperations:
         It is verified when the app is in front, in a new process.
 
         Args:
-            package: The app. Default: the project's app.
+            package: Its package, or the name under its icon. Default: the project's app.
             expect: What should appear as a result.
             extras: As for start_activity.
             timeout: In seconds, for each wait and each command.
@@ -2060,6 +2166,37 @@ class DeviceOperations:
             reason,
         )
 
+    async def send_push(
+        self,
+        package: str | None = None,
+        *,
+        title: str | None = None,
+        body: str | None = None,
+        data: Sequence[str] | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Send a Firebase (FCM) push message to a debuggable app, with no server.
+
+        It is verified when Firebase's receiver says that it has passed the message to the app. As with a real
+        one, a title or a body becomes a notification only while the app is in the background.
+
+        Args:
+            package: The app. Default: the project's app.
+            title: The notification's title.
+            body: Its text.
+            data: The data payload, each key=value.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "send_push",
+            results.Changed,
+            {"package": package, "title": title, "body": body, "data": data},
+            timeout,
+            reason,
+        )
+
     async def startup_time(
         self,
         package: str | None = None,
@@ -2318,6 +2455,41 @@ class DeviceOperations:
             "delete", results.Changed, {"path": path, "package": package, "recursive": recursive}, timeout, reason
         )
 
+    async def add_media(
+        self, source: HostPath, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Add a photo or a video to the gallery, so that a picker offers it.
+
+        It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a file of the
+        same name and another size is destructive.
+
+        Args:
+            source: On this computer.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("add_media", results.Changed, {"source": source}, timeout, reason)
+
+    async def preferences(
+        self,
+        package: str | None = None,
+        *,
+        search: str | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.PreferenceListing]:
+        """List a debuggable app's SharedPreferences and Preferences DataStore, as they are saved.
+
+        Args:
+            package: The app. Default: the project's app.
+            search: Only keys or files whose name contains this.
+            limit: Default: 200.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "preferences", results.PreferenceListing, {"package": package, "search": search, "limit": limit}, timeout
+        )
+
     async def device_info(self, *, timeout: float | None = None) -> Outcome[results.Description]:
         """Show the device's model, Android version, display and memory.
 
@@ -2384,7 +2556,7 @@ class DeviceOperations:
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Changed]:
-        """Change one of Android's settings, such as the font size, brightness or animation scales.
+        """Change one of Android's settings, such as the brightness or the screen's timeout.
 
         It is verified when the value reads back, which does not show that anything heeds it: Android stores a
         misspelt key too. Settings that govern debugging, locking, accessibility, keyboards or proxies are
@@ -2484,6 +2656,37 @@ class DeviceOperations:
         """
         return await self._link.call("set_airplane_mode", results.Changed, {"on": on}, timeout, reason)
 
+    async def set_offline(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Take the device offline, or bring it back (Android 9 and later).
+
+        Offline is airplane mode with Wi-Fi off too, and online the reverse. It is verified by whether Android has
+        a network. Going offline is destructive on a device that is reached over the network.
+
+        Args:
+            on: On or off.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("set_offline", results.Changed, {"on": on}, timeout, reason)
+
+    async def set_proxy(
+        self, address: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Send the device's HTTP traffic through a proxy, such as mitmproxy or Charles, or stop that.
+
+        It stays so after a restart, and without its proxy the device has no internet. The result's `before` is
+        the value that restores it. For HTTPS the app must trust the proxy's certificate. Setting one is
+        destructive.
+
+        Args:
+            address: A port of this computer, which is opened to the device; HOST:PORT; or `off`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("set_proxy", results.Changed, {"address": address}, timeout, reason)
+
     async def set_rotation(
         self,
         rotation: Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape", "auto"],
@@ -2541,6 +2744,44 @@ class DeviceOperations:
             reason: Why, for a person who is asked to approve.
         """
         return await self._link.call("set_dark_mode", results.Changed, {"mode": mode}, timeout, reason)
+
+    async def set_font_scale(
+        self, scale: float, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Set the size of text in every app, as Settings' font size does.
+
+        Args:
+            scale: From 0.5 to 3. Normal is 1, and Settings offers up to 1.3, or 2 from Android 14.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("set_font_scale", results.Changed, {"scale": scale}, timeout, reason)
+
+    async def set_battery(
+        self, level: str, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Make the battery seem unplugged and at some level, or give it its real state back.
+
+        It lasts until it is reset or the device restarts.
+
+        Args:
+            level: From 1 to 100, or `reset`.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("set_battery", results.Changed, {"level": level}, timeout, reason)
+
+    async def set_doze(
+        self, on: bool, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Force the device into Doze, in which apps lose the network and their alarms and jobs wait, or end that.
+
+        Args:
+            on: On or off.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("set_doze", results.Changed, {"on": on}, timeout, reason)
 
     async def set_animations(
         self, scale: str, *, timeout: float | None = None, reason: str | None = None
@@ -2614,6 +2855,18 @@ class DeviceOperations:
         return await self._link.call(
             "notifications", results.NotificationListing, {"package": package, "limit": limit}, timeout
         )
+
+    async def notification_shade(
+        self, state: Literal["open", "closed"] | None = None, *, timeout: float | None = None, reason: str | None = None
+    ) -> Outcome[results.Changed]:
+        """Pull the notification shade down, so that a notification can be tapped, or close it.
+
+        Args:
+            state: Default: open.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call("notification_shade", results.Changed, {"state": state}, timeout, reason)
 
     async def now_playing(self, *, timeout: float | None = None) -> Outcome[results.Playback]:
         """Show what is playing.
@@ -2779,7 +3032,7 @@ class DeviceOperations:
             package: Only this app's lines.
             level: Only this level and above.
             tags: Only these tags.
-            search: Only lines that contain this, in any letter case.
+            search: Only lines with this, in any case.
             regex: The search is a regex.
             since: Such as 5m, or 09:41:05 in the device's time.
             until: Likewise.
@@ -2944,6 +3197,34 @@ class DeviceOperations:
             timeout,
         )
 
+    async def http_calls(
+        self,
+        package: str | None = None,
+        *,
+        search: str | None = None,
+        since: str | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.HttpCallListing]:
+        """List an app's HTTP calls, with their status and duration.
+
+        They are read from the log, so the app must use OkHttp's HttpLoggingInterceptor, Ktor's Logging, or Dio's
+        LogInterceptor or pretty_dio_logger. For other apps, and for headers and bodies, use logs or set_proxy.
+
+        Args:
+            package: The app. Default: the project's app.
+            search: Only addresses that contain this.
+            since: Such as 5m, or 09:41:05 in the device's time.
+            limit: How many of the last calls. Default: 50.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "http_calls",
+            results.HttpCallListing,
+            {"package": package, "search": search, "since": since, "limit": limit},
+            timeout,
+        )
+
     async def device_health(self, *, timeout: float | None = None) -> Outcome[results.Health]:
         """Check battery, storage, memory, processor, network and crashes in one call.
 
@@ -3080,6 +3361,59 @@ class DeviceOperations:
         """
         return await self._link.call("bug_report", results.SavedFile, {"out": out, "force": force}, timeout, reason)
 
+    async def heap_dump(
+        self,
+        package: str | None = None,
+        *,
+        out: HostPath | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.SavedFile]:
+        """Save the Java heap of a running, debuggable app as an HPROF file, for Android Studio or Shark.
+
+        The app stands still meanwhile. The file holds all that the app has in memory, passwords too.
+
+        Args:
+            package: The app. Default: the project's app.
+            out: A new file. Default: one named for the device and the time.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "heap_dump", results.SavedFile, {"package": package, "out": out, "force": force}, timeout, reason
+        )
+
+    async def system_trace(
+        self,
+        out: HostPath | None = None,
+        *,
+        seconds: int | None = None,
+        package: str | None = None,
+        categories: Sequence[str] | None = None,
+        force: bool | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.SavedFile]:
+        """Record a Perfetto trace of the whole system, for ui.perfetto.dev (Android 10 and later).
+
+        To act on the app meanwhile, start it with submit_task.
+
+        Args:
+            out: A new file. Default: one named for the device and the time.
+            seconds: Up to 300. Default: 5.
+            package: The app whose own trace sections are wanted.
+            categories: atrace's. Default: sched, freq, am, wm, gfx, view, input, dalvik and binder_driver.
+            force: Replace an existing file.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "system_trace",
+            results.SavedFile,
+            {"out": out, "seconds": seconds, "package": package, "categories": categories, "force": force},
+            timeout,
+        )
+
     async def shell(
         self, command: str, *, check: bool | None = None, timeout: float | None = None, reason: str | None = None
     ) -> Outcome[results.ShellOutput]:
@@ -3183,6 +3517,29 @@ class DeviceOperations:
             "dev", results.DevSummary, {"package": package, "command": command, "ports": ports}, timeout, reason
         )
 
+    async def reload_app(
+        self,
+        package: str | None = None,
+        *,
+        restart: bool | None = None,
+        timeout: float | None = None,
+        reason: str | None = None,
+    ) -> Outcome[results.Changed]:
+        """Reload a React Native or Expo app's JavaScript, or hot reload a Flutter app.
+
+        React Native's debug build must be in front, and it is verified when the app logs that it runs again.
+        Flutter needs a dev session whose command is `flutter run`, and it is verified by Flutter's own report.
+
+        Args:
+            package: The app. Default: the project's app.
+            restart: For Flutter, a hot restart, which loses the app's state.
+            timeout: In seconds, for each wait and each command.
+            reason: Why, for a person who is asked to approve.
+        """
+        return await self._link.call(
+            "reload_app", results.Changed, {"package": package, "restart": restart}, timeout, reason
+        )
+
     async def resolve_element(
         self,
         description: str,
@@ -3240,6 +3597,33 @@ class DeviceOperations:
         """
         return await self._link.call(
             "click_element", results.Located, {"description": description, "expect": expect}, timeout, reason
+        )
+
+    async def query_database(
+        self,
+        package: str | None = None,
+        sql: str | None = None,
+        *,
+        database: str | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Outcome[results.Rows]:
+        """Run a read-only SQL query on a debuggable app's SQLite or Room database.
+
+        It reads a copy of up to 64 MiB, with what the app has committed. Without `sql` it lists the tables.
+
+        Args:
+            package: The app. Default: the project's app.
+            sql: One statement.
+            database: Its name in `databases`, or its path from the app's folder. Default: the only one.
+            limit: The most rows. Default: 100.
+            timeout: In seconds, for each wait and each command.
+        """
+        return await self._link.call(
+            "query_database",
+            results.Rows,
+            {"package": package, "sql": sql, "database": database, "limit": limit},
+            timeout,
         )
 
     async def hook_method(
@@ -3640,7 +4024,12 @@ class LocatorOperations:
     _selector: str
 
     async def screen(
-        self, *, controls_only: bool | None = None, all_windows: bool | None = None, timeout: float | None = None
+        self,
+        *,
+        controls_only: bool | None = None,
+        all_windows: bool | None = None,
+        positions: bool | None = None,
+        timeout: float | None = None,
     ) -> Outcome[results.Snapshot]:
         """Read the screen as an outline, with a ref for each element.
 
@@ -3650,12 +4039,18 @@ class LocatorOperations:
         Args:
             controls_only: Leave out text that is not part of a control.
             all_windows: Add system bars and the keyboard.
+            positions: Add each element's bounds.
             timeout: In seconds, for each wait and each command.
         """
         return await self._link.call(
             "screen",
             results.Snapshot,
-            {"target": self._selector, "controls_only": controls_only, "all_windows": all_windows},
+            {
+                "target": self._selector,
+                "controls_only": controls_only,
+                "all_windows": all_windows,
+                "positions": positions,
+            },
             timeout,
         )
 
@@ -3920,7 +4315,7 @@ class LocatorOperations:
 
         Args:
             text: Any text.
-            secret: Keep the text out of results, as for password fields.
+            secret: Hide the text, as a password is.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """
@@ -3938,7 +4333,7 @@ class LocatorOperations:
 
         Args:
             text: Any text.
-            secret: Keep the text out of results, as for password fields.
+            secret: Hide the text, as a password is.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """

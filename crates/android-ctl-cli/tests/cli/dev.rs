@@ -217,3 +217,16 @@ fn a_project_opens_no_other_services_port_unasked() {
         assert_eq!(sandbox.json(&["dev", "--dry-run", "--ports", &port.to_string()])["data"]["decision"], "run");
     }
 }
+
+#[test]
+fn flutter_is_reloaded_from_another_process_and_its_failure_is_one() {
+    let sandbox = project(Sandbox::with_virtual_phone(), "");
+    let flutter = "echo Flutter run key commands.; read key; echo Reloaded 1 of 9 libraries by $key; \
+        read key; echo lib/a.dart:3: Error by $key; echo Try again after fixing the above errors.; read key";
+    let mut dev = Dev::start(&sandbox, &["--", "sh", "-c", flutter, "flutter", "run"]);
+    dev.await_lines(1, "key commands");
+    assert!(sandbox.ok(&["reload-app"]).contains("9 libraries by r"));
+    sandbox.fails(&["reload-app", "--restart"], 1, "lib/a.dart:3: Error by R");
+    dev.end();
+    sandbox.fails(&["reload-app"], 1, "not listening");
+}

@@ -47,7 +47,8 @@ mod on_the_rig {
                 "connect" => serde_json::json!({"address": unlinked.serial}),
                 "disconnect" => serde_json::json!({"address": linked.serial}),
                 "start_emulator" => serde_json::json!({"name": "Tablet"}),
-                "stop_emulator" | "mirror" => serde_json::json!({}),
+                "stop_emulator" | "mirror" | "fingerprint" | "incoming_call" => serde_json::json!({}),
+                "incoming_sms" => serde_json::json!({"text": "a"}),
                 "set_location" => serde_json::json!({"latitude": 1, "longitude": 1}),
                 _ => serde_json::json!({"name": "clean"}),
             };
@@ -90,7 +91,22 @@ mod on_the_rig {
         sandbox.fails(&["set-location", "1", "2"], 1, "KO: unknown command");
         sandbox.fails(&["set-location", "151.2", "-33.9"], 2, "latitude");
 
+        assert!(sandbox.ok(&["fingerprint", "--timeout=1ms"]).starts_with("NOT verified"));
+        sandbox.ok(&["lock"]);
+        assert!(
+            sandbox.ok(&["fingerprint", "2"]).contains("rejected") && sandbox.ok(&["fingerprint"]).contains("accepted")
+        );
+        assert!(sandbox.ok(&["incoming-sms", "code 7\nkill"]).contains("is 1 in the inbox"));
+        assert!(sandbox.ok(&["incoming-call", "555 0100"]).contains("is ringing"));
+        sandbox.fails(&["incoming-call", "1\nkill"], 2, "not a phone number");
+        sandbox.fails(&["incoming-call", "--hang-up"], 1, "KO");
+        assert!(sandbox.ok(&["incoming-call", "5550100", "--hang-up"]).contains("is idle"));
+        sandbox.ok(&["set-airplane-mode", "on", "--allow-destructive"]);
+        sandbox.fails(&["incoming-sms", "a", "--timeout=500ms"], 1, "not_applied");
+        sandbox.fails(&["incoming-call", "--timeout=500ms"], 1, "not_applied");
+
         let phone = RigDevice::lease();
+        sandbox.fails(&["fingerprint", "--device", &phone.serial], 1, "not an emulator");
         sandbox.fails(&["stop-emulator", "--allow-destructive", "--device", &phone.serial], 1, "not an emulator");
         assert!(sandbox.ok(&["stop-emulator", "--allow-destructive", "--device", serial]).starts_with("verified"));
         assert!(!server.adb(&["devices"]).contains(serial));

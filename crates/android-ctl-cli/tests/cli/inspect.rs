@@ -12,7 +12,7 @@ fn agents_get_the_category_only_when_it_is_switched_on() {
     let info = |path| json!({"name": "apk_info", "arguments": json!({"path": path}).to_string()});
     let mut plain = Client::start(&sandbox, &["--project", "."]);
     assert!(plain.call("call_tool", info("a.apk")).contains("--allow-inspect"));
-    assert!(!plain.call("search_tools", json!({"query": "hook method"})).contains("hook_method"));
+    assert!(!plain.call("search_tools", json!({"query": "hook method"})).contains("hook_method ("));
 
     let mut allowed = Client::start(&sandbox, &["--project", ".", "--allow-inspect"]);
     assert!(allowed.call("call_tool", info("a.apk")).contains("package: a.b"));

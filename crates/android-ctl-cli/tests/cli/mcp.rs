@@ -11,7 +11,7 @@ fn the_default_list_is_small_and_needs_no_device() {
     let tools = client.tools();
     let cost = android_ctl_tests::tokens(&format!("{}{}", json!(tools), client.instructions));
     println!("{} tools and the instructions: {cost} tokens", tools.len());
-    assert!(tools.len() <= 16 && cost <= 2000);
+    assert!(tools.len() <= 18 && cost <= 2000);
     assert!(client.call("screen", json!({})).starts_with("error (adb_unavailable)"));
 }
 
@@ -44,14 +44,14 @@ fn every_schema_is_flat_and_every_annotation_follows_the_risk() {
                     .all(|key| ["type", "description", "enum", "items"].contains(&key.as_str()))
             );
         }
-        let only_reads = !["batch", "call_tool", "frame_stats", "resolve_element", "run_flow", "webviews"]
+        let only_reads = !["batch", "call_tool", "error_box", "frame_stats", "resolve_element", "run_flow", "webviews"]
             .contains(&name)
             && is_listed(name);
-        assert_eq!(tool["annotations"]["readOnlyHint"], only_reads, "{name}");
+        assert_eq!(tool["annotations"]["readOnlyHint"] == true, only_reads, "{name}");
     }
     assert_eq!(
         Client::start(&sandbox, &["--tools", "Files"]).tool_names(),
-        "list_files stat read_file write_file push pull delete search_tools call_tool"
+        "list_files stat read_file write_file push pull delete add_media preferences query_database search_tools call_tool"
     );
 }
 
@@ -61,8 +61,8 @@ fn everyday_words_find_their_tool_and_no_result_floods_a_model() {
     let mut client = Client::start(&sandbox, &[]);
     for (query, name) in [
         ("copy file to phone", "push"),
-        ("turn off animations", "put_setting"),
-        ("font size", "put_setting"),
+        ("turn off animations", "set_animations"),
+        ("font size", "set_font_scale"),
         ("why did it crash", "problems"),
         ("jank", "frame_stats"),
     ] {

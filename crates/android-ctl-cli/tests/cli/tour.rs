@@ -69,6 +69,17 @@ memory com.example.shop | observed |
 frame-stats com.example.shop | observed |
 processes --search shop | observed | com.example.shop
 cpu | observed |
+heap-dump com.example.shop --out e.hprof | observed | home/e.hprof
+system-trace f.pftrace --seconds 1 | observed | home/f.pftrace
+preferences com.example.shop | observed | welcomed
+http-calls com.example.shop | observed | "items":[]
+send-push com.example.shop --title a | state-read-back | delivered
+reload-app com.example.shop | unsupported | not listening
+dev-menu --timeout 1ms | not_applied |
+error-box | observed | "message":null
+notification-shade | state-read-back |
+notification-shade closed | state-read-back |
+add-media email.png | state-read-back |
 restart-app com.example.shop | state-read-back |
 startup-time com.example.shop --runs 1 | state-read-back | "cold"
 stop-app com.example.shop | state-read-back |
@@ -99,6 +110,11 @@ reset-location | state-read-back | "real"
 set-wifi off | state-read-back |
 set-mobile-data off | state-read-back |
 set-airplane-mode on | state-read-back |
+set-offline off | state-read-back |
+set-proxy 192.0.2.1:8080 | state-read-back |
+set-font-scale 1.3 | state-read-back |
+set-battery 5 | state-read-back |
+set-doze on | state-read-back |
 set-rotation landscape | state-read-back |
 set-display-size 720x1600 | state-read-back |
 set-density 300 | state-read-back |

@@ -10,6 +10,7 @@ use crate::{
     types::{Code, Error, Result, record},
 };
 
+pub(crate) const VIEW: &str = "android.intent.action.VIEW";
 pub(crate) const LAUNCHER: &str = "android.intent.category.LAUNCHER";
 pub(crate) const TV_LAUNCHER: &str = "android.intent.category.LEANBACK_LAUNCHER";
 const HOME: &str = "android.intent.category.HOME";
@@ -77,6 +78,10 @@ pub(crate) fn resolve(package: &str, category: &str) -> Command {
     Command::new("cmd").args(["package", "resolve-activity", "--brief", "-a", MAIN, "-c", category, package])
 }
 
+pub(crate) fn resolve_link(url: &str) -> Command {
+    Command::new("cmd").args(["package", "resolve-activity", "--brief", "-a", VIEW, "-d", url])
+}
+
 pub(crate) fn resolve_home() -> Command {
     Command::new("cmd").args(["package", "resolve-activity", "--brief", "-a", MAIN, "-c", HOME])
 }
@@ -91,7 +96,16 @@ pub(crate) fn resolved(output: &Output) -> Result<Option<Component>> {
 }
 
 pub(crate) fn list(package: &str, category: &str) -> Command {
-    Command::new("cmd").args(["package", "query-activities", "--brief", "-a", MAIN, "-c", category, package])
+    list_all(category).arg(package)
+}
+
+/// Those of every app.
+pub(crate) fn list_all(category: &str) -> Command {
+    Command::new("cmd").args(["package", "query-activities", "--brief", "-a", MAIN, "-c", category])
+}
+
+pub(crate) fn packages_in(list: &str) -> Vec<String> {
+    list.lines().filter_map(|line| Some(Component::parse(line.trim())?.package)).collect()
 }
 
 /// The first of the activities from [`list`], other than LeakCanary's own screen.
@@ -145,6 +159,19 @@ pub(crate) fn force_stop(package: &str, user: u32) -> Command {
 /// It spares whatever the user would notice, such as an app in front.
 pub(crate) fn kill(package: &str, user: u32) -> Command {
     Command::new("am").args(["kill", "--user", &user.to_string(), package])
+}
+
+pub(crate) fn processes_of(package: &str) -> Command {
+    Command::new("dumpsys").args(["activity", "processes", package])
+}
+
+/// Whether [`kill`] would end every process in the answer to [`processes_of`]: it spares those whose adjustment is
+/// below that of a service.
+pub(crate) fn are_expendable(dump: &str) -> Option<bool> {
+    const SERVICE_ADJ: i32 = 500;
+    let lines =
+        dump.lines().map(str::trim_start).filter(|line| line.starts_with("oom: ") || line.starts_with("oom adj: "));
+    Some(lines.filter_map(|line| super::number_after::<i32>(line, " set=")).min()? >= SERVICE_ADJ)
 }
 
 pub(crate) fn current_user() -> Command {

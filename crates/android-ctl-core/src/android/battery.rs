@@ -34,6 +34,19 @@ pub(crate) fn command() -> Command {
     Command::new("dumpsys").arg("battery")
 }
 
+/// `unplug` alone leaves the status at charging. Its number for discharging is 3.
+pub(crate) fn simulate(level: u32) -> Vec<Command> {
+    vec![
+        command().arg("unplug"),
+        command().args(["set", "status", "3"]),
+        command().args(["set", "level", &level.to_string()]),
+    ]
+}
+
+pub(crate) fn reset() -> Command {
+    command().arg("reset")
+}
+
 pub(crate) fn parse(dump: &str) -> Option<Battery> {
     // Vendors put their own, with the same keys, before Android's.
     let dump = dump.split_once("Current Battery Service state:")?.1;

@@ -61,3 +61,8 @@ pub(crate) fn parse_night_mode(text: &str) -> Option<&str> {
         other => other,
     })
 }
+
+/// The first word of the configuration in `dumpsys window windows`, which is what apps are given.
+pub(crate) fn font_scale(windows: &str) -> Option<f32> {
+    super::number_after(windows, "mGlobalConfiguration={")
+}

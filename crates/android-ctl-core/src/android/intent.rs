@@ -8,6 +8,9 @@ use crate::{
     types::{Error, Result},
 };
 
+/// `FLAG_GRANT_READ_URI_PERMISSION` and `FLAG_GRANT_WRITE_URI_PERMISSION`.
+pub(crate) const URI_GRANTS: u32 = 0b11;
+
 #[derive(Default)]
 pub(crate) struct Intent<'a> {
     /// A component, or a package.
@@ -94,4 +97,13 @@ pub(crate) fn completed(text: &str) -> Option<(i32, Option<String>)> {
         .split_once(", data=\"")
         .and_then(|(_, data)| data.rsplit_once("\", extras: ").map(|(data, _)| data).or(data.strip_suffix('"')));
     Some((super::number_after(rest, "result=")?, data.map(str::to_owned)))
+}
+
+pub(crate) fn receivers(package: &str) -> Command {
+    Command::new("dumpsys").args(["activity", "broadcasts", package])
+}
+
+/// Whether one of the [`receivers`] that an app has registered while it runs takes this action.
+pub(crate) fn is_listened_for(dump: &str, action: &str) -> Option<bool> {
+    dump.contains("ACTIVITY MANAGER BROADCAST STATE").then(|| dump.contains(&format!("Action: \"{action}\"")))
 }

@@ -46,6 +46,8 @@ pub(crate) struct Key(&'static str);
 
 impl Key {
     pub(crate) const ALT: Self = Self("ALT_LEFT");
+    pub(crate) const MENU: Self = Self("MENU");
+    pub(crate) const HOME: Self = Self("HOME");
     pub(crate) const BACK: Self = Self("BACK");
     pub(crate) const BACKSPACE: Self = Self("DEL");
     pub(crate) const DELETE: Self = Self("FORWARD_DEL");

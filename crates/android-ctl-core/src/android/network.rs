@@ -36,6 +36,14 @@ pub(crate) fn set_airplane_mode(on: bool) -> Command {
     Command::new("cmd").args(["connectivity", "airplane-mode", verb(on)])
 }
 
+/// The global settings in which Android notes the proxy's host and port, once it has accepted them.
+pub(crate) const PROXY_IN_USE: [&str; 2] = ["global_http_proxy_host", "global_http_proxy_port"];
+
+/// Android ignores a setting that is deleted or empty, and keeps its proxy even over a restart.
+pub(crate) fn set_proxy(address: Option<&str>) -> Command {
+    super::settings::put("global", "http_proxy", address.unwrap_or(":0"))
+}
+
 /// The radios' switches, from the global settings.
 pub(crate) struct RadioStates {
     pub(crate) wifi: Option<bool>,

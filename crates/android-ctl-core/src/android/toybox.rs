@@ -88,7 +88,7 @@ impl Shell {
         self.app.as_ref().map(|(package, _)| package.as_str())
     }
 
-    fn run(&self, program: &str) -> Command {
+    pub(super) fn run(&self, program: &str) -> Command {
         match &self.app {
             Some((package, user)) => {
                 Command::new("run-as").arg(package).option("--user", Some(user).filter(|user| **user != 0)).arg(program)

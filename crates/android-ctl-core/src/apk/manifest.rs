@@ -8,6 +8,7 @@ use crate::android::activity::check_package;
 pub(super) const PATH: &str = "AndroidManifest.xml";
 
 // Android knows its own attributes by these ids, and obfuscators remove the names.
+const DEBUGGABLE: u32 = 0x0101_000f;
 const MIN_SDK_VERSION: u32 = 0x0101_020c;
 const VERSION_CODE: u32 = 0x0101_021b;
 const VERSION_NAME: u32 = 0x0101_021c;
@@ -21,6 +22,7 @@ pub(super) struct Manifest {
     pub(super) version_name: Option<String>,
     pub(super) split: Option<String>,
     pub(super) min_sdk: Option<u32>,
+    pub(super) debuggable: bool,
 }
 
 impl Manifest {
@@ -38,12 +40,16 @@ impl Manifest {
 fn read(bytes: &[u8]) -> Option<Manifest> {
     let mut root = None;
     let mut min_sdk = None;
+    let mut debuggable = false;
     binary_xml::walk(bytes, |tag| {
         match tag.depth {
             0 if tag.name()? == "manifest" => root = Some(tag),
             0 => return None,
             1 if tag.name().as_deref() == Some("uses-sdk") => {
                 min_sdk = tag.by_id(MIN_SDK_VERSION).and_then(Value::number);
+            }
+            1 if tag.name().as_deref() == Some("application") => {
+                debuggable = matches!(tag.by_id(DEBUGGABLE), Some(Value::Flag(true)));
             }
             _ => {}
         }
@@ -57,5 +63,6 @@ fn read(bytes: &[u8]) -> Option<Manifest> {
         version_name: root.by_id(VERSION_NAME).and_then(Value::text),
         split: root.by_name("split").filter(|split| !split.is_empty()),
         min_sdk,
+        debuggable,
     })
 }

@@ -38,6 +38,7 @@ pub(crate) struct Bundle {
     pub(crate) version_code: Option<u64>,
     pub(crate) version_name: Option<String>,
     pub(crate) has_base: bool,
+    pub(crate) debuggable: bool,
     /// The base first.
     pub(crate) apks: Vec<Part>,
     pub(crate) obbs: Vec<Part>,
@@ -115,9 +116,9 @@ fn bundle(mut apks: Vec<Apk>, obbs: Vec<Part>) -> Result<Bundle> {
         let is_twin = |other: &&Apk| other.part.name == apk.part.name;
         check_together(apks[..index].iter().find(is_twin), first, apk)?;
     }
-    let Manifest { package, version_code, version_name, split, .. } = first.manifest.clone();
+    let Manifest { package, version_code, version_name, split, debuggable, .. } = first.manifest.clone();
     let apks = apks.into_iter().map(|apk| apk.part).collect();
-    Ok(Bundle { package, version_code, version_name, has_base: split.is_none(), apks, obbs })
+    Ok(Bundle { package, version_code, version_name, has_base: split.is_none(), debuggable, apks, obbs })
 }
 
 /// Fails unless `apk` can be installed together with `first`. `twin` is an earlier APK with the same split name.

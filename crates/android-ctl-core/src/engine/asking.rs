@@ -14,8 +14,6 @@ use crate::{
     types::{Code, Error, Result, Risk},
 };
 
-pub(super) const ASK_FOR_A_DESK: &str =
-    "ask the user to keep `android-ctl approvals` or `android-ctl web` open, then call again";
 const DEFAULT_APPROVAL_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// What follows a question that was not refused.
@@ -74,7 +72,7 @@ impl Device {
     }
 
     /// Gets an answer from a hand-off or a person, and records it. A refusal is an error.
-    pub(super) async fn ask(&self, request: &ApprovalRequest, caller: &Caller) -> Result<Asked> {
+    pub(super) async fn ask(&self, request: &ApprovalRequest, caller: &Caller, remedy: &str) -> Result<Asked> {
         let approvals = &self.shared.approvals;
         if let Some(hand_off) = self.hand_off_for(request.risk)
             && hand_off.status().await?.is_some()
@@ -106,11 +104,11 @@ impl Device {
             Answer::DeclineUnseen => {
                 self.log_answer(request, Verdict::Refused);
                 let message = format!("the client declined, perhaps without asking anybody, to {}", request.action);
-                Err(Error::new(Code::Denied, message).with_hint(ASK_FOR_A_DESK))
+                Err(Error::new(Code::Denied, message).with_hint(remedy))
             }
             Answer::Unreachable => {
                 let message = format!("a person must approve this, and could not be asked: {}", request.action);
-                Err(Error::new(Code::ApprovalRequired, message).with_hint(ASK_FOR_A_DESK))
+                Err(Error::new(Code::ApprovalRequired, message).with_hint(remedy))
             }
         }
     }

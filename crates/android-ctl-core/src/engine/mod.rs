@@ -16,6 +16,7 @@ mod last_device;
 pub(crate) mod observe;
 mod options;
 pub(crate) mod oversight;
+mod put_back;
 mod question;
 mod readback;
 mod runner;
@@ -44,6 +45,7 @@ pub use self::{
     gate::{Context, Permit},
     last_device::LastDevice,
     options::Options,
+    put_back::has_settings_to_put_back,
     question::Question,
     readback::{Changed, Probe},
     saved_file::SavedFile,

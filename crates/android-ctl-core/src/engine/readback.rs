@@ -6,6 +6,7 @@ use super::{Context, Permit, gate::Undo};
 use crate::{
     android,
     backend::{Command, Output},
+    policy::develop,
     types::{Change, Code, Error, Outcome, Report, Result, Verification, record},
 };
 
@@ -81,11 +82,14 @@ impl Probe {
     }
 }
 
-async fn run_all(mut permit: Permit<'_>) -> Result<()> {
-    while let Some(name) = permit.next_name() {
-        android::check(&name, &permit.run_next().await?.unwrap_or_default())?;
+impl Permit<'_> {
+    /// Runs the remaining commands, up to the first that fails.
+    pub(crate) async fn run_all(mut self) -> Result<()> {
+        while let Some(name) = self.next_name() {
+            android::check(&name, &self.run_next().await?.unwrap_or_default())?;
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 impl Context {
@@ -103,17 +107,27 @@ impl Context {
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Outcome<Changed>> {
         let (before, action) = (probe.read(self).await?, change.to_string());
-        let permit = self.authorize(change)?;
-        if let Some((undo, before)) = probe.undo.as_ref().zip(before.as_deref()) {
-            self.note_undo(undo(self.operation_name(), before)).await?;
-        }
-        run_all(permit).await?;
+        let undo = probe.undo.as_ref().zip(before.as_deref()).map(|(undo, before)| undo(self.operation_name(), before));
+        self.authorize_undoable(change, undo.as_slice()).await?.run_all().await?;
         self.confirm(Changed { action, before, now: None }, probe, is_wanted).await
+    }
+
+    /// As [`authorize`](Self::authorize), for a change of settings that these calls take back.
+    pub(crate) async fn authorize_undoable(&self, change: Change, undos: &[Undo]) -> Result<Permit<'_>> {
+        let is_covered = |undo: &Undo| develop::covers(&undo.setting) && self.could_put_back(undo);
+        let permit = self.authorize(change.routine(!undos.is_empty() && undos.iter().all(is_covered)))?;
+        for undo in undos {
+            if develop::puts_back(&undo.setting) {
+                self.put_back_later(undo).await?;
+            }
+            self.note_undo(undo.clone()).await?;
+        }
+        Ok(permit)
     }
 
     /// Runs a change's commands, up to the first that fails.
     pub(crate) async fn carry_out(&self, change: Change) -> Result<()> {
-        run_all(self.authorize(change)?).await
+        self.authorize(change)?.run_all().await
     }
 
     /// Waits until `probe` reads a state that is wanted. Another state is an error; an unknown one is not verified.

@@ -31,8 +31,9 @@ pub(crate) struct Runner {
 /// How one run of the operation ended.
 enum Attempt {
     Finished(Result<AnyOutcome>),
-    /// Nothing has been sent. The error is the call's result if the answer is deferred.
-    NeedsApproval(ApprovalRequest, Error),
+    /// Nothing has been sent. The error is the call's result if the answer is deferred, and the hint is for when nobody
+    /// can be asked.
+    NeedsApproval(ApprovalRequest, Error, String),
 }
 
 impl Runner {
@@ -44,6 +45,7 @@ impl Runner {
     /// Boxed, so that no caller's future has this one's size or code.
     pub(crate) fn run(mut self) -> BoxFuture<'static, Result<AnyOutcome>> {
         Box::pin(async move {
+            self.device.put_back_once().await;
             if let Some(reason) = &mut self.invocation.options.reason {
                 *reason = without_typed_text(reason, &self.operation.arguments());
             }
@@ -93,15 +95,15 @@ impl Runner {
         // A call that ends or is dropped takes its questions with it, and any approval that it did not use.
         let mut questions = Vec::new();
         loop {
-            let (request, waiting) = match self.attempt().await {
+            let (request, waiting, remedy) = match self.attempt().await {
                 Attempt::Finished(result) => return result,
-                Attempt::NeedsApproval(request, waiting) => (request, waiting),
+                Attempt::NeedsApproval(request, waiting, remedy) => (request, waiting, remedy),
             };
             let question = device.shared.approvals.withdraw_on_drop(&request.id);
             if questions.len() == MOST_QUESTIONS {
                 return Err(waiting.noting("what it would do changed after each approval"));
             }
-            match self.ask(&request).await {
+            match self.ask(&request, &remedy).await {
                 // Starting over reads the screen again, and the approval holds only if the change is the same.
                 Ok(Asked::StartOver) => questions.push(question),
                 Ok(Asked::Deferred) => {
@@ -144,19 +146,20 @@ impl Runner {
         match cx.open_request(&change) {
             Ok(request) => {
                 let waiting = error.with_detail("approval", &request).with_hint("repeat the call once they have");
-                Attempt::NeedsApproval(request, cx.conclude_failure(waiting))
+                let remedy = cx.remedy(&change);
+                Attempt::NeedsApproval(request, cx.conclude_failure(waiting), remedy)
             }
             Err(error) => Attempt::Finished(cx.conclude(Err(error))),
         }
     }
 
     /// Nobody waits for the device while a person thinks, so the turn of an outer call is given up meanwhile.
-    async fn ask(&self, request: &ApprovalRequest) -> Result<Asked> {
+    async fn ask(&self, request: &ApprovalRequest, remedy: &str) -> Result<Asked> {
         let Some(turn) = self.invocation.outer_turn() else {
-            return self.device.ask(request, &self.invocation.caller).await;
+            return self.device.ask(request, &self.invocation.caller, remedy).await;
         };
         turn.release().await;
-        let asked = self.device.ask(request, &self.invocation.caller).await?;
+        let asked = self.device.ask(request, &self.invocation.caller, remedy).await?;
         // Any other answer ends the outer call too.
         if let Asked::StartOver = asked {
             turn.hold(&self.device.shared.queue, timeouts::for_turn(self.invocation.options.timeout)).await?;

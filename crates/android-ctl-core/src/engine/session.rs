@@ -76,10 +76,13 @@ impl Session {
         self.0.device.get_or_try_init(|| self.0.options.connect(self.0.connector.clone())).await
     }
 
-    /// Ends the tasks that run in this process, and waits until the device is [tidied](Device::tidied). Await it before
-    /// the process exits.
+    /// Ends the tasks that run in this process, puts back the settings of the mode `develop`, and waits until the device
+    /// is [tidied](Device::tidied). Await it before the process exits.
     pub async fn close(&self) {
         self.0.options.background.end_all().await;
+        if let Some(device) = self.0.device.get() {
+            device.end_connections().await;
+        }
         self.tidied().await;
     }
 

@@ -1,10 +1,13 @@
 //! What a connection remembers between calls: its approvals, and the backend that it chose.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicU64, Ordering},
+};
 
 use android_ctl_support::locked;
 
-use super::ClientBackends;
+use super::{ClientBackends, Device};
 use crate::{
     policy::Grant,
     types::{Change, Info},
@@ -15,6 +18,32 @@ use crate::{
 pub struct Standing {
     grants: Arc<Mutex<Vec<(String, Grant)>>>,
     pub(crate) reach: Reach,
+    /// For one of several clients, whose connection can end before the session does.
+    pub(super) client: Option<Arc<Client>>,
+    /// Whether its calls put back the settings of connections that have ended.
+    pub(super) is_putting_back: bool,
+}
+
+/// Dropping it ends the client's connection.
+#[derive(Debug)]
+pub(super) struct Client {
+    pub(super) id: u64,
+    /// Those on which it has settings to put back.
+    devices: Mutex<Vec<Device>>,
+}
+
+impl Client {
+    pub(super) fn has_changed(&self, device: &Device) {
+        locked(&self.devices).push(device.clone());
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        for device in locked(&self.devices).iter() {
+            device.end_connection_of(self.id);
+        }
+    }
 }
 
 /// For whom a change of backend holds.
@@ -30,7 +59,9 @@ pub(crate) enum Reach {
 impl Standing {
     /// For one of several clients that share a session. A backend that it changes to is its own.
     pub fn of_a_client() -> Self {
-        Self { reach: Reach::Client(ClientBackends::default()), ..Self::default() }
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let client = Client { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), devices: Mutex::default() };
+        Self { reach: Reach::Client(ClientBackends::default()), client: Some(Arc::new(client)), ..Self::default() }
     }
 
     /// For a request that cannot be told from other clients' requests, and so cannot move to root.
@@ -39,7 +70,11 @@ impl Standing {
     }
 
     pub(crate) fn without_answers(&self) -> Self {
-        Self { reach: self.reach.clone(), ..Self::default() }
+        Self { grants: Arc::default(), ..self.clone() }
+    }
+
+    pub(super) fn putting_back() -> Self {
+        Self { is_putting_back: true, ..Self::default() }
     }
 
     pub(crate) fn add(&self, device: &str, grant: Grant) {

@@ -8,6 +8,7 @@ pub mod files;
 pub mod logs;
 pub(crate) mod lookup;
 pub(crate) mod oversight;
+mod own_app;
 pub(crate) mod recording;
 pub mod system;
 pub mod tasks;

@@ -54,7 +54,7 @@ impl Policy {
 }
 
 /// The app whose own folder holds `path`.
-pub(super) fn owner_of(path: &str) -> Option<&str> {
+pub(crate) fn owner_of(path: &str) -> Option<&str> {
     let private = PRIVATE_FOLDERS.iter().find_map(|(start, users)| path.strip_prefix(start)?.split('/').nth(*users));
     private.or_else(|| match path.split('/').collect::<Vec<_>>().as_slice() {
         ["", "storage", "emulated", _, "Android", "data" | "media" | "obb", package, ..]

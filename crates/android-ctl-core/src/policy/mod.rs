@@ -1,7 +1,8 @@
 //! What a caller may do. These are the rules; `engine::gate` applies them.
 
-mod app_scope;
+pub(crate) mod app_scope;
 mod approval;
+pub(crate) mod develop;
 mod grant;
 pub(crate) mod input_risk;
 pub(crate) mod protected;
@@ -130,12 +131,17 @@ impl Policy {
         !(self.rules.allow.is_empty() && self.rules.deny.is_empty() && self.rules.ask.is_empty())
     }
 
-    /// What happens to an operation of this risk.
+    /// The safety mode.
+    pub fn mode(&self) -> Safety {
+        self.safety
+    }
+
+    /// What happens to an operation of this risk. In [`Safety::Develop`], some that would ask run.
     pub fn decide(&self, risk: Risk) -> Decision {
         let (runs_up_to, otherwise) = match self.safety {
             Safety::ReadOnly => (Risk::Read, Decision::Refuse),
             Safety::Strict => (Risk::Interact, Decision::Refuse),
-            Safety::Confirm => (Risk::Interact.max(self.preapproved), Decision::Ask),
+            Safety::Confirm | Safety::Develop => (Risk::Interact.max(self.preapproved), Decision::Ask),
             Safety::Permissive => (Risk::Destructive, Decision::Ask),
         };
         if risk <= runs_up_to { Decision::Run } else { otherwise }
@@ -153,6 +159,11 @@ impl Policy {
     /// Whether the operation could ever run for this caller.
     pub fn offers(&self, operation: Info) -> bool {
         self.admit(operation).is_ok() && self.decide(operation.risk) != Decision::Refuse
+    }
+
+    /// The refusal, if all that it lacks is [`allow_shell`](Self::allow_shell) or [`allow_inspect`](Self::allow_inspect).
+    pub fn switched_off(&self, operation: Info) -> Option<Error> {
+        self.admit(operation).err().filter(|_| self.clone().allow_shell().allow_inspect().offers(operation))
     }
 
     /// Whether the user's rules hold back `operation` more than `within`, such as a script that could stand in for it.
@@ -222,6 +233,7 @@ mod tests {
         assert_eq!(row(Policy::person().safety(Safety::ReadOnly)), "run refuse refuse refuse refuse");
         assert_eq!(row(Policy::person().safety(Safety::Strict)), "run run refuse refuse refuse");
         assert_eq!(row(Policy::person().safety(Safety::Confirm)), "run run ask ask ask");
+        assert_eq!(row(Policy::person().safety(Safety::Develop)), "run run ask ask ask");
         assert_eq!(row(Policy::agent("out")), "run run ask ask ask");
         assert_eq!(row(Policy::person()), "run run run ask ask");
         assert_eq!(row(Policy::default()), "run run run run ask");

@@ -9,6 +9,7 @@ mod live_text;
 mod order;
 mod outline;
 mod reach;
+mod react_native;
 mod refs;
 mod role;
 mod secret;
@@ -21,6 +22,7 @@ mod xml;
 pub(crate) use self::{
     diff::Diff,
     reach::Blocked,
+    react_native::ShownError,
     refs::{LastInput, Ledger, RefStatus},
     secret::{CAPITAL_MASK, Secret},
     selector::{Landmarks, Match, Selector},

@@ -12,7 +12,7 @@ const MAX_INDENT: usize = 12;
 impl Screen {
     /// A header, then one line for each element. Text from the screen is always quoted.
     pub fn outline(&self) -> String {
-        self.outline_of(&self.elements.iter().collect::<Vec<_>>())
+        self.outline_of(&self.elements.iter().collect::<Vec<_>>(), false)
     }
 
     /// The elements inside `within`, itself included, without inert text if `controls_only`.
@@ -25,7 +25,7 @@ impl Screen {
         self.elements.iter().filter(wanted).collect()
     }
 
-    pub(crate) fn outline_of(&self, shown: &[&Element]) -> String {
+    pub(crate) fn outline_of(&self, shown: &[&Element], with_positions: bool) -> String {
         let mut text = format!("{} {}", word(self.package()), self.size);
         let mut window = 0;
         // The nodes of each shown element around the current one.
@@ -41,6 +41,9 @@ impl Screen {
             text.extend(std::iter::repeat_n(' ', open.len().min(MAX_INDENT)));
             text.push_str(element.reference.as_deref().unwrap_or_default());
             element.write_facts(&mut text);
+            if with_positions {
+                _ = write!(text, " {}", element.bounds);
+            }
             open.push(element.node..node.end);
         }
         text

@@ -24,12 +24,15 @@ pub struct Change {
     pub(crate) page: Option<String>,
     /// What has been decided by more than its risk. It never lifts a refusal.
     pub(crate) decided: Option<Decision>,
+    /// Whether the mode `develop` lets it run: it keeps to the project's own app, or is a setting that is put back.
+    pub(crate) is_routine: bool,
 }
 
 impl Change {
     /// `action` says in words what `commands` do, such as `tap button "OK"`.
     pub fn new(risk: Risk, action: impl Into<String>, commands: Vec<Command>) -> Self {
-        Self { risk, action: action.into(), package: None, commands, remarks: Vec::new(), page: None, decided: None }
+        let (package, remarks, page, decided, is_routine) = Default::default();
+        Self { risk, action: action.into(), package, commands, remarks, page, decided, is_routine }
     }
 
     /// Names the app that is affected.
@@ -51,6 +54,10 @@ impl Change {
 
     pub(crate) fn decided(self, decided: Option<Decision>) -> Self {
         Self { decided, ..self }
+    }
+
+    pub(crate) fn routine(self, is_routine: bool) -> Self {
+        Self { is_routine: self.is_routine || is_routine, ..self }
     }
 
     /// The first commands: pushing a folder can take thousands.

@@ -36,13 +36,16 @@ pub enum Safety {
     Strict,
     /// [`Risk::Interact`] runs, and the rest asks a person.
     Confirm,
+    /// As [`Confirm`](Self::Confirm), but [`Risk::Modify`] runs for the project's own debuggable app, and for an agent's
+    /// display, language and network settings, which are put back when its connection ends.
+    Develop,
     /// Everything runs, except that [`Risk::Root`] asks.
     Permissive,
 }
 
 impl Safety {
     /// Every mode, from the tightest.
-    pub const ALL: &[Self] = &[Self::ReadOnly, Self::Strict, Self::Confirm, Self::Permissive];
+    pub const ALL: &[Self] = &[Self::ReadOnly, Self::Strict, Self::Confirm, Self::Develop, Self::Permissive];
 }
 
 impl FromStr for Safety {
@@ -52,7 +55,7 @@ impl FromStr for Safety {
         let mode = Self::ALL.iter().find(|mode| mode.to_string().eq_ignore_ascii_case(name.trim()));
         mode.copied().ok_or_else(|| {
             Error::invalid(format!(
-                "{} is not a safety mode: use read-only, strict, confirm or permissive",
+                "{} is not a safety mode: use read-only, strict, confirm, develop or permissive",
                 quoted(name)
             ))
         })

@@ -50,6 +50,8 @@ impl Report for Profile {
 
 operation! {
     /// Show each setting, profile and group, and where it came from.
+    ///
+    /// Keywords: configuration, toml, effective settings.
     ShowConfig as Session::show_config {}
 }
 
@@ -71,6 +73,8 @@ operation! {
     ///
     /// It is `package` in android-ctl.toml, or else it is read from Gradle, Expo, Flutter or manifest files. No build is
     /// run, so an id that is computed is an error, and so is a tie.
+    ///
+    /// Keywords: application id, applicationId, project package, gradle.
     FindProjectApp as Session::project_app {}
 }
 
@@ -87,6 +91,8 @@ operation! {
     /// Give the chosen device a name, in the user's android-ctl.toml.
     ///
     /// The file's comments and other content are kept. A name that is taken is an error.
+    ///
+    /// Keywords: name device, alias, nickname, rename device.
     SaveProfile as Session::save_profile {
         /// Letters, digits, hyphens and underscores.
         name: String,

@@ -19,6 +19,8 @@ operation! {
     ///
     /// Only emulators without Google Play and userdebug builds allow it. It breaks every adb connection to the device,
     /// and holds for all of them until the device restarts. An agent needs the root backend to be allowed.
+    ///
+    /// Keywords: unroot, adbd.
     AdbRoot as adb_root {
         /// Whether it is to run as root.
         on: bool,
@@ -69,6 +71,8 @@ operation! {
     ///
     /// The Shizuku app must be installed. The server has this backend's rights, gives them to every app that Shizuku
     /// has authorized, and lasts until the phone restarts. One that is running is left alone.
+    ///
+    /// Keywords: activate Shizuku.
     StartShizuku as start_shizuku {}
 }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use android_ctl_support::text::shown;
 
 use super::{
-    AdbRoot, Connect, DeleteSnapshot, Devices, Disconnect, Discover, Doctor, GetBackend, ListEmulators, ListSnapshots,
-    LoadSnapshot, Mirror, Pair, ResetLocation, SaveSnapshot, SetBackend, SetLocation, StartEmulator, StartShizuku,
-    StopEmulator, WaitUntilReady, config, dev,
+    AdbRoot, Connect, DeleteSnapshot, Devices, Disconnect, Discover, Doctor, Fingerprint, GetBackend, IncomingCall,
+    IncomingSms, ListEmulators, ListSnapshots, LoadSnapshot, Mirror, Pair, ResetLocation, SaveSnapshot, SetBackend,
+    SetLocation, StartEmulator, StartShizuku, StopEmulator, WaitUntilReady, config, dev,
 };
 use crate::{
     configuration::{Config, root},
@@ -27,6 +27,7 @@ impl Default for Catalog {
         catalog.add::<ListEmulators>().add::<StartEmulator>().add::<StopEmulator>();
         catalog.add::<SetLocation>().add::<ResetLocation>();
         catalog.add::<ListSnapshots>().add::<SaveSnapshot>().add::<LoadSnapshot>().add::<DeleteSnapshot>();
+        catalog.add::<Fingerprint>().add::<IncomingSms>().add::<IncomingCall>();
         ui::register(&mut catalog);
         config::register(&mut catalog);
         apps::register(&mut catalog);

@@ -21,6 +21,9 @@ operation! {
     /// List attached devices and their states.
     ///
     /// A device that is not ready comes with the remedy. A phone that is attached in several ways is listed once.
+    ///
+    /// Keywords: list devices, adb devices, phones, plugged in, connected devices, connected phones, attached, serial
+    /// number, available devices, which device.
     Devices as Session::devices {}
 }
 

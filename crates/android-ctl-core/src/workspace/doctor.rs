@@ -21,6 +21,9 @@ operation! {
     /// It says why each backend is or is not available, and asks for root only with `--backend root`. In Termux it
     /// checks Android's limits on background work. It tries the helper, also where that has failed before. It sends no
     /// input, except in the self-test.
+    ///
+    /// Keywords: troubleshoot, diagnose, not detected, cannot see, not working, unauthorized, environment, setup, USB
+    /// debugging, drivers.
     Doctor as Session::doctor {}
     optional {
         /// Instead, try and time each capability on each route, for a report that holds no personal data. Its only

@@ -44,6 +44,8 @@ async fn use_snapshot(cx: &Context, verb: &str, name: &str) -> Result<String> {
 
 operation! {
     /// List the chosen emulator's snapshots.
+    ///
+    /// Keywords: saved states.
     ListSnapshots as Session::list_snapshots {}
 }
 
@@ -60,6 +62,8 @@ operation! {
     /// Save the chosen emulator's whole state.
     ///
     /// Replacing a snapshot is destructive, and is not verified: the name was there before.
+    ///
+    /// Keywords: checkpoint, save state.
     SaveSnapshot as Session::save_snapshot {
         /// The snapshot's name.
         name: String,
@@ -90,6 +94,8 @@ operation! {
     /// Return the chosen emulator to a snapshot, losing its present state.
     ///
     /// Nothing on the device tells which snapshot it runs from, so this is not verified.
+    ///
+    /// Keywords: restore snapshot, roll back, revert emulator.
     LoadSnapshot as Session::load_snapshot {
         /// The snapshot's name.
         name: String,
@@ -108,6 +114,8 @@ impl Operation for LoadSnapshot {
 
 operation! {
     /// Delete one of the chosen emulator's snapshots.
+    ///
+    /// Keywords: remove snapshot.
     DeleteSnapshot as Session::delete_snapshot {
         /// The snapshot's name.
         name: String,

@@ -63,6 +63,8 @@ async fn serial_of(server: &AdbServer, name: &str) -> Result<Option<String>> {
 
 operation! {
     /// List the SDK's virtual devices, and which of them are running.
+    ///
+    /// Keywords: AVD, virtual devices, simulators.
     ListEmulators as Session::list_emulators {}
 }
 
@@ -83,6 +85,8 @@ operation! {
     /// Start an emulator, and wait until it has booted.
     ///
     /// One that is running is left as it is. It keeps running afterwards, also if the wait of five minutes runs out.
+    ///
+    /// Keywords: boot emulator, launch emulator, run emulator, spin up, start AVD, boot AVD, launch AVD, headless.
     StartEmulator as Session::start_emulator {
         /// Its AVD's name.
         name: String,
@@ -201,6 +205,8 @@ pub(super) async fn run_in_console(
 
 operation! {
     /// Stop the chosen emulator.
+    ///
+    /// Keywords: emu kill, kill emulator, shut down emulator, close emulator, quit emulator.
     StopEmulator as Session::stop_emulator {}
 }
 

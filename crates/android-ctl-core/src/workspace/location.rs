@@ -25,6 +25,9 @@ operation! {
     ///
     /// An emulator's GPS takes the position, which is verified only while an app is asking for one. A phone needs Android 12,
     /// and gets one fix from test providers, which stand in for its real ones until reset_location or a reboot.
+    ///
+    /// Keywords: GPS, coordinates, geolocation, geo fix, latitude, longitude, mock location, fake location, spoof,
+    /// travel.
     SetLocation as Session::set_location {
         /// Degrees north, from -90 to 90.
         latitude: f64,
@@ -116,6 +119,8 @@ operation! {
     /// Give a phone its real location back, by removing the test providers of set_location.
     ///
     /// It removes those of a mock-location app too. An emulator's GPS stays where it was set.
+    ///
+    /// Keywords: real location, stop mocking, restore location, restore GPS.
     ResetLocation as Session::reset_location {}
 }
 

@@ -22,6 +22,8 @@ operation! {
     /// Start scrcpy, if it is installed, to show and control the device in a window.
     ///
     /// What is done in that window does not pass the gate.
+    ///
+    /// Keywords: scrcpy, cast, live view, screen mirroring.
     Mirror as Session::mirror {}
 }
 

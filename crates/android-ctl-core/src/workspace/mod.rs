@@ -9,6 +9,7 @@ mod defaults;
 pub mod dev;
 mod devices;
 mod doctor;
+mod emulator_events;
 mod emulator_state;
 mod emulators;
 mod fleet;
@@ -31,6 +32,7 @@ pub use self::{
     daemons::{AdbRoot, StartShizuku},
     devices::{DeviceList, Devices},
     doctor::{Checkup, Doctor},
+    emulator_events::{Fingerprint, IncomingCall, IncomingSms},
     emulator_state::{DeleteSnapshot, ListSnapshots, LoadSnapshot, SaveSnapshot},
     emulators::{Emulator, ListEmulators, StartEmulator, StopEmulator},
     fleet::Fleet,

@@ -14,6 +14,8 @@ const DEFAULT_WAIT: Duration = Duration::from_secs(120);
 
 operation! {
     /// Wait until the device is attached and has finished booting.
+    ///
+    /// Keywords: wait-for-device, boot completed, finish booting, wait boot, come online.
     WaitUntilReady as Session::wait_until_ready {}
     optional {
         /// Also wait until it is awake and unlocked.

@@ -50,6 +50,8 @@ operation! {
     /// Say which backend is in use (adb, Shizuku or root), and which are allowed.
     ///
     /// `doctor` says why each is or is not available.
+    ///
+    /// Keywords: current backend.
     GetBackend as backend {}
 }
 
@@ -68,6 +70,8 @@ operation! {
     /// It lasts for this session or client, so on the command line it only tries the backend: use `--backend` there. An agent
     /// chooses among those that its operator listed, and gaining root has the risk `root`. Calls and tasks that are
     /// under way end on the backend that they began on. After a failure the old one stays.
+    ///
+    /// Keywords: switch backend, use root, use Shizuku, su.
     SetBackend as set_backend {
         /// The one to use.
         name: BackendKind,

@@ -32,6 +32,8 @@ pub(super) async fn wait_for_entry(
 
 operation! {
     /// List the phones that announce wireless debugging on the local network.
+    ///
+    /// Keywords: mdns, scan network, find phones.
     Discover as Session::discover {}
 }
 
@@ -50,6 +52,8 @@ operation! {
     /// Pair with a phone for wireless debugging (Android 11 and later).
     ///
     /// Pairing is needed once. Only connecting afterwards shows that it worked, so it is not verified.
+    ///
+    /// Keywords: pairing code, wireless debugging.
     Pair as Session::pair {
         /// HOST:PORT from the phone's pairing dialog.
         address: String,
@@ -81,6 +85,8 @@ impl Operation for Pair {
 
 operation! {
     /// Connect to a phone over the network.
+    ///
+    /// Keywords: adb connect, tcpip, IP address, wireless adb, over wifi, wirelessly, remote device, 5555.
     Connect as Session::connect {
         /// HOST:PORT. The default port is 5555.
         address: String,
@@ -132,6 +138,8 @@ impl Operation for Connect {
 
 operation! {
     /// End a network connection to a phone.
+    ///
+    /// Keywords: adb disconnect, drop connection.
     Disconnect as Session::disconnect {
         /// Its address or serial, as `devices` lists it.
         address: String,

@@ -56,6 +56,9 @@ operation! {
     /// The test restarts the app first. Refs and points become the most stable unique selector, and verified effects become
     /// assertions. Reads, and tries that changed nothing, are dropped; a failed assertion stays. Secrets become variables of
     /// the environment. run_flow runs a flow.
+    ///
+    /// Keywords: regression test, generate test, make test, create test, write test, record test, codegen, convert
+    /// test, save as test, replayable, what I did.
     ExportSession {}
     optional {
         /// Its id, or the end of that. Default: the last.

@@ -218,7 +218,7 @@ impl Command {
             Self::Copy(_) => vec!["read_element"],
             Self::TakeScreenshot(..) | Self::Compare(_) | Self::AwaitStillness(_) => vec!["screenshot"],
             Self::StartRecording(_) => vec!["record_screen"],
-            Self::AddMedia(_) => vec!["push", "broadcast"],
+            Self::AddMedia(_) => vec!["add_media"],
             Self::ToggleAirplaneMode => vec!["set_airplane_mode"],
             Self::ToggleDarkMode => vec!["set_dark_mode"],
             Self::AssertDarkMode(_) => vec!["device_info"],

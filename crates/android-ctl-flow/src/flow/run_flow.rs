@@ -32,6 +32,8 @@ operation! {
     /// Each step is judged, approved and recorded as if it had been called alone. It fails with `tests_failed` if a flow does,
     /// and names the line. An agent's flow reads only the project's files. If it names a variable of the server's
     /// environment, the call is destructive.
+    ///
+    /// Keywords: Maestro, YAML, replay, play flow, e2e, run script.
     RunFlow {
         /// A YAML file, or a folder.
         path: PathBuf,

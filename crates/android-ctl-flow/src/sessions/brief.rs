@@ -22,6 +22,8 @@ operation! {
     ///
     /// It has the problems, the last steps, the last screen if it was traced, and the end of the log and of the dev command's
     /// output.
+    ///
+    /// Keywords: brief, summarize session, hand over.
     SessionContext {}
     optional {
         /// Its id, or the end of that. Default: the last.

@@ -38,6 +38,8 @@ operation! {
     /// List the saved sessions, newest first: dev sessions, MCP connections, flows and tests.
     ///
     /// An id starts with its time in UTC. An agent sees only the sessions of its own project.
+    ///
+    /// Keywords: history, past runs, previous sessions.
     ListSessions {}
     optional {
         /// Default: 20.
@@ -113,6 +115,8 @@ impl SessionEvent {
 
 operation! {
     /// Show how a saved session went, with its last steps.
+    ///
+    /// Keywords: last session.
     ShowSession {}
     optional {
         /// Its id, or the end of that. Default: the last.
@@ -168,6 +172,8 @@ choice! {
 
 operation! {
     /// Page through a saved session's events: its calls, the app's log, the dev command's output, notes and problems.
+    ///
+    /// Keywords: timeline.
     SessionEvents {}
     optional {
         /// Its id, or the end of that. Default: the last.
@@ -234,6 +240,8 @@ impl Operation for SessionEvents {
 
 operation! {
     /// List what went wrong in a saved session: crashes, ANRs, framework errors, lost links and failed calls.
+    ///
+    /// Keywords: session failures.
     SessionProblems {}
     optional {
         /// Its id, or the end of that. Default: the last.

@@ -26,6 +26,8 @@ operation! {
     ///
     /// A session that was recorded with `--trace` has the screen before and after each step, the touched point, what changed and
     /// the nearby log. Any other has only its calls and their verdicts.
+    ///
+    /// Keywords: HTML report, trace viewer.
     SaveTrace {}
     optional {
         /// Its id, or the end of that. Default: the last.

@@ -33,8 +33,9 @@ async fn an_app_is_launched_afresh_unless_told_not_to_and_is_stopped_killed_and_
     let sent = stage.phone.take_commands().unwrap();
     assert_eq!(sent.iter().filter(|command| **command == format!("am kill --user 0 {SHOP}")).count(), 1);
 
-    let in_front = stage.passes(&format!("- killApp: {SHOP}")).await;
-    assert!(in_front.result.unverified == 1 && in_front.lines.contains("still running"), "{}", in_front.lines);
+    stage.phone.inject(android_ctl_virtual::Fault::Ignores("kill".into())).unwrap();
+    let spared = stage.passes(&format!("- killApp: {SHOP}")).await;
+    assert!(spared.result.unverified == 1 && spared.lines.contains("still running"), "{}", spared.lines);
     stage.fails("- launchApp: com.example.absent", 1, "not_found").await;
 }
 
@@ -183,15 +184,15 @@ async fn the_devices_state_is_set_toggled_and_asserted() {
 #[tokio::test(start_paused = true)]
 async fn media_is_added_and_a_recording_covers_its_steps() {
     let stage = Stage::new();
-    stage.write("assets/cat.png", "purr");
+    stage.device().screenshot().max_size(16).out(stage.path("assets/cat.png")).await.unwrap();
     stage
         .passes("- startRecording: clips/a\n- addMedia: [assets/cat.png]\n- stopRecording\n- startRecording: b\n- back")
         .await;
-    assert_eq!(stage.device().read_file("/sdcard/Pictures/cat.png").await.unwrap().data.text.unwrap(), "purr");
+    stage.device().stat("/sdcard/Pictures/cat.png").await.unwrap();
     assert!(stage.path("out/clips/a.mp4").is_file() && stage.path("out/b.mp4").is_file());
     let sent = stage.phone.take_commands().unwrap();
     let place = |word| sent.iter().position(|command| command.contains(word)).unwrap();
-    assert!(place("screenrecord") < place("MEDIA_SCANNER") && place("MEDIA_SCANNER") < place("pkill"));
+    assert!(place("screenrecord") < place("scan_file") && place("scan_file") < place("pkill"));
 }
 
 #[tokio::test(start_paused = true)]

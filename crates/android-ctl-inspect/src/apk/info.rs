@@ -29,6 +29,9 @@ operation! {
     /// Show an APK's version, permissions, components, deep links and signers.
     ///
     /// The signers' certificates are read, and their signatures are not checked.
+    ///
+    /// Keywords: aapt, badging, manifest, AndroidManifest, inspect apk, analyze apk, apk version, apk permissions,
+    /// signing certificate, apk file.
     ApkInfo {}
     optional {
         /// An .apk, .apks, .xapk or .apkm on this computer.

@@ -18,6 +18,8 @@ use crate::{
 
 operation! {
     /// List the files in an APK, or in an installed app's APKs.
+    ///
+    /// Keywords: unzip, apk contents, assets.
     ApkList {}
     optional {
         /// An .apk, .apks, .xapk or .apkm on this computer.

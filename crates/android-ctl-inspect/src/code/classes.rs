@@ -18,6 +18,8 @@ use crate::{
 
 operation! {
     /// List the classes of an APK, a dex file or an installed app.
+    ///
+    /// Keywords: list classes.
     DexClasses {}
     optional {
         /// An .apk, .apks, .xapk, .apkm or .dex on this computer.

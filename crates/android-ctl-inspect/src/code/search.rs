@@ -48,6 +48,8 @@ operation! {
     ///
     /// Names are written as in Java, such as com.example.Cart.add(java.lang.String,int), and hook_method takes them so. A
     /// call is found under the class that it names, which can be a subclass of the one that has the method.
+    ///
+    /// Keywords: search code, grep code, references, usages, hardcoded string, find class, find method.
     DexSearch {
         /// A part of the name or string, in any letter case.
         query: String,

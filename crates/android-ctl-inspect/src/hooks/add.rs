@@ -29,6 +29,8 @@ operation! {
     ///
     /// It replaces any hook on the same method, covers each process of the app, and is armed again after a restart. A
     /// call waits while it is recorded, and a hook that holds the app up half the time is switched off.
+    ///
+    /// Keywords: Frida, hook, intercept method, trace method, spy, stub, return value.
     HookMethod {
         /// The app.
         package: String,

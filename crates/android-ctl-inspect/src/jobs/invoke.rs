@@ -19,6 +19,8 @@ operation! {
     /// Call a method in a running, debuggable app, and give its result.
     ///
     /// Among overloads, the one that the arguments fit best is called, and a tie is refused.
+    ///
+    /// Keywords: call method, call function, reflection.
     InvokeMethod {
         /// The app.
         package: String,
@@ -66,6 +68,8 @@ impl Operation for InvokeMethod {
 
 operation! {
     /// Read a field of a running, debuggable app.
+    ///
+    /// Keywords: variable, static field, runtime value.
     ReadField {
         /// The app.
         package: String,

@@ -19,6 +19,8 @@ operation! {
     /// set(target, field, value), methods(target), files(folder), read(path), db(name, sql, ...),
     /// hook(method, before, after), wait(seconds, condition) and log(...). A target is an object, a class, or a path
     /// such as "com.example.Cart.INSTANCE". It has 30 s, or the call's timeout.
+    ///
+    /// Keywords: Lua, evaluate.
     LuaExec {
         /// The app.
         package: String,

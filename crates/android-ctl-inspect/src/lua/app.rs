@@ -203,7 +203,10 @@ fn read(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
 
 fn db(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let (path, sql, rest): (String, String, MultiValue) = take(lua, given, "database, sql, ...")?;
-    let copy = host.run_off_thread(lua, move |caller| background::wait(database::copy(&caller.process.app, &path)))?;
+    let copy = host.run_off_thread(lua, move |caller| {
+        let app = &caller.process.app;
+        background::wait(crate::database::copy(&path, |path| async move { app.read_file(&path).await }))
+    })?;
     give(lua, database::query(lua, &host.meter, copy.path(), &sql, &rest)?)
 }
 

@@ -1,83 +1,13 @@
-//! Querying a copy of an app's SQLite database. The app's own is never opened.
+//! A Lua script's queries of an app's database.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
-use android_ctl_core::{Code, Error, Result, debugger::Debuggee};
-use android_ctl_support::text::{excerpt, printable};
+use android_ctl_core::{Error, Result};
 use mlua::{IntoLua, Lua, MultiValue, Table, Value as LuaValue};
-use rusqlite::{
-    Connection,
-    hooks::{AuthAction, AuthContext, Authorization},
-    limits::Limit,
-    types::{Value as Sql, ValueRef},
-};
-use tempfile::TempDir;
+use rusqlite::types::{Value as Sql, ValueRef};
 
 use super::sandbox::{Meter, failure};
-
-const NAME: &str = "db";
-/// The suffixes of a database's files. Recent commits are often only in the write-ahead log, and the journal rolls back
-/// an unfinished transaction.
-const PARTS: [&str; 3] = ["", "-wal", "-journal"];
-const MOST_READS: usize = 4;
-const CHECK_INTERVAL: i32 = 100;
-/// With the number of columns, it bounds a row.
-const LONGEST_VALUE: i32 = 4 << 20;
-const MOST_COLUMNS: i32 = 250;
-const READ_ONLY_PRAGMAS: [&str; 6] =
-    ["table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"];
-
-/// Reads it until it is the same twice, since the app may be writing.
-pub(super) async fn copy(app: &Debuggee, path: &str) -> Result<TempDir> {
-    let path = if path.contains('/') { path.to_owned() } else { format!("databases/{path}") };
-    let mut earlier = Vec::new();
-    for _ in 0..MOST_READS {
-        let mut parts = Vec::new();
-        for end in PARTS {
-            match app.read_file(&format!("{path}{end}")).await {
-                Err(error) if error.code() == Code::NotFound && !end.is_empty() => {}
-                read => parts.push((end, read?)),
-            }
-        }
-        if parts == earlier {
-            return write_copy(&parts).map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause));
-        }
-        earlier = parts;
-    }
-    Err(Error::new(Code::Busy, format!("{} kept changing while it was read", excerpt(&path))))
-}
-
-fn write_copy(parts: &[(&str, Vec<u8>)]) -> std::io::Result<TempDir> {
-    let folder = tempfile::tempdir()?;
-    for (suffix, bytes) in parts {
-        fs::write(folder.path().join(format!("{NAME}{suffix}")), bytes)?;
-    }
-    Ok(folder)
-}
-
-fn refusal(cause: rusqlite::Error) -> Error {
-    Error::invalid(printable(&cause.to_string()))
-}
-
-fn open(folder: &Path, meter: Arc<Meter>) -> rusqlite::Result<Connection> {
-    let mut db = Connection::open(folder.join(NAME))?;
-    db.pragma_update(None, "query_only", true)?;
-    // ATTACH and VACUUM INTO would reach this computer's files.
-    db.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-    db.set_limit(Limit::SQLITE_LIMIT_LENGTH, LONGEST_VALUE)?;
-    db.set_limit(Limit::SQLITE_LIMIT_COLUMN, MOST_COLUMNS)?;
-    db.progress_handler(CHECK_INTERVAL, Some(move || meter.spend(CHECK_INTERVAL as u64).is_err()))?;
-    db.authorizer(Some(|asked: AuthContext| match asked.action {
-        AuthAction::Pragma { pragma_name, pragma_value: Some(_) }
-            if !READ_ONLY_PRAGMAS.contains(&&*pragma_name.to_lowercase()) =>
-        {
-            Authorization::Deny
-        }
-        AuthAction::Attach { .. } => Authorization::Deny,
-        _ => Authorization::Allow,
-    }))?;
-    Ok(db)
-}
+use crate::database::{CHECK_INTERVAL, open, prepare, refusal};
 
 fn parameter(value: &LuaValue) -> Result<Sql> {
     Ok(match value {
@@ -94,15 +24,9 @@ fn parameter(value: &LuaValue) -> Result<Sql> {
 
 /// A table for each row. They count towards the script's memory.
 pub(super) fn query(lua: &Lua, meter: &Arc<Meter>, folder: &Path, sql: &str, parameters: &MultiValue) -> Result<Table> {
-    let db = open(folder, meter.clone()).map_err(refusal)?;
-    let mut statement = db.prepare(sql).map_err(refusal)?;
-    if !statement.readonly() {
-        return Err(Error::new(Code::Denied, "a database is read-only"));
-    }
-    let columns: Vec<_> = (0..statement.column_count())
-        .map(|index| statement.column_name(index).map(str::to_owned))
-        .collect::<Result<_, _>>()
-        .map_err(refusal)?;
+    let meter = meter.clone();
+    let db = open(folder, move || meter.spend(CHECK_INTERVAL as u64).is_err()).map_err(refusal)?;
+    let (mut statement, columns) = prepare(&db, sql)?;
     let parameters = parameters.iter().map(parameter).collect::<Result<Vec<_>>>()?;
     let mut rows = statement.query(rusqlite::params_from_iter(parameters)).map_err(refusal)?;
     let table = lua.create_table().map_err(|error| failure(&error))?;
@@ -127,7 +51,10 @@ pub(super) fn query(lua: &Lua, meter: &Arc<Meter>, folder: &Path, sql: &str, par
 mod tests {
     use std::time::Duration;
 
+    use rusqlite::Connection;
+
     use super::*;
+    use crate::database::NAME;
 
     #[test]
     fn a_query_can_only_read_its_own_database() {

@@ -24,6 +24,8 @@ const MOST_ERROR_LINES: usize = 20;
 
 operation! {
     /// Make a dex file of smali files. It needs the smali tool.
+    ///
+    /// Keywords: compile smali.
     SmaliAssemble {
         /// A .smali file, or a folder of them.
         path: PathBuf,

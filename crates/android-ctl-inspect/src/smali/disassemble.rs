@@ -21,6 +21,8 @@ const DEFAULT_LINES: u32 = 400;
 
 operation! {
     /// Show a class or a method as smali, or save all classes in a folder.
+    ///
+    /// Keywords: decompile, baksmali, bytecode, reverse engineer.
     SmaliDisassemble {}
     optional {
         /// An .apk, .apks, .xapk, .apkm or .dex on this computer.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{App, Page};
+use super::{App, Page, react};
 use crate::{
     packages::CAMERA,
     phone::Phone,
@@ -15,6 +15,9 @@ pub(crate) enum Dialog {
     Permission,
     Crashed(App),
     NotResponding(App),
+    DevMenu,
+    RedBox,
+    LogBox,
 }
 
 impl Dialog {
@@ -22,6 +25,7 @@ impl Dialog {
     pub(crate) fn owner(self, phone: &Phone) -> (Option<String>, &'static str) {
         match self {
             Self::SignOut => (None, App::Shop.package()),
+            Self::DevMenu | Self::RedBox | Self::LogBox => (None, App::Lab.package()),
             Self::Permission => {
                 let package =
                     if phone.api() < 29 { "com.android.packageinstaller" } else { "com.android.permissioncontroller" };
@@ -44,6 +48,9 @@ impl Dialog {
                 dialog.button("android:id/button1", "Sign out", |phone| phone.restart_at(Page::SignIn));
             }
             Self::Permission => permission(&mut dialog),
+            Self::DevMenu => react::dev_menu(&mut dialog),
+            Self::RedBox => react::red_box(&mut dialog),
+            Self::LogBox => react::log_box(&mut dialog),
             Self::Crashed(_) => {
                 dialog.text("android:id/alertTitle", "The app keeps stopping");
                 dialog.button("android:id/aerr_close", "Close app", close);

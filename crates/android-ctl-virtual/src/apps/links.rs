@@ -35,7 +35,7 @@ pub(crate) const FILTERS: [IntentFilter; 8] = [
     IntentFilter { host: Some("products"), ..filter(VIEW, &["shop"], |_| Page::Products) },
     IntentFilter { host: Some("shop.example.com"), path_prefix: Some("/item/"), ..filter(VIEW, &["https"], product) },
     IntentFilter { mime: Some("text/plain"), ..filter("android.intent.action.SEND", &[], |_| App::Shop.first_page()) },
-    filter(VIEW, &["lab"], |_| Page::Lab),
+    filter(VIEW, &["lab"], |url| if url == "lab://react" { Page::React } else { Page::Lab }),
     filter(VIEW, &["http", "https"], |url| Page::Web(url.to_owned())),
     filter(VIEW, &["tel"], dial),
     filter("android.intent.action.DIAL", &["tel"], dial),

@@ -4,6 +4,7 @@ mod dialogs;
 mod failures;
 mod lab;
 mod links;
+mod react;
 pub(crate) mod shop;
 mod stock;
 
@@ -100,6 +101,7 @@ pub(crate) enum Page {
     Gestures,
     Inbox,
     Vault,
+    React,
     Web(String),
     Dial(String),
     Terminal,
@@ -134,6 +136,7 @@ impl Page {
             Self::Gestures => (App::Lab, "GesturesActivity"),
             Self::Inbox => (App::Lab, "InboxActivity"),
             Self::Vault => (App::Lab, "VaultActivity"),
+            Self::React => (App::Lab, "ReactActivity"),
             Self::Web(_) => (App::Browser, "BrowserActivity"),
             Self::Dial(_) => (App::Dialer, "DialActivity"),
             Self::Terminal => (App::Terminal, "TerminalActivity"),
@@ -185,6 +188,7 @@ impl Page {
             Self::Gestures => lab::gestures(page),
             Self::Inbox => lab::inbox(page),
             Self::Vault => stock::notice(page, "Vault", "Balance: 42 coins"),
+            Self::React => react::page(page),
             Self::Web(url) => stock::notice(page, "Browser", url),
             Self::Dial(number) => stock::notice(page, "Dial", number),
             Self::Terminal => stock::terminal(page),

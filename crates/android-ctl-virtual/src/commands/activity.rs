@@ -4,22 +4,26 @@ use std::fmt::Write;
 
 use android_ctl_core::backend::Output;
 
-use super::{printed, thrown, unknown_verb, without_user};
+use super::{printed, profiling, thrown, unknown_verb, without_user};
 use crate::{
     apps::{App, FILTERS, Intent, Page},
+    disk::User,
     phone::Phone,
 };
 
 const NEW_TASK: u32 = 0x1000_0000;
 const FROM_SHELL: u32 = 0x40_0000;
+const EVEN_IF_STOPPED: u32 = 0x20;
+const RELOAD: &str = "com.example.lab.RELOAD_APP_ACTION";
 
 pub(super) fn manager(phone: &mut Phone, words: &[&str]) -> Output {
     match without_user(words).as_slice() {
-        [verb @ ("start" | "broadcast"), arguments @ ..] => match parse(arguments) {
-            Err(exception) => thrown(phone, verb, &exception),
-            Ok(intent) if *verb == "start" => start(phone, &intent, arguments.contains(&"-W")),
-            Ok(intent) => broadcast(phone, &intent),
+        ["start", arguments @ ..] => match parse(arguments) {
+            Err(exception) => thrown(phone, "start", &exception),
+            Ok(intent) => start(phone, &intent, arguments.contains(&"-W")),
         },
+        ["broadcast", arguments @ ..] => broadcast_as(phone, &User::shell(), arguments),
+        ["dumpheap", package, path] => profiling::dump_heap(phone, package, path),
         ["force-stop", package] => {
             phone.force_stop(package);
             printed("")
@@ -103,7 +107,7 @@ fn describe(intent: &Intent, more_flags: u32) -> String {
     text + if intent.has_extras { " (has extras) }" } else { " }" }
 }
 
-fn resolve(phone: &Phone, intent: &Intent) -> Result<Page, String> {
+pub(super) fn resolve(phone: &Phone, intent: &Intent) -> Result<Page, String> {
     let data = intent.data.unwrap_or_default();
     let mut pages = FILTERS.iter().filter(|filter| filter.accepts(intent)).map(|filter| (filter.page)(data));
     if let Some(name) = intent.component {
@@ -162,7 +166,31 @@ fn start(phone: &mut Phone, intent: &Intent, waits: bool) -> Output {
     printed(format!("{opening}{warning}Status: ok\n{details}TotalTime: 290\nWaitTime: 300\nComplete\n"))
 }
 
-fn broadcast(phone: &mut Phone, intent: &Intent) -> Output {
+pub(super) fn broadcast_as(phone: &mut Phone, sender: &User, words: &[&str]) -> Output {
+    // Without `--user` it goes to all of them, which only the shell may ask for.
+    if !sender.folder.is_empty() && !words.contains(&"--user") {
+        return thrown(phone, "broadcast", "java.lang.SecurityException: Permission Denial: asks to run as user -1");
+    }
+    match parse(&without_user(words)) {
+        Err(exception) => thrown(phone, "broadcast", &exception),
+        Ok(intent) => {
+            let result = receive(phone, sender, &intent);
+            printed(format!("Broadcasting: {}\nBroadcast completed: result={result}\n", describe(&intent, FROM_SHELL)))
+        }
+    }
+}
+
+/// Gives the result.
+fn receive(phone: &mut Phone, sender: &User, intent: &Intent) -> &'static str {
+    match intent.action {
+        Some("com.google.android.c2dm.intent.RECEIVE") => return receive_push(phone, sender, intent),
+        Some(RELOAD) if phone.shows_react() => phone.reload_bundle(),
+        Some("android.intent.action.MEDIA_SCANNER_SCAN_FILE") => {
+            let path = intent.data.and_then(|address| address.strip_prefix("file://")).unwrap_or_default();
+            phone.scan_media(&path.replace("%23", "#").replace("%3F", "?").replace("%25", "%"));
+        }
+        _ => {}
+    }
     let shop = App::Shop.package();
     let receiver = intent.component.and_then(|name| name.split('/').next()).or(intent.package);
     // Only a running app hears a broadcast that does not name it.
@@ -171,6 +199,33 @@ fn broadcast(phone: &mut Phone, intent: &Intent) -> Output {
     if is_answered {
         phone.start_process(App::Shop);
     }
-    let result = if is_answered { "1, data=\"pong\"" } else { "0" };
-    printed(format!("Broadcasting: {}\nBroadcast completed: result={result}\n", describe(intent, FROM_SHELL)))
+    if is_answered { "1, data=\"pong\"" } else { "0" }
+}
+
+/// Only the shop has Firebase, whose receiver takes nothing from the shell.
+fn receive_push(phone: &mut Phone, sender: &User, intent: &Intent) -> &'static str {
+    let shop = App::Shop.package();
+    let is_awake = phone.package(shop).is_some_and(|package| !package.stopped || intent.flags & EVEN_IF_STOPPED != 0);
+    if intent.package != Some(shop) || !sender.folder.ends_with(shop) || !is_awake {
+        return "0";
+    }
+    phone.start_process(App::Shop);
+    phone.log_from(App::Shop, 'I', "A push message has come");
+    "-1"
+}
+
+pub(super) fn receivers(phone: &Phone, package: &str) -> String {
+    let listed =
+        format!("  Registered Receivers:\n    Filter #0: BroadcastFilter{{5e1}}\n      Action: \"{RELOAD}\"\n");
+    let listed = if phone.shows_react() && package == App::Lab.package() { &listed } else { "  (nothing)\n" };
+    format!("ACTIVITY MANAGER BROADCAST STATE (dumpsys activity broadcasts)\n{listed}")
+}
+
+pub(super) fn processes(phone: &Phone, package: &str) -> String {
+    let app = App::with_package(phone, package).filter(|app| phone.processes.contains_key(app));
+    let label = if phone.api() < 31 { "oom" } else { "oom adj" };
+    let record = app.map(|app| if phone.front == Some(app) { 0 } else { 700 }).map(|adj| {
+        format!("  *APP* UID 10100 ProcessRecord{{{package}}}\n    {label}: max=1001 curRaw={adj} setRaw={adj} cur={adj} set={adj}\n")
+    });
+    format!("ACTIVITY MANAGER RUNNING PROCESSES (dumpsys activity processes)\n{}", record.unwrap_or_default())
 }

@@ -2,6 +2,8 @@
 
 mod activity;
 mod app_dumps;
+mod conditions;
+mod content;
 mod diagnostics;
 mod display;
 mod files;
@@ -14,6 +16,7 @@ mod network;
 mod package;
 mod package_dump;
 mod permissions;
+mod profiling;
 mod settings;
 mod system;
 mod uiautomator;
@@ -77,6 +80,7 @@ fn program(phone: &mut Phone, user: &User, words: &[&str], input: &[u8]) -> Outp
     match words {
         ["cmd", name, rest @ ..] | [name @ ("input" | "settings"), rest @ ..] => service(phone, name, rest, input),
         ["am", "instrument", rest @ ..] if !phone.is_booting() => instrument::run(phone, rest),
+        ["am", "broadcast", rest @ ..] if !phone.is_booting() => activity::broadcast_as(phone, user, rest),
         ["am", rest @ ..] => service(phone, "activity", rest, input),
         // Until API level 28 these two are programs of their own, and know more than their services.
         ["pm", rest @ ..] if !phone.is_booting() => package::run(phone, rest, input),
@@ -90,6 +94,8 @@ fn program(phone: &mut Phone, user: &User, words: &[&str], input: &[u8]) -> Outp
         ["screencap", "-p"] | ["screencap"] => screencap(phone, words.len() == 1),
         ["logcat", options @ ..] => logcat::clear(phone, options),
         ["log", rest @ ..] => logcat::write(phone, rest),
+        ["content", rest @ ..] => content::run(phone, rest),
+        ["perfetto", rest @ ..] if phone.api() >= 29 => profiling::perfetto(phone, rest),
         ["bugreportz", "-p"] => diagnostics::bug_report(phone),
         _ => system::run(phone, words).or_else(|| files::run(phone, user, words)).unwrap_or_else(|| {
             error_output(format!("/system/bin/sh: {}: inaccessible or not found", words.first().unwrap_or(&"")), 127)
@@ -118,6 +124,7 @@ fn service(phone: &mut Phone, name: &str, words: &[&str], input: &[u8]) -> Outpu
         ("uimode", _) => display::night_mode(phone, words),
         ("locale", _) if api >= 33 => display::locales(phone, words),
         ("location", _) => location::run(phone, words),
+        ("statusbar", _) => conditions::status_bar(phone, words),
         ("wifi", _) => network::wifi(phone, words),
         ("connectivity", _) => network::airplane_mode(phone, words),
         _ => no_service,
@@ -133,11 +140,16 @@ fn dumpsys(phone: &mut Phone, words: &[&str]) -> Output {
         ["window", "policy"] => window_dumps::policy(phone),
         ["activity", "activities"] => window_dumps::activities(phone),
         ["package", name] => package_dump::dump(phone, name),
-        ["battery"] => system::battery(phone),
+        ["activity", "broadcasts", name] => activity::receivers(phone, name),
+        ["activity", "processes", name] => activity::processes(phone, name),
+        ["battery", rest @ ..] => conditions::battery(phone, rest),
+        ["fingerprint"] => conditions::fingerprint(phone),
+        ["telephony.registry"] => conditions::telephony(phone),
         ["accessibility"] => system::accessibility(phone),
         ["location"] => location::dump(phone),
         ["power"] => system::power(phone),
         ["deviceidle", "whitelist", changes @ ..] => system::battery_exemptions(phone, changes),
+        ["deviceidle", rest @ ..] => conditions::doze(phone, rest),
         ["connectivity"] => network::dump(phone),
         ["notification", "--noredact"] => app_dumps::notifications(phone),
         ["media_session"] => app_dumps::media(phone),

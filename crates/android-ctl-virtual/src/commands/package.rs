@@ -2,13 +2,14 @@
 
 use android_ctl_core::backend::Output;
 
-use super::{error_output, install, option, permissions, printed, unknown_verb, without_user};
+use super::{activity, error_output, install, option, permissions, printed, unknown_verb, without_user};
 use crate::{
-    apps::App,
+    apps::{App, Intent},
     packages::{Package, SHOP_TESTS},
     phone::Phone,
 };
 
+const FACTS: &str = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false";
 pub(super) const RUNNER: &str = "androidx.test.runner.AndroidJUnitRunner";
 
 pub(super) fn run(phone: &mut Phone, words: &[&str], input: &[u8]) -> Output {
@@ -17,7 +18,21 @@ pub(super) fn run(phone: &mut Phone, words: &[&str], input: &[u8]) -> Output {
             "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n{}\n",
             App::Launcher.first_page().short_name()
         )),
-        [verb @ ("resolve-activity" | "query-activities"), .., name] => launchers(phone, verb, words, name),
+        ["resolve-activity", .., "-a", action, "-d", link] => {
+            let intent = Intent { action: Some(action), data: Some(link), ..Intent::default() };
+            let found = activity::resolve(phone, &intent).map(|page| format!("{FACTS}\n{}", page.short_name()));
+            printed(found.unwrap_or("No activity found".to_owned()) + "\n")
+        }
+        ["query-activities", .., "-c", _] => {
+            let all = App::installed(phone).into_iter().flat_map(|(_, app)| icons(phone, words, app.package()));
+            printed(activity_list(&all.collect::<Vec<_>>()))
+        }
+        ["query-activities", .., name] => printed(activity_list(&icons(phone, words, name))),
+        ["resolve-activity", .., name] => printed(match icons(phone, words, name).as_slice() {
+            [] => "No activity found\n".to_owned(),
+            [only] => format!("{FACTS}\n{only}\n"),
+            _ => format!("{FACTS}\nandroid/com.android.internal.app.ResolverActivity\n"),
+        }),
         ["list", "packages", options @ ..] => printed(list(phone, options)),
         ["list", "permissions", "-d", "-g"] => printed(permissions::dangerous(phone)),
         ["list", "instrumentation"] if phone.package(SHOP_TESTS).is_none() => printed(""),
@@ -95,27 +110,22 @@ fn clear(phone: &mut Phone, name: &str) -> Output {
     printed("Success\n")
 }
 
-fn launchers(phone: &Phone, verb: &str, words: &[&str], package: &str) -> Output {
+/// The lab has a second one, as a debug build often does.
+fn icons(phone: &Phone, words: &[&str], package: &str) -> Vec<String> {
     let category = if phone.model.television {
         "android.intent.category.LEANBACK_LAUNCHER"
     } else {
         "android.intent.category.LAUNCHER"
     };
     let app = App::with_package(phone, package).filter(|_| option(words, "-c") == Some(category));
-    let facts = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false";
-    printed(match (verb, app) {
-        ("resolve-activity", None) => "No activity found\n".to_owned(),
-        // With a second icon, as a debug build often has, it is Android's chooser that resolves.
-        ("resolve-activity", Some(App::Lab)) => format!("{facts}\nandroid/com.android.internal.app.ResolverActivity\n"),
-        ("resolve-activity", Some(app)) => format!("{facts}\n{}\n", app.first_page().short_name()),
-        (_, None) => "No activities found\n".to_owned(),
-        (_, Some(app)) => {
-            let extra =
-                (app == App::Lab).then(|| format!("{package}/leakcanary.internal.activity.LeakLauncherActivity"));
-            let names: Vec<_> = extra.into_iter().chain([app.first_page().short_name()]).collect();
-            let entries =
-                names.iter().enumerate().map(|(at, name)| format!("  Activity #{at}:\n    {facts}\n    {name}\n"));
-            format!("{} activities found:\n{}", names.len(), entries.collect::<String>())
-        }
-    })
+    let extra = (app == Some(App::Lab)).then(|| format!("{package}/leakcanary.internal.activity.LeakLauncherActivity"));
+    extra.into_iter().chain(app.map(|app| app.first_page().short_name())).collect()
+}
+
+fn activity_list(names: &[String]) -> String {
+    let entries = names.iter().enumerate().map(|(at, name)| format!("  Activity #{at}:\n    {FACTS}\n    {name}\n"));
+    match names.len() {
+        0 => "No activities found\n".to_owned(),
+        count => format!("{count} activities found:\n{}", entries.collect::<String>()),
+    }
 }

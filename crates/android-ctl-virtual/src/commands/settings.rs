@@ -51,5 +51,10 @@ fn put(phone: &mut Phone, namespace: &str, key: &str, value: &str) -> Output {
         let edited = others.chain(value.strip_prefix('+')).collect::<Vec<_>>().join(",");
         phone.put_setting(namespace, key, &edited);
     }
+    // Android notes the proxy that it uses in settings of its own, and ignores an empty value.
+    if let ("global", "http_proxy", Some((host, port))) = (namespace, key, value.split_once(':')) {
+        phone.put_setting(namespace, "global_http_proxy_host", host);
+        phone.put_setting(namespace, "global_http_proxy_port", port);
+    }
     printed("")
 }

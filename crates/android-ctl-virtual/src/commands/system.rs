@@ -157,17 +157,6 @@ fn processes(phone: &Phone) -> String {
     "USER           PID  PPID      VSZ    RSS WCHAN            ADDR S NAME\n".to_owned() + &rows.collect::<String>()
 }
 
-pub(super) fn battery(phone: &Phone) -> String {
-    let (present, level) = if phone.model.television { (false, 0) } else { (true, 83) };
-    format!(
-        "Current Battery Service state:\n  AC powered: {}\n  USB powered: {present}\n  Wireless powered: false\n  \
-         Max charging current: 500000\n  Max charging voltage: 5000000\n  Charge counter: 3735000\n  status: 2\n  \
-         health: 2\n  present: {present}\n  level: {level}\n  scale: 100\n  voltage: 4172\n  temperature: 284\n  \
-         technology: Li-ion\n",
-        !present
-    )
-}
-
 /// Lists the apps that Doze spares or, given `+PACKAGE`, adds to them.
 pub(super) fn battery_exemptions(phone: &mut Phone, changes: &[&str]) -> String {
     if changes.is_empty() {

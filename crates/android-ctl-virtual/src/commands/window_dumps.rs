@@ -40,11 +40,12 @@ pub(super) fn windows(phone: &Phone) -> String {
     }
     let display = phone.display();
     let density = phone.density();
+    let scale = phone.setting("system", "font_scale").and_then(|scale| scale.parse::<f32>().ok()).unwrap_or(1.0);
     let shape = if display.right > display.bottom { "land" } else { "port" };
     let kind = if phone.model.television { "television -touch" } else { "finger" };
     _ = writeln!(
         dump,
-        "\n  mGlobalConfiguration={{1.0 [en_US] ldltr {density}dpi nrml long {shape} {kind} -keyb/v/h}}"
+        "\n  mGlobalConfiguration={{{scale:?} [en_US] ldltr {density}dpi nrml long {shape} {kind} -keyb/v/h}}"
     );
     let neighbour = match phone.api() {
         ..29 => " mAltOrientation=false",

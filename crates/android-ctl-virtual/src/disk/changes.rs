@@ -122,6 +122,14 @@ impl Phone {
         self.disk.nodes.entry(user.folder).or_insert(folder);
     }
 
+    /// On first use, since a phone that an earlier release has saved lacks it.
+    pub(crate) fn make_trace_folder(&mut self) {
+        let folder = self.new_node(&User::shell(), Content::Folder, 0o771);
+        for path in ["/data/misc", "/data/misc/perfetto-traces"] {
+            self.disk.nodes.entry(path.to_owned()).or_insert(folder.clone());
+        }
+    }
+
     pub(crate) fn remove_data_folder(&mut self, package: &str, uid: u32) {
         if package == App::Shop.package() {
             shop::forget(self);

@@ -12,7 +12,7 @@ function line({ name, ok, required, finding, remedy }) {
 }
 
 function agentCard() {
-  const client = select("claude-code", "claude-desktop", "cursor", "vscode", "codex", "windsurf", ["generic", "otherClient"]);
+  const client = select("claude-code", "claude-desktop", "cursor", "vscode", "codex", "devin", "windsurf", ["generic", "otherClient"]);
   const [entry, result] = [make("div"), outlet()];
   /** @param {boolean} writes */
   const setUp = async (writes) => {

@@ -54,6 +54,7 @@ fn main() {
                 ["avd", "snapshot", "load", name] if snapshots.contains(name) => String::new(),
                 // Longitude comes first.
                 ["geo", "fix", "151.2", "-33.9"] => String::new(),
+                ["finger" | "sms" | "gsm", ..] if device.phone().console(&line).unwrap() => String::new(),
                 ["kill"] => return write!(stream, "OK: killing emulator, bye bye\r\n").unwrap(),
                 _ => {
                     write!(stream, "KO: unknown command\r\n").unwrap();

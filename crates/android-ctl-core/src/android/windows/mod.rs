@@ -160,6 +160,13 @@ fn keyboard(display: &str, listed: &[Window]) -> Option<Vec<Rect>> {
 }
 
 impl WindowState {
+    /// For a permission dialog, the window of the app that asks. The dialog does not say, but that app shows through it.
+    pub(crate) fn asker_of(&self, dialog: &Window) -> Option<&Window> {
+        let mut beneath = self.visible.iter().skip_while(|other| other.id != dialog.id).skip(1);
+        let asker = beneath.find(|other| Component::parse(&other.title).is_some() && other.package != dialog.package);
+        asker.filter(|_| dialog.title.ends_with(".GrantPermissionsActivity"))
+    }
+
     pub(crate) fn keyboard_is_shown(&self) -> bool {
         self.keyboard.as_ref().is_some_and(|area| !area.is_empty())
     }

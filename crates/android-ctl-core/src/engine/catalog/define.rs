@@ -55,7 +55,8 @@ impl IntoArgument<String> for Point {
 
 /// Defines an operation's type: its parameters, `new` for the required ones, and a setter for each optional one.
 ///
-/// The doc comments become the help in every adapter, and the first paragraph is the summary. A parameter is a string,
+/// The doc comments become the help in every adapter, and the first paragraph is the summary. A last paragraph
+/// such as `Keywords: buzz, haptic feedback.` only serves the search. A parameter is a string,
 /// a path, a list of either, a number, a boolean or a [`choice!`](crate::choice). The crate that uses this depends on
 /// `serde` (with `derive`) and `schemars`, and implements [`Operation`](crate::catalog::Operation) for the type.
 ///

@@ -98,6 +98,8 @@ pub struct Description {
     pub summary: String,
     /// The summary, then everything else that a caller should know.
     pub help: String,
+    /// Other words and phrases by which people look for it: a paragraph of its doc comment that starts with `Keywords:`.
+    pub keywords: Vec<String>,
     /// Its parameters, in order.
     pub parameters: Vec<Parameter>,
 }
@@ -128,8 +130,10 @@ impl Entry {
             package.required = false;
             package.description += " Default: the project's app.";
         }
+        let (help, keywords) = help.split_once("\n\nKeywords: ").unwrap_or((&help, ""));
+        let keywords = keywords.trim_end_matches('.').split_terminator(", ").map(str::to_owned).collect();
         let summary = help.split("\n\n").next().unwrap_or_default().to_owned();
-        Description { summary, help, parameters }
+        Description { summary, help: help.to_owned(), keywords, parameters }
     }
 
     async fn run(&self, session: &Session, arguments: Value, mut invocation: Invocation) -> Result<Envelope> {
@@ -238,7 +242,9 @@ impl Catalog {
         let wanted = name.replace('-', "_");
         self.0.iter().find(|entry| entry.info.name == wanted).ok_or_else(|| {
             let error = Error::new(Code::InvalidInput, format!("there is no operation {}", excerpt(name)));
-            match closest(&wanted, self.0.iter().map(|entry| entry.info.name)) {
+            let by_meaning =
+                || self.search(name).first().filter(|_| !name.trim().is_empty()).map(|entry| entry.info.name);
+            match closest(&wanted, self.0.iter().map(|entry| entry.info.name)).or_else(by_meaning) {
                 Some(likely) => error.with_hint(format!("did you mean {likely}?")),
                 None => error,
             }

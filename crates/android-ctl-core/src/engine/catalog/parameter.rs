@@ -8,6 +8,23 @@ use serde_json::{Map, Value, json};
 use super::Entry;
 use crate::types::{Error, Result};
 
+/// Names that mean the same in one operation or another, or in other tools.
+const NEIGHBOURS: [&[&str]; 13] = [
+    &["target", "selector", "element", "locator", "label", "text"],
+    &["text", "value"],
+    &["package", "app_id", "package_name", "bundle_id"],
+    &["on", "mode", "enabled", "state"],
+    &["search", "grep", "query", "filter"],
+    &["limit", "lines"],
+    &["out", "output"],
+    &["until", "to"],
+    &["source", "path", "paths", "apk"],
+    &["url", "uri", "link"],
+    &["rotation", "orientation"],
+    &["locale", "language"],
+    &["seconds", "time_limit"],
+];
+
 /// The JSON type of a parameter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -45,6 +62,8 @@ impl Kind {
 pub struct Parameter {
     /// Its name, in `snake_case`.
     pub name: String,
+    /// Other names that stand for it, since the operation has no use of its own for them.
+    pub other_names: Vec<&'static str>,
     /// Its type.
     pub kind: Kind,
     /// What it means.
@@ -68,6 +87,7 @@ pub(super) fn describe(schema: &Value) -> (String, Vec<Parameter>) {
         let types = strings_under(property, "type");
         Parameter {
             name: name.clone(),
+            other_names: Vec::new(),
             kind: Kind::ALL.into_iter().find(|kind| types.iter().any(|t| t == kind.json_type())).unwrap_or(Kind::Text),
             description: unwrapped(&property["description"]),
             required: schema["required"].as_array().is_some_and(|names| names.iter().any(|other| other == name)),
@@ -75,7 +95,25 @@ pub(super) fn describe(schema: &Value) -> (String, Vec<Parameter>) {
             is_json: strings_under(property, "contentMediaType") == ["application/json"],
         }
     });
-    (unwrapped(&schema["description"]), parameters.collect())
+    let mut parameters: Vec<_> = parameters.collect();
+    add_other_names(&mut parameters);
+    (unwrapped(&schema["description"]), parameters)
+}
+
+/// A name is lent only where one parameter alone could be meant by it.
+fn add_other_names(parameters: &mut [Parameter]) {
+    let mut taken: Vec<_> = parameters.iter().map(|parameter| parameter.name.clone()).collect();
+    for names in NEIGHBOURS {
+        // `text` is what is typed, so it stands for a target only where nothing is.
+        let is_meant = |parameter: &&mut Parameter| {
+            names.contains(&&*parameter.name) && (parameter.name != "text" || names[0] == "text")
+        };
+        if let [only] = &mut parameters.iter_mut().filter(is_meant).collect::<Vec<_>>()[..] {
+            let free: Vec<_> = names.iter().copied().filter(|name| !taken.iter().any(|other| other == name)).collect();
+            taken.extend(free.iter().map(|name| (*name).to_owned()));
+            only.other_names.extend(free);
+        }
+    }
 }
 
 /// The strings under `key`, in a schema and in its alternatives.
@@ -124,9 +162,11 @@ pub(crate) fn check(entry: &Entry, arguments: Value) -> Result<Map<String, Value
     };
     let mut checked = Map::new();
     for (name, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
-        let Some(parameter) = entry.parameters.iter().find(|parameter| parameter.name == name) else {
+        let meant = entry.parameters.iter().find(|it| it.name == name || it.other_names.contains(&&*name));
+        // A password in a batch's step is kept out of records by its parameter's name.
+        let Some(parameter) = meant.filter(|it| it.name == name || it.name != "text") else {
             let names: Vec<_> = entry.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-            let hint = match closest(&name, names.iter().copied()) {
+            let hint = match meant.map(|it| &*it.name).or_else(|| closest(&name, names.iter().copied())) {
                 Some(likely) => format!("did you mean `{likely}`?"),
                 None if names.is_empty() => "it takes none".to_owned(),
                 None => format!("it takes {}", names.join(", ")),
@@ -135,7 +175,9 @@ pub(crate) fn check(entry: &Entry, arguments: Value) -> Result<Map<String, Value
         };
         let wrong = || Error::invalid(format!("`{name}` must be {}", parameter.expectation()));
         let value = parameter.coerce(value).ok_or_else(wrong)?;
-        checked.insert(name, value);
+        if checked.insert(parameter.name.clone(), value).is_some() {
+            return Err(Error::invalid(format!("`{}` is given twice, under two names", parameter.name)));
+        }
     }
     match entry.parameters.iter().find(|parameter| parameter.required && !checked.contains_key(&parameter.name)) {
         Some(missing) => {
@@ -174,7 +216,11 @@ impl Parameter {
         match self.kind {
             Kind::Text if self.choices.is_empty() => Some(text.into()),
             Kind::Text => {
-                let spelled = text.trim().replace(['-', ' '], "_");
+                let spelled = match text.trim() {
+                    "true" => "on".to_owned(),
+                    "false" => "off".to_owned(),
+                    other => other.replace(['-', ' '], "_"),
+                };
                 self.choices.iter().find(|choice| choice.eq_ignore_ascii_case(&spelled)).map(|choice| json!(choice))
             }
             Kind::Integer => number().filter(|n| (0.0..=u32::MAX.into()).contains(n)).map(|n| json!(n.round() as u32)),

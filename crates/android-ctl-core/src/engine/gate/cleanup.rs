@@ -18,7 +18,7 @@ const LIMIT: Duration = Duration::from_secs(5);
 pub(in crate::engine) struct Cleanups(Mutex<JoinSet<()>>);
 
 impl Cleanups {
-    fn start(&self, removal: impl Future<Output = ()> + Send + 'static) {
+    pub(in crate::engine) fn start(&self, removal: impl Future<Output = ()> + Send + 'static) {
         if let Ok(runtime) = Handle::try_current() {
             let mut tasks = locked(&self.0);
             while tasks.try_join_next().is_some() {}

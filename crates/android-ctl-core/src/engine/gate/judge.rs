@@ -6,12 +6,13 @@ use super::{Context, Permit, context::UsedApproval};
 use crate::{
     engine::{
         Standing,
-        asking::ASK_FOR_A_DESK,
         oversight::{Verdict, halt},
     },
     policy::{ApprovalRequest, Grant},
-    types::{Category, Change, Code, Decision, Error, Plan, Result, Risk, Stop},
+    types::{Category, Change, Code, Decision, Error, Plan, Result, Risk, Safety, Stop},
 };
+
+const ASK_FOR_A_DESK: &str = "ask the user to keep `android-ctl approvals` or `android-ctl web` open, then call again";
 
 impl Context {
     /// Refuses, before the device is touched, a call that could not be allowed whatever is on its screen.
@@ -75,7 +76,7 @@ impl Context {
         if self.is_dry_run() {
             return Err(self.stop(Stop::DryRun(self.plan_of(change))));
         }
-        let decision = self.decide(change.risk, change.decided);
+        let decision = self.decide_on(&change);
         if change.risk > Risk::Read || (decision != Decision::Run && !self.info.only_reads) {
             self.enforce(&change, decision)?;
         }
@@ -102,6 +103,16 @@ impl Context {
         }
     }
 
+    fn decide_on(&self, change: &Change) -> Decision {
+        let is_developing = self.policy().mode() == Safety::Develop && self.is_routine(change);
+        self.decide(change.risk, change.decided.or(is_developing.then_some(Decision::Run)))
+    }
+
+    /// Whether the mode `develop` would let it run.
+    fn is_routine(&self, change: &Change) -> bool {
+        change.risk == Risk::Modify && (change.is_routine || self.is_putting_back())
+    }
+
     fn plan_of(&self, change: Change) -> Plan {
         Plan {
             action: change.to_string(),
@@ -117,7 +128,7 @@ impl Context {
         if halt::check(self.device.options(), change.risk).is_err() {
             return Decision::Refuse;
         }
-        match self.decide(change.risk, change.decided) {
+        match self.decide_on(change) {
             Decision::Ask if self.has_remembered_approval(change) => Decision::Run,
             decision => decision,
         }
@@ -208,15 +219,24 @@ impl Context {
         )
     }
 
-    fn remedy(&self, change: &Change) -> &'static str {
-        if self.policy().is_agent() {
+    /// What to do when nobody could be asked about a change: for this call, and for good.
+    pub(in crate::engine) fn remedy(&self, change: &Change) -> String {
+        let is_by_the_mode = !self.policy().raises(self.info) && change.decided != Some(Decision::Ask);
+        let for_now = if self.policy().is_agent() {
             ASK_FOR_A_DESK
-        } else if change.risk < Risk::Root && !self.policy().raises(self.info) && change.decided != Some(Decision::Ask)
-        {
+        } else if change.risk < Risk::Root && is_by_the_mode {
             "run it in a terminal, or add `--allow-destructive`; a program can set an approver"
         } else {
             "run it in a terminal, or keep `android-ctl approvals` running in one; a program can set an approver"
-        }
+        };
+        let for_good = if is_by_the_mode && self.is_routine(change) {
+            "; with `safety = \"develop\"` in the user's own android-ctl.toml, this runs unasked"
+        } else if self.policy().is_agent() && self.grant_for(change).is_some() {
+            "; the answer `always` there lasts"
+        } else {
+            ""
+        };
+        format!("{for_now}{for_good}")
     }
 
     /// An agent may not change the screen about which a person is being asked.

@@ -23,6 +23,12 @@ pub(crate) struct Undo {
     pub(crate) arguments: Value,
 }
 
+impl Undo {
+    pub(crate) fn new(setting: impl Into<String>, operation: &str, arguments: Value) -> Self {
+        Self { setting: setting.into(), operation: operation.to_owned(), arguments }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct File {
     version: u32,

@@ -137,6 +137,11 @@ impl Context {
         self.record(|call| call.after = Some(screen.clone()));
     }
 
+    /// Records what an argument turned out to mean, so that a test that is made of the call says that.
+    pub(crate) fn note_argument(&self, name: &str, value: &str) {
+        self.record(|call| call.arguments.insert(name.to_owned(), value.into()));
+    }
+
     pub(crate) fn note_change(&self) {
         self.record(|call| {
             if !call.has_acted {
@@ -165,7 +170,8 @@ impl Context {
         }
     }
 
-    pub(crate) fn note_secret(&self, text: &str) {
+    /// Keeps this text out of all that is stored from now on.
+    pub fn note_secret(&self, text: &str) {
         self.device.options().redactor.learn(text);
         if let Some(observation) = &self.observation {
             observation.observer.hide(text);

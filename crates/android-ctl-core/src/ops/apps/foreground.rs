@@ -15,6 +15,9 @@ operation! {
     /// Say which app and activity are in front.
     ///
     /// It does not read the screen, so it is quick and works while that is moving.
+    ///
+    /// Keywords: current activity, current app, current package, top activity, resumed activity, focused app, activity
+    /// open, app open, which activity, which app front, appstate, app state.
     ForegroundApp as foreground_app {}
 }
 

@@ -35,6 +35,8 @@ pub(super) async fn find_runtime_permissions(cx: &Context, app: &mut App) -> Res
 
 operation! {
     /// List installed apps.
+    ///
+    /// Keywords: apps, packages, pm list, installed apps, installed packages, third-party, package name, is installed.
     ListApps as list_apps {}
     optional {
         /// Only packages, or labels, that contain this.
@@ -70,10 +72,15 @@ impl Operation for ListApps {
     }
 }
 
-async fn add_labels(cx: &Context, apps: &mut [ListedApp]) -> Result<()> {
+/// An app that has none gets an empty one.
+pub(super) async fn labels(cx: &Context, packages: &[String]) -> Result<Vec<String>> {
     require_helper(cx, "reading the names of apps")?;
-    let step = steps::labels(&apps.iter().map(|app| app.package.as_str()).collect::<Vec<_>>());
-    for (app, label) in apps.iter_mut().zip(cx.ask_helper(&[step]).await?.texts) {
+    Ok(cx.ask_helper(&[steps::labels(&packages.iter().map(String::as_str).collect::<Vec<_>>())]).await?.texts)
+}
+
+async fn add_labels(cx: &Context, apps: &mut [ListedApp]) -> Result<()> {
+    let labels = labels(cx, &apps.iter().map(|app| app.package.clone()).collect::<Vec<_>>()).await?;
+    for (app, label) in apps.iter_mut().zip(labels) {
         app.label = Some(label).filter(|label| !label.is_empty());
     }
     Ok(())
@@ -81,6 +88,9 @@ async fn add_labels(cx: &Context, apps: &mut [ListedApp]) -> Result<()> {
 
 operation! {
     /// Show an app's version, flags and permissions.
+    ///
+    /// Keywords: version, versionCode, versionName, app version, build number, dumpsys package, permissions granted,
+    /// list permissions, target sdk, debuggable.
     AppInfo as app_info {
         /// The app.
         package: String,
@@ -103,6 +113,8 @@ impl Operation for AppInfo {
 
 operation! {
     /// List the intents and deep links that an app takes.
+    ///
+    /// Keywords: schemes, supported links, list deep links, handles links, exported.
     IntentFilters as intent_filters {
         /// The app.
         package: String,

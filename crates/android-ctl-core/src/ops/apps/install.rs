@@ -12,6 +12,7 @@ use crate::{
     ops::{
         files::{FileSource, Upload},
         lookup::look_up,
+        own_app,
     },
     types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, Verification, blocking, record},
 };
@@ -21,6 +22,8 @@ operation! {
     ///
     /// From a container, the splits that suit the device are chosen, and OBB files are copied too. The app's data is
     /// kept. It is verified when Android lists that version at a new place.
+    ///
+    /// Keywords: deploy, sideload, APK, reinstall, upgrade, update app, install build, load build, debug build.
     Install as install {
         /// The files on this computer.
         paths: Vec<PathBuf>,
@@ -96,7 +99,7 @@ impl Operation for Install {
             self.paths.iter().map(|path| host_files::readable(cx.policy(), path)).collect::<Result<Vec<_>>>()?;
         let target = target(cx).await?;
         let api_level = target.api_level;
-        let Bundle { package, version_code, version_name, has_base, apks, obbs } =
+        let Bundle { package, version_code, version_name, has_base, debuggable, apks, obbs } =
             blocking(move || apk::prepare(&paths, &target)).await?;
         let before = look_up(cx, &package).await?.app;
         if !has_base && before.is_none() {
@@ -130,7 +133,10 @@ impl Operation for Install {
         let digests = FileSource::pin(cx, Risk::Modify, apks.iter_mut().chain(obbs.contents()).collect()).await?;
         let version = version_code.map(|code| format!(" (version {code})")).unwrap_or_default();
         let change = Change::new(Risk::Modify, format!("install {package}{version}"), commands);
-        let mut permit = cx.authorize(change.in_package(Some(&package)).with_remarks(digests))?;
+        let is_routine = (debuggable || !has_base)
+            && before.as_ref().is_none_or(|app| app.debuggable == Some(true))
+            && own_app::is_the_projects(cx, &package);
+        let mut permit = cx.authorize(change.in_package(Some(&package)).with_remarks(digests).routine(is_routine))?;
 
         let session = install::session(&permit.run_next().await?.unwrap_or_default())?;
         permit.fill(install::SESSION, &session);

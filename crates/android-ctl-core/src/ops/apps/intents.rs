@@ -11,13 +11,13 @@ use crate::{
     backend::Privilege,
     engine::{Context, Operation, operation},
     ops::{
-        lookup,
+        lookup, own_app,
         ui::{
             Effect,
             driver::{Expectation, SentAction, Ui},
         },
     },
-    types::{Category, Change, Error, Info, Outcome, Report, Result, Risk, Verification, record},
+    types::{Category, Change, Error, Info, Outcome, Report, Result, Risk, Safety, Verification, record},
 };
 
 const LONGEST_URL: usize = 8192;
@@ -35,7 +35,7 @@ async fn start_and_verify(
     let expected = Expectation::parse(expect)?;
     let ui = Ui::acting(cx).await?;
     let mut done = SentAction { opens_an_app: true, ..SentAction::on(ui.read_before(&expected).await?, action) };
-    let change = Change::new(risk, &done.action, vec![command]).in_package(intent.package());
+    let change = sent_to(cx, intent, Change::new(risk, &done.action, vec![command])).await?;
     let handler = start(cx.authorize(change)?).await?;
 
     done.opened = intent.package().map(str::to_owned).or(handler.map(|component| component.package));
@@ -48,6 +48,22 @@ async fn start_and_verify(
         _ => done.verdict(&after),
     };
     ui.check_expectation(&done, &after, &expected, verdict).await
+}
+
+async fn sent_to(cx: &Context, intent: &Intent<'_>, change: Change) -> Result<Change> {
+    match intent.package() {
+        // Flags can pass the shell's rights to a URI on to the app.
+        Some(package) if intent.flags.is_none_or(|flags| flags & intent::URI_GRANTS == 0) => {
+            own_app::within(cx, package, change).await
+        }
+        package => Ok(change.in_package(package)),
+    }
+}
+
+/// The project's app, if a link leads there. Naming it as the receiver keeps the link from going anywhere else.
+async fn own_handler(cx: &Context, url: &str) -> Result<Option<String>> {
+    let handler = activity::resolved(&cx.query([activity::resolve_link(url)]).await?[0]).ok().flatten();
+    Ok(handler.map(|activity| activity.package).filter(|package| own_app::is_the_projects(cx, package)))
 }
 
 fn risk_of(cx: &Context, intent: &Intent) -> Risk {
@@ -66,6 +82,8 @@ operation! {
     /// Open a web link or deep link.
     ///
     /// Links that are not http or https can start calls, messages or installs, so their risk is modify.
+    ///
+    /// Keywords: deep link, deeplink, open link, URL, website, browser, app link, URI, navigate url, web page.
     OpenUrl as open_url {
         /// With its scheme.
         url: String,
@@ -88,8 +106,10 @@ impl Operation for OpenUrl {
         if let Some(package) = receiver {
             activity::check_package(package)?;
         }
-        let intent =
-            Intent { receiver, action: Some("android.intent.action.VIEW"), data: Some(&url), ..Intent::default() };
+        let needs_a_receiver = receiver.is_none() && risk == Risk::Modify && cx.policy().mode() == Safety::Develop;
+        let own = if needs_a_receiver { own_handler(cx, &url).await? } else { None };
+        let receiver = receiver.or(own.as_deref());
+        let intent = Intent { receiver, action: Some(activity::VIEW), data: Some(&url), ..Intent::default() };
         start_and_verify(cx, risk, format!("open {}", excerpt(&url)), &intent, self.expect.as_deref()).await
     }
 }
@@ -117,6 +137,9 @@ fn classify(url: &str) -> Result<(String, Risk)> {
 
 operation! {
     /// Start an activity with any intent.
+    ///
+    /// Keywords: am start, intent, extras, launch activity, open activity, component, explicit intent, specific
+    /// activity.
     StartActivity as start_activity {}
     optional {
         /// Such as com.example/.MainActivity, or only the package.
@@ -166,6 +189,8 @@ operation! {
     ///
     /// Android does not say whether anything received it, so this is not verified. Since Android 8, a receiver in a
     /// manifest gets it only if `component` names it or its package.
+    ///
+    /// Keywords: am broadcast, BroadcastReceiver, receiver, broadcast intent.
     Broadcast as broadcast {
         /// Such as com.example.REFRESH.
         action: String,
@@ -213,7 +238,7 @@ impl Operation for Broadcast {
         }
         let change =
             Change::new(risk_of(cx, &intent), format!("broadcast {}", word(&self.action)), vec![intent.broadcast()?]);
-        let output = cx.authorize(change.in_package(intent.package()))?.run_next().await?.unwrap_or_default();
+        let output = cx.authorize(sent_to(cx, &intent, change).await?)?.run_next().await?.unwrap_or_default();
         let (result_code, data) = android::understood("am broadcast", &output, intent::completed)?;
         Ok(Outcome::new(Verification::Unobservable, BroadcastResult { action: self.action.clone(), result_code, data }))
     }

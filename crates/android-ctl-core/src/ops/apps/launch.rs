@@ -1,5 +1,6 @@
 //! Bringing an app to the front.
 
+use super::names::package_for;
 use crate::{
     android::{
         activity::{self, Component, LAUNCHER, TV_LAUNCHER},
@@ -8,7 +9,7 @@ use crate::{
     backend::Command,
     engine::{Context, Operation, Permit, operation},
     ops::{
-        lookup,
+        lookup, own_app,
         ui::{
             Effect,
             driver::{Expectation, ScreenState, SentAction, Ui},
@@ -22,8 +23,11 @@ operation! {
     /// Open an app, as its launcher icon does.
     ///
     /// An app that is running comes back as it was left. It is verified when the app is in front and has not crashed.
+    ///
+    /// Keywords: open, start app, run app, open app, activate app, bring front, bring foreground, resume app, monkey,
+    /// app name, fire up.
     LaunchApp as launch_app {
-        /// Such as com.android.settings.
+        /// Its package, or the name under its icon.
         package: String,
     }
     optional {
@@ -40,7 +44,8 @@ impl Operation for LaunchApp {
         Info::new("launch_app", Category::Apps, Risk::Interact).positional(1).featured().for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        launch(cx, &self.package, self.expect.as_deref(), &self.extras.unwrap_or_default(), None).await
+        let package = package_for(cx, &self.package).await?;
+        launch(cx, &package, self.expect.as_deref(), &self.extras.unwrap_or_default(), None).await
     }
 }
 
@@ -48,8 +53,10 @@ operation! {
     /// Stop an app and open it afresh.
     ///
     /// It is verified when the app is in front, in a new process.
+    ///
+    /// Keywords: relaunch, reopen, kill reopen, kill launch, fresh start.
     RestartApp as restart_app {
-        /// The app.
+        /// Its package, or the name under its icon.
         package: String,
     }
     optional {
@@ -65,14 +72,14 @@ impl Operation for RestartApp {
     const INFO: Info = Info::new("restart_app", Category::Apps, Risk::Interact).positional(1).for_app().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        let (app, user) = lookup::installed(cx, &self.package).await?;
+        let (app, user) = lookup::installed(cx, &package_for(cx, &self.package).await?).await?;
         let before = lookup::pids_of(cx, &app).await?;
         let outcome =
-            launch(cx, &self.package, self.expect.as_deref(), &self.extras.unwrap_or_default(), Some(user)).await?;
+            launch(cx, &app.package, self.expect.as_deref(), &self.extras.unwrap_or_default(), Some(user)).await?;
         if lookup::pids_of(cx, &app).await?.iter().any(|pid| before.contains(pid)) {
             return Err(Error::new(
                 Code::NotApplied,
-                format!("{} is open, but its old process was not ended", self.package.trim()),
+                format!("{} is open, but its old process was not ended", app.package),
             ));
         }
         Ok(outcome)
@@ -126,7 +133,7 @@ async fn launch(
     };
     // Extras can tell an app to do anything, as with any intent.
     let risk = if extras.is_empty() { risk } else { risk.max(Risk::Modify).max(input_risk::of_package(Some(package))) };
-    let permit = cx.authorize(Change::new(risk, &action, commands).in_package(Some(package)))?;
+    let permit = cx.authorize(own_app::within(cx, package, Change::new(risk, &action, commands)).await?)?;
     // Only the screen after the launch is verified, so it is not read beforehand.
     let before = ui.skip_screen(package).await?;
     ui.await_only(expected.awaited_after(&before)?);

@@ -1,7 +1,9 @@
 //! Stopping an app, clearing its data and removing it.
 
+use android_ctl_support::Wait;
+
 use crate::{
-    android::{activity, package_dump, packages, ps, toybox::Shell},
+    android::{activity, input, keys::Key, package_dump, packages, ps, toybox::Shell},
     engine::{Changed, Context, Operation, Probe, operation},
     ops::{lookup::installed, ui::driver::forget_driven_app},
     policy::input_risk,
@@ -10,12 +12,15 @@ use crate::{
 
 operation! {
     /// End all of an app's processes.
+    ///
+    /// Keywords: force-stop, kill, terminate, close app, quit, exit app, kill app, am kill, process death, low memory
+    /// kill, state restoration.
     StopApp as stop_app {
         /// The app.
         package: String,
     }
     optional {
-        /// Only as Android does when short of memory, to test restoring state. The app must be in the background.
+        /// Only as Android does when short of memory, to test restoring state. An app in front is first left with Home.
         gently: bool,
     }
 }
@@ -26,18 +31,21 @@ impl Operation for StopApp {
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
         let (app, user) = installed(cx, &self.package).await?;
-        let (action, command) = match self.gently {
-            Some(true) => (format!("stop {} gently", app.package), activity::kill(&app.package, user)),
-            _ => (format!("stop {}", app.package), activity::force_stop(&app.package, user)),
-        };
-        let change =
-            Change::new(input_risk::of_stopping(&app.package), action, vec![command]).in_package(Some(&app.package));
+        let package = app.package.clone();
+        let risk = input_risk::of_stopping(&package);
         let has_own_uid = app.own_uid().is_some();
         let running = Probe::new(ps::command(), move |table| {
             Some(if ps::pids_of(&app, &ps::parse(table)?).is_empty() { "stopped" } else { "running" })
         });
         cx.hold_turn().await?;
-        let outcome = cx.apply(change, &running, "stopped").await?;
+        let outcome = if self.gently == Some(true) {
+            let before = running.read(cx).await?;
+            let action = stop_gently(cx, &package, user, risk).await?;
+            cx.confirm(Changed { action, before, now: None }, &running, |now| now == "stopped").await?
+        } else {
+            let change = Change::new(risk, format!("stop {package}"), vec![activity::force_stop(&package, user)]);
+            cx.apply(change.in_package(Some(&package)), &running, "stopped").await?
+        };
         forget_driven_app(cx, self.package.trim())?;
         if has_own_uid || outcome.data.before.as_deref() == Some("running") {
             return Ok(outcome);
@@ -47,10 +55,34 @@ impl Operation for StopApp {
     }
 }
 
+/// Returns what was done.
+async fn stop_gently(cx: &Context, package: &str, user: u32, risk: Risk) -> Result<String> {
+    let [activities] = cx.query([activity::activities()]).await?;
+    let is_in_front = activity::resumed(&activities.text()).is_some_and(|activity| activity.package == package);
+    let mut commands = if is_in_front { input::keys(&[Key::HOME]) } else { Vec::new() };
+    commands.push(activity::kill(package, user));
+    let action = format!("{}stop {package} gently", if is_in_front { "press home and " } else { "" });
+    let mut permit = cx.authorize(Change::new(risk, &action, commands).in_package(Some(package)))?;
+    if is_in_front {
+        input::check(&permit.run_next().await?.unwrap_or_default())?;
+    }
+    // Android spares an app until its activity has stopped and saved its state.
+    let wait = Wait::up_to(cx.patience());
+    loop {
+        let [processes] = cx.query([activity::processes_of(package)]).await?;
+        if activity::are_expendable(&processes.text()).unwrap_or(!is_in_front) || !wait.again().await {
+            return permit.run_all().await.map(|()| action);
+        }
+    }
+}
+
 operation! {
     /// Delete an app's data, as if it had just been installed.
     ///
     /// Only a debuggable app's files can be seen, so only for one is this verified.
+    ///
+    /// Keywords: pm clear, clear state, wipe, reset app, fresh install, first run, first launch, clean slate, clear
+    /// storage, clear cache, app storage, app data, log out.
     ClearData as clear_data {
         /// The app.
         package: String,
@@ -84,6 +116,8 @@ impl Operation for ClearData {
 
 operation! {
     /// Remove an app and its data, for every user.
+    ///
+    /// Keywords: remove app, delete app, remove package.
     Uninstall as uninstall {
         /// The app.
         package: String,

@@ -7,7 +7,9 @@ mod install;
 mod intents;
 mod launch;
 mod lifecycle;
+mod names;
 mod permissions;
+mod push_message;
 mod startup;
 mod test_run;
 mod webviews;
@@ -20,6 +22,7 @@ pub use self::{
     launch::{LaunchApp, RestartApp},
     lifecycle::{ClearData, StopApp, Uninstall},
     permissions::{AppOpMode, AppOps, Grant, ResetPermissions, Revoke, SetAppLocale, SetAppOp},
+    push_message::SendPush,
     startup::{StartupTime, StartupTimes},
     test_run::{RunTests, TestRun},
     webviews::{WebView, WebViewList, WebViews},
@@ -41,5 +44,11 @@ pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<Install>().add::<Uninstall>().add::<ClearData>();
     catalog.add::<Grant>().add::<Revoke>().add::<ResetPermissions>();
     catalog.add::<AppOps>().add::<SetAppOp>().add::<SetAppLocale>();
-    catalog.add::<StartActivity>().add::<Broadcast>().add::<StartupTime>().add::<RunTests>().add::<WebViews>();
+    catalog
+        .add::<StartActivity>()
+        .add::<Broadcast>()
+        .add::<SendPush>()
+        .add::<StartupTime>()
+        .add::<RunTests>()
+        .add::<WebViews>();
 }

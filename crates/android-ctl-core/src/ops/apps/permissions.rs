@@ -10,8 +10,12 @@ use crate::{
         package_dump::{self, App},
         packages,
     },
-    engine::{Changed, Context, Operation, Probe, operation},
-    ops::lookup::{self, installed},
+    engine::{Changed, Context, Operation, Probe, gate::Undo, operation},
+    ops::{
+        lookup::{self, installed},
+        own_app,
+    },
+    policy::develop::LANGUAGE_OF,
     types::{Category, Change, Code, Error, Info, Listing, Outcome, Result, Risk, Verification, choice},
 };
 
@@ -44,8 +48,8 @@ async fn set_permission(cx: &Context, package: &str, given: &str, granted: bool)
     let package = app.package;
     let state = |granted| if granted { "granted" } else { "denied" };
     let action = format!("{} {}", if granted { "grant" } else { "revoke" }, word(&name));
-    let change = Change::new(Risk::Modify, action, vec![packages::set_permission(&package, user, &name, granted)])
-        .in_package(Some(&package));
+    let change = Change::new(Risk::Modify, action, vec![packages::set_permission(&package, user, &name, granted)]);
+    let change = own_app::within(cx, &package, change).await?;
     let probe = Probe::of_all([package_dump::command(&package)], move |[dump]| {
         let permissions = package_dump::parse(dump, &package, user).ok()??.permissions;
         permissions.iter().find(|permission| permission.name == name)?.granted.map(|granted| state(granted).to_owned())
@@ -65,7 +69,7 @@ async fn grant_all(cx: &Context, package: &str) -> Result<Outcome<Changed>> {
     let lacking = app.permissions.iter().filter(|permission| permission.runtime && permission.granted != Some(true));
     let commands = lacking.clone().map(|lacking| packages::set_permission(&app.package, user, &lacking.name, true));
     let change = Change::new(Risk::Modify, "grant every runtime permission", commands.collect());
-    let change = change.in_package(Some(&app.package));
+    let change = own_app::within(cx, &app.package, change).await?;
     let action = change.to_string();
     let mut permit = cx.authorize(change)?;
     let mut accepted = Vec::new();
@@ -94,6 +98,9 @@ async fn grant_all(cx: &Context, package: &str) -> Result<Outcome<Changed>> {
 
 operation! {
     /// Give an app a runtime permission, or all that it asks for.
+    ///
+    /// Keywords: grant permission, allow permission, give permission, pm grant, pre-approve, pre-grant, give access,
+    /// camera access, without prompt, setPermissions.
     Grant as grant {
         /// The app.
         package: String,
@@ -117,6 +124,8 @@ impl Operation for Grant {
 
 operation! {
     /// Take a runtime permission from an app, which ends its process.
+    ///
+    /// Keywords: remove permission, deny permission, take permission, take away, pm revoke, withdraw.
     Revoke as revoke {
         /// The app.
         package: String,
@@ -138,6 +147,8 @@ operation! {
     /// Take back all of an app's runtime permissions, so that it asks again. That can end its process.
     ///
     /// It is verified when none is granted. From Android 13, the user's refusals are forgotten too.
+    ///
+    /// Keywords: ask again, forget permissions.
     ResetPermissions as reset_permissions {
         /// The app.
         package: String,
@@ -158,7 +169,8 @@ impl Operation for ResetPermissions {
             commands.extend(is_granted.then(|| packages::set_permission(&package, user, &permission.name, false)));
             commands.extend(forgets_answers.then(|| packages::forget_answer(&package, user, &permission.name)));
         }
-        let change = Change::new(Risk::Modify, "reset every runtime permission", commands).in_package(Some(&package));
+        let change = Change::new(Risk::Modify, "reset every runtime permission", commands);
+        let change = own_app::within(cx, &package, change).await?;
         let probe = Probe::of_all([package_dump::command(&package)], move |[dump]| {
             let permissions = package_dump::parse(dump, &package, user).ok()??.permissions;
             let has_one = permissions.iter().any(|permission| permission.runtime && permission.granted == Some(true));
@@ -172,6 +184,8 @@ impl Operation for ResetPermissions {
 
 operation! {
     /// List an app's app-ops: special access, and the modes behind its permissions.
+    ///
+    /// Keywords: appops, special access.
     AppOps as app_ops {
         /// The app.
         package: String,
@@ -206,6 +220,8 @@ choice! {
 
 operation! {
     /// Set an app-op, such as SYSTEM_ALERT_WINDOW or MANAGE_EXTERNAL_STORAGE.
+    ///
+    /// Keywords: appops set, overlay permission, draw over, all files access.
     SetAppOp as set_app_op {
         /// The app.
         package: String,
@@ -230,15 +246,20 @@ impl Operation for SetAppOp {
         let op = appops::switch_of(&op, lookup::api_level(cx).await?);
         let change = Change::new(Risk::Modify, format!("set {op} to {mode}"), vec![appops::set(&package, op, &mode)]);
         let probe = Probe::new(appops::get(&package, Some(op)), appops::effective);
-        cx.apply(change.in_package(Some(&package)), &probe, &mode).await.map_err(|error| match error.code() {
-            Code::NotApplied => error.with_hint("a permission decides this operation: use grant or revoke"),
-            _ => error,
+        cx.apply(own_app::within(cx, &package, change).await?, &probe, &mode).await.map_err(|error| {
+            match error.code() {
+                Code::NotApplied => error.with_hint("a permission decides this operation: use grant or revoke"),
+                _ => error,
+            }
         })
     }
 }
 
 operation! {
     /// Set an app's own language (Android 13 and later).
+    ///
+    /// Keywords: language, locale, translation, localization, i18n, RTL, right-to-left, Arabic, Chinese, French,
+    /// German, Japanese, Spanish.
     SetAppLocale as set_app_locale {
         /// The app.
         package: String,
@@ -279,7 +300,12 @@ impl Operation for SetAppLocale {
         let probe = Probe::new(packages::locales(&app.package, user), |text| {
             packages::parse_locales(text).map(|tags| if tags.is_empty() { "system" } else { tags }.to_owned())
         });
+        let change = own_app::within(cx, &app.package, change).await?;
+        let probe = probe.undone_with(move |operation, before| {
+            let arguments = serde_json::json!({"package": app.package, "locale": before});
+            Undo::new(format!("{LANGUAGE_OF}{}", app.package), operation, arguments)
+        });
         // Android spells a tag in its own letter case.
-        cx.apply_until(change.in_package(Some(&app.package)), &probe, |now| now.eq_ignore_ascii_case(&wanted)).await
+        cx.apply_until(change, &probe, |now| now.eq_ignore_ascii_case(&wanted)).await
     }
 }

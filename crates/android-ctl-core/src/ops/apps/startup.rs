@@ -16,6 +16,9 @@ const MOST_RUNS: u32 = 30;
 
 operation! {
     /// Measure how long an app takes to start, by stopping and starting it several times.
+    ///
+    /// Keywords: cold start, cold launch, warm start, launch time, start time, startup, benchmark, time first frame,
+    /// how fast start, how long start, how long launch, TTID.
     StartupTime as startup_time {
         /// The app.
         package: String,

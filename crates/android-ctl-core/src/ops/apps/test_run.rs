@@ -12,7 +12,7 @@ use crate::{
     },
     engine::{Context, News, Operation, SavedFile, Stream, operation},
     host_files::Destination,
-    ops::ui::slot,
+    ops::{own_app, ui::slot},
     types::{Category, Change, Code, Error, Info, Outcome, Report, Result, Risk, record},
 };
 
@@ -24,6 +24,8 @@ operation! {
     ///
     /// The app and its test APK must be installed. A failed test, a crash, a run that is cut short and a run with no
     /// tests are all errors, with the results in `run`. The JUnit file is written then too.
+    ///
+    /// Keywords: am instrument, instrumented, Espresso, androidTest, JUnit, connectedAndroidTest, UI tests.
     RunTests as run_tests {
         /// The app, or its test package.
         package: String,
@@ -149,7 +151,7 @@ impl Operation for RunTests {
         let command = instrument::command(&runner, selected, self.arguments.as_deref().unwrap_or_default())?;
         let change = Change::new(Risk::Modify, format!("run the tests of {}", word(&target)), vec![command]);
         let user = activity::user(&cx.query([activity::current_user()]).await?[0])?;
-        let mut permit = cx.authorize(change.in_package(Some(&target)))?;
+        let mut permit = cx.authorize(own_app::within(cx, &target, change).await?)?;
         // UI Automator tests fail at once while anything else is connected to UiAutomation.
         slot::reclaim(cx).await?;
         // The tests run in the app's process, which outlives `am`.

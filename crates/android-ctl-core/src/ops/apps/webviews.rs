@@ -27,6 +27,8 @@ operation! {
     ///
     /// An app shows here only if it has switched WebView debugging on. With `forward`, each gets an endpoint for
     /// Playwright's connectOverCDP, which any program on this computer can use until it is closed with close_port.
+    ///
+    /// Keywords: WebView, Chrome DevTools, CDP, hybrid, inspect web.
     WebViews as webviews {}
     optional {
         /// Only this app's.

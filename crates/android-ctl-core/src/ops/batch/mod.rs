@@ -38,6 +38,8 @@ pub(crate) const INFO: Info = Info::new("batch", Category::Tasks, Risk::Read)
 /// been called alone. The batch is verified only if every step is; one that is not verified does not stop it, so give
 /// `expect` where the next step depends on it. Of several screenshots, the last is returned. A dry run plans up to the
 /// first step that changes something. A batch cannot hold a batch, or be a task.
+///
+/// Keywords: sequence, chain, several actions, multiple actions, multiple steps, several steps, one call, one go, macro.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 pub struct Batch {
     /// Each a name and its JSON arguments: tap {"target": "OK"}

@@ -97,6 +97,9 @@ operation! {
     ///
     /// It cannot see a touch area that an app has enlarged, or a label that another view gives, and it does not check
     /// contrast. A control at the edge of a list is not called tiny.
+    ///
+    /// Keywords: a11y, accessibility check, accessibility issues, TalkBack, content description, missing labels, touch
+    /// targets.
     AuditAccessibility as audit_accessibility {}
 }
 

@@ -26,7 +26,7 @@ use crate::{
 
 const LONGEST_RECORDING: u32 = 3600;
 
-fn destination(
+pub(super) fn destination(
     cx: &Context,
     out: Option<PathBuf>,
     force: Option<bool>,
@@ -46,6 +46,8 @@ operation! {
     /// Record the screen to an MP4 file, without sound.
     ///
     /// Ctrl-C, or cancelling its task, ends it early and keeps what there is. Secure windows come out black.
+    ///
+    /// Keywords: screenrecord, video, screen recording, capture video, movie, film, clip.
     RecordScreen as record_screen {}
     optional {
         /// A new file. Default: one named for the device and the time.
@@ -131,6 +133,8 @@ impl Operation for RecordScreen {
 
 operation! {
     /// Save a bug report as a zip file. It takes minutes, and holds private data from every app.
+    ///
+    /// Keywords: bugreport, dumpstate.
     BugReport as bug_report {}
     optional {
         /// A new file. Default: one named for the device and the time.

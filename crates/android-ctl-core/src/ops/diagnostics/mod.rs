@@ -4,12 +4,14 @@ mod audit;
 mod capture;
 mod overview;
 mod performance;
+mod profiling;
 
 pub use self::{
     audit::{Audit, AuditAccessibility, Barrier, BarrierKind},
     capture::{BugReport, RecordScreen},
     overview::{AppReport, DeviceHealth, Health, InspectApp},
     performance::{FrameStats, Memory, Processes, ReadCpu},
+    profiling::{HeapDump, SystemTrace},
 };
 pub use crate::android::{
     cpuinfo::{Cpu, CpuShare},
@@ -30,7 +32,7 @@ pub(crate) fn register(catalog: &mut Catalog) {
         .add::<FrameStats>()
         .add::<ReadCpu>()
         .add::<Processes>();
-    catalog.add::<AuditAccessibility>().add::<RecordScreen>().add::<BugReport>();
+    catalog.add::<AuditAccessibility>().add::<RecordScreen>().add::<BugReport>().add::<HeapDump>().add::<SystemTrace>();
 }
 
 const fn operation_info(name: &'static str, positional: usize) -> Info {

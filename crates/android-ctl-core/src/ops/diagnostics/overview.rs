@@ -107,6 +107,8 @@ impl Health {
 
 operation! {
     /// Check battery, storage, memory, processor, network and crashes in one call.
+    ///
+    /// Keywords: health check, overall status.
     DeviceHealth as device_health {}
 }
 
@@ -136,6 +138,8 @@ impl Operation for DeviceHealth {
 
 operation! {
     /// Show an app's version, permissions, processes, memory, frames and crashes in one call.
+    ///
+    /// Keywords: app overview, app summary, app report.
     InspectApp as inspect_app {
         /// The app.
         package: String,

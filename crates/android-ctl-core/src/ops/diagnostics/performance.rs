@@ -26,6 +26,8 @@ async fn of_running<T>(cx: &Context, package: &str, command: Command, parse: fn(
 
 operation! {
     /// Show how much memory a running app uses.
+    ///
+    /// Keywords: meminfo, RAM, PSS, memory usage, heap size, footprint.
     Memory as memory {
         /// The app.
         package: String,
@@ -46,6 +48,8 @@ operation! {
     /// Show how many of a running app's frames were late (jank).
     ///
     /// Android counts only what its own views draw, which leaves out games and Flutter.
+    ///
+    /// Keywords: gfxinfo, jank, dropped frames, slow frames, FPS, frame rate, stutter, lag, smooth, rendering.
     FrameStats as frame_stats {
         /// The app.
         package: String,
@@ -82,6 +86,8 @@ operation! {
     /// Show the processor's load, and the busiest processes.
     ///
     /// Android samples every few minutes; `age_ms` says how old the figures are.
+    ///
+    /// Keywords: top, cpuinfo, CPU usage, processor.
     ReadCpu as cpu {}
     optional {
         /// Only processes whose name contains this.
@@ -105,6 +111,8 @@ impl Operation for ReadCpu {
 
 operation! {
     /// List processes, the largest first.
+    ///
+    /// Keywords: ps, pid, pidof, running processes, running apps, is running.
     Processes as processes {}
     optional {
         /// Only those whose name contains this.

@@ -21,6 +21,8 @@ impl Report for FileInfo {}
 
 operation! {
     /// List a folder on the device.
+    ///
+    /// Keywords: ls, dir, directory, folder, browse files, folder contents, sdcard.
     ListFiles as list_files {
         /// Such as /sdcard/Download; with `package`, such as `.` or `files`.
         path: String,
@@ -53,6 +55,8 @@ impl Operation for ListFiles {
 
 operation! {
     /// Show a file's kind, size, owner and time.
+    ///
+    /// Keywords: file size, file exists, file info, modified.
     Stat as stat {
         /// On the device.
         path: String,
@@ -79,6 +83,8 @@ impl Operation for Stat {
 
 operation! {
     /// Read part of a file on the device. For all of a large one, use pull.
+    ///
+    /// Keywords: cat, file contents, view file, show file, print file.
     ReadFile as read_file {
         /// On the device.
         path: String,

@@ -14,6 +14,8 @@ operation! {
     /// Delete a file or folder on the device.
     ///
     /// A link is deleted, and not what it leads to. A whole volume, such as /sdcard, is refused.
+    ///
+    /// Keywords: rm, remove file, remove folder, erase file.
     Delete as delete {
         /// On the device. Wildcards have no meaning.
         path: String,

@@ -47,6 +47,9 @@ operation! {
     ///
     /// No file appears until all have arrived whole, so a failed transfer changes none. It is verified by size. Links
     /// inside a folder are left out.
+    ///
+    /// Keywords: adb pull, download, fetch file, retrieve, copy off, get file, grab file, copy laptop, copy computer,
+    /// copy host, save locally, extract.
     Pull as pull {
         /// On the device.
         path: String,

@@ -1,5 +1,6 @@
 //! Files on the device: the operations behind [`Device`](crate::Device)'s methods, and their results.
 
+mod app_files;
 mod browse;
 mod delete;
 mod device_path;
@@ -7,6 +8,8 @@ mod download;
 mod file_source;
 mod incoming;
 mod journal;
+mod media;
+mod preferences;
 mod push;
 mod read_back;
 mod upload;
@@ -14,9 +17,12 @@ mod upload;
 use android_ctl_support::text::quoted;
 
 pub use self::{
+    app_files::AppFiles,
     browse::{FileContent, ListFiles, ReadFile, Stat},
     delete::Delete,
     download::Pull,
+    media::AddMedia,
+    preferences::{Preference, Preferences},
     push::{Push, WriteFile},
 };
 pub(crate) use self::{device_path::DevicePath, download::fetch, file_source::FileSource, upload::Upload};
@@ -32,7 +38,7 @@ use crate::{
 
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<ListFiles>().add::<Stat>().add::<ReadFile>().add::<WriteFile>();
-    catalog.add::<Push>().add::<Pull>().add::<Delete>();
+    catalog.add::<Push>().add::<Pull>().add::<Delete>().add::<AddMedia>().add::<Preferences>();
 }
 
 record! {

@@ -9,7 +9,8 @@ use super::{DevicePath, FileInfo, FileKind, FileSource, MOST_FILES, Transfer, Up
 use crate::{
     engine::{Context, Operation, RANDOM, operation},
     host_files,
-    policy::protected,
+    ops::own_app,
+    policy::{app_scope, protected},
     types::{Category, Change, Error, Info, Outcome, Result, Risk, Verification, blocking},
 };
 
@@ -26,8 +27,14 @@ async fn send_upload(
         upload.app_folder = folder.find(cx).await?;
     }
     let digest = FileSource::pin(cx, risk, upload.contents().collect()).await?;
-    let change =
-        Change::new(risk, action, upload.commands()).in_package(device_path.shell.package()).with_remarks(digest);
+    let change = Change::new(risk, action, upload.commands()).with_remarks(digest);
+    let change = match device_path.shell.package() {
+        // An app's user can write to shared storage too.
+        Some(package) if app_scope::owner_of(&device_path.path) == Some(package) => {
+            own_app::within(cx, package, change).await?
+        }
+        package => change.in_package(package),
+    };
     let mut digests = upload.send(cx, &mut cx.authorize(change)?, checksum).await?;
     // A file that was read back has shown that its folder exists.
     if upload.count() == 0 {
@@ -41,7 +48,11 @@ async fn send_upload(
 }
 
 /// `device_path` with its links resolved, and what is there, which must not be of the other kind.
-async fn destination(cx: &Context, device_path: &DevicePath, kind: FileKind) -> Result<(DevicePath, Option<FileInfo>)> {
+pub(super) async fn destination(
+    cx: &Context,
+    device_path: &DevicePath,
+    kind: FileKind,
+) -> Result<(DevicePath, Option<FileInfo>)> {
     match device_path.find(cx).await? {
         Some(there) if there.kind != kind => {
             Err(Error::invalid(format!("{} exists, and is no {kind}", quoted(&device_path.path))))
@@ -55,6 +66,8 @@ operation! {
     ///
     /// An old file is replaced in one step, once the new content has arrived and its SHA-256 has been compared. It keeps
     /// its permissions.
+    ///
+    /// Keywords: create file, save text, edit file.
     WriteFile as write_file {
         /// On the device.
         path: String,
@@ -98,6 +111,9 @@ operation! {
     ///
     /// Old files are replaced only once all the new ones have arrived whole, so a failed transfer changes none. It is
     /// verified by size. Links inside a folder are left out.
+    ///
+    /// Keywords: adb push, upload, copy device, copy phone, send file, transfer phone, put file, from laptop, from
+    /// computer, from host, fixture.
     Push as push {
         /// On this computer. FOLDER/. stands for what is in it.
         source: PathBuf,
@@ -144,14 +160,14 @@ impl Operation for Push {
     }
 }
 
-fn name_as_str(name: &Path) -> Result<&str> {
+pub(super) fn name_as_str(name: &Path) -> Result<&str> {
     name.to_str()
         .filter(|name| !name.contains(RANDOM))
         .ok_or_else(|| Error::invalid(format!("the name {} is not UTF-8, or holds {RANDOM}", shown(name))))
 }
 
 /// What to send, and how many entries were left out. Following a link could lead out of an agent's project.
-fn gather(source: &Path, root: &DevicePath) -> Result<(Upload, usize)> {
+pub(super) fn gather(source: &Path, root: &DevicePath) -> Result<(Upload, usize)> {
     let mut folders = Vec::new();
     let mut files = Vec::new();
     let mut skipped = 0;

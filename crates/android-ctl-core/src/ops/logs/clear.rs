@@ -13,6 +13,8 @@ operation! {
     /// Empty the log.
     ///
     /// It is verified when no older line is left.
+    ///
+    /// Keywords: clear logcat, flush log, wipe log, wipe logcat, reset log, log buffer.
     ClearLogs as clear_logs {}
     optional {
         /// Default: main, system and crash.

@@ -164,6 +164,8 @@ operation! {
     /// Get what has happened since a cursor: foreground changes, screen on and off, crashes, ANRs, attach and detach.
     ///
     /// Without a cursor it gives the latest. The last thousand are kept, also between processes.
+    ///
+    /// Keywords: what happened.
     Events as Session::events {}
     optional {
         /// From the last result.
@@ -196,6 +198,8 @@ operation! {
     /// Follow events as they happen, also while the device comes and goes.
     ///
     /// On the command line and as a stream it runs until it is told to end; otherwise for ten seconds.
+    ///
+    /// Keywords: watch events, monitor events.
     FollowEvents as Session::follow_events {}
     optional {
         /// End at the first event of this kind, and fail if none comes.

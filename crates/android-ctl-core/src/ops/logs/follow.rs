@@ -23,6 +23,9 @@ operation! {
     /// Follow the log as it is written.
     ///
     /// On the command line, in a task and as a stream it runs until it is told to end; otherwise for ten seconds.
+    ///
+    /// Keywords: tail, stream logs, stream logcat, live logs, live logcat, watch logs, watch logcat, tail logcat, real
+    /// time, monitor logs.
     FollowLogs as follow_logs {}
     optional {
         /// Only this app's lines, across its restarts.

@@ -11,6 +11,7 @@ mod finder;
 mod first_frame;
 mod follow;
 mod history;
+mod http_calls;
 pub(crate) mod problems;
 mod read;
 
@@ -24,12 +25,14 @@ pub use self::{
     entry::Log,
     events::{EventBatch, Events, FollowEvents},
     follow::FollowLogs,
+    http_calls::HttpCalls,
     problems::{ProblemList, Problems},
     read::ReadLogs,
 };
 pub use crate::android::{
     event::Event,
     events::EventKind,
+    http_log::{CallState, HttpCall},
     log_entry::LogEntry,
     logcat::{Buffer, Level},
     problems::{Cause, Problem, ProblemKind},
@@ -47,6 +50,7 @@ pub(crate) fn register(catalog: &mut Catalog) {
         .add::<FollowLogs>()
         .add::<ClearLogs>()
         .add::<Problems>()
+        .add::<HttpCalls>()
         .add::<Events>()
         .add::<FollowEvents>();
 }

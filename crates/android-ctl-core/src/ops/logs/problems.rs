@@ -16,6 +16,9 @@ operation! {
     /// List recent crashes with their causes, ANRs, and React Native and Flutter errors.
     ///
     /// They are read from the log, so they reach back as far as it does. Repeats are counted as one.
+    ///
+    /// Keywords: crash, stack trace, stacktrace, backtrace, exception, fatal, ANR, not responding, tombstone, crash
+    /// log, why crash, freeze, hang, died, error.
     Problems as problems {}
     optional {
         /// Only this app's.
@@ -57,7 +60,7 @@ pub(crate) async fn recent(cx: &Context, package: Option<&str>, limit: u32) -> R
 
 impl Operation for Problems {
     type Output = ProblemList;
-    const INFO: Info = Info::new("problems", Category::Logs, Risk::Read).positional(1).keeps_to_apps();
+    const INFO: Info = Info::new("problems", Category::Logs, Risk::Read).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<ProblemList>> {
         let limit = super::limit(self.limit, 10)?;

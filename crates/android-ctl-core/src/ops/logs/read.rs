@@ -47,6 +47,9 @@ operation! {
     /// Read or search the log (logcat).
     ///
     /// An app's lines are known by its uid, so those from before a restart or a crash are there too.
+    ///
+    /// Keywords: log, logcat, console.log, console, log output, log lines, log messages, debug output, print
+    /// statements, grep log, log tag, Timber.
     ReadLogs as logs {}
     optional {
         /// Only this app's lines.
@@ -55,7 +58,7 @@ operation! {
         level: Level,
         /// Only these tags.
         tags: Vec<String>,
-        /// Only lines that contain this, in any letter case.
+        /// Only lines with this, in any case.
         search: String,
         /// The search is a regex.
         regex: bool,
@@ -72,7 +75,7 @@ operation! {
 
 impl Operation for ReadLogs {
     type Output = Log;
-    const INFO: Info = Info::new("logs", Category::Logs, Risk::Read).positional(1).keeps_to_apps();
+    const INFO: Info = Info::new("logs", Category::Logs, Risk::Read).positional(1).featured().keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Log>> {
         let mut tail = LastLines::new(self.limit)?;

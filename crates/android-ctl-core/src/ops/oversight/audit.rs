@@ -14,6 +14,8 @@ use crate::{
 
 operation! {
     /// Read the audit log: each decision about a change, and how the change ended.
+    ///
+    /// Keywords: audit log, approvals history.
     ReadAudit as Session::audit {}
     optional {
         /// Only entries that contain this, such as a package or `refused`.

@@ -60,6 +60,8 @@ operation! {
     ///
     /// Reading still works. An action stops before its next command, and a running shell command, test run or transfer
     /// is ended. So is any hand-off.
+    ///
+    /// Keywords: emergency stop, kill switch, panic, stop everything.
     Halt as Session::halt {}
 }
 
@@ -74,6 +76,8 @@ impl Operation for Halt {
 
 operation! {
     /// Lift a halt.
+    ///
+    /// Keywords: unhalt, lift halt.
     Resume as Session::resume {}
 }
 

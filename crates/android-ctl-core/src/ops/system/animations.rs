@@ -17,6 +17,8 @@ operation! {
     /// Switch animations off or on, or change their speed.
     ///
     /// To restore them, give the result's `before` as the scale.
+    ///
+    /// Keywords: animation, transitions, animation scale, reduce motion, flaky.
     SetAnimations as set_animations {
         /// off, on, a factor such as 0.5, or three with commas: for windows, transitions and animators.
         scale: String,

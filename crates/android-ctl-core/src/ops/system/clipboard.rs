@@ -41,6 +41,8 @@ operation! {
     ///
     /// It needs the helper route. A text that its app has marked as sensitive, as password managers do, is refused.
     /// From Android 12 the device may show a notice that Shell has pasted.
+    ///
+    /// Keywords: copied, get clipboard, read clipboard, clipboard contents, pasteboard, what copy.
     ReadClipboard as clipboard {}
 }
 
@@ -57,6 +59,8 @@ operation! {
     /// Put text on the clipboard, in place of what is there.
     ///
     /// It needs the helper route. To put text into a field use fill, which leaves the clipboard alone.
+    ///
+    /// Keywords: copy clipboard, put clipboard, paste.
     SetClipboard as set_clipboard {
         /// Any text.
         text: String,

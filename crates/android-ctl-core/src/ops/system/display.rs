@@ -46,6 +46,8 @@ operation! {
     /// Lock the display's rotation, or let it follow the device again.
     ///
     /// The result's `before` is the value that restores it.
+    ///
+    /// Keywords: rotate, orientation, landscape, portrait, sideways, auto-rotate.
     SetRotation as set_rotation {
         /// Which way up.
         rotation: Rotation,
@@ -85,7 +87,7 @@ impl Operation for SetRotation {
         let locked_to = lock.text().trim().parse().ok().and_then(|turns: usize| by_turns.get(turns).copied());
         let probe = probe.undone_with(move |operation, before| {
             let rotation = locked_to.filter(|_| before != "auto").map_or(before.to_owned(), |way| way.to_string());
-            Undo { setting: "rotation".into(), operation: operation.into(), arguments: json!({"rotation": rotation}) }
+            Undo::new("rotation", operation, json!({"rotation": rotation}))
         });
         cx.hold_turn().await?;
         let change = Change::new(Risk::Modify, format!("set the rotation to {}", self.rotation), commands);
@@ -121,6 +123,8 @@ fn unless_reset(given: &str) -> Option<String> {
 
 operation! {
     /// Make the display act as one of another size. It stays so after a restart.
+    ///
+    /// Keywords: wm size, change resolution, tablet, small screen, resize, change screen size.
     SetDisplaySize as set_display_size {
         /// Such as 720x1600, or `reset`.
         size: String,
@@ -142,6 +146,8 @@ impl Operation for SetDisplaySize {
 
 operation! {
     /// Make the display act as one of another density. It stays so after a restart.
+    ///
+    /// Keywords: wm density, dpi, display zoom.
     SetDensity as set_density {
         /// In dots per inch, or `reset`.
         density: String,
@@ -163,6 +169,8 @@ impl Operation for SetDensity {
 
 operation! {
     /// Turn the dark theme on or off.
+    ///
+    /// Keywords: dark, night, light mode, theme, appearance, uimode.
     SetDarkMode as set_dark_mode {
         /// Which.
         mode: DarkMode,
@@ -183,5 +191,35 @@ impl Operation for SetDarkMode {
             Change::new(Risk::Modify, format!("set dark mode to {}", self.mode), vec![display::night_mode(Some(word))]);
         let probe = Probe::new(display::night_mode(None), |text| display::parse_night_mode(text).map(str::to_owned));
         cx.apply(change, &probe.undone_by("mode"), &self.mode.to_string()).await
+    }
+}
+
+operation! {
+    /// Set the size of text in every app, as Settings' font size does.
+    ///
+    /// Keywords: font, font size, text size, large text, larger text, bigger text, big text, huge text, text scaling,
+    /// accessibility text, dynamic type.
+    SetFontScale as set_font_scale {
+        /// From 0.5 to 3. Normal is 1, and Settings offers up to 1.3, or 2 from Android 14.
+        scale: f64,
+    }
+}
+
+impl Operation for SetFontScale {
+    type Output = Changed;
+    const INFO: Info = operation_info("set_font_scale", Risk::Modify, 1);
+
+    async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
+        if !(0.5..=3.0).contains(&self.scale) {
+            return Err(Error::invalid("`scale` is from 0.5 to 3"));
+        }
+        let wanted = (self.scale as f32).to_string();
+        let [listed, ..] = windows::commands();
+        let probe = Probe::new(listed, |dump| display::font_scale(dump).map(|scale| scale.to_string()));
+        let probe =
+            probe.undone_with(|operation, before| Undo::new("system/font_scale", operation, json!({"scale": before})));
+        let commands = vec![settings::put("system", "font_scale", &format!("{:?}", self.scale as f32))];
+        cx.hold_turn().await?;
+        cx.apply(Change::new(Risk::Modify, format!("set the font scale to {wanted}"), commands), &probe, &wanted).await
     }
 }

@@ -69,6 +69,9 @@ pub(super) fn matching(
 
 operation! {
     /// Show the device's model, Android version, display and memory.
+    ///
+    /// Keywords: Android version, OS version, API level, SDK version, model, manufacturer, screen size, resolution,
+    /// specs, hardware, ABI, what phone.
     DeviceInfo as device_info {}
 }
 
@@ -112,6 +115,8 @@ impl Operation for DeviceInfo {
 
 operation! {
     /// List system properties, as getprop does.
+    ///
+    /// Keywords: getprop, system property, build prop, ro.
     Properties as properties {}
     optional {
         /// Only names that contain this.
@@ -133,6 +138,8 @@ impl Operation for Properties {
 
 operation! {
     /// Show the battery's charge, power supply and temperature.
+    ///
+    /// Keywords: battery level, charge, charging, dumpsys battery, how much battery, battery status.
     ReadBattery as battery {}
 }
 
@@ -147,6 +154,8 @@ impl Operation for ReadBattery {
 
 operation! {
     /// Show how full the device's storage is.
+    ///
+    /// Keywords: disk, df, free space, space left, disk usage.
     Storage as storage {}
     optional {
         /// Include the system's own volumes.

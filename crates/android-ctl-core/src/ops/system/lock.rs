@@ -46,6 +46,8 @@ fn state() -> Probe {
 
 operation! {
     /// Turn the screen on.
+    ///
+    /// Keywords: wake up, screen on, turn display on.
     Wake as wake {}
 }
 
@@ -62,6 +64,8 @@ impl Operation for Wake {
 
 operation! {
     /// Turn the screen off and lock the device.
+    ///
+    /// Keywords: screen off, sleep, lock screen.
     Lock as lock {}
 }
 
@@ -84,6 +88,8 @@ operation! {
     ///
     /// A PIN is tried once, and only while the lock screen is showing. Wrong tries can lock or wipe a device, so with
     /// one the risk is modify. Patterns are not supported.
+    ///
+    /// Keywords: keyguard, PIN, passcode, dismiss lock screen, unlock screen.
     Unlock as unlock {}
     optional {
         /// The PIN or password.
@@ -141,6 +147,8 @@ impl Operation for Unlock {
 
 operation! {
     /// Keep the screen on while the device is plugged in, or stop doing so.
+    ///
+    /// Keywords: keep awake, keep screen on, prevent sleep, never sleep, stayon, stop sleeping.
     StayAwake as stay_awake {
         /// On or off.
         on: bool,

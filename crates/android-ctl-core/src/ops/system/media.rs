@@ -29,6 +29,8 @@ async fn playback(cx: &Context) -> Result<Playback> {
 
 operation! {
     /// Show what is playing.
+    ///
+    /// Keywords: song, track, media session, playback state.
     NowPlaying as now_playing {}
 }
 
@@ -45,6 +47,8 @@ operation! {
     /// Play, pause, stop or skip, and read back what is playing.
     ///
     /// For the volume, use press_key.
+    ///
+    /// Keywords: music, playback, pause, skip track.
     Media as media {
         /// Which key.
         key: MediaKey,

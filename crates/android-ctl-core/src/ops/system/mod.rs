@@ -3,29 +3,38 @@
 mod animations;
 pub(crate) mod boot;
 mod clipboard;
+mod conditions;
 mod display;
 mod info;
 mod lock;
 mod media;
 pub(crate) mod network;
 mod ports;
+mod proxy;
 mod reboot;
 mod settings;
+mod shade;
 mod usage;
 
-pub(crate) use self::boot::{Ready, booted};
 pub use self::{
     animations::SetAnimations,
     clipboard::{Clip, ReadClipboard, SetClipboard},
-    display::{DarkMode, Rotation, SetDarkMode, SetDensity, SetDisplaySize, SetRotation},
+    conditions::{SetBattery, SetDoze},
+    display::{DarkMode, Rotation, SetDarkMode, SetDensity, SetDisplaySize, SetFontScale, SetRotation},
     info::{Description, DeviceInfo, Properties, Property, ReadBattery, Storage},
     lock::{Lock, StayAwake, Unlock, Wake},
     media::{Media, MediaKey, NowPlaying},
-    network::{Address, Network, ReadNetwork, SetAirplaneMode, SetMobileData, SetWifi},
+    network::{Address, Network, ReadNetwork, SetAirplaneMode, SetMobileData, SetOffline, SetWifi},
     ports::{ClosePort, ForwardPort, ListPorts, ReversePort},
+    proxy::SetProxy,
     reboot::{BootMode, Reboot},
     settings::{DeleteSetting, GetSetting, ListSettings, Namespace, PutSetting},
+    shade::{NotificationShade, ShadeState},
     usage::{AppUsage, Notifications},
+};
+pub(crate) use self::{
+    boot::{Ready, booted},
+    ports::METRO_PORT,
 };
 pub use crate::android::{
     battery::Battery, df::Volume, media::Playback, notifications::Notification, power::Power, usage::AppUse,
@@ -38,10 +47,11 @@ use crate::{
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<DeviceInfo>().add::<Properties>().add::<ReadBattery>().add::<Storage>().add::<ReadNetwork>();
     catalog.add::<GetSetting>().add::<PutSetting>().add::<DeleteSetting>().add::<ListSettings>();
-    catalog.add::<SetWifi>().add::<SetMobileData>().add::<SetAirplaneMode>();
+    catalog.add::<SetWifi>().add::<SetMobileData>().add::<SetAirplaneMode>().add::<SetOffline>().add::<SetProxy>();
     catalog.add::<SetRotation>().add::<SetDisplaySize>().add::<SetDensity>().add::<SetDarkMode>();
+    catalog.add::<SetFontScale>().add::<SetBattery>().add::<SetDoze>();
     catalog.add::<SetAnimations>().add::<StayAwake>().add::<Wake>().add::<Lock>().add::<Unlock>();
-    catalog.add::<Notifications>().add::<NowPlaying>().add::<Media>().add::<AppUsage>();
+    catalog.add::<Notifications>().add::<NotificationShade>().add::<NowPlaying>().add::<Media>().add::<AppUsage>();
     catalog.add::<ReadClipboard>().add::<SetClipboard>();
     catalog.add::<ListPorts>().add::<ForwardPort>().add::<ReversePort>().add::<ClosePort>().add::<Reboot>();
 }

@@ -5,9 +5,11 @@ use android_ctl_support::text::{excerpt, word};
 use super::operation_info;
 use crate::{
     backend::{Command, Tunnel, TunnelDirection},
-    engine::{Changed, Context, Operation, operation},
+    engine::{Changed, Context, Operation, gate::Undo, operation},
     types::{Change, Code, Error, Info, Listing, Outcome, Report, Result, Risk, Verification},
 };
+
+pub(crate) const METRO_PORT: u32 = 8081;
 
 impl Report for Tunnel {
     fn text(&self) -> String {
@@ -27,20 +29,39 @@ fn tcp(port: u32, lowest: u32) -> Result<String> {
     Ok(format!("tcp:{port}"))
 }
 
+/// The one tunnel that the mode `develop` opens unasked. Any other could lead every app to a service of this computer.
+fn closing_of_metros(cx: &Context, tunnel: &Tunnel) -> Option<Undo> {
+    let port = format!("tcp:{METRO_PORT}");
+    let arguments = serde_json::json!({"port": METRO_PORT, "direction": TunnelDirection::Reverse});
+    let undo = Undo::new("Metro's port", ClosePort::INFO.name, arguments);
+    (*tunnel == Tunnel::new(TunnelDirection::Reverse, &port, &port) && cx.could_put_back(&undo)).then_some(undo)
+}
+
+pub(super) fn open_command(tunnel: &Tunnel) -> Command {
+    Command::new("adb").args([&tunnel.direction.to_string(), "--no-rebind", &tunnel.from, &tunnel.to])
+}
+
+/// It is an error if the port leads elsewhere.
+pub(super) async fn is_open(cx: &Context, wanted: &Tunnel) -> Result<bool> {
+    match cx.tunnels().await?.iter().find(|other| other.direction == wanted.direction && other.from == wanted.from) {
+        Some(other) if other != wanted => {
+            Err(Error::new(Code::Busy, format!("{} already", other.text())).with_hint("use close_port first"))
+        }
+        same => Ok(same.is_some()),
+    }
+}
+
 async fn open(cx: &Context, wanted: Tunnel) -> Result<Outcome<Tunnel>> {
-    let listed = cx.tunnels().await?;
-    let command = Command::new("adb").args([&wanted.direction.to_string(), "--no-rebind", &wanted.from, &wanted.to]);
-    let opened = match listed.into_iter().find(|other| other.direction == wanted.direction && other.from == wanted.from)
-    {
-        Some(same) if same == wanted => same,
-        Some(other) => {
-            return Err(Error::new(Code::Busy, format!("{} already", other.text())).with_hint("use close_port first"));
-        }
-        None => {
-            let change = Change::new(Risk::Modify, format!("open a tunnel: {}", wanted.text()), vec![command]);
-            cx.authorize(change)?.open_tunnel(&wanted).await?
-        }
-    };
+    if is_open(cx, &wanted).await? {
+        return Ok(Outcome::new(Verification::StateReadBack, wanted));
+    }
+    let change = Change::new(Risk::Modify, format!("open a tunnel: {}", wanted.text()), vec![open_command(&wanted)]);
+    let undo = closing_of_metros(cx, &wanted);
+    let mut permit = cx.authorize(change.routine(undo.is_some()))?;
+    if let Some(undo) = &undo {
+        cx.put_back_later(undo).await?;
+    }
+    let opened = permit.open_tunnel(&wanted).await?;
     if !cx.tunnels().await?.contains(&opened) {
         return Err(Error::new(Code::NotApplied, "adb accepted the tunnel, but does not list it"));
     }
@@ -49,6 +70,8 @@ async fn open(cx: &Context, wanted: Tunnel) -> Result<Outcome<Tunnel>> {
 
 operation! {
     /// List the ports that are forwarded to and from the device.
+    ///
+    /// Keywords: tunnels, forwards.
     ListPorts as list_ports {}
 }
 
@@ -66,6 +89,8 @@ operation! {
     ///
     /// It lasts until it is closed or the link drops. With a remote adb server, the port is on that computer. It is
     /// verified when adb lists it, whether or not anything listens at the far end.
+    ///
+    /// Keywords: adb forward, port forwarding.
     ForwardPort as forward_port {
         /// On the device: a port, or localabstract:NAME.
         to: String,
@@ -98,6 +123,9 @@ operation! {
     /// Make a port on the device lead to one on this computer, as Metro and other development servers need.
     ///
     /// It lasts until it is closed or the link drops, and every app on the device can use it.
+    ///
+    /// Keywords: adb reverse, localhost, local server, dev server, local backend, local API, reach computer, reach
+    /// host, 8081.
     ReversePort as reverse_port {
         /// On this computer.
         to: u32,
@@ -119,6 +147,8 @@ impl Operation for ReversePort {
 
 operation! {
     /// Close a forwarded port.
+    ///
+    /// Keywords: remove forward, remove reverse, close tunnel.
     ClosePort as close_port {
         /// The port that listens.
         port: u32,

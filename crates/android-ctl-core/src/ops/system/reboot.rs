@@ -27,6 +27,8 @@ operation! {
     /// Restart the device, and wait up to five minutes until it has booted.
     ///
     /// It is verified when Android's count of boots has risen. Wireless debugging is usually off after a restart.
+    ///
+    /// Keywords: restart device, restart phone, power cycle, recovery, bootloader.
     Reboot as reboot {}
     optional {
         /// Start this in place of Android. That is not waited for, and not verified.

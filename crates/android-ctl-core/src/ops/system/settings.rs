@@ -80,6 +80,8 @@ fn note_if_secret(cx: &Context, key: &str, value: Option<&str>) {
 
 operation! {
     /// Read one of Android's settings.
+    ///
+    /// Keywords: settings get, read setting.
     GetSetting as get_setting {
         /// Its table.
         namespace: Namespace,
@@ -104,10 +106,13 @@ impl Operation for GetSetting {
 }
 
 operation! {
-    /// Change one of Android's settings, such as the font size, brightness or animation scales.
+    /// Change one of Android's settings, such as the brightness or the screen's timeout.
     ///
     /// It is verified when the value reads back, which does not show that anything heeds it: Android stores a misspelt
     /// key too. Settings that govern debugging, locking, accessibility, keyboards or proxies are destructive.
+    ///
+    /// Keywords: settings put, brightness, screen timeout, global setting, secure setting, system setting, show
+    /// touches, developer options.
     PutSetting as put_setting {
         /// Its table.
         namespace: Namespace,
@@ -143,6 +148,8 @@ impl Operation for PutSetting {
 
 operation! {
     /// Unset one of Android's settings.
+    ///
+    /// Keywords: settings delete.
     DeleteSetting as delete_setting {
         /// Its table.
         namespace: Namespace,
@@ -165,6 +172,8 @@ impl Operation for DeleteSetting {
 
 operation! {
     /// List a table of Android's settings.
+    ///
+    /// Keywords: settings list, all settings.
     ListSettings as list_settings {
         /// The table.
         namespace: Namespace,

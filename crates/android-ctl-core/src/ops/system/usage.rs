@@ -9,6 +9,9 @@ use crate::{
 
 operation! {
     /// List the notifications that are showing, with their text.
+    ///
+    /// Keywords: list notifications, read notifications, notification posted, notification text, notification arrived,
+    /// notification shown, check notification, dumpsys notification.
     Notifications as notifications {}
     optional {
         /// Only this app's.
@@ -36,6 +39,8 @@ impl Operation for Notifications {
 
 operation! {
     /// List the time that each app has been in front today, the longest first.
+    ///
+    /// Keywords: screen time, usage stats.
     AppUsage as app_usage {}
     optional {
         /// Default: 200.

@@ -52,6 +52,8 @@ async fn read(cx: &Context, id: &str, limit: Duration) -> Result<TaskRecord> {
 
 operation! {
     /// Show a task's state, progress and result.
+    ///
+    /// Keywords: job status, progress.
     TaskStatus as task_status {
         /// The task.
         id: String,
@@ -75,6 +77,8 @@ operation! {
     /// Read what a task has printed: a command's output, log lines or test results.
     ///
     /// The last 256 KiB are kept.
+    ///
+    /// Keywords: job output.
     ReadTaskOutput as task_output {
         /// The task.
         id: String,
@@ -139,6 +143,8 @@ operation! {
     /// Cancel a task, and end its processes on the device.
     ///
     /// A recording, or a log that is being followed, ends with what it has. What a task has already changed stays so.
+    ///
+    /// Keywords: abort, stop task, cancel job.
     CancelTask as cancel_task {
         /// The task.
         id: String,
@@ -169,6 +175,8 @@ impl Operation for CancelTask {
 
 operation! {
     /// List the tasks that are running, and the last fifty that have ended, on every device.
+    ///
+    /// Keywords: jobs.
     ListTasks as list_tasks {}
 }
 

@@ -25,6 +25,8 @@ operation! {
     /// Unless `check` is false, an exit code other than 0 is an error. Its input is empty. After 60 s or the timeout it is ended, with its
     /// process group; as a task it has no limit. The result keeps the last 1 MiB of each stream, or 16 KiB for an
     /// agent, as text.
+    ///
+    /// Keywords: adb shell, shell command, execute, exec, arbitrary command, raw command, terminal, dumpsys, bash.
     Shell as shell {
         /// As for `sh -c`.
         command: String,

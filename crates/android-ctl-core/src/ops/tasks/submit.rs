@@ -125,6 +125,8 @@ operation! {
     ///
     /// It has the operation's own risk, and any approval is asked for now. Ten can run on a device at once. From the
     /// command line a task outlives the command; otherwise it ends with the process.
+    ///
+    /// Keywords: background task, asynchronously, async, long-running, without waiting.
     SubmitTask as submit_task {
         /// The operation's name.
         operation: String,
@@ -152,6 +154,8 @@ operation! {
     /// Start an operation as a task, and wait for it.
     ///
     /// Its error or verdict is the operation's. If the wait runs out first, the task goes on.
+    ///
+    /// Keywords: job.
     RunTask as run_task {
         /// The operation's name.
         operation: String,

@@ -72,6 +72,8 @@ pub(crate) async fn existing_display(cx: &Context) -> Result<u32> {
 
 operation! {
     /// List the device's displays, such as a foldable's or a car's second screen.
+    ///
+    /// Keywords: screens, monitors, foldable.
     Displays as displays {}
 }
 
@@ -89,6 +91,8 @@ operation! {
     ///
     /// It needs the helper route and API level 30, or 34 for pictures. A command line ends with its one call, so there
     /// use `--display`.
+    ///
+    /// Keywords: second screen, switch display, external display.
     UseDisplay as use_display {
         /// Its number, from `displays`.
         id: u32,

@@ -13,14 +13,18 @@ pub(crate) mod slot;
 
 pub use self::{
     act::{
-        AnswerPermission, Clear, Direction, DoubleTap, Drag, Fill, Focus, Gesture, HideKeyboard, LongPress,
-        PermissionAnswer, Pinch, PressKey, Scroll, SetChecked, SetValue, Swipe, Tap, TapAt, TypeText,
+        AnswerPermission, AppError, Clear, DevMenu, Direction, DoubleTap, Drag, ErrorBox, Fill, Focus, Gesture,
+        HideKeyboard, LongPress, PermissionAnswer, Pinch, PressKey, Scroll, SetChecked, SetValue, Swipe, Tap, TapAt,
+        TypeText,
     },
     assertions::{Assertions, expect},
     displays::{Display, Displays, UseDisplay},
     driver::{Changes, Effect, Notice, NoticeKind},
     locator::Locator,
-    picture::{Comparison, ExpectScreenshot, FollowScreen, Frame, FrameCount, Likeness, Mismatch, Picture, Screenshot},
+    picture::{
+        CompareScreenshots, Comparison, Difference, ExpectScreenshot, FollowScreen, Frame, FrameCount, Likeness,
+        Mismatch, Picture, Screenshot,
+    },
     read::{
         ElementState, ExpectElement, FindAll, Found, Hierarchy, Naming, ReadElement, ReadHierarchy, ReadScreen,
         ReadView, SelectorFor, Snapshot, WaitFor,
@@ -41,10 +45,10 @@ pub use crate::{
 pub(crate) fn register(catalog: &mut Catalog) {
     catalog.add::<ReadScreen>().add::<Screenshot>().add::<FindAll>().add::<ReadElement>();
     catalog.add::<WaitFor>().add::<ExpectElement>().add::<SelectorFor>().add::<FollowScreen>();
-    catalog.add::<ReadView>().add::<ReadHierarchy>().add::<ExpectScreenshot>();
+    catalog.add::<ReadView>().add::<ReadHierarchy>().add::<ExpectScreenshot>().add::<CompareScreenshots>();
     catalog.add::<Displays>().add::<UseDisplay>().add::<ReleaseUi>();
     catalog.add::<Tap>().add::<DoubleTap>().add::<LongPress>().add::<Swipe>().add::<Scroll>().add::<Drag>();
     catalog.add::<TypeText>().add::<Fill>().add::<Clear>().add::<PressKey>().add::<HideKeyboard>();
     catalog.add::<SetChecked>().add::<Pinch>().add::<Focus>().add::<AnswerPermission>();
-    catalog.add::<TapAt>().add::<Gesture>().add::<SetValue>();
+    catalog.add::<TapAt>().add::<Gesture>().add::<SetValue>().add::<DevMenu>().add::<ErrorBox>();
 }

@@ -12,6 +12,8 @@ operation! {
     ///
     /// The helper of any android-ctl process lets go of it, and takes it again at its next read of the screen. It also
     /// lets go after ten idle seconds, and for `run_tests`.
+    ///
+    /// Keywords: UiAutomation, already registered, Appium conflict.
     ReleaseUi as release_ui {}
 }
 

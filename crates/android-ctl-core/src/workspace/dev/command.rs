@@ -1,6 +1,10 @@
 //! The dev command, which runs on this computer.
 
-use std::{path::Path, process::ExitStatus, time::Duration};
+use std::{
+    path::Path,
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
 
 use android_ctl_support::{HostProgram, platform::ProcessGroup, text::excerpt};
 use tokio::{
@@ -11,6 +15,7 @@ use tokio::{
     time::timeout,
 };
 
+use super::flutter;
 use crate::{
     engine::{Context, News},
     types::{Code, Error, Result},
@@ -31,7 +36,8 @@ pub(super) struct DevCommand {
 }
 
 impl DevCommand {
-    pub(super) fn start(words: &[String], folder: &Path) -> Result<Self> {
+    /// With `reload_socket` it is Flutter, which takes the requests that come there as keys.
+    pub(super) fn start(words: &[String], folder: &Path, reload_socket: Option<&Path>) -> Result<Self> {
         let (name, arguments) = words.split_first().ok_or_else(|| Error::invalid("the dev command is empty"))?;
         // On Windows, `npm` is `npm.cmd`.
         let program = which::which_in(name, std::env::var_os("PATH"), folder).map_err(|_| {
@@ -39,14 +45,21 @@ impl DevCommand {
                 .with_hint("give the program and each of its arguments separately; no shell reads them")
         })?;
         let command = HostProgram::new(&program).args(arguments).current_dir(folder);
+        let listen = |path| flutter::listen(path).map_err(|cause| Error::io("listen at", path, &cause));
+        let listener = reload_socket.map(listen).transpose()?;
+        let command = if listener.is_some() { command.stdin(Stdio::piped()) } else { command };
         let mut child = command.spawn_in_own_group().map_err(|cause| Error::io("run", &program, &cause))?;
         let (sender, lines) = mpsc::channel(BACKLOG);
         let mut readers = JoinSet::new();
+        let (copies, printed) = mpsc::unbounded_channel();
+        if let Some((listener, keys)) = listener.zip(child.stdin.take()) {
+            readers.spawn(flutter::serve(listener, keys, printed));
+        }
         if let Some(stdout) = child.stdout.take() {
-            readers.spawn(forward_lines(stdout, false, sender.clone()));
+            readers.spawn(forward_lines(stdout, false, sender.clone(), copies.clone()));
         }
         if let Some(stderr) = child.stderr.take() {
-            readers.spawn(forward_lines(stderr, true, sender));
+            readers.spawn(forward_lines(stderr, true, sender, copies));
         }
         Ok(Self { group: ProcessGroup::of(&child), child, lines, _readers: readers })
     }
@@ -80,12 +93,18 @@ impl Drop for DevCommand {
 }
 
 /// In whole lines, so that a secret in one can be found.
-async fn forward_lines(stream: impl AsyncRead + Unpin, stderr: bool, lines: mpsc::Sender<News>) {
+async fn forward_lines(
+    stream: impl AsyncRead + Unpin,
+    stderr: bool,
+    lines: mpsc::Sender<News>,
+    copies: mpsc::UnboundedSender<String>,
+) {
     let mut reader = BufReader::new(stream);
     loop {
         let mut bytes = Vec::new();
         let Ok(1..) = (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut bytes).await else { return };
         let text = String::from_utf8_lossy(&bytes).into_owned();
+        _ = copies.send(text.clone());
         if lines.send(News::Output { text, bytes, stderr }).await.is_err() {
             return;
         }

@@ -1,13 +1,16 @@
 //! A dev session: the project's dev command, its ports, its app and the app's log, kept together.
 
 mod command;
+mod flutter;
 mod ports;
+mod reload;
 mod supervisor;
 
 use std::{path::PathBuf, time::Duration};
 
 use android_ctl_support::{Wait, text::shown};
 
+pub use self::reload::ReloadApp;
 use self::{command::DevCommand, ports::Ports, supervisor::Supervisor};
 use crate::{
     android::activity::check_package,
@@ -16,16 +19,15 @@ use crate::{
     engine::{Catalog, Context, News, Operation, operation},
     ops::{
         logs::FollowLogs,
-        system::{ReversePort, booted},
+        system::{METRO_PORT, ReversePort, booted},
     },
     types::{Category, Change, Code, Decision, Error, Info, Outcome, Report, Result, Risk, Verification, record},
 };
 
 const BOOT_TIMEOUT: Duration = Duration::from_secs(120);
-const METRO_PORT: u32 = 8081;
 
 pub(crate) fn register(catalog: &mut Catalog) {
-    catalog.add::<Dev>();
+    catalog.add::<Dev>().add::<ReloadApp>();
 }
 
 operation! {
@@ -35,6 +37,8 @@ operation! {
     /// It runs until it is told to end, and then closes the ports that it opened and ends the command. Agents and programs
     /// start it with submit_task, read it with task_output and end it with cancel_task. An agent gets only the configured
     /// command and ports, and a person is always asked about a command.
+    ///
+    /// Keywords: Metro, Expo start, flutter run, npm start, dev loop.
     Dev as dev {
         /// The app.
         package: String,
@@ -159,7 +163,9 @@ impl Operation for Dev {
             make_ready(cx).await?;
             ports.begin().await?;
             if !setup.command.is_empty() {
-                command = Some(permit.on_host(async { DevCommand::start(&setup.command, &setup.folder) }).await?);
+                let socket = flutter::socket(cx, &setup.package).filter(|_| flutter::is_its_command(&setup.command));
+                let starting = async { DevCommand::start(&setup.command, &setup.folder, socket.as_deref()) };
+                command = Some(permit.on_host(starting).await?);
             }
             supervisor.run(&ports, command.as_mut()).await
         };

@@ -14,16 +14,21 @@ use crate::{
 };
 
 /// Anything on the phone that has a shell can write the log, so it may name only these. Each call also passes the gate.
-const RESTORING: [&str; 12] = [
+const RESTORING: [&str; 17] = [
     "delete_setting",
     "put_setting",
     "reset_location",
     "set_airplane_mode",
     "set_animations",
+    "set_app_locale",
+    "set_battery",
     "set_dark_mode",
     "set_density",
     "set_display_size",
+    "set_doze",
+    "set_font_scale",
     "set_mobile_data",
+    "set_proxy",
     "set_rotation",
     "set_wifi",
     "stay_awake",

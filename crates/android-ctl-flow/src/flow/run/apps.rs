@@ -141,7 +141,7 @@ impl Runner<'_> {
 
     pub(super) async fn kill(&mut self, package: Option<String>) -> Result<()> {
         if self.attempt("stop_app", json!({"package": package, "gently": true}), &[Code::NotApplied]).await?.is_some() {
-            self.mark_unverified("it is still running: Android ends only an app in the background".to_owned());
+            self.mark_unverified("it is still running: Android spares an app that is still in use".to_owned());
         }
         Ok(())
     }
@@ -174,13 +174,7 @@ impl Runner<'_> {
 
     pub(super) async fn add_media(&mut self, files: &[PathBuf]) -> Result<()> {
         for file in files {
-            let is_video = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mp4"));
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            let path = format!("/sdcard/{}/{name}", if is_video { "Movies" } else { "Pictures" });
-            self.call("push", json!({"source": file.to_string_lossy(), "path": path})).await?;
-            let data = format!("file://{}", path.replace('%', "%25").replace('#', "%23").replace('?', "%3F"));
-            self.call("broadcast", json!({"action": "android.intent.action.MEDIA_SCANNER_SCAN_FILE", "data": data}))
-                .await?;
+            self.call("add_media", json!({"source": file.to_string_lossy()})).await?;
         }
         Ok(())
     }

@@ -97,6 +97,10 @@ async fn run_as(phone: &VirtualPhone, package: &str) -> Result<i32> {
         return Ok(verdict.exit_code);
     }
     let (folder, words) = (Path::new("/data/user/0").join(package), env::args_os().collect::<Vec<_>>());
+    // The framework has to know who is asking.
+    if words[2] == "am" {
+        return stream(phone, "run-as", &env::args().skip(1).collect::<Vec<_>>()).await;
+    }
     fs::create_dir_all(&folder).unwrap();
     let cause = exec(process::Command::new(&words[2]).args(&words[3..]).current_dir(folder));
     eprintln!("run-as: exec failed for {}: {cause}", words[2].display());

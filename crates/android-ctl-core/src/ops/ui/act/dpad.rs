@@ -20,6 +20,8 @@ operation! {
     /// Move the focus to an element with the D-pad, as a TV remote does.
     ///
     /// It reads the screen after each press, and gives up after 40. It does not press the centre key.
+    ///
+    /// Keywords: remote control, TV navigation.
     Focus as focus {
         /// A ref, label or selector.
         target: String,

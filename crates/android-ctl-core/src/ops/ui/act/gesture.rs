@@ -24,6 +24,8 @@ operation! {
     ///
     /// It needs the helper route. The fingers land together, and each leg takes the same time. A drawing may not show in
     /// the outline, and the result is then not verified.
+    ///
+    /// Keywords: multi-touch, pattern, draw, signature, path.
     Gesture as gesture {
         /// Each finger's points, such as "100,200 300,200 300,400". All have as many, or one to stay on.
         fingers: Vec<String>,

@@ -18,6 +18,10 @@ operation! {
     /// Press a key.
     ///
     /// Android's names work too, and its codes from 10 up. A digit is keycode_4. Combinations such as ctrl+a need Android 13.
+    ///
+    /// Keywords: keyevent, keycode, back, home, go back, navigate back, go home, home screen, back button, home button,
+    /// press back, press enter, hit enter, press home, hardware button, volume, recents, app switcher, escape,
+    /// backspace, dpad, send key, power button.
     PressKey as press_key {
         /// back, home, enter, tab, backspace, up, ok, wakeup, ctrl+a, ...
         key: String,
@@ -91,6 +95,8 @@ operation! {
     /// Hide the keyboard, if it is showing.
     ///
     /// It presses Back only when Android says that the keyboard is up, so it does not leave the screen.
+    ///
+    /// Keywords: dismiss keyboard, close keyboard, IME, soft keyboard.
     HideKeyboard as hide_keyboard {}
 }
 

@@ -5,6 +5,7 @@ mod gesture;
 mod keys;
 mod permission;
 mod pinch;
+mod react_native;
 mod read_back;
 mod scroll;
 mod stroke;
@@ -20,6 +21,7 @@ pub use self::{
     keys::{HideKeyboard, PressKey},
     permission::{AnswerPermission, PermissionAnswer},
     pinch::Pinch,
+    react_native::{AppError, DevMenu, ErrorBox},
     scroll::Scroll,
     stroke::{Direction, Drag, Swipe},
     touch::{DoubleTap, LongPress, SetChecked, Tap, TapAt},

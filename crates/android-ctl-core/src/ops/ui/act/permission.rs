@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     engine::{Context, Operation, operation},
-    ops::ui::{
-        Effect, NoticeKind,
-        driver::{Expectation, ScreenState, SentAction, Ui},
-        route::Input,
+    ops::{
+        own_app,
+        ui::{
+            Effect, NoticeKind,
+            driver::{Expectation, ScreenState, SentAction, Ui},
+            route::Input,
+        },
     },
     screen::{Screen, Selector, Target},
     types::{Category, Code, Error, Info, Outcome, Result, Risk, Verification},
@@ -59,6 +62,9 @@ operation! {
     ///
     /// It finds the button by its id, so the device's language does not matter. It is verified when that question has
     /// gone; the grant itself is not read back.
+    ///
+    /// Keywords: accept permission, permission dialog, permission popup, permission prompt, allow dialog, deny, while
+    /// using app, only this time, system alert, accept popup, accept alert.
     AnswerPermission as answer_permission {
         /// The answer to give.
         answer: PermissionAnswer,
@@ -85,7 +91,12 @@ impl Operation for AnswerPermission {
         })?;
         let resolved = ui.resolve_now(state, &Target::Element(Selector::parse(&format!("id={id}"))?))?;
         let action = format!("answer {} with {}", excerpt(&asked), resolved.name());
-        ui.send(&action, &resolved.receiver(), &[Input::Tap(resolved.point())]).await?;
+        let mut receiver = resolved.receiver();
+        let windows = &resolved.state.windows;
+        if let Some(asker) = windows.focus.as_ref().and_then(|dialog| windows.asker_of(dialog)?.package.as_deref()) {
+            receiver.is_routine = own_app::is_own(cx, asker).await?;
+        }
+        ui.send(&action, &receiver, &[Input::Tap(resolved.point())]).await?;
         let sent = SentAction::at(resolved, action);
         let after = ui.observe(&sent, &Expectation::NONE).await?;
         let verification = match question(&after) {

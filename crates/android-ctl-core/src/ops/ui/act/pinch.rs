@@ -21,6 +21,8 @@ operation! {
     ///
     /// It needs the helper route. Android ignores the start of a pinch, so an app zooms by less than the scale. A map
     /// or a picture may not show its zoom in the outline, and the result is then not verified.
+    ///
+    /// Keywords: zoom, spread, two fingers, magnify.
     Pinch as pinch {
         /// How the gap between the fingers changes: 2 zooms in, and 0.5 out.
         scale: f64,

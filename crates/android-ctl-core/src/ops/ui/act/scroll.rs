@@ -24,6 +24,9 @@ operation! {
     /// Scroll a list by most of a page, or until an element is visible.
     ///
     /// With until, it stops at the end of the list, after 50 strokes, or at the call's timeout if one is set.
+    ///
+    /// Keywords: scroll until, scrollUntilVisible, scroll into view, scroll down, scroll up, page down, bottom list,
+    /// off screen, RecyclerView, further down.
     Scroll as scroll {}
     optional {
         /// Where the content to reveal is. Default down.

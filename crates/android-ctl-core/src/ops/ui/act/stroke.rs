@@ -166,6 +166,8 @@ operation! {
     /// Flick a finger across the screen or an element.
     ///
     /// Use it to turn a page or dismiss something. It makes a list fling, so use scroll for those.
+    ///
+    /// Keywords: flick, fling, slide, carousel, pager, pull refresh, next page, input swipe, swipe left, swipe right.
     Swipe as swipe {
         /// The way that the finger moves.
         direction: Direction,
@@ -222,6 +224,8 @@ operation! {
     ///
     /// It holds first, to pick the element up. With hold set to false it is a plain stroke between two points, as for
     /// a slider or a map.
+    ///
+    /// Keywords: drag drop, reorder, move item.
     Drag as drag {
         /// Where to start: a ref, label, selector or x,y.
         target: String,

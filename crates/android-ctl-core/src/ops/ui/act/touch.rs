@@ -25,6 +25,9 @@ operation! {
     ///
     /// It waits until the element is present, enabled and uncovered, hiding the keyboard if that is in the way. On a
     /// TV it moves the focus there and presses the centre key.
+    ///
+    /// Keywords: click, touch, tap on, press button, hit, select, choose, push button, input tap, touch coordinates,
+    /// tap coordinates, click element, click button, x y.
     Tap as tap {
         /// A ref, label, selector or x,y.
         #[serde(default)]
@@ -58,6 +61,8 @@ impl Operation for Tap {
 
 operation! {
     /// Tap one spot of an element, such as a link within a text.
+    ///
+    /// Keywords: offset, link text, span.
     TapAt as tap_at {
         /// A ref, label or selector.
         target: String,
@@ -91,6 +96,8 @@ impl Operation for TapAt {
 
 operation! {
     /// Press and hold an element or a point.
+    ///
+    /// Keywords: longpress, long click, long tap, hold, press hold, tap hold, keep finger, context menu.
     LongPress as long_press {
         /// A ref, label, selector or x,y.
         target: String,
@@ -119,6 +126,8 @@ operation! {
     /// Tap an element or a point twice in quick succession.
     ///
     /// On the shell route the taps are two commands, which a slow device may deliver as two single taps.
+    ///
+    /// Keywords: double click, tap twice.
     DoubleTap as double_tap {
         /// A ref, label, selector or x,y.
         target: String,
@@ -146,6 +155,8 @@ impl Operation for DoubleTap {
 
 operation! {
     /// Turn a switch, a checkbox or a radio button on or off. It taps only if the state is the other one.
+    ///
+    /// Keywords: toggle, tick, untick, checkbox, uncheck, check box, flip switch.
     SetChecked as set_checked {
         /// A ref, label or selector.
         target: String,

@@ -9,7 +9,7 @@ use android_ctl_support::{
 
 use super::read_back::{Edit, holds_the_text, read_back, same_field};
 use crate::{
-    android::{input, keys::Key},
+    android::{activity::check_package, input, keys::Key},
     engine::{Context, Operation, operation},
     ops::ui::{
         Effect,
@@ -31,6 +31,8 @@ operation! {
     ///
     /// The shell route can type only printable ASCII, and refuses other text before anything is sent. With no target
     /// and no field on the screen, as in a game, the keys go to the window.
+    ///
+    /// Keywords: type, input text, send keys, append text, keyboard input, write text.
     TypeText as type_text {
         /// Any text.
         text: String,
@@ -38,7 +40,7 @@ operation! {
     optional {
         /// The field, if not the focused one.
         target: String,
-        /// Keep the text out of results, as for password fields.
+        /// Hide the text, as a password is.
         secret: bool,
     }
 }
@@ -60,6 +62,9 @@ operation! {
     ///
     /// Separators and capitals that the app adds are accepted; any other difference is an error that shows both texts.
     /// The shell route can type only printable ASCII. A password field is verified by its length.
+    ///
+    /// Keywords: enter, enter text, set text, overwrite, replace text, form, EditText, text box, text field, input
+    /// field, search box, username, email, password.
     Fill as fill {
         /// A ref, label or selector.
         target: String,
@@ -67,7 +72,7 @@ operation! {
         text: String,
     }
     optional {
-        /// Keep the text out of results, as for password fields.
+        /// Hide the text, as a password is.
         secret: bool,
     }
 }
@@ -83,6 +88,8 @@ impl Operation for Fill {
 
 operation! {
     /// Delete all the text in a field, and read it back.
+    ///
+    /// Keywords: erase, erase text, empty field, clear text, clear input, clear field, delete text.
     Clear as clear {}
     optional {
         /// The field, if not the focused one: a ref, label or selector.
@@ -95,7 +102,13 @@ impl Operation for Clear {
     const INFO: Info = Info::new("clear", Category::Input, Risk::Interact).positional(1).keeps_to_apps();
 
     async fn run(self, cx: &Context) -> Result<Outcome<Effect>> {
-        edit(cx, self.target.as_deref(), Edit { text: "", replaces: true }, None).await
+        let is_a_package = self.target.as_deref().is_some_and(|it| it.contains('.') && check_package(it).is_ok());
+        edit(cx, self.target.as_deref(), Edit { text: "", replaces: true }, None).await.map_err(|error| {
+            match error.code() {
+                Code::NotFound if is_a_package => error.with_hint("to delete an app's data, use clear_data"),
+                _ => error,
+            }
+        })
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct InputReceiver {
     pub(super) page: String,
     /// Whether the touch is on a control that changes the record on the screen, and does not leave it.
     edits_in_place: bool,
+    /// Whether it is the permission dialog of the project's own debuggable app.
+    pub(crate) is_routine: bool,
 }
 
 impl InputReceiver {
@@ -71,6 +73,7 @@ impl ScreenState {
             is_withheld,
             page: self.page(),
             edits_in_place: false,
+            is_routine: false,
         }
     }
 

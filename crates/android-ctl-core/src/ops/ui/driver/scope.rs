@@ -23,14 +23,7 @@ fn is_allowed(policy: &Policy, window: &Window, windows: &WindowState) -> bool {
     let is_own = |window: &Window| window.package.as_deref().is_some_and(|package| policy.reaches(package));
     let is_androids = input_risk::of_package(window.package.as_deref()) == Risk::Modify;
     let failed = window.crashed_process().or(window.hung_process());
-    // The permission dialog does not say who asked, but that app shows through it.
-    let mut beneath = windows
-        .visible
-        .iter()
-        .skip_while(|other| other.id != window.id)
-        .skip(1)
-        .filter(|other| is_activity(other) && other.package != window.package);
-    let asks_for_own = window.title.ends_with(".GrantPermissionsActivity") && beneath.next().is_some_and(is_own);
+    let asks_for_own = windows.asker_of(window).is_some_and(is_own);
     let reports_own =
         policy.apps().into_iter().flatten().any(|app| failed.is_some_and(|name| ps::belongs_to(name, app)));
     is_own(window) || window.is_keyboard() || is_androids && (asks_for_own || reports_own)

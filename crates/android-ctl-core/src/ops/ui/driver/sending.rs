@@ -43,7 +43,7 @@ impl<'a> Ui<'a> {
             commands.extend(own);
         }
         let change = Change::new(receiver.risk, action, commands).in_package(receiver.package.as_deref());
-        let permit = self.cx.authorize(change.on_page(&receiver.page))?;
+        let permit = self.cx.authorize(change.on_page(&receiver.page).routine(receiver.is_routine))?;
         let route = self.router.current().name();
         Ok(AuthorizedInput { action: action.to_owned(), receiver: receiver.clone(), inputs: counted, permit, route })
     }

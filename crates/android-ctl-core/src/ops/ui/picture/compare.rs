@@ -2,6 +2,8 @@
 
 use crate::types::{Rect, Result};
 
+pub(super) const LARGEST_FILE: u64 = 64 << 20;
+
 /// How alike two pictures must be.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -22,6 +24,8 @@ pub struct Mismatch {
     pub reason: String,
     /// If they have one size: a PNG of the actual picture, faded, with what differs in red and what is masked in blue.
     pub diff: Option<Vec<u8>>,
+    /// If they have one size: the percentage that matches, and the smallest area that holds what does not.
+    pub extent: Option<(f64, Rect)>,
 }
 
 impl Comparison {
@@ -53,7 +57,7 @@ mod pixels {
     use image::{ImageFormat, Rgb, RgbImage};
 
     use super::{Comparison, Mismatch};
-    use crate::types::{Error, Point, Result};
+    use crate::types::{Error, Point, Rect, Result};
 
     const DIFFERENT: Rgb<u8> = Rgb([230, 0, 60]);
     const MASKED: Rgb<u8> = Rgb([150, 190, 240]);
@@ -69,6 +73,7 @@ mod pixels {
             return Ok(Some(Mismatch {
                 reason: format!("the screenshot is {got}, and its reference {wanted}"),
                 diff: None,
+                extent: None,
             }));
         }
         let percent = mark_differences(comparison, &expected, &mut actual)
@@ -82,7 +87,19 @@ mod pixels {
         Ok(Some(Mismatch {
             reason: format!("{percent}% of the screenshot matches, and {}% must", comparison.threshold),
             diff: actual.write_to(&mut png, ImageFormat::Png).ok().map(|()| png.into_inner()),
+            extent: marked_area(&actual).map(|area| (percent, area)),
         }))
+    }
+
+    fn marked_area(marked: &RgbImage) -> Option<Rect> {
+        let different = marked.enumerate_pixels().filter(|(.., pixel)| **pixel == DIFFERENT);
+        let dots = different.map(|(x, y, _)| Rect {
+            left: x as i32,
+            top: y as i32,
+            right: x as i32 + 1,
+            bottom: y as i32 + 1,
+        });
+        dots.reduce(|a, b| Rect { left: a.left.min(b.left), top: a.top, right: a.right.max(b.right), bottom: b.bottom })
     }
 
     /// Gives the percentage that is alike, of the pixels that are not masked. `None` if all are.
@@ -106,7 +123,6 @@ mod pixels {
     #[cfg(test)]
     mod tests {
         use super::*;
-        use crate::types::Rect;
 
         #[test]
         fn a_near_colour_is_alike_and_a_masked_pixel_does_not_count() {

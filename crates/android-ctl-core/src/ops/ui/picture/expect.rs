@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use android_ctl_support::{Wait, text::shown};
 
-use super::{Comparison, Mismatch, RenderOptions};
+use super::{Comparison, Mismatch, RenderOptions, compare::LARGEST_FILE};
 use crate::{
     engine::{Context, Operation, operation},
     ops::ui::driver::{ScreenState, Ui},
@@ -14,13 +14,13 @@ use crate::{
     },
 };
 
-const LARGEST_REFERENCE: u64 = 64 << 20;
-
 operation! {
     /// Assert that the screen or an element looks as in a PNG file, and wait for that to hold.
     ///
     /// The system bars do not count. A reference that is missing is written, and the call fails so that somebody looks at
     /// it. After a mismatch, the screenshot and a picture of the differences are saved.
+    ///
+    /// Keywords: golden, baseline, visual regression, assertScreenshot, reference image, snapshot test.
     ExpectScreenshot as expect_screenshot {
         /// The PNG file.
         reference: PathBuf,
@@ -113,7 +113,7 @@ impl ExpectScreenshot {
 
     fn read_reference(&self, cx: &Context) -> Result<Option<Vec<u8>>> {
         match cx.readable_path(&self.reference) {
-            Ok(path) => Ok(Some(android_ctl_support::read_bytes(&path, LARGEST_REFERENCE)?)),
+            Ok(path) => Ok(Some(android_ctl_support::read_bytes(&path, LARGEST_FILE)?)),
             Err(error) if error.code() == Code::Io && !self.reference.exists() => Ok(None),
             Err(error) => Err(error),
         }
@@ -161,7 +161,7 @@ impl Operation for ExpectScreenshot {
                     blocking(move || comparison.mismatch(&expected, &actual)).await?
                 }
                 None if is_negated => return Err(Error::new(Code::NotFound, format!("there is no screenshot {name}"))),
-                None => Some(Mismatch { reason: "there was none".to_owned(), diff: None }),
+                None => Some(Mismatch { reason: "there was none".to_owned(), diff: None, extent: None }),
             };
             match mismatch {
                 Some(_) if is_negated => return Ok(Outcome::observed(likeness(false))),

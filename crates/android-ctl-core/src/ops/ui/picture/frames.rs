@@ -19,6 +19,8 @@ operation! {
     ///
     /// A frame is taken when the last has been read, and sent only if it differs, so a slow reader misses frames and
     /// never lags. On the command line (with `--format ndjson`) and as a stream it runs until it is told to end.
+    ///
+    /// Keywords: stream screen, video stream, live frames.
     FollowScreen as follow_screen {}
     optional {
         /// Longest side, in pixels. Default: 1024.

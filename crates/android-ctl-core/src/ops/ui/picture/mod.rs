@@ -2,6 +2,7 @@
 
 mod capture;
 mod compare;
+mod difference;
 mod expect;
 mod frames;
 mod mapping;
@@ -41,6 +42,7 @@ pub(crate) use self::{
 };
 pub use self::{
     compare::{Comparison, Mismatch},
+    difference::{CompareScreenshots, Difference},
     expect::{ExpectScreenshot, Likeness},
     frames::{FollowScreen, FrameCount},
 };
@@ -101,6 +103,9 @@ operation! {
     ///
     /// A point in it can be the target of an action as image:X,Y, however it was scaled or cropped, while the
     /// screen shows the same. For an agent the default is a JPEG of 1280 px, and it is always under 2000 px and 1 MiB.
+    ///
+    /// Keywords: screencap, capture screen, take picture, grab screen, image, png, screen shot, screen grab, take photo
+    /// screen, looks.
     Screenshot as screenshot {}
     optional {
         /// A new file to save it in.
@@ -174,7 +179,7 @@ impl Operation for Screenshot {
                     .filter(|e| e.role.is_control())
                     .filter_map(|e| Some((e.reference.clone()?, e.bounds)))
                     .collect();
-                outline = Some(screen.outline_of(&controls));
+                outline = Some(screen.outline_of(&controls, false));
             }
             Some(ScreenAtCapture::of(&state))
         } else if is_remembered {

@@ -49,6 +49,9 @@ operation! {
     /// (contains) or ~= (regex); role=; enabled, checked, focused, selected, clickable, scrollable or password, with
     /// =true or =false; below, above, left_of, right_of, inside, has, has_not, sibling_of, parent_of or or, with ="LABEL"
     /// or =(SELECTOR); has_text=; has_not_text=; index= (from 0); ref=; xpath=. To find nothing is not an error, unless the app has just died.
+    ///
+    /// Keywords: find elements, search elements, query elements, locate, count, how many, all buttons, resource-id,
+    /// matching, xpath query.
     FindAll as find_all {
         /// A label, or terms such as role=switch checked=true.
         selector: String,
@@ -93,6 +96,9 @@ operation! {
     /// Read one element's text, value, state, id, class and bounds.
     ///
     /// It waits for the element. Several matches are an error.
+    ///
+    /// Keywords: get text, get value, get attribute, read text, read label, field value, copy text from, element text,
+    /// field contains.
     ReadElement as read_element {
         /// A ref, label or selector.
         target: String,
@@ -121,6 +127,9 @@ operation! {
     /// Wait until an element is visible, or gone.
     ///
     /// Other calls can use the device meanwhile. A screen that cannot be read proves neither, and nor does an app that has died.
+    ///
+    /// Keywords: wait until, wait visible, appear, disappear, explicit wait, poll, spinner, loading, shows up,
+    /// extendedWaitUntil, hold on, block until, goes away.
     WaitFor as wait_for {
         /// A ref, label or selector.
         selector: String,

@@ -34,6 +34,9 @@ operation! {
     ///
     /// Give one condition; the default is that it is visible. A state or a text needs exactly one match, also when it
     /// is negated. Nothing counts as absent behind the lock screen or one of Android's dialogs, or once the app has died.
+    ///
+    /// Keywords: assert, verify, check that, confirm, ensure, make sure, assertVisible, assertNotVisible, assert text,
+    /// is visible, is displayed, is enabled, is disabled, check toggle, check switch, check button, check text, exists.
     ExpectElement as expect_element {
         /// A ref, label or selector.
         target: String,

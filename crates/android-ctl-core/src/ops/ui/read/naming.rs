@@ -13,6 +13,8 @@ operation! {
     /// Give the selector for an element that is least likely to break when its screen changes.
     ///
     /// A point stays a point where it matters, as on a slider, a picture or a canvas.
+    ///
+    /// Keywords: locator, stable selector, robust selector, best selector, generate selector.
     SelectorFor as selector_for {
         /// A ref, label, selector or x,y.
         target: String,

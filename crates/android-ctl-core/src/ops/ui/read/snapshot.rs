@@ -18,6 +18,10 @@ operation! {
     ///
     /// There is one line for each thing that a person could read or operate. A ref, such as e3, names its element as
     /// a target for as long as that is on the screen.
+    ///
+    /// Keywords: snapshot, outline, see screen, look, what on screen, current screen, current page, UI tree,
+    /// accessibility tree, describe screen, list elements, inspect UI, visible elements, read UI, what showing, what
+    /// displayed, dump screen, dump UI, positions, bounds, layout.
     ReadScreen as screen {}
     optional {
         /// Only this element and what is inside it.
@@ -26,6 +30,8 @@ operation! {
         controls_only: bool,
         /// Add system bars and the keyboard.
         all_windows: bool,
+        /// Add each element's bounds.
+        positions: bool,
     }
 }
 
@@ -47,19 +53,19 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// What `screen` would give, with the same arguments, for a dump that was saved.
-    pub fn of_dump(screen: Screen, target: Option<&str>, controls_only: bool) -> Result<Self> {
+    pub fn of_dump(screen: Screen, target: Option<&str>, controls_only: bool, positions: bool) -> Result<Self> {
         let state = ScreenState::of_dump(screen);
         let within = target.map(|target| state.locate(&Selector::parse(target)?)).transpose()?;
-        Self::of(&state, within, controls_only)
+        Self::of(&state, within, controls_only, positions)
     }
 
-    fn of(state: &ScreenState, within: Option<Match>, controls_only: bool) -> Result<Self> {
+    fn of(state: &ScreenState, within: Option<Match>, controls_only: bool, positions: bool) -> Result<Self> {
         let screen = state.screen()?;
         let shown = screen.part(within, controls_only);
         Ok(Self {
             package: screen.package().to_owned(),
             size: screen.size(),
-            outline: screen.outline_of(&shown),
+            outline: screen.outline_of(&shown, positions),
             elements: shown.into_iter().cloned().collect(),
             notices: state.notices(),
         })
@@ -75,7 +81,8 @@ impl Operation for ReadScreen {
         let mut ui = Ui::reading(cx);
         ui.read_options.all_windows = self.all_windows == Some(true);
         let (state, within) = ui.read_until(|state| selector.as_ref().map(|s| state.locate(s)).transpose()).await?;
-        let mut snapshot = Snapshot::of(&state, within, self.controls_only == Some(true))?;
+        let mut snapshot =
+            Snapshot::of(&state, within, self.controls_only == Some(true), self.positions == Some(true))?;
         // A crash dialog speaks for itself.
         if state.obstacle().is_none() {
             snapshot.notices.extend(ui.death_since_last_read(&state).await?);

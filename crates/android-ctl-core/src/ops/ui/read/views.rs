@@ -11,6 +11,8 @@ operation! {
     /// Read the bounds and raw attributes of the one view that a selector matches, and not those of its row.
     ///
     /// It waits for the view. Several matches are an error.
+    ///
+    /// Keywords: attributes, raw view.
     ReadView as read_view {
         /// A ref, label or selector.
         target: String,
@@ -32,6 +34,9 @@ operation! {
     /// Read the screen's views as XML, to write an XPath against.
     ///
     /// It is many times as long as the outline of `screen`. A path can name an element `node`, or by its class.
+    ///
+    /// Keywords: page source, uiautomator dump, view hierarchy, view tree, XML, layout inspector, raw dump, window
+    /// dump.
     ReadHierarchy as hierarchy {}
     optional {
         /// Only this element and what is inside it.

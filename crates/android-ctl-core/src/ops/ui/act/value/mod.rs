@@ -31,6 +31,8 @@ operation! {
     ///
     /// It uses touches, so the app sees other values on the way. A dialog's OK button is not tapped. A slider needs the
     /// helper route, and a date picker must name its months in English or by number.
+    ///
+    /// Keywords: slider, seekbar, seek bar, date picker, time picker, number picker, dropdown, rating, pick date.
     SetValue as set_value {
         /// A ref, label or selector, such as role=slider or class=DatePicker.
         target: String,

@@ -1,10 +1,17 @@
 //! The commands and their arguments: one for each operation of the catalog, and a few of the command line's own.
 
-use std::{ffi::OsString, fmt::Write, path::PathBuf};
+mod habits;
+mod help;
+mod parse;
+
+use std::path::PathBuf;
 
 use android_ctl_core::catalog::{Catalog, Entry, Kind, Parameter};
 use clap::{Arg, ArgAction, ArgMatches, Command, builder::PossibleValuesParser, value_parser};
 use serde_json::{Map, Value};
+
+pub(crate) use self::parse::{Rejection, parse, step_as_json};
+use crate::{put_back, search};
 
 /// Carries out the task that is on its input.
 pub(crate) const WORKER: &str = "run-submitted-task";
@@ -36,20 +43,19 @@ Examples:
 Exit codes: 0 done, 1 failed, 2 bad usage, 3 refused, 4 no device. An action that exits with 0
 can still be NOT verified; --expect makes it fail unless something appears.";
 
-/// clap copies every global flag into every command, which would be half of our start-up. So it first gets only the
-/// commands that some word names, and all of them only for help or a mistake.
-pub(crate) fn parse(catalog: &Catalog, arguments: &[OsString]) -> Result<ArgMatches, clap::Error> {
-    let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy().replace('-', "_")).collect();
-    let is_typed = |name: &str| words.iter().any(|word| word == name);
-    let aliases = || SHORT_NAMES.into_iter().chain([("run", crate::flows::ALIAS)]);
-    let is_named = |name: &str| is_typed(name) || aliases().any(|(long, short)| long == name && is_typed(short));
-    let quick = with_commands(catalog, is_named).try_get_matches_from(arguments);
-    quick.or_else(|_| command(catalog).try_get_matches_from(arguments))
+pub(crate) fn command(catalog: &Catalog) -> Command {
+    with_commands(catalog, |_| true)
 }
 
-pub(crate) fn command(catalog: &Catalog) -> Command {
-    let listing = command_listing(catalog, &own_commands(catalog, |_| true));
-    with_commands(catalog, |_| true).help_template(format!(
+fn with_help(catalog: &Catalog, lists_all: bool) -> Command {
+    let (all, own) = (command(catalog), own_commands(catalog, |_| true));
+    let operations = catalog.by_category().into_iter().flat_map(|(category, entries)| {
+        let commands = entries.into_iter().filter_map(|entry| all.find_subcommand(entry.info.name));
+        commands.map(move |command| (category.to_string(), command))
+    });
+    let commands: Vec<_> = operations.chain(own.iter().map(|command| ("other".to_owned(), command))).collect();
+    let listing = help::listing(&commands, lists_all);
+    all.help_template(format!(
         "{{about}}\n\n{{usage-heading}} {{usage}}\n{listing}\nOptions:\n{{options}}{{after-help}}"
     ))
 }
@@ -66,26 +72,6 @@ fn with_commands(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Command
         .args(crate::flags::global())
         .subcommands(catalog.entries().iter().filter(|entry| is_wanted(entry.info.name)).map(for_operation))
         .subcommands(own_commands(catalog, is_wanted))
-}
-
-/// The commands by category, for the help.
-fn command_listing(catalog: &Catalog, own: &[Command]) -> String {
-    let mut listing = String::new();
-    for (category, entries) in catalog.by_category() {
-        let commands = entries.iter().map(|entry| (entry.info.name.replace('_', "-"), entry.summary.clone()));
-        write_section(&mut listing, &category.to_string(), commands);
-    }
-    let commands =
-        own.iter().filter_map(|command| Some((command.get_name().to_owned(), command.get_about()?.to_string())));
-    write_section(&mut listing, "other", commands);
-    listing
-}
-
-fn write_section(listing: &mut String, heading: &str, commands: impl Iterator<Item = (String, String)>) {
-    _ = write!(listing, "\n{}{}:\n", heading[..1].to_uppercase(), &heading[1..]);
-    for (name, summary) in commands {
-        _ = writeln!(listing, "  {name:20} {}", summary.trim_end_matches('.'));
-    }
 }
 
 fn own_commands(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Command> {
@@ -120,6 +106,7 @@ fn own_commands(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Comm
     #[cfg(feature = "models")]
     let [pursue, model] = crate::models::commands();
     let all = [
+        search::command(),
         demo,
         #[cfg(feature = "dashboard")]
         crate::web::command(),
@@ -139,6 +126,7 @@ fn own_commands(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Comm
         reference,
         completions,
         Command::new(WORKER).hide(true),
+        Command::new(put_back::COMMAND).hide(true),
     ];
     all.into_iter().filter(|command| is_wanted(&command.get_name().replace('-', "_"))).collect()
 }
@@ -230,15 +218,16 @@ fn argument_for(parameter: &Parameter, id: String, is_flag: bool) -> Arg {
 fn for_parameter(entry: &Entry, parameter: &Parameter, is_positional: bool) -> Vec<Arg> {
     let flag = argument_for(parameter, flag_id(parameter), true);
     let long_name = parameter.name.replace('_', "-");
+    let other_names = parameter.other_names.iter().map(|name| name.replace('_', "-"));
     if !is_positional {
         // A program and its arguments follow `--`.
         if parameter.name == "command" && parameter.kind == Kind::List {
             return vec![flag.last(true).num_args(1..)];
         }
-        return vec![flag.long(long_name).required(parameter.required)];
+        return vec![flag.long(long_name).aliases(other_names).required(parameter.required)];
     }
     let positional = argument_for(parameter, parameter.name.clone(), false);
-    let flag = flag.long(long_name).hide(true);
+    let flag = flag.long(long_name).aliases(other_names).hide(true);
     // Where the package may be left out, a word can belong to the next parameter, so `arguments_of` finds conflicts.
     let may_shift = entry.info.for_app && entry.info.positional > 1;
     vec![positional, if may_shift { flag } else { flag.conflicts_with(parameter.name.clone()) }]
