@@ -1,6 +1,7 @@
 """The Node package's results, errors and methods."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterable
 
@@ -113,7 +114,8 @@ def operations(owner: str, base: str, module: str, methods: list[Method]) -> str
     body = "\n\n".join(map(function, methods))
     imports = [f'import {{ {base} }} from "../{module}.js";']
     for name, home in (("CallOptions", "options"), ("Outcome", "outcome"), ("Screenshot", "outcome")):
-        imports += [f'import type {{ {name} }} from "../{home}.js";'] * (f"{name}{'<' * (name == 'Outcome')}" in body)
+        is_used = re.search(rf"\b{name}\b{'<' * (name == 'Outcome')}", body)
+        imports += [f'import type {{ {name} }} from "../{home}.js";'] * bool(is_used)
     imports += ['import type { Stream } from "../stream.js";'] * ("Stream<" in body)
     if targets := [
         name for name, use in (("Pair", "| Pair"), ("Pair", " Pair[]"), ("Target", ": Target")) if use in body

@@ -16,9 +16,8 @@ pub(crate) const DEVICE: &str = "device";
 pub(crate) const REASON: &str = "reason";
 
 /// What agents most often look for, and would not know to be there.
-const EXAMPLES: [&str; 10] = [
+const EXAMPLES: [&str; 9] = [
     "install",
-    "list_apps",
     "answer_permission",
     "expect_element",
     "reload_app",

@@ -18,7 +18,7 @@ fn asks<T: Debug>(result: Result<T>) {
 }
 
 scenarios! {
-    #[on(auto)]
+    #[on(memory)]
     async fn only_the_projects_own_debuggable_app_is_changed_unasked(stage) {
         let session = developing(&stage, LAB);
         let device = session.device().await.unwrap();

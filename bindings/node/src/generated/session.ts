@@ -3,7 +3,6 @@
 import { Linked } from "../link.js";
 import type { CallOptions } from "../options.js";
 import type { Outcome } from "../outcome.js";
-import type { Screenshot } from "../outcome.js";
 import type { Stream } from "../stream.js";
 import type * as options from "./options.js";
 import type * as results from "./results.js";

@@ -8,6 +8,23 @@ use crate::types::{choice, record};
 /// A response is looked for among this many of the latest calls.
 const MOST_WAITING: usize = 200;
 const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+const LONGEST_LABEL: usize = 24;
+/// How the messages that matter begin.
+const BEGINNINGS: [&str; 13] = [
+    "--> ",
+    "<-- ",
+    "REQUEST",
+    "RESPONSE",
+    "METHOD:",
+    "FROM:",
+    "*** ",
+    "uri:",
+    "method:",
+    "statusCode:",
+    "DioE",
+    "╔╣",
+    "║",
+];
 
 choice! {
     /// How far an HTTP call has come.
@@ -78,9 +95,17 @@ fn is_url(word: &&str) -> bool {
     word.contains("://") || word.starts_with('/')
 }
 
+/// Apps put a label of their own before each message, such as `[DIO] ` or `HTTP: `.
+fn without_label(message: &str) -> &str {
+    let is_a_loggers = |text: &str| BEGINNINGS.iter().any(|start| text.starts_with(start));
+    let after_a_label = |end| message.split_once(end).filter(|(label, _)| label.len() <= LONGEST_LABEL);
+    let mut rests = ["] ", ": "].into_iter().filter_map(after_a_label).map(|(_, rest)| rest.trim_start());
+    rests.find(|rest| is_a_loggers(rest) && !is_a_loggers(message)).unwrap_or(message)
+}
+
 impl HttpLog {
     pub(crate) fn take(&mut self, line: &Line) {
-        let message = line.message.trim().trim_start_matches("HttpClient: ");
+        let message = without_label(line.message.trim());
         _ = self.okhttp(line, message).or_else(|| self.heading(line, message)).or_else(|| self.field(line, message));
     }
 
@@ -258,6 +283,9 @@ mod tests {
             "GET https://a/5 failed DioExceptionType.connectionError",
         ];
         assert_eq!(table(&log), expected);
+        for label in ["[DIO] ", "🌐 HTTP: "] {
+            assert_eq!(table(&format!("\n{log}").replace("\n1", &format!("\n1{label}"))), expected, "{label}");
+        }
     }
 
     proptest! {

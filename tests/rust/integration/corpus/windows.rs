@@ -44,6 +44,17 @@ async fn a_picture_shows_the_app_in_scope_without_the_status_bar_and_no_other_ap
     }
 }
 
+#[tokio::test]
+async fn a_font_scale_is_read_back_from_the_configuration_that_apps_are_given() {
+    let Some(folder) = corpus::folder("text/dumpsys-window-windows") else { return };
+    for (file, ..) in DUMPS {
+        let windows = fs::read_to_string(folder.join(format!("{file}.txt"))).unwrap();
+        let device = Replay::default().answering("dumpsys window windows", windows).answering("settings", "").device();
+        let scale = if file.starts_with("samsung") { 1.1 } else { 1.0 };
+        assert!(device.set_font_scale(scale).await.expect(file).verified, "{file}");
+    }
+}
+
 /// This is the short form that `dumpsys window` prints when no section is named. The launcher is put in scope too.
 #[tokio::test]
 async fn there_is_no_picture_when_the_status_bar_has_no_frame() {

@@ -69,6 +69,9 @@ impl Operation for SetDoze {
         });
         let wanted = on_or_off(self.on);
         let change = Change::new(Risk::Modify, format!("turn Doze {wanted}"), vec![deviceidle::force(self.on)]);
-        cx.apply(change, &probe.undone_by("on"), wanted).await
+        cx.apply(change, &probe.undone_by("on"), wanted).await.map_err(|error| match error.code() {
+            Code::NotApplied if self.on => error.with_hint("Android does not doze while an alarm clock is due soon"),
+            _ => error,
+        })
     }
 }

@@ -37,10 +37,10 @@ pub(super) enum Reloaded {
     StillStarting,
 }
 
-/// Also through a version manager, as in `fvm flutter run`.
+/// Also through a version manager, as in `fvm flutter run`. With `--machine` it takes no keys.
 pub(super) fn is_its_command(words: &[String]) -> bool {
     let mut rest = words.iter().skip_while(|word| Path::new(word).file_stem().is_none_or(|name| name != "flutter"));
-    rest.any(|word| word == "run" || word == "attach")
+    rest.any(|word| word == "run" || word == "attach") && !words.iter().any(|word| word == "--machine")
 }
 
 pub(super) fn socket(cx: &Context, package: &str) -> Option<PathBuf> {
