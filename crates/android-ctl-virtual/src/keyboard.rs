@@ -178,8 +178,10 @@ impl Phone {
 
     pub(crate) fn press_together(&mut self, keys: &[&str]) {
         record(&mut self.inputs, format!("keys {}", keys.join("+")));
-        if let (["CTRL_LEFT", "A"], Some(view)) = (keys, self.focused_view()) {
-            self.fields.entry(view.key).or_default().all_selected = true;
+        match (keys, self.focused_view()) {
+            (["CTRL_LEFT", "A"], Some(view)) => self.fields.entry(view.key).or_default().all_selected = true,
+            (["SHIFT_LEFT", "TAB"], from) => self.move_focus(from, (0, -1)),
+            _ => {}
         }
     }
 

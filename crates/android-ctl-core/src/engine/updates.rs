@@ -213,9 +213,8 @@ impl Context {
         self.tell(news).await;
     }
 
-    /// The same, and then waits until the caller has taken it, for news that would be stale in a queue.
-    pub(crate) async fn tell_and_wait(&self, news: News) {
-        self.tell(news).await;
+    /// Waits until the caller has taken all that it was told, for news that would be stale in a queue.
+    pub(crate) async fn until_taken(&self) {
         if let Some(watcher) = &self.invocation.options.watcher {
             _ = watcher.updates.reserve_many(BACKLOG).await;
         }

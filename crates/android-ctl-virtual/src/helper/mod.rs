@@ -23,8 +23,20 @@ use crate::{
 };
 
 const SETTLING_MS: u64 = 150;
-const QUERIES: [&str; 11] =
-    ["check", "recall", "clock", "display", "read", "watch", "windows", "crashes", "picture", "labels", "clipboard"];
+const QUERIES: [&str; 12] = [
+    "check",
+    "recall",
+    "clock",
+    "display",
+    "read",
+    "watch",
+    "windows",
+    "crashes",
+    "picture",
+    "frames",
+    "labels",
+    "clipboard",
+];
 
 pub(crate) struct Refusal(u64, String);
 
@@ -64,6 +76,8 @@ pub(crate) fn run_step(
     record(&mut phone.commands, format!("helper {}", shown.join(" ")));
     match words[..] {
         ["check", ..] | ["recall" | "display", _] => {}
+        // Its requests take no real time, in which a frame could be sent.
+        ["frames", _, _, _] => {}
         ["clock"] => _ = reply.number(reply_field::CLOCK_MS, phone.epoch_ms()),
         ["read" | "watch", ..] if phone.has(&Fault::AutomationBusy) => {
             Refusal(BUSY, String::new()).add_to(reply, reply_field::UNREADABLE)

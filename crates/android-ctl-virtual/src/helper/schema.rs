@@ -17,6 +17,7 @@ pub(crate) mod reply_field {
     pub(crate) const CLOCK_MS: u64 = 13;
     pub(crate) const PROMPT: u64 = 14;
     pub(crate) const BRIEF: u64 = 15;
+    pub(crate) const FRAME: u64 = 16;
 }
 
 pub(crate) mod refusal_field {

@@ -5,6 +5,7 @@ import android.os.SystemClock;
 import androidctl.helper.input.Fingers;
 import androidctl.helper.input.Keys;
 import androidctl.helper.input.Typist;
+import androidctl.helper.screen.FrameStream;
 import androidctl.helper.screen.Occasion;
 import androidctl.helper.screen.Pictures;
 import androidctl.helper.screen.Settler;
@@ -42,6 +43,7 @@ final class Verbs implements Keys.Progress {
     private boolean hasActed;
     private String lastVerb;
     private long lastSignOfLife;
+    private FrameStream frames;
 
     Verbs(Services services, Slot slot, Link link) {
         this.services = services;
@@ -52,8 +54,19 @@ final class Verbs implements Keys.Progress {
         this.apps = new Apps(services.shell);
     }
 
-    /** Carries the steps out, up to the first that fails. */
     Message answer(List<Step> request) throws IOException, InterruptedException {
+        try {
+            return carryOutAll(request);
+        } finally {
+            if (frames != null) {
+                frames.end();
+                frames = null;
+            }
+        }
+    }
+
+    /** Carries the steps out, up to the first that fails. */
+    private Message carryOutAll(List<Step> request) throws IOException, InterruptedException {
         Message reply = new Message();
         display = 0;
         hasActed = false;
@@ -117,6 +130,11 @@ final class Verbs implements Keys.Progress {
             case "picture":
                 byte[] picture = new Pictures(services.capture, slot).take(display, step.number(1), step.text(0));
                 reply.bytes(ReplyField.PICTURE, picture);
+                break;
+            case "frames":
+                Pictures pictures = new Pictures(services.capture, slot);
+                frames = new FrameStream(pictures, link, step.number(0), step.number(1), step.number(2));
+                frames.start();
                 break;
             case "labels":
                 apps.addLabels(step.arguments, reply);

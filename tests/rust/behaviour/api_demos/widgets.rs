@@ -47,6 +47,22 @@ scenarios! {
     }
 
     #[on(desktop)]
+    async fn frames_keep_coming_while_an_action_has_the_helper(stage) {
+        let device = stage.demo(".view.SeekBar1").await;
+        let bounds = device.read_element("role=slider").await.unwrap().data.bounds;
+        let end = format!("{},{}", bounds.right - 1, bounds.center().y);
+        let mut frames = device.follow_screen().max_size(200).rate(20).stream();
+        frames.next().await.unwrap();
+        let mut count = 0;
+        tokio::select! {
+            dragged = device.drag("role=slider", end).hold(false).duration_ms(4000).into_future() => assert!(dragged.unwrap().verified),
+            () = async { while frames.next().await.is_some() { count += 1 } } => panic!("the frames ended"),
+        }
+        // A frame is sent only if it differs, so these show the slider on its way.
+        assert!(count >= 4, "{count}");
+    }
+
+    #[on(desktop)]
     async fn a_slider_is_dragged_to_its_end(stage) {
         let device = stage.demo(".view.SeekBar1").await;
         let bounds = device.read_element("role=slider").await.unwrap().data.bounds;

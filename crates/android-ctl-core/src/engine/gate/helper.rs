@@ -1,6 +1,9 @@
 //! The way to the helper. As with commands, a step that changes anything needs a permit.
 
+use std::time::Duration;
+
 use android_ctl_support::locked;
+use tokio::sync::watch;
 
 use super::{Context, GuardedBackend, Permit};
 use crate::{
@@ -40,6 +43,18 @@ impl Context {
     pub(crate) async fn ask_idle_helper(&self, steps: &[Command]) -> Result<Option<Reply>> {
         let guarded = self.device.guarded();
         guarded.helper.ask_if_idle(&self.helper_request(&guarded), steps).await
+    }
+
+    /// The pictures that the helper takes while other calls keep it busy. Nothing in them is hidden, so a caller with an
+    /// app scope gets none.
+    pub(crate) fn live_frames(
+        &self,
+        display: u32,
+        longest_side: u32,
+        pause: Duration,
+    ) -> Option<watch::Receiver<Vec<u8>>> {
+        let sees_everything = self.policy().apps().is_none();
+        sees_everything.then(|| self.device.guarded().helper.live_view.subscribe(display, longest_side, pause))
     }
 
     pub(crate) fn remember_helper_failure(&self, failure: &Error) {

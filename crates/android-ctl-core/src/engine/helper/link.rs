@@ -5,7 +5,10 @@ use std::{pin::pin, time::Duration};
 use android_ctl_support::{random_token, text::excerpt};
 use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep, timeout},
+};
 
 use super::{
     HelperRequest, Reply,
@@ -45,6 +48,8 @@ pub(super) struct Link {
     last_progress: Instant,
     /// Whether every frame so far could be decoded. Only then does a missing frame prove that it was never sent.
     is_in_sync: bool,
+    /// Gets the pictures of a `frames` step.
+    pub(super) live_frames: Option<watch::Sender<Vec<u8>>>,
 }
 
 impl Link {
@@ -58,6 +63,7 @@ impl Link {
             has_begun: false,
             last_progress: Instant::now(),
             is_in_sync: true,
+            live_frames: None,
         }
     }
 
@@ -181,11 +187,15 @@ impl Link {
             }
         }
         while let Some(reply) = self.frames.pop().inspect_err(|_| self.is_in_sync = false)? {
-            if !reply.begun {
+            if reply.begun {
+                self.has_begun = true;
+                self.last_progress = Instant::now();
+            } else if reply.frame.is_empty() {
                 return Ok(Some(reply));
+            } else if let Some(viewers) = &self.live_frames {
+                // This is no progress: the request's own thread may hang meanwhile.
+                viewers.send_replace(reply.frame);
             }
-            self.has_begun = true;
-            self.last_progress = Instant::now();
         }
         Ok(None)
     }

@@ -6,6 +6,7 @@ mod failure_history;
 pub(crate) mod frames;
 mod install;
 mod link;
+mod live_view;
 mod scene;
 mod schema;
 pub(crate) mod steps;
@@ -21,6 +22,7 @@ use self::{
     failure_history::FailureHistory,
     install::InstallStatus,
     link::{HelperNote, Link},
+    live_view::LiveView,
 };
 use super::Store;
 use crate::{
@@ -88,6 +90,7 @@ pub(crate) struct Helper {
     history: Mutex<FailureHistory>,
     /// The content of [`IMPRESSION_FILE`].
     impression: Mutex<Option<String>>,
+    pub(crate) live_view: LiveView,
 }
 
 impl Helper {
@@ -102,7 +105,7 @@ impl Helper {
             Some(link) => link.if_alive().await,
             None => None,
         };
-        let link = match running {
+        let mut link = match running {
             Some(link) => link,
             None => self.borrow_or_start(request).await.map_err(|error| error.with_delivery(Delivery::NotSent))?,
         };
@@ -110,7 +113,9 @@ impl Helper {
             *idle_link = link.put_away().await;
             return Ok(Reply::default());
         }
-        let reply = exchange(request, link, steps, std::future::pending(), &mut idle_link).await?;
+        link.live_frames = Some(self.live_view.sender());
+        let steps: Vec<_> = self.live_view.step_before(steps).into_iter().chain(steps.iter().cloned()).collect();
+        let reply = exchange(request, link, &steps, std::future::pending(), &mut idle_link).await?;
         self.keep_impression(request, &reply);
         Ok(reply)
     }

@@ -49,6 +49,9 @@ pub(crate) struct Reply {
     /// Whether the read ended before the screen had been still for the usual time.
     #[prost(bool, tag = 15)]
     pub(crate) brief: bool,
+    /// A message with only this is no reply either: it is a JPEG file from `frames`.
+    #[prost(bytes, tag = 16)]
+    pub(crate) frame: Vec<u8>,
 }
 
 /// Why a step was not carried out.

@@ -81,6 +81,10 @@ pub(crate) fn picture(format: ImageFormat, longest_side: u32) -> Command {
     step("picture").args([wire_name(&format), longest_side.min(i32::MAX as u32).to_string()])
 }
 
+pub(super) fn frames(display: u32, longest_side: u32, pause: Duration) -> Command {
+    step("frames").args([display, longest_side.min(i32::MAX as u32), pause.as_millis() as u32].map(|it| it.to_string()))
+}
+
 pub(crate) fn labels(packages: &[&str]) -> Command {
     step("labels").args(packages).lasting(TIME_PER_LABEL * packages.len() as u32)
 }

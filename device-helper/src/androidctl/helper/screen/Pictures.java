@@ -36,6 +36,13 @@ public final class Pictures {
         return file;
     }
 
+    /** Null if that would need the slot, and it is not held. */
+    byte[] takeWithoutConnecting(int display, int longestSide, String format) throws Refusal {
+        byte[] file = attempt(null, display, longestSide, format);
+        Accessibility.Connection connection = slot.peek();
+        return file == null && display == 0 && connection != null ? attempt(connection, 0, longestSide, format) : file;
+    }
+
     /** Through the connection, if there is one. */
     private byte[] attempt(Accessibility.Connection connection, int display, int longestSide, String format)
             throws Refusal {

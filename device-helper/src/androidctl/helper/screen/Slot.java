@@ -33,7 +33,7 @@ public final class Slot {
     private final File claim;
     private final byte[] mark;
 
-    private Accessibility.Connection connection;
+    private volatile Accessibility.Connection connection;
     private boolean isClaimed;
     private boolean hasJustYielded;
     private long usedAt;
@@ -63,6 +63,11 @@ public final class Slot {
     /** For the rest of a request that has taken it: asking for it back would start a tug of war. */
     Accessibility.Connection held() {
         usedAt = SystemClock.uptimeMillis();
+        return connection;
+    }
+
+    /** For another thread, which must neither take the slot nor keep it. Null unless it is held. */
+    Accessibility.Connection peek() {
         return connection;
     }
 

@@ -88,7 +88,7 @@ public final class Link {
         send(new Message().flag(ReplyField.BEGUN, true));
     }
 
-    public void send(Message reply) throws IOException {
+    public synchronized void send(Message reply) throws IOException {
         byte[] body = reply.toBytes();
         // In one piece, since a second would wait for the first to be acknowledged.
         out.write(ByteBuffer.allocate(4 + body.length)

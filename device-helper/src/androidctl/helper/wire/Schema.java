@@ -20,6 +20,7 @@ public final class Schema {
         public static final int CLOCK_MS = 13;
         public static final int PROMPT = 14;
         public static final int BRIEF = 15;
+        public static final int FRAME = 16;
 
         private ReplyField() {}
     }
