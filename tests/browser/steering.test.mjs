@@ -44,7 +44,7 @@ test("a person signs in on the live screen, and the recording is a flow that pas
 
   await button(page, "Stop recording").click();
   const flow = await copied(page, "Test");
-  assert.match(flow, /id=email\n +text: zoe@example.comm\n(.*\n)* +text: \$\{PASSWORD}\n(.*\n)*- tap: id=sign_in\n/);
+  assert.match(flow, /id=email\n +text: zoe@example.com\n(.*\n)* +text: \$\{PASSWORD}\n(.*\n)*- tap: id=sign_in\n/);
   assert.doesNotMatch(flow, /canary|PASSWORD_2/);
   const fresh = await dashboard(t, undefined, { ANDROID_CTL_SECRET_PASSWORD: "another" });
   writeFileSync(join(fresh.project, "a.yaml"), flow);

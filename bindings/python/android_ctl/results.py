@@ -1852,7 +1852,7 @@ class SessionProblemList(Record):
     """The last hundred different ones, oldest first."""
 
 
-SessionState: TypeAlias = Literal["running", "ended", "failed", "interrupted"]
+SessionState: TypeAlias = Literal["running", "ended", "failed", "stopped", "interrupted"]
 """How a session stands."""
 
 

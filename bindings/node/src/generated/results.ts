@@ -1773,6 +1773,7 @@ export type SessionState =
   | "running"
   | "ended"
   | "failed"
+  | "stopped"
   | "interrupted";
 
 /** A saved session. */

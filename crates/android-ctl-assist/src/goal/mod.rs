@@ -121,8 +121,11 @@ impl Goal {
             ending = conversation.run(model) => ending,
             () = stop => Err(Error::new(Code::Cancelled, "it was stopped; whatever had been sent has had its effect")),
         };
-        let failure = ending.as_ref().err().map(Error::to_string);
-        let saved = recorder.finish(failure.as_deref()).ok().flatten().map(|ended| ended.id);
+        let finished = match &ending {
+            Err(error) if error.code() == Code::Cancelled => recorder.finish_stopped(),
+            ending => recorder.finish(ending.as_ref().err().map(Error::to_string).as_deref()),
+        };
+        let saved = finished.ok().flatten().map(|ended| ended.id);
         conclusion::envelope(ending, conversation.steps, conversation.risk, saved)
     }
 }

@@ -90,7 +90,7 @@ fn final_failure(saved: &SavedSession, events: &RangeInclusive<u64>) -> Option<u
             EventData::Step(step) if step.operation != "run_flow" && (step.had_effect || is_an_assertion(&step)) => {
                 unanswered = None;
             }
-            EventData::End { failure: Some(_) } => return last_failed,
+            EventData::End { failure: Some(_), .. } => return last_failed,
             _ => {}
         }
     }
@@ -175,8 +175,7 @@ impl<'a> StepChooser<'a> {
             self.add_assertion(next);
             return Ok(());
         }
-        let is_mistyped = step.verdict == Code::TextMismatch.to_string();
-        if step.had_effect || is_mistyped || next.is_final_failure {
+        if step.had_effect || step.is_mistyped() || next.is_final_failure {
             self.without_effect.clear();
             // It leaves the app as a restart does.
             if step.operation == "startup_time" {

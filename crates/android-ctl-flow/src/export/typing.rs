@@ -1,6 +1,6 @@
 //! Tidying what was typed: in pieces, key by key, with corrections, or into whichever field had the focus.
 
-use android_ctl_core::{Result, catalog::Catalog};
+use android_ctl_core::{Result, Verification, catalog::Catalog};
 use serde_json::{Map, Value};
 
 use super::selection::{SelectedStep, target_of};
@@ -29,7 +29,10 @@ pub(super) fn add<'a>(
     if is_typing_a_password(&next.step) {
         drop_password_corrections(kept);
     }
-    if kept.last_mut().is_some_and(|last| continues_typing(&mut last.step, &next.step)) {
+    if kept
+        .last_mut()
+        .is_some_and(|last| continues_typing(&mut last.step, &next.step) || corrects(&mut last.step, &next.step))
+    {
         return Ok(());
     }
     if next.step.operation == "fill" {
@@ -57,7 +60,7 @@ fn is_typing_a_password(step: &SavedStep) -> bool {
 
 /// Merges `step` into `last` if it types more into the same field, as a person at the dashboard does.
 fn continues_typing(last: &mut SavedStep, step: &SavedStep) -> bool {
-    let is_typing = |step: &SavedStep| step.operation == TYPE && step.error.is_none();
+    let is_typing = |step: &SavedStep| step.operation == TYPE && (step.error.is_none() || step.is_mistyped());
     // The boxes of a code pass the focus on by themselves.
     let is_elsewhere = last.field.as_ref().zip(step.field.as_ref()).is_some_and(|(one, other)| one != other);
     if !is_typing(last) || !is_typing(step) || step.arguments.contains_key("target") || is_elsewhere {
@@ -66,15 +69,39 @@ fn continues_typing(last: &mut SavedStep, step: &SavedStep) -> bool {
     match (last.arguments.get_mut("text"), step.arguments.get("text")) {
         (Some(Value::String(text)), Some(Value::String(more))) => {
             text.push_str(more);
+            // The whole is no surer than its pieces.
+            if last.error.is_none() && step.verdict != Verification::TextReadBack.to_string() {
+                last.verdict.clone_from(&step.verdict);
+                last.error.clone_from(&step.error);
+            }
             true
         }
-        _ => last.is_password && step.is_password,
+        _ => last.is_password && step.is_password && step.error.is_none(),
     }
+}
+
+/// Takes backspaces off the text of `last`, if the field held exactly that text and they removed its end.
+fn corrects(last: &mut SavedStep, step: &SavedStep) -> bool {
+    let is_all_it_held =
+        last.operation == TYPE && last.was_field_empty && last.verdict == Verification::TextReadBack.to_string();
+    if is_all_it_held
+        && is_backspace(step)
+        && last.field == step.field
+        && let (Some(Value::String(text)), Some(erased)) = (last.arguments.get_mut("text"), step.erased)
+        && let Some(left @ 1..) = text.chars().count().checked_sub(erased)
+    {
+        *text = text.chars().take(left).collect();
+        return true;
+    }
+    false
+}
+
+fn is_backspace(step: &SavedStep) -> bool {
+    step.arguments.get("key").is_some_and(|key| key == "backspace")
 }
 
 /// Drops the backspaces that corrected a password, since the test types the whole password at once.
 fn drop_password_corrections(kept: &mut Vec<SelectedStep>) {
-    let is_backspace = |step: &SavedStep| step.arguments.get("key").is_some_and(|key| key == "backspace");
     let backspaces = kept.iter().rev().take_while(|last| is_backspace(&last.step)).count();
     if kept.iter().rev().nth(backspaces).is_some_and(|before| is_typing_a_password(&before.step)) {
         kept.truncate(kept.len() - backspaces);

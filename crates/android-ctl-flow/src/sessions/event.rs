@@ -4,7 +4,7 @@
 
 use std::{fmt, ops::Not, path::PathBuf};
 
-use android_ctl_core::{Point, Rect, Size, for_terminal, logs::Level};
+use android_ctl_core::{Code, Point, Rect, Size, for_terminal, logs::Level};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -36,11 +36,25 @@ pub(crate) struct Event {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum EventData {
     Step(Box<SavedStep>),
-    Log { text: String, level: Level },
-    Output { text: String },
-    Note { text: String },
-    Problem { text: String },
-    End { failure: Option<String> },
+    Log {
+        text: String,
+        level: Level,
+    },
+    Output {
+        text: String,
+    },
+    Note {
+        text: String,
+    },
+    Problem {
+        text: String,
+    },
+    End {
+        failure: Option<String>,
+        /// Whether a person stopped the work.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        stopped: bool,
+    },
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -87,6 +101,9 @@ pub(crate) struct SavedStep {
     pub(crate) field_id: Option<String>,
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) was_field_empty: bool,
+    /// For a key: how many characters it took off the end of the focused field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) erased: Option<usize>,
     /// After an action: the ids of the first fields that were empty.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) empty_fields: Vec<String>,
@@ -147,6 +164,11 @@ impl EventData {
 }
 
 impl SavedStep {
+    /// Whether its keys were sent, and the field made something else of them.
+    pub(crate) fn is_mistyped(&self) -> bool {
+        self.verdict == Code::TextMismatch.to_string()
+    }
+
     pub(crate) fn has_failed(&self) -> bool {
         self.error.is_some() && !self.is_allowed
     }
@@ -188,10 +210,11 @@ impl fmt::Display for EventData {
                 &format!("{call} -> {}", step.outcome())
             }
             Self::Log { text, .. } | Self::Output { text } | Self::Note { text } | Self::Problem { text } => text,
-            Self::End { failure: Some(failure) } => {
+            Self::End { stopped: true, .. } => "it was stopped",
+            Self::End { failure: Some(failure), .. } => {
                 &format!("it ended with a failure: {}", failure.lines().next().unwrap_or_default())
             }
-            Self::End { failure: None } => "it ended",
+            Self::End { failure: None, .. } => "it ended",
         };
         // Further lines are indented, so that none can pose as an event.
         f.write_str(&for_terminal(text.trim_end()).replace('\n', "\n    "))

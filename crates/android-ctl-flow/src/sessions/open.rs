@@ -102,6 +102,6 @@ impl OpenSession {
     /// Ends it.
     pub fn end(self) -> Result<()> {
         close(&self.saved.folder).map_err(|cause| Error::io("delete", &mark_of(&self.saved.folder), &cause))?;
-        self.add(EventData::End { failure: None })
+        self.add(EventData::End { failure: None, stopped: false })
     }
 }

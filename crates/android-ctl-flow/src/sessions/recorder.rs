@@ -150,7 +150,12 @@ impl Recorder {
     ///
     /// It fails if anything could not be written; no call does for that reason.
     pub fn finish(&self, failure: Option<&str>) -> Result<Option<Ended>> {
-        locked(&self.0).finish(failure)
+        locked(&self.0).finish(failure, false)
+    }
+
+    /// The same for work that a person has stopped, which is no failure.
+    pub fn finish_stopped(&self) -> Result<Option<Ended>> {
+        locked(&self.0).finish(None, true)
     }
 
     /// Ends the session, and deletes it.
@@ -299,11 +304,11 @@ impl State {
         }
     }
 
-    fn finish(&mut self, failure: Option<&str>) -> Result<Option<Ended>> {
+    fn finish(&mut self, failure: Option<&str>, stopped: bool) -> Result<Option<Ended>> {
         self.let_others_write();
         if self.joined.is_none() && (self.writer.is_some() || failure.is_some()) {
             let failure = failure.map(|text| truncate(self.without_screen(&self.redactor.text(text)), LONGEST_LINE));
-            self.add(SystemTime::now(), EventData::End { failure });
+            self.add(SystemTime::now(), EventData::End { failure, stopped });
         }
         self.is_finished = true;
         let folder = self.writer.take().map(|writer| writer.folder.clone());
@@ -322,7 +327,7 @@ impl State {
 
 impl Drop for State {
     fn drop(&mut self) {
-        if let Err(error) = self.finish(None) {
+        if let Err(error) = self.finish(None, false) {
             log::warn!("{error}");
         }
     }

@@ -84,6 +84,14 @@ fn empty_fields(screen: &Screen) -> Vec<String> {
     fields_with_ids(screen).filter(|(_, field)| is_empty(field)).map(|(id, _)| id).collect()
 }
 
+fn erased(step: &Step) -> Option<usize> {
+    let [before, after] = [&step.before, &step.after].map(|view| {
+        let field = view.screen.as_ref()?.elements().iter().find(|it| it.role == Role::Field && it.focused)?;
+        field.value.as_deref().filter(|_| !field.password)
+    });
+    Some(before?.strip_prefix(after?)?.chars().count()).filter(|count| *count > 0 && step.info.name == "press_key")
+}
+
 pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
     let result = step.envelope.result();
     let effect = effect(step);
@@ -131,6 +139,7 @@ pub(super) fn saved(step: &Step, redactor: &Redactor) -> SavedStep {
             && typed(step)
                 .zip(effect["element"]["value"].as_str())
                 .is_some_and(|(a, b)| a.chars().count() == b.chars().count()),
+        erased: erased(step),
         empty_fields: step.after.screen.as_ref().filter(|_| step.has_acted).map(empty_fields).unwrap_or_default(),
         has_hidden_keyboard: step.has_hidden_keyboard,
         found_app_dead: !step.has_acted

@@ -18,6 +18,8 @@ choice! {
         Ended,
         /// It ended in order, and its work had failed.
         Failed,
+        /// A person stopped its work.
+        Stopped,
         /// Its process was killed.
         Interrupted,
     }
@@ -102,7 +104,8 @@ impl Overview {
                 }
             }
             EventData::Problem { .. } => self.add_problem(number, data.to_string()),
-            EventData::End { failure } => {
+            EventData::End { stopped: true, .. } => summary.state = SessionState::Stopped,
+            EventData::End { failure, .. } => {
                 summary.state = if failure.is_some() { SessionState::Failed } else { SessionState::Ended };
                 summary.failure.clone_from(failure);
             }

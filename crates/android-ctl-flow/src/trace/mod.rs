@@ -129,7 +129,7 @@ impl PageData {
                     self.left_out += 1;
                 }
             }
-            EventData::End { failure } => {
+            EventData::End { failure, .. } => {
                 self.failure = failure;
                 self.has_ended = true;
             }

@@ -135,8 +135,14 @@ fn compare(edit: Edit, before: &Element, after: &Element, secret: Option<&Secret
     let only_added =
         text.chars().all(|typed| shown.any(|c| c == typed || c == CAPITAL_MASK || is_capital_of(c, typed)));
     // "12" as "1/2", and "5000" as "-5000", are other values.
-    let is_layout = bare(text).chars().count() >= SHORTEST_FORMATTED && new.starts_with('-') == text.starts_with('-');
-    (only_added && (holds(&upper) || is_layout && holds(&bare))).then_some(Verification::TextReformatted)
+    let is_layout = |whole: &str| {
+        bare(whole).chars().count() >= SHORTEST_FORMATTED && new.starts_with('-') == whole.starts_with('-')
+    };
+    // A few more keys are judged together with what the field held, since that is what the app formats.
+    let whole = format!("{kept}{text}");
+    let continues = !bare(text).is_empty() && is_layout(&whole) && bare(new) == bare(&whole);
+    (only_added && (holds(&upper) || is_layout(text) && holds(&bare) || continues))
+        .then_some(Verification::TextReformatted)
 }
 
 /// Whether `result` is `old` with `text` put in at one place.
@@ -191,6 +197,14 @@ mod tests {
         let typed = |old, new| check(false, "ab", "hint=x", old, new);
         assert_eq!([typed("aé", "aabé"), typed("selected", "ab")], [Some(TextReadBack); 2]);
         assert_eq!([typed("ab", "ab"), typed("xyz", "xyab"), typed("a-b", "a-b")], [None; 3]);
+    }
+
+    #[test]
+    fn a_key_may_make_the_app_format_all_that_the_field_holds() {
+        let typed = |old, text, new| check(false, text, "hint=x", old, new);
+        assert_eq!([typed("555", "1", "555-1"), typed("555-123", "45", "(555)_123-45")], [Some(TextReformatted); 2]);
+        assert_eq!([typed("1", "2", "1/2"), typed("555", "1", "-5551"), typed("5551-", "-", "555-1")], [None; 3]);
+        assert_eq!([typed("555-1", "1", "555-1"), typed("555", "1", "155-5")], [None; 2]);
     }
 
     #[test]

@@ -173,7 +173,11 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         ui.await_focus(&sent, field).await?;
     }
     ui.await_only(if field.is_some() { Awaited::State } else { Awaited::AnyChange });
-    ui.send_some(&mut authorized, usize::MAX).await?;
+    ui.send_some(&mut authorized, usize::MAX).await.map_err(|error| match error.code() {
+        // Keys can go to a window, and any other text only to a field.
+        Code::Unsupported if field.is_none() && input::check_text(edit.text).is_err() => no_focused_field(),
+        _ => error,
+    })?;
     let Some(field) = field else { return ui.verify(sent, &Expectation::NONE).await };
     let has_arrived = |after: &ScreenState| holds_the_text(&sent, after, &field, edit, ui.secret.as_ref());
     let after = ui.observe_until(&sent, &Expectation::NONE, has_arrived).await?;
@@ -228,6 +232,10 @@ fn keys_that_empty(field: &Element) -> Result<Vec<Key>> {
     Ok([vec![key_to_the_end(field); end], vec![Key::BACKSPACE; length], vec![Key::DELETE; ahead]].concat())
 }
 
+fn no_focused_field() -> Error {
+    Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`")
+}
+
 /// Keys without a field are allowed only where the screen shows none that could have been meant.
 fn focused_field_if_any(state: &ScreenState, needs_one: bool) -> Result<Option<Element>> {
     state.check_awake()?;
@@ -238,9 +246,7 @@ fn focused_field_if_any(state: &ScreenState, needs_one: bool) -> Result<Option<E
     let has_fields = screen.elements().iter().any(|element| element.role == Role::Field);
     match screen.focused_field() {
         None if let Some(obstacle) = state.obstacle() => Err(obstacle),
-        None if needs_one || has_fields => {
-            Err(Error::new(Code::NotFound, "no field has the focus").with_hint("name one as `target`"))
-        }
+        None if needs_one || has_fields => Err(no_focused_field()),
         Some(field) if field.covered => Err(Error::new(
             Code::Covered,
             format!("{} has the focus, and lies under a sheet or a scrim", mention(field)),
