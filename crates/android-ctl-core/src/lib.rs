@@ -123,5 +123,6 @@ pub mod oversight {
     pub use crate::{
         engine::oversight::{AuditEntry, Desk, HandOff, HandOffStatus, Verdict},
         ops::oversight::{AuditTrail, Halt, ReadAudit, Resume},
+        policy::Grant,
     };
 }

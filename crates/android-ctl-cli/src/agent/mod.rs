@@ -111,17 +111,18 @@ fn set_up(catalog: &Catalog, given: &ArgMatches, settings: &Settings) -> Result<
     add(client, server, file, settings)
 }
 
-/// This also works outside a project, for a client whose file is in the user's home. The entry then has no `--project`.
+/// This also works outside a project, where the entry has no `--project`. An error has the `entry`, to be copied by hand.
 pub(crate) fn set_up_from_dashboard(client: &str, settings: &Settings) -> Result<Envelope> {
     let client =
         Client::from_str(client, true).map_err(|_| Error::invalid(format!("there is no client {}", quoted(client))))?;
-    let project = match project(settings) {
-        Ok(project) => Some(project),
-        Err(error) if client.has_a_file_in_the_project() => return Err(error),
-        Err(_) => None,
+    let project = project(settings);
+    let server = server_entry(project.as_deref().ok(), AgentExtras::default(), settings)?;
+    let entry = ServerList::empty(client).with(&server)?;
+    let file = match project {
+        Err(error) if client.has_a_file_in_the_project() => Err(error),
+        project => default_file(client, &project.unwrap_or_default()),
     };
-    let file = default_file(client, project.as_deref().unwrap_or(Path::new("")))?;
-    add(client, server_entry(project.as_deref(), AgentExtras::default(), settings)?, file, settings)
+    file.and_then(|file| add(client, server, file, settings)).map_err(|error| error.with_detail("entry", entry))
 }
 
 /// The client's own file. A link that leads out of the project is refused, since a checkout could point it anywhere.

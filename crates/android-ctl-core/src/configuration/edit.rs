@@ -1,4 +1,4 @@
-//! Adding to a configuration file, and keeping its comments, its line ends and the rest of its content.
+//! Changing a configuration file, and keeping its comments, its line ends and the rest of its content.
 
 use std::path::Path;
 
@@ -23,6 +23,25 @@ impl Source {
 }
 
 impl Config {
+    /// The standing approvals that the user's file has now, so that one which is withdrawn ends in every process.
+    pub(crate) fn current_grants(&self) -> Result<Vec<Grant>> {
+        let Some(path) = &self.user_file else { return Ok(Vec::new()) };
+        Ok(Source::read(path)?.content()?.approved.into_iter().map(Grant::normalized).collect())
+    }
+
+    pub(crate) fn remove_grant(&self, grant: &Grant) -> Result<()> {
+        let Some(path) = &self.user_file else { return Ok(()) };
+        let source = Source::read_to_edit(path)?;
+        let mut stays = source.content()?.approved.into_iter().map(|other| other.normalized() != *grant);
+        let destination = Destination::check(&Policy::default(), &source.path, true)?;
+        let text = source.edited(|document| match document.get_mut("approved") {
+            Some(Item::Value(Value::Array(inline))) => inline.retain(|_| stays.next() != Some(false)),
+            Some(Item::ArrayOfTables(tables)) => tables.retain(|_| stays.next() != Some(false)),
+            _ => {}
+        });
+        destination.write(text.as_bytes()).map(drop)
+    }
+
     /// Adds a standing approval to the user's file, if this configuration came from files.
     pub(crate) fn save_grant(&self, grant: &Grant) -> Result<()> {
         let Some(path) = &self.user_file else { return Ok(()) };

@@ -36,9 +36,8 @@ impl Config {
         is_project: bool,
         is_open_ended: fn(&str) -> bool,
     ) -> Result<()> {
-        for mut grant in grants {
+        for grant in grants.into_iter().map(Grant::normalized) {
             let refuse = |error| file.refuse(&["approved"], &error);
-            grant.operation = grant.operation.trim().to_lowercase().replace('-', "_");
             grant.package.iter().try_for_each(|package| check_package(package)).map_err(refuse)?;
             if grant.risk == Some(Risk::Root) || is_open_ended(&grant.operation) {
                 return Err(refuse(Error::invalid("no approval can stand for root, for shell or for starting tasks")));

@@ -119,8 +119,11 @@ impl Device {
         if answer == Answer::ApproveForConnection {
             caller.standing.as_ref().unwrap_or(&self.shared.standing).add(&request.device, grant);
         } else if answer == Answer::ApproveAlways {
-            self.options().config.save_grant(&grant).map_err(|error| error.with_effect("so nothing was done"))?;
-            self.shared.standing.add(&request.device, grant);
+            let config = &self.options().config;
+            config.save_grant(&grant).map_err(|error| error.with_effect("so nothing was done"))?;
+            if config.user_file.is_none() {
+                self.shared.standing.add(&request.device, grant);
+            }
         }
         Ok(())
     }
@@ -128,7 +131,10 @@ impl Device {
     /// `None` when a halt or a hand-off begins meanwhile, and the gate must decide again.
     async fn wait_for_answer(&self, request: &ApprovalRequest, caller: &Caller) -> Result<Option<Answer>> {
         let posting = match &self.options().state_folder {
-            Some(folder) => Some(desk::Posting::of_question(folder, request, self.hardware()).await?),
+            Some(folder) => {
+                let ending = self.audit_entry(request, Verdict::Unanswered).masked(&self.options().redactor);
+                Some(desk::Posting::of_question(folder, request, self.hardware(), ending).await?)
+            }
             None => None,
         };
         let from_the_approver = async {
@@ -178,12 +184,16 @@ impl Device {
         Ok(())
     }
 
+    fn audit_entry(&self, request: &ApprovalRequest, verdict: Verdict) -> AuditEntry {
+        let ApprovalRequest { device, operation, risk, action, commands, reason, .. } = request.clone();
+        let entry = AuditEntry::new(device, &operation, self.options().policy.is_agent(), risk, verdict);
+        AuditEntry { action: Some(action), commands, reason, ..entry }
+    }
+
     fn log_answer(&self, request: &ApprovalRequest, verdict: Verdict) {
         let options = self.options();
         let Some(folder) = &options.state_folder else { return };
-        let ApprovalRequest { device, operation, risk, action, commands, reason, .. } = request.clone();
-        let entry = AuditEntry::new(device, &operation, options.policy.is_agent(), risk, verdict);
-        let entry = AuditEntry { action: Some(action), commands, reason, ..entry };
+        let entry = self.audit_entry(request, verdict);
         // Nothing was changed, so a log that cannot be written fails no call.
         _ = audit_log::append(folder, &entry, &options.redactor);
     }

@@ -10,7 +10,7 @@ use crate::{
     backend::{Command, DeviceBackend, Identity, Output},
     configuration::Config,
     engine::Invocation,
-    policy::Policy,
+    policy::{Grant, Policy},
     transport::{Connector, adb::AdbServer},
     types::{Code, DeviceEntry, Error, Info, Result, Scope},
 };
@@ -115,6 +115,16 @@ impl Session {
 
     pub(crate) fn options(&self) -> &Options {
         &self.0.options
+    }
+
+    /// What the user has approved for always, in their own `android-ctl.toml`.
+    pub fn standing_approvals(&self) -> Result<Vec<Grant>> {
+        self.config().current_grants()
+    }
+
+    /// Removes one of those. Every process asks again from its next call on.
+    pub fn withdraw_approval(&self, grant: &Grant) -> Result<()> {
+        self.config().remove_grant(grant)
     }
 
     pub(crate) fn config(&self) -> &Config {

@@ -1,14 +1,14 @@
 //! Answers that a person has let stand, so that the same question is not asked again.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::types::{Category, Change, Info, Risk};
 
 /// An operation that runs without asking.
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Grant {
+pub struct Grant {
     /// The operation's name.
     pub(crate) operation: String,
     /// The app that it may be done to. Without one, only what concerns no app is approved.
@@ -28,6 +28,11 @@ impl Grant {
             package: change.package.clone(),
             risk: Some(change.risk),
         })
+    }
+
+    /// With the operation's name as the catalog has it, however the user spelled it.
+    pub(crate) fn normalized(self) -> Self {
+        Self { operation: self.operation.trim().to_lowercase().replace('-', "_"), ..self }
     }
 
     pub(crate) fn covers(&self, operation: Info, change: &Change) -> bool {

@@ -12,8 +12,9 @@ pub(crate) mod shell;
 use std::path::PathBuf;
 
 pub use self::approval::{Answer, ApprovalRequest, Approver};
+pub use self::grant::Grant;
 use self::rules::Rules;
-pub(crate) use self::{grant::Grant, rules::normalized};
+pub(crate) use self::rules::normalized;
 use crate::types::{Audience, Category, Code, Decision, Error, Info, Risk, Safety};
 
 /// Who is calling, and what they may do. It is fixed when a [`Device`](crate::Device) is made.

@@ -163,7 +163,14 @@ impl Context {
         let covers = |standing: &Standing| standing.covers(&serial, self.info, change);
         self.invocation.caller.standing.as_ref().is_some_and(covers)
             || covers(&self.device.shared.standing)
-            || self.device.options().config.grants().iter().any(|grant| grant.covers(self.info, change))
+            || self
+                .device
+                .options()
+                .config
+                .current_grants()
+                .unwrap_or_default()
+                .iter()
+                .any(|grant| grant.covers(self.info, change))
     }
 
     /// What could be remembered of an approval. An operation that an `ask` rule names is asked about every time.

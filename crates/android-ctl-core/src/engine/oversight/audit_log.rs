@@ -76,7 +76,7 @@ record! {
 }
 
 impl AuditEntry {
-    fn masked(&self, redactor: &Redactor) -> Self {
+    pub(crate) fn masked(&self, redactor: &Redactor) -> Self {
         let [action, reason, result] =
             [&self.action, &self.reason, &self.result].map(|text| text.as_deref().map(|text| redactor.text(text)));
         let commands = self.commands.iter().map(|command| redactor.text(command)).collect();

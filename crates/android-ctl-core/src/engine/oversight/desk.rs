@@ -9,7 +9,9 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_support::{FileLock, JsonFile, create_private_folder, poll_until, text::wire_name};
+use android_ctl_support::{
+    FileLock, JsonFile, clock, create_private_folder, poll_until, redact::Redactor, text::wire_name,
+};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
@@ -31,6 +33,8 @@ struct Question {
     request: ApprovalRequest,
     /// The same for each link to one phone.
     hardware: String,
+    /// For the audit log, if its process dies. It is masked already, since only that process knows its secrets.
+    if_abandoned: Option<AuditEntry>,
 }
 
 /// Removed when dropped.
@@ -48,8 +52,14 @@ impl Posting {
         Ok(Self { _lock: lock, folder })
     }
 
-    pub(crate) async fn of_question(state_folder: &Path, request: &ApprovalRequest, hardware: String) -> Result<Self> {
-        Self::post(&state_folder.join(QUESTIONS), &Question { request: request.clone(), hardware }).await
+    pub(crate) async fn of_question(
+        state_folder: &Path,
+        request: &ApprovalRequest,
+        hardware: String,
+        if_abandoned: AuditEntry,
+    ) -> Result<Self> {
+        let question = Question { request: request.clone(), hardware, if_abandoned: Some(if_abandoned) };
+        Self::post(&state_folder.join(QUESTIONS), &question).await
     }
 
     pub(crate) async fn answer(&self) -> Answer {
@@ -62,24 +72,43 @@ fn answer_in(question: &Path) -> Option<Answer> {
 }
 
 /// The content is written once the lock is held, so a folder that has it and no holder is a dead process's.
-fn live(board: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let folders = fs::read_dir(board).into_iter().flatten().flatten().map(|entry| entry.path());
-    folders.filter(|folder| folder.join(CONTENT).exists()).filter(|folder| {
+fn live(state_folder: &Path, board: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let state_folder = state_folder.to_owned();
+    let folders = fs::read_dir(state_folder.join(board)).into_iter().flatten().flatten().map(|entry| entry.path());
+    folders.filter(|folder| folder.join(CONTENT).exists()).filter(move |folder| {
         let owner = FileLock::watch(&folder.join("lock"));
         if let Ok(None) = owner {
-            _ = fs::remove_dir_all(folder);
+            clear_away(&state_folder, folder);
         }
         owner.is_ok_and(|owner| owner.is_some())
     })
 }
 
+/// Whichever process removes a question's content logs its end.
+fn clear_away(state_folder: &Path, posting: &Path) {
+    let question: Option<Question> = JsonFile::new(posting.join(CONTENT)).load().ok().flatten();
+    if let Some(entry) = question.and_then(|question| question.if_abandoned)
+        && fs::remove_file(posting.join(CONTENT)).is_ok()
+    {
+        _ = audit_log::append(state_folder, &AuditEntry { time: clock::now(), ..entry }, &Redactor::default());
+    }
+    _ = fs::remove_dir_all(posting);
+}
+
+impl Drop for Posting {
+    /// Before the lock goes, so that nobody takes this for a dead process's.
+    fn drop(&mut self) {
+        _ = fs::remove_file(self.folder.path().join(CONTENT));
+    }
+}
+
 fn questions(state_folder: &Path) -> impl Iterator<Item = (PathBuf, Question)> + use<> {
-    let unanswered = live(&state_folder.join(QUESTIONS)).filter(|folder| answer_in(folder).is_none());
+    let unanswered = live(state_folder, QUESTIONS).filter(|folder| answer_in(folder).is_none());
     unanswered.filter_map(|folder| Some((folder.clone(), JsonFile::new(folder.join(CONTENT)).load().ok()??)))
 }
 
 pub(crate) fn has_listener(state_folder: &Path) -> bool {
-    live(&state_folder.join(LISTENERS)).next().is_some()
+    live(state_folder, LISTENERS).next().is_some()
 }
 
 pub(crate) fn question_about(state_folder: &Path, hardware: &str) -> Option<ApprovalRequest> {

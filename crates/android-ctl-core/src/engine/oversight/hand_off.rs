@@ -123,10 +123,14 @@ impl HandOff {
 
     /// Ends it, if there is one.
     pub fn end(&self) -> Result<()> {
+        self.end_as(Verdict::Allowed, "end the hand-off")
+    }
+
+    fn end_as(&self, verdict: Verdict, action: &str) -> Result<()> {
         let file = self.own_folder().join(FILE);
         match fs::remove_file(&file) {
             // A log that cannot be written must not keep anyone from ending it.
-            Ok(()) => _ = self.log("end the hand-off"),
+            Ok(()) => _ = self.log(verdict, action),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
             Err(cause) => return Err(Error::io("remove", &file, &cause)),
         }
@@ -163,14 +167,17 @@ impl HandOff {
         let left = terms.seconds_left(Moment::now().ok()?);
         if left.is_none() {
             // Otherwise putting the clock right would bring it back.
-            _ = self.end();
+            _ = self.end_as(Verdict::Ended, "the hand-off has run out");
         }
         Some((terms, left?))
     }
 
     async fn current(&self) -> Result<Option<(Terms, u64)>> {
         let Some((terms, left)) = self.unexpired() else { return Ok(None) };
-        if self.boots().await? == Some(terms.boots) { Ok(Some((terms, left))) } else { self.end().map(|()| None) }
+        if self.boots().await? == Some(terms.boots) {
+            return Ok(Some((terms, left)));
+        }
+        self.end_as(Verdict::Ended, "the hand-off has ended, because the device restarted").map(|()| None)
     }
 
     async fn boots(&self) -> Result<Option<u32>> {
@@ -183,14 +190,14 @@ impl HandOff {
         if self.device.options().policy.is_agent() {
             return Err(Error::new(Code::Denied, "only a person hands a device off"));
         }
-        self.log(action)?;
+        self.log(Verdict::Allowed, action)?;
         self.store.save(FILE, terms)?;
         let seconds_left = terms.seconds_left(Moment::now()?).unwrap_or_default();
         Ok(HandOffStatus { seconds_left, includes_root: terms.includes_root })
     }
 
-    fn log(&self, action: &str) -> Result<()> {
-        let entry = AuditEntry::new(self.device.identity().device, INFO.name, false, Risk::Read, Verdict::Allowed);
+    fn log(&self, verdict: Verdict, action: &str) -> Result<()> {
+        let entry = AuditEntry::new(self.device.identity().device, INFO.name, false, Risk::Read, verdict);
         audit_log::append(
             &self.state_folder,
             &AuditEntry { action: Some(action.to_owned()), ..entry },
