@@ -108,6 +108,9 @@ impl Line {
     /// In our own words.
     pub(super) fn respelled(mut self) -> Vec<String> {
         let is_logcat = self.command() == "logcat";
+        if self.command() == "input" {
+            self.words.iter_mut().for_each(|word| *word = word.replace("%s", " "));
+        }
         if let Some((theirs, ours)) =
             COMMANDS.iter().find(|(theirs, _)| self.words.starts_with(&Vec::from_iter(owned(theirs))))
         {
@@ -172,10 +175,10 @@ impl Line {
 
     fn choose_logs(&mut self, is_logcat: bool) {
         let (mut ours, mut rest) = (vec!["logs".to_owned()], self.words.drain(..).skip(1));
-        let mut has_tags = false;
+        let (mut has_tags, mut levels) = (false, Vec::new());
         while let Some(word) = rest.next() {
             let is_a_value = ours.last().is_some_and(|earlier| earlier.starts_with("--") && !earlier.contains('='));
-            let level_of = |letter: &str| LEVELS.iter().find(|level| level[..1].eq_ignore_ascii_case(letter));
+            let level_of = |letter: &str| LEVELS.iter().position(|level| level[..1].eq_ignore_ascii_case(letter));
             match (&*word, word.split_once(':').filter(|_| !is_a_value)) {
                 ("-f" | "--follow", _) => ours[0] = "follow-logs".to_owned(),
                 ("-c" | "--clear", _) => ours[0] = "clear-logs".to_owned(),
@@ -184,13 +187,15 @@ impl Line {
                 (_, Some(("*", "S"))) => {}
                 (_, Some((tag, letter))) if let Some(level) = level_of(letter) => {
                     ours.extend((tag != "*").then(|| format!("--tags={tag}")));
-                    ours.push(format!("--level={level}"));
+                    levels.push(level);
                 }
                 _ if has_tags && !is_a_value && !word.starts_with('-') => ours.push(format!("--tags={word}")),
                 _ => ours.push(word),
             }
         }
         drop(rest);
+        // There is one level for all tags, and the lowest leaves nothing out.
+        ours.extend(levels.into_iter().min().map(|level| format!("--level={}", LEVELS[level])));
         self.words = ours;
     }
 }
@@ -215,7 +220,9 @@ mod tests {
             ("tap 540 1200 --expect OK", "tap 540,1200 --expect OK"),
             ("forward tcp:9222 localabstract:a", "forward-port localabstract:a 9222"),
             ("reverse-port tcp:80 tcp:8080", "reverse-port 8080 80"),
-            ("logcat -d -v time Shop:W '*:S' --search a:e", "logs --tags=Shop --level=warn --search a:e"),
+            ("logcat -d -v time Shop:W '*:S' --search a:e", "logs --tags=Shop --search a:e --level=warn"),
+            ("logcat -s A:E B:I", "logs --tags=A --tags=B --level=info"),
+            ("input text a%sb", "type-text 'a b'"),
             ("logs -f -s phone", "follow-logs -s phone"),
             ("install -r -g a.apk -- -d", "install --grant a.apk -- -d"),
         ];

@@ -245,8 +245,12 @@ pub(crate) fn arguments_of(entry: &Entry, matches: &ArgMatches) -> Result<Map<St
     let positional = entry.parameters.iter().take(entry.info.positional);
     let words: Vec<_> = positional.clone().filter_map(|parameter| value_of(&parameter.name)).collect();
     let unfilled: Vec<_> = positional.filter(|parameter| !arguments.contains_key(&parameter.name)).collect();
-    // `grant CAMERA` leaves out the package, and `grant com.example CAMERA` does not.
+    // `grant CAMERA` leaves out the package, and neither `grant com.example CAMERA` nor `query-database com.example` does.
+    let is_dotted = |word: &str| word.contains('.') && !word.contains(char::is_whitespace);
+    let may_be_whole = unfilled.iter().skip(words.len()).all(|parameter| !parameter.required)
+        && words.first().and_then(Value::as_str).is_some_and(is_dotted);
     let lacks_package = entry.info.for_app
+        && !may_be_whole
         && words.len() < unfilled.len()
         && unfilled.first().is_some_and(|first| first.name == "package");
     if words.len() > unfilled.len() {

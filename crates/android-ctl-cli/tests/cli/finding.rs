@@ -82,3 +82,13 @@ fn habits_do_what_was_meant() {
     sandbox.fails(&["clear", "com.example.shop", "--timeout=1ms"], 1, "clear_data");
     sandbox.fails(&["set-darkmode"], 2, "did you mean `set-dark-mode MODE`");
 }
+
+#[test]
+fn a_word_is_taken_for_what_it_looks_like() {
+    let sandbox = Sandbox::with_virtual_phone();
+    sandbox.fails(&["query-database", "com.example.shop"], 1, "nothing in `databases`");
+    sandbox.fails(&["stop-app", "Shop"], 1, "did you mean com.example.shop");
+    if !std::path::Path::new("/sdcard").exists() {
+        sandbox.fails(&["screencap", "-p", "/sdcard/a.png"], 2, "a path of the device");
+    }
+}

@@ -47,7 +47,7 @@ impl Lookup {
         let names = listed.iter().map(|app| app.package.as_str()).filter(|name| cx.policy().reaches(name));
         let likely = names
             .clone()
-            .find(|name| name.contains(package))
+            .find(|name| name.to_lowercase().contains(&package.to_lowercase()))
             .or_else(|| closest(package, names).filter(|name| strsim::levenshtein(name, package) <= 2));
         let hint = likely.map_or("list_apps gives the installed ones".to_owned(), |name| {
             format!("did you mean {}?", android_ctl_support::text::word(name))

@@ -23,7 +23,7 @@ use super::{copy, open, prepare, refusal};
 const LONGEST_QUERY: Duration = Duration::from_secs(10);
 const LARGEST_RESULT: usize = 4 << 20;
 const TABLES: &str = "select name, sql from sqlite_schema where type in ('table', 'view') \
-    and name not like 'sqlite_%' and name not in ('android_metadata', 'room_master_table')";
+    and name not glob 'sqlite_*' and name not in ('android_metadata', 'room_master_table')";
 const COMPANIONS: [&str; 4] = ["-wal", "-shm", "-journal", ".lck"];
 
 operation! {

@@ -11,7 +11,7 @@ use crate::{
 };
 
 operation! {
-    /// End all of an app's processes.
+    /// End all of an app's processes, or with `gently` cause a process death in the background.
     ///
     /// Keywords: force-stop, kill, terminate, close app, quit, exit app, kill app, am kill, process death, low memory
     /// kill, state restoration.

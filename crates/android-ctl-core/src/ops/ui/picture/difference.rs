@@ -19,7 +19,7 @@ operation! {
     /// To compare the screen with a file, and fail if they differ, use expect_screenshot.
     ///
     /// Keywords: diff, image diff, pixel diff, two images, two pictures, visual difference, before after, compare
-    /// images.
+    /// images, UI change, look changed.
     CompareScreenshots as Session::compare_screenshots {
         /// A PNG or JPEG file.
         before: PathBuf,
