@@ -18,6 +18,7 @@ use crate::{
 };
 
 pub(crate) const DRAFT_PREFIX: &str = ".android-ctl-";
+const DEVICE_FOLDERS: [&str; 3] = ["/sdcard", "/storage/emulated", "/data/local/tmp"];
 
 /// Writes a file whole or not at all. What is there is replaced only if `replace`: a file keeps its mode, and a link is
 /// replaced and not followed.
@@ -44,6 +45,11 @@ pub fn readable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
 
 /// Where `requested` is, if the caller may write there.
 pub(crate) fn writable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
+    // Under Termux the computer has these too.
+    if DEVICE_FOLDERS.iter().any(|folder| requested.starts_with(folder) && !Path::new(folder).exists()) {
+        return Err(Error::invalid(format!("{} is a path of the device, and not of this computer", shown(requested)))
+            .with_hint("the file is saved on this computer, so no pull is needed; give a name here"));
+    }
     match &policy.agent_output {
         Some(folder) => inside(folder, requested),
         None => std::path::absolute(requested).map_err(|cause| Error::io("write", requested, &cause)),

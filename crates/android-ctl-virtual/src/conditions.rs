@@ -13,6 +13,8 @@ const ENROLLED_FINGER: &str = "1";
 pub(crate) struct Conditions {
     pub(crate) battery: Option<SimulatedBattery>,
     pub(crate) is_dozing: bool,
+    /// No longer forced to doze, and not woken since.
+    pub(crate) dozes_on: bool,
     pub(crate) is_shade_open: bool,
     /// The paths that the media store has taken in.
     pub(crate) media: BTreeSet<String>,

@@ -216,6 +216,7 @@ impl Phone {
             self.open(app.first_page());
         } else if self.front != Some(app) {
             self.leave_page();
+            self.start_process(app);
             self.front = Some(app);
         }
         is_running

@@ -58,7 +58,7 @@ impl Phone {
     }
 
     pub(crate) fn is_on(&self, switch: &str) -> bool {
-        self.setting("global", switch) == Some("1")
+        matches!(self.setting("global", switch), Some("1" | "2"))
     }
 
     /// A radio takes a moment.
@@ -69,7 +69,17 @@ impl Phone {
     pub(crate) fn finish_switching(&mut self) {
         let due: Vec<_> = self.settings.switching.extract_if(.., |(at, ..)| *at <= self.uptime_ms).collect();
         for (_, switch, on) in due {
+            // Wi-Fi is at 2 when it is on in spite of airplane mode, and at 3 when it is off because of it.
+            let wifi = match (&*switch, on, self.setting("global", "wifi_on")) {
+                ("wifi_on", true, _) if self.is_on("airplane_mode_on") => Some("2"),
+                ("airplane_mode_on", true, Some("1")) => Some("3"),
+                ("airplane_mode_on", false, Some("2" | "3")) => Some("1"),
+                _ => None,
+            };
             self.put_setting("global", &switch, if on { "1" } else { "0" });
+            if let Some(wifi) = wifi {
+                self.put_setting("global", "wifi_on", wifi);
+            }
         }
     }
 

@@ -24,6 +24,13 @@ scenarios! {
 
         judged(device.set_doze(true).await, StateReadBack);
         assert_eq!(stage.sh("dumpsys deviceidle get deep").await, "IDLE");
+        device.set_battery("50").await.unwrap();
+        device.lock().await.unwrap();
+        match device.set_doze(false).timeout(BRIEFLY).await {
+            result if stage.api < 29 => drop(failed(result, Code::NotApplied, "not forced")),
+            result => drop(judged(result, StateReadBack)),
+        }
+        assert_eq!(stage.sh("dumpsys deviceidle get deep").await == "IDLE", stage.api < 29);
         judged(stage.garbling("get").set_doze(false).timeout(BRIEFLY).await, StateUnreadable);
         stage.phone.reset(Model::default().api_level(stage.api).television()).unwrap();
         failed(device.set_doze(true).await, Code::Unsupported, "switched off");
@@ -38,10 +45,23 @@ scenarios! {
         }
         failed(stage.ignoring("airplane-mode").set_offline(true).timeout(BRIEFLY).await, Code::NotApplied, "online");
         stage.heal();
-        for (is_offline, network) in [(true, "none"), (false, "101")] {
-            judged(device.set_offline(is_offline).await, StateReadBack);
-            assert!(stage.sh("dumpsys connectivity").await.starts_with(&format!("Active default network: {network}")));
+        for (has_wifi, earlier) in [(false, "100"), (true, "101")] {
+            device.set_airplane_mode(false).await.unwrap();
+            device.set_wifi(has_wifi).await.unwrap();
+            for (is_offline, network) in [(true, "none"), (true, "none"), (false, earlier)] {
+                judged(device.set_offline(is_offline).await, StateReadBack);
+                stage.sh("sleep 0.1").await;
+                assert!(stage.sh("dumpsys connectivity").await.starts_with(&format!("Active default network: {network}")));
+            }
         }
+    }
+
+    #[on(auto)]
+    async fn wireless_debugging_needs_wifi_even_on_loopback(stage) {
+        let risk = async || stage.device.set_wifi(false).dry_run().await.unwrap().risk;
+        assert_eq!(risk().await, Risk::Modify);
+        stage.sh("settings put global adb_wifi_enabled 1").await;
+        assert_eq!(risk().await == Risk::Destructive, stage.device.identity().device.starts_with("127.0.0.1:"));
     }
 
     #[on(auto)]
@@ -56,7 +76,8 @@ scenarios! {
         assert_eq!(device.list_ports().await.unwrap().data.items[0].from, "tcp:8888");
         failed(stage.ignoring("put").set_proxy("off").timeout(BRIEFLY).await, Code::NotApplied, "8888");
         stage.heal();
-        judged(device.set_proxy("off").await, StateReadBack);
+        assert!(judged(device.set_proxy("off").await, StateReadBack).contains("it was 8888"));
+        assert!(device.list_ports().await.unwrap().data.items.is_empty());
         assert_eq!(stage.sh("settings get global global_http_proxy_host").await, "");
     }
 
@@ -83,7 +104,8 @@ scenarios! {
         judged(device.add_media(&photo).await, StateReadBack);
         assert!(stage.sh("content query --uri content://media/external/images/media").await.starts_with("Row: 0"));
         failed(device.add_media(stage.file("a.txt", "a")).await, Code::InvalidInput, "not a photo");
-        let other = stage.file("other/Ann's #1 100%.PNG", "a");
+        assert_eq!(device.add_media(&photo).dry_run().await.unwrap().risk, Risk::Modify);
+        let other = stage.file("other/Ann's #1 100%.PNG", &"a".repeat(photo.metadata().unwrap().len() as usize));
         assert_eq!(device.add_media(other).dry_run().await.unwrap().risk, Risk::Destructive);
     }
 }

@@ -31,6 +31,7 @@ scenarios! {
         judged(device.stop_app(SHOP).gently(true).await, StateReadBack);
         assert_eq!(stage.inputs(), ["key HOME"]);
         judged(device.launch_app(SHOP).expect("Welcome").await, StateReadBack);
+        assert!(stage.sh("ps -A").await.contains(SHOP));
     }
 
     #[on(auto)]

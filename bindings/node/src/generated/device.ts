@@ -609,12 +609,12 @@ export abstract class DeviceOperations extends Session {
   }
 
   /**
-   * End all of an app's processes.
+   * End all of an app's processes, or with `gently` cause a process death in the background.
    *
    * @param app The app. Default: the project's app.
    */
   stopApp(app: string, settings?: options.StopAppOptions): Promise<Outcome<results.Changed>>;
-  /** End all of an app's processes. */
+  /** End all of an app's processes, or with `gently` cause a process death in the background. */
   stopApp(settings?: options.StopAppOptions): Promise<Outcome<results.Changed>>;
   stopApp(...given: unknown[]): Promise<unknown> {
     return this.link.call("stop_app", ["package"], given);
@@ -994,8 +994,8 @@ export abstract class DeviceOperations extends Session {
   /**
    * Add a photo or a video to the gallery, so that a picker offers it.
    *
-   * It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a file of the same
-   * name and another size is destructive.
+   * It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a different file of
+   * the same name is destructive.
    *
    * @param source On this computer.
    */
@@ -1149,8 +1149,9 @@ export abstract class DeviceOperations extends Session {
   /**
    * Take the device offline, or bring it back (Android 9 and later).
    *
-   * Offline is airplane mode with Wi-Fi off too, and online the reverse. It is verified by whether Android has a
-   * network. Going offline is destructive on a device that is reached over the network.
+   * Offline is airplane mode with Wi-Fi off too. Online is the reverse, except that Wi-Fi stays off if it was off
+   * before. It is verified by whether Android has a network. Going offline is destructive on a device that is
+   * reached over the network.
    *
    * @param on On or off.
    */
@@ -1165,7 +1166,7 @@ export abstract class DeviceOperations extends Session {
    * It stays so after a restart, and without its proxy the device has no internet. The result's `before` is the
    * value that restores it. For HTTPS the app must trust the proxy's certificate. Setting one is destructive.
    *
-   * @param address A port of this computer, which is opened to the device; HOST:PORT; or `off`.
+   * @param address A port of this computer, which is open to the device meanwhile; HOST:PORT; or `off`.
    */
   setProxy(address: string, settings?: CallOptions): Promise<Outcome<results.Changed>>;
   setProxy(...given: unknown[]): Promise<unknown> {

@@ -1848,7 +1848,7 @@ class DeviceOperations:
         timeout: float | None = None,
         reason: str | None = None,
     ) -> Outcome[results.Changed]:
-        """End all of an app's processes.
+        """End all of an app's processes, or with `gently` cause a process death in the background.
 
         Args:
             package: The app. Default: the project's app.
@@ -2460,8 +2460,8 @@ class DeviceOperations:
     ) -> Outcome[results.Changed]:
         """Add a photo or a video to the gallery, so that a picker offers it.
 
-        It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a file of the
-        same name and another size is destructive.
+        It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a different file
+        of the same name is destructive.
 
         Args:
             source: On this computer.
@@ -2661,8 +2661,9 @@ class DeviceOperations:
     ) -> Outcome[results.Changed]:
         """Take the device offline, or bring it back (Android 9 and later).
 
-        Offline is airplane mode with Wi-Fi off too, and online the reverse. It is verified by whether Android has
-        a network. Going offline is destructive on a device that is reached over the network.
+        Offline is airplane mode with Wi-Fi off too. Online is the reverse, except that Wi-Fi stays off if it was
+        off before. It is verified by whether Android has a network. Going offline is destructive on a device that
+        is reached over the network.
 
         Args:
             on: On or off.
@@ -2681,7 +2682,7 @@ class DeviceOperations:
         destructive.
 
         Args:
-            address: A port of this computer, which is opened to the device; HOST:PORT; or `off`.
+            address: A port of this computer, which is open to the device meanwhile; HOST:PORT; or `off`.
             timeout: In seconds, for each wait and each command.
             reason: Why, for a person who is asked to approve.
         """

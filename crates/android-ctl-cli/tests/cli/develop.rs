@@ -68,3 +68,33 @@ fn a_projects_file_cannot_switch_it_on_and_the_refusal_names_it() {
     let refusal = call(&mut Client::start(&sandbox, &[]), "set_doze", json!({"on": true}));
     assert!(refusal.starts_with("error (approval_required)") && !refusal.contains("develop"), "{refusal}");
 }
+
+#[test]
+fn a_font_scale_beyond_what_can_be_asked_for_comes_back() {
+    let sandbox = project();
+    sandbox.ok(&["put-setting", "system", "font_scale", "3.5"]);
+    let mut client = Client::start(&sandbox, &["--safety", "develop"]);
+    assert!(call(&mut client, "set_font_scale", json!({"scale": 1})).starts_with("verified"));
+    drop(client.server.stdin.take());
+    client.server.wait().unwrap();
+    assert!(settings(&sandbox).starts_with("3.5"));
+}
+
+#[test]
+fn a_new_file_of_the_app_is_written_unasked_and_replacing_one_asks() {
+    let sandbox = project();
+    sandbox.write("seed/a.db", "new");
+    let mut client = Client::start(&sandbox, &["--safety", "develop"]);
+    let package = "com.example.shop";
+    let writes = [
+        ("write_file", json!({"path": "databases/a.db", "text": "a", "package": package})),
+        ("push", json!({"source": "seed/a.db", "path": "files/a.db", "package": package})),
+        ("push", json!({"source": "seed/.", "path": "cache", "package": package})),
+    ];
+    for (name, arguments) in writes {
+        for start in ["verified", "error (approval_required)"] {
+            let answer = call(&mut client, name, arguments.clone());
+            assert!(answer.starts_with(start), "{arguments}: {answer}");
+        }
+    }
+}

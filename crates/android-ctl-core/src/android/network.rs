@@ -47,8 +47,11 @@ pub(crate) fn set_proxy(address: Option<&str>) -> Command {
 /// The radios' switches, from the global settings.
 pub(crate) struct RadioStates {
     pub(crate) wifi: Option<bool>,
+    /// Airplane mode has turned it off, and will turn it on again.
+    pub(crate) is_wifi_suspended: bool,
     pub(crate) data: Option<bool>,
     pub(crate) airplane: Option<bool>,
+    pub(crate) wireless_debugging: bool,
 }
 
 impl RadioStates {
@@ -59,8 +62,10 @@ impl RadioStates {
         Self {
             // 2 is on in spite of airplane mode, and 3 is off because of it.
             wifi: number("wifi_on").map(|state| matches!(state, 1 | 2)),
+            is_wifi_suspended: number("wifi_on") == Some(3),
             data: own.or(number("mobile_data")).map(|state| state == 1),
             airplane: number("airplane_mode_on").map(|state| state == 1),
+            wireless_debugging: number("adb_wifi_enabled") == Some(1),
         }
     }
 }

@@ -21,6 +21,8 @@ use crate::types::{Code, Result, Safety};
 const JOURNAL: &str = "put-back.json";
 const JOURNAL_LOCK: &str = "put-back.lock";
 const CONNECTIONS: &str = "connections";
+/// Failures that a later attempt may not meet.
+const PUT_OFF_BY: [Code; 4] = [Code::Denied, Code::ApprovalRequired, Code::Busy, Code::Timeout];
 
 #[derive(Default)]
 struct State {
@@ -144,7 +146,7 @@ impl Device {
             let Undo { operation, arguments, .. } = all[at].clone();
             match catalog.call(&session, &operation, arguments, options.clone()).await.result() {
                 Err(error) if error.is_link_failure() || error.is_lost_device() => return Err(error.clone()),
-                Err(error) if matches!(error.code(), Code::Denied | Code::ApprovalRequired | Code::Busy) => continue,
+                Err(error) if PUT_OFF_BY.contains(&error.code()) => continue,
                 Err(error) => log::warn!("{operation} put nothing back: {error}"),
                 Ok(_) => {}
             }

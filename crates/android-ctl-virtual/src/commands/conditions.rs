@@ -3,7 +3,7 @@
 use android_ctl_core::backend::Output;
 
 use super::{printed, unknown_verb};
-use crate::phone::Phone;
+use crate::{conditions::Conditions, phone::Phone};
 
 pub(super) fn battery(phone: &mut Phone, words: &[&str]) -> String {
     let simulated = &mut phone.conditions.battery;
@@ -36,19 +36,26 @@ fn battery_dump(phone: &Phone) -> String {
 
 /// A TV has no sensor for motion, and so no deep Doze.
 pub(super) fn doze(phone: &mut Phone, words: &[&str]) -> String {
-    let (is_enabled, is_dozing) = (!phone.model.television, &mut phone.conditions.is_dozing);
+    let (is_enabled, knows_motion) = (!phone.model.television, phone.api() >= 29);
+    let is_left_alone = phone.asleep && phone.conditions.battery.as_ref().is_some_and(|battery| battery.is_unplugged);
+    let Conditions { is_dozing, dozes_on, .. } = &mut phone.conditions;
+    *dozes_on &= is_left_alone;
     match *words {
         ["enabled", "deep"] => format!("{}\n", u8::from(is_enabled)),
         ["get", "force"] => format!("{is_dozing}\n"),
-        ["get", "deep"] => if *is_dozing { "IDLE\n" } else { "ACTIVE\n" }.to_owned(),
+        ["get", "deep"] => if *is_dozing || *dozes_on { "IDLE\n" } else { "ACTIVE\n" }.to_owned(),
         ["force-idle"] if !is_enabled => "Unable to go deep idle; not enabled\n".to_owned(),
         ["force-idle"] => {
             *is_dozing = true;
             "Now forced in to deep idle mode\n".to_owned()
         }
         ["unforce"] => {
-            *is_dozing = false;
-            "Light state: ACTIVE, deep state: ACTIVE\n".to_owned()
+            *dozes_on |= std::mem::take(is_dozing) && is_left_alone;
+            format!("Light state: ACTIVE, deep state: {}\n", if *dozes_on { "IDLE" } else { "ACTIVE" })
+        }
+        ["motion"] if knows_motion => {
+            *dozes_on = false;
+            String::new()
         }
         _ => format!("Unknown command: {}\n", words.join(" ")),
     }

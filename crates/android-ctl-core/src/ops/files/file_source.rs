@@ -69,6 +69,16 @@ impl FileSource {
         Error::io("read", self.name.as_ref(), cause)
     }
 
+    pub(super) async fn sha256(&self) -> Result<String> {
+        let mut reader = self.reader().map_err(|cause| self.unreadable(&cause))?;
+        let (mut digest, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
+        while let length @ 1.. = reader.read(&mut chunk).map_err(|cause| self.unreadable(&cause))? {
+            digest.update(&chunk[..length]);
+            tokio::task::yield_now().await;
+        }
+        Ok(hex(&digest.finalize()))
+    }
+
     /// If a person will be asked, hashes the contents and returns a remark with the digest. Sending then fails if a
     /// file no longer has the digest that was approved.
     pub(crate) async fn pin(cx: &Context, risk: Risk, contents: Vec<&mut Self>) -> Result<Option<String>> {
@@ -76,16 +86,8 @@ impl FileSource {
             return Ok(None);
         }
         let mut digests = Vec::new();
-        let mut chunk = vec![0; 1 << 20];
         for content in contents {
-            let mut reader = content.reader().map_err(|cause| content.unreadable(&cause))?;
-            let mut digest = Sha256::new();
-            while let length @ 1.. = reader.read(&mut chunk).map_err(|cause| content.unreadable(&cause))? {
-                digest.update(&chunk[..length]);
-                tokio::task::yield_now().await;
-            }
-            drop(reader);
-            let digest = hex(&digest.finalize());
+            let digest = content.sha256().await?;
             content.pinned = Some(digest.clone());
             digests.push(digest);
         }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use android_ctl_support::text::{quoted, shown};
 
 use super::{
-    DevicePath, FileKind, FileSource,
+    DevicePath, FileInfo, FileKind, FileSource,
     push::{destination, gather, name_as_str},
+    read_back::{Expected, check_digests},
 };
 use crate::{
     android::content,
@@ -23,14 +24,25 @@ const KINDS: [(&str, &str, &str); 2] =
 operation! {
     /// Add a photo or a video to the gallery, so that a picker offers it.
     ///
-    /// It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a file of the same name
-    /// and another size is destructive.
+    /// It goes into Pictures or Movies, and is verified when the media store lists it. Replacing a different file of the
+    /// same name is destructive.
     ///
     /// Keywords: photo, gallery, camera roll, photo library, picker, image picker, add image, add picture, test
     /// picture, test image, upload photo, media store.
     AddMedia as add_media {
         /// On this computer.
         source: PathBuf,
+    }
+}
+
+async fn is_a_copy(cx: &Context, place: &DevicePath, old: &FileInfo, new: &FileSource) -> Result<bool> {
+    if old.bytes != Some(new.size) {
+        return Ok(false);
+    }
+    let expected = Expected { path: place.path.clone(), bytes: new.size, sha256: Some(new.sha256().await?) };
+    match check_digests(cx, &place.shell, &[expected]).await {
+        Err(lost) if lost.is_link_failure() => Err(lost),
+        compared => Ok(compared.is_ok()),
     }
 }
 
@@ -50,8 +62,8 @@ impl Operation for AddMedia {
         let (place, old) =
             destination(cx, &DevicePath::at(&format!("/sdcard/{folder}/{name}")), FileKind::File).await?;
         let (mut upload, _) = gather(&source, &place)?;
-        let (verb, risk) = match old {
-            Some(old) if old.bytes != Some(upload.size()) => ("replace", Risk::Destructive),
+        let (verb, risk) = match old.zip(upload.contents().next()) {
+            Some((old, new)) if !is_a_copy(cx, &place, &old, new).await? => ("replace", Risk::Destructive),
             _ => ("add", Risk::Modify),
         };
         let action = format!("{verb} {} in the gallery", quoted(&place.path));

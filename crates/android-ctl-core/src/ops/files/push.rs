@@ -29,8 +29,8 @@ async fn send_upload(
     let digest = FileSource::pin(cx, risk, upload.contents().collect()).await?;
     let change = Change::new(risk, action, upload.commands()).with_remarks(digest);
     let change = match device_path.shell.package() {
-        // An app's user can write to shared storage too.
-        Some(package) if app_scope::owner_of(&device_path.path) == Some(package) => {
+        // An app's user can write to shared storage too. Replacing loses data, as clearing it would.
+        Some(package) if !upload.replaces && app_scope::owner_of(&device_path.path) == Some(package) => {
             own_app::within(cx, package, change).await?
         }
         package => change.in_package(package),
@@ -100,6 +100,7 @@ impl Operation for WriteFile {
             destination(cx, &DevicePath::given(cx, &self.path, self.package.as_deref()).await?, FileKind::File).await?;
         let mut upload =
             Upload::new(device_path.shell.clone(), Vec::new(), vec![(device_path.path.clone(), FileSource::of(bytes))]);
+        upload.replaces = old.is_some();
         // Shared storage has no permissions to keep.
         upload.mode = old.filter(|_| !device_path.path.starts_with("/storage/")).map(|old| old.mode);
         send_upload(cx, format!("write {}", quoted(&device_path.path)), device_path, upload, true).await
@@ -151,6 +152,7 @@ impl Operation for Push {
         let root = device_path.clone();
         let is_folder = source.is_dir();
         let (mut upload, skipped) = blocking(move || gather(&source, &root)).await?;
+        upload.replaces = old.is_some();
         if is_folder {
             upload.fit_to_destination(cx, &device_path, old.is_some()).await?;
         }

@@ -31,6 +31,8 @@ pub(crate) struct Upload {
     pub(super) mode: Option<String>,
     /// The folder of an app that is to own what root writes there, which it could not use otherwise.
     pub(super) app_folder: Option<FileInfo>,
+    /// Whether a file that is there would be lost.
+    pub(super) replaces: bool,
 }
 
 /// The hidden folder for drafts. It is inside the destination, so that moving a file out of it is atomic.
@@ -45,7 +47,15 @@ impl Upload {
             let (folder, name) = path.rsplit_once('/').unwrap_or_default();
             folders.entry(folder.to_owned()).or_default().push((name.to_owned(), content));
         }
-        Self { shell, folders, subfolders: Vec::new(), listed_folder: None, mode: None, app_folder: None }
+        Self {
+            shell,
+            folders,
+            subfolders: Vec::new(),
+            listed_folder: None,
+            mode: None,
+            app_folder: None,
+            replaces: false,
+        }
     }
 
     pub(crate) fn contents(&mut self) -> impl Iterator<Item = &mut FileSource> {
@@ -169,6 +179,9 @@ impl Upload {
             Vec::new()
         };
         self.listed_folder = (existing.len() <= 2 * (self.count() + self.folders.len())).then(|| root.path.clone());
+        // Shared storage ignores letter case.
+        let paths: BTreeSet<_> = self.files(None).iter().map(|(path, _)| path.to_lowercase()).collect();
+        self.replaces = existing.iter().any(|there| paths.contains(&there.path.to_lowercase()));
         self.check_nothing_is_in_the_way(existing)
     }
 

@@ -1,9 +1,12 @@
 //! Conditions under which an app is tested: a low battery, and Doze.
 
+use serde_json::json;
+
 use super::{on_or_off, operation_info};
 use crate::{
     android::{battery, deviceidle},
-    engine::{Changed, Context, Operation, Probe, operation},
+    engine::{Changed, Context, Operation, Probe, gate::Undo, operation},
+    ops::lookup,
     types::{Change, Code, Error, Info, Outcome, Result, Risk},
 };
 
@@ -68,9 +71,12 @@ impl Operation for SetDoze {
             deviceidle::parse_state(&is_forced.text(), &deep.text()).map(str::to_owned)
         });
         let wanted = on_or_off(self.on);
-        let change = Change::new(Risk::Modify, format!("turn Doze {wanted}"), vec![deviceidle::force(self.on)]);
-        cx.apply(change, &probe.undone_by("on"), wanted).await.map_err(|error| match error.code() {
+        let commands = deviceidle::force(lookup::api_level(cx).await?, self.on);
+        let change = Change::new(Risk::Modify, format!("turn Doze {wanted}"), commands);
+        let probe = probe.undone_with(|operation, before| Undo::new("doze", operation, json!({"on": before == "on"})));
+        cx.apply(change, &probe, wanted).await.map_err(|error| match error.code() {
             Code::NotApplied if self.on => error.with_hint("Android does not doze while an alarm clock is due soon"),
+            Code::NotApplied => error.with_hint("waking the screen ends it"),
             _ => error,
         })
     }

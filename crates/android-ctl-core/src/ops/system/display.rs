@@ -205,19 +205,29 @@ operation! {
     }
 }
 
+const FONT_SCALES: std::ops::RangeInclusive<f64> = 0.5..=3.0;
+
+/// Something else may have set a scale that this operation refuses.
+fn undoing_font_scale(operation: &str, before: &str) -> Undo {
+    let (operation, arguments) = match before.parse() {
+        Ok(scale) if FONT_SCALES.contains(&scale) => (operation, json!({"scale": before})),
+        _ => ("put_setting", json!({"namespace": "system", "key": "font_scale", "value": before})),
+    };
+    Undo::new("system/font_scale", operation, arguments)
+}
+
 impl Operation for SetFontScale {
     type Output = Changed;
     const INFO: Info = operation_info("set_font_scale", Risk::Modify, 1);
 
     async fn run(self, cx: &Context) -> Result<Outcome<Changed>> {
-        if !(0.5..=3.0).contains(&self.scale) {
+        if !FONT_SCALES.contains(&self.scale) {
             return Err(Error::invalid("`scale` is from 0.5 to 3"));
         }
         let wanted = (self.scale as f32).to_string();
         let [listed, ..] = windows::commands();
         let probe = Probe::new(listed, |dump| display::font_scale(dump).map(|scale| scale.to_string()));
-        let probe =
-            probe.undone_with(|operation, before| Undo::new("system/font_scale", operation, json!({"scale": before})));
+        let probe = probe.undone_with(undoing_font_scale);
         let commands = vec![settings::put("system", "font_scale", &format!("{:?}", self.scale as f32))];
         cx.hold_turn().await?;
         cx.apply(Change::new(Risk::Modify, format!("set the font scale to {wanted}"), commands), &probe, &wanted).await

@@ -2,6 +2,8 @@
 
 use std::{net::SocketAddr, time::Duration};
 
+use serde_json::json;
+
 use super::{on_or_off, operation_info};
 use crate::{
     android::{
@@ -16,6 +18,8 @@ use crate::{
 
 /// For Wi-Fi to find its network again.
 const CONNECTING_TIME: Duration = Duration::from_secs(20);
+/// Whether Wi-Fi was off when the device was last taken offline.
+const ON_DATA_ALONE: &str = "offline.json";
 
 record! {
     /// The device's network.
@@ -84,16 +88,33 @@ fn switch_probe(pick: fn(RadioStates) -> Option<bool>) -> Probe {
     Probe::new(settings::list("global"), move |list| pick(RadioStates::of(&settings::parse_list(list)?)).map(on_or_off))
 }
 
-/// With the words that say why it is more than a change.
-fn risk_of(cx: &Context, ends_wifi: bool) -> (Risk, &'static str) {
+async fn switches(cx: &Context) -> Result<RadioStates> {
+    let [global] = cx.query([settings::list("global")]).await?;
+    Ok(RadioStates::of(&understood("settings list", &global, settings::parse_list)?))
+}
+
+/// Android ends wireless debugging with Wi-Fi, even for a link from the phone to itself, as Termux has.
+async fn link_needs_wifi(cx: &Context) -> Result<bool> {
     let serial = cx.device.identity().device;
     let is_local = serial.parse::<SocketAddr>().is_ok_and(|address| address.ip().is_loopback())
         || serial.starts_with("localhost:");
-    if ends_wifi && DeviceEntry::new(serial, "").is_wireless() && !is_local {
-        (Risk::Destructive, ", which may cut this link for good")
+    Ok(DeviceEntry::new(serial, "").is_wireless() && (!is_local || switches(cx).await?.wireless_debugging))
+}
+
+async fn change_of(cx: &Context, action: String, commands: Vec<Command>, ends_wifi: bool) -> Result<Change> {
+    Ok(if ends_wifi && link_needs_wifi(cx).await? {
+        Change::new(Risk::Destructive, action + ", which may cut this link for good", commands)
     } else {
-        (Risk::Modify, "")
-    }
+        Change::new(Risk::Modify, action, commands)
+    })
+}
+
+/// Airplane mode moves Wi-Fi too, so both are noted. They are put back last to first.
+fn undoing_airplane_mode(earlier: &RadioStates) -> Vec<Undo> {
+    let undo = |setting: &str, was_on: bool| Undo::new(setting, &format!("set_{setting}"), json!({"on": was_on}));
+    let Some(airplane) = earlier.airplane else { return Vec::new() };
+    let wifi = earlier.wifi.filter(|_| !earlier.is_wifi_suspended).map(|was_on| undo("wifi", was_on));
+    wifi.into_iter().chain([undo("airplane_mode", airplane)]).collect()
 }
 
 async fn set_radio(
@@ -104,13 +125,8 @@ async fn set_radio(
     probe: Probe,
     ends_wifi: bool,
 ) -> Result<Outcome<Changed>> {
-    let (risk, warning) = risk_of(cx, ends_wifi);
-    cx.apply(
-        Change::new(risk, format!("turn {what} {}{warning}", on_or_off(on)), vec![command]),
-        &probe.undone_by("on"),
-        on_or_off(on),
-    )
-    .await
+    let change = change_of(cx, format!("turn {what} {}", on_or_off(on)), vec![command], ends_wifi).await?;
+    cx.apply(change, &probe.undone_by("on"), on_or_off(on)).await
 }
 
 operation! {
@@ -184,26 +200,24 @@ impl Operation for SetAirplaneMode {
             "use set_wifi and set_mobile_data",
         )
         .await?;
-        set_radio(
-            cx,
-            "airplane mode",
-            self.on,
-            network::set_airplane_mode(self.on),
-            switch_probe(|switches| switches.airplane),
-            self.on,
-        )
-        .await
+        let (earlier, wanted) = (switches(cx).await?, on_or_off(self.on));
+        let commands = vec![network::set_airplane_mode(self.on)];
+        let change = change_of(cx, format!("turn airplane mode {wanted}"), commands, self.on).await?;
+        let changed = Changed::new(change.to_string(), earlier.airplane.map(on_or_off), None);
+        cx.authorize_undoable(change, &undoing_airplane_mode(&earlier)).await?.run_all().await?;
+        cx.confirm(changed, &switch_probe(|switches| switches.airplane), |now| now == wanted).await
     }
 }
 
 operation! {
     /// Take the device offline, or bring it back (Android 9 and later).
     ///
-    /// Offline is airplane mode with Wi-Fi off too, and online the reverse. It is verified by whether Android has a
-    /// network. Going offline is destructive on a device that is reached over the network.
+    /// Offline is airplane mode with Wi-Fi off too. Online is the reverse, except that Wi-Fi stays off if it was off
+    /// before. It is verified by whether Android has a network. Going offline is destructive on a device that is reached
+    /// over the network.
     ///
     /// Keywords: offline, no internet, no network, no connection, no connectivity, disconnect internet, cut network,
-    /// kill network, disable network, lose connection, network loss, back online.
+    /// kill network, disable network, lose connection, network loss, back online, turn off internet.
     SetOffline as set_offline {
         /// On or off.
         on: bool,
@@ -223,25 +237,23 @@ impl Operation for SetOffline {
         )
         .await?;
         let state = |is_offline| if is_offline { "offline" } else { "online" };
-        let earlier = read(cx).await?;
-        let undo = |setting: &str, was_on: Option<bool>| {
-            Some(Undo::new(setting, &format!("set_{setting}"), serde_json::json!({"on": was_on?})))
-        };
-        let undos = undo("wifi", earlier.wifi).zip(undo("airplane_mode", earlier.airplane_mode));
-        let undos = undos.map(|(wifi, airplane)| vec![wifi, airplane]).unwrap_or_default();
-        // Android remembers a Wi-Fi switch that is set during airplane mode as the user's wish for that mode.
-        let mut commands =
-            vec![network::set_wifi(lookup::api_level(cx).await?, !self.on), network::set_airplane_mode(self.on)];
-        if !self.on {
-            commands.reverse();
-        }
-        let (risk, warning) = risk_of(cx, self.on);
-        let action = format!("go {}{warning}", state(self.on));
-        cx.authorize_undoable(Change::new(risk, &action, commands), &undos).await?.run_all().await?;
         let probe = Probe::new(network::connectivity(), move |dump| {
             Some(state(network::parse_connectivity(dump)?.0 == "none"))
         });
-        let changed = Changed::new(action, earlier.transport.map(|transport| state(transport == "none")), None);
+        let (earlier, before) = (switches(cx).await?, probe.read(cx).await?);
+        let was_on_data_alone = earlier.airplane == Some(true) && cx.store().load(ON_DATA_ALONE)? == Some(true);
+        let mut commands = vec![network::set_airplane_mode(self.on)];
+        if !earlier.is_wifi_suspended && !(was_on_data_alone && !self.on) {
+            // Android remembers a Wi-Fi switch that is set during airplane mode as the user's wish for that mode.
+            commands.insert(usize::from(!self.on), network::set_wifi(lookup::api_level(cx).await?, !self.on));
+        }
+        let change = change_of(cx, format!("go {}", state(self.on)), commands, self.on).await?;
+        let changed = Changed { action: change.to_string(), before, now: None };
+        let permit = cx.authorize_undoable(change, &undoing_airplane_mode(&earlier)).await?;
+        if changed.before.as_deref() == Some(state(false)) {
+            cx.store().save(ON_DATA_ALONE, &(earlier.wifi == Some(false)))?;
+        }
+        permit.run_all().await?;
         let patient = cx.within(cx.explicit_timeout().unwrap_or(CONNECTING_TIME));
         patient.confirm(changed, &probe, |now| now == state(self.on)).await
     }

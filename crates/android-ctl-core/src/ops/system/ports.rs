@@ -41,6 +41,10 @@ pub(super) fn open_command(tunnel: &Tunnel) -> Command {
     Command::new("adb").args([&tunnel.direction.to_string(), "--no-rebind", &tunnel.from, &tunnel.to])
 }
 
+pub(super) fn close_command(tunnel: &Tunnel) -> Command {
+    Command::new("adb").args([&tunnel.direction.to_string(), "--remove", &tunnel.from])
+}
+
 /// It is an error if the port leads elsewhere.
 pub(super) async fn is_open(cx: &Context, wanted: &Tunnel) -> Result<bool> {
     match cx.tunnels().await?.iter().find(|other| other.direction == wanted.direction && other.from == wanted.from) {
@@ -180,8 +184,7 @@ impl Operation for ClosePort {
             }
         };
         let action = format!("close the {} port {}", tunnel.direction, self.port);
-        let command = Command::new("adb").args([&tunnel.direction.to_string(), "--remove", &from]);
-        cx.authorize(Change::new(Risk::Modify, &action, vec![command]))?.close_tunnel(tunnel).await?;
+        cx.authorize(Change::new(Risk::Modify, &action, vec![close_command(tunnel)]))?.close_tunnel(tunnel).await?;
         if cx.tunnels().await?.contains(tunnel) {
             return Err(Error::new(Code::NotApplied, "adb still lists the tunnel"));
         }

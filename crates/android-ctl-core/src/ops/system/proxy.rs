@@ -6,10 +6,10 @@ use android_ctl_support::text::excerpt;
 
 use super::{operation_info, ports};
 use crate::{
-    android::{network, settings},
+    android::{self, network, settings},
     backend::{Tunnel, TunnelDirection},
     engine::{Changed, Context, Operation, Probe, gate::Undo, operation},
-    types::{Change, Error, Info, Outcome, Result, Risk},
+    types::{Change, Code, Error, Info, Outcome, Result, Risk},
 };
 
 const OFF: &str = "off";
@@ -22,7 +22,7 @@ operation! {
     ///
     /// Keywords: proxy, mitmproxy, Charles, Proxyman, Burp, Fiddler, intercept, sniff, MITM, route traffic.
     SetProxy as set_proxy {
-        /// A port of this computer, which is opened to the device; HOST:PORT; or `off`.
+        /// A port of this computer, which is open to the device meanwhile; HOST:PORT; or `off`.
         address: String,
     }
 }
@@ -38,6 +38,21 @@ fn is_an_address(text: &str) -> bool {
     })
 }
 
+fn tunnel_to(port: NonZeroU16) -> Tunnel {
+    Tunnel::new(TunnelDirection::Reverse, format!("tcp:{port}"), format!("tcp:{port}"))
+}
+
+/// The port of this computer that a proxy's address stands for. A proxy app on the device has none.
+async fn open_port_of(cx: &Context, address: Option<&str>) -> Result<Option<NonZeroU16>> {
+    let Some(port) = address.and_then(|address| address.strip_prefix("127.0.0.1:")?.parse().ok()) else {
+        return Ok(None);
+    };
+    match cx.tunnels().await {
+        Err(error) if error.code() == Code::Unsupported => Ok(None),
+        tunnels => Ok(tunnels?.contains(&tunnel_to(port)).then_some(port)),
+    }
+}
+
 impl Operation for SetProxy {
     type Output = Changed;
     const INFO: Info = operation_info("set_proxy", Risk::Modify, 1);
@@ -50,8 +65,7 @@ impl Operation for SetProxy {
         if wanted != OFF && !is_an_address(&wanted) {
             return Err(Error::invalid(format!("{} is not a port, HOST:PORT or `off`", excerpt(&self.address))));
         }
-        let mut tunnel =
-            own_port.map(|port| Tunnel::new(TunnelDirection::Reverse, format!("tcp:{port}"), format!("tcp:{port}")));
+        let mut tunnel = own_port.map(tunnel_to);
         if let Some(wanted) = &tunnel
             && ports::is_open(cx, wanted).await?
         {
@@ -63,9 +77,13 @@ impl Operation for SetProxy {
                 (host, port) => format!("{host}:{}", port.ok()?),
             })
         });
-        let before = probe.read(cx).await?;
+        let mut before = probe.read(cx).await?;
+        let earlier_port = open_port_of(cx, before.as_deref().filter(|before| *before != wanted)).await?;
+        before = earlier_port.map(|port| port.to_string()).or(before);
+        let earlier_tunnel = earlier_port.map(tunnel_to);
         let mut commands = Vec::from_iter(tunnel.iter().map(ports::open_command));
         commands.push(network::set_proxy(Some(&*wanted).filter(|wanted| *wanted != OFF)));
+        commands.extend(earlier_tunnel.iter().map(ports::close_command));
         let (risk, action) = match &*wanted {
             OFF => (Risk::Modify, "turn the proxy off".to_owned()),
             _ => (Risk::Destructive, format!("send every app's HTTP traffic through {wanted}")),
@@ -76,8 +94,12 @@ impl Operation for SetProxy {
         if let Some(tunnel) = &tunnel {
             permit.open_tunnel(tunnel).await?;
         }
-        permit.run_all().await?;
+        android::check("settings", &permit.run_next().await?.unwrap_or_default())?;
         let outcome = cx.confirm(Changed { action, before, now: None }, &probe, |now| now == wanted).await?;
+        // While Android may still use it, closing it would end the device's internet.
+        if let Some(tunnel) = earlier_tunnel.filter(|_| outcome.verified) {
+            permit.close_tunnel(&tunnel).await?;
+        }
         let is_in_use = outcome.verified && wanted != OFF;
         Ok(if is_in_use {
             outcome.with_hint("set it to `off` before you stop the proxy or unplug the device")
