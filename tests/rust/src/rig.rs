@@ -1,9 +1,11 @@
 //! Borrowing a device from `tests/rig/rig.py`: a real adbd, with a virtual phone as its framework.
 
 use std::{
-    net::TcpListener,
+    net::{TcpListener, TcpStream},
     path::PathBuf,
     process::{Command, Stdio},
+    thread::sleep,
+    time::Duration,
 };
 
 use android_ctl_core::{
@@ -169,6 +171,10 @@ impl OwnServer {
     /// Returns once it has gone.
     pub fn kill(&self) {
         self.adb(&["kill-server"]);
+        // `kill-server` returns when its own connection closes, which can be before the listener has.
+        for _ in (0..500).take_while(|_| TcpStream::connect(("127.0.0.1", self.port)).is_ok()) {
+            sleep(Duration::from_millis(10));
+        }
     }
 }
 
