@@ -243,7 +243,8 @@ impl Operation for SetOffline {
         let (earlier, before) = (switches(cx).await?, probe.read(cx).await?);
         let was_on_data_alone = earlier.airplane == Some(true) && cx.store().load(ON_DATA_ALONE)? == Some(true);
         let mut commands = vec![network::set_airplane_mode(self.on)];
-        if !earlier.is_wifi_suspended && !(was_on_data_alone && !self.on) {
+        let leaves_wifi_alone = earlier.is_wifi_suspended || was_on_data_alone && !self.on;
+        if !leaves_wifi_alone {
             // Android remembers a Wi-Fi switch that is set during airplane mode as the user's wish for that mode.
             commands.insert(usize::from(!self.on), network::set_wifi(lookup::api_level(cx).await?, !self.on));
         }
