@@ -105,7 +105,7 @@ scenarios! {
         assert!(stage.sh("content query --uri content://media/external/images/media").await.starts_with("Row: 0"));
         failed(device.add_media(stage.file("a.txt", "a")).await, Code::InvalidInput, "not a photo");
         assert_eq!(device.add_media(&photo).dry_run().await.unwrap().risk, Risk::Modify);
-        let other = stage.file("other/Ann's #1 100%.PNG", &"a".repeat(photo.metadata().unwrap().len() as usize));
+        let other = stage.file("other/Ann's #1 100%.PNG", "a".repeat(photo.metadata().unwrap().len() as usize));
         assert_eq!(device.add_media(other).dry_run().await.unwrap().risk, Risk::Destructive);
     }
 }
