@@ -35,7 +35,14 @@ pub(super) fn destination(
 ) -> Result<Destination> {
     let device = file_name_for(&cx.device.identity().device);
     let time = android_ctl_support::clock::now().replace([':', '-'], "");
-    let out = out.unwrap_or_else(|| format!("{what}-{device}-{time}.{extension}").into());
+    let Some(out) = out else {
+        // Two calls can come within one second.
+        let named = |suffix| format!("{what}-{device}-{time}{suffix}.{extension}");
+        let first = Destination::check(cx.policy(), named(String::new()).as_ref(), false);
+        return (2..100).fold(first, |last, number| {
+            last.or_else(|_| Destination::check(cx.policy(), named(format!("-{number}")).as_ref(), false))
+        });
+    };
     if !out.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
         return Err(Error::invalid(format!("the name in `out` must end in .{extension}")));
     }
