@@ -41,6 +41,13 @@ impl Field {
         self.cursor = ((x / CHARACTER_WIDTH).max(0) as usize).min(self.text.chars().count());
     }
 
+    /// False at the text's end, where the key moves the focus instead.
+    fn move_cursor(&mut self, is_back: bool) -> bool {
+        let wanted = if is_back { self.cursor.saturating_sub(1) } else { self.cursor + 1 };
+        let reached = wanted.min(self.text.chars().count());
+        std::mem::replace(&mut self.cursor, reached) != reached
+    }
+
     fn edit(&mut self, change: impl FnOnce(&mut Vec<char>, &mut usize)) {
         let mut characters: Vec<char> =
             if std::mem::take(&mut self.all_selected) { Vec::new() } else { self.text.chars().collect() };
@@ -159,6 +166,8 @@ impl Phone {
             ("MENU", _) if self.shows_react() => self.toggle_dev_menu(),
             ("DPAD_UP", from) => self.move_focus(from, (0, -1)),
             ("DPAD_DOWN" | "TAB", from) => self.move_focus(from, (0, 1)),
+            ("DPAD_LEFT" | "DPAD_RIGHT", Some(view))
+                if self.fields.get_mut(&view.key).is_some_and(|field| field.move_cursor(key == "DPAD_LEFT")) => {}
             ("DPAD_LEFT", from) => self.move_focus(from, (-1, 0)),
             ("DPAD_RIGHT", from) => self.move_focus(from, (1, 0)),
             ("ENTER", Some(view)) if view.is_field() => self.react(&view, Gesture::Submit),

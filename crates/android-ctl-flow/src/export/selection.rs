@@ -176,7 +176,8 @@ impl<'a> StepChooser<'a> {
             return Ok(());
         }
         if step.had_effect || step.is_mistyped() || next.is_final_failure {
-            self.without_effect.clear();
+            let earlier = std::mem::take(&mut self.without_effect).into_iter();
+            self.selected.steps.extend(earlier.filter(|key| typing::placed_the_cursor_for(&key.step, step)));
             // It leaves the app as a restart does.
             if step.operation == "startup_time" {
                 next.step.arguments.shift_remove("runs");
@@ -193,7 +194,8 @@ impl<'a> StepChooser<'a> {
             let hiding = self.as_a_call_of("hide_keyboard", SelectedStep { step, ..next })?;
             self.selected.steps.push(hiding);
         }
-        let is_again = |last: &SelectedStep| asserts_the_same(&last.step, &next.step);
+        let is_again =
+            |last: &SelectedStep| asserts_the_same(&last.step, &next.step) && !typing::may_move_the_cursor(&next.step);
         if next.step.error.is_none() && next.step.secret.is_none() && !self.without_effect.last().is_some_and(is_again)
         {
             self.without_effect.push(next);

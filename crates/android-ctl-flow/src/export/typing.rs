@@ -43,6 +43,16 @@ pub(super) fn add<'a>(
     Ok(())
 }
 
+/// The screen does not show such a move, so the key seems to have had no effect.
+pub(super) fn may_move_the_cursor(step: &SavedStep) -> bool {
+    step.operation == "press_key" && step.field.is_some() && !is_backspace(step)
+}
+
+pub(super) fn placed_the_cursor_for(key: &SavedStep, edit: &SavedStep) -> bool {
+    let is_at_the_cursor = [TYPE, "press_key"].contains(&&*edit.operation) && !edit.arguments.contains_key("target");
+    may_move_the_cursor(key) && is_at_the_cursor && key.field == edit.field
+}
+
 fn name_the_field(step: &mut SavedStep, last: Option<&SavedStep>) {
     let is_in_the_field = |last: &SavedStep| last.operation != "press_key" || last.field == step.field;
     let keeps_the_cursor =

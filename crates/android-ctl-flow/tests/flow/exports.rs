@@ -195,23 +195,25 @@ async fn a_slow_effect_keeps_its_tap_and_a_page_that_passes_by_itself_is_not_ass
 
 #[tokio::test(start_paused = true)]
 async fn typing_names_its_field_unless_the_cursor_was_moved() {
-    let stage = Stage::new();
-    stage.device().launch_app(SHOP).await.unwrap();
-    stage.device().tap("Email").await.unwrap();
-    let flow = stage
-        .export_of(json!({}), async |device| {
-            device.type_text("a@c").await.unwrap();
-            device.press_key("backspace").await.unwrap();
-            device.type_text("b").await.unwrap();
-        })
-        .await;
-    assert!(
-        flow.contains("- fill:\n    target: id=email\n    text: a@c") && flow.ends_with("- type_text: b"),
-        "{flow}"
-    );
-    let fresh = Stage::new();
-    fresh.passes(&flow).await;
-    assert_eq!(fresh.phone.field_text("email").unwrap(), "a@b");
+    for (key, ending, typed) in
+        [("backspace", "target: id=email\n    text: ab", "ab"), ("left", "- type_text: b", "ab@c")]
+    {
+        let stage = Stage::new();
+        stage.device().launch_app(SHOP).await.unwrap();
+        stage.device().tap("Email").await.unwrap();
+        let flow = stage
+            .export_of(json!({}), async |device| {
+                device.type_text("a@c").await.unwrap();
+                device.press_key(key).await.unwrap();
+                device.press_key(key).await.unwrap();
+                device.type_text("b").await.unwrap();
+            })
+            .await;
+        assert!(flow.contains("- fill:\n    target: id=email\n") && flow.ends_with(ending), "{flow}");
+        let fresh = Stage::new();
+        fresh.passes(&flow).await;
+        assert_eq!(fresh.phone.field_text("email").unwrap(), typed);
+    }
 }
 
 #[tokio::test(start_paused = true)]
