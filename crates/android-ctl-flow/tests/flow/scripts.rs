@@ -119,8 +119,9 @@ async fn a_script_that_loops_recurses_or_fills_memory_is_stopped_with_its_line()
         ("for (;;) try { for (;;) output.n++ } catch {}", "computed for 3 s"),
         ("while (true) {}", "computed for 3 s"),
         ("(function again() { again() })()", "stack"),
-        ("for (const all = []; ; ) all.push('a'.repeat(1e6) + all.length)", "128 MiB"),
-        ("for (output.all = []; ; ) output.all = [output.all, {}, {}]", "128 MiB"),
+        // These begin nearly full, so that a busy computer does not reach the limit of time first.
+        ("for (const all = [new ArrayBuffer(125e6)]; ; ) all.push('a'.repeat(1e6) + all.length)", "128 MiB"),
+        ("for (output.all = new ArrayBuffer(125e6); ; ) output.all = [output.all, {}, {}]", "128 MiB"),
         ("new ArrayBuffer(1e9)", "128 MiB"),
     ] {
         stage.write("a.js", format!("output.n = 0;\n{line}\n"));
