@@ -19,12 +19,25 @@ use crate::{
         windows,
     },
     engine::{Context, News, Operation, RANDOM, SavedFile, operation},
-    host_files::Destination,
+    host_files::{self, Destination},
     ops::{files::fetch, lookup, ui::check_capturable},
     types::{Category, Change, Code, Error, Info, Outcome, Result, Risk, Size},
 };
 
 const LONGEST_RECORDING: u32 = 3600;
+
+/// Named for the device and the time, and numbered if another call came within the same second.
+fn unused_name(cx: &Context, what: &str, extension: &str) -> PathBuf {
+    let device = file_name_for(&cx.device.identity().device);
+    let time = android_ctl_support::clock::now().replace([':', '-'], "");
+    let mut name = PathBuf::from(format!("{what}-{device}-{time}.{extension}"));
+    let mut number = 1;
+    while host_files::writable(cx.policy(), &name).is_ok_and(|path| path.exists()) {
+        number += 1;
+        name = format!("{what}-{device}-{time}-{number}.{extension}").into();
+    }
+    name
+}
 
 pub(super) fn destination(
     cx: &Context,
@@ -33,16 +46,7 @@ pub(super) fn destination(
     what: &str,
     extension: &str,
 ) -> Result<Destination> {
-    let device = file_name_for(&cx.device.identity().device);
-    let time = android_ctl_support::clock::now().replace([':', '-'], "");
-    let Some(out) = out else {
-        // Two calls can come within one second.
-        let named = |suffix| format!("{what}-{device}-{time}{suffix}.{extension}");
-        let first = Destination::check(cx.policy(), named(String::new()).as_ref(), false);
-        return (2..100).fold(first, |last, number| {
-            last.or_else(|_| Destination::check(cx.policy(), named(format!("-{number}")).as_ref(), false))
-        });
-    };
+    let out = out.unwrap_or_else(|| unused_name(cx, what, extension));
     if !out.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
         return Err(Error::invalid(format!("the name in `out` must end in .{extension}")));
     }
