@@ -195,8 +195,8 @@ async fn a_slow_effect_keeps_its_tap_and_a_page_that_passes_by_itself_is_not_ass
 
 #[tokio::test(start_paused = true)]
 async fn typing_names_its_field_unless_the_cursor_was_moved() {
-    for (key, ending, typed) in
-        [("backspace", "target: id=email\n    text: ab", "ab"), ("left", "- type_text: b", "ab@c")]
+    for (key, filled, ending, typed) in
+        [("backspace", "ab", "text: ab", "ab"), ("left", "a@c", "- type_text: b", "ab@c")]
     {
         let stage = Stage::new();
         stage.device().launch_app(SHOP).await.unwrap();
@@ -209,7 +209,10 @@ async fn typing_names_its_field_unless_the_cursor_was_moved() {
                 device.type_text("b").await.unwrap();
             })
             .await;
-        assert!(flow.contains("- fill:\n    target: id=email\n") && flow.ends_with(ending), "{flow}");
+        assert!(
+            flow.contains(&format!("- fill:\n    target: id=email\n    text: {filled}")) && flow.ends_with(ending),
+            "{flow}"
+        );
         let fresh = Stage::new();
         fresh.passes(&flow).await;
         assert_eq!(fresh.phone.field_text("email").unwrap(), typed);
