@@ -23,6 +23,7 @@ from pathlib import Path
 from desktop import desktop_behind
 from device import ADBD, Device, adb
 from extras import install_rish, install_su, install_termux
+from pairing import PairingPeer
 from publish import forward_published_port, publish_port
 
 INSIDE = "ANDROID_CTL_RIG_INSIDE"
@@ -47,7 +48,8 @@ class DeviceRequests(socketserver.StreamRequestHandler):
     server: DeviceServer
 
     def handle(self) -> None:
-        with ExitStack() as screen, self.server.new_device() as device:
+        peer: PairingPeer | None = None
+        with ExitStack() as screen, self.server.new_device() as device, ExitStack() as dialog:
             for line in self.rfile:
                 answer: object = None
                 match line.decode().split():
@@ -67,6 +69,14 @@ class DeviceRequests(socketserver.StreamRequestHandler):
                         install_termux(device.root)
                     case ["rish"]:
                         install_rish(device.root)
+                    case ["pairing", code]:
+                        # A phone shows one code at a time.
+                        dialog.close()
+                        peer = PairingPeer(code, guid=f"adb-RIG{device.root.name}-paired")
+                        dialog.callback(peer.close)
+                        answer = peer.address
+                    case ["paired"]:
+                        answer = "yes" if peer and peer.host_key else "no"
                 self.wfile.write(f"{answer or device.serial}\n".encode())
 
 
