@@ -21,7 +21,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from desktop import desktop_behind
-from device import ADBD, Device, adb
+from device import ADBD, Device
 from extras import install_rish, install_su, install_termux
 from pairing import PairingPeer
 from publish import forward_published_port, publish_port
@@ -112,7 +112,8 @@ def serve(options: argparse.Namespace) -> int:
     # Without these the server would claim the USB devices of this computer.
     os.environ.update(ADB_USB="0", ADB_MDNS="0", ADB_EMU="0")
     with new_home(options.in_memory) as home, ExitStack() as attached:
-        adb("start-server")
+        # A home of its own, since it notes there each device that it pairs with.
+        subprocess.run(["adb", "start-server"], env={**os.environ, "HOME": home}, capture_output=True, check=True)
         server = DeviceServer(Path(home), options.phone_command.resolve())
         threading.Thread(target=server.serve_forever, daemon=True).start()
         os.environ.update(ANDROID_CTL_RIG_PORT=str(server.server_address[1]), ANDROID_CTL_HOME=f"{home}/state")

@@ -7,6 +7,8 @@ use std::{
     thread,
 };
 
+const WRONG_CODE: &str = "Failed: Wrong password or connection was dropped.";
+
 pub struct FakeAdb {
     pub port: u16,
     requests: Arc<Mutex<Vec<String>>>,
@@ -68,8 +70,10 @@ fn serve(mut stream: TcpStream, devices: &str, requests: &Mutex<Vec<String>>) ->
             _ if request.starts_with("host:pair:123456:") => {
                 return answer(stream, "Successfully paired to it [guid=adb-R5CT1]");
             }
+            // As adb 33 says it, and as adb 34 does.
+            _ if request.starts_with("host:pair:333333:") => return answer(stream, WRONG_CODE),
             _ if request.starts_with("host:pair:") => {
-                return answer(stream, "Failed: Wrong password or connection was dropped.");
+                return write!(stream, "OKAYFAIL{:04x}{WRONG_CODE}", WRONG_CODE.len());
             }
             _ if request.strip_prefix("host:transport:").is_some_and(is_ready) => stream.write_all(b"OKAY")?,
             _ if request.starts_with("shell,v2,raw:") => {

@@ -17,11 +17,13 @@ fn pairing_never_shows_its_code() {
         sandbox.ok(&["pair", "192.0.2.5:4000", "123 456", &flag]).starts_with("NOT verified (unobservable): pair with")
     );
 
-    let wrong = sandbox.run(&["pair", "192.0.2.5:4000", "654321", "-v", &flag]);
-    assert!(
-        wrong.code == 4 && wrong.stderr.contains("Wrong password") && !wrong.stderr.contains("654321"),
-        "{wrong:?}"
-    );
+    for code in ["654321", "333333"] {
+        let wrong = sandbox.run(&["pair", "192.0.2.5:4000", code, "-v", &flag]);
+        assert!(
+            wrong.code == 4 && wrong.stderr.contains("Wrong password") && !wrong.stderr.contains(code),
+            "{wrong:?}"
+        );
+    }
     sandbox.fails(&["pair", "192.0.2.5", "123456", &flag], 2, "HOST:PORT");
     sandbox.fails(&["discover", "--device", "virtual"], 1, "needs adb");
 }

@@ -53,7 +53,20 @@ impl AdbConnection {
     }
 
     pub(super) async fn read_text(&mut self) -> Result<String> {
-        let digits: [u8; 4] = self.read_array().await?;
+        let digits = self.read_array().await?;
+        self.read_text_of_length(digits).await
+    }
+
+    /// For a service that may put `FAIL` before its text.
+    #[cfg(feature = "wireless")]
+    pub(super) async fn read_text_or_reason(&mut self) -> Result<String> {
+        match &self.read_array().await? {
+            b"FAIL" => self.read_text().await,
+            digits => self.read_text_of_length(*digits).await,
+        }
+    }
+
+    async fn read_text_of_length(&mut self, digits: [u8; 4]) -> Result<String> {
         let length = str::from_utf8(&digits).ok().and_then(|digits| usize::from_str_radix(digits, 16).ok());
         let mut text = vec![0; length.ok_or_else(|| protocol_error("a length", &digits))?];
         self.read(&mut text).await?;

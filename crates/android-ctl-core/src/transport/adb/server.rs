@@ -102,7 +102,7 @@ impl AdbServer {
         }
     }
 
-    async fn open(&self) -> Result<AdbConnection> {
+    pub(super) async fn open(&self) -> Result<AdbConnection> {
         let mut stream = self.dial().await;
         if self.may_start && stream.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused) {
             self.start().await?;
