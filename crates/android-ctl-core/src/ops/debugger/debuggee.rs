@@ -33,7 +33,12 @@ pub struct DebuggableApp {
 impl DebuggableApp {
     /// Looks an app up. Fails if it is not installed or not debuggable, or if the backend cannot attach a debugger.
     pub async fn find(cx: &Context, package: &str) -> Result<Self> {
-        let (app, user) = installed(cx, package).await?;
+        let found = installed(cx, package).await;
+        if found.as_ref().is_err_and(|error| error.code() == Code::NotFound) {
+            // Installing it would not help where nothing can attach.
+            Tracker::open(cx).await?;
+        }
+        let (app, user) = found?;
         if app.debuggable == Some(false) {
             jdwp::check_image(&cx.query(jdwp::image_queries()).await?).map_err(|remedy| {
                 Error::new(Code::Unsupported, format!("{} is not debuggable", word(&app.package))).with_hint(remedy)

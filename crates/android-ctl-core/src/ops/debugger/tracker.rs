@@ -26,16 +26,20 @@ pub struct Tracker {
 }
 
 impl Tracker {
+    pub(super) async fn open(cx: &Context) -> Result<Process> {
+        cx.open_socket(jdwp::TRACKER).await.map_err(|error| {
+            if error.is_link_failure() {
+                return error;
+            }
+            let backend = cx.device.identity().backend;
+            Error::new(Code::Unsupported, format!("no debugger can be attached through the {backend} backend"))
+                .with_hint("use a device through adb; on the phone itself, pair with wireless debugging")
+        })
+    }
+
     pub(crate) async fn start(cx: &Context, app: &App) -> Result<Self> {
         let starting = async {
-            let socket = cx.open_socket(jdwp::TRACKER).await.map_err(|error| {
-                if error.is_link_failure() {
-                    return error;
-                }
-                let backend = cx.device.identity().backend;
-                Error::new(Code::Unsupported, format!("no debugger can be attached through the {backend} backend"))
-                    .with_hint("use a device through adb; on the phone itself, pair with wireless debugging")
-            })?;
+            let socket = Self::open(cx).await?;
             let mut tracker = Self { processes: vec![], socket, received: vec![], pids: vec![], is_stale: false };
             tracker.advance(cx, app).await.map(|()| tracker)
         };
