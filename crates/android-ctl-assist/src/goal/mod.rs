@@ -121,6 +121,7 @@ impl Goal {
             ending = conversation.run(model) => ending,
             () = stop => Err(Error::new(Code::Cancelled, "it was stopped; whatever had been sent has had its effect")),
         };
+        recorder.describe(&self.text);
         let finished = match &ending {
             Err(error) if error.code() == Code::Cancelled => recorder.finish_stopped(),
             ending => recorder.finish(ending.as_ref().err().map(Error::to_string).as_deref()),

@@ -146,6 +146,16 @@ impl Recorder {
         sibling
     }
 
+    /// Adds to its name what it was for. Call this last, when the secrets that must be masked in it are known.
+    pub fn describe(&self, purpose: &str) {
+        let mut state = locked(&self.0);
+        state.header.name = format!("{}: {purpose}", state.header.name);
+        if state.writer.is_some() {
+            let name = state.stored_name();
+            state.write(SystemTime::now(), |writer| writer.rename(name));
+        }
+    }
+
     /// Ends the session, with the reason if the work failed. `None` if there was nothing to record.
     ///
     /// It fails if anything could not be written; no call does for that reason.
@@ -220,20 +230,24 @@ impl Recorder {
 }
 
 impl State {
+    fn stored_name(&self) -> String {
+        truncate(self.redactor.text(&self.header.name), 200)
+    }
+
     fn write<T>(&mut self, at: SystemTime, work: impl FnOnce(&mut Writer) -> io::Result<T>) -> Option<T> {
         if self.is_finished {
             return None;
         }
-        // Masked only now, since building the patterns would double the time that a server takes to start.
+        let open = self.writer.take();
+        // The name is masked only now, since building the patterns would double the time that a server takes to start.
         let create = || {
             if let Some(folder) = &self.joined {
                 open::keep_open(folder);
                 return Writer::resume(folder);
             }
-            let name = truncate(self.redactor.text(&self.header.name), 200);
-            Writer::create(&self.state_folder, &Header { name, ..self.header.clone() }, at)
+            Writer::create(&self.state_folder, &Header { name: self.stored_name(), ..self.header.clone() }, at)
         };
-        let writer = self.writer.take().map_or_else(create, Ok);
+        let writer = open.map_or_else(create, Ok);
         let written = writer.and_then(|writer| work(self.writer.insert(writer)));
         match written {
             Ok(value) => Some(value),

@@ -47,6 +47,11 @@ impl Writer {
         Ok(Self { folder, _lock: lock, started, count: 0, steps, lines, pictures: VecDeque::new() })
     }
 
+    pub(super) fn rename(&self, name: String) -> io::Result<()> {
+        let saved = SavedSession::open(&self.folder).map_err(io::Error::other)?;
+        folder::header_file(&self.folder).save(&Header { name, ..saved.header }).map_err(io_cause)
+    }
+
     /// Goes on with a session that other processes write too. They wait until this is dropped.
     pub(super) fn resume(folder: &Path) -> io::Result<Self> {
         let saved = SavedSession::open(folder).map_err(io::Error::other)?;
