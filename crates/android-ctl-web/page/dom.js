@@ -1,7 +1,6 @@
 // Building the page. Whatever comes from a device, a program or a model is appended as text.
 
-/** @import { Result, Word } from "./types" */
-/** @typedef {Node | string | false | null | undefined} Child */
+/** @import { Child, Word } from "./types" */
 import { say, worded } from "./words.js";
 
 /**
@@ -27,12 +26,12 @@ export function fill(element, ...children) {
 }
 
 /**
- * Runs `work`, unless `element` is still busy with the last. Disabling it would lose the keyboard's place.
+ * Runs `work`, unless `element` is locked or still busy with the last. Disabling it would lose the keyboard's place.
  * @param {Element} element
  * @param {() => unknown} work
  */
 async function once(element, work) {
-  if (element.ariaBusy === "true") return;
+  if (element.ariaBusy || element.ariaDisabled) return;
   element.ariaBusy = "true";
   try {
     await work();
@@ -42,25 +41,30 @@ async function once(element, work) {
 }
 
 /**
+ * A double click counts once, since its second half may land on whatever the first has brought there.
  * @param {Word} word
  * @param {() => unknown} work
  */
 export function button(word, work, className = "") {
-  const element = make("button", { type: "button", className, onclick: () => once(element, work) }, say(word));
+  const element = make("button", { type: "button", className, onclick: ({ detail }) => detail > 1 || once(element, work) }, say(word));
   return element;
 }
 
 /**
  * @param {Word} word On the button that sends it.
  * @param {() => unknown} work
- * @param {Child[]} children
+ * @param {Child[]} fields
+ * @param {Child[]} buttons Those that follow it.
  */
-export function form(word, work, ...children) {
+export function form(word, work, fields, buttons = []) {
   const send = make("button", "primary", say(word));
-  const element = make("form", "row", ...children, send);
-  element.addEventListener("submit", (event) => {
+  const waiting = make("p", { className: "note whole", role: "status" });
+  const element = make("form", "row", ...fields, make("div", "row", send, ...buttons), waiting);
+  element.addEventListener("submit", async (event) => {
     event.preventDefault();
-    void once(send, work);
+    if (send.ariaBusy) return void fill(waiting, say("stillBusy"));
+    await once(send, work);
+    fill(waiting);
   });
   return element;
 }
@@ -91,60 +95,12 @@ export const field = (word, control, className = "") => make("label", className,
  */
 export const card = (title, ...children) => make("section", "card", make("h2", {}, say(title)), ...children);
 
+/**
+ * A card that is as high as the view, so that its last controls stay in sight.
+ * @param {Word} title
+ * @param {Child[]} children
+ */
+export const fullCard = (title, ...children) => Object.assign(card(title, ...children), { className: "card full" });
+
 /** @param {Word} word */
 export const note = (word) => make("p", "note", say(word));
-
-/**
- * @param {Word[]} headings
- * @param {Child[][]} rows
- */
-export function table(headings, rows) {
-  if (rows.length === 0) return note("none");
-  const head = make("thead", {}, make("tr", {}, ...headings.map((word) => make("th", {}, say(word)))));
-  const body = make("tbody", {}, ...rows.map((cells) => make("tr", {}, ...cells.map((cell) => make("td", {}, cell)))));
-  return make("div", "scrolls", make("table", {}, head, body));
-}
-
-/** @param {{ok?: boolean, verified?: boolean}} result */
-export const toneOf = ({ ok, verified }) => (ok ? (verified === false ? "unverified" : "verified") : "failed");
-
-/** A place for results, in the words that an agent would get. */
-export function outlet() {
-  const element = make("pre", { className: "result", role: "status", tabIndex: 0 });
-  /**
-   * @template {Result} R
-   * @param {R} result
-   */
-  const show = (result) => {
-    Object.assign(element, { className: `result ${toneOf(result)}`, textContent: result.text });
-    return result;
-  };
-  return { element, show };
-}
-
-/**
- * @param {Word} title
- * @param {string} text
- */
-export function copyable(title, text) {
-  const code = make("pre", {}, text);
-  const copy = button("copy", async () => {
-    // Over plain HTTP from another computer there is no clipboard, and the selection serves.
-    getSelection()?.selectAllChildren(code);
-    await navigator.clipboard.writeText(text).then(() => fill(copy, say("copied")));
-  });
-  return worded(make("div", { className: "copyable", role: "group" }, say(title), code, copy), title, "aria-label");
-}
-
-/**
- * Appends to a list that keeps its last `most`, and follows its end unless the reader has scrolled away.
- * @param {HTMLElement} list
- * @param {Node[]} items
- * @param {number} most
- */
-export function appendTo(list, items, most) {
-  const isAtTheEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
-  list.append(...items);
-  while (list.childElementCount > most) list.firstElementChild?.remove();
-  if (isAtTheEnd) list.scrollTop = list.scrollHeight;
-}

@@ -2,7 +2,7 @@
 
 /** @import { Frame, Point, Result, Size } from "./types" */
 import { make } from "./dom.js";
-import { call, pause, repeat, request } from "./link.js";
+import { call, dryRun, pause, repeat } from "./link.js";
 
 const RATE = 20;
 
@@ -24,9 +24,18 @@ export function pointOf({ clientX, clientY }) {
 }
 
 /** @param {Frame} frame */
-async function paint(frame) {
-  const bytes = Uint8Array.from(atob(frame.base64), (letter) => letter.charCodeAt(0));
-  const picture = await createImageBitmap(new Blob([bytes], { type: "image/jpeg" }));
+export function decode({ base64 }) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return createImageBitmap(new Blob([bytes], { type: "image/jpeg" }));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {AbortSignal} signal
+ */
+async function paint(frame, signal) {
+  const picture = await decode(frame);
+  if (signal.aborted) return;
   if (canvas.width !== picture.width || canvas.height !== picture.height) {
     Object.assign(canvas, { width: picture.width, height: picture.height });
     canvas.parentElement?.style.setProperty("--ratio", String(picture.width / picture.height));
@@ -55,7 +64,8 @@ export function follow(signal, onChange) {
   canvas.getContext("2d")?.reset();
   const onUpdates = async (/** @type {Frame[]} */ [frame]) => {
     if (!frame || signal.aborted) return;
-    await paint(frame);
+    await paint(frame, signal);
+    if (signal.aborted) return;
     onChange();
     await untilSeen(signal);
   };
@@ -66,7 +76,7 @@ export function follow(signal, onChange) {
     onChange(ending);
     // Each refusal is a line of the audit log, unless it is of a dry run.
     for (let last = ending; !last.ok && last.problem.code === "denied" && !signal.aborted; await pause(700)) {
-      last = await request("call", { name: "follow_screen", arguments: { duration_ms: 1, max_size: 16 }, dry_run: true }, { signal });
+      last = await dryRun("follow_screen", { duration_ms: 1, max_size: 16 }, { signal });
       if (last.ok) break;
     }
     await untilSeen(signal);

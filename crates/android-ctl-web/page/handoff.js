@@ -1,8 +1,9 @@
 // Handing a device off: the form that starts it, and the banner that counts it down.
 
 /** @import { HandOff, Result } from "./types" */
-import { button, card, field, fill, form, input, make, outlet } from "./dom.js";
+import { button, card, field, fill, form, input, make } from "./dom.js";
 import { repeat, request } from "./link.js";
+import { outlet } from "./results.js";
 import { say } from "./words.js";
 
 const clock = make("strong", { role: "timer" });
@@ -27,16 +28,16 @@ setInterval(tick, 250);
 
 /**
  * While the device does not answer, the countdown goes on: it may come back.
- * @param {object} wish
+ * @param {object} parameters
  * @param {AbortSignal} [signal]
  */
-async function ask(wish, signal) {
+async function ask(parameters, signal) {
   /** @type {Result<HandOff | null>} */
-  const result = await request("hand_off", wish, { signal });
-  if (result.ok && !signal?.aborted) {
+  const result = await request("hand_off", parameters, { signal });
+  if (result.ok && !result.stale) {
     endsAt = result.data ? performance.now() + result.data.seconds_left * 1000 : 0;
     fill(scope, result.data?.includes_root && say("rootIncluded"));
-    if (!result.data) fill(trouble.element);
+    if (!result.data) trouble.clear();
     tick();
   }
   return result;
@@ -59,7 +60,7 @@ export function handOffCard() {
     "handOff",
     make("ul", {}, ...warnings.map((warning) => make("li", {}, say(warning)))),
     make("label", "check", root, say("handOffRoot")),
-    form("startHandOff", start, field("typeTheWord", word)),
+    form("startHandOff", start, [field("typeTheWord", word)]),
     result.element,
   );
 }

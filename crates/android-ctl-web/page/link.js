@@ -3,11 +3,25 @@
 /** @import { Options, Result } from "./types" */
 
 const RETRY_MS = 1000;
+/** The server ends the link at a larger one. */
+const LARGEST_MESSAGE = 1 << 20;
 /** @type {Result<never>} */
 const LOST = {
   ok: false,
   text: "error (disconnected): the link to android-ctl is down, and the effect of what was under way is unknown",
-  problem: { code: "disconnected", message: "the link to android-ctl is down" },
+  problem: { code: "disconnected" },
+};
+/** @type {Result<never>} */
+const UNSENT = {
+  ok: false,
+  text: "error (disconnected): the link to android-ctl is down, so nothing was sent",
+  problem: { code: "disconnected", sent: false },
+};
+/** @type {Result<never>} */
+const TOO_LARGE = {
+  ok: false,
+  text: "error (invalid_input): that is more than the limit of 1 MiB, so nothing was sent",
+  problem: { code: "invalid_input", sent: false },
 };
 
 /** @type {WebSocket | undefined} */
@@ -30,21 +44,31 @@ export function chooseDevice(name) {
 const send = (message) => socket?.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
 
 /**
+ * The server cannot read a request that has half a surrogate pair, not even for its id.
+ * @param {string} _
+ * @param {unknown} value
+ */
+const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
+
+/**
  * @template T, [U=never]
  * @param {string} method
  * @param {object} parameters
  * @param {Options<U>} options
  * @returns {Promise<Result<T>>}
  */
-export function request(method, parameters = {}, { signal, onUpdates, device = chosenDevice() } = {}) {
-  if (socket?.readyState !== WebSocket.OPEN || signal?.aborted) return Promise.resolve(LOST);
-  const id = ++lastId;
+export async function request(method, parameters = {}, { signal, onUpdates, device } = {}) {
+  if (socket?.readyState !== WebSocket.OPEN || signal?.aborted) return { ...UNSENT, stale: signal?.aborted };
+  const [id, chosen] = [++lastId, chosenDevice()];
+  const message = JSON.stringify({ id, method, device: device === undefined ? chosen : device, ...parameters }, wellFormed);
+  if (new Blob([message]).size > LARGEST_MESSAGE) return TOO_LARGE;
   const stop = () => send({ id, method: "stop" });
   signal?.addEventListener("abort", stop);
-  send({ id, method, device, ...parameters });
-  /** @type {Promise<Result<T>>} */
-  const result = new Promise((end) => open.set(id, { end, onUpdates }));
-  return result.finally(() => signal?.removeEventListener("abort", stop));
+  socket.send(message);
+  /** @type {Result<T>} */
+  const result = await new Promise((end) => open.set(id, { end, onUpdates }));
+  signal?.removeEventListener("abort", stop);
+  return { ...result, stale: signal?.aborted || (device === undefined && chosen !== chosenDevice()) };
 }
 
 /**
@@ -56,6 +80,28 @@ export function request(method, parameters = {}, { signal, onUpdates, device = c
  * @returns {Promise<Result<T>>}
  */
 export const call = (name, parameters = {}, options = {}) => request("call", { name, arguments: parameters }, options);
+
+/**
+ * Gives the plan of a call, and changes nothing.
+ * @param {string} name
+ * @param {object} parameters
+ * @param {Options<never>} options
+ * @returns {Promise<Result<{action: string}>>}
+ */
+export const dryRun = (name, parameters = {}, options = {}) => request("call", { name, arguments: parameters, dry_run: true }, options);
+
+/** @param {Result} plan Whether a dry run has shown that its operation cannot work on the device. */
+export const isUnsupported = (plan) => !plan.ok && plan.problem.code === "unsupported";
+
+/** Gives a function that ends its last signal, and gives a new one. */
+export function renewable() {
+  let controller = new AbortController();
+  return () => {
+    controller.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}
 
 /** @param {number} ms */
 export const pause = (ms) => new Promise((end) => setTimeout(end, ms));

@@ -1,19 +1,23 @@
-// The panel with the live picture, its keys, and the result of the last input.
+// The panel with the live picture and the phone's buttons, and the result of the last input.
 
-/** @import { ScreenElement, View } from "./types" */
-import { button, fill, form, input, make, outlet } from "./dom.js";
+/** @import { Result, ScreenElement, View } from "./types" */
+import { button, fill, make } from "./dom.js";
 import { canvas, displaySize, follow } from "./frames.js";
-import { call, request } from "./link.js";
-import { send, steer, type } from "./steering.js";
+import { call, dryRun } from "./link.js";
+import { outlet } from "./results.js";
+import { steer } from "./steering/controls.js";
+import { PHONE_BUTTONS } from "./steering/input.js";
+import { lastResult, losses, send } from "./steering/queue.js";
+import { textBox } from "./steering/textbox.js";
 import { say, worded } from "./words.js";
 
 const highlight = make("div", { className: "highlight", hidden: true });
-let isInspecting = false;
+const panel = make("aside");
+export const inputStatus = make("footer", {}, losses.element, lastResult.element);
 
 /** @param {boolean} on Whether the pointer picks elements, and touches nothing. */
 export function inspect(on) {
-  isInspecting = on;
-  canvas.classList.toggle("inspecting", on);
+  panel.classList.toggle("inspecting", on);
   mark();
 }
 
@@ -30,36 +34,31 @@ export function mark(element) {
 
 /** @returns {View} */
 export function screenPanel() {
-  const last = outlet();
-  const why = make("p");
-  const cover = make("div", { className: "cover", role: "status" }, make("strong", {}, say("noPicture")), why);
-  const wake = button("wake", () => send("wake"));
-  cover.append(wake);
-  const mirror = button("scrcpy", async () => last.show(await call("mirror")));
-  wake.hidden = mirror.hidden = true;
-  const text = worded(worded(input(), "textToType", "placeholder"), "textToType", "aria-label");
-  const typing = form("type", () => {
-    type(text.value);
-    text.value = "";
-  }, text);
+  const why = outlet();
+  const wake = Object.assign(button("wake", () => send("wake")), { hidden: true });
+  const cover = make("div", "cover", make("strong", {}, say("noPicture")), why.element, wake);
+  const mirror = Object.assign(button("scrcpy", async () => lastResult.show(await call("mirror"))), { hidden: true });
+  // Each click of a double click counts here, as it does on a phone.
+  const keys = PHONE_BUTTONS.map((key) => make("button", { onclick: () => send("press_key", { key }) }, say(key)));
+  const exit = make("p", { className: "note exit", tabIndex: -1 }, say("wayOut"));
   Object.assign(worded(canvas, "liveScreen", "aria-label"), { tabIndex: 0, role: "application" });
-  steer(() => !isInspecting, last.show);
+  steer(() => !panel.classList.contains("inspecting"), exit);
 
-  const keys = /** @type {const} */ (["back", "home", "recents"]).map((key) => button(key, () => void send("press_key", { key })));
-  const phone = make("div", "phone", canvas, highlight, cover);
   return {
-    element: make("aside", {}, phone, make("div", "row keys", ...keys, mirror), typing, last.element),
+    element: fill(panel, make("div", "phone", canvas, highlight, cover), exit, make("div", "row keys", ...keys, mirror), textBox()),
     async enter(signal) {
-      [cover.hidden, wake.hidden, mirror.hidden, why.textContent] = [false, true, true, ""];
-      let hasAsked = false;
-      await follow(signal, async (trouble) => {
+      cover.hidden = false;
+      wake.hidden = mirror.hidden = true;
+      why.clear();
+      await follow(signal, async (/** @type {Result | undefined} */ trouble) => {
+        const isBack = !trouble && !cover.hidden;
         cover.hidden = !trouble;
         wake.hidden = !trouble || trouble.ok || trouble.problem.code !== "locked";
-        const said = trouble?.text ?? "";
-        if (why.textContent !== said) why.textContent = said;
-        if (trouble || hasAsked) return;
-        hasAsked = true;
-        mirror.hidden = !(await request("call", { name: "mirror", dry_run: true })).ok;
+        if (trouble) why.show(trouble);
+        if (!isBack) return;
+        dispatchEvent(new Event("recovered"));
+        const plan = await dryRun("mirror", {}, { signal });
+        if (!plan.stale) mirror.hidden = !plan.ok;
       });
     },
   };

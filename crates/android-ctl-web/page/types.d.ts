@@ -1,15 +1,32 @@
 // What the server sends, as far as the page reads it.
 
 export type Word = keyof typeof import("./words/en.js").en;
+export type Child = Node | string | false | null | undefined;
+export type ViewName =
+  | "inspector" | "activity" | "chat" | "approvals" | "logs" | "shell" | "tasks" | "scripts" | "hooks" | "sessions" | "guide" | "devices" | "settings";
 
 export interface Problem {
   code: string;
-  message: string;
+  /** Whether anything had gone to the device. Without it, that is unknown. */
+  sent?: boolean;
+  effect?: Effect;
   checks?: Check[];
+  entry?: string;
   session?: string | null;
 }
 
-export type Result<T = unknown> = { text: string; closing?: string | null; hint?: string | null; verified?: boolean } & (
+/** What is needed to show a result. */
+export interface Ending {
+  ok: boolean;
+  text: string;
+  verified?: boolean;
+  hint?: string | null;
+  problem?: Problem | null;
+  /** Its request's signal had ended, or another device had been chosen, before it came. */
+  stale?: boolean;
+}
+
+export type Result<T = unknown> = Ending & { closing?: string | null; evidence?: { device?: string } } & (
   | { ok: true; data: T }
   | { ok: false; problem: Problem }
 );
@@ -29,6 +46,21 @@ export interface View {
   enter?: (signal: AbortSignal) => unknown;
 }
 
+/** An operation that the person has asked for on the live picture. */
+export interface Input {
+  name: string;
+  parameters: Record<string, string | number | boolean>;
+  device: string | null;
+  /** For a touch: whether the screen still shows what it was aimed at. */
+  isOnTarget?: (device: string | null) => Promise<boolean>;
+  onSent?: () => unknown;
+}
+
+export interface Effect {
+  changes?: { outline: string | null; added: unknown[]; removed: unknown[] } | null;
+  notices?: unknown[];
+}
+
 export interface Point { x: number; y: number }
 export interface Size { width: number; height: number }
 export interface Frame { display: Size; base64: string }
@@ -37,7 +69,8 @@ export interface Check { name: string; ok: boolean; required: boolean; finding: 
 export interface Listing<T> { items: T[]; total: number }
 export interface HandOff { seconds_left: number; includes_root: boolean }
 export interface Naming { selector: string; element: ScreenElement | null }
-export interface Turn { type: "said" | "step"; text: string; number?: number; ok?: boolean; verified?: boolean }
+export interface Grant { operation: string; package: string | null; risk: string | null }
+export type Turn = { type: "said"; text: string } | { type: "step"; text: string; number: number; ok: boolean; verified: boolean };
 
 export interface ScreenElement {
   ref: string | null;
@@ -65,6 +98,8 @@ export interface AuditEntry {
   commands: string[];
   reason: string | null;
   result: string | null;
+  ok?: boolean;
+  verified?: boolean;
 }
 
 export interface Oversight {
@@ -74,7 +109,19 @@ export interface Oversight {
 
 export interface DeviceEntry { serial: string; state: string; model: string | null; remedy: string | null }
 export interface DeviceList { devices: DeviceEntry[]; in_use: string | null }
-export interface Task { id: string; device: string; operation: string; state: string; summary: string | null }
+
+export interface Task {
+  id: string;
+  device: string;
+  operation: string;
+  state: string;
+  started: string;
+  progress: string | null;
+  summary: string | null;
+  result: Omit<Ending, "text"> | null;
+  file?: { name: string; address: string };
+}
+
 export interface Script {
   name: string;
   purpose: string;
@@ -96,7 +143,7 @@ export interface Hook {
   source: string | null;
 }
 
-export interface SavedSession { id: string; name: string; started: string; state: string; steps: number; problems: number }
+export interface SavedSession { id: string; name: string; started: string; state: string; failure: string | null; steps: number; problems: number }
 
 export interface Model {
   provider: string;

@@ -6,9 +6,14 @@ macro_rules! embedded {
 
 const FILES: &[(&str, &str)] = embedded! {
     "index.html" "icon.svg" "style.css"
-    "approvals.js" "dom.js" "exporter.js" "frames.js" "handoff.js" "link.js" "main.js" "screen.js" "steering.js" "words.js"
-    "views/activity.js" "views/chat.js" "views/devices.js" "views/guide.js" "views/hooks.js" "views/inspector.js"
-    "views/logs.js" "views/scripts.js" "views/sessions.js" "views/settings.js" "views/shell.js" "views/tasks.js"
+    "badge.js" "confirm.js" "copyable.js" "debugger.js" "dom.js" "drafts.js" "exporter.js" "frames.js" "handoff.js"
+    "header.js" "hints.js" "link.js" "list.js" "main.js" "navigation.js" "pane.js" "questions.js" "results.js"
+    "safety.js" "screen.js" "words.js"
+    "steering/aim.js" "steering/controls.js" "steering/input.js" "steering/losses.js" "steering/queue.js"
+    "steering/textbox.js"
+    "views/activity.js" "views/approvals.js" "views/chat.js" "views/devices.js" "views/guide.js" "views/hooks.js"
+    "views/inspector.js" "views/logs.js" "views/recorder.js" "views/scripts.js" "views/sessions.js"
+    "views/settings.js" "views/shell.js" "views/tasks.js"
     "words/en.js" "words/zh.js"
 };
 

@@ -1,12 +1,11 @@
 //! The page's calls of the catalog, and recording them.
 
-use std::{fs, sync::Arc};
+use std::sync::Arc;
 
 use android_ctl_core::{
     Code, Error, News, Result, Update,
     catalog::{CallEvent, CallOptions, Envelope, Subscription, Updates},
 };
-use android_ctl_mcp::Token;
 use serde_json::{Value, json};
 
 use crate::{
@@ -15,7 +14,6 @@ use crate::{
 };
 
 const MAX_BATCH: usize = 500;
-const MAX_TRACES: usize = 2;
 
 /// An update, with its text.
 fn update_json(update: &Update) -> Value {
@@ -39,21 +37,11 @@ impl Page {
         dry_run: bool,
         responder: &Responder,
     ) -> Result<Value> {
-        Ok(call_result(&self.stream_call(name, arguments, dry_run, responder).await?))
-    }
-
-    async fn stream_call(
-        &self,
-        name: &str,
-        arguments: Value,
-        dry_run: bool,
-        responder: &Responder,
-    ) -> Result<Envelope> {
         let catalog = &self.shared.catalog;
         let session = self.shared.session(responder.device.as_deref())?;
         let mut options = CallOptions::default();
         options.dry_run = dry_run;
-        if !catalog.entry(name)?.info.only_reads {
+        if !catalog.entry(name)?.info.only_reads && !dry_run {
             options.observer = locked(&self.recorder).clone().map(|recorder| Arc::new(recorder) as _);
         }
         let subscription = Subscription { updates: Updates::All, questions: false };
@@ -74,7 +62,7 @@ impl Page {
                 _ => {}
             }
         }
-        Ok(stream.outcome().await)
+        Ok(call_result(&stream.outcome().await))
     }
 
     /// Starts or ends a recording. Ending one gives its session's id.
@@ -92,24 +80,5 @@ impl Page {
             None => None,
         };
         Ok(success(ended.map(|ended| ended.id)))
-    }
-
-    /// Gives the address at which a session's trace is then served.
-    pub(crate) async fn trace(&self, id: &str, responder: &Responder) -> Result<Value> {
-        let folder = tempfile::tempdir_in(&self.shared.state_folder);
-        let folder = folder.map_err(|cause| Error::io("write in", &self.shared.state_folder, &cause))?;
-        let file = folder.path().join("trace.html");
-        let arguments = json!({"id": id, "out": file.to_string_lossy()});
-        let saved = self.stream_call("save_trace", arguments, false, responder).await?;
-        if saved.result().is_err() {
-            return Ok(call_result(&saved));
-        }
-        let secret = Token::random()?;
-        let page = fs::read(&file).map_err(|cause| Error::io("read", &file, &cause))?;
-        let address = format!("/traces/{}", secret.reveal());
-        let mut traces = locked(&self.shared.traces);
-        traces.push_front((secret, page));
-        traces.truncate(MAX_TRACES);
-        Ok(success(address))
     }
 }

@@ -5,13 +5,14 @@
 
 mod assets;
 mod calls;
+mod downloads;
 mod link;
 mod models;
 mod oversight;
 mod routes;
 
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::HashMap,
     path::PathBuf,
     sync::{Arc, Mutex},
 };
@@ -25,6 +26,8 @@ use android_ctl_mcp::{Guard, Token, serve_routes};
 use android_ctl_support::locked;
 use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::downloads::Downloads;
 
 const MAX_DEVICES: usize = 100;
 
@@ -53,8 +56,7 @@ struct Shared {
     guard: Guard,
     sessions: Mutex<HashMap<Option<String>, Session>>,
     ticket: Mutex<Option<Token>>,
-    /// The most recent traces, each with the secret part of its address.
-    traces: Mutex<VecDeque<(Token, Vec<u8>)>>,
+    downloads: Downloads,
     stopped: CancellationToken,
     work: TaskTracker,
 }
@@ -69,7 +71,7 @@ impl Dashboard {
             guard,
             sessions: Mutex::default(),
             ticket: Mutex::default(),
-            traces: Mutex::default(),
+            downloads: Downloads::default(),
             stopped: CancellationToken::new(),
             work: TaskTracker::new(),
         }))

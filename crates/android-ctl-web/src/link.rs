@@ -10,7 +10,11 @@ use std::{
     time::Duration,
 };
 
-use android_ctl_core::{Answer, Code, Error, Result, catalog::Envelope, oversight::Desk};
+use android_ctl_core::{
+    Answer, Code, Error, Result,
+    catalog::Envelope,
+    oversight::{Desk, Grant},
+};
 use android_ctl_flow::Recorder;
 use axum::extract::ws::{Message, WebSocket};
 use futures_util::{SinkExt, StreamExt};
@@ -51,7 +55,14 @@ enum Method {
     Trace {
         session: String,
     },
+    Task {
+        task: String,
+    },
     Watch,
+    Safety,
+    Approvals {
+        withdraw: Option<Grant>,
+    },
     Answer {
         question: String,
         answer: Answer,
@@ -127,7 +138,7 @@ pub(crate) async fn serve(shared: Arc<Shared>, socket: WebSocket) {
             let Message::Text(text) = message else { continue };
             let refusal = match serde_json::from_str(&text) {
                 Ok(request) => page.accept(request, &outbox, &closed).err(),
-                Err(_) => Some(Error::invalid("that is no request of this version: load the page again")),
+                Err(cause) => Some(Error::invalid(format!("the page's request cannot be read: {cause}"))),
             };
             if let Some(refusal) = refusal {
                 let id = serde_json::from_str::<Value>(&text).unwrap_or_default()["id"].clone();
@@ -180,8 +191,11 @@ impl Page {
             Method::Next | Method::Stop => Ok(success(())),
             Method::Call { name, arguments, dry_run } => self.call(&name, arguments, dry_run, responder).await,
             Method::Record { on } => self.record(on, device),
-            Method::Trace { session } => self.trace(&session, responder).await,
+            Method::Trace { session } => self.shared.trace(session, device).await,
+            Method::Task { task } => self.shared.task(&task, device).await,
             Method::Watch => self.watch(responder).await,
+            Method::Safety => self.safety(device),
+            Method::Approvals { withdraw } => self.approvals(withdraw.as_ref(), device),
             Method::Answer { question, answer } => self.answer(&question, answer),
             Method::HandOff(request) => {
                 responder.stop.run_until_cancelled(self.hand_off(request, device)).await.unwrap_or(Err(stopped()))

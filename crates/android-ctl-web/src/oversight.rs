@@ -1,10 +1,10 @@
-//! What only a person may do: seeing and answering questions, and handing a device off.
+//! What only a person may do: seeing and answering questions, withdrawing approvals, and handing a device off.
 
 use std::time::Duration;
 
 use android_ctl_core::{
-    Answer, Code, Error, Result,
-    oversight::{Desk, HandOff},
+    Answer, Code, Error, Result, Risk, Verification,
+    oversight::{AuditEntry, Desk, Grant, HandOff},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -32,6 +32,17 @@ fn state_of(desk: &Desk) -> Value {
     json!({"questions": questions.collect::<Vec<_>>(), "halted": desk.is_halted()})
 }
 
+/// An entry that has a result also gets `ok` and `verified`, as an envelope has them.
+fn audit_json(entry: &AuditEntry) -> Value {
+    let mut json = json!(entry);
+    if entry.result.is_some() {
+        let verification = Verification::deserialize(&json["result"]).ok();
+        json["ok"] = verification.is_some().into();
+        json["verified"] = verification.is_some_and(Verification::is_verified).into();
+    }
+    json
+}
+
 impl Page {
     /// Sends the open questions, the halt and new audit entries whenever one of them changes.
     pub(crate) async fn watch(&self, responder: &Responder) -> Result<Value> {
@@ -42,7 +53,8 @@ impl Page {
             && let Some((state, news)) = { locked(&self.desk).as_mut().map(|desk| (state_of(desk), desk.news())) }
         {
             if state != last_sent || !news.is_empty() {
-                responder.send_updates(&[json!({"state": state, "audit": news})]).await;
+                let audit: Vec<_> = news.iter().map(audit_json).collect();
+                responder.send_updates(&[json!({"state": state, "audit": audit})]).await;
                 last_sent = state;
             }
             responder.stop.run_until_cancelled(tokio::time::sleep(POLL_INTERVAL)).await;
@@ -54,6 +66,22 @@ impl Page {
     pub(crate) fn answer(&self, question: &str, answer: Answer) -> Result<Value> {
         let unseen = || Error::new(Code::Denied, "only a page that shows the questions can answer one");
         locked(&self.desk).as_ref().ok_or_else(unseen)?.answer(question, answer).map(success)
+    }
+
+    /// Gives an agent's mode, and what becomes of the person's own destructive commands.
+    pub(crate) fn safety(&self, device: Option<&str>) -> Result<Value> {
+        let agent = self.shared.host.agent_session(device)?.policy().mode();
+        let destructive = self.shared.session(device)?.policy().decide(Risk::Destructive);
+        Ok(success(json!({"agent": agent, "destructive": destructive})))
+    }
+
+    /// Gives the standing approvals that are left.
+    pub(crate) fn approvals(&self, withdraw: Option<&Grant>, device: Option<&str>) -> Result<Value> {
+        let session = self.shared.session(device)?;
+        if let Some(grant) = withdraw {
+            session.withdraw_approval(grant)?;
+        }
+        session.standing_approvals().map(success)
     }
 
     /// Gives the hand-off's status after the request.

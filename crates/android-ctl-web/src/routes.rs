@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
+use android_ctl_core::{Code, Error};
 use axum::{
     Router,
+    body::Body,
     extract::{DefaultBodyLimit, Path, State, WebSocketUpgrade},
     http::{HeaderMap, HeaderValue, StatusCode, Uri, header},
     middleware::map_response,
     response::{Html, IntoResponse, Response},
     routing::{get, post},
 };
+use tokio_util::io::ReaderStream;
 
-use crate::{Shared, assets, link, locked};
+use crate::{Shared, assets, downloads::Download, link, locked};
 
 const PROTOCOL: &str = "android-ctl";
 const LARGEST_MESSAGE: usize = 1 << 20;
@@ -25,7 +28,7 @@ pub(crate) fn all(shared: Arc<Shared>) -> Router {
     let routes = Router::new()
         .route("/link", get(open_link))
         .route("/ticket", post(redeem))
-        .route("/traces/{secret}", get(trace))
+        .route("/downloads/{secret}", get(download))
         .fallback(get(asset))
         .layer(DefaultBodyLimit::max(1024))
         .layer(map_response(harden));
@@ -67,8 +70,21 @@ async fn redeem(State(shared): State<Arc<Shared>>, presented: String) -> Result<
     if is_good { Ok(token.reveal().to_owned()) } else { Err(StatusCode::UNAUTHORIZED) }
 }
 
-async fn trace(State(shared): State<Arc<Shared>>, Path(secret): Path<String>) -> Result<Response, StatusCode> {
-    let traces = locked(&shared.traces);
-    let (_, page) = traces.iter().find(|(token, _)| token.is(&secret)).ok_or(StatusCode::NOT_FOUND)?;
-    Ok(([(header::CONTENT_SECURITY_POLICY, TRACE_POLICY)], Html(page.clone())).into_response())
+async fn download(State(shared): State<Arc<Shared>>, Path(secret): Path<String>) -> Response {
+    let response = match shared.downloads.find(&secret) {
+        Some(Download::Trace { session, device }) => shared
+            .trace_page(&session, device.as_deref())
+            .await
+            .map(|page| ([(header::CONTENT_SECURITY_POLICY, TRACE_POLICY)], Html(page)).into_response()),
+        Some(Download::File(path)) => attachment(&path).await,
+        None => Err(Error::new(Code::NotFound, "open it from the dashboard: each run has its own addresses")),
+    };
+    response.unwrap_or_else(|error| (StatusCode::NOT_FOUND, format!("{error}\n")).into_response())
+}
+
+/// Never shown in the browser, since it can be any file from a device.
+async fn attachment(path: &std::path::Path) -> Result<Response, Error> {
+    let file = tokio::fs::File::open(path).await.map_err(|cause| Error::io("read", path, &cause))?;
+    let headers = [(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, "attachment")];
+    Ok((headers, Body::from_stream(ReaderStream::new(file))).into_response())
 }

@@ -1,38 +1,36 @@
-// What agents and people are doing, from the audit log, and handing off.
+// What agents and people are doing, from the audit log.
 
 /** @import { AuditEntry, View } from "../types" */
-import { appendTo, card, fill, input, make, note } from "../dom.js";
-import { handOffCard } from "../handoff.js";
-import { say } from "../words.js";
+import { badge } from "../badge.js";
+import { fullCard, input, make, note } from "../dom.js";
+import { feed } from "../list.js";
+import { toneOf } from "../results.js";
+import { say, time } from "../words.js";
 
-const MOST_ENTRIES = 500;
-/** @type {Record<string, string | undefined>} */
-const TONES = { refused: "failed", declined: "failed", unanswered: "failed", asked: "unverified", handed_off: "unverified" };
-
-const feed = make("div", { className: "lines feed", role: "log", tabIndex: 0 });
+const entries = feed("audit", 500, "noActivity");
 
 /** @param {AuditEntry} entry */
-function line({ time, agent, device, operation, verdict, action, commands, reason, result }) {
+function line(entry) {
+  const { agent, device, operation, verdict, action, commands, reason, result } = entry;
+  // Nobody ends a hand-off that runs out, or leaves a question unanswered.
+  const isByNobody = (verdict === "ended" && !result) || verdict === "unanswered";
   const head = [
-    make("time", {}, new Date(time).toLocaleTimeString("en-GB")),
-    say(agent ? "agent" : "person"),
-    make("span", `badge ${TONES[verdict] ?? ""}`, verdict.replace("_", " ")),
-    make("span", {}, action ?? `${operation}: ${result ?? ""}`),
+    time(entry.time),
+    !isByNobody && say(agent ? "agent" : "person"),
+    badge(verdict === "ended" && result ? toneOf(entry) : verdict),
+    make("span", "what", action ?? [operation, result].filter(Boolean).join(": "), operation === "shell" && commands[0] && make("code", {}, ` ${commands[0]}`)),
   ];
-  const more = [device, ...commands.map((command) => `$ ${command}`), reason].filter(Boolean).join("\n");
+  const more = [device, ...commands.map((command) => `$ ${command}`), action && result, reason].filter(Boolean).join("\n");
   return make("details", agent ? "" : "by-a-person", make("summary", {}, ...head), make("pre", {}, more));
 }
 
-export const clearFeed = () => fill(feed);
+export const clearAudit = entries.clear;
 
-/** @param {AuditEntry[]} entries */
-export const showNews = (entries) => appendTo(feed, entries.map(line), MOST_ENTRIES);
+/** @param {AuditEntry[]} audit */
+export const showAudit = (audit) => entries.add(...audit.map(line));
 
 /** @returns {View} */
 export function activity() {
-  const onlyAgents = input({ type: "checkbox", onchange: () => feed.classList.toggle("only-agents", onlyAgents.checked) });
-  return {
-    element: make("div", "stack", card("feed", note("feedHelp"), make("label", "check", onlyAgents, say("onlyAgents")), feed), handOffCard()),
-    enter: () => (feed.scrollTop = feed.scrollHeight),
-  };
+  const onlyAgents = input({ type: "checkbox", onchange: () => entries.element.classList.toggle("only-agents", onlyAgents.checked) });
+  return { element: fullCard("feed", note("feedHelp"), make("label", "check", onlyAgents, say("onlyAgents")), entries.element) };
 }

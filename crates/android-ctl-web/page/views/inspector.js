@@ -1,13 +1,17 @@
-// Picking an element for its selector, finding one by description, and recording input as a test.
+// Picking an element for its selector, and finding one by description.
 
 /** @import { Naming, Point, Result, ScreenElement, View } from "../types" */
-import { button, card, copyable, field, fill, form, input, make, note, outlet } from "../dom.js";
-import { exporter } from "../exporter.js";
+import { copyable } from "../copyable.js";
+import { button, card, field, fill, form, input, make, note } from "../dom.js";
+import { keepDrafts } from "../drafts.js";
 import { canvas, pointOf } from "../frames.js";
-import { call, repeat, request } from "../link.js";
+import { call, renewable, repeat } from "../link.js";
+import { keyedList } from "../list.js";
+import { outlet, perishable } from "../results.js";
 import { inspect, mark } from "../screen.js";
-import { send } from "../steering.js";
+import { send } from "../steering/queue.js";
 import { say } from "../words.js";
+import { recorder } from "./recorder.js";
 
 const CONTROLS = new Set(["button", "field", "switch", "checkbox", "radio", "slider", "select"]);
 
@@ -44,94 +48,82 @@ function details({ selector, element }) {
   ];
 }
 
-function recorder() {
-  const [place, trouble] = [make("div"), outlet()];
-  const toggle = button("startRecording", async () => {
-    const on = toggle.ariaPressed !== "true";
-    /** @type {Result<string | null>} */
-    const result = trouble.show(await request("record", { on }));
-    if (!result.ok) return;
-    toggle.ariaPressed = String(on);
-    fill(toggle, say(on ? "stopRecording" : "startRecording"));
-    fill(place, on ? note("recording") : result.data ? exporter(result.data) : note("nothingRecorded"));
-  });
-  // The server ends a recording with its link.
-  addEventListener("beforeunload", (event) => toggle.ariaPressed === "true" && event.preventDefault());
-  addEventListener("linklost", () => {
-    if (toggle.ariaPressed !== "true") return;
-    toggle.ariaPressed = "false";
-    fill(toggle, say("startRecording"));
-    fill(place, note("recordingCut"));
-  });
-  return card("record", make("div", "row", toggle), trouble.element, place);
-}
-
 /** @returns {View} */
 export function inspector() {
   /** @type {ScreenElement[]} */
   let elements = [];
-  let isStale = true;
-  const [picked, tree, trouble, words] = [make("div", "stack"), make("div", "tree"), outlet(), input({ required: true })];
-  const switched = input({ type: "checkbox", role: "switch" });
-  const inspecting = make("div", { className: "stack", hidden: true }, tree);
+  let isOutOfDate = true;
+  const [picked, tree] = [perishable(make("div", "stack picked")), perishable(make("ul", "tree"))];
+  const [trouble, unreadable, renew] = [outlet(), outlet(), renewable()];
+  const [words, switched] = [input({ required: true }), input({ type: "checkbox", role: "switch" })];
+  const [help, inspecting] = [note("steeringHelp"), make("div", "stack", unreadable.element, tree)];
+  keepDrafts("inspector", { words });
 
-  /** @param {Result<Naming>} result */
-  const show = (result) => {
-    trouble.show(result.ok ? { ...result, text: "" } : result);
+  /**
+   * @param {string} operation
+   * @param {object} parameters
+   */
+  const pick = async (operation, parameters) => {
+    /** @type {Result<Naming>} */
+    const result = trouble.showError(await call(operation, parameters, { signal: renew() }));
+    if (result.stale) return;
     fill(picked, ...(result.ok ? details(result.data) : []));
     mark((result.ok && result.data.element) || undefined);
   };
-  const pick = async (/** @type {string} */ target) => show(await call("selector_for", { target }));
-
   /** @param {ScreenElement} element */
-  const row = (element) => {
-    const text = [...element.labels, element.value ?? ""].filter(Boolean).join(" · ");
-    const point = () => mark(element);
-    const line = make("button", { onclick: () => pick(element.ref ?? ""), onpointerenter: point, onfocus: point }, make("i", {}, element.role), ` ${text}`);
-    line.style.setProperty("--depth", String(element.depth));
-    return line;
+  const rowOf = ({ ref, role, labels, value, depth }) => {
+    // A row outlives a move of its element.
+    const point = () => mark(elements.find((element) => element.ref === ref));
+    const onclick = () => pick("selector_for", { target: ref ?? "" });
+    const line = make("button", { onclick, onpointerenter: point, onfocus: point }, make("i", {}, role), ` ${[...labels, value].filter(Boolean).join(" · ")}`);
+    line.style.setProperty("--depth", String(depth));
+    return make("li", {}, line);
   };
+  const showTree = keyedList(tree, (/** @type {ScreenElement} */ { ref }, index) => ref ?? String(index), rowOf);
   // Only while inspecting, since a read takes the device's one slot from whoever else is using it.
-  const read = async () => {
-    if (!switched.checked || !isStale) return;
-    isStale = false;
+  const read = async (/** @type {AbortSignal} */ signal) => {
+    if (!switched.checked || !isOutOfDate) return;
+    isOutOfDate = false;
     /** @type {Result<{elements: ScreenElement[]}>} */
-    const result = await call("screen");
-    const now = result.ok ? result.data.elements : [];
-    if (!result.ok) trouble.show(result);
-    if (JSON.stringify(now) === JSON.stringify(elements)) return;
-    elements = now;
-    fill(tree, ...elements.map(row));
-    mark();
+    const result = unreadable.showError(await call("screen", {}, { signal }));
+    if (result.stale) return;
+    const [before, now] = [elements, result.ok ? result.data.elements : []];
+    const places = (/** @type {ScreenElement[]} */ all) => JSON.stringify(all.map(({ ref, bounds }) => [ref, bounds]));
+    if (places(now) !== places(before)) mark();
+    showTree((elements = now));
   };
   const apply = () => {
-    [inspecting.hidden, isStale] = [!switched.checked, true];
+    inspecting.hidden = !switched.checked;
+    help.hidden = switched.checked;
+    isOutOfDate = true;
     inspect(switched.checked);
   };
-  switched.addEventListener("change", () => (apply(), read()));
-  canvas.addEventListener("frame", () => (isStale = true));
+  switched.addEventListener("change", apply);
+  canvas.addEventListener("frame", () => (isOutOfDate = true));
+  addEventListener("devicechange", () => (elements = []));
 
-  const hint = note("steeringHelp");
-  const describing = form("find", async () => show(await call("resolve_element", { description: words.value })), field("description", words, "grows"));
+  const describing = form("find", () => pick("resolve_element", { description: words.value }), [field("description", words, "grows")]);
+  const elementsCard = card("elements", make("label", "check", switched, say("inspect")), help, trouble.element, picked, inspecting, describing);
+  inspecting.hidden = true;
   return {
-    element: make(
-      "div",
-      "stack",
-      card("elements", hint, make("label", "check", switched, say("inspect")), trouble.element, picked, inspecting, describing),
-      recorder(),
-    ),
+    element: make("div", "stack", elementsCard, recorder()),
     enter(signal) {
       apply();
       signal.addEventListener("abort", () => inspect(false));
-      canvas.addEventListener("pointermove", (event) => {
-        const point = switched.checked && pointOf(event);
-        if (point) mark(elementAt(elements, point));
-      }, { signal });
-      canvas.addEventListener("click", (event) => {
-        const point = switched.checked && pointOf(event);
-        if (point) void pick(`${point.x},${point.y}`);
-      }, { signal });
-      return repeat(signal, 400, read);
+      /**
+       * @param {"pointermove" | "click"} kind
+       * @param {(point: Point) => unknown} work
+       */
+      const onPicture = (kind, work) => {
+        const listener = (/** @type {MouseEvent} */ event) => {
+          const point = switched.checked && pointOf(event);
+          if (point) work(point);
+        };
+        canvas.addEventListener(kind, listener, { signal });
+      };
+      onPicture("pointermove", (point) => mark(elementAt(elements, point)));
+      onPicture("click", ({ x, y }) => pick("selector_for", { target: `${x},${y}` }));
+      return repeat(signal, 250, () => read(signal));
     },
   };
 }

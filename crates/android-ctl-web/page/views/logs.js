@@ -1,45 +1,51 @@
 // The device's log, as it is written.
 
 /** @import { Line, View } from "../types" */
-import { appendTo, button, card, field, fill, form, input, make, outlet, select } from "../dom.js";
-import { call, pause, repeat } from "../link.js";
+import { button, field, form, fullCard, input, make, select } from "../dom.js";
+import { keepDrafts } from "../drafts.js";
+import { call, pause, renewable, repeat } from "../link.js";
+import { feed } from "../list.js";
+import { outlet } from "../results.js";
 
-const MOST_LINES = 2000;
+const RETRY_MS = 2000;
 /** @type {Record<string, string | undefined>} */
 const TONES = { warn: "unverified", error: "failed", fatal: "failed" };
 
 /** @returns {View} */
 export function logs() {
   const [app, search, level] = [input(), input(), select("verbose", "debug", "info", "warn", "error")];
-  const [lines, trouble, problems] = [make("div", { className: "lines log", tabIndex: 0 }), outlet(), outlet()];
-  let [shown, filtered] = [AbortSignal.abort(), new AbortController()];
-  const filter = () => ({ package: app.value.trim() || null });
+  const [lines, trouble, problems, renew] = [feed("log", 2000, "noLines"), outlet(), outlet(), renewable()];
+  let [shown, filtered] = [AbortSignal.abort(), AbortSignal.abort()];
+  keepDrafts("logs", { app, search, level });
+  // A screen reader would read every line aloud.
+  lines.element.role = null;
 
   const follow = () => {
-    filtered.abort();
-    filtered = new AbortController();
-    const signal = AbortSignal.any([shown, filtered.signal]);
-    const wanted = { ...filter(), search: search.value || null, level: level.value, since: "5m" };
-    void repeat(signal, 2000, async () => {
+    const signal = (filtered = AbortSignal.any([shown, renew()]));
+    const wanted = { package: app.value.trim() || null, search: search.value || null, level: level.value, since: "5m" };
+    for (const place of [lines, trouble, problems]) place.clear();
+    void repeat(signal, RETRY_MS, async () => {
       // Each try reads the last minutes again.
       let isFirst = true;
       const onUpdates = async (/** @type {Line[]} */ updates) => {
         if (signal.aborted) return;
-        if (isFirst) [lines, trouble.element].forEach((place) => fill(place));
+        if (isFirst) lines.clear();
         isFirst = false;
-        appendTo(lines, updates.map((entry) => make("div", TONES[entry.level ?? ""] ?? "", entry.line)), MOST_LINES);
+        lines.add(...updates.map((entry) => make("div", TONES[entry.level ?? ""] ?? "", entry.line)));
         await pause(30);
       };
+      // A try that lasts has worked, even if no line matches.
+      const lasting = setTimeout(trouble.clear, RETRY_MS);
       const ending = await call("follow_logs", wanted, { signal, onUpdates });
-      if (!signal.aborted) trouble.show(ending);
+      clearTimeout(lasting);
+      trouble.show(ending);
     });
-    [lines, trouble.element].forEach((place) => fill(place));
   };
   level.addEventListener("change", follow);
-  const filters = form("apply", follow, field("app", app, "grows"), field("search", search, "grows"), field("level", level));
-  const crashes = button("showProblems", async () => problems.show(await call("problems", filter())));
+  const crashes = button("showProblems", async () => problems.show(await call("problems", { package: app.value.trim() || null }, { signal: filtered })));
+  const filters = form("apply", follow, [field("app", app, "grows"), field("search", search, "grows"), field("level", level)], [crashes]);
   return {
-    element: card("logs", filters, trouble.element, lines, make("div", "row", crashes), problems.element),
+    element: fullCard("logs", filters, trouble.element, problems.element, lines.element),
     enter(signal) {
       shown = signal;
       follow();

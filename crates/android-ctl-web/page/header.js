@@ -1,0 +1,57 @@
+// The top of the page: the groups of views, the device, the language, the theme and the halt.
+
+/** @import { DeviceList, Result } from "./types" */
+import { button, fill, make } from "./dom.js";
+import { call, chooseDevice, chosenDevice } from "./link.js";
+import { groupLinks } from "./navigation.js";
+import { outlet } from "./results.js";
+import { say, switchLanguage, worded } from "./words.js";
+
+const trouble = outlet();
+const deviceChoice = worded(make("select", { onchange: () => chooseDevice(deviceChoice.value) }), "device", "aria-label");
+const halt = button("halt", async () => trouble.showError(await call("halt")), "danger");
+const resume = button("resume", async () => trouble.showError(await call("resume")));
+const haltBanner = make("div", { className: "banner unverified", role: "alert", hidden: true }, say("halted"), resume);
+
+export const haltNotices = make("div", {}, haltBanner, trouble.element);
+export const header = make(
+  "header",
+  {},
+  make("h1", {}, make("img", { src: "/icon.svg", alt: "" }), make("span", {}, "android-ctl")),
+  groupLinks,
+  deviceChoice,
+  button("otherLanguage", switchLanguage),
+  button("theme", switchTheme),
+  halt,
+);
+
+/** @param {boolean} isHalted */
+export function showHalt(isHalted) {
+  haltBanner.hidden = !isHalted;
+  halt.ariaDisabled = isHalted ? "true" : null;
+}
+
+function switchTheme() {
+  const isDark = (localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";
+  localStorage.setItem("theme", isDark ? "light" : "dark");
+  applyTheme();
+}
+
+export function applyTheme() {
+  document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
+}
+
+export async function listDevices() {
+  /** @type {Result<DeviceList>} */
+  const result = await call("devices", {}, { device: null });
+  const { devices: attached = [], in_use: inUse = null } = result.ok ? result.data : {};
+  const names = [...new Set([...attached.map(({ serial }) => serial), chosenDevice() ?? "virtual", "virtual"])];
+  const shown = JSON.stringify([names, inUse, chosenDevice() === inUse]);
+  // Rebuilding it would close it under the pointer.
+  if (deviceChoice.dataset.shown !== shown) {
+    deviceChoice.dataset.shown = shown;
+    const first = inUse ? new Option(inUse, "") : worded(new Option("", ""), "onlyDevice");
+    fill(deviceChoice, first, ...names.filter((name) => name !== inUse || name === chosenDevice()).map((name) => new Option(name, name)));
+  }
+  deviceChoice.value = chosenDevice() ?? "";
+}

@@ -1,0 +1,29 @@
+// A card above a list, which shows more of one row until it is closed.
+
+/** @import { Child } from "./types" */
+import { button, fill, make } from "./dom.js";
+
+export function pane() {
+  const element = make("section", { className: "card pane", hidden: true, tabIndex: -1 });
+  let shown = new AbortController();
+  /** @type {Element | null} */
+  let opener = null;
+  const close = () => {
+    shown.abort();
+    fill(element).hidden = true;
+    if (opener instanceof HTMLElement) opener.focus();
+  };
+  /**
+   * @param {string} title
+   * @param {(signal: AbortSignal) => Child} contentOf The signal ends when the pane shows something else, or closes.
+   */
+  const open = (title, contentOf) => {
+    shown.abort();
+    shown = new AbortController();
+    opener = document.activeElement;
+    fill(element, make("div", "heading", make("h2", {}, title), button("close", close)), contentOf(shown.signal)).hidden = false;
+    element.focus({ preventScroll: true });
+    element.scrollIntoView();
+  };
+  return { element, open };
+}

@@ -1,0 +1,107 @@
+// From the pointer and the keyboard on the live picture to input.
+
+/** @import { Input, Point } from "../types" */
+import { canvas, displaySize, pointOf } from "../frames.js";
+import { aimAt } from "./aim.js";
+import { send } from "./queue.js";
+
+const LONG_PRESS_MS = 600;
+/** In pixels of the page. */
+const SLOP = 6;
+/** @type {Record<string, string | undefined>} */
+const KEYS = {
+  Enter: "enter",
+  Tab: "tab",
+  Backspace: "backspace",
+  Delete: "delete",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  Home: "move_home",
+  End: "move_end",
+  PageUp: "page_up",
+  PageDown: "page_down",
+};
+
+/** @param {WheelEvent} event */
+function scroll({ deltaX, deltaY, deltaMode }) {
+  const isSideways = Math.abs(deltaX) > Math.abs(deltaY);
+  const direction = isSideways ? (deltaX > 0 ? "right" : "left") : deltaY > 0 ? "down" : "up";
+  const height = displaySize()?.height ?? 0;
+  const turned = Math.abs(isSideways ? deltaX : deltaY) * (deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+  send("scroll", { direction, pixels: Math.round(Math.max(100, Math.min((turned * height) / canvas.clientHeight, height * 0.6))) });
+}
+
+/** @param {Point} point */
+const asTarget = ({ x, y }) => `${x},${y}`;
+
+/**
+ * @param {PointerEvent} down
+ * @param {PointerEvent} up
+ * @param {Point} from
+ * @param {Input["isOnTarget"]} isOnTarget
+ */
+function gesture(down, up, from, isOnTarget) {
+  const held = Math.round(Math.min(up.timeStamp - down.timeStamp, 3000));
+  const [across, along] = [Math.abs(up.clientX - down.clientX), Math.abs(up.clientY - down.clientY)];
+  if (Math.hypot(across, along) <= SLOP) return send(held >= LONG_PRESS_MS ? "long_press" : "tap", { target: asTarget(from) }, { isOnTarget });
+  const hold = up.shiftKey;
+  const drag = { target: asTarget(from), to: asTarget(pointOf(up) ?? from), hold, duration_ms: Math.max(held, hold ? 1500 : 100) };
+  // A swipe up or down scrolls, whichever row it starts on.
+  send("drag", drag, along > across && !hold ? {} : { isOnTarget });
+}
+
+/**
+ * The phone's key for a key that is no character. Other shortcuts are the browser's.
+ * @param {KeyboardEvent} event
+ */
+function keyOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  if (key === "Escape") return "back";
+  if ((ctrlKey || metaKey) && !altKey && !shiftKey && key.toLowerCase() === "a") return "ctrl+a";
+  const name = KEYS[key];
+  if (!name || metaKey || altKey || (ctrlKey && /^(Tab|Page)/.test(key))) return undefined;
+  // Shift is often still down from a capital, and changes nothing for these.
+  const isShifted = shiftKey && !["Enter", "Backspace", "Delete"].includes(key);
+  return `${ctrlKey ? "ctrl+" : ""}${isShifted ? "shift+" : ""}${name}`;
+}
+
+/**
+ * @param {() => boolean} isOn False while the pointer is for inspecting.
+ * @param {HTMLElement} exit It gets the focus at Shift+Escape, since Tab goes to the phone.
+ */
+export function steer(isOn, exit) {
+  /** @type {((up: PointerEvent) => void) | undefined} */
+  let release;
+  canvas.addEventListener("pointerdown", (down) => {
+    const [from, display] = [pointOf(down), displaySize()];
+    release = undefined;
+    if (!isOn() || down.button !== 0 || !from || !display) return;
+    const isOnTarget = aimAt(from, display);
+    release = (up) => up.pointerId === down.pointerId && gesture(down, up, from, isOnTarget);
+    canvas.setPointerCapture(down.pointerId);
+  });
+  canvas.addEventListener("pointerup", (up) => {
+    release?.(up);
+    release = undefined;
+  });
+  const onWheel = (/** @type {WheelEvent} */ event) => {
+    if (event.ctrlKey || !isOn() || !displaySize()) return;
+    event.preventDefault();
+    scroll(event);
+  };
+  canvas.addEventListener("wheel", onWheel, { passive: false });
+  canvas.addEventListener("keydown", (event) => {
+    const isShortcut = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
+    const [key, isCharacter] = [keyOf(event), !isShortcut && [...event.key].length === 1];
+    if (!isOn() || (!key && !isCharacter)) return;
+    event.preventDefault();
+    if (event.key === "Escape" && event.shiftKey) exit.focus();
+    else if (key) send("press_key", { key });
+    else send("type_text", { text: event.key });
+  });
+  addEventListener("paste", (event) => {
+    const text = event.clipboardData?.getData("text");
+    if (text && isOn() && document.activeElement === canvas) send("type_text", { text });
+  });
+}
