@@ -49,10 +49,12 @@ public final class Server {
             link.announce(mark);
             while (true) {
                 List<Step> request = link.next(slot.isHeld() ? Slot.GLANCE_MS : Long.MAX_VALUE);
-                if (request == null) {
-                    slot.releaseIfDue();
-                } else if (!request.isEmpty()) {
+                if (request != null && !request.isEmpty()) {
                     link.send(verbs.answer(request));
+                }
+                // After a request too: a stream of pictures leaves no pause, and may never touch the slot.
+                if (slot.isHeld()) {
+                    slot.releaseIfDue();
                 }
             }
         } catch (InterruptedException | IOException hostHasGone) {
