@@ -102,13 +102,9 @@ pub(crate) fn run_step(
             }
         }
         ["crashes", since_ms] => _ = reply.bytes(reply_field::CRASH_LOG, commands::crash_log(phone, since_ms.parse()?)),
-        ["picture", format, longest] => {
-            let longest = longest.parse()?;
+        ["picture", _, longest] => {
+            longest.parse::<u32>()?;
             phone.uptime_ms += paint::PICTURE_MS;
-            reply.bytes(
-                reply_field::PICTURE,
-                phone.injected_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png")),
-            );
         }
         ["labels", ref packages @ ..] => {
             for package in packages {
@@ -132,6 +128,16 @@ pub(crate) fn run_step(
     }
     phone.follow_foreground();
     Ok(())
+}
+
+/// Completes a `picture` step that has run.
+pub(crate) fn add_picture(phone: &Phone, step: &Step, reply: &mut Message) {
+    if let [_, format, longest] = &step[..]
+        && let Ok(longest) = longest.parse()
+    {
+        let picture = phone.injected_picture().unwrap_or_else(|| paint::scaled(phone, longest, format == "png"));
+        reply.bytes(reply_field::PICTURE, picture);
+    }
 }
 
 fn has_keys_for(text: &str) -> bool {

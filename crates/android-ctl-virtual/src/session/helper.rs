@@ -1,6 +1,7 @@
 //! The helper's process: its streams, its waiting, and the ways in which a test can make it fail.
 
 use android_ctl_core::Result;
+use tokio::time::Instant;
 
 use super::{GARBLE, Session, link::POLL_INTERVAL};
 use crate::{
@@ -75,6 +76,10 @@ impl Session {
                 refusal.add_to(&mut reply, reply_field::FAILURE);
                 break;
             }
+            if verb == "picture" {
+                // Painting is slow, and a change would hold up every other process meanwhile.
+                self.link.read(|phone| helper::add_picture(phone, step, &mut reply))?;
+            }
             if helper::is_change(verb) {
                 self.link.unplug_on(&Fault::UnplugDuringInput)?;
             }
@@ -88,16 +93,18 @@ impl Session {
 
     /// Waits for the screen to change, or for the timeout. Returns false if another request comes first.
     async fn watch(&mut self, digest: &str, timeout_ms: &str, state: &mut HelperState) -> Result<bool> {
-        for _ in 0..timeout_ms.parse::<u128>().unwrap_or(0).div_ceil(POLL_INTERVAL.as_millis()) {
-            if digest.parse() != Ok(self.link.read(helper::digest)?) {
-                break;
-            }
+        let most_polls = timeout_ms.parse::<u64>().unwrap_or(0).div_ceil(POLL_INTERVAL.as_millis() as u64);
+        let (started, mut polls) = (Instant::now(), 0);
+        while polls < most_polls && digest.parse() == Ok(self.link.read(helper::digest)?) {
             tokio::time::sleep(POLL_INTERVAL).await;
             state.unread.extend(std::iter::from_fn(|| self.input.try_recv().ok()).flatten());
             if self.input.is_closed() || state.unread.iter().any(|byte| *byte != 0) {
                 return Ok(false);
             }
-            self.link.change(|phone| phone.uptime_ms += PHONE_MS_PER_POLL)?;
+            // Another process may hold the phone's file. Polls that were missed count, so that the timeout is kept.
+            let due = (started.elapsed().div_duration_f64(POLL_INTERVAL) as u64).clamp(polls + 1, most_polls);
+            self.link.change(|phone| phone.uptime_ms += (due - polls) * PHONE_MS_PER_POLL)?;
+            polls = due;
         }
         Ok(true)
     }
