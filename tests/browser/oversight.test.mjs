@@ -7,12 +7,11 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { BINARY, MARKUP, dashboard, eventually, launchChromium, mcpClient, visit } from "./support.mjs";
+import { BINARY, MARKUP, WEB, button, dashboard, eventually, launchChromium, mcpClient, show, visit } from "./support.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const agentOf = (box) => mcpClient(box, { command: BINARY, args: ["mcp", "--device", "virtual"], env: box.env });
 const hasWifi = (box) => JSON.parse(box.run("network", "--json")).data.wifi;
 
@@ -21,7 +20,7 @@ test("another process's request is shown whole, and is declined, approved, or le
   const call = await agentOf(box);
   assert.match(await call("set_wifi", { on: false }), /nobody can be asked/);
   const page = await visit(browser, box, "activity");
-  await page.locator(".feed .badge", { hasText: "refused" }).waitFor();
+  await page.locator(".audit .badge", { hasText: "refused" }).waitFor();
 
   const declined = call("set_wifi", { on: false, reason: `${MARKUP}\u202e` });
   const question = await page.locator(".question > pre").first().textContent();
@@ -34,7 +33,7 @@ test("another process's request is shown whole, and is declined, approved, or le
   const approved = call("set_wifi", { on: false });
   await button(page, "Approve once").click();
   assert.deepEqual([(await approved).split(" ")[0], hasWifi(box)], ["verified", false]);
-  await page.locator(".feed summary", { hasText: /agent\s*approved/ }).waitFor();
+  await page.locator(".audit summary", { hasText: /agent\s*approved/ }).waitFor();
 
   const standing = call("set_wifi", { on: true });
   await page.getByText("Ask less often").click();
@@ -46,6 +45,37 @@ test("another process's request is shown whole, and is declined, approved, or le
   // A question that came first would wait for the page to return.
   await eventually(() => assert.deepEqual(readdirSync(join(box.home, "approvals/listeners")), []));
   assert.match(await call("reboot", {}), /nobody can be asked/);
+});
+
+test("an approval for always is listed and withdrawn, and answering by keyboard gives the focus back", async (t) => {
+  const box = await dashboard(t);
+  const [call, page] = [await agentOf(box), await visit(browser, box, "approvals")];
+  await page.getByText("No approval is remembered.").waitFor();
+  const word = page.getByLabel("Type HANDOFF to agree");
+  await word.focus();
+  const asked = call("set_wifi", { on: false });
+  await page.locator(".question summary").press("Enter");
+  await button(page, "Always allow").and(page.locator(":not([aria-disabled])")).press("Enter");
+  assert.match(await asked, /^verified/);
+  await eventually(async () => assert.ok(await word.evaluate((input) => input === document.activeElement)));
+  assert.match(await call("set_wifi", { on: true }), /^verified/);
+
+  await button(page.locator(".rows > li", { hasText: "set_wifi" }), "Withdraw").click();
+  await page.getByText("No approval is remembered.").waitFor();
+  const again = call("set_wifi", { on: false });
+  await button(page, "Decline").click();
+  assert.match(await again, /^error \(denied\)/);
+});
+
+test("a click in a question's first moment approves nothing", async (t) => {
+  const box = await dashboard(t);
+  const [call, page] = [await agentOf(box), await visit(browser, box, "approvals")];
+  await page.getByText("No approval is remembered.").waitFor();
+  await page.locator(".questions").evaluate((list) => new MutationObserver(() => list.querySelector(".primary")?.click()).observe(list, { childList: true }));
+  const asked = call("set_wifi", { on: false });
+  await button(page, "Approve once").click({ trial: true });
+  await button(page, "Decline").click();
+  assert.match(await asked, /^error \(denied\)/);
 });
 
 test("the page's own shell asks before it destroys", async (t) => {
@@ -61,7 +91,7 @@ test("the page's own shell asks before it destroys", async (t) => {
 
 test("a hand-off needs its word, counts down, answers for the person and ends; a halt stops all", async (t) => {
   const box = await dashboard(t);
-  const [call, page] = [await agentOf(box), await visit(browser, box, "activity")];
+  const [call, page] = [await agentOf(box), await visit(browser, box, "approvals")];
   const agree = async (word) => {
     await page.getByLabel("Type HANDOFF to agree").fill(word);
     await page.keyboard.press("Enter");
@@ -71,7 +101,8 @@ test("a hand-off needs its word, counts down, answers for the person and ends; a
   await agree("HANDOFF");
   await page.getByRole("timer").getByText(/^14:5\d$/).waitFor();
   assert.match(await call("set_wifi", { on: false }), /^verified/);
-  await page.locator(".feed .badge", { hasText: "handed off" }).waitFor();
+  await show(page, "activity");
+  await page.locator(".audit .badge", { hasText: "handed off" }).waitFor();
   await button(page, "Add 5 minutes").click();
   await page.getByRole("timer").getByText(/^19:/).waitFor();
   await button(page, "End hand-off").click();
@@ -88,7 +119,7 @@ test("a hand-off needs its word, counts down, answers for the person and ends; a
 });
 
 test("under an app scope another app is not shown, and waiting for the right one fills no log", async (t) => {
-  const box = await dashboard(t, ["web", "--http", "0", "--no-open", "--device", "virtual", "--app", "com.example.shop"]);
+  const box = await dashboard(t, [...WEB, "--device", "virtual", "--app", "com.example.shop"]);
   const page = await visit(browser, box, "inspector");
   await page.locator(".cover").getByText("error (denied)").waitFor();
   await page.waitForTimeout(2000);
@@ -120,7 +151,7 @@ test("beside an MCP server in one process, its token opens nothing here, and eve
   for (const [path, options, status] of [
     ["/", {}, 200],
     ["/main.js", {}, 200],
-    ["/traces/a", {}, 404],
+    ["/downloads/a", {}, 404],
     ["/../Cargo.toml", {}, 404],
     ["/ticket", { body: own }, 200],
     ["/link", socketWith(own), 101],

@@ -1,26 +1,20 @@
-// The dashboard's live screen, inspector and other views, in a real Chromium.
+// The pointer and the keyboard on the dashboard's live screen.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 
-import { MARKUP, dashboard, eventually, launchChromium, mcpClient, placeOf, standInModel, visit } from "./support.mjs";
+import { SHOP, allSent, button, copied, dashboard, eventually, launchChromium, picture, placeAt, placeOf, told, unkindLink, visit } from "./support.mjs";
 
-const SHOP = "com.example.shop";
-const KEY = "sk-canary-5519";
 const browser = await launchChromium();
 after(() => browser.close());
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const tab = (page, name) => page.locator("nav").getByRole("link", { name, exact: true });
-const told = (page, text) => page.locator("aside .result", { hasText: text }).waitFor();
-const picture = (page) => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
-
-async function copied(page, name) {
-  await page.getByRole("group", { name, exact: true }).getByRole("button").click();
-  return page.evaluate(() => navigator.clipboard.readText());
-}
+const FIELDS = "com.example.lab/.FieldsActivity";
+const notice = (page) => page.locator(".loss:visible");
+const valueOf = (box, id) => box.data("read-element", `id=${id}`).value;
+const takesKeys = (page) => page.getByLabel("The live screen").evaluate((sink) => sink === document.activeElement);
 
 test("a person signs in on the live screen, and the recording is a flow that passes", async (t) => {
   const box = await dashboard(t);
@@ -71,146 +65,151 @@ test("the wheel scrolls, a drag swipes, and a held button presses long", async (
   await told(page, "Held");
 });
 
-test("the inspector frames what is under the pointer, touches nothing, and copies a selector that works", async (t) => {
+test("keys arrive whole in a field that reformats, and are recorded as one text for that field", async (t) => {
   const box = await dashboard(t);
-  box.run("start-activity", "com.example.lab/.InboxActivity");
+  box.run("start-activity", FIELDS);
+  // The field has the focus before the recording begins.
+  box.run("tap", "Phone");
   const page = await visit(browser, box, "inspector");
-  await page.getByRole("switch").check();
-  await page.locator(".tree button", { hasText: "Ann" }).waitFor();
-  const [x, y] = await placeOf(box, page, "text=Delete index=1");
-  await page.mouse.move(x, y);
-  const frame = await page.locator(".highlight", { hasText: "button Delete" }).boundingBox();
-  assert.ok(Math.abs(frame.x + frame.width / 2 - x) + Math.abs(frame.y + frame.height / 2 - y) < 3);
-  await page.mouse.click(x, y);
-  await page.keyboard.press("Escape");
-
-  const selector = await copied(page, "Selector");
-  assert.equal(await copied(page, "Python"), `device.tap('${selector}')`);
-  assert.equal(await copied(page, "Rust"), `device.tap(${JSON.stringify(selector)}).await?;`);
-  box.run("tap", "Fetch mail");
-  assert.match(box.run("screen"), /"Cy"[^]*"Bob"[^]*"Ann"/);
-  box.run("tap", selector);
-  assert.doesNotMatch(box.run("screen"), /"Ann"/);
-});
-
-test("markup from the screen, the log, the shell and a model stays text, and the key never comes back", async (t) => {
-  const box = await dashboard(t);
-  box.run("launch", SHOP);
-  // Without the page's own policy, which would hide a mistake.
-  const [page, heard] = [await visit(browser, box, "settings", { bypassCSP: true }), []];
-  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => heard.push(payload)));
-  await page.reload();
-  const model = await standInModel(box, [
-    ["OK"],
-    [MARKUP, "fill", { target: "Email", text: MARKUP }],
-    [null, "finish", { reached: true, evidence: "Welcome", summary: MARKUP }],
-  ]);
-  await page.getByRole("status").getByText("No model is set").waitFor();
-  await page.getByLabel("Provider").selectOption("compatible");
-  await page.getByRole("textbox", { name: "Model" }).fill(MARKUP);
-  await page.getByRole("textbox", { name: "Address" }).fill(model.url);
-  await page.getByLabel("Key", { exact: true }).fill(KEY);
-  await button(page, "Save").click();
-  await page.getByText("A key is set.").waitFor();
-  await button(page, "Save and try it").click();
-  await page.getByText("The model answered.").waitFor();
-  assert.equal(model.requests[0].authorization, `Bearer ${KEY}`);
-
-  const shows = (place) => page.locator(place, { hasText: "<img src=x" }).first().waitFor();
-  await tab(page, "Chat").click();
-  await page.getByLabel("Goal").fill(MARKUP);
-  await page.keyboard.press("Enter");
-  await Promise.all([".goal", ".said", ".step", ".transcript .result.failed"].map(shows));
-  await page.getByText("the goal was not observed").waitFor();
-  await tab(page, "Activity").click();
-  await shows(".feed summary");
-  await tab(page, "Screen").click();
-  await page.getByRole("switch").check();
-  await shows(".tree button");
-  await tab(page, "Shell").click();
-  await page.getByLabel("Command", { exact: true }).fill(`echo '${MARKUP}'`);
-  await page.keyboard.press("Enter");
-  await shows(".command + div");
-  box.run("shell", `log -t page '${MARKUP}'`, "--allow-destructive");
-  await tab(page, "Logs").click();
-  await shows(".log:visible div");
-  await tab(page, "Sessions").click();
-  await button(page, "Brief").click();
-  await shows(".copyable:visible pre");
-  await button(page, "Trace").click();
-  await page.frameLocator("iframe").locator("#steps", { hasText: "<img src=x" }).waitFor();
-
-  assert.deepEqual([await page.locator("body script, body img").count(), await page.evaluate(() => window.hit)], [1, undefined]);
-  assert.equal(await page.frameLocator("iframe").locator("body").evaluate(() => window.origin), "null");
-  assert.ok(heard.length > 10 && !heard.join().includes(KEY));
-});
-
-test("a chat can be stopped, and then exported", async (t) => {
-  const box = await dashboard(t);
-  const model = await standInModel(box, [[null, "launch_app", { package: SHOP }]]);
-  const page = await visit(browser, box, "chat");
-  await page.getByText("No model is set").first().waitFor();
-  box.run("model", "set", "compatible", "a", "--url", model.url);
-  await page.getByLabel("Goal").fill("Open the shop");
-  await page.keyboard.press("Enter");
-  await page.locator(".step.verified").waitFor();
-  await button(page, "Stop").click();
-  await page.getByText("error (cancelled)").waitFor();
-  await button(page, "Export as a test").click();
-  assert.match(await copied(page, "Test"), /- restart_app: com.example.shop/);
-});
-
-test("a task is started, read and cancelled", async (t) => {
-  const box = await dashboard(t);
-  const page = await visit(browser, box, "tasks");
-  await page.getByLabel("Operation").fill("follow_logs");
-  await page.keyboard.press("Enter");
-  await button(page, "Output").click();
-  box.run("launch", SHOP);
-  await page.locator(".result:visible", { hasText: "Reading preferences" }).waitFor();
-  await button(page, "Cancel").click();
-  await eventually(() => assert.doesNotMatch(box.run("list-tasks"), /running/));
-});
-
-test("with no adb, the guide leads to the virtual phone and to a configuration that a client can use", async (t) => {
-  const box = await dashboard(t, ["web", "--http", "0", "--no-open"], { ANDROID_ADB_SERVER_PORT: "1", PATH: "" });
-  const page = await visit(browser, box);
-  await page.locator(".checks .badge.failed").waitFor();
-  await button(page, "Try the virtual phone").click();
-  await page.getByText("The device works.").waitFor();
-  await page.getByLabel("MCP client").selectOption("cursor");
-  await page.getByText(/would add to.*cursor/).waitFor();
-  await button(page, "Add it to the client").click();
-  await page.getByText("added to").waitFor();
-  const call = await mcpClient(box, JSON.parse(readFileSync(join(box.project, ".cursor/mcp.json"), "utf8")).mcpServers.android);
-  assert.match(await call("launch_app", { package: SHOP }), /^verified/);
-});
-
-test("the language and the theme switch and stay, and every view works by keyboard at a phone's width", async (t) => {
-  const box = await dashboard(t);
-  const page = await visit(browser, box, "shell", { viewport: { width: 360, height: 740 }, colorScheme: "light" });
-  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  const light = await background();
-  await page.getByLabel("Command", { exact: true }).fill("kept");
-  await button(page, "中文").click();
-  assert.equal(await page.getByLabel("命令", { exact: true }).inputValue(), "kept");
-  await button(page, "主题").click();
-  await page.reload();
-  assert.notEqual(await background(), light);
-  assert.equal(await page.locator("html").getAttribute("lang"), "zh-Hans");
-
-  for (const link of await page.locator("nav a").all()) {
-    await link.press("Enter");
-    await link.and(page.locator("[aria-current]")).waitFor();
-    assert.match(await page.locator("h2:visible").first().textContent(), /\p{Script=Han}/u);
-    const unnamed = (await page.locator("body").ariaSnapshot()).match(/- (button|textbox|combobox|checkbox|switch|link)(:|$| \[)/m);
-    assert.deepEqual([unnamed, await page.evaluate(() => document.documentElement.scrollWidth)], [null, 360], await link.textContent());
+  for (const delay of [0, 170, 250, 400]) {
+    box.run("clear", "Phone");
+    if (delay === 400) await button(page, "Start recording").click();
+    await page.locator("canvas").pressSequentially("5551234", { delay });
+    await (delay === 400 ? button(page, "Stop recording").click() : allSent(page));
+    await eventually(() => assert.equal(valueOf(box, "phone"), "555-1234"));
+    assert.equal(await notice(page).count(), 0);
   }
-  await tab(page, "屏幕").press("Enter");
-  await page.getByRole("switch").press("Space");
-  await page.locator(".tree button", { hasText: "Shop" }).press("Enter");
-  await button(page, "点按").press("Enter");
-  await told(page, /^verified.*Email/s);
-  await page.locator("canvas").press("Tab");
-  assert.equal(await page.evaluate(() => document.activeElement.textContent), "返回");
+  assert.match(await copied(page, "Test"), /- fill:\n +target: id=phone\n +text: "5551234"\n/);
+});
+
+test("what a field refuses is said, the keys go on, and no later success hides it", async (t) => {
+  const box = await dashboard(t);
+  box.run("start-activity", FIELDS);
+  const page = await visit(browser, box, "inspector");
+  await page.mouse.click(...(await placeOf(box, page, "Phone")));
+  await page.keyboard.type("55512349");
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.type("noted");
+  await told(page, /^verified.*value="noted"/s);
+  assert.match(await notice(page).innerText(), /did not keep what was typed[^]*holds "555-1234"/);
+});
+
+test("on a slow link, a failed click drops the rest of its burst, says what, and no key goes to another field", async (t) => {
+  const box = await dashboard(t);
+  box.run("launch", SHOP);
+  const page = await visit(browser, box, "inspector", { link: unkindLink(() => 700) });
+  const [email, password] = [await placeOf(box, page, "Email"), await placeOf(box, page, "Password")];
+  await page.mouse.click(...email);
+  await page.keyboard.type("zoe@example.com");
+  await told(page, 'value="zoe@example.com"');
+  await page.mouse.click(...(await placeAt(page, 540, 2200)));
+  await page.mouse.click(...password);
+  await page.keyboard.type("canary-", { delay: 150 });
+  // A person who looks at the keyboard pauses, and types on.
+  await notice(page).waitFor();
+  await pause(1200);
+  await page.keyboard.type("7731\n");
+  assert.deepEqual(await page.locator(".unsent li").allTextContents(), ["a click", "a click", "11 characters", "the key enter"]);
+  assert.match(await notice(page).innerText(), /the keyboard is at[^]*Back hides the phone's[^]*Keys are held back/);
+  assert.doesNotMatch((await page.content()) + box.run("audit") + box.run("screen"), /canary|7731|hide_keyboard/);
+  await button(page, "Show the text").click();
+  await notice(page).getByText("canary-7731").waitFor();
+
+  await pause(1100);
+  await page.mouse.click(...password);
+  await page.keyboard.type("again");
+  await told(page, /^verified \(length-read-back\)/);
+  assert.deepEqual([valueOf(box, "email"), await notice(page).count()], ["zoe@example.com", 1]);
+  await button(page, "Go on").click();
+  assert.deepEqual([await notice(page).count(), await takesKeys(page)], [0, true]);
+});
+
+test("a click that has waited is dropped if its place shows something else by then", async (t) => {
+  const box = await dashboard(t);
+  box.run("launch", "com.example.lab");
+  const link = unkindLink();
+  const page = await visit(browser, box, "inspector", { link });
+  const [fields, inbox] = [await placeOf(box, page, "Fields"), await placeOf(box, page, "Inbox")];
+  link.delayMs = () => 1000;
+  await page.mouse.click(...fields);
+  await page.mouse.click(...inbox);
+  assert.match(await notice(page).innerText(), /Not sent: a click[^]*The screen had changed/);
+  assert.doesNotMatch(box.run("screen"), /focused/);
+});
+
+test("Tab moves between the phone's fields, and the way out is stated and works", async (t) => {
+  const box = await dashboard(t);
+  box.run("launch", SHOP);
+  const page = await visit(browser, box, "inspector");
+  await page.mouse.click(...(await placeOf(box, page, "Email")));
+  await page.keyboard.type("zoe@example.com");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("opensesame");
+  await told(page, /^verified \(length-read-back\)/);
+  assert.deepEqual([valueOf(box, "email"), await takesKeys(page)], ["zoe@example.com", true]);
+  assert.equal(await page.getByText("Shift+Esc leaves").evaluate((words) => getComputedStyle(words.parentElement).opacity), "1");
+  await page.keyboard.press("Shift+Escape");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.evaluate(() => document.activeElement.textContent), "Back");
+  assert.doesNotMatch(box.run("audit"), /press back/);
+});
+
+test("what a dead key, an input method and pasting give arrives once, and in order", async (t) => {
+  const box = await dashboard(t);
+  box.run("launch", SHOP);
+  const page = await visit(browser, box, "inspector");
+  const tools = await page.context().newCDPSession(page);
+  await page.evaluate(() => navigator.clipboard.writeText(" pasted"));
+  await page.mouse.click(...(await placeOf(box, page, "Email")));
+  await page.keyboard.type("a");
+  for (const [composed, text] of [["¨", "ü"], ["nihao", "你好"]]) {
+    await tools.send("Input.imeSetComposition", { text: composed, selectionStart: composed.length, selectionEnd: composed.length });
+    await tools.send("Input.insertText", { text });
+  }
+  await page.keyboard.press("Control+v");
+  await told(page, 'value="aü你好 pasted"');
+});
+
+test("the text box keeps what was not typed, names the cause, and shows no password", async (t) => {
+  const box = await dashboard(t);
+  box.run("launch", SHOP);
+  const page = await visit(browser, box, "inspector");
+  const text = page.getByLabel("Text for the focused field");
+  const mask = () => text.evaluate((input) => getComputedStyle(input).webkitTextSecurity);
+  await text.fill("你好");
+  await text.press("Enter");
+  assert.match(await notice(page).innerText(), /no field has the focus\s+Click a field on the screen first/);
+  assert.equal(await text.inputValue(), "你好");
+
+  await button(page, "Go on").click();
+  await page.mouse.click(...(await placeOf(box, page, "Email")));
+  await text.focus();
+  await eventually(async () => assert.equal(await mask(), "none"));
+  await text.press("Enter");
+  await told(page, 'value="你好"');
+  assert.equal(await text.inputValue(), "");
+
+  await page.mouse.click(...(await placeOf(box, page, "Password")));
+  await text.fill("opensesame");
+  assert.equal(await mask(), "disc");
+  await text.press("Enter");
+  await told(page, /^verified \(length-read-back\)/);
+  await text.fill("more");
+  await pause(500);
+  assert.equal(await mask(), "disc");
+});
+
+test("input while the link is down is said, and the error goes when the link is back", async (t) => {
+  const [box, link] = [await dashboard(t), unkindLink()];
+  const page = await visit(browser, box, "inspector", { link });
+  await page.locator(".cover").waitFor({ state: "hidden" });
+  await link.cut();
+  await page.getByText("android-ctl does not answer").waitFor();
+  await page.locator("canvas").pressSequentially("abc");
+  await page.getByLabel("Find by description").fill("the shop");
+  await button(page, "Find").click();
+  await eventually(async () => assert.equal(await page.getByText("error (disconnected)").filter({ visible: true }).count(), 2));
+  link.isCut = false;
+  await eventually(async () => assert.doesNotMatch(await page.locator("body").innerText(), /disconnected|does not answer/));
+  assert.match(await notice(page).innerText(), /Not sent: 3 characters/);
 });

@@ -41,10 +41,17 @@ export function applyTheme() {
   document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
 }
 
+/** @type {boolean | undefined} */
+let wasAnyReady;
+
 export async function listDevices() {
   /** @type {Result<DeviceList>} */
   const result = await call("devices", {}, { device: null });
   const { devices: attached = [], in_use: inUse = null } = result.ok ? result.data : {};
+  // A narrow page shows the picture in one view only, and so may not learn it from there.
+  const isAnyReady = attached.some(({ state }) => state === "device");
+  if (result.ok && isAnyReady && wasAnyReady === false) dispatchEvent(new Event("recovered"));
+  wasAnyReady = isAnyReady;
   const names = [...new Set([...attached.map(({ serial }) => serial), chosenDevice() ?? "virtual", "virtual"])];
   const shown = JSON.stringify([names, inUse, chosenDevice() === inUse]);
   // Rebuilding it would close it under the pointer.

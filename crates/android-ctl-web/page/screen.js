@@ -4,20 +4,24 @@
 import { button, fill, make } from "./dom.js";
 import { canvas, displaySize, follow } from "./frames.js";
 import { call, dryRun } from "./link.js";
-import { outlet } from "./results.js";
-import { steer } from "./steering/controls.js";
+import { isLinkError, outlet } from "./results.js";
 import { PHONE_BUTTONS } from "./steering/input.js";
+import { keyboardSink } from "./steering/keyboard.js";
+import { followPointer } from "./steering/pointer.js";
 import { lastResult, losses, send } from "./steering/queue.js";
 import { textBox } from "./steering/textbox.js";
-import { say, worded } from "./words.js";
+import { say } from "./words.js";
 
 const highlight = make("div", { className: "highlight", hidden: true });
 const panel = make("aside");
+const exit = make("p", { className: "note exit", tabIndex: -1 }, say("wayOut"));
+const sink = keyboardSink(exit);
 export const inputStatus = make("footer", {}, losses.element, lastResult.element);
 
 /** @param {boolean} on Whether the pointer picks elements, and touches nothing. */
 export function inspect(on) {
   panel.classList.toggle("inspecting", on);
+  sink.disabled = on;
   mark();
 }
 
@@ -40,23 +44,23 @@ export function screenPanel() {
   const mirror = Object.assign(button("scrcpy", async () => lastResult.show(await call("mirror"))), { hidden: true });
   // Each click of a double click counts here, as it does on a phone.
   const keys = PHONE_BUTTONS.map((key) => make("button", { onclick: () => send("press_key", { key }) }, say(key)));
-  const exit = make("p", { className: "note exit", tabIndex: -1 }, say("wayOut"));
-  Object.assign(worded(canvas, "liveScreen", "aria-label"), { tabIndex: 0, role: "application" });
-  steer(() => !panel.classList.contains("inspecting"), exit);
+  followPointer(() => !panel.classList.contains("inspecting"));
 
   return {
-    element: fill(panel, make("div", "phone", canvas, highlight, cover), exit, make("div", "row keys", ...keys, mirror), textBox()),
+    element: fill(panel, make("div", "phone", canvas, highlight, cover, sink), exit, make("div", "row keys", ...keys, mirror), textBox()),
     async enter(signal) {
       cover.hidden = false;
       wake.hidden = mirror.hidden = true;
       why.clear();
+      let wasLost = false;
       await follow(signal, async (/** @type {Result | undefined} */ trouble) => {
         const isBack = !trouble && !cover.hidden;
+        if (wasLost && !trouble) dispatchEvent(new Event("recovered"));
+        wasLost = trouble !== undefined && isLinkError(trouble);
         cover.hidden = !trouble;
         wake.hidden = !trouble || trouble.ok || trouble.problem.code !== "locked";
         if (trouble) why.show(trouble);
         if (!isBack) return;
-        dispatchEvent(new Event("recovered"));
         const plan = await dryRun("mirror", {}, { signal });
         if (!plan.stale) mirror.hidden = !plan.ok;
       });

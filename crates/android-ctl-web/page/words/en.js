@@ -251,7 +251,7 @@ export const en = {
   switchOn: "Switch on",
   tapIt: "Tap it",
   tasks: "Tasks",
-  tasksHelp: "A task runs an operation in the background, such as record_screen, bug_report, follow_logs or run_flow.",
+  tasksHelp: "A task runs an operation in the background, such as record_screen, bug_report, follow_logs or pull.",
   test: "Test",
   textToType: "Text for the focused field",
   theme: "Theme",

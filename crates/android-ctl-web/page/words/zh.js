@@ -252,7 +252,7 @@ export const zh = {
   switchOn: "开启",
   tapIt: "点按",
   tasks: "任务",
-  tasksHelp: "任务在后台运行一个操作，例如 record_screen、bug_report、follow_logs 或 run_flow。",
+  tasksHelp: "任务在后台运行一个操作，例如 record_screen、bug_report、follow_logs 或 pull。",
   test: "测试代码",
   textToType: "要输入到当前输入框的文字",
   theme: "主题",

@@ -1,4 +1,4 @@
-// From the pointer and the keyboard on the live picture to input.
+// From the pointer on the live picture to input.
 
 /** @import { Input, Point } from "../types" */
 import { canvas, displaySize, pointOf } from "../frames.js";
@@ -8,21 +8,6 @@ import { send } from "./queue.js";
 const LONG_PRESS_MS = 600;
 /** In pixels of the page. */
 const SLOP = 6;
-/** @type {Record<string, string | undefined>} */
-const KEYS = {
-  Enter: "enter",
-  Tab: "tab",
-  Backspace: "backspace",
-  Delete: "delete",
-  ArrowUp: "up",
-  ArrowDown: "down",
-  ArrowLeft: "left",
-  ArrowRight: "right",
-  Home: "move_home",
-  End: "move_end",
-  PageUp: "page_up",
-  PageDown: "page_down",
-};
 
 /** @param {WheelEvent} event */
 function scroll({ deltaX, deltaY, deltaMode }) {
@@ -52,25 +37,8 @@ function gesture(down, up, from, isOnTarget) {
   send("drag", drag, along > across && !hold ? {} : { isOnTarget });
 }
 
-/**
- * The phone's key for a key that is no character. Other shortcuts are the browser's.
- * @param {KeyboardEvent} event
- */
-function keyOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
-  if (key === "Escape") return "back";
-  if ((ctrlKey || metaKey) && !altKey && !shiftKey && key.toLowerCase() === "a") return "ctrl+a";
-  const name = KEYS[key];
-  if (!name || metaKey || altKey || (ctrlKey && /^(Tab|Page)/.test(key))) return undefined;
-  // Shift is often still down from a capital, and changes nothing for these.
-  const isShifted = shiftKey && !["Enter", "Backspace", "Delete"].includes(key);
-  return `${ctrlKey ? "ctrl+" : ""}${isShifted ? "shift+" : ""}${name}`;
-}
-
-/**
- * @param {() => boolean} isOn False while the pointer is for inspecting.
- * @param {HTMLElement} exit It gets the focus at Shift+Escape, since Tab goes to the phone.
- */
-export function steer(isOn, exit) {
+/** @param {() => boolean} isOn False while the pointer is for inspecting. */
+export function followPointer(isOn) {
   /** @type {((up: PointerEvent) => void) | undefined} */
   let release;
   canvas.addEventListener("pointerdown", (down) => {
@@ -91,17 +59,4 @@ export function steer(isOn, exit) {
     scroll(event);
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
-  canvas.addEventListener("keydown", (event) => {
-    const isShortcut = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
-    const [key, isCharacter] = [keyOf(event), !isShortcut && [...event.key].length === 1];
-    if (!isOn() || (!key && !isCharacter)) return;
-    event.preventDefault();
-    if (event.key === "Escape" && event.shiftKey) exit.focus();
-    else if (key) send("press_key", { key });
-    else send("type_text", { text: event.key });
-  });
-  addEventListener("paste", (event) => {
-    const text = event.clipboardData?.getData("text");
-    if (text && isOn() && document.activeElement === canvas) send("type_text", { text });
-  });
 }
