@@ -60,6 +60,7 @@ test("saving over another script and editing over a draft ask, and a draft outli
   await view.getByLabel("Lua").fill("return 'edited'");
   await button(view, "Save").click();
   await eventually(() => assert.equal(sourceOf("second"), "return 'edited'"));
+  await view.locator("[aria-busy]").waitFor({ state: "detached" });
   box.run("script-save", "second", "theirs", "--source", "return 'theirs'");
   await button(view, "Save").click();
   await answer(page, /already saved/, "Cancel");

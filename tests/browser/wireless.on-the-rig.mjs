@@ -50,5 +50,7 @@ test("a phone is paired, connected, used, switched to root and disconnected", as
 
   await show(page, "devices");
   await button(view, "Disconnect").click();
+  await said(/^verified.*disconnect/);
+  await page.locator(".cover", { hasText: "no device is attached" }).waitFor();
   await view.getByText("No device is attached.").waitFor();
 });

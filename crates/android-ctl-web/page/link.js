@@ -27,7 +27,7 @@ const TOO_LARGE = {
 /** @type {WebSocket | undefined} */
 let socket;
 let lastId = 0;
-/** @type {Map<number, {end: (result: Result<any>) => void, onUpdates?: (updates: any[]) => unknown}>} */
+/** @type {Map<number, {end: (result: Result<any>) => void, onUpdates?: (updates: any[]) => unknown, signal?: AbortSignal}>} */
 const open = new Map();
 
 /** `null` stands for the server's own choice. */
@@ -66,7 +66,7 @@ export async function request(method, parameters = {}, { signal, onUpdates, devi
   signal?.addEventListener("abort", stop);
   socket.send(message);
   /** @type {Result<T>} */
-  const result = await new Promise((end) => open.set(id, { end, onUpdates }));
+  const result = await new Promise((end) => open.set(id, { end, onUpdates, signal }));
   signal?.removeEventListener("abort", stop);
   return { ...result, stale: signal?.aborted || (device === undefined && chosen !== chosenDevice()) };
 }
@@ -85,10 +85,11 @@ export const call = (name, parameters = {}, options = {}) => request("call", { n
  * Gives the plan of a call, and changes nothing.
  * @param {string} name
  * @param {object} parameters
- * @param {Options<never>} options
+ * @param {Options<never> & {timeoutMs?: number}} options
  * @returns {Promise<Result<{action: string}>>}
  */
-export const dryRun = (name, parameters = {}, options = {}) => request("call", { name, arguments: parameters, dry_run: true }, options);
+export const dryRun = (name, parameters = {}, options = {}) =>
+  request("call", { name, arguments: parameters, dry_run: true, timeout_ms: options.timeoutMs }, options);
 
 /** @param {Result} plan Whether a dry run has shown that its operation cannot work on the device. */
 export const isUnsupported = (plan) => !plan.ok && plan.problem.code === "unsupported";
@@ -117,6 +118,13 @@ export async function repeat(signal, ms, work) {
     await work();
     await pause(ms);
   }
+}
+
+/** Ends all that the page does with the chosen device by itself, until a device is chosen again. */
+export async function releaseDevice() {
+  dispatchEvent(new Event("devicerelease"));
+  while ([...open.values()].some(({ signal }) => signal?.aborted)) await pause(50);
+  await request("release");
 }
 
 /** @param {MessageEvent<string>} event */

@@ -80,6 +80,7 @@ applyTheme();
 enterView();
 addEventListener("hashchange", () => location.hash.startsWith("#/") && enterView());
 addEventListener("devicechange", enterDevice);
+addEventListener("devicerelease", () => [renewDevice(), renewView()]);
 addEventListener("recovered", enterView);
 
 await connect((state) => {

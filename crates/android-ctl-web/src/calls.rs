@@ -1,11 +1,12 @@
 //! The page's calls of the catalog, and recording them.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use android_ctl_core::{
     Code, Error, News, Result, Update,
     catalog::{CallEvent, CallOptions, Envelope, Subscription, Updates},
 };
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,6 +15,16 @@ use crate::{
 };
 
 const MAX_BATCH: usize = 500;
+
+#[derive(Deserialize)]
+pub(crate) struct CallRequest {
+    name: String,
+    #[serde(default)]
+    arguments: Value,
+    #[serde(default)]
+    dry_run: bool,
+    timeout_ms: Option<u32>,
+}
 
 /// An update, with its text.
 fn update_json(update: &Update) -> Value {
@@ -30,17 +41,13 @@ fn call_result(envelope: &Envelope) -> Value {
 }
 
 impl Page {
-    pub(crate) async fn call(
-        &self,
-        name: &str,
-        arguments: Value,
-        dry_run: bool,
-        responder: &Responder,
-    ) -> Result<Value> {
+    pub(crate) async fn call(&self, request: CallRequest, responder: &Responder) -> Result<Value> {
+        let CallRequest { ref name, arguments, dry_run, timeout_ms } = request;
         let catalog = &self.shared.catalog;
         let session = self.shared.session(responder.device.as_deref())?;
         let mut options = CallOptions::default();
         options.dry_run = dry_run;
+        options.timeout = timeout_ms.map(|ms| Duration::from_millis(ms.into()));
         if !catalog.entry(name)?.info.only_reads && !dry_run {
             options.observer = locked(&self.recorder).clone().map(|recorder| Arc::new(recorder) as _);
         }

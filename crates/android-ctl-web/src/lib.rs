@@ -106,6 +106,13 @@ impl Dashboard {
 }
 
 impl Shared {
+    async fn close_session(&self, device: Option<&str>) {
+        let session = locked(&self.sessions).remove(&device.map(str::to_owned));
+        if let Some(session) = session {
+            session.close().await;
+        }
+    }
+
     fn session(&self, device: Option<&str>) -> Result<Session> {
         let name = device.map(str::to_owned);
         let mut sessions = locked(&self.sessions);

@@ -23,7 +23,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Shared, locked, models::ModelRequest, oversight::HandOffRequest};
+use crate::{Shared, calls::CallRequest, locked, models::ModelRequest, oversight::HandOffRequest};
 
 const MAX_REQUESTS: usize = 64;
 /// A page asks every few seconds, or once a minute while it is hidden. One that has gone must not count as a watching person.
@@ -42,13 +42,9 @@ struct Request {
 enum Method {
     Next,
     Stop,
-    Call {
-        name: String,
-        #[serde(default)]
-        arguments: Value,
-        #[serde(default)]
-        dry_run: bool,
-    },
+    Call(CallRequest),
+    /// Lets go of the device, which its session would otherwise connect to again.
+    Release,
     Record {
         on: bool,
     },
@@ -189,7 +185,11 @@ impl Page {
         let device = responder.device.as_deref();
         match method {
             Method::Next | Method::Stop => Ok(success(())),
-            Method::Call { name, arguments, dry_run } => self.call(&name, arguments, dry_run, responder).await,
+            Method::Call(request) => self.call(request, responder).await,
+            Method::Release => {
+                self.shared.close_session(device).await;
+                Ok(success(()))
+            }
             Method::Record { on } => self.record(on, device),
             Method::Trace { session } => self.shared.trace(session, device).await,
             Method::Task { task } => self.shared.task(&task, device).await,

@@ -15,7 +15,8 @@ export function textBox() {
     const signal = renew();
     box.classList.add("masked");
     await drained();
-    const plan = await dryRun("type_text", { text: PROBE }, { signal });
+    // With no field in focus, it would wait for one, and hold up the typing.
+    const plan = await dryRun("type_text", { text: PROBE }, { signal, timeoutMs: 0 });
     if (!plan.stale) box.classList.toggle("masked", !plan.ok || !plan.data.action.startsWith(`type "${PROBE}"`));
   };
   box.addEventListener("focus", maskIfSecret);

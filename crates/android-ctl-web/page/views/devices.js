@@ -4,7 +4,7 @@
 import { badge } from "../badge.js";
 import { button, card, field, fill, form, input, make, note, select } from "../dom.js";
 import { keepDrafts } from "../drafts.js";
-import { call, chooseDevice, chosenDevice, dryRun, isUnsupported } from "../link.js";
+import { call, chooseDevice, chosenDevice, dryRun, isUnsupported, releaseDevice } from "../link.js";
 import { liveList, row } from "../list.js";
 import { outlet } from "../results.js";
 import { say } from "../words.js";
@@ -12,6 +12,19 @@ import { say } from "../words.js";
 /** These are about this computer, whichever device is chosen. */
 const HERE = { device: null };
 const BACKENDS = ["adb", "shizuku", "root"];
+
+/** @param {string} address */
+async function disconnected(address) {
+  /** @type {Result<DeviceList>} */
+  const listed = await call("devices", {}, HERE);
+  const shown = chosenDevice() ?? (listed.ok ? listed.data.in_use : null);
+  const isShown = shown === address || shown === `${address}:5555`;
+  // The live picture would connect to it again at once.
+  if (isShown) await releaseDevice();
+  const result = await call("disconnect", { address }, HERE);
+  if (isShown) chooseDevice(result.ok ? null : chosenDevice());
+  return result;
+}
 
 /** @returns {Required<View>} */
 function wireless() {
@@ -26,7 +39,7 @@ function wireless() {
   const pair = async () => {
     if ((await run("pair", { address: pairing.value.trim(), code: code.value.trim() })).ok) code.value = "";
   };
-  const disconnect = button("disconnect", () => address.reportValidity() && run("disconnect", { address: address.value.trim() }));
+  const disconnect = button("disconnect", async () => address.reportValidity() && result.show(await disconnected(address.value.trim())));
   const controls = make(
     "div",
     { className: "stack", hidden: true },
