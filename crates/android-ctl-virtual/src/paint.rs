@@ -1,7 +1,8 @@
 //! Drawing the display.
 
-use std::io::Cursor;
+use std::{io::Cursor, sync::Mutex};
 
+use android_ctl_support::locked;
 use image::{DynamicImage, ImageFormat, RgbImage};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
@@ -42,14 +43,36 @@ fn draw(phone: &Phone) -> RgbImage {
 
 /// A PNG or a JPEG.
 pub(crate) fn scaled(phone: &Phone, longest_side: u32, is_png: bool) -> Vec<u8> {
-    let mut picture = DynamicImage::from(draw(phone));
-    let mut file = Cursor::new(Vec::new());
-    if longest_side < picture.width().max(picture.height()) {
-        picture = picture.thumbnail(longest_side, longest_side);
+    // A live view asks for a still screen many times a second, and encoding takes far longer than drawing.
+    static LAST: Mutex<Option<(Order, Vec<u8>)>> = Mutex::new(None);
+    let format = if is_png { ImageFormat::Png } else { ImageFormat::Jpeg };
+    let order = Order { picture: draw(phone), longest_side, format };
+    if let Some((_, file)) = locked(&LAST).as_ref().filter(|(last, _)| *last == order) {
+        return file.clone();
     }
-    // Writing to memory cannot fail.
-    _ = picture.write_to(&mut file, if is_png { ImageFormat::Png } else { ImageFormat::Jpeg });
-    file.into_inner()
+    let file = order.encoded();
+    *locked(&LAST) = Some((order, file.clone()));
+    file
+}
+
+#[derive(PartialEq)]
+struct Order {
+    picture: RgbImage,
+    longest_side: u32,
+    format: ImageFormat,
+}
+
+impl Order {
+    fn encoded(&self) -> Vec<u8> {
+        let mut picture = DynamicImage::from(self.picture.clone());
+        let mut file = Cursor::new(Vec::new());
+        if self.longest_side < picture.width().max(picture.height()) {
+            picture = picture.thumbnail(self.longest_side, self.longest_side);
+        }
+        // Writing to memory cannot fail.
+        _ = picture.write_to(&mut file, self.format);
+        file.into_inner()
+    }
 }
 
 /// As `screencap` writes it: the size, the format, from API level 27 the colour space, and then the pixels.
