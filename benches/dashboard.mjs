@@ -1,11 +1,11 @@
-// The dashboard's frame rate, the delay from a click to its frame, and memory while a viewer is stalled.
+// The dashboard's frame rate, the delay from a click to its frame, memory while a viewer is stalled, and what it costs other callers.
 // `benches/run` starts this on the rig, with ANDROID_CTL_TEST_BINARY naming a release build.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 
-import { BINARY, dashboard, launchChromium, visit } from "../tests/browser/support.mjs";
+import { BINARY, WEB, dashboard, launchChromium, placeAt, visit } from "../tests/browser/support.mjs";
 
 const CLICKS = 41;
 const STALL_SECONDS = 30;
@@ -47,27 +47,40 @@ async function stall(page, pid) {
   return sizes;
 }
 
+/** The median of how long another process takes to wait two seconds for something that never comes. */
+function waitOfAnother(box, route) {
+  const times = Array.from({ length: 5 }, () => {
+    const start = performance.now();
+    const { stdout } = spawnSync(BINARY, ["wait-for", "Nothing", "--timeout", "2s", "--route", route, "--json"], { env: box.env });
+    if (JSON.parse(stdout).problem.code !== "timeout") throw new Error(String(stdout));
+    return (performance.now() - start) / 1000;
+  });
+  return times.toSorted((a, b) => a - b)[2].toFixed(2);
+}
+
 async function measure(browser, route) {
   const endings = [];
-  const box = await dashboard({ after: (end) => endings.push(end) }, ["web", "--http", "0", "--no-open", "--route", route]);
+  const box = await dashboard({ after: (end) => endings.push(end) }, [...WEB, "--route", route]);
   const run = (...words) => JSON.parse(execFileSync(BINARY, [...words, "--json"], { env: box.env })).data;
   try {
     run("restart-app", "com.example.clock");
     run("tap", "Stopwatch");
+    const alone = waitOfAnother(box, route);
     const page = await visit(browser, box, "inspector");
     await page.locator(".cover").waitFor({ state: "hidden" });
+    const beside = waitOfAnother(box, route);
     const rate = await frameRate(page);
     const sizes = await stall(page, box.server.pid);
     const afterwards = await frameRate(page);
 
     run("launch-app", "com.android.settings");
     const { left, top, right, bottom } = run("read-element", "role=switch index=0").bounds;
-    const { x, y, width, height } = await page.locator("canvas").boundingBox();
-    const times = await delays(page, [x + (((left + right) / 2) * width) / 1080, y + (((top + bottom) / 2) * height) / 2400]);
+    const times = await delays(page, await placeAt(page, (left + right) / 2, (top + bottom) / 2));
     const [first, most] = [sizes[0], Math.max(...sizes)];
     console.log(`${route}: ${rate} frames a second, and ${afterwards} after the stall`);
     console.log(`  click to frame: median ${times[CLICKS >> 1].toFixed(0)} ms, slowest ${times.at(-1).toFixed(0)} ms`);
     console.log(`  the server while its viewer is stalled for ${STALL_SECONDS} s: ${first.toFixed(1)} MB at first, ${most.toFixed(1)} at most, ${sizes.at(-1).toFixed(1)} at the end`);
+    console.log(`  another process's wait of 2 s: ${alone} s with the page closed, ${beside} s with it open`);
     return (route !== "helper" || Math.min(rate, afterwards) >= 10) && most < first * 1.1;
   } finally {
     for (const end of endings) await end();
