@@ -1,5 +1,10 @@
-use android_ctl_core::{Code, Verification::*, catalog::Envelope};
+use android_ctl_core::{
+    Code,
+    Verification::*,
+    catalog::{CallOptions, Catalog, Envelope},
+};
 use android_ctl_virtual::Fault;
+use serde_json::json;
 
 use crate::*;
 
@@ -19,6 +24,27 @@ scenarios! {
         let text = format!("-n 100%s $(id) `id` {}", String::from_iter(' '..='~').repeat(3));
         judged(stage.go(SHOP, &[]).await.fill("Email", &text).await, TextReadBack);
         assert_eq!(stage.field("email"), text);
+    }
+
+    #[on(all)]
+    async fn keys_for_an_expected_field_are_not_sent_once_its_focus_has_left(stage) {
+        let device = stage.go(LAB, &["Fields"]).await;
+        let (session, catalog) = (stage.session(), Catalog::default());
+        let call = async |name, arguments, focus: &Option<String>| {
+            let mut options = CallOptions::default();
+            options.expected_focus.clone_from(focus);
+            catalog.call(&session, name, arguments, options).await
+        };
+        let typed = call("type_text", json!({"text": "a", "target": "id=address"}), &None).await;
+        let field = typed.result().unwrap().data["element"]["ref"].as_str().map(str::to_owned);
+        assert!(call("type_text", json!({"text": " "}), &field).await.text().contains(r#"type " " into"#));
+        call("press_key", json!({"key": "backspace"}), &field).await.result().unwrap();
+
+        device.fill("id=notes", "theirs").await.unwrap();
+        for (name, arguments) in [("type_text", json!({"text": "b"})), ("press_key", json!({"key": "backspace"}))] {
+            assert_eq!(call(name, arguments, &field).await.result().unwrap_err().code(), Code::StaleRef);
+        }
+        assert_eq!([stage.field("address"), stage.field("notes")], ["a", "theirs"]);
     }
 
     #[on(shell)]

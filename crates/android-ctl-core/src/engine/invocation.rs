@@ -34,6 +34,7 @@ pub(crate) struct RunOptions {
     pub(crate) timeout: Option<Duration>,
     pub(crate) reason: Option<String>,
     pub(crate) dry_run: bool,
+    pub(crate) expected_focus: Option<String>,
     /// In place of the device's own choice.
     pub(crate) route: Option<RouteChoice>,
     pub(crate) watcher: Option<Watcher>,

@@ -52,6 +52,9 @@ pub struct CallOptions {
     pub standing: Standing,
     /// Who is told of this call, in place of [`Options::observer`](crate::Options::observer).
     pub observer: Option<Arc<dyn Observer>>,
+    /// The ref of the field that a person is typing into. `type_text` and `press_key` then send nothing unless it still
+    /// has the focus.
+    pub expected_focus: Option<String>,
     watcher: Option<Watcher>,
 }
 
@@ -253,10 +256,10 @@ impl Catalog {
 
     /// Runs an operation through the session's gate. A failure is an envelope too.
     pub async fn call(&self, session: &Session, name: &str, arguments: Value, options: CallOptions) -> Envelope {
-        let CallOptions { dry_run, timeout, reason, approver, standing, observer, watcher } = options;
+        let CallOptions { dry_run, timeout, reason, approver, standing, observer, expected_focus, watcher } = options;
         let invocation = Invocation {
             caller: Caller { approver, standing: Some(standing), observer, ..Caller::default() },
-            options: RunOptions { dry_run, timeout, reason, watcher, ..RunOptions::default() },
+            options: RunOptions { dry_run, timeout, reason, expected_focus, watcher, ..RunOptions::default() },
             ..Invocation::default()
         };
         self.call_with(session, name, arguments, invocation).await

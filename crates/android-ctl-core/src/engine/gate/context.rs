@@ -126,6 +126,10 @@ impl Context {
         self.invocation.options.dry_run
     }
 
+    pub(crate) fn expected_focus(&self) -> Option<&str> {
+        self.invocation.options.expected_focus.as_deref()
+    }
+
     /// The timeout that the caller set, if any.
     pub fn explicit_timeout(&self) -> Option<Duration> {
         self.invocation.options.timeout

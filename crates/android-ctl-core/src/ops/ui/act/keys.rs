@@ -47,6 +47,7 @@ impl Operation for PressKey {
         let (verb, mut input) = verb_and_input(&keys, times, self.long == Some(true))?;
         let ui = Ui::acting(cx).await?;
         let before = ui.read_before(&expected).await?;
+        before.check_focus(cx)?;
         let mut receiver = before.key_receiver();
         receiver.risk = keys.iter().map(|key| key.risk(receiver.risk)).max().unwrap_or(receiver.risk);
         let mut action = format!("{verb} {}", keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"));

@@ -133,7 +133,13 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     let FieldTarget { before, field, touch } = match selector {
         Some(selector) => ui.resolve_field(selector, edit, secret == Some(true)).await?,
         None => {
-            let (before, field) = ui.read_until(|state| focused_field_if_any(state, edit.replaces)).await?;
+            // A focus that has moved is not waited for.
+            let focus = |state: &ScreenState| match state.check_focus(cx) {
+                Ok(()) => focused_field_if_any(state, edit.replaces).map(Ok),
+                Err(moved) => Ok(Err(moved)),
+            };
+            let (before, field) = ui.read_until(focus).await?;
+            let field = field?;
             FieldTarget { before, field, touch: None }
         }
     };
@@ -146,7 +152,7 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
     }
     ui.secret = secret.then(|| Secret::new(edit.text, before.screen.as_ref().ok(), field.as_ref()));
     let place = field.as_ref().map_or("the window".to_owned(), mention);
-    let action = describe(edit, &place, if secret { hidden } else { excerpt });
+    let action = describe(edit, &place, if secret { hidden } else { typed });
     // In a split screen, the field can be another app's.
     let receiver = match touch {
         Some(at) => before.key_receiver().and(before.touch_receiver(at)),
@@ -192,6 +198,11 @@ async fn edit(cx: &Context, target: Option<&str>, edit: Edit<'_>, secret: Option
         cx.note_secret(held);
     }
     outcome
+}
+
+/// An excerpt has no spaces at its ends, and a space may be all that is typed.
+fn typed(text: &str) -> String {
+    if text.trim().is_empty() { quoted(text) } else { excerpt(text) }
 }
 
 fn hidden(_: &str) -> String {
@@ -257,6 +268,17 @@ fn focused_field_if_any(state: &ScreenState, needs_one: bool) -> Result<Option<E
 }
 
 impl ScreenState {
+    /// Fails if the caller expects the focus in a field, and it is not seen to be there.
+    pub(super) fn check_focus(&self, cx: &Context) -> Result<()> {
+        let Some(expected) = cx.expected_focus() else { return Ok(()) };
+        let focused = self.screen()?.focused_field();
+        if focused.is_some_and(|field| field.reference.as_deref() == Some(expected)) {
+            return Ok(());
+        }
+        let holder = focused.map_or("no field".to_owned(), mention);
+        Err(Error::new(Code::StaleRef, format!("the focus has left {}, and {holder} has it", word(expected))))
+    }
+
     fn sends_keys_to(&self, field: &Element) -> bool {
         let Ok(screen) = &self.screen else { return false };
         screen.focused_field().is_some_and(|focused| focused.node == field.node && !focused.covered)
