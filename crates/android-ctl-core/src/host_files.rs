@@ -60,6 +60,8 @@ pub(crate) fn writable(policy: &Policy, requested: &Path) -> Result<PathBuf> {
 pub(crate) struct Destination {
     pub(crate) path: PathBuf,
     replace: bool,
+    /// The name is ours, so another will do if a call takes it meanwhile.
+    pub(crate) may_be_numbered: bool,
 }
 
 impl Destination {
@@ -76,7 +78,7 @@ impl Destination {
             let hint = if policy.is_agent() { "choose another name" } else { "choose another name, or set `force`" };
             return Err(Error::invalid(format!("{} already exists", shown(&path))).with_hint(hint));
         }
-        Ok(Self { path, replace })
+        Ok(Self { path, replace, may_be_numbered: false })
     }
 
     /// A hidden file beside it, which is removed unless it is [`put`](Self::put) in place.
@@ -96,8 +98,17 @@ impl Destination {
         create().map_err(|cause| Error::io("write", &self.path, &cause))
     }
 
-    pub(crate) fn put(self, draft: TempPath) -> Result<PathBuf> {
-        let placed = if self.replace { replace_file(draft, &self.path) } else { draft.persist_noclobber(&self.path) };
+    pub(crate) fn put(mut self, draft: TempPath) -> Result<PathBuf> {
+        let mut placed =
+            if self.replace { replace_file(draft, &self.path) } else { draft.persist_noclobber(&self.path) };
+        let (first, mut number) = (self.path.clone(), 1);
+        while self.may_be_numbered
+            && placed.as_ref().is_err_and(|failure| failure.error.kind() == io::ErrorKind::AlreadyExists)
+        {
+            number += 1;
+            self.path = numbered(&first, number);
+            placed = placed.or_else(|failure| failure.path.persist_noclobber(&self.path));
+        }
         placed.map_err(|failure| {
             // Another call may have taken the name meanwhile, and a recording cannot be made again.
             let error = Error::io("write", &self.path, &failure.error);
@@ -115,6 +126,13 @@ impl Destination {
         draft.write_all(bytes).map_err(|cause| Error::io("write", &self.path, &cause))?;
         self.put(draft.into_temp_path())
     }
+}
+
+/// `a.mp4` as `a-2.mp4`.
+pub(crate) fn numbered(path: &Path, number: u32) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }
 
 /// `requested` as a path below `folder`, with no way out through `..` or a link.

@@ -30,11 +30,11 @@ const LONGEST_RECORDING: u32 = 3600;
 fn unused_name(cx: &Context, what: &str, extension: &str) -> PathBuf {
     let device = file_name_for(&cx.device.identity().device);
     let time = android_ctl_support::clock::now().replace([':', '-'], "");
-    let mut name = PathBuf::from(format!("{what}-{device}-{time}.{extension}"));
-    let mut number = 1;
+    let first = PathBuf::from(format!("{what}-{device}-{time}.{extension}"));
+    let (mut name, mut number) = (first.clone(), 1);
     while host_files::writable(cx.policy(), &name).is_ok_and(|path| path.exists()) {
         number += 1;
-        name = format!("{what}-{device}-{time}-{number}.{extension}").into();
+        name = host_files::numbered(&first, number);
     }
     name
 }
@@ -46,11 +46,14 @@ pub(super) fn destination(
     what: &str,
     extension: &str,
 ) -> Result<Destination> {
+    let is_unnamed = out.is_none();
     let out = out.unwrap_or_else(|| unused_name(cx, what, extension));
     if !out.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
         return Err(Error::invalid(format!("the name in `out` must end in .{extension}")));
     }
-    Destination::check(cx.policy(), &out, force == Some(true))
+    let mut destination = Destination::check(cx.policy(), &out, force == Some(true))?;
+    destination.may_be_numbered = is_unnamed;
+    Ok(destination)
 }
 
 operation! {
