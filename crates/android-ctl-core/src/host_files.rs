@@ -152,3 +152,17 @@ fn inside(folder: &Path, requested: &Path) -> Result<PathBuf> {
     }
     if linked { Err(refuse("leads through a symbolic link")) } else { Ok(path) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_default_name_that_is_taken_meanwhile_gets_a_number() {
+        let folder = tempfile::tempdir().unwrap();
+        let destination = || Destination::check(&Policy::default(), &folder.path().join("a.b.mp4"), false).unwrap();
+        let checked_at_once = [(); 3].map(|()| Destination { may_be_numbered: true, ..destination() });
+        let written = checked_at_once.map(|each| each.write(b"a").unwrap());
+        assert_eq!(written, ["a.b.mp4", "a.b-2.mp4", "a.b-3.mp4"].map(|name| folder.path().join(name)));
+    }
+}

@@ -106,7 +106,9 @@ impl TaskStore {
     pub(super) fn all(&self) -> Vec<TaskRecord> {
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
         let mut records: Vec<_> = entries.filter_map(|entry| TaskFiles(entry.path()).read().ok()?).collect();
-        records.sort_by(|a, b| a.task.started.cmp(&b.task.started));
+        // Several can start within one second.
+        let created = |id: &str| fs::metadata(self.files(id).0).and_then(|folder| folder.created()).ok();
+        records.sort_by_cached_key(|record| (record.task.started.clone(), created(&record.task.id)));
         records
     }
 
