@@ -1,11 +1,13 @@
 // The dashboard on a laptop and on a phone, in both languages, and by keyboard.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { SHOP, button, dashboard, launchChromium, placeOf, show, told, visit } from "./support.mjs";
+import { BINARY, SHOP, button, dashboard, launchChromium, placeOf, show, told, visit } from "./support.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -75,9 +77,18 @@ for (const viewport of [{ width: 1280, height: 800 }, { width: 390, height: 844 
     await page.mouse.click(...checkOut);
     const crash = page.locator("footer .result:visible", { hasText: "has crashed" });
     assert.match((await crash.textContent()).split("\n")[0], /has crashed/);
-    await inSight(page.locator("canvas"), button(page, "Go on"));
+    await inSight(page.locator("canvas"), button(page, "Close"));
     assert.ok((await crash.boundingBox()).y < viewport.height - 100);
-    await button(page, "Go on").click();
+    await button(page, "Close").click();
+
+    const place = await page.locator("canvas").boundingBox();
+    const asker = spawn(BINARY, ["--device", "virtual", "clear-data", SHOP], { env: box.env, stdio: "ignore" });
+    await inSight(page.locator(".question"), page.locator("canvas"));
+    assert.deepEqual(await page.locator("canvas").boundingBox(), place);
+    await page.evaluate(() => scrollTo(0, 9999));
+    await inSight(button(page, "Halt"), button(page, "Decline"));
+    await button(page, "Decline").click();
+    await once(asker, "exit");
 
     const shell = await show(page, "shell");
     await shell.getByLabel("Command").fill("rm /sdcard/a");

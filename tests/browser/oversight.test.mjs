@@ -7,7 +7,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { BINARY, MARKUP, WEB, button, dashboard, eventually, launchChromium, mcpClient, show, visit } from "./support.mjs";
+import { BINARY, MARKUP, NO_ADB, WEB, button, dashboard, eventually, launchChromium, mcpClient, show, unkindLink, visit } from "./support.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -116,6 +116,32 @@ test("a hand-off needs its word, counts down, answers for the person and ends; a
   await button(page, "Resume").click();
   await page.getByText("All changes are halted").waitFor({ state: "hidden" });
   assert.match(await call("launch_app", { package: "com.example.shop" }), /^verified/);
+});
+
+test("a halt that the link did not carry is sent when it is back, and its error goes with Resume", async (t) => {
+  const [box, link] = [await dashboard(t), unkindLink()];
+  const page = await visit(browser, box, "inspector", { link });
+  await link.cut();
+  await page.getByText("android-ctl does not answer").waitFor();
+  await button(page, "Halt").click();
+  link.isCut = false;
+  await page.getByText("All changes are halted").waitFor();
+  await button(page, "Home").click();
+  await page.getByText("Press Resume").waitFor();
+  await button(page, "Resume").click();
+  await page.getByText("Press Resume").waitFor({ state: "detached" });
+});
+
+test("a hand-off stays in sight when another device is chosen", async (t) => {
+  const page = await visit(browser, await dashboard(t, WEB, NO_ADB), "approvals");
+  await page.getByLabel("Device").selectOption("virtual");
+  await page.getByLabel("Type HANDOFF to agree").fill("HANDOFF");
+  await page.keyboard.press("Enter");
+  await page.getByRole("timer").waitFor();
+  await page.getByLabel("Device").selectOption("");
+  await page.reload();
+  await button(page.locator(".banner", { hasText: "about virtual" }), "End hand-off").click();
+  await page.getByRole("timer").waitFor({ state: "detached" });
 });
 
 test("under an app scope another app is not shown, and waiting for the right one fills no log", async (t) => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 
-import { allSent, button, dashboard, launchChromium, placeAt, placeOf, unkindLink, visit } from "./support.mjs";
+import { allSent, button, dashboard, launchChromium, notice, placeAt, placeOf, unkindLink, visit } from "./support.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -57,7 +57,7 @@ for (let seed = 1; seed <= SEEDS; seed++) {
       if (await button(page, "Show the text").isVisible()) await button(page, "Show the text").click();
       const unsent = (await page.locator(".unsent code").allTextContents()).join("");
       const lostBackspace = (await page.locator(".unsent li", { hasText: "backspace" }).count()) > 0;
-      if (round % 2 !== seed % 2) assert.equal(await page.locator(".loss:visible").count(), 0, "nothing failed, so nothing may be dropped");
+      if (round % 2 !== seed % 2) assert.equal(await notice(page).count(), 0, "nothing failed, so nothing may be dropped");
       for (const [field, text] of Object.entries(meant)) {
         const held = box.data("read-element", `id=${field.toLowerCase()}`).value;
         const expected = Array.from(text).filter((key) => !unsent.includes(key)).join("");
@@ -66,7 +66,7 @@ for (let seed = 1; seed <= SEEDS; seed++) {
         box.run("clear", `id=${field.toLowerCase()}`);
       }
       totals.unsent += unsent.length;
-      if (await button(page, "Go on").isVisible()) await button(page, "Go on").click();
+      if (await notice(page).isVisible()) await notice(page).getByRole("button").last().click();
     }
     t.diagnostic(JSON.stringify(totals));
     assert.ok(totals.arrived > 0 && totals.unsent > 0);

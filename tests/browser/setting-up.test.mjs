@@ -36,6 +36,12 @@ test("the words about questions follow the safety mode", async (t) => {
   }
 });
 
+test("in read-only mode, no input is offered", async (t) => {
+  const page = await visit(browser, await dashboard(t, [...WEB, "--device", "virtual", "--safety", "read-only"]), "inspector");
+  await page.getByText("input to the phone is refused").waitFor();
+  assert.deepEqual(await page.locator("main, aside").getByRole("button").allTextContents(), ["Find"]);
+});
+
 test("there is an entry to copy when it cannot be added", async (t) => {
   const home = await dashboard(t);
   const box = await dashboard(t, [...WEB, "--device", "virtual"], { HOME: join(home.home, "..") }, { cwd: join(home.home, "..") });

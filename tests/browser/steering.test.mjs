@@ -6,15 +6,10 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 
-import { SHOP, allSent, button, copied, dashboard, eventually, launchChromium, picture, placeAt, placeOf, told, unkindLink, visit } from "./support.mjs";
+import { FIELDS, SHOP, allSent, button, copied, dashboard, eventually, launchChromium, notice, picture, placeOf, takesKeys, told, unkindLink, valueOf, visit } from "./support.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());
-
-const FIELDS = "com.example.lab/.FieldsActivity";
-const notice = (page) => page.locator(".loss:visible");
-const valueOf = (box, id) => box.data("read-element", `id=${id}`).value;
-const takesKeys = (page) => page.getByLabel("The live screen").evaluate((sink) => sink === document.activeElement);
 
 test("a person signs in on the live screen, and the recording is a flow that passes", async (t) => {
   const box = await dashboard(t);
@@ -82,61 +77,6 @@ test("keys arrive whole in a field that reformats, and are recorded as one text 
   assert.match(await copied(page, "Test"), /- fill:\n +target: id=phone\n +text: "5551234"\n/);
 });
 
-test("what a field refuses is said, the keys go on, and no later success hides it", async (t) => {
-  const box = await dashboard(t);
-  box.run("start-activity", FIELDS);
-  const page = await visit(browser, box, "inspector");
-  await page.mouse.click(...(await placeOf(box, page, "Phone")));
-  await page.keyboard.type("55512349");
-  await page.keyboard.press("Shift+Tab");
-  await page.keyboard.type("noted");
-  await told(page, /^verified.*value="noted"/s);
-  assert.match(await notice(page).innerText(), /did not keep what was typed[^]*holds "555-1234"/);
-});
-
-test("on a slow link, a failed click drops the rest of its burst, says what, and no key goes to another field", async (t) => {
-  const box = await dashboard(t);
-  box.run("launch", SHOP);
-  const page = await visit(browser, box, "inspector", { link: unkindLink(() => 700) });
-  const [email, password] = [await placeOf(box, page, "Email"), await placeOf(box, page, "Password")];
-  await page.mouse.click(...email);
-  await page.keyboard.type("zoe@example.com");
-  await told(page, 'value="zoe@example.com"');
-  await page.mouse.click(...(await placeAt(page, 540, 2200)));
-  await page.mouse.click(...password);
-  await page.keyboard.type("canary-", { delay: 150 });
-  // A person who looks at the keyboard pauses, and types on.
-  await notice(page).waitFor();
-  await pause(1200);
-  await page.keyboard.type("7731\n");
-  assert.deepEqual(await page.locator(".unsent li").allTextContents(), ["a click", "a click", "11 characters", "the key enter"]);
-  assert.match(await notice(page).innerText(), /the keyboard is at[^]*Back hides the phone's[^]*Keys are held back/);
-  assert.doesNotMatch((await page.content()) + box.run("audit") + box.run("screen"), /canary|7731|hide_keyboard/);
-  await button(page, "Show the text").click();
-  await notice(page).getByText("canary-7731").waitFor();
-
-  await pause(1100);
-  await page.mouse.click(...password);
-  await page.keyboard.type("again");
-  await told(page, /^verified \(length-read-back\)/);
-  assert.deepEqual([valueOf(box, "email"), await notice(page).count()], ["zoe@example.com", 1]);
-  await button(page, "Go on").click();
-  assert.deepEqual([await notice(page).count(), await takesKeys(page)], [0, true]);
-});
-
-test("a click that has waited is dropped if its place shows something else by then", async (t) => {
-  const box = await dashboard(t);
-  box.run("launch", "com.example.lab");
-  const link = unkindLink();
-  const page = await visit(browser, box, "inspector", { link });
-  const [fields, inbox] = [await placeOf(box, page, "Fields"), await placeOf(box, page, "Inbox")];
-  link.delayMs = () => 1000;
-  await page.mouse.click(...fields);
-  await page.mouse.click(...inbox);
-  assert.match(await notice(page).innerText(), /Not sent: a click[^]*The screen had changed/);
-  assert.doesNotMatch(box.run("screen"), /focused/);
-});
-
 test("Tab moves between the phone's fields, and the way out is stated and works", async (t) => {
   const box = await dashboard(t);
   box.run("launch", SHOP);
@@ -197,19 +137,31 @@ test("the text box keeps what was not typed, names the cause, and shows no passw
   await text.fill("more");
   await pause(500);
   assert.equal(await mask(), "disc");
+  // It was written for a password.
+  await page.mouse.click(...(await placeOf(box, page, "Email")));
+  await text.focus();
+  await told(page, /"Email".* focused/);
+  await pause(500);
+  assert.equal(await mask(), "disc");
 });
 
-test("input while the link is down is said, and the error goes when the link is back", async (t) => {
-  const [box, link] = [await dashboard(t), unkindLink()];
+test("the phone's buttons give the keyboard back, a click may slide, and a held key does not pile up", async (t) => {
+  const box = await dashboard(t);
+  box.run("launch", SHOP);
+  const link = unkindLink();
   const page = await visit(browser, box, "inspector", { link });
-  await page.locator(".cover").waitFor({ state: "hidden" });
-  await link.cut();
-  await page.getByText("android-ctl does not answer").waitFor();
-  await page.locator("canvas").pressSequentially("abc");
-  await page.getByLabel("Find by description").fill("the shop");
-  await button(page, "Find").click();
-  await eventually(async () => assert.equal(await page.getByText("error (disconnected)").filter({ visible: true }).count(), 2));
-  link.isCut = false;
-  await eventually(async () => assert.doesNotMatch(await page.locator("body").innerText(), /disconnected|does not answer/));
-  assert.match(await notice(page).innerText(), /Not sent: 3 characters/);
+  const [x, y] = await placeOf(box, page, "Email");
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 8, y);
+  await page.mouse.up();
+  await page.keyboard.type("zoe");
+  await button(page, "Back").click();
+  await page.keyboard.type(" van");
+  await told(page, 'value="zoe van"');
+
+  link.delayMs = () => 1000;
+  for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down("PageDown");
+  await allSent(page);
+  assert.ok(box.run("audit").match(/press page_down/g).length < 4);
 });

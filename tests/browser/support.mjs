@@ -19,6 +19,7 @@ const require = createRequire(new URL("../mcp-client/", import.meta.url));
 export const BINARY = resolve(process.env.ANDROID_CTL_TEST_BINARY ?? "target/debug/android-ctl");
 export const WEB = ["web", "--http", "0", "--no-open"];
 export const NO_ADB = { ANDROID_ADB_SERVER_PORT: "1", PATH: "" };
+export const FIELDS = "com.example.lab/.FieldsActivity";
 export const SHOP = "com.example.shop";
 export const MARKUP = `</script><img src=x onerror="window.hit=1"><script>window.hit=1</script><!--@`;
 
@@ -122,6 +123,9 @@ export function unkindLink(delayMs = () => 0) {
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 export const told = (page, text) => page.locator("footer > .result", { hasText: text }).waitFor();
 export const picture = (page) => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+export const notice = (page) => page.locator(".loss:visible");
+export const valueOf = (box, id) => box.data("read-element", `id=${id}`).value;
+export const takesKeys = (page) => page.getByLabel("The live screen").evaluate((sink) => sink === document.activeElement);
 export const allSent = (page) => page.locator("canvas:not([aria-busy])").waitFor();
 
 /** Answers the page's own question, which must match `asked`. */

@@ -49,9 +49,10 @@ test("tasks are listed newest first with their results, the example works, and i
   const view = await show(page, "tasks");
   const [operation, parameters, newest] = [view.getByLabel("Operation"), view.getByLabel("Arguments"), view.locator(".rows > li").first()];
   const start = async (name, json, state) => {
+    await view.locator("[aria-busy]").waitFor({ state: "detached" });
     await operation.fill(name);
     await parameters.fill(json);
-    await button(view, "Start").click();
+    await button(view, "Start").dblclick({ delay: 90 });
     await newest.filter({ hasText: name }).locator(".badge", { hasText: state }).waitFor();
   };
   await start(await operation.getAttribute("placeholder"), await parameters.getAttribute("placeholder"), "done");
@@ -67,6 +68,7 @@ test("tasks are listed newest first with their results, the example works, and i
   await view.locator(".pane .result", { hasText: "Shop: Reading preferences" }).waitFor();
   await button(newest, "Cancel").click();
   await eventually(async () => assert.doesNotMatch(await view.innerText(), /running/));
+  assert.equal(await view.locator(".rows > li").count(), 3);
   assert.match((await downloaded(page, view.locator(".pane"))).join(), /^task_\w+\.txt,[^]*Shop: Reading preferences/);
 });
 

@@ -40,6 +40,9 @@ async function once(element, work) {
   }
 }
 
+// A held Enter would press a button, or send a form, again and again.
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement) && event.preventDefault());
+
 /**
  * A double click counts once, since its second half may land on whatever the first has brought there.
  * @param {Word} word
@@ -57,7 +60,7 @@ export function button(word, work, className = "") {
  * @param {Child[]} buttons Those that follow it.
  */
 export function form(word, work, fields, buttons = []) {
-  const send = make("button", "primary", say(word));
+  const send = make("button", { className: "primary", onclick: ({ detail }) => detail < 2 }, say(word));
   const waiting = make("p", { className: "note whole", role: "status" });
   const element = make("form", "row", ...fields, make("div", "row", send, ...buttons), waiting);
   element.addEventListener("submit", async (event) => {

@@ -4,13 +4,17 @@
 import { button, fill, make } from "./dom.js";
 import { call, chooseDevice, chosenDevice } from "./link.js";
 import { groupLinks } from "./navigation.js";
-import { outlet } from "./results.js";
+import { isLinkError, outlet } from "./results.js";
 import { say, switchLanguage, worded } from "./words.js";
 
 const trouble = outlet();
 const deviceChoice = worded(make("select", { onchange: () => chooseDevice(deviceChoice.value) }), "device", "aria-label");
-const halt = button("halt", async () => trouble.showError(await call("halt")), "danger");
-const resume = button("resume", async () => trouble.showError(await call("resume")));
+/** A halt that a broken link has kept from the server is sent when the link is back. */
+let isHaltOwed = false;
+const sendHalt = async () => (isHaltOwed = isLinkError(trouble.showError(await call("halt", {}, { device: null }))));
+addEventListener("recovered", () => isHaltOwed && sendHalt());
+const halt = button("halt", sendHalt, "danger");
+const resume = button("resume", async () => trouble.showError(await call("resume", {}, { device: null })));
 const haltBanner = make("div", { className: "banner unverified", role: "alert", hidden: true }, say("halted"), resume);
 
 export const haltNotices = make("div", {}, haltBanner, trouble.element);
@@ -27,9 +31,12 @@ export const header = make(
 
 /** @param {boolean} isHalted */
 export function showHalt(isHalted) {
+  if (!isHalted && !haltBanner.hidden) dispatchEvent(new Event("resumed"));
   haltBanner.hidden = !isHalted;
   halt.ariaDisabled = isHalted ? "true" : null;
 }
+
+export const deviceName = () => deviceChoice.selectedOptions[0]?.text;
 
 function switchTheme() {
   const isDark = (localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";

@@ -3,6 +3,7 @@
 /** @import { Word } from "./types" */
 import { say } from "./words.js";
 
+export const HALT_HINT = "`android-ctl resume`";
 /** Each part of a hint, with the page's words for the whole. A test finds each part in the source. @type {[string, Word][]} */
 export const REWORDED = [
   ["use hide_keyboard first", "hintKeyboard"],
@@ -14,7 +15,8 @@ export const REWORDED = [
   ["use unlock", "hintUnlock"],
   ["use `unlock`", "hintUnlock"],
   ["press the key `wakeup`", "hintUnlock"],
-  ["`android-ctl resume`", "hintResume"],
+  [HALT_HINT, "hintResume"],
+  ["`name` takes up to 64", "hintScriptName"],
   ["another `--safety` mode", "hintSafety"],
   ["`android-ctl model set`", "hintModel"],
   ["launch_app", "hintLaunch"],

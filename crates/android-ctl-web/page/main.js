@@ -2,7 +2,7 @@
 
 /** @import { Oversight, View, ViewName } from "./types" */
 import { fill, make } from "./dom.js";
-import { followHandOff, handOffBanner } from "./handoff.js";
+import { followHandOffs, handOffBanners } from "./handoff.js";
 import { applyTheme, haltNotices, header, listDevices, showHalt } from "./header.js";
 import { connect, renewable, repeat, request } from "./link.js";
 import { markCurrent, viewLinks } from "./navigation.js";
@@ -66,14 +66,14 @@ function enterDevice() {
   const signal = renewDevice();
   if (isUp) {
     screen.enter?.(signal);
-    void followHandOff(signal);
+    void followHandOffs(signal);
     void repeat(signal, 2000, listDevices);
   }
   enterView();
 }
 
 // The picture takes the Tab key, so it comes after the view.
-const notices = make("div", "notices", linkBanner, haltNotices, handOffBanner, trouble.element, questionList);
+const notices = make("div", "notices", linkBanner, haltNotices, handOffBanners, trouble.element, questionList);
 document.body.append(header, notices, viewLinks, main, inputStatus, screen.element);
 applyLanguage();
 applyTheme();
@@ -87,6 +87,7 @@ await connect((state) => {
   const signal = renewLink();
   isUp = state === "up";
   linkBanner.hidden = isUp;
+  document.body.classList.toggle("offline", !isUp);
   if (linkBanner.dataset.state !== state) fill(linkBanner, say(state === "refused" ? "linkRefused" : "linkDown"));
   linkBanner.dataset.state = state;
   showQuestions([]);

@@ -1,11 +1,11 @@
 // Showing results, and taking them away when they no longer hold.
 //
 // A result is stale if its request's signal has ended, or another device has been chosen, before it came. It is then not
-// shown. What is shown goes when another device is chosen, and an error about a broken link goes when the link is back.
+// shown. What is shown goes when another device is chosen, and an error about a broken link or a halt goes when that is over.
 
 /** @import { Ending } from "./types" */
 import { fill, make } from "./dom.js";
-import { hintFor } from "./hints.js";
+import { HALT_HINT, hintFor } from "./hints.js";
 
 const LINK_ERRORS = ["disconnected", "no_device", "adb_unavailable"];
 
@@ -29,6 +29,7 @@ export function perishable(element) {
 const empty = (selector) => document.querySelectorAll(selector).forEach((element) => fill(element));
 addEventListener("devicechange", () => empty("[data-perishable]"));
 addEventListener("recovered", () => empty("[data-perishable].link-error"));
+addEventListener("resumed", () => empty("[data-perishable].halt-error"));
 
 /**
  * @param {HTMLElement} element
@@ -38,7 +39,9 @@ addEventListener("recovered", () => empty("[data-perishable].link-error"));
 function write(element, result, namesOperations) {
   const text = result.hint ? result.text.replace(`\nhint: ${result.hint}`, "") : result.text;
   const hint = text && result.hint && hintFor(result.hint, namesOperations);
-  element.className = `result ${toneOf(result)}${isLinkError(result) ? " link-error" : ""}`;
+  element.className = `result ${toneOf(result)}`;
+  element.classList.toggle("link-error", isLinkError(result));
+  element.classList.toggle("halt-error", result.hint?.includes(HALT_HINT) === true);
   return fill(element, text, hint && make("em", {}, hint));
 }
 

@@ -36,6 +36,12 @@ export function mark(element) {
   fill(highlight, make("span", {}, `${element.role} ${element.labels[0] ?? ""}`));
 }
 
+/** @param {HTMLElement} control After a click with the mouse, a typed space must not press it again. */
+export function givingBackTheKeys(control) {
+  control.addEventListener("click", ({ detail }) => detail > 0 && canvas.focus({ preventScroll: true }));
+  return control;
+}
+
 /** @returns {View} */
 export function screenPanel() {
   const why = outlet();
@@ -43,11 +49,11 @@ export function screenPanel() {
   const cover = make("div", "cover", make("strong", {}, say("noPicture")), why.element, wake);
   const mirror = Object.assign(button("scrcpy", async () => lastResult.show(await call("mirror"))), { hidden: true });
   // Each click of a double click counts here, as it does on a phone.
-  const keys = PHONE_BUTTONS.map((key) => make("button", { onclick: () => send("press_key", { key }) }, say(key)));
+  const keys = PHONE_BUTTONS.map((key) => givingBackTheKeys(make("button", { onclick: () => send("press_key", { key }) }, say(key))));
   followPointer(() => !panel.classList.contains("inspecting"));
 
   return {
-    element: fill(panel, make("div", "phone", canvas, highlight, cover, sink), exit, make("div", "row keys", ...keys, mirror), textBox()),
+    element: fill(panel, make("div", "phone", canvas, highlight, cover, sink), exit, make("div", "row keys needs-input", ...keys, mirror), make("div", "text needs-input", textBox())),
     async enter(signal) {
       cover.hidden = false;
       wake.hidden = mirror.hidden = true;

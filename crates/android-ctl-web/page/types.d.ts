@@ -26,7 +26,7 @@ export interface Ending {
   stale?: boolean;
 }
 
-export type Result<T = unknown> = Ending & { closing?: string | null; evidence?: { device?: string } } & (
+export type Result<T = unknown> = Ending & { closing?: string | null } & (
   | { ok: true; data: T }
   | { ok: false; problem: Problem }
 );
@@ -51,13 +51,14 @@ export interface Input {
   name: string;
   parameters: Record<string, string | number | boolean>;
   device: string | null;
-  /** For a touch: whether the screen still shows what it was aimed at. */
-  isOnTarget?: (device: string | null) => Promise<boolean>;
+  /** Gives the reason why it must not be sent after all, if there is one. */
+  obstacle?: (device: string | null) => Promise<Word | undefined>;
   onSent?: () => unknown;
 }
 
 export interface Effect {
-  changes?: { outline: string | null; added: unknown[]; removed: unknown[] } | null;
+  element?: ScreenElement | null;
+  changes?: { outline: string | null; added: ScreenElement[]; removed: ScreenElement[]; changed: ScreenElement[] } | null;
   notices?: unknown[];
 }
 
@@ -80,6 +81,7 @@ export interface ScreenElement {
   id: string | null;
   class: string;
   depth: number;
+  focused: boolean;
   bounds: { left: number; top: number; right: number; bottom: number };
 }
 

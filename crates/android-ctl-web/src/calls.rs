@@ -24,6 +24,7 @@ pub(crate) struct CallRequest {
     #[serde(default)]
     dry_run: bool,
     timeout_ms: Option<u32>,
+    expected_focus: Option<String>,
 }
 
 /// An update, with its text.
@@ -42,11 +43,12 @@ fn call_result(envelope: &Envelope) -> Value {
 
 impl Page {
     pub(crate) async fn call(&self, request: CallRequest, responder: &Responder) -> Result<Value> {
-        let CallRequest { ref name, arguments, dry_run, timeout_ms } = request;
+        let CallRequest { ref name, arguments, dry_run, timeout_ms, expected_focus } = request;
         let catalog = &self.shared.catalog;
         let session = self.shared.session(responder.device.as_deref())?;
         let mut options = CallOptions::default();
         options.dry_run = dry_run;
+        options.expected_focus = expected_focus;
         options.timeout = timeout_ms.map(|ms| Duration::from_millis(ms.into()));
         if !catalog.entry(name)?.info.only_reads && !dry_run {
             options.observer = locked(&self.recorder).clone().map(|recorder| Arc::new(recorder) as _);

@@ -68,11 +68,12 @@ impl Page {
         locked(&self.desk).as_ref().ok_or_else(unseen)?.answer(question, answer).map(success)
     }
 
-    /// Gives an agent's mode, and what becomes of the person's own destructive commands.
+    /// Gives an agent's mode, and what becomes of the person's own input and destructive commands.
     pub(crate) fn safety(&self, device: Option<&str>) -> Result<Value> {
         let agent = self.shared.host.agent_session(device)?.policy().mode();
-        let destructive = self.shared.session(device)?.policy().decide(Risk::Destructive);
-        Ok(success(json!({"agent": agent, "destructive": destructive})))
+        let person = self.shared.session(device)?;
+        let [input, destructive] = [Risk::Interact, Risk::Destructive].map(|risk| person.policy().decide(risk));
+        Ok(success(json!({"agent": agent, "input": input, "destructive": destructive})))
     }
 
     /// Gives the standing approvals that are left.
@@ -84,17 +85,20 @@ impl Page {
         session.standing_approvals().map(success)
     }
 
-    /// Gives the hand-off's status after the request.
+    /// Gives the device's serial, and the hand-off's status after the request.
     pub(crate) async fn hand_off(&self, request: HandOffRequest, device: Option<&str>) -> Result<Value> {
-        let hand_off = HandOff::of(self.shared.session(device)?.device().await?)?;
-        match request {
-            HandOffRequest::Status => hand_off.status().await.map(success),
-            HandOffRequest::Start { word, root } if word.trim() == "HANDOFF" => hand_off.start(root).await.map(success),
+        let session = self.shared.session(device)?;
+        let device = session.device().await?;
+        let hand_off = HandOff::of(device)?;
+        let status = match request {
+            HandOffRequest::Status => hand_off.status().await?,
+            HandOffRequest::Start { word, root } if word.trim() == "HANDOFF" => Some(hand_off.start(root).await?),
             HandOffRequest::Start { .. } => {
-                Err(Error::new(Code::Denied, "that was not HANDOFF, so nothing has changed"))
+                return Err(Error::new(Code::Denied, "that was not HANDOFF, so nothing has changed"));
             }
-            HandOffRequest::Extend => hand_off.extend().await.map(success),
-            HandOffRequest::End => hand_off.end().map(success),
-        }
+            HandOffRequest::Extend => Some(hand_off.extend().await?),
+            HandOffRequest::End => hand_off.end().map(|()| None)?,
+        };
+        Ok(success(json!({"device": device.identity().device, "status": status})))
     }
 }

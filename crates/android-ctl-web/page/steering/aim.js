@@ -1,6 +1,6 @@
 // Whether a touch that had to wait would still land on what the person saw.
 
-/** @import { Effect, Frame, Point, Size } from "../types" */
+/** @import { Effect, Frame, Input, Point, Size } from "../types" */
 import { canvas, decode } from "../frames.js";
 import { call } from "../link.js";
 
@@ -47,19 +47,20 @@ export function noteEffect({ changes, notices }, tookMs) {
 }
 
 /**
- * Remembers what is under the pointer now. The function that it gives says whether that is still there.
+ * Remembers what is under the pointer now. The function that it gives objects if that is no longer there.
  * @param {Point} point
  * @param {Size} display
+ * @returns {Input["obstacle"]}
  */
 export function aimAt({ y }, display) {
   const [level, aimedAt] = [y / display.height, performance.now()];
   const seen = stripOf(canvas, level);
-  return async (/** @type {string | null} */ device) => {
-    if (aimedAt >= trustedFrom) return true;
+  return async (device) => {
+    if (aimedAt >= trustedFrom) return undefined;
     /** @type {Frame | undefined} */
     let fresh;
     await call("follow_screen", { duration_ms: 1 }, { device, onUpdates: (/** @type {Frame[]} */ [frame]) => (fresh = frame) });
     const picture = fresh && (await decode(fresh).catch(() => undefined));
-    return picture !== undefined && areAlike(seen, stripOf(picture, level));
+    return picture && areAlike(seen, stripOf(picture, level)) ? undefined : "screenMoved";
   };
 }

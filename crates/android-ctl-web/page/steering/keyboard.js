@@ -3,7 +3,8 @@
 import { make } from "../dom.js";
 import { canvas } from "../frames.js";
 import { worded } from "../words.js";
-import { send } from "./queue.js";
+import { JOINED_KEYS } from "./input.js";
+import { isSending, send } from "./queue.js";
 
 /** What a browser gives as the code of a key that an input method has used. */
 const PROCESSED = 229;
@@ -54,7 +55,8 @@ export function keyboardSink(exit) {
     if (!key || event.isComposing || event.keyCode === PROCESSED) return;
     event.preventDefault();
     if (event.key === "Escape" && event.shiftKey) exit.focus();
-    else send("press_key", { key });
+    // Repeats would pile up behind a slow call, and go on after the key is released. Those that are joined do not.
+    else if (!event.repeat || !isSending() || JOINED_KEYS.includes(key)) send("press_key", { key });
   });
   canvas.tabIndex = -1;
   canvas.addEventListener("focus", () => sink.focus({ preventScroll: true }));

@@ -4,9 +4,9 @@
 import { button, fill, make } from "../dom.js";
 import { outlet } from "../results.js";
 import { isWord, say } from "../words.js";
-import { isTyping, join } from "./input.js";
+import { isTyping, join, movesFocus } from "./input.js";
 
-/** @typedef {{cause: HTMLElement, doubtful: Input[], unsent: Input[], isAltered?: boolean}} Loss */
+/** @typedef {{cause?: HTMLElement, doubtful: Input[], unsent: Input[], isAltered?: boolean}} Loss */
 
 /**
  * @param {Input} input
@@ -17,26 +17,33 @@ function describe({ name, parameters: { text, key, times } }, showsText) {
     const length = [...text].length;
     return make("li", {}, say(length === 1 ? "oneCharacter" : "characters", length), showsText && " ", showsText && make("code", {}, text));
   }
-  const word = `input_${name}`;
+  const word = `lost_${name}`;
   return make("li", {}, isWord(word) ? say(word, String(key)) : name, times !== undefined && ` ×${times}`);
 }
 
-/** @param {Result} result */
-function causeOf(result) {
-  const cause = outlet();
-  cause.show(result);
-  return cause.element;
+/** @param {Result | Word} cause */
+function causeOf(cause) {
+  if (typeof cause === "string") return make("p", {}, say(cause));
+  const place = outlet();
+  place.show(cause);
+  return place.element;
 }
+
+/** @param {Loss} loss */
+const inputsOf = ({ doubtful, unsent }) => [...doubtful, ...unsent];
 
 /** @param {() => void} onDismiss */
 export function lossNotice(onDismiss) {
   /** @type {Loss[]} */
   let losses = [];
-  let [holdsKeys, showsText] = [false, false];
+  /** What lets keys through again. If the focus is in doubt, only choosing a field does. @type {"goOn" | "field" | undefined} */
+  let heldUntil;
+  let showsText = false;
   const [list, advice] = [make("div", "losses"), make("p")];
   const reveal = button("showText", () => ((showsText = true), render(), dismiss.focus()));
   const dismiss = button("goOn", () => {
-    [losses, holdsKeys, showsText] = [[], false, false];
+    [losses, showsText] = [[], false];
+    if (heldUntil === "goOn") heldUntil = undefined;
     render();
     onDismiss();
   });
@@ -54,34 +61,39 @@ export function lossNotice(onDismiss) {
       make("div", {}, isAltered && make("strong", {}, say("altered")), line("doubtful", doubtful), line("unsent", unsent), cause),
     );
     fill(list, ...parts);
-    fill(advice, holdsKeys && say("keysHeld"));
-    reveal.hidden = showsText || !losses.some(({ doubtful, unsent }) => [...doubtful, ...unsent].some(({ name }) => name === "type_text"));
+    fill(advice, heldUntil && say(heldUntil === "field" ? "keysHeldForField" : "keysHeld"));
+    fill(dismiss, say(heldUntil === "goOn" ? "goOn" : "close"));
+    reveal.hidden = showsText || !losses.flatMap(inputsOf).some(({ name }) => name === "type_text");
   };
 
   return {
     element,
-    holdsKeys: () => holdsKeys,
-    /** The person has paused and clicked again, and so has seen it. A loss that has nothing to type again can go. */
+    /** @param {Input} input Tab starts from a field that is in doubt, so it counts only once the notice has been closed. */
+    holdsBack: (input) => heldUntil !== undefined && isTyping(input) && !(movesFocus(input) && element.hidden),
+    /** The person has paused and gone on, and so has seen it. A loss that has nothing to type again can go. */
     releaseKeys() {
-      holdsKeys = false;
-      losses = losses.filter(({ doubtful, unsent, isAltered }) => isAltered || [...doubtful, ...unsent].some(isTyping));
+      heldUntil = undefined;
+      losses = losses.filter((loss) => loss.isAltered || inputsOf(loss).some(isTyping));
       render();
     },
     /**
      * @param {Input} input
-     * @param {Result} [failure] Without one, the screen had changed under a touch.
+     * @param {Result | Word} cause
+     * @param {boolean} isFocusInDoubt
      */
-    add(input, failure) {
-      const isUnsent = !failure || (!failure.ok && failure.problem.sent === false);
-      const cause = failure ? causeOf(failure) : make("p", {}, say("screenMoved"));
-      losses.push({ cause, doubtful: isUnsent ? [] : [input], unsent: isUnsent ? [input] : [] });
-      [holdsKeys, showsText] = [true, false];
+    add(input, cause, isFocusInDoubt) {
+      const isUnsent = typeof cause === "string" || cause.problem?.sent === false;
+      losses.push({ cause: causeOf(cause), doubtful: isUnsent ? [] : [input], unsent: isUnsent ? [input] : [] });
+      heldUntil = isFocusInDoubt || movesFocus(input) || heldUntil === "field" ? "field" : "goOn";
+      showsText = false;
       render();
     },
     /** @param {Input} input */
     addUnsent(input) {
-      const unsent = losses.findLast(({ isAltered }) => !isAltered)?.unsent;
+      if (losses.length === 0 || losses.at(-1)?.isAltered) losses.push({ doubtful: [], unsent: [] });
+      const unsent = losses.at(-1)?.unsent;
       if (!join(unsent?.at(-1), input)) unsent?.push(input);
+      heldUntil = movesFocus(input) ? "field" : (heldUntil ?? "goOn");
       showsText = false;
       render();
     },

@@ -6,8 +6,8 @@ import { aimAt } from "./aim.js";
 import { send } from "./queue.js";
 
 const LONG_PRESS_MS = 600;
-/** In pixels of the page. */
-const SLOP = 6;
+/** In pixels of the page. A mouse that is already on its way slides this far during a click. */
+const SLOP = 14;
 
 /** @param {WheelEvent} event */
 function scroll({ deltaX, deltaY, deltaMode }) {
@@ -25,16 +25,16 @@ const asTarget = ({ x, y }) => `${x},${y}`;
  * @param {PointerEvent} down
  * @param {PointerEvent} up
  * @param {Point} from
- * @param {Input["isOnTarget"]} isOnTarget
+ * @param {Input["obstacle"]} obstacle
  */
-function gesture(down, up, from, isOnTarget) {
+function gesture(down, up, from, obstacle) {
   const held = Math.round(Math.min(up.timeStamp - down.timeStamp, 3000));
   const [across, along] = [Math.abs(up.clientX - down.clientX), Math.abs(up.clientY - down.clientY)];
-  if (Math.hypot(across, along) <= SLOP) return send(held >= LONG_PRESS_MS ? "long_press" : "tap", { target: asTarget(from) }, { isOnTarget });
+  if (Math.hypot(across, along) <= SLOP) return send(held >= LONG_PRESS_MS ? "long_press" : "tap", { target: asTarget(from) }, { obstacle });
   const hold = up.shiftKey;
   const drag = { target: asTarget(from), to: asTarget(pointOf(up) ?? from), hold, duration_ms: Math.max(held, hold ? 1500 : 100) };
   // A swipe up or down scrolls, whichever row it starts on.
-  send("drag", drag, along > across && !hold ? {} : { isOnTarget });
+  send("drag", drag, along > across && !hold ? {} : { obstacle });
 }
 
 /** @param {() => boolean} isOn False while the pointer is for inspecting. */
@@ -44,9 +44,10 @@ export function followPointer(isOn) {
   canvas.addEventListener("pointerdown", (down) => {
     const [from, display] = [pointOf(down), displaySize()];
     release = undefined;
-    if (!isOn() || down.button !== 0 || !from || !display) return;
-    const isOnTarget = aimAt(from, display);
-    release = (up) => up.pointerId === down.pointerId && gesture(down, up, from, isOnTarget);
+    if (!isOn() || down.button !== 0) return;
+    if (!from || !display) return send("tap", {}, { obstacle: async () => "noPictureToAimAt" });
+    const obstacle = aimAt(from, display);
+    release = (up) => up.pointerId === down.pointerId && gesture(down, up, from, obstacle);
     canvas.setPointerCapture(down.pointerId);
   });
   canvas.addEventListener("pointerup", (up) => {

@@ -1,14 +1,15 @@
 // Sends the person's input one call at a time, in order.
 //
 // What follows a failed input was meant for the screen that it should have led to. So the rest of that burst is dropped. Keys
-// are then held back until the person has clicked again, because they would go to whichever field has the focus.
+// are then held back until the person has chosen a field again, because they would go to whichever has the focus.
 
-/** @import { Effect, Input, Result } from "../types" */
+/** @import { Effect, Input, Result, Word } from "../types" */
 import { canvas } from "../frames.js";
-import { call, chosenDevice, pause } from "../link.js";
+import { chosenDevice, pause, request } from "../link.js";
 import { outlet } from "../results.js";
 import { noteEffect } from "./aim.js";
-import { isTyping, join } from "./input.js";
+import { fieldAfter } from "./focus.js";
+import { isTyping, join, movesFocus } from "./input.js";
 import { lossNotice } from "./losses.js";
 
 /** Keys and turns of the wheel that come within this go as one call. */
@@ -22,6 +23,10 @@ const waiting = [];
 let sending;
 let lastInputAt = 0;
 let isBurstLost = false;
+/** Keys are sent only while this field has the phone's focus. @type {string | undefined} */
+let field;
+/** A drag that did nothing may have been a hurried click on another field. */
+let hasDragMissed = false;
 
 export const lastResult = outlet();
 export const losses = lossNotice(() => {
@@ -31,21 +36,26 @@ export const losses = lossNotice(() => {
 
 /** Ends when all input so far has been sent or dropped. */
 export const drained = async () => sending;
+export const isSending = () => sending !== undefined;
 
 addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
+addEventListener("devicechange", () => {
+  [field, hasDragMissed] = [undefined, false];
+  losses.releaseKeys();
+});
 
 /**
  * @param {string} name
  * @param {Input["parameters"]} parameters
- * @param {Pick<Input, "isOnTarget" | "onSent">} more
+ * @param {Pick<Input, "obstacle" | "onSent">} more
  */
 export function send(name, parameters = {}, more = {}) {
   const input = { name, parameters, device: chosenDevice(), ...more };
   if (performance.now() - lastInputAt > BURST_GAP_MS) isBurstLost = false;
   lastInputAt = performance.now();
-  isBurstLost ||= losses.holdsKeys() && isTyping(input);
+  isBurstLost ||= losses.holdsBack(input);
   if (isBurstLost) return losses.addUnsent(input);
-  if (name === "tap" || name === "long_press") losses.releaseKeys();
+  if (movesFocus(input)) losses.releaseKeys();
   if (!join(waiting.at(-1), input)) waiting.push(input);
   sending ??= sendAll();
 }
@@ -64,41 +74,47 @@ async function sendAll() {
 /** @param {Input} input */
 async function sendOne(input) {
   const { name, parameters, device } = input;
-  if (input.isOnTarget && !(await input.isOnTarget(device))) return dropTheBurst(input);
+  const isOnTheChosen = () => device === chosenDevice();
+  const obstacle = hasDragMissed && isTyping(input) ? "dragMissed" : await input.obstacle?.(device);
+  if (obstacle) return dropTheBurst(input, obstacle);
   const started = performance.now();
   /** @type {Result<Effect>} */
-  const result = await call(name, parameters, { device });
+  const result = await request("call", { name, arguments: parameters, expected_focus: isTyping(input) ? field : null }, { device });
   if (result.ok || result.problem.sent) {
+    const effect = result.ok ? result.data : (result.problem.effect ?? {});
     input.onSent?.();
-    noteEffect(result.ok ? result.data : (result.problem.effect ?? {}), performance.now() - started);
+    noteEffect(effect, performance.now() - started);
+    field = isOnTheChosen() ? fieldAfter(field, input, effect) : undefined;
+    hasDragMissed = name === "drag" && !result.verified;
   }
   // A scroll that sent nothing has left the screen as it was seen.
   if (result.ok || (name === "scroll" && result.problem.sent === false)) {
-    lastResult.show({ ...result, text: notesFirst(result.text), stale: device !== chosenDevice() });
+    lastResult.show({ ...notesFirst(result), stale: !isOnTheChosen() });
   } else if (result.problem.code === "text_mismatch") {
     // The keys have arrived, and the app has made something else of them, as it may on a phone.
     lastResult.clear();
     losses.addAltered(result);
   } else {
-    dropTheBurst(input, result);
+    dropTheBurst(input, notesFirst(result));
   }
 }
 
 /**
  * @param {Input} input
- * @param {Result} [failure] Without one, the screen had changed under a touch.
+ * @param {Result | Word} cause
  */
-function dropTheBurst(input, failure) {
-  isBurstLost = true;
-  lastInputAt = performance.now();
-  lastResult.clear();
-  losses.add(input, failure && { ...failure, text: notesFirst(failure.text) });
+function dropTheBurst(input, cause) {
+  const hasFocusLeft = typeof cause !== "string" && cause.problem?.code === "stale_ref";
+  losses.add(input, cause, hasFocusLeft || hasDragMissed);
   for (const dropped of waiting.splice(0)) losses.addUnsent(dropped);
+  if (hasFocusLeft) field = undefined;
+  [isBurstLost, hasDragMissed, lastInputAt] = [true, false, performance.now()];
+  lastResult.clear();
 }
 
-/** @param {string} text A result's notes follow its outline, where they would be out of sight. */
-function notesFirst(text) {
-  const [first, ...rest] = text.split("\n");
+/** @param {Result} result Its notes follow its outline, where they would be out of sight. */
+function notesFirst(result) {
+  const [first, ...rest] = result.text.split("\n");
   const isNote = (/** @type {string} */ line) => line.startsWith("note: ");
-  return [first, ...rest.filter(isNote), ...rest.filter((line) => !isNote(line))].join("\n");
+  return { ...result, text: [first, ...rest.filter(isNote), ...rest.filter((line) => !isNote(line))].join("\n") };
 }

@@ -2,12 +2,13 @@
 
 /** @import { Naming, Point, Result, ScreenElement, View } from "../types" */
 import { copyable } from "../copyable.js";
-import { button, card, field, fill, form, input, make, note } from "../dom.js";
+import { button, card, field, fill, form, input, make } from "../dom.js";
 import { keepDrafts } from "../drafts.js";
 import { canvas, pointOf } from "../frames.js";
 import { call, renewable, repeat } from "../link.js";
 import { keyedList } from "../list.js";
 import { outlet, perishable } from "../results.js";
+import { safetyNote } from "../safety.js";
 import { inspect, mark } from "../screen.js";
 import { send } from "../steering/queue.js";
 import { say } from "../words.js";
@@ -44,7 +45,7 @@ function details({ selector, element }) {
     copyable("python", `device.tap(${literal(selector)})`),
     copyable("typescript", `await device.tap(${literal(selector)});`),
     copyable("rust", `device.tap(${rustLiteral(selector)}).await?;`),
-    make("div", "row", button("tapIt", () => send("tap", { target: selector }))),
+    make("div", "row needs-input", button("tapIt", () => send("tap", { target: selector }))),
   ];
 }
 
@@ -56,7 +57,8 @@ export function inspector() {
   const [picked, tree] = [perishable(make("div", "stack picked")), perishable(make("ul", "tree"))];
   const [trouble, unreadable, renew] = [outlet(), outlet(), renewable()];
   const [words, switched] = [input({ required: true }), input({ type: "checkbox", role: "switch" })];
-  const [help, inspecting] = [note("steeringHelp"), make("div", "stack", unreadable.element, tree)];
+  const rights = safetyNote("input");
+  const [help, inspecting] = [rights.element, make("div", "stack", unreadable.element, tree)];
   keepDrafts("inspector", { words });
 
   /**
@@ -105,11 +107,14 @@ export function inspector() {
   const describing = form("find", () => pick("resolve_element", { description: words.value }), [field("description", words, "grows")]);
   const elementsCard = card("elements", make("label", "check", switched, say("inspect")), help, trouble.element, picked, inspecting, describing);
   inspecting.hidden = true;
+  const element = make("div", "stack", elementsCard, recorder());
   return {
-    element: make("div", "stack", elementsCard, recorder()),
+    element,
     enter(signal) {
       apply();
-      signal.addEventListener("abort", () => inspect(false));
+      void rights.load(signal);
+      // The signal also ends with the link, and a click must not then become a tap.
+      signal.addEventListener("abort", () => queueMicrotask(() => inspect(switched.checked && !element.hidden)));
       /**
        * @param {"pointermove" | "click"} kind
        * @param {(point: Point) => unknown} work

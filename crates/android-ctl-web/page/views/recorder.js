@@ -6,6 +6,7 @@ import { keep } from "../drafts.js";
 import { exporter } from "../exporter.js";
 import { request } from "../link.js";
 import { outlet } from "../results.js";
+import { givingBackTheKeys } from "../screen.js";
 import { drained } from "../steering/queue.js";
 import { say } from "../words.js";
 
@@ -26,7 +27,7 @@ export function recorder() {
     show(!isOn);
     fill(place, isOn ? note("recording") : result.data ? exporter(result.data, "recording") : note("nothingRecorded"));
   };
-  const toggle = button("startRecording", switchOver);
+  const toggle = givingBackTheKeys(button("startRecording", switchOver));
   const cut = () => {
     show(false);
     fill(place, note("recordingCut"));
@@ -37,5 +38,5 @@ export function recorder() {
   addEventListener("linklost", () => isOn && cut());
   // A test is for one device.
   addEventListener("devicechange", () => isOn && toggle.click());
-  return card("record", make("div", "row", toggle), trouble.element, place);
+  return make("div", "needs-input", card("record", make("div", "row", toggle), trouble.element, place));
 }

@@ -24,7 +24,7 @@ export function scripts() {
   const source = editor('return app.call(app.context(), "getPackageName")');
   const check = debuggerCheck(element);
   keepDrafts("scripts", { app, name, purpose, source });
-  /** The saved script that the editor began from. @type {{name: string, source: string | null} | undefined} */
+  /** The saved script that the editor began from. @type {Pick<Script, "name" | "purpose" | "source"> | undefined} */
   let original = keep("scripts.original", () => original);
 
   /**
@@ -44,10 +44,11 @@ export function scripts() {
     const found = result.showError(await listScripts({ name: script }));
     const saved = found.ok && found.data.items[0];
     if (!saved) return;
-    const hasDraft = source.value.trim() !== "" && source.value !== original?.source && source.value !== saved.source;
+    const isAsSaved = [original, saved].some((each) => each?.source === source.value && each.purpose === purpose.value);
+    const hasDraft = !isAsSaved && `${source.value}${purpose.value}`.trim() !== "";
     if (hasDraft && !(await confirmed("askDiscardDraft", saved.name, "discard"))) return;
     [name.value, purpose.value, source.value] = [saved.name, saved.purpose, saved.source ?? ""];
-    original = { name: saved.name, source: saved.source };
+    original = saved;
     source.focus();
   };
   const save = async () => {

@@ -3,6 +3,7 @@
 /** @import { Line, Result, View } from "../types" */
 import { button, field, fill, form, fullCard, input, make } from "../dom.js";
 import { keep, keepDrafts } from "../drafts.js";
+import { deviceName } from "../header.js";
 import { call, dryRun, pause } from "../link.js";
 import { feed, followingTheEnd } from "../list.js";
 import { verdict } from "../results.js";
@@ -27,8 +28,9 @@ export function shell() {
    * @param {(onUpdates: (updates: Line[]) => unknown) => Promise<Result>} start
    */
   const transcribe = async (text, start) => {
-    const [cut, output, device] = [make("p", "note"), make("div", "output"), make("i")];
-    const entry = make("div", {}, make("div", "command", `$ ${text}`, device), cut, output);
+    const [cut, output] = [make("p", "note"), make("div", "output")];
+    // The transcript outlives a change of device.
+    const entry = make("div", {}, make("div", "command", `$ ${text}`, make("i", {}, deviceName())), cut, output);
     let length = 0;
     lines.add(entry);
     const result = await start(async (updates) => {
@@ -38,8 +40,6 @@ export function shell() {
       await pause(30);
     });
     followingTheEnd(lines.element, () => {
-      // The transcript outlives a change of device.
-      fill(device, result.evidence?.device);
       const dropped = length > LONGEST_OUTPUT && say("outputCut", length - LONGEST_OUTPUT);
       fill(cut, dropped && say("earlierCut"));
       // Its output has been shown already.
