@@ -109,6 +109,8 @@ test("a test, a brief and a trace are downloaded, and a trace's address outlives
   const [name, flow] = await downloaded(page, pane);
   assert.equal(name, "flow_one.yaml");
   assert.match(flow.toString(), /name: Flow One\n[^]*Goodbye/);
+  await pane.getByLabel("Start").selectOption("clear");
+  await pane.getByText("clear_data").waitFor();
   await pane.getByLabel("Export as").selectOption("pytest");
   await pane.getByText("def test_").waitFor();
   assert.equal((await downloaded(page, pane))[0], "test_flow_one.py");

@@ -20,12 +20,13 @@ const FILE_NAMES = {
  */
 export function exporter(id, name) {
   const [language, place, trouble, renew] = [select(...Object.keys(FILE_NAMES)), make("div"), outlet(), renewable()];
+  const start = select(["restart", "startRestart"], ["clear", "startClear"], ["here", "startHere"]);
   const load = async () => {
     /** @type {Result<{source: string}>} */
-    const result = trouble.showError(await call("export_session", { id, to: language.value }, { signal: renew(), device: null }));
+    const result = trouble.showError(await call("export_session", { id, to: language.value, start: start.value }, { signal: renew(), device: null }));
     if (!result.stale) fill(place, result.ok && copyable("test", result.data.source, FILE_NAMES[language.value]?.(stemOf(name))));
   };
-  language.addEventListener("change", load);
+  for (const choice of [language, start]) choice.addEventListener("change", load);
   void load();
-  return make("div", "stack", make("div", "row", field("exportAs", language)), trouble.element, place);
+  return make("div", "stack", make("div", "row", field("exportAs", language), field("start", start)), trouble.element, place);
 }

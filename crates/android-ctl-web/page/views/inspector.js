@@ -54,6 +54,8 @@ export function inspector() {
   /** @type {ScreenElement[]} */
   let elements = [];
   let isOutOfDate = true;
+  /** @type {string | null | undefined} */
+  let pickedRef;
   const [picked, tree] = [perishable(make("div", "stack picked")), perishable(make("ul", "tree"))];
   const [trouble, unreadable, renew] = [outlet(), outlet(), renewable()];
   const [words, switched] = [input({ required: true }), input({ type: "checkbox", role: "switch" })];
@@ -70,6 +72,7 @@ export function inspector() {
     const result = trouble.showError(await call(operation, parameters, { signal: renew() }));
     if (result.stale) return;
     fill(picked, ...(result.ok ? details(result.data) : []));
+    pickedRef = result.ok ? result.data.element?.ref : undefined;
     mark((result.ok && result.data.element) || undefined);
   };
   /** @param {ScreenElement} element */
@@ -91,7 +94,7 @@ export function inspector() {
     if (result.stale) return;
     const [before, now] = [elements, result.ok ? result.data.elements : []];
     const places = (/** @type {ScreenElement[]} */ all) => JSON.stringify(all.map(({ ref, bounds }) => [ref, bounds]));
-    if (places(now) !== places(before)) mark();
+    if (places(now) !== places(before)) mark(now.find(({ ref }) => ref === pickedRef));
     showTree((elements = now));
   };
   const apply = () => {
@@ -102,7 +105,7 @@ export function inspector() {
   };
   switched.addEventListener("change", apply);
   canvas.addEventListener("frame", () => (isOutOfDate = true));
-  addEventListener("devicechange", () => (elements = []));
+  addEventListener("devicechange", () => ([elements, pickedRef] = [[], undefined]));
 
   const describing = form("find", () => pick("resolve_element", { description: words.value }), [field("description", words, "grows")]);
   const elementsCard = card("elements", make("label", "check", switched, say("inspect")), help, trouble.element, picked, inspecting, describing);

@@ -44,8 +44,7 @@ export function scripts() {
     const found = result.showError(await listScripts({ name: script }));
     const saved = found.ok && found.data.items[0];
     if (!saved) return;
-    const isAsSaved = [original, saved].some((each) => each?.source === source.value && each.purpose === purpose.value);
-    const hasDraft = !isAsSaved && `${source.value}${purpose.value}`.trim() !== "";
+    const hasDraft = !["", original?.source, saved.source].includes(source.value) || !["", original?.purpose, saved.purpose].includes(purpose.value);
     if (hasDraft && !(await confirmed("askDiscardDraft", saved.name, "discard"))) return;
     [name.value, purpose.value, source.value] = [saved.name, saved.purpose, saved.source ?? ""];
     original = saved;
