@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     dex::flags,
-    java::{Caller, Describer, Method, Process, Target, Value, names::MethodName},
+    java::{Caller, Method, Process, Target, names::MethodName},
     lua::ScriptBody,
     trace::{Edits, EnteredCall, HookBody, MethodCall, Progress, Trace, TraceSettings},
 };
@@ -106,8 +106,7 @@ impl HookBody for PlainBody {
                 Target::Value(entry.this.clone())
             };
             caller.set(&owner, name, &caller.argument(json)?)?;
-            let now: Value = caller.get(&owner, name)?;
-            Ok(format!("{} = {}", printable(name), Describer::brief().describe(&now, 0)?))
+            caller.describe_field(&owner, name)
         };
         for (name, json) in &self.spec.fields {
             match set_field(name, json) {

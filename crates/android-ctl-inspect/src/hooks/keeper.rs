@@ -169,6 +169,7 @@ impl Keeper {
         let processes = self.workers.values().map(|worker| locked(&worker.state).status.clone()).collect();
         let mut status =
             Status { revision: hooks.revision, problem: problem.map(Into::into), processes, ..self.status.clone() };
+        status.threads_inside = status.processes.iter().flat_map(|process| process.threads_inside.clone()).collect();
         for hook in hooks.on(&self.app_folder.package) {
             let armings = |status: &Status| {
                 let current = status.processes.iter().filter(|process| Some(process.revision) >= hook.on_since);

@@ -3,7 +3,7 @@
 use android_ctl_core::{
     Change, Changed, Code, Context, Error, Outcome, Result, Risk, Verification,
     catalog::{Info, Operation},
-    operation,
+    operation, quoted,
 };
 
 use super::{
@@ -89,10 +89,9 @@ impl Operation for HookSwitch {
             return permit.arm(cx, &hook.id, revision).await;
         }
         ask_to_undo(cx, "switch off the hook", std::slice::from_ref(&hook))?;
-        let (revision, ()) = Hooks::edit(&device, switch).await?;
-        wait_for_revision(cx, &AppFolder::new(&device, &hook.package), revision, false).await?;
+        let threads_inside = unhook(cx, &AppFolder::new(&device, &hook.package), switch).await??;
         let switched_off = list(cx, Some(&hook.id), None)?.items.pop().ok_or_else(gone)?;
-        Ok(Outcome::new(Verification::StateReadBack, switched_off))
+        Ok(with_threads_inside(switched_off, &threads_inside))
     }
 }
 
@@ -109,18 +108,41 @@ operation! {
     }
 }
 
+/// Saves a change that takes hooks out. The inner result is that of waiting for the app: the threads that are still inside
+/// what a hook has called.
+async fn unhook(
+    cx: &Context,
+    app_folder: &AppFolder,
+    change: impl FnOnce(&mut Hooks) -> Result<()>,
+) -> Result<Result<Vec<String>>> {
+    let had_keeper = app_folder.has_keeper();
+    let (revision, ()) = Hooks::edit(&app_folder.device, change).await?;
+    let status = wait_for_revision(cx, app_folder, revision, false).await;
+    Ok(status.map(|status| if had_keeper { status.threads_inside } else { Vec::new() }))
+}
+
+fn with_threads_inside<T>(data: T, threads: &[String]) -> Outcome<T> {
+    let outcome = Outcome::new(Verification::StateReadBack, data);
+    if threads.is_empty() {
+        return outcome;
+    }
+    let names = threads.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    outcome.with_hint(format!(
+        "still inside a method that android-ctl called, until that returns or the app ends: {names}"
+    ))
+}
+
 /// Deletes hooks, and then their records: calls that are in progress are recorded when their hook is removed.
-pub(super) async fn remove(cx: &Context, app_folder: &AppFolder, ids: &[String]) -> Result<()> {
+pub(super) async fn remove(cx: &Context, app_folder: &AppFolder, ids: &[String]) -> Result<Vec<String>> {
     let remove = |hooks: &mut Hooks| {
         hooks.all.retain(|hook| !ids.contains(&hook.id));
         Ok(())
     };
-    let (revision, ()) = Hooks::edit(&app_folder.device, remove).await?;
-    let unhooked = wait_for_revision(cx, app_folder, revision, false).await;
+    let threads_inside = unhook(cx, app_folder, remove).await?;
     for id in ids {
         RecordLog::of(&app_folder.device).delete(id)?;
     }
-    unhooked.map(drop)
+    threads_inside
 }
 
 impl Operation for HookClear {
@@ -142,6 +164,7 @@ impl Operation for HookClear {
         };
         let ids = ask_to_undo(cx, &format!("delete {what}"), &hooks)?;
         hooks.sort_by(|a, b| a.package.cmp(&b.package));
+        let mut threads_inside = Vec::new();
         for of_an_app in hooks.chunk_by(|a, b| a.package == b.package) {
             let ids: Vec<_> = of_an_app.iter().map(|hook| hook.id.clone()).collect();
             if self.only_records == Some(true) {
@@ -149,9 +172,9 @@ impl Operation for HookClear {
                     RecordLog::of(&device).delete(id)?;
                 }
             } else if let Some(first) = of_an_app.first() {
-                remove(cx, &AppFolder::new(&device, &first.package), &ids).await?;
+                threads_inside.extend(remove(cx, &AppFolder::new(&device, &first.package), &ids).await?);
             }
         }
-        Ok(Outcome::new(Verification::StateReadBack, Changed::new(format!("deleted {what} {ids}"), None, None)))
+        Ok(with_threads_inside(Changed::new(format!("deleted {what} {ids}"), None, None), &threads_inside))
     }
 }

@@ -103,6 +103,9 @@ pub(super) struct ProcessStatus {
     /// Why it has no debugger of ours.
     pub(super) problem: Option<Failure>,
     pub(super) hooks: BTreeMap<String, Arming>,
+    /// Those that were in a method that we had called, when it was made to match.
+    #[serde(default)]
+    pub(super) threads_inside: Vec<String>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -114,6 +117,9 @@ pub(super) struct Status {
     /// These two outlive processes and keepers.
     pub(super) last_armed: BTreeMap<String, String>,
     pub(super) last_failure: BTreeMap<String, String>,
+    /// Those of all processes. It outlives the keeper too, which ends as soon as the last hook has gone.
+    #[serde(default)]
+    pub(super) threads_inside: Vec<String>,
 }
 
 impl Status {
@@ -129,7 +135,7 @@ impl Status {
     }
 
     pub(super) fn history(self) -> Self {
-        Self { last_armed: self.last_armed, last_failure: self.last_failure, ..Self::default() }
+        Self { revision: 0, problem: None, processes: Vec::new(), ..self }
     }
 
     pub(super) fn save(&self, app_folder: &AppFolder) -> Result<()> {

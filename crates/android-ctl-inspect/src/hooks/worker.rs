@@ -1,7 +1,6 @@
 //! Staying attached to one process, and keeping its hooks as they are wanted.
 
 use std::{
-    collections::BTreeMap,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -39,7 +38,7 @@ impl ProcessWorker {
         loop {
             let revision = self.wanted.borrow_and_update().0;
             let problem = self.run_attached().await.err().map(Into::into);
-            let status = ProcessStatus { name: self.process.1.clone(), revision, problem, hooks: BTreeMap::new() };
+            let status = ProcessStatus { name: self.process.1.clone(), revision, problem, ..ProcessStatus::default() };
             *locked(&self.state) = WorkerState { status, process: None };
             _ = tokio::time::timeout(RETRY_DELAY, self.wanted.changed()).await;
         }
@@ -56,10 +55,18 @@ impl ProcessWorker {
             let process = process.clone();
             let records = self.records.clone();
             let mut moved = std::mem::take(&mut traces);
-            traces = Task::blocking(move || moved.sync(&process, &hooks, &records).map(|()| moved))?.result().await??;
+            let syncing =
+                move || moved.sync(&process, &hooks, &records).map(|()| (moved, process.vm.invoking_threads()));
+            let threads_inside;
+            (traces, threads_inside) = Task::blocking(syncing)?.result().await??;
             while !self.wanted.has_changed().unwrap_or(false) {
-                locked(&self.state).status =
-                    ProcessStatus { name: self.process.1.clone(), revision, problem: None, hooks: traces.armings() };
+                locked(&self.state).status = ProcessStatus {
+                    name: self.process.1.clone(),
+                    revision,
+                    problem: None,
+                    hooks: traces.armings(),
+                    threads_inside: threads_inside.clone(),
+                };
                 if tokio::time::timeout(POLL_INTERVAL, attachment.closed()).await.is_ok() {
                     return Ok(());
                 }

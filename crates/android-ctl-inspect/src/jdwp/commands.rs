@@ -153,6 +153,12 @@ impl Vm {
         locked(&self.invoking).contains(&thread)
     }
 
+    /// The names of the threads that are in a method that we have called.
+    pub(crate) fn invoking_threads(&self) -> Vec<String> {
+        let threads: Vec<Id> = locked(&self.invoking).iter().copied().collect();
+        threads.into_iter().filter_map(|thread| self.thread_name(thread).ok()).collect()
+    }
+
     /// An id does not keep its object from being collected, until this is done.
     pub(crate) fn pin(&self, object: Id) -> Result<()> {
         self.ask(self.command(9, 7).object(object)).map(drop)

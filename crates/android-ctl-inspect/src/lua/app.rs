@@ -11,7 +11,7 @@ use mlua::{FromLuaMulti, Function, IntoLua, Lua, MultiValue, Table, Value as Lua
 use super::{
     ScriptBody, database,
     host::Host,
-    sandbox::failure,
+    sandbox::{self, failure},
     values::{ValueReader, error_text, object_in, to_lua},
 };
 use crate::{
@@ -20,15 +20,6 @@ use crate::{
     java::{Argument, Caller, Object, Target, Value, ValuePath, names},
     trace::{Trace, TraceSettings},
 };
-
-/// Raises an error as text, with the script's line.
-const RAISING: &str = "
-    local error, attempt = error, ...
-    return function(...)
-        local value, why = attempt(...)
-        if why then error(why, 2) end
-        return value
-    end";
 
 type Native = fn(&Lua, &Arc<Host>, MultiValue) -> Result<LuaValue>;
 
@@ -49,22 +40,21 @@ pub(super) fn install(lua: &Lua, host: &Arc<Host>, withheld: &[String]) -> mlua:
         ("log", log),
     ];
     let app = lua.create_table()?;
-    let raising = lua.load(RAISING).set_name("=app").into_function()?;
     for (name, function) in functions {
         let host = host.clone();
         let is_withheld = withheld.iter().any(|other| other == name);
-        let attempt = lua.create_function(move |lua, given| {
+        // Not wrapped in Lua, where a tail call would take its caller's line off the stack.
+        let native = lua.create_function(move |lua, given| {
             let result = if is_withheld {
                 Err(Error::new(Code::Denied, "the user's rules hold back the operation that does this"))
             } else {
                 function(lua, &host, given)
             };
-            Ok(match result {
-                Ok(value) => (value, None),
-                Err(error) => (LuaValue::Nil, Some(format!("app.{name}: {}", error_text(&error)))),
+            result.map_err(|error| {
+                mlua::Error::runtime(format!("{}app.{name}: {}", sandbox::position(lua), error_text(&error)))
             })
         })?;
-        app.set(name, raising.call::<Function>(attempt)?)?;
+        app.set(name, native)?;
     }
     lua.globals().set("print", app.get::<Function>("log")?)?;
     lua.globals().set("app", app)
@@ -155,7 +145,16 @@ fn set(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {
     let (subject, field, rest): (LuaValue, String, MultiValue) = take(lua, given, "target, field, value")?;
     let subject = Subject::of(&subject)?;
     let value = arguments(&rest)?.pop().ok_or_else(|| Error::invalid("it takes (target, field, value)"))?;
-    in_app(lua, host, move |caller| caller.set(&subject.find(caller)?, &field, &value).map(|()| Value::Null))
+    let is_recorded = host.is_in_a_body();
+    let change = host.run_off_thread(lua, move |caller| {
+        let owner = subject.find(caller)?;
+        caller.set(&owner, &field, &value)?;
+        is_recorded.then(|| caller.describe_field(&owner, &field)).transpose()
+    })?;
+    if let Some(change) = change {
+        host.note_change(change);
+    }
+    Ok(LuaValue::Nil)
 }
 
 fn methods(lua: &Lua, host: &Arc<Host>, given: MultiValue) -> Result<LuaValue> {

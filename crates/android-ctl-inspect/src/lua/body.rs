@@ -91,7 +91,7 @@ impl ScriptBody {
     }
 }
 
-/// Runs `work` on the script's thread, and waits for it. The remarks hold its log, and its error if it failed.
+/// Runs `work` on the script's thread, and waits for it. The remarks hold its log, its changes, and its error if it failed.
 fn run_in_script<T: Send + 'static>(
     queue: &mpsc::Sender<QueuedWork>,
     who: (Caller, Id),
@@ -104,13 +104,13 @@ fn run_in_script<T: Send + 'static>(
         Err(RecvTimeoutError::Timeout) if locked(&queued).take().is_none() => done.recv().ok(),
         answer => answer.ok(),
     });
-    let (result, log) = match answer {
+    let (result, remarks) = match answer {
         Some(Some(answer)) => answer,
         Some(None) => return (None, Remarks::default()),
-        None => (Err(Error::new(Code::Busy, "the script was busy, and missed this call")), Vec::new()),
+        None => (Err(Error::new(Code::Busy, "the script was busy, and missed this call")), Remarks::default()),
     };
     let errors = result.as_ref().err().map(|error| error.message().to_owned());
-    (result.ok(), Remarks { log, errors: errors.into_iter().collect(), ..Remarks::default() })
+    (result.ok(), Remarks { errors: errors.into_iter().collect(), ..remarks })
 }
 
 fn lua_value(lua: &Lua, value: Value) -> mlua::Result<LuaValue> {

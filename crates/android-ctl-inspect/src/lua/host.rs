@@ -17,7 +17,7 @@ use crate::{
     background,
     java::{Caller, Process, shortened},
     jdwp::Id,
-    trace::{Progress, TOO_SLOW, Trace},
+    trace::{Progress, Remarks, TOO_SLOW, Trace},
 };
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -43,8 +43,16 @@ pub(super) struct Host {
 /// The script itself, or a body that runs in its course.
 struct Frame {
     caller: Caller,
-    log: Vec<String>,
+    remarks: Remarks,
     is_a_body: bool,
+}
+
+fn add_line(lines: &mut Vec<String>, line: String, most: usize) {
+    match lines.len().cmp(&most) {
+        std::cmp::Ordering::Less => lines.push(shortened(line, LONGEST_LINE)),
+        std::cmp::Ordering::Equal => lines.push("… and more".to_owned()),
+        std::cmp::Ordering::Greater => {}
+    }
 }
 
 impl Host {
@@ -74,7 +82,9 @@ impl Host {
         limit: Duration,
         work: impl FnOnce() -> mlua::Result<T>,
     ) -> (Result<T>, Vec<String>) {
-        self.run_frame(Frame { caller, log: Vec::new(), is_a_body: false }, limit, work)
+        let (result, remarks) =
+            self.run_frame(Frame { caller, remarks: Remarks::default(), is_a_body: false }, limit, work);
+        (result, remarks.log)
     }
 
     /// `None` for a call that a body made, which would otherwise go round for ever.
@@ -83,7 +93,7 @@ impl Host {
         (caller, thread): (Caller, Id),
         limit: Duration,
         work: impl FnOnce() -> mlua::Result<T>,
-    ) -> Option<(Result<T>, Vec<String>)> {
+    ) -> Option<(Result<T>, Remarks)> {
         let (is_own, count) = {
             let frames = locked(&self.frames);
             (frames.iter().any(|frame| frame.is_a_body && frame.caller.uses(thread)), frames.len())
@@ -93,7 +103,7 @@ impl Host {
         }
         let crowded = || mlua::Error::runtime("too many calls were in the script at once");
         let work = || if count < MOST_FRAMES { work() } else { Err(crowded()) };
-        Some(self.run_frame(Frame { caller, log: Vec::new(), is_a_body: true }, limit, work))
+        Some(self.run_frame(Frame { caller, remarks: Remarks::default(), is_a_body: true }, limit, work))
     }
 
     fn run_frame<T>(
@@ -101,28 +111,34 @@ impl Host {
         frame: Frame,
         limit: Duration,
         work: impl FnOnce() -> mlua::Result<T>,
-    ) -> (Result<T>, Vec<String>) {
+    ) -> (Result<T>, Remarks) {
         locked(&self.frames).push(frame);
         let result = self.meter.within(limit, work);
         let hooks = locked(&self.hooks).iter().flatten().map(Trace::progress).collect::<Vec<_>>();
         let mut frames = locked(&self.frames);
-        let mut log = frames.pop().map(|frame| frame.log).unwrap_or_default();
-        log.extend(hooks.iter().filter(|_| frames.is_empty()).filter_map(|progress| match progress {
+        let mut remarks = frames.pop().map(|frame| frame.remarks).unwrap_or_default();
+        remarks.log.extend(hooks.iter().filter(|_| frames.is_empty()).filter_map(|progress| match progress {
             Progress::Armed(_) => None,
             Progress::Waiting => Some("a hook was never armed: its class was not loaded".to_owned()),
             Progress::Failed(error) => Some(format!("a hook failed: {}", error.message())),
             Progress::TooHot => Some(format!("a hook failed: {TOO_SLOW}")),
         }));
-        (result, log)
+        (result, remarks)
     }
 
     pub(super) fn log(&self, line: String) {
         let mut frames = locked(&self.frames);
-        let Some(Frame { log, is_a_body, .. }) = frames.last_mut() else { return };
-        match log.len().cmp(if *is_a_body { &MOST_LINES_OF_A_BODY } else { &MOST_LINES }) {
-            std::cmp::Ordering::Less => log.push(shortened(line, LONGEST_LINE)),
-            std::cmp::Ordering::Equal => log.push("… and more".to_owned()),
-            std::cmp::Ordering::Greater => {}
+        let Some(Frame { remarks, is_a_body, .. }) = frames.last_mut() else { return };
+        add_line(&mut remarks.log, line, if *is_a_body { MOST_LINES_OF_A_BODY } else { MOST_LINES });
+    }
+
+    pub(super) fn is_in_a_body(&self) -> bool {
+        locked(&self.frames).last().is_some_and(|frame| frame.is_a_body)
+    }
+
+    pub(super) fn note_change(&self, change: String) {
+        if let Some(frame) = locked(&self.frames).last_mut() {
+            add_line(&mut frame.remarks.changes, change, MOST_LINES_OF_A_BODY);
         }
     }
 

@@ -1,14 +1,16 @@
 -- Instructions are counted only in Lua code. So what could loop in C, or run while counting is off, is wrapped or removed.
-local spend, rehearse = ...
+local spend, rehearse, as_text = ...
 local error, next, pcall, select, type = error, next, pcall, select, type
 local getmetatable, setmetatable = getmetatable, setmetatable
 local whole = math.tointeger
 
 collectgarbage, dofile, load, loadfile, print, warn, string.dump = nil
 
-local function unless_spent(...)
+-- An error of the host's is no string, and a script expects one.
+local function unless_spent(ok, ...)
     spend(0)
-    return ...
+    if ok then return true, ... end
+    return false, as_text((...))
 end
 
 function _G.pcall(...)

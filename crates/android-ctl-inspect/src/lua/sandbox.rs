@@ -10,11 +10,12 @@ use std::{
 
 use android_ctl_core::{Code, Error, Result};
 use android_ctl_support::{locked, text::printable};
-use mlua::{Function, HookTriggers, Lua, LuaOptions, LuaString, StdLib, VmState, chunk::ChunkMode};
+use mlua::{Function, HookTriggers, IntoLua, Lua, LuaOptions, LuaString, StdLib, Value, VmState, chunk::ChunkMode};
 
 use super::{pattern, values::to_lua_error};
 use crate::java::shortened;
 
+const NAME: &str = "=script";
 const MOST_MEMORY: usize = 64 << 20;
 const MOST_INSTRUCTIONS: u64 = 200_000_000;
 /// One instruction can copy megabytes, so the clock is looked at often.
@@ -64,20 +65,30 @@ impl Meter {
     }
 }
 
-pub(super) fn failure(error: &mlua::Error) -> Error {
+fn message_of(error: &mlua::Error) -> String {
     let message = match error {
-        mlua::Error::CallbackError { cause, .. } => return failure(cause),
+        mlua::Error::CallbackError { cause, .. } => return message_of(cause),
         mlua::Error::MemoryError(_) => "the script went over its limit of 64 MiB".to_owned(),
         mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => message.clone(),
         other => other.to_string(),
     };
-    let message = message.split("\nstack traceback:").next().unwrap_or_default();
-    Error::new(Code::ScriptFailed, printable(&shortened(message.to_owned(), 2000)))
+    message.split("\nstack traceback:").next().unwrap_or_default().to_owned()
+}
+
+pub(super) fn failure(error: &mlua::Error) -> Error {
+    Error::new(Code::ScriptFailed, printable(&shortened(message_of(error), 2000)))
+}
+
+/// How Lua starts an error of the script's line that has called the running function.
+pub(super) fn position(lua: &Lua) -> String {
+    let line = lua
+        .inspect_stack(1, |caller| caller.current_line().filter(|_| caller.source().source.as_deref() == Some(NAME)));
+    line.flatten().map(|line| format!("script:{line}: ")).unwrap_or_default()
 }
 
 /// Only as text: Lua does not check bytecode.
 pub(super) fn compile(lua: &Lua, source: &str) -> mlua::Result<Function> {
-    lua.load(source).set_name("=script").set_mode(ChunkMode::Text).into_function()
+    lua.load(source).set_name(NAME).set_mode(ChunkMode::Text).into_function()
 }
 
 pub(super) fn check_syntax(source: &str) -> Result<()> {
@@ -97,7 +108,11 @@ pub(super) fn new(meter: &Arc<Meter>) -> mlua::Result<Lua> {
             pattern::rehearse(&text.as_bytes(), &wanted.as_bytes(), start, repeats, &mut |steps| rehearsed.spend(steps))
                 .map_err(to_lua_error)
         })?;
-    lua.load(include_str!("sandbox.lua")).set_name("=library").call::<()>((spend, rehearse))?;
+    let as_text = lua.create_function(|lua, raised: Value| match raised {
+        Value::Error(error) => message_of(&error).into_lua(lua),
+        other => Ok(other),
+    })?;
+    lua.load(include_str!("sandbox.lua")).set_name("=library").call::<()>((spend, rehearse, as_text))?;
     lua.set_memory_limit(MOST_MEMORY)?;
     lua.set_global_hook(HookTriggers::new().every_nth_instruction(CHECK_INTERVAL), move |_, _| {
         counted.spend(CHECK_INTERVAL.into()).map(|()| VmState::Continue).map_err(to_lua_error)

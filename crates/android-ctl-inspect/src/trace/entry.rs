@@ -3,10 +3,11 @@
 use std::{sync::Arc, time::SystemTime};
 
 use android_ctl_core::{Code, Error, Result};
+use android_ctl_support::text::printable;
 
 use super::{AfterCall, EnteredCall, MethodCall, Remarks, TraceState, hooked_method::HookedMethod, slots::Slots};
 use crate::{
-    java::{Argument, Caller, Describer, Method, Process, Value, names::CONSTRUCTOR},
+    java::{Argument, Caller, Describer, Method, Process, Target, Value, names::CONSTRUCTOR},
     jdwp::{Id, Stop},
 };
 
@@ -19,6 +20,13 @@ impl MethodCall {
 
     pub(super) fn or_note<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.errors.push(error.message().to_owned())).ok()
+    }
+}
+
+impl Caller {
+    /// What a field holds after a hook has set it, for the call's record.
+    pub(crate) fn describe_field(&self, owner: &Target, name: &str) -> Result<String> {
+        Ok(format!("{} = {}", printable(name), Describer::brief().describe(&self.get(owner, name)?, 0)?))
     }
 }
 

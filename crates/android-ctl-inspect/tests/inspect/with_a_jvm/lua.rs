@@ -55,7 +55,10 @@ async fn a_script_reaches_classes_objects_and_hooks() {
         return map, app.call('.Prices', 'kind(Object)', app.new('java.lang.Long', 5)), app.call(app.class('.Cart'), 'getSimpleName')";
     let expected = r#"[{"@":"java.util.LinkedHashMap","zebra":1,"mango":1,"apple":1},"Long","Cart"]"#;
     assert_eq!(bench.value(lua(kinds)).await.to_string(), expected);
-    bench.fails(lua("app.get('context.cart.empty()')"), Code::ScriptFailed, "a path cannot call").await;
+    let tail_call = "local function total()\nreturn app.get('context.cart.empty()') end\ntotal()";
+    bench.fails(lua(tail_call), Code::ScriptFailed, "script:2: app.get: in a script, a path cannot call").await;
+    let caught = "local _, why = pcall(function() return app.set() end) return why:upper()";
+    assert_eq!(bench.value(lua(caught)).await, "SCRIPT:1: APP.SET: IT TAKES (TARGET, FIELD, VALUE)");
 }
 
 #[tokio::test]
@@ -131,6 +134,7 @@ async fn a_hooks_body_changes_calls_and_its_errors_never_reach_the_app() {
             elseif name == "throw" then app.call(call.this, "add", "x", -1)
             elseif name == "spin" then while true do end
             elseif name == "block" then app.call(".Prices", "block")
+            elseif name == "dear" then app.set(call.this, "price", 4)
             end
         end
         function after(call)
@@ -168,8 +172,22 @@ async fn a_hooks_body_changes_calls_and_its_errors_never_reach_the_app() {
         app.ask("unblock");
         assert_eq!(blocked.join().unwrap(), "6");
     });
+    assert_eq!(bench.call(HookClear::new()).await.unwrap().hint, None);
 
-    bench.data(HookClear::new()).await;
+    set().await;
+    assert_eq!(
+        (app.ask("add 2 dear"), bench.last_record().await.changes),
+        ("8".to_owned(), vec!["price = 4".to_owned()])
+    );
+    let app = std::sync::Arc::new(app);
+    let asker = app.clone();
+    let blocked = std::thread::spawn(move || asker.ask("add 2 block"));
+    while app.ask("isBlocked") != "true" {}
+    let hint = bench.call(HookClear::new()).await.unwrap().hint.unwrap();
+    assert!(hint.starts_with("still inside a method") && hint.ends_with('"'), "{hint}");
+    app.ask("unblock");
+    assert_eq!(blocked.join().unwrap(), "8");
+
     set().await;
     drop(app);
     let app = bench.start(SHOP, None);
