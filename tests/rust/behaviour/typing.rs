@@ -35,7 +35,7 @@ scenarios! {
             options.expected_focus.clone_from(focus);
             catalog.call(&session, name, arguments, options).await
         };
-        let typed = call("type_text", json!({"text": "a", "target": "id=address"}), &None).await;
+        let typed = call("fill", json!({"text": "a", "target": "id=address"}), &None).await;
         let field = typed.result().unwrap().data["element"]["ref"].as_str().map(str::to_owned);
         assert!(call("type_text", json!({"text": " "}), &field).await.text().contains(r#"type " " into"#));
         call("press_key", json!({"key": "backspace"}), &field).await.result().unwrap();
