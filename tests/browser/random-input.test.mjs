@@ -44,7 +44,9 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     box.run("start-activity", "com.example.lab/.FieldsActivity");
     const link = unkindLink();
     const page = await visit(browser, box, "inspector", { link });
-    const places = { Address: await placeOf(box, page, "Address"), Notes: await placeOf(box, page, "Notes"), keyboard: await placeAt(page, 540, 2200) };
+    // A click puts the cursor where it lands, so these are past the end of any text.
+    const endOf = async (field) => [(await placeAt(page, 1000, 0))[0], (await placeOf(box, page, field))[1]];
+    const places = { Address: await endOf("Address"), Notes: await endOf("Notes"), keyboard: await placeAt(page, 540, 2200) };
     const totals = { arrived: 0, unsent: 0 };
 
     for (let round = 0; round < 4; round++) {
