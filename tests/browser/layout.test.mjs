@@ -82,13 +82,13 @@ for (const viewport of [{ width: 1280, height: 800 }, { width: 390, height: 844 
     await button(page, "Close").click();
 
     const place = await page.locator("canvas").boundingBox();
-    const asker = spawn(BINARY, ["--device", "virtual", "clear-data", SHOP], { env: box.env, stdio: "ignore" });
+    const asked = once(spawn(BINARY, ["--device", "virtual", "clear-data", SHOP], { env: box.env, stdio: "ignore" }), "exit");
     await inSight(page.locator(".question"), page.locator("canvas"));
     assert.deepEqual(await page.locator("canvas").boundingBox(), place);
     await page.evaluate(() => scrollTo(0, 9999));
     await inSight(button(page, "Halt"), button(page, "Decline"));
     await button(page, "Decline").click();
-    await once(asker, "exit");
+    await asked;
 
     const shell = await show(page, "shell");
     await shell.getByLabel("Command").fill("rm /sdcard/a");
