@@ -45,6 +45,8 @@ scenarios! {
         let device = stage.go(LAB, &["Extras", "News"]).await;
         device.release_ui().await.unwrap();
         tokio::time::sleep(Duration::from_secs(1)).await;
-        judged(device.tap("Dead").await, IncidentalChange);
+        // Now and then the whole tap fits between two changes.
+        let verification = device.tap("Dead").await.unwrap().verification;
+        assert!(matches!(verification, IncidentalChange | UiUnchanged), "{verification}");
     }
 }
