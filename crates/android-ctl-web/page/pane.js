@@ -2,14 +2,15 @@
 
 /** @import { Child } from "./types" */
 import { button, fill, make } from "./dom.js";
+import { renewable } from "./link.js";
 
 export function pane() {
   const element = make("section", { className: "card pane", hidden: true, tabIndex: -1 });
-  let shown = new AbortController();
+  const renew = renewable();
   /** @type {Element | null} */
   let opener = null;
   const close = () => {
-    shown.abort();
+    renew();
     fill(element).hidden = true;
     if (opener instanceof HTMLElement) opener.focus();
   };
@@ -18,10 +19,8 @@ export function pane() {
    * @param {(signal: AbortSignal) => Child} contentOf The signal ends when the pane shows something else, or closes.
    */
   const open = (title, contentOf) => {
-    shown.abort();
-    shown = new AbortController();
     opener = document.activeElement;
-    fill(element, make("div", "heading", make("h2", {}, title), button("close", close)), contentOf(shown.signal)).hidden = false;
+    fill(element, make("div", "heading", make("h2", {}, title), button("close", close)), contentOf(renew())).hidden = false;
     element.focus({ preventScroll: true });
     element.scrollIntoView();
   };
